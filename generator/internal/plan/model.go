@@ -1,0 +1,255 @@
+// Package plan resolves every marker, upstream tag and built-in rule into one tree of per-field rules.
+// The emitters and explain read only that tree, which is what keeps the functions in agreement.
+//
+// The tree shares its nodes: a type that is reached twice under the same rules is one Node, and a
+// recursive type is a cycle.
+package plan
+
+import (
+	"go/token"
+	"go/types"
+
+	"github.com/reconcilegen/reconcile-gen/generator/internal/load"
+)
+
+// Package is the plan of one Go package. It has no Roots if the package selects no type.
+type Package struct {
+	Source *load.Package
+	Roots  []*Root
+}
+
+// Root is a selected type.
+type Root struct {
+	Decl   *types.TypeName
+	Alias  bool // gets functions, not methods, and starts out mutable
+	Ensure bool
+	Slot   *Slot
+}
+
+// Slot is a place that holds a value: the root, a field, an item or the target of a pointer.
+//
+// Where a condition decides the rules, only Cond, Then and Else are set.
+type Slot struct {
+	Cond       *Cond
+	Then, Else *Slot
+
+	Rules
+	Node *Node
+	// Args has one condition for each of Node.Params.
+	Args []Cond
+	// Origins lists the markers that decide something at this very slot. Rules that it does not account
+	// for are inherited.
+	Origins []Origin
+}
+
+// Base returns the slot as it is when no condition holds.
+func (s *Slot) Base() *Slot {
+	for s.Cond != nil {
+		s = s.Else
+	}
+	return s
+}
+
+// Cases returns the slot as it is under each combination of its conditions.
+func (s *Slot) Cases() []*Slot {
+	if s.Cond == nil {
+		return []*Slot{s}
+	}
+	return append(s.Then.Cases(), s.Else.Cases()...)
+}
+
+// Rules are the effective rules of a slot, inherited ones included.
+type Rules struct {
+	Ignore bool
+	// Preserve keeps the live value while desired is unset. Other keys and items are kept by Node.Keep.
+	Preserve bool
+	// Sensitive is set where the marker stands, and holds for everything below.
+	Sensitive bool
+	Default   *Default
+	// Custom names the functions of a built-in rule that compare and merge the field.
+	Custom Custom
+	// After names a built-in func(merged, desired *T) that runs once the field's struct is merged.
+	After  string
+	Update Update
+}
+
+// Custom is a pair of built-in functions of (live, desired *T, keep bool), where T holds the field.
+type Custom struct{ Equal, Merge string }
+
+// Update says which changes ValidateUpdate refuses at a slot.
+type Update struct {
+	// Frozen refuses a change of a leaf, and a change of membership in a list, map or pointer.
+	Frozen bool
+	// Set and Unset decide the steps from unset to set and back, ahead of everything else.
+	Set, Unset Transition
+	// WireUnset makes Set and Unset go by whether the field is sent, as a CRD's validation rules do.
+	WireUnset bool
+	GrowOnly  bool
+	NoAdd     bool
+	NoRemove  bool
+	// Refuse is the message of a built-in rule that refuses the update whatever the field holds.
+	Refuse string
+}
+
+// Transition is a verdict on setting or clearing a value.
+type Transition int
+
+// The verdicts.
+const (
+	AsAnyChange Transition = iota
+	Allowed
+	Refused
+)
+
+// Default is the value that unset stands for. Either Func or Value is set.
+type Default struct {
+	Value *Value
+	// Func is a func(merged *T) FieldType, where T holds the field.
+	Func *Func
+	// ReadsDesired marks a built-in func(merged, desired *T) FieldType. The server could not work this
+	// default out from the merged object, so MergeInto writes it out.
+	ReadsDesired bool
+	// NilOnly limits the default to nil: an empty list or map is sent, and stays empty.
+	NilOnly bool
+	// Schema marks a default from a CRD's schema.
+	Schema bool
+}
+
+// Value is a constant that has been checked against its type.
+type Value struct {
+	Shape *Shape
+	// Text is a leaf: a string's content, or else the JSON form.
+	Text string
+	// Quoted tells the two forms of an IntOrString apart.
+	Quoted bool
+	// Items are a list's items, a map's values, a struct's fields or a pointer's target.
+	Items []*Value
+	// Keys has the map key or the Go field name of each item.
+	Keys []string
+	// JSON is the whole value.
+	JSON string
+}
+
+// Func is a function that a marker names.
+type Func struct {
+	Name string
+	Pkg  *types.Package // nil in a built-in rule
+	Pos  token.Position // of the marker
+}
+
+// Cond is a condition of a marker.
+type Cond struct {
+	Func Func
+	Kind CondKind
+	On   CondSubject
+	// Param indexes the Params of the enclosing node when On is OnParam.
+	Param int
+}
+
+// CondKind gives a condition's signature, and so the functions that consult it.
+type CondKind int
+
+// The kinds of condition.
+const (
+	DesiredCond CondKind = iota // func(desired *T) bool
+	MergedCond                  // func(merged, desired *T) bool, in built-in rules
+	UpdateCond                  // func(oldObj, newObj *T) bool
+)
+
+// CondSubject says what a condition is asked about.
+type CondSubject int
+
+// The subjects.
+const (
+	OnHolder CondSubject = iota // the struct that holds the slot
+	OnValue                     // the slot's own value, behind any pointers
+	OnParam                     // nothing: it was asked further out, and the answer is handed down
+)
+
+// Param is the answer to a condition that was asked further out and matters at or below a node.
+type Param struct {
+	Func Func
+	Kind CondKind
+}
+
+// Origin is a marker and where it comes from.
+type Origin struct {
+	// Name is the marker's name in the vocabulary. Upstream tags and built-in rules add a few of their own.
+	Name string
+	// Text is the marker as written.
+	Text   string
+	Source Source
+	Pos    token.Position
+}
+
+// Source is a kind of origin.
+type Source int
+
+// The sources.
+const (
+	FromMarker   Source = iota // a +reconcile: marker in a user's or a library's code
+	FromUpstream               // a kubebuilder or Kubernetes tag
+	FromBuiltin                // a rule for a built-in kind; Pos names its file among the templates
+	FromObject                 // the standing rules for the selected object's own metadata
+)
+
+// Node is a type under one set of rules.
+type Node struct {
+	Shape *Shape
+	// Fields are a struct's covered fields, in declaration order.
+	Fields []*Field
+	// Elem is an item of a list, array or map, or the target of a pointer.
+	Elem *Slot
+	List List
+	// Keep says that live keys or items which desired lacks stay, in a map or a list that pairs by key or value.
+	Keep bool
+	// KeepOnly names a built-in func(*Item) bool that narrows Keep.
+	KeepOnly string
+	// ServerKeys are keys of a map that the server controls. They are neither compared nor merged.
+	ServerKeys []string
+	// Compare names a built-in func(a, b T) bool that replaces the comparison of a leaf.
+	Compare string
+	// Frozen says that a leaf, or the membership of a list, map or pointer, may not change.
+	Frozen bool
+	// Partial marks a struct with serialised fields that are not covered, such as the root's status.
+	Partial bool
+	Params  []Param
+	// Variant is a word that tells this node from others of its type, for the names of helpers.
+	Variant string
+	// Below sums up the rules at and below the node.
+	Below Summary
+}
+
+// Summary says which kinds of rule occur in a subtree.
+type Summary struct {
+	Keeps     bool // preserve or ignore
+	Sensitive bool
+	Checks    bool // anything that ValidateUpdate may refuse
+	Mutable   bool // anything that it may allow
+}
+
+// Field is a serialised field of a struct.
+type Field struct {
+	*Member
+	Slot *Slot
+}
+
+// List says how the items of two lists pair.
+type List struct {
+	Pairing Pairing
+	// Keys has, for each key, the fields that lead from the item to it: embedded structs, then the key itself.
+	Keys    [][]*Field
+	Ordered bool
+	// OrderFree lets ValidateUpdate accept a new order, as a CRD's validation rules do for maps and sets.
+	OrderFree bool
+}
+
+// Pairing is a way to pair items.
+type Pairing int
+
+// The pairings.
+const (
+	ByPosition Pairing = iota
+	ByKey
+	ByValue
+)

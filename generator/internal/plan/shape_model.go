@@ -1,0 +1,68 @@
+package plan
+
+import "go/types"
+
+// Kind classifies a Go type by how it is serialised and compared.
+type Kind int
+
+// The kinds. Those before Pointer are leaves.
+const (
+	Unsupported  Kind = iota // no JSON form that could be compared by type
+	Scalar                   // string, bool or integer
+	Float                    // float32 or float64
+	Bytes                    // []byte
+	Quantity                 // resource.Quantity
+	IntOrString              // intstr.IntOrString
+	Time                     // metav1.Time
+	MicroTime                // metav1.MicroTime
+	Duration                 // metav1.Duration
+	RawExtension             // runtime.RawExtension
+	RawJSON                  // apiextensionsv1.JSON
+	RawMessage               // json.RawMessage
+	Marshaler                // any other type with its own JSON or text form
+	Pointer
+	Slice
+	Array
+	Map
+	Struct
+)
+
+// Leaf reports whether values of the kind are compared and replaced whole.
+func (k Kind) Leaf() bool { return k < Pointer }
+
+// Shape is a Go type as encoding/json sees it, without any rules.
+type Shape struct {
+	Type types.Type
+	Kind Kind
+	// Elem is the item of a list, array or map, or the target of a pointer.
+	Elem *Shape
+	// Members are a struct's serialised fields.
+	Members []*Member
+	// Plain says that assignment copies a value completely.
+	Plain bool
+	// DeepCopy says that the type has a DeepCopyInto method that does not wait on a code generator.
+	DeepCopy bool
+	// Library says that the type comes from a versioned dependency, and so does not change under the user's hands.
+	Library bool
+	// Hidden says that a struct has fields that are not serialised; HiddenRefs, that one of them is not plain.
+	Hidden, HiddenRefs bool
+	// Why gives the reason for Unsupported.
+	Why string
+}
+
+// Target returns the shape behind any pointers.
+func (s *Shape) Target() *Shape {
+	for s.Kind == Pointer {
+		s = s.Elem
+	}
+	return s
+}
+
+// Member is a serialised field as it is declared.
+type Member struct {
+	Var   *types.Var
+	Shape *Shape
+	// JSON is the name on the wire. It is empty for an inline struct, whose fields count as the holder's.
+	JSON                string
+	OmitEmpty, OmitZero bool
+}

@@ -1,0 +1,115 @@
+// Package markers declares reconcile-gen's vocabulary, once. The parser, the checks, the markers command
+// and the reference in the manual all read it.
+package markers
+
+// Prefix starts every marker.
+const Prefix = "+reconcile:"
+
+// Group says what a marker is about.
+type Group string
+
+// The groups, in the order of the reference.
+const (
+	Selecting Group = "Selecting types"
+	Merging   Group = "Comparing and merging"
+	Updating  Group = "Updating"
+)
+
+// Value says what may follow a marker's equals sign.
+type Value string
+
+// The kinds of value.
+const (
+	NoValue Value = ""
+	Switch  Value = "BOOL"  // optional; true when left out
+	Names   Value = "a,b"   // JSON field names
+	Literal Value = "VALUE" // read by the type of the field
+)
+
+// Definition describes one marker.
+type Definition struct {
+	Name  string
+	Group Group
+	Value Value
+	// Args lists the named arguments that the marker takes. A path may also be given without its name.
+	Args []string
+	// Help is Markdown.
+	Help    string
+	Example string
+}
+
+// All returns the vocabulary, in the order of the reference.
+func All() []Definition {
+	path := []string{"path"}
+	conditional := []string{"path", "when"}
+	return []Definition{
+		{
+			Name: "generate", Group: Selecting, Value: Switch, Example: "generate",
+			Help: "Emit `EqualSpec`, `MergeInto`, `DiffSpec` and `ValidateUpdate` for a struct or an alias of one. " +
+				"On a package: for each of its root object types except lists; `generate=false` opts one out.",
+		},
+		{
+			Name: "ensure", Group: Selecting, Example: "ensure",
+			Help: "On an alias of a whole object only: `generate`, plus an `Ensure<Name>` method on the package's `Ensurer`.",
+		},
+		{
+			Name: "preserve", Group: Merging, Value: Switch, Args: conditional, Example: `preserve("spec.replicas")=false`,
+			Help: "What desired leaves unset keeps its live value: a value, each field of a struct, a map's other keys, " +
+				"a keyed list's or set's other items. What desired sets still wins. " +
+				"`preserve=false` switches an inherited or built-in one off.",
+		},
+		{
+			Name: "ignore", Group: Merging, Args: conditional, Example: `ignore("spec.template.spec.containers[*].resources")`,
+			Help: "Never compared or merged, whatever desired says.",
+		},
+		{
+			Name: "listKey", Group: Merging, Value: Names, Args: path, Example: "listKey=port,protocol",
+			Help: "Items pair by these JSON fields, and order does not count. Duplicate keys pair in order.",
+		},
+		{
+			Name: "ordered", Group: Merging, Args: path, Example: "ordered",
+			Help: "Order counts in a keyed list. Plain lists are ordered already.",
+		},
+		{
+			Name: "unordered", Group: Merging, Args: path, Example: "unordered",
+			Help: "Order does not count. Duplicates still do.",
+		},
+		{
+			Name: "default", Group: Merging, Value: Literal, Args: []string{"path", "func"}, Example: "default=8080",
+			Help: "The value that unset stands for. With `func: \"f\"` in place of a value it is derived: " +
+				"`f` is a `func(*T) FieldType`, where T holds the field, and reads the merged values.",
+		},
+		{
+			Name: "sensitive", Group: Merging, Args: path, Example: "sensitive",
+			Help: "No message ever shows the value.",
+		},
+		{
+			Name: "mutable", Group: Updating, Args: conditional, Example: `mutable(when: "notProvisioned")`,
+			Help: "May change. Holds for the subtree until a nearer marker says otherwise.",
+		},
+		{
+			Name: "immutable", Group: Updating, Args: conditional, Example: `immutable("spec.groups[*]")`,
+			Help: "May not change. Holds for the subtree until a nearer marker says otherwise.",
+		},
+		{
+			Name: "setOnce", Group: Updating, Args: conditional, Example: "setOnce",
+			Help: "May go from unset to set. After that it may not be cleared, and its content is frozen except where marked.",
+		},
+		{
+			Name: "noUnset", Group: Updating, Args: conditional, Example: "noUnset",
+			Help: "Mutable, but may not be cleared.",
+		},
+		{
+			Name: "growOnly", Group: Updating, Args: conditional, Example: "growOnly",
+			Help: "A number or quantity that may rise but not fall or be cleared.",
+		},
+		{
+			Name: "noAddItem", Group: Updating, Args: conditional, Example: "noAddItem",
+			Help: "A mutable list or map that may not gain an item.",
+		},
+		{
+			Name: "noRemoveItem", Group: Updating, Args: conditional, Example: "noRemoveItem",
+			Help: "A mutable list or map that may not lose an item.",
+		},
+	}
+}
