@@ -1,0 +1,50 @@
+#!/usr/bin/env bash
+# Prints a directory that holds kube-apiserver and etcd, fetching them into ./bin if need be.
+#
+#   hack/envtest-assets.sh [version]
+#
+# Without a version, KUBEBUILDER_ASSETS wins if it is set. Asking for a version overrides it.
+set -euo pipefail
+
+default_version=1.34.3
+setup_envtest=sigs.k8s.io/controller-runtime/tools/setup-envtest@release-0.23
+
+complete() { [[ -x $1/kube-apiserver && -x $1/etcd ]]; }
+
+if [[ $# -eq 0 && -n ${KUBEBUILDER_ASSETS:-} ]]; then
+	if ! complete "$KUBEBUILDER_ASSETS"; then
+		echo "KUBEBUILDER_ASSETS=$KUBEBUILDER_ASSETS lacks kube-apiserver or etcd" >&2
+		exit 1
+	fi
+	echo "$KUBEBUILDER_ASSETS"
+	exit
+fi
+
+version=${1:-$default_version}
+if [[ ! $version =~ ^[0-9]+\.[0-9]+(\.[0-9]+)?$ ]]; then
+	echo "usage: $0 [version], such as 1.31 or 1.31.4" >&2
+	exit 2
+fi
+store=$(cd "$(dirname "$0")/.." && pwd)/bin/envtest
+assets=$store/$version
+
+if ! complete "$assets"; then
+	mkdir -p "$assets"
+	work=$(mktemp -d "$store/fetch.XXXXXX")
+	trap 'chmod -R u+w "$work"; rm -rf "$work"' EXIT
+	if command -v micromamba >/dev/null; then
+		micromamba create --quiet --yes --prefix "$work/env" --override-channels --channel conda-forge \
+			"kubernetes-server=$version" etcd >&2
+		fetched=$work/env/bin
+	else
+		# Not every patch release has envtest binaries, so take the newest of the minor release.
+		minor=$(cut -d. -f1,2 <<<"$version")
+		fetched=$(GOWORK=off go run "$setup_envtest" use "$minor.x" --bin-dir "$work" -p path)
+	fi
+	# Each binary arrives by a rename, so that a concurrent run never sees half of one.
+	for binary in etcd kube-apiserver; do
+		cp -L "$fetched/$binary" "$work/$binary"
+		mv -f "$work/$binary" "$assets/$binary"
+	done
+fi
+echo "$assets"
