@@ -53,3 +53,22 @@ func scanCopiers(text []byte, copiers map[string]bool) {
 func hiddenByTag(text []byte) bool {
 	return bytes.Contains(text, []byte("build !"+BuildTag))
 }
+
+// mayHaveMarkers reports whether a file is worth parsing for markers.
+func mayHaveMarkers(text []byte) bool {
+	for line := range bytes.Lines(text) {
+		if !bytes.ContainsAny(line, "+:") {
+			continue
+		}
+		for _, opener := range []string{"//", "/*"} {
+			if _, comment, ok := bytes.Cut(line, []byte(opener)); ok && looksLikeMarker(string(bytes.TrimSpace(comment))) {
+				return true
+			}
+		}
+		// The line may be within a block comment.
+		if line = bytes.TrimLeft(line, " \t*"); len(line) > 0 && bytes.ContainsAny(line[:1], "+rR") && looksLikeMarker(string(line)) {
+			return true
+		}
+	}
+	return false
+}

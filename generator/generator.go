@@ -1,0 +1,116 @@
+// Package generator runs reconcile-gen: it loads packages, plans each field's rules, emits code and writes it.
+//
+// The text of every error is ready to print. One about the input has a line for each problem, in the form
+// "file:line:col: what is wrong; what to write instead".
+package generator
+
+import (
+	"errors"
+	"fmt"
+	"go/token"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/reconcilegen/reconcile-gen/generator/internal/emit"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/load"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/write"
+)
+
+// Options say what to generate.
+type Options struct {
+	// Dir is the folder to which patterns, HeaderFile and reported positions are relative.
+	// Empty means the working directory.
+	Dir string
+	// Patterns name packages as for the go command, but "./..." goes on into nested modules. None means ".".
+	Patterns []string
+	// HeaderFile holds a comment, such as a licence, for the top of each file. Year replaces YEAR in it.
+	HeaderFile, Year string
+	// Notices, if not nil, gets the remarks that do not make a run fail.
+	Notices io.Writer
+}
+
+// Generate writes zz_generated.reconcile.go in each package that selects a type, and removes it from those
+// that no longer do. If any package has a problem, it changes nothing.
+func Generate(opts Options) error {
+	r, err := newRun(opts.Dir, opts.Notices)
+	if err != nil {
+		return err
+	}
+	changes, err := r.changes(opts)
+	if err != nil {
+		return err
+	}
+	return failure(write.Apply(changes))
+}
+
+// Verify prints a diff of what Generate would change, and returns an error if there is anything.
+func Verify(diff io.Writer, opts Options) error {
+	r, err := newRun(opts.Dir, opts.Notices)
+	if err != nil {
+		return err
+	}
+	changes, err := r.changes(opts)
+	if err != nil {
+		return err
+	}
+	var errs []error
+	for _, c := range changes {
+		name := filepath.ToSlash(r.relative(c.Path))
+		if err := c.Diff(diff, name); err != nil {
+			return failure(err)
+		}
+		errs = append(errs, fmt.Errorf("%s: %s; run reconcile-gen without --verify", name, c.State()))
+	}
+	return errors.Join(errs...)
+}
+
+// changes runs every stage but the writing.
+func (r *run) changes(opts Options) ([]write.Change, error) {
+	if strings.Trim(opts.Year, "0123456789-, ") != "" {
+		return nil, failure(fmt.Errorf("year %q is not a year; write one such as 2026 or 2024-2026", opts.Year))
+	}
+	if opts.HeaderFile != "" && !filepath.IsAbs(opts.HeaderFile) {
+		opts.HeaderFile = filepath.Join(r.dir, opts.HeaderFile)
+	}
+	header, problems, err := write.Header(opts.HeaderFile, opts.Year)
+	if err != nil {
+		return nil, failure(err)
+	}
+	r.problems = append(r.problems, problems...)
+
+	packages, err := r.plan(opts.Patterns)
+	if err != nil {
+		return nil, err
+	}
+	var files []write.File
+	selected := false
+	for _, pkg := range packages {
+		file := write.File{Path: filepath.Join(pkg.Source.Dir, load.OutputFile)}
+		if len(pkg.Roots) > 0 {
+			selected = true
+			if pkg.Source.Library {
+				r.problems.Addf(token.Position{Filename: pkg.Source.Dir}, "package %s is a dependency, which cannot be written to; "+
+					"select its types by an alias in a package of your own", pkg.Source.Path)
+				continue
+			}
+			code, problems := emit.File(pkg)
+			r.problems = append(r.problems, problems...)
+			file.Content = slices.Concat(header, code)
+		}
+		if !pkg.Source.Library {
+			files = append(files, file)
+		}
+	}
+	changes, problems := write.Changes(files)
+	r.problems = append(r.problems, problems...)
+	if err := r.refusal(); err != nil {
+		return nil, err
+	}
+	if !selected {
+		fmt.Fprintf(r.notices, "reconcile-gen: no type is selected in %s; write \"// +reconcile:generate\" above a struct, or above an alias of one\n",
+			quoted(orDefault(opts.Patterns)))
+	}
+	return changes, nil
+}

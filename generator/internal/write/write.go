@@ -1,0 +1,89 @@
+// Package write brings the generated files on disk in line with what was emitted.
+package write
+
+import (
+	"bytes"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"go/token"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/reconcilegen/reconcile-gen/generator/internal/diag"
+)
+
+// File is what a generated file should hold. Nil Content says that there should be no such file.
+type File struct {
+	Path    string
+	Content []byte
+}
+
+// Change is a file that is stale, missing or orphaned.
+type Change struct {
+	File
+	// Old is nil for a missing file.
+	Old []byte
+}
+
+// Changes compares files with the disk. It is a problem if someone else's file is in the way of one.
+func Changes(files []File) ([]Change, diag.List) {
+	var changes []Change
+	var problems diag.List
+	for _, f := range files {
+		old, err := os.ReadFile(f.Path)
+		// Git may check the file out with CRLF. That does not make it stale.
+		old = bytes.ReplaceAll(old, []byte("\r\n"), []byte("\n"))
+		switch {
+		case errors.Is(err, fs.ErrNotExist):
+			if f.Content != nil {
+				changes = append(changes, Change{File: f})
+			}
+		case err != nil:
+			problems.Addf(token.Position{Filename: f.Path}, "cannot be read: %v", errors.Unwrap(err))
+		case !isOurs(old):
+			if f.Content != nil {
+				problems.Addf(token.Position{Filename: f.Path, Line: 1, Column: 1},
+					"this file lacks the line %q, so it is not replaced; rename or remove it", signature)
+			}
+		case !bytes.Equal(old, f.Content):
+			changes = append(changes, Change{File: f, Old: old})
+		}
+	}
+	return changes, problems
+}
+
+// Apply makes the changes. All new content is written beside its target before the first target is replaced,
+// so a full disk or a read-only folder leaves every file as it was.
+func Apply(changes []Change) error {
+	staged := map[string]string{}
+	defer func() {
+		for _, temporary := range staged {
+			_ = os.Remove(temporary) // only after a failure, which is the error to report
+		}
+	}()
+	for _, c := range changes {
+		if c.Content == nil {
+			continue
+		}
+		// The go command disregards names that start with a dot.
+		staged[c.Path] = filepath.Join(filepath.Dir(c.Path), ".reconcile-gen-"+rand.Text())
+		if err := os.WriteFile(staged[c.Path], c.Content, 0o666); err != nil {
+			return fmt.Errorf("cannot write %s: %w", c.Path, errors.Unwrap(err))
+		}
+	}
+	for _, c := range changes {
+		var err error
+		if c.Content == nil {
+			err = os.Remove(c.Path)
+		} else {
+			err = os.Rename(staged[c.Path], c.Path)
+		}
+		if err != nil {
+			return err
+		}
+		delete(staged, c.Path)
+	}
+	return nil
+}
