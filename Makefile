@@ -1,4 +1,52 @@
 CONTROLLER_GEN_VERSION := v0.23.0
+GOLANGCI_LINT_VERSION := v2.15.0
+
+# "./..." stops at a module's border, and skips folders that start with an underscore.
+PACKAGES := ./... ./templates/_src ./examples/... ./zz_generated_examples/... ./test/...
+GENERATED := ./examples/... ./zz_generated_examples/... ./test/...
+
+SHELL := bash
+.SHELLFLAGS := -euo pipefail -c
+.DEFAULT_GOAL := help
+.PHONY: help build generate verify test vet lint tidy demo run-operator bench compare test-matrix test-install corpus
+
+# Starts a command that needs kube-apiserver and etcd.
+WITH_SERVER = KUBEBUILDER_ASSETS="$$(hack/envtest-assets.sh)"; export KUBEBUILDER_ASSETS;
+
+help: ## List the targets.
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-14s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+
+build: ## Build bin/reconcile-gen.
+	go build -o bin/reconcile-gen ./cmd/reconcile-gen
+
+generate: build bin/controller-gen ## Regenerate all checked-in code, CRDs and reference pages.
+	bin/reconcile-gen $(GENERATED)
+	go generate ./... $(GENERATED)
+
+verify: build ## Fail if checked-in output is stale.
+	bin/reconcile-gen --verify $(GENERATED)
+
+test: verify bin/controller-gen ## Run the tests, those on a real API server included.
+	go test -count=1 ./...
+	$(WITH_SERVER) go test -count=1 -race -timeout=30m $(GENERATED)
+
+vet: ## Run go vet on every module.
+	go vet -tags=slow $(PACKAGES)
+
+lint: vet bin/golangci-lint ## Run go vet and golangci-lint on every module.
+	bin/golangci-lint run $(PACKAGES)
+
+tidy: ## Tidy every module.
+	for module in . examples zz_generated_examples test; do go -C $$module mod tidy; done
+
+test-install: ## Install from a git URL, adopt in a kubebuilder project, compile with two controller-runtimes.
+	go test -count=1 -tags=slow -timeout=30m ./test/install
+
+corpus: bin/golangci-lint ## Generate for every root type of five API modules, and check the result.
+	go test -count=1 -tags=slow -timeout=60m -v ./test/corpus
 
 bin/controller-gen:
-	GOBIN=$(CURDIR)/bin go install sigs.k8s.io/controller-tools/cmd/controller-gen@$(CONTROLLER_GEN_VERSION)
+	GOBIN="$(CURDIR)/bin" go install sigs.k8s.io/controller-tools/cmd/controller-gen@$(CONTROLLER_GEN_VERSION)
+
+bin/golangci-lint:
+	GOBIN="$(CURDIR)/bin" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT_VERSION)

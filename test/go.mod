@@ -73,6 +73,7 @@ require (
 )
 
 require (
+	github.com/rogpeppe/go-internal v1.14.1
 	github.com/reconcilegen/reconcile-gen/examples v0.0.0
 	github.com/reconcilegen/reconcile-gen/zz_generated_examples v0.0.0
 )

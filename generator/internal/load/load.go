@@ -129,7 +129,7 @@ func unlisted(matched []*source) []error {
 }
 
 func (p *Program) describe(s *source) *Package {
-	pkg := &Package{Path: s.ID, Name: s.Name, Dir: s.Dir, Library: s.library()}
+	pkg := &Package{Path: s.ID, Name: s.Name, Dir: s.dir(), Library: s.library()}
 	if !s.marked {
 		return pkg
 	}

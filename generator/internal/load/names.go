@@ -47,13 +47,13 @@ func (p *Program) names(s *source) map[string]token.Position {
 // the compiler's to report. Files that BuildTag hides are left out, so that the output is the same whether
 // or not controller-gen has run.
 func (p *Program) filesOfOtherBuilds(s *source) []*ast.File {
-	entries, err := os.ReadDir(s.Dir)
+	entries, err := os.ReadDir(s.dir())
 	if err != nil {
-		p.Problems.Addf(token.Position{Filename: s.Dir}, "%v", err)
+		p.Problems.Addf(token.Position{Filename: s.dir()}, "%v", err)
 	}
 	var files []*ast.File
 	for _, entry := range entries {
-		name := filepath.Join(s.Dir, entry.Name())
+		name := filepath.Join(s.dir(), entry.Name())
 		other := strings.HasSuffix(name, "_test.go") || strings.HasSuffix(name, ".go") && slices.Contains(s.IgnoredFiles, name)
 		if !other || entry.Name() == OutputFile {
 			continue

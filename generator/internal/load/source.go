@@ -36,6 +36,14 @@ func newSource(listed *packages.Package) *source {
 	return &source{Package: listed, decls: map[string]*decl{}, methods: map[string][]*decl{}}
 }
 
+// dir returns the package's folder. Package.Dir would ask for a newer x/tools than anything else here.
+func (s *source) dir() string {
+	if files := slices.Concat(s.GoFiles, s.IgnoredFiles); len(files) > 0 {
+		return filepath.Dir(files[0])
+	}
+	return ""
+}
+
 func (s *source) library() bool {
 	m := s.Module
 	if m == nil {
