@@ -135,6 +135,8 @@ type Func struct {
 	Name string
 	Pkg  *types.Package // nil in a built-in rule
 	Pos  token.Position // of the marker
+	// Subject is the type that its parameters point to. It is nil in a built-in rule.
+	Subject types.Type
 }
 
 // Cond is a condition of a marker.

@@ -1,6 +1,9 @@
 package plan
 
-import "go/types"
+import (
+	"go/types"
+	"slices"
+)
 
 // Kind classifies a Go type by how it is serialised and compared.
 type Kind int
@@ -44,10 +47,18 @@ type Shape struct {
 	DeepCopy bool
 	// Library says that the type comes from a versioned dependency, and so does not change under the user's hands.
 	Library bool
-	// Hidden says that a struct has fields that are not serialised; HiddenRefs, that one of them is not plain.
-	Hidden, HiddenRefs bool
+	// Hidden says that a struct has fields that are not serialised; Sealed, that one of them is neither
+	// plain nor within the package's reach.
+	Hidden, Sealed bool
+	// Extras are those fields, as far as the package can reach them.
+	Extras []*Member
+	// Inside is what a Marshaler is made of, where that is the way to copy it.
+	Inside *Shape
 	// Why gives the reason for Unsupported.
 	Why string
+
+	// elemType is the type of Elem as it is written, since an alias may carry markers.
+	elemType types.Type
 }
 
 // Target returns the shape behind any pointers.
@@ -56,6 +67,19 @@ func (s *Shape) Target() *Shape {
 		s = s.Elem
 	}
 	return s
+}
+
+// Copyable reports whether generated code can copy everything that a value refers to.
+func (s *Shape) Copyable() bool { return s.copyable(map[*Shape]bool{}) }
+
+func (s *Shape) copyable(seen map[*Shape]bool) bool {
+	if s == nil || s.Plain || s.DeepCopy || seen[s] {
+		return true
+	}
+	seen[s] = true
+	opaque := func(m *Member) bool { return !m.Shape.copyable(seen) }
+	return s.Kind != Unsupported && !s.Sealed && s.Elem.copyable(seen) &&
+		!slices.ContainsFunc(s.Members, opaque) && !slices.ContainsFunc(s.Extras, opaque)
 }
 
 // Member is a serialised field as it is declared.

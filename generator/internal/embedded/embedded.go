@@ -1,0 +1,206 @@
+// Package embedded indexes the Go source in templates: its declarations for the emitter, and the markers
+// on its aliases for the plan.
+package embedded
+
+import (
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"io/fs"
+	"path"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/reconcilegen/reconcile-gen/templates"
+)
+
+// Index is the parsed source.
+type Index struct {
+	// Decls are in the order of the files and their lines.
+	Decls   []*Decl
+	ByName  map[string]*Decl
+	Aliases []Alias
+}
+
+// Decl is a top-level declaration. That of a type includes its methods.
+type Decl struct {
+	Names  []string
+	File   string
+	Pieces []Piece
+	// Idents lists the unqualified identifiers that it mentions.
+	Idents []string
+}
+
+// Piece is source text or, where Path is set, a name in another package.
+type Piece struct {
+	Text       string
+	Path, Qual string
+}
+
+// Alias is a declaration that carries built-in rules.
+type Alias struct {
+	Name string
+	// Target is the import path and name of the aliased type, joined by a dot.
+	Target  string
+	Markers []Line
+}
+
+// Line is a marker's text and position.
+type Line struct {
+	Text string
+	Pos  token.Position
+}
+
+// Load parses the source, once. It is compiled into the program, so a fault in it is a bug, and panics.
+var Load = sync.OnceValue(func() *Index {
+	index := &Index{ByName: map[string]*Decl{}}
+	var methods []*Decl
+	for _, name := range must(fs.Glob(templates.Source, "_src/*.go")) {
+		if strings.HasSuffix(name, "_test.go") {
+			continue
+		}
+		f := parse(name)
+		for _, decl := range f.ast.Decls {
+			if alias, ok := f.alias(decl); ok {
+				index.Aliases = append(index.Aliases, alias)
+				continue
+			}
+			d := f.decl(decl)
+			if fn, ok := decl.(*ast.FuncDecl); ok && fn.Recv != nil {
+				d.Names = []string{receiver(fn)}
+				methods = append(methods, d)
+				continue
+			}
+			for _, name := range d.Names {
+				index.ByName[name] = d
+			}
+			index.Decls = append(index.Decls, d)
+		}
+	}
+	for _, m := range methods {
+		d := index.ByName[m.Names[0]]
+		d.Pieces = append(append(d.Pieces, Piece{Text: "\n\n"}), m.Pieces...)
+		d.Idents = append(d.Idents, m.Idents...)
+	}
+	return index
+})
+
+func must[T any](v T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return v
+}
+
+type file struct {
+	ast     *ast.File
+	fset    *token.FileSet
+	name    string
+	src     string
+	imports map[string]string
+}
+
+func parse(name string) *file {
+	f := &file{fset: token.NewFileSet(), name: path.Base(name), imports: map[string]string{}}
+	// A checkout on Windows may have CRLF, and the output must not depend on that.
+	f.src = strings.ReplaceAll(string(must(templates.Source.ReadFile(name))), "\r\n", "\n")
+	f.ast = must(parser.ParseFile(f.fset, f.name, f.src, parser.ParseComments|parser.SkipObjectResolution))
+	for _, spec := range f.ast.Imports {
+		importPath := must(strconv.Unquote(spec.Path.Value))
+		qual := path.Base(importPath)
+		if spec.Name != nil {
+			qual = spec.Name.Name
+		}
+		f.imports[qual] = importPath
+	}
+	return f
+}
+
+// qualified returns the piece for an expression such as corev1.Pod.
+func (f *file) qualified(n ast.Node) (Piece, bool) {
+	sel, ok := n.(*ast.SelectorExpr)
+	if !ok {
+		return Piece{}, false
+	}
+	pkg, ok := sel.X.(*ast.Ident)
+	if !ok || f.imports[pkg.Name] == "" {
+		return Piece{}, false
+	}
+	return Piece{Text: sel.Sel.Name, Path: f.imports[pkg.Name], Qual: pkg.Name}, true
+}
+
+func (f *file) alias(decl ast.Decl) (Alias, bool) {
+	gen, ok := decl.(*ast.GenDecl)
+	if !ok || gen.Tok != token.TYPE || gen.Doc == nil {
+		return Alias{}, false
+	}
+	spec, ok := gen.Specs[0].(*ast.TypeSpec)
+	if !ok || !spec.Assign.IsValid() {
+		return Alias{}, false
+	}
+	target, _ := f.qualified(spec.Type)
+	alias := Alias{Name: spec.Name.Name, Target: target.Path + "." + target.Text}
+	for _, c := range gen.Doc.List {
+		if text := strings.TrimSpace(strings.TrimPrefix(c.Text, "//")); strings.HasPrefix(text, "+") {
+			alias.Markers = append(alias.Markers, Line{Text: text, Pos: f.fset.Position(c.Pos())})
+		}
+	}
+	return alias, len(alias.Markers) > 0
+}
+
+func (f *file) decl(decl ast.Decl) *Decl {
+	d := &Decl{File: f.name}
+	var doc *ast.CommentGroup
+	switch decl := decl.(type) {
+	case *ast.FuncDecl:
+		doc, d.Names = decl.Doc, []string{decl.Name.Name}
+	case *ast.GenDecl:
+		doc, d.Names = decl.Doc, declaredNames(decl)
+	}
+	from := decl.Pos()
+	if doc != nil {
+		from = doc.Pos()
+	}
+	textUpTo := func(to token.Pos) {
+		d.Pieces = append(d.Pieces, Piece{Text: f.src[from-f.ast.FileStart : to-f.ast.FileStart]})
+	}
+	ast.Inspect(decl, func(n ast.Node) bool {
+		if piece, ok := f.qualified(n); ok {
+			textUpTo(n.Pos())
+			d.Pieces, from = append(d.Pieces, piece), n.End()
+			return false
+		}
+		if id, ok := n.(*ast.Ident); ok {
+			d.Idents = append(d.Idents, id.Name)
+		}
+		return true
+	})
+	textUpTo(decl.End())
+	return d
+}
+
+func declaredNames(decl *ast.GenDecl) []string {
+	var names []string
+	for _, spec := range decl.Specs {
+		switch spec := spec.(type) {
+		case *ast.TypeSpec:
+			names = append(names, spec.Name.Name)
+		case *ast.ValueSpec:
+			for _, name := range spec.Names {
+				names = append(names, name.Name)
+			}
+		}
+	}
+	return names
+}
+
+// receiver returns the name of a method's type, which is the first identifier of the receiver's type.
+func receiver(fn *ast.FuncDecl) string {
+	for n := range ast.Preorder(fn.Recv.List[0].Type) {
+		if id, ok := n.(*ast.Ident); ok {
+			return id.Name
+		}
+	}
+	return ""
+}

@@ -1,0 +1,225 @@
+// Package marker reads the text of markers: ours, the upstream tags that we honour, their paths and their
+// values. It knows nothing of Go types.
+package marker
+
+import (
+	"errors"
+	"fmt"
+	"go/token"
+	"regexp"
+	"slices"
+	"strings"
+
+	"k8s.io/gengo/v2/codetags"
+
+	"github.com/reconcilegen/reconcile-gen/markers"
+)
+
+// MaxLength bounds the length of a marker in bytes.
+const MaxLength = 16384
+
+// Marker is one parsed line.
+type Marker struct {
+	Name string
+	Path Path
+	// Funcs holds the functions that the named arguments give, by argument.
+	Funcs map[string]string
+	// Value is the text after the equals sign.
+	Value    string
+	HasValue bool
+	// Off is set by =false.
+	Off bool
+	// Names is the value of a marker that takes names.
+	Names []string
+	// Wrapped is set on an upstream tag inside +k8s:alpha or the like.
+	Wrapped bool
+}
+
+// Vocabulary is a set of markers that may be written.
+type Vocabulary []markers.Definition
+
+// Users is the vocabulary of users' code.
+var Users = Vocabulary(markers.All())
+
+var prefixed = regexp.MustCompile(`^(\+?)\s*([A-Za-z-]+)\s*([:.=/])\s*([A-Za-z]*)`)
+
+// Ours reports whether a comment line is one of our markers, or was surely meant to be one.
+func Ours(line string) bool {
+	if strings.HasPrefix(line, markers.Prefix) {
+		return true
+	}
+	m := prefixed.FindStringSubmatch(line)
+	if m == nil {
+		return false
+	}
+	plus, prefix, name := m[1], strings.ToLower(m[2]), m[4]
+	_, known := Users.find(name)
+	if plus == "" {
+		// Prose may start with the word, so the rest has to look like a marker too.
+		rest := line[len(m[0]):]
+		return m[2] == "reconcile" && known && (rest == "" || rest[0] == '(' || rest[0] == '=')
+	}
+	return known && (prefix == "reconcile-gen" || distance(prefix, "reconcile") <= 2)
+}
+
+// Parse reads a line for which Ours holds.
+func (v Vocabulary) Parse(line string) (*Marker, error) {
+	if len(line) > MaxLength {
+		return nil, fmt.Errorf("the marker is longer than %d bytes; shorten it, or use default(func: \"f\")", MaxLength)
+	}
+	body, ok := strings.CutPrefix(line, markers.Prefix)
+	if !ok {
+		return nil, fmt.Errorf("%q is not quite a marker; start it with %s", line, markers.Prefix)
+	}
+	head, value, hasValue := cutOutside(withoutComment(body), '=')
+	if strings.ContainsAny(head, "'‘’“”") {
+		return nil, fmt.Errorf("%q has single or typographic quotes; write straight double quotes", line)
+	}
+	tag, err := codetags.Parse(tighten(head), codetags.RawValues(true))
+	if err != nil {
+		return nil, fmt.Errorf("cannot read %q: %w; write one marker a line, as %sname, name=value or name(\"path\")",
+			line, err, markers.Prefix)
+	}
+	def, ok := v.find(tag.Name)
+	if !ok {
+		return nil, fmt.Errorf("unknown marker %q; did you mean %s%s?", markers.Prefix+tag.Name, markers.Prefix, v.nearest(tag.Name))
+	}
+	m := &Marker{Name: def.Name, Funcs: map[string]string{}, Value: strings.TrimSpace(value), HasValue: hasValue}
+	if err := m.readArgs(def, tag.Args); err != nil {
+		return nil, err
+	}
+	if err := m.readValue(def); err != nil {
+		return nil, err
+	}
+	return m, nil
+}
+
+func (v Vocabulary) find(name string) (markers.Definition, bool) {
+	i := slices.IndexFunc(v, func(d markers.Definition) bool { return d.Name == name })
+	if i < 0 {
+		return markers.Definition{}, false
+	}
+	return v[i], true
+}
+
+func (v Vocabulary) nearest(name string) string {
+	names := make([]string, len(v))
+	for i, d := range v {
+		names[i] = d.Name
+	}
+	return Nearest(name, names)
+}
+
+func (m *Marker) readArgs(def markers.Definition, args []codetags.Arg) error {
+	seen := map[string]bool{}
+	for _, arg := range args {
+		name := arg.Name
+		if name == "" {
+			name = "path"
+		}
+		switch {
+		case len(def.Args) == 0:
+			return fmt.Errorf("%s takes no arguments; write %s%s", def.Name, markers.Prefix, def.Example)
+		case !slices.Contains(def.Args, name):
+			return fmt.Errorf("%s has no argument %q; it takes %s", def.Name, name, strings.Join(def.Args, " and "))
+		case seen[name]:
+			return fmt.Errorf("the argument %q is given twice; write a marker for each", name)
+		case name == "path":
+			path, err := ParsePath(arg.Value)
+			if err != nil {
+				return err
+			}
+			m.Path = path
+		case !token.IsIdentifier(arg.Value):
+			return fmt.Errorf("%s: %q is not the name of a function; name one of this package", name, arg.Value)
+		default:
+			m.Funcs[name] = arg.Value
+		}
+		seen[name] = true
+	}
+	return nil
+}
+
+func (m *Marker) readValue(def markers.Definition) error {
+	example := markers.Prefix + def.Example
+	switch def.Value {
+	case markers.NoValue:
+		if m.HasValue {
+			return fmt.Errorf("%s takes no value, but has %q; write %s", def.Name, m.Value, example)
+		}
+	case markers.Switch:
+		word, _, _ := Unquote(m.Value)
+		if m.HasValue && word != "true" && word != "false" {
+			return fmt.Errorf("%s is true or false, not %q; write %s", def.Name, m.Value, example)
+		}
+		m.Off = word == "false"
+	case markers.Names:
+		names, err := splitNames(m.Value)
+		if err != nil {
+			return fmt.Errorf("%s: %w; write %s", def.Name, err, example)
+		}
+		m.Names = names
+	case markers.Literal:
+		derived := m.Funcs["func"] != "" || m.Funcs["desired"] != ""
+		if derived && m.HasValue {
+			return fmt.Errorf("%s has both a function and a value; keep one", def.Name)
+		}
+		if !derived && m.Value == "" {
+			return fmt.Errorf("%s has no value; write %s, or %s(func: \"f\")", def.Name, example, def.Name)
+		}
+	}
+	return nil
+}
+
+// splitNames reads a,b and its quoted and bracketed spellings.
+func splitNames(value string) ([]string, error) {
+	parts, ok := Items(value)
+	if !ok {
+		parts = splitOutside(value, ',')
+	}
+	var names []string
+	for _, part := range parts {
+		text, _, err := Unquote(part)
+		if err != nil {
+			return nil, err
+		}
+		for name := range strings.SplitSeq(strings.ReplaceAll(text, ";", ","), ",") {
+			name = strings.TrimSpace(name)
+			if name == "" {
+				return nil, errors.New("a name is missing")
+			}
+			if slices.Contains(names, name) {
+				return nil, fmt.Errorf("%q is named twice", name)
+			}
+			names = append(names, name)
+		}
+	}
+	if len(names) == 0 {
+		return nil, errors.New("a name is missing")
+	}
+	return names, nil
+}
+
+var (
+	spacedPunctuation = regexp.MustCompile("\"(?:[^\"\\\\]|\\\\.)*\"|`[^`]*`|[\\s\\p{Zs}]*[(),:][\\s\\p{Zs}]*")
+	leadingPath       = regexp.MustCompile(`^(\w+)\(("[^"]*",\w+:)`)
+)
+
+// tighten allows what codetags does not: spaces round punctuation, and a bare path ahead of named arguments.
+func tighten(head string) string {
+	head = spacedPunctuation.ReplaceAllStringFunc(strings.TrimSpace(head), strings.TrimSpace)
+	return leadingPath.ReplaceAllString(head, "$1(path:$2")
+}
+
+// withoutComment drops a trailing // or # remark.
+func withoutComment(text string) string {
+	for i := range outside(text) {
+		if i > 0 && (text[i-1] == ' ' || text[i-1] == '\t') && text[i] == '#' && !strings.HasSuffix(strings.TrimSpace(text[:i]), "=") {
+			return text[:i]
+		}
+		if i > 0 && (text[i-1] == ' ' || text[i-1] == '\t') && strings.HasPrefix(text[i:], "//") {
+			return text[:i]
+		}
+	}
+	return text
+}

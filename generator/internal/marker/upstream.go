@@ -1,0 +1,102 @@
+package marker
+
+import (
+	"regexp"
+	"strings"
+
+	"k8s.io/gengo/v2/codetags"
+)
+
+// The names of upstream tags. A default keeps the name of our own marker.
+const (
+	ListType      = "listType"
+	ListMapKey    = "listMapKey"
+	Nullable      = "nullable"
+	ObjectRoot    = "object:root"
+	K8sImmutable  = "k8s:immutable"
+	K8sUpdate     = "k8s:update"
+	SelfEqualsOld = "self == oldSelf"
+)
+
+var upstreamNames = map[string]string{
+	"default":                 "default",
+	"kubebuilder:default":     "default",
+	"listType":                ListType,
+	"k8s:listType":            ListType,
+	"listMapKey":              ListMapKey,
+	"k8s:listMapKey":          ListMapKey,
+	"nullable":                Nullable,
+	"kubebuilder:object:root": ObjectRoot,
+	"k8s:immutable":           K8sImmutable,
+	"k8s:update":              K8sUpdate,
+}
+
+var validation = regexp.MustCompile(`^\+kubebuilder:validation:(items:)?XValidation:(.*)`)
+
+// ParseUpstream reads a kubebuilder or Kubernetes tag. It returns nil for a line that says nothing to us:
+// other tools own those, and report their faults.
+func ParseUpstream(line string) *Marker {
+	if len(line) > MaxLength {
+		return nil
+	}
+	if m := validation.FindStringSubmatch(line); m != nil {
+		return parseValidation(m[1] != "", m[2])
+	}
+	m := &Marker{}
+	for {
+		body, ok := strings.CutPrefix(line, "+")
+		if !ok {
+			return nil
+		}
+		if strings.HasPrefix(body, "k8s:") {
+			body = withoutComment(body)
+		}
+		tag, err := codetags.Parse(body, codetags.RawValues(true))
+		if err != nil {
+			return nil
+		}
+		line = strings.TrimSpace(tag.Value)
+		switch name := strings.TrimSuffix(tag.Name, ":"); name {
+		case "k8s:alpha", "k8s:beta", "k8s:stable":
+			m.Wrapped = true
+		case "k8s:eachVal":
+			m.Path = append(m.Path, Each)
+		case "k8s:subfield":
+			field, ok := tag.PositionalArg()
+			if !ok {
+				return nil
+			}
+			m.Path = append(m.Path, field.Value)
+		default:
+			if m.Name = upstreamNames[name]; m.Name == "" || (m.Name == "default" && line == "") {
+				return nil
+			}
+			m.Value, m.HasValue, m.Off = line, line != "", line == "false" && m.Name != "default"
+			if m.Name == ListType || m.Name == ListMapKey || m.Name == K8sUpdate {
+				if m.Names, err = splitNames(line); err != nil {
+					return nil
+				}
+			}
+			return m
+		}
+	}
+}
+
+func parseValidation(items bool, args string) *Marker {
+	var m *Marker
+	for _, arg := range splitOutside(args, ',') {
+		name, value, _ := strings.Cut(arg, "=")
+		text, _, _ := Unquote(value)
+		if name == "optionalOldSelf" && text == "true" {
+			return nil
+		}
+		rule := strings.Join(strings.Fields(text), "")
+		if name == "rule" && (rule == "self==oldSelf" || rule == "oldSelf==self") {
+			m = &Marker{Name: SelfEqualsOld}
+		}
+	}
+	if m != nil && items {
+		m.Path = Path{Each}
+	}
+	return m
+}

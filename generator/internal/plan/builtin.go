@@ -1,0 +1,107 @@
+package plan
+
+import (
+	"fmt"
+	"go/types"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/reconcilegen/reconcile-gen/generator/internal/embedded"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/marker"
+)
+
+// ruleBook holds the built-in rules by the qualified name of their type.
+type ruleBook struct {
+	byType map[string][]ruleSet
+	// structural has the types that are compared by their fields although they marshal themselves.
+	structural map[string]bool
+	// scopes has the kinds that some rule is confined to.
+	scopes map[string]bool
+}
+
+// ruleSet is the markers of one alias.
+type ruleSet struct {
+	name       string
+	kind       bool
+	structural bool
+	within     []string
+	rules      []rule
+}
+
+var builtins = sync.OnceValue(func() *ruleBook {
+	book := &ruleBook{byType: map[string][]ruleSet{}, structural: map[string]bool{}, scopes: map[string]bool{}}
+	for _, alias := range embedded.Load().Aliases {
+		set := ruleSet{name: alias.Name}
+		for _, line := range alias.Markers {
+			m, err := marker.Builtin.Parse(line.Text)
+			if err != nil {
+				panic(fmt.Sprintf("%s: %v", line.Pos, err))
+			}
+			switch m.Name {
+			case "kind":
+				set.kind = true
+			case "structural":
+				set.structural, book.structural[alias.Target] = true, true
+			case "within":
+				set.within = m.Names
+			default:
+				set.rules = append(set.rules, rule{Marker: m, Text: line.Text, Source: FromBuiltin, Pos: line.Pos})
+			}
+		}
+		for _, kind := range set.within {
+			book.scopes[kind] = true
+		}
+		// The narrower a set, the earlier it stands, and so the higher it ranks.
+		if sets := book.byType[alias.Target]; set.kind || set.within != nil {
+			book.byType[alias.Target] = slices.Insert(sets, 0, set)
+		} else {
+			book.byType[alias.Target] = append(sets, set)
+		}
+	}
+	return book
+})
+
+// builtinRules returns the rules for a type at a place.
+func (p *planner) builtinRules(t *types.Named, at *place) []*rule {
+	var rules []*rule
+	for _, set := range builtins().byType[qualifiedName(t)] {
+		applies := set.structural || at.builtin && (!set.kind || at.root) && (set.within == nil || slices.Contains(set.within, at.kind))
+		if applies {
+			rules = append(rules, p.bind(site{set: set.name, obj: t.Obj()}, set.rules, target{shape: p.fieldsOf(t), subject: t})...)
+		}
+	}
+	return rules
+}
+
+// isBuiltinKind reports whether the API server itself serves the type.
+func (p *planner) isBuiltinKind(s *Shape) bool {
+	name := qualifiedName(s.Type)
+	served := strings.HasPrefix(name, "k8s.io/api/") || strings.HasPrefix(name, apiextensionsPackage+"/") ||
+		strings.HasPrefix(name, "k8s.io/kube-aggregator/pkg/apis/")
+	return served && p.isWholeObject(s)
+}
+
+func knownKind(t types.Type) bool {
+	return slices.ContainsFunc(builtins().byType[qualifiedName(t)], func(set ruleSet) bool { return set.kind })
+}
+
+// coveredMetadata is what counts of the selected object's own metadata.
+var coveredMetadata = []string{"labels", "annotations", "finalizers", "ownerReferences"}
+
+// objectRules are the standing rules for that metadata.
+var objectRules = sync.OnceValue(func() []rule {
+	var rules []rule
+	for _, text := range []string{
+		`+reconcile:preserve("metadata")`,
+		`+reconcile:unordered("metadata.finalizers")`,
+		`+reconcile:listKey("metadata.ownerReferences")=uid`,
+	} {
+		m, err := marker.Users.Parse(text)
+		if err != nil {
+			panic(err)
+		}
+		rules = append(rules, rule{Marker: m, Text: text, Source: FromObject})
+	}
+	return rules
+})

@@ -1,0 +1,215 @@
+package plan
+
+import (
+	"errors"
+	"fmt"
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/reconcilegen/reconcile-gen/generator/internal/marker"
+)
+
+// checkRule reports whether a rule fits its target, and reads its condition and value.
+func (p *planner) checkRule(r *rule, on target) bool {
+	shape, err := p.follow(on.shape, r.Path)
+	if err != nil && r.Source != FromMarker {
+		return false // built-in rules serve several versions of k8s.io/api
+	}
+	if err == nil {
+		err = p.checkShape(r, shape)
+	}
+	if err == nil {
+		err = p.readCond(r, on)
+	}
+	if err == nil && r.Name == "default" && r.HasValue {
+		r.value, err = p.readDefault(r, shape)
+	}
+	switch {
+	case err == nil:
+		return true
+	case r.Source != FromUpstream:
+		p.Problems.Addf(r.Pos, "%v", err)
+	case r.Name == "default" && p.prog.Library(r.owner.Pkg()):
+		p.Notices.Addf(r.Pos, "this default is left out: %v", err)
+	case r.Name == "default":
+		p.Problems.Addf(r.Pos, "%v", err)
+	}
+	return false
+}
+
+// follow returns the shape that a path leads to.
+func (p *planner) follow(s *Shape, path marker.Path) (*Shape, error) {
+	for i, step := range path {
+		s = s.Target()
+		nothing := fmt.Sprintf("the path %q names nothing", path)
+		switch {
+		case step == marker.Each && s.Elem != nil:
+			s = s.Elem
+		case step == marker.Each:
+			return nil, fmt.Errorf("%s, as %s is not a list or map; remove the %s", nothing, p.typeName(s.Type), marker.Each)
+		case s.Elem != nil:
+			return nil, fmt.Errorf("%s, as it skips a list or map; write %q", nothing, slices.Insert(slices.Clone(path), i, marker.Each))
+		case s.Kind != Struct:
+			return nil, fmt.Errorf("%s, as %s is compared whole; end the path before %q", nothing, p.typeName(s.Type), step)
+		case p.route(s, step) == nil:
+			return nil, fmt.Errorf("%s, as %s", nothing, p.noField(s, step))
+		default:
+			s = p.route(s, step).field().Shape
+		}
+	}
+	return s, nil
+}
+
+func (p *planner) noField(s *Shape, name string) string {
+	text := fmt.Sprintf("%s has no JSON field %q", p.typeName(s.Type), name)
+	if nearest := marker.Nearest(name, p.jsonNames(s)); nearest != "" {
+		return fmt.Sprintf("%s; did you mean %q?", text, nearest)
+	}
+	return text + "; remove it"
+}
+
+// checkShape checks that a marker means something for the shape that it reaches.
+func (p *planner) checkShape(r *rule, shape *Shape) error {
+	s := shape.Target()
+	wrong := func(what string) error {
+		return fmt.Errorf("%s applies to %s, not to %s; remove it, or give it the path to one", r.Name, what, p.typeName(shape.Type))
+	}
+	switch r.Name {
+	case "ordered", "unordered", "listKey", marker.ListType, marker.ListMapKey:
+		if s.Kind != Slice {
+			return wrong("a list")
+		}
+		if r.Name == "listKey" || r.Name == marker.ListMapKey {
+			return p.checkKeys(s.Elem.Target(), r.Names)
+		}
+	case "noAddItem", "noRemoveItem":
+		if s.Kind != Slice && s.Kind != Map {
+			return wrong("a list or map")
+		}
+	case "growOnly":
+		if s.Kind != Quantity && s.Kind != Float && (s.Kind != Scalar || basicInfo(s)&types.IsInteger == 0) {
+			return wrong("a number or quantity")
+		}
+	}
+	return nil
+}
+
+func basicInfo(s *Shape) types.BasicInfo {
+	if basic, ok := s.Type.Underlying().(*types.Basic); ok {
+		return basic.Info()
+	}
+	return 0
+}
+
+func (p *planner) checkKeys(item *Shape, names []string) error {
+	if item.Kind != Struct {
+		return fmt.Errorf("listKey needs a list of structs, not of %s; write unordered if order does not count", p.typeName(item.Type))
+	}
+	for _, name := range names {
+		r := p.route(item, name)
+		if r == nil {
+			return fmt.Errorf("the key %q names nothing, as %s", name, p.noField(item, name))
+		}
+		key := r.field().Shape
+		if key.Kind == Pointer {
+			key = key.Elem
+		}
+		if !key.Kind.Leaf() || key.Kind == Unsupported {
+			return fmt.Errorf("the key %q is a %s, not a single value; choose other fields, or write unordered", name, p.typeName(key.Type))
+		}
+	}
+	return nil
+}
+
+// readCond resolves a marker's when: or while: argument.
+func (p *planner) readCond(r *rule, on target) error {
+	name, kind := r.Funcs["when"], DesiredCond
+	if name == "" {
+		name, kind = r.Funcs["while"], MergedCond
+	}
+	if name == "" {
+		return nil
+	}
+	params := []string{"desired"}
+	if updating(r.Name) {
+		kind, params = UpdateCond, []string{"oldObj", "newObj"}
+	}
+	r.cond = &Cond{Kind: kind, On: OnValue}
+	if on.onField || len(r.Path) > 0 && on.shape.Kind == Struct {
+		r.cond.On = OnHolder
+	}
+	var err error
+	r.cond.Func, err = p.function(r, name, params, on.subject, types.Typ[types.Bool])
+	return err
+}
+
+// function resolves the name of a func(params *subject) result.
+func (p *planner) function(r *rule, name string, params []string, subject, result types.Type) (Func, error) {
+	if r.Source == FromBuiltin {
+		return Func{Name: name, Pos: r.Pos}, nil
+	}
+	want := fmt.Sprintf("func %s(%s *%s) %s", name, strings.Join(params, ", "), p.typeName(subject), p.typeName(result))
+	fn := p.prog.Func(r.owner.Pkg(), name)
+	if fn == nil {
+		return Func{}, fmt.Errorf("the package has no function %q; declare %s", name, want)
+	}
+	sig := fn.Signature()
+	fits := sig.Params().Len() == len(params) && sig.Results().Len() == 1 && sig.TypeParams().Len() == 0 &&
+		types.Identical(sig.Results().At(0).Type(), result)
+	var takes types.Type
+	for param := range sig.Params().Variables() {
+		pointer, ok := types.Unalias(param.Type()).(*types.Pointer)
+		if fits = fits && ok && p.declaredFrom(subject, pointer.Elem()) && (takes == nil || types.Identical(takes, pointer.Elem())); fits {
+			takes = pointer.Elem()
+		}
+	}
+	if !fits {
+		return Func{}, errors.New("the function " + name + " is a " + p.typeName(sig) + "; declare " + want)
+	}
+	return Func{Name: name, Pkg: fn.Pkg(), Pos: r.Pos, Subject: takes}, nil
+}
+
+// declaredFrom reports whether t is base, or is declared as type T base and so has its markers.
+func (p *planner) declaredFrom(t, base types.Type) bool {
+	for !types.Identical(t, base) {
+		named, ok := types.Unalias(t).(*types.Named)
+		if !ok {
+			return false
+		}
+		if t = p.prog.Declared(named.Origin().Obj()); t == nil {
+			return false
+		}
+	}
+	return true
+}
+
+// checkContradictions looks for markers of one comment that cannot both hold.
+func (p *planner) checkContradictions(rules []*rule) {
+	for i, b := range rules {
+		for _, a := range rules[:i] {
+			sameCond := a.Funcs["when"] == b.Funcs["when"]
+			if a.Source == FromMarker && b.Source == FromMarker && slices.Equal(a.Path, b.Path) && sameCond && contradict(a, b) {
+				p.contradiction(a, b)
+			}
+		}
+	}
+}
+
+func (p *planner) contradiction(a, b *rule) {
+	p.Problems.Addf(b.Pos, "%q contradicts %q on line %d; keep one", b.Text, a.Text, a.Pos.Line)
+}
+
+func contradict(a, b *rule) bool {
+	either := func(x, y string) bool { return a.Name == x && b.Name == y || a.Name == y && b.Name == x }
+	switch {
+	case a.Name != b.Name && updating(a.Name) && updating(b.Name):
+		return freezing(a.Name) && !either("setOnce", "noUnset") || freezing(b.Name) && !either("setOnce", "noUnset")
+	case a.Name != b.Name:
+		return either("ordered", "unordered") || either("preserve", "ignore") && !a.Off && !b.Off
+	case a.Name == "default":
+		return a.Funcs["func"] != b.Funcs["func"] || a.value != nil && b.value != nil && a.value.JSON != b.value.JSON
+	default:
+		return a.Off != b.Off || !slices.Equal(a.Names, b.Names)
+	}
+}

@@ -1,0 +1,98 @@
+package plan
+
+import (
+	"slices"
+	"strings"
+)
+
+// planFields plans the covered fields of a struct.
+func (p *planner) planFields(n *Node, spec nodeSpec) {
+	rules := slices.Clone(spec.below)
+	for i, r := range rules {
+		if r.when == nil && r.cond != nil {
+			rules[i].when = r.cond // one of this struct's own, which startType left open
+		}
+	}
+	for _, m := range spec.shape.Members {
+		names := p.namesThrough(spec, m)
+		var passing []pending
+		for _, r := range rules {
+			if slices.Contains(names, r.rest[0]) {
+				passing = append(passing, r)
+			}
+		}
+		if m.JSON != "" {
+			passing = step(passing, m.JSON)
+		}
+		switch {
+		case len(names) == 0:
+			n.Partial = n.Partial || m.JSON != "" || len(p.routes(m.Shape.Target())) > 0
+		case !covered(spec.part, m):
+			n.Partial = true
+			p.checkUncovered(m, slices.Concat(passing, start(p.fieldRules(spec.shape, m))))
+		default:
+			n.Fields = append(n.Fields, &Field{Member: m, Slot: p.planField(spec, m, names, passing)})
+		}
+	}
+}
+
+// namesThrough returns the JSON names that a member gives its struct: its own, or an inline struct's.
+func (p *planner) namesThrough(spec nodeSpec, m *Member) []string {
+	var names []string
+	for _, r := range p.routes(spec.shape) {
+		if r[0] == m && !slices.Contains(spec.shadowed, r.field().JSON) {
+			names = append(names, r.field().JSON)
+		}
+	}
+	if m.JSON == "" && m.Shape.Target().Kind == Unsupported {
+		names = append(names, "")
+	}
+	return names
+}
+
+func covered(in part, m *Member) bool {
+	switch in {
+	case wholeObject:
+		name := qualifiedName(m.Shape.Target().Type)
+		return m.JSON != "status" && name != metaPackage+".TypeMeta" && (m.JSON != "metadata" || name == metaPackage+".ObjectMeta")
+	case ownMetadata:
+		return slices.Contains(coveredMetadata, m.JSON)
+	default:
+		return true
+	}
+}
+
+// checkUncovered refuses markers that ask for something on a field that is left alone.
+func (p *planner) checkUncovered(m *Member, rules []pending) {
+	for _, r := range rules {
+		if r.Source == FromMarker && !slices.Contains([]string{"ignore", "mutable", "sensitive"}, r.Name) {
+			p.Problems.Addf(r.Pos, "%s has no effect, as the selected object's %s is not covered; remove it. Of its metadata, %s are covered",
+				r.Name, m.Var.Name(), strings.Join(coveredMetadata, ", "))
+		}
+	}
+}
+
+func (p *planner) planField(spec nodeSpec, m *Member, names []string, passing []pending) *Slot {
+	at := &place{context: spec.context, shape: m.Shape, pos: p.position(m.Var), holder: spec.shape, member: m}
+	switch {
+	case m.JSON == "":
+		for _, name := range p.jsonNames(m.Shape.Target()) {
+			if !slices.Contains(names, name) {
+				at.shadowed = append(at.shadowed, name)
+			}
+		}
+	case spec.part == wholeObject && m.JSON == "metadata":
+		at.part, at.exempt = ownMetadata, true
+	default:
+		at.part = ordinary
+	}
+	if m.JSON != "" {
+		p.trail = append(p.trail, m.JSON)
+		defer func() { p.trail = p.trail[:len(p.trail)-1] }()
+	}
+	if why := p.prog.TypeError(m.Var); why != "" {
+		p.Problems.Addf(at.pos, "the type of %q is not valid: %s; mend that first", p.trail, why)
+		at.ignored = true
+	}
+	return p.slot(at, slices.Concat(passing, start(p.fieldRules(spec.shape, m)), p.startType(m.Var.Type(), at)))
+}

@@ -1,0 +1,140 @@
+package plan
+
+import "slices"
+
+// Slots returns the node's own slots: its fields', or its Elem.
+func (n *Node) Slots() []*Slot {
+	if n.Elem != nil {
+		return []*Slot{n.Elem}
+	}
+	slots := make([]*Slot, len(n.Fields))
+	for i, f := range n.Fields {
+		slots[i] = f.Slot
+	}
+	return slots
+}
+
+// finish works out what depends on whole subtrees, and so cannot be known while a recursive type is half planned.
+func (p *planner) finish(roots []*Root) {
+	top := &Node{Shape: &Shape{Kind: Struct}}
+	for _, root := range roots {
+		top.Fields = append(top.Fields, &Field{Slot: root.Slot})
+	}
+	nodes := append([]*Node{top}, p.order...)
+	used := map[*Node][]bool{}
+	for _, n := range nodes {
+		p.findKeys(n)
+		used[n] = make([]bool, len(n.Params))
+	}
+	// Children mostly come after their parents, so going backwards takes few rounds.
+	for changed := true; changed; {
+		changed = false
+		for _, n := range slices.Backward(nodes) {
+			before := n.Below
+			n.summarise()
+			changed = markUsed(n, used) || changed || n.Below != before
+		}
+	}
+	for _, n := range nodes {
+		for _, s := range n.Slots() {
+			p.dropUnused(s, used[n], used)
+		}
+	}
+	for _, n := range nodes {
+		n.Params = onlyUsed(n.Params, used[n])
+	}
+}
+
+func (n *Node) summarise() {
+	sum := &n.Below
+	if n.Shape.Kind != Struct {
+		sum.Checks, sum.Mutable = sum.Checks || n.Frozen, sum.Mutable || !n.Frozen
+	}
+	sum.Keeps = sum.Keeps || n.Keep
+	for _, slot := range n.Slots() {
+		for _, s := range slot.Cases() {
+			if s.Node.Shape.Kind.Leaf() {
+				s.Node.summarise()
+			}
+			below := s.Node.Below
+			sum.Keeps = sum.Keeps || below.Keeps || s.Preserve || s.Ignore
+			sum.Sensitive = sum.Sensitive || below.Sensitive || s.Sensitive
+			sum.Checks = sum.Checks || s.Checks()
+			sum.Mutable = sum.Mutable || below.Mutable || s.Update.Set == Allowed || s.Update.Unset == Allowed
+		}
+	}
+}
+
+// Checks reports whether ValidateUpdate may refuse anything at or below the slot.
+func (s *Slot) Checks() bool {
+	if s.Cond != nil {
+		return s.Then.Checks() || s.Else.Checks()
+	}
+	u := s.Update
+	return s.Node.Below.Checks || u.Set == Refused || u.Unset == Refused || u.NoAdd || u.NoRemove || u.Refuse != ""
+}
+
+// markUsed finds the parameters of a node that decide something. One that does not is dropped, so that an
+// alias needs no access to a condition that makes no difference to it.
+func markUsed(n *Node, used map[*Node][]bool) (changed bool) {
+	mark := func(c Cond) {
+		if c.On == OnParam && !used[n][c.Param] {
+			used[n][c.Param], changed = true, true
+		}
+	}
+	var walk func(s *Slot)
+	walk = func(s *Slot) {
+		if s.Cond != nil {
+			mark(*s.Cond)
+			walk(s.Then)
+			walk(s.Else)
+		}
+		for _, arg := range onlyUsed(s.Args, used[s.Node]) {
+			mark(arg)
+		}
+	}
+	for _, s := range n.Slots() {
+		walk(s)
+	}
+	return changed
+}
+
+// dropUnused renumbers a slot's conditions, and checks that the package can call those that remain.
+func (p *planner) dropUnused(s *Slot, own []bool, used map[*Node][]bool) {
+	keep := func(c *Cond) {
+		if c.On == OnParam {
+			c.Param = len(onlyUsed(own[:c.Param], own))
+		}
+		p.checkCallable(c.Func)
+	}
+	if s.Cond != nil {
+		keep(s.Cond)
+		p.dropUnused(s.Then, own, used)
+		p.dropUnused(s.Else, own, used)
+		return
+	}
+	s.Args = onlyUsed(s.Args, used[s.Node])
+	for i := range s.Args {
+		keep(&s.Args[i])
+	}
+	if s.Default != nil && s.Default.Func != nil {
+		p.checkCallable(*s.Default.Func)
+	}
+}
+
+func onlyUsed[T any](all []T, used []bool) []T {
+	var kept []T
+	for i, v := range all {
+		if i < len(used) && used[i] {
+			kept = append(kept, v)
+		}
+	}
+	return kept
+}
+
+func (p *planner) checkCallable(f Func) {
+	if f.Pkg != nil && !Visible(p.prog.Func(f.Pkg, f.Name), p.pkg.Types) {
+		p.Problems.Addf(f.Pos, "the code generated in %s has to call %s, but cannot; export the function, or override the marker there by path",
+			p.pkg.Path, f.Name)
+	}
+}

@@ -1,0 +1,158 @@
+package plan
+
+import (
+	"fmt"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"k8s.io/gengo/v2/namer"
+)
+
+// nodeSpec is everything that a node is planned from.
+type nodeSpec struct {
+	context
+	shape *Shape
+	pos   token.Position
+	// below has the rules whose paths lead further down, and params their conditions.
+	below  []pending
+	params []Param
+	// The rest is what the slot has decided.
+	shadowed   []string
+	list       listSpec
+	keepOnly   string
+	compare    string
+	serverKeys []string
+}
+
+type nodeKey struct {
+	context
+	shape *Shape
+	rest  string
+}
+
+func (s *nodeSpec) key() nodeKey {
+	var b strings.Builder
+	for _, r := range s.below {
+		fmt.Fprint(&b, r.id, r.rest)
+		if r.when != nil {
+			fmt.Fprint(&b, "?", r.when.Param, ";")
+		}
+	}
+	if s.shadowed != nil || s.list.pairing != ByPosition || s.keepOnly != "" || s.compare != "" || s.serverKeys != nil {
+		fmt.Fprintf(&b, "%q %v %q %q %q", s.shadowed, s.list, s.keepOnly, s.compare, s.serverKeys)
+	}
+	return nodeKey{context: s.context, shape: s.shape, rest: b.String()}
+}
+
+// Target returns the node behind any pointers.
+func (n *Node) Target() *Node {
+	for n.Shape.Kind == Pointer {
+		n = n.Elem.Node
+	}
+	return n
+}
+
+func (p *planner) node(spec nodeSpec) *Node {
+	p.checkSupported(spec)
+	if spec.shape.Kind.Leaf() {
+		return &Node{Shape: spec.shape, Frozen: spec.frozen != mutable, Compare: spec.compare}
+	}
+	key := spec.key()
+	if n := p.nodes[key]; n != nil {
+		return n
+	}
+	n := &Node{Shape: spec.shape, Frozen: spec.frozen != mutable, Params: spec.params, Variant: spec.variant()}
+	if !p.withinLimits(spec.pos) {
+		return n
+	}
+	p.nodes[key], p.order = n, append(p.order, n)
+	p.depth++
+	switch spec.shape.Kind {
+	case Struct:
+		p.planFields(n, spec)
+	case Pointer:
+		p.planTarget(n, spec)
+	default:
+		n.ServerKeys = spec.serverKeys
+		p.planItems(n, spec)
+	}
+	p.depth--
+	return n
+}
+
+func (p *planner) withinLimits(at token.Position) bool {
+	switch {
+	case p.stopped:
+	case p.depth > MaxDepth:
+		p.Problems.Addf(at, "this field is nested more than %d levels deep, which is the limit; flatten the type", MaxDepth)
+	case len(p.order) >= MaxTypes:
+		p.Problems.Addf(at, "the package reaches more than %d types, counting each once for every set of rules, which is the limit; "+
+			"select fewer types in one package", MaxTypes)
+	default:
+		return true
+	}
+	p.stopped = true
+	return false
+}
+
+func (p *planner) checkSupported(spec nodeSpec) {
+	s := spec.shape
+	if s.Kind == Unsupported && !spec.ignored {
+		p.Problems.Addf(spec.pos, "cannot compare %q: its type %s %s; use a type with a fixed JSON form, such as runtime.RawExtension, "+
+			"or leave the field out with +reconcile:ignore or json:\"-\"", p.trail, p.typeName(s.Type), s.Why)
+	}
+	if st, ok := s.Type.Underlying().(*types.Struct); ok && s.Kind == Marshaler {
+		for v := range st.Fields() {
+			if r := p.firstOurs(v); r != nil {
+				p.Problems.Addf(r.Pos, "%s has no effect here, as %s has a JSON form of its own and is compared whole; "+
+					"move the marker to the type", r.Name, p.typeName(s.Type))
+			}
+		}
+	}
+}
+
+// variant names what sets a node apart from the plain one of its type.
+func (s *nodeSpec) variant() string {
+	for _, r := range s.below {
+		own := r.owner == nil || r.Source == FromUpstream || r.owner.Type() == s.shape.Type
+		if !own && !updating(r.Name) {
+			return "In" + namer.IC(r.owner.Name())
+		}
+	}
+	switch {
+	case s.part != ordinary:
+		return "Object"
+	case s.preserve || s.keepOnly != "":
+		return "Preserved"
+	case s.kind != "":
+		return "In" + s.kind
+	}
+	for _, r := range s.below {
+		if r.owner != nil && r.owner.Type() != s.shape.Type {
+			return "In" + namer.IC(r.owner.Name())
+		}
+	}
+	return ""
+}
+
+// planTarget plans what a pointer points to. The pointer's slot has settled the rules of both.
+func (p *planner) planTarget(n *Node, spec nodeSpec) {
+	spec.shape, spec.below = spec.shape.Elem, slices.Clone(spec.below)
+	n.Elem = &Slot{Rules: Rules{Update: Update{Frozen: n.Frozen}}}
+	n.Elem.Args, spec.params = handDown(spec.below)
+	n.Elem.Node = p.node(spec)
+}
+
+// step returns the rules that go on through one step of their path.
+func step(rules []pending, name string) []pending {
+	var next []pending
+	for _, r := range rules {
+		if r.rest[0] == name {
+			r.rest = r.rest[1:]
+			next = append(next, r)
+		}
+	}
+	return next
+}

@@ -1,0 +1,104 @@
+package plan
+
+import (
+	"go/types"
+
+	"golang.org/x/tools/go/types/typeutil"
+
+	"github.com/reconcilegen/reconcile-gen/generator/internal/diag"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/load"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/marker"
+)
+
+// The limits of a plan, far above those of real APIs.
+const (
+	// MaxDepth bounds the steps from a selected type to a field, counting fields, items and pointers.
+	MaxDepth = 256
+	// MaxTypes bounds the types of one package, counting a type once for each set of rules that it is under.
+	MaxTypes = 100_000
+	// maxConditions bounds the conditions on one field, since each doubles its cases.
+	maxConditions = 6
+)
+
+// Result is the plan of a run. It may be emitted only if there are no Problems.
+type Result struct {
+	// Packages has an entry for each package that the run matched.
+	Packages []*Package
+	Problems diag.List
+	Notices  diag.List
+}
+
+// Build plans the packages that the run matched.
+func Build(prog *load.Program) *Result {
+	result := &Result{}
+	selected := false
+	var unused diag.List
+	for _, source := range prog.Packages {
+		pkg := &Package{Source: source}
+		result.Packages = append(result.Packages, pkg)
+		if source.Types == nil {
+			continue
+		}
+		p := newPlanner(prog, source, result)
+		pkg.Roots = p.plan()
+		selected = selected || p.selects
+		if p.firstMarker.IsValid() {
+			unused.Addf(p.firstMarker, "there are markers here, but this run selects no type; "+
+				"write +reconcile:generate above a type, or name the package that has it as well")
+		}
+	}
+	if !selected {
+		result.Problems = append(result.Problems, unused...)
+	}
+	result.Problems, result.Notices = result.Problems.Sorted(), result.Notices.Sorted()
+	return result
+}
+
+// planner plans one package.
+type planner struct {
+	*Result
+	prog *load.Program
+	pkg  *load.Package
+	selection
+
+	shapes     typeutil.Map
+	routeCache map[*Shape][]route
+	parsed     map[types.Object][]*rule
+	bound      map[site][]*rule
+	rules      int // how many have been numbered
+
+	nodes    map[nodeKey]*Node
+	order    []*Node
+	keyNames map[*Node][]string
+	// trail is the path to the slot that is being planned, for messages, and depth its length with pointers.
+	trail   marker.Path
+	depth   int
+	stopped bool
+}
+
+func newPlanner(prog *load.Program, pkg *load.Package, result *Result) *planner {
+	return &planner{
+		Result: result, prog: prog, pkg: pkg,
+		routeCache: map[*Shape][]route{},
+		parsed:     map[types.Object][]*rule{},
+		bound:      map[site][]*rule{},
+		nodes:      map[nodeKey]*Node{},
+		keyNames:   map[*Node][]string{},
+	}
+}
+
+func (p *planner) plan() []*Root {
+	p.checkStrays()
+	roots := p.selectRoots()
+	for _, decl := range p.pkg.Decls {
+		p.checkDecl(decl)
+	}
+	for _, root := range roots {
+		root.Slot = p.rootSlot(root)
+	}
+	if p.stopped {
+		return nil
+	}
+	p.finish(roots)
+	return roots
+}

@@ -1,0 +1,190 @@
+package plan
+
+import (
+	"go/token"
+	"go/types"
+	"slices"
+
+	"github.com/reconcilegen/reconcile-gen/generator/internal/marker"
+)
+
+// rule is a marker that has been checked against the type that it stands on.
+type rule struct {
+	*marker.Marker
+	Text   string
+	Source Source
+	Pos    token.Position
+
+	id int
+	// layer is the same for the rules of one comment. Its owner is the type or field that the comment is on.
+	layer int
+	owner types.Object
+	cond  *Cond
+	// value is a constant default, read for the type that the rule reaches.
+	value *Value
+}
+
+func (r *rule) origin() Origin {
+	return Origin{Name: r.Name, Text: r.Text, Source: r.Source, Pos: r.Pos}
+}
+
+// rank orders the sources: a user's marker beats a built-in rule, which beats an upstream tag.
+func (r *rule) rank() int {
+	return slices.Index([]Source{FromMarker, FromBuiltin, FromObject, FromUpstream}, r.Source)
+}
+
+// site is a comment, as it applies to one type: the same comment serves every instance of a generic type.
+type site struct {
+	obj  types.Object
+	set  string
+	used *Shape
+}
+
+// target is what a comment stands on.
+type target struct {
+	shape *Shape
+	// subject is the type that its conditions take, and onField tells a field's comment from a type's.
+	subject types.Type
+	onField bool
+}
+
+// comments returns the markers and upstream tags of a type or field, not yet checked against it.
+func (p *planner) comments(obj types.Object) []*rule {
+	if rules, ok := p.parsed[obj]; ok {
+		return rules
+	}
+	var rules []*rule
+	for _, c := range p.prog.Comments(obj) {
+		if m := p.parseOurs(c); m != nil {
+			rules = append(rules, &rule{Marker: m, Text: c.Text, Source: FromMarker, Pos: c.Pos})
+		} else if m := marker.ParseUpstream(c.Text); m != nil {
+			rules = append(rules, &rule{Marker: m, Text: c.Text, Source: FromUpstream, Pos: c.Pos})
+		}
+	}
+	p.parsed[obj] = rules
+	return rules
+}
+
+// commentRules returns the rules in the comment of a type or field.
+func (p *planner) commentRules(obj types.Object, on target) []*rule {
+	var rules []rule
+	for _, r := range p.comments(obj) {
+		switch {
+		case selecting(r.Name) && on.onField:
+			p.Problems.Addf(r.Pos, "%s does not apply to a field; move it above the type", r.Name)
+		case !selecting(r.Name) && r.Name != marker.ObjectRoot:
+			rules = append(rules, *r)
+		}
+	}
+	if len(rules) == 0 {
+		return nil
+	}
+	used := on.shape
+	if on.onField {
+		used = p.shapeOf(on.subject)
+	}
+	if _, named := types.Unalias(used.Type).(*types.Named); !named {
+		used = nil
+	}
+	return p.bind(site{obj: obj, used: used}, rules, on)
+}
+
+// bind checks rules against their target, once for each site, and returns those that are sound.
+func (p *planner) bind(at site, rules []rule, on target) []*rule {
+	if bound, ok := p.bound[at]; ok {
+		return bound
+	}
+	p.bound[at] = nil // a default may lead back here
+	layer := p.nextID()
+	var bound []*rule
+	for _, r := range rules {
+		r.id, r.layer, r.owner = p.nextID(), layer, at.obj
+		if p.checkRule(&r, on) {
+			bound = append(bound, &r)
+		}
+	}
+	p.checkContradictions(bound)
+	p.bound[at] = bound
+	return bound
+}
+
+func (p *planner) nextID() int {
+	p.rules++
+	return p.rules
+}
+
+// fieldRules returns the rules in a field's own comment.
+func (p *planner) fieldRules(holder *Shape, m *Member) []*rule {
+	return p.commentRules(m.Var, target{shape: m.Shape, subject: holder.Type, onField: true})
+}
+
+// typeRules returns the rules that a type brings wherever it is used: those of its declaration and of the
+// declarations that it is made from, outermost first, looking through pointers.
+func (p *planner) typeRules(t types.Type, shape *Shape, at *place) []*rule {
+	var rules []*rule
+	subject := t
+	for t != nil {
+		var decl *types.TypeName
+		switch u := t.(type) {
+		case *types.Alias:
+			decl, t = u.Obj(), u.Rhs()
+		case *types.Named:
+			decl, t = u.Origin().Obj(), p.prog.Declared(u.Origin().Obj())
+			if types.Identical(u, subject) {
+				rules = append(rules, p.builtinRules(u, at)...)
+			}
+		default:
+			t = nil
+			continue
+		}
+		rules = append(rules, p.commentRules(decl, target{shape: shape, subject: subject})...)
+	}
+	if shape.Kind == Pointer {
+		rules = append(rules, p.typeRules(shape.elemType, shape.Elem, at)...)
+	}
+	return rules
+}
+
+// checkDecl checks the markers of a declaration, so that faults show even where no selected type reaches.
+func (p *planner) checkDecl(decl *types.TypeName) {
+	if generic(decl) {
+		p.comments(decl)
+	} else {
+		shape := p.shapeOf(decl.Type())
+		if slices.ContainsFunc(p.comments(decl), func(r *rule) bool { return selecting(r.Name) }) {
+			shape = p.fieldsOf(decl.Type())
+		}
+		p.commentRules(decl, target{shape: shape, subject: decl.Type()})
+	}
+	p.checkFields(decl, p.prog.Declared(decl), decl.Type())
+}
+
+// checkFields checks the markers in the structs that a declaration spells out.
+func (p *planner) checkFields(decl *types.TypeName, written, holder types.Type) {
+	switch t := written.(type) {
+	case *types.Struct:
+		shape := p.fieldsOf(holder)
+		for v := range t.Fields() {
+			i := slices.IndexFunc(shape.Members, func(m *Member) bool { return m.Var == v })
+			switch ours := p.firstOurs(v); {
+			case i < 0 && ours != nil:
+				p.Problems.Addf(ours.Pos, "%s is not serialised, so %s has no effect; remove the marker", v.Name(), ours.Name)
+			case i >= 0 && !generic(decl):
+				p.fieldRules(shape, shape.Members[i])
+			}
+			p.checkFields(decl, v.Type(), v.Type())
+		}
+	case interface{ Elem() types.Type }:
+		p.checkFields(decl, t.Elem(), t.Elem())
+	}
+}
+
+// firstOurs returns the first of our markers on a type or field.
+func (p *planner) firstOurs(obj types.Object) *rule {
+	for _, r := range p.comments(obj) {
+		if r.Source == FromMarker {
+			return r
+		}
+	}
+	return nil
+}

@@ -1,0 +1,224 @@
+package plan
+
+import (
+	"go/token"
+	"go/types"
+	"slices"
+
+	"github.com/reconcilegen/reconcile-gen/generator/internal/marker"
+)
+
+// context is what a value inherits from the slots above it. Together with the markers that are still on
+// their way down, it identifies a node.
+type context struct {
+	// builtin is set inside a built-in kind, and kind is its name if some rules are confined to it.
+	builtin bool
+	kind    string
+	// alias is set below a selected alias.
+	alias bool
+	part  part
+	// exempt is set in the object's own metadata, which ValidateUpdate disregards.
+	exempt bool
+
+	preserve bool
+	ignored  bool
+	frozen   freeze
+	// unkeyed is set inside a list whose items have no identity, and frozenSet if it is frozen and unordered too.
+	unkeyed, frozenSet bool
+}
+
+// part tells the structs of which only some fields are covered.
+type part int
+
+const (
+	ordinary part = iota
+	wholeObject
+	ownMetadata
+)
+
+// place is a slot that is yet to be planned.
+type place struct {
+	context
+	shape *Shape
+	pos   token.Position
+	// root is set for the selected type, holder and member for a field.
+	root   bool
+	holder *Shape
+	member *Member
+	// shadowed has the JSON names of an inline struct that its holder has taken.
+	shadowed []string
+}
+
+// pending is a rule on its way to the slot that its path names.
+type pending struct {
+	*rule
+	rest marker.Path
+	// when is its condition, as seen from the current node. Once that is known to hold, conditional is set instead.
+	when        *Cond
+	conditional bool
+}
+
+func start(rules []*rule) []pending {
+	started := make([]pending, len(rules))
+	for i, r := range rules {
+		started[i] = pending{rule: r, rest: r.Path, when: r.cond}
+	}
+	return started
+}
+
+// startType starts a type's rules. A struct asks the conditions of its own path markers itself, so they
+// are left without an answer here.
+func (p *planner) startType(t types.Type, at *place) []pending {
+	started := start(p.typeRules(t, at.shape, at))
+	for i, r := range started {
+		if r.when != nil && r.when.On == OnHolder {
+			started[i].when = nil
+		}
+	}
+	return started
+}
+
+func (p *planner) rootSlot(root *Root) *Slot {
+	decl := root.Decl
+	at := &place{shape: p.fieldsOf(decl.Type()), pos: p.position(decl), root: true}
+	at.alias = root.Alias
+	if !root.Alias {
+		at.frozen = frozen
+	}
+	if at.builtin = p.isBuiltinKind(at.shape); at.builtin {
+		if kind := types.Unalias(decl.Type()).(*types.Named).Obj().Name(); builtins().scopes[kind] {
+			at.kind = kind
+		}
+		if !knownKind(decl.Type()) {
+			p.Notices.Addf(at.pos, "the defaults of %s are not known; write +reconcile:default for each one that causes a needless write",
+				qualifiedName(decl.Type()))
+		}
+	}
+	rules := p.startType(decl.Type(), at)
+	if p.isObject(at.shape) {
+		at.part = wholeObject
+	}
+	if p.fieldOfType(at.shape, metaPackage+".ObjectMeta") != nil {
+		rules = append(rules, start(p.bind(site{set: "object"}, objectRules(), target{shape: at.shape}))...)
+	}
+	p.trail = nil
+	return p.slot(at, rules)
+}
+
+// slot plans a place, once for each combination of the conditions that are decided there.
+func (p *planner) slot(at *place, rules []pending) *Slot {
+	var conds []Cond
+	for _, r := range rules {
+		if len(r.rest) == 0 && r.when != nil && !slices.ContainsFunc(conds, r.when.same) {
+			conds = append(conds, *r.when)
+		}
+	}
+	if len(conds) > maxConditions {
+		p.Problems.Addf(at.pos, "more than %d conditions decide this field; combine some of them in one function", maxConditions)
+		conds = nil
+	}
+	return p.branch(at, rules, conds)
+}
+
+func (c *Cond) same(other Cond) bool {
+	return c.Func.Name == other.Func.Name && c.Func.Pkg == other.Func.Pkg && c.Kind == other.Kind && c.On == other.On && c.Param == other.Param
+}
+
+func (p *planner) branch(at *place, rules []pending, conds []Cond) *Slot {
+	if len(conds) == 0 {
+		return p.resolve(at, rules)
+	}
+	var then, otherwise []pending
+	for _, r := range rules {
+		if len(r.rest) == 0 && r.when != nil && r.when.same(conds[0]) {
+			r.when, r.conditional = nil, true
+		} else {
+			otherwise = append(otherwise, r)
+		}
+		then = append(then, r)
+	}
+	cond := conds[0]
+	s := &Slot{Cond: &cond, Then: p.branch(at, then, conds[1:]), Else: p.branch(at, otherwise, conds[1:])}
+	if sameSlot(s.Then, s.Else) {
+		return s.Else
+	}
+	return s
+}
+
+func sameSlot(a, b *Slot) bool {
+	if a.Cond != nil || b.Cond != nil {
+		return a.Cond != nil && b.Cond != nil && a.Cond.same(*b.Cond) && sameSlot(a.Then, b.Then) && sameSlot(a.Else, b.Else)
+	}
+	// Leaves are not shared, and their Frozen is the slot's.
+	return (a.Node == b.Node || a.Node.Shape.Kind.Leaf()) && a.Ignore == b.Ignore && a.Preserve == b.Preserve && a.Update == b.Update
+}
+
+// resolver works out one case of a slot.
+type resolver struct {
+	*planner
+	*place
+	*Slot
+	// here has the rules that end at the slot, strongest first.
+	here []pending
+	// spec describes the slot's node.
+	spec nodeSpec
+}
+
+func (p *planner) resolve(at *place, rules []pending) *Slot {
+	r := &resolver{planner: p, place: at, Slot: &Slot{}}
+	r.spec = nodeSpec{context: at.context, shape: at.shape, pos: at.pos, shadowed: at.shadowed}
+	for _, rule := range rules {
+		if len(rule.rest) == 0 {
+			r.here = append(r.here, rule)
+		} else {
+			r.spec.below = append(r.spec.below, rule)
+		}
+	}
+	slices.SortStableFunc(r.here, func(a, b pending) int { return a.rank() - b.rank() })
+	r.resolveKeeping()
+	r.resolveDefault()
+	r.resolveFunctions()
+	r.resolveUpdate()
+	r.resolveList()
+	r.Sensitive = r.take("sensitive") != nil
+	r.Args, r.spec.params = handDown(r.spec.below)
+	r.Node = p.node(r.spec)
+	return r.Slot
+}
+
+// first returns the strongest rule with one of the names. Within a comment, a condition that holds is stronger.
+func (r *resolver) first(names ...string) *pending {
+	var found *pending
+	for i := range r.here {
+		rule := &r.here[i]
+		if slices.Contains(names, rule.Name) && (found == nil || rule.layer == found.layer && rule.conditional && !found.conditional) {
+			found = rule
+		}
+	}
+	return found
+}
+
+// take is first, and notes that the rule decides something.
+func (r *resolver) take(names ...string) *pending {
+	rule := r.first(names...)
+	if rule != nil {
+		r.Origins = append(r.Origins, rule.origin())
+	}
+	return rule
+}
+
+// handDown turns the conditions of rules that pass through a slot into parameters of its node.
+func handDown(below []pending) (args []Cond, params []Param) {
+	for i, r := range below {
+		if r.when == nil {
+			continue
+		}
+		n := slices.IndexFunc(args, r.when.same)
+		if n < 0 {
+			n = len(args)
+			args, params = append(args, *r.when), append(params, Param{Func: r.when.Func, Kind: r.when.Kind})
+		}
+		below[i].when = &Cond{Func: r.when.Func, Kind: r.when.Kind, On: OnParam, Param: n}
+	}
+	return args, params
+}

@@ -1,0 +1,156 @@
+package plan
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/reconcilegen/reconcile-gen/generator/internal/marker"
+)
+
+// freeze is the update rule that a subtree inherits.
+type freeze int
+
+const (
+	mutable freeze = iota
+	frozen
+	// frozenBySchema is frozen as a CRD's self == oldSelf has it: the order of maps and sets does not count.
+	frozenBySchema
+)
+
+var updateMarkers = []string{"mutable", "immutable", "setOnce", "noUnset", "growOnly", "noAddItem", "noRemoveItem", "refuse"}
+
+func updating(name string) bool { return slices.Contains(updateMarkers, name) }
+
+func freezing(name string) bool { return name == "immutable" || name == "setOnce" }
+
+// resolveUpdate decides what ValidateUpdate refuses.
+func (r *resolver) resolveUpdate() {
+	strongest := r.first(updateMarkers...)
+	switch {
+	case r.exempt:
+		if r.spec.frozen = mutable; strongest != nil && strongest.Source == FromMarker {
+			r.Problems.Addf(strongest.Pos, "%s has no effect at %q, as ValidateUpdate disregards the object's own metadata; remove it",
+				strongest.Name, r.trail)
+		}
+	case strongest != nil:
+		r.applyMarkers(strongest)
+	case r.frozen != frozen:
+		r.applyUpstream()
+	}
+	r.Update.Frozen = r.spec.frozen != mutable
+}
+
+// applyMarkers applies the update markers of the strongest comment together.
+func (r *resolver) applyMarkers(strongest *pending) {
+	var rules []pending
+	for _, rule := range r.here {
+		if updating(rule.Name) && rule.layer == strongest.layer {
+			rules = append(rules, rule)
+		}
+	}
+	// Where markers disagree, a condition that holds beats none, and then the stricter wins.
+	decides := rules
+	if strongest.conditional {
+		decides = slices.DeleteFunc(slices.Clone(rules), func(p pending) bool { return !p.conditional })
+	}
+	has := func(rules []pending, name string) bool {
+		return slices.ContainsFunc(rules, func(p pending) bool { return p.Name == name })
+	}
+	u := &r.Update
+	switch {
+	case has(decides, "refuse"):
+		rules = slices.DeleteFunc(rules, func(p pending) bool { return p.Name != "refuse" })[:1]
+		u.Refuse, _, _ = marker.Unquote(rules[0].Value)
+		r.spec.frozen = mutable
+	case has(decides, "immutable"):
+		r.spec.frozen = frozen
+		rules = slices.DeleteFunc(rules, func(p pending) bool { return p.Name != "immutable" })
+	case has(decides, "setOnce"):
+		r.spec.frozen, u.Set, u.Unset = frozen, Allowed, Refused
+		rules = slices.DeleteFunc(rules, func(p pending) bool { return p.Name != "setOnce" })
+	default:
+		r.spec.frozen = mutable
+		rules = slices.DeleteFunc(rules, func(p pending) bool { return freezing(p.Name) })
+		u.GrowOnly, u.NoAdd, u.NoRemove = has(rules, "growOnly"), has(rules, "noAddItem"), has(rules, "noRemoveItem")
+		if u.GrowOnly || has(rules, "noUnset") {
+			u.Unset = Refused
+		}
+	}
+	for _, rule := range rules {
+		r.Origins = append(r.Origins, rule.origin())
+	}
+	if rule := rules[0]; r.frozenSet && rule.Name != "immutable" && rule.Source == FromMarker {
+		r.Problems.Addf(rule.Pos, "%s at %q is inside a frozen, unordered list without keys, "+
+			"where a changed item cannot be told from a new one; give the list a listKey", rule.Name, r.trail)
+	}
+}
+
+// applyUpstream adds what upstream tags refuse. They never loosen what is inherited.
+func (r *resolver) applyUpstream() {
+	u := &r.Update
+	var limits []string
+	for _, rule := range r.here {
+		if !r.enforced(rule) {
+			continue
+		}
+		switch {
+		case rule.Name == marker.K8sUpdate:
+			limits = append(limits, rule.Names...)
+		case rule.Name == marker.K8sImmutable && r.alias && !r.builtin && !rule.Wrapped:
+			// controller-gen turns it into self == oldSelf, and a rule that the field stays.
+			limits, u.WireUnset = append(limits, "NoModify", "NoUnset"), true
+		case rule.Name == marker.K8sImmutable:
+			limits = append(limits, "NoModify", "NoSet", "NoUnset")
+		case rule.Name == marker.SelfEqualsOld:
+			limits, u.WireUnset = append(limits, "NoModify"), true
+		default:
+			continue
+		}
+		r.Origins = append(r.Origins, rule.origin())
+	}
+	has := func(limit string) bool { return slices.Contains(limits, limit) }
+	if r.frozen != mutable || len(limits) == 0 {
+		*u = Update{}
+		return
+	}
+	u.NoAdd, u.NoRemove = has("NoAddItem") && r.isCollection(), has("NoRemoveItem") && r.isCollection()
+	if has("NoSet") {
+		u.Set = Refused
+	}
+	if has("NoUnset") {
+		u.Unset = Refused
+	}
+	if !has("NoModify") {
+		return
+	}
+	if r.spec.frozen = frozen; u.WireUnset {
+		r.spec.frozen = frozenBySchema
+	}
+	alwaysSent := u.WireUnset && (r.member == nil || !r.member.omitted())
+	alwaysThere := alwaysSent || r.Default != nil || r.shape.Kind == Struct && !u.WireUnset
+	switch {
+	case alwaysThere || has("NoSet") && has("NoUnset"):
+		*u = Update{}
+	default:
+		u.Set, u.Unset = max(u.Set, Allowed), max(u.Unset, Allowed)
+	}
+}
+
+func (r *resolver) isCollection() bool {
+	kind := r.shape.Target().Kind
+	return kind == Slice || kind == Map
+}
+
+// enforced reports whether a server would act on an upstream tag where it stands here.
+func (r *resolver) enforced(rule pending) bool {
+	if rule.Source != FromUpstream {
+		return false
+	}
+	pkg := rule.owner.Pkg().Path()
+	if pkg == metaPackage {
+		return false // those tags are about an object's own metadata
+	}
+	// Inside a custom resource, a built-in type is held only to the tags that controller-gen reads.
+	onlyInServer := strings.HasPrefix(pkg, "k8s.io/api/") && (rule.Wrapped || rule.Name == marker.K8sUpdate)
+	return r.builtin || !onlyInServer
+}
