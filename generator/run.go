@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -54,8 +55,8 @@ func (r *run) plan(patterns []string) ([]*plan.Package, error) {
 		}
 		result := plan.Build(prog)
 		// Planning may have loaded more.
-		r.problems = append(append(r.problems, prog.Problems...), result.Problems...)
-		notices = append(notices, result.Notices...)
+		r.problems = slices.Concat(r.problems, prog.Problems, result.Problems)
+		notices = slices.Concat(notices, prog.Notices, result.Notices)
 		unselected = append(unselected, result.Unselected...)
 		for _, pkg := range result.Packages {
 			selected = selected || len(pkg.Roots) > 0

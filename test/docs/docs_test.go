@@ -6,16 +6,18 @@
 //	<!-- go: func(live *appsv1.Deployment) error -->  the block is the body of such a function
 //	<!-- go: fields -->                               the block is the fields of a selected struct
 //	<!-- go: from examples/api/v1/types.go -->        the block is an excerpt of that file; "// ..." skips lines
-//	<!-- go: package NAME -->                         the blocks from here on form a new package
+//	<!-- go: package NAME -->                         the blocks from here on form a package, which later ones know as NAME
 //	<!-- go: hidden                                   the lines up to the end of the comment are declarations
 package docs
 
 import (
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -65,7 +67,7 @@ func check(t *testing.T, generator, page string) []string {
 	}
 	var problems []string
 	checkout, scratch := project.Checkout(t), project.New(t)
-	sources := map[int][]string{}
+	sources := map[string][]string{}
 	for _, b := range all {
 		if name, ok := strings.CutPrefix(b.directive, "from "); ok {
 			if line, missing := firstMissing(b.code, checkout.Read(name)); missing {
@@ -73,20 +75,21 @@ func check(t *testing.T, generator, page string) []string {
 			}
 			continue
 		}
-		sources[b.group] = append(sources[b.group], b.source())
-		scratch.Write(fmt.Sprintf("p%d/block%d.go", b.group, b.line), b.source())
+		source := b.source(slices.Collect(maps.Keys(sources)))
+		sources[b.group] = append(sources[b.group], source)
+		scratch.Write(fmt.Sprintf("%s/block%d.go", b.group, b.line), source)
 	}
 	if len(sources) == 0 {
 		return problems
 	}
 	for group, files := range sources {
-		scratch.Write(fmt.Sprintf("p%d/zz_generated.deepcopy.go", group), deepCopies(files))
+		scratch.Write(group+"/zz_generated.deepcopy.go", deepCopies(files))
 	}
 	return append(problems, compile(scratch, checkout, generator)...)
 }
 
 var (
-	blockFile = regexp.MustCompile(`p\d+/block\d+\.go:`)
+	blockFile = regexp.MustCompile(`[\w-]+/block\d+\.go:`)
 	// excused matches what is no fault in a snippet.
 	excused = regexp.MustCompile(`^# |declared and not used|imported (as \w+ )?and not used`)
 )
@@ -94,7 +97,7 @@ var (
 // compile generates and builds in scratch, with the dependencies of the checkout.
 func compile(scratch, checkout *project.Project, generator string) []string {
 	scratch.Env = []string{"GOWORK=" + filepath.Join(scratch.Dir, "go.work")}
-	scratch.Write("go.mod", "module example.test/snippets\n\ngo 1.26\n")
+	scratch.Write("go.mod", "module "+scratchModule+"\n\ngo 1.26\n")
 	scratch.Write("go.work.sum", checkout.Read("go.work.sum"))
 	modules := strings.Split(strings.TrimSpace(checkout.Run("go", "list", "-m", "-f", "{{.Dir}}")), "\n")
 	scratch.Run("go", append([]string{"work", "init", "."}, modules...)...)

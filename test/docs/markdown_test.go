@@ -12,8 +12,8 @@ type block struct {
 	code string
 	// directive is what the comment before the block says, if anything.
 	directive string
-	// group counts the package directives before the block.
-	group int
+	// group is the name in the last package directive before the block.
+	group string
 }
 
 // element matches a directive with an optional body, or a fenced Go block.
@@ -21,7 +21,7 @@ var element = regexp.MustCompile("(?ms)^[ ]*<!-- go: ([^\n]*?)(?: -->|\n(.*?)-->
 
 func blocks(page string) ([]block, error) {
 	var all []block
-	var next block
+	next := block{group: "page"}
 	for _, m := range element.FindAllStringSubmatchIndex(page, -1) {
 		part := func(i int) string { return page[m[2*i]:m[2*i+1]] }
 		line := strings.Count(page[:m[0]], "\n") + 1
@@ -35,7 +35,7 @@ func blocks(page string) ([]block, error) {
 		case m[4] >= 0:
 			return nil, fmt.Errorf("line %d: only the directive hidden may span lines", line)
 		case strings.HasPrefix(part(1), "package "):
-			next.group++
+			next.group = strings.TrimPrefix(part(1), "package ")
 		case part(1) == "fields" || strings.HasPrefix(part(1), "func") || strings.HasPrefix(part(1), "from "):
 			next.directive = part(1)
 		default:

@@ -48,13 +48,16 @@ var imports = map[string]string{
 	"time":                    "time",
 }
 
+const scratchModule = "example.test/snippets"
+
 var (
 	packageClause = regexp.MustCompile(`(?m)^\s*package \w+$`)
 	qualifier     = regexp.MustCompile(`(?:^|[^.\w])(\w+)\.[A-Z]`)
 )
 
 // source makes a Go file of a block. The code keeps its line numbers, so that errors point into the page.
-func (b block) source() string {
+// It may refer to the earlier packages of the page by name.
+func (b block) source(earlier []string) string {
 	if packageClause.MatchString(b.code) {
 		return strings.Repeat("\n", b.line-1) + packageClause.ReplaceAllString(b.code, "package snippets")
 	}
@@ -69,7 +72,11 @@ func (b block) source() string {
 	}
 	used := map[string]bool{}
 	for _, m := range qualifier.FindAllStringSubmatch(before+"\n"+b.code, -1) {
-		if path := imports[m[1]]; path != "" && !strings.Contains(b.code, `"`+path+`"`) {
+		path := imports[m[1]]
+		if m[1] != b.group && slices.Contains(earlier, m[1]) {
+			path = scratchModule + "/" + m[1]
+		}
+		if path != "" && !strings.Contains(b.code, `"`+path+`"`) {
 			used[fmt.Sprintf("import %s %q; ", m[1], path)] = true
 		}
 	}

@@ -69,15 +69,14 @@ func foldersOfInterest(root string) ([]string, error) {
 			return err
 		}
 		name := entry.Name()
-		hidden := strings.HasPrefix(name, ".") || strings.HasPrefix(name, "_")
 		if entry.IsDir() {
-			if hidden || name == "vendor" || name == "testdata" {
+			if isHidden(name) || name == "vendor" || name == "testdata" {
 				return fs.SkipDir
 			}
 			return nil
 		}
 		folder := filepath.Join(root, filepath.Dir(path))
-		if hidden || found[folder] || !strings.HasSuffix(name, ".go") || strings.HasSuffix(name, "_test.go") {
+		if found[folder] || !isGoFile(name) || strings.HasSuffix(name, "_test.go") {
 			return nil
 		}
 		text, err := fs.ReadFile(tree, path)
@@ -87,6 +86,14 @@ func foldersOfInterest(root string) ([]string, error) {
 		return err
 	})
 	return slices.Sorted(maps.Keys(found)), err
+}
+
+func isHidden(name string) bool {
+	return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "_")
+}
+
+func isGoFile(name string) bool {
+	return strings.HasSuffix(name, ".go") && !isHidden(name)
 }
 
 // moduleRoot returns the folder of the nearest go.mod. Without one it returns folder, where the go command

@@ -33,6 +33,8 @@ type Program struct {
 	Packages []*Package
 	// Problems are syntax errors and unreadable files in matched or reached packages.
 	Problems diag.List
+	// Notices point out markers in files that are not part of the build.
+	Notices diag.List
 
 	dir     string
 	sources map[string]*source // by package path
@@ -75,6 +77,7 @@ func Packages(dir string, patterns []string) (*Program, error) {
 	if err := errors.Join(unlisted(matched)...); err != nil {
 		return nil, err
 	}
+	matched = slices.DeleteFunc(matched, func(s *source) bool { return s.dir() == "" }) // only tests
 	for _, s := range matched {
 		s.matched = true
 	}
@@ -121,7 +124,7 @@ func (p *Program) list(patterns []string) ([]*source, error) {
 func unlisted(matched []*source) []error {
 	var errs []error
 	for _, s := range matched {
-		if len(s.GoFiles)+len(s.IgnoredFiles) == 0 && len(s.Errors) > 0 {
+		if s.dir() == "" && len(s.Errors) > 0 {
 			errs = append(errs, fmt.Errorf("cannot load %q: %s", s.ID, s.listError()))
 		}
 	}
@@ -130,11 +133,13 @@ func unlisted(matched []*source) []error {
 
 func (p *Program) describe(s *source) *Package {
 	pkg := &Package{Path: s.ID, Name: s.Name, Dir: s.dir(), Library: s.library()}
+	others := p.filesOfOtherBuilds(s)
+	p.noticeUnread(others)
 	if !s.marked {
 		return pkg
 	}
 	pkg.Types = p.checked.check(s)
-	pkg.Names = p.names(s)
+	pkg.Names = p.names(s, others)
 	for _, f := range s.files {
 		pkg.Doc = append(pkg.Doc, f.packageDoc()...)
 		pkg.Stray = append(pkg.Stray, f.strays()...)

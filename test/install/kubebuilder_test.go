@@ -1,0 +1,67 @@
+//go:build slow
+
+package install
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/reconcilegen/reconcile-gen/test/internal/project"
+)
+
+// TestTutorial follows docs/tutorial.md in a new kubebuilder project, with the tutorial's own commands and code.
+func TestTutorial(t *testing.T) {
+	checkout, p, bin := project.Checkout(t), project.New(t), t.TempDir()
+	tutorial := checkout.Read("docs/tutorial.md")
+	block := func(language string, n int) string {
+		t.Helper()
+		found := regexp.MustCompile("(?s)```"+language+"\n(.*?)```").FindAllStringSubmatch(tutorial, -1)
+		if n >= len(found) {
+			t.Fatalf("the tutorial has only %d %s blocks", len(found), language)
+		}
+		return found[n][1]
+	}
+	// edit replaces what matches pattern, and adds imports.
+	edit := func(name, pattern, replacement string, imports ...string) {
+		t.Helper()
+		text, re := p.Read(name), regexp.MustCompile("(?ms)"+pattern)
+		if !re.MatchString(text) {
+			t.Fatalf("%s has nothing like %q", name, pattern)
+		}
+		text = strings.Replace(re.ReplaceAllLiteralString(text, replacement), "import (", "import (\n"+strings.Join(imports, "\n"), 1)
+		p.Write(name, text)
+	}
+
+	p.Env = append(p.Env, "PATH="+bin+string(os.PathListSeparator)+os.Getenv("PATH"))
+	p.Run("env", "GOBIN="+bin, "go", "install", "sigs.k8s.io/kubebuilder/v4@v4.16.0")
+	p.Run("sh", "-ec", block("sh", 0))
+	checkout.Run("env", "GOBIN="+bin, "sh", "-ec", block("sh", 1))
+
+	edit("Makefile", `^generate: .*?\n\n`, block("make", 0)+"\n"+block("make", 1)+"\n")
+	status := "\ntype CacheStatus struct{}\n"
+	edit("api/v1/cache_types.go", `^type CacheSpec .*^type Cache struct .*?^}\n`, block("go", 0)+status, `"k8s.io/apimachinery/pkg/api/resource"`)
+	p.Run("make", "generate")
+	if got := p.Run("sh", "-ec", block("sh", 2)); !strings.Contains(got, "memory") {
+		t.Errorf("explain prints\n%s", got)
+	}
+
+	edit("internal/webhook/v1/cache_webhook.go", `^func \(v \*CacheValidator\) ValidateUpdate.*?^}\n`, block("go", 1),
+		`apierrors "k8s.io/apimachinery/pkg/api/errors"`, `"k8s.io/apimachinery/pkg/runtime/schema"`)
+	const controller = "internal/controller/cache_controller.go"
+	edit(controller, `^// CacheReconciler reconciles.*`, block("go", 2))
+	edit(controller, `^\tlogf "[^\n]*\n`, "",
+		`appsv1 "k8s.io/api/apps/v1"`, `corev1 "k8s.io/api/core/v1"`, `metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"`)
+	p.Run("go", "mod", "tidy")
+	p.Run("make", "build")
+	p.Run("make", "verify")
+
+	if _, err := os.Stat(filepath.Join(p.Dir, "bin/manager")); err != nil {
+		t.Error(err)
+	}
+	if got := p.Read("internal/controller/zz_generated.reconcile.go"); !strings.Contains(got, "Licensed under the Apache License") {
+		t.Error("the output lacks the project's licence header")
+	}
+}
