@@ -1,0 +1,87 @@
+package src
+
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+)
+
+// Ensurer creates or patches objects until they are as desired. It remembers what the API server
+// makes of its writes, so create one for the life of the controller. It is safe for concurrent use.
+type Ensurer struct {
+	client  client.Client
+	manager string
+	memory  *zzMemory
+}
+
+// EnsurerOption configures an Ensurer.
+type EnsurerOption func(*Ensurer)
+
+// NewEnsurer returns an Ensurer that reads and writes through c.
+func NewEnsurer(c client.Client, opts ...EnsurerOption) *Ensurer {
+	e := &Ensurer{client: c, memory: zzNewMemory()}
+	for _, opt := range opts {
+		opt(e)
+	}
+	return e
+}
+
+// WithManager names the Ensurer in the record of owned keys. Controllers that ensure the same object
+// need different names, or each removes the other's labels and annotations.
+func WithManager(name string) EnsurerOption {
+	return func(e *Ensurer) { e.manager = name }
+}
+
+// EnsureOption configures one call.
+type EnsureOption func(*zzEnsureOptions)
+
+type zzEnsureOptions struct {
+	owner    client.Object
+	recreate *metav1.DeletionPropagation
+	dryRun   []string
+}
+
+// WithOwner makes owner the object's controller. An object that another owner controls is refused
+// with a *controllerutil.AlreadyOwnedError.
+func WithOwner(owner client.Object) EnsureOption {
+	return func(o *zzEnsureOptions) { o.owner = owner }
+}
+
+// WithRecreate deletes and creates the object where an update is forbidden. Nothing is deleted unless
+// the replacement passes a dry run.
+func WithRecreate(propagationPolicy metav1.DeletionPropagation) EnsureOption {
+	return func(o *zzEnsureOptions) { o.recreate = &propagationPolicy }
+}
+
+// WithDryRun reports what the call would do. The server checks the write and stores nothing.
+func WithDryRun() EnsureOption {
+	return func(o *zzEnsureOptions) { o.dryRun = []string{metav1.DryRunAll} }
+}
+
+// EnsureAction is what a call did to the object.
+type EnsureAction string
+
+// The actions. A call that returns an error reports EnsureUnchanged.
+const (
+	EnsureUnchanged EnsureAction = "unchanged"
+	EnsureCreated   EnsureAction = "created"
+	EnsureUpdated   EnsureAction = "updated"
+	EnsureRecreated EnsureAction = "recreated"
+)
+
+// EnsureResult says what a call did.
+type EnsureResult struct {
+	Action EnsureAction
+	// Diff has a line for each difference that led to an update, a recreation or a refusal.
+	Diff []string
+}
+
+// ForbiddenUpdateError says that desired changes fields that may not change. Nothing was sent.
+type ForbiddenUpdateError struct{ Errors field.ErrorList }
+
+func (e *ForbiddenUpdateError) Error() string {
+	if len(e.Errors) == 0 {
+		return "forbidden update"
+	}
+	return "forbidden update: " + e.Errors.ToAggregate().Error()
+}

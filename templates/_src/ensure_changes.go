@@ -1,0 +1,140 @@
+package src
+
+import (
+	"slices"
+	"strconv"
+)
+
+// zzChange is one difference between a live object and the merged one.
+type zzChange struct {
+	*zzSpot
+	live, merged zzDoc
+	// order says that the difference is in the order of a keyed list. The values are lists of keys.
+	order bool
+}
+
+// zzChanges returns the differences, each at the deepest place that both documents have.
+func zzChanges(root *zzSpot, live, merged zzDoc) (changes []zzChange) {
+	zzBlend(root, live, merged, func(change zzChange) bool {
+		changes = append(changes, change)
+		return false
+	})
+	return changes
+}
+
+// zzBlend returns merged, with the live value at each difference for which useLive says so.
+func zzBlend(s *zzSpot, live, merged zzDoc, useLive func(zzChange) bool) zzDoc {
+	if live.same(merged) {
+		return merged
+	}
+	// A map or keyed list is opened even where one side lacks it, so that a difference stays the
+	// same while others add their keys.
+	filled := len(live) > 2 && !live.isNull() || len(merged) > 2 && !merged.isNull()
+	switch {
+	case s.has(zzIsOpaque):
+	case s.has(zzIsMap) && filled, live.isObject() && merged.isObject():
+		return zzBlendMembers(s, live, merged, useLive)
+	case s.keyed() && filled, s.has(zzIsList) && s.described() && live.isList() && merged.isList():
+		return zzBlendItems(s, live, merged, useLive)
+	}
+	if useLive(zzChange{zzSpot: s, live: live, merged: merged}) {
+		return live
+	}
+	return merged
+}
+
+func zzBlendMembers(s *zzSpot, live, merged zzDoc, useLive func(zzChange) bool) zzDoc {
+	have, want := live.members(), merged.members()
+	for _, name := range zzMemberNames(have, want) {
+		if want[name] = zzBlend(s.member(name), have[name], want[name], useLive); want[name] == nil {
+			delete(want, name)
+		}
+	}
+	if len(want) == 0 {
+		return zzEmptyOf(merged, live, "{}")
+	}
+	return zzEncodeValue(want)
+}
+
+func zzBlendItems(s *zzSpot, live, merged zzDoc, useLive func(zzChange) bool) zzDoc {
+	have, want := live.items(), merged.items()
+	haveIDs, wantIDs := s.itemIDs(have), s.itemIDs(want)
+	items, wanted := map[string]zzDoc{}, map[string]bool{}
+	for i, id := range haveIDs {
+		items[id] = have[i]
+	}
+	var haveOrder, wantOrder []string
+	for i, id := range wantIDs {
+		if wanted[id] = true; items[id] != nil {
+			wantOrder = append(wantOrder, id)
+		}
+		items[id] = zzBlend(s.item(id), items[id], want[i], useLive)
+	}
+	for _, id := range haveIDs {
+		if wanted[id] {
+			haveOrder = append(haveOrder, id)
+		} else {
+			items[id] = zzBlend(s.item(id), items[id], nil, useLive)
+		}
+	}
+
+	// One list gives the order, and the other's remaining items go in at their old positions.
+	order, rest := slices.Clone(wantIDs), haveIDs
+	if !slices.Equal(haveOrder, wantOrder) &&
+		useLive(zzChange{zzSpot: s, live: zzEncodeValue(haveOrder), merged: zzEncodeValue(wantOrder), order: true}) {
+		order, rest = slices.Clone(haveIDs), wantIDs
+	}
+	order = slices.DeleteFunc(order, func(id string) bool { return items[id] == nil })
+	placed := map[string]bool{}
+	for _, id := range order {
+		placed[id] = true
+	}
+	for i, id := range rest {
+		switch {
+		case placed[id] || items[id] == nil:
+		case i < len(order):
+			order = slices.Insert(order, i, id)
+		default:
+			order = append(order, id)
+		}
+	}
+	if len(order) == 0 {
+		return zzEmptyOf(merged, live, "[]")
+	}
+	blend := make([]zzDoc, len(order))
+	for i, id := range order {
+		blend[i] = items[id]
+	}
+	return zzEncodeValue(blend)
+}
+
+// zzEmptyOf returns an empty map or list, spelt as a or b spells it if either is empty.
+func zzEmptyOf(a, b zzDoc, empty string) zzDoc {
+	for _, doc := range []zzDoc{a, b} {
+		if doc.isNull() || string(doc) == empty {
+			return doc
+		}
+	}
+	return zzDoc(empty)
+}
+
+// marker returns the marker that makes the difference count no longer.
+func (c zzChange) marker() string {
+	name, at := "ignore", c.zzSpot
+	if c.order {
+		name = "unordered"
+	} else if c.merged.isZero() {
+		name = "preserve"
+	}
+	for at.parent.has(zzIsMap | zzIsList | zzIsSet) { // a marker names a field, not an item
+		if at = at.parent; at.parent.has(zzIsMap | zzIsList | zzIsSet) {
+			name = "ignore"
+		}
+	}
+	for s := c.parent; s != nil; s = s.parent {
+		if s.has(zzIsList) && !s.keyed() || s.has(zzIsSet) && s != c.parent { // no marker reaches into these
+			name, at = "ignore", s
+		}
+	}
+	return "+reconcile:" + name + "(" + strconv.Quote(at.pattern) + ")"
+}

@@ -1,0 +1,150 @@
+package src
+
+import (
+	"strconv"
+	"strings"
+)
+
+// zzLayoutTable describes the JSON form of the ensured kinds, as far as Ensure needs it. It holds the
+// fields of each struct that are not plain, by JSON name. It is never written.
+type zzLayoutTable map[string]map[string]zzPlace
+
+// zzPlace describes a field, or the items of a map or list.
+type zzPlace struct {
+	is zzTraits
+	// keys are the fields that tell a list's items apart, each followed by "=" and its default, if any.
+	keys []string
+	// of names the layout of a struct, or of the structs in a map or list. Other items are described
+	// by the entry "[*]" in it.
+	of string
+}
+
+type zzTraits uint16
+
+const (
+	zzIsMap       zzTraits = 1 << iota
+	zzIsList               // items pair by keys, or else by position
+	zzIsSet                // a list whose items pair by value
+	zzIsOpaque             // raw JSON, or a type with its own JSON form
+	zzIsUnordered          // order does not count
+	zzIsKept               // others' keys or items stay, so the record lists ours
+	zzIsFrozen             // here and below, a change may be refused
+	zzIsMutable            // ends zzIsFrozen
+	zzIsSensitive          // here and below
+	zzIsSecret             // in a sensitive list, so that the path itself may hold a secret
+	zzHoldsFrozen          // an object with a frozen field anywhere
+)
+
+// zzSpot is a place in one object.
+type zzSpot struct {
+	zzPlace
+	layouts zzLayoutTable
+	parent  *zzSpot
+	depth   int
+	// path names items by key, so it holds while their neighbours come and go. pattern has [*] for them.
+	path, pattern string
+}
+
+func (s *zzSpot) has(traits zzTraits) bool { return s.is&traits != 0 }
+
+// keyed reports whether s is a list whose items have an identity.
+func (s *zzSpot) keyed() bool { return s.keys != nil || s.has(zzIsSet) }
+
+func (s *zzSpot) child(place zzPlace, path, pattern string) *zzSpot {
+	inherited := s.is & (zzIsFrozen | zzIsSensitive | zzIsSecret)
+	if place.is&zzIsMutable != 0 {
+		inherited &^= zzIsFrozen
+	}
+	if s.has(zzIsSensitive) && s.has(zzIsList|zzIsSet) {
+		inherited |= zzIsSecret
+	}
+	place.is |= inherited
+	return &zzSpot{zzPlace: place, layouts: s.layouts, parent: s, depth: s.depth + 1, path: path, pattern: pattern}
+}
+
+// member steps into a field of a struct or a value of a map.
+func (s *zzSpot) member(name string) *zzSpot {
+	if s.has(zzIsMap | zzIsOpaque) {
+		return s.item(zzPathWord(name))
+	}
+	place := s.layouts[s.of][name]
+	if s.parent == nil {
+		return s.child(place, name, name)
+	}
+	return s.child(place, s.path+"."+name, s.pattern+"."+name)
+}
+
+func (s *zzSpot) item(id string) *zzSpot {
+	place, ok := s.layouts[s.of]["[*]"]
+	if !ok {
+		place = zzPlace{of: s.of}
+	}
+	return s.child(place, s.path+"["+id+"]", s.pattern+"[*]")
+}
+
+// described reports whether the table has anything to say below s.
+func (s *zzSpot) described() bool { return s.of != "" }
+
+// itemKey returns the identity of an item of a keyed list, such as "containerPort=80,protocol=TCP".
+func (s *zzSpot) itemKey(item zzDoc) string {
+	if s.keys == nil {
+		return zzPathValue(item)
+	}
+	members := item.members()
+	parts := make([]string, len(s.keys))
+	for i, key := range s.keys {
+		name, fallback, _ := strings.Cut(key, "=")
+		value := members[name]
+		if value.isZero() && fallback != "" {
+			value = zzDoc(fallback)
+		}
+		switch string(value) {
+		case "null", "false", "0", `""`:
+			value = nil
+		}
+		parts[i] = name + "=" + zzPathValue(value)
+	}
+	return strings.Join(parts, ",")
+}
+
+// itemIDs returns a different name for each item: its position, or its key and which duplicate it is.
+func (s *zzSpot) itemIDs(items []zzDoc) []string {
+	ids := make([]string, len(items))
+	seen := map[string]int{}
+	for i, item := range items {
+		if !s.keyed() {
+			ids[i] = strconv.Itoa(i)
+			continue
+		}
+		key := s.itemKey(item)
+		seen[key]++
+		if ids[i] = key; seen[key] > 1 {
+			ids[i] += "#" + strconv.Itoa(seen[key])
+		}
+	}
+	return ids
+}
+
+// shownPath returns the path as far as it is sure to hold no secret.
+func (s *zzSpot) shownPath() string {
+	for s.has(zzIsSecret) {
+		s = s.parent
+	}
+	return s.path
+}
+
+func zzPathValue(value zzDoc) string {
+	if text, err := zzDecode[string](value); err == nil && !value.isNull() {
+		return zzPathWord(*text)
+	}
+	return string(value)
+}
+
+// zzPathWord quotes text unless it is a plain name.
+func zzPathWord(text string) string {
+	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_./:"
+	if text != "" && strings.Trim(text, plain) == "" {
+		return text
+	}
+	return strconv.QuoteToASCII(text)
+}

@@ -1,0 +1,77 @@
+package src
+
+import (
+	"maps"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/util/sets"
+)
+
+// zzOwnedKeys lists, by the path of a preserved map or list, the keys that a manager sets in it.
+type zzOwnedKeys map[string][]string
+
+// collect adds the keys that doc has. The items of a sensitive list are left out: their keys are values.
+func (o zzOwnedKeys) collect(s *zzSpot, doc zzDoc) {
+	if !s.has(zzIsKept) && !s.described() || s.has(zzIsSensitive) && doc.isList() {
+		return
+	}
+	var keys []string
+	for name, member := range doc.members() {
+		keys = append(keys, name)
+		if s.described() {
+			o.collect(s.member(name), member)
+		}
+	}
+	if s.keyed() {
+		items := doc.items()
+		for i, id := range s.itemIDs(items) {
+			keys = append(keys, s.itemKey(items[i]))
+			o.collect(s.item(id), items[i])
+		}
+	}
+	if s.has(zzIsKept) && len(keys) > 0 {
+		slices.Sort(keys)
+		o[s.path] = slices.Compact(keys)
+	}
+}
+
+// without returns the keys that other does not list.
+func (o zzOwnedKeys) without(other zzOwnedKeys) zzOwnedKeys {
+	rest := zzOwnedKeys{}
+	for path, keys := range o {
+		if slices.Equal(keys, other[path]) {
+			continue
+		}
+		if keys = sets.List(sets.New(keys...).Delete(other[path]...)); len(keys) > 0 {
+			rest[path] = keys
+		}
+	}
+	return rest
+}
+
+// remove returns doc without the listed keys. It only touches maps and lists that are preserved.
+func (o zzOwnedKeys) remove(s *zzSpot, doc zzDoc) zzDoc {
+	gone := sets.New[string]()
+	if s.has(zzIsKept) {
+		gone.Insert(o[s.path]...)
+	}
+	switch {
+	case len(gone) == 0 && !s.described():
+	case doc.isObject():
+		members := doc.members()
+		maps.DeleteFunc(members, func(name string, _ zzDoc) bool { return gone.Has(name) })
+		for name, member := range members {
+			members[name] = o.remove(s.member(name), member)
+		}
+		return zzEncodeValue(members)
+	case doc.isList() && s.keyed():
+		items, kept := doc.items(), []zzDoc{}
+		for i, id := range s.itemIDs(items) {
+			if !gone.Has(s.itemKey(items[i])) {
+				kept = append(kept, o.remove(s.item(id), items[i]))
+			}
+		}
+		return zzEncodeValue(kept)
+	}
+	return doc
+}
