@@ -1,0 +1,116 @@
+// Package explain prints a selected type's effective rules and where they come from, and the marker
+// reference. It reads only the plan.
+package explain
+
+import (
+	"fmt"
+	"io"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/reconcilegen/reconcile-gen/generator/internal/plan"
+)
+
+// Options say what to print.
+type Options struct {
+	// Markdown asks for a table of what can be changed after creation, in place of all rules.
+	Markdown bool
+	// Path limits the output to one field and what is below it. Indexes may be left out.
+	Path string
+	// Dir is the directory that positions are relative to.
+	Dir string
+}
+
+// Write prints the rules of a selected type. It prints nothing if Path matches no field.
+func Write(w io.Writer, root *plan.Root, opts Options) error {
+	start, err := find(rootPlace(root), opts.Path)
+	if err != nil {
+		return fmt.Errorf("the path %q matches nothing in %s: %w", opts.Path, root.Decl.Name(), err)
+	}
+	rows := listRows(start, opts.Markdown)
+	var out strings.Builder
+	if opts.Markdown {
+		writeMarkdown(&out, root, rows)
+	} else {
+		writeText(&out, root, rows, opts.Dir)
+	}
+	_, err = io.WriteString(w, out.String())
+	return err
+}
+
+func writeText(out *strings.Builder, root *plan.Root, rows []row, dir string) {
+	table := [][3]string{{"FIELD", "RULE", "FROM"}}
+	for _, r := range rows {
+		label := r.label()
+		if label == "" {
+			label = root.Decl.Name()
+		}
+		for _, rule := range r.place.rules() {
+			from := rule.from(dir)
+			if r.place.path == "" && from == inherited {
+				from = typeDefault(root)
+			}
+			table = append(table, [3]string{label, rule.text + rule.when.text("%s"), from})
+			label = ""
+		}
+		if r.sameAs != nil {
+			table = append(table, [3]string{"", "fields as in " + r.sameAs.name(root), ""})
+		}
+	}
+	// A few long cells must not push a whole column off the screen.
+	widths, limits := [2]int{}, [2]int{64, 44}
+	for _, cells := range table {
+		for i := range widths {
+			if n := utf8.RuneCountInString(cells[i]); n <= limits[i] {
+				widths[i] = max(widths[i], n)
+			}
+		}
+	}
+	for _, cells := range table {
+		if utf8.RuneCountInString(cells[0]) > widths[0] {
+			out.WriteString(cells[0] + "\n")
+			cells[0] = ""
+		}
+		line := fmt.Sprintf("%-*s  %-*s  %s", widths[0], cells[0], widths[1], cells[1], cells[2])
+		out.WriteString(strings.TrimRight(line, " ") + "\n")
+	}
+	for _, r := range rows {
+		if r.folded {
+			out.WriteString("\n.* stands for the fields that have no line of their own. To list them, give their path.\n")
+			break
+		}
+	}
+}
+
+func typeDefault(root *plan.Root) string {
+	if root.Alias {
+		return "the default for an alias"
+	}
+	return "the default for a declared type"
+}
+
+func writeMarkdown(out *strings.Builder, root *plan.Root, rows []row) {
+	fmt.Fprintf(out, "### %s: what can be changed after creation\n\n| Field | After creation |\n|---|---|\n", root.Decl.Name())
+	for _, r := range rows {
+		if r.label() == "" {
+			continue
+		}
+		var sentences []string
+		for _, rule := range r.place.rulesFor(updating) {
+			sentences = append(sentences, capitalize(rule.text)+rule.when.text("`%s`")+".")
+		}
+		if r.sameAs != nil {
+			sentences = append(sentences, "Its fields are as in `"+r.sameAs.name(root)+"`.")
+		}
+		label := "`" + r.label() + "`"
+		if r.folded {
+			label += " (other fields)"
+		}
+		fmt.Fprintf(out, "| %s | %s |\n", cell(label), cell(strings.Join(sentences, " ")))
+	}
+}
+
+func capitalize(text string) string { return strings.ToUpper(text[:1]) + text[1:] }
+
+// cell escapes text for a Markdown table.
+func cell(text string) string { return strings.NewReplacer("|", `\|`, "\n", " ").Replace(text) }

@@ -1,0 +1,171 @@
+package explain
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/reconcilegen/reconcile-gen/generator/internal/plan"
+)
+
+// row is a place that gets printed.
+type row struct {
+	place place
+	// folded makes the row stand for those fields of a struct that have no row. place is one of them.
+	folded bool
+	parent string
+	// sameAs is an earlier place whose fields have the same rules.
+	sameAs *place
+}
+
+func (r row) label() string {
+	if r.folded {
+		return r.parent + ".*"
+	}
+	return r.place.path
+}
+
+// lister chooses the rows. It lists every field of the user's own types, and a library's fields only
+// where they lead to a marker. It lists the fields of a node once, which bounds the output for
+// recursive and heavily shared types.
+type lister struct {
+	updatesOnly bool
+	rows        []row
+	listed      map[string]place
+	// marked has the nodes with a marker somewhere below them.
+	marked map[*plan.Node]bool
+}
+
+func listRows(start place, updatesOnly bool) []row {
+	l := &lister{updatesOnly: updatesOnly, listed: map[string]place{}}
+	l.findMarked(start)
+	open := 1
+	if start.path == "" {
+		open = 2 // the fields of spec
+	}
+	l.add(start, open)
+	return l.rows
+}
+
+// add lists a place and what is below it: all fields for the next open levels.
+func (l *lister) add(p place, open int) {
+	l.rows = append(l.rows, row{place: p})
+	for lists := map[*plan.Node]bool{}; !lists[p.node()]; {
+		lists[p.node()] = true
+		item, ok := p.item()
+		if !ok {
+			break
+		}
+		if p = item; l.hasMarker(p) {
+			l.rows = append(l.rows, row{place: p})
+		}
+	}
+	node := p.node()
+	if node == nil || len(node.Fields) == 0 {
+		return
+	}
+	all := open > 0 || !node.Shape.Library
+	if !all && !l.leadsToMarker(p) {
+		return
+	}
+	key := identity(p)
+	if earlier, found := l.listed[key]; found {
+		l.rows[len(l.rows)-1].sameAs = &earlier
+		return
+	}
+	l.listed[key] = p
+	l.addFields(p, all, open)
+}
+
+func (l *lister) addFields(p place, all bool, open int) {
+	var plain []place
+	for _, field := range p.fields() {
+		switch {
+		case l.updatesOnly && isObjectMetadata(field):
+		case all || l.hasMarker(field) || l.leadsToMarker(field):
+			l.add(field, open-1)
+		case len(plain) == 0 || slices.EqualFunc(field.rules(), plain[0].rules(), sameRule):
+			plain = append(plain, field)
+		default:
+			l.add(field, 0)
+		}
+	}
+	if len(plain) == 1 {
+		l.add(plain[0], 0)
+	} else if len(plain) > 1 {
+		l.rows = append(l.rows, row{place: plain[0], folded: true, parent: p.path})
+	}
+}
+
+func sameRule(a, b rule) bool { return a.text+a.when.text("%s") == b.text+b.when.text("%s") }
+
+// isObjectMetadata reports whether p is the selected object's own metadata, which ValidateUpdate disregards.
+func isObjectMetadata(p place) bool {
+	return p.path == "metadata" && p.node() != nil && p.node().Partial
+}
+
+// identity is the same for two places whose fields have the same rules.
+func identity(p place) string {
+	type target struct {
+		node      *plan.Node
+		sensitive bool
+	}
+	var key strings.Builder
+	targets := expand(p.states, func(s state) *choice[target] { return only(target{s.target.Node, s.sensitive}) })
+	targets.each(func(t target, g guard) { fmt.Fprintf(&key, "%p %t%s;", t.node, t.sensitive, g.text("%s")) })
+	return key.String()
+}
+
+func (l *lister) hasMarker(p place) (found bool) {
+	p.states.each(func(s state, _ guard) { found = found || l.notable(s.slot) || l.notable(s.target) })
+	return found
+}
+
+func (l *lister) leadsToMarker(p place) (found bool) {
+	p.states.each(func(s state, _ guard) { found = found || l.marked[s.target.Node] })
+	return found
+}
+
+func (l *lister) notable(slot *plan.Slot) bool {
+	return slices.ContainsFunc(slot.Origins, func(o plan.Origin) bool {
+		if l.updatesOnly {
+			return aspectOf(o) == updating
+		}
+		return !restatesDefault(o)
+	})
+}
+
+// findMarked walks the graph once, then goes back up from each marker.
+func (l *lister) findMarked(start place) {
+	holders := map[*plan.Node][]*plan.Node{}
+	var found []*plan.Node
+	var visit func(holder, node *plan.Node)
+	visit = func(holder, node *plan.Node) {
+		holders[node] = append(holders[node], holder)
+		if node == nil || len(holders[node]) > 1 {
+			return
+		}
+		var slots []*plan.Slot
+		if node.Elem != nil {
+			slots = node.Elem.Cases()
+		}
+		for _, field := range node.Fields {
+			slots = append(slots, field.Slot.Cases()...)
+		}
+		for _, slot := range slots {
+			if l.notable(slot) {
+				found = append(found, node)
+			}
+			visit(node, slot.Node)
+		}
+	}
+	start.states.each(func(s state, _ guard) { visit(nil, s.target.Node) })
+
+	l.marked = map[*plan.Node]bool{}
+	for i := 0; i < len(found); i++ {
+		if node := found[i]; node != nil && !l.marked[node] {
+			l.marked[node] = true
+			found = append(found, holders[node]...)
+		}
+	}
+}
