@@ -60,6 +60,8 @@ type Package struct {
 	// Names has every package-level name and import name, also of test files and of files for other platforms,
 	// and methods as "Type.Method". It leaves out the files that BuildTag hides.
 	Names map[string]token.Position
+	// Imported has those of Names that only name an import, and so are free in another file's imports.
+	Imported map[string]bool
 }
 
 // Packages loads the packages that the go command, run in dir, finds for the patterns.
@@ -139,7 +141,7 @@ func (p *Program) describe(s *source) *Package {
 		return pkg
 	}
 	pkg.Types = p.checked.check(s)
-	pkg.Names = p.names(s, others)
+	pkg.Names, pkg.Imported = p.names(s, others)
 	for _, f := range s.files {
 		pkg.Doc = append(pkg.Doc, f.packageDoc()...)
 		pkg.Stray = append(pkg.Stray, f.strays()...)

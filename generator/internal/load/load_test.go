@@ -423,6 +423,9 @@ func TestQueries(t *testing.T) {
 	if got := slices.Sorted(maps.Keys(pkg.Names)); !slices.Equal(got, want) {
 		t.Errorf("names are %q, want %q", got, want)
 	}
+	if got := slices.Sorted(maps.Keys(pkg.Imported)); !slices.Equal(got, []string{"big", "lib", "str"}) {
+		t.Errorf("imported names are %q", got)
+	}
 }
 
 func TestOnlyWhatIsReachedIsParsed(t *testing.T) {

@@ -5,8 +5,8 @@ import (
 	"go/token"
 )
 
-// names returns what generated code must not declare again in a package.
-func (p *Program) names(s *source, others []*file) map[string]token.Position {
+// names returns what generated code must not declare again in a package, and which of those only name an import.
+func (p *Program) names(s *source, others []*file) (names map[string]token.Position, imported map[string]bool) {
 	var files []*ast.File
 	for _, f := range s.files {
 		files = append(files, f.syntax)
@@ -17,7 +17,7 @@ func (p *Program) names(s *source, others []*file) map[string]token.Position {
 		}
 	}
 
-	names := map[string]token.Position{}
+	names, imported = map[string]token.Position{}, map[string]bool{}
 	add := func(name string, pos token.Pos) {
 		if _, seen := names[name]; !seen && name != "_" && name != "." {
 			names[name] = p.Fset.PositionFor(pos, false)
@@ -36,8 +36,12 @@ func (p *Program) names(s *source, others []*file) map[string]token.Position {
 	}
 	for _, syntax := range files {
 		for _, spec := range syntax.Imports {
-			add(s.importName(spec), spec.Pos())
+			name := s.importName(spec)
+			if _, declared := names[name]; !declared {
+				imported[name] = true
+			}
+			add(name, spec.Pos())
 		}
 	}
-	return names
+	return names, imported
 }
