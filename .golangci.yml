@@ -52,6 +52,10 @@ linters:
     rules:
       - path: zz_generated\.reconcile\.go$
         linters: [copyloopvar, gocritic, intrange, misspell, nolintlint, predeclared, revive, unconvert, usestdlibvars, wastedassign]
+      # Quick fixes are an editor's offers, which the staticcheck command does not report.
+      - path: zz_generated\.reconcile\.go$
+        linters: [staticcheck]
+        text: "^QF"
       # Deprecated fields are still stored, and so still compared.
       - path: (zz_generated\.reconcile\.go$|templates/_src/)
         linters: [staticcheck]

@@ -39,6 +39,23 @@ lint: vet bin/golangci-lint ## Run go vet and golangci-lint on every module.
 tidy: ## Tidy every module.
 	for module in . examples zz_generated_examples test; do go -C $$module mod tidy; done
 
+demo: build ## Generate the example API and show its functions at work.
+	bin/reconcile-gen ./examples/api/...
+	go run ./examples/demo
+	bin/reconcile-gen explain ./examples/api/v1 CloudCluster
+
+run-operator: ## Run the example operator against a local API server.
+	$(WITH_SERVER) go run ./examples/operator/demo
+
+bench: build bin/controller-gen ## Measure the generated code and the generator beside their alternatives.
+	go test -run='^$$' -bench=. -benchmem -timeout=30m ./test/bench
+
+compare: ## Run the convergence cases with Ensure and with its alternatives.
+	$(WITH_SERVER) go run ./test/compare
+
+test-matrix: ## Repeat the conformance tests on an older server and an older k8s.io/api.
+	hack/test-matrix.sh
+
 test-install: ## Install from a git URL, adopt in a kubebuilder project, compile with two controller-runtimes.
 	go test -count=1 -tags=slow -timeout=30m ./test/install
 

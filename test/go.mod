@@ -74,6 +74,7 @@ require (
 
 require (
 	github.com/rogpeppe/go-internal v1.14.1
+	github.com/reconcilegen/reconcile-gen v0.0.0
 	github.com/reconcilegen/reconcile-gen/examples v0.0.0
 	github.com/reconcilegen/reconcile-gen/zz_generated_examples v0.0.0
 )
@@ -82,3 +83,5 @@ replace (
 	github.com/reconcilegen/reconcile-gen/examples => ../examples
 	github.com/reconcilegen/reconcile-gen/zz_generated_examples => ../zz_generated_examples
 )
+
+replace github.com/reconcilegen/reconcile-gen => ../

@@ -23,12 +23,14 @@ import (
 var corpus = []struct {
 	name, module, version, apis string
 	atLeast                     int
+	// marshalers says that some types have a JSON form of their own, which costs allocations to compare.
+	marshalers bool
 }{
-	{"kubernetes", "k8s.io/api", "v0.37.2", "", 150},
-	{"gateway", "sigs.k8s.io/gateway-api", "v1.6.3", "/apis", 10},
-	{"prometheus", "github.com/prometheus-operator/prometheus-operator/pkg/apis/monitoring", "v0.95.2", "", 10},
-	{"clusterapi", "sigs.k8s.io/cluster-api/api", "v1.14.2", "", 30},
-	{"certmanager", "github.com/cert-manager/cert-manager", "v1.21.3", "/pkg/apis", 6},
+	{"kubernetes", "k8s.io/api", "v0.37.2", "", 150, false},
+	{"gateway", "sigs.k8s.io/gateway-api", "v1.6.3", "/apis", 10, false},
+	{"prometheus", "github.com/prometheus-operator/prometheus-operator/pkg/apis/monitoring", "v0.95.2", "", 10, false},
+	{"clusterapi", "sigs.k8s.io/cluster-api/api", "v1.14.2", "", 30, true},
+	{"certmanager", "github.com/cert-manager/cert-manager", "v1.21.3", "/pkg/apis", 6, false},
 }
 
 func TestCorpus(t *testing.T) {
@@ -42,16 +44,16 @@ func TestCorpus(t *testing.T) {
 			if err := os.CopyFS(filepath.Join(p.Dir, "internal/laws"), os.DirFS("../internal/laws")); err != nil {
 				t.Fatal(err)
 			}
-			pattern := c.module + c.apis + "..."
+			pattern := c.module + c.apis + "/..."
 			p.Run("go", "get", c.module+"@"+c.version)
-			p.Env = append(p.Env, "GOFLAGS=-mod=mod -trimpath -buildvcs=false")
+			p.Env = append(p.Env, "GOFLAGS=-mod=mod -buildvcs=false")
 
 			count := 0
 			for line := range strings.Lines(p.Run("go", "list", "-f", "{{.ImportPath}} {{.Dir}}", pattern)) {
 				path, dir, _ := strings.Cut(strings.TrimSpace(line), " ")
 				if roots := rootTypes(t, dir); len(roots) > 0 {
 					count += len(roots)
-					selectAll(p, filepath.Join("apis", strings.TrimPrefix(path, c.module)), path, roots)
+					selectAll(p, filepath.Join("apis", strings.TrimPrefix(path, c.module)), path, roots, c.marshalers)
 				}
 			}
 			if count < c.atLeast {
@@ -74,7 +76,7 @@ func TestCorpus(t *testing.T) {
 
 // selectAll writes a package that selects each root type twice: by an alias, which is mutable and follows the
 // built-in rules, and by a declared type, which is frozen. Its test checks the laws for both.
-func selectAll(p *project.Project, dir, path string, roots []string) {
+func selectAll(p *project.Project, dir, path string, roots []string, allocates bool) {
 	var source, test strings.Builder
 	fmt.Fprintf(&source, "// Package selected selects the root types of %s.\npackage selected\n\nimport api %q\n", path, path)
 	fmt.Fprintf(&test, "package selected\n\nimport (\n\t\"testing\"\n\n\t%q\n)\n", project.Module+"/test/internal/laws")
@@ -88,10 +90,10 @@ type Own%[1]s api.%[1]s //nolint:staticcheck // It may be deprecated.
 `, name)
 		fmt.Fprintf(&test, `
 func Test%[1]s(t *testing.T) {
-	laws.Alias(%[1]sEqualSpec, %[1]sMergeInto, %[1]sDiffSpec, %[1]sValidateUpdate).Check(t, laws.Options[%[1]s]{Rounds: 30})
-	laws.Own[Own%[1]s]().Check(t, laws.Options[Own%[1]s]{Rounds: 30})
+	laws.Alias(%[1]sEqualSpec, %[1]sMergeInto, %[1]sDiffSpec, %[1]sValidateUpdate).Check(t, laws.Options[%[1]s]{Rounds: 30, Allocates: %[2]t})
+	laws.Own[Own%[1]s]().Check(t, laws.Options[Own%[1]s]{Rounds: 30, Allocates: %[2]t})
 }
-`, name)
+`, name, allocates)
 	}
 	p.Write(filepath.Join(dir, "selected.go"), source.String())
 	p.Write(filepath.Join(dir, "selected_test.go"), test.String())
