@@ -1,0 +1,35 @@
+#!/usr/bin/env bash
+# Tests the built-in kinds on the oldest supported API server, and generates and compiles them against
+# older Kubernetes modules.
+set -euo pipefail
+
+server=${MATRIX_SERVER:-1.31.4}
+modules=${MATRIX_K8S_MODULES:-v0.35.4}
+controller_runtime=${MATRIX_CONTROLLER_RUNTIME:-v0.23}
+
+root=$(cd "$(dirname "$0")/.." && pwd)
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+
+echo "== kube-apiserver $server"
+assets=$("$root/hack/envtest-assets.sh" "$server")
+KUBEBUILDER_ASSETS=$assets go -C "$root/test" test -count=1 -timeout=30m ./conformance/...
+
+echo "== k8s.io/api $modules, controller-runtime $controller_runtime"
+go -C "$root" build -o "$work/reconcile-gen" ./cmd/reconcile-gen
+mkdir -p "$work/module/builtin" "$work/module/overrides"
+cp "$root/zz_generated_examples/builtin/kinds.go" "$work/module/builtin"
+cp "$root/test/conformance/overrides/kinds.go" "$work/module/overrides"
+cd "$work/module"
+export GOWORK=off GOFLAGS="${GOFLAGS:-} -mod=mod"
+go mod init example.test/matrix
+go get "sigs.k8s.io/controller-runtime/pkg/client@$controller_runtime" \
+	k8s.io/{api,apimachinery,client-go,apiextensions-apiserver,kube-aggregator}@"$modules"
+go build ./...
+"$work/reconcile-gen" ./...
+go vet ./...
+if [[ $(go list -m -f '{{.Version}}' k8s.io/api) != "$modules" ]]; then
+	echo "k8s.io/api moved away from $modules" >&2
+	exit 1
+fi
+echo "ok: generated and compiled against $(go list -m k8s.io/api sigs.k8s.io/controller-runtime | xargs)"
