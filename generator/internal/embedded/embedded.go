@@ -23,11 +23,13 @@ type Index struct {
 	Aliases []Alias
 }
 
-// Decl is a top-level declaration. That of a type includes its methods.
+// Decl is a top-level declaration.
 type Decl struct {
-	Names  []string
-	File   string
-	Pieces []Piece
+	Names []string
+	// Receiver is the type of a method.
+	Receiver string
+	File     string
+	Pieces   []Piece
 	// Idents lists the unqualified identifiers that it mentions.
 	Idents []string
 }
@@ -55,7 +57,6 @@ type Line struct {
 // Load parses the source, once. It is compiled into the program, so a fault in it is a bug, and panics.
 var Load = sync.OnceValue(func() *Index {
 	index := &Index{ByName: map[string]*Decl{}}
-	var methods []*Decl
 	for _, name := range must(fs.Glob(templates.Source, "_src/*.go")) {
 		if strings.HasSuffix(name, "_test.go") {
 			continue
@@ -67,21 +68,15 @@ var Load = sync.OnceValue(func() *Index {
 				continue
 			}
 			d := f.decl(decl)
+			index.Decls = append(index.Decls, d)
 			if fn, ok := decl.(*ast.FuncDecl); ok && fn.Recv != nil {
-				d.Names = []string{receiver(fn)}
-				methods = append(methods, d)
+				d.Receiver = receiver(fn)
 				continue
 			}
 			for _, name := range d.Names {
 				index.ByName[name] = d
 			}
-			index.Decls = append(index.Decls, d)
 		}
-	}
-	for _, m := range methods {
-		d := index.ByName[m.Names[0]]
-		d.Pieces = append(append(d.Pieces, Piece{Text: "\n\n"}), m.Pieces...)
-		d.Idents = append(d.Idents, m.Idents...)
 	}
 	return index
 })

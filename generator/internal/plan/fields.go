@@ -29,9 +29,12 @@ func (p *planner) planFields(n *Node, spec nodeSpec) {
 			n.Partial = n.Partial || m.JSON != "" || len(p.routes(m.Shape.Target())) > 0
 		case !covered(spec.part, m):
 			n.Partial = true
-			p.checkUncovered(m, slices.Concat(passing, start(p.fieldRules(spec.shape, m))))
+			if p.firstOurs(m.Var) != nil {
+				passing = append(passing, start(p.fieldRules(spec.shape, m))...)
+			}
+			p.checkUncovered(m, passing)
 		default:
-			n.Fields = append(n.Fields, &Field{Member: m, Slot: p.planField(spec, m, names, passing)})
+			n.Fields = append(n.Fields, &Field{Member: m, Pos: p.position(m.Var), Slot: p.planField(spec, m, names, passing)})
 		}
 	}
 }

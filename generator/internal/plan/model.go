@@ -21,6 +21,7 @@ type Package struct {
 // Root is a selected type.
 type Root struct {
 	Decl   *types.TypeName
+	Pos    token.Position
 	Alias  bool // gets functions, not methods, and starts out mutable
 	Ensure bool
 	Slot   *Slot
@@ -233,6 +234,7 @@ type Summary struct {
 // Field is a serialised field of a struct.
 type Field struct {
 	*Member
+	Pos  token.Position
 	Slot *Slot
 }
 

@@ -26,6 +26,8 @@ type Result struct {
 	Packages []*Package
 	Problems diag.List
 	Notices  diag.List
+	// Unselected has the markers that are problems if the whole run selects no type.
+	Unselected diag.List
 }
 
 // Build plans the packages that the run matched.
@@ -48,7 +50,7 @@ func Build(prog *load.Program) *Result {
 		}
 	}
 	if !selected {
-		result.Problems = append(result.Problems, unused...)
+		result.Unselected = unused
 	}
 	result.Problems, result.Notices = result.Problems.Sorted(), result.Notices.Sorted()
 	return result

@@ -147,9 +147,7 @@ func (p *planner) typeRules(t types.Type, shape *Shape, at *place) []*rule {
 
 // checkDecl checks the markers of a declaration, so that faults show even where no selected type reaches.
 func (p *planner) checkDecl(decl *types.TypeName) {
-	if generic(decl) {
-		p.comments(decl)
-	} else {
+	if p.firstOurs(decl) != nil && !generic(decl) {
 		shape := p.shapeOf(decl.Type())
 		if slices.ContainsFunc(p.comments(decl), func(r *rule) bool { return selecting(r.Name) }) {
 			shape = p.fieldsOf(decl.Type())
@@ -163,19 +161,23 @@ func (p *planner) checkDecl(decl *types.TypeName) {
 func (p *planner) checkFields(decl *types.TypeName, written, holder types.Type) {
 	switch t := written.(type) {
 	case *types.Struct:
-		shape := p.fieldsOf(holder)
 		for v := range t.Fields() {
-			i := slices.IndexFunc(shape.Members, func(m *Member) bool { return m.Var == v })
-			switch ours := p.firstOurs(v); {
-			case i < 0 && ours != nil:
-				p.Problems.Addf(ours.Pos, "%s is not serialised, so %s has no effect; remove the marker", v.Name(), ours.Name)
-			case i >= 0 && !generic(decl):
-				p.fieldRules(shape, shape.Members[i])
+			if ours := p.firstOurs(v); ours != nil {
+				p.checkField(p.fieldsOf(holder), v, ours, generic(decl))
 			}
 			p.checkFields(decl, v.Type(), v.Type())
 		}
 	case interface{ Elem() types.Type }:
 		p.checkFields(decl, t.Elem(), t.Elem())
+	}
+}
+
+func (p *planner) checkField(holder *Shape, v *types.Var, first *rule, generic bool) {
+	switch i := slices.IndexFunc(holder.Members, func(m *Member) bool { return m.Var == v }); {
+	case i < 0:
+		p.Problems.Addf(first.Pos, "%s is not serialised, so %s has no effect; remove the marker", v.Name(), first.Name)
+	case !generic: // each instance is checked where it is used
+		p.fieldRules(holder, holder.Members[i])
 	}
 }
 

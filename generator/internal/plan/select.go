@@ -25,7 +25,7 @@ func (p *planner) selectRoots() []*Root {
 	whole, packageMarker := p.packageSelected()
 	var roots []*Root
 	for _, decl := range p.pkg.Decls {
-		root := &Root{Decl: decl, Alias: decl.IsAlias()}
+		root := &Root{Decl: decl, Pos: p.position(decl), Alias: decl.IsAlias()}
 		var on, off *rule
 		for _, r := range p.comments(decl) {
 			switch {
@@ -46,7 +46,7 @@ func (p *planner) selectRoots() []*Root {
 			}
 		case whole && off == nil && p.isRootObject(decl):
 			p.selects = true
-			if p.checkRoot(root, p.position(decl)) {
+			if p.checkRoot(root, root.Pos) {
 				roots = append(roots, root)
 			}
 		}

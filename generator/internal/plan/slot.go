@@ -80,7 +80,7 @@ func (p *planner) startType(t types.Type, at *place) []pending {
 
 func (p *planner) rootSlot(root *Root) *Slot {
 	decl := root.Decl
-	at := &place{shape: p.fieldsOf(decl.Type()), pos: p.position(decl), root: true}
+	at := &place{shape: p.fieldsOf(decl.Type()), pos: root.Pos, root: true}
 	at.alias = root.Alias
 	if !root.Alias {
 		at.frozen = frozen

@@ -127,6 +127,7 @@ func (r *resolver) applyUpstream() {
 		r.spec.frozen = frozenBySchema
 	}
 	alwaysSent := u.WireUnset && (r.member == nil || !r.member.omitted())
+	u.WireUnset = u.WireUnset && !alwaysSent
 	alwaysThere := alwaysSent || r.Default != nil || r.shape.Kind == Struct && !u.WireUnset
 	switch {
 	case alwaysThere || has("NoSet") && has("NoUnset"):

@@ -1,0 +1,86 @@
+package emit
+
+import (
+	"go/types"
+	"slices"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/reconcilegen/reconcile-gen/generator/internal/plan"
+)
+
+// deepCopies reports whether to call a type's DeepCopyInto. Those of named lists and maps turn nil into empty.
+func deepCopies(s *plan.Shape) bool {
+	_, isStruct := s.Type.Underlying().(*types.Struct)
+	return isStruct && s.DeepCopy || s.Kind == plan.Quantity || s.Kind == plan.RawExtension || s.Kind == plan.RawJSON
+}
+
+// copyInto returns a statement that copies a value whole. No rule plays a part in that.
+func (g *generator) copyInto(s *plan.Shape, in, out operand) code {
+	assign := func(value code) code { return expr("$ = $", out.value(), value) }
+	switch {
+	case s.Plain:
+		return assign(in.value())
+	case deepCopies(s):
+		return expr("$($)", in.dot("DeepCopyInto").value(), out.address())
+	case s.Inside != nil:
+		return g.copyInto(s.Inside, in, out)
+	case s.Kind == plan.Bytes, s.Kind == plan.RawMessage, s.Kind == plan.Slice && s.Elem.Plain:
+		return assign(g.qual("slices", "slices", "Clone").Call(in.value()))
+	case s.Kind == plan.Map && s.Elem.Plain:
+		return assign(g.qual("maps", "maps", "Clone").Call(in.value()))
+	case s.Kind == plan.Pointer && s.Elem.Plain:
+		return assign(call("zzClonePtr", in.value()))
+	case s.Kind == plan.Slice:
+		return assign(call("zzCopyList", in.value(), g.copyFunc(s.Elem)))
+	case s.Kind == plan.Map:
+		return assign(call("zzCopyMap", in.value(), g.copyFunc(s.Elem)))
+	case s.Kind == plan.Pointer:
+		return assign(call("zzCopyPtr", in.value(), g.copyFunc(s.Elem)))
+	default:
+		return jen.Add(g.copyFunc(s)).Call(in.address(), out.address())
+	}
+}
+
+// copyFunc returns a func(in, out *T).
+func (g *generator) copyFunc(s *plan.Shape) code {
+	switch {
+	case s.Plain && (s.Kind != plan.Struct || s.Library):
+		return jen.Id("zzCopyValue")
+	case deepCopies(s):
+		return expr("(*$).DeepCopyInto", g.typ(s.Type))
+	case s.Inside != nil:
+		return g.copyFunc(s.Inside)
+	case s.Kind == plan.Marshaler || s.Kind == plan.Unsupported:
+		return jen.Id("zzCopyMarshaled")
+	}
+	return g.helper(helperKey{verb: "Copy", shape: s}, s, "", func(name code) code {
+		in, out := pointerTo("in"), pointerTo("out")
+		var body []code
+		switch s.Kind {
+		case plan.Struct:
+			body = g.copyFields(s, in, out)
+		case plan.Array:
+			body = []code{expr("for i := range in").Block(g.copyInto(s.Elem, operand{text: "in[i]"}, operand{text: "out[i]"}))}
+		default:
+			body = []code{g.copyInto(s, in, out)}
+		}
+		return function(name, []code{expr("in, out *$", g.typ(s.Type))}, nil, body...)
+	})
+}
+
+// copyFields leaves out a field that is not serialised and cannot be copied: sharing it would be worse.
+func (g *generator) copyFields(s *plan.Shape, in, out operand) []code {
+	extras := slices.DeleteFunc(slices.Clone(s.Extras), func(m *plan.Member) bool { return !m.Shape.Copyable() })
+	fromZero := s.Sealed || len(extras) < len(s.Extras)
+	body := []code{expr("*out = *in")}
+	if fromZero {
+		body = []code{expr("*out = ${}", g.typ(s.Type))}
+	}
+	for _, m := range slices.Concat(s.Members, extras) {
+		if fromZero || !m.Shape.Plain {
+			body = append(body, g.copyInto(m.Shape, in.dot(m.Var.Name()), out.dot(m.Var.Name())))
+		}
+	}
+	return body
+}

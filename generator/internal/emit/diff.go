@@ -1,0 +1,113 @@
+package emit
+
+import (
+	"github.com/dave/jennifer/jen"
+
+	"github.com/reconcilegen/reconcile-gen/generator/internal/plan"
+)
+
+// A diff is between live and its merged copy, so it needs no defaults and knows nothing of preserve.
+
+// diffRoot returns the func(zzDiff, live, merged *T) of a selected type, which zzDiffLines runs.
+func (g *generator) diffRoot(root *plan.Root) code {
+	slot := root.Slot.Base()
+	if !slot.Sensitive {
+		return g.diffStruct(slot.Node)
+	}
+	return g.diffHelper(helperKey{verb: "Diff", slot: slot}, slot.Node.Shape, "Secretly", func(live, merged operand) []code {
+		return []code{g.diffSlot(slot, nil, jen.Id("d"), live, merged)}
+	})
+}
+
+func (g *generator) diffHelper(key helperKey, s *plan.Shape, suffix string, body func(live, merged operand) []code) code {
+	return g.helper(key, s, suffix, func(name code) code {
+		return function(name, []code{expr("d zzDiff, live, merged *$", g.typ(s.Type))}, nil, body(pointerTo("live"), pointerTo("merged"))...)
+	})
+}
+
+func (g *generator) diffStruct(n *plan.Node) code {
+	return g.diffHelper(helperKey{verb: "Diff", node: n}, n.Shape, "", func(live, merged operand) []code {
+		var body []code
+		for _, f := range n.Fields {
+			slot, d := f.Slot.Base(), expr("d")
+			if slot.Ignore && f.Shape.Target().Kind == plan.Unsupported {
+				continue
+			}
+			if g.pos = f.Pos; f.JSON != "" {
+				d = expr("d.at($)", jen.Lit(f.JSON))
+			}
+			body = append(body, g.diffSlot(slot, f, d, live.dot(f.Var.Name()), merged.dot(f.Var.Name())))
+		}
+		return body
+	})
+}
+
+// diffSlot returns the statement that reports a slot's differences to d. The field is nil for an item.
+func (g *generator) diffSlot(slot *plan.Slot, f *plan.Field, d code, live, merged operand) code {
+	n := slot.Node
+	switch {
+	case slot.Sensitive:
+		d = expr("$.sensitive()", d)
+	case n.Below.Sensitive && n.Shape.Kind != plan.Struct:
+		d = expr("$.partlySensitive()", d)
+	}
+	diff := func(name string, more ...code) code {
+		return call(name, append([]code{d, live.value(), merged.value()}, more...)...)
+	}
+	switch kind := n.Shape.Kind; {
+	case kind == plan.Struct:
+		return jen.Add(g.diffStruct(n)).Call(d, live.address(), merged.address())
+	case kind.Leaf() && simple(n) && f != nil:
+		return diff("zzDiffField")
+	case kind.Leaf():
+		shown := func(v operand) code {
+			if f == nil {
+				return v.address()
+			}
+			return call("zzUnless", g.unset(n.Shape, v, goUnset).is, v.address())
+		}
+		differs := g.equalNode(n, exact, nil, live, merged).negated()
+		if slot.Default != nil && slot.Default.NilOnly {
+			differs = differs.or(same(jen.Parens(g.defaults(slot, live).is), jen.Parens(g.defaults(slot, merged).is)).negated())
+		}
+		return jen.If(differs.is).Block(call("zzReport", d, shown(live), shown(merged)))
+	case transparent(f):
+		return jen.Add(g.diffItems(n)).Call(d, live.orZero().address(), merged.orZero().address())
+	case kind == plan.Pointer && plainLeaf(n.Elem):
+		return diff("zzDiffValue")
+	case kind == plan.Pointer:
+		return diff("zzDiffPtr", g.diffItems(n))
+	case kind == plan.Map:
+		return diff("zzDiffMap", g.diffItems(n))
+	case kind == plan.Array:
+		return call("zzDiffList", d, jen.Id(live.text+"[:]"), jen.Id(merged.text+"[:]"), g.diffItems(n))
+	case n.List.Pairing == plan.ByKey:
+		return diff("zzDiffKeyed", g.keyFunc(n), g.labelFunc(n), g.diffItems(n))
+	case plainLeaf(n.Elem):
+		return diff("zzDiffValueList")
+	case n.List.Pairing == plan.ByValue || n.Shape.Elem.Kind.Leaf():
+		return diff("zzDiffWholeList", g.equalNode(n, exact, nil, live, merged).code())
+	default:
+		return diff("zzDiffList", g.diffItems(n))
+	}
+}
+
+// plainLeaf reports whether a slot holds a leaf that == compares, and that may be shown.
+func plainLeaf(s *plan.Slot) bool {
+	s = s.Base()
+	return s.Node.Shape.Kind.Leaf() && simple(s.Node) && !s.Sensitive
+}
+
+// diffItems returns a function that reports the differences of two items.
+func (g *generator) diffItems(n *plan.Node) code {
+	item := n.Elem.Base()
+	switch {
+	case plainLeaf(item):
+		return jen.Id("zzDiffValue")
+	case item.Node.Shape.Kind == plan.Struct && !item.Sensitive:
+		return g.diffStruct(item.Node)
+	}
+	return g.diffHelper(helperKey{verb: "Diff", node: n}, n.Shape.Elem, "Item", func(live, merged operand) []code {
+		return []code{g.diffSlot(item, nil, jen.Id("d"), live, merged)}
+	})
+}

@@ -1,0 +1,210 @@
+package emit
+
+import (
+	"cmp"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/reconcilegen/reconcile-gen/generator/internal/plan"
+)
+
+// leafEquals has the templates' func(a, b T) bool for each kind of leaf that has one.
+var leafEquals = map[plan.Kind]string{
+	plan.Unsupported:  "zzEqualMarshaled",
+	plan.Float:        "zzEqualFloat",
+	plan.Bytes:        "zzEqualBytes",
+	plan.Quantity:     "zzEqualQuantity",
+	plan.IntOrString:  "zzEqualIntOrString",
+	plan.Time:         "zzEqualTime",
+	plan.MicroTime:    "zzEqualMicroTime",
+	plan.RawExtension: "zzEqualRawExtension",
+	plan.RawMessage:   "zzEqualJSON",
+	plan.Marshaler:    "zzEqualMarshaled",
+}
+
+func leafEqual(n *plan.Node) string {
+	return cmp.Or(n.Compare, leafEquals[n.Shape.Kind])
+}
+
+// equalSlot tests that a slot's two values are equal under its rules.
+func (g *generator) equalSlot(slot *plan.Slot, s scope) test {
+	slot = s.view.pick(slot)
+	if slot.Cond != nil {
+		return g.equalBranches(slot, s)
+	}
+	keeps := s.view == merging
+	a, b := s.values()
+	switch {
+	case keeps && slot.Ignore:
+		return test{}
+	case slot.Custom.Equal != "":
+		return holds(call(slot.Custom.Equal, s.a.address(), s.b.address(), jen.Lit(keeps && slot.Preserve)))
+	case transparent(s.field):
+		return g.equalNode(slot.Node.Elem.Node, s.view, g.args(slot, s), a.orZero(), b.orZero())
+	case keeps && guarded(slot):
+		return g.unset(slot.Node.Shape, b, goUnset).or(g.equalDefaulted(slot, s))
+	case omitsDefaults(slot, s.field):
+		return g.sentAlike(s).and(g.equalDefaulted(slot, s))
+	}
+	return g.equalDefaulted(slot, s)
+}
+
+// sentAlike tests that both or neither of an omitzero field's values are sent.
+func (g *generator) sentAlike(s scope) test {
+	a, b := s.values()
+	return same(g.unset(s.field.Shape, a, omittedZero).is, g.unset(s.field.Shape, b, omittedZero).is)
+}
+
+func (g *generator) equalBranches(slot *plan.Slot, s scope) test {
+	then, otherwise := s.view.pick(slot.Then), s.view.pick(slot.Else)
+	switch _, b := s.values(); {
+	case then.Ignore:
+		return g.branchOn(slot, s).or(g.equalSlot(otherwise, s))
+	case onlyGuards(then, otherwise):
+		return g.branchOn(slot, s).and(g.unset(then.Node.Shape, b, goUnset)).or(g.equalSlot(otherwise, s))
+	}
+	return holds(g.slotHelper("Equal", slot, s, jen.Bool(), func(s scope) []code {
+		return append(when(g.branchOn(slot, s), jen.Return(g.equalSlot(then, s).code())), jen.Return(g.equalSlot(otherwise, s).code()))
+	}))
+}
+
+// onlyGuards reports whether a condition does no more than preserve a value that is merged whole.
+func onlyGuards(then, otherwise *plan.Slot) bool {
+	return then.Cond == nil && otherwise.Cond == nil && guarded(then) && !otherwise.Ignore && then.Custom.Equal == "" && whole(then.Node)
+}
+
+// equalDefaulted compares a slot's values, where unset stands for its default.
+func (g *generator) equalDefaulted(slot *plan.Slot, s scope) test {
+	a, b := s.values()
+	if slot.Default == nil {
+		return g.equalNode(slot.Node, s.view, g.args(slot, s), a, b)
+	}
+	switch value, pointer := scalarDefault(slot); {
+	case pointer:
+		return holds(call("zzEqualPtrOr", a.value(), b.value(), g.literal(value)))
+	case value != nil:
+		return holds(call("zzEqualOr", a.value(), b.value(), g.literal(value)))
+	}
+	return holds(g.slotHelper("Equal", slot, s, jen.Bool(), func(s scope) []code {
+		// Should any other field differ, the answer is no anyway. So live can stand for the merged object.
+		def := g.defaultOf(slot, s, s.a, s.b)
+		a, b := s.values()
+		liveValue, desiredValue := operand{text: "liveValue"}, operand{text: "desiredValue"}
+		liveUnset, desiredUnset := g.defaults(slot, liveValue), g.defaults(slot, desiredValue)
+		return []code{
+			expr("liveValue, desiredValue := $, $", a.value(), b.value()),
+			jen.Switch().Block(
+				jen.Case(liveUnset.and(desiredUnset).is).Block(jen.Return(jen.True())),
+				jen.Case(liveUnset.is).Block(expr("liveValue = $", def)),
+				jen.Case(desiredUnset.is).Block(expr("desiredValue = $", def)),
+			),
+			jen.Return(g.equalNode(slot.Node, s.view, g.args(slot, s), liveValue, desiredValue).code()),
+		}
+	}))
+}
+
+// equalNode tests that two values of a node are equal. The args are the answers to its conditions.
+func (g *generator) equalNode(n *plan.Node, v view, args []code, a, b operand) test {
+	if v == exact && !n.Below.Keeps {
+		v = merging // the same code, and most likely there already
+	}
+	switch kind := n.Shape.Kind; {
+	case simple(n):
+		return same(a.value(), b.value())
+	case kind == plan.RawJSON:
+		return holds(call("zzEqualJSON", a.dot("Raw").value(), b.dot("Raw").value()))
+	case kind.Leaf():
+		return holds(call(leafEqual(n), a.value(), b.value()))
+	case kind == plan.Struct:
+		return holds(jen.Add(g.equalStruct(n, v)).Call(append([]code{a.address(), b.address()}, args...)...))
+	case kind == plan.Pointer && simpleSlot(n.Elem):
+		return holds(call("zzEqualValuePtr", a.value(), b.value()))
+	case kind == plan.Pointer:
+		return holds(call("zzEqualPtr", a.value(), b.value(), g.equalItems(n, v, args)))
+	case kind == plan.Map:
+		return g.equalMap(n, v, args, a, b)
+	case kind == plan.Array:
+		return holds(jen.Add(g.equalArray(n, v)).Call(append([]code{a.address(), b.address()}, args...)...))
+	case !inOrder(n, v) || n.Keep && v == merging:
+		return holds(call("zzEqualPaired", a.value(), b.value(), g.pairing(n, v), g.equalItems(n, v, args)))
+	case simpleSlot(n.Elem):
+		return holds(g.qual("slices", "slices", "Equal").Call(a.value(), b.value()))
+	default:
+		// Keys are fields like any other, so a list whose order counts can be compared by position.
+		return holds(call("zzEqualList", a.value(), b.value(), g.equalItems(n, v, args)))
+	}
+}
+
+func (g *generator) equalMap(n *plan.Node, v view, args []code, a, b operand) test {
+	keep := n.Keep && v == merging
+	switch {
+	case n.ServerKeys != nil:
+		return holds(call("zzEqualExcept", a.value(), b.value(), serverKeys(n, keep)))
+	case simpleSlot(n.Elem) && keep:
+		return holds(call("zzHasValues", a.value(), b.value()))
+	case simpleSlot(n.Elem):
+		return holds(call("zzEqualValueMap", a.value(), b.value()))
+	case keep:
+		return holds(call("zzHasEntries", a.value(), b.value(), g.equalItems(n, v, args)))
+	default:
+		return holds(call("zzEqualMap", a.value(), b.value(), g.equalItems(n, v, args)))
+	}
+}
+
+func serverKeys(n *plan.Node, keep bool) code {
+	args := []code{jen.Lit(keep)}
+	for _, key := range n.ServerKeys {
+		args = append(args, jen.Lit(key))
+	}
+	return jen.List(args...)
+}
+
+func (g *generator) equalStruct(n *plan.Node, v view) code {
+	return g.helper(helperKey{verb: "Equal", view: v, node: n}, n.Shape, "", func(name code) code {
+		s := newScope(v, n, n.Shape)
+		var ignored []code
+		var tests []test
+		var comments []string
+		for _, f := range n.Fields {
+			g.pos = f.Pos
+			comment := note(f, "listKey", "ordered", "unordered")
+			if v == merging {
+				comment = note(f, "ignore", "preserve", "listKey", "ordered", "unordered")
+			}
+			if t := g.equalSlot(f.Slot, s.at(f)); t.always() {
+				ignored = append(ignored, commented(comment, nil)...)
+			} else {
+				tests, comments = append(tests, t), append(comments, comment)
+			}
+		}
+		return function(name, g.signature(s), jen.Bool(), append(ignored, chain(tests, comments))...)
+	})
+}
+
+// equalArray loops over the items itself: slicing the array for a generic function could move it to the heap.
+func (g *generator) equalArray(n *plan.Node, v view) code {
+	return g.helper(helperKey{verb: "EqualArray", view: v, node: n}, n.Shape.Elem, "", func(name code) code {
+		s := newScope(v, n, n.Shape)
+		differs := g.equalSlot(n.Elem, s.indexed()).negated()
+		return function(name, g.signature(s), jen.Bool(),
+			expr("for i := 0; i < len(live); i++").Block(when(differs, jen.Return(jen.False()))...),
+			jen.Return(jen.True()))
+	})
+}
+
+// equalItems returns a function that compares two items of a list or map, or two targets of a pointer.
+func (g *generator) equalItems(n *plan.Node, v view, args []code) code {
+	isMap, item := n.Shape.Kind == plan.Map, n.Elem.Base().Node
+	switch {
+	case isMap && bare(n.Elem) && leafEqual(item) != "":
+		return jen.Id(leafEqual(item))
+	case !isMap && simpleSlot(n.Elem):
+		return jen.Id("zzEqualValue")
+	case !isMap && direct(v, n) != nil:
+		return g.equalStruct(direct(v, n), v)
+	}
+	s := itemScope(v, n, isMap)
+	return g.itemHelper("Equal", s, args, jen.Bool(), func() []code {
+		return []code{jen.Return(g.equalSlot(n.Elem, s).code())}
+	})
+}

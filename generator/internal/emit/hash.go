@@ -1,0 +1,83 @@
+package emit
+
+import (
+	"go/types"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/reconcilegen/reconcile-gen/generator/internal/plan"
+)
+
+// hashItems returns a function that hashes an item of a node. Equal items have the same hash.
+func (g *generator) hashItems(n *plan.Node) code {
+	if item := direct(exact, n); item != nil {
+		return g.hashStruct(item)
+	}
+	return g.helper(helperKey{verb: "Hash", node: n}, n.Shape.Elem, itemWord(n), func(name code) code {
+		hash := g.hashSlot(n.Elem.Base(), nil, pointerTo("v"))
+		if hash == nil {
+			hash = jen.Lit(0)
+		}
+		return function(name, []code{expr("v *$", g.typ(n.Shape.Elem.Type))}, jen.Uint64(), jen.Return(hash))
+	})
+}
+
+func (g *generator) hashStruct(n *plan.Node) code {
+	return g.helper(helperKey{verb: "Hash", node: n}, n.Shape, "", func(name code) code {
+		var hashes []code
+		for _, f := range n.Fields {
+			if hash := g.hashSlot(f.Slot.Base(), f, pointerTo("v").dot(f.Var.Name())); hash != nil {
+				hashes = append(hashes, hash)
+			}
+		}
+		mix := jen.Id("zzMix").Custom(jen.Options{Open: "(", Close: ")", Separator: ",", Multi: true}, hashes...)
+		return function(name, []code{expr("v *$", g.typ(n.Shape.Type))}, jen.Uint64(), jen.Return(mix))
+	})
+}
+
+// hashSlot returns nil for a value whose equality is decided by a function, and which so cannot be hashed.
+func (g *generator) hashSlot(slot *plan.Slot, f *plan.Field, v operand) code {
+	n := slot.Node
+	switch value, pointer := scalarDefault(slot); {
+	case slot.Custom.Equal != "" || n.Compare != "" || n.ServerKeys != nil:
+		return nil
+	case pointer:
+		return hashScalar(n.Shape.Elem, call("zzPtrOr", v.value(), g.literal(value)))
+	case value != nil:
+		return hashScalar(n.Shape, call("zzOr", v.value(), g.literal(value)))
+	case slot.Default != nil:
+		return nil
+	case transparent(f):
+		return jen.Add(g.hashItems(n)).Call(v.orZero().address())
+	}
+	switch n.Shape.Kind {
+	case plan.Scalar:
+		return hashScalar(n.Shape, v.value())
+	case plan.Time:
+		return expr("uint64($())", v.dot("Unix").value())
+	case plan.MicroTime:
+		return expr("uint64($())", v.dot("UnixMicro").value())
+	case plan.Struct:
+		return jen.Add(g.hashStruct(n)).Call(v.address())
+	case plan.Pointer:
+		return call("zzHashPtr", v.value(), g.hashItems(n))
+	case plan.Slice:
+		return call("zzHashList", v.value(), g.hashItems(n))
+	case plan.Array:
+		return call("zzHashList", jen.Id(v.text+"[:]"), g.hashItems(n))
+	case plan.Map:
+		return call("zzHashMap", v.value(), g.hashItems(n))
+	default:
+		return call("zzHashString", canonicalText(n.Shape, v))
+	}
+}
+
+func hashScalar(s *plan.Shape, value code) code {
+	switch info := basicInfo(s); {
+	case info&types.IsString != 0:
+		return call("zzHashString", value)
+	case info&types.IsBoolean != 0:
+		return call("zzHashBool", value)
+	}
+	return jen.Uint64().Call(value)
+}

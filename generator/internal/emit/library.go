@@ -1,0 +1,75 @@
+package emit
+
+import (
+	"go/token"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/reconcilegen/reconcile-gen/generator/internal/embedded"
+)
+
+// library returns the declarations of the templates that the generated code reaches, and every identifier
+// that is then in the file. An unexported method comes along only if its name is mentioned too.
+func (g *generator) library(idents []string) (decls []code, all []string) {
+	index := embedded.Load()
+	mentioned, reached := map[string]bool{}, map[*embedded.Decl]bool{}
+	var mention func(names []string)
+	reach := func(d *embedded.Decl) {
+		if d != nil && !reached[d] {
+			reached[d] = true
+			mention(d.Idents)
+		}
+	}
+	mention = func(names []string) {
+		for _, name := range names {
+			mentioned[name] = true
+			reach(index.ByName[name])
+		}
+	}
+	for _, name := range idents {
+		// Any other name in the generated code may be a user's type or field.
+		if mentioned[name] = true; strings.HasPrefix(name, "zz") {
+			reach(index.ByName[name])
+		}
+	}
+	mention(g.wanted)
+	for count := -1; count != len(reached); {
+		count = len(reached)
+		for _, d := range index.Decls {
+			if d.Receiver != "" && reached[index.ByName[d.Receiver]] && (token.IsExported(d.Names[0]) || mentioned[d.Names[0]]) {
+				reach(d)
+			}
+		}
+	}
+	for _, d := range index.Decls {
+		if reached[d] {
+			decls = append(decls, g.copyDecl(d))
+		}
+	}
+	return decls, slices.Collect(maps.Keys(mentioned))
+}
+
+// want asks for exported declarations of the templates, which no mention brings in.
+func (g *generator) want(names ...string) {
+	g.wanted = append(g.wanted, names...)
+}
+
+func (g *generator) copyDecl(d *embedded.Decl) code {
+	for _, name := range d.Names {
+		if at, taken := g.pkg.Source.Names[name]; taken && d.Receiver == "" {
+			g.problems.Addf(at, "%s clashes with the generated one of that name; rename it, or generate in another package", name)
+		}
+	}
+	s := jen.Null()
+	for _, piece := range d.Pieces {
+		if piece.Path == "" {
+			s.Op(piece.Text)
+		} else {
+			s.Add(g.qual(piece.Path, piece.Qual, piece.Text))
+		}
+	}
+	return s
+}

@@ -1,0 +1,104 @@
+package emit
+
+import (
+	"go/types"
+	"time"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/reconcilegen/reconcile-gen/generator/internal/plan"
+)
+
+const intstrPackage = "k8s.io/apimachinery/pkg/util/intstr"
+
+// defaultOf returns the value that unset stands for at a slot. A derived one reads the holders given.
+func (g *generator) defaultOf(slot *plan.Slot, s scope, merged, desired operand) code {
+	switch d := slot.Default; {
+	case d.ReadsDesired:
+		return g.callFunc(*d.Func, s.shape, merged, desired)
+	case d.Func != nil:
+		return g.callFunc(*d.Func, s.shape, merged)
+	case d.Value.Shape.Kind == plan.Scalar || d.Value.Shape.Kind == plan.Float:
+		return g.literal(d.Value)
+	}
+	// Anything larger is built once, so that comparing with it allocates nothing. No one writes to it.
+	suffix := ""
+	if s.field != nil {
+		suffix = s.field.Var.Name()
+	}
+	return g.helper(helperKey{verb: "Default", slot: slot}, s.shape, suffix, func(name code) code {
+		return expr("var $ = $", name, g.typedLiteral(slot.Default.Value))
+	})
+}
+
+// typedLiteral is literal, for places where a constant would not take its type from the context.
+func (g *generator) typedLiteral(v *plan.Value) code {
+	if v.Shape.Kind == plan.Scalar || v.Shape.Kind == plan.Float {
+		return expr("$($)", g.typ(v.Shape.Type), g.literal(v))
+	}
+	return g.literal(v)
+}
+
+// literal writes a default out. Text from a marker is quoted, or else a number or bool that the plan has
+// parsed and printed again.
+func (g *generator) literal(v *plan.Value) code {
+	switch s := v.Shape; s.Kind {
+	case plan.Scalar, plan.Float:
+		return scalar(s.Type, v.Text)
+	case plan.Bytes, plan.RawMessage:
+		return expr("$($)", g.typ(s.Type), jen.Lit(v.Text))
+	case plan.RawJSON, plan.RawExtension:
+		return expr("${Raw: []byte($)}", g.typ(s.Type), jen.Lit(v.Text))
+	case plan.Quantity:
+		return g.qual("k8s.io/apimachinery/pkg/api/resource", "resource", "MustParse").Call(jen.Lit(v.Text))
+	case plan.IntOrString:
+		if v.Quoted {
+			return g.qual(intstrPackage, "intstr", "FromString").Call(jen.Lit(v.Text))
+		}
+		return g.qual(intstrPackage, "intstr", "FromInt32").Call(jen.Op(v.Text))
+	case plan.Duration:
+		return expr("${Duration: $}", g.typ(s.Type), g.duration(v.Text))
+	case plan.Time, plan.MicroTime:
+		t, _ := time.Parse(time.RFC3339, v.Text) // the plan has checked it
+		return expr("${Time: $($, $)}", g.typ(s.Type), g.qual("time", "time", "Unix"), jen.Lit(int(t.Unix())), jen.Lit(t.Nanosecond()))
+	case plan.Pointer:
+		if kind := s.Elem.Kind; kind == plan.Struct || kind == plan.Duration {
+			return expr("&$", g.literal(v.Items[0]))
+		}
+		return call("zzPtr", g.typedLiteral(v.Items[0]))
+	case plan.Slice, plan.Array, plan.Map, plan.Struct:
+		return jen.Add(g.typ(s.Type)).Values(g.literalItems(v)...)
+	default:
+		return expr("zzMustUnmarshal[$]($)", g.typ(s.Type), jen.Lit(v.Text))
+	}
+}
+
+func (g *generator) literalItems(v *plan.Value) []code {
+	items := make([]code, len(v.Items))
+	for i, item := range v.Items {
+		switch t := v.Shape.Type.Underlying().(type) {
+		case *types.Map:
+			items[i] = expr("$: $", scalar(t.Key(), v.Keys[i]), g.literal(item))
+		case *types.Struct:
+			items[i] = expr("$: $", jen.Id(v.Keys[i]), g.literal(item))
+		default:
+			items[i] = g.literal(item)
+		}
+	}
+	return items
+}
+
+func scalar(t types.Type, text string) code {
+	if basic, ok := t.Underlying().(*types.Basic); ok && basic.Info()&types.IsString == 0 {
+		return jen.Op(text)
+	}
+	return jen.Lit(text)
+}
+
+func (g *generator) duration(text string) code {
+	d, _ := time.ParseDuration(text) // the plan has checked it
+	if d%time.Second != 0 {
+		return jen.Lit(int(d))
+	}
+	return expr("$ * $", jen.Lit(int(d/time.Second)), g.qual("time", "time", "Second"))
+}

@@ -1,0 +1,197 @@
+package emit
+
+import (
+	"slices"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/reconcilegen/reconcile-gen/generator/internal/plan"
+)
+
+// mergeSlot returns the statements that make equalSlot hold.
+func (g *generator) mergeSlot(slot *plan.Slot, s scope) []code {
+	slot = merging.pick(slot)
+	live, desired := s.values()
+	if slot.Cond != nil {
+		then, otherwise := merging.pick(slot.Then), merging.pick(slot.Else)
+		if onlyGuards(then, otherwise) {
+			return when(g.branchOn(slot, s).negated().or(g.unset(then.Node.Shape, desired, goUnset).negated()), g.mergeSlot(otherwise, s)...)
+		}
+		return either(g.branchOn(slot, s), g.mergeSlot(then, s), g.mergeSlot(otherwise, s))
+	}
+	n := slot.Node
+	switch {
+	case slot.Ignore:
+		return nil
+	case slot.Custom.Merge != "":
+		return []code{call(slot.Custom.Merge, s.a.address(), s.b.address(), jen.Lit(slot.Preserve))}
+	case transparent(s.field):
+		args := g.args(slot, s)
+		return []code{call("zzMergeEmbedded", live.address(), desired.value(),
+			g.equalItems(n, merging, args), g.mergeItems(n, args), g.unsetFunc(n.Shape.Elem, goUnset))}
+	case guarded(slot) && slot.Default == nil && simple(n):
+		return []code{expr("$ = zzOr($, $)", live.value(), desired.value(), live.value())}
+	case guarded(slot):
+		return when(g.unset(n.Shape, desired, goUnset).negated(), g.mergeDefaulted(slot, s)...)
+	case omitsDefaults(slot, s.field):
+		return append(g.mergeDefaulted(slot, s), when(g.sentAlike(s).negated(), g.copyInto(n.Shape, desired, live))...)
+	}
+	return g.mergeDefaulted(slot, s)
+}
+
+// mergeDefaulted merges a slot's values, where unset stands for its default.
+func (g *generator) mergeDefaulted(slot *plan.Slot, s scope) []code {
+	n := slot.Node
+	live, desired := s.values()
+	if slot.Default == nil {
+		return g.mergeNode(n, g.args(slot, s), live, desired)
+	}
+	switch value, pointer := scalarDefault(slot); {
+	case pointer:
+		return []code{call("zzMergePtrOr", live.address(), desired.value(), g.literal(value))}
+	case value != nil:
+		return []code{call("zzMergeOr", live.address(), desired.value(), g.literal(value))}
+	case whole(n) && !slot.Default.ReadsDesired:
+		return when(g.equalDefaulted(slot, s).negated(), g.copyInto(n.Shape, desired, live))
+	}
+	return []code{g.slotHelper("Merge", slot, s, nil, func(s scope) []code {
+		return []code{jen.Switch().Block(g.mergeCases(slot, s)...)}
+	})}
+}
+
+// mergeCases merges a value that has both a default and parts of its own.
+func (g *generator) mergeCases(slot *plan.Slot, s scope) []code {
+	n := slot.Node
+	live, desired := s.values()
+	replace, merge := g.copyInto(n.Shape, desired, live), g.mergeNode(n, g.args(slot, s), live, desired)
+	cases := []code{jen.Case(g.equalDefaulted(slot, s).is)}
+	reset, def := []code{replace}, operand{text: "desiredValue"}
+	if slot.Default.ReadsDesired || n.Below.Keeps {
+		reset = []code{expr("desiredValue := $", g.defaultOf(slot, s, s.a, s.b))}
+		reset = append(reset, g.mergeNode(n, g.args(slot, s), live, def)...)
+	}
+	if n.Shape.Kind == plan.Struct || n.Shape.Kind == plan.Array {
+		// What is left after the merge may be the zero value, which would stand for the default.
+		merge = append(merge, when(g.defaults(slot, live), replace)...)
+		return append(cases, jen.Case(g.defaults(slot, desired).is).Block(reset...), jen.Default().Block(merge...))
+	}
+	if len(reset) == 1 {
+		return append(cases, jen.Case(g.defaults(slot, desired).or(g.defaults(slot, live)).is).Block(replace), jen.Default().Block(merge...))
+	}
+	return append(cases,
+		jen.Case(g.defaults(slot, desired).is).Block(reset...),
+		jen.Case(g.defaults(slot, live).is).Block(replace),
+		jen.Default().Block(merge...))
+}
+
+// mergeNode returns the statements that merge two values of a node.
+func (g *generator) mergeNode(n *plan.Node, args []code, live, desired operand) []code {
+	merge := func(name string, more ...code) []code {
+		return []code{call(name, append([]code{live.address(), desired.value()}, more...)...)}
+	}
+	switch kind := n.Shape.Kind; {
+	case simple(n):
+		return []code{expr("$ = $", live.value(), desired.value())}
+	case kind == plan.Struct || kind == plan.Array && !whole(n):
+		return []code{jen.Add(g.mergeParts(n)).Call(append([]code{live.address(), desired.address()}, args...)...)}
+	case n.ServerKeys != nil:
+		return merge("zzMergeExcept", serverKeys(n, n.Keep))
+	case kind == plan.Pointer && simpleSlot(n.Elem):
+		return merge("zzMergeValuePtr")
+	case kind == plan.Slice && whole(n) && simpleSlot(n.Elem):
+		return merge("zzMergeValueList")
+	case kind == plan.Map && simpleSlot(n.Elem) && n.Keep:
+		return merge("zzAddValues")
+	case kind == plan.Map && simpleSlot(n.Elem):
+		return merge("zzMergeValueMap")
+	case whole(n) && kind != plan.Map:
+		return when(g.equalNode(n, merging, args, live, desired).negated(), g.copyInto(n.Shape, desired, live))
+	case kind == plan.Pointer:
+		return merge("zzMergePtr", g.mergeItems(n, args), g.copyFunc(n.Shape.Elem))
+	case kind == plan.Map && n.Keep:
+		return merge("zzAddEntries", g.equalItems(n, merging, args), g.mergeItems(n, args), g.copyFunc(n.Shape.Elem))
+	case kind == plan.Map:
+		return merge("zzMergeMap", g.equalItems(n, merging, args), g.mergeItems(n, args), g.copyFunc(n.Shape.Elem))
+	case n.List.Pairing == plan.ByPosition:
+		return merge("zzMergeList", g.mergeItems(n, args), g.copyFunc(n.Shape.Elem))
+	default:
+		return merge("zzMergePaired", g.pairing(n, merging), g.mergeItems(n, args), g.copyFunc(n.Shape.Elem))
+	}
+}
+
+// mergeItems returns a function that merges two items of a list or map, or two targets of a pointer.
+func (g *generator) mergeItems(n *plan.Node, args []code) code {
+	switch {
+	case simpleSlot(n.Elem):
+		return jen.Id("zzMergeValue")
+	case direct(merging, n) != nil:
+		return g.mergeParts(direct(merging, n))
+	}
+	s := itemScope(merging, n, false)
+	return g.itemHelper("Merge", s, args, nil, func() []code { return g.mergeSlot(n.Elem, s) })
+}
+
+// mergeParts returns the helper for a struct or an array.
+func (g *generator) mergeParts(n *plan.Node) code {
+	verb := "Merge"
+	if n.Shape.Kind == plan.Array {
+		verb = "MergeAll"
+	}
+	return g.helper(helperKey{verb: verb, node: n}, n.Shape, "", func(name code) code {
+		s := newScope(merging, n, n.Shape)
+		if n.Shape.Kind == plan.Array {
+			return function(name, g.signature(s), nil, expr("for i := 0; i < len(live); i++").Block(g.mergeSlot(n.Elem, s.indexed())...))
+		}
+		return function(name, g.signature(s), nil, g.mergeFields(n, s)...)
+	})
+}
+
+// stage says when a field is merged. Functions that read the merged struct come after the fields that they read.
+type stage int
+
+const (
+	plainStage stage = iota
+	derivedStage
+	customStage
+	conditionalStage
+	stages
+)
+
+func stageOf(slot *plan.Slot) stage {
+	readsMerged := func(c plan.Cond) bool { return c.Kind == plan.MergedCond && c.On == plan.OnHolder }
+	switch {
+	case slot.Cond != nil && readsMerged(*slot.Cond), slices.ContainsFunc(slot.Args, readsMerged):
+		return conditionalStage
+	case slot.Cond != nil:
+		return max(stageOf(slot.Then), stageOf(slot.Else))
+	case slot.Custom.Merge != "":
+		return customStage
+	case slot.Default != nil && slot.Default.Func != nil:
+		return derivedStage
+	}
+	return plainStage
+}
+
+func (g *generator) mergeFields(n *plan.Node, s scope) []code {
+	var staged [stages][]code
+	var after []code
+	usersDefaults := 0
+	for _, f := range n.Fields {
+		g.pos = f.Pos
+		at := stageOf(f.Slot)
+		staged[at] = append(staged[at], commented(note(f, "ignore", "preserve"), g.mergeSlot(f.Slot, s.at(f)))...)
+		base := f.Slot.Base()
+		if base.After != "" {
+			after = append(after, call(base.After, s.a.address(), s.b.address()))
+		}
+		if at == derivedStage && base.Default.Func.Pkg != nil {
+			usersDefaults++
+		}
+	}
+	if usersDefaults > 1 {
+		// Each field changes at most once, so that many rounds settle any order.
+		loop := expr("for i := 0; i < $; i++", jen.Lit(usersDefaults)).Block(staged[derivedStage]...)
+		staged[derivedStage] = []code{jen.Comment("One derived default may read another."), loop}
+	}
+	return append(slices.Concat(staged[:]...), after...)
+}

@@ -1,0 +1,165 @@
+package emit
+
+import (
+	"go/token"
+	"go/types"
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/dave/jennifer/jen"
+	"k8s.io/gengo/v2/namer"
+
+	"github.com/reconcilegen/reconcile-gen/generator/internal/plan"
+)
+
+// locals are the variables of generated functions, which would hide a package or a user's name.
+var locals = []string{"live", "desired", "merged", "oldObj", "newObj", "errs", "in", "out", "d", "v", "i", "liveValue", "desiredValue", "oldValue", "newValue", "ctx", "opts", "e"}
+
+// typ spells a type.
+func (g *generator) typ(t types.Type) code {
+	// The qualifier leaves a NUL, which no type's text can hold, before each package-level name.
+	var packages []*types.Package
+	text := types.TypeString(t, func(pkg *types.Package) string {
+		packages = append(packages, pkg)
+		return "\x00"
+	})
+	parts := strings.Split(text, "\x00.")
+	s := jen.Op(parts[0])
+	for i, part := range parts[1:] {
+		end := strings.IndexFunc(part+" ", func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+		s.Add(g.name(packages[i], part[:end])).Op(part[end:])
+	}
+	return s
+}
+
+// name refers to a package-level name.
+func (g *generator) name(pkg *types.Package, name string) *jen.Statement {
+	own := g.pkg.Source.Types
+	if pkg == own {
+		if slices.Contains(locals, name) {
+			g.problems.Addf(g.pkg.Source.Names[name], "%s clashes with a variable of the generated code; rename it", name)
+		}
+		return jen.Id(name)
+	}
+	if !plan.Visible(types.NewTypeName(token.NoPos, pkg, name, nil), own) {
+		g.problems.Addf(g.pos, "the code generated in %s has to name the type %s.%s, but cannot; export the type, or generate in its own package",
+			own.Path(), pkg.Path(), name)
+	}
+	return g.qual(pkg.Path(), importName(pkg), name)
+}
+
+// qual refers to a name of another package, which would like to be imported as alias.
+func (g *generator) qual(path, alias, name string) *jen.Statement {
+	if g.imports[path] == "" {
+		g.imports[path] = alias
+	}
+	return jen.Qual(path, name)
+}
+
+var (
+	apiVersion = regexp.MustCompile(`^v\d+((alpha|beta)\d+)?$`)
+	nonLetters = regexp.MustCompile(`[^a-z0-9]|^\d+`)
+)
+
+// importName puts the group before a package that is named after its version, as in appsv1.
+func importName(pkg *types.Package) string {
+	if !apiVersion.MatchString(pkg.Name()) {
+		return pkg.Name()
+	}
+	group := path.Dir(pkg.Path())
+	if name := path.Base(group); name == "api" || name == "apis" {
+		group = strings.TrimSuffix(path.Dir(group), "-api")
+	}
+	return nonLetters.ReplaceAllString(strings.ToLower(path.Base(group)), "") + pkg.Name()
+}
+
+// newFile returns the file, with import names that neither the package nor the generated code uses otherwise.
+func (g *generator) newFile() *jen.File {
+	source := g.pkg.Source
+	file := jen.NewFilePathName(source.Path, source.Name)
+	file.NoFormat = true
+	taken := map[string]bool{}
+	for _, importPath := range slices.Sorted(maps.Keys(g.imports)) {
+		name := g.imports[importPath]
+		for i := 2; taken[name] || g.declares(name) || slices.Contains(locals, name) || jen.IsReservedWord(name); i++ {
+			name = g.imports[importPath] + strconv.Itoa(i)
+		}
+		taken[name] = true
+		if name == path.Base(importPath) && (standard(importPath) || strings.HasPrefix(importPath, "k8s.io/") || strings.HasPrefix(importPath, "sigs.k8s.io/")) {
+			file.ImportName(importPath, name)
+		} else {
+			file.ImportAlias(importPath, name)
+		}
+	}
+	return file
+}
+
+func standard(importPath string) bool {
+	first, _, _ := strings.Cut(importPath, "/")
+	return !strings.Contains(first, ".")
+}
+
+// declares reports whether the user's package declares a name at package level.
+func (g *generator) declares(name string) bool {
+	_, ok := g.pkg.Source.Names[name]
+	return ok && !g.pkg.Source.Imported[name]
+}
+
+// checkPredeclared refuses a package that redefines one of Go's own names which the generated code needs.
+func (g *generator) checkPredeclared(mentioned []string) {
+	for _, name := range types.Universe.Names() {
+		if g.declares(name) && slices.Contains(mentioned, name) {
+			g.problems.Addf(g.pkg.Source.Names[name], "%s hides Go's own %[1]s, which the generated code needs; rename it", name)
+		}
+	}
+}
+
+// typeWord describes a type within a name.
+func typeWord(t types.Type) string {
+	switch t := t.(type) {
+	case *types.Alias:
+		if t.Obj().Pkg() == nil { // any
+			return "Any"
+		}
+		return typeWord(types.Unalias(t))
+	case *types.Named:
+		word := namer.IC(t.Obj().Name())
+		for arg := range t.TypeArgs().Types() {
+			word += "Of" + typeWord(arg)
+		}
+		return word
+	case *types.Basic:
+		return namer.IC(t.Name())
+	case *types.Pointer:
+		return typeWord(t.Elem()) + "Ptr"
+	case *types.Slice:
+		return typeWord(t.Elem()) + "List"
+	case *types.Array:
+		return typeWord(t.Elem()) + "Array"
+	case *types.Map:
+		return typeWord(t.Elem()) + "Map"
+	case *types.Struct:
+		if t.NumFields() > 0 {
+			return "StructWith" + namer.IC(t.Field(0).Name())
+		}
+	}
+	return "Value"
+}
+
+// packageWord tells types of one name apart.
+func packageWord(t types.Type) string {
+	switch t := types.Unalias(t).(type) {
+	case *types.Named:
+		if pkg := t.Obj().Pkg(); pkg != nil {
+			return "Of" + namer.IC(importName(pkg))
+		}
+	case interface{ Elem() types.Type }:
+		return packageWord(t.Elem())
+	}
+	return ""
+}

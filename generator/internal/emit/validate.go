@@ -1,0 +1,228 @@
+package emit
+
+import (
+	"slices"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/reconcilegen/reconcile-gen/generator/internal/plan"
+)
+
+var errsResult = expr("(errs zzErrors)")
+
+func forbidIf(t test, s scope, detail string) code {
+	return call("errs.forbidIf", t.code(), jen.Lit(s.jsonName()), jen.Lit(detail))
+}
+
+func addUnder(s scope, errs code) code {
+	return call("errs.addUnder", jen.Lit(s.jsonName()), errs)
+}
+
+func returningErrs(body []code) []code {
+	return append(body, jen.Return(jen.Id("errs")))
+}
+
+// validateSlot returns the statements that add a slot's refusals to errs.
+func (g *generator) validateSlot(slot *plan.Slot, s scope) []code {
+	slot = validating.pick(slot)
+	switch {
+	case !slot.Checks():
+		return nil
+	case slot.Cond != nil && slot.Then.Update.Refuse != "" && !slot.Else.Checks():
+		return []code{forbidIf(g.branchOn(slot, s), s, slot.Then.Update.Refuse)}
+	case slot.Cond != nil:
+		return either(g.branchOn(slot, s), g.validateSlot(slot.Then, s), g.validateSlot(slot.Else, s))
+	case slot.Update.Refuse != "":
+		return []code{forbidIf(test{}, s, slot.Update.Refuse)}
+	}
+	return g.validateTransitions(slot, s, g.validateDefaulted(slot, s))
+}
+
+// validateTransitions decides the steps between unset and set, and leaves the rest to content.
+func (g *generator) validateTransitions(slot *plan.Slot, s scope, content []code) []code {
+	u := slot.Update
+	if slot.Default != nil {
+		// With a default there is always a value. Still, setOnce may replace one that was never written.
+		if u.Unset = plan.AsAnyChange; u.Set == plan.Refused {
+			u.Set = plan.AsAnyChange
+		}
+	}
+	if u.Set == plan.AsAnyChange && u.Unset == plan.AsAnyChange {
+		return content
+	}
+	unset := func(v operand) test {
+		if u.WireUnset {
+			return g.unsent(s.field, v)
+		}
+		return g.unset(slot.Node.Shape, v, goUnset)
+	}
+	oldObj, newObj := s.values()
+	var body []code
+	var reaches test
+	if u.Set == plan.Refused {
+		body = append(body, forbidIf(unset(oldObj).and(unset(newObj).negated()), s, "cannot be set after creation"))
+	}
+	if u.Unset == plan.Refused {
+		body = append(body, forbidIf(unset(oldObj).negated().and(unset(newObj)), s, "cannot be removed once set"))
+	}
+	if len(content) == 0 {
+		return body
+	}
+	if u.Set != plan.AsAnyChange {
+		reaches = unset(oldObj).negated()
+	}
+	if u.Unset != plan.AsAnyChange {
+		reaches = reaches.and(unset(newObj).negated())
+	}
+	return append(body, when(reaches, content...)...)
+}
+
+// validateDefaulted checks a slot's content, where unset stands for the default that each object has.
+func (g *generator) validateDefaulted(slot *plan.Slot, s scope) []code {
+	u, n := slot.Update, slot.Node
+	oldObj, newObj := s.values()
+	constant, _ := scalarDefault(slot)
+	switch {
+	case !n.Below.Checks && !u.GrowOnly && !u.NoAdd && !u.NoRemove:
+		return nil
+	case slot.Custom.Equal != "" && n.Frozen, constant != nil && n.Frozen:
+		return []code{mustStay(slot, s, g.equalSlot(slot, s.as(comparingUpdate)))}
+	case transparent(s.field):
+		return g.validateContent(&plan.Slot{Node: n.Elem.Node}, s, g.args(slot, s), oldObj.orZero(), newObj.orZero())
+	case slot.Default == nil:
+		return g.validateContent(slot, s, g.args(slot, s), oldObj, newObj)
+	}
+	errs := g.slotHelper("Validate", slot, s, errsResult, func(s scope) []code {
+		oldObj, newObj := s.values()
+		oldValue, newValue := operand{text: "oldValue"}, operand{text: "newValue"}
+		return returningErrs(slices.Concat(
+			[]code{expr("oldValue, newValue := $, $", oldObj.value(), newObj.value())},
+			when(g.defaults(slot, oldValue), expr("oldValue = $", g.defaultOf(slot, s, s.a, s.a))),
+			when(g.defaults(slot, newValue), expr("newValue = $", g.defaultOf(slot, s, s.b, s.b))),
+			g.validateContent(slot, s, g.args(slot, s), oldValue, newValue),
+		))
+	})
+	return []code{addUnder(scope{}, errs)}
+}
+
+func mustStay(slot *plan.Slot, s scope, equal test) code {
+	if slot.Update.Set == plan.Allowed {
+		return forbidIf(equal.negated(), s, "cannot be changed once set")
+	}
+	return call("errs.mustStay", jen.Lit(s.jsonName()), equal.code())
+}
+
+// validateContent checks two values of a slot.
+func (g *generator) validateContent(slot *plan.Slot, s scope, args []code, oldObj, newObj operand) []code {
+	n := slot.Node
+	body := g.validateLimits(slot, s, oldObj, newObj)
+	switch {
+	case !n.Below.Checks:
+		return body
+	case frozenWhole(n):
+		return append(body, mustStay(slot, s, g.equalNode(n, comparingUpdate, nil, oldObj, newObj)))
+	case n.Shape.Kind == plan.Struct:
+		return append(body, addUnder(s, jen.Add(g.validateStruct(n)).Call(append([]code{oldObj.address(), newObj.address()}, args...)...)))
+	}
+	return append(body, addUnder(s, g.validateMembers(n, args, oldObj, newObj)))
+}
+
+// frozenWhole reports whether any change of a node is refused, and no field within it could name the change.
+func frozenWhole(n *plan.Node) bool {
+	for range plan.MaxDepth { // a named list may be its own item
+		switch kind := n.Shape.Kind; {
+		case kind == plan.Struct || !n.Frozen:
+			return false
+		case kind.Leaf() || n.List.Pairing == plan.ByValue && !inOrder(n, validating):
+			return true
+		}
+		item := validating.pick(n.Elem)
+		if item.Cond != nil || item.Update != (plan.Update{Frozen: true}) {
+			return false
+		}
+		n = item.Node
+	}
+	return true
+}
+
+// validateLimits checks growOnly, noAddItem and noRemoveItem.
+func (g *generator) validateLimits(slot *plan.Slot, s scope, oldObj, newObj operand) (body []code) {
+	u, n := slot.Update, slot.Node
+	var bothSet test
+	for ; n.Shape.Kind == plan.Pointer; n = n.Elem.Node {
+		bothSet = bothSet.and(same(oldObj.value(), jen.Nil()).negated())
+		oldObj, newObj = oldObj.deref(), newObj.deref()
+	}
+	lacks := func(a, b operand) test {
+		switch {
+		case n.Shape.Kind == plan.Map:
+			return holds(call("zzLacksKey", a.value(), b.value()))
+		case n.List.Pairing == plan.ByPosition && !n.Shape.Elem.Target().Kind.Leaf():
+			return test{is: expr("len($) < len($)", a.value(), b.value())}
+		}
+		return holds(call("zzLacksItem", a.value(), b.value(), g.pairing(n, validating)))
+	}
+	if u.GrowOnly {
+		falls := test{is: expr("$ < $", newObj.value(), oldObj.value())}
+		if n.Shape.Kind == plan.Quantity {
+			falls = holds(call("zzLessQuantity", newObj.value(), oldObj.value()))
+		}
+		body = append(body, forbidIf(bothSet.and(falls), s, "may only grow"))
+	}
+	if u.NoAdd {
+		body = append(body, forbidIf(lacks(oldObj, newObj), s, "items cannot be added"))
+	}
+	if u.NoRemove {
+		body = append(body, forbidIf(lacks(newObj, oldObj), s, "items cannot be removed"))
+	}
+	return body
+}
+
+// validateMembers returns the errors of a pointer, list, array or map.
+func (g *generator) validateMembers(n *plan.Node, args []code, oldObj, newObj operand) code {
+	membership := jen.Id("zzOpen")
+	if n.Frozen {
+		membership = jen.Id("zzFixed")
+	}
+	items := g.validateItems(n, args)
+	switch kind := n.Shape.Kind; {
+	case kind == plan.Pointer:
+		return call("zzValidatePtr", oldObj.value(), newObj.value(), membership, items)
+	case kind == plan.Map:
+		return call("zzValidateMap", oldObj.value(), newObj.value(), membership, items)
+	case kind == plan.Array:
+		return call("zzValidateList", jen.Id(oldObj.text+"[:]"), jen.Id(newObj.text+"[:]"), membership, items)
+	case n.List.Pairing == plan.ByKey:
+		return call("zzValidateKeyed", oldObj.value(), newObj.value(), g.pairing(n, validating), membership, items)
+	case n.List.Pairing == plan.ByValue && !n.Frozen:
+		return call("zzValidateChanged", oldObj.value(), newObj.value(), g.pairing(n, validating), items)
+	default:
+		return call("zzValidateList", oldObj.value(), newObj.value(), membership, items)
+	}
+}
+
+// validateItems returns a function that checks two items of a list or map, or two targets of a pointer.
+func (g *generator) validateItems(n *plan.Node, args []code) code {
+	isMap, item := n.Shape.Kind == plan.Map, validating.pick(n.Elem)
+	switch {
+	case !item.Checks():
+		return jen.Id("zzValidateNothing")
+	case !isMap && direct(validating, n) != nil && item.Update == (plan.Update{Frozen: item.Update.Frozen}):
+		return g.validateStruct(item.Node)
+	}
+	s := itemScope(validating, n, isMap)
+	return g.itemHelper("Validate", s, args, errsResult, func() []code { return returningErrs(g.validateSlot(n.Elem, s)) })
+}
+
+func (g *generator) validateStruct(n *plan.Node) code {
+	return g.helper(helperKey{verb: "Validate", view: validating, node: n}, n.Shape, "", func(name code) code {
+		s := newScope(validating, n, n.Shape)
+		var body []code
+		for _, f := range n.Fields {
+			g.pos = f.Pos
+			checks := g.validateSlot(f.Slot, s.at(f))
+			body = append(body, commented(note(f, "mutable", "setOnce", "noUnset", "growOnly", "noAddItem", "noRemoveItem"), checks)...)
+		}
+		return function(name, g.signature(s), errsResult, returningErrs(body)...)
+	})
+}

@@ -1,0 +1,159 @@
+package src
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// zzDiff is a place in an object, and collects a line for each difference between live and its merged copy.
+type zzDiff struct {
+	lines *[]string
+	path  string
+	// secret hides every value from here down; holdsSecret only one that is shown whole.
+	secret, holdsSecret bool
+}
+
+func zzDiffLines[T any](live, merged *T, diff func(d zzDiff, live, merged *T)) (lines []string) {
+	diff(zzDiff{lines: &lines}, live, merged)
+	return lines
+}
+
+func (d zzDiff) at(name string) zzDiff {
+	d.path, d.holdsSecret = strings.TrimPrefix(d.path+"."+name, "."), false
+	return d
+}
+
+func (d zzDiff) atItem(label string) zzDiff {
+	d.path += "[" + label + "]"
+	return d
+}
+
+func (d zzDiff) sensitive() zzDiff {
+	d.secret = true
+	return d
+}
+
+func (d zzDiff) partlySensitive() zzDiff {
+	d.holdsSecret = true
+	return d
+}
+
+// zzReport adds a line. A nil value is unset.
+func zzReport[T any](d zzDiff, live, merged *T) {
+	show := func(v *T) string {
+		switch {
+		case v == nil:
+			return "<unset>"
+		case d.secret || d.holdsSecret:
+			return "<hidden>"
+		}
+		return zzShow(*v)
+	}
+	*d.lines = append(*d.lines, d.path+": "+show(live)+" -> "+show(merged))
+}
+
+// zzUnless returns v, or nil if it is unset.
+func zzUnless[T any](unset bool, v *T) *T {
+	if unset {
+		return nil
+	}
+	return v
+}
+
+func zzDiffValue[T comparable](d zzDiff, live, merged *T) {
+	if !zzEqualValuePtr(live, merged) {
+		zzReport(d, live, merged)
+	}
+}
+
+// zzDiffField is zzDiffValue for a field, whose zero value is unset.
+func zzDiffField[T comparable](d zzDiff, live, merged T) {
+	var unset T
+	zzDiffValue(d, zzUnless(live == unset, &live), zzUnless(merged == unset, &merged))
+}
+
+func zzDiffPtr[T any](d zzDiff, live, merged *T, diff func(d zzDiff, live, merged *T)) {
+	if live != nil && merged != nil {
+		diff(d, live, merged)
+	} else if live != merged {
+		zzReport(d, live, merged)
+	}
+}
+
+func zzDiffValueList[S ~[]T, T comparable](d zzDiff, live, merged S) {
+	zzDiffWholeList(d, live, merged, slices.Equal(live, merged))
+}
+
+// zzDiffWholeList gives one line for a list. Nil and empty differ only where a default made MergeInto change them.
+func zzDiffWholeList[S ~[]T, T any](d zzDiff, live, merged S, equal bool) {
+	if !equal || (live == nil) != (merged == nil) {
+		empty := len(live)+len(merged) == 0
+		zzReport(d, zzUnless(live == nil || len(live) == 0 && !empty, &live), zzUnless(merged == nil, &merged))
+	}
+}
+
+func zzDiffList[T any](d zzDiff, live, merged []T, diff func(d zzDiff, live, merged *T)) {
+	if len(live)+len(merged) == 0 {
+		zzDiffWholeList(d, live, merged, true)
+	}
+	for i := 0; i < len(live) || i < len(merged); i++ {
+		zzDiffPtr(d.atItem(strconv.Itoa(i)), zzItem(live, i), zzItem(merged, i), diff)
+	}
+}
+
+func zzItem[T any](items []T, i int) *T {
+	if i < 0 || i >= len(items) {
+		return nil
+	}
+	return &items[i]
+}
+
+// zzDiffKeyed names an item by its label, or by its index if the label is secret or there is none.
+func zzDiffKeyed[T any, K comparable](d zzDiff, live, merged []T, key func(*T) K, label func(*T) string, diff func(zzDiff, *T, *T)) {
+	if len(live)+len(merged) == 0 {
+		zzDiffWholeList(d, live, merged, true)
+	}
+	name := func(items []T, i int) string {
+		if d.secret || label == nil {
+			return strconv.Itoa(i)
+		}
+		return label(&items[i])
+	}
+	var partners []int
+	zzByKey(key).eachPair(live, merged, func(i, j int) {
+		if j < 0 {
+			zzReport(d.atItem(name(live, i)), &live[i], nil)
+			return
+		}
+		if i >= 0 {
+			partners = append(partners, i)
+		}
+		zzDiffPtr(d.atItem(name(merged, j)), zzItem(live, i), &merged[j], diff)
+	})
+	if slices.IsSorted(partners) {
+		return
+	}
+	order := func() *[]string {
+		var names []string
+		for _, i := range partners {
+			names = append(names, name(live, i))
+		}
+		return &names
+	}
+	after := order()
+	slices.Sort(partners)
+	d.holdsSecret = false
+	zzReport(d, order(), after)
+}
+
+func zzDiffMap[K comparable, V any](d zzDiff, live, merged map[K]V, diff func(d zzDiff, live, merged *V)) {
+	if len(live)+len(merged) == 0 && (live == nil) != (merged == nil) {
+		zzReport(d, zzUnless(live == nil, &live), zzUnless(merged == nil, &merged))
+	}
+	for _, key := range zzSortedKeys(live, merged) {
+		before, had := live[key]
+		after, has := merged[key]
+		zzDiffPtr(d.atItem(zzWord(key)), zzUnless(!had, &before), zzUnless(!has, &after), diff)
+	}
+}
