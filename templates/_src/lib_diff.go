@@ -85,18 +85,14 @@ func zzDiffValueList[S ~[]T, T comparable](d zzDiff, live, merged S) {
 	zzDiffWholeList(d, live, merged, slices.Equal(live, merged))
 }
 
-// zzDiffWholeList gives one line for a list. Nil and empty differ only where a default made MergeInto change them.
+// zzDiffWholeList gives one line for a list.
 func zzDiffWholeList[S ~[]T, T any](d zzDiff, live, merged S, equal bool) {
-	if !equal || (live == nil) != (merged == nil) {
-		empty := len(live)+len(merged) == 0
-		zzReport(d, zzUnless(live == nil || len(live) == 0 && !empty, &live), zzUnless(merged == nil, &merged))
+	if !equal {
+		zzReport(d, zzUnless(len(live) == 0, &live), zzUnless(len(merged) == 0, &merged))
 	}
 }
 
 func zzDiffList[T any](d zzDiff, live, merged []T, diff func(d zzDiff, live, merged *T)) {
-	if len(live)+len(merged) == 0 {
-		zzDiffWholeList(d, live, merged, true)
-	}
 	for i := 0; i < len(live) || i < len(merged); i++ {
 		zzDiffPtr(d.atItem(strconv.Itoa(i)), zzItem(live, i), zzItem(merged, i), diff)
 	}
@@ -111,9 +107,6 @@ func zzItem[T any](items []T, i int) *T {
 
 // zzDiffKeyed names an item by its label, or by its index if the label is secret or there is none.
 func zzDiffKeyed[T any, K comparable](d zzDiff, live, merged []T, key func(*T) K, label func(*T) string, diff func(zzDiff, *T, *T)) {
-	if len(live)+len(merged) == 0 {
-		zzDiffWholeList(d, live, merged, true)
-	}
 	name := func(items []T, i int) string {
 		if d.secret || label == nil {
 			return strconv.Itoa(i)
@@ -148,9 +141,6 @@ func zzDiffKeyed[T any, K comparable](d zzDiff, live, merged []T, key func(*T) K
 }
 
 func zzDiffMap[K comparable, V any](d zzDiff, live, merged map[K]V, diff func(d zzDiff, live, merged *V)) {
-	if len(live)+len(merged) == 0 && (live == nil) != (merged == nil) {
-		zzReport(d, zzUnless(live == nil, &live), zzUnless(merged == nil, &merged))
-	}
 	for _, key := range zzSortedKeys(live, merged) {
 		before, had := live[key]
 		after, has := merged[key]

@@ -40,6 +40,15 @@ func zzMergeList[S ~[]T, T any](live *S, desired S, merge, copyInto func(*T, *T)
 	*live = merged
 }
 
+// zzReplaceItems copies the items that differ.
+func zzReplaceItems[S ~[]T, T any](live *S, desired S, equal func(*T, *T) bool, copyInto func(*T, *T)) {
+	zzMergeList(live, desired, func(live, desired *T) {
+		if !equal(live, desired) {
+			copyInto(desired, live)
+		}
+	}, copyInto)
+}
+
 func zzCopyList[S ~[]T, T any](in S, copyInto func(in, out *T)) S {
 	if in == nil {
 		return nil

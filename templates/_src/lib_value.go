@@ -96,6 +96,12 @@ func zzMergePtr[P ~*T, T any](live *P, desired P, merge, copyInto func(*T, *T)) 
 	}
 }
 
+func zzReplacePtr[P ~*T, T any](live *P, desired P, equal func(*T, *T) bool, copyInto func(*T, *T)) {
+	if !zzEqualPtr[T](*live, desired, equal) {
+		*live = zzCopyPtr[T](desired, copyInto)
+	}
+}
+
 // zzMergeEmbedded merges an embedded pointer, for which nil is the same on the wire as the zero value.
 func zzMergeEmbedded[T any](live **T, desired *T, equal func(*T, *T) bool, merge func(*T, *T), unset func(*T) bool) {
 	if equal(zzOrZero(*live), zzOrZero(desired)) {

@@ -36,10 +36,21 @@ func (g *generator) diffStruct(n *plan.Node) code {
 			if g.pos = f.Pos; f.JSON != "" {
 				d = expr("d.at($)", jen.Lit(f.JSON))
 			}
-			body = append(body, g.diffSlot(slot, f, d, live.dot(f.Var.Name()), merged.dot(f.Var.Name())))
+			a, b := live.dot(f.Var.Name()), merged.dot(f.Var.Name())
+			body = append(body, g.diffSlot(slot, f, d, a, b))
+			if slot.Default != nil && slot.Default.NilOnly {
+				body = append(body, diffEmpties(d, a, b))
+			}
 		}
 		return body
 	})
+}
+
+// diffEmpties tells nil from empty, in a list or map whose default stands for nil only.
+func diffEmpties(d code, live, merged operand) code {
+	a, b := live.value(), merged.value()
+	return expr("if len($)+len($) == 0 && ($ == nil) != ($ == nil)", a, b, a, b).Block(
+		expr("zzReport($, zzUnless($ == nil, $), zzUnless($ == nil, $))", d, a, live.address(), b, merged.address()))
 }
 
 // diffSlot returns the statement that reports a slot's differences to d. The field is nil for an item.
@@ -67,9 +78,6 @@ func (g *generator) diffSlot(slot *plan.Slot, f *plan.Field, d code, live, merge
 			return call("zzUnless", g.unset(n.Shape, v, goUnset).is, v.address())
 		}
 		differs := g.equalNode(n, exact, nil, live, merged).negated()
-		if slot.Default != nil && slot.Default.NilOnly {
-			differs = differs.or(same(jen.Parens(g.defaults(slot, live).is), jen.Parens(g.defaults(slot, merged).is)).negated())
-		}
 		return jen.If(differs.is).Block(call("zzReport", d, shown(live), shown(merged)))
 	case transparent(f):
 		return jen.Add(g.diffItems(n)).Call(d, live.orZero().address(), merged.orZero().address())

@@ -89,10 +89,15 @@ func (g *generator) mergeNode(n *plan.Node, args []code, live, desired operand) 
 	merge := func(name string, more ...code) []code {
 		return []code{call(name, append([]code{live.address(), desired.value()}, more...)...)}
 	}
+	replacesItems := n.Elem != nil && direct(merging, n) != nil && replaceable(direct(merging, n))
 	switch kind := n.Shape.Kind; {
 	case simple(n):
 		return []code{expr("$ = $", live.value(), desired.value())}
-	case kind == plan.Struct || kind == plan.Array && !whole(n):
+	case kind == plan.Pointer && replacesItems:
+		return merge("zzReplacePtr", g.equalItems(n, merging, args), g.copyFunc(n.Shape.Elem))
+	case kind == plan.Slice && replacesItems && n.List.Ordered && !n.Keep:
+		return merge("zzReplaceItems", g.equalItems(n, merging, args), g.copyFunc(n.Shape.Elem))
+	case kind == plan.Struct && !replaceable(n) || kind == plan.Array && !whole(n):
 		return []code{jen.Add(g.mergeParts(n)).Call(append([]code{live.address(), desired.address()}, args...)...)}
 	case n.ServerKeys != nil:
 		return merge("zzMergeExcept", serverKeys(n, n.Keep))
@@ -104,7 +109,7 @@ func (g *generator) mergeNode(n *plan.Node, args []code, live, desired operand) 
 		return merge("zzAddValues")
 	case kind == plan.Map && simpleSlot(n.Elem):
 		return merge("zzMergeValueMap")
-	case whole(n) && kind != plan.Map:
+	case kind == plan.Struct || whole(n) && kind != plan.Map:
 		return when(g.equalNode(n, merging, args, live, desired).negated(), g.copyInto(n.Shape, desired, live))
 	case kind == plan.Pointer:
 		return merge("zzMergePtr", g.mergeItems(n, args), g.copyFunc(n.Shape.Elem))

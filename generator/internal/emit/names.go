@@ -18,7 +18,10 @@ import (
 )
 
 // locals are the variables of generated functions, which would hide a package or a user's name.
-var locals = []string{"live", "desired", "merged", "oldObj", "newObj", "errs", "in", "out", "d", "v", "i", "liveValue", "desiredValue", "oldValue", "newValue", "ctx", "opts", "e"}
+var locals = []string{
+	"live", "desired", "merged", "oldObj", "newObj", "liveValue", "desiredValue", "oldValue", "newValue",
+	"errs", "in", "out", "ctx", "opts", "a", "b", "d", "e", "i", "v",
+}
 
 // typ spells a type.
 func (g *generator) typ(t types.Type) code {

@@ -184,7 +184,7 @@ func (g *generator) withArgs(fn code, item scope, args []code, result code) code
 	if len(args) == 0 {
 		return fn
 	}
-	item.owner = nil
+	item.owner, item.a.text, item.b.text = nil, "a", "b" // the arguments may mention the outer operands
 	body := jen.Add(fn).Call(append([]code{jen.Id(item.a.text), jen.Id(item.b.text)}, args...)...)
 	if result == nil {
 		return jen.Func().Params(g.signature(item)...).Block(body)

@@ -53,6 +53,25 @@ func whole(n *plan.Node) bool {
 	return false
 }
 
+// replaceable reports whether a library's struct can be merged by copying it when it differs, and so needs no
+// helper for that: nothing in it has a default, is kept, or has more than one spelling.
+func replaceable(n *plan.Node) bool {
+	return n.Shape.Kind == plan.Struct && !simple(n) && literally(n, 0)
+}
+
+func literally(n *plan.Node, depth int) bool {
+	const deepest = 12 // ends a recursive type
+	switch s := n.Shape; {
+	case s.Kind.Leaf():
+		return simple(n) || s.Kind == plan.Bytes || s.Kind == plan.IntOrString
+	case depth > deepest || n.Below.Keeps || n.ServerKeys != nil || s.Kind == plan.Slice && !n.List.Ordered:
+		return false
+	case s.Kind == plan.Struct && (!s.Library || !s.DeepCopy || s.Hidden || n.Partial):
+		return false
+	}
+	return !slices.ContainsFunc(n.Slots(), func(s *plan.Slot) bool { return !bare(s) || !literally(s.Base().Node, depth+1) })
+}
+
 // scalarDefault returns a slot's default if that is a constant scalar, and whether it is behind a pointer.
 func scalarDefault(s *plan.Slot) (value *plan.Value, pointer bool) {
 	if s.Default == nil || s.Default.Value == nil {
