@@ -14,7 +14,9 @@ type zzDiff struct {
 	secret, holdsSecret bool
 }
 
-func zzDiffLines[T any](live, merged *T, diff func(d zzDiff, live, merged *T)) (lines []string) {
+type zzDiffer[T any] func(d zzDiff, live, merged *T)
+
+func zzDiffLines[T any](live, merged *T, diff zzDiffer[T]) (lines []string) {
 	diff(zzDiff{lines: &lines}, live, merged)
 	return lines
 }
@@ -73,7 +75,13 @@ func zzDiffField[T comparable](d zzDiff, live, merged T) {
 	zzDiffValue(d, zzUnless(live == unset, &live), zzUnless(merged == unset, &merged))
 }
 
-func zzDiffPtr[T any](d zzDiff, live, merged *T, diff func(d zzDiff, live, merged *T)) {
+func zzDiffLeaf[T any](d zzDiff, live, merged T, equal func(a, b T) bool) {
+	if unset := *new(T); !equal(live, merged) {
+		zzReport(d, zzUnless(equal(live, unset), &live), zzUnless(equal(merged, unset), &merged))
+	}
+}
+
+func zzDiffPtr[T any](d zzDiff, live, merged *T, diff zzDiffer[T]) {
 	if live != nil && merged != nil {
 		diff(d, live, merged)
 	} else if live != merged {
@@ -92,7 +100,7 @@ func zzDiffWholeList[S ~[]T, T any](d zzDiff, live, merged S, equal bool) {
 	}
 }
 
-func zzDiffList[T any](d zzDiff, live, merged []T, diff func(d zzDiff, live, merged *T)) {
+func zzDiffList[T any](d zzDiff, live, merged []T, diff zzDiffer[T]) {
 	for i := 0; i < len(live) || i < len(merged); i++ {
 		zzDiffPtr(d.atItem(strconv.Itoa(i)), zzItem(live, i), zzItem(merged, i), diff)
 	}
@@ -105,8 +113,12 @@ func zzItem[T any](items []T, i int) *T {
 	return &items[i]
 }
 
-// zzDiffKeyed names an item by its label, or by its index if the label is secret or there is none.
-func zzDiffKeyed[T any, K comparable](d zzDiff, live, merged []T, key func(*T) K, label func(*T) string, diff func(zzDiff, *T, *T)) {
+func zzDiffKeyed[T any, K comparable](d zzDiff, live, merged []T, name string, key func(*T) K, diff zzDiffer[T]) {
+	zzDiffLabeled(d, live, merged, key, func(v *T) string { return name + "=" + zzWord(key(v)) }, diff)
+}
+
+// zzDiffLabeled names an item by its label, or by its index if the label is secret or there is none.
+func zzDiffLabeled[T any, K comparable](d zzDiff, live, merged []T, key func(*T) K, label func(*T) string, diff zzDiffer[T]) {
 	name := func(items []T, i int) string {
 		if d.secret || label == nil {
 			return strconv.Itoa(i)
@@ -140,7 +152,7 @@ func zzDiffKeyed[T any, K comparable](d zzDiff, live, merged []T, key func(*T) K
 	zzReport(d, order(), after)
 }
 
-func zzDiffMap[K comparable, V any](d zzDiff, live, merged map[K]V, diff func(d zzDiff, live, merged *V)) {
+func zzDiffMap[K comparable, V any](d zzDiff, live, merged map[K]V, diff zzDiffer[V]) {
 	for _, key := range zzSortedKeys(live, merged) {
 		before, had := live[key]
 		after, has := merged[key]

@@ -49,6 +49,15 @@ func zzCopyValue[T any](in, out *T) {
 	*out = *in
 }
 
+func zzDeepCopy[T any, P zzCopier[T]](in, out *T) {
+	P(in).DeepCopyInto(out)
+}
+
+type zzCopier[T any] interface {
+	*T
+	DeepCopyInto(out *T)
+}
+
 // zzEqualOr compares two values for which unset stands for def.
 func zzEqualOr[T comparable](live, desired, def T) bool {
 	return zzOr(live, def) == zzOr(desired, def)
@@ -86,6 +95,11 @@ func zzEqualPtr[T any](live, desired *T, equal func(live, desired *T) bool) bool
 		return live == desired
 	}
 	return equal(live, desired)
+}
+
+// zzEqualDefaulted compares two pointers for which nil stands for def, which may be nil too.
+func zzEqualDefaulted[T any](live, desired, def *T, equal func(live, desired *T) bool) bool {
+	return live == desired || zzEqualPtr(zzOr(live, def), zzOr(desired, def), equal)
 }
 
 func zzMergePtr[P ~*T, T any](live *P, desired P, merge, copyInto func(*T, *T)) {

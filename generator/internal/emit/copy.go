@@ -48,7 +48,7 @@ func (g *generator) copyFunc(s *plan.Shape) code {
 	case s.Plain && (s.Kind != plan.Struct || s.Library):
 		return jen.Id("zzCopyValue")
 	case deepCopies(s):
-		return expr("(*$).DeepCopyInto", g.typ(s.Type))
+		return jen.Id("zzDeepCopy")
 	case s.Inside != nil:
 		return g.copyFunc(s.Inside)
 	case s.Kind == plan.Marshaler || s.Kind == plan.Unsupported:

@@ -70,6 +70,8 @@ func (g *generator) diffSlot(slot *plan.Slot, f *plan.Field, d code, live, merge
 		return jen.Add(g.diffStruct(n)).Call(d, live.address(), merged.address())
 	case kind.Leaf() && simple(n) && f != nil:
 		return diff("zzDiffField")
+	case kind.Leaf() && f != nil && leafEqual(n) != "":
+		return diff("zzDiffLeaf", jen.Id(leafEqual(n)))
 	case kind.Leaf():
 		shown := func(v operand) code {
 			if f == nil {
@@ -89,8 +91,12 @@ func (g *generator) diffSlot(slot *plan.Slot, f *plan.Field, d code, live, merge
 		return diff("zzDiffMap", g.diffItems(n))
 	case kind == plan.Array:
 		return call("zzDiffList", d, jen.Id(live.text+"[:]"), jen.Id(merged.text+"[:]"), g.diffItems(n))
+	case n.List.Pairing == plan.ByKey && secretKey(n):
+		return diff("zzDiffLabeled", g.keyFunc(n), jen.Nil(), g.diffItems(n))
+	case len(n.List.Keys) == 1 && keyField(n.List.Keys[0]).Shape.Kind == plan.Scalar:
+		return diff("zzDiffKeyed", jen.Lit(keyField(n.List.Keys[0]).JSON), g.keyFunc(n), g.diffItems(n))
 	case n.List.Pairing == plan.ByKey:
-		return diff("zzDiffKeyed", g.keyFunc(n), g.labelFunc(n), g.diffItems(n))
+		return diff("zzDiffLabeled", g.keyFunc(n), g.labelFunc(n), g.diffItems(n))
 	case plainLeaf(n.Elem):
 		return diff("zzDiffValueList")
 	case n.List.Pairing == plan.ByValue || n.Shape.Elem.Kind.Leaf():

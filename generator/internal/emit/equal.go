@@ -85,8 +85,15 @@ func (g *generator) equalDefaulted(slot *plan.Slot, s scope) test {
 	case value != nil:
 		return holds(call("zzEqualOr", a.value(), b.value(), g.literal(value)))
 	}
+	// Should any other field differ, the answer is no anyway. So live can stand for the merged object.
+	switch n, f := slot.Node, slot.Default.Func; {
+	case n.Shape.Kind == plan.Scalar && simple(n):
+		return same(a.value(), b.value()).or(holds(call("zzEqualOr", a.value(), b.value(), g.defaultOf(slot, s, s.a, s.b))))
+	case n.Shape.Kind == plan.Pointer && (f == nil || f.Pkg == nil): // a user's function might allocate, so it has to wait its turn
+		items := g.equalItems(n, s.view, g.args(slot, s))
+		return holds(call("zzEqualDefaulted", a.value(), b.value(), g.defaultOf(slot, s, s.a, s.b), items))
+	}
 	return holds(g.slotHelper("Equal", slot, s, jen.Bool(), func(s scope) []code {
-		// Should any other field differ, the answer is no anyway. So live can stand for the merged object.
 		def := g.defaultOf(slot, s, s.a, s.b)
 		a, b := s.values()
 		liveValue, desiredValue := operand{text: "liveValue"}, operand{text: "desiredValue"}
@@ -201,7 +208,7 @@ func (g *generator) equalItems(n *plan.Node, v view, args []code) code {
 	case !isMap && simpleSlot(n.Elem):
 		return jen.Id("zzEqualValue")
 	case !isMap && direct(v, n) != nil:
-		return g.equalStruct(direct(v, n), v)
+		return g.withArgs(g.equalStruct(direct(v, n), v), itemScope(v, n, false), args, jen.Bool())
 	}
 	s := itemScope(v, n, isMap)
 	return g.itemHelper("Equal", s, args, jen.Bool(), func() []code {

@@ -44,15 +44,20 @@ func (g *generator) mergeDefaulted(slot *plan.Slot, s scope) []code {
 	n := slot.Node
 	live, desired := s.values()
 	if slot.Default == nil {
-		return g.mergeNode(n, g.args(slot, s), live, desired)
+		return g.mergeValues(slot, s, live, desired)
 	}
 	switch value, pointer := scalarDefault(slot); {
 	case pointer:
 		return []code{call("zzMergePtrOr", live.address(), desired.value(), g.literal(value))}
 	case value != nil:
 		return []code{call("zzMergeOr", live.address(), desired.value(), g.literal(value))}
-	case whole(n) && !slot.Default.ReadsDesired:
+	case slot.Default.ReadsDesired || n.Below.Keeps:
+	case n.Shape.Kind == plan.Scalar && simple(n):
+		return []code{call("zzMergeOr", live.address(), desired.value(), g.defaultOf(slot, s, s.a, s.b))}
+	case whole(n) || n.Shape.Kind == plan.Pointer && replaceable(n.Elem.Node):
 		return when(g.equalDefaulted(slot, s).negated(), g.copyInto(n.Shape, desired, live))
+	case n.Shape.Kind == plan.Pointer:
+		return when(g.equalDefaulted(slot, s).negated(), g.mergeValues(slot, s, live, desired)...)
 	}
 	return []code{g.slotHelper("Merge", slot, s, nil, func(s scope) []code {
 		return []code{jen.Switch().Block(g.mergeCases(slot, s)...)}
@@ -63,12 +68,12 @@ func (g *generator) mergeDefaulted(slot *plan.Slot, s scope) []code {
 func (g *generator) mergeCases(slot *plan.Slot, s scope) []code {
 	n := slot.Node
 	live, desired := s.values()
-	replace, merge := g.copyInto(n.Shape, desired, live), g.mergeNode(n, g.args(slot, s), live, desired)
+	replace, merge := g.copyInto(n.Shape, desired, live), g.mergeValues(slot, s, live, desired)
 	cases := []code{jen.Case(g.equalDefaulted(slot, s).is)}
 	reset, def := []code{replace}, operand{text: "desiredValue"}
 	if slot.Default.ReadsDesired || n.Below.Keeps {
 		reset = []code{expr("desiredValue := $", g.defaultOf(slot, s, s.a, s.b))}
-		reset = append(reset, g.mergeNode(n, g.args(slot, s), live, def)...)
+		reset = append(reset, g.mergeValues(slot, s, live, def)...)
 	}
 	if n.Shape.Kind == plan.Struct || n.Shape.Kind == plan.Array {
 		// What is left after the merge may be the zero value, which would stand for the default.
@@ -84,6 +89,20 @@ func (g *generator) mergeCases(slot *plan.Slot, s scope) []code {
 		jen.Default().Block(merge...))
 }
 
+// mergeValues merges two values of a slot. Conditions that read the merged struct are asked once, before any
+// item changes, which takes a helper where the items would otherwise each ask.
+func (g *generator) mergeValues(slot *plan.Slot, s scope, live, desired operand) []code {
+	n, args := slot.Node, g.args(slot, s)
+	if n.Elem == nil || !slices.ContainsFunc(slot.Args, readsMerged) {
+		return g.mergeNode(n, args, live, desired)
+	}
+	name := g.helper(helperKey{verb: "Merge", node: n, shape: n.Shape}, n.Shape, "", func(name code) code {
+		s := newScope(merging, n, n.Shape)
+		return function(name, g.signature(s), nil, g.mergeNode(n, s.params(), s.a, s.b)...)
+	})
+	return []code{jen.Add(name).Call(append([]code{live.address(), desired.address()}, args...)...)}
+}
+
 // mergeNode returns the statements that merge two values of a node.
 func (g *generator) mergeNode(n *plan.Node, args []code, live, desired operand) []code {
 	merge := func(name string, more ...code) []code {
@@ -93,7 +112,9 @@ func (g *generator) mergeNode(n *plan.Node, args []code, live, desired operand) 
 	switch kind := n.Shape.Kind; {
 	case simple(n):
 		return []code{expr("$ = $", live.value(), desired.value())}
-	case kind == plan.Pointer && replacesItems:
+	case kind == plan.Pointer && simpleSlot(n.Elem):
+		return merge("zzMergeValuePtr")
+	case kind == plan.Pointer && (replacesItems || whole(n)):
 		return merge("zzReplacePtr", g.equalItems(n, merging, args), g.copyFunc(n.Shape.Elem))
 	case kind == plan.Slice && replacesItems && n.List.Ordered && !n.Keep:
 		return merge("zzReplaceItems", g.equalItems(n, merging, args), g.copyFunc(n.Shape.Elem))
@@ -101,8 +122,6 @@ func (g *generator) mergeNode(n *plan.Node, args []code, live, desired operand) 
 		return []code{jen.Add(g.mergeParts(n)).Call(append([]code{live.address(), desired.address()}, args...)...)}
 	case n.ServerKeys != nil:
 		return merge("zzMergeExcept", serverKeys(n, n.Keep))
-	case kind == plan.Pointer && simpleSlot(n.Elem):
-		return merge("zzMergeValuePtr")
 	case kind == plan.Slice && whole(n) && simpleSlot(n.Elem):
 		return merge("zzMergeValueList")
 	case kind == plan.Map && simpleSlot(n.Elem) && n.Keep:
@@ -129,10 +148,11 @@ func (g *generator) mergeItems(n *plan.Node, args []code) code {
 	switch {
 	case simpleSlot(n.Elem):
 		return jen.Id("zzMergeValue")
-	case direct(merging, n) != nil:
-		return g.mergeParts(direct(merging, n))
 	}
 	s := itemScope(merging, n, false)
+	if item := direct(merging, n); item != nil {
+		return g.withArgs(g.mergeParts(item), s, args, nil)
+	}
 	return g.itemHelper("Merge", s, args, nil, func() []code { return g.mergeSlot(n.Elem, s) })
 }
 
@@ -162,8 +182,9 @@ const (
 	stages
 )
 
+func readsMerged(c plan.Cond) bool { return c.Kind == plan.MergedCond && c.On == plan.OnHolder }
+
 func stageOf(slot *plan.Slot) stage {
-	readsMerged := func(c plan.Cond) bool { return c.Kind == plan.MergedCond && c.On == plan.OnHolder }
 	switch {
 	case slot.Cond != nil && readsMerged(*slot.Cond), slices.ContainsFunc(slot.Args, readsMerged):
 		return conditionalStage

@@ -60,7 +60,7 @@ func (g *generator) keys(n *plan.Node) (setup []code, keys []key) {
 				holder, shape = holder.dot(f.Var.Name()), f.Shape
 			}
 		}
-		f := way[len(way)-1]
+		f := keyField(way)
 		k := key{name: f.JSON, shape: f.Shape, value: holder.dot(f.Var.Name())}
 		if slot := f.Slot.Base(); slot.Default != nil {
 			local := operand{text: fmt.Sprint("key", i+1)}
@@ -85,7 +85,7 @@ func (g *generator) keys(n *plan.Node) (setup []code, keys []key) {
 func keyWords(n *plan.Node) string {
 	words := "By"
 	for _, way := range n.List.Keys {
-		words += namer.IC(way[len(way)-1].Var.Name())
+		words += namer.IC(keyField(way).Var.Name())
 	}
 	return words
 }
@@ -145,13 +145,14 @@ func canonicalText(s *plan.Shape, v operand) code {
 	}
 }
 
-// labelFunc returns a function that names an item in a path, or nil if a key is secret.
+func keyField(way []*plan.Field) *plan.Field { return way[len(way)-1] }
+
+func secretKey(n *plan.Node) bool {
+	return n.Elem.Base().Sensitive || slices.ContainsFunc(slices.Concat(n.List.Keys...), func(f *plan.Field) bool { return f.Slot.Base().Sensitive })
+}
+
+// labelFunc returns a function that names an item in a path.
 func (g *generator) labelFunc(n *plan.Node) code {
-	for _, way := range n.List.Keys {
-		if n.Elem.Base().Sensitive || slices.ContainsFunc(way, func(f *plan.Field) bool { return f.Slot.Base().Sensitive }) {
-			return jen.Nil()
-		}
-	}
 	return g.helper(helperKey{verb: "Label", node: n}, n.Shape.Elem, keyWords(n), func(name code) code {
 		setup, keys := g.keys(n)
 		label := expr("$ + zzWord($)", jen.Lit(keys[0].name+"="), keys[0].value.value())

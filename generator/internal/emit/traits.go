@@ -115,8 +115,13 @@ func hasSchemaDefaults(n *plan.Node) bool {
 // direct returns the struct that a node's items are, if its own helper can serve for them.
 func direct(v view, n *plan.Node) *plan.Node {
 	item := v.pick(n.Elem)
-	if item.Cond != nil || !bare(item) || item.Node.Shape.Kind != plan.Struct || len(item.Args) > 0 || len(n.Params) > 0 {
+	if item.Cond != nil || !bare(item) || item.Node.Shape.Kind != plan.Struct || len(item.Args) != len(n.Params) {
 		return nil
+	}
+	for i, arg := range item.Args {
+		if arg.On != plan.OnParam || arg.Param != i {
+			return nil
+		}
 	}
 	return item.Node
 }

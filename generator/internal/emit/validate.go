@@ -208,7 +208,7 @@ func (g *generator) validateItems(n *plan.Node, args []code) code {
 	case !item.Checks():
 		return jen.Id("zzValidateNothing")
 	case !isMap && direct(validating, n) != nil && item.Update == (plan.Update{Frozen: item.Update.Frozen}):
-		return g.validateStruct(item.Node)
+		return g.withArgs(g.validateStruct(item.Node), itemScope(validating, n, false), args, jen.Id("zzErrors"))
 	}
 	s := itemScope(validating, n, isMap)
 	return g.itemHelper("Validate", s, args, errsResult, func() []code { return returningErrs(g.validateSlot(n.Elem, s)) })
