@@ -60,12 +60,19 @@ func (g *generator) equalBranches(slot *plan.Slot, s scope) test {
 	switch _, b := s.values(); {
 	case then.Ignore:
 		return g.branchOn(slot, s).or(g.equalSlot(otherwise, s))
+	case onlyKeeps(then, otherwise):
+		return holds(call(then.Custom.Equal, s.a.address(), s.b.address(), g.branchOn(slot, s).is))
 	case onlyGuards(then, otherwise):
 		return g.branchOn(slot, s).and(g.unset(then.Node.Shape, b, goUnset)).or(g.equalSlot(otherwise, s))
 	}
 	return holds(g.slotHelper("Equal", slot, s, jen.Bool(), func(s scope) []code {
 		return append(when(g.branchOn(slot, s), jen.Return(g.equalSlot(then, s).code())), jen.Return(g.equalSlot(otherwise, s).code()))
 	}))
+}
+
+// onlyKeeps reports whether a condition does no more than set the keep argument of a built-in rule's functions.
+func onlyKeeps(then, otherwise *plan.Slot) bool {
+	return then.Custom.Equal != "" && then.Custom == otherwise.Custom && then.Preserve && !otherwise.Preserve && !otherwise.Ignore
 }
 
 // onlyGuards reports whether a condition does no more than preserve a value that is merged whole.

@@ -58,6 +58,9 @@ func (g *generator) helper(key helperKey, shape *plan.Shape, suffix string, buil
 			if n.Variant != "" {
 				h.qualifiers, h.plainness = append(h.qualifiers, n.Variant), h.plainness+2
 			}
+			if key.verb == "Key" || key.verb == "Label" {
+				h.qualifiers = append(h.qualifiers, keyWords(n))
+			}
 			if key.view == exact || key.view == comparingUpdate {
 				h.qualifiers, h.plainness = append(h.qualifiers, "Exactly"), h.plainness+4
 			}
@@ -189,19 +192,29 @@ func function(name code, params []code, result code, body ...code) code {
 
 // slotHelper returns a helper that has the same scope as its caller, for a slot that needs more than a line.
 func (g *generator) slotHelper(verb string, slot *plan.Slot, s scope, result code, body func(scope) []code) code {
+	key := helperKey{verb: verb, view: s.view, node: s.owner, slot: slot}
+	if !usesParams(slot) {
+		s.owner = nil
+	}
 	inner := newScope(s.view, s.owner, s.shape).at(s.field)
 	suffix := "Value"
 	if s.field != nil {
 		suffix = s.field.Var.Name()
 	}
-	if slot.Cond == nil && s.field != nil && s.view.pick(s.field.Slot).Cond != nil {
-		suffix += "Value"
+	if slot.Cond != nil {
+		suffix += "When"
 	}
-	key := helperKey{verb: verb, view: s.view, node: s.owner, slot: slot}
 	name := g.helper(key, s.shape, suffix, func(name code) code {
 		return function(name, g.signature(inner), result, body(inner)...)
 	})
 	return jen.Add(name).Call(append([]code{s.a.address(), s.b.address()}, s.params()...)...)
+}
+
+func usesParams(slot *plan.Slot) bool {
+	if slot.Cond != nil {
+		return slot.Cond.On == plan.OnParam || usesParams(slot.Then) || usesParams(slot.Else)
+	}
+	return slices.ContainsFunc(slot.Args, func(c plan.Cond) bool { return c.On == plan.OnParam })
 }
 
 // itemHelper returns a function of two items of a node.

@@ -14,6 +14,9 @@ func (g *generator) mergeSlot(slot *plan.Slot, s scope) []code {
 	live, desired := s.values()
 	if slot.Cond != nil {
 		then, otherwise := merging.pick(slot.Then), merging.pick(slot.Else)
+		if onlyKeeps(then, otherwise) {
+			return []code{call(then.Custom.Merge, s.a.address(), s.b.address(), g.branchOn(slot, s).is)}
+		}
 		if onlyGuards(then, otherwise) {
 			return when(g.branchOn(slot, s).negated().or(g.unset(then.Node.Shape, desired, goUnset).negated()), g.mergeSlot(otherwise, s)...)
 		}

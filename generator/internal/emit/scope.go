@@ -209,7 +209,10 @@ func note(f *plan.Field, names ...string) string {
 			if name == "preserve" && !s.Preserve && !s.Node.Keep {
 				name = "preserve=false"
 			}
-			written := o.Source == plan.FromMarker || o.Source == plan.FromBuiltin && name != "listKey" && name != "ordered"
+			if !slices.Contains(f.Slot.Base().Origins, o) {
+				name += " on a condition"
+			}
+			written := o.Source == plan.FromMarker || o.Source == plan.FromBuiltin && o.Name != "listKey" && o.Name != "ordered"
 			if written && slices.Contains(names, o.Name) && !slices.Contains(found, name) {
 				found = append(found, name)
 			}

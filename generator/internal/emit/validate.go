@@ -28,8 +28,8 @@ func (g *generator) validateSlot(slot *plan.Slot, s scope) []code {
 	switch {
 	case !slot.Checks():
 		return nil
-	case slot.Cond != nil && slot.Then.Update.Refuse != "" && !slot.Else.Checks():
-		return []code{forbidIf(g.branchOn(slot, s), s, slot.Then.Update.Refuse)}
+	case slot.Cond != nil && validating.pick(slot.Then).Update.Refuse != "" && !slot.Else.Checks():
+		return []code{forbidIf(g.branchOn(slot, s), s, validating.pick(slot.Then).Update.Refuse)}
 	case slot.Cond != nil:
 		return either(g.branchOn(slot, s), g.validateSlot(slot.Then, s), g.validateSlot(slot.Else, s))
 	case slot.Update.Refuse != "":
