@@ -68,12 +68,15 @@ func zzContainersTotal(s *corev1.PodSpec, name corev1.ResourceName, requests boo
 	for i := range s.InitContainers {
 		if c := &s.InitContainers[i]; zzDeref(c.RestartPolicy) == corev1.ContainerRestartPolicyAlways {
 			total += amount(c)
-		} else {
-			peak = max(peak, total+amount(c))
+		} else if during := total + amount(c); during > peak {
+			peak = during
 		}
 	}
 	for i := range s.Containers {
 		total += amount(&s.Containers[i])
 	}
-	return max(peak, total), found
+	if peak > total {
+		return peak, found
+	}
+	return total, found
 }

@@ -79,8 +79,7 @@ func zzKeepsClusterIP(oldObj, newObj *corev1.Service) bool {
 }
 
 func zzStackReplaced[T comparable](was, is []T) bool {
-	n := min(len(was), len(is))
-	return !slices.Equal(was[:n], is[:n])
+	return len(was) > 0 && len(is) > 0 && (was[0] != is[0] || len(was) == len(is) && !slices.Equal(was, is))
 }
 
 func zzStackCut[T comparable](was, is []T, newSpec *corev1.ServiceSpec) bool {

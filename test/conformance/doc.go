@@ -1,0 +1,2 @@
+// Package conformance proves the rules of the built-in kinds against a real API server.
+package conformance
