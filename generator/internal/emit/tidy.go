@@ -9,10 +9,8 @@ import (
 	"strings"
 )
 
-const (
-	maxWidth = 120
-	tabWidth = 4
-)
+// maxWidth is the length in bytes beyond which a line is broken.
+const maxWidth = 120
 
 // tidy formats source, groups its imports and breaks its long lines.
 func tidy(source []byte) ([]byte, error) {
@@ -48,8 +46,7 @@ func groupImports(lines []string) []string {
 // wrap breaks a long line after a comma, operator or opening parenthesis: the last of the least nested ones that fit.
 func wrap(line string) string {
 	indent := len(line) - len(strings.TrimLeft(line, "\t"))
-	room := maxWidth - (tabWidth-1)*indent
-	if len(line) <= room+1 {
+	if len(line) <= maxWidth+1 {
 		return line
 	}
 	var s scanner.Scanner
@@ -59,7 +56,7 @@ func wrap(line string) string {
 	for {
 		pos, tok, _ := s.Scan()
 		end := file.Offset(pos) + len(tok.String())
-		if tok == token.EOF || file.Offset(pos) >= room {
+		if tok == token.EOF || file.Offset(pos) >= maxWidth {
 			break
 		}
 		cost := -1
@@ -77,7 +74,7 @@ func wrap(line string) string {
 		case token.COMMA:
 			cost = 4*depth + 2
 		}
-		if cost >= 0 && end <= room && end > indent+8 && line[end] != '\n' && (at == 0 || cost <= least) {
+		if cost >= 0 && end <= maxWidth && end > indent+8 && line[end] != '\n' && (at == 0 || cost <= least) {
 			at, least = end, cost
 		}
 	}

@@ -16,6 +16,7 @@ var Builtin = func() Vocabulary {
 	}
 	return append(v,
 		markers.Definition{Name: "kind"},
+		markers.Definition{Name: "anywhere"},
 		markers.Definition{Name: "structural"},
 		markers.Definition{Name: "within", Value: markers.Names},
 		markers.Definition{Name: "compare", Args: []string{"path", "func"}},

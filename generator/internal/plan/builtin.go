@@ -22,11 +22,11 @@ type ruleBook struct {
 
 // ruleSet is the markers of one alias.
 type ruleSet struct {
-	name       string
-	kind       bool
-	structural bool
-	within     []string
-	rules      []rule
+	name     string
+	kind     bool
+	anywhere bool
+	within   []string
+	rules    []rule
 }
 
 var builtins = sync.OnceValue(func() *ruleBook {
@@ -41,8 +41,10 @@ var builtins = sync.OnceValue(func() *ruleBook {
 			switch m.Name {
 			case "kind":
 				set.kind = true
+			case "anywhere":
+				set.anywhere = true
 			case "structural":
-				set.structural, book.structural[alias.Target] = true, true
+				set.anywhere, book.structural[alias.Target] = true, true
 			case "within":
 				set.within = m.Names
 			default:
@@ -66,7 +68,7 @@ var builtins = sync.OnceValue(func() *ruleBook {
 func (p *planner) builtinRules(t *types.Named, at *place) []*rule {
 	var rules []*rule
 	for _, set := range builtins().byType[qualifiedName(t)] {
-		applies := set.structural || at.builtin && (!set.kind || at.root) && (set.within == nil || slices.Contains(set.within, at.kind))
+		applies := set.anywhere || at.builtin && (!set.kind || at.root) && (set.within == nil || slices.Contains(set.within, at.kind))
 		if applies {
 			rules = append(rules, p.bind(site{set: set.name, obj: t.Obj()}, set.rules, target{shape: p.fieldsOf(t), subject: t})...)
 		}

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"go/types"
+	"slices"
 	"strings"
 )
 
@@ -56,7 +57,11 @@ func (p *planner) shapeOf(written types.Type) *Shape {
 	case marshals(t) && !builtins().structural[name]:
 		p.classifyMarshaler(s)
 	default:
+		// The hand-written DeepCopy of a schema shares memory, and so does that of everything that holds one.
+		s.shallow = strings.HasPrefix(name, apiextensionsPackage) && strings.HasSuffix(name, ".JSONSchemaProps")
 		p.classify(s)
+		s.shallow = s.shallow || s.Elem != nil && s.Elem.shallow || slices.ContainsFunc(s.Members, func(m *Member) bool { return m.Shape.shallow })
+		s.DeepCopy = s.DeepCopy && !s.shallow
 	}
 	return s
 }

@@ -59,6 +59,8 @@ type Shape struct {
 
 	// elemType is the type of Elem as it is written, since an alias may carry markers.
 	elemType types.Type
+	// shallow says that the DeepCopyInto of the type, or of one within it, is known to share memory.
+	shallow bool
 }
 
 // Target returns the shape behind any pointers.

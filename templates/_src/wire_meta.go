@@ -1,0 +1,14 @@
+package src
+
+import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+// +reconcile:anywhere
+// +reconcile:compare(func: "zzEqualFieldsV1")
+type FieldsV1 = metav1.FieldsV1
+
+// zzEqualFieldsV1 takes the raw JSON from the marshaler, as its field differs between versions.
+func zzEqualFieldsV1(a, b metav1.FieldsV1) bool {
+	rawA, errA := a.MarshalJSON()
+	rawB, errB := b.MarshalJSON()
+	return (errA == nil) == (errB == nil) && zzEqualJSON(rawA, rawB)
+}
