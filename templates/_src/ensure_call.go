@@ -24,10 +24,10 @@ type zzKind[T any] struct {
 	name     string
 	equal    func(live, desired *T) bool
 	merge    func(live, desired *T) bool
-	diff     func(live, merged *T) []string
 	validate func(oldObj, newObj *T) field.ErrorList
+	compare  func(d zzDiff, live, merged *T)
 	// ownable copies the parts of an object that hold preserved maps and lists.
-	ownable func(to, from *T)
+	ownable func(out, in *T)
 	layouts zzLayoutTable
 	layout  zzPlace
 }
@@ -111,6 +111,10 @@ func (c *zzCall[T, P]) checkController(live P) error {
 		return &controllerutil.AlreadyOwnedError{Object: live, Owner: *have}
 	}
 	return nil
+}
+
+func (c *zzCall[T, P]) diff(live, merged *T) []string {
+	return zzDiffLines(live, merged, c.compare)
 }
 
 func (c *zzCall[T, P]) root() *zzSpot {

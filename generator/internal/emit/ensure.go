@@ -1,7 +1,9 @@
 package emit
 
 import (
+	"go/types"
 	"slices"
+	"strings"
 
 	"github.com/dave/jennifer/jen"
 
@@ -78,8 +80,7 @@ func ownable(slot *plan.Slot, known map[*plan.Slot][]string) []string {
 				inner = []string{""}
 			}
 			for _, selector := range inner {
-				// The fields of an unexported embedded struct are promoted.
-				if f.Var.Exported() || selector == "" {
+				if selector == "" || !promotes(s.Node.Shape.Type, f.Var, strings.Split(selector, ".")[1]) {
 					selector = "." + f.Var.Name() + selector
 				}
 				if !slices.Contains(selectors, selector) {
@@ -90,6 +91,12 @@ func ownable(slot *plan.Slot, known map[*plan.Slot][]string) []string {
 	}
 	known[slot] = selectors
 	return selectors
+}
+
+// promotes reports whether a struct gets the named field from its embedded one.
+func promotes(holder types.Type, embedded *types.Var, name string) bool {
+	_, index, _ := types.LookupFieldOrMethod(holder, true, embedded.Pkg(), name)
+	return len(index) > 1 && holder.Underlying().(*types.Struct).Field(index[0]).Name() == embedded.Name()
 }
 
 // holdsKept reports whether there is a preserved map or list at or below a slot.
