@@ -56,6 +56,9 @@ linters:
       - path: zz_generated\.reconcile\.go$
         linters: [staticcheck]
         text: "^QF"
+      # !(a && b) often says what is meant better than De Morgan's form.
+      - linters: [staticcheck]
+        text: QF1001
       # Deprecated fields are still stored, and so still compared.
       - path: (zz_generated\.reconcile\.go$|templates/_src/)
         linters: [staticcheck]

@@ -55,7 +55,7 @@ func parseOptions(words []string) (generator.Options, error) {
 			case name == "paths":
 				paths := splitPaths(value)
 				if len(paths) == 0 {
-					return opts, errors.New("paths= names no package; write paths=./...")
+					return opts, errors.New("paths= names no package; write paths=./... for all")
 				}
 				opts.Patterns = append(opts.Patterns, paths...)
 			case name == "headerFile":
