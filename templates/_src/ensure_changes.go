@@ -13,17 +13,27 @@ type zzChange struct {
 	order bool
 }
 
+func (c zzChange) sameAs(other zzChange) bool { return c.path == other.path && c.order == other.order }
+
+// liveIf returns the live value if use is set, and else the merged one.
+func (c zzChange) liveIf(use bool) zzDoc {
+	if use {
+		return c.live
+	}
+	return c.merged
+}
+
 // zzChanges returns the differences, each at the deepest place that both documents have.
 func zzChanges(root *zzSpot, live, merged zzDoc) (changes []zzChange) {
-	zzBlend(root, live, merged, func(change zzChange) bool {
+	zzBlend(root, live, merged, func(change zzChange) zzDoc {
 		changes = append(changes, change)
-		return false
+		return change.merged
 	})
 	return changes
 }
 
-// zzBlend returns merged, with the live value at each difference for which useLive says so.
-func zzBlend(s *zzSpot, live, merged zzDoc, useLive func(zzChange) bool) zzDoc {
+// zzBlend returns merged, with the value that pick gives at each difference.
+func zzBlend(s *zzSpot, live, merged zzDoc, pick func(zzChange) zzDoc) zzDoc {
 	if live.same(merged) {
 		return merged
 	}
@@ -33,20 +43,17 @@ func zzBlend(s *zzSpot, live, merged zzDoc, useLive func(zzChange) bool) zzDoc {
 	switch {
 	case s.has(zzIsOpaque):
 	case s.has(zzIsMap) && filled, live.isObject() && merged.isObject():
-		return zzBlendMembers(s, live, merged, useLive)
+		return zzBlendMembers(s, live, merged, pick)
 	case s.keyed() && filled, s.has(zzIsList) && s.described() && live.isList() && merged.isList():
-		return zzBlendItems(s, live, merged, useLive)
+		return zzBlendItems(s, live, merged, pick)
 	}
-	if useLive(zzChange{zzSpot: s, live: live, merged: merged}) {
-		return live
-	}
-	return merged
+	return pick(zzChange{zzSpot: s, live: live, merged: merged})
 }
 
-func zzBlendMembers(s *zzSpot, live, merged zzDoc, useLive func(zzChange) bool) zzDoc {
+func zzBlendMembers(s *zzSpot, live, merged zzDoc, pick func(zzChange) zzDoc) zzDoc {
 	have, want := live.members(), merged.members()
 	for _, name := range zzMemberNames(have, want) {
-		if want[name] = zzBlend(s.member(name), have[name], want[name], useLive); want[name] == nil {
+		if want[name] = zzBlend(s.member(name), have[name], want[name], pick); want[name] == nil {
 			delete(want, name)
 		}
 	}
@@ -56,7 +63,7 @@ func zzBlendMembers(s *zzSpot, live, merged zzDoc, useLive func(zzChange) bool) 
 	return zzEncodeValue(want)
 }
 
-func zzBlendItems(s *zzSpot, live, merged zzDoc, useLive func(zzChange) bool) zzDoc {
+func zzBlendItems(s *zzSpot, live, merged zzDoc, pick func(zzChange) zzDoc) zzDoc {
 	have, want := live.items(), merged.items()
 	haveIDs, wantIDs := s.itemIDs(have), s.itemIDs(want)
 	items, wanted := map[string]zzDoc{}, map[string]bool{}
@@ -68,21 +75,23 @@ func zzBlendItems(s *zzSpot, live, merged zzDoc, useLive func(zzChange) bool) zz
 		if wanted[id] = true; items[id] != nil {
 			wantOrder = append(wantOrder, id)
 		}
-		items[id] = zzBlend(s.item(id), items[id], want[i], useLive)
+		items[id] = zzBlend(s.item(id), items[id], want[i], pick)
 	}
 	for _, id := range haveIDs {
 		if wanted[id] {
 			haveOrder = append(haveOrder, id)
 		} else {
-			items[id] = zzBlend(s.item(id), items[id], nil, useLive)
+			items[id] = zzBlend(s.item(id), items[id], nil, pick)
 		}
 	}
 
 	// One list gives the order, and the other's remaining items go in at their old positions.
 	order, rest := slices.Clone(wantIDs), haveIDs
-	if !slices.Equal(haveOrder, wantOrder) &&
-		useLive(zzChange{zzSpot: s, live: zzEncodeValue(haveOrder), merged: zzEncodeValue(wantOrder), order: true}) {
-		order, rest = slices.Clone(haveIDs), wantIDs
+	if !slices.Equal(haveOrder, wantOrder) {
+		change := zzChange{zzSpot: s, live: zzEncodeValue(haveOrder), merged: zzEncodeValue(wantOrder), order: true}
+		if pick(change).same(change.live) {
+			order, rest = slices.Clone(haveIDs), wantIDs
+		}
 	}
 	order = slices.DeleteFunc(order, func(id string) bool { return items[id] == nil })
 	placed := map[string]bool{}

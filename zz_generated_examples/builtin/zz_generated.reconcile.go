@@ -1093,12 +1093,12 @@ func (e *Ensurer) EnsureDeployment(
 		validate: DeploymentValidateUpdate,
 		compare:  zzDiffDeployment,
 		ownable: func(out, in *Deployment) {
-			out.ObjectMeta.Labels = in.ObjectMeta.Labels
-			out.ObjectMeta.Annotations = in.ObjectMeta.Annotations
-			out.ObjectMeta.OwnerReferences = in.ObjectMeta.OwnerReferences
-			out.ObjectMeta.Finalizers = in.ObjectMeta.Finalizers
-			out.Spec.Template.ObjectMeta.Labels = in.Spec.Template.ObjectMeta.Labels
-			out.Spec.Template.ObjectMeta.Annotations = in.Spec.Template.ObjectMeta.Annotations
+			out.Labels = in.Labels
+			out.Annotations = in.Annotations
+			out.OwnerReferences = in.OwnerReferences
+			out.Finalizers = in.Finalizers
+			out.Spec.Template.Labels = in.Spec.Template.Labels
+			out.Spec.Template.Annotations = in.Spec.Template.Annotations
 		},
 		layouts: zzLayouts,
 		layout:  zzPlace{is: zzHoldsFrozen, of: "Deployment"},
@@ -1116,12 +1116,12 @@ func (e *Ensurer) EnsureStatefulSet(
 		validate: StatefulSetValidateUpdate,
 		compare:  zzDiffStatefulSet,
 		ownable: func(out, in *StatefulSet) {
-			out.ObjectMeta.Labels = in.ObjectMeta.Labels
-			out.ObjectMeta.Annotations = in.ObjectMeta.Annotations
-			out.ObjectMeta.OwnerReferences = in.ObjectMeta.OwnerReferences
-			out.ObjectMeta.Finalizers = in.ObjectMeta.Finalizers
-			out.Spec.Template.ObjectMeta.Labels = in.Spec.Template.ObjectMeta.Labels
-			out.Spec.Template.ObjectMeta.Annotations = in.Spec.Template.ObjectMeta.Annotations
+			out.Labels = in.Labels
+			out.Annotations = in.Annotations
+			out.OwnerReferences = in.OwnerReferences
+			out.Finalizers = in.Finalizers
+			out.Spec.Template.Labels = in.Spec.Template.Labels
+			out.Spec.Template.Annotations = in.Spec.Template.Annotations
 		},
 		layouts: zzLayouts,
 		layout:  zzPlace{is: zzHoldsFrozen, of: "StatefulSet"},
@@ -1139,12 +1139,12 @@ func (e *Ensurer) EnsureDaemonSet(
 		validate: DaemonSetValidateUpdate,
 		compare:  zzDiffDaemonSet,
 		ownable: func(out, in *DaemonSet) {
-			out.ObjectMeta.Labels = in.ObjectMeta.Labels
-			out.ObjectMeta.Annotations = in.ObjectMeta.Annotations
-			out.ObjectMeta.OwnerReferences = in.ObjectMeta.OwnerReferences
-			out.ObjectMeta.Finalizers = in.ObjectMeta.Finalizers
-			out.Spec.Template.ObjectMeta.Labels = in.Spec.Template.ObjectMeta.Labels
-			out.Spec.Template.ObjectMeta.Annotations = in.Spec.Template.ObjectMeta.Annotations
+			out.Labels = in.Labels
+			out.Annotations = in.Annotations
+			out.OwnerReferences = in.OwnerReferences
+			out.Finalizers = in.Finalizers
+			out.Spec.Template.Labels = in.Spec.Template.Labels
+			out.Spec.Template.Annotations = in.Spec.Template.Annotations
 		},
 		layouts: zzLayouts,
 		layout:  zzPlace{is: zzHoldsFrozen, of: "DaemonSet"},
@@ -1162,12 +1162,12 @@ func (e *Ensurer) EnsureJob(
 		validate: JobValidateUpdate,
 		compare:  zzDiffJob,
 		ownable: func(out, in *Job) {
-			out.ObjectMeta.Labels = in.ObjectMeta.Labels
-			out.ObjectMeta.Annotations = in.ObjectMeta.Annotations
-			out.ObjectMeta.OwnerReferences = in.ObjectMeta.OwnerReferences
-			out.ObjectMeta.Finalizers = in.ObjectMeta.Finalizers
-			out.Spec.Template.ObjectMeta.Labels = in.Spec.Template.ObjectMeta.Labels
-			out.Spec.Template.ObjectMeta.Annotations = in.Spec.Template.ObjectMeta.Annotations
+			out.Labels = in.Labels
+			out.Annotations = in.Annotations
+			out.OwnerReferences = in.OwnerReferences
+			out.Finalizers = in.Finalizers
+			out.Spec.Template.Labels = in.Spec.Template.Labels
+			out.Spec.Template.Annotations = in.Spec.Template.Annotations
 		},
 		layouts: zzLayouts,
 		layout:  zzPlace{is: zzHoldsFrozen, of: "Job"},
@@ -1185,12 +1185,12 @@ func (e *Ensurer) EnsureCronJob(
 		validate: CronJobValidateUpdate,
 		compare:  zzDiffCronJob,
 		ownable: func(out, in *CronJob) {
-			out.ObjectMeta.Labels = in.ObjectMeta.Labels
-			out.ObjectMeta.Annotations = in.ObjectMeta.Annotations
-			out.ObjectMeta.OwnerReferences = in.ObjectMeta.OwnerReferences
-			out.ObjectMeta.Finalizers = in.ObjectMeta.Finalizers
-			out.Spec.JobTemplate.Spec.Template.ObjectMeta.Labels = in.Spec.JobTemplate.Spec.Template.ObjectMeta.Labels
-			out.Spec.JobTemplate.Spec.Template.ObjectMeta.Annotations = in.Spec.JobTemplate.Spec.Template.ObjectMeta.Annotations
+			out.Labels = in.Labels
+			out.Annotations = in.Annotations
+			out.OwnerReferences = in.OwnerReferences
+			out.Finalizers = in.Finalizers
+			out.Spec.JobTemplate.Spec.Template.Labels = in.Spec.JobTemplate.Spec.Template.Labels
+			out.Spec.JobTemplate.Spec.Template.Annotations = in.Spec.JobTemplate.Spec.Template.Annotations
 		},
 		layouts: zzLayouts,
 		layout:  zzPlace{is: zzHoldsFrozen, of: "CronJob"},
@@ -1208,10 +1208,10 @@ func (e *Ensurer) EnsurePod(
 		validate: PodValidateUpdate,
 		compare:  zzDiffPod,
 		ownable: func(out, in *Pod) {
-			out.ObjectMeta.Labels = in.ObjectMeta.Labels
-			out.ObjectMeta.Annotations = in.ObjectMeta.Annotations
-			out.ObjectMeta.OwnerReferences = in.ObjectMeta.OwnerReferences
-			out.ObjectMeta.Finalizers = in.ObjectMeta.Finalizers
+			out.Labels = in.Labels
+			out.Annotations = in.Annotations
+			out.OwnerReferences = in.OwnerReferences
+			out.Finalizers = in.Finalizers
 			out.Spec.EphemeralContainers = in.Spec.EphemeralContainers
 		},
 		layouts: zzLayouts,
@@ -1230,10 +1230,10 @@ func (e *Ensurer) EnsureService(
 		validate: ServiceValidateUpdate,
 		compare:  zzDiffService,
 		ownable: func(out, in *Service) {
-			out.ObjectMeta.Labels = in.ObjectMeta.Labels
-			out.ObjectMeta.Annotations = in.ObjectMeta.Annotations
-			out.ObjectMeta.OwnerReferences = in.ObjectMeta.OwnerReferences
-			out.ObjectMeta.Finalizers = in.ObjectMeta.Finalizers
+			out.Labels = in.Labels
+			out.Annotations = in.Annotations
+			out.OwnerReferences = in.OwnerReferences
+			out.Finalizers = in.Finalizers
 		},
 		layouts: zzLayouts,
 		layout:  zzPlace{is: zzHoldsFrozen, of: "Service"},
@@ -1251,10 +1251,10 @@ func (e *Ensurer) EnsureConfigMap(
 		validate: ConfigMapValidateUpdate,
 		compare:  zzDiffConfigMap,
 		ownable: func(out, in *ConfigMap) {
-			out.ObjectMeta.Labels = in.ObjectMeta.Labels
-			out.ObjectMeta.Annotations = in.ObjectMeta.Annotations
-			out.ObjectMeta.OwnerReferences = in.ObjectMeta.OwnerReferences
-			out.ObjectMeta.Finalizers = in.ObjectMeta.Finalizers
+			out.Labels = in.Labels
+			out.Annotations = in.Annotations
+			out.OwnerReferences = in.OwnerReferences
+			out.Finalizers = in.Finalizers
 		},
 		layouts: zzLayouts,
 		layout:  zzPlace{is: zzHoldsFrozen, of: "ConfigMap"},
@@ -1272,10 +1272,10 @@ func (e *Ensurer) EnsureSecret(
 		validate: SecretValidateUpdate,
 		compare:  zzDiffSecret,
 		ownable: func(out, in *Secret) {
-			out.ObjectMeta.Labels = in.ObjectMeta.Labels
-			out.ObjectMeta.Annotations = in.ObjectMeta.Annotations
-			out.ObjectMeta.OwnerReferences = in.ObjectMeta.OwnerReferences
-			out.ObjectMeta.Finalizers = in.ObjectMeta.Finalizers
+			out.Labels = in.Labels
+			out.Annotations = in.Annotations
+			out.OwnerReferences = in.OwnerReferences
+			out.Finalizers = in.Finalizers
 		},
 		layouts: zzLayouts,
 		layout:  zzPlace{is: zzHoldsFrozen, of: "Secret"},
@@ -1293,10 +1293,10 @@ func (e *Ensurer) EnsureServiceAccount(
 		validate: ServiceAccountValidateUpdate,
 		compare:  zzDiffServiceAccount,
 		ownable: func(out, in *ServiceAccount) {
-			out.ObjectMeta.Labels = in.ObjectMeta.Labels
-			out.ObjectMeta.Annotations = in.ObjectMeta.Annotations
-			out.ObjectMeta.OwnerReferences = in.ObjectMeta.OwnerReferences
-			out.ObjectMeta.Finalizers = in.ObjectMeta.Finalizers
+			out.Labels = in.Labels
+			out.Annotations = in.Annotations
+			out.OwnerReferences = in.OwnerReferences
+			out.Finalizers = in.Finalizers
 			out.Secrets = in.Secrets
 			out.ImagePullSecrets = in.ImagePullSecrets
 		},
@@ -1316,10 +1316,10 @@ func (e *Ensurer) EnsurePersistentVolumeClaim(
 		validate: PersistentVolumeClaimValidateUpdate,
 		compare:  zzDiffPersistentVolumeClaim,
 		ownable: func(out, in *PersistentVolumeClaim) {
-			out.ObjectMeta.Labels = in.ObjectMeta.Labels
-			out.ObjectMeta.Annotations = in.ObjectMeta.Annotations
-			out.ObjectMeta.OwnerReferences = in.ObjectMeta.OwnerReferences
-			out.ObjectMeta.Finalizers = in.ObjectMeta.Finalizers
+			out.Labels = in.Labels
+			out.Annotations = in.Annotations
+			out.OwnerReferences = in.OwnerReferences
+			out.Finalizers = in.Finalizers
 		},
 		layouts: zzLayouts,
 		layout:  zzPlace{is: zzHoldsFrozen, of: "PersistentVolumeClaim in PersistentVolumeClaim"},
@@ -1337,10 +1337,10 @@ func (e *Ensurer) EnsureNamespace(
 		validate: NamespaceValidateUpdate,
 		compare:  zzDiffNamespace,
 		ownable: func(out, in *Namespace) {
-			out.ObjectMeta.Labels = in.ObjectMeta.Labels
-			out.ObjectMeta.Annotations = in.ObjectMeta.Annotations
-			out.ObjectMeta.OwnerReferences = in.ObjectMeta.OwnerReferences
-			out.ObjectMeta.Finalizers = in.ObjectMeta.Finalizers
+			out.Labels = in.Labels
+			out.Annotations = in.Annotations
+			out.OwnerReferences = in.OwnerReferences
+			out.Finalizers = in.Finalizers
 		},
 		layouts: zzLayouts,
 		layout:  zzPlace{of: "Namespace"},
@@ -1358,10 +1358,10 @@ func (e *Ensurer) EnsureResourceQuota(
 		validate: ResourceQuotaValidateUpdate,
 		compare:  zzDiffResourceQuota,
 		ownable: func(out, in *ResourceQuota) {
-			out.ObjectMeta.Labels = in.ObjectMeta.Labels
-			out.ObjectMeta.Annotations = in.ObjectMeta.Annotations
-			out.ObjectMeta.OwnerReferences = in.ObjectMeta.OwnerReferences
-			out.ObjectMeta.Finalizers = in.ObjectMeta.Finalizers
+			out.Labels = in.Labels
+			out.Annotations = in.Annotations
+			out.OwnerReferences = in.OwnerReferences
+			out.Finalizers = in.Finalizers
 		},
 		layouts: zzLayouts,
 		layout:  zzPlace{is: zzHoldsFrozen, of: "ResourceQuota"},
@@ -1379,10 +1379,10 @@ func (e *Ensurer) EnsureLimitRange(
 		validate: LimitRangeValidateUpdate,
 		compare:  zzDiffLimitRange,
 		ownable: func(out, in *LimitRange) {
-			out.ObjectMeta.Labels = in.ObjectMeta.Labels
-			out.ObjectMeta.Annotations = in.ObjectMeta.Annotations
-			out.ObjectMeta.OwnerReferences = in.ObjectMeta.OwnerReferences
-			out.ObjectMeta.Finalizers = in.ObjectMeta.Finalizers
+			out.Labels = in.Labels
+			out.Annotations = in.Annotations
+			out.OwnerReferences = in.OwnerReferences
+			out.Finalizers = in.Finalizers
 		},
 		layouts: zzLayouts,
 		layout:  zzPlace{of: "LimitRange"},
@@ -1400,10 +1400,10 @@ func (e *Ensurer) EnsureIngress(
 		validate: IngressValidateUpdate,
 		compare:  zzDiffIngress,
 		ownable: func(out, in *Ingress) {
-			out.ObjectMeta.Labels = in.ObjectMeta.Labels
-			out.ObjectMeta.Annotations = in.ObjectMeta.Annotations
-			out.ObjectMeta.OwnerReferences = in.ObjectMeta.OwnerReferences
-			out.ObjectMeta.Finalizers = in.ObjectMeta.Finalizers
+			out.Labels = in.Labels
+			out.Annotations = in.Annotations
+			out.OwnerReferences = in.OwnerReferences
+			out.Finalizers = in.Finalizers
 		},
 		layouts: zzLayouts,
 		layout:  zzPlace{of: "Ingress"},
@@ -1421,10 +1421,10 @@ func (e *Ensurer) EnsureIngressClass(
 		validate: IngressClassValidateUpdate,
 		compare:  zzDiffIngressClass,
 		ownable: func(out, in *IngressClass) {
-			out.ObjectMeta.Labels = in.ObjectMeta.Labels
-			out.ObjectMeta.Annotations = in.ObjectMeta.Annotations
-			out.ObjectMeta.OwnerReferences = in.ObjectMeta.OwnerReferences
-			out.ObjectMeta.Finalizers = in.ObjectMeta.Finalizers
+			out.Labels = in.Labels
+			out.Annotations = in.Annotations
+			out.OwnerReferences = in.OwnerReferences
+			out.Finalizers = in.Finalizers
 		},
 		layouts: zzLayouts,
 		layout:  zzPlace{is: zzHoldsFrozen, of: "IngressClass"},
@@ -1442,10 +1442,10 @@ func (e *Ensurer) EnsureNetworkPolicy(
 		validate: NetworkPolicyValidateUpdate,
 		compare:  zzDiffNetworkPolicy,
 		ownable: func(out, in *NetworkPolicy) {
-			out.ObjectMeta.Labels = in.ObjectMeta.Labels
-			out.ObjectMeta.Annotations = in.ObjectMeta.Annotations
-			out.ObjectMeta.OwnerReferences = in.ObjectMeta.OwnerReferences
-			out.ObjectMeta.Finalizers = in.ObjectMeta.Finalizers
+			out.Labels = in.Labels
+			out.Annotations = in.Annotations
+			out.OwnerReferences = in.OwnerReferences
+			out.Finalizers = in.Finalizers
 		},
 		layouts: zzLayouts,
 		layout:  zzPlace{of: "NetworkPolicy"},
@@ -1463,10 +1463,10 @@ func (e *Ensurer) EnsureEndpointSlice(
 		validate: EndpointSliceValidateUpdate,
 		compare:  zzDiffEndpointSlice,
 		ownable: func(out, in *EndpointSlice) {
-			out.ObjectMeta.Labels = in.ObjectMeta.Labels
-			out.ObjectMeta.Annotations = in.ObjectMeta.Annotations
-			out.ObjectMeta.OwnerReferences = in.ObjectMeta.OwnerReferences
-			out.ObjectMeta.Finalizers = in.ObjectMeta.Finalizers
+			out.Labels = in.Labels
+			out.Annotations = in.Annotations
+			out.OwnerReferences = in.OwnerReferences
+			out.Finalizers = in.Finalizers
 		},
 		layouts: zzLayouts,
 		layout:  zzPlace{is: zzHoldsFrozen, of: "EndpointSlice"},
@@ -1484,10 +1484,10 @@ func (e *Ensurer) EnsureRole(
 		validate: RoleValidateUpdate,
 		compare:  zzDiffRole,
 		ownable: func(out, in *Role) {
-			out.ObjectMeta.Labels = in.ObjectMeta.Labels
-			out.ObjectMeta.Annotations = in.ObjectMeta.Annotations
-			out.ObjectMeta.OwnerReferences = in.ObjectMeta.OwnerReferences
-			out.ObjectMeta.Finalizers = in.ObjectMeta.Finalizers
+			out.Labels = in.Labels
+			out.Annotations = in.Annotations
+			out.OwnerReferences = in.OwnerReferences
+			out.Finalizers = in.Finalizers
 		},
 		layouts: zzLayouts,
 		layout:  zzPlace{of: "Role"},
@@ -1505,10 +1505,10 @@ func (e *Ensurer) EnsureClusterRole(
 		validate: ClusterRoleValidateUpdate,
 		compare:  zzDiffClusterRole,
 		ownable: func(out, in *ClusterRole) {
-			out.ObjectMeta.Labels = in.ObjectMeta.Labels
-			out.ObjectMeta.Annotations = in.ObjectMeta.Annotations
-			out.ObjectMeta.OwnerReferences = in.ObjectMeta.OwnerReferences
-			out.ObjectMeta.Finalizers = in.ObjectMeta.Finalizers
+			out.Labels = in.Labels
+			out.Annotations = in.Annotations
+			out.OwnerReferences = in.OwnerReferences
+			out.Finalizers = in.Finalizers
 		},
 		layouts: zzLayouts,
 		layout:  zzPlace{of: "ClusterRole"},
@@ -1526,10 +1526,10 @@ func (e *Ensurer) EnsureRoleBinding(
 		validate: RoleBindingValidateUpdate,
 		compare:  zzDiffRoleBinding,
 		ownable: func(out, in *RoleBinding) {
-			out.ObjectMeta.Labels = in.ObjectMeta.Labels
-			out.ObjectMeta.Annotations = in.ObjectMeta.Annotations
-			out.ObjectMeta.OwnerReferences = in.ObjectMeta.OwnerReferences
-			out.ObjectMeta.Finalizers = in.ObjectMeta.Finalizers
+			out.Labels = in.Labels
+			out.Annotations = in.Annotations
+			out.OwnerReferences = in.OwnerReferences
+			out.Finalizers = in.Finalizers
 		},
 		layouts: zzLayouts,
 		layout:  zzPlace{is: zzHoldsFrozen, of: "RoleBinding"},
@@ -1547,10 +1547,10 @@ func (e *Ensurer) EnsureClusterRoleBinding(
 		validate: ClusterRoleBindingValidateUpdate,
 		compare:  zzDiffClusterRoleBinding,
 		ownable: func(out, in *ClusterRoleBinding) {
-			out.ObjectMeta.Labels = in.ObjectMeta.Labels
-			out.ObjectMeta.Annotations = in.ObjectMeta.Annotations
-			out.ObjectMeta.OwnerReferences = in.ObjectMeta.OwnerReferences
-			out.ObjectMeta.Finalizers = in.ObjectMeta.Finalizers
+			out.Labels = in.Labels
+			out.Annotations = in.Annotations
+			out.OwnerReferences = in.OwnerReferences
+			out.Finalizers = in.Finalizers
 		},
 		layouts: zzLayouts,
 		layout:  zzPlace{is: zzHoldsFrozen, of: "ClusterRoleBinding"},
@@ -1568,10 +1568,10 @@ func (e *Ensurer) EnsureHorizontalPodAutoscaler(
 		validate: HorizontalPodAutoscalerValidateUpdate,
 		compare:  zzDiffHorizontalPodAutoscaler,
 		ownable: func(out, in *HorizontalPodAutoscaler) {
-			out.ObjectMeta.Labels = in.ObjectMeta.Labels
-			out.ObjectMeta.Annotations = in.ObjectMeta.Annotations
-			out.ObjectMeta.OwnerReferences = in.ObjectMeta.OwnerReferences
-			out.ObjectMeta.Finalizers = in.ObjectMeta.Finalizers
+			out.Labels = in.Labels
+			out.Annotations = in.Annotations
+			out.OwnerReferences = in.OwnerReferences
+			out.Finalizers = in.Finalizers
 		},
 		layouts: zzLayouts,
 		layout:  zzPlace{of: "HorizontalPodAutoscaler"},
@@ -1589,10 +1589,10 @@ func (e *Ensurer) EnsurePodDisruptionBudget(
 		validate: PodDisruptionBudgetValidateUpdate,
 		compare:  zzDiffPodDisruptionBudget,
 		ownable: func(out, in *PodDisruptionBudget) {
-			out.ObjectMeta.Labels = in.ObjectMeta.Labels
-			out.ObjectMeta.Annotations = in.ObjectMeta.Annotations
-			out.ObjectMeta.OwnerReferences = in.ObjectMeta.OwnerReferences
-			out.ObjectMeta.Finalizers = in.ObjectMeta.Finalizers
+			out.Labels = in.Labels
+			out.Annotations = in.Annotations
+			out.OwnerReferences = in.OwnerReferences
+			out.Finalizers = in.Finalizers
 		},
 		layouts: zzLayouts,
 		layout:  zzPlace{of: "PodDisruptionBudget"},
@@ -1610,10 +1610,10 @@ func (e *Ensurer) EnsureMutatingWebhookConfiguration(
 		validate: MutatingWebhookConfigurationValidateUpdate,
 		compare:  zzDiffMutatingWebhookConfiguration,
 		ownable: func(out, in *MutatingWebhookConfiguration) {
-			out.ObjectMeta.Labels = in.ObjectMeta.Labels
-			out.ObjectMeta.Annotations = in.ObjectMeta.Annotations
-			out.ObjectMeta.OwnerReferences = in.ObjectMeta.OwnerReferences
-			out.ObjectMeta.Finalizers = in.ObjectMeta.Finalizers
+			out.Labels = in.Labels
+			out.Annotations = in.Annotations
+			out.OwnerReferences = in.OwnerReferences
+			out.Finalizers = in.Finalizers
 		},
 		layouts: zzLayouts,
 		layout:  zzPlace{of: "MutatingWebhookConfiguration"},
@@ -1631,10 +1631,10 @@ func (e *Ensurer) EnsureValidatingWebhookConfiguration(
 		validate: ValidatingWebhookConfigurationValidateUpdate,
 		compare:  zzDiffValidatingWebhookConfiguration,
 		ownable: func(out, in *ValidatingWebhookConfiguration) {
-			out.ObjectMeta.Labels = in.ObjectMeta.Labels
-			out.ObjectMeta.Annotations = in.ObjectMeta.Annotations
-			out.ObjectMeta.OwnerReferences = in.ObjectMeta.OwnerReferences
-			out.ObjectMeta.Finalizers = in.ObjectMeta.Finalizers
+			out.Labels = in.Labels
+			out.Annotations = in.Annotations
+			out.OwnerReferences = in.OwnerReferences
+			out.Finalizers = in.Finalizers
 		},
 		layouts: zzLayouts,
 		layout:  zzPlace{of: "ValidatingWebhookConfiguration"},
@@ -1652,10 +1652,10 @@ func (e *Ensurer) EnsureValidatingAdmissionPolicy(
 		validate: ValidatingAdmissionPolicyValidateUpdate,
 		compare:  zzDiffValidatingAdmissionPolicy,
 		ownable: func(out, in *ValidatingAdmissionPolicy) {
-			out.ObjectMeta.Labels = in.ObjectMeta.Labels
-			out.ObjectMeta.Annotations = in.ObjectMeta.Annotations
-			out.ObjectMeta.OwnerReferences = in.ObjectMeta.OwnerReferences
-			out.ObjectMeta.Finalizers = in.ObjectMeta.Finalizers
+			out.Labels = in.Labels
+			out.Annotations = in.Annotations
+			out.OwnerReferences = in.OwnerReferences
+			out.Finalizers = in.Finalizers
 		},
 		layouts: zzLayouts,
 		layout:  zzPlace{of: "ValidatingAdmissionPolicy"},
@@ -1673,10 +1673,10 @@ func (e *Ensurer) EnsureValidatingAdmissionPolicyBinding(
 		validate: ValidatingAdmissionPolicyBindingValidateUpdate,
 		compare:  zzDiffValidatingAdmissionPolicyBinding,
 		ownable: func(out, in *ValidatingAdmissionPolicyBinding) {
-			out.ObjectMeta.Labels = in.ObjectMeta.Labels
-			out.ObjectMeta.Annotations = in.ObjectMeta.Annotations
-			out.ObjectMeta.OwnerReferences = in.ObjectMeta.OwnerReferences
-			out.ObjectMeta.Finalizers = in.ObjectMeta.Finalizers
+			out.Labels = in.Labels
+			out.Annotations = in.Annotations
+			out.OwnerReferences = in.OwnerReferences
+			out.Finalizers = in.Finalizers
 		},
 		layouts: zzLayouts,
 		layout:  zzPlace{of: "ValidatingAdmissionPolicyBinding"},
@@ -1694,10 +1694,10 @@ func (e *Ensurer) EnsureStorageClass(
 		validate: StorageClassValidateUpdate,
 		compare:  zzDiffStorageClass,
 		ownable: func(out, in *StorageClass) {
-			out.ObjectMeta.Labels = in.ObjectMeta.Labels
-			out.ObjectMeta.Annotations = in.ObjectMeta.Annotations
-			out.ObjectMeta.OwnerReferences = in.ObjectMeta.OwnerReferences
-			out.ObjectMeta.Finalizers = in.ObjectMeta.Finalizers
+			out.Labels = in.Labels
+			out.Annotations = in.Annotations
+			out.OwnerReferences = in.OwnerReferences
+			out.Finalizers = in.Finalizers
 		},
 		layouts: zzLayouts,
 		layout:  zzPlace{is: zzHoldsFrozen, of: "StorageClass"},
@@ -1715,10 +1715,10 @@ func (e *Ensurer) EnsureCSIDriver(
 		validate: CSIDriverValidateUpdate,
 		compare:  zzDiffCSIDriver,
 		ownable: func(out, in *CSIDriver) {
-			out.ObjectMeta.Labels = in.ObjectMeta.Labels
-			out.ObjectMeta.Annotations = in.ObjectMeta.Annotations
-			out.ObjectMeta.OwnerReferences = in.ObjectMeta.OwnerReferences
-			out.ObjectMeta.Finalizers = in.ObjectMeta.Finalizers
+			out.Labels = in.Labels
+			out.Annotations = in.Annotations
+			out.OwnerReferences = in.OwnerReferences
+			out.Finalizers = in.Finalizers
 		},
 		layouts: zzLayouts,
 		layout:  zzPlace{is: zzHoldsFrozen, of: "CSIDriver"},
@@ -1736,10 +1736,10 @@ func (e *Ensurer) EnsurePriorityClass(
 		validate: PriorityClassValidateUpdate,
 		compare:  zzDiffPriorityClass,
 		ownable: func(out, in *PriorityClass) {
-			out.ObjectMeta.Labels = in.ObjectMeta.Labels
-			out.ObjectMeta.Annotations = in.ObjectMeta.Annotations
-			out.ObjectMeta.OwnerReferences = in.ObjectMeta.OwnerReferences
-			out.ObjectMeta.Finalizers = in.ObjectMeta.Finalizers
+			out.Labels = in.Labels
+			out.Annotations = in.Annotations
+			out.OwnerReferences = in.OwnerReferences
+			out.Finalizers = in.Finalizers
 		},
 		layouts: zzLayouts,
 		layout:  zzPlace{is: zzHoldsFrozen, of: "PriorityClass"},
@@ -1757,10 +1757,10 @@ func (e *Ensurer) EnsureCustomResourceDefinition(
 		validate: CustomResourceDefinitionValidateUpdate,
 		compare:  zzDiffCustomResourceDefinition,
 		ownable: func(out, in *CustomResourceDefinition) {
-			out.ObjectMeta.Labels = in.ObjectMeta.Labels
-			out.ObjectMeta.Annotations = in.ObjectMeta.Annotations
-			out.ObjectMeta.OwnerReferences = in.ObjectMeta.OwnerReferences
-			out.ObjectMeta.Finalizers = in.ObjectMeta.Finalizers
+			out.Labels = in.Labels
+			out.Annotations = in.Annotations
+			out.OwnerReferences = in.OwnerReferences
+			out.Finalizers = in.Finalizers
 		},
 		layouts: zzLayouts,
 		layout:  zzPlace{is: zzHoldsFrozen, of: "CustomResourceDefinition"},
@@ -1778,10 +1778,10 @@ func (e *Ensurer) EnsureAPIService(
 		validate: APIServiceValidateUpdate,
 		compare:  zzDiffAPIService,
 		ownable: func(out, in *APIService) {
-			out.ObjectMeta.Labels = in.ObjectMeta.Labels
-			out.ObjectMeta.Annotations = in.ObjectMeta.Annotations
-			out.ObjectMeta.OwnerReferences = in.ObjectMeta.OwnerReferences
-			out.ObjectMeta.Finalizers = in.ObjectMeta.Finalizers
+			out.Labels = in.Labels
+			out.Annotations = in.Annotations
+			out.OwnerReferences = in.OwnerReferences
+			out.Finalizers = in.Finalizers
 		},
 		layouts: zzLayouts,
 		layout:  zzPlace{is: zzHoldsFrozen, of: "APIService"},
@@ -1864,11 +1864,10 @@ var zzLayouts = zzLayoutTable{
 		"kind":   {is: zzIsFrozen},
 	},
 	"CustomResourceDefinitionSpec": {
-		"group": {is: zzIsFrozen},
-		"names": {of: "CustomResourceDefinitionNames"},
-		"scope": {is: zzIsFrozen},
-		"versions": {is: zzIsList | zzIsFrozen, keys: []string{"name"},
-			of: "CustomResourceDefinitionVersion"},
+		"group":                 {is: zzIsFrozen},
+		"names":                 {of: "CustomResourceDefinitionNames"},
+		"scope":                 {is: zzIsFrozen},
+		"versions":              {is: zzIsList | zzIsFrozen, keys: []string{"name"}, of: "CustomResourceDefinitionVersion"},
 		"preserveUnknownFields": {is: zzIsFrozen},
 	},
 	"CustomResourceDefinitionVersion": {"schema": {of: "CustomResourceValidation"}},
@@ -2464,8 +2463,7 @@ func zzDiffAffinityInPod(d zzDiff, live, merged *corev1.Affinity) {
 }
 
 func zzDiffAggregationRule(d zzDiff, live, merged *rbacv1.AggregationRule) {
-	zzDiffList(d.at("clusterRoleSelectors"), live.ClusterRoleSelectors, merged.ClusterRoleSelectors,
-		zzDiffLabelSelector)
+	zzDiffList(d.at("clusterRoleSelectors"), live.ClusterRoleSelectors, merged.ClusterRoleSelectors, zzDiffLabelSelector)
 }
 
 func zzDiffAppArmorProfile(d zzDiff, live, merged *corev1.AppArmorProfile) {
@@ -2491,12 +2489,6 @@ func zzDiffAzureFileVolumeSource(d zzDiff, live, merged *corev1.AzureFileVolumeS
 	zzDiffField(d.at("secretName"), live.SecretName, merged.SecretName)
 	zzDiffField(d.at("shareName"), live.ShareName, merged.ShareName)
 	zzDiffField(d.at("readOnly"), live.ReadOnly, merged.ReadOnly)
-}
-
-func zzDiffByteListItem(d zzDiff, live, merged *[]byte) {
-	if !zzEqualBytes(*live, *merged) {
-		zzReport(d, live, merged)
-	}
 }
 
 func zzDiffCSIDriver(d zzDiff, live, merged *storagev1.CSIDriver) {
@@ -2580,7 +2572,7 @@ func zzDiffConfigMap(d zzDiff, live, merged *corev1.ConfigMap) {
 	zzDiffObjectMetaObject(d.at("metadata"), &live.ObjectMeta, &merged.ObjectMeta)
 	zzDiffValue(d.at("immutable"), live.Immutable, merged.Immutable)
 	zzDiffMap(d.at("data"), live.Data, merged.Data, zzDiffValue)
-	zzDiffMap(d.at("binaryData"), live.BinaryData, merged.BinaryData, zzDiffByteListItem)
+	zzDiffMap(d.at("binaryData"), live.BinaryData, merged.BinaryData, zzDiffBy[[]byte](zzEqualBytes))
 }
 
 func zzDiffConfigMapEnvSource(d zzDiff, live, merged *corev1.ConfigMapEnvSource) {
@@ -2614,15 +2606,13 @@ func zzDiffContainer(d zzDiff, live, merged *corev1.Container) {
 	zzDiffValueList(d.at("command"), live.Command, merged.Command)
 	zzDiffValueList(d.at("args"), live.Args, merged.Args)
 	zzDiffField(d.at("workingDir"), live.WorkingDir, merged.WorkingDir)
-	zzDiffLabeled(d.at("ports"), live.Ports, merged.Ports, zzKeyContainerPort, zzLabelContainerPort,
-		zzDiffContainerPort)
+	zzDiffLabeled(d.at("ports"), live.Ports, merged.Ports, zzKeyContainerPort, zzLabelContainerPort, zzDiffContainerPort)
 	zzDiffList(d.at("envFrom"), live.EnvFrom, merged.EnvFrom, zzDiffEnvFromSource)
 	zzDiffKeyed(d.at("env"), live.Env, merged.Env, "name", zzKeyEnvVar, zzDiffEnvVar)
 	zzDiffResourceRequirements(d.at("resources"), &live.Resources, &merged.Resources)
 	zzDiffList(d.at("resizePolicy"), live.ResizePolicy, merged.ResizePolicy, zzDiffContainerResizePolicy)
 	zzDiffValue(d.at("restartPolicy"), live.RestartPolicy, merged.RestartPolicy)
-	zzDiffList(d.at("restartPolicyRules"), live.RestartPolicyRules, merged.RestartPolicyRules,
-		zzDiffContainerRestartRule)
+	zzDiffList(d.at("restartPolicyRules"), live.RestartPolicyRules, merged.RestartPolicyRules, zzDiffContainerRestartRule)
 	zzDiffKeyed(d.at("volumeMounts"), live.VolumeMounts, merged.VolumeMounts, "mountPath", zzKeyVolumeMount,
 		zzDiffVolumeMount)
 	zzDiffKeyed(d.at("volumeDevices"), live.VolumeDevices, merged.VolumeDevices, "devicePath", zzKeyVolumeDevice,
@@ -2819,7 +2809,7 @@ func zzDiffDownwardAPIVolumeSource(d zzDiff, live, merged *corev1.DownwardAPIVol
 
 func zzDiffEmptyDirVolumeSource(d zzDiff, live, merged *corev1.EmptyDirVolumeSource) {
 	zzDiffField(d.at("medium"), live.Medium, merged.Medium)
-	zzDiffPtr(d.at("sizeLimit"), live.SizeLimit, merged.SizeLimit, zzDiffQuantityItem2)
+	zzDiffPtr(d.at("sizeLimit"), live.SizeLimit, merged.SizeLimit, zzDiffBy[resource.Quantity](zzEqualQuantity))
 	zzDiffValue(d.at("mode"), live.Mode, merged.Mode)
 }
 
@@ -2890,15 +2880,13 @@ func zzDiffEphemeralContainerCommon(d zzDiff, live, merged *corev1.EphemeralCont
 	zzDiffValueList(d.at("command"), live.Command, merged.Command)
 	zzDiffValueList(d.at("args"), live.Args, merged.Args)
 	zzDiffField(d.at("workingDir"), live.WorkingDir, merged.WorkingDir)
-	zzDiffLabeled(d.at("ports"), live.Ports, merged.Ports, zzKeyContainerPort, zzLabelContainerPort,
-		zzDiffContainerPort)
+	zzDiffLabeled(d.at("ports"), live.Ports, merged.Ports, zzKeyContainerPort, zzLabelContainerPort, zzDiffContainerPort)
 	zzDiffList(d.at("envFrom"), live.EnvFrom, merged.EnvFrom, zzDiffEnvFromSource)
 	zzDiffKeyed(d.at("env"), live.Env, merged.Env, "name", zzKeyEnvVar, zzDiffEnvVar)
 	zzDiffResourceRequirements(d.at("resources"), &live.Resources, &merged.Resources)
 	zzDiffList(d.at("resizePolicy"), live.ResizePolicy, merged.ResizePolicy, zzDiffContainerResizePolicy)
 	zzDiffValue(d.at("restartPolicy"), live.RestartPolicy, merged.RestartPolicy)
-	zzDiffList(d.at("restartPolicyRules"), live.RestartPolicyRules, merged.RestartPolicyRules,
-		zzDiffContainerRestartRule)
+	zzDiffList(d.at("restartPolicyRules"), live.RestartPolicyRules, merged.RestartPolicyRules, zzDiffContainerRestartRule)
 	zzDiffKeyed(d.at("volumeMounts"), live.VolumeMounts, merged.VolumeMounts, "mountPath", zzKeyVolumeMount,
 		zzDiffVolumeMount)
 	zzDiffKeyed(d.at("volumeDevices"), live.VolumeDevices, merged.VolumeDevices, "devicePath", zzKeyVolumeDevice,
@@ -2948,12 +2936,6 @@ func zzDiffFCVolumeSource(d zzDiff, live, merged *corev1.FCVolumeSource) {
 	zzDiffValueList(d.at("wwids"), live.WWIDs, merged.WWIDs)
 }
 
-func zzDiffFieldsV1Item(d zzDiff, live, merged *metav1.FieldsV1) {
-	if !zzEqualFieldsV1(*live, *merged) {
-		zzReport(d, live, merged)
-	}
-}
-
 func zzDiffFileKeySelector(d zzDiff, live, merged *corev1.FileKeySelector) {
 	zzDiffField(d.at("volumeName"), live.VolumeName, merged.VolumeName)
 	zzDiffField(d.at("path"), live.Path, merged.Path)
@@ -2967,12 +2949,6 @@ func zzDiffFlexVolumeSource(d zzDiff, live, merged *corev1.FlexVolumeSource) {
 	zzDiffPtr(d.at("secretRef"), live.SecretRef, merged.SecretRef, zzDiffLocalObjectReference)
 	zzDiffField(d.at("readOnly"), live.ReadOnly, merged.ReadOnly)
 	zzDiffMap(d.at("options"), live.Options, merged.Options, zzDiffValue)
-}
-
-func zzDiffFloat64Item(d zzDiff, live, merged *float64) {
-	if !zzEqualFloat(*live, *merged) {
-		zzReport(d, live, merged)
-	}
 }
 
 func zzDiffFlockerVolumeSource(d zzDiff, live, merged *corev1.FlockerVolumeSource) {
@@ -3023,7 +2999,7 @@ func zzDiffHPAScalingRules(d zzDiff, live, merged *autoscalingv2.HPAScalingRules
 	zzDiffValue(d.at("stabilizationWindowSeconds"), live.StabilizationWindowSeconds, merged.StabilizationWindowSeconds)
 	zzDiffValue(d.at("selectPolicy"), live.SelectPolicy, merged.SelectPolicy)
 	zzDiffList(d.at("policies"), live.Policies, merged.Policies, zzDiffHPAScalingPolicy)
-	zzDiffPtr(d.at("tolerance"), live.Tolerance, merged.Tolerance, zzDiffQuantityItem2)
+	zzDiffPtr(d.at("tolerance"), live.Tolerance, merged.Tolerance, zzDiffBy[resource.Quantity](zzEqualQuantity))
 }
 
 func zzDiffHTTPGetAction(d zzDiff, live, merged *corev1.HTTPGetAction) {
@@ -3156,18 +3132,6 @@ func zzDiffIngressTLS(d zzDiff, live, merged *networkingv1.IngressTLS) {
 	zzDiffField(d.at("secretName"), live.SecretName, merged.SecretName)
 }
 
-func zzDiffInt64Item(d zzDiff, live, merged *int64) {
-	if !zzSameGracePeriod(*live, *merged) {
-		zzReport(d, live, merged)
-	}
-}
-
-func zzDiffIntOrStringItem(d zzDiff, live, merged *intstr.IntOrString) {
-	if !zzEqualIntOrString(*live, *merged) {
-		zzReport(d, live, merged)
-	}
-}
-
 func zzDiffJSONItem(d zzDiff, live, merged *apiextensionsv1.JSON) {
 	if !zzEqualJSON(live.Raw, merged.Raw) {
 		zzReport(d, live, merged)
@@ -3183,9 +3147,9 @@ func zzDiffJSONSchemaProps(d zzDiff, live, merged *apiextensionsv1.JSONSchemaPro
 	zzDiffField(d.at("format"), live.Format, merged.Format)
 	zzDiffField(d.at("title"), live.Title, merged.Title)
 	zzDiffPtr(d.at("default"), live.Default, merged.Default, zzDiffJSONItem)
-	zzDiffPtr(d.at("maximum"), live.Maximum, merged.Maximum, zzDiffFloat64Item)
+	zzDiffPtr(d.at("maximum"), live.Maximum, merged.Maximum, zzDiffBy[float64](zzEqualFloat))
 	zzDiffField(d.at("exclusiveMaximum"), live.ExclusiveMaximum, merged.ExclusiveMaximum)
-	zzDiffPtr(d.at("minimum"), live.Minimum, merged.Minimum, zzDiffFloat64Item)
+	zzDiffPtr(d.at("minimum"), live.Minimum, merged.Minimum, zzDiffBy[float64](zzEqualFloat))
 	zzDiffField(d.at("exclusiveMinimum"), live.ExclusiveMinimum, merged.ExclusiveMinimum)
 	zzDiffValue(d.at("maxLength"), live.MaxLength, merged.MaxLength)
 	zzDiffValue(d.at("minLength"), live.MinLength, merged.MinLength)
@@ -3193,7 +3157,7 @@ func zzDiffJSONSchemaProps(d zzDiff, live, merged *apiextensionsv1.JSONSchemaPro
 	zzDiffValue(d.at("maxItems"), live.MaxItems, merged.MaxItems)
 	zzDiffValue(d.at("minItems"), live.MinItems, merged.MinItems)
 	zzDiffField(d.at("uniqueItems"), live.UniqueItems, merged.UniqueItems)
-	zzDiffPtr(d.at("multipleOf"), live.MultipleOf, merged.MultipleOf, zzDiffFloat64Item)
+	zzDiffPtr(d.at("multipleOf"), live.MultipleOf, merged.MultipleOf, zzDiffBy[float64](zzEqualFloat))
 	zzDiffWholeList(d.at("enum"), live.Enum, merged.Enum, zzEqualList(live.Enum, merged.Enum, zzEqualJSONItem))
 	zzDiffValue(d.at("maxProperties"), live.MaxProperties, merged.MaxProperties)
 	zzDiffValue(d.at("minProperties"), live.MinProperties, merged.MinProperties)
@@ -3213,8 +3177,7 @@ func zzDiffJSONSchemaProps(d zzDiff, live, merged *apiextensionsv1.JSONSchemaPro
 	zzDiffPtr(d.at("externalDocs"), live.ExternalDocs, merged.ExternalDocs, zzDiffExternalDocumentation)
 	zzDiffPtr(d.at("example"), live.Example, merged.Example, zzDiffJSONItem)
 	zzDiffField(d.at("nullable"), live.Nullable, merged.Nullable)
-	zzDiffValue(d.at("x-kubernetes-preserve-unknown-fields"), live.XPreserveUnknownFields,
-		merged.XPreserveUnknownFields)
+	zzDiffValue(d.at("x-kubernetes-preserve-unknown-fields"), live.XPreserveUnknownFields, merged.XPreserveUnknownFields)
 	zzDiffField(d.at("x-kubernetes-embedded-resource"), live.XEmbeddedResource, merged.XEmbeddedResource)
 	zzDiffField(d.at("x-kubernetes-int-or-string"), live.XIntOrString, merged.XIntOrString)
 	zzDiffValueList(d.at("x-kubernetes-list-map-keys"), live.XListMapKeys, merged.XListMapKeys)
@@ -3323,11 +3286,13 @@ func zzDiffLimitRange(d zzDiff, live, merged *corev1.LimitRange) {
 
 func zzDiffLimitRangeItem(d zzDiff, live, merged *corev1.LimitRangeItem) {
 	zzDiffField(d.at("type"), live.Type, merged.Type)
-	zzDiffMap(d.at("max"), live.Max, merged.Max, zzDiffQuantityItem)
-	zzDiffMap(d.at("min"), live.Min, merged.Min, zzDiffQuantityItem)
-	zzDiffMap(d.at("default"), live.Default, merged.Default, zzDiffQuantityItem)
-	zzDiffMap(d.at("defaultRequest"), live.DefaultRequest, merged.DefaultRequest, zzDiffQuantityItem)
-	zzDiffMap(d.at("maxLimitRequestRatio"), live.MaxLimitRequestRatio, merged.MaxLimitRequestRatio, zzDiffQuantityItem)
+	zzDiffMap(d.at("max"), live.Max, merged.Max, zzDiffBy[resource.Quantity](zzEqualMilli))
+	zzDiffMap(d.at("min"), live.Min, merged.Min, zzDiffBy[resource.Quantity](zzEqualMilli))
+	zzDiffMap(d.at("default"), live.Default, merged.Default, zzDiffBy[resource.Quantity](zzEqualMilli))
+	zzDiffMap(d.at("defaultRequest"), live.DefaultRequest, merged.DefaultRequest,
+		zzDiffBy[resource.Quantity](zzEqualMilli))
+	zzDiffMap(d.at("maxLimitRequestRatio"), live.MaxLimitRequestRatio, merged.MaxLimitRequestRatio,
+		zzDiffBy[resource.Quantity](zzEqualMilli))
 }
 
 func zzDiffLimitRangeSpec(d zzDiff, live, merged *corev1.LimitRangeSpec) {
@@ -3342,9 +3307,9 @@ func zzDiffManagedFieldsEntry(d zzDiff, live, merged *metav1.ManagedFieldsEntry)
 	zzDiffField(d.at("manager"), live.Manager, merged.Manager)
 	zzDiffField(d.at("operation"), live.Operation, merged.Operation)
 	zzDiffField(d.at("apiVersion"), live.APIVersion, merged.APIVersion)
-	zzDiffPtr(d.at("time"), live.Time, merged.Time, zzDiffTimeItem)
+	zzDiffPtr(d.at("time"), live.Time, merged.Time, zzDiffBy[metav1.Time](zzEqualTime))
 	zzDiffField(d.at("fieldsType"), live.FieldsType, merged.FieldsType)
-	zzDiffPtr(d.at("fieldsV1"), live.FieldsV1, merged.FieldsV1, zzDiffFieldsV1Item)
+	zzDiffPtr(d.at("fieldsV1"), live.FieldsV1, merged.FieldsV1, zzDiffBy[metav1.FieldsV1](zzEqualFieldsV1))
 	zzDiffField(d.at("subresource"), live.Subresource, merged.Subresource)
 }
 
@@ -3379,8 +3344,8 @@ func zzDiffMetricSpec(d zzDiff, live, merged *autoscalingv2.MetricSpec) {
 
 func zzDiffMetricTarget(d zzDiff, live, merged *autoscalingv2.MetricTarget) {
 	zzDiffField(d.at("type"), live.Type, merged.Type)
-	zzDiffPtr(d.at("value"), live.Value, merged.Value, zzDiffQuantityItem2)
-	zzDiffPtr(d.at("averageValue"), live.AverageValue, merged.AverageValue, zzDiffQuantityItem2)
+	zzDiffPtr(d.at("value"), live.Value, merged.Value, zzDiffBy[resource.Quantity](zzEqualQuantity))
+	zzDiffPtr(d.at("averageValue"), live.AverageValue, merged.AverageValue, zzDiffBy[resource.Quantity](zzEqualQuantity))
 	zzDiffValue(d.at("averageUtilization"), live.AverageUtilization, merged.AverageUtilization)
 }
 
@@ -3454,7 +3419,7 @@ func zzDiffNetworkPolicyPeer(d zzDiff, live, merged *networkingv1.NetworkPolicyP
 
 func zzDiffNetworkPolicyPort(d zzDiff, live, merged *networkingv1.NetworkPolicyPort) {
 	zzDiffValue(d.at("protocol"), live.Protocol, merged.Protocol)
-	zzDiffPtr(d.at("port"), live.Port, merged.Port, zzDiffIntOrStringItem)
+	zzDiffPtr(d.at("port"), live.Port, merged.Port, zzDiffBy[intstr.IntOrString](zzEqualIntOrString))
 	zzDiffValue(d.at("endPort"), live.EndPort, merged.EndPort)
 }
 
@@ -3466,9 +3431,8 @@ func zzDiffNetworkPolicySpec(d zzDiff, live, merged *networkingv1.NetworkPolicyS
 }
 
 func zzDiffNodeAffinity(d zzDiff, live, merged *corev1.NodeAffinity) {
-	zzDiffPtr(d.at("requiredDuringSchedulingIgnoredDuringExecution"),
-		live.RequiredDuringSchedulingIgnoredDuringExecution, merged.RequiredDuringSchedulingIgnoredDuringExecution,
-		zzDiffNodeSelector)
+	zzDiffPtr(d.at("requiredDuringSchedulingIgnoredDuringExecution"), live.RequiredDuringSchedulingIgnoredDuringExecution,
+		merged.RequiredDuringSchedulingIgnoredDuringExecution, zzDiffNodeSelector)
 	zzDiffList(d.at("preferredDuringSchedulingIgnoredDuringExecution"),
 		live.PreferredDuringSchedulingIgnoredDuringExecution, merged.PreferredDuringSchedulingIgnoredDuringExecution,
 		zzDiffPreferredSchedulingTerm)
@@ -3503,7 +3467,8 @@ func zzDiffObjectMeta(d zzDiff, live, merged *metav1.ObjectMeta) {
 	zzDiffField(d.at("resourceVersion"), live.ResourceVersion, merged.ResourceVersion)
 	zzDiffField(d.at("generation"), live.Generation, merged.Generation)
 	zzDiffLeaf(d.at("creationTimestamp"), live.CreationTimestamp, merged.CreationTimestamp, zzEqualTime)
-	zzDiffPtr(d.at("deletionTimestamp"), live.DeletionTimestamp, merged.DeletionTimestamp, zzDiffTimeItem)
+	zzDiffPtr(d.at("deletionTimestamp"), live.DeletionTimestamp, merged.DeletionTimestamp,
+		zzDiffBy[metav1.Time](zzEqualTime))
 	zzDiffValue(d.at("deletionGracePeriodSeconds"), live.DeletionGracePeriodSeconds, merged.DeletionGracePeriodSeconds)
 	zzDiffMap(d.at("labels"), live.Labels, merged.Labels, zzDiffValue)
 	zzDiffMap(d.at("annotations"), live.Annotations, merged.Annotations, zzDiffValue)
@@ -3594,10 +3559,11 @@ func zzDiffPersistentVolumeClaimSpec(d zzDiff, live, merged *corev1.PersistentVo
 func zzDiffPersistentVolumeClaimStatus(d zzDiff, live, merged *corev1.PersistentVolumeClaimStatus) {
 	zzDiffField(d.at("phase"), live.Phase, merged.Phase)
 	zzDiffValueList(d.at("accessModes"), live.AccessModes, merged.AccessModes)
-	zzDiffMap(d.at("capacity"), live.Capacity, merged.Capacity, zzDiffQuantityItem)
+	zzDiffMap(d.at("capacity"), live.Capacity, merged.Capacity, zzDiffBy[resource.Quantity](zzEqualMilli))
 	zzDiffKeyed(d.at("conditions"), live.Conditions, merged.Conditions, "type", zzKeyPersistentVolumeClaimCondition,
 		zzDiffPersistentVolumeClaimCondition)
-	zzDiffMap(d.at("allocatedResources"), live.AllocatedResources, merged.AllocatedResources, zzDiffQuantityItem)
+	zzDiffMap(d.at("allocatedResources"), live.AllocatedResources, merged.AllocatedResources,
+		zzDiffBy[resource.Quantity](zzEqualMilli))
 	zzDiffMap(d.at("allocatedResourceStatuses"), live.AllocatedResourceStatuses, merged.AllocatedResourceStatuses,
 		zzDiffValue)
 	zzDiffValue(d.at("currentVolumeAttributesClassName"), live.CurrentVolumeAttributesClassName,
@@ -3627,18 +3593,16 @@ func zzDiffPod(d zzDiff, live, merged *corev1.Pod) {
 }
 
 func zzDiffPodAffinity(d zzDiff, live, merged *corev1.PodAffinity) {
-	zzDiffList(d.at("requiredDuringSchedulingIgnoredDuringExecution"),
-		live.RequiredDuringSchedulingIgnoredDuringExecution, merged.RequiredDuringSchedulingIgnoredDuringExecution,
-		zzDiffPodAffinityTerm)
+	zzDiffList(d.at("requiredDuringSchedulingIgnoredDuringExecution"), live.RequiredDuringSchedulingIgnoredDuringExecution,
+		merged.RequiredDuringSchedulingIgnoredDuringExecution, zzDiffPodAffinityTerm)
 	zzDiffList(d.at("preferredDuringSchedulingIgnoredDuringExecution"),
 		live.PreferredDuringSchedulingIgnoredDuringExecution, merged.PreferredDuringSchedulingIgnoredDuringExecution,
 		zzDiffWeightedPodAffinityTerm)
 }
 
 func zzDiffPodAffinityInPod(d zzDiff, live, merged *corev1.PodAffinity) {
-	zzDiffList(d.at("requiredDuringSchedulingIgnoredDuringExecution"),
-		live.RequiredDuringSchedulingIgnoredDuringExecution, merged.RequiredDuringSchedulingIgnoredDuringExecution,
-		zzDiffPodAffinityTermInPod)
+	zzDiffList(d.at("requiredDuringSchedulingIgnoredDuringExecution"), live.RequiredDuringSchedulingIgnoredDuringExecution,
+		merged.RequiredDuringSchedulingIgnoredDuringExecution, zzDiffPodAffinityTermInPod)
 	zzDiffList(d.at("preferredDuringSchedulingIgnoredDuringExecution"),
 		live.PreferredDuringSchedulingIgnoredDuringExecution, merged.PreferredDuringSchedulingIgnoredDuringExecution,
 		zzDiffWeightedPodAffinityTermInPod)
@@ -3664,18 +3628,16 @@ func zzDiffPodAffinityTermInPod(d zzDiff, live, merged *corev1.PodAffinityTerm) 
 }
 
 func zzDiffPodAntiAffinity(d zzDiff, live, merged *corev1.PodAntiAffinity) {
-	zzDiffList(d.at("requiredDuringSchedulingIgnoredDuringExecution"),
-		live.RequiredDuringSchedulingIgnoredDuringExecution, merged.RequiredDuringSchedulingIgnoredDuringExecution,
-		zzDiffPodAffinityTerm)
+	zzDiffList(d.at("requiredDuringSchedulingIgnoredDuringExecution"), live.RequiredDuringSchedulingIgnoredDuringExecution,
+		merged.RequiredDuringSchedulingIgnoredDuringExecution, zzDiffPodAffinityTerm)
 	zzDiffList(d.at("preferredDuringSchedulingIgnoredDuringExecution"),
 		live.PreferredDuringSchedulingIgnoredDuringExecution, merged.PreferredDuringSchedulingIgnoredDuringExecution,
 		zzDiffWeightedPodAffinityTerm)
 }
 
 func zzDiffPodAntiAffinityInPod(d zzDiff, live, merged *corev1.PodAntiAffinity) {
-	zzDiffList(d.at("requiredDuringSchedulingIgnoredDuringExecution"),
-		live.RequiredDuringSchedulingIgnoredDuringExecution, merged.RequiredDuringSchedulingIgnoredDuringExecution,
-		zzDiffPodAffinityTermInPod)
+	zzDiffList(d.at("requiredDuringSchedulingIgnoredDuringExecution"), live.RequiredDuringSchedulingIgnoredDuringExecution,
+		merged.RequiredDuringSchedulingIgnoredDuringExecution, zzDiffPodAffinityTermInPod)
 	zzDiffList(d.at("preferredDuringSchedulingIgnoredDuringExecution"),
 		live.PreferredDuringSchedulingIgnoredDuringExecution, merged.PreferredDuringSchedulingIgnoredDuringExecution,
 		zzDiffWeightedPodAffinityTermInPod)
@@ -3709,9 +3671,11 @@ func zzDiffPodDisruptionBudget(d zzDiff, live, merged *policyv1.PodDisruptionBud
 }
 
 func zzDiffPodDisruptionBudgetSpec(d zzDiff, live, merged *policyv1.PodDisruptionBudgetSpec) {
-	zzDiffPtr(d.at("minAvailable"), live.MinAvailable, merged.MinAvailable, zzDiffIntOrStringItem)
+	zzDiffPtr(d.at("minAvailable"), live.MinAvailable, merged.MinAvailable,
+		zzDiffBy[intstr.IntOrString](zzEqualIntOrString))
 	zzDiffPtr(d.at("selector"), live.Selector, merged.Selector, zzDiffLabelSelector)
-	zzDiffPtr(d.at("maxUnavailable"), live.MaxUnavailable, merged.MaxUnavailable, zzDiffIntOrStringItem)
+	zzDiffPtr(d.at("maxUnavailable"), live.MaxUnavailable, merged.MaxUnavailable,
+		zzDiffBy[intstr.IntOrString](zzEqualIntOrString))
 	zzDiffValue(d.at("unhealthyPodEvictionPolicy"), live.UnhealthyPodEvictionPolicy, merged.UnhealthyPodEvictionPolicy)
 }
 
@@ -3815,7 +3779,7 @@ func zzDiffPodSpec(d zzDiff, live, merged *corev1.PodSpec) {
 	zzDiffValue(d.at("runtimeClassName"), live.RuntimeClassName, merged.RuntimeClassName)
 	zzDiffValue(d.at("enableServiceLinks"), live.EnableServiceLinks, merged.EnableServiceLinks)
 	zzDiffValue(d.at("preemptionPolicy"), live.PreemptionPolicy, merged.PreemptionPolicy)
-	zzDiffMap(d.at("overhead"), live.Overhead, merged.Overhead, zzDiffQuantityItem)
+	zzDiffMap(d.at("overhead"), live.Overhead, merged.Overhead, zzDiffBy[resource.Quantity](zzEqualMilli))
 	zzDiffLabeled(d.at("topologySpreadConstraints"), live.TopologySpreadConstraints, merged.TopologySpreadConstraints,
 		zzKeyTopologySpreadConstraint, zzLabelTopologySpreadConstraint, zzDiffTopologySpreadConstraint)
 	zzDiffValue(d.at("setHostnameAsFQDN"), live.SetHostnameAsFQDN, merged.SetHostnameAsFQDN)
@@ -3841,7 +3805,7 @@ func zzDiffPodSpecInPod(d zzDiff, live, merged *corev1.PodSpec) {
 		zzKeyEphemeralContainer, zzDiffEphemeralContainer)
 	zzDiffField(d.at("restartPolicy"), live.RestartPolicy, merged.RestartPolicy)
 	zzDiffPtr(d.at("terminationGracePeriodSeconds"), live.TerminationGracePeriodSeconds,
-		merged.TerminationGracePeriodSeconds, zzDiffInt64Item)
+		merged.TerminationGracePeriodSeconds, zzDiffBy[int64](zzSameGracePeriod))
 	zzDiffValue(d.at("activeDeadlineSeconds"), live.ActiveDeadlineSeconds, merged.ActiveDeadlineSeconds)
 	zzDiffField(d.at("dnsPolicy"), live.DNSPolicy, merged.DNSPolicy)
 	zzDiffMap(d.at("nodeSelector"), live.NodeSelector, merged.NodeSelector, zzDiffValue)
@@ -3871,7 +3835,7 @@ func zzDiffPodSpecInPod(d zzDiff, live, merged *corev1.PodSpec) {
 	zzDiffValue(d.at("runtimeClassName"), live.RuntimeClassName, merged.RuntimeClassName)
 	zzDiffValue(d.at("enableServiceLinks"), live.EnableServiceLinks, merged.EnableServiceLinks)
 	zzDiffValue(d.at("preemptionPolicy"), live.PreemptionPolicy, merged.PreemptionPolicy)
-	zzDiffMap(d.at("overhead"), live.Overhead, merged.Overhead, zzDiffQuantityItem)
+	zzDiffMap(d.at("overhead"), live.Overhead, merged.Overhead, zzDiffBy[resource.Quantity](zzEqualMilli))
 	zzDiffLabeled(d.at("topologySpreadConstraints"), live.TopologySpreadConstraints, merged.TopologySpreadConstraints,
 		zzKeyTopologySpreadConstraint, zzLabelTopologySpreadConstraint, zzDiffTopologySpreadConstraintInPod)
 	zzDiffValue(d.at("setHostnameAsFQDN"), live.SetHostnameAsFQDN, merged.SetHostnameAsFQDN)
@@ -3949,18 +3913,6 @@ func zzDiffProjectedVolumeSource(d zzDiff, live, merged *corev1.ProjectedVolumeS
 	zzDiffValue(d.at("defaultUser"), live.DefaultUser, merged.DefaultUser)
 }
 
-func zzDiffQuantityItem(d zzDiff, live, merged *resource.Quantity) {
-	if !zzEqualMilli(*live, *merged) {
-		zzReport(d, live, merged)
-	}
-}
-
-func zzDiffQuantityItem2(d zzDiff, live, merged *resource.Quantity) {
-	if !zzEqualQuantity(*live, *merged) {
-		zzReport(d, live, merged)
-	}
-}
-
 func zzDiffQuobyteVolumeSource(d zzDiff, live, merged *corev1.QuobyteVolumeSource) {
 	zzDiffField(d.at("registry"), live.Registry, merged.Registry)
 	zzDiffField(d.at("volume"), live.Volume, merged.Volume)
@@ -4003,14 +3955,14 @@ func zzDiffResourceQuota(d zzDiff, live, merged *corev1.ResourceQuota) {
 }
 
 func zzDiffResourceQuotaSpec(d zzDiff, live, merged *corev1.ResourceQuotaSpec) {
-	zzDiffMap(d.at("hard"), live.Hard, merged.Hard, zzDiffQuantityItem)
+	zzDiffMap(d.at("hard"), live.Hard, merged.Hard, zzDiffBy[resource.Quantity](zzEqualMilli))
 	zzDiffValueList(d.at("scopes"), live.Scopes, merged.Scopes)
 	zzDiffPtr(d.at("scopeSelector"), live.ScopeSelector, merged.ScopeSelector, zzDiffScopeSelector)
 }
 
 func zzDiffResourceRequirements(d zzDiff, live, merged *corev1.ResourceRequirements) {
-	zzDiffMap(d.at("limits"), live.Limits, merged.Limits, zzDiffQuantityItem)
-	zzDiffMap(d.at("requests"), live.Requests, merged.Requests, zzDiffQuantityItem)
+	zzDiffMap(d.at("limits"), live.Limits, merged.Limits, zzDiffBy[resource.Quantity](zzEqualMilli))
+	zzDiffMap(d.at("requests"), live.Requests, merged.Requests, zzDiffBy[resource.Quantity](zzEqualMilli))
 	zzDiffKeyed(d.at("claims"), live.Claims, merged.Claims, "name", zzKeyResourceClaim, zzDiffResourceClaim)
 }
 
@@ -4032,18 +3984,21 @@ func zzDiffRoleRef(d zzDiff, live, merged *rbacv1.RoleRef) {
 }
 
 func zzDiffRollingUpdateDaemonSet(d zzDiff, live, merged *appsv1.RollingUpdateDaemonSet) {
-	zzDiffPtr(d.at("maxUnavailable"), live.MaxUnavailable, merged.MaxUnavailable, zzDiffIntOrStringItem)
-	zzDiffPtr(d.at("maxSurge"), live.MaxSurge, merged.MaxSurge, zzDiffIntOrStringItem)
+	zzDiffPtr(d.at("maxUnavailable"), live.MaxUnavailable, merged.MaxUnavailable,
+		zzDiffBy[intstr.IntOrString](zzEqualIntOrString))
+	zzDiffPtr(d.at("maxSurge"), live.MaxSurge, merged.MaxSurge, zzDiffBy[intstr.IntOrString](zzEqualIntOrString))
 }
 
 func zzDiffRollingUpdateDeployment(d zzDiff, live, merged *appsv1.RollingUpdateDeployment) {
-	zzDiffPtr(d.at("maxUnavailable"), live.MaxUnavailable, merged.MaxUnavailable, zzDiffIntOrStringItem)
-	zzDiffPtr(d.at("maxSurge"), live.MaxSurge, merged.MaxSurge, zzDiffIntOrStringItem)
+	zzDiffPtr(d.at("maxUnavailable"), live.MaxUnavailable, merged.MaxUnavailable,
+		zzDiffBy[intstr.IntOrString](zzEqualIntOrString))
+	zzDiffPtr(d.at("maxSurge"), live.MaxSurge, merged.MaxSurge, zzDiffBy[intstr.IntOrString](zzEqualIntOrString))
 }
 
 func zzDiffRollingUpdateStatefulSetStrategy(d zzDiff, live, merged *appsv1.RollingUpdateStatefulSetStrategy) {
 	zzDiffValue(d.at("partition"), live.Partition, merged.Partition)
-	zzDiffPtr(d.at("maxUnavailable"), live.MaxUnavailable, merged.MaxUnavailable, zzDiffIntOrStringItem)
+	zzDiffPtr(d.at("maxUnavailable"), live.MaxUnavailable, merged.MaxUnavailable,
+		zzDiffBy[intstr.IntOrString](zzEqualIntOrString))
 }
 
 func zzDiffRule(d zzDiff, live, merged *admissionregistrationv1.Rule) {
@@ -4097,7 +4052,7 @@ func zzDiffSeccompProfile(d zzDiff, live, merged *corev1.SeccompProfile) {
 func zzDiffSecret(d zzDiff, live, merged *corev1.Secret) {
 	zzDiffObjectMetaObject(d.at("metadata"), &live.ObjectMeta, &merged.ObjectMeta)
 	zzDiffValue(d.at("immutable"), live.Immutable, merged.Immutable)
-	zzDiffMap(d.at("data").sensitive(), live.Data, merged.Data, zzDiffByteListItem)
+	zzDiffMap(d.at("data").sensitive(), live.Data, merged.Data, zzDiffBy[[]byte](zzEqualBytes))
 	zzDiffMap(d.at("stringData").sensitive(), live.StringData, merged.StringData, zzDiffValue)
 	zzDiffField(d.at("type"), live.Type, merged.Type)
 }
@@ -4315,12 +4270,6 @@ func zzDiffTCPSocketAction(d zzDiff, live, merged *corev1.TCPSocketAction) {
 	zzDiffField(d.at("host"), live.Host, merged.Host)
 }
 
-func zzDiffTimeItem(d zzDiff, live, merged *metav1.Time) {
-	if !zzEqualTime(*live, *merged) {
-		zzReport(d, live, merged)
-	}
-}
-
 func zzDiffTokenRequest(d zzDiff, live, merged *storagev1.TokenRequest) {
 	zzDiffField(d.at("audience"), live.Audience, merged.Audience)
 	zzDiffValue(d.at("expirationSeconds"), live.ExpirationSeconds, merged.ExpirationSeconds)
@@ -4438,8 +4387,7 @@ func zzDiffValidatingWebhook(d zzDiff, live, merged *admissionregistrationv1.Val
 func zzDiffValidatingWebhookConfiguration(d zzDiff, live,
 	merged *admissionregistrationv1.ValidatingWebhookConfiguration) {
 	zzDiffObjectMetaObject(d.at("metadata"), &live.ObjectMeta, &merged.ObjectMeta)
-	zzDiffKeyed(d.at("webhooks"), live.Webhooks, merged.Webhooks, "name", zzKeyValidatingWebhook,
-		zzDiffValidatingWebhook)
+	zzDiffKeyed(d.at("webhooks"), live.Webhooks, merged.Webhooks, "name", zzKeyValidatingWebhook, zzDiffValidatingWebhook)
 }
 
 func zzDiffValidation(d zzDiff, live, merged *admissionregistrationv1.Validation) {
@@ -4508,8 +4456,8 @@ func zzDiffVolumeProjection(d zzDiff, live, merged *corev1.VolumeProjection) {
 }
 
 func zzDiffVolumeResourceRequirements(d zzDiff, live, merged *corev1.VolumeResourceRequirements) {
-	zzDiffMap(d.at("limits"), live.Limits, merged.Limits, zzDiffQuantityItem)
-	zzDiffMap(d.at("requests"), live.Requests, merged.Requests, zzDiffQuantityItem)
+	zzDiffMap(d.at("limits"), live.Limits, merged.Limits, zzDiffBy[resource.Quantity](zzEqualMilli))
+	zzDiffMap(d.at("requests"), live.Requests, merged.Requests, zzDiffBy[resource.Quantity](zzEqualMilli))
 }
 
 func zzDiffVolumeSource(d zzDiff, live, merged *corev1.VolumeSource) {
@@ -4641,8 +4589,7 @@ func zzEqualAPIServiceSpec(live, desired *apiregistrationv1.APIServiceSpec) bool
 		live.Version == desired.Version &&
 		live.InsecureSkipTLSVerify == desired.InsecureSkipTLSVerify &&
 		// CABundle: preserve on a condition
-		(zzVerifiesService(live, desired) && len(desired.CABundle) == 0 ||
-			zzEqualBytes(live.CABundle, desired.CABundle)) &&
+		(zzVerifiesService(live, desired) && len(desired.CABundle) == 0 || zzEqualBytes(live.CABundle, desired.CABundle)) &&
 		live.GroupPriorityMinimum == desired.GroupPriorityMinimum &&
 		live.VersionPriority == desired.VersionPriority
 }
@@ -4878,8 +4825,7 @@ func zzEqualContainerInPod(live, desired *corev1.Container, ifUsesHostNetwork, i
 		(live.ImagePullPolicy == desired.ImagePullPolicy ||
 			zzEqualOr(live.ImagePullPolicy, desired.ImagePullPolicy, zzContainerPullPolicy(live))) &&
 		// SecurityContext: preserve on a condition
-		zzEqualContainerSecurityContextWhen(live, desired, ifUsesHostNetwork, ifLimitRangeApplied,
-			ifHasAppArmorAnnotation) &&
+		zzEqualContainerSecurityContextWhen(live, desired, ifUsesHostNetwork, ifLimitRangeApplied, ifHasAppArmorAnnotation) &&
 		live.Stdin == desired.Stdin &&
 		live.StdinOnce == desired.StdinOnce &&
 		live.TTY == desired.TTY
@@ -5144,8 +5090,7 @@ func zzEqualEnvVarSource(live, desired *corev1.EnvVarSource) bool {
 }
 
 func zzEqualEnvVarSourcePreserved(live, desired *corev1.EnvVarSource) bool {
-	return (desired.FieldRef == nil ||
-		zzEqualPtr(live.FieldRef, desired.FieldRef, zzEqualObjectFieldSelectorPreserved)) &&
+	return (desired.FieldRef == nil || zzEqualPtr(live.FieldRef, desired.FieldRef, zzEqualObjectFieldSelectorPreserved)) &&
 		(desired.ResourceFieldRef == nil ||
 			zzEqualPtr(live.ResourceFieldRef, desired.ResourceFieldRef, zzEqualResourceFieldSelectorPreserved)) &&
 		(desired.ConfigMapKeyRef == nil ||
@@ -5207,10 +5152,8 @@ func zzEqualEphemeralContainerCommonPreserved(live, desired *corev1.EphemeralCon
 			zzEqualVolumeMountPreserved) &&
 		zzEqualPaired(live.VolumeDevices, desired.VolumeDevices, zzByKey(zzKeyVolumeDevice).inOrder().keepingOthers(),
 			zzEqualVolumeDevice) &&
-		(desired.LivenessProbe == nil ||
-			zzEqualPtr(live.LivenessProbe, desired.LivenessProbe, zzEqualProbePreserved)) &&
-		(desired.ReadinessProbe == nil ||
-			zzEqualPtr(live.ReadinessProbe, desired.ReadinessProbe, zzEqualProbePreserved)) &&
+		(desired.LivenessProbe == nil || zzEqualPtr(live.LivenessProbe, desired.LivenessProbe, zzEqualProbePreserved)) &&
+		(desired.ReadinessProbe == nil || zzEqualPtr(live.ReadinessProbe, desired.ReadinessProbe, zzEqualProbePreserved)) &&
 		(desired.StartupProbe == nil || zzEqualPtr(live.StartupProbe, desired.StartupProbe, zzEqualProbePreserved)) &&
 		(desired.Lifecycle == nil || zzEqualPtr(live.Lifecycle, desired.Lifecycle, zzEqualLifecyclePreserved)) &&
 		(desired.TerminationMessagePath == "" || live.TerminationMessagePath == desired.TerminationMessagePath) &&
@@ -5224,8 +5167,7 @@ func zzEqualEphemeralContainerCommonPreserved(live, desired *corev1.EphemeralCon
 }
 
 func zzEqualEphemeralContainerPreserved(live, desired *corev1.EphemeralContainer) bool {
-	return zzEqualEphemeralContainerCommonPreserved(&live.EphemeralContainerCommon,
-		&desired.EphemeralContainerCommon) &&
+	return zzEqualEphemeralContainerCommonPreserved(&live.EphemeralContainerCommon, &desired.EphemeralContainerCommon) &&
 		(desired.TargetContainerName == "" || live.TargetContainerName == desired.TargetContainerName)
 }
 
@@ -5577,8 +5519,7 @@ func zzEqualJob(live, desired *batchv1.Job) bool {
 
 func zzEqualJobSchedulingConfiguration(live, desired *batchv1.JobSchedulingConfiguration) bool {
 	return zzEqualPtr(live.SchedulingPolicy, desired.SchedulingPolicy, zzEqualWorkloadPodGroupSchedulingPolicy) &&
-		zzEqualPtr(live.SchedulingConstraints, desired.SchedulingConstraints,
-			zzEqualWorkloadPodGroupSchedulingConstraints) &&
+		zzEqualPtr(live.SchedulingConstraints, desired.SchedulingConstraints, zzEqualWorkloadPodGroupSchedulingConstraints) &&
 		zzEqualPtr(live.DisruptionMode, desired.DisruptionMode, zzEqualWorkloadPodGroupDisruptionMode) &&
 		zzEqualList(live.ResourceClaims, desired.ResourceClaims, zzEqualWorkloadPodGroupResourceClaim)
 }
@@ -5718,8 +5659,7 @@ func zzEqualLifecycleHandlerPreserved(live, desired *corev1.LifecycleHandler) bo
 }
 
 func zzEqualLifecyclePreserved(live, desired *corev1.Lifecycle) bool {
-	return (desired.PostStart == nil ||
-		zzEqualPtr(live.PostStart, desired.PostStart, zzEqualLifecycleHandlerPreserved)) &&
+	return (desired.PostStart == nil || zzEqualPtr(live.PostStart, desired.PostStart, zzEqualLifecycleHandlerPreserved)) &&
 		(desired.PreStop == nil || zzEqualPtr(live.PreStop, desired.PreStop, zzEqualLifecycleHandlerPreserved)) &&
 		(desired.StopSignal == nil || zzEqualValuePtr(live.StopSignal, desired.StopSignal))
 }
@@ -6096,8 +6036,8 @@ func zzEqualPod(live, desired *corev1.Pod) bool {
 	return zzEqualObjectMetaInPod(&live.ObjectMeta, &desired.ObjectMeta) &&
 		zzEqualPodSpecInPod(&live.Spec, &desired.Spec, zzRunsAsDefaultAccount(live, desired),
 			zzNamesNoPullSecret(live, desired), zzHasRuntimeClass(live, desired), zzUsesHostNetwork(live, desired),
-			zzLimitRangeApplied(live, desired), zzHasAppArmorAnnotation(live, desired),
-			zzPodRequestsAreDerived(live, desired), zzPodLimitsAreDerived(live, desired))
+			zzLimitRangeApplied(live, desired), zzHasAppArmorAnnotation(live, desired), zzPodRequestsAreDerived(live, desired),
+			zzPodLimitsAreDerived(live, desired))
 }
 
 func zzEqualPodAffinity(live, desired *corev1.PodAffinity) bool {
@@ -6264,8 +6204,7 @@ func zzEqualPodSpec(live, desired *corev1.PodSpec) bool {
 		zzEqualValuePtr(live.EnableServiceLinks, desired.EnableServiceLinks) &&
 		zzEqualValuePtr(live.PreemptionPolicy, desired.PreemptionPolicy) &&
 		zzEqualMap(live.Overhead, desired.Overhead, zzEqualMilli) &&
-		zzEqualList(live.TopologySpreadConstraints, desired.TopologySpreadConstraints,
-			zzEqualTopologySpreadConstraint) &&
+		zzEqualList(live.TopologySpreadConstraints, desired.TopologySpreadConstraints, zzEqualTopologySpreadConstraint) &&
 		zzEqualValuePtr(live.SetHostnameAsFQDN, desired.SetHostnameAsFQDN) &&
 		zzEqualValuePtr(live.OS, desired.OS) &&
 		zzEqualValuePtr(live.HostUsers, desired.HostUsers) &&
@@ -6310,8 +6249,7 @@ func zzEqualPodSpecInPod(live, desired *corev1.PodSpec, ifRunsAsDefaultAccount, 
 		zzEqualOr(live.DNSPolicy, desired.DNSPolicy, "ClusterFirst") &&
 		// NodeSelector: preserve on a condition
 		zzEqualPodSpecNodeSelectorWhen(live, desired, ifRunsAsDefaultAccount, ifNamesNoPullSecret, ifHasRuntimeClass,
-			ifUsesHostNetwork, ifLimitRangeApplied, ifHasAppArmorAnnotation, ifPodRequestsAreDerived,
-			ifPodLimitsAreDerived) &&
+			ifUsesHostNetwork, ifLimitRangeApplied, ifHasAppArmorAnnotation, ifPodRequestsAreDerived, ifPodLimitsAreDerived) &&
 		// ServiceAccountName: preserve on a condition
 		zzSameServiceAccount(live, desired, ifRunsAsDefaultAccount) &&
 		zzEqualValuePtr(live.AutomountServiceAccountToken, desired.AutomountServiceAccountToken) &&
@@ -6324,17 +6262,15 @@ func zzEqualPodSpecInPod(live, desired *corev1.PodSpec, ifRunsAsDefaultAccount, 
 		zzEqualDefaulted(live.SecurityContext, desired.SecurityContext, zzDefaultPodSpecSecurityContext,
 			zzEqualPodSecurityContext) &&
 		// ImagePullSecrets: preserve on a condition
-		zzEqualPodSpecImagePullSecretsWhen(live, desired, ifRunsAsDefaultAccount, ifNamesNoPullSecret,
-			ifHasRuntimeClass, ifUsesHostNetwork, ifLimitRangeApplied, ifHasAppArmorAnnotation, ifPodRequestsAreDerived,
-			ifPodLimitsAreDerived) &&
+		zzEqualPodSpecImagePullSecretsWhen(live, desired, ifRunsAsDefaultAccount, ifNamesNoPullSecret, ifHasRuntimeClass,
+			ifUsesHostNetwork, ifLimitRangeApplied, ifHasAppArmorAnnotation, ifPodRequestsAreDerived, ifPodLimitsAreDerived) &&
 		live.Hostname == desired.Hostname &&
 		live.Subdomain == desired.Subdomain &&
 		zzEqualPtr(live.Affinity, desired.Affinity, zzEqualAffinityInPod) &&
 		zzEqualOr(live.SchedulerName, desired.SchedulerName, "default-scheduler") &&
 		// Tolerations: preserve on a condition, preserve
 		zzEqualPodSpecTolerationsWhen(live, desired, ifRunsAsDefaultAccount, ifNamesNoPullSecret, ifHasRuntimeClass,
-			ifUsesHostNetwork, ifLimitRangeApplied, ifHasAppArmorAnnotation, ifPodRequestsAreDerived,
-			ifPodLimitsAreDerived) &&
+			ifUsesHostNetwork, ifLimitRangeApplied, ifHasAppArmorAnnotation, ifPodRequestsAreDerived, ifPodLimitsAreDerived) &&
 		zzEqualList(live.HostAliases, desired.HostAliases, zzEqualHostAlias) &&
 		// PriorityClassName: preserve
 		(desired.PriorityClassName == "" || live.PriorityClassName == desired.PriorityClassName) &&
@@ -6348,8 +6284,7 @@ func zzEqualPodSpecInPod(live, desired *corev1.PodSpec, ifRunsAsDefaultAccount, 
 		(desired.PreemptionPolicy == nil || zzEqualValuePtr(live.PreemptionPolicy, desired.PreemptionPolicy)) &&
 		// Overhead: preserve on a condition
 		zzEqualPodSpecOverheadWhen(live, desired, ifRunsAsDefaultAccount, ifNamesNoPullSecret, ifHasRuntimeClass,
-			ifUsesHostNetwork, ifLimitRangeApplied, ifHasAppArmorAnnotation, ifPodRequestsAreDerived,
-			ifPodLimitsAreDerived) &&
+			ifUsesHostNetwork, ifLimitRangeApplied, ifHasAppArmorAnnotation, ifPodRequestsAreDerived, ifPodLimitsAreDerived) &&
 		zzEqualList(live.TopologySpreadConstraints, desired.TopologySpreadConstraints,
 			zzEqualTopologySpreadConstraintInPod) &&
 		zzEqualValuePtr(live.SetHostnameAsFQDN, desired.SetHostnameAsFQDN) &&
@@ -6585,21 +6520,19 @@ func zzEqualRoleRef(live, desired *rbacv1.RoleRef) bool {
 func zzEqualRollingUpdateDaemonSet(live, desired *appsv1.RollingUpdateDaemonSet) bool {
 	return zzEqualDefaulted(live.MaxUnavailable, desired.MaxUnavailable, zzDefaultRollingUpdateDaemonSetMaxUnavailable,
 		zzEqualIntOrStringItem) &&
-		zzEqualDefaulted(live.MaxSurge, desired.MaxSurge, zzDefaultRollingUpdateDaemonSetMaxSurge,
-			zzEqualIntOrStringItem)
+		zzEqualDefaulted(live.MaxSurge, desired.MaxSurge, zzDefaultRollingUpdateDaemonSetMaxSurge, zzEqualIntOrStringItem)
 }
 
 func zzEqualRollingUpdateDeployment(live, desired *appsv1.RollingUpdateDeployment) bool {
 	return zzEqualDefaulted(live.MaxUnavailable, desired.MaxUnavailable, zzDefaultRollingUpdateDeploymentMaxUnavailable,
 		zzEqualIntOrStringItem) &&
-		zzEqualDefaulted(live.MaxSurge, desired.MaxSurge, zzDefaultRollingUpdateDeploymentMaxSurge,
-			zzEqualIntOrStringItem)
+		zzEqualDefaulted(live.MaxSurge, desired.MaxSurge, zzDefaultRollingUpdateDeploymentMaxSurge, zzEqualIntOrStringItem)
 }
 
 func zzEqualRollingUpdateStatefulSetStrategy(live, desired *appsv1.RollingUpdateStatefulSetStrategy) bool {
 	return zzEqualPtrOr(live.Partition, desired.Partition, 0) &&
-		zzEqualDefaulted(live.MaxUnavailable, desired.MaxUnavailable,
-			zzDefaultRollingUpdateStatefulSetStrategyMaxUnavailable, zzEqualIntOrStringItem)
+		zzEqualDefaulted(live.MaxUnavailable, desired.MaxUnavailable, zzDefaultRollingUpdateStatefulSetStrategyMaxUnavailable,
+			zzEqualIntOrStringItem)
 }
 
 func zzEqualRule(live, desired *admissionregistrationv1.Rule) bool {
@@ -6713,8 +6646,7 @@ func zzEqualSecurityContextPreserved(live, desired *corev1.SecurityContext) bool
 	return (desired.Capabilities == nil ||
 		zzEqualPtr(live.Capabilities, desired.Capabilities, zzEqualCapabilitiesPreserved)) &&
 		(desired.Privileged == nil || zzEqualValuePtr(live.Privileged, desired.Privileged)) &&
-		(desired.SELinuxOptions == nil ||
-			zzEqualPtr(live.SELinuxOptions, desired.SELinuxOptions, zzEqualSELinuxOptions)) &&
+		(desired.SELinuxOptions == nil || zzEqualPtr(live.SELinuxOptions, desired.SELinuxOptions, zzEqualSELinuxOptions)) &&
 		(desired.WindowsOptions == nil ||
 			zzEqualPtr(live.WindowsOptions, desired.WindowsOptions, zzEqualWindowsSecurityContextOptionsPreserved)) &&
 		(desired.RunAsUser == nil || zzEqualValuePtr(live.RunAsUser, desired.RunAsUser)) &&
@@ -6840,8 +6772,7 @@ func zzEqualServiceSpec(live, desired *corev1.ServiceSpec) bool {
 }
 
 func zzEqualSessionAffinityConfig(live, desired *corev1.SessionAffinityConfig) bool {
-	return zzEqualDefaulted(live.ClientIP, desired.ClientIP, zzDefaultSessionAffinityConfigClientIP,
-		zzEqualClientIPConfig)
+	return zzEqualDefaulted(live.ClientIP, desired.ClientIP, zzDefaultSessionAffinityConfigClientIP, zzEqualClientIPConfig)
 }
 
 func zzEqualSleepAction(live, desired *corev1.SleepAction) bool {
@@ -6864,8 +6795,7 @@ func zzEqualStatefulSetSpec(live, desired *appsv1.StatefulSetSpec) bool {
 	return (desired.Replicas == nil || zzEqualPtrOr(live.Replicas, desired.Replicas, 1)) &&
 		zzEqualPtr(live.Selector, desired.Selector, zzEqualLabelSelector) &&
 		zzEqualPodTemplateSpec(&live.Template, &desired.Template) &&
-		zzEqualList(live.VolumeClaimTemplates, desired.VolumeClaimTemplates,
-			zzEqualPersistentVolumeClaimInStatefulSet) &&
+		zzEqualList(live.VolumeClaimTemplates, desired.VolumeClaimTemplates, zzEqualPersistentVolumeClaimInStatefulSet) &&
 		live.ServiceName == desired.ServiceName &&
 		zzEqualOr(live.PodManagementPolicy, desired.PodManagementPolicy, "OrderedReady") &&
 		zzEqualStatefulSetUpdateStrategy(&live.UpdateStrategy, &desired.UpdateStrategy) &&
@@ -6959,8 +6889,7 @@ func zzEqualTopologySelectorLabelRequirement(live, desired *corev1.TopologySelec
 }
 
 func zzEqualTopologySelectorTerm(live, desired *corev1.TopologySelectorTerm) bool {
-	return zzEqualList(live.MatchLabelExpressions, desired.MatchLabelExpressions,
-		zzEqualTopologySelectorLabelRequirement)
+	return zzEqualList(live.MatchLabelExpressions, desired.MatchLabelExpressions, zzEqualTopologySelectorLabelRequirement)
 }
 
 func zzEqualTopologySpreadConstraint(live, desired *corev1.TopologySpreadConstraint) bool {
@@ -7349,8 +7278,8 @@ func zzLabelContainerPort(v *corev1.ContainerPort) string {
 }
 
 func zzLabelToleration(v *corev1.Toleration) string {
-	return "key=" + zzWord(v.Key) + ",operator=" + zzWord(v.Operator) + ",value=" + zzWord(
-		v.Value) + ",effect=" + zzWord(v.Effect)
+	return "key=" + zzWord(v.Key) + ",operator=" + zzWord(v.Operator) + ",value=" + zzWord(v.Value) + ",effect=" + zzWord(
+		v.Effect)
 }
 
 func zzLabelTopologySpreadConstraint(v *corev1.TopologySpreadConstraint) string {
@@ -8126,8 +8055,7 @@ func zzMergeJSONSchemaProps(live, desired *apiextensionsv1.JSONSchemaProps) {
 		zzCopyJSONSchemaProps)
 	zzMergeMap(&live.Dependencies, desired.Dependencies, zzEqualJSONSchemaPropsOrStringArrayEntry,
 		zzMergeJSONSchemaPropsOrStringArray, zzCopyJSONSchemaPropsOrStringArray)
-	zzMergePtr(&live.AdditionalItems, desired.AdditionalItems, zzMergeJSONSchemaPropsOrBool,
-		zzCopyJSONSchemaPropsOrBool)
+	zzMergePtr(&live.AdditionalItems, desired.AdditionalItems, zzMergeJSONSchemaPropsOrBool, zzCopyJSONSchemaPropsOrBool)
 	zzMergeMap(&live.Definitions, desired.Definitions, zzEqualJSONSchemaPropsEntry, zzMergeJSONSchemaProps,
 		zzCopyJSONSchemaProps)
 	zzMergeValuePtr(&live.ExternalDocs, desired.ExternalDocs)
@@ -8231,8 +8159,7 @@ func zzMergeLabelSelectorInPodAffinityTerm(live, desired *metav1.LabelSelector, 
 	// MatchExpressions: preserve on a condition
 	if ifAffinityKeysAreExpanded {
 		zzMergePaired(&live.MatchExpressions, desired.MatchExpressions,
-			zzByKey(zzKeyLabelSelectorRequirement).inOrder().keepingOthers(), zzMergeLabelSelectorRequirement,
-			zzDeepCopy)
+			zzByKey(zzKeyLabelSelectorRequirement).inOrder().keepingOthers(), zzMergeLabelSelectorRequirement, zzDeepCopy)
 	} else {
 		zzReplaceItems(&live.MatchExpressions, desired.MatchExpressions, zzEqualLabelSelectorRequirement, zzDeepCopy)
 	}
@@ -8243,8 +8170,7 @@ func zzMergeLabelSelectorInTopologySpreadConstraint(live, desired *metav1.LabelS
 	// MatchExpressions: preserve on a condition
 	if ifSpreadKeysAreExpanded {
 		zzMergePaired(&live.MatchExpressions, desired.MatchExpressions,
-			zzByKey(zzKeyLabelSelectorRequirement).inOrder().keepingOthers(), zzMergeLabelSelectorRequirement,
-			zzDeepCopy)
+			zzByKey(zzKeyLabelSelectorRequirement).inOrder().keepingOthers(), zzMergeLabelSelectorRequirement, zzDeepCopy)
 	} else {
 		zzReplaceItems(&live.MatchExpressions, desired.MatchExpressions, zzEqualLabelSelectorRequirement, zzDeepCopy)
 	}
@@ -8651,8 +8577,8 @@ func zzMergePod(live, desired *corev1.Pod) {
 	zzMergeObjectMetaInPod(&live.ObjectMeta, &desired.ObjectMeta)
 	zzMergePodSpecInPod(&live.Spec, &desired.Spec, zzRunsAsDefaultAccount(live, desired),
 		zzNamesNoPullSecret(live, desired), zzHasRuntimeClass(live, desired), zzUsesHostNetwork(live, desired),
-		zzLimitRangeApplied(live, desired), zzHasAppArmorAnnotation(live, desired),
-		zzPodRequestsAreDerived(live, desired), zzPodLimitsAreDerived(live, desired))
+		zzLimitRangeApplied(live, desired), zzHasAppArmorAnnotation(live, desired), zzPodRequestsAreDerived(live, desired),
+		zzPodLimitsAreDerived(live, desired))
 }
 
 func zzMergePodAffinity(live, desired *corev1.PodAffinity) {
@@ -8698,8 +8624,7 @@ func zzMergePodFailurePolicyOnPodConditionsPattern(live, desired *batchv1.PodFai
 func zzMergePodFailurePolicyRule(live, desired *batchv1.PodFailurePolicyRule) {
 	live.Action = desired.Action
 	zzReplacePtr(&live.OnExitCodes, desired.OnExitCodes, zzEqualPodFailurePolicyOnExitCodesRequirement, zzDeepCopy)
-	zzMergeList(&live.OnPodConditions, desired.OnPodConditions, zzMergePodFailurePolicyOnPodConditionsPattern,
-		zzCopyValue)
+	zzMergeList(&live.OnPodConditions, desired.OnPodConditions, zzMergePodFailurePolicyOnPodConditionsPattern, zzCopyValue)
 }
 
 func zzMergePodSpec(live, desired *corev1.PodSpec) {
@@ -8755,8 +8680,7 @@ func zzMergePodSpec(live, desired *corev1.PodSpec) {
 }
 
 func zzMergePodSpecInPod(live, desired *corev1.PodSpec, ifRunsAsDefaultAccount, ifNamesNoPullSecret, ifHasRuntimeClass,
-	ifUsesHostNetwork, ifLimitRangeApplied, ifHasAppArmorAnnotation, ifPodRequestsAreDerived,
-	ifPodLimitsAreDerived bool) {
+	ifUsesHostNetwork, ifLimitRangeApplied, ifHasAppArmorAnnotation, ifPodRequestsAreDerived, ifPodLimitsAreDerived bool) {
 	// Volumes: preserve
 	zzMergePaired(&live.Volumes, desired.Volumes, zzByKey(zzKeyVolume).inOrder().keepingOnly(zzIsTokenVolume),
 		zzMergeVolume, zzDeepCopy)
@@ -8764,10 +8688,9 @@ func zzMergePodSpecInPod(live, desired *corev1.PodSpec, ifRunsAsDefaultAccount, 
 		func(a, b *corev1.Container) {
 			zzMergeContainerInPod(a, b, ifUsesHostNetwork, ifLimitRangeApplied, ifHasAppArmorAnnotation)
 		}, zzDeepCopy)
-	zzMergePaired(&live.Containers, desired.Containers, zzByKey(zzKeyContainer).inOrder(),
-		func(a, b *corev1.Container) {
-			zzMergeContainerInPod(a, b, ifUsesHostNetwork, ifLimitRangeApplied, ifHasAppArmorAnnotation)
-		}, zzDeepCopy)
+	zzMergePaired(&live.Containers, desired.Containers, zzByKey(zzKeyContainer).inOrder(), func(a, b *corev1.Container) {
+		zzMergeContainerInPod(a, b, ifUsesHostNetwork, ifLimitRangeApplied, ifHasAppArmorAnnotation)
+	}, zzDeepCopy)
 	// EphemeralContainers: preserve
 	zzMergePaired(&live.EphemeralContainers, desired.EphemeralContainers,
 		zzByKey(zzKeyEphemeralContainer).inOrder().keepingOthers(), zzMergeEphemeralContainerPreserved, zzDeepCopy)
@@ -9276,8 +9199,7 @@ func zzMergeServiceSpec(live, desired *corev1.ServiceSpec) {
 	if !zzHasNoSessionAffinity(live, desired) {
 		if !zzEqualDefaulted(live.SessionAffinityConfig, desired.SessionAffinityConfig,
 			zzDefaultServiceSpecSessionAffinityConfig, zzEqualSessionAffinityConfig) {
-			zzMergePtr(&live.SessionAffinityConfig, desired.SessionAffinityConfig, zzMergeSessionAffinityConfig,
-				zzDeepCopy)
+			zzMergePtr(&live.SessionAffinityConfig, desired.SessionAffinityConfig, zzMergeSessionAffinityConfig, zzDeepCopy)
 		}
 	}
 	// IPFamilies: preserve on a condition
@@ -9302,8 +9224,7 @@ func zzMergeServiceSpec(live, desired *corev1.ServiceSpec) {
 }
 
 func zzMergeSessionAffinityConfig(live, desired *corev1.SessionAffinityConfig) {
-	if !zzEqualDefaulted(live.ClientIP, desired.ClientIP, zzDefaultSessionAffinityConfigClientIP,
-		zzEqualClientIPConfig) {
+	if !zzEqualDefaulted(live.ClientIP, desired.ClientIP, zzDefaultSessionAffinityConfigClientIP, zzEqualClientIPConfig) {
 		zzMergePtr(&live.ClientIP, desired.ClientIP, zzMergeClientIPConfig, zzDeepCopy)
 	}
 }
@@ -9596,8 +9517,7 @@ func zzMergeWebhookClientConfigInCustomResourceDefinition(live, desired *apiexte
 }
 
 func zzMergeWebhookConversion(live, desired *apiextensionsv1.WebhookConversion) {
-	zzMergePtr(&live.ClientConfig, desired.ClientConfig, zzMergeWebhookClientConfigInCustomResourceDefinition,
-		zzDeepCopy)
+	zzMergePtr(&live.ClientConfig, desired.ClientConfig, zzMergeWebhookClientConfigInCustomResourceDefinition, zzDeepCopy)
 	zzMergeValueList(&live.ConversionReviewVersions, desired.ConversionReviewVersions)
 }
 
@@ -9718,8 +9638,7 @@ func zzValidateCSIVolumeSource(oldObj, newObj *corev1.CSIVolumeSource) (errs zzE
 	errs.mustStay("fsType", zzEqualValuePtr(oldObj.FSType, newObj.FSType))
 	errs.mustStay("volumeAttributes", zzEqualValueMap(oldObj.VolumeAttributes, newObj.VolumeAttributes))
 	errs.addUnder("nodePublishSecretRef",
-		zzValidatePtr(oldObj.NodePublishSecretRef, newObj.NodePublishSecretRef, zzFixed,
-			zzValidateLocalObjectReference))
+		zzValidatePtr(oldObj.NodePublishSecretRef, newObj.NodePublishSecretRef, zzFixed, zzValidateLocalObjectReference))
 	return errs
 }
 
@@ -9734,8 +9653,7 @@ func zzValidateCephFSVolumeSource(oldObj, newObj *corev1.CephFSVolumeSource) (er
 	errs.mustStay("path", oldObj.Path == newObj.Path)
 	errs.mustStay("user", oldObj.User == newObj.User)
 	errs.mustStay("secretFile", oldObj.SecretFile == newObj.SecretFile)
-	errs.addUnder("secretRef",
-		zzValidatePtr(oldObj.SecretRef, newObj.SecretRef, zzFixed, zzValidateLocalObjectReference))
+	errs.addUnder("secretRef", zzValidatePtr(oldObj.SecretRef, newObj.SecretRef, zzFixed, zzValidateLocalObjectReference))
 	errs.mustStay("readOnly", oldObj.ReadOnly == newObj.ReadOnly)
 	return errs
 }
@@ -9744,8 +9662,7 @@ func zzValidateCinderVolumeSource(oldObj, newObj *corev1.CinderVolumeSource) (er
 	errs.mustStay("volumeID", oldObj.VolumeID == newObj.VolumeID)
 	errs.mustStay("fsType", oldObj.FSType == newObj.FSType)
 	errs.mustStay("readOnly", oldObj.ReadOnly == newObj.ReadOnly)
-	errs.addUnder("secretRef",
-		zzValidatePtr(oldObj.SecretRef, newObj.SecretRef, zzFixed, zzValidateLocalObjectReference))
+	errs.addUnder("secretRef", zzValidatePtr(oldObj.SecretRef, newObj.SecretRef, zzFixed, zzValidateLocalObjectReference))
 	return errs
 }
 
@@ -9814,8 +9731,7 @@ func zzValidateContainer(oldObj, newObj *corev1.Container) (errs zzErrors) {
 	errs.mustStay("args", slices.Equal(oldObj.Args, newObj.Args))
 	errs.mustStay("workingDir", oldObj.WorkingDir == newObj.WorkingDir)
 	errs.addUnder("ports",
-		zzValidateKeyed(oldObj.Ports, newObj.Ports, zzByKey(zzKeyContainerPort).inOrder(), zzFixed,
-			zzValidateContainerPort))
+		zzValidateKeyed(oldObj.Ports, newObj.Ports, zzByKey(zzKeyContainerPort).inOrder(), zzFixed, zzValidateContainerPort))
 	errs.addUnder("envFrom", zzValidateList(oldObj.EnvFrom, newObj.EnvFrom, zzFixed, zzValidateEnvFromSource))
 	errs.addUnder("env",
 		zzValidateKeyed(oldObj.Env, newObj.Env, zzByKey(zzKeyEnvVar).inOrder(), zzFixed, zzValidateEnvVar))
@@ -9832,8 +9748,7 @@ func zzValidateContainer(oldObj, newObj *corev1.Container) (errs zzErrors) {
 		zzValidateKeyed(oldObj.VolumeDevices, newObj.VolumeDevices, zzByKey(zzKeyVolumeDevice).inOrder(), zzFixed,
 			zzValidateVolumeDevice))
 	errs.addUnder("livenessProbe", zzValidatePtr(oldObj.LivenessProbe, newObj.LivenessProbe, zzFixed, zzValidateProbe))
-	errs.addUnder("readinessProbe",
-		zzValidatePtr(oldObj.ReadinessProbe, newObj.ReadinessProbe, zzFixed, zzValidateProbe))
+	errs.addUnder("readinessProbe", zzValidatePtr(oldObj.ReadinessProbe, newObj.ReadinessProbe, zzFixed, zzValidateProbe))
 	errs.addUnder("startupProbe", zzValidatePtr(oldObj.StartupProbe, newObj.StartupProbe, zzFixed, zzValidateProbe))
 	errs.addUnder("lifecycle", zzValidatePtr(oldObj.Lifecycle, newObj.Lifecycle, zzFixed, zzValidateLifecycle))
 	errs.mustStay("terminationMessagePath",
@@ -9868,8 +9783,7 @@ func zzValidateContainerInPod(oldObj, newObj *corev1.Container) (errs zzErrors) 
 	errs.mustStay("args", slices.Equal(oldObj.Args, newObj.Args))
 	errs.mustStay("workingDir", oldObj.WorkingDir == newObj.WorkingDir)
 	errs.addUnder("ports",
-		zzValidateKeyed(oldObj.Ports, newObj.Ports, zzByKey(zzKeyContainerPort).inOrder(), zzFixed,
-			zzValidateContainerPort))
+		zzValidateKeyed(oldObj.Ports, newObj.Ports, zzByKey(zzKeyContainerPort).inOrder(), zzFixed, zzValidateContainerPort))
 	errs.addUnder("envFrom", zzValidateList(oldObj.EnvFrom, newObj.EnvFrom, zzFixed, zzValidateEnvFromSource))
 	errs.addUnder("env",
 		zzValidateKeyed(oldObj.Env, newObj.Env, zzByKey(zzKeyEnvVar).inOrder(), zzFixed, zzValidateEnvVar))
@@ -9886,8 +9800,7 @@ func zzValidateContainerInPod(oldObj, newObj *corev1.Container) (errs zzErrors) 
 		zzValidateKeyed(oldObj.VolumeDevices, newObj.VolumeDevices, zzByKey(zzKeyVolumeDevice).inOrder(), zzFixed,
 			zzValidateVolumeDevice))
 	errs.addUnder("livenessProbe", zzValidatePtr(oldObj.LivenessProbe, newObj.LivenessProbe, zzFixed, zzValidateProbe))
-	errs.addUnder("readinessProbe",
-		zzValidatePtr(oldObj.ReadinessProbe, newObj.ReadinessProbe, zzFixed, zzValidateProbe))
+	errs.addUnder("readinessProbe", zzValidatePtr(oldObj.ReadinessProbe, newObj.ReadinessProbe, zzFixed, zzValidateProbe))
 	errs.addUnder("startupProbe", zzValidatePtr(oldObj.StartupProbe, newObj.StartupProbe, zzFixed, zzValidateProbe))
 	errs.addUnder("lifecycle", zzValidatePtr(oldObj.Lifecycle, newObj.Lifecycle, zzFixed, zzValidateLifecycle))
 	errs.mustStay("terminationMessagePath",
@@ -10064,8 +9977,7 @@ func zzValidateEphemeralContainerCommon(oldObj, newObj *corev1.EphemeralContaine
 	errs.mustStay("args", slices.Equal(oldObj.Args, newObj.Args))
 	errs.mustStay("workingDir", oldObj.WorkingDir == newObj.WorkingDir)
 	errs.addUnder("ports",
-		zzValidateKeyed(oldObj.Ports, newObj.Ports, zzByKey(zzKeyContainerPort).inOrder(), zzFixed,
-			zzValidateContainerPort))
+		zzValidateKeyed(oldObj.Ports, newObj.Ports, zzByKey(zzKeyContainerPort).inOrder(), zzFixed, zzValidateContainerPort))
 	errs.addUnder("envFrom", zzValidateList(oldObj.EnvFrom, newObj.EnvFrom, zzFixed, zzValidateEnvFromSource))
 	errs.addUnder("env",
 		zzValidateKeyed(oldObj.Env, newObj.Env, zzByKey(zzKeyEnvVar).inOrder(), zzFixed, zzValidateEnvVar))
@@ -10082,8 +9994,7 @@ func zzValidateEphemeralContainerCommon(oldObj, newObj *corev1.EphemeralContaine
 		zzValidateKeyed(oldObj.VolumeDevices, newObj.VolumeDevices, zzByKey(zzKeyVolumeDevice).inOrder(), zzFixed,
 			zzValidateVolumeDevice))
 	errs.addUnder("livenessProbe", zzValidatePtr(oldObj.LivenessProbe, newObj.LivenessProbe, zzFixed, zzValidateProbe))
-	errs.addUnder("readinessProbe",
-		zzValidatePtr(oldObj.ReadinessProbe, newObj.ReadinessProbe, zzFixed, zzValidateProbe))
+	errs.addUnder("readinessProbe", zzValidatePtr(oldObj.ReadinessProbe, newObj.ReadinessProbe, zzFixed, zzValidateProbe))
 	errs.addUnder("startupProbe", zzValidatePtr(oldObj.StartupProbe, newObj.StartupProbe, zzFixed, zzValidateProbe))
 	errs.addUnder("lifecycle", zzValidatePtr(oldObj.Lifecycle, newObj.Lifecycle, zzFixed, zzValidateLifecycle))
 	errs.mustStay("terminationMessagePath", oldObj.TerminationMessagePath == newObj.TerminationMessagePath)
@@ -10135,8 +10046,7 @@ func zzValidateFileKeySelector(oldObj, newObj *corev1.FileKeySelector) (errs zzE
 func zzValidateFlexVolumeSource(oldObj, newObj *corev1.FlexVolumeSource) (errs zzErrors) {
 	errs.mustStay("driver", oldObj.Driver == newObj.Driver)
 	errs.mustStay("fsType", oldObj.FSType == newObj.FSType)
-	errs.addUnder("secretRef",
-		zzValidatePtr(oldObj.SecretRef, newObj.SecretRef, zzFixed, zzValidateLocalObjectReference))
+	errs.addUnder("secretRef", zzValidatePtr(oldObj.SecretRef, newObj.SecretRef, zzFixed, zzValidateLocalObjectReference))
 	errs.mustStay("readOnly", oldObj.ReadOnly == newObj.ReadOnly)
 	errs.mustStay("options", zzEqualValueMap(oldObj.Options, newObj.Options))
 	return errs
@@ -10215,8 +10125,7 @@ func zzValidateISCSIVolumeSource(oldObj, newObj *corev1.ISCSIVolumeSource) (errs
 	errs.mustStay("portals", slices.Equal(oldObj.Portals, newObj.Portals))
 	errs.mustStay("chapAuthDiscovery", oldObj.DiscoveryCHAPAuth == newObj.DiscoveryCHAPAuth)
 	errs.mustStay("chapAuthSession", oldObj.SessionCHAPAuth == newObj.SessionCHAPAuth)
-	errs.addUnder("secretRef",
-		zzValidatePtr(oldObj.SecretRef, newObj.SecretRef, zzFixed, zzValidateLocalObjectReference))
+	errs.addUnder("secretRef", zzValidatePtr(oldObj.SecretRef, newObj.SecretRef, zzFixed, zzValidateLocalObjectReference))
 	errs.mustStay("initiatorName", zzEqualValuePtr(oldObj.InitiatorName, newObj.InitiatorName))
 	return errs
 }
@@ -10267,8 +10176,8 @@ func zzValidateJobSchedulingConfiguration(oldObj, newObj *batchv1.JobSchedulingC
 	errs.addUnder("disruptionMode",
 		zzValidatePtr(oldObj.DisruptionMode, newObj.DisruptionMode, zzFixed, zzValidateWorkloadPodGroupDisruptionMode))
 	errs.addUnder("resourceClaims",
-		zzValidateKeyed(oldObj.ResourceClaims, newObj.ResourceClaims,
-			zzByKey(zzKeyWorkloadPodGroupResourceClaim).inOrder(), zzFixed, zzValidateWorkloadPodGroupResourceClaim))
+		zzValidateKeyed(oldObj.ResourceClaims, newObj.ResourceClaims, zzByKey(zzKeyWorkloadPodGroupResourceClaim).inOrder(),
+			zzFixed, zzValidateWorkloadPodGroupResourceClaim))
 	return errs
 }
 
@@ -10329,8 +10238,8 @@ func zzValidateLabelSelector(oldObj, newObj *metav1.LabelSelector) (errs zzError
 func zzValidateLabelSelectorInTopologySpreadConstraint(oldObj, newObj *metav1.LabelSelector) (errs zzErrors) {
 	errs.mustStay("matchLabels", zzEqualValueMap(oldObj.MatchLabels, newObj.MatchLabels))
 	errs.addUnder("matchExpressions",
-		zzValidateKeyed(oldObj.MatchExpressions, newObj.MatchExpressions,
-			zzByKey(zzKeyLabelSelectorRequirement).inOrder(), zzFixed, zzValidateLabelSelectorRequirement))
+		zzValidateKeyed(oldObj.MatchExpressions, newObj.MatchExpressions, zzByKey(zzKeyLabelSelectorRequirement).inOrder(),
+			zzFixed, zzValidateLabelSelectorRequirement))
 	return errs
 }
 
@@ -10508,8 +10417,8 @@ func zzValidatePersistentVolumeClaimCondition(oldObj, newObj *corev1.PersistentV
 func zzValidatePersistentVolumeClaimObject(oldObj, newObj *corev1.PersistentVolumeClaim) (errs zzErrors) {
 	errs.addUnder("spec",
 		zzValidatePersistentVolumeClaimSpecInPersistentVolumeClaim(&oldObj.Spec, &newObj.Spec,
-			zzClaimGainsClass(oldObj, newObj), zzClaimMayResize(oldObj, newObj),
-			zzClaimMayChangeAttributes(oldObj, newObj), zzDataSourceRefChanges(oldObj, newObj)))
+			zzClaimGainsClass(oldObj, newObj), zzClaimMayResize(oldObj, newObj), zzClaimMayChangeAttributes(oldObj, newObj),
+			zzDataSourceRefChanges(oldObj, newObj)))
 	return errs
 }
 
@@ -10534,8 +10443,7 @@ func zzValidatePersistentVolumeClaimSpecInPersistentVolumeClaim(oldObj, newObj *
 	errs.mustStay("accessModes", slices.Equal(oldObj.AccessModes, newObj.AccessModes))
 	errs.addUnder("selector", zzValidatePtr(oldObj.Selector, newObj.Selector, zzFixed, zzValidateLabelSelector))
 	errs.addUnder("resources",
-		zzValidateVolumeResourceRequirementsInPersistentVolumeClaim(&oldObj.Resources, &newObj.Resources,
-			ifClaimMayResize))
+		zzValidateVolumeResourceRequirementsInPersistentVolumeClaim(&oldObj.Resources, &newObj.Resources, ifClaimMayResize))
 	// VolumeName: setOnce
 	errs.forbidIf(oldObj.VolumeName != "" && newObj.VolumeName == "", "volumeName", "cannot be removed once set")
 	if oldObj.VolumeName != "" && newObj.VolumeName != "" {
@@ -10562,8 +10470,8 @@ func zzValidatePersistentVolumeClaimStatus(oldObj, newObj *corev1.PersistentVolu
 	errs.mustStay("accessModes", slices.Equal(oldObj.AccessModes, newObj.AccessModes))
 	errs.mustStay("capacity", zzEqualMap(oldObj.Capacity, newObj.Capacity, zzEqualMilli))
 	errs.addUnder("conditions",
-		zzValidateKeyed(oldObj.Conditions, newObj.Conditions, zzByKey(zzKeyPersistentVolumeClaimCondition).inOrder(),
-			zzFixed, zzValidatePersistentVolumeClaimCondition))
+		zzValidateKeyed(oldObj.Conditions, newObj.Conditions, zzByKey(zzKeyPersistentVolumeClaimCondition).inOrder(), zzFixed,
+			zzValidatePersistentVolumeClaimCondition))
 	errs.mustStay("allocatedResources", zzEqualMap(oldObj.AllocatedResources, newObj.AllocatedResources, zzEqualMilli))
 	errs.mustStay("allocatedResourceStatuses",
 		zzEqualValueMap(oldObj.AllocatedResourceStatuses, newObj.AllocatedResourceStatuses))
@@ -10598,10 +10506,10 @@ func zzValidatePhotonPersistentDiskVolumeSource(oldObj,
 
 func zzValidatePod(oldObj, newObj *corev1.Pod) (errs zzErrors) {
 	errs.addUnder("spec",
-		zzValidatePodSpec(&oldObj.Spec, &newObj.Spec, zzDeadlineIsExtended(oldObj, newObj),
-			zzLosesToleration(oldObj, newObj), zzGainsSchedulingGate(oldObj, newObj), zzOmitsPriority(oldObj, newObj),
-			zzOmitsPreemptionPolicy(oldObj, newObj), zzGatedPodNarrowsSelector(oldObj, newObj),
-			zzGatedPodTogglesAffinity(oldObj, newObj), zzGatedPodNarrowsAffinity(oldObj, newObj)))
+		zzValidatePodSpec(&oldObj.Spec, &newObj.Spec, zzDeadlineIsExtended(oldObj, newObj), zzLosesToleration(oldObj, newObj),
+			zzGainsSchedulingGate(oldObj, newObj), zzOmitsPriority(oldObj, newObj), zzOmitsPreemptionPolicy(oldObj, newObj),
+			zzGatedPodNarrowsSelector(oldObj, newObj), zzGatedPodTogglesAffinity(oldObj, newObj),
+			zzGatedPodNarrowsAffinity(oldObj, newObj)))
 	return errs
 }
 
@@ -10639,8 +10547,7 @@ func zzValidatePodAffinityTerm(oldObj, newObj *corev1.PodAffinityTerm) (errs zzE
 
 func zzValidatePodAffinityTermInPod(oldObj, newObj *corev1.PodAffinityTerm) (errs zzErrors) {
 	errs.addUnder("labelSelector",
-		zzValidatePtr(oldObj.LabelSelector, newObj.LabelSelector, zzFixed,
-			zzValidateLabelSelectorInTopologySpreadConstraint))
+		zzValidatePtr(oldObj.LabelSelector, newObj.LabelSelector, zzFixed, zzValidateLabelSelectorInTopologySpreadConstraint))
 	errs.mustStay("namespaces", slices.Equal(oldObj.Namespaces, newObj.Namespaces))
 	errs.mustStay("topologyKey", oldObj.TopologyKey == newObj.TopologyKey)
 	errs.addUnder("namespaceSelector",
@@ -10718,8 +10625,7 @@ func zzValidatePodFailurePolicyOnPodConditionsPattern(oldObj,
 func zzValidatePodFailurePolicyRule(oldObj, newObj *batchv1.PodFailurePolicyRule) (errs zzErrors) {
 	errs.mustStay("action", oldObj.Action == newObj.Action)
 	errs.addUnder("onExitCodes",
-		zzValidatePtr(oldObj.OnExitCodes, newObj.OnExitCodes, zzFixed,
-			zzValidatePodFailurePolicyOnExitCodesRequirement))
+		zzValidatePtr(oldObj.OnExitCodes, newObj.OnExitCodes, zzFixed, zzValidatePodFailurePolicyOnExitCodesRequirement))
 	errs.addUnder("onPodConditions",
 		zzValidateList(oldObj.OnPodConditions, newObj.OnPodConditions, zzFixed,
 			zzValidatePodFailurePolicyOnPodConditionsPattern))
@@ -10788,8 +10694,8 @@ func zzValidatePodSpec(oldObj, newObj *corev1.PodSpec, ifDeadlineIsExtended, ifL
 		zzValidateKeyed(oldObj.Containers, newObj.Containers, zzByKey(zzKeyContainer).inOrder(), zzFixed,
 			zzValidateContainerInPod))
 	errs.addUnder("ephemeralContainers",
-		zzValidateKeyed(oldObj.EphemeralContainers, newObj.EphemeralContainers,
-			zzByKey(zzKeyEphemeralContainer).inOrder(), zzFixed, zzValidateEphemeralContainer))
+		zzValidateKeyed(oldObj.EphemeralContainers, newObj.EphemeralContainers, zzByKey(zzKeyEphemeralContainer).inOrder(),
+			zzFixed, zzValidateEphemeralContainer))
 	errs.mustStay("restartPolicy", zzEqualOr(oldObj.RestartPolicy, newObj.RestartPolicy, "Always"))
 	errs.addUnder("", zzValidatePodSpecTerminationGracePeriodSeconds(oldObj, newObj))
 	// ActiveDeadlineSeconds: mutable
@@ -10853,8 +10759,7 @@ func zzValidatePodSpec(oldObj, newObj *corev1.PodSpec, ifDeadlineIsExtended, ifL
 	errs.addUnder("resourceClaims",
 		zzValidateKeyed(oldObj.ResourceClaims, newObj.ResourceClaims, zzByKey(zzKeyPodResourceClaim).inOrder(), zzFixed,
 			zzValidatePodResourceClaim))
-	errs.addUnder("resources",
-		zzValidatePtr(oldObj.Resources, newObj.Resources, zzFixed, zzValidateResourceRequirements))
+	errs.addUnder("resources", zzValidatePtr(oldObj.Resources, newObj.Resources, zzFixed, zzValidateResourceRequirements))
 	errs.mustStay("hostnameOverride", zzEqualValuePtr(oldObj.HostnameOverride, newObj.HostnameOverride))
 	errs.addUnder("schedulingGroup",
 		zzValidatePtr(oldObj.SchedulingGroup, newObj.SchedulingGroup, zzFixed, zzValidatePodSchedulingGroup))
@@ -10875,8 +10780,8 @@ func zzValidatePodSpecInJob(oldObj, newObj *corev1.PodSpec, ifJobAwaitsStart,
 		zzValidateKeyed(oldObj.Containers, newObj.Containers, zzByKey(zzKeyContainer).inOrder(), zzFixed,
 			zzValidateContainer))
 	errs.addUnder("ephemeralContainers",
-		zzValidateKeyed(oldObj.EphemeralContainers, newObj.EphemeralContainers,
-			zzByKey(zzKeyEphemeralContainer).inOrder(), zzFixed, zzValidateEphemeralContainer))
+		zzValidateKeyed(oldObj.EphemeralContainers, newObj.EphemeralContainers, zzByKey(zzKeyEphemeralContainer).inOrder(),
+			zzFixed, zzValidateEphemeralContainer))
 	errs.mustStay("restartPolicy", zzEqualOr(oldObj.RestartPolicy, newObj.RestartPolicy, "Always"))
 	errs.mustStay("terminationGracePeriodSeconds",
 		zzEqualPtrOr(oldObj.TerminationGracePeriodSeconds, newObj.TerminationGracePeriodSeconds, 30))
@@ -10911,8 +10816,7 @@ func zzValidatePodSpecInJob(oldObj, newObj *corev1.PodSpec, ifJobAwaitsStart,
 	errs.mustStay("schedulerName", zzEqualOr(oldObj.SchedulerName, newObj.SchedulerName, "default-scheduler"))
 	// Tolerations: mutable on a condition
 	if !ifJobAwaitsStart {
-		errs.addUnder("tolerations",
-			zzValidateList(oldObj.Tolerations, newObj.Tolerations, zzFixed, zzValidateToleration))
+		errs.addUnder("tolerations", zzValidateList(oldObj.Tolerations, newObj.Tolerations, zzFixed, zzValidateToleration))
 	}
 	errs.addUnder("hostAliases",
 		zzValidateKeyed(oldObj.HostAliases, newObj.HostAliases, zzByKey(zzKeyHostAlias).inOrder(), zzFixed,
@@ -10935,14 +10839,13 @@ func zzValidatePodSpecInJob(oldObj, newObj *corev1.PodSpec, ifJobAwaitsStart,
 	// SchedulingGates: mutable on a condition
 	if !ifJobAwaitsStart {
 		errs.addUnder("schedulingGates",
-			zzValidateKeyed(oldObj.SchedulingGates, newObj.SchedulingGates, zzByKey(zzKeyPodSchedulingGate).inOrder(),
-				zzFixed, zzValidatePodSchedulingGate))
+			zzValidateKeyed(oldObj.SchedulingGates, newObj.SchedulingGates, zzByKey(zzKeyPodSchedulingGate).inOrder(), zzFixed,
+				zzValidatePodSchedulingGate))
 	}
 	errs.addUnder("resourceClaims",
 		zzValidateKeyed(oldObj.ResourceClaims, newObj.ResourceClaims, zzByKey(zzKeyPodResourceClaim).inOrder(), zzFixed,
 			zzValidatePodResourceClaim))
-	errs.addUnder("resources",
-		zzValidatePtr(oldObj.Resources, newObj.Resources, zzFixed, zzValidateResourceRequirements))
+	errs.addUnder("resources", zzValidatePtr(oldObj.Resources, newObj.Resources, zzFixed, zzValidateResourceRequirements))
 	errs.mustStay("hostnameOverride", zzEqualValuePtr(oldObj.HostnameOverride, newObj.HostnameOverride))
 	errs.addUnder("schedulingGroup",
 		zzValidatePtr(oldObj.SchedulingGroup, newObj.SchedulingGroup, zzFixed, zzValidatePodSchedulingGroup))
@@ -11049,8 +10952,7 @@ func zzValidateRBDVolumeSource(oldObj, newObj *corev1.RBDVolumeSource) (errs zzE
 	errs.mustStay("pool", zzEqualOr(oldObj.RBDPool, newObj.RBDPool, "rbd"))
 	errs.mustStay("user", zzEqualOr(oldObj.RadosUser, newObj.RadosUser, "admin"))
 	errs.mustStay("keyring", zzEqualOr(oldObj.Keyring, newObj.Keyring, "/etc/ceph/keyring"))
-	errs.addUnder("secretRef",
-		zzValidatePtr(oldObj.SecretRef, newObj.SecretRef, zzFixed, zzValidateLocalObjectReference))
+	errs.addUnder("secretRef", zzValidatePtr(oldObj.SecretRef, newObj.SecretRef, zzFixed, zzValidateLocalObjectReference))
 	errs.mustStay("readOnly", oldObj.ReadOnly == newObj.ReadOnly)
 	return errs
 }
@@ -11119,8 +11021,7 @@ func zzValidateSELinuxOptions(oldObj, newObj *corev1.SELinuxOptions) (errs zzErr
 func zzValidateScaleIOVolumeSource(oldObj, newObj *corev1.ScaleIOVolumeSource) (errs zzErrors) {
 	errs.mustStay("gateway", oldObj.Gateway == newObj.Gateway)
 	errs.mustStay("system", oldObj.System == newObj.System)
-	errs.addUnder("secretRef",
-		zzValidatePtr(oldObj.SecretRef, newObj.SecretRef, zzFixed, zzValidateLocalObjectReference))
+	errs.addUnder("secretRef", zzValidatePtr(oldObj.SecretRef, newObj.SecretRef, zzFixed, zzValidateLocalObjectReference))
 	errs.mustStay("sslEnabled", oldObj.SSLEnabled == newObj.SSLEnabled)
 	errs.mustStay("protectionDomain", oldObj.ProtectionDomain == newObj.ProtectionDomain)
 	errs.mustStay("storagePool", oldObj.StoragePool == newObj.StoragePool)
@@ -11178,8 +11079,7 @@ func zzValidateSecretVolumeSource(oldObj, newObj *corev1.SecretVolumeSource) (er
 }
 
 func zzValidateSecurityContext(oldObj, newObj *corev1.SecurityContext) (errs zzErrors) {
-	errs.addUnder("capabilities",
-		zzValidatePtr(oldObj.Capabilities, newObj.Capabilities, zzFixed, zzValidateCapabilities))
+	errs.addUnder("capabilities", zzValidatePtr(oldObj.Capabilities, newObj.Capabilities, zzFixed, zzValidateCapabilities))
 	errs.mustStay("privileged", zzEqualValuePtr(oldObj.Privileged, newObj.Privileged))
 	errs.addUnder("seLinuxOptions",
 		zzValidatePtr(oldObj.SELinuxOptions, newObj.SELinuxOptions, zzFixed, zzValidateSELinuxOptions))
@@ -11188,8 +11088,7 @@ func zzValidateSecurityContext(oldObj, newObj *corev1.SecurityContext) (errs zzE
 	errs.mustStay("runAsUser", zzEqualValuePtr(oldObj.RunAsUser, newObj.RunAsUser))
 	errs.mustStay("runAsGroup", zzEqualValuePtr(oldObj.RunAsGroup, newObj.RunAsGroup))
 	errs.mustStay("runAsNonRoot", zzEqualValuePtr(oldObj.RunAsNonRoot, newObj.RunAsNonRoot))
-	errs.mustStay("readOnlyRootFilesystem",
-		zzEqualValuePtr(oldObj.ReadOnlyRootFilesystem, newObj.ReadOnlyRootFilesystem))
+	errs.mustStay("readOnlyRootFilesystem", zzEqualValuePtr(oldObj.ReadOnlyRootFilesystem, newObj.ReadOnlyRootFilesystem))
 	errs.mustStay("allowPrivilegeEscalation",
 		zzEqualValuePtr(oldObj.AllowPrivilegeEscalation, newObj.AllowPrivilegeEscalation))
 	errs.mustStay("procMount", zzEqualValuePtr(oldObj.ProcMount, newObj.ProcMount))
@@ -11248,11 +11147,9 @@ func zzValidateStatefulSet(oldObj, newObj *appsv1.StatefulSet) (errs zzErrors) {
 func zzValidateStatefulSetSpec(oldObj, newObj *appsv1.StatefulSetSpec) (errs zzErrors) {
 	errs.addUnder("selector", zzValidatePtr(oldObj.Selector, newObj.Selector, zzFixed, zzValidateLabelSelector))
 	errs.addUnder("volumeClaimTemplates",
-		zzValidateList(oldObj.VolumeClaimTemplates, newObj.VolumeClaimTemplates, zzFixed,
-			zzValidatePersistentVolumeClaim))
+		zzValidateList(oldObj.VolumeClaimTemplates, newObj.VolumeClaimTemplates, zzFixed, zzValidatePersistentVolumeClaim))
 	errs.mustStay("serviceName", oldObj.ServiceName == newObj.ServiceName)
-	errs.mustStay("podManagementPolicy",
-		zzEqualOr(oldObj.PodManagementPolicy, newObj.PodManagementPolicy, "OrderedReady"))
+	errs.mustStay("podManagementPolicy", zzEqualOr(oldObj.PodManagementPolicy, newObj.PodManagementPolicy, "OrderedReady"))
 	return errs
 }
 
@@ -11269,8 +11166,7 @@ func zzValidateStorageOSVolumeSource(oldObj, newObj *corev1.StorageOSVolumeSourc
 	errs.mustStay("volumeNamespace", oldObj.VolumeNamespace == newObj.VolumeNamespace)
 	errs.mustStay("fsType", oldObj.FSType == newObj.FSType)
 	errs.mustStay("readOnly", oldObj.ReadOnly == newObj.ReadOnly)
-	errs.addUnder("secretRef",
-		zzValidatePtr(oldObj.SecretRef, newObj.SecretRef, zzFixed, zzValidateLocalObjectReference))
+	errs.addUnder("secretRef", zzValidatePtr(oldObj.SecretRef, newObj.SecretRef, zzFixed, zzValidateLocalObjectReference))
 	return errs
 }
 
@@ -11329,8 +11225,7 @@ func zzValidateTopologySpreadConstraintInPod(oldObj, newObj *corev1.TopologySpre
 	errs.mustStay("topologyKey", oldObj.TopologyKey == newObj.TopologyKey)
 	errs.mustStay("whenUnsatisfiable", oldObj.WhenUnsatisfiable == newObj.WhenUnsatisfiable)
 	errs.addUnder("labelSelector",
-		zzValidatePtr(oldObj.LabelSelector, newObj.LabelSelector, zzFixed,
-			zzValidateLabelSelectorInTopologySpreadConstraint))
+		zzValidatePtr(oldObj.LabelSelector, newObj.LabelSelector, zzFixed, zzValidateLabelSelectorInTopologySpreadConstraint))
 	errs.mustStay("minDomains", zzEqualValuePtr(oldObj.MinDomains, newObj.MinDomains))
 	errs.mustStay("nodeAffinityPolicy", zzEqualValuePtr(oldObj.NodeAffinityPolicy, newObj.NodeAffinityPolicy))
 	errs.mustStay("nodeTaintsPolicy", zzEqualValuePtr(oldObj.NodeTaintsPolicy, newObj.NodeTaintsPolicy))
@@ -11396,14 +11291,12 @@ func zzValidateVolumeProjection(oldObj, newObj *corev1.VolumeProjection) (errs z
 	errs.addUnder("secret", zzValidatePtr(oldObj.Secret, newObj.Secret, zzFixed, zzValidateSecretProjection))
 	errs.addUnder("downwardAPI",
 		zzValidatePtr(oldObj.DownwardAPI, newObj.DownwardAPI, zzFixed, zzValidateDownwardAPIProjection))
-	errs.addUnder("configMap",
-		zzValidatePtr(oldObj.ConfigMap, newObj.ConfigMap, zzFixed, zzValidateConfigMapProjection))
+	errs.addUnder("configMap", zzValidatePtr(oldObj.ConfigMap, newObj.ConfigMap, zzFixed, zzValidateConfigMapProjection))
 	errs.addUnder("serviceAccountToken",
 		zzValidatePtr(oldObj.ServiceAccountToken, newObj.ServiceAccountToken, zzFixed,
 			zzValidateServiceAccountTokenProjection))
 	errs.addUnder("clusterTrustBundle",
-		zzValidatePtr(oldObj.ClusterTrustBundle, newObj.ClusterTrustBundle, zzFixed,
-			zzValidateClusterTrustBundleProjection))
+		zzValidatePtr(oldObj.ClusterTrustBundle, newObj.ClusterTrustBundle, zzFixed, zzValidateClusterTrustBundleProjection))
 	errs.addUnder("podCertificate",
 		zzValidatePtr(oldObj.PodCertificate, newObj.PodCertificate, zzFixed, zzValidatePodCertificateProjection))
 	return errs
@@ -11429,8 +11322,7 @@ func zzValidateVolumeSource(oldObj, newObj *corev1.VolumeSource) (errs zzErrors)
 	errs.addUnder("hostPath", zzValidatePtr(oldObj.HostPath, newObj.HostPath, zzFixed, zzValidateHostPathVolumeSource))
 	errs.addUnder("", zzValidateVolumeSourceEmptyDir(oldObj, newObj))
 	errs.addUnder("gcePersistentDisk",
-		zzValidatePtr(oldObj.GCEPersistentDisk, newObj.GCEPersistentDisk, zzFixed,
-			zzValidateGCEPersistentDiskVolumeSource))
+		zzValidatePtr(oldObj.GCEPersistentDisk, newObj.GCEPersistentDisk, zzFixed, zzValidateGCEPersistentDiskVolumeSource))
 	errs.addUnder("awsElasticBlockStore",
 		zzValidatePtr(oldObj.AWSElasticBlockStore, newObj.AWSElasticBlockStore, zzFixed,
 			zzValidateAWSElasticBlockStoreVolumeSource))
@@ -11438,42 +11330,34 @@ func zzValidateVolumeSource(oldObj, newObj *corev1.VolumeSource) (errs zzErrors)
 	errs.addUnder("secret", zzValidatePtr(oldObj.Secret, newObj.Secret, zzFixed, zzValidateSecretVolumeSource))
 	errs.addUnder("nfs", zzValidatePtr(oldObj.NFS, newObj.NFS, zzFixed, zzValidateNFSVolumeSource))
 	errs.addUnder("iscsi", zzValidatePtr(oldObj.ISCSI, newObj.ISCSI, zzFixed, zzValidateISCSIVolumeSource))
-	errs.addUnder("glusterfs",
-		zzValidatePtr(oldObj.Glusterfs, newObj.Glusterfs, zzFixed, zzValidateGlusterfsVolumeSource))
+	errs.addUnder("glusterfs", zzValidatePtr(oldObj.Glusterfs, newObj.Glusterfs, zzFixed, zzValidateGlusterfsVolumeSource))
 	errs.addUnder("persistentVolumeClaim",
 		zzValidatePtr(oldObj.PersistentVolumeClaim, newObj.PersistentVolumeClaim, zzFixed,
 			zzValidatePersistentVolumeClaimVolumeSource))
 	errs.addUnder("rbd", zzValidatePtr(oldObj.RBD, newObj.RBD, zzFixed, zzValidateRBDVolumeSource))
-	errs.addUnder("flexVolume",
-		zzValidatePtr(oldObj.FlexVolume, newObj.FlexVolume, zzFixed, zzValidateFlexVolumeSource))
+	errs.addUnder("flexVolume", zzValidatePtr(oldObj.FlexVolume, newObj.FlexVolume, zzFixed, zzValidateFlexVolumeSource))
 	errs.addUnder("cinder", zzValidatePtr(oldObj.Cinder, newObj.Cinder, zzFixed, zzValidateCinderVolumeSource))
 	errs.addUnder("cephfs", zzValidatePtr(oldObj.CephFS, newObj.CephFS, zzFixed, zzValidateCephFSVolumeSource))
 	errs.addUnder("flocker", zzValidatePtr(oldObj.Flocker, newObj.Flocker, zzFixed, zzValidateFlockerVolumeSource))
 	errs.addUnder("downwardAPI",
 		zzValidatePtr(oldObj.DownwardAPI, newObj.DownwardAPI, zzFixed, zzValidateDownwardAPIVolumeSource))
 	errs.addUnder("fc", zzValidatePtr(oldObj.FC, newObj.FC, zzFixed, zzValidateFCVolumeSource))
-	errs.addUnder("azureFile",
-		zzValidatePtr(oldObj.AzureFile, newObj.AzureFile, zzFixed, zzValidateAzureFileVolumeSource))
-	errs.addUnder("configMap",
-		zzValidatePtr(oldObj.ConfigMap, newObj.ConfigMap, zzFixed, zzValidateConfigMapVolumeSource))
+	errs.addUnder("azureFile", zzValidatePtr(oldObj.AzureFile, newObj.AzureFile, zzFixed, zzValidateAzureFileVolumeSource))
+	errs.addUnder("configMap", zzValidatePtr(oldObj.ConfigMap, newObj.ConfigMap, zzFixed, zzValidateConfigMapVolumeSource))
 	errs.addUnder("vsphereVolume",
 		zzValidatePtr(oldObj.VsphereVolume, newObj.VsphereVolume, zzFixed, zzValidateVsphereVirtualDiskVolumeSource))
 	errs.addUnder("quobyte", zzValidatePtr(oldObj.Quobyte, newObj.Quobyte, zzFixed, zzValidateQuobyteVolumeSource))
-	errs.addUnder("azureDisk",
-		zzValidatePtr(oldObj.AzureDisk, newObj.AzureDisk, zzFixed, zzValidateAzureDiskVolumeSource))
+	errs.addUnder("azureDisk", zzValidatePtr(oldObj.AzureDisk, newObj.AzureDisk, zzFixed, zzValidateAzureDiskVolumeSource))
 	errs.addUnder("photonPersistentDisk",
 		zzValidatePtr(oldObj.PhotonPersistentDisk, newObj.PhotonPersistentDisk, zzFixed,
 			zzValidatePhotonPersistentDiskVolumeSource))
-	errs.addUnder("projected",
-		zzValidatePtr(oldObj.Projected, newObj.Projected, zzFixed, zzValidateProjectedVolumeSource))
+	errs.addUnder("projected", zzValidatePtr(oldObj.Projected, newObj.Projected, zzFixed, zzValidateProjectedVolumeSource))
 	errs.addUnder("portworxVolume",
 		zzValidatePtr(oldObj.PortworxVolume, newObj.PortworxVolume, zzFixed, zzValidatePortworxVolumeSource))
 	errs.addUnder("scaleIO", zzValidatePtr(oldObj.ScaleIO, newObj.ScaleIO, zzFixed, zzValidateScaleIOVolumeSource))
-	errs.addUnder("storageos",
-		zzValidatePtr(oldObj.StorageOS, newObj.StorageOS, zzFixed, zzValidateStorageOSVolumeSource))
+	errs.addUnder("storageos", zzValidatePtr(oldObj.StorageOS, newObj.StorageOS, zzFixed, zzValidateStorageOSVolumeSource))
 	errs.addUnder("csi", zzValidatePtr(oldObj.CSI, newObj.CSI, zzFixed, zzValidateCSIVolumeSource))
-	errs.addUnder("ephemeral",
-		zzValidatePtr(oldObj.Ephemeral, newObj.Ephemeral, zzFixed, zzValidateEphemeralVolumeSource))
+	errs.addUnder("ephemeral", zzValidatePtr(oldObj.Ephemeral, newObj.Ephemeral, zzFixed, zzValidateEphemeralVolumeSource))
 	errs.addUnder("image", zzValidatePtr(oldObj.Image, newObj.Image, zzFixed, zzValidateImageVolumeSource))
 	return errs
 }
@@ -11511,8 +11395,7 @@ func zzValidateWeightedPodAffinityTermInPod(oldObj, newObj *corev1.WeightedPodAf
 }
 
 func zzValidateWindowsSecurityContextOptions(oldObj, newObj *corev1.WindowsSecurityContextOptions) (errs zzErrors) {
-	errs.mustStay("gmsaCredentialSpecName",
-		zzEqualValuePtr(oldObj.GMSACredentialSpecName, newObj.GMSACredentialSpecName))
+	errs.mustStay("gmsaCredentialSpecName", zzEqualValuePtr(oldObj.GMSACredentialSpecName, newObj.GMSACredentialSpecName))
 	errs.mustStay("gmsaCredentialSpec", zzEqualValuePtr(oldObj.GMSACredentialSpec, newObj.GMSACredentialSpec))
 	errs.mustStay("runAsUserName", zzEqualValuePtr(oldObj.RunAsUserName, newObj.RunAsUserName))
 	errs.mustStay("hostProcess", zzEqualValuePtr(oldObj.HostProcess, newObj.HostProcess))
@@ -11570,10 +11453,9 @@ func zzListKind(n *apiextensionsv1.CustomResourceDefinitionNames) string {
 
 // zzIsEstablished reports whether the old object has the condition Established.
 func zzIsEstablished(oldObj, _ *apiextensionsv1.CustomResourceDefinition) bool {
-	return slices.ContainsFunc(oldObj.Status.Conditions,
-		func(c apiextensionsv1.CustomResourceDefinitionCondition) bool {
-			return c.Type == apiextensionsv1.Established && c.Status == apiextensionsv1.ConditionTrue
-		})
+	return slices.ContainsFunc(oldObj.Status.Conditions, func(c apiextensionsv1.CustomResourceDefinitionCondition) bool {
+		return c.Type == apiextensionsv1.Established && c.Status == apiextensionsv1.ConditionTrue
+	})
 }
 
 // zzDropsStoredVersion reports whether a version in the old status.storedVersions is removed.
@@ -11985,8 +11867,7 @@ func zzIsDefaultToleration(t *corev1.Toleration) bool {
 
 // zzIsTokenMount reports whether it mounts the service account's token volume.
 func zzIsTokenMount(m *corev1.VolumeMount) bool {
-	return strings.HasPrefix(m.Name, "kube-api-access-") &&
-		m.MountPath == "/var/run/secrets/kubernetes.io/serviceaccount"
+	return strings.HasPrefix(m.Name, "kube-api-access-") && m.MountPath == "/var/run/secrets/kubernetes.io/serviceaccount"
 }
 
 // zzSameRequests takes a missing key from limits.
@@ -12118,8 +11999,7 @@ func zzLosesToleration(oldObj, newObj *corev1.Pod) bool {
 		old := &oldObj.Spec.Tolerations[i]
 		kept, restored := false, zzIsDefaultToleration(old)
 		for _, t := range newObj.Spec.Tolerations {
-			kept = kept || t.Key == old.Key && t.Operator == old.Operator && t.Value == old.Value &&
-				t.Effect == old.Effect
+			kept = kept || t.Key == old.Key && t.Operator == old.Operator && t.Value == old.Value && t.Effect == old.Effect
 			if (t.Key == "" || t.Key == old.Key) && (t.Effect == "" || t.Effect == old.Effect) {
 				restored = false
 			}
@@ -12171,8 +12051,7 @@ func zzGatedPodNarrowsAffinity(oldObj, newObj *corev1.Pod) bool {
 // zzGatedPodTogglesAffinity reports whether it is set or cleared for a permitted change of nodeAffinity alone.
 func zzGatedPodTogglesAffinity(oldObj, newObj *corev1.Pod) bool {
 	was, is := oldObj.Spec.Affinity, newObj.Spec.Affinity
-	return zzTogglesNodeAffinity(was, is) && zzOr(was, is).NodeAffinity != nil &&
-		zzGatedPodNarrowsAffinity(oldObj, newObj)
+	return zzTogglesNodeAffinity(was, is) && zzOr(was, is).NodeAffinity != nil && zzGatedPodNarrowsAffinity(oldObj, newObj)
 }
 
 // zzTogglesNodeAffinity reports whether exactly one affinity is nil, and the other is not about pods.
@@ -12506,8 +12385,7 @@ func zzClusterIPsChange(oldObj, newObj *corev1.Service) bool {
 func zzIPFamiliesChange(oldObj, newObj *corev1.Service) bool {
 	was, is := oldObj.Spec.IPFamilies, newObj.Spec.IPFamilies
 	headless := oldObj.Spec.ClusterIP == corev1.ClusterIPNone
-	return zzKeepsClusterIP(oldObj, newObj) &&
-		(!headless && zzStackReplaced(was, is) || zzStackCut(was, is, &newObj.Spec))
+	return zzKeepsClusterIP(oldObj, newObj) && (!headless && zzStackReplaced(was, is) || zzStackCut(was, is, &newObj.Spec))
 }
 
 func zzKeepsClusterIP(oldObj, newObj *corev1.Service) bool {
@@ -12770,17 +12648,27 @@ type zzChange struct {
 	order bool
 }
 
+func (c zzChange) sameAs(other zzChange) bool { return c.path == other.path && c.order == other.order }
+
+// liveIf returns the live value if use is set, and else the merged one.
+func (c zzChange) liveIf(use bool) zzDoc {
+	if use {
+		return c.live
+	}
+	return c.merged
+}
+
 // zzChanges returns the differences, each at the deepest place that both documents have.
 func zzChanges(root *zzSpot, live, merged zzDoc) (changes []zzChange) {
-	zzBlend(root, live, merged, func(change zzChange) bool {
+	zzBlend(root, live, merged, func(change zzChange) zzDoc {
 		changes = append(changes, change)
-		return false
+		return change.merged
 	})
 	return changes
 }
 
-// zzBlend returns merged, with the live value at each difference for which useLive says so.
-func zzBlend(s *zzSpot, live, merged zzDoc, useLive func(zzChange) bool) zzDoc {
+// zzBlend returns merged, with the value that pick gives at each difference.
+func zzBlend(s *zzSpot, live, merged zzDoc, pick func(zzChange) zzDoc) zzDoc {
 	if live.same(merged) {
 		return merged
 	}
@@ -12790,20 +12678,17 @@ func zzBlend(s *zzSpot, live, merged zzDoc, useLive func(zzChange) bool) zzDoc {
 	switch {
 	case s.has(zzIsOpaque):
 	case s.has(zzIsMap) && filled, live.isObject() && merged.isObject():
-		return zzBlendMembers(s, live, merged, useLive)
+		return zzBlendMembers(s, live, merged, pick)
 	case s.keyed() && filled, s.has(zzIsList) && s.described() && live.isList() && merged.isList():
-		return zzBlendItems(s, live, merged, useLive)
+		return zzBlendItems(s, live, merged, pick)
 	}
-	if useLive(zzChange{zzSpot: s, live: live, merged: merged}) {
-		return live
-	}
-	return merged
+	return pick(zzChange{zzSpot: s, live: live, merged: merged})
 }
 
-func zzBlendMembers(s *zzSpot, live, merged zzDoc, useLive func(zzChange) bool) zzDoc {
+func zzBlendMembers(s *zzSpot, live, merged zzDoc, pick func(zzChange) zzDoc) zzDoc {
 	have, want := live.members(), merged.members()
 	for _, name := range zzMemberNames(have, want) {
-		if want[name] = zzBlend(s.member(name), have[name], want[name], useLive); want[name] == nil {
+		if want[name] = zzBlend(s.member(name), have[name], want[name], pick); want[name] == nil {
 			delete(want, name)
 		}
 	}
@@ -12813,7 +12698,7 @@ func zzBlendMembers(s *zzSpot, live, merged zzDoc, useLive func(zzChange) bool) 
 	return zzEncodeValue(want)
 }
 
-func zzBlendItems(s *zzSpot, live, merged zzDoc, useLive func(zzChange) bool) zzDoc {
+func zzBlendItems(s *zzSpot, live, merged zzDoc, pick func(zzChange) zzDoc) zzDoc {
 	have, want := live.items(), merged.items()
 	haveIDs, wantIDs := s.itemIDs(have), s.itemIDs(want)
 	items, wanted := map[string]zzDoc{}, map[string]bool{}
@@ -12825,21 +12710,23 @@ func zzBlendItems(s *zzSpot, live, merged zzDoc, useLive func(zzChange) bool) zz
 		if wanted[id] = true; items[id] != nil {
 			wantOrder = append(wantOrder, id)
 		}
-		items[id] = zzBlend(s.item(id), items[id], want[i], useLive)
+		items[id] = zzBlend(s.item(id), items[id], want[i], pick)
 	}
 	for _, id := range haveIDs {
 		if wanted[id] {
 			haveOrder = append(haveOrder, id)
 		} else {
-			items[id] = zzBlend(s.item(id), items[id], nil, useLive)
+			items[id] = zzBlend(s.item(id), items[id], nil, pick)
 		}
 	}
 
 	// One list gives the order, and the other's remaining items go in at their old positions.
 	order, rest := slices.Clone(wantIDs), haveIDs
-	if !slices.Equal(haveOrder, wantOrder) &&
-		useLive(zzChange{zzSpot: s, live: zzEncodeValue(haveOrder), merged: zzEncodeValue(wantOrder), order: true}) {
-		order, rest = slices.Clone(haveIDs), wantIDs
+	if !slices.Equal(haveOrder, wantOrder) {
+		change := zzChange{zzSpot: s, live: zzEncodeValue(haveOrder), merged: zzEncodeValue(wantOrder), order: true}
+		if pick(change).same(change.live) {
+			order, rest = slices.Clone(haveIDs), wantIDs
+		}
 	}
 	order = slices.DeleteFunc(order, func(id string) bool { return items[id] == nil })
 	placed := map[string]bool{}
@@ -13074,38 +12961,63 @@ func (c *zzCall[T, P]) keepAdmitted(draft *zzDraft[T], known zzLesson) error {
 	}
 	now := map[string][]byte{}
 	zzDigest(c.root(), desired, func(s *zzSpot, digest []byte) { now[s.path] = digest })
+	asWritten := func(change zzChange) bool {
+		return draft.record.Managers[c.manager].Frozen.match(change.zzSpot, now) ||
+			slices.Contains(known.changes, c.memory.hashChange(change))
+	}
+	blend := func(pick func(zzChange) zzDoc) (*T, error) { return zzDecode[T](zzBlend(c.root(), live, merged, pick)) }
 
-	written := draft.record.Managers[c.manager].Frozen
-	verdicts := map[string]bool{}
-	blend, err := zzDecode[T](zzBlend(c.root(), live, merged, func(change zzChange) bool {
-		if !written.match(change.zzSpot, now) && !slices.Contains(known.changes, c.memory.hashChange(change)) {
-			return false
+	// A derived default changes with the field that it reads, though desired is silent on it. Such a
+	// difference goes away when the fields that are not as written are left out.
+	withoutNews, err := blend(func(change zzChange) zzDoc {
+		if asWritten(change) {
+			return change.merged
 		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	lasting, err := c.changedPaths(draft.live, withoutNews)
+	if err != nil {
+		return err
+	}
+
+	// A difference that is refused only because of other drift may be another client's edit.
+	refused := map[string]bool{}
+	refusedAlone := func(change zzChange) bool {
 		field := change.path
 		if change.parent.has(zzIsMap) { // one verdict serves all of a map's keys
 			field = change.parent.path + "[*]"
 		}
-		if _, found := verdicts[field]; !found {
-			verdicts[field] = c.refusedAlone(*draft, live, merged, change)
+		if _, found := refused[field]; !found {
+			old, err := blend(func(other zzChange) zzDoc { return other.liveIf(other.sameAs(change)) })
+			refused[field] = err == nil && len(c.validate(old, draft.merged)) > 0
 		}
-		return verdicts[field]
-	}))
+		return refused[field]
+	}
+
+	kept, err := blend(func(change zzChange) zzDoc {
+		return change.liveIf(asWritten(change) && lasting[change.path] && refusedAlone(change))
+	})
 	if err != nil {
 		return err
 	}
-	return draft.setMerged(blend)
+	return draft.setMerged(kept)
 }
 
-// refusedAlone reports whether a change is refused in its own right. One that is refused only because
-// of other drift may be another client's edit, and a derived default only follows the field it reads.
-func (c *zzCall[T, P]) refusedAlone(draft zzDraft[T], live, merged zzDoc, change zzChange) bool {
-	is := func(other zzChange) bool { return other.path == change.path && other.order == change.order }
-	allButThis, err := zzDecode[T](zzBlend(c.root(), live, merged, is))
-	if err != nil || len(c.validate(allButThis, draft.merged)) == 0 {
-		return false
+// changedPaths returns the paths that merging desired would change in live, and all paths above them.
+func (c *zzCall[T, P]) changedPaths(live, desired P) (map[string]bool, error) {
+	merged := live.DeepCopyObject().(P)
+	c.merge(merged, desired)
+	from, to, err := zzEncodeBoth[T](live, merged)
+	paths := map[string]bool{}
+	for _, change := range zzChanges(c.root(), from, to) {
+		for s := change.zzSpot; s != nil; s = s.parent {
+			paths[s.path] = true
+		}
 	}
-	onlyThis, err := zzDecode[T](zzBlend(c.root(), live, merged, func(other zzChange) bool { return !is(other) }))
-	return err == nil && len(c.diff(draft.live, onlyThis)) > 0
+	return paths, err
 }
 
 // zzDoc is a compact JSON value, opened one level at a time. Nil stands for an absent value.
@@ -13442,8 +13354,7 @@ func (c *zzCall[T, P]) learn(ctx context.Context, reply P) error {
 		slices.Sort(markers)
 		log.FromContext(ctx).Info(
 			"The API server changes these paths, so Ensure leaves them; markers on the alias settle them for good",
-			"alias", c.name, "object", c.objectName(), "paths", slices.Compact(paths), "markers",
-			slices.Compact(markers))
+			"alias", c.name, "object", c.objectName(), "paths", slices.Compact(paths), "markers", slices.Compact(markers))
 	}
 	return nil
 }
@@ -13663,8 +13574,7 @@ func (p *zzJSONPatch) edit(s *zzSpot, pointer string, from, to, stored zzDoc) {
 			p.ops = append(p.ops, zzPatchOp{Op: "remove", Path: path})
 		case value.isObject() && held[name].isObject() && !at.has(zzIsOpaque):
 			p.edit(at, path, old, value, held[name])
-		case value.isList() && held[name].isList() &&
-			p.editItems(at, path, old.items(), value.items(), held[name].items()):
+		case value.isList() && held[name].isList() && p.editItems(at, path, old.items(), value.items(), held[name].items()):
 		default:
 			// An omitzero struct that holds only unknown fields does not show in the typed form.
 			p.assumes = p.assumes || old == nil && value.isObject() && !at.has(zzIsMap|zzIsOpaque)
@@ -13773,8 +13683,7 @@ func (c *zzCall[T, P]) nextRecord(record zzRecord, obj P) (string, error) {
 		room -= len(key) + len(value)
 	}
 	// The record must never be what makes a write fail: it sheds the digests, then the keys.
-	for _, entry := range []zzRecordEntry{{Keys: c.owned, Frozen: zzNewDigests(c.root(), desired)}, {Keys: c.owned},
-		{}} {
+	for _, entry := range []zzRecordEntry{{Keys: c.owned, Frozen: zzNewDigests(c.root(), desired)}, {Keys: c.owned}, {}} {
 		if text := record.with(c.manager, entry); len(text) <= room {
 			return text, nil
 		}
@@ -14108,6 +14017,14 @@ func zzDiffField[T comparable](d zzDiff, live, merged T) {
 func zzDiffLeaf[T any](d zzDiff, live, merged T, equal func(a, b T) bool) {
 	if unset := *new(T); !equal(live, merged) {
 		zzReport(d, zzUnless(equal(live, unset), &live), zzUnless(equal(merged, unset), &merged))
+	}
+}
+
+func zzDiffBy[T any](equal func(a, b T) bool) zzDiffer[T] {
+	return func(d zzDiff, live, merged *T) {
+		if !equal(*live, *merged) {
+			zzReport(d, live, merged)
+		}
 	}
 }
 
@@ -14716,8 +14633,7 @@ func (p zzPairing[T, K]) rebuildList(live, desired []T, copyInto func(in, out *T
 				done = partner[next] >= 0
 			}
 		case !paired[i] && (p.keep == nil || !p.keep(&live[i])):
-		case wanted[p.key(
-			&live[i])]: // a kept duplicate has to stay behind desired's item, or the two would swap partners
+		case wanted[p.key(&live[i])]: // a kept duplicate has to stay behind desired's item, or the two would swap partners
 			duplicates = append(duplicates, live[i])
 		default:
 			merged = append(merged, live[i])
@@ -14751,8 +14667,7 @@ func zzUnprintable(r rune) bool {
 // zzWord returns a key as a path shows it: in quotes only if it could be misread.
 func zzWord[T any](key T) string {
 	text := zzText(key)
-	if text == "" || len(text) > 320 || strings.ContainsAny(text, `[]", `) ||
-		strings.IndexFunc(text, zzUnprintable) >= 0 {
+	if text == "" || len(text) > 320 || strings.ContainsAny(text, `[]", `) || strings.IndexFunc(text, zzUnprintable) >= 0 {
 		return zzShow(text)
 	}
 	return text

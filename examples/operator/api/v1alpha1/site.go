@@ -1,0 +1,46 @@
+package v1alpha1
+
+import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+// Site is a static web site.
+//
+// +kubebuilder:object:root=true
+// +reconcile:generate
+type Site struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitempty"`
+
+	Spec SiteSpec `json:"spec"`
+}
+
+// SiteSpec says what to serve, and to whom. A field without a marker is frozen after creation.
+type SiteSpec struct {
+	// Domain is the name that the site is known by.
+	Domain string `json:"domain"`
+
+	// Port is where the web server listens.
+	// +kubebuilder:default=8080
+	Port int32 `json:"port,omitempty"`
+
+	// Image is the web server.
+	// +reconcile:mutable
+	Image string `json:"image"`
+
+	// Replicas is the number of servers. Leave it out to let an autoscaler decide.
+	// +reconcile:mutable
+	Replicas *int32 `json:"replicas,omitempty"`
+
+	// Pages are the site's files, by name.
+	// +reconcile:mutable
+	Pages map[string]string `json:"pages,omitempty"`
+}
+
+// SiteList is a list of sites.
+//
+// +kubebuilder:object:root=true
+type SiteList struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata,omitempty"`
+
+	Items []Site `json:"items"`
+}

@@ -1,0 +1,58 @@
+// Package kinds has the aliases that the tests of Ensure work with.
+package kinds
+
+import (
+	appsv1 "k8s.io/api/apps/v1"
+	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/reconcilegen/reconcile-gen/test/ensure/api"
+)
+
+// +reconcile:ensure
+type Widget = api.Widget
+
+// +reconcile:ensure
+type Deployment = appsv1.Deployment
+
+// +reconcile:ensure
+type Job = batchv1.Job
+
+// +reconcile:ensure
+type Pod = corev1.Pod
+
+// +reconcile:ensure
+type ConfigMap = corev1.ConfigMap
+
+// +reconcile:ensure
+type Secret = corev1.Secret
+
+// +reconcile:ensure
+type ServiceAccount = corev1.ServiceAccount
+
+// StrictConfigMap has no annotations but the desired ones.
+//
+// +reconcile:ensure
+// +reconcile:preserve("metadata.annotations")=false
+type StrictConfigMap = corev1.ConfigMap
+
+// LaxConfigMap leaves its annotations and owners to others.
+//
+// +reconcile:ensure
+// +reconcile:ignore("metadata.annotations")
+// +reconcile:ignore("metadata.ownerReferences")
+type LaxConfigMap = corev1.ConfigMap
+
+// SharedSecret has entries of several writers.
+//
+// +reconcile:ensure
+// +reconcile:preserve("data")
+type SharedSecret = corev1.Secret
+
+// SettledDeployment has the markers that Ensure suggests for the webhook in TestLearnsFromTheReply.
+//
+// +reconcile:ensure
+// +reconcile:ignore("spec.template.spec.containers[*].resources.requests")
+// +reconcile:preserve("spec.template.spec.containers")
+// +reconcile:ignore("spec.template.spec.hostname")
+type SettledDeployment = appsv1.Deployment

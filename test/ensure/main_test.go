@@ -1,0 +1,222 @@
+// Package ensure tests the generated Ensure methods on a real API server.
+package ensure
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"slices"
+	"testing"
+
+	appsv1 "k8s.io/api/apps/v1"
+	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/client/interceptor"
+	"sigs.k8s.io/yaml"
+
+	"github.com/reconcilegen/reconcile-gen/test/ensure/api"
+	"github.com/reconcilegen/reconcile-gen/test/ensure/harness"
+	"github.com/reconcilegen/reconcile-gen/test/ensure/kinds"
+	"github.com/reconcilegen/reconcile-gen/test/internal/apiserver"
+	"github.com/reconcilegen/reconcile-gen/test/internal/cases"
+)
+
+const recordKey = "reconcile-gen.reconcilegen.github.io/owned"
+
+var server *harness.Server
+
+func TestMain(m *testing.M) {
+	crd, err := newerCRD()
+	if err == nil {
+		server, err = harness.Start(context.Background(), apiserver.Options{
+			AddToScheme: []func(*runtime.Scheme) error{api.AddToScheme},
+			CRDs:        []*apiextensionsv1.CustomResourceDefinition{crd},
+		})
+	}
+	if err == nil {
+		m.Run()
+		err = server.Stop()
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+}
+
+// newerCRD is controller-gen's CRD for Widget, with a field in each struct that the Go types lack.
+func newerCRD() (*apiextensionsv1.CustomResourceDefinition, error) {
+	text, err := os.ReadFile("testdata/ensure.example.test_widgets.yaml")
+	if err != nil {
+		return nil, err
+	}
+	crd := &apiextensionsv1.CustomResourceDefinition{}
+	if err := yaml.Unmarshal(text, crd); err != nil {
+		return nil, err
+	}
+	var extend func(schema apiextensionsv1.JSONSchemaProps)
+	extend = func(schema apiextensionsv1.JSONSchemaProps) {
+		if schema.Items != nil {
+			extend(*schema.Items.Schema)
+		}
+		for _, property := range schema.Properties {
+			extend(property)
+		}
+		if schema.Properties != nil {
+			schema.Properties["future"] = apiextensionsv1.JSONSchemaProps{Type: "string"}
+		}
+	}
+	extend(crd.Spec.Versions[0].Schema.OpenAPIV3Schema.Properties["spec"])
+	return crd, nil
+}
+
+// world is a namespace, and an operator whose requests are counted.
+type world struct {
+	*testing.T
+	*kinds.Ensurer
+	ctx       context.Context
+	namespace string
+	client    client.WithWatch
+	requests  *apiserver.Requests
+}
+
+func newWorld(t *testing.T) *world {
+	t.Helper()
+	c, requests, err := server.CountingClient()
+	w := &world{T: t, Ensurer: kinds.NewEnsurer(c), ctx: t.Context(), namespace: server.Namespace(t), client: c, requests: requests}
+	w.must(err)
+	return w
+}
+
+// restart gives the operator a new Ensurer, which remembers nothing.
+func (w *world) restart(opts ...kinds.EnsurerOption) { w.Ensurer = kinds.NewEnsurer(w.client, opts...) }
+
+// intercept restarts the operator with some of its requests going through funcs.
+func (w *world) intercept(funcs interceptor.Funcs) {
+	w.Ensurer = kinds.NewEnsurer(interceptor.NewClient(w.client, funcs))
+}
+
+func (w *world) must(err error) {
+	w.Helper()
+	if err != nil {
+		w.Fatal(err)
+	}
+}
+
+type ensureFunc[P client.Object] func(context.Context, P, ...kinds.EnsureOption) (P, kinds.EnsureResult, error)
+
+// try calls ensure, and checks that it sends so many writes and leaves desired alone.
+func try[P client.Object](w *world, ensure ensureFunc[P], desired P, writes int, opts ...kinds.EnsureOption) (P, kinds.EnsureResult, error) {
+	w.Helper()
+	before, start := text(desired), w.requests.Writes()
+	live, result, err := ensure(w.ctx, desired, opts...)
+	if sent := w.requests.Writes() - start; sent != writes {
+		w.Errorf("sent %d writes, want %d; result %q, error %v", sent, writes, result, err)
+	}
+	if after := text(desired); after != before {
+		w.Errorf("desired changed from %s to %s", before, after)
+	}
+	return live, result, err
+}
+
+// expect calls ensure, checks the action, and then checks that a second call reads once and writes nothing.
+func expect[P client.Object](w *world, ensure ensureFunc[P], desired P, action kinds.EnsureAction, opts ...kinds.EnsureOption) (P, []string) {
+	w.Helper()
+	writes := map[kinds.EnsureAction]int{kinds.EnsureCreated: 1, kinds.EnsureUpdated: 1, kinds.EnsureRecreated: 3}
+	live, result, err := try(w, ensure, desired, writes[action], opts...)
+	if err != nil || result.Action != action {
+		w.Fatalf("got %q and error %v, want %s", result, err, action)
+	}
+	reads := w.requests.Reads()
+	_, again, err := try(w, ensure, desired, 0, opts...)
+	if reads = w.requests.Reads() - reads; err != nil || again.Action != kinds.EnsureUnchanged || again.Diff != nil || reads != 1 {
+		w.Fatalf("again: got %q and error %v after %d reads, want nothing after one", again, err, reads)
+	}
+	return live, result.Diff
+}
+
+// stored returns the object as the server has it, with the fields that the Go types lack.
+func (w *world) stored(obj client.Object) *unstructured.Unstructured {
+	w.Helper()
+	gvk, err := server.Client.GroupVersionKindFor(obj)
+	w.must(err)
+	stored := &unstructured.Unstructured{}
+	stored.SetGroupVersionKind(gvk)
+	w.must(server.Client.Get(w.ctx, client.ObjectKeyFromObject(obj), stored))
+	return stored
+}
+
+// outside edits the object as another client. The edits are YAML, from JSON pointers to values.
+func (w *world) outside(obj client.Object, edits string) {
+	w.Helper()
+	doc, err := w.edits(edits).Apply(w.stored(obj).Object)
+	w.must(err)
+	w.must(server.Client.Update(w.ctx, &unstructured.Unstructured{Object: doc}))
+}
+
+// has checks values of the stored object, written like edits.
+func (w *world) has(obj client.Object, values string) {
+	w.Helper()
+	doc := cases.Document(w.stored(obj).Object)
+	for pointer, want := range w.edits(values) {
+		if got := text(doc.Get(pointer)); got != text(want) {
+			w.Errorf("%s is %s, want %s", pointer, got, text(want))
+		}
+	}
+}
+
+func (w *world) admit(obj client.Object, edits string) { server.SetEdits(obj, w.edits(edits), false) }
+
+func (w *world) edits(source string) (edits cases.Edits) {
+	w.Helper()
+	w.must(yaml.Unmarshal([]byte("{"+source+"}"), &edits))
+	return edits
+}
+
+func (w *world) sameLines(got []string, want ...string) {
+	w.Helper()
+	if !slices.Equal(got, want) {
+		w.Errorf("got lines %q, want %q", got, want)
+	}
+}
+
+func text(v cases.Value) string {
+	data, err := json.Marshal(v)
+	if err != nil {
+		return err.Error()
+	}
+	return string(data)
+}
+
+func (w *world) meta() metav1.ObjectMeta {
+	return metav1.ObjectMeta{Namespace: w.namespace, Name: "thing"}
+}
+
+func (w *world) configMap() *corev1.ConfigMap {
+	return &corev1.ConfigMap{ObjectMeta: w.meta(), Data: map[string]string{"a": "1"}}
+}
+
+func (w *world) widget() *api.Widget { return &api.Widget{ObjectMeta: w.meta()} }
+
+func (w *world) deployment() *appsv1.Deployment {
+	labels := map[string]string{"app": "web"}
+	return &appsv1.Deployment{ObjectMeta: w.meta(), Spec: appsv1.DeploymentSpec{
+		Selector: &metav1.LabelSelector{MatchLabels: labels},
+		Template: corev1.PodTemplateSpec{
+			ObjectMeta: metav1.ObjectMeta{Labels: labels},
+			Spec:       corev1.PodSpec{Containers: []corev1.Container{{Name: "app", Image: "web:1"}}},
+		},
+	}}
+}
+
+func (w *world) job() *batchv1.Job {
+	return &batchv1.Job{ObjectMeta: w.meta(), Spec: batchv1.JobSpec{Template: corev1.PodTemplateSpec{Spec: corev1.PodSpec{
+		RestartPolicy: corev1.RestartPolicyNever,
+		Containers:    []corev1.Container{{Name: "run", Image: "task:1", Args: []string{"a"}}},
+	}}}}
+}

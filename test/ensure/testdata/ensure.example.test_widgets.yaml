@@ -1,0 +1,143 @@
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    controller-gen.kubebuilder.io/version: v0.23.0
+  name: widgets.ensure.example.test
+spec:
+  group: ensure.example.test
+  names:
+    kind: Widget
+    listKind: WidgetList
+    plural: widgets
+    singular: widget
+  scope: Namespaced
+  versions:
+  - name: v1
+    schema:
+      openAPIV3Schema:
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            properties:
+              config:
+                x-kubernetes-preserve-unknown-fields: true
+              limits:
+                properties:
+                  cpu:
+                    format: int32
+                    type: integer
+                type: object
+              members:
+                items:
+                  properties:
+                    labels:
+                      additionalProperties:
+                        type: string
+                      type: object
+                    name:
+                      type: string
+                  required:
+                  - name
+                  type: object
+                type: array
+              ports:
+                items:
+                  properties:
+                    burst:
+                      properties:
+                        cpu:
+                          format: int32
+                          type: integer
+                      type: object
+                    limits:
+                      properties:
+                        cpu:
+                          format: int32
+                          type: integer
+                      type: object
+                    note:
+                      type: string
+                    port:
+                      format: int32
+                      type: integer
+                    protocol:
+                      default: TCP
+                      type: string
+                  required:
+                  - port
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - port
+                - protocol
+                x-kubernetes-list-type: map
+              rules:
+                items:
+                  properties:
+                    host:
+                      type: string
+                    weight:
+                      format: int32
+                      type: integer
+                  type: object
+                type: array
+              size:
+                default: 3
+                format: int32
+                type: integer
+              tags:
+                items:
+                  type: string
+                type: array
+                x-kubernetes-list-type: set
+              tokens:
+                items:
+                  type: string
+                type: array
+                x-kubernetes-list-type: set
+              tuning:
+                default:
+                  mode: Fast
+                properties:
+                  mode:
+                    default: Safe
+                    type: string
+                  retries:
+                    default: 2
+                    format: int32
+                    type: integer
+                type: object
+              zone:
+                maxLength: 64
+                type: string
+                x-kubernetes-validations:
+                - rule: self == oldSelf
+            type: object
+          status:
+            properties:
+              phase:
+                type: string
+            type: object
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}
