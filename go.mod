@@ -6,11 +6,11 @@ go 1.24.0
 require (
 	github.com/dave/jennifer v1.7.1
 	github.com/pmezard/go-difflib v1.0.0
+	golang.org/x/sync v0.8.0
 	golang.org/x/tools v0.24.1
 	k8s.io/gengo/v2 v2.0.0-20250604051438-85fd79dbfd9f
 )
 
 require (
 	golang.org/x/mod v0.20.0 // indirect
-	golang.org/x/sync v0.8.0 // indirect
 )

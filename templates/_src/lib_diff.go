@@ -81,6 +81,14 @@ func zzDiffLeaf[T any](d zzDiff, live, merged T, equal func(a, b T) bool) {
 	}
 }
 
+func zzDiffBy[T any](equal func(a, b T) bool) zzDiffer[T] {
+	return func(d zzDiff, live, merged *T) {
+		if !equal(*live, *merged) {
+			zzReport(d, live, merged)
+		}
+	}
+}
+
 func zzDiffPtr[T any](d zzDiff, live, merged *T, diff zzDiffer[T]) {
 	if live != nil && merged != nil {
 		diff(d, live, merged)

@@ -15,21 +15,27 @@ func deepCopies(s *plan.Shape) bool {
 	return isStruct && s.DeepCopy || s.Kind == plan.Quantity || s.Kind == plan.RawExtension || s.Kind == plan.RawJSON
 }
 
+// assigns reports whether to copy by assignment. A user's struct gets a helper even while that would do, so that
+// its first pointer or list changes one place.
+func assigns(s *plan.Shape) bool {
+	return s.Plain && (s.Kind != plan.Struct || s.Library)
+}
+
 // copyInto returns a statement that copies a value whole. No rule plays a part in that.
 func (g *generator) copyInto(s *plan.Shape, in, out operand) code {
 	assign := func(value code) code { return expr("$ = $", out.value(), value) }
 	switch {
-	case s.Plain:
+	case assigns(s):
 		return assign(in.value())
 	case deepCopies(s):
 		return expr("$($)", in.dot("DeepCopyInto").value(), out.address())
 	case s.Inside != nil:
 		return g.copyInto(s.Inside, in, out)
-	case s.Kind == plan.Bytes, s.Kind == plan.RawMessage, s.Kind == plan.Slice && s.Elem.Plain:
+	case s.Kind == plan.Bytes, s.Kind == plan.RawMessage, s.Kind == plan.Slice && assigns(s.Elem):
 		return assign(g.qual("slices", "slices", "Clone").Call(in.value()))
-	case s.Kind == plan.Map && s.Elem.Plain:
+	case s.Kind == plan.Map && assigns(s.Elem):
 		return assign(g.qual("maps", "maps", "Clone").Call(in.value()))
-	case s.Kind == plan.Pointer && s.Elem.Plain:
+	case s.Kind == plan.Pointer && assigns(s.Elem):
 		return assign(call("zzClonePtr", in.value()))
 	case s.Kind == plan.Slice:
 		return assign(call("zzCopyList", in.value(), g.copyFunc(s.Elem)))
@@ -45,7 +51,7 @@ func (g *generator) copyInto(s *plan.Shape, in, out operand) code {
 // copyFunc returns a func(in, out *T).
 func (g *generator) copyFunc(s *plan.Shape) code {
 	switch {
-	case s.Plain && (s.Kind != plan.Struct || s.Library):
+	case assigns(s):
 		return jen.Id("zzCopyValue")
 	case deepCopies(s):
 		return jen.Id("zzDeepCopy")
@@ -78,7 +84,7 @@ func (g *generator) copyFields(s *plan.Shape, in, out operand) []code {
 		body = []code{expr("*out = ${}", g.typ(s.Type))}
 	}
 	for _, m := range slices.Concat(s.Members, extras) {
-		if fromZero || !m.Shape.Plain {
+		if fromZero || !assigns(m.Shape) {
 			body = append(body, g.copyInto(m.Shape, in.dot(m.Var.Name()), out.dot(m.Var.Name())))
 		}
 	}

@@ -118,6 +118,8 @@ func (g *generator) diffItems(n *plan.Node) code {
 	switch {
 	case plainLeaf(item):
 		return jen.Id("zzDiffValue")
+	case leafEqual(item.Node) != "" && !item.Sensitive:
+		return expr("zzDiffBy[$]($)", g.typ(item.Node.Shape.Type), jen.Id(leafEqual(item.Node)))
 	case item.Node.Shape.Kind == plan.Struct && !item.Sensitive:
 		return g.diffStruct(item.Node)
 	}

@@ -6,8 +6,8 @@
 package emit
 
 import (
-	"bytes"
 	"go/token"
+	"strings"
 
 	"github.com/dave/jennifer/jen"
 
@@ -60,13 +60,13 @@ func File(pkg *plan.Package) ([]byte, diag.List) {
 
 	file := g.newFile()
 	for _, decl := range append(decls, library...) {
-		file.Add(decl).Line()
+		file.Op(boundary).Add(decl).Line()
 	}
-	var source bytes.Buffer
+	var source strings.Builder
 	err := file.Render(&source)
 	var out []byte
 	if err == nil {
-		out, err = tidy(source.Bytes())
+		out, err = tidy(source.String())
 	}
 	if err != nil {
 		g.problems.Addf(pkg.Roots[0].Pos, "the generated code is not valid Go: %v; please report this as a bug", err)

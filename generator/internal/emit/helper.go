@@ -22,7 +22,6 @@ type helperKey struct {
 	shape *plan.Shape
 	node  *plan.Node
 	slot  *plan.Slot
-	value *plan.Value
 }
 
 // helper is an unexported top-level declaration.
@@ -73,8 +72,8 @@ func (g *generator) helper(key helperKey, shape *plan.Shape, suffix string, buil
 
 // writeHelpers works through the queue, which grows as it goes.
 func (g *generator) writeHelpers() {
-	for i := 0; i < len(g.queue); i++ {
-		h := g.queue[i]
+	for done := 0; done != len(g.queue); done++ {
+		h := g.queue[done]
 		g.current, g.pos = h, h.pos
 		h.code = jen.Add(h.build(h.name))
 	}

@@ -148,8 +148,7 @@ func (g *generator) mergeNode(n *plan.Node, args []code, live, desired operand) 
 
 // mergeItems returns a function that merges two items of a list or map, or two targets of a pointer.
 func (g *generator) mergeItems(n *plan.Node, args []code) code {
-	switch {
-	case simpleSlot(n.Elem):
+	if simpleSlot(n.Elem) {
 		return jen.Id("zzMergeValue")
 	}
 	s := itemScope(merging, n, false)

@@ -66,7 +66,7 @@ func (g *generator) snapshot(root *plan.Root) []code {
 	}
 	body := []code{expr("merged := *live")}
 	for _, f := range n.Fields {
-		if !f.Shape.Plain {
+		if !assigns(f.Shape) {
 			body = append(body, g.copyInto(f.Shape, live.dot(f.Var.Name()), merged.dot(f.Var.Name())))
 		}
 	}

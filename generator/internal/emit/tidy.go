@@ -5,24 +5,48 @@ import (
 	"go/format"
 	"go/scanner"
 	"go/token"
+	"runtime"
 	"slices"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 )
 
 // maxWidth is the length in bytes beyond which a line is broken.
 const maxWidth = 120
 
-// tidy formats source, groups its imports and breaks its long lines.
-func tidy(source []byte) ([]byte, error) {
-	formatted, err := format.Source(source)
+// boundary stands between declarations until they are formatted. No Go source holds a NUL.
+const boundary = "\x00"
+
+// tidy formats source, groups its imports and breaks its long lines. It goes by declaration, which bounds its memory.
+func tidy(source string) ([]byte, error) {
+	parts := strings.Split(source, boundary)
+	parts[0] = strings.Join(groupImports(strings.SplitAfter(parts[0], "\n")), "")
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i := range parts {
+		group.Go(func() (err error) {
+			parts[i], err = tidyPart(parts[i])
+			return err
+		})
+	}
+	err := group.Wait()
+	return []byte(strings.Join(parts, "\n\n") + "\n"), err
+}
+
+func tidyPart(source string) (string, error) {
+	formatted, err := format.Source([]byte(strings.TrimSpace(source)))
 	if err != nil {
-		return nil, err
+		return "", err
 	}
-	var out bytes.Buffer
-	for _, line := range groupImports(strings.SplitAfter(string(formatted), "\n")) {
-		out.WriteString(wrap(line))
+	var wrapped bytes.Buffer
+	for line := range strings.Lines(string(formatted)) {
+		wrapped.WriteString(wrap(line))
 	}
-	return format.Source(out.Bytes())
+	if wrapped.Len() != len(formatted) {
+		formatted, err = format.Source(wrapped.Bytes())
+	}
+	return strings.TrimSpace(string(formatted)), err
 }
 
 // groupImports puts the standard library first.
@@ -62,7 +86,7 @@ func wrap(line string) string {
 		cost := -1
 		switch tok {
 		case token.LPAREN, token.LBRACK, token.LBRACE:
-			if depth++; tok == token.LPAREN && line[end] != ')' {
+			if depth++; tok == token.LPAREN && !strings.HasPrefix(line[end:], ")") {
 				cost = 4*depth + 7
 			}
 		case token.RPAREN, token.RBRACK, token.RBRACE:
@@ -74,7 +98,7 @@ func wrap(line string) string {
 		case token.COMMA:
 			cost = 4*depth + 2
 		}
-		if cost >= 0 && end <= maxWidth && end > indent+8 && line[end] != '\n' && (at == 0 || cost <= least) {
+		if cost >= 0 && end <= maxWidth && end > indent+8 && end < len(line)-1 && (at == 0 || cost <= least) {
 			at, least = end, cost
 		}
 	}

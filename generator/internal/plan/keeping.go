@@ -19,7 +19,8 @@ func (r *resolver) resolveKeeping() {
 		r.Ignore, r.spec.ignored, r.spec.preserve = true, true, false
 		return
 	}
-	if preserve != nil {
+	if preserve != nil && (preserve.Source == FromMarker || !r.released) {
+		r.spec.released = preserve.Off && preserve.Source == FromMarker
 		r.Origins = append(r.Origins, preserve.origin())
 		if r.spec.preserve = !preserve.Off; !preserve.Off {
 			r.checkIdentity(preserve, isKey)

@@ -21,6 +21,8 @@ type context struct {
 	exempt bool
 
 	preserve bool
+	// released is set below a user's preserve=false, which switches off the built-in ones there too.
+	released bool
 	ignored  bool
 	frozen   freeze
 	// unkeyed is set inside a list whose items have no identity, and frozenSet if it is frozen and unordered too.

@@ -80,6 +80,9 @@ func (r valueReader) read(text string, s *Shape) (*Value, error) {
 
 func (r valueReader) readList(v *Value, text string) error {
 	items, ok := marker.Items(text)
+	if !ok && strings.IndexAny(text, "{[") == 0 {
+		return fmt.Errorf("%q is not closed; write {a, b}", text)
+	}
 	if !ok {
 		items = marker.BareItems(text)
 	}
