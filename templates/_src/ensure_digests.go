@@ -100,7 +100,7 @@ func (s *zzSpot) digestedWhole() bool {
 // match reports whether desired has the same frozen value at s as when the digests were made, given
 // its digests now by path.
 func (d *zzDigests) match(s *zzSpot, now map[string][]byte) bool {
-	if d == nil || !s.has(zzIsFrozen) || s.has(zzIsSensitive) {
+	if !s.has(zzIsFrozen) || s.has(zzIsSensitive) {
 		return false
 	}
 	for above := s.parent; above != nil; above = above.parent {

@@ -15,8 +15,9 @@ func (c *zzCall[T, P]) keepAdmitted(draft *zzDraft[T], known zzLesson) error {
 	}
 	now := map[string][]byte{}
 	zzDigest(c.root(), desired, func(s *zzSpot, digest []byte) { now[s.path] = digest })
+	written := draft.record.digests(c.manager)
 	asWritten := func(change zzChange) bool {
-		return draft.record.Managers[c.manager].Frozen.match(change.zzSpot, now) ||
+		return slices.ContainsFunc(written, func(d *zzDigests) bool { return d.match(change.zzSpot, now) }) ||
 			slices.Contains(known.changes, c.memory.hashChange(change))
 	}
 	blend := func(pick func(zzChange) zzDoc) (*T, error) { return zzDecode[T](zzBlend(c.root(), live, merged, pick)) }

@@ -52,6 +52,16 @@ func (r zzRecord) released(manager string, wanted zzOwnedKeys) zzOwnedKeys {
 	return released
 }
 
+// digests returns the manager's digests. One that has not written yet goes by those of the others.
+func (r zzRecord) digests(manager string) (all []*zzDigests) {
+	for name, entry := range r.Managers {
+		if entry.Frozen != nil && (name == manager || r.Managers[manager].Frozen == nil) {
+			all = append(all, entry.Frozen)
+		}
+	}
+	return all
+}
+
 // nextRecord returns the annotation to send with obj. A later release's record is left as it is.
 func (c *zzCall[T, P]) nextRecord(record zzRecord, obj P) (string, error) {
 	if record.Version > zzRecordVersion {

@@ -13,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/resource"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
@@ -51,16 +52,16 @@ func mergeWithOverride(c client.Client) cases.Reconcile {
 	return updateIf(c, func(live, desired client.Object) (bool, error) {
 		desired.GetObjectKind().SetGroupVersionKind(live.GetObjectKind().GroupVersionKind())
 		before := live.DeepCopyObject()
-		err := mergo.Merge(live, desired, mergo.WithOverride, mergo.WithTransformers(wholeQuantities{}))
+		err := mergo.Merge(live, desired, mergo.WithOverride, mergo.WithTransformers(wholeValues{}))
 		return !equality.Semantic.DeepEqual(before, live), err
 	})
 }
 
-// wholeQuantities stops mergo from merging the inside of a quantity.
-type wholeQuantities struct{}
+// wholeValues stops mergo from merging the inside of a quantity or a time, and from overwriting one with zero.
+type wholeValues struct{}
 
-func (wholeQuantities) Transformer(t reflect.Type) func(dst, src reflect.Value) error {
-	if t != reflect.TypeFor[resource.Quantity]() {
+func (wholeValues) Transformer(t reflect.Type) func(dst, src reflect.Value) error {
+	if t != reflect.TypeFor[resource.Quantity]() && t != reflect.TypeFor[metav1.Time]() {
 		return nil
 	}
 	return func(dst, src reflect.Value) error {

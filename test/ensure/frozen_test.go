@@ -70,6 +70,15 @@ func TestAdmissionOfFrozenFields(t *testing.T) {
 	}
 }
 
+func TestRenamedManagerKeepsAdmittedFields(t *testing.T) {
+	w := newWorld(t)
+	desired := w.job()
+	w.admit(desired, `/spec/template/spec/containers/0/image: "mirror/task:1"`)
+	expect(w, w.EnsureJob, desired, kinds.EnsureCreated)
+	w.restart(kinds.WithManager("renamed"))
+	expect(w, w.EnsureJob, desired, kinds.EnsureUnchanged, recreate)
+}
+
 func TestAdmissionOfALargeFrozenField(t *testing.T) {
 	w := newWorld(t)
 	desired := w.job()

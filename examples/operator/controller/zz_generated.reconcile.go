@@ -4067,7 +4067,7 @@ func (s *zzSpot) digestedWhole() bool {
 // match reports whether desired has the same frozen value at s as when the digests were made, given
 // its digests now by path.
 func (d *zzDigests) match(s *zzSpot, now map[string][]byte) bool {
-	if d == nil || !s.has(zzIsFrozen) || s.has(zzIsSensitive) {
+	if !s.has(zzIsFrozen) || s.has(zzIsSensitive) {
 		return false
 	}
 	for above := s.parent; above != nil; above = above.parent {
@@ -4097,8 +4097,9 @@ func (c *zzCall[T, P]) keepAdmitted(draft *zzDraft[T], known zzLesson) error {
 	}
 	now := map[string][]byte{}
 	zzDigest(c.root(), desired, func(s *zzSpot, digest []byte) { now[s.path] = digest })
+	written := draft.record.digests(c.manager)
 	asWritten := func(change zzChange) bool {
-		return draft.record.Managers[c.manager].Frozen.match(change.zzSpot, now) ||
+		return slices.ContainsFunc(written, func(d *zzDigests) bool { return d.match(change.zzSpot, now) }) ||
 			slices.Contains(known.changes, c.memory.hashChange(change))
 	}
 	blend := func(pick func(zzChange) zzDoc) (*T, error) { return zzDecode[T](zzBlend(c.root(), live, merged, pick)) }
@@ -4803,6 +4804,16 @@ func (r zzRecord) released(manager string, wanted zzOwnedKeys) zzOwnedKeys {
 		}
 	}
 	return released
+}
+
+// digests returns the manager's digests. One that has not written yet goes by those of the others.
+func (r zzRecord) digests(manager string) (all []*zzDigests) {
+	for name, entry := range r.Managers {
+		if entry.Frozen != nil && (name == manager || r.Managers[manager].Frozen == nil) {
+			all = append(all, entry.Frozen)
+		}
+	}
+	return all
 }
 
 // nextRecord returns the annotation to send with obj. A later release's record is left as it is.
