@@ -134,17 +134,16 @@ func (o oracle) compareWithServer(t *testing.T, live, desired client.Object) (ve
 		if apierrors.IsConflict(err) {
 			return verdict{}, err
 		}
-		accepted(t, nil, err)
 	}
-	v := verdict{refused: refusal != nil}
+	v := verdict{refused: !accepted(t, nil, refusal)}
 	switch {
-	case len(ours) > 0 && refusal == nil:
+	case len(ours) > 0 && !v.refused:
 		v.fault = fmt.Sprintf("%s: %v", onlyWeRefuse, ours)
-	case len(ours) == 0 && refusal != nil:
+	case len(ours) == 0 && v.refused:
 		v.fault = fmt.Sprintf("%s: %.400v", onlyServerRefuses, refusal)
-	case (refusal == nil) != (replaceRefusal == nil):
+	case v.refused == accepted(t, nil, replaceRefusal):
 		v.fault = fmt.Sprintf("%s: got %.400v, not %.400v", notAsReplace, refusal, replaceRefusal)
-	case refusal != nil:
+	case v.refused: // by all three
 	case !o.equal(reconciled, desired):
 		v.fault = fmt.Sprintf("%s: %q", staysDifferent, o.diff(reconciled, desired))
 	default:
@@ -184,13 +183,15 @@ func content(t *testing.T, obj client.Object) map[string]cases.Value {
 // exception is an update that only the server refuses. The manual's page on built-in kinds lists each.
 type exception struct {
 	kind, fixture, pointer string
-	// before is the first minor version of the server that agrees, if there is one.
+	// before is a minor version of the server from which on there is no exception.
 	before int
 }
 
 var exceptions = []exception{
 	{kind: "Service", fixture: "headless", pointer: "/spec/selector"},
 	{kind: "PersistentVolumeClaim", fixture: "class-annotation", pointer: "/metadata/annotations"},
+	{kind: "PersistentVolumeClaim", fixture: "bound", pointer: "/spec/resources/requests/storage", before: 34},
+	{kind: "StatefulSet", fixture: "rich", pointer: "/spec/revisionHistoryLimit", before: 34},
 }
 
 func (o oracle) isException(edits cases.Edits, fault string) bool {

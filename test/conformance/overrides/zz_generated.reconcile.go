@@ -661,8 +661,7 @@ func zzDiffAffinityInPod(d zzDiff, live, merged *corev1.Affinity) {
 }
 
 func zzDiffAggregationRule(d zzDiff, live, merged *rbacv1.AggregationRule) {
-	zzDiffList(d.at("clusterRoleSelectors"), live.ClusterRoleSelectors, merged.ClusterRoleSelectors,
-		zzDiffLabelSelector)
+	zzDiffList(d.at("clusterRoleSelectors"), live.ClusterRoleSelectors, merged.ClusterRoleSelectors, zzDiffLabelSelector)
 }
 
 func zzDiffAppArmorProfile(d zzDiff, live, merged *corev1.AppArmorProfile) {
@@ -683,12 +682,6 @@ func zzDiffAzureFileVolumeSource(d zzDiff, live, merged *corev1.AzureFileVolumeS
 	zzDiffField(d.at("secretName"), live.SecretName, merged.SecretName)
 	zzDiffField(d.at("shareName"), live.ShareName, merged.ShareName)
 	zzDiffField(d.at("readOnly"), live.ReadOnly, merged.ReadOnly)
-}
-
-func zzDiffByteListItem(d zzDiff, live, merged *[]byte) {
-	if !zzEqualBytes(*live, *merged) {
-		zzReport(d, live, merged)
-	}
 }
 
 func zzDiffCSIVolumeSource(d zzDiff, live, merged *corev1.CSIVolumeSource) {
@@ -771,15 +764,13 @@ func zzDiffContainer(d zzDiff, live, merged *corev1.Container) {
 	zzDiffValueList(d.at("command"), live.Command, merged.Command)
 	zzDiffValueList(d.at("args"), live.Args, merged.Args)
 	zzDiffField(d.at("workingDir"), live.WorkingDir, merged.WorkingDir)
-	zzDiffLabeled(d.at("ports"), live.Ports, merged.Ports, zzKeyContainerPort, zzLabelContainerPort,
-		zzDiffContainerPort)
+	zzDiffLabeled(d.at("ports"), live.Ports, merged.Ports, zzKeyContainerPort, zzLabelContainerPort, zzDiffContainerPort)
 	zzDiffList(d.at("envFrom"), live.EnvFrom, merged.EnvFrom, zzDiffEnvFromSource)
 	zzDiffKeyed(d.at("env"), live.Env, merged.Env, "name", zzKeyEnvVar, zzDiffEnvVar)
 	zzDiffResourceRequirements(d.at("resources"), &live.Resources, &merged.Resources)
 	zzDiffList(d.at("resizePolicy"), live.ResizePolicy, merged.ResizePolicy, zzDiffContainerResizePolicy)
 	zzDiffValue(d.at("restartPolicy"), live.RestartPolicy, merged.RestartPolicy)
-	zzDiffList(d.at("restartPolicyRules"), live.RestartPolicyRules, merged.RestartPolicyRules,
-		zzDiffContainerRestartRule)
+	zzDiffList(d.at("restartPolicyRules"), live.RestartPolicyRules, merged.RestartPolicyRules, zzDiffContainerRestartRule)
 	zzDiffKeyed(d.at("volumeMounts"), live.VolumeMounts, merged.VolumeMounts, "mountPath", zzKeyVolumeMount,
 		zzDiffVolumeMount)
 	zzDiffKeyed(d.at("volumeDevices"), live.VolumeDevices, merged.VolumeDevices, "devicePath", zzKeyVolumeDevice,
@@ -930,7 +921,7 @@ func zzDiffDownwardAPIVolumeSource(d zzDiff, live, merged *corev1.DownwardAPIVol
 
 func zzDiffEmptyDirVolumeSource(d zzDiff, live, merged *corev1.EmptyDirVolumeSource) {
 	zzDiffField(d.at("medium"), live.Medium, merged.Medium)
-	zzDiffPtr(d.at("sizeLimit"), live.SizeLimit, merged.SizeLimit, zzDiffQuantityItem2)
+	zzDiffPtr(d.at("sizeLimit"), live.SizeLimit, merged.SizeLimit, zzDiffBy[resource.Quantity](zzEqualQuantity))
 	zzDiffValue(d.at("mode"), live.Mode, merged.Mode)
 }
 
@@ -965,15 +956,13 @@ func zzDiffEphemeralContainerCommon(d zzDiff, live, merged *corev1.EphemeralCont
 	zzDiffValueList(d.at("command"), live.Command, merged.Command)
 	zzDiffValueList(d.at("args"), live.Args, merged.Args)
 	zzDiffField(d.at("workingDir"), live.WorkingDir, merged.WorkingDir)
-	zzDiffLabeled(d.at("ports"), live.Ports, merged.Ports, zzKeyContainerPort, zzLabelContainerPort,
-		zzDiffContainerPort)
+	zzDiffLabeled(d.at("ports"), live.Ports, merged.Ports, zzKeyContainerPort, zzLabelContainerPort, zzDiffContainerPort)
 	zzDiffList(d.at("envFrom"), live.EnvFrom, merged.EnvFrom, zzDiffEnvFromSource)
 	zzDiffKeyed(d.at("env"), live.Env, merged.Env, "name", zzKeyEnvVar, zzDiffEnvVar)
 	zzDiffResourceRequirements(d.at("resources"), &live.Resources, &merged.Resources)
 	zzDiffList(d.at("resizePolicy"), live.ResizePolicy, merged.ResizePolicy, zzDiffContainerResizePolicy)
 	zzDiffValue(d.at("restartPolicy"), live.RestartPolicy, merged.RestartPolicy)
-	zzDiffList(d.at("restartPolicyRules"), live.RestartPolicyRules, merged.RestartPolicyRules,
-		zzDiffContainerRestartRule)
+	zzDiffList(d.at("restartPolicyRules"), live.RestartPolicyRules, merged.RestartPolicyRules, zzDiffContainerRestartRule)
 	zzDiffKeyed(d.at("volumeMounts"), live.VolumeMounts, merged.VolumeMounts, "mountPath", zzKeyVolumeMount,
 		zzDiffVolumeMount)
 	zzDiffKeyed(d.at("volumeDevices"), live.VolumeDevices, merged.VolumeDevices, "devicePath", zzKeyVolumeDevice,
@@ -1018,12 +1007,6 @@ func zzDiffFCVolumeSource(d zzDiff, live, merged *corev1.FCVolumeSource) {
 	zzDiffValueList(d.at("wwids"), live.WWIDs, merged.WWIDs)
 }
 
-func zzDiffFieldsV1Item(d zzDiff, live, merged *metav1.FieldsV1) {
-	if !zzEqualFieldsV1(*live, *merged) {
-		zzReport(d, live, merged)
-	}
-}
-
 func zzDiffFileKeySelector(d zzDiff, live, merged *corev1.FileKeySelector) {
 	zzDiffField(d.at("volumeName"), live.VolumeName, merged.VolumeName)
 	zzDiffField(d.at("path"), live.Path, merged.Path)
@@ -1037,12 +1020,6 @@ func zzDiffFlexVolumeSource(d zzDiff, live, merged *corev1.FlexVolumeSource) {
 	zzDiffPtr(d.at("secretRef"), live.SecretRef, merged.SecretRef, zzDiffLocalObjectReference)
 	zzDiffField(d.at("readOnly"), live.ReadOnly, merged.ReadOnly)
 	zzDiffMap(d.at("options"), live.Options, merged.Options, zzDiffValue)
-}
-
-func zzDiffFloat64Item(d zzDiff, live, merged *float64) {
-	if !zzEqualFloat(*live, *merged) {
-		zzReport(d, live, merged)
-	}
 }
 
 func zzDiffFlockerVolumeSource(d zzDiff, live, merged *corev1.FlockerVolumeSource) {
@@ -1164,18 +1141,6 @@ func zzDiffIngressTLS(d zzDiff, live, merged *networkingv1.IngressTLS) {
 	zzDiffField(d.at("secretName"), live.SecretName, merged.SecretName)
 }
 
-func zzDiffInt64Item(d zzDiff, live, merged *int64) {
-	if !zzSameGracePeriod(*live, *merged) {
-		zzReport(d, live, merged)
-	}
-}
-
-func zzDiffIntOrStringItem(d zzDiff, live, merged *intstr.IntOrString) {
-	if !zzEqualIntOrString(*live, *merged) {
-		zzReport(d, live, merged)
-	}
-}
-
 func zzDiffJSONItem(d zzDiff, live, merged *apiextensionsv1.JSON) {
 	if !zzEqualJSON(live.Raw, merged.Raw) {
 		zzReport(d, live, merged)
@@ -1191,9 +1156,9 @@ func zzDiffJSONSchemaProps(d zzDiff, live, merged *apiextensionsv1.JSONSchemaPro
 	zzDiffField(d.at("format"), live.Format, merged.Format)
 	zzDiffField(d.at("title"), live.Title, merged.Title)
 	zzDiffPtr(d.at("default"), live.Default, merged.Default, zzDiffJSONItem)
-	zzDiffPtr(d.at("maximum"), live.Maximum, merged.Maximum, zzDiffFloat64Item)
+	zzDiffPtr(d.at("maximum"), live.Maximum, merged.Maximum, zzDiffBy[float64](zzEqualFloat))
 	zzDiffField(d.at("exclusiveMaximum"), live.ExclusiveMaximum, merged.ExclusiveMaximum)
-	zzDiffPtr(d.at("minimum"), live.Minimum, merged.Minimum, zzDiffFloat64Item)
+	zzDiffPtr(d.at("minimum"), live.Minimum, merged.Minimum, zzDiffBy[float64](zzEqualFloat))
 	zzDiffField(d.at("exclusiveMinimum"), live.ExclusiveMinimum, merged.ExclusiveMinimum)
 	zzDiffValue(d.at("maxLength"), live.MaxLength, merged.MaxLength)
 	zzDiffValue(d.at("minLength"), live.MinLength, merged.MinLength)
@@ -1201,7 +1166,7 @@ func zzDiffJSONSchemaProps(d zzDiff, live, merged *apiextensionsv1.JSONSchemaPro
 	zzDiffValue(d.at("maxItems"), live.MaxItems, merged.MaxItems)
 	zzDiffValue(d.at("minItems"), live.MinItems, merged.MinItems)
 	zzDiffField(d.at("uniqueItems"), live.UniqueItems, merged.UniqueItems)
-	zzDiffPtr(d.at("multipleOf"), live.MultipleOf, merged.MultipleOf, zzDiffFloat64Item)
+	zzDiffPtr(d.at("multipleOf"), live.MultipleOf, merged.MultipleOf, zzDiffBy[float64](zzEqualFloat))
 	zzDiffWholeList(d.at("enum"), live.Enum, merged.Enum, zzEqualList(live.Enum, merged.Enum, zzEqualJSONItem))
 	zzDiffValue(d.at("maxProperties"), live.MaxProperties, merged.MaxProperties)
 	zzDiffValue(d.at("minProperties"), live.MinProperties, merged.MinProperties)
@@ -1221,8 +1186,7 @@ func zzDiffJSONSchemaProps(d zzDiff, live, merged *apiextensionsv1.JSONSchemaPro
 	zzDiffPtr(d.at("externalDocs"), live.ExternalDocs, merged.ExternalDocs, zzDiffExternalDocumentation)
 	zzDiffPtr(d.at("example"), live.Example, merged.Example, zzDiffJSONItem)
 	zzDiffField(d.at("nullable"), live.Nullable, merged.Nullable)
-	zzDiffValue(d.at("x-kubernetes-preserve-unknown-fields"), live.XPreserveUnknownFields,
-		merged.XPreserveUnknownFields)
+	zzDiffValue(d.at("x-kubernetes-preserve-unknown-fields"), live.XPreserveUnknownFields, merged.XPreserveUnknownFields)
 	zzDiffField(d.at("x-kubernetes-embedded-resource"), live.XEmbeddedResource, merged.XEmbeddedResource)
 	zzDiffField(d.at("x-kubernetes-int-or-string"), live.XIntOrString, merged.XIntOrString)
 	zzDiffValueList(d.at("x-kubernetes-list-map-keys"), live.XListMapKeys, merged.XListMapKeys)
@@ -1327,9 +1291,9 @@ func zzDiffManagedFieldsEntry(d zzDiff, live, merged *metav1.ManagedFieldsEntry)
 	zzDiffField(d.at("manager"), live.Manager, merged.Manager)
 	zzDiffField(d.at("operation"), live.Operation, merged.Operation)
 	zzDiffField(d.at("apiVersion"), live.APIVersion, merged.APIVersion)
-	zzDiffPtr(d.at("time"), live.Time, merged.Time, zzDiffTimeItem)
+	zzDiffPtr(d.at("time"), live.Time, merged.Time, zzDiffBy[metav1.Time](zzEqualTime))
 	zzDiffField(d.at("fieldsType"), live.FieldsType, merged.FieldsType)
-	zzDiffPtr(d.at("fieldsV1"), live.FieldsV1, merged.FieldsV1, zzDiffFieldsV1Item)
+	zzDiffPtr(d.at("fieldsV1"), live.FieldsV1, merged.FieldsV1, zzDiffBy[metav1.FieldsV1](zzEqualFieldsV1))
 	zzDiffField(d.at("subresource"), live.Subresource, merged.Subresource)
 }
 
@@ -1345,9 +1309,8 @@ func zzDiffNFSVolumeSource(d zzDiff, live, merged *corev1.NFSVolumeSource) {
 }
 
 func zzDiffNodeAffinity(d zzDiff, live, merged *corev1.NodeAffinity) {
-	zzDiffPtr(d.at("requiredDuringSchedulingIgnoredDuringExecution"),
-		live.RequiredDuringSchedulingIgnoredDuringExecution, merged.RequiredDuringSchedulingIgnoredDuringExecution,
-		zzDiffNodeSelector)
+	zzDiffPtr(d.at("requiredDuringSchedulingIgnoredDuringExecution"), live.RequiredDuringSchedulingIgnoredDuringExecution,
+		merged.RequiredDuringSchedulingIgnoredDuringExecution, zzDiffNodeSelector)
 	zzDiffList(d.at("preferredDuringSchedulingIgnoredDuringExecution"),
 		live.PreferredDuringSchedulingIgnoredDuringExecution, merged.PreferredDuringSchedulingIgnoredDuringExecution,
 		zzDiffPreferredSchedulingTerm)
@@ -1382,7 +1345,8 @@ func zzDiffObjectMeta(d zzDiff, live, merged *metav1.ObjectMeta) {
 	zzDiffField(d.at("resourceVersion"), live.ResourceVersion, merged.ResourceVersion)
 	zzDiffField(d.at("generation"), live.Generation, merged.Generation)
 	zzDiffLeaf(d.at("creationTimestamp"), live.CreationTimestamp, merged.CreationTimestamp, zzEqualTime)
-	zzDiffPtr(d.at("deletionTimestamp"), live.DeletionTimestamp, merged.DeletionTimestamp, zzDiffTimeItem)
+	zzDiffPtr(d.at("deletionTimestamp"), live.DeletionTimestamp, merged.DeletionTimestamp,
+		zzDiffBy[metav1.Time](zzEqualTime))
 	zzDiffValue(d.at("deletionGracePeriodSeconds"), live.DeletionGracePeriodSeconds, merged.DeletionGracePeriodSeconds)
 	zzDiffMap(d.at("labels"), live.Labels, merged.Labels, zzDiffValue)
 	zzDiffMap(d.at("annotations"), live.Annotations, merged.Annotations, zzDiffValue)
@@ -1457,18 +1421,16 @@ func zzDiffPod(d zzDiff, live, merged *corev1.Pod) {
 }
 
 func zzDiffPodAffinity(d zzDiff, live, merged *corev1.PodAffinity) {
-	zzDiffList(d.at("requiredDuringSchedulingIgnoredDuringExecution"),
-		live.RequiredDuringSchedulingIgnoredDuringExecution, merged.RequiredDuringSchedulingIgnoredDuringExecution,
-		zzDiffPodAffinityTerm)
+	zzDiffList(d.at("requiredDuringSchedulingIgnoredDuringExecution"), live.RequiredDuringSchedulingIgnoredDuringExecution,
+		merged.RequiredDuringSchedulingIgnoredDuringExecution, zzDiffPodAffinityTerm)
 	zzDiffList(d.at("preferredDuringSchedulingIgnoredDuringExecution"),
 		live.PreferredDuringSchedulingIgnoredDuringExecution, merged.PreferredDuringSchedulingIgnoredDuringExecution,
 		zzDiffWeightedPodAffinityTerm)
 }
 
 func zzDiffPodAffinityInPod(d zzDiff, live, merged *corev1.PodAffinity) {
-	zzDiffList(d.at("requiredDuringSchedulingIgnoredDuringExecution"),
-		live.RequiredDuringSchedulingIgnoredDuringExecution, merged.RequiredDuringSchedulingIgnoredDuringExecution,
-		zzDiffPodAffinityTermInPod)
+	zzDiffList(d.at("requiredDuringSchedulingIgnoredDuringExecution"), live.RequiredDuringSchedulingIgnoredDuringExecution,
+		merged.RequiredDuringSchedulingIgnoredDuringExecution, zzDiffPodAffinityTermInPod)
 	zzDiffList(d.at("preferredDuringSchedulingIgnoredDuringExecution"),
 		live.PreferredDuringSchedulingIgnoredDuringExecution, merged.PreferredDuringSchedulingIgnoredDuringExecution,
 		zzDiffWeightedPodAffinityTermInPod)
@@ -1494,18 +1456,16 @@ func zzDiffPodAffinityTermInPod(d zzDiff, live, merged *corev1.PodAffinityTerm) 
 }
 
 func zzDiffPodAntiAffinity(d zzDiff, live, merged *corev1.PodAntiAffinity) {
-	zzDiffList(d.at("requiredDuringSchedulingIgnoredDuringExecution"),
-		live.RequiredDuringSchedulingIgnoredDuringExecution, merged.RequiredDuringSchedulingIgnoredDuringExecution,
-		zzDiffPodAffinityTerm)
+	zzDiffList(d.at("requiredDuringSchedulingIgnoredDuringExecution"), live.RequiredDuringSchedulingIgnoredDuringExecution,
+		merged.RequiredDuringSchedulingIgnoredDuringExecution, zzDiffPodAffinityTerm)
 	zzDiffList(d.at("preferredDuringSchedulingIgnoredDuringExecution"),
 		live.PreferredDuringSchedulingIgnoredDuringExecution, merged.PreferredDuringSchedulingIgnoredDuringExecution,
 		zzDiffWeightedPodAffinityTerm)
 }
 
 func zzDiffPodAntiAffinityInPod(d zzDiff, live, merged *corev1.PodAntiAffinity) {
-	zzDiffList(d.at("requiredDuringSchedulingIgnoredDuringExecution"),
-		live.RequiredDuringSchedulingIgnoredDuringExecution, merged.RequiredDuringSchedulingIgnoredDuringExecution,
-		zzDiffPodAffinityTermInPod)
+	zzDiffList(d.at("requiredDuringSchedulingIgnoredDuringExecution"), live.RequiredDuringSchedulingIgnoredDuringExecution,
+		merged.RequiredDuringSchedulingIgnoredDuringExecution, zzDiffPodAffinityTermInPod)
 	zzDiffList(d.at("preferredDuringSchedulingIgnoredDuringExecution"),
 		live.PreferredDuringSchedulingIgnoredDuringExecution, merged.PreferredDuringSchedulingIgnoredDuringExecution,
 		zzDiffWeightedPodAffinityTermInPod)
@@ -1633,7 +1593,7 @@ func zzDiffPodSpec(d zzDiff, live, merged *corev1.PodSpec) {
 	zzDiffValue(d.at("runtimeClassName"), live.RuntimeClassName, merged.RuntimeClassName)
 	zzDiffValue(d.at("enableServiceLinks"), live.EnableServiceLinks, merged.EnableServiceLinks)
 	zzDiffValue(d.at("preemptionPolicy"), live.PreemptionPolicy, merged.PreemptionPolicy)
-	zzDiffMap(d.at("overhead"), live.Overhead, merged.Overhead, zzDiffQuantityItem)
+	zzDiffMap(d.at("overhead"), live.Overhead, merged.Overhead, zzDiffBy[resource.Quantity](zzEqualMilli))
 	zzDiffLabeled(d.at("topologySpreadConstraints"), live.TopologySpreadConstraints, merged.TopologySpreadConstraints,
 		zzKeyTopologySpreadConstraint, zzLabelTopologySpreadConstraint, zzDiffTopologySpreadConstraint)
 	zzDiffValue(d.at("setHostnameAsFQDN"), live.SetHostnameAsFQDN, merged.SetHostnameAsFQDN)
@@ -1659,7 +1619,7 @@ func zzDiffPodSpecInStrictPod(d zzDiff, live, merged *corev1.PodSpec) {
 		zzKeyEphemeralContainer, zzDiffEphemeralContainer)
 	zzDiffField(d.at("restartPolicy"), live.RestartPolicy, merged.RestartPolicy)
 	zzDiffPtr(d.at("terminationGracePeriodSeconds"), live.TerminationGracePeriodSeconds,
-		merged.TerminationGracePeriodSeconds, zzDiffInt64Item)
+		merged.TerminationGracePeriodSeconds, zzDiffBy[int64](zzSameGracePeriod))
 	zzDiffValue(d.at("activeDeadlineSeconds"), live.ActiveDeadlineSeconds, merged.ActiveDeadlineSeconds)
 	zzDiffField(d.at("dnsPolicy"), live.DNSPolicy, merged.DNSPolicy)
 	zzDiffMap(d.at("nodeSelector"), live.NodeSelector, merged.NodeSelector, zzDiffValue)
@@ -1689,7 +1649,7 @@ func zzDiffPodSpecInStrictPod(d zzDiff, live, merged *corev1.PodSpec) {
 	zzDiffValue(d.at("runtimeClassName"), live.RuntimeClassName, merged.RuntimeClassName)
 	zzDiffValue(d.at("enableServiceLinks"), live.EnableServiceLinks, merged.EnableServiceLinks)
 	zzDiffValue(d.at("preemptionPolicy"), live.PreemptionPolicy, merged.PreemptionPolicy)
-	zzDiffMap(d.at("overhead"), live.Overhead, merged.Overhead, zzDiffQuantityItem)
+	zzDiffMap(d.at("overhead"), live.Overhead, merged.Overhead, zzDiffBy[resource.Quantity](zzEqualMilli))
 	zzDiffLabeled(d.at("topologySpreadConstraints"), live.TopologySpreadConstraints, merged.TopologySpreadConstraints,
 		zzKeyTopologySpreadConstraint, zzLabelTopologySpreadConstraint, zzDiffTopologySpreadConstraintInPod)
 	zzDiffValue(d.at("setHostnameAsFQDN"), live.SetHostnameAsFQDN, merged.SetHostnameAsFQDN)
@@ -1754,18 +1714,6 @@ func zzDiffProjectedVolumeSource(d zzDiff, live, merged *corev1.ProjectedVolumeS
 	zzDiffValue(d.at("defaultUser"), live.DefaultUser, merged.DefaultUser)
 }
 
-func zzDiffQuantityItem(d zzDiff, live, merged *resource.Quantity) {
-	if !zzEqualMilli(*live, *merged) {
-		zzReport(d, live, merged)
-	}
-}
-
-func zzDiffQuantityItem2(d zzDiff, live, merged *resource.Quantity) {
-	if !zzEqualQuantity(*live, *merged) {
-		zzReport(d, live, merged)
-	}
-}
-
 func zzDiffQuobyteVolumeSource(d zzDiff, live, merged *corev1.QuobyteVolumeSource) {
 	zzDiffField(d.at("registry"), live.Registry, merged.Registry)
 	zzDiffField(d.at("volume"), live.Volume, merged.Volume)
@@ -1798,14 +1746,15 @@ func zzDiffResourceFieldSelector(d zzDiff, live, merged *corev1.ResourceFieldSel
 }
 
 func zzDiffResourceRequirements(d zzDiff, live, merged *corev1.ResourceRequirements) {
-	zzDiffMap(d.at("limits"), live.Limits, merged.Limits, zzDiffQuantityItem)
-	zzDiffMap(d.at("requests"), live.Requests, merged.Requests, zzDiffQuantityItem)
+	zzDiffMap(d.at("limits"), live.Limits, merged.Limits, zzDiffBy[resource.Quantity](zzEqualMilli))
+	zzDiffMap(d.at("requests"), live.Requests, merged.Requests, zzDiffBy[resource.Quantity](zzEqualMilli))
 	zzDiffKeyed(d.at("claims"), live.Claims, merged.Claims, "name", zzKeyResourceClaim, zzDiffResourceClaim)
 }
 
 func zzDiffRollingUpdateDeployment(d zzDiff, live, merged *appsv1.RollingUpdateDeployment) {
-	zzDiffPtr(d.at("maxUnavailable"), live.MaxUnavailable, merged.MaxUnavailable, zzDiffIntOrStringItem)
-	zzDiffPtr(d.at("maxSurge"), live.MaxSurge, merged.MaxSurge, zzDiffIntOrStringItem)
+	zzDiffPtr(d.at("maxUnavailable"), live.MaxUnavailable, merged.MaxUnavailable,
+		zzDiffBy[intstr.IntOrString](zzEqualIntOrString))
+	zzDiffPtr(d.at("maxSurge"), live.MaxSurge, merged.MaxSurge, zzDiffBy[intstr.IntOrString](zzEqualIntOrString))
 }
 
 func zzDiffRule(d zzDiff, live, merged *admissionregistrationv1.Rule) {
@@ -1848,7 +1797,7 @@ func zzDiffSeccompProfile(d zzDiff, live, merged *corev1.SeccompProfile) {
 func zzDiffSecret(d zzDiff, live, merged *corev1.Secret) {
 	zzDiffObjectMetaInStrictDeployment(d.at("metadata"), &live.ObjectMeta, &merged.ObjectMeta)
 	zzDiffValue(d.at("immutable"), live.Immutable, merged.Immutable)
-	zzDiffMap(d.at("data").sensitive(), live.Data, merged.Data, zzDiffByteListItem)
+	zzDiffMap(d.at("data").sensitive(), live.Data, merged.Data, zzDiffBy[[]byte](zzEqualBytes))
 	zzDiffMap(d.at("stringData").sensitive(), live.StringData, merged.StringData, zzDiffValue)
 	zzDiffField(d.at("type"), live.Type, merged.Type)
 }
@@ -2012,12 +1961,6 @@ func zzDiffTCPSocketAction(d zzDiff, live, merged *corev1.TCPSocketAction) {
 	zzDiffField(d.at("host"), live.Host, merged.Host)
 }
 
-func zzDiffTimeItem(d zzDiff, live, merged *metav1.Time) {
-	if !zzEqualTime(*live, *merged) {
-		zzReport(d, live, merged)
-	}
-}
-
 func zzDiffToleration(d zzDiff, live, merged *corev1.Toleration) {
 	zzDiffField(d.at("key"), live.Key, merged.Key)
 	zzDiffField(d.at("operator"), live.Operator, merged.Operator)
@@ -2084,8 +2027,7 @@ func zzDiffValidatingWebhook(d zzDiff, live, merged *admissionregistrationv1.Val
 func zzDiffValidatingWebhookConfiguration(d zzDiff, live,
 	merged *admissionregistrationv1.ValidatingWebhookConfiguration) {
 	zzDiffObjectMetaInStrictDeployment(d.at("metadata"), &live.ObjectMeta, &merged.ObjectMeta)
-	zzDiffKeyed(d.at("webhooks"), live.Webhooks, merged.Webhooks, "name", zzKeyValidatingWebhook,
-		zzDiffValidatingWebhook)
+	zzDiffKeyed(d.at("webhooks"), live.Webhooks, merged.Webhooks, "name", zzKeyValidatingWebhook, zzDiffValidatingWebhook)
 }
 
 func zzDiffValidationRule(d zzDiff, live, merged *apiextensionsv1.ValidationRule) {
@@ -2130,8 +2072,8 @@ func zzDiffVolumeProjection(d zzDiff, live, merged *corev1.VolumeProjection) {
 }
 
 func zzDiffVolumeResourceRequirements(d zzDiff, live, merged *corev1.VolumeResourceRequirements) {
-	zzDiffMap(d.at("limits"), live.Limits, merged.Limits, zzDiffQuantityItem)
-	zzDiffMap(d.at("requests"), live.Requests, merged.Requests, zzDiffQuantityItem)
+	zzDiffMap(d.at("limits"), live.Limits, merged.Limits, zzDiffBy[resource.Quantity](zzEqualMilli))
+	zzDiffMap(d.at("requests"), live.Requests, merged.Requests, zzDiffBy[resource.Quantity](zzEqualMilli))
 }
 
 func zzDiffVolumeSource(d zzDiff, live, merged *corev1.VolumeSource) {
@@ -2446,8 +2388,7 @@ func zzEqualContainerInPod(live, desired *corev1.Container, ifUsesHostNetwork, i
 		(live.ImagePullPolicy == desired.ImagePullPolicy ||
 			zzEqualOr(live.ImagePullPolicy, desired.ImagePullPolicy, zzContainerPullPolicy(live))) &&
 		// SecurityContext: preserve on a condition
-		zzEqualContainerSecurityContextWhen(live, desired, ifUsesHostNetwork, ifLimitRangeApplied,
-			ifHasAppArmorAnnotation) &&
+		zzEqualContainerSecurityContextWhen(live, desired, ifUsesHostNetwork, ifLimitRangeApplied, ifHasAppArmorAnnotation) &&
 		live.Stdin == desired.Stdin &&
 		live.StdinOnce == desired.StdinOnce &&
 		live.TTY == desired.TTY
@@ -2733,8 +2674,7 @@ func zzEqualEnvVarSource(live, desired *corev1.EnvVarSource) bool {
 }
 
 func zzEqualEnvVarSourcePreserved(live, desired *corev1.EnvVarSource) bool {
-	return (desired.FieldRef == nil ||
-		zzEqualPtr(live.FieldRef, desired.FieldRef, zzEqualObjectFieldSelectorPreserved)) &&
+	return (desired.FieldRef == nil || zzEqualPtr(live.FieldRef, desired.FieldRef, zzEqualObjectFieldSelectorPreserved)) &&
 		(desired.ResourceFieldRef == nil ||
 			zzEqualPtr(live.ResourceFieldRef, desired.ResourceFieldRef, zzEqualResourceFieldSelectorPreserved)) &&
 		(desired.ConfigMapKeyRef == nil ||
@@ -2796,10 +2736,8 @@ func zzEqualEphemeralContainerCommonPreserved(live, desired *corev1.EphemeralCon
 			zzEqualVolumeMountPreserved) &&
 		zzEqualPaired(live.VolumeDevices, desired.VolumeDevices, zzByKey(zzKeyVolumeDevice).inOrder().keepingOthers(),
 			zzEqualVolumeDevice) &&
-		(desired.LivenessProbe == nil ||
-			zzEqualPtr(live.LivenessProbe, desired.LivenessProbe, zzEqualProbePreserved)) &&
-		(desired.ReadinessProbe == nil ||
-			zzEqualPtr(live.ReadinessProbe, desired.ReadinessProbe, zzEqualProbePreserved)) &&
+		(desired.LivenessProbe == nil || zzEqualPtr(live.LivenessProbe, desired.LivenessProbe, zzEqualProbePreserved)) &&
+		(desired.ReadinessProbe == nil || zzEqualPtr(live.ReadinessProbe, desired.ReadinessProbe, zzEqualProbePreserved)) &&
 		(desired.StartupProbe == nil || zzEqualPtr(live.StartupProbe, desired.StartupProbe, zzEqualProbePreserved)) &&
 		(desired.Lifecycle == nil || zzEqualPtr(live.Lifecycle, desired.Lifecycle, zzEqualLifecyclePreserved)) &&
 		(desired.TerminationMessagePath == "" || live.TerminationMessagePath == desired.TerminationMessagePath) &&
@@ -2813,8 +2751,7 @@ func zzEqualEphemeralContainerCommonPreserved(live, desired *corev1.EphemeralCon
 }
 
 func zzEqualEphemeralContainerPreserved(live, desired *corev1.EphemeralContainer) bool {
-	return zzEqualEphemeralContainerCommonPreserved(&live.EphemeralContainerCommon,
-		&desired.EphemeralContainerCommon) &&
+	return zzEqualEphemeralContainerCommonPreserved(&live.EphemeralContainerCommon, &desired.EphemeralContainerCommon) &&
 		(desired.TargetContainerName == "" || live.TargetContainerName == desired.TargetContainerName)
 }
 
@@ -3064,8 +3001,7 @@ func zzEqualJob(live, desired *batchv1.Job) bool {
 
 func zzEqualJobSchedulingConfiguration(live, desired *batchv1.JobSchedulingConfiguration) bool {
 	return zzEqualPtr(live.SchedulingPolicy, desired.SchedulingPolicy, zzEqualWorkloadPodGroupSchedulingPolicy) &&
-		zzEqualPtr(live.SchedulingConstraints, desired.SchedulingConstraints,
-			zzEqualWorkloadPodGroupSchedulingConstraints) &&
+		zzEqualPtr(live.SchedulingConstraints, desired.SchedulingConstraints, zzEqualWorkloadPodGroupSchedulingConstraints) &&
 		zzEqualPtr(live.DisruptionMode, desired.DisruptionMode, zzEqualWorkloadPodGroupDisruptionMode) &&
 		zzEqualList(live.ResourceClaims, desired.ResourceClaims, zzEqualWorkloadPodGroupResourceClaim)
 }
@@ -3167,8 +3103,7 @@ func zzEqualLifecycleHandlerPreserved(live, desired *corev1.LifecycleHandler) bo
 }
 
 func zzEqualLifecyclePreserved(live, desired *corev1.Lifecycle) bool {
-	return (desired.PostStart == nil ||
-		zzEqualPtr(live.PostStart, desired.PostStart, zzEqualLifecycleHandlerPreserved)) &&
+	return (desired.PostStart == nil || zzEqualPtr(live.PostStart, desired.PostStart, zzEqualLifecycleHandlerPreserved)) &&
 		(desired.PreStop == nil || zzEqualPtr(live.PreStop, desired.PreStop, zzEqualLifecycleHandlerPreserved)) &&
 		(desired.StopSignal == nil || zzEqualValuePtr(live.StopSignal, desired.StopSignal))
 }
@@ -3397,8 +3332,8 @@ func zzEqualPersistentVolumeClaimTemplate(live, desired *corev1.PersistentVolume
 func zzEqualPod(live, desired *corev1.Pod) bool {
 	return zzEqualObjectMetaInPod(&live.ObjectMeta, &desired.ObjectMeta) &&
 		zzEqualPodSpecInStrictPod(&live.Spec, &desired.Spec, zzUsesHostNetwork(live, desired),
-			zzLimitRangeApplied(live, desired), zzHasAppArmorAnnotation(live, desired),
-			zzPodRequestsAreDerived(live, desired), zzPodLimitsAreDerived(live, desired))
+			zzLimitRangeApplied(live, desired), zzHasAppArmorAnnotation(live, desired), zzPodRequestsAreDerived(live, desired),
+			zzPodLimitsAreDerived(live, desired))
 }
 
 func zzEqualPodAffinity(live, desired *corev1.PodAffinity) bool {
@@ -3553,8 +3488,7 @@ func zzEqualPodSpec(live, desired *corev1.PodSpec) bool {
 		zzEqualValuePtr(live.EnableServiceLinks, desired.EnableServiceLinks) &&
 		zzEqualValuePtr(live.PreemptionPolicy, desired.PreemptionPolicy) &&
 		zzEqualMap(live.Overhead, desired.Overhead, zzEqualMilli) &&
-		zzEqualList(live.TopologySpreadConstraints, desired.TopologySpreadConstraints,
-			zzEqualTopologySpreadConstraint) &&
+		zzEqualList(live.TopologySpreadConstraints, desired.TopologySpreadConstraints, zzEqualTopologySpreadConstraint) &&
 		zzEqualValuePtr(live.SetHostnameAsFQDN, desired.SetHostnameAsFQDN) &&
 		zzEqualValuePtr(live.OS, desired.OS) &&
 		zzEqualValuePtr(live.HostUsers, desired.HostUsers) &&
@@ -3602,8 +3536,7 @@ func zzEqualPodSpecInSharedDeployment(live, desired *corev1.PodSpec) bool {
 		zzEqualValuePtr(live.EnableServiceLinks, desired.EnableServiceLinks) &&
 		zzEqualValuePtr(live.PreemptionPolicy, desired.PreemptionPolicy) &&
 		zzEqualMap(live.Overhead, desired.Overhead, zzEqualMilli) &&
-		zzEqualList(live.TopologySpreadConstraints, desired.TopologySpreadConstraints,
-			zzEqualTopologySpreadConstraint) &&
+		zzEqualList(live.TopologySpreadConstraints, desired.TopologySpreadConstraints, zzEqualTopologySpreadConstraint) &&
 		zzEqualValuePtr(live.SetHostnameAsFQDN, desired.SetHostnameAsFQDN) &&
 		zzEqualValuePtr(live.OS, desired.OS) &&
 		zzEqualValuePtr(live.HostUsers, desired.HostUsers) &&
@@ -3838,8 +3771,7 @@ func zzEqualResourceRequirementsRequestsWhen(live, desired *corev1.ResourceRequi
 func zzEqualRollingUpdateDeployment(live, desired *appsv1.RollingUpdateDeployment) bool {
 	return zzEqualDefaulted(live.MaxUnavailable, desired.MaxUnavailable, zzDefaultRollingUpdateDeploymentMaxUnavailable,
 		zzEqualIntOrStringItem) &&
-		zzEqualDefaulted(live.MaxSurge, desired.MaxSurge, zzDefaultRollingUpdateDeploymentMaxSurge,
-			zzEqualIntOrStringItem)
+		zzEqualDefaulted(live.MaxSurge, desired.MaxSurge, zzDefaultRollingUpdateDeploymentMaxSurge, zzEqualIntOrStringItem)
 }
 
 func zzEqualRule(live, desired *admissionregistrationv1.Rule) bool {
@@ -3960,8 +3892,7 @@ func zzEqualSecurityContextPreserved(live, desired *corev1.SecurityContext) bool
 	return (desired.Capabilities == nil ||
 		zzEqualPtr(live.Capabilities, desired.Capabilities, zzEqualCapabilitiesPreserved)) &&
 		(desired.Privileged == nil || zzEqualValuePtr(live.Privileged, desired.Privileged)) &&
-		(desired.SELinuxOptions == nil ||
-			zzEqualPtr(live.SELinuxOptions, desired.SELinuxOptions, zzEqualSELinuxOptions)) &&
+		(desired.SELinuxOptions == nil || zzEqualPtr(live.SELinuxOptions, desired.SELinuxOptions, zzEqualSELinuxOptions)) &&
 		(desired.WindowsOptions == nil ||
 			zzEqualPtr(live.WindowsOptions, desired.WindowsOptions, zzEqualWindowsSecurityContextOptionsPreserved)) &&
 		(desired.RunAsUser == nil || zzEqualValuePtr(live.RunAsUser, desired.RunAsUser)) &&
@@ -4138,8 +4069,7 @@ func zzEqualServiceSpecInSharedService(live, desired *corev1.ServiceSpec) bool {
 }
 
 func zzEqualSessionAffinityConfig(live, desired *corev1.SessionAffinityConfig) bool {
-	return zzEqualDefaulted(live.ClientIP, desired.ClientIP, zzDefaultSessionAffinityConfigClientIP,
-		zzEqualClientIPConfig)
+	return zzEqualDefaulted(live.ClientIP, desired.ClientIP, zzDefaultSessionAffinityConfigClientIP, zzEqualClientIPConfig)
 }
 
 func zzEqualSleepAction(live, desired *corev1.SleepAction) bool {
@@ -4507,8 +4437,8 @@ func zzLabelContainerPort(v *corev1.ContainerPort) string {
 }
 
 func zzLabelToleration(v *corev1.Toleration) string {
-	return "key=" + zzWord(v.Key) + ",operator=" + zzWord(v.Operator) + ",value=" + zzWord(
-		v.Value) + ",effect=" + zzWord(v.Effect)
+	return "key=" + zzWord(v.Key) + ",operator=" + zzWord(v.Operator) + ",value=" + zzWord(v.Value) + ",effect=" + zzWord(
+		v.Effect)
 }
 
 func zzLabelTopologySpreadConstraint(v *corev1.TopologySpreadConstraint) string {
@@ -5163,8 +5093,7 @@ func zzMergeJSONSchemaProps(live, desired *apiextensionsv1.JSONSchemaProps) {
 		zzCopyJSONSchemaProps)
 	zzMergeMap(&live.Dependencies, desired.Dependencies, zzEqualJSONSchemaPropsOrStringArrayEntry,
 		zzMergeJSONSchemaPropsOrStringArray, zzCopyJSONSchemaPropsOrStringArray)
-	zzMergePtr(&live.AdditionalItems, desired.AdditionalItems, zzMergeJSONSchemaPropsOrBool,
-		zzCopyJSONSchemaPropsOrBool)
+	zzMergePtr(&live.AdditionalItems, desired.AdditionalItems, zzMergeJSONSchemaPropsOrBool, zzCopyJSONSchemaPropsOrBool)
 	zzMergeMap(&live.Definitions, desired.Definitions, zzEqualJSONSchemaPropsEntry, zzMergeJSONSchemaProps,
 		zzCopyJSONSchemaProps)
 	zzMergeValuePtr(&live.ExternalDocs, desired.ExternalDocs)
@@ -5230,8 +5159,7 @@ func zzMergeLabelSelector(live, desired *metav1.LabelSelector, ifSpreadKeysAreEx
 	// MatchExpressions: preserve on a condition
 	if ifSpreadKeysAreExpanded {
 		zzMergePaired(&live.MatchExpressions, desired.MatchExpressions,
-			zzByKey(zzKeyLabelSelectorRequirement).inOrder().keepingOthers(), zzMergeLabelSelectorRequirement,
-			zzDeepCopy)
+			zzByKey(zzKeyLabelSelectorRequirement).inOrder().keepingOthers(), zzMergeLabelSelectorRequirement, zzDeepCopy)
 	} else {
 		zzReplaceItems(&live.MatchExpressions, desired.MatchExpressions, zzEqualLabelSelectorRequirement, zzDeepCopy)
 	}
@@ -5242,8 +5170,7 @@ func zzMergeLabelSelectorInPodAffinityTerm(live, desired *metav1.LabelSelector, 
 	// MatchExpressions: preserve on a condition
 	if ifAffinityKeysAreExpanded {
 		zzMergePaired(&live.MatchExpressions, desired.MatchExpressions,
-			zzByKey(zzKeyLabelSelectorRequirement).inOrder().keepingOthers(), zzMergeLabelSelectorRequirement,
-			zzDeepCopy)
+			zzByKey(zzKeyLabelSelectorRequirement).inOrder().keepingOthers(), zzMergeLabelSelectorRequirement, zzDeepCopy)
 	} else {
 		zzReplaceItems(&live.MatchExpressions, desired.MatchExpressions, zzEqualLabelSelectorRequirement, zzDeepCopy)
 	}
@@ -5516,8 +5443,8 @@ func zzMergePersistentVolumeClaimTemplate(live, desired *corev1.PersistentVolume
 func zzMergePod(live, desired *corev1.Pod) {
 	zzMergeObjectMetaInPod(&live.ObjectMeta, &desired.ObjectMeta)
 	zzMergePodSpecInStrictPod(&live.Spec, &desired.Spec, zzUsesHostNetwork(live, desired),
-		zzLimitRangeApplied(live, desired), zzHasAppArmorAnnotation(live, desired),
-		zzPodRequestsAreDerived(live, desired), zzPodLimitsAreDerived(live, desired))
+		zzLimitRangeApplied(live, desired), zzHasAppArmorAnnotation(live, desired), zzPodRequestsAreDerived(live, desired),
+		zzPodLimitsAreDerived(live, desired))
 }
 
 func zzMergePodAffinity(live, desired *corev1.PodAffinity) {
@@ -5556,8 +5483,7 @@ func zzMergePodFailurePolicyOnPodConditionsPattern(live, desired *batchv1.PodFai
 func zzMergePodFailurePolicyRule(live, desired *batchv1.PodFailurePolicyRule) {
 	live.Action = desired.Action
 	zzReplacePtr(&live.OnExitCodes, desired.OnExitCodes, zzEqualPodFailurePolicyOnExitCodesRequirement, zzDeepCopy)
-	zzMergeList(&live.OnPodConditions, desired.OnPodConditions, zzMergePodFailurePolicyOnPodConditionsPattern,
-		zzCopyValue)
+	zzMergeList(&live.OnPodConditions, desired.OnPodConditions, zzMergePodFailurePolicyOnPodConditionsPattern, zzCopyValue)
 }
 
 func zzMergePodSpec(live, desired *corev1.PodSpec) {
@@ -5674,10 +5600,9 @@ func zzMergePodSpecInStrictPod(live, desired *corev1.PodSpec, ifUsesHostNetwork,
 		func(a, b *corev1.Container) {
 			zzMergeContainerInPod(a, b, ifUsesHostNetwork, ifLimitRangeApplied, ifHasAppArmorAnnotation)
 		}, zzDeepCopy)
-	zzMergePaired(&live.Containers, desired.Containers, zzByKey(zzKeyContainer).inOrder(),
-		func(a, b *corev1.Container) {
-			zzMergeContainerInStrictPod(a, b, ifUsesHostNetwork, ifHasAppArmorAnnotation)
-		}, zzDeepCopy)
+	zzMergePaired(&live.Containers, desired.Containers, zzByKey(zzKeyContainer).inOrder(), func(a, b *corev1.Container) {
+		zzMergeContainerInStrictPod(a, b, ifUsesHostNetwork, ifHasAppArmorAnnotation)
+	}, zzDeepCopy)
 	// EphemeralContainers: preserve
 	zzMergePaired(&live.EphemeralContainers, desired.EphemeralContainers,
 		zzByKey(zzKeyEphemeralContainer).inOrder().keepingOthers(), zzMergeEphemeralContainerPreserved, zzDeepCopy)
@@ -6141,8 +6066,7 @@ func zzMergeServiceSpec(live, desired *corev1.ServiceSpec) {
 	if !zzHasNoSessionAffinity(live, desired) {
 		if !zzEqualDefaulted(live.SessionAffinityConfig, desired.SessionAffinityConfig,
 			zzDefaultServiceSpecSessionAffinityConfig, zzEqualSessionAffinityConfig) {
-			zzMergePtr(&live.SessionAffinityConfig, desired.SessionAffinityConfig, zzMergeSessionAffinityConfig,
-				zzDeepCopy)
+			zzMergePtr(&live.SessionAffinityConfig, desired.SessionAffinityConfig, zzMergeSessionAffinityConfig, zzDeepCopy)
 		}
 	}
 	// InternalTrafficPolicy: ignore on a condition
@@ -6191,8 +6115,7 @@ func zzMergeServiceSpecInSharedService(live, desired *corev1.ServiceSpec) {
 	if !zzHasNoSessionAffinity(live, desired) {
 		if !zzEqualDefaulted(live.SessionAffinityConfig, desired.SessionAffinityConfig,
 			zzDefaultServiceSpecSessionAffinityConfig, zzEqualSessionAffinityConfig) {
-			zzMergePtr(&live.SessionAffinityConfig, desired.SessionAffinityConfig, zzMergeSessionAffinityConfig,
-				zzDeepCopy)
+			zzMergePtr(&live.SessionAffinityConfig, desired.SessionAffinityConfig, zzMergeSessionAffinityConfig, zzDeepCopy)
 		}
 	}
 	// IPFamilies: preserve on a condition
@@ -6217,8 +6140,7 @@ func zzMergeServiceSpecInSharedService(live, desired *corev1.ServiceSpec) {
 }
 
 func zzMergeSessionAffinityConfig(live, desired *corev1.SessionAffinityConfig) {
-	if !zzEqualDefaulted(live.ClientIP, desired.ClientIP, zzDefaultSessionAffinityConfigClientIP,
-		zzEqualClientIPConfig) {
+	if !zzEqualDefaulted(live.ClientIP, desired.ClientIP, zzDefaultSessionAffinityConfigClientIP, zzEqualClientIPConfig) {
 		zzMergePtr(&live.ClientIP, desired.ClientIP, zzMergeClientIPConfig, zzDeepCopy)
 	}
 }
@@ -6476,8 +6398,7 @@ func zzValidateCSIVolumeSource(oldObj, newObj *corev1.CSIVolumeSource) (errs zzE
 	errs.mustStay("fsType", zzEqualValuePtr(oldObj.FSType, newObj.FSType))
 	errs.mustStay("volumeAttributes", zzEqualValueMap(oldObj.VolumeAttributes, newObj.VolumeAttributes))
 	errs.addUnder("nodePublishSecretRef",
-		zzValidatePtr(oldObj.NodePublishSecretRef, newObj.NodePublishSecretRef, zzFixed,
-			zzValidateLocalObjectReference))
+		zzValidatePtr(oldObj.NodePublishSecretRef, newObj.NodePublishSecretRef, zzFixed, zzValidateLocalObjectReference))
 	return errs
 }
 
@@ -6492,8 +6413,7 @@ func zzValidateCephFSVolumeSource(oldObj, newObj *corev1.CephFSVolumeSource) (er
 	errs.mustStay("path", oldObj.Path == newObj.Path)
 	errs.mustStay("user", oldObj.User == newObj.User)
 	errs.mustStay("secretFile", oldObj.SecretFile == newObj.SecretFile)
-	errs.addUnder("secretRef",
-		zzValidatePtr(oldObj.SecretRef, newObj.SecretRef, zzFixed, zzValidateLocalObjectReference))
+	errs.addUnder("secretRef", zzValidatePtr(oldObj.SecretRef, newObj.SecretRef, zzFixed, zzValidateLocalObjectReference))
 	errs.mustStay("readOnly", oldObj.ReadOnly == newObj.ReadOnly)
 	return errs
 }
@@ -6502,8 +6422,7 @@ func zzValidateCinderVolumeSource(oldObj, newObj *corev1.CinderVolumeSource) (er
 	errs.mustStay("volumeID", oldObj.VolumeID == newObj.VolumeID)
 	errs.mustStay("fsType", oldObj.FSType == newObj.FSType)
 	errs.mustStay("readOnly", oldObj.ReadOnly == newObj.ReadOnly)
-	errs.addUnder("secretRef",
-		zzValidatePtr(oldObj.SecretRef, newObj.SecretRef, zzFixed, zzValidateLocalObjectReference))
+	errs.addUnder("secretRef", zzValidatePtr(oldObj.SecretRef, newObj.SecretRef, zzFixed, zzValidateLocalObjectReference))
 	return errs
 }
 
@@ -6554,8 +6473,7 @@ func zzValidateContainer(oldObj, newObj *corev1.Container) (errs zzErrors) {
 	errs.mustStay("args", slices.Equal(oldObj.Args, newObj.Args))
 	errs.mustStay("workingDir", oldObj.WorkingDir == newObj.WorkingDir)
 	errs.addUnder("ports",
-		zzValidateKeyed(oldObj.Ports, newObj.Ports, zzByKey(zzKeyContainerPort).inOrder(), zzFixed,
-			zzValidateContainerPort))
+		zzValidateKeyed(oldObj.Ports, newObj.Ports, zzByKey(zzKeyContainerPort).inOrder(), zzFixed, zzValidateContainerPort))
 	errs.addUnder("envFrom", zzValidateList(oldObj.EnvFrom, newObj.EnvFrom, zzFixed, zzValidateEnvFromSource))
 	errs.addUnder("env",
 		zzValidateKeyed(oldObj.Env, newObj.Env, zzByKey(zzKeyEnvVar).inOrder(), zzFixed, zzValidateEnvVar))
@@ -6572,8 +6490,7 @@ func zzValidateContainer(oldObj, newObj *corev1.Container) (errs zzErrors) {
 		zzValidateKeyed(oldObj.VolumeDevices, newObj.VolumeDevices, zzByKey(zzKeyVolumeDevice).inOrder(), zzFixed,
 			zzValidateVolumeDevice))
 	errs.addUnder("livenessProbe", zzValidatePtr(oldObj.LivenessProbe, newObj.LivenessProbe, zzFixed, zzValidateProbe))
-	errs.addUnder("readinessProbe",
-		zzValidatePtr(oldObj.ReadinessProbe, newObj.ReadinessProbe, zzFixed, zzValidateProbe))
+	errs.addUnder("readinessProbe", zzValidatePtr(oldObj.ReadinessProbe, newObj.ReadinessProbe, zzFixed, zzValidateProbe))
 	errs.addUnder("startupProbe", zzValidatePtr(oldObj.StartupProbe, newObj.StartupProbe, zzFixed, zzValidateProbe))
 	errs.addUnder("lifecycle", zzValidatePtr(oldObj.Lifecycle, newObj.Lifecycle, zzFixed, zzValidateLifecycle))
 	errs.mustStay("terminationMessagePath",
@@ -6608,8 +6525,7 @@ func zzValidateContainerInPod(oldObj, newObj *corev1.Container) (errs zzErrors) 
 	errs.mustStay("args", slices.Equal(oldObj.Args, newObj.Args))
 	errs.mustStay("workingDir", oldObj.WorkingDir == newObj.WorkingDir)
 	errs.addUnder("ports",
-		zzValidateKeyed(oldObj.Ports, newObj.Ports, zzByKey(zzKeyContainerPort).inOrder(), zzFixed,
-			zzValidateContainerPort))
+		zzValidateKeyed(oldObj.Ports, newObj.Ports, zzByKey(zzKeyContainerPort).inOrder(), zzFixed, zzValidateContainerPort))
 	errs.addUnder("envFrom", zzValidateList(oldObj.EnvFrom, newObj.EnvFrom, zzFixed, zzValidateEnvFromSource))
 	errs.addUnder("env",
 		zzValidateKeyed(oldObj.Env, newObj.Env, zzByKey(zzKeyEnvVar).inOrder(), zzFixed, zzValidateEnvVar))
@@ -6626,8 +6542,7 @@ func zzValidateContainerInPod(oldObj, newObj *corev1.Container) (errs zzErrors) 
 		zzValidateKeyed(oldObj.VolumeDevices, newObj.VolumeDevices, zzByKey(zzKeyVolumeDevice).inOrder(), zzFixed,
 			zzValidateVolumeDevice))
 	errs.addUnder("livenessProbe", zzValidatePtr(oldObj.LivenessProbe, newObj.LivenessProbe, zzFixed, zzValidateProbe))
-	errs.addUnder("readinessProbe",
-		zzValidatePtr(oldObj.ReadinessProbe, newObj.ReadinessProbe, zzFixed, zzValidateProbe))
+	errs.addUnder("readinessProbe", zzValidatePtr(oldObj.ReadinessProbe, newObj.ReadinessProbe, zzFixed, zzValidateProbe))
 	errs.addUnder("startupProbe", zzValidatePtr(oldObj.StartupProbe, newObj.StartupProbe, zzFixed, zzValidateProbe))
 	errs.addUnder("lifecycle", zzValidatePtr(oldObj.Lifecycle, newObj.Lifecycle, zzFixed, zzValidateLifecycle))
 	errs.mustStay("terminationMessagePath",
@@ -6790,8 +6705,7 @@ func zzValidateEphemeralContainerCommon(oldObj, newObj *corev1.EphemeralContaine
 	errs.mustStay("args", slices.Equal(oldObj.Args, newObj.Args))
 	errs.mustStay("workingDir", oldObj.WorkingDir == newObj.WorkingDir)
 	errs.addUnder("ports",
-		zzValidateKeyed(oldObj.Ports, newObj.Ports, zzByKey(zzKeyContainerPort).inOrder(), zzFixed,
-			zzValidateContainerPort))
+		zzValidateKeyed(oldObj.Ports, newObj.Ports, zzByKey(zzKeyContainerPort).inOrder(), zzFixed, zzValidateContainerPort))
 	errs.addUnder("envFrom", zzValidateList(oldObj.EnvFrom, newObj.EnvFrom, zzFixed, zzValidateEnvFromSource))
 	errs.addUnder("env",
 		zzValidateKeyed(oldObj.Env, newObj.Env, zzByKey(zzKeyEnvVar).inOrder(), zzFixed, zzValidateEnvVar))
@@ -6808,8 +6722,7 @@ func zzValidateEphemeralContainerCommon(oldObj, newObj *corev1.EphemeralContaine
 		zzValidateKeyed(oldObj.VolumeDevices, newObj.VolumeDevices, zzByKey(zzKeyVolumeDevice).inOrder(), zzFixed,
 			zzValidateVolumeDevice))
 	errs.addUnder("livenessProbe", zzValidatePtr(oldObj.LivenessProbe, newObj.LivenessProbe, zzFixed, zzValidateProbe))
-	errs.addUnder("readinessProbe",
-		zzValidatePtr(oldObj.ReadinessProbe, newObj.ReadinessProbe, zzFixed, zzValidateProbe))
+	errs.addUnder("readinessProbe", zzValidatePtr(oldObj.ReadinessProbe, newObj.ReadinessProbe, zzFixed, zzValidateProbe))
 	errs.addUnder("startupProbe", zzValidatePtr(oldObj.StartupProbe, newObj.StartupProbe, zzFixed, zzValidateProbe))
 	errs.addUnder("lifecycle", zzValidatePtr(oldObj.Lifecycle, newObj.Lifecycle, zzFixed, zzValidateLifecycle))
 	errs.mustStay("terminationMessagePath", oldObj.TerminationMessagePath == newObj.TerminationMessagePath)
@@ -6861,8 +6774,7 @@ func zzValidateFileKeySelector(oldObj, newObj *corev1.FileKeySelector) (errs zzE
 func zzValidateFlexVolumeSource(oldObj, newObj *corev1.FlexVolumeSource) (errs zzErrors) {
 	errs.mustStay("driver", oldObj.Driver == newObj.Driver)
 	errs.mustStay("fsType", oldObj.FSType == newObj.FSType)
-	errs.addUnder("secretRef",
-		zzValidatePtr(oldObj.SecretRef, newObj.SecretRef, zzFixed, zzValidateLocalObjectReference))
+	errs.addUnder("secretRef", zzValidatePtr(oldObj.SecretRef, newObj.SecretRef, zzFixed, zzValidateLocalObjectReference))
 	errs.mustStay("readOnly", oldObj.ReadOnly == newObj.ReadOnly)
 	errs.mustStay("options", zzEqualValueMap(oldObj.Options, newObj.Options))
 	return errs
@@ -6941,8 +6853,7 @@ func zzValidateISCSIVolumeSource(oldObj, newObj *corev1.ISCSIVolumeSource) (errs
 	errs.mustStay("portals", slices.Equal(oldObj.Portals, newObj.Portals))
 	errs.mustStay("chapAuthDiscovery", oldObj.DiscoveryCHAPAuth == newObj.DiscoveryCHAPAuth)
 	errs.mustStay("chapAuthSession", oldObj.SessionCHAPAuth == newObj.SessionCHAPAuth)
-	errs.addUnder("secretRef",
-		zzValidatePtr(oldObj.SecretRef, newObj.SecretRef, zzFixed, zzValidateLocalObjectReference))
+	errs.addUnder("secretRef", zzValidatePtr(oldObj.SecretRef, newObj.SecretRef, zzFixed, zzValidateLocalObjectReference))
 	errs.mustStay("initiatorName", zzEqualValuePtr(oldObj.InitiatorName, newObj.InitiatorName))
 	return errs
 }
@@ -6967,8 +6878,8 @@ func zzValidateImageVolumeSourcePullPolicy(oldObj, newObj *corev1.ImageVolumeSou
 
 func zzValidateJob(oldObj, newObj *batchv1.Job) (errs zzErrors) {
 	errs.addUnder("spec",
-		zzValidateJobSpec(&oldObj.Spec, &newObj.Spec, zzCompletionsAreFixed(oldObj, newObj),
-			zzJobAwaitsStart(oldObj, newObj), zzWaitingJobTogglesAffinity(oldObj, newObj)))
+		zzValidateJobSpec(&oldObj.Spec, &newObj.Spec, zzCompletionsAreFixed(oldObj, newObj), zzJobAwaitsStart(oldObj, newObj),
+			zzWaitingJobTogglesAffinity(oldObj, newObj)))
 	return errs
 }
 
@@ -6983,8 +6894,8 @@ func zzValidateJobSchedulingConfiguration(oldObj, newObj *batchv1.JobSchedulingC
 	errs.addUnder("disruptionMode",
 		zzValidatePtr(oldObj.DisruptionMode, newObj.DisruptionMode, zzFixed, zzValidateWorkloadPodGroupDisruptionMode))
 	errs.addUnder("resourceClaims",
-		zzValidateKeyed(oldObj.ResourceClaims, newObj.ResourceClaims,
-			zzByKey(zzKeyWorkloadPodGroupResourceClaim).inOrder(), zzFixed, zzValidateWorkloadPodGroupResourceClaim))
+		zzValidateKeyed(oldObj.ResourceClaims, newObj.ResourceClaims, zzByKey(zzKeyWorkloadPodGroupResourceClaim).inOrder(),
+			zzFixed, zzValidateWorkloadPodGroupResourceClaim))
 	return errs
 }
 
@@ -7030,8 +6941,8 @@ func zzValidateLabelSelector(oldObj, newObj *metav1.LabelSelector) (errs zzError
 func zzValidateLabelSelectorInTopologySpreadConstraint(oldObj, newObj *metav1.LabelSelector) (errs zzErrors) {
 	errs.mustStay("matchLabels", zzEqualValueMap(oldObj.MatchLabels, newObj.MatchLabels))
 	errs.addUnder("matchExpressions",
-		zzValidateKeyed(oldObj.MatchExpressions, newObj.MatchExpressions,
-			zzByKey(zzKeyLabelSelectorRequirement).inOrder(), zzFixed, zzValidateLabelSelectorRequirement))
+		zzValidateKeyed(oldObj.MatchExpressions, newObj.MatchExpressions, zzByKey(zzKeyLabelSelectorRequirement).inOrder(),
+			zzFixed, zzValidateLabelSelectorRequirement))
 	return errs
 }
 
@@ -7211,8 +7122,7 @@ func zzValidatePersistentVolumeClaimSpecInStrictClaim(oldObj, newObj *corev1.Per
 	errs.mustStay("accessModes", slices.Equal(oldObj.AccessModes, newObj.AccessModes))
 	errs.addUnder("selector", zzValidatePtr(oldObj.Selector, newObj.Selector, zzFixed, zzValidateLabelSelector))
 	errs.addUnder("resources",
-		zzValidateVolumeResourceRequirementsInPersistentVolumeClaim(&oldObj.Resources, &newObj.Resources,
-			ifClaimMayResize))
+		zzValidateVolumeResourceRequirementsInPersistentVolumeClaim(&oldObj.Resources, &newObj.Resources, ifClaimMayResize))
 	// VolumeName: setOnce
 	errs.forbidIf(oldObj.VolumeName != "" && newObj.VolumeName == "", "volumeName", "cannot be removed once set")
 	if oldObj.VolumeName != "" && newObj.VolumeName != "" {
@@ -7256,10 +7166,10 @@ func zzValidatePhotonPersistentDiskVolumeSource(oldObj,
 
 func zzValidatePod(oldObj, newObj *corev1.Pod) (errs zzErrors) {
 	errs.addUnder("spec",
-		zzValidatePodSpec(&oldObj.Spec, &newObj.Spec, zzDeadlineIsExtended(oldObj, newObj),
-			zzLosesToleration(oldObj, newObj), zzGainsSchedulingGate(oldObj, newObj), zzOmitsPriority(oldObj, newObj),
-			zzOmitsPreemptionPolicy(oldObj, newObj), zzGatedPodNarrowsSelector(oldObj, newObj),
-			zzGatedPodTogglesAffinity(oldObj, newObj), zzGatedPodNarrowsAffinity(oldObj, newObj)))
+		zzValidatePodSpec(&oldObj.Spec, &newObj.Spec, zzDeadlineIsExtended(oldObj, newObj), zzLosesToleration(oldObj, newObj),
+			zzGainsSchedulingGate(oldObj, newObj), zzOmitsPriority(oldObj, newObj), zzOmitsPreemptionPolicy(oldObj, newObj),
+			zzGatedPodNarrowsSelector(oldObj, newObj), zzGatedPodTogglesAffinity(oldObj, newObj),
+			zzGatedPodNarrowsAffinity(oldObj, newObj)))
 	return errs
 }
 
@@ -7297,8 +7207,7 @@ func zzValidatePodAffinityTerm(oldObj, newObj *corev1.PodAffinityTerm) (errs zzE
 
 func zzValidatePodAffinityTermInPod(oldObj, newObj *corev1.PodAffinityTerm) (errs zzErrors) {
 	errs.addUnder("labelSelector",
-		zzValidatePtr(oldObj.LabelSelector, newObj.LabelSelector, zzFixed,
-			zzValidateLabelSelectorInTopologySpreadConstraint))
+		zzValidatePtr(oldObj.LabelSelector, newObj.LabelSelector, zzFixed, zzValidateLabelSelectorInTopologySpreadConstraint))
 	errs.mustStay("namespaces", slices.Equal(oldObj.Namespaces, newObj.Namespaces))
 	errs.mustStay("topologyKey", oldObj.TopologyKey == newObj.TopologyKey)
 	errs.addUnder("namespaceSelector",
@@ -7376,8 +7285,7 @@ func zzValidatePodFailurePolicyOnPodConditionsPattern(oldObj,
 func zzValidatePodFailurePolicyRule(oldObj, newObj *batchv1.PodFailurePolicyRule) (errs zzErrors) {
 	errs.mustStay("action", oldObj.Action == newObj.Action)
 	errs.addUnder("onExitCodes",
-		zzValidatePtr(oldObj.OnExitCodes, newObj.OnExitCodes, zzFixed,
-			zzValidatePodFailurePolicyOnExitCodesRequirement))
+		zzValidatePtr(oldObj.OnExitCodes, newObj.OnExitCodes, zzFixed, zzValidatePodFailurePolicyOnExitCodesRequirement))
 	errs.addUnder("onPodConditions",
 		zzValidateList(oldObj.OnPodConditions, newObj.OnPodConditions, zzFixed,
 			zzValidatePodFailurePolicyOnPodConditionsPattern))
@@ -7446,8 +7354,8 @@ func zzValidatePodSpec(oldObj, newObj *corev1.PodSpec, ifDeadlineIsExtended, ifL
 		zzValidateKeyed(oldObj.Containers, newObj.Containers, zzByKey(zzKeyContainer).inOrder(), zzFixed,
 			zzValidateContainerInPod))
 	errs.addUnder("ephemeralContainers",
-		zzValidateKeyed(oldObj.EphemeralContainers, newObj.EphemeralContainers,
-			zzByKey(zzKeyEphemeralContainer).inOrder(), zzFixed, zzValidateEphemeralContainer))
+		zzValidateKeyed(oldObj.EphemeralContainers, newObj.EphemeralContainers, zzByKey(zzKeyEphemeralContainer).inOrder(),
+			zzFixed, zzValidateEphemeralContainer))
 	errs.mustStay("restartPolicy", zzEqualOr(oldObj.RestartPolicy, newObj.RestartPolicy, "Always"))
 	errs.addUnder("", zzValidatePodSpecTerminationGracePeriodSeconds(oldObj, newObj))
 	// ActiveDeadlineSeconds: mutable
@@ -7511,8 +7419,7 @@ func zzValidatePodSpec(oldObj, newObj *corev1.PodSpec, ifDeadlineIsExtended, ifL
 	errs.addUnder("resourceClaims",
 		zzValidateKeyed(oldObj.ResourceClaims, newObj.ResourceClaims, zzByKey(zzKeyPodResourceClaim).inOrder(), zzFixed,
 			zzValidatePodResourceClaim))
-	errs.addUnder("resources",
-		zzValidatePtr(oldObj.Resources, newObj.Resources, zzFixed, zzValidateResourceRequirements))
+	errs.addUnder("resources", zzValidatePtr(oldObj.Resources, newObj.Resources, zzFixed, zzValidateResourceRequirements))
 	errs.mustStay("hostnameOverride", zzEqualValuePtr(oldObj.HostnameOverride, newObj.HostnameOverride))
 	errs.addUnder("schedulingGroup",
 		zzValidatePtr(oldObj.SchedulingGroup, newObj.SchedulingGroup, zzFixed, zzValidatePodSchedulingGroup))
@@ -7533,8 +7440,8 @@ func zzValidatePodSpecInJob(oldObj, newObj *corev1.PodSpec, ifJobAwaitsStart,
 		zzValidateKeyed(oldObj.Containers, newObj.Containers, zzByKey(zzKeyContainer).inOrder(), zzFixed,
 			zzValidateContainer))
 	errs.addUnder("ephemeralContainers",
-		zzValidateKeyed(oldObj.EphemeralContainers, newObj.EphemeralContainers,
-			zzByKey(zzKeyEphemeralContainer).inOrder(), zzFixed, zzValidateEphemeralContainer))
+		zzValidateKeyed(oldObj.EphemeralContainers, newObj.EphemeralContainers, zzByKey(zzKeyEphemeralContainer).inOrder(),
+			zzFixed, zzValidateEphemeralContainer))
 	errs.mustStay("restartPolicy", zzEqualOr(oldObj.RestartPolicy, newObj.RestartPolicy, "Always"))
 	errs.mustStay("terminationGracePeriodSeconds",
 		zzEqualPtrOr(oldObj.TerminationGracePeriodSeconds, newObj.TerminationGracePeriodSeconds, 30))
@@ -7569,8 +7476,7 @@ func zzValidatePodSpecInJob(oldObj, newObj *corev1.PodSpec, ifJobAwaitsStart,
 	errs.mustStay("schedulerName", zzEqualOr(oldObj.SchedulerName, newObj.SchedulerName, "default-scheduler"))
 	// Tolerations: mutable on a condition
 	if !ifJobAwaitsStart {
-		errs.addUnder("tolerations",
-			zzValidateList(oldObj.Tolerations, newObj.Tolerations, zzFixed, zzValidateToleration))
+		errs.addUnder("tolerations", zzValidateList(oldObj.Tolerations, newObj.Tolerations, zzFixed, zzValidateToleration))
 	}
 	errs.addUnder("hostAliases",
 		zzValidateKeyed(oldObj.HostAliases, newObj.HostAliases, zzByKey(zzKeyHostAlias).inOrder(), zzFixed,
@@ -7593,14 +7499,13 @@ func zzValidatePodSpecInJob(oldObj, newObj *corev1.PodSpec, ifJobAwaitsStart,
 	// SchedulingGates: mutable on a condition
 	if !ifJobAwaitsStart {
 		errs.addUnder("schedulingGates",
-			zzValidateKeyed(oldObj.SchedulingGates, newObj.SchedulingGates, zzByKey(zzKeyPodSchedulingGate).inOrder(),
-				zzFixed, zzValidatePodSchedulingGate))
+			zzValidateKeyed(oldObj.SchedulingGates, newObj.SchedulingGates, zzByKey(zzKeyPodSchedulingGate).inOrder(), zzFixed,
+				zzValidatePodSchedulingGate))
 	}
 	errs.addUnder("resourceClaims",
 		zzValidateKeyed(oldObj.ResourceClaims, newObj.ResourceClaims, zzByKey(zzKeyPodResourceClaim).inOrder(), zzFixed,
 			zzValidatePodResourceClaim))
-	errs.addUnder("resources",
-		zzValidatePtr(oldObj.Resources, newObj.Resources, zzFixed, zzValidateResourceRequirements))
+	errs.addUnder("resources", zzValidatePtr(oldObj.Resources, newObj.Resources, zzFixed, zzValidateResourceRequirements))
 	errs.mustStay("hostnameOverride", zzEqualValuePtr(oldObj.HostnameOverride, newObj.HostnameOverride))
 	errs.addUnder("schedulingGroup",
 		zzValidatePtr(oldObj.SchedulingGroup, newObj.SchedulingGroup, zzFixed, zzValidatePodSchedulingGroup))
@@ -7699,8 +7604,7 @@ func zzValidateRBDVolumeSource(oldObj, newObj *corev1.RBDVolumeSource) (errs zzE
 	errs.mustStay("pool", zzEqualOr(oldObj.RBDPool, newObj.RBDPool, "rbd"))
 	errs.mustStay("user", zzEqualOr(oldObj.RadosUser, newObj.RadosUser, "admin"))
 	errs.mustStay("keyring", zzEqualOr(oldObj.Keyring, newObj.Keyring, "/etc/ceph/keyring"))
-	errs.addUnder("secretRef",
-		zzValidatePtr(oldObj.SecretRef, newObj.SecretRef, zzFixed, zzValidateLocalObjectReference))
+	errs.addUnder("secretRef", zzValidatePtr(oldObj.SecretRef, newObj.SecretRef, zzFixed, zzValidateLocalObjectReference))
 	errs.mustStay("readOnly", oldObj.ReadOnly == newObj.ReadOnly)
 	return errs
 }
@@ -7747,8 +7651,7 @@ func zzValidateSELinuxOptions(oldObj, newObj *corev1.SELinuxOptions) (errs zzErr
 func zzValidateScaleIOVolumeSource(oldObj, newObj *corev1.ScaleIOVolumeSource) (errs zzErrors) {
 	errs.mustStay("gateway", oldObj.Gateway == newObj.Gateway)
 	errs.mustStay("system", oldObj.System == newObj.System)
-	errs.addUnder("secretRef",
-		zzValidatePtr(oldObj.SecretRef, newObj.SecretRef, zzFixed, zzValidateLocalObjectReference))
+	errs.addUnder("secretRef", zzValidatePtr(oldObj.SecretRef, newObj.SecretRef, zzFixed, zzValidateLocalObjectReference))
 	errs.mustStay("sslEnabled", oldObj.SSLEnabled == newObj.SSLEnabled)
 	errs.mustStay("protectionDomain", oldObj.ProtectionDomain == newObj.ProtectionDomain)
 	errs.mustStay("storagePool", oldObj.StoragePool == newObj.StoragePool)
@@ -7806,8 +7709,7 @@ func zzValidateSecretVolumeSource(oldObj, newObj *corev1.SecretVolumeSource) (er
 }
 
 func zzValidateSecurityContext(oldObj, newObj *corev1.SecurityContext) (errs zzErrors) {
-	errs.addUnder("capabilities",
-		zzValidatePtr(oldObj.Capabilities, newObj.Capabilities, zzFixed, zzValidateCapabilities))
+	errs.addUnder("capabilities", zzValidatePtr(oldObj.Capabilities, newObj.Capabilities, zzFixed, zzValidateCapabilities))
 	errs.mustStay("privileged", zzEqualValuePtr(oldObj.Privileged, newObj.Privileged))
 	errs.addUnder("seLinuxOptions",
 		zzValidatePtr(oldObj.SELinuxOptions, newObj.SELinuxOptions, zzFixed, zzValidateSELinuxOptions))
@@ -7816,8 +7718,7 @@ func zzValidateSecurityContext(oldObj, newObj *corev1.SecurityContext) (errs zzE
 	errs.mustStay("runAsUser", zzEqualValuePtr(oldObj.RunAsUser, newObj.RunAsUser))
 	errs.mustStay("runAsGroup", zzEqualValuePtr(oldObj.RunAsGroup, newObj.RunAsGroup))
 	errs.mustStay("runAsNonRoot", zzEqualValuePtr(oldObj.RunAsNonRoot, newObj.RunAsNonRoot))
-	errs.mustStay("readOnlyRootFilesystem",
-		zzEqualValuePtr(oldObj.ReadOnlyRootFilesystem, newObj.ReadOnlyRootFilesystem))
+	errs.mustStay("readOnlyRootFilesystem", zzEqualValuePtr(oldObj.ReadOnlyRootFilesystem, newObj.ReadOnlyRootFilesystem))
 	errs.mustStay("allowPrivilegeEscalation",
 		zzEqualValuePtr(oldObj.AllowPrivilegeEscalation, newObj.AllowPrivilegeEscalation))
 	errs.mustStay("procMount", zzEqualValuePtr(oldObj.ProcMount, newObj.ProcMount))
@@ -7873,8 +7774,7 @@ func zzValidateStorageOSVolumeSource(oldObj, newObj *corev1.StorageOSVolumeSourc
 	errs.mustStay("volumeNamespace", oldObj.VolumeNamespace == newObj.VolumeNamespace)
 	errs.mustStay("fsType", oldObj.FSType == newObj.FSType)
 	errs.mustStay("readOnly", oldObj.ReadOnly == newObj.ReadOnly)
-	errs.addUnder("secretRef",
-		zzValidatePtr(oldObj.SecretRef, newObj.SecretRef, zzFixed, zzValidateLocalObjectReference))
+	errs.addUnder("secretRef", zzValidatePtr(oldObj.SecretRef, newObj.SecretRef, zzFixed, zzValidateLocalObjectReference))
 	return errs
 }
 
@@ -7933,8 +7833,7 @@ func zzValidateTopologySpreadConstraintInPod(oldObj, newObj *corev1.TopologySpre
 	errs.mustStay("topologyKey", oldObj.TopologyKey == newObj.TopologyKey)
 	errs.mustStay("whenUnsatisfiable", oldObj.WhenUnsatisfiable == newObj.WhenUnsatisfiable)
 	errs.addUnder("labelSelector",
-		zzValidatePtr(oldObj.LabelSelector, newObj.LabelSelector, zzFixed,
-			zzValidateLabelSelectorInTopologySpreadConstraint))
+		zzValidatePtr(oldObj.LabelSelector, newObj.LabelSelector, zzFixed, zzValidateLabelSelectorInTopologySpreadConstraint))
 	errs.mustStay("minDomains", zzEqualValuePtr(oldObj.MinDomains, newObj.MinDomains))
 	errs.mustStay("nodeAffinityPolicy", zzEqualValuePtr(oldObj.NodeAffinityPolicy, newObj.NodeAffinityPolicy))
 	errs.mustStay("nodeTaintsPolicy", zzEqualValuePtr(oldObj.NodeTaintsPolicy, newObj.NodeTaintsPolicy))
@@ -7985,14 +7884,12 @@ func zzValidateVolumeProjection(oldObj, newObj *corev1.VolumeProjection) (errs z
 	errs.addUnder("secret", zzValidatePtr(oldObj.Secret, newObj.Secret, zzFixed, zzValidateSecretProjection))
 	errs.addUnder("downwardAPI",
 		zzValidatePtr(oldObj.DownwardAPI, newObj.DownwardAPI, zzFixed, zzValidateDownwardAPIProjection))
-	errs.addUnder("configMap",
-		zzValidatePtr(oldObj.ConfigMap, newObj.ConfigMap, zzFixed, zzValidateConfigMapProjection))
+	errs.addUnder("configMap", zzValidatePtr(oldObj.ConfigMap, newObj.ConfigMap, zzFixed, zzValidateConfigMapProjection))
 	errs.addUnder("serviceAccountToken",
 		zzValidatePtr(oldObj.ServiceAccountToken, newObj.ServiceAccountToken, zzFixed,
 			zzValidateServiceAccountTokenProjection))
 	errs.addUnder("clusterTrustBundle",
-		zzValidatePtr(oldObj.ClusterTrustBundle, newObj.ClusterTrustBundle, zzFixed,
-			zzValidateClusterTrustBundleProjection))
+		zzValidatePtr(oldObj.ClusterTrustBundle, newObj.ClusterTrustBundle, zzFixed, zzValidateClusterTrustBundleProjection))
 	errs.addUnder("podCertificate",
 		zzValidatePtr(oldObj.PodCertificate, newObj.PodCertificate, zzFixed, zzValidatePodCertificateProjection))
 	return errs
@@ -8018,8 +7915,7 @@ func zzValidateVolumeSource(oldObj, newObj *corev1.VolumeSource) (errs zzErrors)
 	errs.addUnder("hostPath", zzValidatePtr(oldObj.HostPath, newObj.HostPath, zzFixed, zzValidateHostPathVolumeSource))
 	errs.addUnder("", zzValidateVolumeSourceEmptyDir(oldObj, newObj))
 	errs.addUnder("gcePersistentDisk",
-		zzValidatePtr(oldObj.GCEPersistentDisk, newObj.GCEPersistentDisk, zzFixed,
-			zzValidateGCEPersistentDiskVolumeSource))
+		zzValidatePtr(oldObj.GCEPersistentDisk, newObj.GCEPersistentDisk, zzFixed, zzValidateGCEPersistentDiskVolumeSource))
 	errs.addUnder("awsElasticBlockStore",
 		zzValidatePtr(oldObj.AWSElasticBlockStore, newObj.AWSElasticBlockStore, zzFixed,
 			zzValidateAWSElasticBlockStoreVolumeSource))
@@ -8027,42 +7923,34 @@ func zzValidateVolumeSource(oldObj, newObj *corev1.VolumeSource) (errs zzErrors)
 	errs.addUnder("secret", zzValidatePtr(oldObj.Secret, newObj.Secret, zzFixed, zzValidateSecretVolumeSource))
 	errs.addUnder("nfs", zzValidatePtr(oldObj.NFS, newObj.NFS, zzFixed, zzValidateNFSVolumeSource))
 	errs.addUnder("iscsi", zzValidatePtr(oldObj.ISCSI, newObj.ISCSI, zzFixed, zzValidateISCSIVolumeSource))
-	errs.addUnder("glusterfs",
-		zzValidatePtr(oldObj.Glusterfs, newObj.Glusterfs, zzFixed, zzValidateGlusterfsVolumeSource))
+	errs.addUnder("glusterfs", zzValidatePtr(oldObj.Glusterfs, newObj.Glusterfs, zzFixed, zzValidateGlusterfsVolumeSource))
 	errs.addUnder("persistentVolumeClaim",
 		zzValidatePtr(oldObj.PersistentVolumeClaim, newObj.PersistentVolumeClaim, zzFixed,
 			zzValidatePersistentVolumeClaimVolumeSource))
 	errs.addUnder("rbd", zzValidatePtr(oldObj.RBD, newObj.RBD, zzFixed, zzValidateRBDVolumeSource))
-	errs.addUnder("flexVolume",
-		zzValidatePtr(oldObj.FlexVolume, newObj.FlexVolume, zzFixed, zzValidateFlexVolumeSource))
+	errs.addUnder("flexVolume", zzValidatePtr(oldObj.FlexVolume, newObj.FlexVolume, zzFixed, zzValidateFlexVolumeSource))
 	errs.addUnder("cinder", zzValidatePtr(oldObj.Cinder, newObj.Cinder, zzFixed, zzValidateCinderVolumeSource))
 	errs.addUnder("cephfs", zzValidatePtr(oldObj.CephFS, newObj.CephFS, zzFixed, zzValidateCephFSVolumeSource))
 	errs.addUnder("flocker", zzValidatePtr(oldObj.Flocker, newObj.Flocker, zzFixed, zzValidateFlockerVolumeSource))
 	errs.addUnder("downwardAPI",
 		zzValidatePtr(oldObj.DownwardAPI, newObj.DownwardAPI, zzFixed, zzValidateDownwardAPIVolumeSource))
 	errs.addUnder("fc", zzValidatePtr(oldObj.FC, newObj.FC, zzFixed, zzValidateFCVolumeSource))
-	errs.addUnder("azureFile",
-		zzValidatePtr(oldObj.AzureFile, newObj.AzureFile, zzFixed, zzValidateAzureFileVolumeSource))
-	errs.addUnder("configMap",
-		zzValidatePtr(oldObj.ConfigMap, newObj.ConfigMap, zzFixed, zzValidateConfigMapVolumeSource))
+	errs.addUnder("azureFile", zzValidatePtr(oldObj.AzureFile, newObj.AzureFile, zzFixed, zzValidateAzureFileVolumeSource))
+	errs.addUnder("configMap", zzValidatePtr(oldObj.ConfigMap, newObj.ConfigMap, zzFixed, zzValidateConfigMapVolumeSource))
 	errs.addUnder("vsphereVolume",
 		zzValidatePtr(oldObj.VsphereVolume, newObj.VsphereVolume, zzFixed, zzValidateVsphereVirtualDiskVolumeSource))
 	errs.addUnder("quobyte", zzValidatePtr(oldObj.Quobyte, newObj.Quobyte, zzFixed, zzValidateQuobyteVolumeSource))
-	errs.addUnder("azureDisk",
-		zzValidatePtr(oldObj.AzureDisk, newObj.AzureDisk, zzFixed, zzValidateAzureDiskVolumeSource))
+	errs.addUnder("azureDisk", zzValidatePtr(oldObj.AzureDisk, newObj.AzureDisk, zzFixed, zzValidateAzureDiskVolumeSource))
 	errs.addUnder("photonPersistentDisk",
 		zzValidatePtr(oldObj.PhotonPersistentDisk, newObj.PhotonPersistentDisk, zzFixed,
 			zzValidatePhotonPersistentDiskVolumeSource))
-	errs.addUnder("projected",
-		zzValidatePtr(oldObj.Projected, newObj.Projected, zzFixed, zzValidateProjectedVolumeSource))
+	errs.addUnder("projected", zzValidatePtr(oldObj.Projected, newObj.Projected, zzFixed, zzValidateProjectedVolumeSource))
 	errs.addUnder("portworxVolume",
 		zzValidatePtr(oldObj.PortworxVolume, newObj.PortworxVolume, zzFixed, zzValidatePortworxVolumeSource))
 	errs.addUnder("scaleIO", zzValidatePtr(oldObj.ScaleIO, newObj.ScaleIO, zzFixed, zzValidateScaleIOVolumeSource))
-	errs.addUnder("storageos",
-		zzValidatePtr(oldObj.StorageOS, newObj.StorageOS, zzFixed, zzValidateStorageOSVolumeSource))
+	errs.addUnder("storageos", zzValidatePtr(oldObj.StorageOS, newObj.StorageOS, zzFixed, zzValidateStorageOSVolumeSource))
 	errs.addUnder("csi", zzValidatePtr(oldObj.CSI, newObj.CSI, zzFixed, zzValidateCSIVolumeSource))
-	errs.addUnder("ephemeral",
-		zzValidatePtr(oldObj.Ephemeral, newObj.Ephemeral, zzFixed, zzValidateEphemeralVolumeSource))
+	errs.addUnder("ephemeral", zzValidatePtr(oldObj.Ephemeral, newObj.Ephemeral, zzFixed, zzValidateEphemeralVolumeSource))
 	errs.addUnder("image", zzValidatePtr(oldObj.Image, newObj.Image, zzFixed, zzValidateImageVolumeSource))
 	return errs
 }
@@ -8100,8 +7988,7 @@ func zzValidateWeightedPodAffinityTermInPod(oldObj, newObj *corev1.WeightedPodAf
 }
 
 func zzValidateWindowsSecurityContextOptions(oldObj, newObj *corev1.WindowsSecurityContextOptions) (errs zzErrors) {
-	errs.mustStay("gmsaCredentialSpecName",
-		zzEqualValuePtr(oldObj.GMSACredentialSpecName, newObj.GMSACredentialSpecName))
+	errs.mustStay("gmsaCredentialSpecName", zzEqualValuePtr(oldObj.GMSACredentialSpecName, newObj.GMSACredentialSpecName))
 	errs.mustStay("gmsaCredentialSpec", zzEqualValuePtr(oldObj.GMSACredentialSpec, newObj.GMSACredentialSpec))
 	errs.mustStay("runAsUserName", zzEqualValuePtr(oldObj.RunAsUserName, newObj.RunAsUserName))
 	errs.mustStay("hostProcess", zzEqualValuePtr(oldObj.HostProcess, newObj.HostProcess))
@@ -8159,10 +8046,9 @@ func zzListKind(n *apiextensionsv1.CustomResourceDefinitionNames) string {
 
 // zzIsEstablished reports whether the old object has the condition Established.
 func zzIsEstablished(oldObj, _ *apiextensionsv1.CustomResourceDefinition) bool {
-	return slices.ContainsFunc(oldObj.Status.Conditions,
-		func(c apiextensionsv1.CustomResourceDefinitionCondition) bool {
-			return c.Type == apiextensionsv1.Established && c.Status == apiextensionsv1.ConditionTrue
-		})
+	return slices.ContainsFunc(oldObj.Status.Conditions, func(c apiextensionsv1.CustomResourceDefinitionCondition) bool {
+		return c.Type == apiextensionsv1.Established && c.Status == apiextensionsv1.ConditionTrue
+	})
 }
 
 // zzDropsStoredVersion reports whether a version in the old status.storedVersions is removed.
@@ -8428,7 +8314,7 @@ func zzIsImageName(name string) bool {
 // underscores or any number of dashes.
 func zzIsImagePath(path string) bool {
 	end := 0 // of the last word
-	for i := 0; i < len(path); i++ {
+	for i := range len(path) {
 		if c := path[i]; (c < 'a' || c > 'z') && (c < '0' || c > '9') {
 			continue
 		}
@@ -8511,8 +8397,7 @@ func zzIsDefaultToleration(t *corev1.Toleration) bool {
 
 // zzIsTokenMount reports whether it mounts the service account's token volume.
 func zzIsTokenMount(m *corev1.VolumeMount) bool {
-	return strings.HasPrefix(m.Name, "kube-api-access-") &&
-		m.MountPath == "/var/run/secrets/kubernetes.io/serviceaccount"
+	return strings.HasPrefix(m.Name, "kube-api-access-") && m.MountPath == "/var/run/secrets/kubernetes.io/serviceaccount"
 }
 
 // zzSameRequests takes a missing key from limits.
@@ -8644,8 +8529,7 @@ func zzLosesToleration(oldObj, newObj *corev1.Pod) bool {
 		old := &oldObj.Spec.Tolerations[i]
 		kept, restored := false, zzIsDefaultToleration(old)
 		for _, t := range newObj.Spec.Tolerations {
-			kept = kept || t.Key == old.Key && t.Operator == old.Operator && t.Value == old.Value &&
-				t.Effect == old.Effect
+			kept = kept || t.Key == old.Key && t.Operator == old.Operator && t.Value == old.Value && t.Effect == old.Effect
 			if (t.Key == "" || t.Key == old.Key) && (t.Effect == "" || t.Effect == old.Effect) {
 				restored = false
 			}
@@ -8697,8 +8581,7 @@ func zzGatedPodNarrowsAffinity(oldObj, newObj *corev1.Pod) bool {
 // zzGatedPodTogglesAffinity reports whether it is set or cleared for a permitted change of nodeAffinity alone.
 func zzGatedPodTogglesAffinity(oldObj, newObj *corev1.Pod) bool {
 	was, is := oldObj.Spec.Affinity, newObj.Spec.Affinity
-	return zzTogglesNodeAffinity(was, is) && zzOr(was, is).NodeAffinity != nil &&
-		zzGatedPodNarrowsAffinity(oldObj, newObj)
+	return zzTogglesNodeAffinity(was, is) && zzOr(was, is).NodeAffinity != nil && zzGatedPodNarrowsAffinity(oldObj, newObj)
 }
 
 // zzTogglesNodeAffinity reports whether exactly one affinity is nil, and the other is not about pods.
@@ -8979,8 +8862,7 @@ func zzClusterIPsChange(oldObj, newObj *corev1.Service) bool {
 func zzIPFamiliesChange(oldObj, newObj *corev1.Service) bool {
 	was, is := oldObj.Spec.IPFamilies, newObj.Spec.IPFamilies
 	headless := oldObj.Spec.ClusterIP == corev1.ClusterIPNone
-	return zzKeepsClusterIP(oldObj, newObj) &&
-		(!headless && zzStackReplaced(was, is) || zzStackCut(was, is, &newObj.Spec))
+	return zzKeepsClusterIP(oldObj, newObj) && (!headless && zzStackReplaced(was, is) || zzStackCut(was, is, &newObj.Spec))
 }
 
 func zzKeepsClusterIP(oldObj, newObj *corev1.Service) bool {
@@ -9077,6 +8959,14 @@ func zzDiffField[T comparable](d zzDiff, live, merged T) {
 func zzDiffLeaf[T any](d zzDiff, live, merged T, equal func(a, b T) bool) {
 	if unset := *new(T); !equal(live, merged) {
 		zzReport(d, zzUnless(equal(live, unset), &live), zzUnless(equal(merged, unset), &merged))
+	}
+}
+
+func zzDiffBy[T any](equal func(a, b T) bool) zzDiffer[T] {
+	return func(d zzDiff, live, merged *T) {
+		if !equal(*live, *merged) {
+			zzReport(d, live, merged)
+		}
 	}
 }
 
@@ -9685,8 +9575,7 @@ func (p zzPairing[T, K]) rebuildList(live, desired []T, copyInto func(in, out *T
 				done = partner[next] >= 0
 			}
 		case !paired[i] && (p.keep == nil || !p.keep(&live[i])):
-		case wanted[p.key(
-			&live[i])]: // a kept duplicate has to stay behind desired's item, or the two would swap partners
+		case wanted[p.key(&live[i])]: // a kept duplicate has to stay behind desired's item, or the two would swap partners
 			duplicates = append(duplicates, live[i])
 		default:
 			merged = append(merged, live[i])
@@ -9720,8 +9609,7 @@ func zzUnprintable(r rune) bool {
 // zzWord returns a key as a path shows it: in quotes only if it could be misread.
 func zzWord[T any](key T) string {
 	text := zzText(key)
-	if text == "" || len(text) > 320 || strings.ContainsAny(text, `[]", `) ||
-		strings.IndexFunc(text, zzUnprintable) >= 0 {
+	if text == "" || len(text) > 320 || strings.ContainsAny(text, `[]", `) || strings.IndexFunc(text, zzUnprintable) >= 0 {
 		return zzShow(text)
 	}
 	return text

@@ -287,7 +287,7 @@ fixtures:
       /spec/jobTemplate/metadata: {labels: {app: web}}
       /spec/jobTemplate/spec/completions: 1
       /spec/jobTemplate/spec/completionMode: NonIndexed
-      /spec/jobTemplate/spec/podFailurePolicy: {rules: [{action: Ignore, onPodConditions: [{type: DisruptionTarget}]}]}
+      /spec/jobTemplate/spec/podFailurePolicy: {rules: [{action: Ignore, onPodConditions: [{type: DisruptionTarget, status: "False"}]}]}
       /spec/jobTemplate/spec/template/metadata: {labels: {app: web}}
 
   - name: minimal

@@ -76,6 +76,12 @@ cases:
         want: {/spec/suspend: false, /spec/template/spec/nodeSelector: {disk: ssd}}
       - change: {/spec/template/spec/nodeSelector: null}
         refused: spec.template.spec.nodeSelector
+  - name: job-selector-turns-manual
+    desired: *job
+    steps:
+      - change: {/spec/manualSelector: true}
+        want: {/spec/manualSelector: true}
+        keep: [/spec/selector]
   - name: job-gains-parallelism
     desired: *job
     steps:
