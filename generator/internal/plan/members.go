@@ -42,7 +42,7 @@ func (p *planner) readMembers(s *Shape, st *types.Struct) {
 
 func (p *planner) addHidden(s *Shape, v *types.Var, reachable bool) {
 	s.Hidden = true
-	s.Sealed = s.Sealed || !reachable && !plain(v.Type())
+	s.Sealed = s.Sealed || !reachable && !p.plain(v.Type())
 	if reachable {
 		s.Extras = append(s.Extras, &Member{Var: v, Shape: p.shapeOf(v.Type())})
 	}
@@ -53,7 +53,7 @@ func (p *planner) fieldsOf(t types.Type) *Shape {
 	if s := p.shapeOf(t); !s.Target().Kind.Leaf() {
 		return s
 	}
-	s := &Shape{Type: t, Plain: plain(t)}
+	s := &Shape{Type: t, Plain: p.plain(t)}
 	if p.classify(s); s.Kind == Pointer {
 		s.Elem = p.fieldsOf(s.elemType)
 	}

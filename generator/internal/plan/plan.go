@@ -64,6 +64,7 @@ type planner struct {
 	selection
 
 	shapes     typeutil.Map
+	plainCache map[types.Type]bool
 	routeCache map[*Shape][]route
 	parsed     map[types.Object][]*rule
 	bound      map[site][]*rule
@@ -81,6 +82,7 @@ type planner struct {
 func newPlanner(prog *load.Program, pkg *load.Package, result *Result) *planner {
 	return &planner{
 		Result: result, prog: prog, pkg: pkg,
+		plainCache: map[types.Type]bool{},
 		routeCache: map[*Shape][]route{},
 		parsed:     map[types.Object][]*rule{},
 		bound:      map[site][]*rule{},

@@ -41,7 +41,7 @@ func (p *planner) shapeOf(written types.Type) *Shape {
 	if s, ok := p.shapes.At(t).(*Shape); ok && isNamed {
 		return s
 	}
-	s := &Shape{Type: t, Plain: plain(t)}
+	s := &Shape{Type: t, Plain: p.plain(t)}
 	if isNamed {
 		p.shapes.Set(t, s)
 		s.DeepCopy = p.prog.HasDeepCopyInto(named)
@@ -89,7 +89,7 @@ func (p *planner) classify(s *Shape) {
 		}
 	case *types.Map:
 		key, basic := u.Key().Underlying().(*types.Basic)
-		if basic && key.Info()&(types.IsString|types.IsInteger) != 0 || hasMethod(u.Key(), "MarshalText") && plain(u.Key()) {
+		if basic && key.Info()&(types.IsString|types.IsInteger) != 0 || hasMethod(u.Key(), "MarshalText") && p.plain(u.Key()) {
 			p.contain(s, Map, u.Elem())
 		} else {
 			s.Why = "has keys that are neither strings nor integers"
@@ -130,7 +130,16 @@ func (p *planner) classifyMarshaler(s *Shape) {
 }
 
 // plain reports whether assignment copies a value completely.
-func plain(t types.Type) bool {
+func (p *planner) plain(t types.Type) bool {
+	known, ok := p.plainCache[t]
+	if !ok {
+		known = p.partsArePlain(t)
+		p.plainCache[t] = known
+	}
+	return known
+}
+
+func (p *planner) partsArePlain(t types.Type) bool {
 	if qualifiedName(t) == "time.Time" { // its location is never written to
 		return true
 	}
@@ -138,10 +147,10 @@ func plain(t types.Type) bool {
 	case *types.Basic:
 		return u.Kind() != types.UnsafePointer && u.Kind() != types.Invalid
 	case *types.Array:
-		return plain(u.Elem())
+		return p.plain(u.Elem())
 	case *types.Struct:
 		for field := range u.Fields() {
-			if !plain(field.Type()) {
+			if !p.plain(field.Type()) {
 				return false
 			}
 		}
