@@ -11,6 +11,4 @@ require (
 	k8s.io/gengo/v2 v2.0.0-20250604051438-85fd79dbfd9f
 )
 
-require (
-	golang.org/x/mod v0.20.0 // indirect
-)
+require golang.org/x/mod v0.20.0 // indirect

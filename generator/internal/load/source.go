@@ -10,8 +10,8 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
-	"sync"
 
+	"golang.org/x/sync/errgroup"
 	"golang.org/x/tools/go/packages"
 
 	"github.com/reconcilegen/reconcile-gen/generator/internal/diag"
@@ -167,16 +167,13 @@ func withoutLineDirectives(text []byte) []byte {
 }
 
 func inParallel(readings []*reading, do func(*reading)) {
-	var wg sync.WaitGroup
-	slots := make(chan struct{}, runtime.GOMAXPROCS(0))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
 	for _, r := range readings {
-		slots <- struct{}{}
-		wg.Add(1)
-		go func() {
-			defer wg.Done()
+		group.Go(func() error {
 			do(r)
-			<-slots
-		}()
+			return nil
+		})
 	}
-	wg.Wait()
+	_ = group.Wait() // each reading keeps its own problems
 }
