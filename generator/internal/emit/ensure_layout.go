@@ -31,6 +31,8 @@ type layoutContext struct {
 	// frozen is set below a frozen place, and limited below one that has some other update rule.
 	frozen, limited bool
 	ignored         bool
+	// sensitive hands the trait to the fields of a root or an inline struct, which has no place of its own.
+	sensitive bool
 }
 
 // layoutSlot is one case of a slot.
@@ -58,16 +60,9 @@ func planLayouts(roots []*plan.Root) ([]layoutPlace, []*layout) {
 	for _, root := range roots {
 		p.root = root.Decl.Name()
 		// The root itself is never frozen, or its status would be.
-		place := layoutPlace{of: p.structLayout(layoutCases(root.Slot, true), layoutContext{})}
+		place := layoutPlace{of: p.structLayout(layoutCases(root.Slot, true), layoutContext{sensitive: root.Slot.Base().Sensitive})}
 		if root.Slot.Checks() {
 			place.traits = append(place.traits, "zzHoldsFrozen")
-		}
-		if slices.ContainsFunc(root.Slot.Cases(), func(s *plan.Slot) bool { return s.Sensitive }) {
-			for i := range place.of.places {
-				if f := &place.of.places[i]; f.name != "metadata" && !slices.Contains(f.traits, "zzIsSensitive") {
-					f.traits = append(f.traits, "zzIsSensitive")
-				}
-			}
 		}
 		top.places = append(top.places, place)
 	}
@@ -168,7 +163,7 @@ func (p *layoutPlanner) place(name string, cases []layoutSlot, outer layoutConte
 	trait("zzIsKept", !inner.ignored && slices.ContainsFunc(cases, func(s layoutSlot) bool { return s.tracked && keepsOthers(s.Node) }))
 	trait("zzIsFrozen", is && !was)
 	trait("zzIsMutable", was && !is)
-	trait("zzIsSensitive", secretKeys || anywhere(func(s layoutSlot) bool { return s.Sensitive }))
+	trait("zzIsSensitive", outer.sensitive || secretKeys || anywhere(func(s layoutSlot) bool { return s.Sensitive }))
 	return place
 }
 
@@ -207,20 +202,15 @@ func (p *layoutPlanner) fields(cases []layoutSlot, context layoutContext, inlini
 		if slices.Contains(inlining, f.Shape.Target()) {
 			continue
 		}
-		sensitive, inline := false, context
+		inline := context
 		for ; ; inner = below(inner, elemOf) {
-			sensitive = sensitive || slices.ContainsFunc(inner, func(s layoutSlot) bool { return s.Sensitive })
+			inline.sensitive = inline.sensitive || slices.ContainsFunc(inner, func(s layoutSlot) bool { return s.Sensitive })
 			inline.ignored = inline.ignored || slices.ContainsFunc(inner, func(s layoutSlot) bool { return s.Ignore })
 			if inner[0].Node.Shape.Kind != plan.Pointer {
 				break
 			}
 		}
-		for _, place := range p.fields(inner, inline, append(inlining, f.Shape.Target())) {
-			if sensitive && !slices.Contains(place.traits, "zzIsSensitive") {
-				place.traits = append(place.traits, "zzIsSensitive")
-			}
-			places = append(places, place)
-		}
+		places = append(places, p.fields(inner, inline, append(inlining, f.Shape.Target()))...)
 	}
 	return places
 }
