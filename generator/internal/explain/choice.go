@@ -93,14 +93,14 @@ type guard struct {
 	last bool
 }
 
-// text returns a phrase to put after a rule. format is applied to each function's name.
+// text returns a phrase to put before a rule. format is applied to each function's name.
 func (g guard) text(format string) string {
 	var parts []string
 	for _, name := range g.holds {
 		parts = append(parts, fmt.Sprintf(format, name))
 	}
 	if g.last && len(parts) == 0 {
-		return " otherwise"
+		return "otherwise: "
 	}
 	for _, name := range g.fails {
 		parts = append(parts, "not "+fmt.Sprintf(format, name))
@@ -108,5 +108,5 @@ func (g guard) text(format string) string {
 	if len(parts) == 0 {
 		return ""
 	}
-	return " when " + strings.Join(parts, " and ")
+	return "when " + strings.Join(parts, " and ") + ": "
 }

@@ -27,12 +27,15 @@ func Write(w io.Writer, root *plan.Root, opts Options) error {
 	if err != nil {
 		return fmt.Errorf("the path %q matches nothing in %s: %w", opts.Path, root.Decl.Name(), err)
 	}
-	rows := listRows(start, opts.Markdown)
+	rows, partial := listRows(start, opts.Markdown)
 	var out strings.Builder
 	if opts.Markdown {
 		writeMarkdown(&out, root, rows)
 	} else {
 		writeText(&out, root, rows, opts.Dir)
+	}
+	if partial {
+		out.WriteString("\nA field that is not listed inherits from the nearest one above it on its path.\n")
 	}
 	_, err = io.WriteString(w, out.String())
 	return err
@@ -41,20 +44,17 @@ func Write(w io.Writer, root *plan.Root, opts Options) error {
 func writeText(out *strings.Builder, root *plan.Root, rows []row, dir string) {
 	table := [][3]string{{"FIELD", "RULE", "FROM"}}
 	for _, r := range rows {
-		label := r.label()
-		if label == "" {
-			label = root.Decl.Name()
-		}
-		for _, rule := range r.place.rules() {
+		label := r.place.name(root)
+		for _, rule := range r.rules(special) {
 			from := rule.from(dir)
 			if r.place.path == "" && from == inherited {
 				from = typeDefault(root)
 			}
-			table = append(table, [3]string{label, rule.text + rule.when.text("%s"), from})
+			table = append(table, [3]string{label, rule.when.text("%s") + rule.text, from})
 			label = ""
 		}
 		if r.sameAs != nil {
-			table = append(table, [3]string{"", "fields as in " + r.sameAs.name(root), ""})
+			table = append(table, [3]string{label, "fields as in " + r.sameAs.name(root), ""})
 		}
 	}
 	// A few long cells must not push a whole column off the screen.
@@ -74,12 +74,6 @@ func writeText(out *strings.Builder, root *plan.Root, rows []row, dir string) {
 		line := fmt.Sprintf("%-*s  %-*s  %s", widths[0], cells[0], widths[1], cells[1], cells[2])
 		out.WriteString(strings.TrimRight(line, " ") + "\n")
 	}
-	for _, r := range rows {
-		if r.folded {
-			out.WriteString("\n.* stands for the fields that have no line of their own. To list them, give their path.\n")
-			break
-		}
-	}
 }
 
 func typeDefault(root *plan.Root) string {
@@ -92,21 +86,16 @@ func typeDefault(root *plan.Root) string {
 func writeMarkdown(out *strings.Builder, root *plan.Root, rows []row) {
 	fmt.Fprintf(out, "### %s: what can be changed after creation\n\n| Field | After creation |\n|---|---|\n", root.Decl.Name())
 	for _, r := range rows {
-		if r.label() == "" {
-			continue
-		}
 		var sentences []string
-		for _, rule := range r.place.rulesFor(updating) {
-			sentences = append(sentences, capitalize(rule.text)+rule.when.text("`%s`")+".")
+		for _, rule := range r.rules(updating) {
+			sentences = append(sentences, capitalize(rule.when.text("`%s`")+rule.text)+".")
 		}
 		if r.sameAs != nil {
 			sentences = append(sentences, "Its fields are as in `"+r.sameAs.name(root)+"`.")
 		}
-		label := "`" + r.label() + "`"
-		if r.folded {
-			label += " (other fields)"
+		if len(sentences) > 0 {
+			fmt.Fprintf(out, "| `%s` | %s |\n", cell(r.place.name(root)), cell(strings.Join(sentences, " ")))
 		}
-		fmt.Fprintf(out, "| %s | %s |\n", cell(label), cell(strings.Join(sentences, " ")))
 	}
 }
 

@@ -68,6 +68,16 @@ func (s state) origin(a aspect) *plan.Origin {
 	return nil
 }
 
+// strictest is origin, but looks past a mutable that another marker narrows.
+func (s state) strictest(a aspect) *plan.Origin {
+	for i, o := range s.slot.Origins {
+		if a == updating && aspectOf(o) == a && o.Name != "mutable" {
+			return &s.slot.Origins[i]
+		}
+	}
+	return s.origin(a)
+}
+
 const inherited = "inherited"
 
 // from says where a rule comes from.
@@ -86,7 +96,7 @@ func (r rule) from(dir string) string {
 	case plan.FromObject:
 		where = "rule for an object's metadata"
 	}
-	if r.inherited {
+	if r.inherited && r.origin.Source != plan.FromObject {
 		return inherited + " from " + where
 	}
 	return where

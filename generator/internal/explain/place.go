@@ -104,12 +104,29 @@ func (p place) fieldsOutside(inlined map[*plan.Node]bool) []place {
 		case field.JSON == "":
 			places = append(places, p.step(p.path, pick).fieldsOutside(inlined)...)
 		case p.path == "":
-			places = append(places, p.step(field.JSON, pick))
+			places = append(places, withObjectRule(p.step(field.JSON, pick)))
 		default:
 			places = append(places, p.step(p.path+"."+field.JSON, pick))
 		}
 	}
 	return places
+}
+
+// isObjectMetadata reports whether p is the selected object's own metadata, which ValidateUpdate disregards.
+func isObjectMetadata(p place) bool {
+	return p.path == "metadata" && p.node() != nil && p.node().Partial
+}
+
+// withObjectRule gives the reason why an object's metadata is mutable, for which the plan has no marker.
+func withObjectRule(p place) place {
+	if isObjectMetadata(p) {
+		origin := &plan.Origin{Source: plan.FromObject}
+		p.states = expand(p.states, func(s state) *choice[state] {
+			s.above[updating] = origin
+			return only(s)
+		})
+	}
+	return p
 }
 
 // index matches a leading [*], or an index or key as errors and diffs write them.

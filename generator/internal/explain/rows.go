@@ -11,45 +11,51 @@ import (
 // row is a place that gets printed.
 type row struct {
 	place place
-	// folded makes the row stand for those fields of a struct that have no row. place is one of them.
-	folded bool
-	parent string
+	// terse leaves out the rules that the place only inherits.
+	terse bool
 	// sameAs is an earlier place whose fields have the same rules.
 	sameAs *place
 }
 
-func (r row) label() string {
-	if r.folded {
-		return r.parent + ".*"
+// rules returns the lines of a row about the aspects up to last.
+func (r row) rules(last aspect) []rule {
+	var all []rule
+	for a := range last + 1 {
+		rules := r.place.rulesFor(a)
+		if !r.terse || slices.ContainsFunc(rules, func(r rule) bool { return !r.inherited }) {
+			all = append(all, rules...)
+		}
 	}
-	return r.place.path
+	return all
 }
 
 // lister chooses the rows. It lists every field of the user's own types, and a library's fields only
-// where they lead to a marker. It lists the fields of a node once, which bounds the output for
+// where they have a marker. It lists the fields of a node once, which bounds the output for
 // recursive and heavily shared types.
 type lister struct {
 	updatesOnly bool
 	rows        []row
-	listed      map[string]place
+	// partial says that some fields have no row.
+	partial bool
+	listed  map[string]place
 	// marked has the nodes with a marker somewhere below them.
 	marked map[*plan.Node]bool
 }
 
-func listRows(start place, updatesOnly bool) []row {
+func listRows(start place, updatesOnly bool) (rows []row, partial bool) {
 	l := &lister{updatesOnly: updatesOnly, listed: map[string]place{}}
 	l.findMarked(start)
 	open := 1
 	if start.path == "" {
 		open = 2 // the fields of spec
 	}
-	l.add(start, open)
-	return l.rows
+	l.add(start, open, false)
+	return l.rows, l.partial
 }
 
 // add lists a place and what is below it: all fields for the next open levels.
-func (l *lister) add(p place, open int) {
-	l.rows = append(l.rows, row{place: p})
+func (l *lister) add(p place, open int, terse bool) {
+	l.rows = append(l.rows, row{place: p, terse: terse})
 	for lists := map[*plan.Node]bool{}; !lists[p.node()]; {
 		lists[p.node()] = true
 		item, ok := p.item()
@@ -57,7 +63,7 @@ func (l *lister) add(p place, open int) {
 			break
 		}
 		if p = item; l.hasMarker(p) {
-			l.rows = append(l.rows, row{place: p})
+			l.rows = append(l.rows, row{place: p, terse: terse})
 		}
 	}
 	node := p.node()
@@ -65,7 +71,7 @@ func (l *lister) add(p place, open int) {
 		return
 	}
 	all := open > 0 || !node.Shape.Library
-	if !all && !l.leadsToMarker(p) {
+	if l.partial = l.partial || !all; !all && !l.leadsToMarker(p) {
 		return
 	}
 	key := identity(p)
@@ -74,34 +80,11 @@ func (l *lister) add(p place, open int) {
 		return
 	}
 	l.listed[key] = p
-	l.addFields(p, all, open)
-}
-
-func (l *lister) addFields(p place, all bool, open int) {
-	var plain []place
 	for _, field := range p.fields() {
-		switch {
-		case l.updatesOnly && isObjectMetadata(field):
-		case all || l.hasMarker(field) || l.leadsToMarker(field):
-			l.add(field, open-1)
-		case len(plain) == 0 || slices.EqualFunc(field.rules(), plain[0].rules(), sameRule):
-			plain = append(plain, field)
-		default:
-			l.add(field, 0)
+		if !l.updatesOnly || !isObjectMetadata(field) {
+			l.add(field, open-1, !all)
 		}
 	}
-	if len(plain) == 1 {
-		l.add(plain[0], 0)
-	} else if len(plain) > 1 {
-		l.rows = append(l.rows, row{place: plain[0], folded: true, parent: p.path})
-	}
-}
-
-func sameRule(a, b rule) bool { return a.text+a.when.text("%s") == b.text+b.when.text("%s") }
-
-// isObjectMetadata reports whether p is the selected object's own metadata, which ValidateUpdate disregards.
-func isObjectMetadata(p place) bool {
-	return p.path == "metadata" && p.node() != nil && p.node().Partial
 }
 
 // identity is the same for two places whose fields have the same rules.

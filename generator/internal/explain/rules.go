@@ -19,14 +19,6 @@ type finding struct {
 	inherited bool
 }
 
-func (p place) rules() []rule {
-	var all []rule
-	for a := range aspectCount {
-		all = append(all, p.rulesFor(a)...)
-	}
-	return all
-}
-
 func (p place) rulesFor(a aspect) []rule {
 	// Each case of a slot has its own copy of an origin. Equal ones must count as one.
 	origins := map[plan.Origin]*plan.Origin{}
@@ -52,7 +44,7 @@ func (p place) rulesFor(a aspect) []rule {
 }
 
 func (s state) finding(a aspect) finding {
-	f := finding{text: s.describe(a), origin: s.origin(a)}
+	f := finding{text: s.describe(a), origin: s.strictest(a)}
 	switch {
 	case f.text == "":
 		return finding{}
@@ -75,7 +67,8 @@ func (s state) describe(a aspect) string {
 	case preserving:
 		return s.describePreserve(node)
 	case pairing:
-		return textIf(s.origin(pairing) != nil, describeList(node.List))
+		order := textIf(s.origin(ordering) == nil, describeOrder(node.List))
+		return textIf(s.origin(pairing) != nil, join(describePairing(node.List), order))
 	case ordering:
 		return textIf(s.origin(ordering) != nil, describeOrder(node.List))
 	case defaulting:
@@ -159,16 +152,16 @@ func (s state) describePreserve(node *plan.Node) string {
 	return "preserved"
 }
 
-func describeList(list plan.List) string {
+func describePairing(list plan.List) string {
 	switch list.Pairing {
 	case plan.ByKey:
 		var keys []string
 		for _, fields := range list.Keys {
 			keys = append(keys, fields[len(fields)-1].JSON)
 		}
-		return "items pair by " + strings.Join(keys, ", ") + "; " + describeOrder(list)
+		return "items pair by " + strings.Join(keys, ", ")
 	case plan.ByValue:
-		return "items pair by value; " + describeOrder(list)
+		return "items pair by value"
 	default:
 		return "items pair by position"
 	}
@@ -182,7 +175,6 @@ func describeOrder(list plan.List) string {
 }
 
 func (s state) describeDefault(node *plan.Node) string {
-	const longest = 60
 	switch d := s.slot.Default; {
 	case d == nil:
 		return ""
@@ -190,11 +182,17 @@ func (s state) describeDefault(node *plan.Node) string {
 		return "default from " + d.Func.Name
 	case s.sensitive || node.Below.Sensitive:
 		return "default <hidden>"
-	case len([]rune(d.Value.JSON)) > longest:
-		return "default " + string([]rune(d.Value.JSON)[:longest]) + "..."
 	default:
-		return "default " + d.Value.JSON
+		return cut("default " + d.Value.JSON)
 	}
+}
+
+func cut(text string) string {
+	const longest = 70
+	if runes := []rune(text); len(runes) > longest {
+		return string(runes[:longest]) + "..."
+	}
+	return text
 }
 
 func (s state) describeSpecial(node *plan.Node) string {
@@ -202,6 +200,6 @@ func (s state) describeSpecial(node *plan.Node) string {
 		textIf(s.slot.Custom.Equal != "", "compared by "+s.slot.Custom.Equal),
 		textIf(node.Compare != "", "compared by "+node.Compare),
 		textIf(s.slot.After != "", "after a merge, "+s.slot.After+" runs"),
-		textIf(len(node.ServerKeys) > 0, "the server's keys: "+strings.Join(node.ServerKeys, ", ")),
+		textIf(len(node.ServerKeys) > 0, cut("the server's keys: "+strings.Join(node.ServerKeys, ", "))),
 	)
 }
