@@ -2786,7 +2786,7 @@ func zzIsImageName(name string) bool {
 // underscores or any number of dashes.
 func zzIsImagePath(path string) bool {
 	end := 0 // of the last word
-	for i := 0; i < len(path); i++ {
+	for i := range len(path) {
 		if c := path[i]; (c < 'a' || c > 'z') && (c < '0' || c > '9') {
 			continue
 		}

@@ -4,12 +4,14 @@ package laws
 
 import (
 	"fmt"
+	"reflect"
 	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
 	"testing"
 
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 )
 
@@ -97,6 +99,7 @@ func (s Subject[T]) Check(t *testing.T, opts Options[T]) {
 			s.readConcurrently(live, desired)
 		}
 		if round%10 == 1 && !opts.Allocates {
+			live = encoded(live)
 			s.CheckAllocations(t, live, Clone(live))
 		}
 	}
@@ -215,6 +218,18 @@ func (s Subject[T]) CheckAllocations(t *testing.T, live, desired *T) {
 		small := reduce(live, func(x *T) bool { return allocates(x, Clone(x)) })
 		t.Fatalf("EqualSpec or MergeInto allocates on equal objects\nlive: %s", Show(small))
 	}
+}
+
+// encoded returns x without the decoded objects of its raw extensions, which have no bytes to compare.
+func encoded[T any](x *T) *T {
+	x = Clone(x)
+	walk(reflect.ValueOf(x).Elem(), "", func(s spot) bool {
+		if raw, ok := reflect.TypeAssert[*runtime.RawExtension](s.value.Addr()); ok {
+			raw.Object = nil
+		}
+		return true
+	})
+	return x
 }
 
 // shrink cuts a pair that breaks a law down to what makes it do so.

@@ -68,8 +68,10 @@ func detach(v reflect.Value) {
 	}
 }
 
-// isZone reports whether v is a time zone. Those are shared by design, and set themselves up lazily.
-func isZone(v reflect.Value) bool { return v.Type() == reflect.TypeFor[*time.Location]() }
+// isZone reports whether v is a time zone or an IP address's zone. Those are shared by design.
+func isZone(v reflect.Value) bool {
+	return v.Type() == reflect.TypeFor[*time.Location]() || v.Kind() == reflect.Pointer && v.Type().Elem().PkgPath() == "net/netip" && !v.CanInterface()
+}
 
 var hashSeed = maphash.MakeSeed()
 
