@@ -241,6 +241,7 @@ type Root struct {
 	Absent  map[string]dep.Nope
 	Far     dep.Bad
 	Cycle   dep.Back
+	Endless dep.Grow[int]
 	Nope
 }
 -- dep/dep.go --
@@ -257,13 +258,14 @@ const unit = 4
 type Bad []Worse
 type Holder struct{ Bad Bad }
 type Back = m.Root
+type Grow[T any] []Grow[[]T]
 -- dot/dot.go --
 package dot
 
 type Dotted string
 `)
 	for field, want := range map[string]string{
-		"Fine": "", "hidden": "",
+		"Fine": "", "hidden": "", "Endless": "",
 		"Unknown": "undefined: Nope",
 		"Nope":    "undefined: Nope",
 		"Missing": `cannot import "gone.test/lib": no required module provides package`,

@@ -25,7 +25,7 @@ func (p *Program) Declared(obj *types.TypeName) types.Type {
 // whatever the state of the fields of a struct within it.
 func (p *Program) TypeError(obj types.Object) string {
 	f, at := p.site(obj)
-	if f == nil || !invalid(obj.Type(), map[types.Type]bool{}) {
+	if f == nil || !invalid(obj.Type(), map[*types.Named]bool{}) {
 		return ""
 	}
 	if why := p.cause(f, obj.Pos(), at.typ, map[*decl]bool{}); why != "" {
@@ -34,17 +34,18 @@ func (p *Program) TypeError(obj types.Object) string {
 	return "invalid type " + types.ExprString(at.typ)
 }
 
-func invalid(t types.Type, seen map[types.Type]bool) bool {
-	if seen[t] {
-		return false
-	}
-	seen[t] = true
+func invalid(t types.Type, seen map[*types.Named]bool) bool {
 	if named, ok := types.Unalias(t).(*types.Named); ok {
 		for arg := range named.TypeArgs().Types() {
 			if invalid(arg, seen) {
 				return true
 			}
 		}
+		// A generic type can have endlessly many instances, but they share one declaration.
+		if seen[named.Origin()] {
+			return false
+		}
+		seen[named.Origin()] = true
 	}
 	switch u := t.Underlying().(type) {
 	case *types.Basic:
