@@ -97,6 +97,14 @@ func zzDiffPtr[T any](d zzDiff, live, merged *T, diff zzDiffer[T]) {
 	}
 }
 
+// zzDiffOmitted is for an omitzero struct, which gets other defaults once it is sent, even with empty fields.
+func zzDiffOmitted[T any](d zzDiff, live, merged *T, liveOmitted, mergedOmitted bool, diff zzDiffer[T]) {
+	before := len(*d.lines)
+	if diff(d, live, merged); len(*d.lines) == before && liveOmitted != mergedOmitted {
+		zzReport(d, zzUnless(liveOmitted, live), zzUnless(mergedOmitted, merged))
+	}
+}
+
 func zzDiffValueList[S ~[]T, T comparable](d zzDiff, live, merged S) {
 	zzDiffWholeList(d, live, merged, slices.Equal(live, merged))
 }

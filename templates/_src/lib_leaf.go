@@ -15,11 +15,15 @@ func zzEqualFloat[T ~float32 | ~float64](a, b T) bool {
 	return a == b || math.IsNaN(float64(a)) && math.IsNaN(float64(b))
 }
 
-func zzKeyFloat[T ~float32 | ~float64](v T) string {
-	if v == 0 { // negative zero too
-		return "0"
+func zzKeyFloat[T ~float32 | ~float64](v T) uint64 {
+	switch f := float64(v); {
+	case f == 0: // negative zero too
+		return 0
+	case math.IsNaN(f):
+		return math.Float64bits(math.NaN())
+	default:
+		return math.Float64bits(f)
 	}
-	return strconv.FormatFloat(float64(v), 'g', -1, 64)
 }
 
 func zzEqualBytes[T ~[]byte](a, b T) bool {
@@ -61,12 +65,24 @@ func zzLessQuantity(a, b resource.Quantity) bool {
 	return !zzEqualQuantity(a, b) && a.Cmp(b) < 0
 }
 
-func zzKeyQuantity(q resource.Quantity) string {
+// zzQuantityKey is the same for all spellings of a quantity. Digits that do not fit an int64 are in long.
+type zzQuantityKey struct {
+	digits   int64
+	exponent int32
+	long     string
+}
+
+func zzKeyQuantity(q resource.Quantity) (key zzQuantityKey) {
 	if q.IsZero() {
-		return "0"
+		return key
 	}
-	digits, exponent := q.AsCanonicalBytes(nil)
-	return string(digits) + "e" + strconv.Itoa(int(exponent))
+	var buffer [24]byte
+	digits, exponent := q.AsCanonicalBytes(buffer[:0])
+	n, err := strconv.ParseInt(string(digits), 10, 64)
+	if key.digits, key.exponent = n, exponent; err != nil {
+		key.long = string(digits)
+	}
+	return key
 }
 
 // zzEqualIntOrString disregards the half that is not sent.

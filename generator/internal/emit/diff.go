@@ -59,13 +59,16 @@ func (g *generator) diffSlot(slot *plan.Slot, f *plan.Field, d code, live, merge
 	switch {
 	case slot.Sensitive:
 		d = expr("$.sensitive()", d)
-	case n.Below.Sensitive && n.Shape.Kind != plan.Struct:
+	case n.Below.Sensitive && (n.Shape.Kind != plan.Struct || f != nil && f.OmitZero):
 		d = expr("$.partlySensitive()", d)
 	}
 	diff := func(name string, more ...code) code {
 		return call(name, append([]code{d, live.value(), merged.value()}, more...)...)
 	}
 	switch kind := n.Shape.Kind; {
+	case kind == plan.Struct && (omitsDefaults(slot, f) || slot.Default != nil && slot.Default.Schema):
+		zero := func(v operand) code { return g.unset(n.Shape, v, omittedZero).is }
+		return call("zzDiffOmitted", d, live.address(), merged.address(), zero(live), zero(merged), g.diffStruct(n))
 	case kind == plan.Struct:
 		return jen.Add(g.diffStruct(n)).Call(d, live.address(), merged.address())
 	case kind.Leaf() && simple(n) && f != nil:

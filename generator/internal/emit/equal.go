@@ -94,6 +94,11 @@ func (g *generator) equalDefaulted(slot *plan.Slot, s scope) test {
 	}
 	// Should any other field differ, the answer is no anyway. So live can stand for the merged object.
 	switch n, f := slot.Node, slot.Default.Func; {
+	case slot.Default.OwnSide:
+		return holds(g.slotHelper("Equal", slot, s, jen.Bool(), func(s scope) []code {
+			setup, liveValue, desiredValue := g.ownDefaults(slot, s, "liveValue", "desiredValue")
+			return append(setup, jen.Return(g.equalNode(n, s.view, nil, liveValue, desiredValue).code()))
+		}))
 	case n.Shape.Kind == plan.Scalar && simple(n):
 		return same(a.value(), b.value()).or(holds(call("zzEqualOr", a.value(), b.value(), g.defaultOf(slot, s, s.a, s.b))))
 	case n.Shape.Kind == plan.Pointer && (f == nil || f.Pkg == nil): // a user's function might allocate, so it has to wait its turn

@@ -53,6 +53,10 @@ func (g *generator) hashSlot(slot *plan.Slot, f *plan.Field, v operand) code {
 	switch n.Shape.Kind {
 	case plan.Scalar:
 		return hashScalar(n.Shape, v.value())
+	case plan.Float:
+		return call("zzKeyFloat", v.value())
+	case plan.Quantity:
+		return expr("uint64(zzKeyQuantity($).digits)", v.value())
 	case plan.Time:
 		return expr("uint64($())", v.dot("Unix").value())
 	case plan.MicroTime:

@@ -2,6 +2,7 @@ package emit
 
 import (
 	"go/types"
+	"slices"
 	"time"
 
 	"github.com/dave/jennifer/jen"
@@ -29,6 +30,17 @@ func (g *generator) defaultOf(slot *plan.Slot, s scope, merged, desired operand)
 	return g.helper(helperKey{verb: "Default", slot: slot}, s.shape, suffix, func(name code) code {
 		return expr("var $ = $", name, g.typedLiteral(slot.Default.Value))
 	})
+}
+
+// ownDefaults declares a variable for each of a slot's values, with the default that its own side gives it.
+func (g *generator) ownDefaults(slot *plan.Slot, s scope, nameA, nameB string) (setup []code, a, b operand) {
+	fromA, fromB := s.values()
+	a, b = operand{text: nameA}, operand{text: nameB}
+	return slices.Concat(
+		[]code{expr("$, $ := $, $", a.value(), b.value(), fromA.value(), fromB.value())},
+		when(g.defaults(slot, a), expr("$ = $", a.value(), g.defaultOf(slot, s, s.a, s.a))),
+		when(g.defaults(slot, b), expr("$ = $", b.value(), g.defaultOf(slot, s, s.b, s.b))),
+	), a, b
 }
 
 // typedLiteral is literal, for places where a constant would not take its type from the context.

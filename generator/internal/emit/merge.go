@@ -54,6 +54,11 @@ func (g *generator) mergeDefaulted(slot *plan.Slot, s scope) []code {
 		return []code{call("zzMergePtrOr", live.address(), desired.value(), g.literal(value))}
 	case value != nil:
 		return []code{call("zzMergeOr", live.address(), desired.value(), g.literal(value))}
+	case slot.Default.OwnSide:
+		// Where the merged item would derive another key than desired does, the key is written out.
+		derived := []code{expr("desiredValue := $", g.defaultOf(slot, s, s.b, s.b)), g.copyInto(n.Shape, operand{text: "desiredValue"}, live)}
+		return when(g.equalDefaulted(slot, s).negated(),
+			append([]code{g.copyInto(n.Shape, desired, live)}, when(g.equalDefaulted(slot, s).negated(), derived...)...)...)
 	case slot.Default.ReadsDesired || n.Below.Keeps:
 	case n.Shape.Kind == plan.Scalar && simple(n):
 		return []code{call("zzMergeOr", live.address(), desired.value(), g.defaultOf(slot, s, s.a, s.b))}
@@ -192,7 +197,7 @@ func stageOf(slot *plan.Slot) stage {
 		return conditionalStage
 	case slot.Cond != nil:
 		return max(stageOf(slot.Then), stageOf(slot.Else))
-	case slot.Custom.Merge != "":
+	case slot.Custom.Merge != "" || slot.Default != nil && slot.Default.OwnSide:
 		return customStage
 	case slot.Default != nil && slot.Default.Func != nil:
 		return derivedStage

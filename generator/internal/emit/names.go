@@ -5,7 +5,6 @@ import (
 	"go/types"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -45,7 +44,7 @@ func (g *generator) name(pkg *types.Package, name string) *jen.Statement {
 	own := g.pkg.Source.Types
 	if pkg == own {
 		if slices.Contains(locals, name) {
-			g.problems.Addf(g.pkg.Source.Names[name], "%s clashes with a variable of the generated code; rename it", name)
+			return jen.Add(g.secondName(name))
 		}
 		return jen.Id(name)
 	}
@@ -53,7 +52,19 @@ func (g *generator) name(pkg *types.Package, name string) *jen.Statement {
 		g.problems.Addf(g.pos, "the code generated in %s has to name the type %s.%s, but cannot; export the type, or generate in its own package",
 			own.Path(), pkg.Path(), name)
 	}
-	return g.qual(pkg.Path(), importName(pkg), name)
+	return g.qual(pkg.Path(), plan.ImportName(pkg), name)
+}
+
+// secondName declares another name for a user's type or function that a variable would hide.
+func (g *generator) secondName(name string) code {
+	decl, shape := "var $ = $", &plan.Shape{Type: types.Typ[types.Invalid]}
+	if obj, ok := g.pkg.Source.Types.Scope().Lookup(name).(*types.TypeName); ok {
+		if t, ok := obj.Type().(*types.Named); ok && t.TypeParams().Len() > 0 {
+			g.problems.Addf(g.pkg.Source.Names[name], "%s clashes with a variable of the generated code; rename it", name)
+		}
+		decl = "type $ = $"
+	}
+	return g.helper(helperKey{verb: "Own" + namer.IC(name)}, shape, "", func(second code) code { return expr(decl, second, jen.Id(name)) })
 }
 
 // qual refers to a name of another package, which would like to be imported as alias.
@@ -62,23 +73,6 @@ func (g *generator) qual(path, alias, name string) *jen.Statement {
 		g.imports[path] = alias
 	}
 	return jen.Qual(path, name)
-}
-
-var (
-	apiVersion = regexp.MustCompile(`^v\d+((alpha|beta)\d+)?$`)
-	nonLetters = regexp.MustCompile(`[^a-z0-9]|^\d+`)
-)
-
-// importName puts the group before a package that is named after its version, as in appsv1.
-func importName(pkg *types.Package) string {
-	if !apiVersion.MatchString(pkg.Name()) {
-		return pkg.Name()
-	}
-	group := path.Dir(pkg.Path())
-	if name := path.Base(group); name == "api" || name == "apis" {
-		group = strings.TrimSuffix(path.Dir(group), "-api")
-	}
-	return nonLetters.ReplaceAllString(strings.ToLower(path.Base(group)), "") + pkg.Name()
 }
 
 // newFile returns the file, with import names that neither the package nor the generated code uses otherwise.
@@ -137,6 +131,9 @@ func typeWord(t types.Type) string {
 		}
 		return word
 	case *types.Basic:
+		if t.Kind() == types.Invalid {
+			return ""
+		}
 		return namer.IC(t.Name())
 	case *types.Pointer:
 		return typeWord(t.Elem()) + "Ptr"
@@ -159,7 +156,7 @@ func packageWord(t types.Type) string {
 	switch t := types.Unalias(t).(type) {
 	case *types.Named:
 		if pkg := t.Obj().Pkg(); pkg != nil {
-			return "Of" + namer.IC(importName(pkg))
+			return "Of" + namer.IC(plan.ImportName(pkg))
 		}
 	case interface{ Elem() types.Type }:
 		return packageWord(t.Elem())

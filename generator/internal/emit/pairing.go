@@ -117,6 +117,10 @@ func (g *generator) comparable(s *plan.Shape, v operand) (value, typ code) {
 		return v.value(), g.typ(s.Type)
 	case plan.IntOrString:
 		return call("zzKeyIntOrString", v.value()), g.typ(s.Type)
+	case plan.Quantity:
+		return call("zzKeyQuantity", v.value()), jen.Id("zzQuantityKey")
+	case plan.Float:
+		return call("zzKeyFloat", v.value()), jen.Uint64()
 	case plan.Time:
 		return expr("$()", v.dot("Unix").value()), jen.Int64()
 	case plan.MicroTime:
@@ -129,12 +133,8 @@ func (g *generator) comparable(s *plan.Shape, v operand) (value, typ code) {
 // canonicalText returns a string that is the same for equal leaves.
 func canonicalText(s *plan.Shape, v operand) code {
 	switch s.Kind {
-	case plan.Float:
-		return call("zzKeyFloat", v.value())
 	case plan.Bytes:
 		return expr("string($)", v.value())
-	case plan.Quantity:
-		return call("zzKeyQuantity", v.value())
 	case plan.RawMessage:
 		return call("zzCanonicalJSON", v.value())
 	case plan.RawJSON:

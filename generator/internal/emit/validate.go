@@ -1,8 +1,6 @@
 package emit
 
 import (
-	"slices"
-
 	"github.com/dave/jennifer/jen"
 
 	"github.com/reconcilegen/reconcile-gen/generator/internal/plan"
@@ -93,14 +91,8 @@ func (g *generator) validateDefaulted(slot *plan.Slot, s scope) []code {
 		return g.validateContent(slot, s, g.args(slot, s), oldObj, newObj)
 	}
 	errs := g.slotHelper("Validate", slot, s, errsResult, func(s scope) []code {
-		oldObj, newObj := s.values()
-		oldValue, newValue := operand{text: "oldValue"}, operand{text: "newValue"}
-		return returningErrs(slices.Concat(
-			[]code{expr("oldValue, newValue := $, $", oldObj.value(), newObj.value())},
-			when(g.defaults(slot, oldValue), expr("oldValue = $", g.defaultOf(slot, s, s.a, s.a))),
-			when(g.defaults(slot, newValue), expr("newValue = $", g.defaultOf(slot, s, s.b, s.b))),
-			g.validateContent(slot, s, g.args(slot, s), oldValue, newValue),
-		))
+		setup, oldValue, newValue := g.ownDefaults(slot, s, "oldValue", "newValue")
+		return returningErrs(append(setup, g.validateContent(slot, s, g.args(slot, s), oldValue, newValue)...))
 	})
 	return []code{addUnder(scope{}, errs)}
 }

@@ -82,7 +82,7 @@ func (v Vocabulary) Parse(line string) (*Marker, error) {
 	}
 	def, ok := v.find(tag.Name)
 	if !ok {
-		return nil, fmt.Errorf("unknown marker %q; did you mean %s%s?", markers.Prefix+tag.Name, markers.Prefix, v.nearest(tag.Name))
+		return nil, fmt.Errorf("unknown marker %q; %s", markers.Prefix+tag.Name, v.suggest(tag.Name))
 	}
 	m := &Marker{Name: def.Name, Funcs: map[string]string{}, Value: strings.TrimSpace(value), HasValue: hasValue}
 	if err := m.readArgs(def, tag.Args); err != nil {
@@ -102,12 +102,15 @@ func (v Vocabulary) find(name string) (markers.Definition, bool) {
 	return v[i], true
 }
 
-func (v Vocabulary) nearest(name string) string {
+func (v Vocabulary) suggest(name string) string {
 	names := make([]string, len(v))
 	for i, d := range v {
 		names[i] = d.Name
 	}
-	return Nearest(name, names)
+	if nearest := Nearest(name, names); nearest != "" {
+		return "did you mean " + markers.Prefix + nearest + "?"
+	}
+	return "write one of " + strings.Join(names, ", ")
 }
 
 func (m *Marker) readArgs(def markers.Definition, args []codetags.Arg) error {
@@ -145,12 +148,12 @@ func (m *Marker) readValue(def markers.Definition) error {
 	switch def.Value {
 	case markers.NoValue:
 		if m.HasValue {
-			return fmt.Errorf("%s takes no value, but has %q; write %s", def.Name, m.Value, example)
+			return fmt.Errorf("%s takes no value, but has %q; leave the value out, or choose another marker", def.Name, m.Value)
 		}
 	case markers.Switch:
 		word, _, _ := Unquote(m.Value)
 		if m.HasValue && word != "true" && word != "false" {
-			return fmt.Errorf("%s is true or false, not %q; write %s", def.Name, m.Value, example)
+			return fmt.Errorf("%s is true or false, not %q; write =true, =false or no value", def.Name, m.Value)
 		}
 		m.Off = word == "false"
 	case markers.Names:

@@ -52,7 +52,7 @@ func TestFaultsAreNamed(t *testing.T) {
 		`+reconcile:sensitive(when: "f")`:      `no argument "when"`,
 		`+reconcile:mutable(when: "f()")`:      "not the name of a function",
 		`+reconcile:default(func: "f")=1`:      "keep one",
-		`+reconcile:custom(equal: "f")`:        "unknown marker",
+		`+reconcile:custom(equal: "f")`:        "write one of generate, ",
 		`+reconcile:mutable +reconcile:ignore`: "one marker a line",
 	} {
 		if _, err := Users.Parse(line); !Ours(line) || err == nil || !strings.Contains(err.Error(), want) {

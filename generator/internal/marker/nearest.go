@@ -2,11 +2,11 @@ package marker
 
 import "strings"
 
-// Nearest returns the candidate that is the fewest edits away from word, or "" if there is none.
+// Nearest returns the candidate that is the fewest edits away from word, or "" if none is near.
 func Nearest(word string, candidates []string) string {
-	best, least := "", 0
+	best, least := "", max(3, len(word)/2)+1
 	for _, c := range candidates {
-		if d := distance(strings.ToLower(word), strings.ToLower(c)); best == "" || d < least {
+		if d := distance(strings.ToLower(word), strings.ToLower(c)); d < least {
 			best, least = c, d
 		}
 	}

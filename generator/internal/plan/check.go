@@ -66,7 +66,7 @@ func (p *planner) noField(s *Shape, name string) string {
 	if nearest := marker.Nearest(name, p.jsonNames(s)); nearest != "" {
 		return fmt.Sprintf("%s; did you mean %q?", text, nearest)
 	}
-	return text + "; remove it"
+	return fmt.Sprintf("%s; it has %q", text, p.jsonNames(s))
 }
 
 // checkShape checks that a marker means something for the shape that it reaches.

@@ -62,6 +62,7 @@ func (r *resolver) resolveDefault() {
 		if d.Func, d.ReadsDesired = r.defaultFunc(rule), rule.Funcs["desired"] != ""; d.Func == nil {
 			return
 		}
+		d.OwnSide = r.first(keyRule) != nil && !d.ReadsDesired
 	case d.Value.unset():
 		return
 	case d.Schema:

@@ -110,6 +110,8 @@ type Default struct {
 	// ReadsDesired marks a built-in func(merged, desired *T) FieldType. The server could not work this
 	// default out from the merged object, so MergeInto writes it out.
 	ReadsDesired bool
+	// OwnSide marks the derived default of a list key. Items pair before they are merged, so each reads itself.
+	OwnSide bool
 	// NilOnly limits the default to nil: an empty list or map is sent, and stays empty.
 	NilOnly bool
 	// Schema marks a default from a CRD's schema.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/reconcilegen/reconcile-gen/generator/internal/embedded"
 	"github.com/reconcilegen/reconcile-gen/generator/internal/load"
 	"github.com/reconcilegen/reconcile-gen/generator/internal/marker"
 )
@@ -172,6 +173,12 @@ func (p *planner) checkRoot(root *Root, at token.Position) bool {
 }
 
 func (p *planner) checkClashes(root *Root) {
+	for name := range embedded.Load().ByName {
+		// The templates export only the names that come with the Ensurer.
+		if at, taken := p.pkg.Names[name]; taken && root.Ensure && token.IsExported(name) {
+			p.Problems.Addf(at, "%s clashes with the generated one of that name; rename it, or generate in another package", name)
+		}
+	}
 	for _, fn := range FuncNames {
 		name := root.Decl.Name() + fn
 		if !root.Alias {

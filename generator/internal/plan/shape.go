@@ -51,6 +51,8 @@ func (p *planner) shapeOf(written types.Type) *Shape {
 		}
 	}
 	switch name := qualifiedName(t); {
+	case isNamed && nesting(t) > maxArgumentDepth:
+		s.Why = "nests its type arguments without end"
 	case knownLeaves[name] != Unsupported:
 		s.Kind = knownLeaves[name]
 		s.Plain = s.Plain || s.Kind == Time || s.Kind == MicroTime
@@ -64,6 +66,26 @@ func (p *planner) shapeOf(written types.Type) *Shape {
 		s.DeepCopy = s.DeepCopy && !s.shallow
 	}
 	return s
+}
+
+// maxArgumentDepth stops a generic type that holds an ever larger instance of itself, which is not valid Go.
+const maxArgumentDepth = 8
+
+// nesting counts the levels of a type's own spelling.
+func nesting(t types.Type) (depth int) {
+	switch t := types.Unalias(t).(type) {
+	case interface{ Elem() types.Type }:
+		return 1 + nesting(t.Elem())
+	case *types.Struct:
+		for field := range t.Fields() {
+			depth = max(depth, 1+nesting(field.Type()))
+		}
+	case *types.Named:
+		for arg := range t.TypeArgs().Types() {
+			depth = max(depth, 1+nesting(arg))
+		}
+	}
+	return depth
 }
 
 func (p *planner) classify(s *Shape) {
@@ -174,23 +196,3 @@ func hasMethod(t types.Type, name string) bool {
 
 // HasIsZero reports whether the type decides for itself when omitzero leaves it out.
 func (s *Shape) HasIsZero() bool { return hasMethod(s.Type, "IsZero") }
-
-// Visible reports whether code in a package can refer to an object.
-func Visible(obj types.Object, from *types.Package) bool {
-	if obj.Pkg() == nil || obj.Pkg() == from {
-		return true
-	}
-	path := "/" + obj.Pkg().Path() + "/"
-	internal := strings.LastIndex(path, "/internal/")
-	return obj.Exported() && (internal < 0 || strings.HasPrefix("/"+from.Path()+"/", path[:internal+1]))
-}
-
-// typeName spells a type for a message.
-func (p *planner) typeName(t types.Type) string {
-	return types.TypeString(t, func(pkg *types.Package) string {
-		if pkg == p.pkg.Types {
-			return ""
-		}
-		return pkg.Name()
-	})
-}
