@@ -61,7 +61,11 @@ func (g *generator) validateTransitions(slot *plan.Slot, s scope, content []code
 		body = append(body, forbidIf(unset(oldObj).and(unset(newObj).negated()), s, "cannot be set after creation"))
 	}
 	if u.Unset == plan.Refused {
-		body = append(body, forbidIf(unset(oldObj).negated().and(unset(newObj)), s, "cannot be removed once set"))
+		detail := "cannot be removed once set"
+		if u.GrowOnly {
+			detail = "may only grow, and " + detail
+		}
+		body = append(body, forbidIf(unset(oldObj).negated().and(unset(newObj)), s, detail))
 	}
 	if len(content) == 0 {
 		return body
