@@ -84,7 +84,7 @@ func TestDefaultsAreReadByType(t *testing.T) {
 		{"Pair", `{1, 2, 3}`, refused},
 		{"Map", `{a: 1, "b c": 2}`, `{"a":1,"b c":2}`},
 		{"Items", `{{name: a, next: {name: b}}}`, `[{"name":"a","next":{"name":"b"}}]`},
-		{"Item", `{nmae: a}`, refused},
+		{"Item", `{title: a}`, refused},
 		{"Item", `3`, refused},
 		{"Quantity", `1.5Gi`, `"1.5Gi"`},
 		{"Quantity", `1GB`, refused},
