@@ -5029,7 +5029,7 @@ func (c *zzCall[T, P]) draft(live P) (zzDraft[T], error) {
 	d := zzDraft[T]{live: bare, merged: bare, record: zzReadRecord(live.GetAnnotations()[zzRecordKey])}
 	d.recordStale = !d.record.lists(c.manager, c.owned)
 
-	merged := bare
+	var merged P
 	if released := d.record.released(c.manager, c.owned); len(released) > 0 {
 		doc, err := zzEncode[T](bare)
 		if err != nil {
