@@ -37,6 +37,7 @@ func TestSpellingDoesNotChangeTheOutput(t *testing.T) {
 		"named path":      strings.NewReplacer(`preserve("ports")`, `preserve(path: "ports")=true`),
 		"arguments moved": strings.NewReplacer(`path: "name", when: "always"`, `when: "always", path: "name"`),
 		"own block":       strings.NewReplacer("// Root is selected.\n", "", "type Root", "\n// Root is selected.\ntype Root"),
+		"block comment":   strings.NewReplacer("// +reconcile:default=web", "/* +reconcile:default=web */"),
 		"CRLF":            strings.NewReplacer("\n", "\r\n"),
 		"BOM":             strings.NewReplacer("package api", "\ufeffpackage api"),
 	}

@@ -642,7 +642,8 @@ func zzValidateCloudClusterSpec(oldObj, newObj *CloudClusterSpec, ifPinsNetwork 
 		errs.addUnder("network", zzValidateNetwork(&oldObj.Network, &newObj.Network))
 	}
 	// DiskSize: growOnly
-	errs.forbidIf(!oldObj.DiskSize.IsZero() && newObj.DiskSize.IsZero(), "diskSize", "cannot be removed once set")
+	errs.forbidIf(!oldObj.DiskSize.IsZero() &&
+		newObj.DiskSize.IsZero(), "diskSize", "may only grow, and cannot be removed once set")
 	if !newObj.DiskSize.IsZero() {
 		errs.forbidIf(zzLessQuantity(newObj.DiskSize, oldObj.DiskSize), "diskSize", "may only grow")
 	}

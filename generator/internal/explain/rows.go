@@ -30,20 +30,27 @@ func (r row) rules(last aspect) []rule {
 }
 
 // lister chooses the rows. It lists every field of the user's own types, and a library's fields only
-// where they have a marker. It lists the fields of a node once, which bounds the output for
-// recursive and heavily shared types.
+// where they have a marker. It repeats the fields of a node only if they are few, which bounds
+// the output for recursive and heavily shared types.
 type lister struct {
 	updatesOnly bool
 	rows        []row
 	// partial says that some fields have no row.
 	partial bool
-	listed  map[string]place
+	listed  map[string]*listing
 	// marked has the nodes with a marker somewhere below them.
 	marked map[*plan.Node]bool
 }
 
+// listing is where the fields of a node were listed.
+type listing struct {
+	place place
+	// short is set once the listing has ended, if it is easier to read again than to look up.
+	short bool
+}
+
 func listRows(start place, updatesOnly bool) (rows []row, partial bool) {
-	l := &lister{updatesOnly: updatesOnly, listed: map[string]place{}}
+	l := &lister{updatesOnly: updatesOnly, listed: map[string]*listing{}}
 	l.findMarked(start)
 	open := 1
 	if start.path == "" {
@@ -75,16 +82,19 @@ func (l *lister) add(p place, open int, terse bool) {
 		return
 	}
 	key := identity(p)
-	if earlier, found := l.listed[key]; found {
-		l.rows[len(l.rows)-1].sameAs = &earlier
+	if earlier := l.listed[key]; earlier != nil && !earlier.short {
+		l.rows[len(l.rows)-1].sameAs = &earlier.place
 		return
 	}
-	l.listed[key] = p
+	current, first := &listing{place: p}, len(l.rows)
+	l.listed[key] = current
 	for _, field := range p.fields() {
 		if !l.updatesOnly || !isObjectMetadata(field) {
 			l.add(field, open-1, !all)
 		}
 	}
+	added := l.rows[first:]
+	current.short = len(added) <= 12 && !slices.ContainsFunc(added, func(r row) bool { return r.terse || r.sameAs != nil })
 }
 
 // identity is the same for two places whose fields have the same rules.

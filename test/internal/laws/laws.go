@@ -4,13 +4,16 @@ package laws
 
 import (
 	"fmt"
+	"os"
 	"reflect"
 	"runtime/debug"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 )
@@ -53,7 +56,7 @@ func Own[T any, P Generated[T]]() Subject[T] {
 
 // Options tunes Check. The zero value is a quick run.
 type Options[T any] struct {
-	// Rounds is the number of random pairs: 300 unless set.
+	// Rounds is the number of random pairs: 300 unless set. LAWS_ROUNDS overrides it, for a longer search.
 	Rounds int
 	Seed   uint64
 	// Fixtures are checked against each other, and are the starting point of every third pair.
@@ -72,6 +75,9 @@ func (s Subject[T]) Check(t *testing.T, opts Options[T]) {
 	t.Helper()
 	if opts.Rounds == 0 {
 		opts.Rounds = 300
+	}
+	if rounds, err := strconv.Atoi(os.Getenv("LAWS_ROUNDS")); err == nil {
+		opts.Rounds = rounds
 	}
 	for i, live := range opts.Fixtures {
 		for j, desired := range opts.Fixtures {
@@ -103,7 +109,7 @@ func (s Subject[T]) Check(t *testing.T, opts Options[T]) {
 			s.CheckAllocations(t, live, Clone(live))
 		}
 	}
-	if equal == 0 || equal == opts.Rounds {
+	if equal == 0 || equal == opts.Rounds && reflect.TypeFor[T]().Size() > 0 {
 		t.Errorf("%d of %d pairs were equal, so one side of the laws went untested", equal, opts.Rounds)
 	}
 }
@@ -220,12 +226,15 @@ func (s Subject[T]) CheckAllocations(t *testing.T, live, desired *T) {
 	}
 }
 
-// encoded returns x without the decoded objects of its raw extensions, which have no bytes to compare.
+// encoded returns x without the parts of Kubernetes' types that only a marshaler can compare.
 func encoded[T any](x *T) *T {
 	x = Clone(x)
 	walk(reflect.ValueOf(x).Elem(), "", func(s spot) bool {
 		if raw, ok := reflect.TypeAssert[*runtime.RawExtension](s.value.Addr()); ok {
 			raw.Object = nil
+		}
+		if s.value.Type() == reflect.TypeFor[*metav1.FieldsV1]() {
+			s.value.SetZero()
 		}
 		return true
 	})
