@@ -55,7 +55,7 @@ func init() {
 	know([]string{"80", "http", "25%", ""}, intstr.FromString)
 	know(documents, func(s string) json.RawMessage { return json.RawMessage(s) })
 	know(documents, func(s string) apiextensionsv1.JSON { return apiextensionsv1.JSON{Raw: []byte(s)} })
-	know(documents, func(s string) metav1.FieldsV1 { return metav1.FieldsV1{Raw: []byte(s)} })
+	know(documents, func(s string) metav1.FieldsV1 { return *metav1.NewFieldsV1(s) })
 	know(documents, func(s string) runtime.RawExtension { return runtime.RawExtension{Raw: []byte(s)} })
 	know([]string{"a", "b"}, func(s string) runtime.RawExtension {
 		return runtime.RawExtension{Object: &metav1.Status{Message: s}}
