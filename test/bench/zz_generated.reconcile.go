@@ -259,8 +259,8 @@ func zzMix(hashes ...uint64) uint64 {
 }
 
 func zzHashString[T ~string](v T) (hash uint64) {
-	for i := 0; i < len(v); i++ {
-		hash = zzMix(hash, uint64(v[i]))
+	for _, c := range []byte(v) {
+		hash = zzMix(hash, uint64(c))
 	}
 	return hash
 }

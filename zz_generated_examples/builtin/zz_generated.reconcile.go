@@ -2382,17 +2382,17 @@ var zzDefaultCSIDriverSpecVolumeLifecycleModes = []storagev1.VolumeLifecycleMode
 
 var zzDefaultCustomResourceDefinitionSpecConversion = &apiextensionsv1.CustomResourceConversion{Strategy: "None"}
 
-var zzDefaultHPAScalingRulesPolicies = []autoscalingv2.HPAScalingPolicy{autoscalingv2.HPAScalingPolicy{Type: "Pods",
-	Value: 4, PeriodSeconds: 15}, autoscalingv2.HPAScalingPolicy{Type: "Percent", Value: 100, PeriodSeconds: 15}}
+var zzDefaultHPAScalingRulesPolicies = []autoscalingv2.HPAScalingPolicy{{Type: "Pods", Value: 4, PeriodSeconds: 15},
+	{Type: "Percent", Value: 100, PeriodSeconds: 15}}
 
-var zzDefaultHPAScalingRulesPolicies2 = []autoscalingv2.HPAScalingPolicy{autoscalingv2.HPAScalingPolicy{Type: "Percent",
-	Value: 100, PeriodSeconds: 15}}
+var zzDefaultHPAScalingRulesPolicies2 = []autoscalingv2.HPAScalingPolicy{{Type: "Percent", Value: 100,
+	PeriodSeconds: 15}}
 
 var zzDefaultHorizontalPodAutoscalerBehaviorScaleDown = &autoscalingv2.HPAScalingRules{}
 
 var zzDefaultHorizontalPodAutoscalerBehaviorScaleUp = &autoscalingv2.HPAScalingRules{}
 
-var zzDefaultHorizontalPodAutoscalerSpecMetrics = []autoscalingv2.MetricSpec{autoscalingv2.MetricSpec{Type: "Resource",
+var zzDefaultHorizontalPodAutoscalerSpecMetrics = []autoscalingv2.MetricSpec{{Type: "Resource",
 	Resource: &autoscalingv2.ResourceMetricSource{Name: "cpu",
 		Target: autoscalingv2.MetricTarget{Type: "Utilization", AverageUtilization: zzPtr(int32(80))}}}}
 
@@ -13893,7 +13893,7 @@ func (c *zzCall[T, P]) draft(live P) (zzDraft[T], error) {
 	d := zzDraft[T]{live: bare, merged: bare, record: zzReadRecord(live.GetAnnotations()[zzRecordKey])}
 	d.recordStale = !d.record.lists(c.manager, c.owned)
 
-	merged := bare
+	var merged P
 	if released := d.record.released(c.manager, c.owned); len(released) > 0 {
 		doc, err := zzEncode[T](bare)
 		if err != nil {

@@ -49,11 +49,14 @@ func HTTPRouteValidateUpdate(oldObj, newObj *HTTPRoute) field.ErrorList {
 }
 
 var zzDefaultHTTPRouteMatchPath = &gatewayv1.HTTPPathMatch{Type: zzPtr(gatewayv1.PathMatchType("PathPrefix")),
-	Value: zzPtr(string("/"))}
+	Value: zzPtr("/")}
 
-var zzDefaultHTTPRouteRuleMatches = []gatewayv1.HTTPRouteMatch{gatewayv1.HTTPRouteMatch{Path: &gatewayv1.HTTPPathMatch{Type: zzPtr(gatewayv1.PathMatchType("PathPrefix")), Value: zzPtr(string("/"))}}}
+var zzDefaultHTTPRouteRuleMatches = []gatewayv1.HTTPRouteMatch{
+	{Path: &gatewayv1.HTTPPathMatch{Type: zzPtr(gatewayv1.PathMatchType("PathPrefix")), Value: zzPtr("/")}}}
 
-var zzDefaultHTTPRouteSpecRules = []gatewayv1.HTTPRouteRule{gatewayv1.HTTPRouteRule{Matches: []gatewayv1.HTTPRouteMatch{gatewayv1.HTTPRouteMatch{Path: &gatewayv1.HTTPPathMatch{Type: zzPtr(gatewayv1.PathMatchType("PathPrefix")), Value: zzPtr(string("/"))}}}}}
+var zzDefaultHTTPRouteSpecRules = []gatewayv1.HTTPRouteRule{
+	{Matches: []gatewayv1.HTTPRouteMatch{
+		{Path: &gatewayv1.HTTPPathMatch{Type: zzPtr(gatewayv1.PathMatchType("PathPrefix")), Value: zzPtr("/")}}}}}
 
 func zzDiffBackendObjectReference(d zzDiff, live, merged *gatewayv1.BackendObjectReference) {
 	zzDiffValue(d.at("group"), live.Group, merged.Group)

@@ -45,7 +45,8 @@ func (g *generator) ownDefaults(slot *plan.Slot, s scope, nameA, nameB string) (
 
 // typedLiteral is literal, for places where a constant would not take its type from the context.
 func (g *generator) typedLiteral(v *plan.Value) code {
-	if v.Shape.Kind == plan.Scalar || v.Shape.Kind == plan.Float {
+	implied := v.Shape.Type == types.Typ[types.String] || v.Shape.Type == types.Typ[types.Bool]
+	if !implied && (v.Shape.Kind == plan.Scalar || v.Shape.Kind == plan.Float) {
 		return expr("$($)", g.typ(v.Shape.Type), g.literal(v))
 	}
 	return g.literal(v)
@@ -54,13 +55,14 @@ func (g *generator) typedLiteral(v *plan.Value) code {
 // literal writes a default out. Text from a marker is quoted, or else a number or bool that the plan has
 // parsed and printed again.
 func (g *generator) literal(v *plan.Value) code {
+	if body := g.compositeBody(v); body != nil {
+		return expr("$$", g.typ(v.Shape.Type), body)
+	}
 	switch s := v.Shape; s.Kind {
 	case plan.Scalar, plan.Float:
 		return scalar(s.Type, v.Text)
 	case plan.Bytes, plan.RawMessage:
 		return expr("$($)", g.typ(s.Type), jen.Lit(v.Text))
-	case plan.RawJSON, plan.RawExtension:
-		return expr("${Raw: []byte($)}", g.typ(s.Type), jen.Lit(v.Text))
 	case plan.Quantity:
 		return g.qual("k8s.io/apimachinery/pkg/api/resource", "resource", "MustParse").Call(jen.Lit(v.Text))
 	case plan.IntOrString:
@@ -68,18 +70,11 @@ func (g *generator) literal(v *plan.Value) code {
 			return g.qual(intstrPackage, "intstr", "FromString").Call(jen.Lit(v.Text))
 		}
 		return g.qual(intstrPackage, "intstr", "FromInt32").Call(jen.Op(v.Text))
-	case plan.Duration:
-		return expr("${Duration: $}", g.typ(s.Type), g.duration(v.Text))
-	case plan.Time, plan.MicroTime:
-		t, _ := time.Parse(time.RFC3339, v.Text) // the plan has checked it
-		return expr("${Time: $($, $)}", g.typ(s.Type), g.qual("time", "time", "Unix"), jen.Lit(int(t.Unix())), jen.Lit(t.Nanosecond()))
 	case plan.Pointer:
-		if kind := s.Elem.Kind; kind == plan.Struct || kind == plan.Duration {
+		if s.Elem.Kind == plan.Struct {
 			return expr("&$", g.literal(v.Items[0]))
 		}
 		return call("zzPtr", g.typedLiteral(v.Items[0]))
-	case plan.Slice, plan.Array, plan.Map, plan.Struct:
-		return jen.Add(g.typ(s.Type)).Values(g.literalItems(v)...)
 	default:
 		return expr("zzMustUnmarshal[$]($)", g.typ(s.Type), jen.Lit(v.Text))
 	}
@@ -90,14 +85,42 @@ func (g *generator) literalItems(v *plan.Value) []code {
 	for i, item := range v.Items {
 		switch t := v.Shape.Type.Underlying().(type) {
 		case *types.Map:
-			items[i] = expr("$: $", scalar(t.Key(), v.Keys[i]), g.literal(item))
+			items[i] = expr("$: $", scalar(t.Key(), v.Keys[i]), g.itemLiteral(item))
 		case *types.Struct:
 			items[i] = expr("$: $", jen.Id(v.Keys[i]), g.literal(item))
 		default:
-			items[i] = g.literal(item)
+			items[i] = g.itemLiteral(item)
 		}
 	}
 	return items
+}
+
+// itemLiteral leaves out the type of a composite item, as gofmt -s has it.
+func (g *generator) itemLiteral(v *plan.Value) code {
+	if _, unnamed := v.Shape.Type.(*types.Pointer); unnamed && v.Shape.Elem.Kind == plan.Struct {
+		v = v.Items[0]
+	}
+	if body := g.compositeBody(v); body != nil {
+		return body
+	}
+	return g.literal(v)
+}
+
+// compositeBody returns the braces of a value that is written as a composite literal, or else nil.
+func (g *generator) compositeBody(v *plan.Value) code {
+	switch v.Shape.Kind {
+	case plan.RawJSON, plan.RawExtension:
+		return expr("{Raw: []byte($)}", jen.Lit(v.Text))
+	case plan.Duration:
+		return expr("{Duration: $}", g.duration(v.Text))
+	case plan.Time, plan.MicroTime:
+		t, _ := time.Parse(time.RFC3339, v.Text) // the plan has checked it
+		return expr("{Time: $($, $)}", g.qual("time", "time", "Unix"), jen.Lit(int(t.Unix())), jen.Lit(t.Nanosecond()))
+	case plan.Slice, plan.Array, plan.Map, plan.Struct:
+		return jen.Values(g.literalItems(v)...)
+	default:
+		return nil
+	}
 }
 
 func scalar(t types.Type, text string) code {

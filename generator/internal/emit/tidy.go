@@ -67,7 +67,7 @@ func groupImports(lines []string) []string {
 	return slices.Concat(lines[:start], first, []string{"\n"}, second, lines[end:])
 }
 
-// wrap breaks a long line after a comma, operator or opening parenthesis: the last of the least nested ones that fit.
+// wrap breaks a long line after a comma, operator or opening bracket: the last of the least nested ones that fit.
 func wrap(line string) string {
 	indent := len(line) - len(strings.TrimLeft(line, "\t"))
 	if len(line) <= maxWidth+1 {
@@ -86,7 +86,7 @@ func wrap(line string) string {
 		cost := -1
 		switch tok {
 		case token.LPAREN, token.LBRACK, token.LBRACE:
-			if depth++; tok == token.LPAREN && !strings.HasPrefix(line[end:], ")") {
+			if depth++; tok != token.LBRACK && strings.IndexAny(line[end:], ")}") != 0 {
 				cost = 4*depth + 7
 			}
 		case token.RPAREN, token.RBRACK, token.RBRACE:
