@@ -78,7 +78,7 @@ func TestCorpus(t *testing.T) {
 // built-in rules, and by a declared type, which is frozen. Its test checks the laws for both.
 func selectAll(p *project.Project, dir, path string, roots []string, allocates bool) {
 	var source, test strings.Builder
-	fmt.Fprintf(&source, "// Package selected selects the root types of %s.\npackage selected\n\nimport api %q\n", path, path)
+	fmt.Fprintf(&source, "package selected\n\nimport api %q //nolint:staticcheck // It may be deprecated.\n", path)
 	fmt.Fprintf(&test, "package selected\n\nimport (\n\t\"testing\"\n\n\t%q\n)\n", project.Module+"/test/internal/laws")
 	for _, name := range roots {
 		fmt.Fprintf(&source, `
