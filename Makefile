@@ -28,7 +28,9 @@ verify: build ## Fail if checked-in output is stale.
 
 test: verify bin/controller-gen ## Run the tests, those on a real API server included.
 	go test -count=1 ./...
-	$(WITH_SERVER) go test -count=1 -race -timeout=30m $(GENERATED)
+	$(WITH_SERVER) go test -count=1 -timeout=30m $(GENERATED)
+	$(WITH_SERVER) go test -count=1 -race -timeout=30m ./test/laws ./test/ensure
+	$(WITH_SERVER) go test -count=1 -race -timeout=30m -run=TestLaws ./test/conformance
 
 vet: ## Run go vet on every module.
 	go vet -tags=slow $(PACKAGES)
@@ -48,7 +50,7 @@ run-operator: ## Run the example operator against a local API server.
 	$(WITH_SERVER) go run ./examples/operator/demo
 
 bench: build bin/controller-gen ## Measure the generated code and the generator beside their alternatives.
-	go test -run='^$$' -bench=. -benchmem -timeout=30m ./test/bench
+	go test -run='^$$' -bench=. -benchmem -count=5 -benchtime=300ms -timeout=30m ./test/bench
 
 compare: ## Run the convergence cases with Ensure and with its alternatives.
 	$(WITH_SERVER) go run ./test/compare

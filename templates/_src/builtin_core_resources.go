@@ -9,7 +9,25 @@ import (
 // The server rounds each quantity up to the next 1m.
 //
 // +reconcile:compare(path: "[*]", func: "zzEqualMilli")
+// +reconcile:compare(func: "zzEqualResources")
 type ResourceList = corev1.ResourceList
+
+// zzEqualResources looks the usual resources up, which is faster than starting to range over a map.
+func zzEqualResources(live, desired corev1.ResourceList) bool {
+	left := len(desired)
+	if len(live) != left || left == 0 {
+		return len(live) == left
+	}
+	for _, name := range [...]corev1.ResourceName{corev1.ResourceCPU, corev1.ResourceMemory} {
+		if want, ok := desired[name]; ok {
+			if have, ok := live[name]; !ok || have != want && !zzEqualMilli(have, want) {
+				return false
+			}
+			left--
+		}
+	}
+	return left == 0 || zzHasEntries(live, desired, zzEqualMilli)
+}
 
 // zzSameResources compares two lists in which a missing key stands for its value in the first of the
 // defaults that has it.

@@ -103,10 +103,10 @@ func zzEqualDefaulted[T any](live, desired, def *T, equal func(live, desired *T)
 }
 
 func zzMergePtr[P ~*T, T any](live *P, desired P, merge, copyInto func(*T, *T)) {
-	if *live == nil || desired == nil {
-		*live = zzCopyPtr[T](desired, copyInto)
-	} else {
+	if *live != nil && desired != nil {
 		merge(*live, desired)
+	} else if *live != desired {
+		*live = zzCopyPtr[T](desired, copyInto)
 	}
 }
 

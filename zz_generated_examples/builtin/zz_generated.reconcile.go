@@ -5671,11 +5671,11 @@ func zzEqualLimitRange(live, desired *corev1.LimitRange) bool {
 
 func zzEqualLimitRangeItem(live, desired *corev1.LimitRangeItem) bool {
 	return live.Type == desired.Type &&
-		zzEqualMap(live.Max, desired.Max, zzEqualMilli) &&
-		zzEqualMap(live.Min, desired.Min, zzEqualMilli) &&
+		zzEqualResources(live.Max, desired.Max) &&
+		zzEqualResources(live.Min, desired.Min) &&
 		zzSameDefaultLimits(live, desired, false) &&
 		zzSameDefaultRequests(live, desired, false) &&
-		zzEqualMap(live.MaxLimitRequestRatio, desired.MaxLimitRequestRatio, zzEqualMilli)
+		zzEqualResources(live.MaxLimitRequestRatio, desired.MaxLimitRequestRatio)
 }
 
 func zzEqualLimitRangeSpec(live, desired *corev1.LimitRangeSpec) bool {
@@ -6018,9 +6018,9 @@ func zzEqualPersistentVolumeClaimSpecInPersistentVolumeClaim(live, desired *core
 func zzEqualPersistentVolumeClaimStatus(live, desired *corev1.PersistentVolumeClaimStatus) bool {
 	return zzEqualOr(live.Phase, desired.Phase, "Pending") &&
 		slices.Equal(live.AccessModes, desired.AccessModes) &&
-		zzEqualMap(live.Capacity, desired.Capacity, zzEqualMilli) &&
+		zzEqualResources(live.Capacity, desired.Capacity) &&
 		zzEqualList(live.Conditions, desired.Conditions, zzEqualPersistentVolumeClaimCondition) &&
-		zzEqualMap(live.AllocatedResources, desired.AllocatedResources, zzEqualMilli) &&
+		zzEqualResources(live.AllocatedResources, desired.AllocatedResources) &&
 		zzEqualValueMap(live.AllocatedResourceStatuses, desired.AllocatedResourceStatuses) &&
 		zzEqualValuePtr(live.CurrentVolumeAttributesClassName, desired.CurrentVolumeAttributesClassName) &&
 		zzEqualValuePtr(live.ModifyVolumeStatus, desired.ModifyVolumeStatus) &&
@@ -6203,7 +6203,7 @@ func zzEqualPodSpec(live, desired *corev1.PodSpec) bool {
 		zzEqualValuePtr(live.RuntimeClassName, desired.RuntimeClassName) &&
 		zzEqualValuePtr(live.EnableServiceLinks, desired.EnableServiceLinks) &&
 		zzEqualValuePtr(live.PreemptionPolicy, desired.PreemptionPolicy) &&
-		zzEqualMap(live.Overhead, desired.Overhead, zzEqualMilli) &&
+		zzEqualResources(live.Overhead, desired.Overhead) &&
 		zzEqualList(live.TopologySpreadConstraints, desired.TopologySpreadConstraints, zzEqualTopologySpreadConstraint) &&
 		zzEqualValuePtr(live.SetHostnameAsFQDN, desired.SetHostnameAsFQDN) &&
 		zzEqualValuePtr(live.OS, desired.OS) &&
@@ -6315,7 +6315,7 @@ func zzEqualPodSpecOverheadWhen(live, desired *corev1.PodSpec, ifRunsAsDefaultAc
 	if ifHasRuntimeClass {
 		return zzHasEntries(live.Overhead, desired.Overhead, zzEqualMilli)
 	}
-	return zzEqualMap(live.Overhead, desired.Overhead, zzEqualMilli)
+	return zzEqualResources(live.Overhead, desired.Overhead)
 }
 
 func zzEqualPodSpecTolerationsWhen(live, desired *corev1.PodSpec, ifRunsAsDefaultAccount, ifNamesNoPullSecret,
@@ -6444,14 +6444,14 @@ func zzEqualResourceQuota(live, desired *corev1.ResourceQuota) bool {
 }
 
 func zzEqualResourceQuotaSpec(live, desired *corev1.ResourceQuotaSpec) bool {
-	return zzEqualMap(live.Hard, desired.Hard, zzEqualMilli) &&
+	return zzEqualResources(live.Hard, desired.Hard) &&
 		slices.Equal(live.Scopes, desired.Scopes) &&
 		zzEqualPtr(live.ScopeSelector, desired.ScopeSelector, zzEqualScopeSelector)
 }
 
 func zzEqualResourceRequirements(live, desired *corev1.ResourceRequirements) bool {
-	return zzEqualMap(live.Limits, desired.Limits, zzEqualMilli) &&
-		zzEqualMap(live.Requests, desired.Requests, zzEqualMilli) &&
+	return zzEqualResources(live.Limits, desired.Limits) &&
+		zzEqualResources(live.Requests, desired.Requests) &&
 		slices.Equal(live.Claims, desired.Claims)
 }
 
@@ -6463,7 +6463,7 @@ func zzEqualResourceRequirementsInContainer(live, desired *corev1.ResourceRequir
 }
 
 func zzEqualResourceRequirementsInContainer2(live, desired *corev1.ResourceRequirements) bool {
-	return zzEqualMap(live.Limits, desired.Limits, zzEqualMilli) &&
+	return zzEqualResources(live.Limits, desired.Limits) &&
 		zzSameRequests(live, desired, false) &&
 		slices.Equal(live.Claims, desired.Claims)
 }
@@ -6482,7 +6482,7 @@ func zzEqualResourceRequirementsLimitsWhen(live, desired *corev1.ResourceRequire
 	if ifPodLimitsAreDerived {
 		return zzHasEntries(live.Limits, desired.Limits, zzEqualMilli)
 	}
-	return zzEqualMap(live.Limits, desired.Limits, zzEqualMilli)
+	return zzEqualResources(live.Limits, desired.Limits)
 }
 
 func zzEqualResourceRequirementsPreserved(live, desired *corev1.ResourceRequirements) bool {
@@ -6497,7 +6497,7 @@ func zzEqualResourceRequirementsRequestsWhen(live, desired *corev1.ResourceRequi
 	if ifPodRequestsAreDerived {
 		return zzHasEntries(live.Requests, desired.Requests, zzEqualMilli)
 	}
-	return zzEqualMap(live.Requests, desired.Requests, zzEqualMilli)
+	return zzEqualResources(live.Requests, desired.Requests)
 }
 
 func zzEqualRole(live, desired *rbacv1.Role) bool {
@@ -7049,8 +7049,8 @@ func zzEqualVolumeProjection(live, desired *corev1.VolumeProjection) bool {
 }
 
 func zzEqualVolumeResourceRequirements(live, desired *corev1.VolumeResourceRequirements) bool {
-	return zzEqualMap(live.Limits, desired.Limits, zzEqualMilli) &&
-		zzEqualMap(live.Requests, desired.Requests, zzEqualMilli)
+	return zzEqualResources(live.Limits, desired.Limits) &&
+		zzEqualResources(live.Requests, desired.Requests)
 }
 
 func zzEqualVolumeSource(live, desired *corev1.VolumeSource) bool {
@@ -8243,9 +8243,16 @@ func zzMergeLimitRange(live, desired *corev1.LimitRange) {
 
 func zzMergeLimitRangeItem(live, desired *corev1.LimitRangeItem) {
 	live.Type = desired.Type
-	zzMergeMap(&live.Max, desired.Max, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
-	zzMergeMap(&live.Min, desired.Min, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
-	zzMergeMap(&live.MaxLimitRequestRatio, desired.MaxLimitRequestRatio, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
+	if !zzEqualResources(live.Max, desired.Max) {
+		live.Max = zzMergedEntries(live.Max, desired.Max, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
+	}
+	if !zzEqualResources(live.Min, desired.Min) {
+		live.Min = zzMergedEntries(live.Min, desired.Min, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
+	}
+	if !zzEqualResources(live.MaxLimitRequestRatio, desired.MaxLimitRequestRatio) {
+		live.MaxLimitRequestRatio = zzMergedEntries(live.MaxLimitRequestRatio, desired.MaxLimitRequestRatio, zzEqualMilli,
+			zzMergeQuantityEntry, zzDeepCopy)
+	}
 	zzSetDefaultLimits(live, desired, false)
 	zzSetDefaultRequests(live, desired, false)
 }
@@ -8558,10 +8565,15 @@ func zzMergePersistentVolumeClaimSpecInPersistentVolumeClaim(live, desired *core
 func zzMergePersistentVolumeClaimStatus(live, desired *corev1.PersistentVolumeClaimStatus) {
 	zzMergeOr(&live.Phase, desired.Phase, "Pending")
 	zzMergeValueList(&live.AccessModes, desired.AccessModes)
-	zzMergeMap(&live.Capacity, desired.Capacity, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
+	if !zzEqualResources(live.Capacity, desired.Capacity) {
+		live.Capacity = zzMergedEntries(live.Capacity, desired.Capacity, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
+	}
 	zzMergePaired(&live.Conditions, desired.Conditions, zzByKey(zzKeyPersistentVolumeClaimCondition).inOrder(),
 		zzMergePersistentVolumeClaimCondition, zzCopyValue)
-	zzMergeMap(&live.AllocatedResources, desired.AllocatedResources, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
+	if !zzEqualResources(live.AllocatedResources, desired.AllocatedResources) {
+		live.AllocatedResources = zzMergedEntries(live.AllocatedResources, desired.AllocatedResources, zzEqualMilli,
+			zzMergeQuantityEntry, zzDeepCopy)
+	}
 	zzMergeValueMap(&live.AllocatedResourceStatuses, desired.AllocatedResourceStatuses)
 	zzMergeValuePtr(&live.CurrentVolumeAttributesClassName, desired.CurrentVolumeAttributesClassName)
 	zzMergeValuePtr(&live.ModifyVolumeStatus, desired.ModifyVolumeStatus)
@@ -8664,7 +8676,9 @@ func zzMergePodSpec(live, desired *corev1.PodSpec) {
 	zzMergeValuePtr(&live.RuntimeClassName, desired.RuntimeClassName)
 	zzMergeValuePtr(&live.EnableServiceLinks, desired.EnableServiceLinks)
 	zzMergeValuePtr(&live.PreemptionPolicy, desired.PreemptionPolicy)
-	zzMergeMap(&live.Overhead, desired.Overhead, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
+	if !zzEqualResources(live.Overhead, desired.Overhead) {
+		live.Overhead = zzMergedEntries(live.Overhead, desired.Overhead, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
+	}
 	zzReplaceItems(&live.TopologySpreadConstraints, desired.TopologySpreadConstraints, zzEqualTopologySpreadConstraint,
 		zzDeepCopy)
 	zzMergeValuePtr(&live.SetHostnameAsFQDN, desired.SetHostnameAsFQDN)
@@ -8757,7 +8771,9 @@ func zzMergePodSpecInPod(live, desired *corev1.PodSpec, ifRunsAsDefaultAccount, 
 	if ifHasRuntimeClass {
 		zzAddEntries(&live.Overhead, desired.Overhead, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
 	} else {
-		zzMergeMap(&live.Overhead, desired.Overhead, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
+		if !zzEqualResources(live.Overhead, desired.Overhead) {
+			live.Overhead = zzMergedEntries(live.Overhead, desired.Overhead, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
+		}
 	}
 	zzMergePaired(&live.TopologySpreadConstraints, desired.TopologySpreadConstraints,
 		zzByKey(zzKeyTopologySpreadConstraint).inOrder(), zzMergeTopologySpreadConstraint, zzDeepCopy)
@@ -8905,14 +8921,20 @@ func zzMergeResourceQuota(live, desired *corev1.ResourceQuota) {
 }
 
 func zzMergeResourceQuotaSpec(live, desired *corev1.ResourceQuotaSpec) {
-	zzMergeMap(&live.Hard, desired.Hard, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
+	if !zzEqualResources(live.Hard, desired.Hard) {
+		live.Hard = zzMergedEntries(live.Hard, desired.Hard, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
+	}
 	zzMergeValueList(&live.Scopes, desired.Scopes)
 	zzReplacePtr(&live.ScopeSelector, desired.ScopeSelector, zzEqualScopeSelector, zzDeepCopy)
 }
 
 func zzMergeResourceRequirements(live, desired *corev1.ResourceRequirements) {
-	zzMergeMap(&live.Limits, desired.Limits, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
-	zzMergeMap(&live.Requests, desired.Requests, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
+	if !zzEqualResources(live.Limits, desired.Limits) {
+		live.Limits = zzMergedEntries(live.Limits, desired.Limits, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
+	}
+	if !zzEqualResources(live.Requests, desired.Requests) {
+		live.Requests = zzMergedEntries(live.Requests, desired.Requests, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
+	}
 	zzMergeValueList(&live.Claims, desired.Claims)
 }
 
@@ -8924,7 +8946,9 @@ func zzMergeResourceRequirementsInContainer(live, desired *corev1.ResourceRequir
 }
 
 func zzMergeResourceRequirementsInContainer2(live, desired *corev1.ResourceRequirements) {
-	zzMergeMap(&live.Limits, desired.Limits, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
+	if !zzEqualResources(live.Limits, desired.Limits) {
+		live.Limits = zzMergedEntries(live.Limits, desired.Limits, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
+	}
 	zzMergeValueList(&live.Claims, desired.Claims)
 	zzSetRequests(live, desired, false)
 }
@@ -8935,13 +8959,17 @@ func zzMergeResourceRequirementsInPod(live, desired *corev1.ResourceRequirements
 	if ifPodLimitsAreDerived {
 		zzAddEntries(&live.Limits, desired.Limits, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
 	} else {
-		zzMergeMap(&live.Limits, desired.Limits, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
+		if !zzEqualResources(live.Limits, desired.Limits) {
+			live.Limits = zzMergedEntries(live.Limits, desired.Limits, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
+		}
 	}
 	// Requests: preserve on a condition
 	if ifPodRequestsAreDerived {
 		zzAddEntries(&live.Requests, desired.Requests, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
 	} else {
-		zzMergeMap(&live.Requests, desired.Requests, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
+		if !zzEqualResources(live.Requests, desired.Requests) {
+			live.Requests = zzMergedEntries(live.Requests, desired.Requests, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
+		}
 	}
 	zzMergeValueList(&live.Claims, desired.Claims)
 }
@@ -9455,8 +9483,12 @@ func zzMergeVolumeProjection(live, desired *corev1.VolumeProjection) {
 }
 
 func zzMergeVolumeResourceRequirements(live, desired *corev1.VolumeResourceRequirements) {
-	zzMergeMap(&live.Limits, desired.Limits, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
-	zzMergeMap(&live.Requests, desired.Requests, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
+	if !zzEqualResources(live.Limits, desired.Limits) {
+		live.Limits = zzMergedEntries(live.Limits, desired.Limits, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
+	}
+	if !zzEqualResources(live.Requests, desired.Requests) {
+		live.Requests = zzMergedEntries(live.Requests, desired.Requests, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
+	}
 }
 
 func zzMergeVolumeSource(live, desired *corev1.VolumeSource) {
@@ -10008,6 +10040,51 @@ func zzValidateEphemeralContainerCommon(oldObj, newObj *corev1.EphemeralContaine
 	return errs
 }
 
+func zzValidateEphemeralContainerCommonPreserved(oldObj, newObj *corev1.EphemeralContainerCommon) (errs zzErrors) {
+	errs.mustStay("name", oldObj.Name == newObj.Name)
+	errs.mustStay("image", oldObj.Image == newObj.Image)
+	errs.mustStay("command", slices.Equal(oldObj.Command, newObj.Command))
+	errs.mustStay("args", slices.Equal(oldObj.Args, newObj.Args))
+	errs.mustStay("workingDir", oldObj.WorkingDir == newObj.WorkingDir)
+	errs.addUnder("ports",
+		zzValidateKeyed(oldObj.Ports, newObj.Ports, zzByKey(zzKeyContainerPort).inOrder(), zzFixed, zzValidateContainerPort))
+	errs.addUnder("envFrom", zzValidateList(oldObj.EnvFrom, newObj.EnvFrom, zzFixed, zzValidateEnvFromSource))
+	errs.addUnder("env",
+		zzValidateKeyed(oldObj.Env, newObj.Env, zzByKey(zzKeyEnvVar).inOrder(), zzFixed, zzValidateEnvVar))
+	errs.addUnder("resources", zzValidateResourceRequirementsPreserved(&oldObj.Resources, &newObj.Resources))
+	errs.addUnder("resizePolicy",
+		zzValidateList(oldObj.ResizePolicy, newObj.ResizePolicy, zzFixed, zzValidateContainerResizePolicy))
+	errs.mustStay("restartPolicy", zzEqualValuePtr(oldObj.RestartPolicy, newObj.RestartPolicy))
+	errs.addUnder("restartPolicyRules",
+		zzValidateList(oldObj.RestartPolicyRules, newObj.RestartPolicyRules, zzFixed, zzValidateContainerRestartRule))
+	errs.addUnder("volumeMounts",
+		zzValidateKeyed(oldObj.VolumeMounts, newObj.VolumeMounts, zzByKey(zzKeyVolumeMount).inOrder(), zzFixed,
+			zzValidateVolumeMount))
+	errs.addUnder("volumeDevices",
+		zzValidateKeyed(oldObj.VolumeDevices, newObj.VolumeDevices, zzByKey(zzKeyVolumeDevice).inOrder(), zzFixed,
+			zzValidateVolumeDevice))
+	errs.addUnder("livenessProbe", zzValidatePtr(oldObj.LivenessProbe, newObj.LivenessProbe, zzFixed, zzValidateProbe))
+	errs.addUnder("readinessProbe", zzValidatePtr(oldObj.ReadinessProbe, newObj.ReadinessProbe, zzFixed, zzValidateProbe))
+	errs.addUnder("startupProbe", zzValidatePtr(oldObj.StartupProbe, newObj.StartupProbe, zzFixed, zzValidateProbe))
+	errs.addUnder("lifecycle", zzValidatePtr(oldObj.Lifecycle, newObj.Lifecycle, zzFixed, zzValidateLifecycle))
+	errs.mustStay("terminationMessagePath", oldObj.TerminationMessagePath == newObj.TerminationMessagePath)
+	errs.mustStay("terminationMessagePolicy", oldObj.TerminationMessagePolicy == newObj.TerminationMessagePolicy)
+	errs.mustStay("imagePullPolicy", oldObj.ImagePullPolicy == newObj.ImagePullPolicy)
+	errs.addUnder("securityContext",
+		zzValidatePtr(oldObj.SecurityContext, newObj.SecurityContext, zzFixed, zzValidateSecurityContext))
+	errs.mustStay("stdin", oldObj.Stdin == newObj.Stdin)
+	errs.mustStay("stdinOnce", oldObj.StdinOnce == newObj.StdinOnce)
+	errs.mustStay("tty", oldObj.TTY == newObj.TTY)
+	return errs
+}
+
+func zzValidateEphemeralContainerPreserved(oldObj, newObj *corev1.EphemeralContainer) (errs zzErrors) {
+	errs.addUnder("",
+		zzValidateEphemeralContainerCommonPreserved(&oldObj.EphemeralContainerCommon, &newObj.EphemeralContainerCommon))
+	errs.mustStay("targetContainerName", oldObj.TargetContainerName == newObj.TargetContainerName)
+	return errs
+}
+
 func zzValidateEphemeralVolumeSource(oldObj, newObj *corev1.EphemeralVolumeSource) (errs zzErrors) {
 	errs.addUnder("volumeClaimTemplate",
 		zzValidatePtr(oldObj.VolumeClaimTemplate, newObj.VolumeClaimTemplate, zzFixed,
@@ -10468,11 +10545,11 @@ func zzValidatePersistentVolumeClaimSpecInPersistentVolumeClaim(oldObj, newObj *
 func zzValidatePersistentVolumeClaimStatus(oldObj, newObj *corev1.PersistentVolumeClaimStatus) (errs zzErrors) {
 	errs.mustStay("phase", zzEqualOr(oldObj.Phase, newObj.Phase, "Pending"))
 	errs.mustStay("accessModes", slices.Equal(oldObj.AccessModes, newObj.AccessModes))
-	errs.mustStay("capacity", zzEqualMap(oldObj.Capacity, newObj.Capacity, zzEqualMilli))
+	errs.mustStay("capacity", zzEqualResources(oldObj.Capacity, newObj.Capacity))
 	errs.addUnder("conditions",
 		zzValidateKeyed(oldObj.Conditions, newObj.Conditions, zzByKey(zzKeyPersistentVolumeClaimCondition).inOrder(), zzFixed,
 			zzValidatePersistentVolumeClaimCondition))
-	errs.mustStay("allocatedResources", zzEqualMap(oldObj.AllocatedResources, newObj.AllocatedResources, zzEqualMilli))
+	errs.mustStay("allocatedResources", zzEqualResources(oldObj.AllocatedResources, newObj.AllocatedResources))
 	errs.mustStay("allocatedResourceStatuses",
 		zzEqualValueMap(oldObj.AllocatedResourceStatuses, newObj.AllocatedResourceStatuses))
 	errs.mustStay("currentVolumeAttributesClassName",
@@ -10695,7 +10772,7 @@ func zzValidatePodSpec(oldObj, newObj *corev1.PodSpec, ifDeadlineIsExtended, ifL
 			zzValidateContainerInPod))
 	errs.addUnder("ephemeralContainers",
 		zzValidateKeyed(oldObj.EphemeralContainers, newObj.EphemeralContainers, zzByKey(zzKeyEphemeralContainer).inOrder(),
-			zzFixed, zzValidateEphemeralContainer))
+			zzFixed, zzValidateEphemeralContainerPreserved))
 	errs.mustStay("restartPolicy", zzEqualOr(oldObj.RestartPolicy, newObj.RestartPolicy, "Always"))
 	errs.addUnder("", zzValidatePodSpecTerminationGracePeriodSeconds(oldObj, newObj))
 	// ActiveDeadlineSeconds: mutable
@@ -10747,7 +10824,7 @@ func zzValidatePodSpec(oldObj, newObj *corev1.PodSpec, ifDeadlineIsExtended, ifL
 	if !ifOmitsPreemptionPolicy {
 		errs.mustStay("preemptionPolicy", zzEqualValuePtr(oldObj.PreemptionPolicy, newObj.PreemptionPolicy))
 	}
-	errs.mustStay("overhead", zzEqualMap(oldObj.Overhead, newObj.Overhead, zzEqualMilli))
+	errs.mustStay("overhead", zzEqualResources(oldObj.Overhead, newObj.Overhead))
 	errs.addUnder("topologySpreadConstraints",
 		zzValidateKeyed(oldObj.TopologySpreadConstraints, newObj.TopologySpreadConstraints,
 			zzByKey(zzKeyTopologySpreadConstraint).inOrder(), zzFixed, zzValidateTopologySpreadConstraintInPod))
@@ -10829,7 +10906,7 @@ func zzValidatePodSpecInJob(oldObj, newObj *corev1.PodSpec, ifJobAwaitsStart,
 	errs.mustStay("runtimeClassName", zzEqualValuePtr(oldObj.RuntimeClassName, newObj.RuntimeClassName))
 	errs.mustStay("enableServiceLinks", zzEqualValuePtr(oldObj.EnableServiceLinks, newObj.EnableServiceLinks))
 	errs.mustStay("preemptionPolicy", zzEqualValuePtr(oldObj.PreemptionPolicy, newObj.PreemptionPolicy))
-	errs.mustStay("overhead", zzEqualMap(oldObj.Overhead, newObj.Overhead, zzEqualMilli))
+	errs.mustStay("overhead", zzEqualResources(oldObj.Overhead, newObj.Overhead))
 	errs.addUnder("topologySpreadConstraints",
 		zzValidateKeyed(oldObj.TopologySpreadConstraints, newObj.TopologySpreadConstraints,
 			zzByKey(zzKeyTopologySpreadConstraint).inOrder(), zzFixed, zzValidateTopologySpreadConstraint))
@@ -10981,8 +11058,8 @@ func zzValidateResourceQuotaSpec(oldObj, newObj *corev1.ResourceQuotaSpec, ifQuo
 }
 
 func zzValidateResourceRequirements(oldObj, newObj *corev1.ResourceRequirements) (errs zzErrors) {
-	errs.mustStay("limits", zzEqualMap(oldObj.Limits, newObj.Limits, zzEqualMilli))
-	errs.mustStay("requests", zzEqualMap(oldObj.Requests, newObj.Requests, zzEqualMilli))
+	errs.mustStay("limits", zzEqualResources(oldObj.Limits, newObj.Limits))
+	errs.mustStay("requests", zzEqualResources(oldObj.Requests, newObj.Requests))
 	errs.addUnder("claims",
 		zzValidateKeyed(oldObj.Claims, newObj.Claims, zzByKey(zzKeyResourceClaim).inOrder(), zzFixed,
 			zzValidateResourceClaim))
@@ -10990,8 +11067,17 @@ func zzValidateResourceRequirements(oldObj, newObj *corev1.ResourceRequirements)
 }
 
 func zzValidateResourceRequirementsInContainer(oldObj, newObj *corev1.ResourceRequirements) (errs zzErrors) {
-	errs.mustStay("limits", zzEqualMap(oldObj.Limits, newObj.Limits, zzEqualMilli))
+	errs.mustStay("limits", zzEqualResources(oldObj.Limits, newObj.Limits))
 	errs.mustStay("requests", zzSameRequests(oldObj, newObj, false))
+	errs.addUnder("claims",
+		zzValidateKeyed(oldObj.Claims, newObj.Claims, zzByKey(zzKeyResourceClaim).inOrder(), zzFixed,
+			zzValidateResourceClaim))
+	return errs
+}
+
+func zzValidateResourceRequirementsPreserved(oldObj, newObj *corev1.ResourceRequirements) (errs zzErrors) {
+	errs.mustStay("limits", zzEqualMap(oldObj.Limits, newObj.Limits, zzEqualMilli))
+	errs.mustStay("requests", zzEqualMap(oldObj.Requests, newObj.Requests, zzEqualMilli))
 	errs.addUnder("claims",
 		zzValidateKeyed(oldObj.Claims, newObj.Claims, zzByKey(zzKeyResourceClaim).inOrder(), zzFixed,
 			zzValidateResourceClaim))
@@ -11303,17 +11389,17 @@ func zzValidateVolumeProjection(oldObj, newObj *corev1.VolumeProjection) (errs z
 }
 
 func zzValidateVolumeResourceRequirements(oldObj, newObj *corev1.VolumeResourceRequirements) (errs zzErrors) {
-	errs.mustStay("limits", zzEqualMap(oldObj.Limits, newObj.Limits, zzEqualMilli))
-	errs.mustStay("requests", zzEqualMap(oldObj.Requests, newObj.Requests, zzEqualMilli))
+	errs.mustStay("limits", zzEqualResources(oldObj.Limits, newObj.Limits))
+	errs.mustStay("requests", zzEqualResources(oldObj.Requests, newObj.Requests))
 	return errs
 }
 
 func zzValidateVolumeResourceRequirementsInPersistentVolumeClaim(oldObj, newObj *corev1.VolumeResourceRequirements,
 	ifClaimMayResize bool) (errs zzErrors) {
-	errs.mustStay("limits", zzEqualMap(oldObj.Limits, newObj.Limits, zzEqualMilli))
+	errs.mustStay("limits", zzEqualResources(oldObj.Limits, newObj.Limits))
 	// Requests: mutable on a condition
 	if !ifClaimMayResize {
-		errs.mustStay("requests", zzEqualMap(oldObj.Requests, newObj.Requests, zzEqualMilli))
+		errs.mustStay("requests", zzEqualResources(oldObj.Requests, newObj.Requests))
 	}
 	return errs
 }
@@ -12103,6 +12189,23 @@ func zzServiceAccountOf(s *corev1.PodSpec) string {
 // zzContainerPullPolicy returns Always for the tag latest or no tag and no digest, else IfNotPresent.
 func zzContainerPullPolicy(c *corev1.Container) corev1.PullPolicy {
 	return zzPullPolicy(c.Image)
+}
+
+// zzEqualResources looks the usual resources up, which is faster than starting to range over a map.
+func zzEqualResources(live, desired corev1.ResourceList) bool {
+	left := len(desired)
+	if len(live) != left || left == 0 {
+		return len(live) == left
+	}
+	for _, name := range [...]corev1.ResourceName{corev1.ResourceCPU, corev1.ResourceMemory} {
+		if want, ok := desired[name]; ok {
+			if have, ok := live[name]; !ok || have != want && !zzEqualMilli(have, want) {
+				return false
+			}
+			left--
+		}
+	}
+	return left == 0 || zzHasEntries(live, desired, zzEqualMilli)
 }
 
 // zzSameResources compares two lists in which a missing key stands for its value in the first of the
@@ -14591,6 +14694,9 @@ func zzEqualPaired[T any, K comparable](live, desired []T, p zzPairing[T, K], eq
 
 // zzMergePaired merges each item with its partner, and rebuilds the list if items come, go or have to move.
 func zzMergePaired[S ~[]T, T any, K comparable](live *S, desired S, p zzPairing[T, K], merge, copyInto func(*T, *T)) {
+	if len(*live)+len(desired) == 0 {
+		return
+	}
 	items, rebuild, last := *live, false, -1
 	p.eachPair(items, desired, func(i, j int) {
 		switch {
@@ -14887,10 +14993,10 @@ func zzEqualDefaulted[T any](live, desired, def *T, equal func(live, desired *T)
 }
 
 func zzMergePtr[P ~*T, T any](live *P, desired P, merge, copyInto func(*T, *T)) {
-	if *live == nil || desired == nil {
-		*live = zzCopyPtr[T](desired, copyInto)
-	} else {
+	if *live != nil && desired != nil {
 		merge(*live, desired)
+	} else if *live != desired {
+		*live = zzCopyPtr[T](desired, copyInto)
 	}
 }
 

@@ -1040,6 +1040,9 @@ func zzEqualPaired[T any, K comparable](live, desired []T, p zzPairing[T, K], eq
 
 // zzMergePaired merges each item with its partner, and rebuilds the list if items come, go or have to move.
 func zzMergePaired[S ~[]T, T any, K comparable](live *S, desired S, p zzPairing[T, K], merge, copyInto func(*T, *T)) {
+	if len(*live)+len(desired) == 0 {
+		return
+	}
 	items, rebuild, last := *live, false, -1
 	p.eachPair(items, desired, func(i, j int) {
 		switch {
@@ -1239,10 +1242,10 @@ func zzEqualDefaulted[T any](live, desired, def *T, equal func(live, desired *T)
 }
 
 func zzMergePtr[P ~*T, T any](live *P, desired P, merge, copyInto func(*T, *T)) {
-	if *live == nil || desired == nil {
-		*live = zzCopyPtr[T](desired, copyInto)
-	} else {
+	if *live != nil && desired != nil {
 		merge(*live, desired)
+	} else if *live != desired {
+		*live = zzCopyPtr[T](desired, copyInto)
 	}
 }
 

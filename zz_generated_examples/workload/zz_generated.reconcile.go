@@ -1667,7 +1667,7 @@ func zzEqualPodSpec(live, desired *corev1.PodSpec) bool {
 		zzEqualValuePtr(live.RuntimeClassName, desired.RuntimeClassName) &&
 		zzEqualValuePtr(live.EnableServiceLinks, desired.EnableServiceLinks) &&
 		zzEqualValuePtr(live.PreemptionPolicy, desired.PreemptionPolicy) &&
-		zzEqualMap(live.Overhead, desired.Overhead, zzEqualMilli) &&
+		zzEqualResources(live.Overhead, desired.Overhead) &&
 		zzEqualList(live.TopologySpreadConstraints, desired.TopologySpreadConstraints, zzEqualTopologySpreadConstraint) &&
 		zzEqualValuePtr(live.SetHostnameAsFQDN, desired.SetHostnameAsFQDN) &&
 		zzEqualValuePtr(live.OS, desired.OS) &&
@@ -1735,8 +1735,8 @@ func zzEqualResourceFieldSelector(live, desired *corev1.ResourceFieldSelector) b
 }
 
 func zzEqualResourceRequirements(live, desired *corev1.ResourceRequirements) bool {
-	return zzEqualMap(live.Limits, desired.Limits, zzEqualMilli) &&
-		zzEqualMap(live.Requests, desired.Requests, zzEqualMilli) &&
+	return zzEqualResources(live.Limits, desired.Limits) &&
+		zzEqualResources(live.Requests, desired.Requests) &&
 		slices.Equal(live.Claims, desired.Claims)
 }
 
@@ -1960,8 +1960,8 @@ func zzEqualVolumeProjection(live, desired *corev1.VolumeProjection) bool {
 }
 
 func zzEqualVolumeResourceRequirements(live, desired *corev1.VolumeResourceRequirements) bool {
-	return zzEqualMap(live.Limits, desired.Limits, zzEqualMilli) &&
-		zzEqualMap(live.Requests, desired.Requests, zzEqualMilli)
+	return zzEqualResources(live.Limits, desired.Limits) &&
+		zzEqualResources(live.Requests, desired.Requests)
 }
 
 func zzEqualVolumeSource(live, desired *corev1.VolumeSource) bool {
@@ -2438,7 +2438,9 @@ func zzMergePodSpec(live, desired *corev1.PodSpec) {
 	zzMergeValuePtr(&live.RuntimeClassName, desired.RuntimeClassName)
 	zzMergeValuePtr(&live.EnableServiceLinks, desired.EnableServiceLinks)
 	zzMergeValuePtr(&live.PreemptionPolicy, desired.PreemptionPolicy)
-	zzMergeMap(&live.Overhead, desired.Overhead, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
+	if !zzEqualResources(live.Overhead, desired.Overhead) {
+		live.Overhead = zzMergedEntries(live.Overhead, desired.Overhead, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
+	}
 	zzReplaceItems(&live.TopologySpreadConstraints, desired.TopologySpreadConstraints, zzEqualTopologySpreadConstraint,
 		zzDeepCopy)
 	zzMergeValuePtr(&live.SetHostnameAsFQDN, desired.SetHostnameAsFQDN)
@@ -2507,8 +2509,12 @@ func zzMergeResourceFieldSelector(live, desired *corev1.ResourceFieldSelector) {
 }
 
 func zzMergeResourceRequirements(live, desired *corev1.ResourceRequirements) {
-	zzMergeMap(&live.Limits, desired.Limits, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
-	zzMergeMap(&live.Requests, desired.Requests, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
+	if !zzEqualResources(live.Limits, desired.Limits) {
+		live.Limits = zzMergedEntries(live.Limits, desired.Limits, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
+	}
+	if !zzEqualResources(live.Requests, desired.Requests) {
+		live.Requests = zzMergedEntries(live.Requests, desired.Requests, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
+	}
 	zzMergeValueList(&live.Claims, desired.Claims)
 }
 
@@ -2654,8 +2660,12 @@ func zzMergeVolumeProjection(live, desired *corev1.VolumeProjection) {
 }
 
 func zzMergeVolumeResourceRequirements(live, desired *corev1.VolumeResourceRequirements) {
-	zzMergeMap(&live.Limits, desired.Limits, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
-	zzMergeMap(&live.Requests, desired.Requests, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
+	if !zzEqualResources(live.Limits, desired.Limits) {
+		live.Limits = zzMergedEntries(live.Limits, desired.Limits, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
+	}
+	if !zzEqualResources(live.Requests, desired.Requests) {
+		live.Requests = zzMergedEntries(live.Requests, desired.Requests, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
+	}
 }
 
 func zzMergeVolumeSource(live, desired *corev1.VolumeSource) {
@@ -2856,6 +2866,23 @@ func zzServiceAccountOf(s *corev1.PodSpec) string {
 // zzContainerPullPolicy returns Always for the tag latest or no tag and no digest, else IfNotPresent.
 func zzContainerPullPolicy(c *corev1.Container) corev1.PullPolicy {
 	return zzPullPolicy(c.Image)
+}
+
+// zzEqualResources looks the usual resources up, which is faster than starting to range over a map.
+func zzEqualResources(live, desired corev1.ResourceList) bool {
+	left := len(desired)
+	if len(live) != left || left == 0 {
+		return len(live) == left
+	}
+	for _, name := range [...]corev1.ResourceName{corev1.ResourceCPU, corev1.ResourceMemory} {
+		if want, ok := desired[name]; ok {
+			if have, ok := live[name]; !ok || have != want && !zzEqualMilli(have, want) {
+				return false
+			}
+			left--
+		}
+	}
+	return left == 0 || zzHasEntries(live, desired, zzEqualMilli)
 }
 
 // zzTargetPort returns the port.
@@ -3425,10 +3452,6 @@ func zzAddValues[M ~map[K]V, K, V comparable](live *M, desired M) {
 	}
 }
 
-func zzEqualMap[K comparable, V any](live, desired map[K]V, equal func(live, desired V) bool) bool {
-	return len(live) == len(desired) && zzHasEntries(live, desired, equal)
-}
-
 // zzHasEntries reports whether live has an equal entry for every entry of desired.
 func zzHasEntries[K comparable, V any](live, desired map[K]V, equal func(live, desired V) bool) bool {
 	left := len(desired)
@@ -3444,13 +3467,6 @@ func zzHasEntries[K comparable, V any](live, desired map[K]V, equal func(live, d
 		}
 	}
 	return true
-}
-
-func zzMergeMap[M ~map[K]V, K comparable, V any](live *M, desired M, equal func(V, V) bool, merge,
-	copyInto func(*V, *V)) {
-	if !zzEqualMap(*live, desired, equal) {
-		*live = zzMergedEntries(*live, desired, equal, merge, copyInto)
-	}
 }
 
 // zzMergedEntries returns a new map with desired's keys.
@@ -3653,6 +3669,9 @@ func zzEqualPaired[T any, K comparable](live, desired []T, p zzPairing[T, K], eq
 
 // zzMergePaired merges each item with its partner, and rebuilds the list if items come, go or have to move.
 func zzMergePaired[S ~[]T, T any, K comparable](live *S, desired S, p zzPairing[T, K], merge, copyInto func(*T, *T)) {
+	if len(*live)+len(desired) == 0 {
+		return
+	}
 	items, rebuild, last := *live, false, -1
 	p.eachPair(items, desired, func(i, j int) {
 		switch {
@@ -3925,10 +3944,10 @@ func zzEqualDefaulted[T any](live, desired, def *T, equal func(live, desired *T)
 }
 
 func zzMergePtr[P ~*T, T any](live *P, desired P, merge, copyInto func(*T, *T)) {
-	if *live == nil || desired == nil {
-		*live = zzCopyPtr[T](desired, copyInto)
-	} else {
+	if *live != nil && desired != nil {
 		merge(*live, desired)
+	} else if *live != desired {
+		*live = zzCopyPtr[T](desired, copyInto)
 	}
 }
 

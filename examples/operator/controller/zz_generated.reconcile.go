@@ -2101,7 +2101,7 @@ func zzEqualPodSpec(live, desired *corev1.PodSpec) bool {
 		zzEqualValuePtr(live.RuntimeClassName, desired.RuntimeClassName) &&
 		zzEqualValuePtr(live.EnableServiceLinks, desired.EnableServiceLinks) &&
 		zzEqualValuePtr(live.PreemptionPolicy, desired.PreemptionPolicy) &&
-		zzEqualMap(live.Overhead, desired.Overhead, zzEqualMilli) &&
+		zzEqualResources(live.Overhead, desired.Overhead) &&
 		zzEqualList(live.TopologySpreadConstraints, desired.TopologySpreadConstraints, zzEqualTopologySpreadConstraint) &&
 		zzEqualValuePtr(live.SetHostnameAsFQDN, desired.SetHostnameAsFQDN) &&
 		zzEqualValuePtr(live.OS, desired.OS) &&
@@ -2169,8 +2169,8 @@ func zzEqualResourceFieldSelector(live, desired *corev1.ResourceFieldSelector) b
 }
 
 func zzEqualResourceRequirements(live, desired *corev1.ResourceRequirements) bool {
-	return zzEqualMap(live.Limits, desired.Limits, zzEqualMilli) &&
-		zzEqualMap(live.Requests, desired.Requests, zzEqualMilli) &&
+	return zzEqualResources(live.Limits, desired.Limits) &&
+		zzEqualResources(live.Requests, desired.Requests) &&
 		slices.Equal(live.Claims, desired.Claims)
 }
 
@@ -2394,8 +2394,8 @@ func zzEqualVolumeProjection(live, desired *corev1.VolumeProjection) bool {
 }
 
 func zzEqualVolumeResourceRequirements(live, desired *corev1.VolumeResourceRequirements) bool {
-	return zzEqualMap(live.Limits, desired.Limits, zzEqualMilli) &&
-		zzEqualMap(live.Requests, desired.Requests, zzEqualMilli)
+	return zzEqualResources(live.Limits, desired.Limits) &&
+		zzEqualResources(live.Requests, desired.Requests)
 }
 
 func zzEqualVolumeSource(live, desired *corev1.VolumeSource) bool {
@@ -2917,7 +2917,9 @@ func zzMergePodSpec(live, desired *corev1.PodSpec) {
 	zzMergeValuePtr(&live.RuntimeClassName, desired.RuntimeClassName)
 	zzMergeValuePtr(&live.EnableServiceLinks, desired.EnableServiceLinks)
 	zzMergeValuePtr(&live.PreemptionPolicy, desired.PreemptionPolicy)
-	zzMergeMap(&live.Overhead, desired.Overhead, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
+	if !zzEqualResources(live.Overhead, desired.Overhead) {
+		live.Overhead = zzMergedEntries(live.Overhead, desired.Overhead, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
+	}
 	zzReplaceItems(&live.TopologySpreadConstraints, desired.TopologySpreadConstraints, zzEqualTopologySpreadConstraint,
 		zzDeepCopy)
 	zzMergeValuePtr(&live.SetHostnameAsFQDN, desired.SetHostnameAsFQDN)
@@ -2986,8 +2988,12 @@ func zzMergeResourceFieldSelector(live, desired *corev1.ResourceFieldSelector) {
 }
 
 func zzMergeResourceRequirements(live, desired *corev1.ResourceRequirements) {
-	zzMergeMap(&live.Limits, desired.Limits, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
-	zzMergeMap(&live.Requests, desired.Requests, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
+	if !zzEqualResources(live.Limits, desired.Limits) {
+		live.Limits = zzMergedEntries(live.Limits, desired.Limits, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
+	}
+	if !zzEqualResources(live.Requests, desired.Requests) {
+		live.Requests = zzMergedEntries(live.Requests, desired.Requests, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
+	}
 	zzMergeValueList(&live.Claims, desired.Claims)
 }
 
@@ -3133,8 +3139,12 @@ func zzMergeVolumeProjection(live, desired *corev1.VolumeProjection) {
 }
 
 func zzMergeVolumeResourceRequirements(live, desired *corev1.VolumeResourceRequirements) {
-	zzMergeMap(&live.Limits, desired.Limits, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
-	zzMergeMap(&live.Requests, desired.Requests, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
+	if !zzEqualResources(live.Limits, desired.Limits) {
+		live.Limits = zzMergedEntries(live.Limits, desired.Limits, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
+	}
+	if !zzEqualResources(live.Requests, desired.Requests) {
+		live.Requests = zzMergedEntries(live.Requests, desired.Requests, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
+	}
 }
 
 func zzMergeVolumeSource(live, desired *corev1.VolumeSource) {
@@ -3353,6 +3363,23 @@ func zzServiceAccountOf(s *corev1.PodSpec) string {
 // zzContainerPullPolicy returns Always for the tag latest or no tag and no digest, else IfNotPresent.
 func zzContainerPullPolicy(c *corev1.Container) corev1.PullPolicy {
 	return zzPullPolicy(c.Image)
+}
+
+// zzEqualResources looks the usual resources up, which is faster than starting to range over a map.
+func zzEqualResources(live, desired corev1.ResourceList) bool {
+	left := len(desired)
+	if len(live) != left || left == 0 {
+		return len(live) == left
+	}
+	for _, name := range [...]corev1.ResourceName{corev1.ResourceCPU, corev1.ResourceMemory} {
+		if want, ok := desired[name]; ok {
+			if have, ok := live[name]; !ok || have != want && !zzEqualMilli(have, want) {
+				return false
+			}
+			left--
+		}
+	}
+	return left == 0 || zzHasEntries(live, desired, zzEqualMilli)
 }
 
 // zzTargetPort returns the port.
@@ -5680,6 +5707,9 @@ func zzEqualPaired[T any, K comparable](live, desired []T, p zzPairing[T, K], eq
 
 // zzMergePaired merges each item with its partner, and rebuilds the list if items come, go or have to move.
 func zzMergePaired[S ~[]T, T any, K comparable](live *S, desired S, p zzPairing[T, K], merge, copyInto func(*T, *T)) {
+	if len(*live)+len(desired) == 0 {
+		return
+	}
 	items, rebuild, last := *live, false, -1
 	p.eachPair(items, desired, func(i, j int) {
 		switch {
@@ -5952,10 +5982,10 @@ func zzEqualDefaulted[T any](live, desired, def *T, equal func(live, desired *T)
 }
 
 func zzMergePtr[P ~*T, T any](live *P, desired P, merge, copyInto func(*T, *T)) {
-	if *live == nil || desired == nil {
-		*live = zzCopyPtr[T](desired, copyInto)
-	} else {
+	if *live != nil && desired != nil {
 		merge(*live, desired)
+	} else if *live != desired {
+		*live = zzCopyPtr[T](desired, copyInto)
 	}
 }
 

@@ -23,7 +23,14 @@ var leafEquals = map[plan.Kind]string{
 }
 
 func leafEqual(n *plan.Node) string {
+	if !n.Shape.Kind.Leaf() {
+		return ""
+	}
 	return cmp.Or(n.Compare, leafEquals[n.Shape.Kind])
+}
+
+func hasShortcut(n *plan.Node) bool {
+	return n.Shape.Kind == plan.Map && n.Compare != "" && !n.Keep && bare(n.Elem)
 }
 
 // equalSlot tests that a slot's two values are equal under its rules.
@@ -159,6 +166,8 @@ func (g *generator) equalMap(n *plan.Node, v view, args []code, a, b operand) te
 	switch {
 	case n.ServerKeys != nil:
 		return holds(call("zzEqualExcept", a.value(), b.value(), serverKeys(n, keep)))
+	case hasShortcut(n):
+		return holds(call(n.Compare, a.value(), b.value()))
 	case simpleSlot(n.Elem) && keep:
 		return holds(call("zzHasValues", a.value(), b.value()))
 	case simpleSlot(n.Elem):

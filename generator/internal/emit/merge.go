@@ -140,6 +140,9 @@ func (g *generator) mergeNode(n *plan.Node, args []code, live, desired operand) 
 		return when(g.equalNode(n, merging, args, live, desired).negated(), g.copyInto(n.Shape, desired, live))
 	case kind == plan.Pointer:
 		return merge("zzMergePtr", g.mergeItems(n, args), g.copyFunc(n.Shape.Elem))
+	case hasShortcut(n):
+		merged := call("zzMergedEntries", live.value(), desired.value(), g.equalItems(n, merging, args), g.mergeItems(n, args), g.copyFunc(n.Shape.Elem))
+		return when(g.equalNode(n, merging, args, live, desired).negated(), expr("$ = $", live.value(), merged))
 	case kind == plan.Map && n.Keep:
 		return merge("zzAddEntries", g.equalItems(n, merging, args), g.mergeItems(n, args), g.copyFunc(n.Shape.Elem))
 	case kind == plan.Map:

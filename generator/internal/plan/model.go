@@ -212,7 +212,8 @@ type Node struct {
 	KeepOnly string
 	// ServerKeys are keys of a map that the server controls. They are neither compared nor merged.
 	ServerKeys []string
-	// Compare names a built-in func(a, b T) bool that replaces the comparison of a leaf.
+	// Compare names a built-in func(a, b T) bool that replaces the comparison of a leaf. On a map
+	// it is a faster way to the same answer, for use where no further rule touches the entries.
 	Compare string
 	// Frozen says that a leaf, or the membership of a list, map or pointer, may not change.
 	Frozen bool

@@ -75,7 +75,7 @@ func (p *planner) node(spec nodeSpec) *Node {
 	case Pointer:
 		p.planTarget(n, spec)
 	default:
-		n.ServerKeys = spec.serverKeys
+		n.ServerKeys, n.Compare = spec.serverKeys, spec.compare
 		p.planItems(n, spec)
 	}
 	p.depth--

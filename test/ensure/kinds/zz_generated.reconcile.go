@@ -3315,7 +3315,7 @@ func zzEqualPodSpec(live, desired *corev1.PodSpec) bool {
 		zzEqualValuePtr(live.RuntimeClassName, desired.RuntimeClassName) &&
 		zzEqualValuePtr(live.EnableServiceLinks, desired.EnableServiceLinks) &&
 		zzEqualValuePtr(live.PreemptionPolicy, desired.PreemptionPolicy) &&
-		zzEqualMap(live.Overhead, desired.Overhead, zzEqualMilli) &&
+		zzEqualResources(live.Overhead, desired.Overhead) &&
 		zzEqualList(live.TopologySpreadConstraints, desired.TopologySpreadConstraints, zzEqualTopologySpreadConstraint) &&
 		zzEqualValuePtr(live.SetHostnameAsFQDN, desired.SetHostnameAsFQDN) &&
 		zzEqualValuePtr(live.OS, desired.OS) &&
@@ -3448,7 +3448,7 @@ func zzEqualPodSpecInSettledDeployment(live, desired *corev1.PodSpec) bool {
 		zzEqualValuePtr(live.RuntimeClassName, desired.RuntimeClassName) &&
 		zzEqualValuePtr(live.EnableServiceLinks, desired.EnableServiceLinks) &&
 		zzEqualValuePtr(live.PreemptionPolicy, desired.PreemptionPolicy) &&
-		zzEqualMap(live.Overhead, desired.Overhead, zzEqualMilli) &&
+		zzEqualResources(live.Overhead, desired.Overhead) &&
 		zzEqualList(live.TopologySpreadConstraints, desired.TopologySpreadConstraints, zzEqualTopologySpreadConstraint) &&
 		zzEqualValuePtr(live.SetHostnameAsFQDN, desired.SetHostnameAsFQDN) &&
 		zzEqualValuePtr(live.OS, desired.OS) &&
@@ -3476,7 +3476,7 @@ func zzEqualPodSpecOverheadWhen(live, desired *corev1.PodSpec, ifRunsAsDefaultAc
 	if ifHasRuntimeClass {
 		return zzHasEntries(live.Overhead, desired.Overhead, zzEqualMilli)
 	}
-	return zzEqualMap(live.Overhead, desired.Overhead, zzEqualMilli)
+	return zzEqualResources(live.Overhead, desired.Overhead)
 }
 
 func zzEqualPodSpecTolerationsWhen(live, desired *corev1.PodSpec, ifRunsAsDefaultAccount, ifNamesNoPullSecret,
@@ -3587,8 +3587,8 @@ func zzEqualResourceFieldSelectorPreserved(live, desired *corev1.ResourceFieldSe
 }
 
 func zzEqualResourceRequirements(live, desired *corev1.ResourceRequirements) bool {
-	return zzEqualMap(live.Limits, desired.Limits, zzEqualMilli) &&
-		zzEqualMap(live.Requests, desired.Requests, zzEqualMilli) &&
+	return zzEqualResources(live.Limits, desired.Limits) &&
+		zzEqualResources(live.Requests, desired.Requests) &&
 		slices.Equal(live.Claims, desired.Claims)
 }
 
@@ -3600,7 +3600,7 @@ func zzEqualResourceRequirementsInContainer(live, desired *corev1.ResourceRequir
 }
 
 func zzEqualResourceRequirementsInContainer2(live, desired *corev1.ResourceRequirements) bool {
-	return zzEqualMap(live.Limits, desired.Limits, zzEqualMilli) &&
+	return zzEqualResources(live.Limits, desired.Limits) &&
 		zzSameRequests(live, desired, false) &&
 		slices.Equal(live.Claims, desired.Claims)
 }
@@ -3626,7 +3626,7 @@ func zzEqualResourceRequirementsLimitsWhen(live, desired *corev1.ResourceRequire
 	if ifPodLimitsAreDerived {
 		return zzHasEntries(live.Limits, desired.Limits, zzEqualMilli)
 	}
-	return zzEqualMap(live.Limits, desired.Limits, zzEqualMilli)
+	return zzEqualResources(live.Limits, desired.Limits)
 }
 
 func zzEqualResourceRequirementsPreserved(live, desired *corev1.ResourceRequirements) bool {
@@ -3641,7 +3641,7 @@ func zzEqualResourceRequirementsRequestsWhen(live, desired *corev1.ResourceRequi
 	if ifPodRequestsAreDerived {
 		return zzHasEntries(live.Requests, desired.Requests, zzEqualMilli)
 	}
-	return zzEqualMap(live.Requests, desired.Requests, zzEqualMilli)
+	return zzEqualResources(live.Requests, desired.Requests)
 }
 
 func zzEqualRollingUpdateDeployment(live, desired *appsv1.RollingUpdateDeployment) bool {
@@ -3924,8 +3924,8 @@ func zzEqualVolumeProjection(live, desired *corev1.VolumeProjection) bool {
 }
 
 func zzEqualVolumeResourceRequirements(live, desired *corev1.VolumeResourceRequirements) bool {
-	return zzEqualMap(live.Limits, desired.Limits, zzEqualMilli) &&
-		zzEqualMap(live.Requests, desired.Requests, zzEqualMilli)
+	return zzEqualResources(live.Limits, desired.Limits) &&
+		zzEqualResources(live.Requests, desired.Requests)
 }
 
 func zzEqualVolumeSource(live, desired *corev1.VolumeSource) bool {
@@ -5037,7 +5037,9 @@ func zzMergePodSpec(live, desired *corev1.PodSpec) {
 	zzMergeValuePtr(&live.RuntimeClassName, desired.RuntimeClassName)
 	zzMergeValuePtr(&live.EnableServiceLinks, desired.EnableServiceLinks)
 	zzMergeValuePtr(&live.PreemptionPolicy, desired.PreemptionPolicy)
-	zzMergeMap(&live.Overhead, desired.Overhead, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
+	if !zzEqualResources(live.Overhead, desired.Overhead) {
+		live.Overhead = zzMergedEntries(live.Overhead, desired.Overhead, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
+	}
 	zzReplaceItems(&live.TopologySpreadConstraints, desired.TopologySpreadConstraints, zzEqualTopologySpreadConstraint,
 		zzDeepCopy)
 	zzMergeValuePtr(&live.SetHostnameAsFQDN, desired.SetHostnameAsFQDN)
@@ -5130,7 +5132,9 @@ func zzMergePodSpecInPod(live, desired *corev1.PodSpec, ifRunsAsDefaultAccount, 
 	if ifHasRuntimeClass {
 		zzAddEntries(&live.Overhead, desired.Overhead, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
 	} else {
-		zzMergeMap(&live.Overhead, desired.Overhead, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
+		if !zzEqualResources(live.Overhead, desired.Overhead) {
+			live.Overhead = zzMergedEntries(live.Overhead, desired.Overhead, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
+		}
 	}
 	zzMergePaired(&live.TopologySpreadConstraints, desired.TopologySpreadConstraints,
 		zzByKey(zzKeyTopologySpreadConstraint).inOrder(), zzMergeTopologySpreadConstraint, zzDeepCopy)
@@ -5188,7 +5192,9 @@ func zzMergePodSpecInSettledDeployment(live, desired *corev1.PodSpec) {
 	zzMergeValuePtr(&live.RuntimeClassName, desired.RuntimeClassName)
 	zzMergeValuePtr(&live.EnableServiceLinks, desired.EnableServiceLinks)
 	zzMergeValuePtr(&live.PreemptionPolicy, desired.PreemptionPolicy)
-	zzMergeMap(&live.Overhead, desired.Overhead, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
+	if !zzEqualResources(live.Overhead, desired.Overhead) {
+		live.Overhead = zzMergedEntries(live.Overhead, desired.Overhead, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
+	}
 	zzReplaceItems(&live.TopologySpreadConstraints, desired.TopologySpreadConstraints, zzEqualTopologySpreadConstraint,
 		zzDeepCopy)
 	zzMergeValuePtr(&live.SetHostnameAsFQDN, desired.SetHostnameAsFQDN)
@@ -5320,8 +5326,12 @@ func zzMergeResourceFieldSelectorPreserved(live, desired *corev1.ResourceFieldSe
 }
 
 func zzMergeResourceRequirements(live, desired *corev1.ResourceRequirements) {
-	zzMergeMap(&live.Limits, desired.Limits, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
-	zzMergeMap(&live.Requests, desired.Requests, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
+	if !zzEqualResources(live.Limits, desired.Limits) {
+		live.Limits = zzMergedEntries(live.Limits, desired.Limits, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
+	}
+	if !zzEqualResources(live.Requests, desired.Requests) {
+		live.Requests = zzMergedEntries(live.Requests, desired.Requests, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
+	}
 	zzMergeValueList(&live.Claims, desired.Claims)
 }
 
@@ -5333,7 +5343,9 @@ func zzMergeResourceRequirementsInContainer(live, desired *corev1.ResourceRequir
 }
 
 func zzMergeResourceRequirementsInContainer2(live, desired *corev1.ResourceRequirements) {
-	zzMergeMap(&live.Limits, desired.Limits, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
+	if !zzEqualResources(live.Limits, desired.Limits) {
+		live.Limits = zzMergedEntries(live.Limits, desired.Limits, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
+	}
 	zzMergeValueList(&live.Claims, desired.Claims)
 	zzSetRequests(live, desired, false)
 }
@@ -5344,13 +5356,17 @@ func zzMergeResourceRequirementsInPod(live, desired *corev1.ResourceRequirements
 	if ifPodLimitsAreDerived {
 		zzAddEntries(&live.Limits, desired.Limits, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
 	} else {
-		zzMergeMap(&live.Limits, desired.Limits, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
+		if !zzEqualResources(live.Limits, desired.Limits) {
+			live.Limits = zzMergedEntries(live.Limits, desired.Limits, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
+		}
 	}
 	// Requests: preserve on a condition
 	if ifPodRequestsAreDerived {
 		zzAddEntries(&live.Requests, desired.Requests, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
 	} else {
-		zzMergeMap(&live.Requests, desired.Requests, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
+		if !zzEqualResources(live.Requests, desired.Requests) {
+			live.Requests = zzMergedEntries(live.Requests, desired.Requests, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
+		}
 	}
 	zzMergeValueList(&live.Claims, desired.Claims)
 }
@@ -5597,8 +5613,12 @@ func zzMergeVolumeProjection(live, desired *corev1.VolumeProjection) {
 }
 
 func zzMergeVolumeResourceRequirements(live, desired *corev1.VolumeResourceRequirements) {
-	zzMergeMap(&live.Limits, desired.Limits, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
-	zzMergeMap(&live.Requests, desired.Requests, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
+	if !zzEqualResources(live.Limits, desired.Limits) {
+		live.Limits = zzMergedEntries(live.Limits, desired.Limits, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
+	}
+	if !zzEqualResources(live.Requests, desired.Requests) {
+		live.Requests = zzMergedEntries(live.Requests, desired.Requests, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
+	}
 }
 
 func zzMergeVolumeSource(live, desired *corev1.VolumeSource) {
@@ -6051,6 +6071,51 @@ func zzValidateEphemeralContainerCommon(oldObj, newObj *corev1.EphemeralContaine
 	errs.mustStay("stdin", oldObj.Stdin == newObj.Stdin)
 	errs.mustStay("stdinOnce", oldObj.StdinOnce == newObj.StdinOnce)
 	errs.mustStay("tty", oldObj.TTY == newObj.TTY)
+	return errs
+}
+
+func zzValidateEphemeralContainerCommonPreserved(oldObj, newObj *corev1.EphemeralContainerCommon) (errs zzErrors) {
+	errs.mustStay("name", oldObj.Name == newObj.Name)
+	errs.mustStay("image", oldObj.Image == newObj.Image)
+	errs.mustStay("command", slices.Equal(oldObj.Command, newObj.Command))
+	errs.mustStay("args", slices.Equal(oldObj.Args, newObj.Args))
+	errs.mustStay("workingDir", oldObj.WorkingDir == newObj.WorkingDir)
+	errs.addUnder("ports",
+		zzValidateKeyed(oldObj.Ports, newObj.Ports, zzByKey(zzKeyContainerPort).inOrder(), zzFixed, zzValidateContainerPort))
+	errs.addUnder("envFrom", zzValidateList(oldObj.EnvFrom, newObj.EnvFrom, zzFixed, zzValidateEnvFromSource))
+	errs.addUnder("env",
+		zzValidateKeyed(oldObj.Env, newObj.Env, zzByKey(zzKeyEnvVar).inOrder(), zzFixed, zzValidateEnvVar))
+	errs.addUnder("resources", zzValidateResourceRequirementsPreserved(&oldObj.Resources, &newObj.Resources))
+	errs.addUnder("resizePolicy",
+		zzValidateList(oldObj.ResizePolicy, newObj.ResizePolicy, zzFixed, zzValidateContainerResizePolicy))
+	errs.mustStay("restartPolicy", zzEqualValuePtr(oldObj.RestartPolicy, newObj.RestartPolicy))
+	errs.addUnder("restartPolicyRules",
+		zzValidateList(oldObj.RestartPolicyRules, newObj.RestartPolicyRules, zzFixed, zzValidateContainerRestartRule))
+	errs.addUnder("volumeMounts",
+		zzValidateKeyed(oldObj.VolumeMounts, newObj.VolumeMounts, zzByKey(zzKeyVolumeMount).inOrder(), zzFixed,
+			zzValidateVolumeMount))
+	errs.addUnder("volumeDevices",
+		zzValidateKeyed(oldObj.VolumeDevices, newObj.VolumeDevices, zzByKey(zzKeyVolumeDevice).inOrder(), zzFixed,
+			zzValidateVolumeDevice))
+	errs.addUnder("livenessProbe", zzValidatePtr(oldObj.LivenessProbe, newObj.LivenessProbe, zzFixed, zzValidateProbe))
+	errs.addUnder("readinessProbe", zzValidatePtr(oldObj.ReadinessProbe, newObj.ReadinessProbe, zzFixed, zzValidateProbe))
+	errs.addUnder("startupProbe", zzValidatePtr(oldObj.StartupProbe, newObj.StartupProbe, zzFixed, zzValidateProbe))
+	errs.addUnder("lifecycle", zzValidatePtr(oldObj.Lifecycle, newObj.Lifecycle, zzFixed, zzValidateLifecycle))
+	errs.mustStay("terminationMessagePath", oldObj.TerminationMessagePath == newObj.TerminationMessagePath)
+	errs.mustStay("terminationMessagePolicy", oldObj.TerminationMessagePolicy == newObj.TerminationMessagePolicy)
+	errs.mustStay("imagePullPolicy", oldObj.ImagePullPolicy == newObj.ImagePullPolicy)
+	errs.addUnder("securityContext",
+		zzValidatePtr(oldObj.SecurityContext, newObj.SecurityContext, zzFixed, zzValidateSecurityContext))
+	errs.mustStay("stdin", oldObj.Stdin == newObj.Stdin)
+	errs.mustStay("stdinOnce", oldObj.StdinOnce == newObj.StdinOnce)
+	errs.mustStay("tty", oldObj.TTY == newObj.TTY)
+	return errs
+}
+
+func zzValidateEphemeralContainerPreserved(oldObj, newObj *corev1.EphemeralContainer) (errs zzErrors) {
+	errs.addUnder("",
+		zzValidateEphemeralContainerCommonPreserved(&oldObj.EphemeralContainerCommon, &newObj.EphemeralContainerCommon))
+	errs.mustStay("targetContainerName", oldObj.TargetContainerName == newObj.TargetContainerName)
 	return errs
 }
 
@@ -6638,7 +6703,7 @@ func zzValidatePodSpec(oldObj, newObj *corev1.PodSpec, ifDeadlineIsExtended, ifL
 			zzValidateContainerInPod))
 	errs.addUnder("ephemeralContainers",
 		zzValidateKeyed(oldObj.EphemeralContainers, newObj.EphemeralContainers, zzByKey(zzKeyEphemeralContainer).inOrder(),
-			zzFixed, zzValidateEphemeralContainer))
+			zzFixed, zzValidateEphemeralContainerPreserved))
 	errs.mustStay("restartPolicy", zzEqualOr(oldObj.RestartPolicy, newObj.RestartPolicy, "Always"))
 	errs.addUnder("", zzValidatePodSpecTerminationGracePeriodSeconds(oldObj, newObj))
 	// ActiveDeadlineSeconds: mutable
@@ -6690,7 +6755,7 @@ func zzValidatePodSpec(oldObj, newObj *corev1.PodSpec, ifDeadlineIsExtended, ifL
 	if !ifOmitsPreemptionPolicy {
 		errs.mustStay("preemptionPolicy", zzEqualValuePtr(oldObj.PreemptionPolicy, newObj.PreemptionPolicy))
 	}
-	errs.mustStay("overhead", zzEqualMap(oldObj.Overhead, newObj.Overhead, zzEqualMilli))
+	errs.mustStay("overhead", zzEqualResources(oldObj.Overhead, newObj.Overhead))
 	errs.addUnder("topologySpreadConstraints",
 		zzValidateKeyed(oldObj.TopologySpreadConstraints, newObj.TopologySpreadConstraints,
 			zzByKey(zzKeyTopologySpreadConstraint).inOrder(), zzFixed, zzValidateTopologySpreadConstraintInPod))
@@ -6772,7 +6837,7 @@ func zzValidatePodSpecInJob(oldObj, newObj *corev1.PodSpec, ifJobAwaitsStart,
 	errs.mustStay("runtimeClassName", zzEqualValuePtr(oldObj.RuntimeClassName, newObj.RuntimeClassName))
 	errs.mustStay("enableServiceLinks", zzEqualValuePtr(oldObj.EnableServiceLinks, newObj.EnableServiceLinks))
 	errs.mustStay("preemptionPolicy", zzEqualValuePtr(oldObj.PreemptionPolicy, newObj.PreemptionPolicy))
-	errs.mustStay("overhead", zzEqualMap(oldObj.Overhead, newObj.Overhead, zzEqualMilli))
+	errs.mustStay("overhead", zzEqualResources(oldObj.Overhead, newObj.Overhead))
 	errs.addUnder("topologySpreadConstraints",
 		zzValidateKeyed(oldObj.TopologySpreadConstraints, newObj.TopologySpreadConstraints,
 			zzByKey(zzKeyTopologySpreadConstraint).inOrder(), zzFixed, zzValidateTopologySpreadConstraint))
@@ -6907,8 +6972,8 @@ func zzValidateResourceFieldSelector(oldObj, newObj *corev1.ResourceFieldSelecto
 }
 
 func zzValidateResourceRequirements(oldObj, newObj *corev1.ResourceRequirements) (errs zzErrors) {
-	errs.mustStay("limits", zzEqualMap(oldObj.Limits, newObj.Limits, zzEqualMilli))
-	errs.mustStay("requests", zzEqualMap(oldObj.Requests, newObj.Requests, zzEqualMilli))
+	errs.mustStay("limits", zzEqualResources(oldObj.Limits, newObj.Limits))
+	errs.mustStay("requests", zzEqualResources(oldObj.Requests, newObj.Requests))
 	errs.addUnder("claims",
 		zzValidateKeyed(oldObj.Claims, newObj.Claims, zzByKey(zzKeyResourceClaim).inOrder(), zzFixed,
 			zzValidateResourceClaim))
@@ -6916,8 +6981,17 @@ func zzValidateResourceRequirements(oldObj, newObj *corev1.ResourceRequirements)
 }
 
 func zzValidateResourceRequirementsInContainer(oldObj, newObj *corev1.ResourceRequirements) (errs zzErrors) {
-	errs.mustStay("limits", zzEqualMap(oldObj.Limits, newObj.Limits, zzEqualMilli))
+	errs.mustStay("limits", zzEqualResources(oldObj.Limits, newObj.Limits))
 	errs.mustStay("requests", zzSameRequests(oldObj, newObj, false))
+	errs.addUnder("claims",
+		zzValidateKeyed(oldObj.Claims, newObj.Claims, zzByKey(zzKeyResourceClaim).inOrder(), zzFixed,
+			zzValidateResourceClaim))
+	return errs
+}
+
+func zzValidateResourceRequirementsPreserved(oldObj, newObj *corev1.ResourceRequirements) (errs zzErrors) {
+	errs.mustStay("limits", zzEqualMap(oldObj.Limits, newObj.Limits, zzEqualMilli))
+	errs.mustStay("requests", zzEqualMap(oldObj.Requests, newObj.Requests, zzEqualMilli))
 	errs.addUnder("claims",
 		zzValidateKeyed(oldObj.Claims, newObj.Claims, zzByKey(zzKeyResourceClaim).inOrder(), zzFixed,
 			zzValidateResourceClaim))
@@ -7153,8 +7227,8 @@ func zzValidateVolumeProjection(oldObj, newObj *corev1.VolumeProjection) (errs z
 }
 
 func zzValidateVolumeResourceRequirements(oldObj, newObj *corev1.VolumeResourceRequirements) (errs zzErrors) {
-	errs.mustStay("limits", zzEqualMap(oldObj.Limits, newObj.Limits, zzEqualMilli))
-	errs.mustStay("requests", zzEqualMap(oldObj.Requests, newObj.Requests, zzEqualMilli))
+	errs.mustStay("limits", zzEqualResources(oldObj.Limits, newObj.Limits))
+	errs.mustStay("requests", zzEqualResources(oldObj.Requests, newObj.Requests))
 	return errs
 }
 
@@ -7801,6 +7875,23 @@ func zzServiceAccountOf(s *corev1.PodSpec) string {
 // zzContainerPullPolicy returns Always for the tag latest or no tag and no digest, else IfNotPresent.
 func zzContainerPullPolicy(c *corev1.Container) corev1.PullPolicy {
 	return zzPullPolicy(c.Image)
+}
+
+// zzEqualResources looks the usual resources up, which is faster than starting to range over a map.
+func zzEqualResources(live, desired corev1.ResourceList) bool {
+	left := len(desired)
+	if len(live) != left || left == 0 {
+		return len(live) == left
+	}
+	for _, name := range [...]corev1.ResourceName{corev1.ResourceCPU, corev1.ResourceMemory} {
+		if want, ok := desired[name]; ok {
+			if have, ok := live[name]; !ok || have != want && !zzEqualMilli(have, want) {
+				return false
+			}
+			left--
+		}
+	}
+	return left == 0 || zzHasEntries(live, desired, zzEqualMilli)
 }
 
 // zzSameResources compares two lists in which a missing key stands for its value in the first of the
@@ -9997,6 +10088,9 @@ func zzEqualPaired[T any, K comparable](live, desired []T, p zzPairing[T, K], eq
 
 // zzMergePaired merges each item with its partner, and rebuilds the list if items come, go or have to move.
 func zzMergePaired[S ~[]T, T any, K comparable](live *S, desired S, p zzPairing[T, K], merge, copyInto func(*T, *T)) {
+	if len(*live)+len(desired) == 0 {
+		return
+	}
 	items, rebuild, last := *live, false, -1
 	p.eachPair(items, desired, func(i, j int) {
 		switch {
@@ -10293,10 +10387,10 @@ func zzEqualDefaulted[T any](live, desired, def *T, equal func(live, desired *T)
 }
 
 func zzMergePtr[P ~*T, T any](live *P, desired P, merge, copyInto func(*T, *T)) {
-	if *live == nil || desired == nil {
-		*live = zzCopyPtr[T](desired, copyInto)
-	} else {
+	if *live != nil && desired != nil {
 		merge(*live, desired)
+	} else if *live != desired {
+		*live = zzCopyPtr[T](desired, copyInto)
 	}
 }
 

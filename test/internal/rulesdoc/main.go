@@ -110,7 +110,11 @@ func (w *writer) aliases(aliases []rules.Alias) {
 			sentences[rule.Path] = append(sentences[rule.Path], w.sentence(rule))
 		}
 		for _, path := range paths {
-			w.printf("| `%s` | %s |\n", path, strings.Join(sentences[path], " "))
+			field := "`" + path + "`"
+			if path == "" {
+				field = "The whole"
+			}
+			w.printf("| %s | %s |\n", field, strings.Join(sentences[path], " "))
 		}
 	}
 }

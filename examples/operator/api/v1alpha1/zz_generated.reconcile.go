@@ -477,6 +477,9 @@ func zzEqualPaired[T any, K comparable](live, desired []T, p zzPairing[T, K], eq
 
 // zzMergePaired merges each item with its partner, and rebuilds the list if items come, go or have to move.
 func zzMergePaired[S ~[]T, T any, K comparable](live *S, desired S, p zzPairing[T, K], merge, copyInto func(*T, *T)) {
+	if len(*live)+len(desired) == 0 {
+		return
+	}
 	items, rebuild, last := *live, false, -1
 	p.eachPair(items, desired, func(i, j int) {
 		switch {
