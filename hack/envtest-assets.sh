@@ -7,7 +7,7 @@
 set -euo pipefail
 
 default_version=1.34.3
-setup_envtest=sigs.k8s.io/controller-runtime/tools/setup-envtest@release-0.23
+setup_envtest=sigs.k8s.io/controller-runtime/tools/setup-envtest@v0.25.3
 
 complete() { [[ -x $1/kube-apiserver && -x $1/etcd ]]; }
 

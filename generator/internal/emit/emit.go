@@ -47,12 +47,13 @@ func File(pkg *plan.Package) ([]byte, diag.List) {
 	g.writeHelpers()
 
 	decls := []code{g.public.code}
-	mentioned := g.public.idents()
+	mentioned := map[string]bool{}
+	g.public.addIdents(mentioned)
 	for _, h := range g.nameHelpers(g.distinctHelpers()) {
 		decls = append(decls, h.code)
-		mentioned = append(mentioned, h.idents()...)
+		h.addIdents(mentioned)
 	}
-	library, mentioned := g.library(mentioned)
+	library := g.library(mentioned)
 	g.checkPredeclared(mentioned)
 	if len(g.problems) > 0 {
 		return nil, g.problems.Sorted()

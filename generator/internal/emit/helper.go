@@ -85,17 +85,16 @@ func (g *generator) writeHelpers() {
 	}
 }
 
-// idents returns the identifiers in the helper's code, other than the names of helpers.
-func (h *helper) idents() []string {
+// addIdents adds the identifiers in the helper's code, other than the names of helpers.
+func (h *helper) addIdents(idents map[string]bool) {
 	var s scanner.Scanner
 	s.Init(token.NewFileSet().AddFile("", -1, len(h.text)), []byte(h.text), nil, 0)
-	var idents []string
 	for {
 		switch _, tok, text := s.Scan(); tok {
 		case token.EOF:
-			return idents
+			return
 		case token.IDENT:
-			idents = append(idents, text)
+			idents[text] = true
 		}
 	}
 }

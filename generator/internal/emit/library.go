@@ -11,11 +11,11 @@ import (
 	"github.com/reconcilegen/reconcile-gen/generator/internal/embedded"
 )
 
-// library returns the declarations of the templates that the generated code reaches, and every identifier
-// that is then in the file. An unexported method comes along only if its name is mentioned too.
-func (g *generator) library(idents []string) (decls []code, all []string) {
+// library returns the declarations of the templates that the generated code reaches, and adds their
+// identifiers to those mentioned. An unexported method comes along only if its name is mentioned too.
+func (g *generator) library(mentioned map[string]bool) (decls []code) {
 	index := embedded.Load()
-	mentioned, reached := map[string]bool{}, map[*embedded.Decl]bool{}
+	reached := map[*embedded.Decl]bool{}
 	var mention func(names []string)
 	reach := func(d *embedded.Decl) {
 		if d != nil && !reached[d] {
@@ -29,9 +29,9 @@ func (g *generator) library(idents []string) (decls []code, all []string) {
 			reach(index.ByName[name])
 		}
 	}
-	for _, name := range idents {
+	for _, name := range slices.Collect(maps.Keys(mentioned)) {
 		// Any other name in the generated code may be a user's type or field.
-		if mentioned[name] = true; strings.HasPrefix(name, "zz") {
+		if strings.HasPrefix(name, "zz") {
 			reach(index.ByName[name])
 		}
 	}
@@ -49,7 +49,7 @@ func (g *generator) library(idents []string) (decls []code, all []string) {
 			decls = append(decls, g.copyDecl(d))
 		}
 	}
-	return decls, slices.Collect(maps.Keys(mentioned))
+	return decls
 }
 
 // want asks for exported declarations of the templates, which no mention brings in.

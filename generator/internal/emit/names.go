@@ -108,9 +108,9 @@ func (g *generator) declares(name string) bool {
 }
 
 // checkPredeclared refuses a package that redefines one of Go's own names which the generated code needs.
-func (g *generator) checkPredeclared(mentioned []string) {
+func (g *generator) checkPredeclared(mentioned map[string]bool) {
 	for _, name := range types.Universe.Names() {
-		if g.declares(name) && slices.Contains(mentioned, name) {
+		if g.declares(name) && mentioned[name] {
 			g.problems.Addf(g.pkg.Source.Names[name], "%s hides Go's own %[1]s, which the generated code needs; rename it", name)
 		}
 	}
