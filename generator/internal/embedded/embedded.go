@@ -28,7 +28,6 @@ type Decl struct {
 	Names []string
 	// Receiver is the type of a method.
 	Receiver string
-	File     string
 	Pieces   []Piece
 	// Idents lists the unqualified identifiers that it mentions.
 	Idents []string
@@ -91,16 +90,15 @@ func must[T any](v T, err error) T {
 type file struct {
 	ast     *ast.File
 	fset    *token.FileSet
-	name    string
 	src     string
 	imports map[string]string
 }
 
 func parse(name string) *file {
-	f := &file{fset: token.NewFileSet(), name: path.Base(name), imports: map[string]string{}}
+	f := &file{fset: token.NewFileSet(), imports: map[string]string{}}
 	// A checkout on Windows may have CRLF, and the output must not depend on that.
 	f.src = strings.ReplaceAll(string(must(templates.Source.ReadFile(name))), "\r\n", "\n")
-	f.ast = must(parser.ParseFile(f.fset, f.name, f.src, parser.ParseComments|parser.SkipObjectResolution))
+	f.ast = must(parser.ParseFile(f.fset, path.Base(name), f.src, parser.ParseComments|parser.SkipObjectResolution))
 	for _, spec := range f.ast.Imports {
 		importPath := must(strconv.Unquote(spec.Path.Value))
 		qual := path.Base(importPath)
@@ -145,7 +143,7 @@ func (f *file) alias(decl ast.Decl) (Alias, bool) {
 }
 
 func (f *file) decl(decl ast.Decl) *Decl {
-	d := &Decl{File: f.name}
+	d := &Decl{}
 	var doc *ast.CommentGroup
 	switch decl := decl.(type) {
 	case *ast.FuncDecl:

@@ -77,7 +77,7 @@ func (g *generator) hashSlot(slot *plan.Slot, f *plan.Field, v operand) code {
 }
 
 func hashScalar(s *plan.Shape, value code) code {
-	switch info := basicInfo(s); {
+	switch info := s.BasicInfo(); {
 	case info&types.IsString != 0:
 		return call("zzHashString", value)
 	case info&types.IsBoolean != 0:

@@ -1,7 +1,6 @@
 package emit
 
 import (
-	"go/types"
 	"slices"
 
 	"github.com/reconcilegen/reconcile-gen/generator/internal/plan"
@@ -124,11 +123,4 @@ func direct(v view, n *plan.Node) *plan.Node {
 		}
 	}
 	return item.Node
-}
-
-func basicInfo(s *plan.Shape) types.BasicInfo {
-	if basic, ok := s.Type.Underlying().(*types.Basic); ok {
-		return basic.Info()
-	}
-	return 0
 }

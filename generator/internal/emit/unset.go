@@ -23,7 +23,7 @@ const (
 
 // unset tests that a value is unset.
 func (g *generator) unset(s *plan.Shape, v operand, meaning emptiness) test {
-	switch info := basicInfo(s); {
+	switch info := s.BasicInfo(); {
 	case meaning == omittedZero && s.HasIsZero(), s.Kind == plan.Quantity, s.Kind == plan.Time, s.Kind == plan.MicroTime:
 		return holds(expr("$()", v.dot("IsZero").value()))
 	case info&types.IsBoolean != 0 && s.Type == types.Typ[types.Bool]:

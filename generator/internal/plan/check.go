@@ -88,18 +88,11 @@ func (p *planner) checkShape(r *rule, shape *Shape) error {
 			return wrong("a list or map")
 		}
 	case "growOnly":
-		if s.Kind != Quantity && s.Kind != Float && (s.Kind != Scalar || basicInfo(s)&types.IsInteger == 0) {
+		if s.Kind != Quantity && s.Kind != Float && (s.Kind != Scalar || s.BasicInfo()&types.IsInteger == 0) {
 			return wrong("a number or quantity")
 		}
 	}
 	return nil
-}
-
-func basicInfo(s *Shape) types.BasicInfo {
-	if basic, ok := s.Type.Underlying().(*types.Basic); ok {
-		return basic.Info()
-	}
-	return 0
 }
 
 func (p *planner) checkKeys(item *Shape, names []string) error {

@@ -2,6 +2,8 @@ package plan
 
 import (
 	"slices"
+
+	"github.com/reconcilegen/reconcile-gen/generator/internal/marker"
 )
 
 // resolveKeeping decides ignore and preserve.
@@ -71,7 +73,7 @@ func (r *resolver) resolveDefault() {
 			return
 		}
 		sentAsNull := !r.member.OmitEmpty && !r.member.OmitZero
-		if sentAsNull && r.first("nullable") != nil {
+		if sentAsNull && r.first(marker.Nullable) != nil {
 			return
 		}
 		d.NilOnly = !r.member.OmitEmpty && (r.shape.Kind == Slice || r.shape.Kind == Map || r.shape.Kind == Bytes)

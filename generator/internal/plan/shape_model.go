@@ -71,6 +71,14 @@ func (s *Shape) Target() *Shape {
 	return s
 }
 
+// BasicInfo describes the underlying type if that is a basic one, and is zero otherwise.
+func (s *Shape) BasicInfo() types.BasicInfo {
+	if basic, ok := s.Type.Underlying().(*types.Basic); ok {
+		return basic.Info()
+	}
+	return 0
+}
+
 // Copyable reports whether generated code can copy everything that a value refers to.
 func (s *Shape) Copyable() bool { return s.copyable(map[*Shape]bool{}) }
 

@@ -25,7 +25,7 @@ func readLeaf(v *Value, text string) error {
 	want := ""
 	switch s := v.Shape; s.Kind {
 	case Scalar, Float:
-		if basicInfo(s)&types.IsString == 0 {
+		if s.BasicInfo()&types.IsString == 0 {
 			v.Text, want = readBasic(content, s.Type.Underlying().(*types.Basic))
 			v.JSON = v.Text
 		}
