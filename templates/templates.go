@@ -7,7 +7,7 @@ package templates
 
 import "embed"
 
-// Source holds the files, as _src/*.go. What they contain is not a stable interface.
+// Source holds the files, below _src. What they contain is not a stable interface.
 //
-//go:embed _src/*.go
+//go:embed _src/*.go _src/*/*.go
 var Source embed.FS

@@ -8,6 +8,7 @@ import (
 	"go/token"
 	"io/fs"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -56,7 +57,7 @@ type Line struct {
 // Load parses the source, once. It is compiled into the program, so a fault in it is a bug, and panics.
 var Load = sync.OnceValue(func() *Index {
 	index := &Index{ByName: map[string]*Decl{}}
-	for _, name := range must(fs.Glob(templates.Source, "_src/*.go")) {
+	for _, name := range slices.Concat(must(fs.Glob(templates.Source, "_src/*.go")), must(fs.Glob(templates.Source, "_src/*/*.go"))) {
 		if strings.HasSuffix(name, "_test.go") {
 			continue
 		}

@@ -42,7 +42,7 @@ func (g *generator) ensureMethod(root *plan.Root, place layoutPlace) {
 		expr("equal: $", jen.Id(name+"EqualSpec")),
 		expr("merge: $", jen.Id(name+"MergeInto")),
 		expr("validate: $", jen.Id(name+"ValidateUpdate")),
-		expr("compare: $", g.diffRoot(root)),
+		expr("diff: func(live, merged *$) []string", t).Block(expr("return zzDiffLines(live, merged, $)", g.diffRoot(root))),
 		expr("ownable: func(out, in *$)", t).Block(copies...),
 		expr("layouts: zzLayouts"),
 		expr("layout: zzPlace$", place.literal()),

@@ -1,4 +1,4 @@
-package src
+package ensure
 
 import (
 	"encoding/json"

@@ -1,4 +1,4 @@
-package src
+package ensure
 
 import (
 	"context"
@@ -25,7 +25,7 @@ type zzKind[T any] struct {
 	equal    func(live, desired *T) bool
 	merge    func(live, desired *T) bool
 	validate func(oldObj, newObj *T) field.ErrorList
-	compare  func(d zzDiff, live, merged *T)
+	diff     func(live, merged *T) []string
 	// ownable copies the parts of an object that hold preserved maps and lists.
 	ownable func(out, in *T)
 	layouts zzLayoutTable
@@ -111,10 +111,6 @@ func (c *zzCall[T, P]) checkController(live P) error {
 		return &controllerutil.AlreadyOwnedError{Object: live, Owner: *have}
 	}
 	return nil
-}
-
-func (c *zzCall[T, P]) diff(live, merged *T) []string {
-	return zzDiffLines(live, merged, c.compare)
 }
 
 func (c *zzCall[T, P]) root() *zzSpot {
