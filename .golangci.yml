@@ -50,17 +50,17 @@ linters:
     paths:
       - zz_generated\.deepcopy\.go$
     rules:
-      - path: zz_generated\.reconcile\.go$
+      - path: zz_generated\.reconcile(_support)?\.go$
         linters: [copyloopvar, gocritic, intrange, misspell, nolintlint, predeclared, revive, unconvert, usestdlibvars, wastedassign]
       # Quick fixes are an editor's offers, which the staticcheck command does not report.
-      - path: zz_generated\.reconcile\.go$
+      - path: zz_generated\.reconcile(_support)?\.go$
         linters: [staticcheck]
         text: "^QF"
       # !(a && b) often says what is meant better than De Morgan's form.
       - linters: [staticcheck]
         text: QF1001
       # Deprecated fields are still stored, and so still compared.
-      - path: (zz_generated\.reconcile\.go$|templates/_src/)
+      - path: (zz_generated\.reconcile(_support)?\.go$|templates/_src/)
         linters: [staticcheck]
         text: SA1019
       # Templates are called only from generated code.

@@ -15,6 +15,7 @@ import (
 
 	"github.com/reconcilegen/reconcile-gen/generator/internal/emit"
 	"github.com/reconcilegen/reconcile-gen/generator/internal/load"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/plan"
 	"github.com/reconcilegen/reconcile-gen/generator/internal/write"
 )
 
@@ -31,8 +32,8 @@ type Options struct {
 	Notices io.Writer
 }
 
-// Generate writes zz_generated.reconcile.go in each package that selects a type, and removes it from those
-// that no longer do. If any package has a problem, it changes nothing.
+// Generate writes zz_generated.reconcile.go and zz_generated.reconcile_support.go in each package that selects
+// a type, and removes them from those that no longer do. If any package has a problem, it changes nothing.
 func Generate(opts Options) error {
 	r, err := newRun(opts.Dir, opts.Notices)
 	if err != nil {
@@ -87,21 +88,8 @@ func (r *run) changes(opts Options) ([]write.Change, error) {
 	var files []write.File
 	selected := false
 	for _, pkg := range packages {
-		file := write.File{Path: filepath.Join(pkg.Source.Dir, load.OutputFile)}
-		if len(pkg.Roots) > 0 {
-			selected = true
-			if pkg.Source.Library {
-				r.problems.Addf(token.Position{Filename: pkg.Source.Dir}, "package %s is a dependency, which cannot be written to; "+
-					"select its types by an alias in a package of your own", pkg.Source.Path)
-				continue
-			}
-			code, problems := emit.File(pkg)
-			r.problems = append(r.problems, problems...)
-			file.Content = slices.Concat(header, code)
-		}
-		if !pkg.Source.Library {
-			files = append(files, file)
-		}
+		selected = selected || len(pkg.Roots) > 0
+		files = append(files, r.files(pkg, header)...)
 	}
 	changes, problems := write.Changes(files)
 	r.problems = append(r.problems, problems...)
@@ -113,4 +101,23 @@ func (r *run) changes(opts Options) ([]write.Change, error) {
 			quoted(orDefault(opts.Patterns)))
 	}
 	return changes, nil
+}
+
+// files returns what a package's generated files should hold.
+func (r *run) files(pkg *plan.Package, header []byte) []write.File {
+	if pkg.Source.Library {
+		if len(pkg.Roots) > 0 {
+			r.problems.Addf(token.Position{Filename: pkg.Source.Dir}, "package %s is a dependency, which cannot be written to; "+
+				"select its types by an alias in a package of your own", pkg.Source.Path)
+		}
+		return nil
+	}
+	reviewed := write.File{Path: filepath.Join(pkg.Source.Dir, load.ReviewedFile)}
+	support := write.File{Path: filepath.Join(pkg.Source.Dir, load.SupportFile)}
+	if len(pkg.Roots) > 0 {
+		out, problems := emit.Package(pkg)
+		r.problems = append(r.problems, problems...)
+		reviewed.Content, support.Content = slices.Concat(header, out.Reviewed), slices.Concat(header, out.Support)
+	}
+	return []write.File{reviewed, support}
 }

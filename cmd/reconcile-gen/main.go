@@ -14,6 +14,7 @@ import (
 
 const usage = `reconcile-gen writes EqualSpec, MergeInto, DiffSpec and ValidateUpdate into
 zz_generated.reconcile.go, for each type that is marked "// +reconcile:generate".
+Their helpers go into zz_generated.reconcile_support.go.
 
 Usage:
   reconcile-gen [--verify] [headerFile=FILE] [year=YEAR] [paths=PACKAGES] [packages]

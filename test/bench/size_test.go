@@ -6,20 +6,136 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/pmezard/go-difflib/difflib"
+
 	"github.com/reconcilegen/reconcile-gen/test/internal/project"
 )
 
-func TestDeploymentAndServiceStayReviewable(t *testing.T) {
-	lines := slices.Collect(strings.Lines(project.Checkout(t).Read("zz_generated_examples/workload/zz_generated.reconcile.go")))
-	if len(lines) > 4000 {
-		t.Errorf("the output has %d lines, want at most 4000", len(lines))
+const (
+	reviewedFile = "zz_generated.reconcile.go"
+	supportFile  = "zz_generated.reconcile_support.go"
+)
+
+func atMost(t *testing.T, what, text string, most int) {
+	t.Helper()
+	lines := strings.Count(text, "\n")
+	if t.Logf("%s: %d lines", what, lines); lines > most {
+		t.Errorf("%s has %d lines, want at most %d", what, lines, most)
 	}
-	for i, line := range lines {
+}
+
+func TestDeploymentAndServiceStaySmall(t *testing.T) {
+	const dir = "zz_generated_examples/workload/"
+	checkout := project.Checkout(t)
+	output := checkout.Read(dir+reviewedFile) + checkout.Read(dir+supportFile)
+	atMost(t, "the output", output, 4199)
+	for line := range strings.Lines(output) {
 		if len(line) > 121 {
-			t.Errorf("line %d has %d bytes, want at most 120", i+1, len(line)-1)
+			t.Errorf("a line has %d bytes, want at most 120: %s", len(line)-1, line)
 		}
 	}
-	t.Logf("%d lines", len(lines))
+}
+
+func TestTheReviewedFileIsShort(t *testing.T) {
+	checkout := project.Checkout(t)
+	atMost(t, "the Site's", checkout.Read("examples/operator/api/v1alpha1/"+reviewedFile), 200)
+	atMost(t, "the controller's", checkout.Read("examples/operator/controller/"+reviewedFile), 500)
+
+	const kinds, ensure = 19, "// +reconcile:ensure\n"
+	source := checkout.Read("zz_generated_examples/builtin/kinds.go")
+	source = strings.Replace(source, ensure, "", strings.Count(source, ensure)-kinds)
+	reviewed, _ := newScratch(t).generate(t, source)
+	if ensured := strings.Count(reviewed, "\nfunc (e *Ensurer) Ensure"); ensured != kinds {
+		t.Fatalf("%d kinds are ensured, want %d", ensured, kinds)
+	}
+	atMost(t, "that of 19 ensured kinds", reviewed, 1200)
+}
+
+const children = `package controller
+
+import (
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+)
+
+// +reconcile:ensure
+type Deployment = appsv1.Deployment
+
+// +reconcile:ensure
+type Service = corev1.Service
+`
+
+func TestOneMoreMarkerIsASmallDiff(t *testing.T) {
+	checkout, s := project.Checkout(t), newScratch(t)
+	site := checkout.Read("examples/operator/api/v1alpha1/site.go")
+	for _, c := range []struct{ source, above, marker, line string }{
+		{site, "\tDomain string", "mutable", `spec.domain +mutable`},
+		{site, "\tDomain string", "setOnce", `spec.domain +may be set once`},
+		{site, "\tDomain string", "sensitive", `spec.domain +sensitive`},
+		{site, "\tPort int32", "growOnly", `spec.port +may only grow`},
+		{site, "\tReplicas *int32", "preserve", `spec.replicas +preserved`},
+		{site, "\tPages map", "noRemoveItem", `spec.pages +mutable; items cannot be removed`},
+		{site, "type Site struct", `ignore("metadata.labels")`, `metadata.labels +ignored`},
+		{children, "type Deployment =", `ignore("spec.template.spec.containers[*].resources")`, `resources +ignored`},
+		{children, "type Deployment =", `preserve("spec.template.spec.containers")`, `containers +preserved`},
+		{children, "type Deployment =", `preserve("spec.replicas")=false`, `spec.replicas +not preserved`},
+		{children, "type Deployment =", `immutable("spec.template.spec")`, `spec.template.spec +immutable`},
+		{children, "type Deployment =", `unordered("spec.template.spec.tolerations")`, `tolerations +any order`},
+		{children, "type Service =", `default("spec.type")=NodePort`, `spec.type +default "NodePort"`},
+	} {
+		t.Run(c.marker, func(t *testing.T) {
+			before, _ := s.generate(t, c.source)
+			after, _ := s.generate(t, strings.Replace(c.source, c.above, "// +reconcile:"+c.marker+"\n"+c.above, 1))
+			changed := changedLines(before, after)
+			if t.Logf("%d lines", changed); changed > 20 {
+				t.Errorf("%d lines changed, want at most 20", changed)
+			}
+			if !regexp.MustCompile(`(?m)^//\t.*` + c.line).MatchString(after) {
+				t.Errorf("no doc comment says %q:\n%s", c.line, after)
+			}
+		})
+	}
+}
+
+func TestNoHelperIsNumbered(t *testing.T) {
+	checkout := project.Checkout(t)
+	declaration := regexp.MustCompile(`(?m)^(?:func|var) (zz\w+)`)
+	for _, dir := range []string{"zz_generated_examples/builtin/", "test/conformance/overrides/", "examples/api/v1/"} {
+		declared := map[string]bool{}
+		for _, match := range declaration.FindAllStringSubmatch(checkout.Read(dir+reviewedFile)+checkout.Read(dir+supportFile), -1) {
+			declared[match[1]] = true
+		}
+		if len(declared) == 0 {
+			t.Errorf("%s has no helpers", dir)
+		}
+		for name := range declared {
+			if stem := strings.TrimRight(name, "0123456789_"); stem != name && declared[stem] {
+				t.Errorf("%s: %s does not say how it differs from %s", dir, name, stem)
+			}
+		}
+	}
+}
+
+// scratch generates for a file of its own, in a module with the requirements of the examples.
+type scratch struct {
+	*project.Project
+	generator string
+}
+
+func newScratch(t *testing.T) scratch {
+	t.Helper()
+	checkout, s := project.Checkout(t), scratch{project.New(t), project.Generator(t)}
+	s.Write("go.mod", checkout.Read("zz_generated_examples/go.mod"))
+	s.Write("go.sum", checkout.Read("zz_generated_examples/go.sum"))
+	return s
+}
+
+func (s scratch) generate(t *testing.T, source string) (reviewed, support string) {
+	t.Helper()
+	p := s.With(t)
+	p.Write("types.go", source)
+	p.Run(s.generator)
+	return p.Read(reviewedFile), p.Read(supportFile)
 }
 
 const growingTypes = `package api
@@ -42,21 +158,18 @@ type Item struct {
 `
 
 func TestOneMoreFieldIsASmallDiff(t *testing.T) {
-	generator := project.Generator(t)
+	s := newScratch(t)
 	generate := func(t *testing.T, field string) string {
 		t.Helper()
-		p := project.New(t)
-		p.Write("go.mod", "module example.test/api\n\ngo 1.24\n")
-		p.Write("types.go", strings.Replace(growingTypes, "NEW", field, 1))
-		p.Run(generator)
-		return p.Read("zz_generated.reconcile.go")
+		reviewed, support := s.generate(t, strings.Replace(growingTypes, "NEW", field, 1))
+		return reviewed + support
 	}
 	declarations := regexp.MustCompile(`(?m)^func \w+`)
 	before := generate(t, "")
 	for _, field := range []string{"Extra string", "Extra bool", "Extra *int32"} {
 		t.Run(field, func(t *testing.T) {
 			after := generate(t, field)
-			if changed := linesOnlyIn(before, after) + linesOnlyIn(after, before); changed == 0 || changed > 10 {
+			if changed := changedLines(before, after); changed == 0 || changed > 10 {
 				t.Errorf("%d lines changed, want 1 to 10", changed)
 			}
 			if was, is := declarations.FindAllString(before, -1), declarations.FindAllString(after, -1); !slices.Equal(was, is) {
@@ -66,14 +179,11 @@ func TestOneMoreFieldIsASmallDiff(t *testing.T) {
 	}
 }
 
-func linesOnlyIn(a, b string) (count int) {
-	left := map[string]int{}
-	for line := range strings.Lines(b) {
-		left[line]++
-	}
-	for line := range strings.Lines(a) {
-		if left[line]--; left[line] < 0 {
-			count++
+// changedLines counts the lines that a diff would remove or add, so one that moves counts too.
+func changedLines(before, after string) (count int) {
+	for _, op := range difflib.NewMatcherWithJunk(difflib.SplitLines(before), difflib.SplitLines(after), false, nil).GetOpCodes() {
+		if op.Tag != 'e' {
+			count += op.I2 - op.I1 + op.J2 - op.J1
 		}
 	}
 	return count

@@ -5,16 +5,16 @@
 package bench
 
 import (
-	"encoding/json"
 	"slices"
-	"strconv"
-	"strings"
-	"unicode"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 )
 
 // EqualSpec reports whether live already is what desired asks for.
+//
+//	keyed                           items pair by name; any order
+//	structs                         any order
+//	strings                         any order
 func (desired *Lists) EqualSpec(live *Lists) bool {
 	return zzEqualLists(live, desired)
 }
@@ -33,80 +33,18 @@ func (desired *Lists) DiffSpec(live *Lists) []string {
 	if desired.EqualSpec(live) {
 		return nil
 	}
-	merged := *live
-	merged.Keyed = zzCopyList(live.Keyed, zzCopyRule)
-	merged.Structs = zzCopyList(live.Structs, zzCopyRule)
-	merged.Strings = slices.Clone(live.Strings)
-	desired.MergeInto(&merged)
-	return zzDiffLines(live, &merged, zzDiffLists)
+	merged := zzSnapshotLists(live)
+	desired.MergeInto(merged)
+	return zzDiffLines(live, merged, zzDiffLists)
 }
 
 // ValidateUpdate returns the changes from oldObj to newObj that are not allowed.
+//
+//	(any other field)               immutable
 func (newObj *Lists) ValidateUpdate(oldObj *Lists) field.ErrorList {
 	var errs zzErrors
 	errs.addUnder("", zzValidateLists(oldObj, newObj))
 	return errs.onePerPath()
-}
-
-func zzCopyRule(in, out *Rule) {
-	*out = *in
-	out.Peers = slices.Clone(in.Peers)
-}
-
-func zzDiffLists(d zzDiff, live, merged *Lists) {
-	zzDiffKeyed(d.at("keyed"), live.Keyed, merged.Keyed, "name", zzKeyRule, zzDiffRule)
-	zzDiffWholeList(d.at("structs"), live.Structs, merged.Structs,
-		zzEqualPaired(live.Structs, merged.Structs, zzByContent(zzHashRule, zzEqualRule), zzEqualRule))
-	zzDiffValueList(d.at("strings"), live.Strings, merged.Strings)
-}
-
-func zzDiffRule(d zzDiff, live, merged *Rule) {
-	zzDiffField(d.at("name"), live.Name, merged.Name)
-	zzDiffField(d.at("port"), live.Port, merged.Port)
-	zzDiffValueList(d.at("peers"), live.Peers, merged.Peers)
-}
-
-func zzEqualLists(live, desired *Lists) bool {
-	// Keyed: listKey
-	return zzEqualPaired(live.Keyed, desired.Keyed, zzByKey(zzKeyRule), zzEqualRule) &&
-		// Structs: unordered
-		zzEqualPaired(live.Structs, desired.Structs, zzByContent(zzHashRule, zzEqualRule), zzEqualRule) &&
-		// Strings: unordered
-		zzEqualPaired(live.Strings, desired.Strings, zzByValue[string](), zzEqualValue)
-}
-
-func zzEqualRule(live, desired *Rule) bool {
-	return live.Name == desired.Name &&
-		live.Port == desired.Port &&
-		slices.Equal(live.Peers, desired.Peers)
-}
-
-func zzHashRule(v *Rule) uint64 {
-	return zzMix(
-		zzHashString(v.Name),
-		uint64(v.Port),
-		zzHashList(v.Peers, zzHashStringItem),
-	)
-}
-
-func zzHashStringItem(v *string) uint64 {
-	return zzHashString(*v)
-}
-
-func zzKeyRule(v *Rule) string {
-	return v.Name
-}
-
-func zzMergeLists(live, desired *Lists) {
-	zzMergePaired(&live.Keyed, desired.Keyed, zzByKey(zzKeyRule), zzMergeRule, zzCopyRule)
-	zzMergePaired(&live.Structs, desired.Structs, zzByContent(zzHashRule, zzEqualRule), zzMergeRule, zzCopyRule)
-	zzMergePaired(&live.Strings, desired.Strings, zzByValue[string](), zzMergeValue, zzCopyValue)
-}
-
-func zzMergeRule(live, desired *Rule) {
-	live.Name = desired.Name
-	live.Port = desired.Port
-	zzMergeValueList(&live.Peers, desired.Peers)
 }
 
 func zzValidateLists(oldObj, newObj *Lists) (errs zzErrors) {
@@ -124,486 +62,33 @@ func zzValidateRule(oldObj, newObj *Rule) (errs zzErrors) {
 	return errs
 }
 
-// zzDiff is a place in an object, and collects a line for each difference between live and its merged copy.
-type zzDiff struct {
-	lines *[]string
-	path  string
-	// secret hides every value from here down; holdsSecret only one that is shown whole.
-	secret, holdsSecret bool
+func zzEqualLists(live, desired *Lists) bool {
+	// Keyed: listKey
+	return zzEqualPaired(live.Keyed, desired.Keyed, zzByKey(zzKeyRule), zzEqualRule) &&
+		// Structs: unordered
+		zzEqualPaired(live.Structs, desired.Structs, zzByContent(zzHashRule, zzEqualRule), zzEqualRule) &&
+		// Strings: unordered
+		zzEqualPaired(live.Strings, desired.Strings, zzByValue[string](), zzEqualValue)
 }
 
-type zzDiffer[T any] func(d zzDiff, live, merged *T)
-
-func zzDiffLines[T any](live, merged *T, diff zzDiffer[T]) (lines []string) {
-	diff(zzDiff{lines: &lines}, live, merged)
-	return lines
+func zzKeyRule(v *Rule) string {
+	return v.Name
 }
 
-func (d zzDiff) at(name string) zzDiff {
-	d.path, d.holdsSecret = strings.TrimPrefix(d.path+"."+name, "."), false
-	return d
+func zzEqualRule(live, desired *Rule) bool {
+	return live.Name == desired.Name &&
+		live.Port == desired.Port &&
+		slices.Equal(live.Peers, desired.Peers)
 }
 
-func (d zzDiff) atItem(label string) zzDiff {
-	d.path += "[" + label + "]"
-	return d
+func zzMergeLists(live, desired *Lists) {
+	zzMergePaired(&live.Keyed, desired.Keyed, zzByKey(zzKeyRule), zzMergeRule, zzCopyRule)
+	zzMergePaired(&live.Structs, desired.Structs, zzByContent(zzHashRule, zzEqualRule), zzMergeRule, zzCopyRule)
+	zzMergePaired(&live.Strings, desired.Strings, zzByValue[string](), zzMergeValue, zzCopyValue)
 }
 
-// zzReport adds a line. A nil value is unset.
-func zzReport[T any](d zzDiff, live, merged *T) {
-	show := func(v *T) string {
-		switch {
-		case v == nil:
-			return "<unset>"
-		case d.secret || d.holdsSecret:
-			return "<hidden>"
-		}
-		return zzShow(*v)
-	}
-	*d.lines = append(*d.lines, d.path+": "+show(live)+" -> "+show(merged))
-}
-
-// zzUnless returns v, or nil if it is unset.
-func zzUnless[T any](unset bool, v *T) *T {
-	if unset {
-		return nil
-	}
-	return v
-}
-
-func zzDiffValue[T comparable](d zzDiff, live, merged *T) {
-	if !zzEqualValuePtr(live, merged) {
-		zzReport(d, live, merged)
-	}
-}
-
-// zzDiffField is zzDiffValue for a field, whose zero value is unset.
-func zzDiffField[T comparable](d zzDiff, live, merged T) {
-	var unset T
-	zzDiffValue(d, zzUnless(live == unset, &live), zzUnless(merged == unset, &merged))
-}
-
-func zzDiffPtr[T any](d zzDiff, live, merged *T, diff zzDiffer[T]) {
-	if live != nil && merged != nil {
-		diff(d, live, merged)
-	} else if live != merged {
-		zzReport(d, live, merged)
-	}
-}
-
-func zzDiffValueList[S ~[]T, T comparable](d zzDiff, live, merged S) {
-	zzDiffWholeList(d, live, merged, slices.Equal(live, merged))
-}
-
-// zzDiffWholeList gives one line for a list.
-func zzDiffWholeList[S ~[]T, T any](d zzDiff, live, merged S, equal bool) {
-	if !equal {
-		zzReport(d, zzUnless(len(live) == 0, &live), zzUnless(len(merged) == 0, &merged))
-	}
-}
-
-func zzItem[T any](items []T, i int) *T {
-	if i < 0 || i >= len(items) {
-		return nil
-	}
-	return &items[i]
-}
-
-func zzDiffKeyed[T any, K comparable](d zzDiff, live, merged []T, name string, key func(*T) K, diff zzDiffer[T]) {
-	zzDiffLabeled(d, live, merged, key, func(v *T) string { return name + "=" + zzWord(key(v)) }, diff)
-}
-
-// zzDiffLabeled names an item by its label, or by its index if the label is secret or there is none.
-func zzDiffLabeled[T any, K comparable](d zzDiff, live, merged []T, key func(*T) K, label func(*T) string,
-	diff zzDiffer[T]) {
-	name := func(items []T, i int) string {
-		if d.secret || label == nil {
-			return strconv.Itoa(i)
-		}
-		return label(&items[i])
-	}
-	var partners []int
-	zzByKey(key).eachPair(live, merged, func(i, j int) {
-		if j < 0 {
-			zzReport(d.atItem(name(live, i)), &live[i], nil)
-			return
-		}
-		if i >= 0 {
-			partners = append(partners, i)
-		}
-		zzDiffPtr(d.atItem(name(merged, j)), zzItem(live, i), &merged[j], diff)
-	})
-	if slices.IsSorted(partners) {
-		return
-	}
-	order := func() *[]string {
-		var names []string
-		for _, i := range partners {
-			names = append(names, name(live, i))
-		}
-		return &names
-	}
-	after := order()
-	slices.Sort(partners)
-	d.holdsSecret = false
-	zzReport(d, order(), after)
-}
-
-func zzMix(hashes ...uint64) uint64 {
-	mixed := uint64(14695981039346656037)
-	for _, h := range hashes {
-		mixed = (mixed ^ h) * 1099511628211
-		mixed ^= mixed >> 29
-	}
-	return mixed
-}
-
-func zzHashString[T ~string](v T) (hash uint64) {
-	for _, c := range []byte(v) {
-		hash = zzMix(hash, uint64(c))
-	}
-	return hash
-}
-
-func zzHashList[T any](items []T, hash func(*T) uint64) (sum uint64) {
-	for i := range items {
-		sum += zzMix(hash(&items[i]))
-	}
-	return sum
-}
-
-// zzMarshal returns the JSON of a copy of v. If there is none, it returns text that equals no JSON.
-func zzMarshal[T any](v T) []byte {
-	raw, err := json.Marshal(&v)
-	if err != nil {
-		return []byte("error " + strconv.Quote(err.Error()))
-	}
-	return raw
-}
-
-func zzMergeValueList[S ~[]T, T comparable](live *S, desired S) {
-	if !slices.Equal(*live, desired) {
-		*live = slices.Clone(desired)
-	}
-}
-
-func zzCopyList[S ~[]T, T any](in S, copyInto func(in, out *T)) S {
-	if in == nil {
-		return nil
-	}
-	out := make(S, len(in))
-	for i := range in {
-		copyInto(&in[i], &out[i])
-	}
-	return out
-}
-
-// zzPairing says how the items of two lists find each other. Items with the same key pair in order.
-type zzPairing[T any, K comparable] struct {
-	key func(*T) K
-	// same is set where the key is only a hash of the item's content.
-	same func(a, b *T) bool
-	// keep picks the live items that stay although desired lacks them.
-	keep    func(*T) bool
-	ordered bool
-}
-
-func zzByKey[T any, K comparable](key func(*T) K) zzPairing[T, K] {
-	return zzPairing[T, K]{key: key}
-}
-
-func zzByValue[T comparable]() zzPairing[T, T] {
-	return zzPairing[T, T]{key: zzDeref[T]}
-}
-
-func zzByContent[T any](hash func(*T) uint64, same func(a, b *T) bool) zzPairing[T, uint64] {
-	return zzPairing[T, uint64]{key: hash, same: same}
-}
-
-func (p zzPairing[T, K]) isPair(a, b *T) bool {
-	if p.same != nil {
-		return p.same(a, b)
-	}
-	return p.key(a) == p.key(b)
-}
-
-// eachPair visits every item j of b in order with its partner i in a, and then the items of a that have
-// none. A missing partner is -1. Nothing is allocated unless many items are out of step.
-func (p zzPairing[T, K]) eachPair(a, b []T, visit func(i, j int)) {
-	start := 0
-	for ; start < len(a) && start < len(b) && p.isPair(&a[start], &b[start]); start++ {
-		visit(start, start)
-	}
-	var few [32]bool
-	taken, index := few[:], zzItemIndex[K]{}
-	if len(a)-start > len(few) {
-		taken, index = make([]bool, len(a)-start), p.indexItems(a, start)
-	}
-	for j := start; j < len(b); j++ {
-		partner := -1
-		if index.first != nil {
-			partner = p.takeItem(index, a, &b[j])
-		}
-		for i := start; index.first == nil && partner < 0 && i < len(a); i++ {
-			if !taken[i-start] && p.isPair(&a[i], &b[j]) {
-				partner = i
-			}
-		}
-		if partner >= 0 {
-			taken[partner-start] = true
-		}
-		visit(partner, j)
-	}
-	for i := start; i < len(a); i++ {
-		if !taken[i-start] {
-			visit(i, -1)
-		}
-	}
-}
-
-// zzItemIndex chains the items of a list by key. It counts from 1, so that 0 ends a chain.
-type zzItemIndex[K comparable] struct {
-	first map[K]int
-	next  []int
-}
-
-func (p zzPairing[T, K]) indexItems(items []T, start int) zzItemIndex[K] {
-	index := zzItemIndex[K]{first: make(map[K]int, len(items)-start), next: make([]int, len(items)+1)}
-	for n := len(items); n > start; n-- {
-		key := p.key(&items[n-1])
-		index.next[n], index.first[key] = index.first[key], n
-	}
-	return index
-}
-
-// takeItem removes the first partner of item from the index and returns it, or returns -1.
-func (p zzPairing[T, K]) takeItem(index zzItemIndex[K], items []T, item *T) int {
-	key := p.key(item)
-	before, n := 0, index.first[key]
-	for n > 0 && p.same != nil && !p.same(&items[n-1], item) {
-		before, n = n, index.next[n]
-	}
-	if before == 0 {
-		index.first[key] = index.next[n]
-	} else {
-		index.next[before] = index.next[n]
-	}
-	return n - 1
-}
-
-func zzEqualPaired[T any, K comparable](live, desired []T, p zzPairing[T, K], equal func(live, desired *T) bool) bool {
-	if len(live) == 0 || len(live) < len(desired) || len(live) > len(desired) && p.keep == nil {
-		return len(live) == len(desired)
-	}
-	ok, last := true, -1
-	p.eachPair(live, desired, func(i, j int) {
-		if j < 0 {
-			ok = ok && p.keep != nil && p.keep(&live[i])
-			return
-		}
-		ok = ok && i >= 0 && (i > last || !p.ordered) && (p.same != nil || equal(&live[i], &desired[j]))
-		last = i
-	})
-	return ok
-}
-
-// zzMergePaired merges each item with its partner, and rebuilds the list if items come, go or have to move.
-func zzMergePaired[S ~[]T, T any, K comparable](live *S, desired S, p zzPairing[T, K], merge, copyInto func(*T, *T)) {
-	if len(*live)+len(desired) == 0 {
-		return
-	}
-	items, rebuild, last := *live, false, -1
-	p.eachPair(items, desired, func(i, j int) {
-		switch {
-		case j < 0:
-			rebuild = rebuild || p.keep == nil || !p.keep(&items[i])
-		case i < 0:
-			rebuild = true
-		default:
-			rebuild, last = rebuild || p.ordered && i < last, i
-			merge(&items[i], &desired[j])
-		}
-	})
-	if rebuild {
-		*live = p.rebuildList(items, desired, copyInto)
-	}
-}
-
-// rebuildList keeps live's order as far as it may.
-func (p zzPairing[T, K]) rebuildList(live, desired []T, copyInto func(in, out *T)) []T {
-	partner, paired := make([]int, len(desired)), make([]bool, len(live))
-	wanted := map[K]bool{}
-	p.eachPair(live, desired, func(i, j int) {
-		if j >= 0 {
-			partner[j] = i
-		}
-		if j >= 0 && i >= 0 {
-			paired[i] = true
-		}
-		if j >= 0 && p.ordered && p.keep != nil {
-			wanted[p.key(&desired[j])] = true
-		}
-	})
-	var merged, duplicates []T
-	if desired != nil {
-		merged = make([]T, 0, len(desired))
-	}
-	add := func(j int) {
-		if partner[j] < 0 {
-			merged = append(merged, desired[j])
-			copyInto(&desired[j], &merged[len(merged)-1])
-		} else if p.ordered {
-			merged = append(merged, live[partner[j]])
-		}
-	}
-	next := 0
-	for i := range live {
-		switch {
-		case paired[i] && p.ordered: // the place goes to desired's next paired item, after any new ones
-			for done := false; !done; next++ {
-				add(next)
-				done = partner[next] >= 0
-			}
-		case !paired[i] && (p.keep == nil || !p.keep(&live[i])):
-		case wanted[p.key(&live[i])]: // a kept duplicate has to stay behind desired's item, or the two would swap partners
-			duplicates = append(duplicates, live[i])
-		default:
-			merged = append(merged, live[i])
-		}
-	}
-	for ; next < len(desired); next++ {
-		add(next)
-	}
-	return append(merged, duplicates...)
-}
-
-// zzShow returns a value as one short line: a string in quotes, anything else as JSON.
-func zzShow[T any](v T) string {
-	const limit = 80
-	raw := zzMarshal(v)
-	text, more := string(raw), ""
-	isString := raw[0] == '"' && json.Unmarshal(raw, &text) == nil
-	if runes := []rune(text); len(runes) > limit {
-		text, more = string(runes[:limit]), "..."
-	}
-	if isString || strings.IndexFunc(text, zzUnprintable) >= 0 {
-		text = strconv.Quote(text)
-	}
-	return text + more
-}
-
-func zzUnprintable(r rune) bool {
-	return !unicode.IsPrint(r)
-}
-
-// zzWord returns a key as a path shows it: in quotes only if it could be misread.
-func zzWord[T any](key T) string {
-	text := zzText(key)
-	if text == "" || len(text) > 320 || strings.ContainsAny(text, `[]", `) || strings.IndexFunc(text, zzUnprintable) >= 0 {
-		return zzShow(text)
-	}
-	return text
-}
-
-// zzText returns a key as it is sent.
-func zzText[T any](key T) string {
-	if text, ok := any(key).(string); ok {
-		return text
-	}
-	raw := zzMarshal(key)
-	text := string(raw)
-	_ = json.Unmarshal(raw, &text) // takes a string out of its quotes, and leaves a number as it is
-	return text
-}
-
-// zzErrors has paths relative to the value that was checked. Each caller puts its own step in front, so
-// an allowed update builds no path.
-type zzErrors []*field.Error
-
-func (errs *zzErrors) forbidIf(refused bool, name, detail string) {
-	if refused {
-		*errs = append(*errs, &field.Error{Type: field.ErrorTypeForbidden, Field: name, BadValue: "", Detail: detail})
-	}
-}
-
-func (errs *zzErrors) mustStay(name string, equal bool) {
-	errs.forbidIf(!equal, name, "field is immutable")
-}
-
-func (errs *zzErrors) addUnder(name string, below zzErrors) {
-	for _, err := range below {
-		if name != "" && err.Field != "" && err.Field[0] != '[' {
-			err.Field = "." + err.Field
-		}
-		err.Field = name + err.Field
-		*errs = append(*errs, err)
-	}
-}
-
-func (errs *zzErrors) addUnderIndex(i int, below zzErrors) {
-	if len(below) > 0 {
-		errs.addUnder("["+strconv.Itoa(i)+"]", below)
-	}
-}
-
-// onePerPath keeps the first error of each path.
-func (errs *zzErrors) onePerPath() (list field.ErrorList) {
-	if len(*errs) == 0 {
-		return nil
-	}
-	seen := map[string]bool{}
-	for _, err := range *errs {
-		if !seen[err.Field] {
-			seen[err.Field], list = true, append(list, err)
-		}
-	}
-	return list
-}
-
-// zzMembership says whether a pointer, list or map may gain and lose content.
-type zzMembership bool
-
-const zzFixed zzMembership = true
-
-const zzMembersChanged = "field is immutable: items cannot be added or removed"
-
-func zzValidateKeyed[T any, K comparable](oldObj, newObj []T, p zzPairing[T, K], m zzMembership,
-	validate func(*T, *T) zzErrors) (errs zzErrors) {
-	var items zzErrors
-	members, moved, last := false, false, -1
-	p.eachPair(oldObj, newObj, func(i, j int) {
-		if i < 0 || j < 0 {
-			members = true
-			return
-		}
-		moved, last = moved || i < last, i
-		items.addUnderIndex(j, validate(&oldObj[i], &newObj[j]))
-	})
-	errs.forbidIf(m == zzFixed && members, "", zzMembersChanged)
-	errs.forbidIf(m == zzFixed && moved && p.ordered, "", "field is immutable: items cannot be reordered")
-	return append(errs, items...)
-}
-
-// zzDeref returns what p points to, or the zero value if p is nil.
-func zzDeref[T any](p *T) (v T) {
-	if p != nil {
-		v = *p
-	}
-	return v
-}
-
-func zzEqualValue[T comparable](live, desired *T) bool {
-	return *live == *desired
-}
-
-func zzMergeValue[T any](live, desired *T) {
-	*live = *desired
-}
-
-func zzCopyValue[T any](in, out *T) {
-	*out = *in
-}
-
-func zzEqualValuePtr[T comparable](live, desired *T) bool {
-	return live == desired || live != nil && desired != nil && *live == *desired
+func zzMergeRule(live, desired *Rule) {
+	live.Name = desired.Name
+	live.Port = desired.Port
+	zzMergeValueList(&live.Peers, desired.Peers)
 }

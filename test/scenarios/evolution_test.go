@@ -15,7 +15,7 @@ func (m *module) exampleAPI(t *testing.T, dir string) {
 	if err := os.CopyFS(filepath.Join(m.Dir, dir), os.DirFS("../../examples/api/v1")); err != nil {
 		t.Fatal(err)
 	}
-	for _, name := range []string{outputName, "zz_generated.deepcopy.go"} {
+	for _, name := range []string{outputName, supportName, "zz_generated.deepcopy.go"} {
 		if err := os.Remove(filepath.Join(m.Dir, dir, name)); err != nil {
 			t.Fatal(err)
 		}
@@ -37,7 +37,7 @@ func TestControllerGenRunsBeforeOrAfter(t *testing.T) {
 	controllerGen("after")
 
 	for _, name := range []string{
-		"v1/" + outputName, "v1/zz_generated.deepcopy.go", "crd/infra.example.com_backends.yaml",
+		"v1/" + outputName, "v1/" + supportName, "v1/zz_generated.deepcopy.go", "crd/infra.example.com_backends.yaml",
 		"crd/infra.example.com_clusters.yaml", "crd/infra.example.com_cloudclusters.yaml",
 	} {
 		for _, dir := range []string{"before", "after"} {

@@ -27,7 +27,7 @@ func TestHeavySharingStaysSmall(t *testing.T) {
 	m.Write("types.go", levels(depth, "A *", "B []", "// +reconcile:mutable\n\tC map[string]"))
 	m.mustGenerate(t, ".")
 	m.Run("go", "build", ".")
-	if lines := strings.Count(m.Read(outputName), "\n"); lines > 200*depth {
+	if lines := strings.Count(m.Read(outputName)+m.Read(supportName), "\n"); lines > 200*depth {
 		t.Errorf("the output has %d lines", lines)
 	}
 	if lines := strings.Count(m.mustGenerate(t, "explain", "T0"), "\n"); lines > 30*depth {

@@ -6,6 +6,7 @@
 //	errors              what the run must print as it fails
 //	notices             what the run must print as it succeeds
 //	golden              what it must write to zz_generated.reconcile.go
+//	golden support      the same for zz_generated.reconcile_support.go
 //	explain ARGUMENTS   what the explain command must print
 //	cases               how the output must behave, in the form that package cases describes
 //	behaviour_test.go   the same as Go tests, in a package of their own
@@ -29,7 +30,10 @@ import (
 
 var update = flag.Bool("update", false, "rewrite the expected output in the scenarios")
 
-const outputName = "zz_generated.reconcile.go"
+const (
+	outputName  = "zz_generated.reconcile.go"
+	supportName = "zz_generated.reconcile_support.go"
+)
 
 type scenario struct {
 	name, file string
@@ -121,10 +125,12 @@ func (s *scenario) run(t *testing.T, m *module) bool {
 	}
 	s.expect(t, "notices", printed)
 	for _, f := range s.archive.Files {
-		switch args := strings.Fields(f.Name); args[0] {
-		case "golden":
+		switch args := strings.Fields(f.Name); {
+		case f.Name == "golden":
 			s.expect(t, f.Name, string(output))
-		case "explain":
+		case f.Name == "golden support":
+			s.expect(t, f.Name, p.Read(filepath.Join(s.name, supportName)))
+		case args[0] == "explain":
 			printed, _ := m.generate(t, s.name, args...)
 			s.expect(t, f.Name, printed)
 		}

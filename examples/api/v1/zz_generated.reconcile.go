@@ -5,21 +5,15 @@
 package v1
 
 import (
-	"bytes"
-	"encoding/json"
-	"maps"
 	"slices"
-	"strconv"
-	"strings"
-	"unicode"
 
-	"k8s.io/apimachinery/pkg/api/resource"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 )
 
 // EqualSpec reports whether live already is what desired asks for.
+//
+//	spec.port                       default 443
+//	spec.caBundle                   preserved
 func (desired *Backend) EqualSpec(live *Backend) bool {
 	return zzEqualBackend(live, desired)
 }
@@ -34,292 +28,22 @@ func (desired *Backend) MergeInto(live *Backend) (changed bool) {
 }
 
 // DiffSpec returns a line for each change that merging desired would make to live.
+//
+//	spec.token                      sensitive
 func (desired *Backend) DiffSpec(live *Backend) []string {
 	if desired.EqualSpec(live) {
 		return nil
 	}
-	merged := *live
-	live.ObjectMeta.DeepCopyInto(&merged.ObjectMeta)
-	zzCopyBackendSpec(&live.Spec, &merged.Spec)
-	desired.MergeInto(&merged)
-	return zzDiffLines(live, &merged, zzDiffBackend)
+	merged := zzSnapshotBackend(live)
+	desired.MergeInto(merged)
+	return zzDiffLines(live, merged, zzDiffBackend)
 }
 
 // ValidateUpdate returns the changes from oldObj to newObj that are not allowed.
+//
+//	Backend                         mutable
 func (newObj *Backend) ValidateUpdate(oldObj *Backend) field.ErrorList {
 	return nil
-}
-
-// EqualSpec reports whether live already is what desired asks for.
-func (desired *CloudCluster) EqualSpec(live *CloudCluster) bool {
-	return zzEqualCloudCluster(live, desired)
-}
-
-// MergeInto writes into live what differs from desired, and reports whether anything did.
-func (desired *CloudCluster) MergeInto(live *CloudCluster) (changed bool) {
-	if desired.EqualSpec(live) {
-		return false
-	}
-	zzMergeCloudCluster(live, desired)
-	return true
-}
-
-// DiffSpec returns a line for each change that merging desired would make to live.
-func (desired *CloudCluster) DiffSpec(live *CloudCluster) []string {
-	if desired.EqualSpec(live) {
-		return nil
-	}
-	merged := *live
-	live.ObjectMeta.DeepCopyInto(&merged.ObjectMeta)
-	zzCopyCloudClusterSpec(&live.Spec, &merged.Spec)
-	desired.MergeInto(&merged)
-	return zzDiffLines(live, &merged, zzDiffCloudCluster)
-}
-
-// ValidateUpdate returns the changes from oldObj to newObj that are not allowed.
-func (newObj *CloudCluster) ValidateUpdate(oldObj *CloudCluster) field.ErrorList {
-	var errs zzErrors
-	errs.addUnder("", zzValidateCloudCluster(oldObj, newObj))
-	return errs.onePerPath()
-}
-
-// EqualSpec reports whether live already is what desired asks for.
-func (desired *Cluster) EqualSpec(live *Cluster) bool {
-	return zzEqualCluster(live, desired)
-}
-
-// MergeInto writes into live what differs from desired, and reports whether anything did.
-func (desired *Cluster) MergeInto(live *Cluster) (changed bool) {
-	if desired.EqualSpec(live) {
-		return false
-	}
-	zzMergeCluster(live, desired)
-	return true
-}
-
-// DiffSpec returns a line for each change that merging desired would make to live.
-func (desired *Cluster) DiffSpec(live *Cluster) []string {
-	if desired.EqualSpec(live) {
-		return nil
-	}
-	merged := *live
-	live.ObjectMeta.DeepCopyInto(&merged.ObjectMeta)
-	zzCopyClusterSpec(&live.Spec, &merged.Spec)
-	desired.MergeInto(&merged)
-	return zzDiffLines(live, &merged, zzDiffCluster)
-}
-
-// ValidateUpdate returns the changes from oldObj to newObj that are not allowed.
-func (newObj *Cluster) ValidateUpdate(oldObj *Cluster) field.ErrorList {
-	var errs zzErrors
-	errs.addUnder("", zzValidateCluster(oldObj, newObj))
-	return errs.onePerPath()
-}
-
-func zzCopyAllocationPool(in, out *AllocationPool) {
-	*out = *in
-}
-
-func zzCopyBackendSpec(in, out *BackendSpec) {
-	*out = *in
-	out.CABundle = slices.Clone(in.CABundle)
-}
-
-func zzCopyBastion(in, out *Bastion) {
-	*out = *in
-}
-
-func zzCopyCloudClusterSpec(in, out *CloudClusterSpec) {
-	*out = *in
-	zzCopySecretReference(&in.Credentials, &out.Credentials)
-	out.AvailabilityZones = slices.Clone(in.AvailabilityZones)
-	out.Bastion = zzCopyPtr(in.Bastion, zzCopyBastion)
-	out.SecurityGroups = zzCopyList(in.SecurityGroups, zzCopySecurityGroup)
-	out.Subnets = zzCopyList(in.Subnets, zzCopySubnet)
-	out.LoadBalancer = zzCopyPtr(in.LoadBalancer, zzCopyLoadBalancer)
-	zzCopyEndpoint(&in.Endpoint, &out.Endpoint)
-	zzCopyNetwork(&in.Network, &out.Network)
-	in.DiskSize.DeepCopyInto(&out.DiskSize)
-	zzCopyMachine(&in.ControlPlane, &out.ControlPlane)
-	zzCopyMachine(&in.Workers, &out.Workers)
-	out.Gateway = zzCopyPtr(in.Gateway, zzCopyMachine)
-}
-
-func zzCopyClusterSpec(in, out *ClusterSpec) {
-	*out = *in
-	out.Subnets = zzCopyList(in.Subnets, zzCopySubnet)
-}
-
-func zzCopyEndpoint(in, out *Endpoint) {
-	*out = *in
-}
-
-func zzCopyFirewallRule(in, out *FirewallRule) {
-	*out = *in
-}
-
-func zzCopyLoadBalancer(in, out *LoadBalancer) {
-	*out = *in
-	out.AllowedCIDRs = slices.Clone(in.AllowedCIDRs)
-}
-
-func zzCopyMachine(in, out *Machine) {
-	*out = *in
-	zzCopyMachineNetwork(&in.Network, &out.Network)
-}
-
-func zzCopyMachineNetwork(in, out *MachineNetwork) {
-	*out = *in
-	out.Tags = slices.Clone(in.Tags)
-}
-
-func zzCopyNetwork(in, out *Network) {
-	*out = *in
-}
-
-func zzCopySecretReference(in, out *SecretReference) {
-	*out = *in
-}
-
-func zzCopySecurityGroup(in, out *SecurityGroup) {
-	*out = *in
-	out.Ingress = zzCopyList(in.Ingress, zzCopyFirewallRule)
-	out.Egress = zzCopyList(in.Egress, zzCopyFirewallRule)
-}
-
-func zzCopySubnet(in, out *Subnet) {
-	*out = *in
-	out.DNSNameservers = slices.Clone(in.DNSNameservers)
-	out.AllocationPools = zzCopyList(in.AllocationPools, zzCopyAllocationPool)
-}
-
-func zzDiffAllocationPool(d zzDiff, live, merged *AllocationPool) {
-	zzDiffField(d.at("start"), live.Start, merged.Start)
-	zzDiffField(d.at("end"), live.End, merged.End)
-}
-
-func zzDiffBackend(d zzDiff, live, merged *Backend) {
-	zzDiffObjectMeta(d.at("metadata"), &live.ObjectMeta, &merged.ObjectMeta)
-	zzDiffBackendSpec(d.at("spec"), &live.Spec, &merged.Spec)
-}
-
-func zzDiffBackendSpec(d zzDiff, live, merged *BackendSpec) {
-	zzDiffField(d.at("host"), live.Host, merged.Host)
-	zzDiffField(d.at("port"), live.Port, merged.Port)
-	zzDiffLeaf(d.at("caBundle"), live.CABundle, merged.CABundle, zzEqualBytes)
-	zzDiffField(d.at("token").sensitive(), live.Token, merged.Token)
-}
-
-func zzDiffBastion(d zzDiff, live, merged *Bastion) {
-	zzDiffField(d.at("enabled"), live.Enabled, merged.Enabled)
-	zzDiffField(d.at("flavor"), live.Flavor, merged.Flavor)
-}
-
-func zzDiffCloudCluster(d zzDiff, live, merged *CloudCluster) {
-	zzDiffObjectMeta(d.at("metadata"), &live.ObjectMeta, &merged.ObjectMeta)
-	zzDiffCloudClusterSpec(d.at("spec"), &live.Spec, &merged.Spec)
-}
-
-func zzDiffCloudClusterSpec(d zzDiff, live, merged *CloudClusterSpec) {
-	zzDiffField(d.at("region"), live.Region, merged.Region)
-	zzDiffSecretReference(d.at("credentials"), &live.Credentials, &merged.Credentials)
-	zzDiffValueList(d.at("availabilityZones"), live.AvailabilityZones, merged.AvailabilityZones)
-	zzDiffPtr(d.at("bastion"), live.Bastion, merged.Bastion, zzDiffBastion)
-	zzDiffKeyed(d.at("securityGroups"), live.SecurityGroups, merged.SecurityGroups, "name", zzKeySecurityGroup,
-		zzDiffSecurityGroup)
-	zzDiffKeyed(d.at("subnets"), live.Subnets, merged.Subnets, "cidr", zzKeySubnet, zzDiffSubnet)
-	zzDiffPtr(d.at("loadBalancer"), live.LoadBalancer, merged.LoadBalancer, zzDiffLoadBalancer)
-	zzDiffEndpoint(d.at("endpoint"), &live.Endpoint, &merged.Endpoint)
-	zzDiffField(d.at("disableFloatingIPs"), live.DisableFloatingIPs, merged.DisableFloatingIPs)
-	zzDiffField(d.at("fixedIP"), live.FixedIP, merged.FixedIP)
-	zzDiffNetwork(d.at("network"), &live.Network, &merged.Network)
-	zzDiffLeaf(d.at("diskSize"), live.DiskSize, merged.DiskSize, zzEqualQuantity)
-	zzDiffMachine(d.at("controlPlane"), &live.ControlPlane, &merged.ControlPlane)
-	zzDiffMachine(d.at("workers"), &live.Workers, &merged.Workers)
-	zzDiffPtr(d.at("gateway"), live.Gateway, merged.Gateway, zzDiffMachine)
-	zzDiffField(d.at("mtu"), live.MTU, merged.MTU)
-	zzDiffField(d.at("dnsDomain"), live.DNSDomain, merged.DNSDomain)
-}
-
-func zzDiffCluster(d zzDiff, live, merged *Cluster) {
-	zzDiffObjectMeta(d.at("metadata"), &live.ObjectMeta, &merged.ObjectMeta)
-	zzDiffClusterSpec(d.at("spec"), &live.Spec, &merged.Spec)
-}
-
-func zzDiffClusterSpec(d zzDiff, live, merged *ClusterSpec) {
-	zzDiffField(d.at("region"), live.Region, merged.Region)
-	zzDiffKeyed(d.at("subnets"), live.Subnets, merged.Subnets, "cidr", zzKeySubnet, zzDiffSubnet)
-}
-
-func zzDiffEndpoint(d zzDiff, live, merged *Endpoint) {
-	zzDiffField(d.at("host"), live.Host, merged.Host)
-	zzDiffField(d.at("port"), live.Port, merged.Port)
-}
-
-func zzDiffFirewallRule(d zzDiff, live, merged *FirewallRule) {
-	zzDiffField(d.at("port"), live.Port, merged.Port)
-	zzDiffField(d.at("cidr"), live.CIDR, merged.CIDR)
-}
-
-func zzDiffLoadBalancer(d zzDiff, live, merged *LoadBalancer) {
-	zzDiffField(d.at("provider"), live.Provider, merged.Provider)
-	zzDiffValueList(d.at("allowedCIDRs"), live.AllowedCIDRs, merged.AllowedCIDRs)
-}
-
-func zzDiffMachine(d zzDiff, live, merged *Machine) {
-	zzDiffField(d.at("flavor"), live.Flavor, merged.Flavor)
-	zzDiffField(d.at("image"), live.Image, merged.Image)
-	zzDiffMachineNetwork(d.at("network"), &live.Network, &merged.Network)
-}
-
-func zzDiffMachineNetwork(d zzDiff, live, merged *MachineNetwork) {
-	zzDiffField(d.at("subnet"), live.Subnet, merged.Subnet)
-	zzDiffValueList(d.at("tags"), live.Tags, merged.Tags)
-}
-
-func zzDiffNetwork(d zzDiff, live, merged *Network) {
-	zzDiffField(d.at("id"), live.ID, merged.ID)
-	zzDiffField(d.at("name"), live.Name, merged.Name)
-}
-
-func zzDiffObjectMeta(d zzDiff, live, merged *metav1.ObjectMeta) {
-	zzDiffMap(d.at("labels"), live.Labels, merged.Labels, zzDiffValue)
-	zzDiffMap(d.at("annotations"), live.Annotations, merged.Annotations, zzDiffValue)
-	zzDiffKeyed(d.at("ownerReferences"), live.OwnerReferences, merged.OwnerReferences, "uid", zzKeyOwnerReference,
-		zzDiffOwnerReference)
-	zzDiffValueList(d.at("finalizers"), live.Finalizers, merged.Finalizers)
-}
-
-func zzDiffOwnerReference(d zzDiff, live, merged *metav1.OwnerReference) {
-	zzDiffField(d.at("apiVersion"), live.APIVersion, merged.APIVersion)
-	zzDiffField(d.at("kind"), live.Kind, merged.Kind)
-	zzDiffField(d.at("name"), live.Name, merged.Name)
-	zzDiffField(d.at("uid"), live.UID, merged.UID)
-	zzDiffValue(d.at("controller"), live.Controller, merged.Controller)
-	zzDiffValue(d.at("blockOwnerDeletion"), live.BlockOwnerDeletion, merged.BlockOwnerDeletion)
-}
-
-func zzDiffSecretReference(d zzDiff, live, merged *SecretReference) {
-	zzDiffField(d.at("name"), live.Name, merged.Name)
-	zzDiffField(d.at("key"), live.Key, merged.Key)
-}
-
-func zzDiffSecurityGroup(d zzDiff, live, merged *SecurityGroup) {
-	zzDiffField(d.at("name"), live.Name, merged.Name)
-	zzDiffField(d.at("stateful"), live.Stateful, merged.Stateful)
-	zzDiffList(d.at("ingress"), live.Ingress, merged.Ingress, zzDiffFirewallRule)
-	zzDiffList(d.at("egress"), live.Egress, merged.Egress, zzDiffFirewallRule)
-}
-
-func zzDiffSubnet(d zzDiff, live, merged *Subnet) {
-	zzDiffField(d.at("cidr"), live.CIDR, merged.CIDR)
-	zzDiffValueList(d.at("dnsNameservers"), live.DNSNameservers, merged.DNSNameservers)
-	zzDiffList(d.at("allocationPools"), live.AllocationPools, merged.AllocationPools, zzDiffAllocationPool)
-}
-
-func zzEqualAllocationPool(live, desired *AllocationPool) bool {
-	return live.Start == desired.Start &&
-		live.End == desired.End
 }
 
 func zzEqualBackend(live, desired *Backend) bool {
@@ -333,135 +57,6 @@ func zzEqualBackendSpec(live, desired *BackendSpec) bool {
 		// CABundle: preserve
 		(len(desired.CABundle) == 0 || zzEqualBytes(live.CABundle, desired.CABundle)) &&
 		live.Token == desired.Token
-}
-
-func zzEqualBastion(live, desired *Bastion) bool {
-	return live.Enabled == desired.Enabled &&
-		live.Flavor == desired.Flavor
-}
-
-func zzEqualCloudCluster(live, desired *CloudCluster) bool {
-	return zzEqualObjectMeta(&live.ObjectMeta, &desired.ObjectMeta) &&
-		zzEqualCloudClusterSpec(&live.Spec, &desired.Spec)
-}
-
-func zzEqualCloudClusterSpec(live, desired *CloudClusterSpec) bool {
-	return live.Region == desired.Region &&
-		zzEqualSecretReference(&live.Credentials, &desired.Credentials) &&
-		// AvailabilityZones: unordered
-		zzEqualPaired(live.AvailabilityZones, desired.AvailabilityZones, zzByValue[string](), zzEqualValue) &&
-		zzEqualPtr(live.Bastion, desired.Bastion, zzEqualBastion) &&
-		// SecurityGroups: listKey
-		zzEqualPaired(live.SecurityGroups, desired.SecurityGroups, zzByKey(zzKeySecurityGroup), zzEqualSecurityGroup) &&
-		// Subnets: listKey
-		zzEqualPaired(live.Subnets, desired.Subnets, zzByKey(zzKeySubnet), zzEqualSubnet) &&
-		zzEqualPtr(live.LoadBalancer, desired.LoadBalancer, zzEqualLoadBalancer) &&
-		// Endpoint: preserve
-		zzEqualEndpoint(&live.Endpoint, &desired.Endpoint) &&
-		live.DisableFloatingIPs == desired.DisableFloatingIPs &&
-		live.FixedIP == desired.FixedIP &&
-		zzEqualNetwork(&live.Network, &desired.Network) &&
-		zzEqualQuantity(live.DiskSize, desired.DiskSize) &&
-		zzEqualMachine(&live.ControlPlane, &desired.ControlPlane) &&
-		zzEqualMachine(&live.Workers, &desired.Workers) &&
-		zzEqualPtr(live.Gateway, desired.Gateway, zzEqualMachine) &&
-		zzEqualOr(live.MTU, desired.MTU, 1500) &&
-		(live.DNSDomain == desired.DNSDomain || zzEqualOr(live.DNSDomain, desired.DNSDomain, DefaultDNSDomain(live)))
-}
-
-func zzEqualCluster(live, desired *Cluster) bool {
-	return zzEqualObjectMeta(&live.ObjectMeta, &desired.ObjectMeta) &&
-		zzEqualClusterSpec(&live.Spec, &desired.Spec)
-}
-
-func zzEqualClusterSpec(live, desired *ClusterSpec) bool {
-	return live.Region == desired.Region &&
-		// Subnets: listKey
-		zzEqualPaired(live.Subnets, desired.Subnets, zzByKey(zzKeySubnet), zzEqualSubnet)
-}
-
-func zzEqualEndpoint(live, desired *Endpoint) bool {
-	return (desired.Host == "" || live.Host == desired.Host) &&
-		(desired.Port == 0 || live.Port == desired.Port)
-}
-
-func zzEqualFirewallRule(live, desired *FirewallRule) bool {
-	return live.Port == desired.Port &&
-		live.CIDR == desired.CIDR
-}
-
-func zzEqualLoadBalancer(live, desired *LoadBalancer) bool {
-	return live.Provider == desired.Provider &&
-		// AllowedCIDRs: unordered
-		zzEqualPaired(live.AllowedCIDRs, desired.AllowedCIDRs, zzByValue[string](), zzEqualValue)
-}
-
-func zzEqualMachine(live, desired *Machine) bool {
-	return live.Flavor == desired.Flavor &&
-		live.Image == desired.Image &&
-		zzEqualMachineNetwork(&live.Network, &desired.Network)
-}
-
-func zzEqualMachineNetwork(live, desired *MachineNetwork) bool {
-	return live.Subnet == desired.Subnet &&
-		slices.Equal(live.Tags, desired.Tags)
-}
-
-func zzEqualNetwork(live, desired *Network) bool {
-	return live.ID == desired.ID &&
-		live.Name == desired.Name
-}
-
-func zzEqualObjectMeta(live, desired *metav1.ObjectMeta) bool {
-	return zzHasValues(live.Labels, desired.Labels) &&
-		zzHasValues(live.Annotations, desired.Annotations) &&
-		zzEqualPaired(live.OwnerReferences, desired.OwnerReferences, zzByKey(zzKeyOwnerReference).keepingOthers(),
-			zzEqualOwnerReference) &&
-		zzEqualPaired(live.Finalizers, desired.Finalizers, zzByValue[string]().keepingOthers(), zzEqualValue)
-}
-
-func zzEqualOwnerReference(live, desired *metav1.OwnerReference) bool {
-	return (desired.APIVersion == "" || live.APIVersion == desired.APIVersion) &&
-		(desired.Kind == "" || live.Kind == desired.Kind) &&
-		(desired.Name == "" || live.Name == desired.Name) &&
-		live.UID == desired.UID &&
-		(desired.Controller == nil || zzEqualValuePtr(live.Controller, desired.Controller)) &&
-		(desired.BlockOwnerDeletion == nil || zzEqualValuePtr(live.BlockOwnerDeletion, desired.BlockOwnerDeletion))
-}
-
-func zzEqualSecretReference(live, desired *SecretReference) bool {
-	return live.Name == desired.Name &&
-		live.Key == desired.Key
-}
-
-func zzEqualSecurityGroup(live, desired *SecurityGroup) bool {
-	return live.Name == desired.Name &&
-		live.Stateful == desired.Stateful &&
-		zzEqualList(live.Ingress, desired.Ingress, zzEqualFirewallRule) &&
-		zzEqualList(live.Egress, desired.Egress, zzEqualFirewallRule)
-}
-
-func zzEqualSubnet(live, desired *Subnet) bool {
-	return live.CIDR == desired.CIDR &&
-		slices.Equal(live.DNSNameservers, desired.DNSNameservers) &&
-		zzEqualList(live.AllocationPools, desired.AllocationPools, zzEqualAllocationPool)
-}
-
-func zzKeyOwnerReference(v *metav1.OwnerReference) types.UID {
-	return v.UID
-}
-
-func zzKeySecurityGroup(v *SecurityGroup) string {
-	return v.Name
-}
-
-func zzKeySubnet(v *Subnet) string {
-	return v.CIDR
-}
-
-func zzMergeAllocationPool(live, desired *AllocationPool) {
-	live.Start = desired.Start
-	live.End = desired.End
 }
 
 func zzMergeBackend(live, desired *Backend) {
@@ -481,124 +76,60 @@ func zzMergeBackendSpec(live, desired *BackendSpec) {
 	live.Token = desired.Token
 }
 
-func zzMergeBastion(live, desired *Bastion) {
-	live.Enabled = desired.Enabled
-	live.Flavor = desired.Flavor
+// EqualSpec reports whether live already is what desired asks for.
+//
+//	spec.availabilityZones          any order
+//	spec.securityGroups             items pair by name; any order
+//	spec.subnets                    items pair by cidr; any order
+//	spec.loadBalancer.allowedCIDRs  any order
+//	spec.endpoint                   preserved
+//	spec.mtu                        default 1500
+//	spec.dnsDomain                  default from DefaultDNSDomain
+func (desired *CloudCluster) EqualSpec(live *CloudCluster) bool {
+	return zzEqualCloudCluster(live, desired)
 }
 
-func zzMergeCloudCluster(live, desired *CloudCluster) {
-	zzMergeObjectMeta(&live.ObjectMeta, &desired.ObjectMeta)
-	zzMergeCloudClusterSpec(&live.Spec, &desired.Spec)
-}
-
-func zzMergeCloudClusterSpec(live, desired *CloudClusterSpec) {
-	live.Region = desired.Region
-	zzMergeSecretReference(&live.Credentials, &desired.Credentials)
-	zzMergePaired(&live.AvailabilityZones, desired.AvailabilityZones, zzByValue[string](), zzMergeValue, zzCopyValue)
-	zzMergePtr(&live.Bastion, desired.Bastion, zzMergeBastion, zzCopyBastion)
-	zzMergePaired(&live.SecurityGroups, desired.SecurityGroups, zzByKey(zzKeySecurityGroup), zzMergeSecurityGroup,
-		zzCopySecurityGroup)
-	zzMergePaired(&live.Subnets, desired.Subnets, zzByKey(zzKeySubnet), zzMergeSubnet, zzCopySubnet)
-	zzMergePtr(&live.LoadBalancer, desired.LoadBalancer, zzMergeLoadBalancer, zzCopyLoadBalancer)
-	// Endpoint: preserve
-	zzMergeEndpoint(&live.Endpoint, &desired.Endpoint)
-	live.DisableFloatingIPs = desired.DisableFloatingIPs
-	live.FixedIP = desired.FixedIP
-	zzMergeNetwork(&live.Network, &desired.Network)
-	if !zzEqualQuantity(live.DiskSize, desired.DiskSize) {
-		desired.DiskSize.DeepCopyInto(&live.DiskSize)
+// MergeInto writes into live what differs from desired, and reports whether anything did.
+func (desired *CloudCluster) MergeInto(live *CloudCluster) (changed bool) {
+	if desired.EqualSpec(live) {
+		return false
 	}
-	zzMergeMachine(&live.ControlPlane, &desired.ControlPlane)
-	zzMergeMachine(&live.Workers, &desired.Workers)
-	zzMergePtr(&live.Gateway, desired.Gateway, zzMergeMachine, zzCopyMachine)
-	zzMergeOr(&live.MTU, desired.MTU, 1500)
-	zzMergeOr(&live.DNSDomain, desired.DNSDomain, DefaultDNSDomain(live))
+	zzMergeCloudCluster(live, desired)
+	return true
 }
 
-func zzMergeCluster(live, desired *Cluster) {
-	zzMergeObjectMeta(&live.ObjectMeta, &desired.ObjectMeta)
-	zzMergeClusterSpec(&live.Spec, &desired.Spec)
-}
-
-func zzMergeClusterSpec(live, desired *ClusterSpec) {
-	live.Region = desired.Region
-	zzMergePaired(&live.Subnets, desired.Subnets, zzByKey(zzKeySubnet), zzMergeSubnet, zzCopySubnet)
-}
-
-func zzMergeEndpoint(live, desired *Endpoint) {
-	live.Host = zzOr(desired.Host, live.Host)
-	live.Port = zzOr(desired.Port, live.Port)
-}
-
-func zzMergeFirewallRule(live, desired *FirewallRule) {
-	live.Port = desired.Port
-	live.CIDR = desired.CIDR
-}
-
-func zzMergeLoadBalancer(live, desired *LoadBalancer) {
-	live.Provider = desired.Provider
-	zzMergePaired(&live.AllowedCIDRs, desired.AllowedCIDRs, zzByValue[string](), zzMergeValue, zzCopyValue)
-}
-
-func zzMergeMachine(live, desired *Machine) {
-	live.Flavor = desired.Flavor
-	live.Image = desired.Image
-	zzMergeMachineNetwork(&live.Network, &desired.Network)
-}
-
-func zzMergeMachineNetwork(live, desired *MachineNetwork) {
-	live.Subnet = desired.Subnet
-	zzMergeValueList(&live.Tags, desired.Tags)
-}
-
-func zzMergeNetwork(live, desired *Network) {
-	live.ID = desired.ID
-	live.Name = desired.Name
-}
-
-func zzMergeObjectMeta(live, desired *metav1.ObjectMeta) {
-	zzAddValues(&live.Labels, desired.Labels)
-	zzAddValues(&live.Annotations, desired.Annotations)
-	zzMergePaired(&live.OwnerReferences, desired.OwnerReferences, zzByKey(zzKeyOwnerReference).keepingOthers(),
-		zzMergeOwnerReference, zzDeepCopy)
-	zzMergePaired(&live.Finalizers, desired.Finalizers, zzByValue[string]().keepingOthers(), zzMergeValue, zzCopyValue)
-}
-
-func zzMergeOwnerReference(live, desired *metav1.OwnerReference) {
-	live.APIVersion = zzOr(desired.APIVersion, live.APIVersion)
-	live.Kind = zzOr(desired.Kind, live.Kind)
-	live.Name = zzOr(desired.Name, live.Name)
-	live.UID = desired.UID
-	if desired.Controller != nil {
-		zzMergeValuePtr(&live.Controller, desired.Controller)
+// DiffSpec returns a line for each change that merging desired would make to live.
+func (desired *CloudCluster) DiffSpec(live *CloudCluster) []string {
+	if desired.EqualSpec(live) {
+		return nil
 	}
-	if desired.BlockOwnerDeletion != nil {
-		zzMergeValuePtr(&live.BlockOwnerDeletion, desired.BlockOwnerDeletion)
-	}
+	merged := zzSnapshotCloudCluster(live)
+	desired.MergeInto(merged)
+	return zzDiffLines(live, merged, zzDiffCloudCluster)
 }
 
-func zzMergeSecretReference(live, desired *SecretReference) {
-	live.Name = desired.Name
-	live.Key = desired.Key
-}
-
-func zzMergeSecurityGroup(live, desired *SecurityGroup) {
-	live.Name = desired.Name
-	live.Stateful = desired.Stateful
-	zzMergeList(&live.Ingress, desired.Ingress, zzMergeFirewallRule, zzCopyFirewallRule)
-	zzMergeList(&live.Egress, desired.Egress, zzMergeFirewallRule, zzCopyFirewallRule)
-}
-
-func zzMergeSubnet(live, desired *Subnet) {
-	live.CIDR = desired.CIDR
-	zzMergeValueList(&live.DNSNameservers, desired.DNSNameservers)
-	zzMergeList(&live.AllocationPools, desired.AllocationPools, zzMergeAllocationPool, zzCopyAllocationPool)
-}
-
-func zzValidateAllocationPool(oldObj, newObj *AllocationPool) (errs zzErrors) {
-	errs.mustStay("start", oldObj.Start == newObj.Start)
-	errs.mustStay("end", oldObj.End == newObj.End)
-	return errs
+// ValidateUpdate returns the changes from oldObj to newObj that are not allowed.
+//
+//	spec.credentials                mutable
+//	spec.availabilityZones          mutable
+//	spec.bastion                    when bastionWasEnabled: mutable; cannot be removed once set; otherwise: mutable
+//	spec.securityGroups             mutable; items cannot be removed
+//	spec.securityGroups[*]          immutable
+//	spec.securityGroups[*].ingress  mutable
+//	spec.securityGroups[*].egress   mutable
+//	spec.subnets[*].dnsNameservers  mutable
+//	spec.loadBalancer.allowedCIDRs  mutable
+//	spec.endpoint                   when hostWasUnset: mutable; otherwise: immutable
+//	spec.fixedIP                    when floatingIPsWereOff: may be set once; otherwise: immutable
+//	spec.network                    when pinsNetwork: mutable; otherwise: immutable
+//	spec.diskSize                   may only grow
+//	spec.workers                    mutable
+//	spec.gateway.network.tags       mutable
+//	(any other field)               immutable; metadata and status are not checked
+func (newObj *CloudCluster) ValidateUpdate(oldObj *CloudCluster) field.ErrorList {
+	var errs zzErrors
+	errs.addUnder("", zzValidateCloudCluster(oldObj, newObj))
+	return errs.onePerPath()
 }
 
 func zzValidateCloudCluster(oldObj, newObj *CloudCluster) (errs zzErrors) {
@@ -607,9 +138,11 @@ func zzValidateCloudCluster(oldObj, newObj *CloudCluster) (errs zzErrors) {
 }
 
 func zzValidateCloudClusterSpec(oldObj, newObj *CloudClusterSpec, ifPinsNetwork bool) (errs zzErrors) {
+	// Credentials: mutable, so there is nothing to check
+	// AvailabilityZones: mutable, so there is nothing to check
+	// Workers: mutable, so there is nothing to check
+
 	errs.mustStay("region", oldObj.Region == newObj.Region)
-	// Credentials: mutable
-	// AvailabilityZones: mutable
 	// Bastion: mutable, noUnset on a condition
 	if bastionWasEnabled(oldObj, newObj) {
 		errs.forbidIf(oldObj.Bastion != nil && newObj.Bastion == nil, "bastion", "cannot be removed once set")
@@ -648,10 +181,79 @@ func zzValidateCloudClusterSpec(oldObj, newObj *CloudClusterSpec, ifPinsNetwork 
 		errs.forbidIf(zzLessQuantity(newObj.DiskSize, oldObj.DiskSize), "diskSize", "may only grow")
 	}
 	errs.addUnder("controlPlane", zzValidateMachine(&oldObj.ControlPlane, &newObj.ControlPlane))
-	// Workers: mutable
 	errs.addUnder("gateway", zzValidatePtr(oldObj.Gateway, newObj.Gateway, zzFixed, zzValidateMachineInGateway))
 	errs.mustStay("mtu", zzEqualOr(oldObj.MTU, newObj.MTU, 1500))
 	errs.addUnder("", zzValidateCloudClusterSpecDNSDomain(oldObj, newObj))
+	return errs
+}
+
+func zzValidateSecurityGroup(oldObj, newObj *SecurityGroup) (errs zzErrors) {
+	// Ingress: mutable, so there is nothing to check
+	// Egress: mutable, so there is nothing to check
+
+	errs.mustStay("name", oldObj.Name == newObj.Name)
+	errs.mustStay("stateful", oldObj.Stateful == newObj.Stateful)
+	return errs
+}
+
+func zzValidateSubnet(oldObj, newObj *Subnet) (errs zzErrors) {
+	// DNSNameservers: mutable, so there is nothing to check
+
+	errs.mustStay("cidr", oldObj.CIDR == newObj.CIDR)
+	errs.addUnder("allocationPools",
+		zzValidateList(oldObj.AllocationPools, newObj.AllocationPools, zzFixed, zzValidateAllocationPool))
+	return errs
+}
+
+func zzValidateAllocationPool(oldObj, newObj *AllocationPool) (errs zzErrors) {
+	errs.mustStay("start", oldObj.Start == newObj.Start)
+	errs.mustStay("end", oldObj.End == newObj.End)
+	return errs
+}
+
+func zzValidateLoadBalancer(oldObj, newObj *LoadBalancer) (errs zzErrors) {
+	// AllowedCIDRs: mutable, so there is nothing to check
+
+	errs.mustStay("provider", oldObj.Provider == newObj.Provider)
+	return errs
+}
+
+func zzValidateEndpoint(oldObj, newObj *Endpoint) (errs zzErrors) {
+	errs.mustStay("host", oldObj.Host == newObj.Host)
+	errs.mustStay("port", oldObj.Port == newObj.Port)
+	return errs
+}
+
+func zzValidateNetwork(oldObj, newObj *Network) (errs zzErrors) {
+	errs.mustStay("id", oldObj.ID == newObj.ID)
+	errs.mustStay("name", oldObj.Name == newObj.Name)
+	return errs
+}
+
+func zzValidateMachine(oldObj, newObj *Machine) (errs zzErrors) {
+	errs.mustStay("flavor", oldObj.Flavor == newObj.Flavor)
+	errs.mustStay("image", oldObj.Image == newObj.Image)
+	errs.addUnder("network", zzValidateMachineNetwork(&oldObj.Network, &newObj.Network))
+	return errs
+}
+
+func zzValidateMachineNetwork(oldObj, newObj *MachineNetwork) (errs zzErrors) {
+	errs.mustStay("subnet", oldObj.Subnet == newObj.Subnet)
+	errs.mustStay("tags", slices.Equal(oldObj.Tags, newObj.Tags))
+	return errs
+}
+
+func zzValidateMachineInGateway(oldObj, newObj *Machine) (errs zzErrors) {
+	errs.mustStay("flavor", oldObj.Flavor == newObj.Flavor)
+	errs.mustStay("image", oldObj.Image == newObj.Image)
+	errs.addUnder("network", zzValidateMachineNetworkInGateway(&oldObj.Network, &newObj.Network))
+	return errs
+}
+
+func zzValidateMachineNetworkInGateway(oldObj, newObj *MachineNetwork) (errs zzErrors) {
+	// Tags: mutable, so there is nothing to check
+
+	errs.mustStay("subnet", oldObj.Subnet == newObj.Subnet)
 	return errs
 }
 
@@ -667,6 +269,227 @@ func zzValidateCloudClusterSpecDNSDomain(oldObj, newObj *CloudClusterSpec) (errs
 	return errs
 }
 
+func zzEqualCloudCluster(live, desired *CloudCluster) bool {
+	return zzEqualObjectMeta(&live.ObjectMeta, &desired.ObjectMeta) &&
+		zzEqualCloudClusterSpec(&live.Spec, &desired.Spec)
+}
+
+func zzEqualCloudClusterSpec(live, desired *CloudClusterSpec) bool {
+	return live.Region == desired.Region &&
+		zzEqualSecretReference(&live.Credentials, &desired.Credentials) &&
+		// AvailabilityZones: unordered
+		zzEqualPaired(live.AvailabilityZones, desired.AvailabilityZones, zzByValue[string](), zzEqualValue) &&
+		zzEqualPtr(live.Bastion, desired.Bastion, zzEqualBastion) &&
+		// SecurityGroups: listKey
+		zzEqualPaired(live.SecurityGroups, desired.SecurityGroups, zzByKey(zzKeySecurityGroup), zzEqualSecurityGroup) &&
+		// Subnets: listKey
+		zzEqualPaired(live.Subnets, desired.Subnets, zzByKey(zzKeySubnet), zzEqualSubnet) &&
+		zzEqualPtr(live.LoadBalancer, desired.LoadBalancer, zzEqualLoadBalancer) &&
+		// Endpoint: preserve
+		zzEqualEndpoint(&live.Endpoint, &desired.Endpoint) &&
+		live.DisableFloatingIPs == desired.DisableFloatingIPs &&
+		live.FixedIP == desired.FixedIP &&
+		zzEqualNetwork(&live.Network, &desired.Network) &&
+		zzEqualQuantity(live.DiskSize, desired.DiskSize) &&
+		zzEqualMachine(&live.ControlPlane, &desired.ControlPlane) &&
+		zzEqualMachine(&live.Workers, &desired.Workers) &&
+		zzEqualPtr(live.Gateway, desired.Gateway, zzEqualMachine) &&
+		zzEqualOr(live.MTU, desired.MTU, 1500) &&
+		(live.DNSDomain == desired.DNSDomain || zzEqualOr(live.DNSDomain, desired.DNSDomain, DefaultDNSDomain(live)))
+}
+
+func zzEqualSecretReference(live, desired *SecretReference) bool {
+	return live.Name == desired.Name &&
+		live.Key == desired.Key
+}
+
+func zzEqualBastion(live, desired *Bastion) bool {
+	return live.Enabled == desired.Enabled &&
+		live.Flavor == desired.Flavor
+}
+
+func zzKeySecurityGroup(v *SecurityGroup) string {
+	return v.Name
+}
+
+func zzEqualSecurityGroup(live, desired *SecurityGroup) bool {
+	return live.Name == desired.Name &&
+		live.Stateful == desired.Stateful &&
+		zzEqualList(live.Ingress, desired.Ingress, zzEqualFirewallRule) &&
+		zzEqualList(live.Egress, desired.Egress, zzEqualFirewallRule)
+}
+
+func zzEqualFirewallRule(live, desired *FirewallRule) bool {
+	return live.Port == desired.Port &&
+		live.CIDR == desired.CIDR
+}
+
+func zzKeySubnet(v *Subnet) string {
+	return v.CIDR
+}
+
+func zzEqualSubnet(live, desired *Subnet) bool {
+	return live.CIDR == desired.CIDR &&
+		slices.Equal(live.DNSNameservers, desired.DNSNameservers) &&
+		zzEqualList(live.AllocationPools, desired.AllocationPools, zzEqualAllocationPool)
+}
+
+func zzEqualAllocationPool(live, desired *AllocationPool) bool {
+	return live.Start == desired.Start &&
+		live.End == desired.End
+}
+
+func zzEqualLoadBalancer(live, desired *LoadBalancer) bool {
+	return live.Provider == desired.Provider &&
+		// AllowedCIDRs: unordered
+		zzEqualPaired(live.AllowedCIDRs, desired.AllowedCIDRs, zzByValue[string](), zzEqualValue)
+}
+
+func zzEqualEndpoint(live, desired *Endpoint) bool {
+	return (desired.Host == "" || live.Host == desired.Host) &&
+		(desired.Port == 0 || live.Port == desired.Port)
+}
+
+func zzEqualNetwork(live, desired *Network) bool {
+	return live.ID == desired.ID &&
+		live.Name == desired.Name
+}
+
+func zzEqualMachine(live, desired *Machine) bool {
+	return live.Flavor == desired.Flavor &&
+		live.Image == desired.Image &&
+		zzEqualMachineNetwork(&live.Network, &desired.Network)
+}
+
+func zzEqualMachineNetwork(live, desired *MachineNetwork) bool {
+	return live.Subnet == desired.Subnet &&
+		slices.Equal(live.Tags, desired.Tags)
+}
+
+func zzMergeCloudCluster(live, desired *CloudCluster) {
+	zzMergeObjectMeta(&live.ObjectMeta, &desired.ObjectMeta)
+	zzMergeCloudClusterSpec(&live.Spec, &desired.Spec)
+}
+
+func zzMergeCloudClusterSpec(live, desired *CloudClusterSpec) {
+	live.Region = desired.Region
+	zzMergeSecretReference(&live.Credentials, &desired.Credentials)
+	zzMergePaired(&live.AvailabilityZones, desired.AvailabilityZones, zzByValue[string](), zzMergeValue, zzCopyValue)
+	zzMergePtr(&live.Bastion, desired.Bastion, zzMergeBastion, zzCopyBastion)
+	zzMergePaired(&live.SecurityGroups, desired.SecurityGroups, zzByKey(zzKeySecurityGroup), zzMergeSecurityGroup,
+		zzCopySecurityGroup)
+	zzMergePaired(&live.Subnets, desired.Subnets, zzByKey(zzKeySubnet), zzMergeSubnet, zzCopySubnet)
+	zzMergePtr(&live.LoadBalancer, desired.LoadBalancer, zzMergeLoadBalancer, zzCopyLoadBalancer)
+	// Endpoint: preserve
+	zzMergeEndpoint(&live.Endpoint, &desired.Endpoint)
+	live.DisableFloatingIPs = desired.DisableFloatingIPs
+	live.FixedIP = desired.FixedIP
+	zzMergeNetwork(&live.Network, &desired.Network)
+	if !zzEqualQuantity(live.DiskSize, desired.DiskSize) {
+		desired.DiskSize.DeepCopyInto(&live.DiskSize)
+	}
+	zzMergeMachine(&live.ControlPlane, &desired.ControlPlane)
+	zzMergeMachine(&live.Workers, &desired.Workers)
+	zzMergePtr(&live.Gateway, desired.Gateway, zzMergeMachine, zzCopyMachine)
+	zzMergeOr(&live.MTU, desired.MTU, 1500)
+	zzMergeOr(&live.DNSDomain, desired.DNSDomain, DefaultDNSDomain(live))
+}
+
+func zzMergeSecretReference(live, desired *SecretReference) {
+	live.Name = desired.Name
+	live.Key = desired.Key
+}
+
+func zzMergeBastion(live, desired *Bastion) {
+	live.Enabled = desired.Enabled
+	live.Flavor = desired.Flavor
+}
+
+func zzMergeSecurityGroup(live, desired *SecurityGroup) {
+	live.Name = desired.Name
+	live.Stateful = desired.Stateful
+	zzMergeList(&live.Ingress, desired.Ingress, zzMergeFirewallRule, zzCopyFirewallRule)
+	zzMergeList(&live.Egress, desired.Egress, zzMergeFirewallRule, zzCopyFirewallRule)
+}
+
+func zzMergeFirewallRule(live, desired *FirewallRule) {
+	live.Port = desired.Port
+	live.CIDR = desired.CIDR
+}
+
+func zzMergeSubnet(live, desired *Subnet) {
+	live.CIDR = desired.CIDR
+	zzMergeValueList(&live.DNSNameservers, desired.DNSNameservers)
+	zzMergeList(&live.AllocationPools, desired.AllocationPools, zzMergeAllocationPool, zzCopyAllocationPool)
+}
+
+func zzMergeAllocationPool(live, desired *AllocationPool) {
+	live.Start = desired.Start
+	live.End = desired.End
+}
+
+func zzMergeLoadBalancer(live, desired *LoadBalancer) {
+	live.Provider = desired.Provider
+	zzMergePaired(&live.AllowedCIDRs, desired.AllowedCIDRs, zzByValue[string](), zzMergeValue, zzCopyValue)
+}
+
+func zzMergeEndpoint(live, desired *Endpoint) {
+	live.Host = zzOr(desired.Host, live.Host)
+	live.Port = zzOr(desired.Port, live.Port)
+}
+
+func zzMergeNetwork(live, desired *Network) {
+	live.ID = desired.ID
+	live.Name = desired.Name
+}
+
+func zzMergeMachine(live, desired *Machine) {
+	live.Flavor = desired.Flavor
+	live.Image = desired.Image
+	zzMergeMachineNetwork(&live.Network, &desired.Network)
+}
+
+func zzMergeMachineNetwork(live, desired *MachineNetwork) {
+	live.Subnet = desired.Subnet
+	zzMergeValueList(&live.Tags, desired.Tags)
+}
+
+// EqualSpec reports whether live already is what desired asks for.
+//
+//	spec.subnets                    items pair by cidr; any order
+func (desired *Cluster) EqualSpec(live *Cluster) bool {
+	return zzEqualCluster(live, desired)
+}
+
+// MergeInto writes into live what differs from desired, and reports whether anything did.
+func (desired *Cluster) MergeInto(live *Cluster) (changed bool) {
+	if desired.EqualSpec(live) {
+		return false
+	}
+	zzMergeCluster(live, desired)
+	return true
+}
+
+// DiffSpec returns a line for each change that merging desired would make to live.
+func (desired *Cluster) DiffSpec(live *Cluster) []string {
+	if desired.EqualSpec(live) {
+		return nil
+	}
+	merged := zzSnapshotCluster(live)
+	desired.MergeInto(merged)
+	return zzDiffLines(live, merged, zzDiffCluster)
+}
+
+// ValidateUpdate returns the changes from oldObj to newObj that are not allowed.
+//
+//	spec.subnets[*].dnsNameservers  mutable
+//	(any other field)               immutable; metadata and status are not checked
+func (newObj *Cluster) ValidateUpdate(oldObj *Cluster) field.ErrorList {
+	var errs zzErrors
+	errs.addUnder("", zzValidateCluster(oldObj, newObj))
+	return errs.onePerPath()
+}
+
 func zzValidateCluster(oldObj, newObj *Cluster) (errs zzErrors) {
 	errs.addUnder("spec", zzValidateClusterSpec(&oldObj.Spec, &newObj.Spec))
 	return errs
@@ -679,753 +502,23 @@ func zzValidateClusterSpec(oldObj, newObj *ClusterSpec) (errs zzErrors) {
 	return errs
 }
 
-func zzValidateEndpoint(oldObj, newObj *Endpoint) (errs zzErrors) {
-	errs.mustStay("host", oldObj.Host == newObj.Host)
-	errs.mustStay("port", oldObj.Port == newObj.Port)
-	return errs
+func zzEqualCluster(live, desired *Cluster) bool {
+	return zzEqualObjectMeta(&live.ObjectMeta, &desired.ObjectMeta) &&
+		zzEqualClusterSpec(&live.Spec, &desired.Spec)
 }
 
-func zzValidateLoadBalancer(oldObj, newObj *LoadBalancer) (errs zzErrors) {
-	errs.mustStay("provider", oldObj.Provider == newObj.Provider)
-	// AllowedCIDRs: mutable
-	return errs
+func zzEqualClusterSpec(live, desired *ClusterSpec) bool {
+	return live.Region == desired.Region &&
+		// Subnets: listKey
+		zzEqualPaired(live.Subnets, desired.Subnets, zzByKey(zzKeySubnet), zzEqualSubnet)
 }
 
-func zzValidateMachine(oldObj, newObj *Machine) (errs zzErrors) {
-	errs.mustStay("flavor", oldObj.Flavor == newObj.Flavor)
-	errs.mustStay("image", oldObj.Image == newObj.Image)
-	errs.addUnder("network", zzValidateMachineNetwork(&oldObj.Network, &newObj.Network))
-	return errs
+func zzMergeCluster(live, desired *Cluster) {
+	zzMergeObjectMeta(&live.ObjectMeta, &desired.ObjectMeta)
+	zzMergeClusterSpec(&live.Spec, &desired.Spec)
 }
 
-func zzValidateMachineInGateway(oldObj, newObj *Machine) (errs zzErrors) {
-	errs.mustStay("flavor", oldObj.Flavor == newObj.Flavor)
-	errs.mustStay("image", oldObj.Image == newObj.Image)
-	errs.addUnder("network", zzValidateMachineNetworkInGateway(&oldObj.Network, &newObj.Network))
-	return errs
-}
-
-func zzValidateMachineNetwork(oldObj, newObj *MachineNetwork) (errs zzErrors) {
-	errs.mustStay("subnet", oldObj.Subnet == newObj.Subnet)
-	errs.mustStay("tags", slices.Equal(oldObj.Tags, newObj.Tags))
-	return errs
-}
-
-func zzValidateMachineNetworkInGateway(oldObj, newObj *MachineNetwork) (errs zzErrors) {
-	errs.mustStay("subnet", oldObj.Subnet == newObj.Subnet)
-	// Tags: mutable
-	return errs
-}
-
-func zzValidateNetwork(oldObj, newObj *Network) (errs zzErrors) {
-	errs.mustStay("id", oldObj.ID == newObj.ID)
-	errs.mustStay("name", oldObj.Name == newObj.Name)
-	return errs
-}
-
-func zzValidateSecurityGroup(oldObj, newObj *SecurityGroup) (errs zzErrors) {
-	errs.mustStay("name", oldObj.Name == newObj.Name)
-	errs.mustStay("stateful", oldObj.Stateful == newObj.Stateful)
-	// Ingress: mutable
-	// Egress: mutable
-	return errs
-}
-
-func zzValidateSubnet(oldObj, newObj *Subnet) (errs zzErrors) {
-	errs.mustStay("cidr", oldObj.CIDR == newObj.CIDR)
-	// DNSNameservers: mutable
-	errs.addUnder("allocationPools",
-		zzValidateList(oldObj.AllocationPools, newObj.AllocationPools, zzFixed, zzValidateAllocationPool))
-	return errs
-}
-
-// zzDiff is a place in an object, and collects a line for each difference between live and its merged copy.
-type zzDiff struct {
-	lines *[]string
-	path  string
-	// secret hides every value from here down; holdsSecret only one that is shown whole.
-	secret, holdsSecret bool
-}
-
-type zzDiffer[T any] func(d zzDiff, live, merged *T)
-
-func zzDiffLines[T any](live, merged *T, diff zzDiffer[T]) (lines []string) {
-	diff(zzDiff{lines: &lines}, live, merged)
-	return lines
-}
-
-func (d zzDiff) at(name string) zzDiff {
-	d.path, d.holdsSecret = strings.TrimPrefix(d.path+"."+name, "."), false
-	return d
-}
-
-func (d zzDiff) atItem(label string) zzDiff {
-	d.path += "[" + label + "]"
-	return d
-}
-
-func (d zzDiff) sensitive() zzDiff {
-	d.secret = true
-	return d
-}
-
-// zzReport adds a line. A nil value is unset.
-func zzReport[T any](d zzDiff, live, merged *T) {
-	show := func(v *T) string {
-		switch {
-		case v == nil:
-			return "<unset>"
-		case d.secret || d.holdsSecret:
-			return "<hidden>"
-		}
-		return zzShow(*v)
-	}
-	*d.lines = append(*d.lines, d.path+": "+show(live)+" -> "+show(merged))
-}
-
-// zzUnless returns v, or nil if it is unset.
-func zzUnless[T any](unset bool, v *T) *T {
-	if unset {
-		return nil
-	}
-	return v
-}
-
-func zzDiffValue[T comparable](d zzDiff, live, merged *T) {
-	if !zzEqualValuePtr(live, merged) {
-		zzReport(d, live, merged)
-	}
-}
-
-// zzDiffField is zzDiffValue for a field, whose zero value is unset.
-func zzDiffField[T comparable](d zzDiff, live, merged T) {
-	var unset T
-	zzDiffValue(d, zzUnless(live == unset, &live), zzUnless(merged == unset, &merged))
-}
-
-func zzDiffLeaf[T any](d zzDiff, live, merged T, equal func(a, b T) bool) {
-	if unset := *new(T); !equal(live, merged) {
-		zzReport(d, zzUnless(equal(live, unset), &live), zzUnless(equal(merged, unset), &merged))
-	}
-}
-
-func zzDiffPtr[T any](d zzDiff, live, merged *T, diff zzDiffer[T]) {
-	if live != nil && merged != nil {
-		diff(d, live, merged)
-	} else if live != merged {
-		zzReport(d, live, merged)
-	}
-}
-
-func zzDiffValueList[S ~[]T, T comparable](d zzDiff, live, merged S) {
-	zzDiffWholeList(d, live, merged, slices.Equal(live, merged))
-}
-
-// zzDiffWholeList gives one line for a list.
-func zzDiffWholeList[S ~[]T, T any](d zzDiff, live, merged S, equal bool) {
-	if !equal {
-		zzReport(d, zzUnless(len(live) == 0, &live), zzUnless(len(merged) == 0, &merged))
-	}
-}
-
-func zzDiffList[T any](d zzDiff, live, merged []T, diff zzDiffer[T]) {
-	for i := 0; i < len(live) || i < len(merged); i++ {
-		zzDiffPtr(d.atItem(strconv.Itoa(i)), zzItem(live, i), zzItem(merged, i), diff)
-	}
-}
-
-func zzItem[T any](items []T, i int) *T {
-	if i < 0 || i >= len(items) {
-		return nil
-	}
-	return &items[i]
-}
-
-func zzDiffKeyed[T any, K comparable](d zzDiff, live, merged []T, name string, key func(*T) K, diff zzDiffer[T]) {
-	zzDiffLabeled(d, live, merged, key, func(v *T) string { return name + "=" + zzWord(key(v)) }, diff)
-}
-
-// zzDiffLabeled names an item by its label, or by its index if the label is secret or there is none.
-func zzDiffLabeled[T any, K comparable](d zzDiff, live, merged []T, key func(*T) K, label func(*T) string,
-	diff zzDiffer[T]) {
-	name := func(items []T, i int) string {
-		if d.secret || label == nil {
-			return strconv.Itoa(i)
-		}
-		return label(&items[i])
-	}
-	var partners []int
-	zzByKey(key).eachPair(live, merged, func(i, j int) {
-		if j < 0 {
-			zzReport(d.atItem(name(live, i)), &live[i], nil)
-			return
-		}
-		if i >= 0 {
-			partners = append(partners, i)
-		}
-		zzDiffPtr(d.atItem(name(merged, j)), zzItem(live, i), &merged[j], diff)
-	})
-	if slices.IsSorted(partners) {
-		return
-	}
-	order := func() *[]string {
-		var names []string
-		for _, i := range partners {
-			names = append(names, name(live, i))
-		}
-		return &names
-	}
-	after := order()
-	slices.Sort(partners)
-	d.holdsSecret = false
-	zzReport(d, order(), after)
-}
-
-func zzDiffMap[K comparable, V any](d zzDiff, live, merged map[K]V, diff zzDiffer[V]) {
-	for _, key := range zzSortedKeys(live, merged) {
-		before, had := live[key]
-		after, has := merged[key]
-		zzDiffPtr(d.atItem(zzWord(key)), zzUnless(!had, &before), zzUnless(!has, &after), diff)
-	}
-}
-
-// zzMarshal returns the JSON of a copy of v. If there is none, it returns text that equals no JSON.
-func zzMarshal[T any](v T) []byte {
-	raw, err := json.Marshal(&v)
-	if err != nil {
-		return []byte("error " + strconv.Quote(err.Error()))
-	}
-	return raw
-}
-
-func zzEqualBytes[T ~[]byte](a, b T) bool {
-	return bytes.Equal(a, b)
-}
-
-// zzEqualQuantity compares by value. It takes copies, since Cmp may write to its receiver.
-func zzEqualQuantity(a, b resource.Quantity) bool {
-	if a == b {
-		return true
-	}
-	if zzFits(&a, resource.Nano) && zzFits(&b, resource.Nano) &&
-		a.ScaledValue(resource.Nano) == b.ScaledValue(resource.Nano) {
-		return true
-	}
-	return a.Cmp(b) == 0
-}
-
-// zzFits reports whether q is positive and fits an int64 at the scale. Unlike Cmp, comparing those
-// allocates nothing for a quantity such as 1.5Gi.
-func zzFits(q *resource.Quantity, scale resource.Scale) bool {
-	coarse := q.ScaledValue(scale + 9)
-	return q.Sign() > 0 && 0 < coarse && coarse < 9e9
-}
-
-func zzLessQuantity(a, b resource.Quantity) bool {
-	return !zzEqualQuantity(a, b) && a.Cmp(b) < 0
-}
-
-func zzEqualList[T any](live, desired []T, equal func(live, desired *T) bool) bool {
-	if len(live) != len(desired) {
-		return false
-	}
-	for i := range live {
-		if !equal(&live[i], &desired[i]) {
-			return false
-		}
-	}
-	return true
-}
-
-func zzMergeValueList[S ~[]T, T comparable](live *S, desired S) {
-	if !slices.Equal(*live, desired) {
-		*live = slices.Clone(desired)
-	}
-}
-
-// zzMergeList merges items that pair by position.
-func zzMergeList[S ~[]T, T any](live *S, desired S, merge, copyInto func(*T, *T)) {
-	if len(*live) == len(desired) {
-		for i := range desired {
-			merge(&(*live)[i], &desired[i])
-		}
-		return
-	}
-	merged := slices.Clone(desired)
-	for i := range merged {
-		if i < len(*live) {
-			merged[i] = (*live)[i]
-			merge(&merged[i], &desired[i])
-		} else {
-			copyInto(&desired[i], &merged[i])
-		}
-	}
-	*live = merged
-}
-
-func zzCopyList[S ~[]T, T any](in S, copyInto func(in, out *T)) S {
-	if in == nil {
-		return nil
-	}
-	out := make(S, len(in))
-	for i := range in {
-		copyInto(&in[i], &out[i])
-	}
-	return out
-}
-
-// zzHasValues reports whether live has every entry of desired.
-func zzHasValues[K, V comparable](live, desired map[K]V) bool {
-	left := len(desired)
-	if left == 0 {
-		return true
-	}
-	for key, want := range desired {
-		if have, ok := live[key]; !ok || have != want {
-			return false
-		}
-		if left--; left == 0 {
-			break // saves the search for another entry
-		}
-	}
-	return true
-}
-
-// zzAddValues gives live every entry of desired, and keeps its others.
-func zzAddValues[M ~map[K]V, K, V comparable](live *M, desired M) {
-	if !zzHasValues(*live, desired) {
-		merged := maps.Clone(desired)
-		for key, value := range *live {
-			if _, wanted := merged[key]; !wanted {
-				merged[key] = value
-			}
-		}
-		*live = merged
-	}
-}
-
-// zzSortedKeys returns the keys of both maps in a stable order.
-func zzSortedKeys[K comparable, V any](a, b map[K]V) []K {
-	keys := make([]K, 0, len(a))
-	for key := range a {
-		keys = append(keys, key)
-	}
-	for key := range b {
-		if _, seen := a[key]; !seen {
-			keys = append(keys, key)
-		}
-	}
-	slices.SortFunc(keys, func(x, y K) int { return strings.Compare(zzText(x), zzText(y)) })
-	return keys
-}
-
-// zzPairing says how the items of two lists find each other. Items with the same key pair in order.
-type zzPairing[T any, K comparable] struct {
-	key func(*T) K
-	// same is set where the key is only a hash of the item's content.
-	same func(a, b *T) bool
-	// keep picks the live items that stay although desired lacks them.
-	keep    func(*T) bool
-	ordered bool
-}
-
-func zzByKey[T any, K comparable](key func(*T) K) zzPairing[T, K] {
-	return zzPairing[T, K]{key: key}
-}
-
-func zzByValue[T comparable]() zzPairing[T, T] {
-	return zzPairing[T, T]{key: zzDeref[T]}
-}
-
-func (p zzPairing[T, K]) keepingOthers() zzPairing[T, K] {
-	p.keep = func(*T) bool { return true }
-	return p
-}
-
-func (p zzPairing[T, K]) isPair(a, b *T) bool {
-	if p.same != nil {
-		return p.same(a, b)
-	}
-	return p.key(a) == p.key(b)
-}
-
-// eachPair visits every item j of b in order with its partner i in a, and then the items of a that have
-// none. A missing partner is -1. Nothing is allocated unless many items are out of step.
-func (p zzPairing[T, K]) eachPair(a, b []T, visit func(i, j int)) {
-	start := 0
-	for ; start < len(a) && start < len(b) && p.isPair(&a[start], &b[start]); start++ {
-		visit(start, start)
-	}
-	var few [32]bool
-	taken, index := few[:], zzItemIndex[K]{}
-	if len(a)-start > len(few) {
-		taken, index = make([]bool, len(a)-start), p.indexItems(a, start)
-	}
-	for j := start; j < len(b); j++ {
-		partner := -1
-		if index.first != nil {
-			partner = p.takeItem(index, a, &b[j])
-		}
-		for i := start; index.first == nil && partner < 0 && i < len(a); i++ {
-			if !taken[i-start] && p.isPair(&a[i], &b[j]) {
-				partner = i
-			}
-		}
-		if partner >= 0 {
-			taken[partner-start] = true
-		}
-		visit(partner, j)
-	}
-	for i := start; i < len(a); i++ {
-		if !taken[i-start] {
-			visit(i, -1)
-		}
-	}
-}
-
-// zzItemIndex chains the items of a list by key. It counts from 1, so that 0 ends a chain.
-type zzItemIndex[K comparable] struct {
-	first map[K]int
-	next  []int
-}
-
-func (p zzPairing[T, K]) indexItems(items []T, start int) zzItemIndex[K] {
-	index := zzItemIndex[K]{first: make(map[K]int, len(items)-start), next: make([]int, len(items)+1)}
-	for n := len(items); n > start; n-- {
-		key := p.key(&items[n-1])
-		index.next[n], index.first[key] = index.first[key], n
-	}
-	return index
-}
-
-// takeItem removes the first partner of item from the index and returns it, or returns -1.
-func (p zzPairing[T, K]) takeItem(index zzItemIndex[K], items []T, item *T) int {
-	key := p.key(item)
-	before, n := 0, index.first[key]
-	for n > 0 && p.same != nil && !p.same(&items[n-1], item) {
-		before, n = n, index.next[n]
-	}
-	if before == 0 {
-		index.first[key] = index.next[n]
-	} else {
-		index.next[before] = index.next[n]
-	}
-	return n - 1
-}
-
-func zzEqualPaired[T any, K comparable](live, desired []T, p zzPairing[T, K], equal func(live, desired *T) bool) bool {
-	if len(live) == 0 || len(live) < len(desired) || len(live) > len(desired) && p.keep == nil {
-		return len(live) == len(desired)
-	}
-	ok, last := true, -1
-	p.eachPair(live, desired, func(i, j int) {
-		if j < 0 {
-			ok = ok && p.keep != nil && p.keep(&live[i])
-			return
-		}
-		ok = ok && i >= 0 && (i > last || !p.ordered) && (p.same != nil || equal(&live[i], &desired[j]))
-		last = i
-	})
-	return ok
-}
-
-// zzMergePaired merges each item with its partner, and rebuilds the list if items come, go or have to move.
-func zzMergePaired[S ~[]T, T any, K comparable](live *S, desired S, p zzPairing[T, K], merge, copyInto func(*T, *T)) {
-	if len(*live)+len(desired) == 0 {
-		return
-	}
-	items, rebuild, last := *live, false, -1
-	p.eachPair(items, desired, func(i, j int) {
-		switch {
-		case j < 0:
-			rebuild = rebuild || p.keep == nil || !p.keep(&items[i])
-		case i < 0:
-			rebuild = true
-		default:
-			rebuild, last = rebuild || p.ordered && i < last, i
-			merge(&items[i], &desired[j])
-		}
-	})
-	if rebuild {
-		*live = p.rebuildList(items, desired, copyInto)
-	}
-}
-
-// rebuildList keeps live's order as far as it may.
-func (p zzPairing[T, K]) rebuildList(live, desired []T, copyInto func(in, out *T)) []T {
-	partner, paired := make([]int, len(desired)), make([]bool, len(live))
-	wanted := map[K]bool{}
-	p.eachPair(live, desired, func(i, j int) {
-		if j >= 0 {
-			partner[j] = i
-		}
-		if j >= 0 && i >= 0 {
-			paired[i] = true
-		}
-		if j >= 0 && p.ordered && p.keep != nil {
-			wanted[p.key(&desired[j])] = true
-		}
-	})
-	var merged, duplicates []T
-	if desired != nil {
-		merged = make([]T, 0, len(desired))
-	}
-	add := func(j int) {
-		if partner[j] < 0 {
-			merged = append(merged, desired[j])
-			copyInto(&desired[j], &merged[len(merged)-1])
-		} else if p.ordered {
-			merged = append(merged, live[partner[j]])
-		}
-	}
-	next := 0
-	for i := range live {
-		switch {
-		case paired[i] && p.ordered: // the place goes to desired's next paired item, after any new ones
-			for done := false; !done; next++ {
-				add(next)
-				done = partner[next] >= 0
-			}
-		case !paired[i] && (p.keep == nil || !p.keep(&live[i])):
-		case wanted[p.key(&live[i])]: // a kept duplicate has to stay behind desired's item, or the two would swap partners
-			duplicates = append(duplicates, live[i])
-		default:
-			merged = append(merged, live[i])
-		}
-	}
-	for ; next < len(desired); next++ {
-		add(next)
-	}
-	return append(merged, duplicates...)
-}
-
-// zzShow returns a value as one short line: a string in quotes, anything else as JSON.
-func zzShow[T any](v T) string {
-	const limit = 80
-	raw := zzMarshal(v)
-	text, more := string(raw), ""
-	isString := raw[0] == '"' && json.Unmarshal(raw, &text) == nil
-	if runes := []rune(text); len(runes) > limit {
-		text, more = string(runes[:limit]), "..."
-	}
-	if isString || strings.IndexFunc(text, zzUnprintable) >= 0 {
-		text = strconv.Quote(text)
-	}
-	return text + more
-}
-
-func zzUnprintable(r rune) bool {
-	return !unicode.IsPrint(r)
-}
-
-// zzWord returns a key as a path shows it: in quotes only if it could be misread.
-func zzWord[T any](key T) string {
-	text := zzText(key)
-	if text == "" || len(text) > 320 || strings.ContainsAny(text, `[]", `) || strings.IndexFunc(text, zzUnprintable) >= 0 {
-		return zzShow(text)
-	}
-	return text
-}
-
-// zzText returns a key as it is sent.
-func zzText[T any](key T) string {
-	if text, ok := any(key).(string); ok {
-		return text
-	}
-	raw := zzMarshal(key)
-	text := string(raw)
-	_ = json.Unmarshal(raw, &text) // takes a string out of its quotes, and leaves a number as it is
-	return text
-}
-
-// zzErrors has paths relative to the value that was checked. Each caller puts its own step in front, so
-// an allowed update builds no path.
-type zzErrors []*field.Error
-
-func (errs *zzErrors) forbidIf(refused bool, name, detail string) {
-	if refused {
-		*errs = append(*errs, &field.Error{Type: field.ErrorTypeForbidden, Field: name, BadValue: "", Detail: detail})
-	}
-}
-
-func (errs *zzErrors) mustStay(name string, equal bool) {
-	errs.forbidIf(!equal, name, "field is immutable")
-}
-
-func (errs *zzErrors) addUnder(name string, below zzErrors) {
-	for _, err := range below {
-		if name != "" && err.Field != "" && err.Field[0] != '[' {
-			err.Field = "." + err.Field
-		}
-		err.Field = name + err.Field
-		*errs = append(*errs, err)
-	}
-}
-
-func (errs *zzErrors) addUnderIndex(i int, below zzErrors) {
-	if len(below) > 0 {
-		errs.addUnder("["+strconv.Itoa(i)+"]", below)
-	}
-}
-
-// onePerPath keeps the first error of each path.
-func (errs *zzErrors) onePerPath() (list field.ErrorList) {
-	if len(*errs) == 0 {
-		return nil
-	}
-	seen := map[string]bool{}
-	for _, err := range *errs {
-		if !seen[err.Field] {
-			seen[err.Field], list = true, append(list, err)
-		}
-	}
-	return list
-}
-
-// zzMembership says whether a pointer, list or map may gain and lose content.
-type zzMembership bool
-
-const zzFixed zzMembership = true
-
-const zzOpen zzMembership = false
-
-const zzMembersChanged = "field is immutable: items cannot be added or removed"
-
-func zzValidatePtr[T any](oldObj, newObj *T, m zzMembership,
-	validate func(oldObj, newObj *T) zzErrors) (errs zzErrors) {
-	if oldObj != nil && newObj != nil {
-		return validate(oldObj, newObj)
-	}
-	errs.forbidIf(m == zzFixed && oldObj != newObj, "", "field is immutable: it cannot be set or removed")
-	return errs
-}
-
-// zzValidateList pairs items by position.
-func zzValidateList[T any](oldObj, newObj []T, m zzMembership,
-	validate func(oldObj, newObj *T) zzErrors) (errs zzErrors) {
-	if m == zzFixed && len(oldObj) != len(newObj) {
-		errs.forbidIf(true, "", zzMembersChanged)
-		return errs
-	}
-	for i := 0; i < len(oldObj) && i < len(newObj); i++ {
-		errs.addUnderIndex(i, validate(&oldObj[i], &newObj[i]))
-	}
-	return errs
-}
-
-func zzValidateKeyed[T any, K comparable](oldObj, newObj []T, p zzPairing[T, K], m zzMembership,
-	validate func(*T, *T) zzErrors) (errs zzErrors) {
-	var items zzErrors
-	members, moved, last := false, false, -1
-	p.eachPair(oldObj, newObj, func(i, j int) {
-		if i < 0 || j < 0 {
-			members = true
-			return
-		}
-		moved, last = moved || i < last, i
-		items.addUnderIndex(j, validate(&oldObj[i], &newObj[j]))
-	})
-	errs.forbidIf(m == zzFixed && members, "", zzMembersChanged)
-	errs.forbidIf(m == zzFixed && moved && p.ordered, "", "field is immutable: items cannot be reordered")
-	return append(errs, items...)
-}
-
-// zzLacksItem reports whether a lacks an item of b.
-func zzLacksItem[T any, K comparable](a, b []T, p zzPairing[T, K]) (lacks bool) {
-	p.eachPair(a, b, func(i, _ int) { lacks = lacks || i < 0 })
-	return lacks
-}
-
-// zzOr returns v, or fallback if v is unset.
-func zzOr[T comparable](v, fallback T) T {
-	var unset T
-	if v == unset {
-		return fallback
-	}
-	return v
-}
-
-// zzDeref returns what p points to, or the zero value if p is nil.
-func zzDeref[T any](p *T) (v T) {
-	if p != nil {
-		v = *p
-	}
-	return v
-}
-
-func zzPtr[T any](v T) *T {
-	return &v
-}
-
-func zzEqualValue[T comparable](live, desired *T) bool {
-	return *live == *desired
-}
-
-func zzMergeValue[T any](live, desired *T) {
-	*live = *desired
-}
-
-func zzCopyValue[T any](in, out *T) {
-	*out = *in
-}
-
-func zzDeepCopy[T any, P zzCopier[T]](in, out *T) {
-	P(in).DeepCopyInto(out)
-}
-
-type zzCopier[T any] interface {
-	*T
-	DeepCopyInto(out *T)
-}
-
-// zzEqualOr compares two values for which unset stands for def.
-func zzEqualOr[T comparable](live, desired, def T) bool {
-	return zzOr(live, def) == zzOr(desired, def)
-}
-
-func zzMergeOr[T comparable](live *T, desired, def T) {
-	if !zzEqualOr(*live, desired, def) {
-		*live = desired
-	}
-}
-
-func zzEqualValuePtr[T comparable](live, desired *T) bool {
-	return live == desired || live != nil && desired != nil && *live == *desired
-}
-
-func zzMergeValuePtr[P ~*T, T comparable](live *P, desired P) {
-	if !zzEqualValuePtr[T](*live, desired) {
-		*live = zzClonePtr[T](desired)
-	}
-}
-
-func zzEqualPtr[T any](live, desired *T, equal func(live, desired *T) bool) bool {
-	if live == nil || desired == nil {
-		return live == desired
-	}
-	return equal(live, desired)
-}
-
-func zzMergePtr[P ~*T, T any](live *P, desired P, merge, copyInto func(*T, *T)) {
-	if *live != nil && desired != nil {
-		merge(*live, desired)
-	} else if *live != desired {
-		*live = zzCopyPtr[T](desired, copyInto)
-	}
-}
-
-func zzClonePtr[T any](in *T) *T {
-	if in == nil {
-		return nil
-	}
-	return zzPtr(*in)
-}
-
-func zzCopyPtr[T any](in *T, copyInto func(in, out *T)) *T {
-	if in == nil {
-		return nil
-	}
-	out := new(T)
-	copyInto(in, out)
-	return out
+func zzMergeClusterSpec(live, desired *ClusterSpec) {
+	live.Region = desired.Region
+	zzMergePaired(&live.Subnets, desired.Subnets, zzByKey(zzKeySubnet), zzMergeSubnet, zzCopySubnet)
 }

@@ -60,7 +60,7 @@ func (g *generator) copyFunc(s *plan.Shape) code {
 	case s.Kind == plan.Marshaler || s.Kind == plan.Unsupported:
 		return jen.Id("zzCopyMarshaled")
 	}
-	return g.helper(helperKey{verb: "Copy", shape: s}, s, "", func(name code) code {
+	return g.helper(helperKey{verb: copyVerb, shape: s}, s, "", func(name code) code {
 		in, out := pointerTo("in"), pointerTo("out")
 		var body []code
 		switch s.Kind {
@@ -86,6 +86,31 @@ func (g *generator) copyFields(s *plan.Shape, in, out operand) []code {
 	for _, m := range slices.Concat(s.Members, extras) {
 		if fromZero || !assigns(m.Shape) {
 			body = append(body, g.copyInto(m.Shape, in.dot(m.Var.Name()), out.dot(m.Var.Name())))
+		}
+	}
+	return body
+}
+
+// snapshot returns a function that makes a copy of live for MergeInto to write to.
+func (g *generator) snapshot(n *plan.Node) code {
+	return g.helper(helperKey{verb: snapshotVerb, node: n}, n.Shape, "", func(name code) code {
+		t, live, merged := g.typ(n.Shape.Type), pointerTo("live"), operand{text: "merged"}
+		var body []code
+		if n.Shape.DeepCopy {
+			body = []code{expr("var merged $", t), g.copyInto(n.Shape, live, merged)}
+		} else {
+			body = g.copyCovered(n, live, merged)
+		}
+		return function(name, []code{expr("live *$", t)}, expr("*$", t), append(body, jen.Return(merged.address()))...)
+	})
+}
+
+// copyCovered declares merged as a copy of live that shares no memory with it in the fields that are covered.
+func (g *generator) copyCovered(n *plan.Node, live, merged operand) []code {
+	body := []code{expr("merged := *live")}
+	for _, f := range n.Fields {
+		if !assigns(f.Shape) {
+			body = append(body, g.copyInto(f.Shape, live.dot(f.Var.Name()), merged.dot(f.Var.Name())))
 		}
 	}
 	return body

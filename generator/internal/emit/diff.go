@@ -14,7 +14,7 @@ func (g *generator) diffRoot(root *plan.Root) code {
 	if !slot.Sensitive {
 		return g.diffStruct(slot.Node)
 	}
-	return g.diffHelper(helperKey{verb: "Diff", slot: slot}, slot.Node.Shape, "Secretly", func(live, merged operand) []code {
+	return g.diffHelper(helperKey{verb: diffVerb, slot: slot}, slot.Node.Shape, "Secretly", func(live, merged operand) []code {
 		return []code{g.diffSlot(slot, nil, jen.Id("d"), live, merged)}
 	})
 }
@@ -26,14 +26,14 @@ func (g *generator) diffHelper(key helperKey, s *plan.Shape, suffix string, body
 }
 
 func (g *generator) diffStruct(n *plan.Node) code {
-	return g.diffHelper(helperKey{verb: "Diff", node: n}, n.Shape, "", func(live, merged operand) []code {
+	return g.diffHelper(helperKey{verb: diffVerb, node: n}, n.Shape, "", func(live, merged operand) []code {
 		var body []code
 		for _, f := range n.Fields {
 			slot, d := f.Slot.Base(), expr("d")
 			if slot.Ignore && f.Shape.Target().Kind == plan.Unsupported {
 				continue
 			}
-			if g.pos = f.Pos; f.JSON != "" {
+			if g.enterField(f); f.JSON != "" {
 				d = expr("d.at($)", jen.Lit(f.JSON))
 			}
 			a, b := live.dot(f.Var.Name()), merged.dot(f.Var.Name())
@@ -126,7 +126,7 @@ func (g *generator) diffItems(n *plan.Node) code {
 	case item.Node.Shape.Kind == plan.Struct && !item.Sensitive:
 		return g.diffStruct(item.Node)
 	}
-	return g.diffHelper(helperKey{verb: "Diff", node: n}, n.Shape.Elem, "Item", func(live, merged operand) []code {
+	return g.diffHelper(helperKey{verb: diffVerb, node: n}, n.Shape.Elem, "Item", func(live, merged operand) []code {
 		return []code{g.diffSlot(item, nil, jen.Id("d"), live, merged)}
 	})
 }

@@ -7,6 +7,7 @@ package emit
 
 import (
 	"go/token"
+	"slices"
 	"strings"
 
 	"github.com/dave/jennifer/jen"
@@ -19,11 +20,14 @@ import (
 type generator struct {
 	pkg      *plan.Package
 	problems diag.List
-	// pos is the field or type whose code is being written.
-	pos token.Position
+	// pos is the field or type whose code is being written, and route the way to it.
+	pos   token.Position
+	route *route
 
-	// public holds what users call. It is the helper that all others are reached from.
-	public  *helper
+	// exported holds what users call, for each selected type. All helpers are reached from there.
+	exported map[*plan.Root]*helper
+	// support holds the declarations of the support file that have a fixed name.
+	support *helper
 	current *helper
 	helpers map[helperKey]*helper
 	queue   []*helper
@@ -32,35 +36,67 @@ type generator struct {
 	wanted  []string
 }
 
-// File returns the formatted source for a package, from its package clause on.
-func File(pkg *plan.Package) ([]byte, diag.List) {
-	g := &generator{pkg: pkg, helpers: map[helperKey]*helper{}, imports: map[string]string{}}
-	g.public = &helper{code: jen.Null()}
-	g.current = g.public
+// Output is the formatted source of a package's two files, each from its package clause on.
+type Output struct {
+	// Reviewed has the exported functions, and the code that the user's own types and markers decide.
+	Reviewed []byte
+	Support  []byte
+}
+
+// Package emits a package that selects at least one type.
+func Package(pkg *plan.Package) (Output, diag.List) {
+	g := &generator{
+		pkg: pkg, exported: map[*plan.Root]*helper{}, support: &helper{code: jen.Null()},
+		helpers: map[helperKey]*helper{}, imports: map[string]string{},
+	}
+	fixed := []*helper{g.support}
 	for _, root := range pkg.Roots {
-		g.pos = root.Pos
+		g.exported[root] = &helper{code: jen.Null(), reviewed: true}
+		fixed = append(fixed, g.exported[root])
+		g.enterRoot(root)
 		g.functions(root)
 		if root.Ensure {
 			g.ensure(root)
 		}
 	}
 	g.writeHelpers()
+	for _, h := range slices.Concat(fixed, g.queue) {
+		h.render()
+	}
 
-	decls := []code{g.public.code}
+	helpers := g.nameHelpers(g.distinctHelpers())
 	mentioned := map[string]bool{}
-	g.public.addIdents(mentioned)
-	for _, h := range g.nameHelpers(g.distinctHelpers()) {
-		decls = append(decls, h.code)
+	for _, h := range slices.Concat(fixed, helpers) {
 		h.addIdents(mentioned)
 	}
 	library := g.library(mentioned)
 	g.checkPredeclared(mentioned)
 	if len(g.problems) > 0 {
-		return nil, g.problems.Sorted()
+		return Output{}, g.problems.Sorted()
 	}
+	out := Output{Reviewed: g.file(g.reviewedDecls()), Support: g.file(append(g.supportDecls(helpers), library...))}
+	return out, g.problems
+}
 
+// enterRoot makes a selected type the one whose code is being written.
+func (g *generator) enterRoot(root *plan.Root) {
+	g.current, g.pos, g.route = g.exported[root], root.Pos, &route{name: root.Decl.Name()}
+}
+
+// enterField does the same for a field of the current helper's struct.
+func (g *generator) enterField(f *plan.Field) {
+	g.pos, g.route = f.Pos, &route{name: f.Var.Name(), from: g.current.route}
+}
+
+// declare adds a declaration that users call to the current type's part of the reviewed file.
+func (g *generator) declare(doc string, decl code) { g.current.add(doc, decl) }
+
+// declareSupport adds a declaration with a fixed name to the support file.
+func (g *generator) declareSupport(doc string, decl code) { g.support.add(doc, decl) }
+
+func (g *generator) file(decls []code) []byte {
 	file := g.newFile()
-	for _, decl := range append(decls, library...) {
+	for _, decl := range decls {
 		file.Op(boundary).Add(decl).Line()
 	}
 	var source strings.Builder
@@ -70,12 +106,7 @@ func File(pkg *plan.Package) ([]byte, diag.List) {
 		out, err = tidy(source.String())
 	}
 	if err != nil {
-		g.problems.Addf(pkg.Roots[0].Pos, "the generated code is not valid Go: %v; please report this as a bug", err)
+		g.problems.Addf(g.pkg.Roots[0].Pos, "the generated code is not valid Go: %v; please report this as a bug", err)
 	}
-	return out, g.problems
-}
-
-// declare adds a declaration that users call, with its doc comment.
-func (g *generator) declare(doc string, decl code) {
-	g.public.code.Comment(doc).Line().Add(decl).Line().Line()
+	return out
 }

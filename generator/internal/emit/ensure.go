@@ -20,13 +20,13 @@ func (g *generator) ensure(root *plan.Root) {
 	g.want("NewEnsurer", "WithManager", "WithOwner", "WithRecreate", "WithDryRun")
 	places, layouts := planLayouts(roots)
 	for i, root := range roots {
-		g.pos = root.Pos
+		g.enterRoot(root)
 		g.ensureMethod(root, places[i])
 	}
 	if at, taken := g.pkg.Source.Names["zzLayouts"]; taken {
 		g.problems.Addf(at, "zzLayouts clashes with the generated one of that name; rename it, or generate in another package")
 	}
-	g.declare("zzLayouts tells Ensure which fields are maps, keyed lists, preserved, frozen or sensitive.",
+	g.declareSupport("zzLayouts tells Ensure which fields are maps, keyed lists, preserved, frozen or sensitive.",
 		expr("var zzLayouts = $", layoutTable(layouts)))
 }
 

@@ -72,7 +72,7 @@ func (g *generator) equalBranches(slot *plan.Slot, s scope) test {
 	case onlyGuards(then, otherwise):
 		return g.branchOn(slot, s).and(g.unset(then.Node.Shape, b, goUnset)).or(g.equalSlot(otherwise, s))
 	}
-	return holds(g.slotHelper("Equal", slot, s, jen.Bool(), func(s scope) []code {
+	return holds(g.slotHelper(equalVerb, slot, s, jen.Bool(), func(s scope) []code {
 		return append(when(g.branchOn(slot, s), jen.Return(g.equalSlot(then, s).code())), jen.Return(g.equalSlot(otherwise, s).code()))
 	}))
 }
@@ -102,7 +102,7 @@ func (g *generator) equalDefaulted(slot *plan.Slot, s scope) test {
 	// Should any other field differ, the answer is no anyway. So live can stand for the merged object.
 	switch n, f := slot.Node, slot.Default.Func; {
 	case slot.Default.OwnSide:
-		return holds(g.slotHelper("Equal", slot, s, jen.Bool(), func(s scope) []code {
+		return holds(g.slotHelper(equalVerb, slot, s, jen.Bool(), func(s scope) []code {
 			setup, liveValue, desiredValue := g.ownDefaults(slot, s, "liveValue", "desiredValue")
 			return append(setup, jen.Return(g.equalNode(n, s.view, nil, liveValue, desiredValue).code()))
 		}))
@@ -112,7 +112,7 @@ func (g *generator) equalDefaulted(slot *plan.Slot, s scope) test {
 		items := g.equalItems(n, s.view, g.args(slot, s))
 		return holds(call("zzEqualDefaulted", a.value(), b.value(), g.defaultOf(slot, s, s.a, s.b), items))
 	}
-	return holds(g.slotHelper("Equal", slot, s, jen.Bool(), func(s scope) []code {
+	return holds(g.slotHelper(equalVerb, slot, s, jen.Bool(), func(s scope) []code {
 		def := g.defaultOf(slot, s, s.a, s.b)
 		a, b := s.values()
 		liveValue, desiredValue := operand{text: "liveValue"}, operand{text: "desiredValue"}
@@ -188,30 +188,36 @@ func serverKeys(n *plan.Node, keep bool) code {
 }
 
 func (g *generator) equalStruct(n *plan.Node, v view) code {
-	return g.helper(helperKey{verb: "Equal", view: v, node: n}, n.Shape, "", func(name code) code {
+	return g.helper(helperKey{verb: equalVerb, view: v, node: n}, n.Shape, "", func(name code) code {
 		s := newScope(v, n, n.Shape)
-		var ignored []code
+		var ignored skipped
 		var tests []test
 		var comments []string
 		for _, f := range n.Fields {
-			g.pos = f.Pos
-			comment := note(f, "listKey", "ordered", "unordered")
-			if v == merging {
-				comment = note(f, "ignore", "preserve", "listKey", "ordered", "unordered")
-			}
-			if t := g.equalSlot(f.Slot, s.at(f)); t.always() {
-				ignored = append(ignored, commented(comment, nil)...)
+			g.enterField(f)
+			comment := note(f, v.aspects()...)
+			if v == merging && v.pick(f.Slot).Ignore {
+				ignored.add(comment, "it is not compared")
 			} else {
-				tests, comments = append(tests, t), append(comments, comment)
+				tests, comments = append(tests, g.equalField(s.at(f))), append(comments, comment)
 			}
 		}
-		return function(name, g.signature(s), jen.Bool(), append(ignored, chain(tests, comments))...)
+		return function(name, g.signature(s), jen.Bool(), ignored.above(chain(tests, comments))...)
 	})
+}
+
+func (g *generator) equalField(s scope) test {
+	if !s.markedInLibrary() {
+		return g.equalSlot(s.field.Slot, s)
+	}
+	return holds(g.markedHelper(equalVerb, s, jen.Bool(), func(s scope) []code {
+		return []code{jen.Return(g.equalSlot(s.field.Slot, s).code())}
+	}))
 }
 
 // equalArray loops over the items itself: slicing the array for a generic function could move it to the heap.
 func (g *generator) equalArray(n *plan.Node, v view) code {
-	return g.helper(helperKey{verb: "EqualArray", view: v, node: n}, n.Shape.Elem, "", func(name code) code {
+	return g.helper(helperKey{verb: equalArrayVerb, view: v, node: n}, n.Shape.Elem, "", func(name code) code {
 		s := newScope(v, n, n.Shape)
 		differs := g.equalSlot(n.Elem, s.indexed()).negated()
 		return function(name, g.signature(s), jen.Bool(),
@@ -232,7 +238,7 @@ func (g *generator) equalItems(n *plan.Node, v view, args []code) code {
 		return g.withArgs(g.equalStruct(direct(v, n), v), itemScope(v, n, false), args, jen.Bool())
 	}
 	s := itemScope(v, n, isMap)
-	return g.itemHelper("Equal", s, args, jen.Bool(), func() []code {
+	return g.itemHelper(equalVerb, s, args, jen.Bool(), func() []code {
 		return []code{jen.Return(g.equalSlot(n.Elem, s).code())}
 	})
 }

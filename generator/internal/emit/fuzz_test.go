@@ -48,7 +48,7 @@ func (o Own) MarshalJSON() ([]byte, error) { return []byte(o.text), nil }
 `
 
 // FuzzMarkersStayText emits whatever the plan accepts. The result must be Go, in which the word that the
-// seeds try to smuggle in occurs in string literals only.
+// seeds try to smuggle in occurs only in string literals and in the tables of doc comments.
 func FuzzMarkersStayText(f *testing.F) {
 	for _, seed := range []string{
 		`default="); smuggled(); ("`, "default=`+smuggled+`", `default="a\nsmuggled()"`, `default=1+smuggled`, `default=*/ smuggled /*`,
@@ -67,7 +67,7 @@ func FuzzMarkersStayText(f *testing.F) {
 		var s scanner.Scanner
 		s.Init(token.NewFileSet().AddFile("", -1, len(out)), out, nil, scanner.ScanComments)
 		for _, tok, lit := s.Scan(); tok != token.EOF; _, tok, lit = s.Scan() {
-			if tok != token.STRING && strings.Contains(lit, "smuggled") {
+			if inTable := tok == token.COMMENT && strings.HasPrefix(lit, "//\t"); tok != token.STRING && !inTable && strings.Contains(lit, "smuggled") {
 				t.Errorf("%q got into the code as the %s %s", text, tok, lit)
 			}
 		}
@@ -87,9 +87,9 @@ func generate(t *testing.T, source string) []byte {
 	if err != nil {
 		t.Fatal(err)
 	}
-	out, problems := File(plan.Build(prog).Packages[0])
-	if len(problems) > 0 || len(out) == 0 {
+	out, problems := Package(plan.Build(prog).Packages[0])
+	if len(problems) > 0 || len(out.Reviewed) == 0 {
 		t.Fatalf("no output: %v", problems)
 	}
-	return out
+	return append(out.Reviewed, out.Support...)
 }

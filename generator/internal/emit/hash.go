@@ -13,7 +13,7 @@ func (g *generator) hashItems(n *plan.Node) code {
 	if item := direct(exact, n); item != nil {
 		return g.hashStruct(item)
 	}
-	return g.helper(helperKey{verb: "Hash", node: n}, n.Shape.Elem, itemWord(n), func(name code) code {
+	return g.helper(helperKey{verb: hashVerb, node: n}, n.Shape.Elem, itemWord(n), func(name code) code {
 		hash := g.hashSlot(n.Elem.Base(), nil, pointerTo("v"))
 		if hash == nil {
 			hash = jen.Lit(0)
@@ -23,7 +23,7 @@ func (g *generator) hashItems(n *plan.Node) code {
 }
 
 func (g *generator) hashStruct(n *plan.Node) code {
-	return g.helper(helperKey{verb: "Hash", node: n}, n.Shape, "", func(name code) code {
+	return g.helper(helperKey{verb: hashVerb, node: n}, n.Shape, "", func(name code) code {
 		var hashes []code
 		for _, f := range n.Fields {
 			if hash := g.hashSlot(f.Slot.Base(), f, pointerTo("v").dot(f.Var.Name())); hash != nil {

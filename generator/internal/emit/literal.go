@@ -27,7 +27,7 @@ func (g *generator) defaultOf(slot *plan.Slot, s scope, merged, desired operand)
 	if s.field != nil {
 		suffix = s.field.Var.Name()
 	}
-	return g.helper(helperKey{verb: "Default", slot: slot}, s.shape, suffix, func(name code) code {
+	return g.helper(helperKey{verb: defaultVerb, slot: slot}, s.shape, suffix, func(name code) code {
 		return expr("var $ = $", name, g.typedLiteral(slot.Default.Value))
 	})
 }

@@ -67,7 +67,7 @@ func (g *generator) mergeDefaulted(slot *plan.Slot, s scope) []code {
 	case n.Shape.Kind == plan.Pointer:
 		return when(g.equalDefaulted(slot, s).negated(), g.mergeValues(slot, s, live, desired)...)
 	}
-	return []code{g.slotHelper("Merge", slot, s, nil, func(s scope) []code {
+	return []code{g.slotHelper(mergeVerb, slot, s, nil, func(s scope) []code {
 		return []code{jen.Switch().Block(g.mergeCases(slot, s)...)}
 	})}
 }
@@ -104,7 +104,7 @@ func (g *generator) mergeValues(slot *plan.Slot, s scope, live, desired operand)
 	if n.Elem == nil || !slices.ContainsFunc(slot.Args, readsMerged) {
 		return g.mergeNode(n, args, live, desired)
 	}
-	name := g.helper(helperKey{verb: "Merge", node: n, shape: n.Shape}, n.Shape, "", func(name code) code {
+	name := g.helper(helperKey{verb: mergeVerb, node: n, shape: n.Shape}, n.Shape, "", func(name code) code {
 		s := newScope(merging, n, n.Shape)
 		return function(name, g.signature(s), nil, g.mergeNode(n, s.params(), s.a, s.b)...)
 	})
@@ -163,14 +163,14 @@ func (g *generator) mergeItems(n *plan.Node, args []code) code {
 	if item := direct(merging, n); item != nil {
 		return g.withArgs(g.mergeParts(item), s, args, nil)
 	}
-	return g.itemHelper("Merge", s, args, nil, func() []code { return g.mergeSlot(n.Elem, s) })
+	return g.itemHelper(mergeVerb, s, args, nil, func() []code { return g.mergeSlot(n.Elem, s) })
 }
 
 // mergeParts returns the helper for a struct or an array.
 func (g *generator) mergeParts(n *plan.Node) code {
-	verb := "Merge"
+	verb := mergeVerb
 	if n.Shape.Kind == plan.Array {
-		verb = "MergeAll"
+		verb = mergeArrayVerb
 	}
 	return g.helper(helperKey{verb: verb, node: n}, n.Shape, "", func(name code) code {
 		s := newScope(merging, n, n.Shape)
@@ -211,11 +211,16 @@ func stageOf(slot *plan.Slot) stage {
 func (g *generator) mergeFields(n *plan.Node, s scope) []code {
 	var staged [stages][]code
 	var after []code
+	var ignored skipped
 	usersDefaults := 0
 	for _, f := range n.Fields {
-		g.pos = f.Pos
-		at := stageOf(f.Slot)
-		staged[at] = append(staged[at], commented(note(f, "ignore", "preserve"), g.mergeSlot(f.Slot, s.at(f)))...)
+		g.enterField(f)
+		at, comment := stageOf(f.Slot), note(f, plan.Ignoring, plan.Preserving)
+		if merging.pick(f.Slot).Ignore {
+			ignored.add(comment, "it is not merged")
+		} else {
+			staged[at] = append(staged[at], commented(comment, g.mergeField(s.at(f))...)...)
+		}
 		base := f.Slot.Base()
 		if base.After != "" {
 			after = append(after, call(base.After, s.a.address(), s.b.address()))
@@ -229,5 +234,13 @@ func (g *generator) mergeFields(n *plan.Node, s scope) []code {
 		loop := expr("for i := 0; i < $; i++", jen.Lit(usersDefaults)).Block(staged[derivedStage]...)
 		staged[derivedStage] = []code{jen.Comment("One derived default may read another."), loop}
 	}
-	return append(slices.Concat(staged[:]...), after...)
+	return ignored.above(append(slices.Concat(staged[:]...), after...)...)
+}
+
+func (g *generator) mergeField(s scope) []code {
+	merge := func(s scope) []code { return g.mergeSlot(s.field.Slot, s) }
+	if s.markedInLibrary() {
+		return []code{g.markedHelper(mergeVerb, s, nil, merge)}
+	}
+	return merge(s)
 }

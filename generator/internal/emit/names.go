@@ -64,7 +64,7 @@ func (g *generator) secondName(name string) code {
 		}
 		decl = "type $ = $"
 	}
-	return g.helper(helperKey{verb: "Own" + namer.IC(name)}, shape, "", func(second code) code { return expr(decl, second, jen.Id(name)) })
+	return g.helper(helperKey{verb: verb("Own" + namer.IC(name))}, shape, "", func(second code) code { return expr(decl, second, jen.Id(name)) })
 }
 
 // qual refers to a name of another package, which would like to be imported as alias.

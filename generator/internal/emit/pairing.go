@@ -93,7 +93,7 @@ func keyWords(n *plan.Node) string {
 
 // keyFunc returns a function from an item to a comparable key.
 func (g *generator) keyFunc(n *plan.Node) code {
-	return g.helper(helperKey{verb: "Key", node: n}, n.Shape.Elem, "", func(name code) code {
+	return g.helper(helperKey{verb: keyVerb, node: n}, n.Shape.Elem, "", func(name code) code {
 		setup, keys := g.keys(n)
 		var value, typ code
 		for _, k := range slices.Backward(keys) {
@@ -154,7 +154,7 @@ func secretKey(n *plan.Node) bool {
 
 // labelFunc returns a function that names an item in a path.
 func (g *generator) labelFunc(n *plan.Node) code {
-	return g.helper(helperKey{verb: "Label", node: n}, n.Shape.Elem, "", func(name code) code {
+	return g.helper(helperKey{verb: labelVerb, node: n}, n.Shape.Elem, "", func(name code) code {
 		setup, keys := g.keys(n)
 		label := expr("$ + zzWord($)", jen.Lit(keys[0].name+"="), keys[0].value.value())
 		for _, k := range keys[1:] {

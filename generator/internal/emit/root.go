@@ -5,6 +5,7 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
+	"github.com/reconcilegen/reconcile-gen/generator/internal/explain"
 	"github.com/reconcilegen/reconcile-gen/generator/internal/plan"
 )
 
@@ -16,7 +17,7 @@ func (g *generator) functions(root *plan.Root) {
 	merge, update := newScope(merging, nil, shape), newScope(validating, nil, shape)
 	equal := callRoot(root, "EqualSpec", jen.Id("live"))
 
-	g.declareRoot(root, "EqualSpec", "reports whether live already is what desired asks for.", merge,
+	g.declareRoot(root, "EqualSpec", "reports whether live already is what desired asks for."+table(explain.Summary(root, merging.aspects()...)), merge,
 		jen.Bool(),
 		jen.Return(g.equalSlot(root.Slot, merge).code()))
 
@@ -24,18 +25,19 @@ func (g *generator) functions(root *plan.Root) {
 		jen.Params(jen.Id("changed").Bool()),
 		slices.Concat(when(holds(equal), jen.Return(jen.False())), g.mergeSlot(root.Slot, merge), []code{jen.Return(jen.True())})...)
 
-	g.declareRoot(root, "DiffSpec", "returns a line for each change that merging desired would make to live.", merge,
+	g.declareRoot(root, "DiffSpec", "returns a line for each change that merging desired would make to live."+table(explain.Summary(root, plan.Hiding)), merge,
 		jen.Index().String(),
-		slices.Concat(when(holds(equal), jen.Return(jen.Nil())), g.snapshot(root), []code{
-			callRoot(root, "MergeInto", jen.Id("&merged")),
-			jen.Return(call("zzDiffLines", jen.Id("live"), jen.Id("&merged"), g.diffRoot(root))),
-		})...)
+		append(when(holds(equal), jen.Return(jen.Nil())),
+			expr("merged := $(live)", g.snapshot(root.Slot.Base().Node)),
+			callRoot(root, "MergeInto", jen.Id("merged")),
+			jen.Return(call("zzDiffLines", jen.Id("live"), jen.Id("merged"), g.diffRoot(root))),
+		)...)
 
 	body := []code{jen.Return(jen.Nil())}
 	if checks := g.validateSlot(root.Slot, update); len(checks) > 0 {
 		body = slices.Concat([]code{expr("var errs zzErrors")}, checks, []code{expr("return errs.onePerPath()")})
 	}
-	g.declareRoot(root, "ValidateUpdate", "returns the changes from oldObj to newObj that are not allowed.", update,
+	g.declareRoot(root, "ValidateUpdate", "returns the changes from oldObj to newObj that are not allowed."+updateTable(root), update,
 		g.qual(fieldPackage, "field", "ErrorList"), body...)
 }
 
@@ -56,19 +58,4 @@ func callRoot(root *plan.Root, name string, live code) code {
 		return jen.Id(root.Decl.Name()+name).Call(live, jen.Id("desired"))
 	}
 	return jen.Id("desired." + name).Call(live)
-}
-
-// snapshot declares merged, a copy of live that MergeInto may write to.
-func (g *generator) snapshot(root *plan.Root) []code {
-	n, live, merged := root.Slot.Base().Node, pointerTo("live"), operand{text: "merged"}
-	if n.Shape.DeepCopy {
-		return []code{expr("var merged $", g.name(root.Decl.Pkg(), root.Decl.Name())), g.copyInto(n.Shape, live, merged)}
-	}
-	body := []code{expr("merged := *live")}
-	for _, f := range n.Fields {
-		if !assigns(f.Shape) {
-			body = append(body, g.copyInto(f.Shape, live.dot(f.Var.Name()), merged.dot(f.Var.Name())))
-		}
-	}
-	return body
 }

@@ -30,6 +30,18 @@ func (v view) consults(kind plan.CondKind) bool {
 	return v == merging && kind != plan.UpdateCond || v == validating && kind == plan.UpdateCond
 }
 
+// aspects are those that decide the code of a view.
+func (v view) aspects() []plan.Aspect {
+	aspects := []plan.Aspect{plan.Keying, plan.Ordering, plan.Defaulting}
+	switch v {
+	case merging:
+		return append([]plan.Aspect{plan.Ignoring, plan.Preserving}, aspects...)
+	case validating:
+		return append(aspects, plan.Updating)
+	}
+	return aspects
+}
+
 // names are those of a function's two operands.
 func (v view) names() (a, b string) {
 	if v == validating {
@@ -198,30 +210,6 @@ func itemScope(v view, n *plan.Node, byValue bool) scope {
 	s := newScope(v, n, n.Shape.Elem)
 	s.a.pointer, s.b.pointer = !byValue, !byValue
 	return s
-}
-
-// note lists the markers among names that users wrote at a field, for a comment.
-func note(f *plan.Field, names ...string) string {
-	var found []string
-	for _, s := range f.Slot.Cases() {
-		for _, o := range s.Origins {
-			name := o.Name
-			if name == "preserve" && !s.Preserve && !s.Node.Keep {
-				name = "preserve=false"
-			}
-			if !slices.Contains(f.Slot.Base().Origins, o) {
-				name += " on a condition"
-			}
-			written := o.Source == plan.FromMarker || o.Source == plan.FromBuiltin && o.Name != "listKey" && o.Name != "ordered"
-			if written && slices.Contains(names, o.Name) && !slices.Contains(found, name) {
-				found = append(found, name)
-			}
-		}
-	}
-	if len(found) == 0 {
-		return ""
-	}
-	return f.Var.Name() + ": " + strings.Join(found, ", ")
 }
 
 // indexed is the scope of the items of two arrays, within a loop over i.

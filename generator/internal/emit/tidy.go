@@ -31,6 +31,7 @@ func tidy(source string) ([]byte, error) {
 		})
 	}
 	err := group.Wait()
+	parts = slices.DeleteFunc(parts, func(part string) bool { return part == "" })
 	return []byte(strings.Join(parts, "\n\n") + "\n"), err
 }
 

@@ -62,9 +62,9 @@ func (g *generator) unset(s *plan.Shape, v operand, meaning emptiness) test {
 
 // unsetFunc returns a function that tests all the fields of a struct, or all the items of an array.
 func (g *generator) unsetFunc(s *plan.Shape, meaning emptiness) code {
-	verb := "Unset"
+	verb := unsetVerb
 	if meaning != goUnset {
-		verb = "Zero"
+		verb = zeroVerb
 	}
 	return g.helper(helperKey{verb: verb, shape: s}, s, "", func(name code) code {
 		params := []code{expr("v *$", g.typ(s.Type))}

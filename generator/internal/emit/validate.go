@@ -94,7 +94,7 @@ func (g *generator) validateDefaulted(slot *plan.Slot, s scope) []code {
 	case slot.Default == nil:
 		return g.validateContent(slot, s, g.args(slot, s), oldObj, newObj)
 	}
-	errs := g.slotHelper("Validate", slot, s, errsResult, func(s scope) []code {
+	errs := g.slotHelper(validateVerb, slot, s, errsResult, func(s scope) []code {
 		setup, oldValue, newValue := g.ownDefaults(slot, s, "oldValue", "newValue")
 		return returningErrs(append(setup, g.validateContent(slot, s, g.args(slot, s), oldValue, newValue)...))
 	})
@@ -207,18 +207,30 @@ func (g *generator) validateItems(n *plan.Node, args []code) code {
 		return g.withArgs(g.validateStruct(item.Node), itemScope(validating, n, false), args, jen.Id("zzErrors"))
 	}
 	s := itemScope(validating, n, isMap)
-	return g.itemHelper("Validate", s, args, errsResult, func() []code { return returningErrs(g.validateSlot(n.Elem, s)) })
+	return g.itemHelper(validateVerb, s, args, errsResult, func() []code { return returningErrs(g.validateSlot(n.Elem, s)) })
 }
 
 func (g *generator) validateStruct(n *plan.Node) code {
-	return g.helper(helperKey{verb: "Validate", view: validating, node: n}, n.Shape, "", func(name code) code {
+	return g.helper(helperKey{verb: validateVerb, view: validating, node: n}, n.Shape, "", func(name code) code {
 		s := newScope(validating, n, n.Shape)
 		var body []code
+		var free skipped
 		for _, f := range n.Fields {
-			g.pos = f.Pos
-			checks := g.validateSlot(f.Slot, s.at(f))
-			body = append(body, commented(note(f, "mutable", "setOnce", "noUnset", "growOnly", "noAddItem", "noRemoveItem"), checks)...)
+			g.enterField(f)
+			if comment := note(f, plan.Updating); validating.pick(f.Slot).Checks() {
+				body = append(body, commented(comment, g.validateField(s.at(f))...)...)
+			} else {
+				free.add(comment, "there is nothing to check")
+			}
 		}
-		return function(name, g.signature(s), errsResult, returningErrs(body)...)
+		return function(name, g.signature(s), errsResult, free.above(returningErrs(body)...)...)
 	})
+}
+
+func (g *generator) validateField(s scope) []code {
+	if !s.markedInLibrary() {
+		return g.validateSlot(s.field.Slot, s)
+	}
+	errs := g.markedHelper(validateVerb, s, errsResult, func(s scope) []code { return returningErrs(g.validateSlot(s.field.Slot, s)) })
+	return []code{addUnder(scope{}, errs)}
 }

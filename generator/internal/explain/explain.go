@@ -45,7 +45,7 @@ func writeText(out *strings.Builder, root *plan.Root, rows []row, dir string) {
 	table := [][3]string{{"FIELD", "RULE", "FROM"}}
 	for _, r := range rows {
 		label := r.place.name(root)
-		for _, rule := range r.rules(special) {
+		for _, rule := range r.rules(plan.Special) {
 			from := rule.from(dir)
 			if r.place.path == "" && from == inherited {
 				from = typeDefault(root)
@@ -87,7 +87,7 @@ func writeMarkdown(out *strings.Builder, root *plan.Root, rows []row) {
 	fmt.Fprintf(out, "### %s: what can be changed after creation\n\n| Field | After creation |\n|---|---|\n", root.Decl.Name())
 	for _, r := range rows {
 		var sentences []string
-		for _, rule := range r.rules(updating) {
+		for _, rule := range r.rules(plan.Updating) {
 			sentences = append(sentences, capitalize(rule.when.text("`%s`")+rule.text)+".")
 		}
 		if r.sameAs != nil {

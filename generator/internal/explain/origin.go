@@ -6,61 +6,17 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/reconcilegen/reconcile-gen/generator/internal/marker"
 	"github.com/reconcilegen/reconcile-gen/generator/internal/plan"
-	"github.com/reconcilegen/reconcile-gen/markers"
 )
-
-// aspect is one of the things that markers decide independently of each other.
-type aspect int
-
-// The aspects, in the order in which they are printed.
-const (
-	updating aspect = iota
-	ignoring
-	preserving
-	pairing
-	ordering
-	defaulting
-	hiding
-	special // what only built-in rules can say
-	aspectCount
-)
-
-var aspects = func() map[string]aspect {
-	byName := map[string]aspect{
-		"ignore": ignoring, "preserve": preserving, "default": defaulting, "sensitive": hiding,
-		"listKey": pairing, marker.ListType: pairing, marker.ListMapKey: pairing, "ordered": ordering, "unordered": ordering,
-		marker.K8sImmutable: updating, marker.K8sUpdate: updating, marker.SelfEqualsOld: updating, "refuse": updating,
-	}
-	for _, def := range markers.All() {
-		if def.Group == markers.Updating {
-			byName[def.Name] = updating
-		}
-	}
-	return byName
-}()
-
-func aspectOf(o plan.Origin) aspect {
-	if a, known := aspects[o.Name]; known {
-		return a
-	}
-	return special
-}
-
-// restatesDefault reports whether a tag says only what holds without it. Most lists in k8s.io/api have one.
-func restatesDefault(o plan.Origin) bool {
-	return o.Source == plan.FromUpstream && aspectOf(o) == pairing && strings.HasSuffix(o.Text, "=atomic")
-}
 
 // origin returns the marker at this very place that decides an aspect, or nil.
-func (s state) origin(a aspect) *plan.Origin {
+func (s state) origin(a plan.Aspect) *plan.Origin {
 	for _, slot := range []*plan.Slot{s.slot, s.target} {
 		if slot == nil {
 			continue
 		}
 		for i, o := range slot.Origins {
-			if aspectOf(o) == a && !restatesDefault(o) {
+			if o.Aspect() == a {
 				return &slot.Origins[i]
 			}
 		}
@@ -69,9 +25,9 @@ func (s state) origin(a aspect) *plan.Origin {
 }
 
 // strictest is origin, but looks past a mutable that another marker narrows.
-func (s state) strictest(a aspect) *plan.Origin {
+func (s state) strictest(a plan.Aspect) *plan.Origin {
 	for i, o := range s.slot.Origins {
-		if a == updating && aspectOf(o) == a && o.Name != "mutable" {
+		if a == plan.Updating && o.Aspect() == a && o.Name != "mutable" {
 			return &s.slot.Origins[i]
 		}
 	}

@@ -22,7 +22,7 @@ type state struct {
 	// sensitive counts the slots further out as well.
 	sensitive bool
 	// above has, for each aspect, the nearest marker further out.
-	above [aspectCount]*plan.Origin
+	above [plan.AspectCount]*plan.Origin
 }
 
 func rootPlace(root *plan.Root) place { return place{states: state{}.enter(root.Slot)} }
@@ -30,7 +30,7 @@ func rootPlace(root *plan.Root) place { return place{states: state{}.enter(root.
 // enter steps into a slot below s, and through its pointers.
 func (s state) enter(slot *plan.Slot) *choice[state] {
 	above := s.above
-	for a := range aspectCount {
+	for a := range plan.AspectCount {
 		if origin := s.origin(a); origin != nil {
 			above[a] = origin
 		}
@@ -122,7 +122,7 @@ func withObjectRule(p place) place {
 	if isObjectMetadata(p) {
 		origin := &plan.Origin{Source: plan.FromObject}
 		p.states = expand(p.states, func(s state) *choice[state] {
-			s.above[updating] = origin
+			s.above[plan.Updating] = origin
 			return only(s)
 		})
 	}

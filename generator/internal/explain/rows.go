@@ -18,10 +18,10 @@ type row struct {
 }
 
 // rules returns the lines of a row about the aspects up to last.
-func (r row) rules(last aspect) []rule {
+func (r row) rules(last plan.Aspect) []rule {
 	var all []rule
 	for a := range last + 1 {
-		rules := r.place.rulesFor(a)
+		rules := r.place.rulesFor(a, pointingBelow)
 		if !r.terse || slices.ContainsFunc(rules, func(r rule) bool { return !r.inherited }) {
 			all = append(all, rules...)
 		}
@@ -33,8 +33,12 @@ func (r row) rules(last aspect) []rule {
 // where they have a marker. It repeats the fields of a node only if they are few, which bounds
 // the output for recursive and heavily shared types.
 type lister struct {
-	updatesOnly bool
-	rows        []row
+	// notable picks the markers that count.
+	notable func(plan.Origin) bool
+	// sparse treats the user's types like a library's, and skipMetadata leaves out the object's own metadata.
+	sparse, skipMetadata bool
+
+	rows []row
 	// partial says that some fields have no row.
 	partial bool
 	listed  map[string]*listing
@@ -50,14 +54,19 @@ type listing struct {
 }
 
 func listRows(start place, updatesOnly bool) (rows []row, partial bool) {
-	l := &lister{updatesOnly: updatesOnly, listed: map[string]*listing{}}
-	l.findMarked(start)
+	l := &lister{skipMetadata: updatesOnly, notable: func(o plan.Origin) bool { return !updatesOnly || o.Aspect() == plan.Updating }}
 	open := 1
 	if start.path == "" {
 		open = 2 // the fields of spec
 	}
-	l.add(start, open, false)
+	l.list(start, open)
 	return l.rows, l.partial
+}
+
+func (l *lister) list(start place, open int) {
+	l.listed = map[string]*listing{}
+	l.findMarked(start)
+	l.add(start, open, false)
 }
 
 // add lists a place and what is below it: all fields for the next open levels.
@@ -77,7 +86,7 @@ func (l *lister) add(p place, open int, terse bool) {
 	if node == nil || len(node.Fields) == 0 {
 		return
 	}
-	all := open > 0 || !node.Shape.Library
+	all := open > 0 || !node.Shape.Library && !l.sparse
 	if l.partial = l.partial || !all; !all && !l.leadsToMarker(p) {
 		return
 	}
@@ -89,7 +98,7 @@ func (l *lister) add(p place, open int, terse bool) {
 	current, first := &listing{place: p}, len(l.rows)
 	l.listed[key] = current
 	for _, field := range p.fields() {
-		if !l.updatesOnly || !isObjectMetadata(field) {
+		if !l.skipMetadata || !isObjectMetadata(field) {
 			l.add(field, open-1, !all)
 		}
 	}
@@ -110,7 +119,7 @@ func identity(p place) string {
 }
 
 func (l *lister) hasMarker(p place) (found bool) {
-	p.states.each(func(s state, _ guard) { found = found || l.notable(s.slot) || l.notable(s.target) })
+	p.states.each(func(s state, _ guard) { found = found || l.isMarked(s.slot) || l.isMarked(s.target) })
 	return found
 }
 
@@ -119,14 +128,7 @@ func (l *lister) leadsToMarker(p place) (found bool) {
 	return found
 }
 
-func (l *lister) notable(slot *plan.Slot) bool {
-	return slices.ContainsFunc(slot.Origins, func(o plan.Origin) bool {
-		if l.updatesOnly {
-			return aspectOf(o) == updating
-		}
-		return !restatesDefault(o)
-	})
-}
+func (l *lister) isMarked(slot *plan.Slot) bool { return slices.ContainsFunc(slot.Origins, l.notable) }
 
 // findMarked walks the graph once, then goes back up from each marker.
 func (l *lister) findMarked(start place) {
@@ -146,7 +148,7 @@ func (l *lister) findMarked(start place) {
 			slots = append(slots, field.Slot.Cases()...)
 		}
 		for _, slot := range slots {
-			if l.notable(slot) {
+			if l.isMarked(slot) {
 				found = append(found, node)
 			}
 			visit(node, slot.Node)

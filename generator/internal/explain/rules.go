@@ -19,11 +19,19 @@ type finding struct {
 	inherited bool
 }
 
-func (p place) rulesFor(a aspect) []rule {
+// wording says how a rule is put where the fields below it have others.
+type wording bool
+
+const (
+	pointingBelow wording = true
+	plainly       wording = false
+)
+
+func (p place) rulesFor(a plan.Aspect, w wording) []rule {
 	// Each case of a slot has its own copy of an origin. Equal ones must count as one.
 	origins := map[plan.Origin]*plan.Origin{}
 	findings := expand(p.states, func(s state) *choice[finding] {
-		f := s.finding(a)
+		f := s.finding(a, w)
 		if f.origin != nil {
 			if origins[*f.origin] == nil {
 				origins[*f.origin] = f.origin
@@ -43,8 +51,8 @@ func (p place) rulesFor(a aspect) []rule {
 	return rules
 }
 
-func (s state) finding(a aspect) finding {
-	f := finding{text: s.describe(a), origin: s.strictest(a)}
+func (s state) finding(a plan.Aspect, w wording) finding {
+	f := finding{text: s.describe(a, w), origin: s.strictest(a)}
 	switch {
 	case f.text == "":
 		return finding{}
@@ -54,26 +62,26 @@ func (s state) finding(a aspect) finding {
 	return f
 }
 
-func (s state) describe(a aspect) string {
+func (s state) describe(a plan.Aspect, w wording) string {
 	node := s.target.Node
 	if node == nil {
 		node = &plan.Node{Shape: &plan.Shape{}}
 	}
 	switch a {
-	case updating:
-		return s.describeUpdate(node)
-	case ignoring:
+	case plan.Updating:
+		return s.describeUpdate(node, w)
+	case plan.Ignoring:
 		return textIf(s.slot.Ignore, "ignored by compare and merge")
-	case preserving:
+	case plan.Preserving:
 		return s.describePreserve(node)
-	case pairing:
-		order := textIf(s.origin(ordering) == nil, describeOrder(node.List))
-		return textIf(s.origin(pairing) != nil, join(describePairing(node.List), order))
-	case ordering:
-		return textIf(s.origin(ordering) != nil, describeOrder(node.List))
-	case defaulting:
+	case plan.Keying:
+		order := textIf(s.origin(plan.Ordering) == nil, describeOrder(node.List))
+		return textIf(s.origin(plan.Keying) != nil, join(describePairing(node.List), order))
+	case plan.Ordering:
+		return textIf(s.origin(plan.Ordering) != nil, describeOrder(node.List))
+	case plan.Defaulting:
 		return s.describeDefault(node)
-	case hiding:
+	case plan.Hiding:
 		return textIf(s.sensitive, "sensitive")
 	default:
 		return s.describeSpecial(node)
@@ -97,11 +105,11 @@ func join(texts ...string) string {
 	return strings.Join(parts, "; ")
 }
 
-func (s state) describeUpdate(node *plan.Node) string {
+func (s state) describeUpdate(node *plan.Node, w wording) string {
 	u, kind := s.slot.Update, node.Shape.Kind
 	// Whether fields or items further down differ from the place itself.
 	mixed := !kind.Leaf() && (u.Frozen && node.Below.Mutable || !u.Frozen && node.Below.Checks)
-	except := textIf(mixed, ", except as listed below")
+	except := textIf(mixed && w == pointingBelow, ", except as listed below")
 	switch {
 	case u.Refuse != "":
 		return "update refused: " + u.Refuse
@@ -142,14 +150,10 @@ func (s state) describePreserve(node *plan.Node) string {
 	case s.slot.Preserve:
 		return "preserved"
 	}
-	origin := s.origin(preserving)
-	if origin == nil {
+	if s.origin(plan.Preserving) == nil {
 		return ""
 	}
-	if strings.HasSuffix(origin.Text, "false") {
-		return "not preserved"
-	}
-	return "preserved"
+	return textIf(!node.Preserved, "not ") + "preserved"
 }
 
 func describePairing(list plan.List) string {

@@ -80,7 +80,7 @@ func foldersOfInterest(root string) ([]string, error) {
 			return nil
 		}
 		text, err := fs.ReadFile(tree, path)
-		if name == OutputFile || mayHaveMarkers(text) {
+		if isOutput(name) || mayHaveMarkers(text) {
 			found[folder] = true
 		}
 		return err

@@ -78,7 +78,7 @@ func (p *Program) parse(sources ...*source) {
 		}
 		s.parsed = true
 		for _, name := range slices.Sorted(slices.Values(s.GoFiles)) {
-			if filepath.Base(name) != OutputFile {
+			if !isOutput(filepath.Base(name)) {
 				readings = append(readings, &reading{owner: s, name: name})
 			}
 		}

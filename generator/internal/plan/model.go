@@ -177,27 +177,6 @@ type Param struct {
 	Kind CondKind
 }
 
-// Origin is a marker and where it comes from.
-type Origin struct {
-	// Name is the marker's name in the vocabulary. Upstream tags and built-in rules add a few of their own.
-	Name string
-	// Text is the marker as written.
-	Text   string
-	Source Source
-	Pos    token.Position
-}
-
-// Source is a kind of origin.
-type Source int
-
-// The sources.
-const (
-	FromMarker   Source = iota // a +reconcile: marker in a user's or a library's code
-	FromUpstream               // a kubebuilder or Kubernetes tag
-	FromBuiltin                // a rule for a built-in kind; Pos names its file among the templates
-	FromObject                 // the standing rules for the selected object's own metadata
-)
-
 // Node is a type under one set of rules.
 type Node struct {
 	Shape *Shape
@@ -217,6 +196,8 @@ type Node struct {
 	Compare string
 	// Frozen says that a leaf, or the membership of a list, map or pointer, may not change.
 	Frozen bool
+	// Preserved marks a struct whose fields inherit preserve.
+	Preserved bool
 	// Partial marks a struct with serialised fields that are not covered, such as the root's status.
 	Partial bool
 	Params  []Param

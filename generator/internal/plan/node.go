@@ -71,6 +71,7 @@ func (p *planner) node(spec nodeSpec) *Node {
 	p.depth++
 	switch spec.shape.Kind {
 	case Struct:
+		n.Preserved = spec.preserve
 		p.planFields(n, spec)
 	case Pointer:
 		p.planTarget(n, spec)

@@ -15,7 +15,9 @@ type rule struct {
 	Source Source
 	Pos    token.Position
 
-	id int
+	// own is Origin.Own.
+	own bool
+	id  int
 	// layer is the same for the rules of one comment. Its owner is the type or field that the comment is on.
 	layer int
 	owner types.Object
@@ -25,7 +27,7 @@ type rule struct {
 }
 
 func (r *rule) origin() Origin {
-	return Origin{Name: r.Name, Text: r.Text, Source: r.Source, Pos: r.Pos}
+	return Origin{Name: r.Name, Source: r.Source, Own: r.own, Off: r.Off, Pos: r.Pos}
 }
 
 // rank orders the sources: a user's marker beats a built-in rule, which beats an upstream tag.
@@ -54,11 +56,12 @@ func (p *planner) comments(obj types.Object) []*rule {
 		return rules
 	}
 	var rules []*rule
+	own := !p.prog.Library(obj.Pkg())
 	for _, c := range p.prog.Comments(obj) {
 		if m := p.parseOurs(c); m != nil {
-			rules = append(rules, &rule{Marker: m, Text: c.Text, Source: FromMarker, Pos: c.Pos})
+			rules = append(rules, &rule{Marker: m, Text: c.Text, Source: FromMarker, Pos: c.Pos, own: own})
 		} else if m := marker.ParseUpstream(c.Text); m != nil {
-			rules = append(rules, &rule{Marker: m, Text: c.Text, Source: FromUpstream, Pos: c.Pos})
+			rules = append(rules, &rule{Marker: m, Text: c.Text, Source: FromUpstream, Pos: c.Pos, own: own})
 		}
 	}
 	p.parsed[obj] = rules

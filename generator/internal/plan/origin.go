@@ -1,0 +1,79 @@
+package plan
+
+import (
+	"go/token"
+	"slices"
+
+	"github.com/reconcilegen/reconcile-gen/generator/internal/marker"
+)
+
+// Origin is a marker and where it comes from.
+type Origin struct {
+	// Name is the marker's name in the vocabulary. Upstream tags and built-in rules add a few of their own.
+	Name   string
+	Source Source
+	// Own says that it stands in the user's code, not in a library or among the built-in rules.
+	Own bool
+	// Off is set by =false.
+	Off bool
+	Pos token.Position
+}
+
+// Source is a kind of origin.
+type Source int
+
+// The sources.
+const (
+	FromMarker   Source = iota // a +reconcile: marker in a user's or a library's code
+	FromUpstream               // a kubebuilder or Kubernetes tag
+	FromBuiltin                // a rule for a built-in kind; Pos names its file among the templates
+	FromObject                 // the standing rules for the selected object's own metadata
+)
+
+// Aspect is one of the things that markers decide independently of each other.
+type Aspect int
+
+// The aspects.
+const (
+	Updating Aspect = iota
+	Ignoring
+	Preserving
+	Keying
+	Ordering
+	Defaulting
+	Hiding
+	Special // what only built-in rules can say
+	AspectCount
+)
+
+// Aspect says what the marker decides.
+func (o Origin) Aspect() Aspect {
+	switch o.Name {
+	case marker.K8sImmutable, marker.K8sUpdate, marker.SelfEqualsOld:
+		return Updating
+	case "ignore":
+		return Ignoring
+	case "preserve":
+		return Preserving
+	case "listKey", marker.ListType, marker.ListMapKey:
+		return Keying
+	case "ordered", "unordered":
+		return Ordering
+	case "default":
+		return Defaulting
+	case "sensitive":
+		return Hiding
+	}
+	if updating(o.Name) {
+		return Updating
+	}
+	return Special
+}
+
+// OwnRule reports whether the user's code decides one of the aspects at this very slot, in any of its cases.
+func (s *Slot) OwnRule(aspects ...Aspect) bool {
+	if s.Cond != nil {
+		return s.Then.OwnRule(aspects...) || s.Else.OwnRule(aspects...)
+	}
+	return slices.ContainsFunc(s.Origins, func(o Origin) bool { return o.Own && slices.Contains(aspects, o.Aspect()) })
+}
