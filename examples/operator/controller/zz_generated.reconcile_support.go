@@ -55,7 +55,7 @@ var zzLayouts = zzLayoutTable{
 	},
 	"Container": {
 		"ports":              {is: zzIsList, keys: []string{"containerPort", "protocol=\"TCP\""}},
-		"env":                {is: zzIsList, keys: []string{"name"}},
+		"env":                {is: zzIsList, keys: []string{"name"}, of: "EnvVar"},
 		"resources":          {of: "ResourceRequirements"},
 		"restartPolicyRules": {is: zzIsList, of: "ContainerRestartRule"},
 		"volumeMounts":       {is: zzIsList, keys: []string{"mountPath"}, of: "VolumeMount"},
@@ -71,9 +71,15 @@ var zzLayouts = zzLayoutTable{
 		"selector": {is: zzIsFrozen, of: "LabelSelector"},
 		"template": {of: "PodTemplateSpec"},
 	},
+	"DownwardAPIProjection":   {"items": {is: zzIsList, of: "DownwardAPIVolumeFile"}},
+	"DownwardAPIVolumeFile":   {"resourceFieldRef": {of: "ResourceFieldSelector"}},
+	"DownwardAPIVolumeSource": {"items": {is: zzIsList, of: "DownwardAPIVolumeFile"}},
+	"EmptyDirVolumeSource":    {"sizeLimit": {is: zzIsQuantity}},
+	"EnvVar":                  {"valueFrom": {of: "EnvVarSource"}},
+	"EnvVarSource":            {"resourceFieldRef": {of: "ResourceFieldSelector"}},
 	"EphemeralContainer": {
 		"ports":              {is: zzIsList, keys: []string{"containerPort", "protocol=\"TCP\""}},
-		"env":                {is: zzIsList, keys: []string{"name"}},
+		"env":                {is: zzIsList, keys: []string{"name"}, of: "EnvVar"},
 		"resources":          {of: "ResourceRequirements"},
 		"restartPolicyRules": {is: zzIsList, of: "ContainerRestartRule"},
 		"volumeMounts":       {is: zzIsList, keys: []string{"mountPath"}, of: "VolumeMount"},
@@ -148,7 +154,7 @@ var zzLayouts = zzLayoutTable{
 		"imagePullSecrets":    {is: zzIsList, keys: []string{"name"}},
 		"affinity":            {of: "Affinity"},
 		"hostAliases":         {is: zzIsList, keys: []string{"ip"}},
-		"overhead":            {is: zzIsMap},
+		"overhead":            {is: zzIsMap, of: "ResourceList"},
 		"topologySpreadConstraints": {is: zzIsList, keys: []string{"topologyKey", "whenUnsatisfiable"},
 			of: "TopologySpreadConstraint"},
 		"schedulingGates":    {is: zzIsList, keys: []string{"name"}},
@@ -161,9 +167,11 @@ var zzLayouts = zzLayoutTable{
 		"spec":     {of: "PodSpec"},
 	},
 	"ProjectedVolumeSource": {"sources": {is: zzIsList, of: "VolumeProjection"}},
+	"ResourceFieldSelector": {"divisor": {is: zzIsQuantity}},
+	"ResourceList":          {"[*]": {is: zzIsQuantity}},
 	"ResourceRequirements": {
-		"limits":   {is: zzIsMap},
-		"requests": {is: zzIsMap},
+		"limits":   {is: zzIsMap, of: "ResourceList"},
+		"requests": {is: zzIsMap, of: "ResourceList"},
 		"claims":   {is: zzIsList, keys: []string{"name"}},
 	},
 	"Service": {
@@ -182,19 +190,22 @@ var zzLayouts = zzLayoutTable{
 	},
 	"TopologySpreadConstraint": {"labelSelector": {of: "LabelSelector"}},
 	"Volume": {
-		"flexVolume": {of: "FlexVolumeSource"},
-		"projected":  {of: "ProjectedVolumeSource"},
-		"csi":        {of: "CSIVolumeSource"},
-		"ephemeral":  {of: "EphemeralVolumeSource"},
+		"emptyDir":    {of: "EmptyDirVolumeSource"},
+		"flexVolume":  {of: "FlexVolumeSource"},
+		"downwardAPI": {of: "DownwardAPIVolumeSource"},
+		"projected":   {of: "ProjectedVolumeSource"},
+		"csi":         {of: "CSIVolumeSource"},
+		"ephemeral":   {of: "EphemeralVolumeSource"},
 	},
 	"VolumeMount": {"bindMountOptions": {is: zzIsSet}},
 	"VolumeProjection": {
+		"downwardAPI":        {of: "DownwardAPIProjection"},
 		"clusterTrustBundle": {of: "ClusterTrustBundleProjection"},
 		"podCertificate":     {of: "PodCertificateProjection"},
 	},
 	"VolumeResourceRequirements": {
-		"limits":   {is: zzIsMap},
-		"requests": {is: zzIsMap},
+		"limits":   {is: zzIsMap, of: "ResourceList"},
+		"requests": {is: zzIsMap, of: "ResourceList"},
 	},
 	"WeightedPodAffinityTerm": {"podAffinityTerm": {of: "PodAffinityTerm"}},
 }
@@ -4996,6 +5007,8 @@ const (
 	zzIsSensitive          // here and below
 	zzIsSecret             // in a sensitive list, so that the path itself may hold a secret
 	zzHoldsFrozen          // an object with a frozen field anywhere
+	zzIsMarked             // a user's marker limits updates here, whatever the server allows
+	zzIsQuantity
 )
 
 // zzSpot is a place in one object.

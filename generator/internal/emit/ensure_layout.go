@@ -31,8 +31,8 @@ type layoutContext struct {
 	// frozen is set below a frozen place, and limited below one that has some other update rule.
 	frozen, limited bool
 	ignored         bool
-	// sensitive hands the trait to the fields of a root or an inline struct, which has no place of its own.
-	sensitive bool
+	// sensitive and marked hand the trait to the fields of a root or an inline struct, which has no place of its own.
+	sensitive, marked bool
 }
 
 // layoutSlot is one case of a slot.
@@ -63,6 +63,9 @@ func planLayouts(roots []*plan.Root) ([]layoutPlace, []*layout) {
 		place := layoutPlace{of: p.structLayout(layoutCases(root.Slot, true), layoutContext{sensitive: root.Slot.Base().Sensitive})}
 		if root.Slot.Checks() {
 			place.traits = append(place.traits, "zzHoldsFrozen")
+		}
+		if slices.ContainsFunc(root.Slot.Cases(), (*plan.Slot).LimitedByMarker) {
+			place.traits = append(place.traits, "zzIsMarked")
 		}
 		top.places = append(top.places, place)
 	}
@@ -163,6 +166,8 @@ func (p *layoutPlanner) place(name string, cases []layoutSlot, outer layoutConte
 	trait("zzIsKept", !inner.ignored && slices.ContainsFunc(cases, func(s layoutSlot) bool { return s.tracked && keepsOthers(s.Node) }))
 	trait("zzIsFrozen", is && !was)
 	trait("zzIsMutable", was && !is)
+	trait("zzIsMarked", outer.marked || anywhere(func(s layoutSlot) bool { return s.LimitedByMarker() }))
+	trait("zzIsQuantity", kind == plan.Quantity)
 	trait("zzIsSensitive", outer.sensitive || secretKeys || anywhere(func(s layoutSlot) bool { return s.Sensitive }))
 	return place
 }
@@ -205,6 +210,7 @@ func (p *layoutPlanner) fields(cases []layoutSlot, context layoutContext, inlini
 		inline := context
 		for ; ; inner = below(inner, elemOf) {
 			inline.sensitive = inline.sensitive || slices.ContainsFunc(inner, func(s layoutSlot) bool { return s.Sensitive })
+			inline.marked = inline.marked || slices.ContainsFunc(inner, func(s layoutSlot) bool { return s.LimitedByMarker() })
 			inline.ignored = inline.ignored || slices.ContainsFunc(inner, func(s layoutSlot) bool { return s.Ignore })
 			if inner[0].Node.Shape.Kind != plan.Pointer {
 				break

@@ -24,5 +24,11 @@ var Builtin = func() Vocabulary {
 		markers.Definition{Name: "after", Args: []string{"path", "func"}},
 		markers.Definition{Name: "serverKeys", Args: []string{"path"}, Value: markers.Names},
 		markers.Definition{Name: "refuse", Args: []string{"path", "when"}, Value: markers.Literal},
+		markers.Definition{Name: "holdsData"},
+		markers.Definition{Name: "sealed", Args: []string{"when"}},
+		markers.Definition{Name: "untie", Args: []string{"func"}},
+		markers.Definition{Name: "exclusive", Args: []string{"func"}},
+		markers.Definition{Name: "expandable", Args: []string{"when"}, Value: markers.Literal},
+		markers.Definition{Name: "lasting", Args: []string{"when"}, Value: markers.Literal},
 	)
 }()

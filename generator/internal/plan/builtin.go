@@ -17,7 +17,8 @@ type ruleBook struct {
 	// structural has the types that are compared by their fields although they marshal themselves.
 	structural map[string]bool
 	// scopes has the kinds that some rule is confined to.
-	scopes map[string]bool
+	scopes     map[string]bool
+	lifecycles map[string]Lifecycle
 }
 
 // ruleSet is the markers of one alias.
@@ -30,13 +31,19 @@ type ruleSet struct {
 }
 
 var builtins = sync.OnceValue(func() *ruleBook {
-	book := &ruleBook{byType: map[string][]ruleSet{}, structural: map[string]bool{}, scopes: map[string]bool{}}
+	book := &ruleBook{
+		byType: map[string][]ruleSet{}, structural: map[string]bool{}, scopes: map[string]bool{}, lifecycles: map[string]Lifecycle{},
+	}
 	for _, alias := range embedded.Load().Aliases {
 		set := ruleSet{name: alias.Name}
 		for _, line := range alias.Markers {
 			m, err := marker.Builtin.Parse(line.Text)
 			if err != nil {
 				panic(fmt.Sprintf("%s: %v", line.Pos, err))
+			}
+			if lifecycle := book.lifecycles[alias.Target]; lifecycle.take(m) {
+				book.lifecycles[alias.Target] = lifecycle
+				continue
 			}
 			switch m.Name {
 			case "kind":
@@ -50,6 +57,9 @@ var builtins = sync.OnceValue(func() *ruleBook {
 			default:
 				set.rules = append(set.rules, rule{Marker: m, Text: line.Text, Source: FromBuiltin, Pos: line.Pos})
 			}
+		}
+		if set.rules == nil && !set.kind {
+			continue
 		}
 		for _, kind := range set.within {
 			book.scopes[kind] = true

@@ -25,6 +25,8 @@ type Root struct {
 	Alias  bool // gets functions, not methods, and starts out mutable
 	Ensure bool
 	Slot   *Slot
+
+	Lifecycle Lifecycle
 }
 
 // Slot is a place that holds a value: the root, a field, an item or the target of a pointer.

@@ -98,7 +98,7 @@ func (p *planner) plan() []*Root {
 		p.checkDecl(decl)
 	}
 	for _, root := range roots {
-		root.Slot = p.rootSlot(root)
+		root.Slot, root.Lifecycle = p.rootSlot(root), builtins().lifecycles[qualifiedName(root.Decl.Type())]
 	}
 	if p.stopped {
 		return nil

@@ -40,6 +40,11 @@ func (r *resolver) resolveUpdate() {
 	r.Update.Frozen = r.spec.frozen != mutable
 }
 
+// LimitedByMarker reports whether a user's marker at this very slot refuses some update. No server need agree with it.
+func (s *Slot) LimitedByMarker() bool {
+	return slices.ContainsFunc(s.Origins, func(o Origin) bool { return o.Source == FromMarker && updating(o.Name) && o.Name != "mutable" })
+}
+
 // applyMarkers applies the update markers of the strongest comment together.
 func (r *resolver) applyMarkers(strongest *pending) {
 	var rules []pending

@@ -33,6 +33,8 @@ const (
 	zzIsSensitive          // here and below
 	zzIsSecret             // in a sensitive list, so that the path itself may hold a secret
 	zzHoldsFrozen          // an object with a frozen field anywhere
+	zzIsMarked             // a user's marker limits updates here, whatever the server allows
+	zzIsQuantity
 )
 
 // zzSpot is a place in one object.

@@ -75,7 +75,7 @@ var zzLayouts = zzLayoutTable{
 	},
 	"Container": {
 		"ports":              {is: zzIsList, keys: []string{"containerPort", "protocol=\"TCP\""}},
-		"env":                {is: zzIsList, keys: []string{"name"}},
+		"env":                {is: zzIsList, keys: []string{"name"}, of: "EnvVar"},
 		"resources":          {of: "ResourceRequirements"},
 		"restartPolicyRules": {is: zzIsList, of: "ContainerRestartRule"},
 		"volumeMounts":       {is: zzIsList, keys: []string{"mountPath"}, of: "VolumeMount"},
@@ -84,7 +84,7 @@ var zzLayouts = zzLayoutTable{
 	"Container in Pod": {
 		"image":              {is: zzIsMutable},
 		"ports":              {is: zzIsList, keys: []string{"containerPort", "protocol=\"TCP\""}},
-		"env":                {is: zzIsList, keys: []string{"name"}},
+		"env":                {is: zzIsList, keys: []string{"name"}, of: "EnvVar"},
 		"resources":          {of: "ResourceRequirements"},
 		"restartPolicyRules": {is: zzIsList, of: "ContainerRestartRule"},
 		"volumeMounts":       {is: zzIsList, keys: []string{"mountPath"}, of: "VolumeMount"},
@@ -92,7 +92,7 @@ var zzLayouts = zzLayoutTable{
 	},
 	"Container in SettledDeployment": {
 		"ports":              {is: zzIsList | zzIsKept, keys: []string{"containerPort", "protocol=\"TCP\""}},
-		"env":                {is: zzIsList | zzIsKept, keys: []string{"name"}},
+		"env":                {is: zzIsList | zzIsKept, keys: []string{"name"}, of: "EnvVar"},
 		"resources":          {of: "ResourceRequirements in SettledDeployment"},
 		"restartPolicyRules": {is: zzIsList, of: "ContainerRestartRule"},
 		"volumeMounts":       {is: zzIsList | zzIsKept, keys: []string{"mountPath"}, of: "VolumeMount in Pod"},
@@ -116,9 +116,15 @@ var zzLayouts = zzLayoutTable{
 		"selector": {is: zzIsFrozen, of: "LabelSelector"},
 		"template": {of: "PodTemplateSpec in SettledDeployment"},
 	},
+	"DownwardAPIProjection":   {"items": {is: zzIsList, of: "DownwardAPIVolumeFile"}},
+	"DownwardAPIVolumeFile":   {"resourceFieldRef": {of: "ResourceFieldSelector"}},
+	"DownwardAPIVolumeSource": {"items": {is: zzIsList, of: "DownwardAPIVolumeFile"}},
+	"EmptyDirVolumeSource":    {"sizeLimit": {is: zzIsQuantity}},
+	"EnvVar":                  {"valueFrom": {of: "EnvVarSource"}},
+	"EnvVarSource":            {"resourceFieldRef": {of: "ResourceFieldSelector"}},
 	"EphemeralContainer": {
 		"ports":              {is: zzIsList, keys: []string{"containerPort", "protocol=\"TCP\""}},
-		"env":                {is: zzIsList, keys: []string{"name"}},
+		"env":                {is: zzIsList, keys: []string{"name"}, of: "EnvVar"},
 		"resources":          {of: "ResourceRequirements"},
 		"restartPolicyRules": {is: zzIsList, of: "ContainerRestartRule"},
 		"volumeMounts":       {is: zzIsList, keys: []string{"mountPath"}, of: "VolumeMount"},
@@ -126,7 +132,7 @@ var zzLayouts = zzLayoutTable{
 	},
 	"EphemeralContainer in Pod": {
 		"ports":              {is: zzIsList | zzIsKept, keys: []string{"containerPort", "protocol=\"TCP\""}},
-		"env":                {is: zzIsList | zzIsKept, keys: []string{"name"}},
+		"env":                {is: zzIsList | zzIsKept, keys: []string{"name"}, of: "EnvVar"},
 		"resources":          {of: "ResourceRequirements in Pod"},
 		"restartPolicyRules": {is: zzIsList, of: "ContainerRestartRule"},
 		"volumeMounts":       {is: zzIsList | zzIsKept, keys: []string{"mountPath"}, of: "VolumeMount in Pod"},
@@ -238,7 +244,7 @@ var zzLayouts = zzLayoutTable{
 		"imagePullSecrets":    {is: zzIsList, keys: []string{"name"}},
 		"affinity":            {of: "Affinity"},
 		"hostAliases":         {is: zzIsList, keys: []string{"ip"}},
-		"overhead":            {is: zzIsMap},
+		"overhead":            {is: zzIsMap, of: "ResourceList"},
 		"topologySpreadConstraints": {is: zzIsList, keys: []string{"topologyKey", "whenUnsatisfiable"},
 			of: "TopologySpreadConstraint"},
 		"schedulingGates":    {is: zzIsList, keys: []string{"name"}},
@@ -256,7 +262,7 @@ var zzLayouts = zzLayoutTable{
 		"imagePullSecrets":    {is: zzIsList, keys: []string{"name"}},
 		"affinity":            {of: "Affinity"},
 		"hostAliases":         {is: zzIsList, keys: []string{"ip"}},
-		"overhead":            {is: zzIsMap},
+		"overhead":            {is: zzIsMap, of: "ResourceList"},
 		"topologySpreadConstraints": {is: zzIsList, keys: []string{"topologyKey", "whenUnsatisfiable"},
 			of: "TopologySpreadConstraint"},
 		"schedulingGates":    {is: zzIsList, keys: []string{"name"}},
@@ -275,7 +281,7 @@ var zzLayouts = zzLayoutTable{
 		"affinity":            {of: "Affinity in Pod"},
 		"tolerations":         {is: zzIsList, keys: []string{"key", "operator", "value", "effect"}},
 		"hostAliases":         {is: zzIsList, keys: []string{"ip"}},
-		"overhead":            {is: zzIsMap},
+		"overhead":            {is: zzIsMap, of: "ResourceList"},
 		"topologySpreadConstraints": {is: zzIsList, keys: []string{"topologyKey", "whenUnsatisfiable"},
 			of: "TopologySpreadConstraint in Pod"},
 		"schedulingGates":    {is: zzIsList, keys: []string{"name"}},
@@ -292,7 +298,7 @@ var zzLayouts = zzLayoutTable{
 		"imagePullSecrets":    {is: zzIsList, keys: []string{"name"}},
 		"affinity":            {of: "Affinity"},
 		"hostAliases":         {is: zzIsList, keys: []string{"ip"}},
-		"overhead":            {is: zzIsMap},
+		"overhead":            {is: zzIsMap, of: "ResourceList"},
 		"topologySpreadConstraints": {is: zzIsList, keys: []string{"topologyKey", "whenUnsatisfiable"},
 			of: "TopologySpreadConstraint"},
 		"schedulingGates":    {is: zzIsList, keys: []string{"name"}},
@@ -313,19 +319,21 @@ var zzLayouts = zzLayoutTable{
 		"spec":     {of: "PodSpec in SettledDeployment"},
 	},
 	"ProjectedVolumeSource": {"sources": {is: zzIsList, of: "VolumeProjection"}},
+	"ResourceFieldSelector": {"divisor": {is: zzIsQuantity}},
+	"ResourceList":          {"[*]": {is: zzIsQuantity}},
 	"ResourceRequirements": {
-		"limits":   {is: zzIsMap},
-		"requests": {is: zzIsMap},
+		"limits":   {is: zzIsMap, of: "ResourceList"},
+		"requests": {is: zzIsMap, of: "ResourceList"},
 		"claims":   {is: zzIsList, keys: []string{"name"}},
 	},
 	"ResourceRequirements in Pod": {
-		"limits":   {is: zzIsMap | zzIsKept},
-		"requests": {is: zzIsMap | zzIsKept},
+		"limits":   {is: zzIsMap | zzIsKept, of: "ResourceList"},
+		"requests": {is: zzIsMap | zzIsKept, of: "ResourceList"},
 		"claims":   {is: zzIsList | zzIsKept, keys: []string{"name"}},
 	},
 	"ResourceRequirements in SettledDeployment": {
-		"limits":   {is: zzIsMap | zzIsKept},
-		"requests": {is: zzIsMap},
+		"limits":   {is: zzIsMap | zzIsKept, of: "ResourceList"},
+		"requests": {is: zzIsMap, of: "ResourceList"},
 		"claims":   {is: zzIsList | zzIsKept, keys: []string{"name"}},
 	},
 	"Secret": {
@@ -350,20 +358,23 @@ var zzLayouts = zzLayoutTable{
 	"TopologySpreadConstraint":        {"labelSelector": {of: "LabelSelector"}},
 	"TopologySpreadConstraint in Pod": {"labelSelector": {of: "LabelSelector in Pod"}},
 	"Volume": {
-		"flexVolume": {of: "FlexVolumeSource"},
-		"projected":  {of: "ProjectedVolumeSource"},
-		"csi":        {of: "CSIVolumeSource"},
-		"ephemeral":  {of: "EphemeralVolumeSource"},
+		"emptyDir":    {of: "EmptyDirVolumeSource"},
+		"flexVolume":  {of: "FlexVolumeSource"},
+		"downwardAPI": {of: "DownwardAPIVolumeSource"},
+		"projected":   {of: "ProjectedVolumeSource"},
+		"csi":         {of: "CSIVolumeSource"},
+		"ephemeral":   {of: "EphemeralVolumeSource"},
 	},
 	"VolumeMount":        {"bindMountOptions": {is: zzIsSet}},
 	"VolumeMount in Pod": {"bindMountOptions": {is: zzIsSet | zzIsKept}},
 	"VolumeProjection": {
+		"downwardAPI":        {of: "DownwardAPIProjection"},
 		"clusterTrustBundle": {of: "ClusterTrustBundleProjection"},
 		"podCertificate":     {of: "PodCertificateProjection"},
 	},
 	"VolumeResourceRequirements": {
-		"limits":   {is: zzIsMap},
-		"requests": {is: zzIsMap},
+		"limits":   {is: zzIsMap, of: "ResourceList"},
+		"requests": {is: zzIsMap, of: "ResourceList"},
 	},
 	"WeightedPodAffinityTerm":        {"podAffinityTerm": {of: "PodAffinityTerm"}},
 	"WeightedPodAffinityTerm in Pod": {"podAffinityTerm": {of: "PodAffinityTerm in Pod"}},
@@ -8908,6 +8919,8 @@ const (
 	zzIsSensitive          // here and below
 	zzIsSecret             // in a sensitive list, so that the path itself may hold a secret
 	zzHoldsFrozen          // an object with a frozen field anywhere
+	zzIsMarked             // a user's marker limits updates here, whatever the server allows
+	zzIsQuantity
 )
 
 // zzSpot is a place in one object.

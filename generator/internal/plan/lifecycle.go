@@ -1,0 +1,43 @@
+package plan
+
+import "github.com/reconcilegen/reconcile-gen/generator/internal/marker"
+
+// Lifecycle is what Ensure has to know of a built-in kind before it replaces an object. Functions are given by name.
+type Lifecycle struct {
+	// HoldsData marks a kind whose deletion destroys more than the object.
+	HoldsData bool
+	// Sealed is a func(obj *T) bool: nobody can change the object's content any more.
+	Sealed string
+	// Untie is a func(replacement, old, desired *T) that removes what the server tied to the old object.
+	Untie string
+	// Exclusive is a func(trial, live *T) that removes from a dry run what only one object can hold.
+	Exclusive string
+	// Expandable is a quantity that others may raise while a func(live *T) bool holds.
+	Expandable PathIf
+	// Lasting is a kept value that the server never clears, and that matters while a func(live, desired *T) bool holds.
+	Lasting PathIf
+}
+
+// PathIf is a path as DiffSpec prints it, and a condition.
+type PathIf struct{ Path, When string }
+
+// take applies a marker if it is about the lifecycle, and reports whether it is.
+func (l *Lifecycle) take(m *marker.Marker) bool {
+	switch m.Name {
+	case "holdsData":
+		l.HoldsData = true
+	case "sealed":
+		l.Sealed = m.Funcs["when"]
+	case "untie":
+		l.Untie = m.Funcs["func"]
+	case "exclusive":
+		l.Exclusive = m.Funcs["func"]
+	case "expandable":
+		l.Expandable = PathIf{m.Value, m.Funcs["when"]}
+	case "lasting":
+		l.Lasting = PathIf{m.Value, m.Funcs["when"]}
+	default:
+		return false
+	}
+	return true
+}

@@ -1,0 +1,41 @@
+package lifecycle
+
+import (
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+)
+
+// +reconcile:lasting(when: "zzStaysHeadlessUnasked")=spec.clusterIP
+// +reconcile:untie(func: "zzUntieService")
+// +reconcile:exclusive(func: "zzFreeNodePorts")
+type Service = corev1.Service
+
+// zzStaysHeadlessUnasked reports whether live is headless, and desired would get an address if it were created.
+func zzStaysHeadlessUnasked(live, desired *corev1.Service) bool {
+	return live.Spec.ClusterIP == corev1.ClusterIPNone && desired.Spec.ClusterIP == "" && len(desired.Spec.ClusterIPs) == 0 &&
+		desired.Spec.Type != corev1.ServiceTypeExternalName
+}
+
+// zzUntieService keeps the old addresses only if the replacement is addressed in the same way.
+func zzUntieService(replacement, old, desired *corev1.Service) {
+	is, was, want := &replacement.Spec, &old.Spec, desired.Spec.DeepCopy()
+	exposed := is.ClusterIP == corev1.ClusterIPNone && (is.Type == corev1.ServiceTypeNodePort || is.Type == corev1.ServiceTypeLoadBalancer)
+	if exposed || is.ClusterIP != was.ClusterIP || !slices.Equal(is.ClusterIPs, was.ClusterIPs) || !slices.Equal(is.IPFamilies, was.IPFamilies) {
+		is.ClusterIP, is.ClusterIPs, is.IPFamilies, is.IPFamilyPolicy = want.ClusterIP, want.ClusterIPs, want.IPFamilies, want.IPFamilyPolicy
+	}
+}
+
+// zzFreeNodePorts clears the node ports that live holds.
+func zzFreeNodePorts(trial, live *corev1.Service) {
+	free := func(port *int32) {
+		if *port == live.Spec.HealthCheckNodePort ||
+			slices.ContainsFunc(live.Spec.Ports, func(p corev1.ServicePort) bool { return p.NodePort == *port }) {
+			*port = 0
+		}
+	}
+	free(&trial.Spec.HealthCheckNodePort)
+	for i := range trial.Spec.Ports {
+		free(&trial.Spec.Ports[i].NodePort)
+	}
+}

@@ -1,0 +1,70 @@
+package lifecycle
+
+import (
+	"slices"
+	"strings"
+
+	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
+)
+
+// +reconcile:untie(func: "zzUntieJob")
+type Job = batchv1.Job
+
+// zzUntieJob leaves behind the selector and the labels that the server made from the old Job's UID.
+func zzUntieJob(replacement, old, desired *batchv1.Job) {
+	if old.Spec.ManualSelector != nil && *old.Spec.ManualSelector && replacement.Spec.ManualSelector != nil && *replacement.Spec.ManualSelector {
+		return
+	}
+	replacement.Spec.Selector = desired.Spec.Selector.DeepCopy()
+	generated := []string{"controller-uid", "job-name", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-name"}
+	zzLeaveKeys(replacement.Labels, desired.Labels, generated...)
+	zzLeaveKeys(replacement.Spec.Template.Labels, desired.Spec.Template.Labels, generated...)
+}
+
+// +reconcile:untie(func: "zzUntiePod")
+type Pod = corev1.Pod
+
+// zzUntiePod leaves behind the node, debug containers, and what the server works out for each new Pod.
+func zzUntiePod(replacement, old, desired *corev1.Pod) {
+	spec, want := &replacement.Spec, desired.Spec.DeepCopy()
+	spec.NodeName, spec.EphemeralContainers = want.NodeName, nil
+	zzLeaveKeys(replacement.Labels, desired.Labels, corev1.LabelTopologyZone, corev1.LabelTopologyRegion)
+	spec.Priority, spec.PreemptionPolicy, spec.Overhead = want.Priority, want.PreemptionPolicy, want.Overhead
+	if spec.ServiceAccountName != old.Spec.ServiceAccountName {
+		spec.ImagePullSecrets = want.ImagePullSecrets
+	}
+	if zzExpandsLabelKeys(want) {
+		spec.Affinity, spec.TopologySpreadConstraints = want.Affinity, want.TopologySpreadConstraints
+	}
+
+	token := func(name string) bool {
+		return strings.HasPrefix(name, "kube-api-access-") &&
+			!slices.ContainsFunc(want.Volumes, func(v corev1.Volume) bool { return v.Name == name })
+	}
+	spec.Volumes = slices.DeleteFunc(spec.Volumes, func(v corev1.Volume) bool { return token(v.Name) })
+	for _, containers := range [][]corev1.Container{spec.InitContainers, spec.Containers} {
+		for i, c := range containers {
+			containers[i].VolumeMounts = slices.DeleteFunc(c.VolumeMounts, func(m corev1.VolumeMount) bool { return token(m.Name) })
+		}
+	}
+}
+
+// zzExpandsLabelKeys reports whether the server adds expressions to some selector, which it refuses to do twice.
+func zzExpandsLabelKeys(spec *corev1.PodSpec) bool {
+	var terms []corev1.PodAffinityTerm
+	add := func(required []corev1.PodAffinityTerm, preferred []corev1.WeightedPodAffinityTerm) {
+		terms = append(terms, required...)
+		for _, weighted := range preferred {
+			terms = append(terms, weighted.PodAffinityTerm)
+		}
+	}
+	if a := spec.Affinity; a != nil && a.PodAffinity != nil {
+		add(a.PodAffinity.RequiredDuringSchedulingIgnoredDuringExecution, a.PodAffinity.PreferredDuringSchedulingIgnoredDuringExecution)
+	}
+	if a := spec.Affinity; a != nil && a.PodAntiAffinity != nil {
+		add(a.PodAntiAffinity.RequiredDuringSchedulingIgnoredDuringExecution, a.PodAntiAffinity.PreferredDuringSchedulingIgnoredDuringExecution)
+	}
+	return slices.ContainsFunc(terms, func(t corev1.PodAffinityTerm) bool { return len(t.MatchLabelKeys)+len(t.MismatchLabelKeys) > 0 }) ||
+		slices.ContainsFunc(spec.TopologySpreadConstraints, func(c corev1.TopologySpreadConstraint) bool { return len(c.MatchLabelKeys) > 0 })
+}
