@@ -39,11 +39,14 @@ func Generate(opts Options) error {
 	if err != nil {
 		return err
 	}
-	changes, err := r.changes(opts)
+	files, changes, err := r.changes(opts)
 	if err != nil {
 		return err
 	}
-	return failure(write.Apply(changes))
+	if err := write.Apply(changes); err != nil {
+		return failure(err)
+	}
+	return failure(write.Sweep(files))
 }
 
 // Verify prints a diff of what Generate would change, and returns an error if there is anything.
@@ -52,7 +55,7 @@ func Verify(diff io.Writer, opts Options) error {
 	if err != nil {
 		return err
 	}
-	changes, err := r.changes(opts)
+	_, changes, err := r.changes(opts)
 	if err != nil {
 		return err
 	}
@@ -67,23 +70,23 @@ func Verify(diff io.Writer, opts Options) error {
 	return errors.Join(errs...)
 }
 
-// changes runs every stage but the writing.
-func (r *run) changes(opts Options) ([]write.Change, error) {
+// changes runs every stage but the writing. It returns what the files should hold, and those that do not.
+func (r *run) changes(opts Options) ([]write.File, []write.Change, error) {
 	if strings.Trim(opts.Year, "0123456789-, ") != "" {
-		return nil, failure(fmt.Errorf("year %q is not a year; write one such as 2026 or 2024-2026", opts.Year))
+		return nil, nil, failure(fmt.Errorf("year %q is not a year; write one such as 2026 or 2024-2026", opts.Year))
 	}
 	if opts.HeaderFile != "" && !filepath.IsAbs(opts.HeaderFile) {
 		opts.HeaderFile = filepath.Join(r.dir, opts.HeaderFile)
 	}
 	header, problems, err := write.Header(opts.HeaderFile, opts.Year)
 	if err != nil {
-		return nil, failure(err)
+		return nil, nil, failure(err)
 	}
 	r.problems = append(r.problems, problems...)
 
 	packages, err := r.plan(opts.Patterns)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	var files []write.File
 	selected := false
@@ -94,13 +97,13 @@ func (r *run) changes(opts Options) ([]write.Change, error) {
 	changes, problems := write.Changes(files)
 	r.problems = append(r.problems, problems...)
 	if err := r.refusal(); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	if !selected {
 		fmt.Fprintf(r.notices, "reconcile-gen: no type is selected in %s; write \"// +reconcile:generate\" above a struct, or above an alias of one\n",
 			quoted(orDefault(opts.Patterns)))
 	}
-	return changes, nil
+	return files, changes, nil
 }
 
 // files returns what a package's generated files should hold.
@@ -117,6 +120,7 @@ func (r *run) files(pkg *plan.Package, header []byte) []write.File {
 	if len(pkg.Roots) > 0 {
 		out, problems := emit.Package(pkg)
 		r.problems = append(r.problems, problems...)
+		header = append(write.BuildLine(pkg.Builds), header...)
 		reviewed.Content, support.Content = slices.Concat(header, out.Reviewed), slices.Concat(header, out.Support)
 	}
 	return []write.File{reviewed, support}

@@ -6,8 +6,8 @@ require (
 	dario.cat/mergo v1.0.2
 	github.com/go-logr/logr v1.4.4
 	github.com/google/go-cmp v0.7.0
-	github.com/prometheus-operator/prometheus-operator/pkg/apis/monitoring v0.95.2
 	github.com/pmezard/go-difflib v1.0.1-0.20181226105442-5d4384ee4fb2
+	github.com/prometheus-operator/prometheus-operator/pkg/apis/monitoring v0.95.2
 	github.com/rogpeppe/go-internal v1.14.1
 	github.com/reconcilegen/reconcile-gen v0.0.0
 	github.com/reconcilegen/reconcile-gen/examples v0.0.0-00010101000000-000000000000

@@ -97,6 +97,18 @@ func zzDiffPtr[T any](d zzDiff, live, merged *T, diff zzDiffer[T]) {
 	}
 }
 
+// zzDiffEmbedded is for an embedded pointer, which has no name of its own. Where it comes or goes with no field set,
+// the line is about one that is sent all the same.
+func zzDiffEmbedded[T, F any](d zzDiff, live, merged *T, name string, zero *F, diff zzDiffer[T]) {
+	before := len(*d.lines)
+	if live != merged {
+		diff(d, zzOrZero(live), zzOrZero(merged))
+	}
+	if len(*d.lines) == before && (live == nil) != (merged == nil) {
+		zzReport(d.at(name), zzUnless(live == nil, zero), zzUnless(merged == nil, zero))
+	}
+}
+
 // zzDiffOmitted is for an omitzero struct, which gets other defaults once it is sent, even with empty fields.
 func zzDiffOmitted[T any](d zzDiff, live, merged *T, liveOmitted, mergedOmitted bool, diff zzDiffer[T]) {
 	before := len(*d.lines)

@@ -116,6 +116,11 @@ func zzCopyMap[M ~map[K]V, K comparable, V any](in M, copyInto func(in, out *V))
 	return out
 }
 
+// zzByAddress serves values that hold a lock, whose own functions take pointers.
+func zzByAddress[V, R any](f func(a, b *V) R) func(a, b V) R {
+	return func(a, b V) R { return f(&a, &b) }
+}
+
 // zzEqualExcept compares labels or annotations apart from keys that the server controls. With keep, live may have more.
 func zzEqualExcept(live, desired map[string]string, keep bool, serverKeys ...string) bool {
 	for key, want := range desired {

@@ -900,12 +900,16 @@ func (p zzPairing[T, K]) eachPair(a, b []T, visit func(i, j int)) {
 		taken, index = make([]bool, len(a)-start), p.indexItems(a, start)
 	}
 	for j := start; j < len(b); j++ {
-		partner := -1
+		// Comparing the first items that are out of step again would double the time at each level of a recursive type.
+		partner, tried := -1, -1
+		if j == start {
+			tried = start
+		}
 		if index.first != nil {
-			partner = p.takeItem(index, a, &b[j])
+			partner = p.takeItem(index, a, &b[j], tried)
 		}
 		for i := start; index.first == nil && partner < 0 && i < len(a); i++ {
-			if !taken[i-start] && p.isPair(&a[i], &b[j]) {
+			if !taken[i-start] && i != tried && p.isPair(&a[i], &b[j]) {
 				partner = i
 			}
 		}
@@ -937,10 +941,10 @@ func (p zzPairing[T, K]) indexItems(items []T, start int) zzItemIndex[K] {
 }
 
 // takeItem removes the first partner of item from the index and returns it, or returns -1.
-func (p zzPairing[T, K]) takeItem(index zzItemIndex[K], items []T, item *T) int {
+func (p zzPairing[T, K]) takeItem(index zzItemIndex[K], items []T, item *T, tried int) int {
 	key := p.key(item)
 	before, n := 0, index.first[key]
-	for n > 0 && p.same != nil && !p.same(&items[n-1], item) {
+	for n > 0 && p.same != nil && (n-1 == tried || !p.same(&items[n-1], item)) {
 		before, n = n, index.next[n]
 	}
 	if before == 0 {
@@ -981,7 +985,9 @@ func zzMergePaired[S ~[]T, T any, K comparable](live *S, desired S, p zzPairing[
 			rebuild = true
 		default:
 			rebuild, last = rebuild || p.ordered && i < last, i
-			merge(&items[i], &desired[j])
+			if p.same == nil { // items that pair by content are equal already
+				merge(&items[i], &desired[j])
+			}
 		}
 	})
 	if rebuild {

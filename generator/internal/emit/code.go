@@ -4,6 +4,8 @@ import (
 	"strings"
 
 	"github.com/dave/jennifer/jen"
+
+	"github.com/reconcilegen/reconcile-gen/generator/internal/plan"
 )
 
 type code = jen.Code
@@ -51,6 +53,17 @@ func (o operand) address() code {
 	}
 	return jen.Id("&" + o.text)
 }
+
+// passed is the value, or its address if it holds a lock.
+func (o operand) passed(s *plan.Shape) code {
+	if s.Lock {
+		return o.address()
+	}
+	return o.value()
+}
+
+// local is a variable for what passed returns.
+func local(name string, s *plan.Shape) operand { return operand{text: name, pointer: s.Lock} }
 
 // dot selects a field or method. A pointer operand must not point to another pointer.
 func (o operand) dot(name string) operand { return operand{text: o.text + "." + name} }

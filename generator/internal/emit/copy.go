@@ -18,7 +18,7 @@ func deepCopies(s *plan.Shape) bool {
 // assigns reports whether to copy by assignment. A user's struct gets a helper even while that would do, so that
 // its first pointer or list changes one place.
 func assigns(s *plan.Shape) bool {
-	return s.Plain && (s.Kind != plan.Struct || s.Library)
+	return s.Plain && !s.Lock && (s.Kind != plan.Struct || s.Library)
 }
 
 // copyInto returns a statement that copies a value whole. No rule plays a part in that.
@@ -78,17 +78,22 @@ func (g *generator) copyFunc(s *plan.Shape) code {
 // copyFields leaves out a field that is not serialised and cannot be copied: sharing it would be worse.
 func (g *generator) copyFields(s *plan.Shape, in, out operand) []code {
 	extras := slices.DeleteFunc(slices.Clone(s.Extras), func(m *plan.Member) bool { return !m.Shape.Copyable() })
-	fromZero := s.Sealed || len(extras) < len(s.Extras)
+	fromZero := s.Sealed || s.Lock || len(extras) < len(s.Extras)
 	body := []code{expr("*out = *in")}
 	if fromZero {
 		body = []code{expr("*out = ${}", g.typ(s.Type))}
 	}
 	for _, m := range slices.Concat(s.Members, extras) {
-		if fromZero || !assigns(m.Shape) {
+		if (fromZero || !assigns(m.Shape)) && !onlyLock(m.Shape) {
 			body = append(body, g.copyInto(m.Shape, in.dot(m.Var.Name()), out.dot(m.Var.Name())))
 		}
 	}
 	return body
+}
+
+// onlyLock reports whether a value is a lock with nothing in it to copy. A copy starts with a new one.
+func onlyLock(s *plan.Shape) bool {
+	return s.Lock && s.Kind == plan.Struct && !s.DeepCopy && len(s.Members)+len(s.Extras) == 0
 }
 
 // snapshot returns a function that makes a copy of live for MergeInto to write to.
@@ -108,9 +113,17 @@ func (g *generator) snapshot(n *plan.Node) code {
 // copyCovered declares merged as a copy of live that shares no memory with it in the fields that are covered.
 func (g *generator) copyCovered(n *plan.Node, live, merged operand) []code {
 	body := []code{expr("merged := *live")}
-	for _, f := range n.Fields {
-		if !assigns(f.Shape) {
-			body = append(body, g.copyInto(f.Shape, live.dot(f.Var.Name()), merged.dot(f.Var.Name())))
+	if n.Shape.Lock {
+		body = []code{expr("var merged $", g.typ(n.Shape.Type))}
+	}
+	for _, m := range slices.Concat(n.Shape.Members, n.Shape.Extras) {
+		in, out := live.dot(m.Var.Name()), merged.dot(m.Var.Name())
+		covered := slices.ContainsFunc(n.Fields, func(f *plan.Field) bool { return f.Member == m })
+		switch {
+		case covered && !assigns(m.Shape), m.Shape.Lock && !onlyLock(m.Shape) && m.Shape.Copyable():
+			body = append(body, g.copyInto(m.Shape, in, out))
+		case n.Shape.Lock && !m.Shape.Lock:
+			body = append(body, expr("$ = $", out.value(), in.value()))
 		}
 	}
 	return body

@@ -38,7 +38,7 @@ func (g *generator) diffStruct(n *plan.Node) code {
 			}
 			a, b := live.dot(f.Var.Name()), merged.dot(f.Var.Name())
 			body = append(body, g.diffSlot(slot, f, d, a, b))
-			if slot.Default != nil && slot.Default.NilOnly {
+			if slot.Default != nil && slot.Default.StandsFor == plan.NilOnly {
 				body = append(body, diffEmpties(d, a, b))
 			}
 		}
@@ -66,26 +66,32 @@ func (g *generator) diffSlot(slot *plan.Slot, f *plan.Field, d code, live, merge
 		return call(name, append([]code{d, live.value(), merged.value()}, more...)...)
 	}
 	switch kind := n.Shape.Kind; {
-	case kind == plan.Struct && (omitsDefaults(slot, f) || slot.Default != nil && slot.Default.Schema):
-		zero := func(v operand) code { return g.unset(n.Shape, v, omittedZero).is }
+	case kind == plan.Struct && (slot.SentCounts || slot.Default != nil && slot.Default.StandsFor == plan.OmittedZero):
+		zero := func(v operand) code { return g.unset(n.Shape, v, plan.OmittedZero).is }
 		return call("zzDiffOmitted", d, live.address(), merged.address(), zero(live), zero(merged), g.diffStruct(n))
 	case kind == plan.Struct:
 		return jen.Add(g.diffStruct(n)).Call(d, live.address(), merged.address())
-	case kind.Leaf() && simple(n) && f != nil:
+	case kind.Leaf() && isComparable(n) && f != nil:
 		return diff("zzDiffField")
-	case kind.Leaf() && f != nil && leafEqual(n) != "":
+	case kind.Leaf() && f != nil && leafEqual(n) != "" && !n.Shape.Lock:
 		return diff("zzDiffLeaf", jen.Id(leafEqual(n)))
 	case kind.Leaf():
 		shown := func(v operand) code {
 			if f == nil {
 				return v.address()
 			}
-			return call("zzUnless", g.unset(n.Shape, v, goUnset).is, v.address())
+			return call("zzUnless", g.unset(n.Shape, v, plan.Empty).is, v.address())
 		}
 		differs := g.equalNode(n, exact, nil, live, merged).negated()
 		return jen.If(differs.is).Block(call("zzReport", d, shown(live), shown(merged)))
-	case transparent(f):
+	case nilIsZero(f):
 		return jen.Add(g.diffItems(n)).Call(d, live.orZero().address(), merged.orZero().address())
+	case f != nil && f.Witness != nil:
+		witness := live.orZero()
+		for _, step := range f.Witness {
+			witness = witness.dot(step.Var.Name())
+		}
+		return diff("zzDiffEmbedded", jen.Lit(keyField(f.Witness).JSON), witness.address(), g.diffItems(n))
 	case kind == plan.Pointer && plainLeaf(n.Elem):
 		return diff("zzDiffValue")
 	case kind == plan.Pointer:
@@ -94,7 +100,7 @@ func (g *generator) diffSlot(slot *plan.Slot, f *plan.Field, d code, live, merge
 		return diff("zzDiffMap", g.diffItems(n))
 	case kind == plan.Array:
 		return call("zzDiffList", d, jen.Id(live.text+"[:]"), jen.Id(merged.text+"[:]"), g.diffItems(n))
-	case n.List.Pairing == plan.ByKey && secretKey(n):
+	case n.List.Pairing == plan.ByKey && n.List.SecretKeys:
 		return diff("zzDiffLabeled", g.keyFunc(n), jen.Nil(), g.diffItems(n))
 	case len(n.List.Keys) == 1 && keyField(n.List.Keys[0]).Shape.Kind == plan.Scalar:
 		return diff("zzDiffKeyed", jen.Lit(keyField(n.List.Keys[0]).JSON), g.keyFunc(n), g.diffItems(n))
@@ -112,7 +118,7 @@ func (g *generator) diffSlot(slot *plan.Slot, f *plan.Field, d code, live, merge
 // plainLeaf reports whether a slot holds a leaf that == compares, and that may be shown.
 func plainLeaf(s *plan.Slot) bool {
 	s = s.Base()
-	return s.Node.Shape.Kind.Leaf() && simple(s.Node) && !s.Sensitive
+	return s.Node.Shape.Kind.Leaf() && isComparable(s.Node) && !s.Sensitive
 }
 
 // diffItems returns a function that reports the differences of two items.

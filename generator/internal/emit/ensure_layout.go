@@ -61,7 +61,7 @@ func planLayouts(roots []*plan.Root) ([]layoutPlace, []*layout) {
 		p.root = root.Decl.Name()
 		// The root itself is never frozen, or its status would be.
 		place := layoutPlace{of: p.structLayout(layoutCases(root.Slot, true), layoutContext{sensitive: root.Slot.Base().Sensitive})}
-		if root.Slot.Checks() {
+		if root.Slot.Checks() || root.Slot.Base().Node.Below.Waived {
 			place.traits = append(place.traits, "zzHoldsFrozen")
 		}
 		if slices.ContainsFunc(root.Slot.Cases(), (*plan.Slot).LimitedByMarker) {
@@ -124,10 +124,7 @@ func (p *layoutPlanner) place(name string, cases []layoutSlot, outer layoutConte
 		chain = slices.Concat(chain, cases)
 	}
 	anywhere := func(is func(layoutSlot) bool) bool { return slices.ContainsFunc(chain, is) }
-	limited := anywhere(func(s layoutSlot) bool {
-		u := s.Update
-		return u.Set == plan.Refused || u.Unset == plan.Refused || u.NoAdd || u.NoRemove || u.Refuse != ""
-	})
+	limited := anywhere(func(s layoutSlot) bool { return s.Update.Limits() || s.Waived })
 	inner := layoutContext{
 		frozen:  anywhere(func(s layoutSlot) bool { return s.Update.Frozen }),
 		ignored: outer.ignored || anywhere(func(s layoutSlot) bool { return s.Ignore }),
@@ -142,20 +139,16 @@ func (p *layoutPlanner) place(name string, cases []layoutSlot, outer layoutConte
 	} else if node.Elem != nil {
 		place.of = p.itemLayout(cases, inner)
 	}
-	secretKeys, derivedKeys := list.Pairing == plan.ByValue && node.Below.Sensitive, false
+	derivedKeys := false
 	for _, route := range list.Keys {
 		key := route[len(route)-1]
 		place.keys = append(place.keys, key.JSON)
-		for _, f := range route {
-			secretKeys = secretKeys || f.Slot.Base().Sensitive
-		}
 		if d := key.Slot.Base().Default; d != nil && d.Value != nil {
 			place.keys[len(place.keys)-1] += "=" + d.Value.JSON
 		} else if d != nil {
 			derivedKeys = true
 		}
 	}
-	secretKeys = secretKeys || kind == plan.Slice && list.Pairing != plan.ByPosition && node.Elem.Base().Sensitive
 
 	trait("zzIsMap", kind == plan.Map)
 	trait("zzIsList", kind == plan.Slice && list.Pairing != plan.ByValue || kind == plan.Array)
@@ -168,7 +161,7 @@ func (p *layoutPlanner) place(name string, cases []layoutSlot, outer layoutConte
 	trait("zzIsMutable", was && !is)
 	trait("zzIsMarked", outer.marked || anywhere(func(s layoutSlot) bool { return s.LimitedByMarker() }))
 	trait("zzIsQuantity", kind == plan.Quantity)
-	trait("zzIsSensitive", outer.sensitive || secretKeys || anywhere(func(s layoutSlot) bool { return s.Sensitive }))
+	trait("zzIsSensitive", outer.sensitive || list.SecretKeys || anywhere(func(s layoutSlot) bool { return s.Sensitive }))
 	return place
 }
 

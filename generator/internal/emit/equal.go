@@ -29,10 +29,6 @@ func leafEqual(n *plan.Node) string {
 	return cmp.Or(n.Compare, leafEquals[n.Shape.Kind])
 }
 
-func hasShortcut(n *plan.Node) bool {
-	return n.Shape.Kind == plan.Map && n.Compare != "" && !n.Keep && bare(n.Elem)
-}
-
 // equalSlot tests that a slot's two values are equal under its rules.
 func (g *generator) equalSlot(slot *plan.Slot, s scope) test {
 	slot = s.view.pick(slot)
@@ -46,11 +42,11 @@ func (g *generator) equalSlot(slot *plan.Slot, s scope) test {
 		return test{}
 	case slot.Custom.Equal != "":
 		return holds(call(slot.Custom.Equal, s.a.address(), s.b.address(), jen.Lit(keeps && slot.Preserve)))
-	case transparent(s.field):
+	case nilIsZero(s.field):
 		return g.equalNode(slot.Node.Elem.Node, s.view, g.args(slot, s), a.orZero(), b.orZero())
-	case keeps && guarded(slot):
-		return g.unset(slot.Node.Shape, b, goUnset).or(g.equalDefaulted(slot, s))
-	case omitsDefaults(slot, s.field):
+	case keeps && slot.KeepsWhole():
+		return g.unset(slot.Node.Shape, b, plan.Empty).or(g.equalDefaulted(slot, s))
+	case slot.SentCounts:
 		return g.sentAlike(s).and(g.equalDefaulted(slot, s))
 	}
 	return g.equalDefaulted(slot, s)
@@ -59,7 +55,7 @@ func (g *generator) equalSlot(slot *plan.Slot, s scope) test {
 // sentAlike tests that both or neither of an omitzero field's values are sent.
 func (g *generator) sentAlike(s scope) test {
 	a, b := s.values()
-	return same(g.unset(s.field.Shape, a, omittedZero).is, g.unset(s.field.Shape, b, omittedZero).is)
+	return same(g.unset(s.field.Shape, a, plan.OmittedZero).is, g.unset(s.field.Shape, b, plan.OmittedZero).is)
 }
 
 func (g *generator) equalBranches(slot *plan.Slot, s scope) test {
@@ -70,7 +66,7 @@ func (g *generator) equalBranches(slot *plan.Slot, s scope) test {
 	case onlyKeeps(then, otherwise):
 		return holds(call(then.Custom.Equal, s.a.address(), s.b.address(), g.branchOn(slot, s).is))
 	case onlyGuards(then, otherwise):
-		return g.branchOn(slot, s).and(g.unset(then.Node.Shape, b, goUnset)).or(g.equalSlot(otherwise, s))
+		return g.branchOn(slot, s).and(g.unset(then.Node.Shape, b, plan.Empty)).or(g.equalSlot(otherwise, s))
 	}
 	return holds(g.slotHelper(equalVerb, slot, s, jen.Bool(), func(s scope) []code {
 		return append(when(g.branchOn(slot, s), jen.Return(g.equalSlot(then, s).code())), jen.Return(g.equalSlot(otherwise, s).code()))
@@ -84,7 +80,7 @@ func onlyKeeps(then, otherwise *plan.Slot) bool {
 
 // onlyGuards reports whether a condition does no more than preserve a value that is merged whole.
 func onlyGuards(then, otherwise *plan.Slot) bool {
-	return then.Cond == nil && otherwise.Cond == nil && guarded(then) && !otherwise.Ignore && then.Custom.Equal == "" && whole(then.Node)
+	return then.Cond == nil && otherwise.Cond == nil && then.KeepsWhole() && !otherwise.Ignore && then.Custom.Equal == "" && mergesByReplacing(then.Node)
 }
 
 // equalDefaulted compares a slot's values, where unset stands for its default.
@@ -106,19 +102,19 @@ func (g *generator) equalDefaulted(slot *plan.Slot, s scope) test {
 			setup, liveValue, desiredValue := g.ownDefaults(slot, s, "liveValue", "desiredValue")
 			return append(setup, jen.Return(g.equalNode(n, s.view, nil, liveValue, desiredValue).code()))
 		}))
-	case n.Shape.Kind == plan.Scalar && simple(n):
+	case n.Shape.Kind == plan.Scalar && isComparable(n):
 		return same(a.value(), b.value()).or(holds(call("zzEqualOr", a.value(), b.value(), g.defaultOf(slot, s, s.a, s.b))))
 	case n.Shape.Kind == plan.Pointer && (f == nil || f.Pkg == nil): // a user's function might allocate, so it has to wait its turn
 		items := g.equalItems(n, s.view, g.args(slot, s))
 		return holds(call("zzEqualDefaulted", a.value(), b.value(), g.defaultOf(slot, s, s.a, s.b), items))
 	}
 	return holds(g.slotHelper(equalVerb, slot, s, jen.Bool(), func(s scope) []code {
-		def := g.defaultOf(slot, s, s.a, s.b)
+		def, shape := g.defaultOf(slot, s, s.a, s.b), slot.Node.Shape
 		a, b := s.values()
-		liveValue, desiredValue := operand{text: "liveValue"}, operand{text: "desiredValue"}
+		liveValue, desiredValue := local("liveValue", shape), local("desiredValue", shape)
 		liveUnset, desiredUnset := g.defaults(slot, liveValue), g.defaults(slot, desiredValue)
 		return []code{
-			expr("liveValue, desiredValue := $, $", a.value(), b.value()),
+			expr("liveValue, desiredValue := $, $", a.passed(shape), b.passed(shape)),
 			jen.Switch().Block(
 				jen.Case(liveUnset.and(desiredUnset).is).Block(jen.Return(jen.True())),
 				jen.Case(liveUnset.is).Block(expr("liveValue = $", def)),
@@ -135,15 +131,15 @@ func (g *generator) equalNode(n *plan.Node, v view, args []code, a, b operand) t
 		v = merging // the same code, and most likely there already
 	}
 	switch kind := n.Shape.Kind; {
-	case simple(n):
+	case isComparable(n):
 		return same(a.value(), b.value())
 	case kind == plan.RawJSON:
 		return holds(call("zzEqualJSON", a.dot("Raw").value(), b.dot("Raw").value()))
 	case kind.Leaf():
-		return holds(call(leafEqual(n), a.value(), b.value()))
+		return holds(call(leafEqual(n), a.passed(n.Shape), b.passed(n.Shape)))
 	case kind == plan.Struct:
 		return holds(jen.Add(g.equalStruct(n, v)).Call(append([]code{a.address(), b.address()}, args...)...))
-	case kind == plan.Pointer && simpleSlot(n.Elem):
+	case kind == plan.Pointer && holdsComparable(n.Elem):
 		return holds(call("zzEqualValuePtr", a.value(), b.value()))
 	case kind == plan.Pointer:
 		return holds(call("zzEqualPtr", a.value(), b.value(), g.equalItems(n, v, args)))
@@ -153,7 +149,7 @@ func (g *generator) equalNode(n *plan.Node, v view, args []code, a, b operand) t
 		return holds(jen.Add(g.equalArray(n, v)).Call(append([]code{a.address(), b.address()}, args...)...))
 	case !inOrder(n, v) || n.Keep && v == merging:
 		return holds(call("zzEqualPaired", a.value(), b.value(), g.pairing(n, v), g.equalItems(n, v, args)))
-	case simpleSlot(n.Elem):
+	case holdsComparable(n.Elem):
 		return holds(g.qual("slices", "slices", "Equal").Call(a.value(), b.value()))
 	default:
 		// Keys are fields like any other, so a list whose order counts can be compared by position.
@@ -166,11 +162,11 @@ func (g *generator) equalMap(n *plan.Node, v view, args []code, a, b operand) te
 	switch {
 	case n.ServerKeys != nil:
 		return holds(call("zzEqualExcept", a.value(), b.value(), serverKeys(n, keep)))
-	case hasShortcut(n):
+	case n.Compare != "":
 		return holds(call(n.Compare, a.value(), b.value()))
-	case simpleSlot(n.Elem) && keep:
+	case holdsComparable(n.Elem) && keep:
 		return holds(call("zzHasValues", a.value(), b.value()))
-	case simpleSlot(n.Elem):
+	case holdsComparable(n.Elem):
 		return holds(call("zzEqualValueMap", a.value(), b.value()))
 	case keep:
 		return holds(call("zzHasEntries", a.value(), b.value(), g.equalItems(n, v, args)))
@@ -230,14 +226,14 @@ func (g *generator) equalArray(n *plan.Node, v view) code {
 func (g *generator) equalItems(n *plan.Node, v view, args []code) code {
 	isMap, item := n.Shape.Kind == plan.Map, n.Elem.Base().Node
 	switch {
-	case isMap && bare(n.Elem) && leafEqual(item) != "":
+	case isMap && n.Elem.Bare() && leafEqual(item) != "":
 		return jen.Id(leafEqual(item))
-	case !isMap && simpleSlot(n.Elem):
+	case !isMap && holdsComparable(n.Elem):
 		return jen.Id("zzEqualValue")
-	case !isMap && direct(v, n) != nil:
-		return g.withArgs(g.equalStruct(direct(v, n), v), itemScope(v, n, false), args, jen.Bool())
+	case !isMap && structItems(v, n) != nil:
+		return g.withArgs(g.equalStruct(structItems(v, n), v), itemScope(v, n, false), args, jen.Bool())
 	}
-	s := itemScope(v, n, isMap)
+	s := itemScope(v, n, isMap && !item.Shape.Lock)
 	return g.itemHelper(equalVerb, s, args, jen.Bool(), func() []code {
 		return []code{jen.Return(g.equalSlot(n.Elem, s).code())}
 	})

@@ -10,7 +10,7 @@ import (
 
 // hashItems returns a function that hashes an item of a node. Equal items have the same hash.
 func (g *generator) hashItems(n *plan.Node) code {
-	if item := direct(exact, n); item != nil {
+	if item := structItems(exact, n); item != nil {
 		return g.hashStruct(item)
 	}
 	return g.helper(helperKey{verb: hashVerb, node: n}, n.Shape.Elem, itemWord(n), func(name code) code {
@@ -47,7 +47,7 @@ func (g *generator) hashSlot(slot *plan.Slot, f *plan.Field, v operand) code {
 		return hashScalar(n.Shape, call("zzOr", v.value(), g.literal(value)))
 	case slot.Default != nil:
 		return nil
-	case transparent(f):
+	case nilIsZero(f):
 		return jen.Add(g.hashItems(n)).Call(v.orZero().address())
 	}
 	switch n.Shape.Kind {

@@ -56,7 +56,11 @@ func (g *generator) itemHelper(verb verb, item scope, args []code, result code, 
 	name := g.helper(helperKey{verb: verb, view: item.view, node: n}, n.Shape.Elem, itemWord(n), func(name code) code {
 		return function(name, g.signature(item), result, body()...)
 	})
-	return g.withArgs(name, item, args, result)
+	fn := g.withArgs(name, item, args, result)
+	if n.Shape.Kind == plan.Map && item.a.pointer && result != nil { // the templates compare a map's values by value
+		return call("zzByAddress", fn)
+	}
+	return fn
 }
 
 func itemWord(n *plan.Node) string {

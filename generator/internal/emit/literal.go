@@ -12,8 +12,19 @@ import (
 
 const intstrPackage = "k8s.io/apimachinery/pkg/util/intstr"
 
-// defaultOf returns the value that unset stands for at a slot. A derived one reads the holders given.
+// defaultOf returns the value that unset stands for at a slot, as operand.passed would. A derived one reads the holders given.
 func (g *generator) defaultOf(slot *plan.Slot, s scope, merged, desired operand) code {
+	value := g.defaultValue(slot, s, merged, desired)
+	switch {
+	case !slot.Node.Shape.Lock:
+		return value
+	case slot.Default.Func != nil:
+		return call("zzPtr", value)
+	}
+	return expr("&$", value)
+}
+
+func (g *generator) defaultValue(slot *plan.Slot, s scope, merged, desired operand) code {
 	switch d := slot.Default; {
 	case d.ReadsDesired:
 		return g.callFunc(*d.Func, s.shape, merged, desired)
@@ -35,11 +46,12 @@ func (g *generator) defaultOf(slot *plan.Slot, s scope, merged, desired operand)
 // ownDefaults declares a variable for each of a slot's values, with the default that its own side gives it.
 func (g *generator) ownDefaults(slot *plan.Slot, s scope, nameA, nameB string) (setup []code, a, b operand) {
 	fromA, fromB := s.values()
-	a, b = operand{text: nameA}, operand{text: nameB}
+	shape, varA, varB := slot.Node.Shape, jen.Id(nameA), jen.Id(nameB)
+	a, b = local(nameA, shape), local(nameB, shape)
 	return slices.Concat(
-		[]code{expr("$, $ := $, $", a.value(), b.value(), fromA.value(), fromB.value())},
-		when(g.defaults(slot, a), expr("$ = $", a.value(), g.defaultOf(slot, s, s.a, s.a))),
-		when(g.defaults(slot, b), expr("$ = $", b.value(), g.defaultOf(slot, s, s.b, s.b))),
+		[]code{expr("$, $ := $, $", varA, varB, fromA.passed(shape), fromB.passed(shape))},
+		when(g.defaults(slot, a), expr("$ = $", varA, g.defaultOf(slot, s, s.a, s.a))),
+		when(g.defaults(slot, b), expr("$ = $", varB, g.defaultOf(slot, s, s.b, s.b))),
 	), a, b
 }
 

@@ -18,7 +18,7 @@ func (g *generator) mergeSlot(slot *plan.Slot, s scope) []code {
 			return []code{call(then.Custom.Merge, s.a.address(), s.b.address(), g.branchOn(slot, s).is)}
 		}
 		if onlyGuards(then, otherwise) {
-			return when(g.branchOn(slot, s).negated().or(g.unset(then.Node.Shape, desired, goUnset).negated()), g.mergeSlot(otherwise, s)...)
+			return when(g.branchOn(slot, s).negated().or(g.unset(then.Node.Shape, desired, plan.Empty).negated()), g.mergeSlot(otherwise, s)...)
 		}
 		return either(g.branchOn(slot, s), g.mergeSlot(then, s), g.mergeSlot(otherwise, s))
 	}
@@ -28,15 +28,15 @@ func (g *generator) mergeSlot(slot *plan.Slot, s scope) []code {
 		return nil
 	case slot.Custom.Merge != "":
 		return []code{call(slot.Custom.Merge, s.a.address(), s.b.address(), jen.Lit(slot.Preserve))}
-	case transparent(s.field):
+	case nilIsZero(s.field):
 		args := g.args(slot, s)
 		return []code{call("zzMergeEmbedded", live.address(), desired.value(),
-			g.equalItems(n, merging, args), g.mergeItems(n, args), g.unsetFunc(n.Shape.Elem, goUnset))}
-	case guarded(slot) && slot.Default == nil && simple(n):
+			g.equalItems(n, merging, args), g.mergeItems(n, args), g.unsetFunc(n.Shape.Elem, plan.Empty))}
+	case slot.KeepsWhole() && slot.Default == nil && isComparable(n):
 		return []code{expr("$ = zzOr($, $)", live.value(), desired.value(), live.value())}
-	case guarded(slot):
-		return when(g.unset(n.Shape, desired, goUnset).negated(), g.mergeDefaulted(slot, s)...)
-	case omitsDefaults(slot, s.field):
+	case slot.KeepsWhole():
+		return when(g.unset(n.Shape, desired, plan.Empty).negated(), g.mergeDefaulted(slot, s)...)
+	case slot.SentCounts:
 		return append(g.mergeDefaulted(slot, s), when(g.sentAlike(s).negated(), g.copyInto(n.Shape, desired, live))...)
 	}
 	return g.mergeDefaulted(slot, s)
@@ -56,13 +56,13 @@ func (g *generator) mergeDefaulted(slot *plan.Slot, s scope) []code {
 		return []code{call("zzMergeOr", live.address(), desired.value(), g.literal(value))}
 	case slot.Default.OwnSide:
 		// Where the merged item would derive another key than desired does, the key is written out.
-		derived := []code{expr("desiredValue := $", g.defaultOf(slot, s, s.b, s.b)), g.copyInto(n.Shape, operand{text: "desiredValue"}, live)}
+		derived := []code{expr("desiredValue := $", g.defaultOf(slot, s, s.b, s.b)), g.copyInto(n.Shape, local("desiredValue", n.Shape), live)}
 		return when(g.equalDefaulted(slot, s).negated(),
 			append([]code{g.copyInto(n.Shape, desired, live)}, when(g.equalDefaulted(slot, s).negated(), derived...)...)...)
 	case slot.Default.ReadsDesired || n.Below.Keeps:
-	case n.Shape.Kind == plan.Scalar && simple(n):
+	case n.Shape.Kind == plan.Scalar && isComparable(n):
 		return []code{call("zzMergeOr", live.address(), desired.value(), g.defaultOf(slot, s, s.a, s.b))}
-	case whole(n) || n.Shape.Kind == plan.Pointer && replaceable(n.Elem.Node):
+	case mergesByReplacing(n) || n.Shape.Kind == plan.Pointer && copiesWhenDifferent(n.Elem.Node):
 		return when(g.equalDefaulted(slot, s).negated(), g.copyInto(n.Shape, desired, live))
 	case n.Shape.Kind == plan.Pointer:
 		return when(g.equalDefaulted(slot, s).negated(), g.mergeValues(slot, s, live, desired)...)
@@ -78,7 +78,7 @@ func (g *generator) mergeCases(slot *plan.Slot, s scope) []code {
 	live, desired := s.values()
 	replace, merge := g.copyInto(n.Shape, desired, live), g.mergeValues(slot, s, live, desired)
 	cases := []code{jen.Case(g.equalDefaulted(slot, s).is)}
-	reset, def := []code{replace}, operand{text: "desiredValue"}
+	reset, def := []code{replace}, local("desiredValue", n.Shape)
 	if slot.Default.ReadsDesired || n.Below.Keeps {
 		reset = []code{expr("desiredValue := $", g.defaultOf(slot, s, s.a, s.b))}
 		reset = append(reset, g.mergeValues(slot, s, live, def)...)
@@ -101,7 +101,7 @@ func (g *generator) mergeCases(slot *plan.Slot, s scope) []code {
 // item changes, which takes a helper where the items would otherwise each ask.
 func (g *generator) mergeValues(slot *plan.Slot, s scope, live, desired operand) []code {
 	n, args := slot.Node, g.args(slot, s)
-	if n.Elem == nil || !slices.ContainsFunc(slot.Args, readsMerged) {
+	if n.Elem == nil || !slices.ContainsFunc(slot.Args, plan.Cond.ReadsMerged) {
 		return g.mergeNode(n, args, live, desired)
 	}
 	name := g.helper(helperKey{verb: mergeVerb, node: n, shape: n.Shape}, n.Shape, "", func(name code) code {
@@ -116,31 +116,31 @@ func (g *generator) mergeNode(n *plan.Node, args []code, live, desired operand) 
 	merge := func(name string, more ...code) []code {
 		return []code{call(name, append([]code{live.address(), desired.value()}, more...)...)}
 	}
-	replacesItems := n.Elem != nil && direct(merging, n) != nil && replaceable(direct(merging, n))
+	replacesItems := n.Elem != nil && structItems(merging, n) != nil && copiesWhenDifferent(structItems(merging, n))
 	switch kind := n.Shape.Kind; {
-	case simple(n):
+	case isComparable(n):
 		return []code{expr("$ = $", live.value(), desired.value())}
-	case kind == plan.Pointer && simpleSlot(n.Elem):
+	case kind == plan.Pointer && holdsComparable(n.Elem):
 		return merge("zzMergeValuePtr")
-	case kind == plan.Pointer && (replacesItems || whole(n)):
+	case kind == plan.Pointer && (replacesItems || mergesByReplacing(n)):
 		return merge("zzReplacePtr", g.equalItems(n, merging, args), g.copyFunc(n.Shape.Elem))
 	case kind == plan.Slice && replacesItems && n.List.Ordered && !n.Keep:
 		return merge("zzReplaceItems", g.equalItems(n, merging, args), g.copyFunc(n.Shape.Elem))
-	case kind == plan.Struct && !replaceable(n) || kind == plan.Array && !whole(n):
+	case kind == plan.Struct && !copiesWhenDifferent(n) || kind == plan.Array && !mergesByReplacing(n):
 		return []code{jen.Add(g.mergeParts(n)).Call(append([]code{live.address(), desired.address()}, args...)...)}
 	case n.ServerKeys != nil:
 		return merge("zzMergeExcept", serverKeys(n, n.Keep))
-	case kind == plan.Slice && whole(n) && simpleSlot(n.Elem):
+	case kind == plan.Slice && mergesByReplacing(n) && holdsComparable(n.Elem):
 		return merge("zzMergeValueList")
-	case kind == plan.Map && simpleSlot(n.Elem) && n.Keep:
+	case kind == plan.Map && holdsComparable(n.Elem) && n.Keep:
 		return merge("zzAddValues")
-	case kind == plan.Map && simpleSlot(n.Elem):
+	case kind == plan.Map && holdsComparable(n.Elem):
 		return merge("zzMergeValueMap")
-	case kind == plan.Struct || whole(n) && kind != plan.Map:
+	case kind == plan.Struct || mergesByReplacing(n) && kind != plan.Map:
 		return when(g.equalNode(n, merging, args, live, desired).negated(), g.copyInto(n.Shape, desired, live))
 	case kind == plan.Pointer:
 		return merge("zzMergePtr", g.mergeItems(n, args), g.copyFunc(n.Shape.Elem))
-	case hasShortcut(n):
+	case n.Compare != "":
 		merged := call("zzMergedEntries", live.value(), desired.value(), g.equalItems(n, merging, args), g.mergeItems(n, args), g.copyFunc(n.Shape.Elem))
 		return when(g.equalNode(n, merging, args, live, desired).negated(), expr("$ = $", live.value(), merged))
 	case kind == plan.Map && n.Keep:
@@ -156,11 +156,11 @@ func (g *generator) mergeNode(n *plan.Node, args []code, live, desired operand) 
 
 // mergeItems returns a function that merges two items of a list or map, or two targets of a pointer.
 func (g *generator) mergeItems(n *plan.Node, args []code) code {
-	if simpleSlot(n.Elem) {
+	if holdsComparable(n.Elem) {
 		return jen.Id("zzMergeValue")
 	}
 	s := itemScope(merging, n, false)
-	if item := direct(merging, n); item != nil {
+	if item := structItems(merging, n); item != nil {
 		return g.withArgs(g.mergeParts(item), s, args, nil)
 	}
 	return g.itemHelper(mergeVerb, s, args, nil, func() []code { return g.mergeSlot(n.Elem, s) })
@@ -181,60 +181,30 @@ func (g *generator) mergeParts(n *plan.Node) code {
 	})
 }
 
-// stage says when a field is merged. Functions that read the merged struct come after the fields that they read.
-type stage int
-
-const (
-	plainStage stage = iota
-	derivedStage
-	customStage
-	conditionalStage
-	stages
-)
-
-func readsMerged(c plan.Cond) bool { return c.Kind == plan.MergedCond && c.On == plan.OnHolder }
-
-func stageOf(slot *plan.Slot) stage {
-	switch {
-	case slot.Cond != nil && readsMerged(*slot.Cond), slices.ContainsFunc(slot.Args, readsMerged):
-		return conditionalStage
-	case slot.Cond != nil:
-		return max(stageOf(slot.Then), stageOf(slot.Else))
-	case slot.Custom.Merge != "" || slot.Default != nil && slot.Default.OwnSide:
-		return customStage
-	case slot.Default != nil && slot.Default.Func != nil:
-		return derivedStage
-	}
-	return plainStage
-}
-
 func (g *generator) mergeFields(n *plan.Node, s scope) []code {
-	var staged [stages][]code
-	var after []code
+	var body []code
 	var ignored skipped
-	usersDefaults := 0
+	for _, stage := range n.Stages {
+		var merges []code
+		for _, f := range stage.Fields {
+			g.enterField(f)
+			if comment := note(f, plan.Ignoring, plan.Preserving); merging.pick(f.Slot).Ignore {
+				ignored.add(comment, "it is not merged")
+			} else {
+				merges = append(merges, commented(comment, g.mergeField(s.at(f))...)...)
+			}
+		}
+		if stage.Rounds > 1 {
+			merges = commented("One derived default may read another.", expr("for i := 0; i < $; i++", jen.Lit(stage.Rounds)).Block(merges...))
+		}
+		body = append(body, merges...)
+	}
 	for _, f := range n.Fields {
-		g.enterField(f)
-		at, comment := stageOf(f.Slot), note(f, plan.Ignoring, plan.Preserving)
-		if merging.pick(f.Slot).Ignore {
-			ignored.add(comment, "it is not merged")
-		} else {
-			staged[at] = append(staged[at], commented(comment, g.mergeField(s.at(f))...)...)
-		}
-		base := f.Slot.Base()
-		if base.After != "" {
-			after = append(after, call(base.After, s.a.address(), s.b.address()))
-		}
-		if at == derivedStage && base.Default.Func.Pkg != nil {
-			usersDefaults++
+		if after := f.Slot.Base().After; after != "" {
+			body = append(body, call(after, s.a.address(), s.b.address()))
 		}
 	}
-	if usersDefaults > 1 {
-		// Each field changes at most once, so that many rounds settle any order.
-		loop := expr("for i := 0; i < $; i++", jen.Lit(usersDefaults)).Block(staged[derivedStage]...)
-		staged[derivedStage] = []code{jen.Comment("One derived default may read another."), loop}
-	}
-	return ignored.above(append(slices.Concat(staged[:]...), after...)...)
+	return ignored.above(body...)
 }
 
 func (g *generator) mergeField(s scope) []code {

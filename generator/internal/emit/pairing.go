@@ -21,7 +21,7 @@ func (g *generator) pairing(n *plan.Node, v view) code {
 	switch {
 	case n.List.Pairing == plan.ByKey:
 		p = call("zzByKey", g.keyFunc(n))
-	case simpleSlot(n.Elem):
+	case holdsComparable(n.Elem):
 		p = expr("zzByValue[$]()", g.typ(n.Shape.Elem.Type))
 	case v == validating || v == comparingUpdate:
 		p = call("zzByContent", g.hashItems(n), g.equalItems(n, comparingUpdate, nil))
@@ -63,19 +63,20 @@ func (g *generator) keys(n *plan.Node) (setup []code, keys []key) {
 		f := keyField(way)
 		k := key{name: f.JSON, shape: f.Shape, value: holder.dot(f.Var.Name())}
 		if slot := f.Slot.Base(); slot.Default != nil {
-			local := operand{text: fmt.Sprint("key", i+1)}
+			filled := local(fmt.Sprint("key", i+1), f.Shape)
+			name := jen.Id(filled.text)
 			switch value, pointer := scalarDefault(slot); {
 			case pointer:
 				k.shape = k.shape.Elem
-				setup = append(setup, expr("$ := zzPtrOr($, $)", local.value(), k.value.value(), g.literal(value)))
+				setup = append(setup, expr("$ := zzPtrOr($, $)", name, k.value.value(), g.literal(value)))
 			case value != nil:
-				setup = append(setup, expr("$ := zzOr($, $)", local.value(), k.value.value(), g.literal(value)))
+				setup = append(setup, expr("$ := zzOr($, $)", name, k.value.value(), g.literal(value)))
 			default:
 				def := g.defaultOf(slot, scope{shape: shape, field: f}, holder, holder)
-				setup = append(setup, expr("$ := $", local.value(), k.value.value()))
-				setup = append(setup, when(g.defaults(slot, local), expr("$ = $", local.value(), def))...)
+				setup = append(setup, expr("$ := $", name, k.value.passed(f.Shape)))
+				setup = append(setup, when(g.defaults(slot, filled), expr("$ = $", name, def))...)
 			}
-			k.value = local
+			k.value = filled
 		}
 		keys = append(keys, k)
 	}
@@ -142,23 +143,19 @@ func canonicalText(s *plan.Shape, v operand) code {
 	case plan.RawExtension:
 		return expr("zzCanonicalJSON(zzRawOf($))", v.value())
 	default:
-		return expr("zzCanonicalJSON(zzMarshal($))", v.value())
+		return expr("zzCanonicalJSON(zzMarshal($))", v.passed(s))
 	}
 }
 
 func keyField(way []*plan.Field) *plan.Field { return way[len(way)-1] }
 
-func secretKey(n *plan.Node) bool {
-	return n.Elem.Base().Sensitive || slices.ContainsFunc(slices.Concat(n.List.Keys...), func(f *plan.Field) bool { return f.Slot.Base().Sensitive })
-}
-
 // labelFunc returns a function that names an item in a path.
 func (g *generator) labelFunc(n *plan.Node) code {
 	return g.helper(helperKey{verb: labelVerb, node: n}, n.Shape.Elem, "", func(name code) code {
 		setup, keys := g.keys(n)
-		label := expr("$ + zzWord($)", jen.Lit(keys[0].name+"="), keys[0].value.value())
+		label := expr("$ + zzWord($)", jen.Lit(keys[0].name+"="), keys[0].value.passed(keys[0].shape))
 		for _, k := range keys[1:] {
-			label.Add(expr("+ $ + zzWord($)", jen.Lit(","+k.name+"="), k.value.value()))
+			label.Add(expr("+ $ + zzWord($)", jen.Lit(","+k.name+"="), k.value.passed(k.shape)))
 		}
 		return function(name, []code{expr("v *$", g.typ(n.Shape.Elem.Type))}, jen.String(), append(setup, jen.Return(label))...)
 	})

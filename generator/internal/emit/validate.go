@@ -39,21 +39,10 @@ func (g *generator) validateSlot(slot *plan.Slot, s scope) []code {
 // validateTransitions decides the steps between unset and set, and leaves the rest to content.
 func (g *generator) validateTransitions(slot *plan.Slot, s scope, content []code) []code {
 	u := slot.Update
-	if slot.Default != nil {
-		// With a default there is always a value. Still, setOnce may replace one that was never written.
-		if u.Unset = plan.AsAnyChange; u.Set == plan.Refused {
-			u.Set = plan.AsAnyChange
-		}
-	}
 	if u.Set == plan.AsAnyChange && u.Unset == plan.AsAnyChange {
 		return content
 	}
-	unset := func(v operand) test {
-		if u.WireUnset {
-			return g.unsent(s.field, v)
-		}
-		return g.unset(slot.Node.Shape, v, goUnset)
-	}
+	unset := func(v operand) test { return g.unset(slot.Node.Shape, v, u.Absent) }
 	oldObj, newObj := s.values()
 	var body []code
 	var reaches test
@@ -89,13 +78,16 @@ func (g *generator) validateDefaulted(slot *plan.Slot, s scope) []code {
 		return nil
 	case slot.Custom.Equal != "" && n.Frozen, constant != nil && n.Frozen:
 		return []code{mustStay(slot, s, g.equalSlot(slot, s.as(comparingUpdate)))}
-	case transparent(s.field):
+	case nilIsZero(s.field):
 		return g.validateContent(&plan.Slot{Node: n.Elem.Node}, s, g.args(slot, s), oldObj.orZero(), newObj.orZero())
 	case slot.Default == nil:
 		return g.validateContent(slot, s, g.args(slot, s), oldObj, newObj)
 	}
 	errs := g.slotHelper(validateVerb, slot, s, errsResult, func(s scope) []code {
 		setup, oldValue, newValue := g.ownDefaults(slot, s, "oldValue", "newValue")
+		if oldObj, newObj := s.values(); slot.Default.Recurs {
+			setup = append(when(g.defaults(slot, oldObj).and(g.defaults(slot, newObj)), jen.Return(jen.Nil())), setup...)
+		}
 		return returningErrs(append(setup, g.validateContent(slot, s, g.args(slot, s), oldValue, newValue)...))
 	})
 	return []code{addUnder(scope{}, errs)}
@@ -203,10 +195,10 @@ func (g *generator) validateItems(n *plan.Node, args []code) code {
 	switch {
 	case !item.Checks():
 		return jen.Id("zzValidateNothing")
-	case !isMap && direct(validating, n) != nil && item.Update == (plan.Update{Frozen: item.Update.Frozen}):
+	case !isMap && structItems(validating, n) != nil && item.Update == (plan.Update{Frozen: item.Update.Frozen}):
 		return g.withArgs(g.validateStruct(item.Node), itemScope(validating, n, false), args, jen.Id("zzErrors"))
 	}
-	s := itemScope(validating, n, isMap)
+	s := itemScope(validating, n, isMap && !n.Shape.Elem.Lock)
 	return g.itemHelper(validateVerb, s, args, errsResult, func() []code { return returningErrs(g.validateSlot(n.Elem, s)) })
 }
 

@@ -19,8 +19,8 @@ type place struct {
 type state struct {
 	// slot is the outermost slot at the path, and target the one behind any pointers.
 	slot, target *plan.Slot
-	// sensitive counts the slots further out as well.
-	sensitive bool
+	// ignored and sensitive count the slots further out as well.
+	ignored, sensitive bool
 	// above has, for each aspect, the nearest marker further out.
 	above [plan.AspectCount]*plan.Origin
 }
@@ -36,7 +36,7 @@ func (s state) enter(slot *plan.Slot) *choice[state] {
 		}
 	}
 	return expand(cases(slot), func(slot *plan.Slot) *choice[state] {
-		return state{slot: slot, above: above, sensitive: s.sensitive}.reach(slot, map[*plan.Node]bool{})
+		return state{slot: slot, above: above, ignored: s.ignored || slot.Ignore, sensitive: s.sensitive}.reach(slot, map[*plan.Node]bool{})
 	})
 }
 

@@ -109,12 +109,14 @@ func (l *lister) add(p place, open int, terse bool) {
 // identity is the same for two places whose fields have the same rules.
 func identity(p place) string {
 	type target struct {
-		node      *plan.Node
-		sensitive bool
+		node               *plan.Node
+		ignored, sensitive bool
 	}
 	var key strings.Builder
-	targets := expand(p.states, func(s state) *choice[target] { return only(target{s.target.Node, s.sensitive}) })
-	targets.each(func(t target, g guard) { fmt.Fprintf(&key, "%p %t%s;", t.node, t.sensitive, g.text("%s")) })
+	targets := expand(p.states, func(s state) *choice[target] { return only(target{s.target.Node, s.ignored, s.sensitive}) })
+	targets.each(func(t target, g guard) {
+		fmt.Fprintf(&key, "%p %t %t%s;", t.node, t.ignored, t.sensitive, g.text("%s"))
+	})
 	return key.String()
 }
 

@@ -71,9 +71,9 @@ func (s state) describe(a plan.Aspect, w wording) string {
 	case plan.Updating:
 		return s.describeUpdate(node, w)
 	case plan.Ignoring:
-		return textIf(s.slot.Ignore, "ignored by compare and merge")
+		return textIf(s.ignored, "ignored by compare and merge")
 	case plan.Preserving:
-		return s.describePreserve(node)
+		return textIf(!s.ignored, s.describePreserve(node))
 	case plan.Keying:
 		order := textIf(s.origin(plan.Ordering) == nil, describeOrder(node.List))
 		return textIf(s.origin(plan.Keying) != nil, join(describePairing(node.List), order))

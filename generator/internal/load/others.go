@@ -14,6 +14,9 @@ import (
 // the compiler's to report. Files that BuildTag hides are left out, so that the output is the same whether
 // or not controller-gen has run.
 func (p *Program) filesOfOtherBuilds(s *source) []*file {
+	if s.others != nil {
+		return s.others
+	}
 	entries, err := os.ReadDir(s.dir())
 	if err != nil {
 		p.Problems.Addf(token.Position{Filename: s.dir()}, "%v", err)
@@ -31,13 +34,13 @@ func (p *Program) filesOfOtherBuilds(s *source) []*file {
 			r.parse(p.Fset, false)
 		}
 	})
-	var files []*file
+	s.others = []*file{}
 	for _, r := range readings {
 		if r.file != nil {
-			files = append(files, r.file)
+			s.others = append(s.others, r.file)
 		}
 	}
-	return files
+	return s.others
 }
 
 // noticeUnread points out the first marker in each of the files, since it has no effect.

@@ -155,15 +155,21 @@ func (p *Program) HasDeepCopyInto(t *types.Named) bool {
 			types.Identical(sig.Recv().Type(), pointer) && types.Identical(sig.Params().At(0).Type(), pointer) &&
 			(s.library() || !ast.IsGenerated(p.files[p.Fset.File(method.Pos())].syntax))
 	}
-	return s.library() && p.copiers(s)[t.Obj().Name()]
+	return s.library() && p.DeclaresMethod(t, deepCopyInto)
 }
 
-// copiers scans a library's files that were not parsed, among them those that BuildTag hides.
-func (p *Program) copiers(s *source) map[string]bool {
-	if s.copiers != nil {
-		return s.copiers
+// DeclaresMethod reports whether a type has one of the scanned methods of its own, be it in a file that was not
+// parsed or that BuildTag hides.
+func (p *Program) DeclaresMethod(t *types.Named, method string) bool {
+	s := p.sources[t.Obj().Pkg().Path()]
+	if s.scanned == nil {
+		p.scan(s)
 	}
-	s.copiers = map[string]bool{}
+	return s.scanned[t.Obj().Name()+"."+method]
+}
+
+func (p *Program) scan(s *source) {
+	s.scanned = map[string]bool{}
 	for _, name := range slices.Concat(s.GoFiles, s.IgnoredFiles) {
 		if strings.HasSuffix(name, "_test.go") || strings.HasSuffix(name, ".pb.go") {
 			continue
@@ -173,8 +179,7 @@ func (p *Program) copiers(s *source) map[string]bool {
 			p.Problems.Addf(token.Position{Filename: name}, "%v", err)
 		}
 		if slices.Contains(s.GoFiles, name) || hiddenByTag(text) {
-			scanCopiers(text, s.copiers)
+			scanMethods(text, s.scanned)
 		}
 	}
-	return s.copiers
 }

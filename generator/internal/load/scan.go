@@ -6,10 +6,17 @@ import (
 	"slices"
 )
 
-// wireMethods decide how a type is serialised. With DeepCopyInto, they are the only methods that are loaded.
-var wireMethods = []string{"MarshalJSON", "MarshalText", "UnmarshalJSON", "UnmarshalText", "IsZero"}
+// wireMethods decide how a type is serialised, and whether it may be assigned. With DeepCopyInto, they are the only
+// methods that are loaded.
+var wireMethods = []string{"MarshalJSON", "MarshalText", "UnmarshalJSON", "UnmarshalText", "IsZero", "Lock", "Unlock"}
 
 const deepCopyInto = "DeepCopyInto"
+
+// The methods of client.Object that DeclaresMethod knows: one for each of its parts.
+const (
+	DeepCopyObject = "DeepCopyObject"
+	GetName        = "GetName"
+)
 
 // mayDeclareTypes reports whether a library's file may hold a type, a constant or a wire method. Most of the
 // bytes of an API package are in generated files that hold none, and scanning is far cheaper than parsing.
@@ -35,16 +42,21 @@ func startsDecl(line []byte, keyword string) bool {
 	return ok && len(rest) > 0 && (rest[0] == ' ' || rest[0] == '\t' || rest[0] == '(')
 }
 
-var deepCopyDecl = regexp.MustCompile(`^func\s*\(\s*\w*\s*\*([\pL\w]+)\s*\)\s*DeepCopyInto\(\s*\w*\s*\*([\pL\w]+)\s*\)\s*\{`)
+var (
+	deepCopyDecl = regexp.MustCompile(`^func\s*\(\s*\w*\s*\*([\pL\w]+)\s*\)\s*DeepCopyInto\(\s*\w*\s*\*([\pL\w]+)\s*\)\s*\{`)
+	objectDecl   = regexp.MustCompile(`^func\s*\((?:\s*\w+\s)?\s*\*?([\pL\w]+)(?:\[[^)]*)?\s*\)\s*(` + DeepCopyObject + "|" + GetName + `)\(`)
+)
 
-// scanCopiers adds each T for which text declares func (*T) DeepCopyInto(*T).
-func scanCopiers(text []byte, copiers map[string]bool) {
+// scanMethods adds "T.Method" for each func (*T) DeepCopyInto(*T), DeepCopyObject and GetName that text declares.
+func scanMethods(text []byte, methods map[string]bool) {
 	for line := range bytes.Lines(text) {
-		if !startsDecl(line, "func") || !bytes.Contains(line, []byte(deepCopyInto)) {
+		if !startsDecl(line, "func") {
 			continue
 		}
 		if m := deepCopyDecl.FindSubmatch(line); m != nil && bytes.Equal(m[1], m[2]) {
-			copiers[string(m[1])] = true
+			methods[string(m[1])+"."+deepCopyInto] = true
+		} else if m := objectDecl.FindSubmatch(line); m != nil {
+			methods[string(m[1])+"."+string(m[2])] = true
 		}
 	}
 }

@@ -28,8 +28,9 @@ type source struct {
 	files   []*file
 	decls   map[string]*decl
 	methods map[string][]*decl // by the receiver's type name
-	// copiers has the types of a library that declare DeepCopyInto. It is filled on first use.
-	copiers map[string]bool
+	// scanned is what scanMethods finds, and others has the files of other builds. Both are filled on first use.
+	scanned map[string]bool
+	others  []*file
 }
 
 func newSource(listed *packages.Package) *source {

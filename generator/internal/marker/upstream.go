@@ -9,26 +9,28 @@ import (
 
 // The names of upstream tags. A default keeps the name of our own marker.
 const (
-	ListType      = "listType"
-	ListMapKey    = "listMapKey"
-	Nullable      = "nullable"
-	ObjectRoot    = "object:root"
-	K8sImmutable  = "k8s:immutable"
-	K8sUpdate     = "k8s:update"
-	SelfEqualsOld = "self == oldSelf"
+	ListType           = "listType"
+	ListMapKey         = "listMapKey"
+	Nullable           = "nullable"
+	ObjectRoot         = "object:root"
+	DeepCopyInterfaces = "k8s:deepcopy-gen:interfaces"
+	K8sImmutable       = "k8s:immutable"
+	K8sUpdate          = "k8s:update"
+	SelfEqualsOld      = "self == oldSelf"
 )
 
 var upstreamNames = map[string]string{
-	"default":                 "default",
-	"kubebuilder:default":     "default",
-	"listType":                ListType,
-	"k8s:listType":            ListType,
-	"listMapKey":              ListMapKey,
-	"k8s:listMapKey":          ListMapKey,
-	"nullable":                Nullable,
-	"kubebuilder:object:root": ObjectRoot,
-	"k8s:immutable":           K8sImmutable,
-	"k8s:update":              K8sUpdate,
+	"default":                     "default",
+	"kubebuilder:default":         "default",
+	"listType":                    ListType,
+	"k8s:listType":                ListType,
+	"listMapKey":                  ListMapKey,
+	"k8s:listMapKey":              ListMapKey,
+	"nullable":                    Nullable,
+	"kubebuilder:object:root":     ObjectRoot,
+	"k8s:deepcopy-gen:interfaces": DeepCopyInterfaces,
+	"k8s:immutable":               K8sImmutable,
+	"k8s:update":                  K8sUpdate,
 }
 
 var validation = regexp.MustCompile(`^\+kubebuilder:validation:(items:)?XValidation:(.*)`)

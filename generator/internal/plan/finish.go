@@ -35,6 +35,12 @@ func (p *planner) finish(roots []*Root) {
 			changed = markUsed(n, used) || changed || n.Below != before
 		}
 	}
+	for _, n := range p.order {
+		n.settleWire()
+		n.dropShortcut()
+		n.findSecretKeys()
+		n.findRecurringDefaults()
+	}
 	for _, n := range nodes {
 		for _, s := range n.Slots() {
 			p.dropUnused(s, used[n], used)
@@ -42,6 +48,8 @@ func (p *planner) finish(roots []*Root) {
 	}
 	for _, n := range nodes {
 		n.Params = onlyUsed(n.Params, used[n])
+		n.orderFields()
+		p.checkRecurringDefaults(n)
 	}
 }
 
@@ -60,6 +68,7 @@ func (n *Node) summarise() {
 			sum.Keeps = sum.Keeps || below.Keeps || s.Preserve || s.Ignore
 			sum.Sensitive = sum.Sensitive || below.Sensitive || s.Sensitive
 			sum.Checks = sum.Checks || s.Checks()
+			sum.Waived = sum.Waived || below.Waived || s.Waived
 			sum.Mutable = sum.Mutable || below.Mutable || s.Update.Set == Allowed || s.Update.Unset == Allowed
 		}
 	}
@@ -70,8 +79,7 @@ func (s *Slot) Checks() bool {
 	if s.Cond != nil {
 		return s.Then.Checks() || s.Else.Checks()
 	}
-	u := s.Update
-	return s.Node.Below.Checks || u.Set == Refused || u.Unset == Refused || u.NoAdd || u.NoRemove || u.Refuse != ""
+	return s.Node.Below.Checks || s.Update.Limits()
 }
 
 // markUsed finds the parameters of a node that decide something. One that does not is dropped, so that an
@@ -133,7 +141,11 @@ func onlyUsed[T any](all []T, used []bool) []T {
 }
 
 func (p *planner) checkCallable(f Func) {
-	if f.Pkg != nil && !Visible(p.prog.Func(f.Pkg, f.Name), p.pkg.Types) {
+	if f.Pkg == nil {
+		return
+	}
+	fn := p.prog.Func(f.Pkg, f.Name)
+	if p.needDecl(fn); !Visible(fn, p.pkg.Types) {
 		p.Problems.Addf(f.Pos, "the code generated in %s has to call %s, but cannot; export the function, or override the marker there by path",
 			p.pkg.Path, f.Name)
 	}

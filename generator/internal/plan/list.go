@@ -99,3 +99,13 @@ func (p *planner) findKeys(n *Node) {
 		n.List.Keys = append(n.List.Keys, fields)
 	}
 }
+
+func (n *Node) findSecretKeys() {
+	switch list := &n.List; list.Pairing {
+	case ByValue:
+		list.SecretKeys = n.Below.Sensitive
+	case ByKey:
+		list.SecretKeys = n.Elem.Base().Sensitive ||
+			slices.ContainsFunc(slices.Concat(list.Keys...), func(f *Field) bool { return f.Slot.Base().Sensitive })
+	}
+}

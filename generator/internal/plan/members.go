@@ -53,7 +53,7 @@ func (p *planner) fieldsOf(t types.Type) *Shape {
 	if s := p.shapeOf(t); !s.Target().Kind.Leaf() {
 		return s
 	}
-	s := &Shape{Type: t, Plain: p.plain(t)}
+	s := &Shape{Type: t, Plain: p.plain(t), Lock: p.holdsLock(t)}
 	if p.classify(s); s.Kind == Pointer {
 		s.Elem = p.fieldsOf(s.elemType)
 	}
@@ -116,22 +116,4 @@ func (p *planner) jsonNames(s *Shape) []string {
 		names = append(names, r.field().JSON)
 	}
 	return names
-}
-
-// omitted reports whether encoding/json can leave the field out, or write null for it, when it is unset.
-func (m *Member) omitted() bool {
-	switch m.Shape.Kind {
-	case Pointer, Slice, Map, Bytes, Time, MicroTime, RawExtension, RawJSON, RawMessage:
-		return true
-	case Scalar, Float:
-		return m.OmitEmpty || m.OmitZero
-	case Marshaler:
-		switch m.Shape.Type.Underlying().(type) {
-		case *types.Struct, *types.Array:
-			return m.OmitZero
-		}
-		return m.OmitEmpty || m.OmitZero
-	default:
-		return m.OmitZero
-	}
 }

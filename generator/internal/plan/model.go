@@ -6,6 +6,7 @@
 package plan
 
 import (
+	"go/build/constraint"
 	"go/token"
 	"go/types"
 
@@ -16,6 +17,8 @@ import (
 type Package struct {
 	Source *load.Package
 	Roots  []*Root
+	// Builds are the build constraints under which all that the plan names is declared.
+	Builds []constraint.Expr
 }
 
 // Root is a selected type.
@@ -61,6 +64,25 @@ func (s *Slot) Cases() []*Slot {
 	return append(s.Then.Cases(), s.Else.Cases()...)
 }
 
+// ForMerging skips the conditions of update markers, which make no difference to comparing and merging.
+func (s *Slot) ForMerging() *Slot {
+	for s.Cond != nil && s.Cond.Kind == UpdateCond {
+		s = s.Else
+	}
+	return s
+}
+
+// KeepsWhole reports whether preserve is decided at the slot itself, not for each field, key or item.
+func (s *Slot) KeepsWhole() bool {
+	return s.Preserve && (s.Default != nil || s.Node.Shape.Kind != Struct && !s.Node.Keep)
+}
+
+// Bare reports whether the slot adds nothing to how its node compares and merges.
+func (s *Slot) Bare() bool {
+	s = s.ForMerging()
+	return s.Cond == nil && !s.Ignore && !s.KeepsWhole() && s.Default == nil && s.Custom.Equal == "" && s.After == ""
+}
+
 // Rules are the effective rules of a slot, inherited ones included.
 type Rules struct {
 	Ignore bool
@@ -72,8 +94,13 @@ type Rules struct {
 	// Custom names the functions of a built-in rule that compare and merge the field.
 	Custom Custom
 	// After names a built-in func(merged, desired *T) that runs once the field's struct is merged.
-	After  string
-	Update Update
+	After string
+	// SentCounts marks a struct that is left out when zero, so that the server does not fill in its fields' defaults
+	// either. One that is sent differs from one that is not, whatever their fields hold.
+	SentCounts bool
+	Update     Update
+	// Waived says that a marker refuses setting or clearing the value, but cannot apply: with a default there always is one.
+	Waived bool
 }
 
 // Custom is a pair of built-in functions of (live, desired *T, keep bool), where T holds the field.
@@ -85,13 +112,18 @@ type Update struct {
 	Frozen bool
 	// Set and Unset decide the steps from unset to set and back, ahead of everything else.
 	Set, Unset Transition
-	// WireUnset makes Set and Unset go by whether the field is sent, as a CRD's validation rules do.
-	WireUnset bool
-	GrowOnly  bool
-	NoAdd     bool
-	NoRemove  bool
+	// Absent is what they take as unset. A CRD's validation rules go by whether the field is sent.
+	Absent   Emptiness
+	GrowOnly bool
+	NoAdd    bool
+	NoRemove bool
 	// Refuse is the message of a built-in rule that refuses the update whatever the field holds.
 	Refuse string
+}
+
+// Limits reports whether the rule refuses anything that Frozen does not account for.
+func (u Update) Limits() bool {
+	return u.Set == Refused || u.Unset == Refused || u.GrowOnly || u.NoAdd || u.NoRemove || u.Refuse != ""
 }
 
 // Transition is a verdict on setting or clearing a value.
@@ -114,8 +146,10 @@ type Default struct {
 	ReadsDesired bool
 	// OwnSide marks the derived default of a list key. Items pair before they are merged, so each reads itself.
 	OwnSide bool
-	// NilOnly limits the default to nil: an empty list or map is sent, and stays empty.
-	NilOnly bool
+	// StandsFor says which values get the default.
+	StandsFor Emptiness
+	// Recurs marks a default that applies again within its own value. Where both sides are unset, there is no more to check.
+	Recurs bool
 	// Schema marks a default from a CRD's schema.
 	Schema bool
 }
@@ -184,6 +218,8 @@ type Node struct {
 	Shape *Shape
 	// Fields are a struct's covered fields, in declaration order.
 	Fields []*Field
+	// Stages has the same fields in the order in which they are merged.
+	Stages []Stage
 	// Elem is an item of a list, array or map, or the target of a pointer.
 	Elem *Slot
 	List List
@@ -194,7 +230,7 @@ type Node struct {
 	// ServerKeys are keys of a map that the server controls. They are neither compared nor merged.
 	ServerKeys []string
 	// Compare names a built-in func(a, b T) bool that replaces the comparison of a leaf. On a map
-	// it is a faster way to the same answer, for use where no further rule touches the entries.
+	// it is a faster way to the same answer.
 	Compare string
 	// Frozen says that a leaf, or the membership of a list, map or pointer, may not change.
 	Frozen bool
@@ -215,6 +251,7 @@ type Summary struct {
 	Sensitive bool
 	Checks    bool // anything that ValidateUpdate may refuse
 	Mutable   bool // anything that it may allow
+	Waived    bool
 }
 
 // Field is a serialised field of a struct.
@@ -222,6 +259,10 @@ type Field struct {
 	*Member
 	Pos  token.Position
 	Slot *Slot
+	// NilIsZero marks an embedded pointer whose nil means the same as its zero value.
+	NilIsZero bool
+	// Witness is set for any other embedded pointer. It leads to a field that is sent whenever the pointer is not nil.
+	Witness []*Field
 }
 
 // List says how the items of two lists pair.
@@ -232,6 +273,8 @@ type List struct {
 	Ordered bool
 	// OrderFree lets ValidateUpdate accept a new order, as a CRD's validation rules do for maps and sets.
 	OrderFree bool
+	// SecretKeys says that what pairs the items is sensitive, so that no path may show it.
+	SecretKeys bool
 }
 
 // Pairing is a way to pair items.

@@ -43,6 +43,7 @@ func Build(prog *load.Program) *Result {
 		}
 		p := newPlanner(prog, source, result)
 		pkg.Roots = p.plan()
+		pkg.Builds = p.findBuilds(pkg.Roots)
 		selected = selected || p.selects
 		if p.firstMarker.IsValid() {
 			unused.Addf(p.firstMarker, "there are markers here, but this run selects no type; "+
@@ -62,9 +63,11 @@ type planner struct {
 	prog *load.Program
 	pkg  *load.Package
 	selection
+	builds
 
 	shapes     typeutil.Map
 	plainCache map[types.Type]bool
+	lockCache  map[types.Type]bool
 	routeCache map[*Shape][]route
 	parsed     map[types.Object][]*rule
 	bound      map[site][]*rule
@@ -81,8 +84,9 @@ type planner struct {
 
 func newPlanner(prog *load.Program, pkg *load.Package, result *Result) *planner {
 	return &planner{
-		Result: result, prog: prog, pkg: pkg,
+		Result: result, prog: prog, pkg: pkg, builds: newBuilds(),
 		plainCache: map[types.Type]bool{},
+		lockCache:  map[types.Type]bool{},
 		routeCache: map[*Shape][]route{},
 		parsed:     map[types.Object][]*rule{},
 		bound:      map[site][]*rule{},

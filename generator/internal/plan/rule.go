@@ -75,7 +75,7 @@ func (p *planner) commentRules(obj types.Object, on target) []*rule {
 		switch {
 		case selecting(r.Name) && on.onField:
 			p.Problems.Addf(r.Pos, "%s does not apply to a field; move it above the type", r.Name)
-		case !selecting(r.Name) && r.Name != marker.ObjectRoot:
+		case !selecting(r.Name) && r.Name != marker.ObjectRoot && r.Name != marker.DeepCopyInterfaces:
 			rules = append(rules, *r)
 		}
 	}

@@ -165,11 +165,32 @@ func (p *planner) checkRoot(root *Root, at token.Position) bool {
 			"put ensure above type %s = %s.%[1]s", decl.Name(), p.pkg.Name)
 	case root.Ensure && !p.isWholeObject(p.fieldsOf(decl.Type())):
 		p.Problems.Addf(at, "%s is not an object with TypeMeta and ObjectMeta, so it cannot be ensured; write generate instead", decl.Name())
+	case root.Ensure && !p.copiesAsObject(decl.Type()):
+		p.Problems.Addf(at, "%s has no DeepCopyObject method, which a client needs; write +kubebuilder:object:root=true above the type "+
+			"and run controller-gen, or write generate instead", p.typeName(types.Unalias(decl.Type())))
+	case root.Ensure && !p.namesItself(decl.Type()):
+		p.Problems.Addf(at, "%s does not embed its ObjectMeta, so it is no client.Object; embed it, or write generate instead",
+			p.typeName(types.Unalias(decl.Type())))
 	default:
 		p.checkClashes(root)
 		return true
 	}
 	return false
+}
+
+// copiesAsObject reports whether a type has DeepCopyObject, or a tag for which a generator will write it.
+func (p *planner) copiesAsObject(t types.Type) bool {
+	named, ok := types.Unalias(t).(*types.Named)
+	return ok && (p.prog.DeclaresMethod(named, load.DeepCopyObject) ||
+		slices.ContainsFunc(p.comments(named.Obj()), func(r *rule) bool {
+			return r.Name == marker.ObjectRoot && !r.Off || r.Name == marker.DeepCopyInterfaces
+		}))
+}
+
+// namesItself reports whether a whole object has the methods of its ObjectMeta.
+func (p *planner) namesItself(t types.Type) bool {
+	return p.fieldOfType(p.fieldsOf(t), metaPackage+".ObjectMeta").field().Var.Embedded() ||
+		p.prog.DeclaresMethod(types.Unalias(t).(*types.Named), load.GetName)
 }
 
 func (p *planner) checkClashes(root *Root) {

@@ -41,7 +41,7 @@ func (p *planner) shapeOf(written types.Type) *Shape {
 	if s, ok := p.shapes.At(t).(*Shape); ok && isNamed {
 		return s
 	}
-	s := &Shape{Type: t, Plain: p.plain(t)}
+	s := &Shape{Type: t, Plain: p.plain(t), Lock: p.holdsLock(t)}
 	if isNamed {
 		p.shapes.Set(t, s)
 		s.DeepCopy = p.prog.HasDeepCopyInto(named)
@@ -140,45 +140,17 @@ func (p *planner) contain(s *Shape, kind Kind, elem types.Type) {
 // classifyMarshaler accepts a type with a JSON form of its own if there is a way to copy it.
 func (p *planner) classifyMarshaler(s *Shape) {
 	s.Kind = Marshaler
-	if s.Plain || s.DeepCopy {
+	if s.Plain && !s.Lock || s.DeepCopy {
 		return
 	}
-	inside := &Shape{Type: s.Type}
-	if p.classify(inside); inside.Copyable() {
+	inside := &Shape{Type: s.Type, Lock: s.Lock}
+	// A lock has it copied field by field, and those that are out of reach would be missing.
+	named, isNamed := s.Type.(*types.Named)
+	if p.classify(inside); inside.Copyable() && (!s.Lock || isNamed && named.Obj().Pkg() == p.pkg.Types) {
 		s.Inside = inside
 	} else if !hasMethod(s.Type, "UnmarshalJSON") && !hasMethod(s.Type, "UnmarshalText") {
 		s.Kind, s.Why = Unsupported, "has a JSON form of its own but neither DeepCopyInto nor UnmarshalJSON, so it cannot be copied"
 	}
-}
-
-// plain reports whether assignment copies a value completely.
-func (p *planner) plain(t types.Type) bool {
-	known, ok := p.plainCache[t]
-	if !ok {
-		known = p.partsArePlain(t)
-		p.plainCache[t] = known
-	}
-	return known
-}
-
-func (p *planner) partsArePlain(t types.Type) bool {
-	if qualifiedName(t) == "time.Time" { // its location is never written to
-		return true
-	}
-	switch u := t.Underlying().(type) {
-	case *types.Basic:
-		return u.Kind() != types.UnsafePointer && u.Kind() != types.Invalid
-	case *types.Array:
-		return p.plain(u.Elem())
-	case *types.Struct:
-		for field := range u.Fields() {
-			if !p.plain(field.Type()) {
-				return false
-			}
-		}
-		return true
-	}
-	return false
 }
 
 func marshals(t types.Type) bool {

@@ -43,6 +43,8 @@ type Shape struct {
 	Members []*Member
 	// Plain says that assignment copies a value completely.
 	Plain bool
+	// Lock says that a value holds a mutex or the like, and so must not be assigned or passed by value.
+	Lock bool
 	// DeepCopy says that the type has a DeepCopyInto method that does not wait on a code generator.
 	DeepCopy bool
 	// Library says that the type comes from a versioned dependency, and so does not change under the user's hands.

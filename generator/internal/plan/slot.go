@@ -152,7 +152,7 @@ func sameSlot(a, b *Slot) bool {
 		return a.Cond != nil && b.Cond != nil && a.Cond.same(*b.Cond) && sameSlot(a.Then, b.Then) && sameSlot(a.Else, b.Else)
 	}
 	// Leaves are not shared, and their Frozen is the slot's.
-	return (a.Node == b.Node || a.Node.Shape.Kind.Leaf()) && a.Ignore == b.Ignore && a.Preserve == b.Preserve && a.Update == b.Update
+	return (a.Node == b.Node || a.Node.Shape.Kind.Leaf()) && a.Ignore == b.Ignore && a.Preserve == b.Preserve && a.Update == b.Update && a.Waived == b.Waived
 }
 
 // resolver works out one case of a slot.

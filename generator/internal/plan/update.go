@@ -37,7 +37,15 @@ func (r *resolver) resolveUpdate() {
 	case r.frozen != frozen:
 		r.applyUpstream()
 	}
-	r.Update.Frozen = r.spec.frozen != mutable
+	u := &r.Update
+	u.Frozen = r.spec.frozen != mutable
+	if r.Default != nil {
+		// There is always a value. Still, setOnce may replace one that was never written.
+		r.Waived = u.Set == Refused || u.Unset == Refused
+		if u.Unset = AsAnyChange; u.Set == Refused {
+			u.Set = AsAnyChange
+		}
+	}
 }
 
 // LimitedByMarker reports whether a user's marker at this very slot refuses some update. No server need agree with it.
@@ -94,6 +102,7 @@ func (r *resolver) applyMarkers(strongest *pending) {
 func (r *resolver) applyUpstream() {
 	u := &r.Update
 	var limits []string
+	bySchema := false // the rule goes by whether the field is sent
 	for _, rule := range r.here {
 		if !r.enforced(rule) {
 			continue
@@ -103,11 +112,11 @@ func (r *resolver) applyUpstream() {
 			limits = append(limits, rule.Names...)
 		case rule.Name == marker.K8sImmutable && r.alias && !r.builtin && !rule.Wrapped:
 			// controller-gen turns it into self == oldSelf, and a rule that the field stays.
-			limits, u.WireUnset = append(limits, "NoModify", "NoUnset"), true
+			limits, bySchema = append(limits, "NoModify", "NoUnset"), true
 		case rule.Name == marker.K8sImmutable:
 			limits = append(limits, "NoModify", "NoSet", "NoUnset")
 		case rule.Name == marker.SelfEqualsOld:
-			limits, u.WireUnset = append(limits, "NoModify"), true
+			limits, bySchema = append(limits, "NoModify"), true
 		default:
 			continue
 		}
@@ -128,17 +137,19 @@ func (r *resolver) applyUpstream() {
 	if !has("NoModify") {
 		return
 	}
-	if r.spec.frozen = frozen; u.WireUnset {
+	if r.spec.frozen = frozen; bySchema {
 		r.spec.frozen = frozenBySchema
 	}
-	alwaysSent := u.WireUnset && (r.member == nil || !r.member.omitted())
-	u.WireUnset = u.WireUnset && !alwaysSent
-	alwaysThere := alwaysSent || r.Default != nil || r.shape.Kind == Struct && !u.WireUnset
-	switch {
-	case alwaysThere || has("NoSet") && has("NoUnset"):
+	alwaysThere := r.shape.Kind == Struct
+	if bySchema {
+		alwaysThere = r.member == nil || !r.member.omitted()
+	}
+	if alwaysThere || r.Default != nil || has("NoSet") && has("NoUnset") {
 		*u = Update{}
-	default:
-		u.Set, u.Unset = max(u.Set, Allowed), max(u.Unset, Allowed)
+		return
+	}
+	if u.Set, u.Unset = max(u.Set, Allowed), max(u.Unset, Allowed); bySchema {
+		u.Absent = r.member.unsent()
 	}
 }
 

@@ -10,9 +10,15 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 
 	"github.com/reconcilegen/reconcile-gen/generator/internal/diag"
 )
+
+// stagedPrefix starts the name of a file that is being written. The go command disregards names that start with a dot.
+const stagedPrefix = ".reconcile-gen-"
+
+var stagedName = regexp.MustCompile("^" + regexp.QuoteMeta(stagedPrefix) + "[A-Z2-7]{26,}$")
 
 // File is what a generated file should hold. Nil Content says that there should be no such file.
 type File struct {
@@ -67,8 +73,7 @@ func Apply(changes []Change) error {
 		if c.Content == nil {
 			continue
 		}
-		// The go command disregards names that start with a dot.
-		staged[c.Path] = filepath.Join(filepath.Dir(c.Path), ".reconcile-gen-"+rand.Text())
+		staged[c.Path] = filepath.Join(filepath.Dir(c.Path), stagedPrefix+rand.Text())
 		if err := os.WriteFile(staged[c.Path], c.Content, 0o666); err != nil {
 			return fmt.Errorf("cannot write %s: %w", c.Path, errors.Unwrap(err))
 		}
@@ -80,10 +85,36 @@ func Apply(changes []Change) error {
 		} else {
 			err = os.Rename(staged[c.Path], c.Path)
 		}
-		if err != nil {
+		if err != nil && !c.done() {
 			return err
 		}
 		delete(staged, c.Path)
+	}
+	return nil
+}
+
+// done reports whether a run at the same time has made the change, and so may have swept our copy away.
+func (c Change) done() bool {
+	left, problems := Changes([]File{c.File})
+	return len(left)+len(problems) == 0
+}
+
+// Sweep removes what a run that was killed has left beside the files.
+func Sweep(files []File) error {
+	for _, f := range files {
+		dir := filepath.Dir(f.Path)
+		entries, err := os.ReadDir(dir)
+		if err != nil {
+			return err
+		}
+		for _, entry := range entries {
+			if !entry.Type().IsRegular() || !stagedName.MatchString(entry.Name()) {
+				continue
+			}
+			if err := os.Remove(filepath.Join(dir, entry.Name())); err != nil && !errors.Is(err, fs.ErrNotExist) {
+				return err
+			}
+		}
 	}
 	return nil
 }

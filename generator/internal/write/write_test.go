@@ -1,9 +1,12 @@
 package write
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"testing"
+
+	"golang.org/x/sync/errgroup"
 )
 
 func TestApplyChangesNothingIfOneFileCannotBeWritten(t *testing.T) {
@@ -29,5 +32,25 @@ func TestApplyChangesNothingIfOneFileCannotBeWritten(t *testing.T) {
 	}
 	if entries, err := os.ReadDir(dir); len(entries) != 2 {
 		t.Errorf("the folder holds %v: %v", entries, err)
+	}
+}
+
+func TestRunsAtTheSameTimeDoNotFailEachOther(t *testing.T) {
+	for range 50 {
+		dir := t.TempDir()
+		files := []File{{Path: filepath.Join(dir, "a.go"), Content: []byte(signature)}, {Path: filepath.Join(dir, "b.go"), Content: []byte(signature)}}
+		var runs errgroup.Group
+		for range 4 {
+			runs.Go(func() error {
+				changes, _ := Changes(files)
+				return errors.Join(Apply(changes), Sweep(files))
+			})
+		}
+		if err := runs.Wait(); err != nil {
+			t.Fatal(err)
+		}
+		if entries, err := os.ReadDir(dir); len(entries) != len(files) {
+			t.Fatalf("the folder holds %v: %v", entries, err)
+		}
 	}
 }

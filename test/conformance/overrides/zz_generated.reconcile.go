@@ -246,10 +246,6 @@ func zzMergePodSpecNodeSelectorAsMarked(live, desired *corev1.PodSpec, ifUsesHos
 	zzMergeValueMap(&live.NodeSelector, desired.NodeSelector)
 }
 
-func zzMergePodSpecServiceAccountNameAsMarked(live, desired *corev1.PodSpec) {
-	zzSetServiceAccount(live, desired, false)
-}
-
 func zzMergePodSpecNodeNameAsMarked(live, desired *corev1.PodSpec) {
 	live.NodeName = desired.NodeName
 }
@@ -281,6 +277,10 @@ func zzMergePodSpecOverheadAsMarked(live, desired *corev1.PodSpec) {
 	if !zzEqualResources(live.Overhead, desired.Overhead) {
 		live.Overhead = zzMergedEntries(live.Overhead, desired.Overhead, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
 	}
+}
+
+func zzMergePodSpecServiceAccountNameAsMarked(live, desired *corev1.PodSpec) {
+	zzSetServiceAccount(live, desired, false)
 }
 
 // StrictServiceEqualSpec reports whether live already is what desired asks for.
@@ -362,16 +362,8 @@ func zzMergeServiceSpecClusterIPAsMarked(live, desired *corev1.ServiceSpec) {
 	live.ClusterIP = desired.ClusterIP
 }
 
-func zzMergeServiceSpecClusterIPsAsMarked(live, desired *corev1.ServiceSpec) {
-	zzSetClusterIPs(live, desired, false)
-}
-
 func zzMergeServiceSpecHealthCheckNodePortAsMarked(live, desired *corev1.ServiceSpec) {
 	live.HealthCheckNodePort = desired.HealthCheckNodePort
-}
-
-func zzMergeServiceSpecIPFamiliesAsMarked(live, desired *corev1.ServiceSpec) {
-	zzSetIPFamilies(live, desired, false)
 }
 
 func zzMergeServiceSpecIPFamilyPolicyAsMarked(live, desired *corev1.ServiceSpec) {
@@ -380,6 +372,14 @@ func zzMergeServiceSpecIPFamilyPolicyAsMarked(live, desired *corev1.ServiceSpec)
 
 func zzMergeServiceSpecLoadBalancerClassAsMarked(live, desired *corev1.ServiceSpec) {
 	zzMergeValuePtr(&live.LoadBalancerClass, desired.LoadBalancerClass)
+}
+
+func zzMergeServiceSpecClusterIPsAsMarked(live, desired *corev1.ServiceSpec) {
+	zzSetClusterIPs(live, desired, false)
+}
+
+func zzMergeServiceSpecIPFamiliesAsMarked(live, desired *corev1.ServiceSpec) {
+	zzSetIPFamilies(live, desired, false)
 }
 
 // StrictSecretEqualSpec reports whether live already is what desired asks for.

@@ -1,0 +1,127 @@
+package plan
+
+import (
+	"slices"
+
+	"github.com/reconcilegen/reconcile-gen/generator/internal/marker"
+)
+
+// resolveDefault decides what unset stands for.
+func (r *resolver) resolveDefault() {
+	rule := r.first("default")
+	if rule == nil || r.first("custom") != nil { // whose functions decide alone
+		return
+	}
+	d := &Default{Value: rule.value, Schema: rule.Source == FromUpstream && !r.builtin}
+	if d.Value != nil {
+		d.Value = r.behindPointers(d.Value, r.shape)
+	}
+	switch {
+	case !rule.HasValue:
+		if d.Func, d.ReadsDesired = r.defaultFunc(rule), rule.Funcs["desired"] != ""; d.Func == nil {
+			return
+		}
+		d.OwnSide = r.first(keyRule) != nil && !d.ReadsDesired
+	case d.Value.unset():
+		return
+	case d.Schema:
+		// The server fills in only what is not sent.
+		if r.member == nil || r.member.JSON == "" || !r.member.omitted() {
+			return
+		}
+		sentAsNull := !r.member.OmitEmpty && !r.member.OmitZero
+		if sentAsNull && r.first(marker.Nullable) != nil {
+			return
+		}
+		switch kind := r.shape.Kind; {
+		case kind == Struct:
+			d.StandsFor = OmittedZero
+		case !r.member.OmitEmpty && (kind == Slice || kind == Map || kind == Bytes):
+			d.StandsFor = NilOnly
+		}
+	}
+	r.Default = d
+	r.Origins = append(r.Origins, rule.origin())
+}
+
+// behindPointers fits the default of a type to a field that points to that type.
+func (r *resolver) behindPointers(v *Value, s *Shape) *Value {
+	if pointerDepth(s) <= pointerDepth(v.Shape) {
+		return v
+	}
+	return &Value{Shape: s, Items: []*Value{r.behindPointers(v, s.Elem)}, JSON: v.JSON}
+}
+
+func pointerDepth(s *Shape) int {
+	if s.Kind != Pointer {
+		return 0
+	}
+	return 1 + pointerDepth(s.Elem)
+}
+
+func (r *resolver) defaultFunc(rule *pending) *Func {
+	if r.member == nil {
+		r.Problems.Addf(rule.Pos, "a derived default needs a struct's field, and %q is not one; write a constant default", r.trail)
+		return nil
+	}
+	f, err := r.function(rule.rule, rule.Funcs["func"]+rule.Funcs["desired"], []string{"obj"}, r.holder.Type, r.member.Var.Type())
+	if err != nil {
+		r.Problems.Addf(rule.Pos, "%v", err)
+		return nil
+	}
+	return &f
+}
+
+// findRecurringDefaults marks the defaults at a node's slots whose value holds that slot again.
+func (n *Node) findRecurringDefaults() {
+	for _, slot := range n.Slots() {
+		for _, s := range slot.Cases() {
+			if s.Default != nil {
+				s.Default.Recurs = s.Node.reaches(n, map[*Node]bool{})
+			}
+		}
+	}
+}
+
+func (n *Node) reaches(target *Node, seen map[*Node]bool) bool {
+	if n == target || seen[n] {
+		return n == target
+	}
+	seen[n] = true
+	return slices.ContainsFunc(n.Slots(), func(slot *Slot) bool {
+		return slices.ContainsFunc(slot.Cases(), func(s *Slot) bool { return s.Node.reaches(target, seen) })
+	})
+}
+
+// checkRecurringDefaults refuses one that spells out a further level. Two values could then take turns at being
+// unset, and comparing them would never end.
+func (p *planner) checkRecurringDefaults(n *Node) {
+	for _, slot := range n.Slots() {
+		s := slot.Base()
+		if d := s.Default; d == nil || !d.Recurs || d.Value == nil || !d.Value.setsRecurring(s.Node) {
+			continue
+		}
+		at := s.Origins[slices.IndexFunc(s.Origins, func(o Origin) bool { return o.Aspect() == Defaulting })]
+		p.Problems.Addf(at.Pos, "this default applies again within its own value, so it cannot set a field that does the same; "+
+			"leave that field out of the value")
+	}
+}
+
+// setsRecurring reports whether a value of a node gives anything to a slot whose default recurs.
+func (v *Value) setsRecurring(n *Node) bool {
+	for i, item := range v.Items {
+		slot := n.Elem
+		for _, f := range n.Fields {
+			if f.Var.Name() == v.Keys[i] {
+				slot = f.Slot
+			}
+		}
+		if slot == nil || item.unset() {
+			continue
+		}
+		if s := slot.Base(); s.Default != nil && s.Default.Recurs || item.setsRecurring(s.Node) {
+			return true
+		}
+	}
+	return false
+}

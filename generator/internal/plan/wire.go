@@ -1,0 +1,91 @@
+package plan
+
+import (
+	"go/types"
+	"slices"
+)
+
+// This file says what a field's JSON tags make of its unset value.
+
+// Emptiness is a meaning of unset.
+type Emptiness int
+
+// The meanings.
+const (
+	// Empty is nil, empty, or a zero value that is not behind a pointer.
+	Empty Emptiness = iota
+	// NilOnly is the same, except that an empty list or map is set.
+	NilOnly
+	// OmittedZero is what omitzero leaves out: NilOnly, unless the type has an IsZero method.
+	OmittedZero
+)
+
+// omitted reports whether encoding/json can leave the field out, or write null for it, when it is unset.
+func (m *Member) omitted() bool {
+	switch m.Shape.Kind {
+	case Pointer, Slice, Map, Bytes, Time, MicroTime, RawExtension, RawJSON, RawMessage:
+		return true
+	case Scalar, Float:
+		return m.OmitEmpty || m.OmitZero
+	case Marshaler:
+		switch m.Shape.Type.Underlying().(type) {
+		case *types.Struct, *types.Array:
+			return m.OmitZero
+		}
+		return m.OmitEmpty || m.OmitZero
+	default:
+		return m.OmitZero
+	}
+}
+
+// unsent returns the values for which the field is left out of the JSON, or null in it.
+func (m *Member) unsent() Emptiness {
+	switch {
+	case m.OmitEmpty && m.Shape.Kind != Struct:
+		return Empty
+	case m.OmitZero:
+		return OmittedZero
+	}
+	return NilOnly
+}
+
+// settleWire decides, for each field of a struct, whether a zero value differs from none.
+func (n *Node) settleWire() {
+	for _, f := range n.Fields {
+		if f.JSON == "" && f.Shape.Kind == Pointer {
+			if target := f.Slot.Base().Node.Target(); !target.hasSchemaDefaults() {
+				f.Witness = target.alwaysSent()
+			}
+			f.NilIsZero = f.Witness == nil
+		}
+		for _, s := range f.Slot.Cases() {
+			if f.NilIsZero {
+				s.Preserve, s.Default = false, nil // it is never unset as a whole
+			}
+			s.SentCounts = f.OmitZero && f.JSON != "" && f.Shape.Kind == Struct && s.Default == nil &&
+				!s.Node.Below.Keeps && s.Node.hasSchemaDefaults()
+		}
+	}
+}
+
+// alwaysSent returns the way to a field of a struct that is in its JSON even when zero, or nil.
+func (n *Node) alwaysSent() []*Field {
+	for _, f := range n.Fields {
+		switch {
+		case f.JSON != "" && !f.OmitZero && (!f.OmitEmpty || f.Shape.Kind == Struct):
+			return []*Field{f}
+		case f.JSON == "" && f.Shape.Kind == Struct:
+			if way := f.Slot.Base().Node.alwaysSent(); way != nil {
+				return append([]*Field{f}, way...)
+			}
+		}
+	}
+	return nil
+}
+
+func (n *Node) hasSchemaDefaults() bool {
+	return slices.ContainsFunc(n.Fields, func(f *Field) bool {
+		s := f.Slot.Base()
+		return s.Default != nil && s.Default.Schema || f.Shape.Kind == Struct && !f.OmitZero && s.Node.hasSchemaDefaults()
+	})
+}
