@@ -5,6 +5,29 @@ package markers
 // Prefix starts every marker.
 const Prefix = "+reconcile:"
 
+// Name is the name of a marker.
+type Name string
+
+// The markers.
+const (
+	Generate     Name = "generate"
+	Ensure       Name = "ensure"
+	Preserve     Name = "preserve"
+	Ignore       Name = "ignore"
+	ListKey      Name = "listKey"
+	Ordered      Name = "ordered"
+	Unordered    Name = "unordered"
+	Default      Name = "default"
+	Sensitive    Name = "sensitive"
+	Mutable      Name = "mutable"
+	Immutable    Name = "immutable"
+	SetOnce      Name = "setOnce"
+	NoUnset      Name = "noUnset"
+	GrowOnly     Name = "growOnly"
+	NoAddItem    Name = "noAddItem"
+	NoRemoveItem Name = "noRemoveItem"
+)
+
 // Group says what a marker is about.
 type Group string
 
@@ -44,71 +67,71 @@ func All() []Definition {
 	conditional := []string{"path", "when"}
 	return []Definition{
 		{
-			Name: "generate", Group: Selecting, Value: Switch, Example: "generate",
+			Name: string(Generate), Group: Selecting, Value: Switch, Example: "generate",
 			Help: "Emit `EqualSpec`, `MergeInto`, `DiffSpec` and `ValidateUpdate` for a struct or an alias of one. " +
 				"On a package: for each of its root object types except lists; `generate=false` opts one out.",
 		},
 		{
-			Name: "ensure", Group: Selecting, Example: "ensure",
+			Name: string(Ensure), Group: Selecting, Example: "ensure",
 			Help: "On an alias of a whole object only: `generate`, plus an `Ensure<Name>` method on the package's `Ensurer`.",
 		},
 		{
-			Name: "preserve", Group: Merging, Value: Switch, Args: conditional, Example: `preserve("spec.replicas")=false`,
+			Name: string(Preserve), Group: Merging, Value: Switch, Args: conditional, Example: `preserve("spec.replicas")=false`,
 			Help: "What desired leaves unset keeps its live value: a value, each field of a struct, a map's other keys, " +
 				"a keyed list's or set's other items. What desired sets still wins. " +
 				"`preserve=false` switches an inherited or built-in one off.",
 		},
 		{
-			Name: "ignore", Group: Merging, Args: conditional, Example: `ignore("spec.template.spec.containers[*].resources")`,
+			Name: string(Ignore), Group: Merging, Args: conditional, Example: `ignore("spec.template.spec.containers[*].resources")`,
 			Help: "Never compared or merged, whatever desired says.",
 		},
 		{
-			Name: "listKey", Group: Merging, Value: Names, Args: path, Example: "listKey=port,protocol",
+			Name: string(ListKey), Group: Merging, Value: Names, Args: path, Example: "listKey=port,protocol",
 			Help: "Items pair by these JSON fields, and order does not count. Duplicate keys pair in order.",
 		},
 		{
-			Name: "ordered", Group: Merging, Args: path, Example: "ordered",
+			Name: string(Ordered), Group: Merging, Args: path, Example: "ordered",
 			Help: "Order counts in a keyed list. Plain lists are ordered already.",
 		},
 		{
-			Name: "unordered", Group: Merging, Args: path, Example: "unordered",
+			Name: string(Unordered), Group: Merging, Args: path, Example: "unordered",
 			Help: "Order does not count. Duplicates still do.",
 		},
 		{
-			Name: "default", Group: Merging, Value: Literal, Args: []string{"path", "func"}, Example: "default=8080",
+			Name: string(Default), Group: Merging, Value: Literal, Args: []string{"path", "func"}, Example: "default=8080",
 			Help: "The value that unset stands for. With `func: \"f\"` in place of a value it is derived: " +
 				"`f` is a `func(*T) FieldType`, where T holds the field, and reads the merged values.",
 		},
 		{
-			Name: "sensitive", Group: Merging, Args: path, Example: "sensitive",
+			Name: string(Sensitive), Group: Merging, Args: path, Example: "sensitive",
 			Help: "No message ever shows the value.",
 		},
 		{
-			Name: "mutable", Group: Updating, Args: conditional, Example: `mutable(when: "notProvisioned")`,
+			Name: string(Mutable), Group: Updating, Args: conditional, Example: `mutable(when: "notProvisioned")`,
 			Help: "May change. Holds for the subtree until a nearer marker says otherwise.",
 		},
 		{
-			Name: "immutable", Group: Updating, Args: conditional, Example: `immutable("spec.groups[*]")`,
+			Name: string(Immutable), Group: Updating, Args: conditional, Example: `immutable("spec.groups[*]")`,
 			Help: "May not change. Holds for the subtree until a nearer marker says otherwise.",
 		},
 		{
-			Name: "setOnce", Group: Updating, Args: conditional, Example: "setOnce",
+			Name: string(SetOnce), Group: Updating, Args: conditional, Example: "setOnce",
 			Help: "May go from unset to set. After that it may not be cleared, and its content is frozen except where marked.",
 		},
 		{
-			Name: "noUnset", Group: Updating, Args: conditional, Example: "noUnset",
+			Name: string(NoUnset), Group: Updating, Args: conditional, Example: "noUnset",
 			Help: "Mutable, but may not be cleared.",
 		},
 		{
-			Name: "growOnly", Group: Updating, Args: conditional, Example: "growOnly",
+			Name: string(GrowOnly), Group: Updating, Args: conditional, Example: "growOnly",
 			Help: "A number or quantity that may rise but not fall or be cleared.",
 		},
 		{
-			Name: "noAddItem", Group: Updating, Args: conditional, Example: "noAddItem",
+			Name: string(NoAddItem), Group: Updating, Args: conditional, Example: "noAddItem",
 			Help: "A mutable list or map that may not gain an item.",
 		},
 		{
-			Name: "noRemoveItem", Group: Updating, Args: conditional, Example: "noRemoveItem",
+			Name: string(NoRemoveItem), Group: Updating, Args: conditional, Example: "noRemoveItem",
 			Help: "A mutable list or map that may not lose an item.",
 		},
 	}

@@ -796,7 +796,10 @@ func zzEqualMap[K comparable, V any](live, desired map[K]V, equal func(live, des
 	return len(live) == len(desired) && zzHasEntries(live, desired, equal)
 }
 
-// zzHasEntries reports whether live has an equal entry for every entry of desired.
+// zzHasEntries reports whether live has an equal entry for every entry of desired. Inlined into the function of a
+// recursive type, it would move each entry to the heap.
+//
+//go:noinline
 func zzHasEntries[K comparable, V any](live, desired map[K]V, equal func(live, desired V) bool) bool {
 	left := len(desired)
 	if left == 0 {

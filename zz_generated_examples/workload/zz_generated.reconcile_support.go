@@ -3051,6 +3051,13 @@ func zzImageVolumePullPolicy(s *corev1.ImageVolumeSource) corev1.PullPolicy {
 	return zzPullPolicy(s.Reference)
 }
 
+// zzEqualFieldsV1 takes the raw JSON from the marshaler, as its field differs between versions.
+func zzEqualFieldsV1(a, b metav1.FieldsV1) bool {
+	rawA, errA := a.MarshalJSON()
+	rawB, errB := b.MarshalJSON()
+	return (errA == nil) == (errB == nil) && zzEqualJSON(rawA, rawB)
+}
+
 // zzDiff is a place in an object, and collects a line for each difference between live and its merged copy.
 type zzDiff struct {
 	lines *[]string
@@ -3402,7 +3409,10 @@ func zzAddValues[M ~map[K]V, K, V comparable](live *M, desired M) {
 	}
 }
 
-// zzHasEntries reports whether live has an equal entry for every entry of desired.
+// zzHasEntries reports whether live has an equal entry for every entry of desired. Inlined into the function of a
+// recursive type, it would move each entry to the heap.
+//
+//go:noinline
 func zzHasEntries[K comparable, V any](live, desired map[K]V, equal func(live, desired V) bool) bool {
 	left := len(desired)
 	if left == 0 {
@@ -3927,11 +3937,4 @@ func zzCopyPtr[T any](in *T, copyInto func(in, out *T)) *T {
 	out := new(T)
 	copyInto(in, out)
 	return out
-}
-
-// zzEqualFieldsV1 takes the raw JSON from the marshaler, as its field differs between versions.
-func zzEqualFieldsV1(a, b metav1.FieldsV1) bool {
-	rawA, errA := a.MarshalJSON()
-	rawB, errB := b.MarshalJSON()
-	return (errA == nil) == (errB == nil) && zzEqualJSON(rawA, rawB)
 }

@@ -3433,899 +3433,6 @@ func zzPolicyTypes(s *networkingv1.NetworkPolicySpec) []networkingv1.PolicyType 
 	return zzIngressAndEgress[:1]
 }
 
-// zzDiff is a place in an object, and collects a line for each difference between live and its merged copy.
-type zzDiff struct {
-	lines *[]string
-	path  string
-	// secret hides every value from here down; holdsSecret only one that is shown whole.
-	secret, holdsSecret bool
-}
-
-type zzDiffer[T any] func(d zzDiff, live, merged *T)
-
-func zzDiffLines[T any](live, merged *T, diff zzDiffer[T]) (lines []string) {
-	diff(zzDiff{lines: &lines}, live, merged)
-	return lines
-}
-
-func (d zzDiff) at(name string) zzDiff {
-	d.path, d.holdsSecret = strings.TrimPrefix(d.path+"."+name, "."), false
-	return d
-}
-
-func (d zzDiff) atItem(label string) zzDiff {
-	d.path += "[" + label + "]"
-	return d
-}
-
-// zzReport adds a line. A nil value is unset.
-func zzReport[T any](d zzDiff, live, merged *T) {
-	show := func(v *T) string {
-		switch {
-		case v == nil:
-			return "<unset>"
-		case d.secret || d.holdsSecret:
-			return "<hidden>"
-		}
-		return zzShow(*v)
-	}
-	*d.lines = append(*d.lines, d.path+": "+show(live)+" -> "+show(merged))
-}
-
-// zzUnless returns v, or nil if it is unset.
-func zzUnless[T any](unset bool, v *T) *T {
-	if unset {
-		return nil
-	}
-	return v
-}
-
-func zzDiffValue[T comparable](d zzDiff, live, merged *T) {
-	if !zzEqualValuePtr(live, merged) {
-		zzReport(d, live, merged)
-	}
-}
-
-// zzDiffField is zzDiffValue for a field, whose zero value is unset.
-func zzDiffField[T comparable](d zzDiff, live, merged T) {
-	var unset T
-	zzDiffValue(d, zzUnless(live == unset, &live), zzUnless(merged == unset, &merged))
-}
-
-func zzDiffLeaf[T any](d zzDiff, live, merged T, equal func(a, b T) bool) {
-	if unset := *new(T); !equal(live, merged) {
-		zzReport(d, zzUnless(equal(live, unset), &live), zzUnless(equal(merged, unset), &merged))
-	}
-}
-
-func zzDiffBy[T any](equal func(a, b T) bool) zzDiffer[T] {
-	return func(d zzDiff, live, merged *T) {
-		if !equal(*live, *merged) {
-			zzReport(d, live, merged)
-		}
-	}
-}
-
-func zzDiffPtr[T any](d zzDiff, live, merged *T, diff zzDiffer[T]) {
-	if live != nil && merged != nil {
-		diff(d, live, merged)
-	} else if live != merged {
-		zzReport(d, live, merged)
-	}
-}
-
-func zzDiffValueList[S ~[]T, T comparable](d zzDiff, live, merged S) {
-	zzDiffWholeList(d, live, merged, slices.Equal(live, merged))
-}
-
-// zzDiffWholeList gives one line for a list.
-func zzDiffWholeList[S ~[]T, T any](d zzDiff, live, merged S, equal bool) {
-	if !equal {
-		zzReport(d, zzUnless(len(live) == 0, &live), zzUnless(len(merged) == 0, &merged))
-	}
-}
-
-func zzDiffList[T any](d zzDiff, live, merged []T, diff zzDiffer[T]) {
-	for i := 0; i < len(live) || i < len(merged); i++ {
-		zzDiffPtr(d.atItem(strconv.Itoa(i)), zzItem(live, i), zzItem(merged, i), diff)
-	}
-}
-
-func zzItem[T any](items []T, i int) *T {
-	if i < 0 || i >= len(items) {
-		return nil
-	}
-	return &items[i]
-}
-
-func zzDiffKeyed[T any, K comparable](d zzDiff, live, merged []T, name string, key func(*T) K, diff zzDiffer[T]) {
-	zzDiffLabeled(d, live, merged, key, func(v *T) string { return name + "=" + zzWord(key(v)) }, diff)
-}
-
-// zzDiffLabeled names an item by its label, or by its index if the label is secret or there is none.
-func zzDiffLabeled[T any, K comparable](d zzDiff, live, merged []T, key func(*T) K, label func(*T) string,
-	diff zzDiffer[T]) {
-	name := func(items []T, i int) string {
-		if d.secret || label == nil {
-			return strconv.Itoa(i)
-		}
-		return label(&items[i])
-	}
-	var partners []int
-	zzByKey(key).eachPair(live, merged, func(i, j int) {
-		if j < 0 {
-			zzReport(d.atItem(name(live, i)), &live[i], nil)
-			return
-		}
-		if i >= 0 {
-			partners = append(partners, i)
-		}
-		zzDiffPtr(d.atItem(name(merged, j)), zzItem(live, i), &merged[j], diff)
-	})
-	if slices.IsSorted(partners) {
-		return
-	}
-	order := func() *[]string {
-		var names []string
-		for _, i := range partners {
-			names = append(names, name(live, i))
-		}
-		return &names
-	}
-	after := order()
-	slices.Sort(partners)
-	d.holdsSecret = false
-	zzReport(d, order(), after)
-}
-
-func zzDiffMap[K comparable, V any](d zzDiff, live, merged map[K]V, diff zzDiffer[V]) {
-	for _, key := range zzSortedKeys(live, merged) {
-		before, had := live[key]
-		after, has := merged[key]
-		zzDiffPtr(d.atItem(zzWord(key)), zzUnless(!had, &before), zzUnless(!has, &after), diff)
-	}
-}
-
-// zzEqualJSON compares raw JSON by value.
-func zzEqualJSON[T ~[]byte](a, b T) bool {
-	return bytes.Equal(a, b) || zzCanonicalJSON(a) == zzCanonicalJSON(b)
-}
-
-func zzUnsetJSON(raw []byte) bool {
-	raw = bytes.TrimSpace(raw)
-	return len(raw) == 0 || string(raw) == "null"
-}
-
-// zzCanonicalJSON returns the same text for all spellings of a value. What is not JSON stays as it is.
-func zzCanonicalJSON(raw []byte) string {
-	if zzUnsetJSON(raw) {
-		return "null"
-	}
-	var value any
-	decoder := json.NewDecoder(bytes.NewReader(raw))
-	decoder.UseNumber()
-	if !json.Valid(raw) || decoder.Decode(&value) != nil {
-		return string(raw)
-	}
-	return string(zzMarshal(zzCanonicalNumbers(value)))
-}
-
-// zzCanonicalNumbers reads numbers as the server does: as int64 if they are one, and else as float64.
-func zzCanonicalNumbers(value any) any {
-	switch v := value.(type) {
-	case map[string]any:
-		for key, item := range v {
-			v[key] = zzCanonicalNumbers(item)
-		}
-	case []any:
-		for i, item := range v {
-			v[i] = zzCanonicalNumbers(item)
-		}
-	case json.Number:
-		if n, err := v.Int64(); err == nil {
-			return n
-		}
-		if f, err := v.Float64(); err == nil {
-			return f + 0 // turns negative zero into zero
-		}
-	}
-	return value
-}
-
-// zzMarshal returns the JSON of a copy of v. If there is none, it returns text that equals no JSON.
-func zzMarshal[T any](v T) []byte {
-	raw, err := json.Marshal(&v)
-	if err != nil {
-		return []byte("error " + strconv.Quote(err.Error()))
-	}
-	return raw
-}
-
-func zzEqualBytes[T ~[]byte](a, b T) bool {
-	return bytes.Equal(a, b)
-}
-
-// zzEqualQuantity compares by value. It takes copies, since Cmp may write to its receiver.
-func zzEqualQuantity(a, b resource.Quantity) bool {
-	if a == b {
-		return true
-	}
-	if zzFits(&a, resource.Nano) && zzFits(&b, resource.Nano) &&
-		a.ScaledValue(resource.Nano) == b.ScaledValue(resource.Nano) {
-		return true
-	}
-	return a.Cmp(b) == 0
-}
-
-// zzEqualMilli compares the quantities of a resource list, which the server rounds up to 1m.
-func zzEqualMilli(a, b resource.Quantity) bool {
-	if a == b {
-		return true
-	}
-	if zzFits(&a, resource.Milli) && zzFits(&b, resource.Milli) {
-		return a.MilliValue() == b.MilliValue()
-	}
-	a.RoundUp(resource.Milli)
-	b.RoundUp(resource.Milli)
-	return a.Cmp(b) == 0
-}
-
-// zzFits reports whether q is positive and fits an int64 at the scale. Unlike Cmp, comparing those
-// allocates nothing for a quantity such as 1.5Gi.
-func zzFits(q *resource.Quantity, scale resource.Scale) bool {
-	coarse := q.ScaledValue(scale + 9)
-	return q.Sign() > 0 && 0 < coarse && coarse < 9e9
-}
-
-// zzEqualIntOrString disregards the half that is not sent.
-func zzEqualIntOrString(a, b intstr.IntOrString) bool {
-	return zzKeyIntOrString(a) == zzKeyIntOrString(b)
-}
-
-func zzKeyIntOrString(v intstr.IntOrString) intstr.IntOrString {
-	if v.Type == intstr.String {
-		v.IntVal = 0
-	} else {
-		v.StrVal = ""
-	}
-	return v
-}
-
-func zzUnsetIntOrString(v intstr.IntOrString) bool {
-	v = zzKeyIntOrString(v)
-	return v.IntVal == 0 && v.StrVal == ""
-}
-
-// zzEqualTime compares whole seconds, which is all that is sent.
-func zzEqualTime(a, b metav1.Time) bool {
-	return a.Unix() == b.Unix()
-}
-
-func zzEqualList[T any](live, desired []T, equal func(live, desired *T) bool) bool {
-	if len(live) != len(desired) {
-		return false
-	}
-	for i := range live {
-		if !equal(&live[i], &desired[i]) {
-			return false
-		}
-	}
-	return true
-}
-
-func zzMergeValueList[S ~[]T, T comparable](live *S, desired S) {
-	if !slices.Equal(*live, desired) {
-		*live = slices.Clone(desired)
-	}
-}
-
-// zzMergeList merges items that pair by position.
-func zzMergeList[S ~[]T, T any](live *S, desired S, merge, copyInto func(*T, *T)) {
-	if len(*live) == len(desired) {
-		for i := range desired {
-			merge(&(*live)[i], &desired[i])
-		}
-		return
-	}
-	merged := slices.Clone(desired)
-	for i := range merged {
-		if i < len(*live) {
-			merged[i] = (*live)[i]
-			merge(&merged[i], &desired[i])
-		} else {
-			copyInto(&desired[i], &merged[i])
-		}
-	}
-	*live = merged
-}
-
-// zzReplaceItems copies the items that differ.
-func zzReplaceItems[S ~[]T, T any](live *S, desired S, equal func(*T, *T) bool, copyInto func(*T, *T)) {
-	zzMergeList(live, desired, func(live, desired *T) {
-		if !equal(live, desired) {
-			copyInto(desired, live)
-		}
-	}, copyInto)
-}
-
-func zzEqualValueMap[K, V comparable](live, desired map[K]V) bool {
-	return len(live) == len(desired) && zzHasValues(live, desired)
-}
-
-// zzHasValues reports whether live has every entry of desired.
-func zzHasValues[K, V comparable](live, desired map[K]V) bool {
-	left := len(desired)
-	if left == 0 {
-		return true
-	}
-	for key, want := range desired {
-		if have, ok := live[key]; !ok || have != want {
-			return false
-		}
-		if left--; left == 0 {
-			break // saves the search for another entry
-		}
-	}
-	return true
-}
-
-func zzMergeValueMap[M ~map[K]V, K, V comparable](live *M, desired M) {
-	if !zzEqualValueMap(*live, desired) {
-		*live = maps.Clone(desired)
-	}
-}
-
-// zzAddValues gives live every entry of desired, and keeps its others.
-func zzAddValues[M ~map[K]V, K, V comparable](live *M, desired M) {
-	if !zzHasValues(*live, desired) {
-		merged := maps.Clone(desired)
-		for key, value := range *live {
-			if _, wanted := merged[key]; !wanted {
-				merged[key] = value
-			}
-		}
-		*live = merged
-	}
-}
-
-func zzEqualMap[K comparable, V any](live, desired map[K]V, equal func(live, desired V) bool) bool {
-	return len(live) == len(desired) && zzHasEntries(live, desired, equal)
-}
-
-// zzHasEntries reports whether live has an equal entry for every entry of desired.
-func zzHasEntries[K comparable, V any](live, desired map[K]V, equal func(live, desired V) bool) bool {
-	left := len(desired)
-	if left == 0 {
-		return true
-	}
-	for key, want := range desired {
-		if have, ok := live[key]; !ok || !equal(have, want) {
-			return false
-		}
-		if left--; left == 0 {
-			break // saves the search for another entry
-		}
-	}
-	return true
-}
-
-func zzMergeMap[M ~map[K]V, K comparable, V any](live *M, desired M, equal func(V, V) bool, merge,
-	copyInto func(*V, *V)) {
-	if !zzEqualMap(*live, desired, equal) {
-		*live = zzMergedEntries(*live, desired, equal, merge, copyInto)
-	}
-}
-
-// zzMergedEntries returns a new map with desired's keys.
-func zzMergedEntries[M ~map[K]V, K comparable, V any](live, desired M, equal func(V, V) bool, merge,
-	copyInto func(*V, *V)) M {
-	merged := maps.Clone(desired)
-	var have, want, value V
-	for key := range desired {
-		var found bool
-		have, found = live[key]
-		switch want = desired[key]; {
-		case !found:
-			copyInto(&want, &value)
-		case equal(have, want):
-			value = have
-		default:
-			copyInto(&have, &value)
-			merge(&value, &want)
-		}
-		merged[key] = value
-	}
-	return merged
-}
-
-// zzEqualExcept compares labels or annotations apart from keys that the server controls. With keep, live may have more.
-func zzEqualExcept(live, desired map[string]string, keep bool, serverKeys ...string) bool {
-	for key, want := range desired {
-		if have, ok := live[key]; (!ok || have != want) && !slices.Contains(serverKeys, key) {
-			return false
-		}
-	}
-	if keep {
-		return true
-	}
-	for key := range live {
-		if _, wanted := desired[key]; !wanted && !slices.Contains(serverKeys, key) {
-			return false
-		}
-	}
-	return true
-}
-
-func zzMergeExcept(live *map[string]string, desired map[string]string, keep bool, serverKeys ...string) {
-	if zzEqualExcept(*live, desired, keep, serverKeys...) {
-		return
-	}
-	merged := map[string]string{}
-	for key, value := range *live {
-		if keep || slices.Contains(serverKeys, key) {
-			merged[key] = value
-		}
-	}
-	for key, value := range desired {
-		if !slices.Contains(serverKeys, key) {
-			merged[key] = value
-		}
-	}
-	*live = merged
-}
-
-// zzSortedKeys returns the keys of both maps in a stable order.
-func zzSortedKeys[K comparable, V any](a, b map[K]V) []K {
-	keys := make([]K, 0, len(a))
-	for key := range a {
-		keys = append(keys, key)
-	}
-	for key := range b {
-		if _, seen := a[key]; !seen {
-			keys = append(keys, key)
-		}
-	}
-	slices.SortFunc(keys, func(x, y K) int { return strings.Compare(zzText(x), zzText(y)) })
-	return keys
-}
-
-// zzPairing says how the items of two lists find each other. Items with the same key pair in order.
-type zzPairing[T any, K comparable] struct {
-	key func(*T) K
-	// same is set where the key is only a hash of the item's content.
-	same func(a, b *T) bool
-	// keep picks the live items that stay although desired lacks them.
-	keep    func(*T) bool
-	ordered bool
-}
-
-func zzByKey[T any, K comparable](key func(*T) K) zzPairing[T, K] {
-	return zzPairing[T, K]{key: key}
-}
-
-func zzByValue[T comparable]() zzPairing[T, T] {
-	return zzPairing[T, T]{key: zzDeref[T]}
-}
-
-func (p zzPairing[T, K]) inOrder() zzPairing[T, K] {
-	p.ordered = true
-	return p
-}
-
-func (p zzPairing[T, K]) keepingOthers() zzPairing[T, K] {
-	p.keep = func(*T) bool { return true }
-	return p
-}
-
-func (p zzPairing[T, K]) isPair(a, b *T) bool {
-	if p.same != nil {
-		return p.same(a, b)
-	}
-	return p.key(a) == p.key(b)
-}
-
-// eachPair visits every item j of b in order with its partner i in a, and then the items of a that have
-// none. A missing partner is -1. Nothing is allocated unless many items are out of step.
-func (p zzPairing[T, K]) eachPair(a, b []T, visit func(i, j int)) {
-	start := 0
-	for ; start < len(a) && start < len(b) && p.isPair(&a[start], &b[start]); start++ {
-		visit(start, start)
-	}
-	var few [32]bool
-	taken, index := few[:], zzItemIndex[K]{}
-	if len(a)-start > len(few) {
-		taken, index = make([]bool, len(a)-start), p.indexItems(a, start)
-	}
-	for j := start; j < len(b); j++ {
-		// Comparing the first items that are out of step again would double the time at each level of a recursive type.
-		partner, tried := -1, -1
-		if j == start {
-			tried = start
-		}
-		if index.first != nil {
-			partner = p.takeItem(index, a, &b[j], tried)
-		}
-		for i := start; index.first == nil && partner < 0 && i < len(a); i++ {
-			if !taken[i-start] && i != tried && p.isPair(&a[i], &b[j]) {
-				partner = i
-			}
-		}
-		if partner >= 0 {
-			taken[partner-start] = true
-		}
-		visit(partner, j)
-	}
-	for i := start; i < len(a); i++ {
-		if !taken[i-start] {
-			visit(i, -1)
-		}
-	}
-}
-
-// zzItemIndex chains the items of a list by key. It counts from 1, so that 0 ends a chain.
-type zzItemIndex[K comparable] struct {
-	first map[K]int
-	next  []int
-}
-
-func (p zzPairing[T, K]) indexItems(items []T, start int) zzItemIndex[K] {
-	index := zzItemIndex[K]{first: make(map[K]int, len(items)-start), next: make([]int, len(items)+1)}
-	for n := len(items); n > start; n-- {
-		key := p.key(&items[n-1])
-		index.next[n], index.first[key] = index.first[key], n
-	}
-	return index
-}
-
-// takeItem removes the first partner of item from the index and returns it, or returns -1.
-func (p zzPairing[T, K]) takeItem(index zzItemIndex[K], items []T, item *T, tried int) int {
-	key := p.key(item)
-	before, n := 0, index.first[key]
-	for n > 0 && p.same != nil && (n-1 == tried || !p.same(&items[n-1], item)) {
-		before, n = n, index.next[n]
-	}
-	if before == 0 {
-		index.first[key] = index.next[n]
-	} else {
-		index.next[before] = index.next[n]
-	}
-	return n - 1
-}
-
-// zzKeyPair is a key of two parts, of which the second may be a pair again.
-type zzKeyPair[A, B comparable] struct {
-	a A
-	b B
-}
-
-func zzKeyOf[A, B comparable](a A, b B) zzKeyPair[A, B] {
-	return zzKeyPair[A, B]{a, b}
-}
-
-func zzEqualPaired[T any, K comparable](live, desired []T, p zzPairing[T, K], equal func(live, desired *T) bool) bool {
-	if len(live) == 0 || len(live) < len(desired) || len(live) > len(desired) && p.keep == nil {
-		return len(live) == len(desired)
-	}
-	ok, last := true, -1
-	p.eachPair(live, desired, func(i, j int) {
-		if j < 0 {
-			ok = ok && p.keep != nil && p.keep(&live[i])
-			return
-		}
-		ok = ok && i >= 0 && (i > last || !p.ordered) && (p.same != nil || equal(&live[i], &desired[j]))
-		last = i
-	})
-	return ok
-}
-
-// zzMergePaired merges each item with its partner, and rebuilds the list if items come, go or have to move.
-func zzMergePaired[S ~[]T, T any, K comparable](live *S, desired S, p zzPairing[T, K], merge, copyInto func(*T, *T)) {
-	if len(*live)+len(desired) == 0 {
-		return
-	}
-	items, rebuild, last := *live, false, -1
-	p.eachPair(items, desired, func(i, j int) {
-		switch {
-		case j < 0:
-			rebuild = rebuild || p.keep == nil || !p.keep(&items[i])
-		case i < 0:
-			rebuild = true
-		default:
-			rebuild, last = rebuild || p.ordered && i < last, i
-			if p.same == nil { // items that pair by content are equal already
-				merge(&items[i], &desired[j])
-			}
-		}
-	})
-	if rebuild {
-		*live = p.rebuildList(items, desired, copyInto)
-	}
-}
-
-// rebuildList keeps live's order as far as it may.
-func (p zzPairing[T, K]) rebuildList(live, desired []T, copyInto func(in, out *T)) []T {
-	partner, paired := make([]int, len(desired)), make([]bool, len(live))
-	wanted := map[K]bool{}
-	p.eachPair(live, desired, func(i, j int) {
-		if j >= 0 {
-			partner[j] = i
-		}
-		if j >= 0 && i >= 0 {
-			paired[i] = true
-		}
-		if j >= 0 && p.ordered && p.keep != nil {
-			wanted[p.key(&desired[j])] = true
-		}
-	})
-	var merged, duplicates []T
-	if desired != nil {
-		merged = make([]T, 0, len(desired))
-	}
-	add := func(j int) {
-		if partner[j] < 0 {
-			merged = append(merged, desired[j])
-			copyInto(&desired[j], &merged[len(merged)-1])
-		} else if p.ordered {
-			merged = append(merged, live[partner[j]])
-		}
-	}
-	next := 0
-	for i := range live {
-		switch {
-		case paired[i] && p.ordered: // the place goes to desired's next paired item, after any new ones
-			for done := false; !done; next++ {
-				add(next)
-				done = partner[next] >= 0
-			}
-		case !paired[i] && (p.keep == nil || !p.keep(&live[i])):
-		case wanted[p.key(&live[i])]: // a kept duplicate has to stay behind desired's item, or the two would swap partners
-			duplicates = append(duplicates, live[i])
-		default:
-			merged = append(merged, live[i])
-		}
-	}
-	for ; next < len(desired); next++ {
-		add(next)
-	}
-	return append(merged, duplicates...)
-}
-
-// zzShow returns a value as one short line: a string in quotes, anything else as JSON.
-func zzShow[T any](v T) string {
-	const limit = 80
-	raw := zzMarshal(v)
-	text, more := string(raw), ""
-	isString := raw[0] == '"' && json.Unmarshal(raw, &text) == nil
-	if runes := []rune(text); len(runes) > limit {
-		text, more = string(runes[:limit]), "..."
-	}
-	if isString || strings.IndexFunc(text, zzUnprintable) >= 0 {
-		text = strconv.Quote(text)
-	}
-	return text + more
-}
-
-func zzUnprintable(r rune) bool {
-	return !unicode.IsPrint(r)
-}
-
-// zzWord returns a key as a path shows it: in quotes only if it could be misread.
-func zzWord[T any](key T) string {
-	text := zzText(key)
-	if text == "" || len(text) > 320 || strings.ContainsAny(text, `[]", `) || strings.IndexFunc(text, zzUnprintable) >= 0 {
-		return zzShow(text)
-	}
-	return text
-}
-
-// zzText returns a key as it is sent.
-func zzText[T any](key T) string {
-	if text, ok := any(key).(string); ok {
-		return text
-	}
-	raw := zzMarshal(key)
-	text := string(raw)
-	_ = json.Unmarshal(raw, &text) // takes a string out of its quotes, and leaves a number as it is
-	return text
-}
-
-// zzErrors has paths relative to the value that was checked. Each caller puts its own step in front, so
-// an allowed update builds no path.
-type zzErrors []*field.Error
-
-func (errs *zzErrors) forbidIf(refused bool, name, detail string) {
-	if refused {
-		*errs = append(*errs, &field.Error{Type: field.ErrorTypeForbidden, Field: name, BadValue: "", Detail: detail})
-	}
-}
-
-func (errs *zzErrors) mustStay(name string, equal bool) {
-	errs.forbidIf(!equal, name, "field is immutable")
-}
-
-func (errs *zzErrors) addUnder(name string, below zzErrors) {
-	for _, err := range below {
-		if name != "" && err.Field != "" && err.Field[0] != '[' {
-			err.Field = "." + err.Field
-		}
-		err.Field = name + err.Field
-		*errs = append(*errs, err)
-	}
-}
-
-func (errs *zzErrors) addUnderIndex(i int, below zzErrors) {
-	if len(below) > 0 {
-		errs.addUnder("["+strconv.Itoa(i)+"]", below)
-	}
-}
-
-// onePerPath keeps the first error of each path.
-func (errs *zzErrors) onePerPath() (list field.ErrorList) {
-	if len(*errs) == 0 {
-		return nil
-	}
-	seen := map[string]bool{}
-	for _, err := range *errs {
-		if !seen[err.Field] {
-			seen[err.Field], list = true, append(list, err)
-		}
-	}
-	return list
-}
-
-// zzMembership says whether a pointer, list or map may gain and lose content.
-type zzMembership bool
-
-const zzFixed zzMembership = true
-
-const zzMembersChanged = "field is immutable: items cannot be added or removed"
-
-func zzValidatePtr[T any](oldObj, newObj *T, m zzMembership,
-	validate func(oldObj, newObj *T) zzErrors) (errs zzErrors) {
-	if oldObj != nil && newObj != nil {
-		return validate(oldObj, newObj)
-	}
-	errs.forbidIf(m == zzFixed && oldObj != newObj, "", "field is immutable: it cannot be set or removed")
-	return errs
-}
-
-// zzValidateList pairs items by position.
-func zzValidateList[T any](oldObj, newObj []T, m zzMembership,
-	validate func(oldObj, newObj *T) zzErrors) (errs zzErrors) {
-	if m == zzFixed && len(oldObj) != len(newObj) {
-		errs.forbidIf(true, "", zzMembersChanged)
-		return errs
-	}
-	for i := 0; i < len(oldObj) && i < len(newObj); i++ {
-		errs.addUnderIndex(i, validate(&oldObj[i], &newObj[i]))
-	}
-	return errs
-}
-
-// zzOr returns v, or fallback if v is unset.
-func zzOr[T comparable](v, fallback T) T {
-	var unset T
-	if v == unset {
-		return fallback
-	}
-	return v
-}
-
-// zzPtrOr returns what p points to, or fallback if p is nil.
-func zzPtrOr[T any](p *T, fallback T) T {
-	if p == nil {
-		return fallback
-	}
-	return *p
-}
-
-// zzDeref returns what p points to, or the zero value if p is nil.
-func zzDeref[T any](p *T) (v T) {
-	if p != nil {
-		v = *p
-	}
-	return v
-}
-
-func zzPtr[T any](v T) *T {
-	return &v
-}
-
-func zzEqualValue[T comparable](live, desired *T) bool {
-	return *live == *desired
-}
-
-func zzMergeValue[T any](live, desired *T) {
-	*live = *desired
-}
-
-func zzCopyValue[T any](in, out *T) {
-	*out = *in
-}
-
-func zzDeepCopy[T any, P zzCopier[T]](in, out *T) {
-	P(in).DeepCopyInto(out)
-}
-
-type zzCopier[T any] interface {
-	*T
-	DeepCopyInto(out *T)
-}
-
-// zzEqualOr compares two values for which unset stands for def.
-func zzEqualOr[T comparable](live, desired, def T) bool {
-	return zzOr(live, def) == zzOr(desired, def)
-}
-
-func zzMergeOr[T comparable](live *T, desired, def T) {
-	if !zzEqualOr(*live, desired, def) {
-		*live = desired
-	}
-}
-
-func zzEqualValuePtr[T comparable](live, desired *T) bool {
-	return live == desired || live != nil && desired != nil && *live == *desired
-}
-
-func zzMergeValuePtr[P ~*T, T comparable](live *P, desired P) {
-	if !zzEqualValuePtr[T](*live, desired) {
-		*live = zzClonePtr[T](desired)
-	}
-}
-
-// zzEqualPtrOr compares two pointers for which nil stands for def.
-func zzEqualPtrOr[T comparable](live, desired *T, def T) bool {
-	return zzPtrOr(live, def) == zzPtrOr(desired, def)
-}
-
-func zzMergePtrOr[P ~*T, T comparable](live *P, desired P, def T) {
-	if !zzEqualPtrOr[T](*live, desired, def) {
-		*live = zzClonePtr[T](desired)
-	}
-}
-
-func zzEqualPtr[T any](live, desired *T, equal func(live, desired *T) bool) bool {
-	if live == nil || desired == nil {
-		return live == desired
-	}
-	return equal(live, desired)
-}
-
-// zzEqualDefaulted compares two pointers for which nil stands for def, which may be nil too.
-func zzEqualDefaulted[T any](live, desired, def *T, equal func(live, desired *T) bool) bool {
-	return live == desired || zzEqualPtr(zzOr(live, def), zzOr(desired, def), equal)
-}
-
-func zzMergePtr[P ~*T, T any](live *P, desired P, merge, copyInto func(*T, *T)) {
-	if *live != nil && desired != nil {
-		merge(*live, desired)
-	} else if *live != desired {
-		*live = zzCopyPtr[T](desired, copyInto)
-	}
-}
-
-func zzReplacePtr[P ~*T, T any](live *P, desired P, equal func(*T, *T) bool, copyInto func(*T, *T)) {
-	if !zzEqualPtr[T](*live, desired, equal) {
-		*live = zzCopyPtr[T](desired, copyInto)
-	}
-}
-
-func zzClonePtr[T any](in *T) *T {
-	if in == nil {
-		return nil
-	}
-	return zzPtr(*in)
-}
-
-func zzCopyPtr[T any](in *T, copyInto func(in, out *T)) *T {
-	if in == nil {
-		return nil
-	}
-	out := new(T)
-	copyInto(in, out)
-	return out
-}
-
 // zzEqualFieldsV1 takes the raw JSON from the marshaler, as its field differs between versions.
 func zzEqualFieldsV1(a, b metav1.FieldsV1) bool {
 	rawA, errA := a.MarshalJSON()
@@ -5845,4 +4952,900 @@ func (c *zzCall[T, P]) write(ctx context.Context, live P, draft zzDraft[T]) (P, 
 		result = unchanged
 	}
 	return reply, result, c.learn(ctx, reply)
+}
+
+// zzDiff is a place in an object, and collects a line for each difference between live and its merged copy.
+type zzDiff struct {
+	lines *[]string
+	path  string
+	// secret hides every value from here down; holdsSecret only one that is shown whole.
+	secret, holdsSecret bool
+}
+
+type zzDiffer[T any] func(d zzDiff, live, merged *T)
+
+func zzDiffLines[T any](live, merged *T, diff zzDiffer[T]) (lines []string) {
+	diff(zzDiff{lines: &lines}, live, merged)
+	return lines
+}
+
+func (d zzDiff) at(name string) zzDiff {
+	d.path, d.holdsSecret = strings.TrimPrefix(d.path+"."+name, "."), false
+	return d
+}
+
+func (d zzDiff) atItem(label string) zzDiff {
+	d.path += "[" + label + "]"
+	return d
+}
+
+// zzReport adds a line. A nil value is unset.
+func zzReport[T any](d zzDiff, live, merged *T) {
+	show := func(v *T) string {
+		switch {
+		case v == nil:
+			return "<unset>"
+		case d.secret || d.holdsSecret:
+			return "<hidden>"
+		}
+		return zzShow(*v)
+	}
+	*d.lines = append(*d.lines, d.path+": "+show(live)+" -> "+show(merged))
+}
+
+// zzUnless returns v, or nil if it is unset.
+func zzUnless[T any](unset bool, v *T) *T {
+	if unset {
+		return nil
+	}
+	return v
+}
+
+func zzDiffValue[T comparable](d zzDiff, live, merged *T) {
+	if !zzEqualValuePtr(live, merged) {
+		zzReport(d, live, merged)
+	}
+}
+
+// zzDiffField is zzDiffValue for a field, whose zero value is unset.
+func zzDiffField[T comparable](d zzDiff, live, merged T) {
+	var unset T
+	zzDiffValue(d, zzUnless(live == unset, &live), zzUnless(merged == unset, &merged))
+}
+
+func zzDiffLeaf[T any](d zzDiff, live, merged T, equal func(a, b T) bool) {
+	if unset := *new(T); !equal(live, merged) {
+		zzReport(d, zzUnless(equal(live, unset), &live), zzUnless(equal(merged, unset), &merged))
+	}
+}
+
+func zzDiffBy[T any](equal func(a, b T) bool) zzDiffer[T] {
+	return func(d zzDiff, live, merged *T) {
+		if !equal(*live, *merged) {
+			zzReport(d, live, merged)
+		}
+	}
+}
+
+func zzDiffPtr[T any](d zzDiff, live, merged *T, diff zzDiffer[T]) {
+	if live != nil && merged != nil {
+		diff(d, live, merged)
+	} else if live != merged {
+		zzReport(d, live, merged)
+	}
+}
+
+func zzDiffValueList[S ~[]T, T comparable](d zzDiff, live, merged S) {
+	zzDiffWholeList(d, live, merged, slices.Equal(live, merged))
+}
+
+// zzDiffWholeList gives one line for a list.
+func zzDiffWholeList[S ~[]T, T any](d zzDiff, live, merged S, equal bool) {
+	if !equal {
+		zzReport(d, zzUnless(len(live) == 0, &live), zzUnless(len(merged) == 0, &merged))
+	}
+}
+
+func zzDiffList[T any](d zzDiff, live, merged []T, diff zzDiffer[T]) {
+	for i := 0; i < len(live) || i < len(merged); i++ {
+		zzDiffPtr(d.atItem(strconv.Itoa(i)), zzItem(live, i), zzItem(merged, i), diff)
+	}
+}
+
+func zzItem[T any](items []T, i int) *T {
+	if i < 0 || i >= len(items) {
+		return nil
+	}
+	return &items[i]
+}
+
+func zzDiffKeyed[T any, K comparable](d zzDiff, live, merged []T, name string, key func(*T) K, diff zzDiffer[T]) {
+	zzDiffLabeled(d, live, merged, key, func(v *T) string { return name + "=" + zzWord(key(v)) }, diff)
+}
+
+// zzDiffLabeled names an item by its label, or by its index if the label is secret or there is none.
+func zzDiffLabeled[T any, K comparable](d zzDiff, live, merged []T, key func(*T) K, label func(*T) string,
+	diff zzDiffer[T]) {
+	name := func(items []T, i int) string {
+		if d.secret || label == nil {
+			return strconv.Itoa(i)
+		}
+		return label(&items[i])
+	}
+	var partners []int
+	zzByKey(key).eachPair(live, merged, func(i, j int) {
+		if j < 0 {
+			zzReport(d.atItem(name(live, i)), &live[i], nil)
+			return
+		}
+		if i >= 0 {
+			partners = append(partners, i)
+		}
+		zzDiffPtr(d.atItem(name(merged, j)), zzItem(live, i), &merged[j], diff)
+	})
+	if slices.IsSorted(partners) {
+		return
+	}
+	order := func() *[]string {
+		var names []string
+		for _, i := range partners {
+			names = append(names, name(live, i))
+		}
+		return &names
+	}
+	after := order()
+	slices.Sort(partners)
+	d.holdsSecret = false
+	zzReport(d, order(), after)
+}
+
+func zzDiffMap[K comparable, V any](d zzDiff, live, merged map[K]V, diff zzDiffer[V]) {
+	for _, key := range zzSortedKeys(live, merged) {
+		before, had := live[key]
+		after, has := merged[key]
+		zzDiffPtr(d.atItem(zzWord(key)), zzUnless(!had, &before), zzUnless(!has, &after), diff)
+	}
+}
+
+// zzEqualJSON compares raw JSON by value.
+func zzEqualJSON[T ~[]byte](a, b T) bool {
+	return bytes.Equal(a, b) || zzCanonicalJSON(a) == zzCanonicalJSON(b)
+}
+
+func zzUnsetJSON(raw []byte) bool {
+	raw = bytes.TrimSpace(raw)
+	return len(raw) == 0 || string(raw) == "null"
+}
+
+// zzCanonicalJSON returns the same text for all spellings of a value. What is not JSON stays as it is.
+func zzCanonicalJSON(raw []byte) string {
+	if zzUnsetJSON(raw) {
+		return "null"
+	}
+	var value any
+	decoder := json.NewDecoder(bytes.NewReader(raw))
+	decoder.UseNumber()
+	if !json.Valid(raw) || decoder.Decode(&value) != nil {
+		return string(raw)
+	}
+	return string(zzMarshal(zzCanonicalNumbers(value)))
+}
+
+// zzCanonicalNumbers reads numbers as the server does: as int64 if they are one, and else as float64.
+func zzCanonicalNumbers(value any) any {
+	switch v := value.(type) {
+	case map[string]any:
+		for key, item := range v {
+			v[key] = zzCanonicalNumbers(item)
+		}
+	case []any:
+		for i, item := range v {
+			v[i] = zzCanonicalNumbers(item)
+		}
+	case json.Number:
+		if n, err := v.Int64(); err == nil {
+			return n
+		}
+		if f, err := v.Float64(); err == nil {
+			return f + 0 // turns negative zero into zero
+		}
+	}
+	return value
+}
+
+// zzMarshal returns the JSON of a copy of v. If there is none, it returns text that equals no JSON.
+func zzMarshal[T any](v T) []byte {
+	raw, err := json.Marshal(&v)
+	if err != nil {
+		return []byte("error " + strconv.Quote(err.Error()))
+	}
+	return raw
+}
+
+func zzEqualBytes[T ~[]byte](a, b T) bool {
+	return bytes.Equal(a, b)
+}
+
+// zzEqualQuantity compares by value. It takes copies, since Cmp may write to its receiver.
+func zzEqualQuantity(a, b resource.Quantity) bool {
+	if a == b {
+		return true
+	}
+	if zzFits(&a, resource.Nano) && zzFits(&b, resource.Nano) &&
+		a.ScaledValue(resource.Nano) == b.ScaledValue(resource.Nano) {
+		return true
+	}
+	return a.Cmp(b) == 0
+}
+
+// zzEqualMilli compares the quantities of a resource list, which the server rounds up to 1m.
+func zzEqualMilli(a, b resource.Quantity) bool {
+	if a == b {
+		return true
+	}
+	if zzFits(&a, resource.Milli) && zzFits(&b, resource.Milli) {
+		return a.MilliValue() == b.MilliValue()
+	}
+	a.RoundUp(resource.Milli)
+	b.RoundUp(resource.Milli)
+	return a.Cmp(b) == 0
+}
+
+// zzFits reports whether q is positive and fits an int64 at the scale. Unlike Cmp, comparing those
+// allocates nothing for a quantity such as 1.5Gi.
+func zzFits(q *resource.Quantity, scale resource.Scale) bool {
+	coarse := q.ScaledValue(scale + 9)
+	return q.Sign() > 0 && 0 < coarse && coarse < 9e9
+}
+
+// zzEqualIntOrString disregards the half that is not sent.
+func zzEqualIntOrString(a, b intstr.IntOrString) bool {
+	return zzKeyIntOrString(a) == zzKeyIntOrString(b)
+}
+
+func zzKeyIntOrString(v intstr.IntOrString) intstr.IntOrString {
+	if v.Type == intstr.String {
+		v.IntVal = 0
+	} else {
+		v.StrVal = ""
+	}
+	return v
+}
+
+func zzUnsetIntOrString(v intstr.IntOrString) bool {
+	v = zzKeyIntOrString(v)
+	return v.IntVal == 0 && v.StrVal == ""
+}
+
+// zzEqualTime compares whole seconds, which is all that is sent.
+func zzEqualTime(a, b metav1.Time) bool {
+	return a.Unix() == b.Unix()
+}
+
+func zzEqualList[T any](live, desired []T, equal func(live, desired *T) bool) bool {
+	if len(live) != len(desired) {
+		return false
+	}
+	for i := range live {
+		if !equal(&live[i], &desired[i]) {
+			return false
+		}
+	}
+	return true
+}
+
+func zzMergeValueList[S ~[]T, T comparable](live *S, desired S) {
+	if !slices.Equal(*live, desired) {
+		*live = slices.Clone(desired)
+	}
+}
+
+// zzMergeList merges items that pair by position.
+func zzMergeList[S ~[]T, T any](live *S, desired S, merge, copyInto func(*T, *T)) {
+	if len(*live) == len(desired) {
+		for i := range desired {
+			merge(&(*live)[i], &desired[i])
+		}
+		return
+	}
+	merged := slices.Clone(desired)
+	for i := range merged {
+		if i < len(*live) {
+			merged[i] = (*live)[i]
+			merge(&merged[i], &desired[i])
+		} else {
+			copyInto(&desired[i], &merged[i])
+		}
+	}
+	*live = merged
+}
+
+// zzReplaceItems copies the items that differ.
+func zzReplaceItems[S ~[]T, T any](live *S, desired S, equal func(*T, *T) bool, copyInto func(*T, *T)) {
+	zzMergeList(live, desired, func(live, desired *T) {
+		if !equal(live, desired) {
+			copyInto(desired, live)
+		}
+	}, copyInto)
+}
+
+func zzEqualValueMap[K, V comparable](live, desired map[K]V) bool {
+	return len(live) == len(desired) && zzHasValues(live, desired)
+}
+
+// zzHasValues reports whether live has every entry of desired.
+func zzHasValues[K, V comparable](live, desired map[K]V) bool {
+	left := len(desired)
+	if left == 0 {
+		return true
+	}
+	for key, want := range desired {
+		if have, ok := live[key]; !ok || have != want {
+			return false
+		}
+		if left--; left == 0 {
+			break // saves the search for another entry
+		}
+	}
+	return true
+}
+
+func zzMergeValueMap[M ~map[K]V, K, V comparable](live *M, desired M) {
+	if !zzEqualValueMap(*live, desired) {
+		*live = maps.Clone(desired)
+	}
+}
+
+// zzAddValues gives live every entry of desired, and keeps its others.
+func zzAddValues[M ~map[K]V, K, V comparable](live *M, desired M) {
+	if !zzHasValues(*live, desired) {
+		merged := maps.Clone(desired)
+		for key, value := range *live {
+			if _, wanted := merged[key]; !wanted {
+				merged[key] = value
+			}
+		}
+		*live = merged
+	}
+}
+
+func zzEqualMap[K comparable, V any](live, desired map[K]V, equal func(live, desired V) bool) bool {
+	return len(live) == len(desired) && zzHasEntries(live, desired, equal)
+}
+
+// zzHasEntries reports whether live has an equal entry for every entry of desired. Inlined into the function of a
+// recursive type, it would move each entry to the heap.
+//
+//go:noinline
+func zzHasEntries[K comparable, V any](live, desired map[K]V, equal func(live, desired V) bool) bool {
+	left := len(desired)
+	if left == 0 {
+		return true
+	}
+	for key, want := range desired {
+		if have, ok := live[key]; !ok || !equal(have, want) {
+			return false
+		}
+		if left--; left == 0 {
+			break // saves the search for another entry
+		}
+	}
+	return true
+}
+
+func zzMergeMap[M ~map[K]V, K comparable, V any](live *M, desired M, equal func(V, V) bool, merge,
+	copyInto func(*V, *V)) {
+	if !zzEqualMap(*live, desired, equal) {
+		*live = zzMergedEntries(*live, desired, equal, merge, copyInto)
+	}
+}
+
+// zzMergedEntries returns a new map with desired's keys.
+func zzMergedEntries[M ~map[K]V, K comparable, V any](live, desired M, equal func(V, V) bool, merge,
+	copyInto func(*V, *V)) M {
+	merged := maps.Clone(desired)
+	var have, want, value V
+	for key := range desired {
+		var found bool
+		have, found = live[key]
+		switch want = desired[key]; {
+		case !found:
+			copyInto(&want, &value)
+		case equal(have, want):
+			value = have
+		default:
+			copyInto(&have, &value)
+			merge(&value, &want)
+		}
+		merged[key] = value
+	}
+	return merged
+}
+
+// zzEqualExcept compares labels or annotations apart from keys that the server controls. With keep, live may have more.
+func zzEqualExcept(live, desired map[string]string, keep bool, serverKeys ...string) bool {
+	for key, want := range desired {
+		if have, ok := live[key]; (!ok || have != want) && !slices.Contains(serverKeys, key) {
+			return false
+		}
+	}
+	if keep {
+		return true
+	}
+	for key := range live {
+		if _, wanted := desired[key]; !wanted && !slices.Contains(serverKeys, key) {
+			return false
+		}
+	}
+	return true
+}
+
+func zzMergeExcept(live *map[string]string, desired map[string]string, keep bool, serverKeys ...string) {
+	if zzEqualExcept(*live, desired, keep, serverKeys...) {
+		return
+	}
+	merged := map[string]string{}
+	for key, value := range *live {
+		if keep || slices.Contains(serverKeys, key) {
+			merged[key] = value
+		}
+	}
+	for key, value := range desired {
+		if !slices.Contains(serverKeys, key) {
+			merged[key] = value
+		}
+	}
+	*live = merged
+}
+
+// zzSortedKeys returns the keys of both maps in a stable order.
+func zzSortedKeys[K comparable, V any](a, b map[K]V) []K {
+	keys := make([]K, 0, len(a))
+	for key := range a {
+		keys = append(keys, key)
+	}
+	for key := range b {
+		if _, seen := a[key]; !seen {
+			keys = append(keys, key)
+		}
+	}
+	slices.SortFunc(keys, func(x, y K) int { return strings.Compare(zzText(x), zzText(y)) })
+	return keys
+}
+
+// zzPairing says how the items of two lists find each other. Items with the same key pair in order.
+type zzPairing[T any, K comparable] struct {
+	key func(*T) K
+	// same is set where the key is only a hash of the item's content.
+	same func(a, b *T) bool
+	// keep picks the live items that stay although desired lacks them.
+	keep    func(*T) bool
+	ordered bool
+}
+
+func zzByKey[T any, K comparable](key func(*T) K) zzPairing[T, K] {
+	return zzPairing[T, K]{key: key}
+}
+
+func zzByValue[T comparable]() zzPairing[T, T] {
+	return zzPairing[T, T]{key: zzDeref[T]}
+}
+
+func (p zzPairing[T, K]) inOrder() zzPairing[T, K] {
+	p.ordered = true
+	return p
+}
+
+func (p zzPairing[T, K]) keepingOthers() zzPairing[T, K] {
+	p.keep = func(*T) bool { return true }
+	return p
+}
+
+func (p zzPairing[T, K]) isPair(a, b *T) bool {
+	if p.same != nil {
+		return p.same(a, b)
+	}
+	return p.key(a) == p.key(b)
+}
+
+// eachPair visits every item j of b in order with its partner i in a, and then the items of a that have
+// none. A missing partner is -1. Nothing is allocated unless many items are out of step.
+func (p zzPairing[T, K]) eachPair(a, b []T, visit func(i, j int)) {
+	start := 0
+	for ; start < len(a) && start < len(b) && p.isPair(&a[start], &b[start]); start++ {
+		visit(start, start)
+	}
+	var few [32]bool
+	taken, index := few[:], zzItemIndex[K]{}
+	if len(a)-start > len(few) {
+		taken, index = make([]bool, len(a)-start), p.indexItems(a, start)
+	}
+	for j := start; j < len(b); j++ {
+		// Comparing the first items that are out of step again would double the time at each level of a recursive type.
+		partner, tried := -1, -1
+		if j == start {
+			tried = start
+		}
+		if index.first != nil {
+			partner = p.takeItem(index, a, &b[j], tried)
+		}
+		for i := start; index.first == nil && partner < 0 && i < len(a); i++ {
+			if !taken[i-start] && i != tried && p.isPair(&a[i], &b[j]) {
+				partner = i
+			}
+		}
+		if partner >= 0 {
+			taken[partner-start] = true
+		}
+		visit(partner, j)
+	}
+	for i := start; i < len(a); i++ {
+		if !taken[i-start] {
+			visit(i, -1)
+		}
+	}
+}
+
+// zzItemIndex chains the items of a list by key. It counts from 1, so that 0 ends a chain.
+type zzItemIndex[K comparable] struct {
+	first map[K]int
+	next  []int
+}
+
+func (p zzPairing[T, K]) indexItems(items []T, start int) zzItemIndex[K] {
+	index := zzItemIndex[K]{first: make(map[K]int, len(items)-start), next: make([]int, len(items)+1)}
+	for n := len(items); n > start; n-- {
+		key := p.key(&items[n-1])
+		index.next[n], index.first[key] = index.first[key], n
+	}
+	return index
+}
+
+// takeItem removes the first partner of item from the index and returns it, or returns -1.
+func (p zzPairing[T, K]) takeItem(index zzItemIndex[K], items []T, item *T, tried int) int {
+	key := p.key(item)
+	before, n := 0, index.first[key]
+	for n > 0 && p.same != nil && (n-1 == tried || !p.same(&items[n-1], item)) {
+		before, n = n, index.next[n]
+	}
+	if before == 0 {
+		index.first[key] = index.next[n]
+	} else {
+		index.next[before] = index.next[n]
+	}
+	return n - 1
+}
+
+// zzKeyPair is a key of two parts, of which the second may be a pair again.
+type zzKeyPair[A, B comparable] struct {
+	a A
+	b B
+}
+
+func zzKeyOf[A, B comparable](a A, b B) zzKeyPair[A, B] {
+	return zzKeyPair[A, B]{a, b}
+}
+
+func zzEqualPaired[T any, K comparable](live, desired []T, p zzPairing[T, K], equal func(live, desired *T) bool) bool {
+	if len(live) == 0 || len(live) < len(desired) || len(live) > len(desired) && p.keep == nil {
+		return len(live) == len(desired)
+	}
+	ok, last := true, -1
+	p.eachPair(live, desired, func(i, j int) {
+		if j < 0 {
+			ok = ok && p.keep != nil && p.keep(&live[i])
+			return
+		}
+		ok = ok && i >= 0 && (i > last || !p.ordered) && (p.same != nil || equal(&live[i], &desired[j]))
+		last = i
+	})
+	return ok
+}
+
+// zzMergePaired merges each item with its partner, and rebuilds the list if items come, go or have to move.
+func zzMergePaired[S ~[]T, T any, K comparable](live *S, desired S, p zzPairing[T, K], merge, copyInto func(*T, *T)) {
+	if len(*live)+len(desired) == 0 {
+		return
+	}
+	items, rebuild, last := *live, false, -1
+	p.eachPair(items, desired, func(i, j int) {
+		switch {
+		case j < 0:
+			rebuild = rebuild || p.keep == nil || !p.keep(&items[i])
+		case i < 0:
+			rebuild = true
+		default:
+			rebuild, last = rebuild || p.ordered && i < last, i
+			if p.same == nil { // items that pair by content are equal already
+				merge(&items[i], &desired[j])
+			}
+		}
+	})
+	if rebuild {
+		*live = p.rebuildList(items, desired, copyInto)
+	}
+}
+
+// rebuildList keeps live's order as far as it may.
+func (p zzPairing[T, K]) rebuildList(live, desired []T, copyInto func(in, out *T)) []T {
+	partner, paired := make([]int, len(desired)), make([]bool, len(live))
+	wanted := map[K]bool{}
+	p.eachPair(live, desired, func(i, j int) {
+		if j >= 0 {
+			partner[j] = i
+		}
+		if j >= 0 && i >= 0 {
+			paired[i] = true
+		}
+		if j >= 0 && p.ordered && p.keep != nil {
+			wanted[p.key(&desired[j])] = true
+		}
+	})
+	var merged, duplicates []T
+	if desired != nil {
+		merged = make([]T, 0, len(desired))
+	}
+	add := func(j int) {
+		if partner[j] < 0 {
+			merged = append(merged, desired[j])
+			copyInto(&desired[j], &merged[len(merged)-1])
+		} else if p.ordered {
+			merged = append(merged, live[partner[j]])
+		}
+	}
+	next := 0
+	for i := range live {
+		switch {
+		case paired[i] && p.ordered: // the place goes to desired's next paired item, after any new ones
+			for done := false; !done; next++ {
+				add(next)
+				done = partner[next] >= 0
+			}
+		case !paired[i] && (p.keep == nil || !p.keep(&live[i])):
+		case wanted[p.key(&live[i])]: // a kept duplicate has to stay behind desired's item, or the two would swap partners
+			duplicates = append(duplicates, live[i])
+		default:
+			merged = append(merged, live[i])
+		}
+	}
+	for ; next < len(desired); next++ {
+		add(next)
+	}
+	return append(merged, duplicates...)
+}
+
+// zzShow returns a value as one short line: a string in quotes, anything else as JSON.
+func zzShow[T any](v T) string {
+	const limit = 80
+	raw := zzMarshal(v)
+	text, more := string(raw), ""
+	isString := raw[0] == '"' && json.Unmarshal(raw, &text) == nil
+	if runes := []rune(text); len(runes) > limit {
+		text, more = string(runes[:limit]), "..."
+	}
+	if isString || strings.IndexFunc(text, zzUnprintable) >= 0 {
+		text = strconv.Quote(text)
+	}
+	return text + more
+}
+
+func zzUnprintable(r rune) bool {
+	return !unicode.IsPrint(r)
+}
+
+// zzWord returns a key as a path shows it: in quotes only if it could be misread.
+func zzWord[T any](key T) string {
+	text := zzText(key)
+	if text == "" || len(text) > 320 || strings.ContainsAny(text, `[]", `) || strings.IndexFunc(text, zzUnprintable) >= 0 {
+		return zzShow(text)
+	}
+	return text
+}
+
+// zzText returns a key as it is sent.
+func zzText[T any](key T) string {
+	if text, ok := any(key).(string); ok {
+		return text
+	}
+	raw := zzMarshal(key)
+	text := string(raw)
+	_ = json.Unmarshal(raw, &text) // takes a string out of its quotes, and leaves a number as it is
+	return text
+}
+
+// zzErrors has paths relative to the value that was checked. Each caller puts its own step in front, so
+// an allowed update builds no path.
+type zzErrors []*field.Error
+
+func (errs *zzErrors) forbidIf(refused bool, name, detail string) {
+	if refused {
+		*errs = append(*errs, &field.Error{Type: field.ErrorTypeForbidden, Field: name, BadValue: "", Detail: detail})
+	}
+}
+
+func (errs *zzErrors) mustStay(name string, equal bool) {
+	errs.forbidIf(!equal, name, "field is immutable")
+}
+
+func (errs *zzErrors) addUnder(name string, below zzErrors) {
+	for _, err := range below {
+		if name != "" && err.Field != "" && err.Field[0] != '[' {
+			err.Field = "." + err.Field
+		}
+		err.Field = name + err.Field
+		*errs = append(*errs, err)
+	}
+}
+
+func (errs *zzErrors) addUnderIndex(i int, below zzErrors) {
+	if len(below) > 0 {
+		errs.addUnder("["+strconv.Itoa(i)+"]", below)
+	}
+}
+
+// onePerPath keeps the first error of each path.
+func (errs *zzErrors) onePerPath() (list field.ErrorList) {
+	if len(*errs) == 0 {
+		return nil
+	}
+	seen := map[string]bool{}
+	for _, err := range *errs {
+		if !seen[err.Field] {
+			seen[err.Field], list = true, append(list, err)
+		}
+	}
+	return list
+}
+
+// zzMembership says whether a pointer, list or map may gain and lose content.
+type zzMembership bool
+
+const zzFixed zzMembership = true
+
+const zzMembersChanged = "field is immutable: items cannot be added or removed"
+
+func zzValidatePtr[T any](oldObj, newObj *T, m zzMembership,
+	validate func(oldObj, newObj *T) zzErrors) (errs zzErrors) {
+	if oldObj != nil && newObj != nil {
+		return validate(oldObj, newObj)
+	}
+	errs.forbidIf(m == zzFixed && oldObj != newObj, "", "field is immutable: it cannot be set or removed")
+	return errs
+}
+
+// zzValidateList pairs items by position.
+func zzValidateList[T any](oldObj, newObj []T, m zzMembership,
+	validate func(oldObj, newObj *T) zzErrors) (errs zzErrors) {
+	if m == zzFixed && len(oldObj) != len(newObj) {
+		errs.forbidIf(true, "", zzMembersChanged)
+		return errs
+	}
+	for i := 0; i < len(oldObj) && i < len(newObj); i++ {
+		errs.addUnderIndex(i, validate(&oldObj[i], &newObj[i]))
+	}
+	return errs
+}
+
+// zzOr returns v, or fallback if v is unset.
+func zzOr[T comparable](v, fallback T) T {
+	var unset T
+	if v == unset {
+		return fallback
+	}
+	return v
+}
+
+// zzPtrOr returns what p points to, or fallback if p is nil.
+func zzPtrOr[T any](p *T, fallback T) T {
+	if p == nil {
+		return fallback
+	}
+	return *p
+}
+
+// zzDeref returns what p points to, or the zero value if p is nil.
+func zzDeref[T any](p *T) (v T) {
+	if p != nil {
+		v = *p
+	}
+	return v
+}
+
+func zzPtr[T any](v T) *T {
+	return &v
+}
+
+func zzEqualValue[T comparable](live, desired *T) bool {
+	return *live == *desired
+}
+
+func zzMergeValue[T any](live, desired *T) {
+	*live = *desired
+}
+
+func zzCopyValue[T any](in, out *T) {
+	*out = *in
+}
+
+func zzDeepCopy[T any, P zzCopier[T]](in, out *T) {
+	P(in).DeepCopyInto(out)
+}
+
+type zzCopier[T any] interface {
+	*T
+	DeepCopyInto(out *T)
+}
+
+// zzEqualOr compares two values for which unset stands for def.
+func zzEqualOr[T comparable](live, desired, def T) bool {
+	return zzOr(live, def) == zzOr(desired, def)
+}
+
+func zzMergeOr[T comparable](live *T, desired, def T) {
+	if !zzEqualOr(*live, desired, def) {
+		*live = desired
+	}
+}
+
+func zzEqualValuePtr[T comparable](live, desired *T) bool {
+	return live == desired || live != nil && desired != nil && *live == *desired
+}
+
+func zzMergeValuePtr[P ~*T, T comparable](live *P, desired P) {
+	if !zzEqualValuePtr[T](*live, desired) {
+		*live = zzClonePtr[T](desired)
+	}
+}
+
+// zzEqualPtrOr compares two pointers for which nil stands for def.
+func zzEqualPtrOr[T comparable](live, desired *T, def T) bool {
+	return zzPtrOr(live, def) == zzPtrOr(desired, def)
+}
+
+func zzMergePtrOr[P ~*T, T comparable](live *P, desired P, def T) {
+	if !zzEqualPtrOr[T](*live, desired, def) {
+		*live = zzClonePtr[T](desired)
+	}
+}
+
+func zzEqualPtr[T any](live, desired *T, equal func(live, desired *T) bool) bool {
+	if live == nil || desired == nil {
+		return live == desired
+	}
+	return equal(live, desired)
+}
+
+// zzEqualDefaulted compares two pointers for which nil stands for def, which may be nil too.
+func zzEqualDefaulted[T any](live, desired, def *T, equal func(live, desired *T) bool) bool {
+	return live == desired || zzEqualPtr(zzOr(live, def), zzOr(desired, def), equal)
+}
+
+func zzMergePtr[P ~*T, T any](live *P, desired P, merge, copyInto func(*T, *T)) {
+	if *live != nil && desired != nil {
+		merge(*live, desired)
+	} else if *live != desired {
+		*live = zzCopyPtr[T](desired, copyInto)
+	}
+}
+
+func zzReplacePtr[P ~*T, T any](live *P, desired P, equal func(*T, *T) bool, copyInto func(*T, *T)) {
+	if !zzEqualPtr[T](*live, desired, equal) {
+		*live = zzCopyPtr[T](desired, copyInto)
+	}
+}
+
+func zzClonePtr[T any](in *T) *T {
+	if in == nil {
+		return nil
+	}
+	return zzPtr(*in)
+}
+
+func zzCopyPtr[T any](in *T, copyInto func(in, out *T)) *T {
+	if in == nil {
+		return nil
+	}
+	out := new(T)
+	copyInto(in, out)
+	return out
 }

@@ -8,13 +8,15 @@ import (
 	"go/token"
 	"io/fs"
 	"path"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
 
 	"github.com/reconcilegen/reconcile-gen/templates"
 )
+
+// libFolder has the helpers. Other templates call zzOr as lib.Or.
+const libFolder = "_src/lib"
 
 // Index is the parsed source.
 type Index struct {
@@ -57,8 +59,8 @@ type Line struct {
 // Load parses the source, once. It is compiled into the program, so a fault in it is a bug, and panics.
 var Load = sync.OnceValue(func() *Index {
 	index := &Index{ByName: map[string]*Decl{}}
-	for _, name := range slices.Concat(must(fs.Glob(templates.Source, "_src/*.go")), must(fs.Glob(templates.Source, "_src/*/*.go"))) {
-		if strings.HasSuffix(name, "_test.go") {
+	for _, name := range must(fs.Glob(templates.Source, "_src/*/*.go")) {
+		if strings.HasSuffix(name, "_test.go") || name == libFolder+"/export.go" {
 			continue
 		}
 		f := parse(name)
@@ -99,7 +101,7 @@ func parse(name string) *file {
 	f := &file{fset: token.NewFileSet(), imports: map[string]string{}}
 	// A checkout on Windows may have CRLF, and the output must not depend on that.
 	f.src = strings.ReplaceAll(string(must(templates.Source.ReadFile(name))), "\r\n", "\n")
-	f.ast = must(parser.ParseFile(f.fset, path.Base(name), f.src, parser.ParseComments|parser.SkipObjectResolution))
+	f.ast = must(parser.ParseFile(f.fset, strings.TrimPrefix(name, "_src/"), f.src, parser.ParseComments|parser.SkipObjectResolution))
 	for _, spec := range f.ast.Imports {
 		importPath := must(strconv.Unquote(spec.Path.Value))
 		qual := path.Base(importPath)
@@ -161,6 +163,10 @@ func (f *file) decl(decl ast.Decl) *Decl {
 	}
 	ast.Inspect(decl, func(n ast.Node) bool {
 		if piece, ok := f.qualified(n); ok {
+			if strings.HasSuffix(piece.Path, libFolder) {
+				piece = Piece{Text: "zz" + piece.Text}
+				d.Idents = append(d.Idents, piece.Text)
+			}
 			textUpTo(n.Pos())
 			d.Pieces, from = append(d.Pieces, piece), n.End()
 			return false

@@ -51,7 +51,7 @@ func note(f *plan.Field, aspects ...plan.Aspect) string {
 	var found []string
 	for _, s := range f.Slot.Cases() {
 		for _, o := range s.Origins {
-			name := o.Name
+			name := string(o.Name)
 			if o.Off {
 				name += "=false"
 			}

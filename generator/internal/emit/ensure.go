@@ -30,7 +30,7 @@ func (g *generator) ensure(root *plan.Root) {
 		expr("var zzLayouts = $", layoutTable(layouts)))
 }
 
-func (g *generator) ensureMethod(root *plan.Root, place layoutPlace) {
+func (g *generator) ensureMethod(root *plan.Root, place layoutEntry) {
 	name := root.Decl.Name()
 	t := g.name(root.Decl.Pkg(), name)
 	var copies []code

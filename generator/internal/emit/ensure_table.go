@@ -8,10 +8,12 @@ import (
 	"strings"
 
 	"github.com/dave/jennifer/jen"
+
+	"github.com/reconcilegen/reconcile-gen/generator/internal/marker"
 )
 
-// layoutItem names the place of a map's or list's items.
-const layoutItem = "[*]"
+// layoutItem names the entry of a map's or list's items.
+const layoutItem = marker.Each
 
 // distinctLayouts leaves out what has nothing to say, merges equal layouts, and names those that top reaches.
 func distinctLayouts(top *layout, all []*layout) []*layout {
@@ -22,14 +24,14 @@ func distinctLayouts(top *layout, all []*layout) []*layout {
 	var distinct []*layout
 	var visit func(l *layout)
 	visit = func(l *layout) {
-		for i := range l.places {
-			place := &l.places[i]
-			if place.of == nil {
+		for i := range l.entries {
+			entry := &l.entries[i]
+			if entry.of == nil {
 				continue
 			}
-			of, seen := first[class[place.of]]
+			of, seen := first[class[entry.of]]
 			if !seen {
-				of, first[class[place.of]] = place.of, place.of
+				of, first[class[entry.of]] = entry.of, entry.of
 				of.name = of.word
 				for n := 1; taken[of.name]; n++ {
 					if of.name = of.word + " in " + of.root; n > 1 {
@@ -39,7 +41,7 @@ func distinctLayouts(top *layout, all []*layout) []*layout {
 				taken[of.name], distinct = true, append(distinct, of)
 				visit(of)
 			}
-			place.of = of
+			entry.of = of
 		}
 	}
 	visit(top)
@@ -47,40 +49,40 @@ func distinctLayouts(top *layout, all []*layout) []*layout {
 	return distinct
 }
 
-// plain reports whether the place is as Ensure takes one to be that the table lacks.
-func (p layoutPlace) plain() bool {
+// plain reports whether the entry is as Ensure takes one to be that the table lacks.
+func (p layoutEntry) plain() bool {
 	return p.of == nil && p.keys == nil && (len(p.traits) == 0 || slices.Equal(p.traits, []string{"zzIsList"}))
 }
 
-// pruneLayouts drops plain places, and the layouts that have only such.
+// pruneLayouts drops plain entries, and the layouts that have only such.
 func pruneLayouts(all []*layout) {
 	useful := map[*layout]bool{}
 	for count := -1; count != len(useful); {
 		count = len(useful)
 		for _, l := range slices.Backward(all) {
-			for _, place := range l.places {
-				if !useful[place.of] {
-					place.of = nil
+			for _, entry := range l.entries {
+				if !useful[entry.of] {
+					entry.of = nil
 				}
-				if !place.plain() {
+				if !entry.plain() {
 					useful[l] = true
 				}
 			}
 		}
 	}
 	for _, l := range all {
-		for i := range l.places {
-			if !useful[l.places[i].of] {
-				l.places[i].of = nil
+		for i := range l.entries {
+			if !useful[l.entries[i].of] {
+				l.entries[i].of = nil
 			}
 		}
-		l.places = slices.DeleteFunc(l.places, layoutPlace.plain)
+		l.entries = slices.DeleteFunc(l.entries, layoutEntry.plain)
 	}
 	// A collection of structs names the structs' layout directly.
 	for _, l := range all {
-		for i, place := range l.places {
-			if of := place.of; of != nil && of.places[0].name == layoutItem && of.places[0].traits == nil {
-				l.places[i].of = of.places[0].of
+		for i, entry := range l.entries {
+			if of := entry.of; of != nil && of.entries[0].name == layoutItem && of.entries[0].traits == nil {
+				l.entries[i].of = of.entries[0].of
 			}
 		}
 	}
@@ -94,8 +96,8 @@ func classifyLayouts(all []*layout) map[*layout]int {
 		for _, l := range all {
 			var text strings.Builder
 			text.WriteString(l.word)
-			for _, place := range l.places {
-				fmt.Fprintf(&text, " %q %q %q %t %d", place.name, place.traits, place.keys, place.of != nil, class[place.of])
+			for _, entry := range l.entries {
+				fmt.Fprintf(&text, " %q %q %q %t %d", entry.name, entry.traits, entry.keys, entry.of != nil, class[entry.of])
 			}
 			if numbers[text.String()] == 0 {
 				numbers[text.String()] = len(numbers) + 1
@@ -110,22 +112,22 @@ func classifyLayouts(all []*layout) map[*layout]int {
 }
 
 func layoutTable(layouts []*layout) code {
-	var entries []code
+	var rows []code
 	for _, l := range layouts {
-		var places []code
-		for _, place := range l.places {
-			places = append(places, expr("$: $", jen.Lit(place.name), place.literal()))
+		var entries []code
+		for _, entry := range l.entries {
+			entries = append(entries, expr("$: $", jen.Lit(entry.name), entry.literal()))
 		}
-		body := onePerLine(places...)
-		if len(places) == 1 {
-			body = jen.Values(places...)
+		body := onePerLine(entries...)
+		if len(entries) == 1 {
+			body = jen.Values(entries...)
 		}
-		entries = append(entries, expr("$: $", jen.Lit(l.name), body))
+		rows = append(rows, expr("$: $", jen.Lit(l.name), body))
 	}
-	return jen.Id("zzLayoutTable").Add(onePerLine(entries...))
+	return jen.Id("zzLayoutTable").Add(onePerLine(rows...))
 }
 
-func (p layoutPlace) literal() code {
+func (p layoutEntry) literal() code {
 	var fields []code
 	if p.traits != nil {
 		traits := jen.Id("is:")

@@ -3,11 +3,13 @@
 package explain
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/reconcilegen/reconcile-gen/generator/internal/paths"
 	"github.com/reconcilegen/reconcile-gen/generator/internal/plan"
 )
 
@@ -23,7 +25,7 @@ type Options struct {
 
 // Write prints the rules of a selected type. It prints nothing if Path matches no field.
 func Write(w io.Writer, root *plan.Root, opts Options) error {
-	start, err := find(rootPlace(root), opts.Path)
+	start, err := paths.Root(root).Find(opts.Path)
 	if err != nil {
 		return fmt.Errorf("the path %q matches nothing in %s: %w", opts.Path, root.Decl.Name(), err)
 	}
@@ -44,17 +46,17 @@ func Write(w io.Writer, root *plan.Root, opts Options) error {
 func writeText(out *strings.Builder, root *plan.Root, rows []row, dir string) {
 	table := [][3]string{{"FIELD", "RULE", "FROM"}}
 	for _, r := range rows {
-		label := r.place.name(root)
+		label := name(root, r.place)
 		for _, rule := range r.rules(plan.Special) {
 			from := rule.from(dir)
-			if r.place.path == "" && from == inherited {
+			if r.place.Path == "" && from == inherited {
 				from = typeDefault(root)
 			}
 			table = append(table, [3]string{label, rule.when.text("%s") + rule.text, from})
 			label = ""
 		}
 		if r.sameAs != nil {
-			table = append(table, [3]string{label, "fields as in " + r.sameAs.name(root), ""})
+			table = append(table, [3]string{label, "fields as in " + name(root, *r.sameAs), ""})
 		}
 	}
 	// A few long cells must not push a whole column off the screen.
@@ -76,6 +78,8 @@ func writeText(out *strings.Builder, root *plan.Root, rows []row, dir string) {
 	}
 }
 
+func name(root *plan.Root, p paths.Place) string { return cmp.Or(p.Path, root.Decl.Name()) }
+
 func typeDefault(root *plan.Root) string {
 	if root.Alias {
 		return "the default for an alias"
@@ -91,10 +95,10 @@ func writeMarkdown(out *strings.Builder, root *plan.Root, rows []row) {
 			sentences = append(sentences, capitalize(rule.when.text("`%s`")+rule.text)+".")
 		}
 		if r.sameAs != nil {
-			sentences = append(sentences, "Its fields are as in `"+r.sameAs.name(root)+"`.")
+			sentences = append(sentences, "Its fields are as in `"+name(root, *r.sameAs)+"`.")
 		}
 		if len(sentences) > 0 {
-			fmt.Fprintf(out, "| `%s` | %s |\n", cell(r.place.name(root)), cell(strings.Join(sentences, " ")))
+			fmt.Fprintf(out, "| `%s` | %s |\n", cell(name(root, r.place)), cell(strings.Join(sentences, " ")))
 		}
 	}
 }

@@ -6,32 +6,19 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/reconcilegen/reconcile-gen/generator/internal/paths"
 	"github.com/reconcilegen/reconcile-gen/generator/internal/plan"
+	"github.com/reconcilegen/reconcile-gen/markers"
 )
 
-// origin returns the marker at this very place that decides an aspect, or nil.
-func (s state) origin(a plan.Aspect) *plan.Origin {
-	for _, slot := range []*plan.Slot{s.slot, s.target} {
-		if slot == nil {
-			continue
-		}
-		for i, o := range slot.Origins {
-			if o.Aspect() == a {
-				return &slot.Origins[i]
-			}
+// strictest returns the marker at this very place that decides an aspect, looking past a mutable that another narrows.
+func strictest(s paths.State, a plan.Aspect) *plan.Origin {
+	for i, o := range s.Slot.Origins {
+		if o.Aspect() == a && o.Name != markers.Mutable {
+			return &s.Slot.Origins[i]
 		}
 	}
-	return nil
-}
-
-// strictest is origin, but looks past a mutable that another marker narrows.
-func (s state) strictest(a plan.Aspect) *plan.Origin {
-	for i, o := range s.slot.Origins {
-		if a == plan.Updating && o.Aspect() == a && o.Name != "mutable" {
-			return &s.slot.Origins[i]
-		}
-	}
-	return s.origin(a)
+	return s.Origin(a)
 }
 
 const inherited = "inherited"

@@ -5,23 +5,24 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/reconcilegen/reconcile-gen/generator/internal/paths"
 	"github.com/reconcilegen/reconcile-gen/generator/internal/plan"
 )
 
 // row is a place that gets printed.
 type row struct {
-	place place
+	place paths.Place
 	// terse leaves out the rules that the place only inherits.
 	terse bool
 	// sameAs is an earlier place whose fields have the same rules.
-	sameAs *place
+	sameAs *paths.Place
 }
 
 // rules returns the lines of a row about the aspects up to last.
 func (r row) rules(last plan.Aspect) []rule {
 	var all []rule
 	for a := range last + 1 {
-		rules := r.place.rulesFor(a, pointingBelow)
+		rules := rulesFor(r.place, a, pointingBelow)
 		if !r.terse || slices.ContainsFunc(rules, func(r rule) bool { return !r.inherited }) {
 			all = append(all, rules...)
 		}
@@ -48,33 +49,33 @@ type lister struct {
 
 // listing is where the fields of a node were listed.
 type listing struct {
-	place place
+	place paths.Place
 	// short is set once the listing has ended, if it is easier to read again than to look up.
 	short bool
 }
 
-func listRows(start place, updatesOnly bool) (rows []row, partial bool) {
+func listRows(start paths.Place, updatesOnly bool) (rows []row, partial bool) {
 	l := &lister{skipMetadata: updatesOnly, notable: func(o plan.Origin) bool { return !updatesOnly || o.Aspect() == plan.Updating }}
 	open := 1
-	if start.path == "" {
+	if start.Path == "" {
 		open = 2 // the fields of spec
 	}
 	l.list(start, open)
 	return l.rows, l.partial
 }
 
-func (l *lister) list(start place, open int) {
+func (l *lister) list(start paths.Place, open int) {
 	l.listed = map[string]*listing{}
 	l.findMarked(start)
 	l.add(start, open, false)
 }
 
 // add lists a place and what is below it: all fields for the next open levels.
-func (l *lister) add(p place, open int, terse bool) {
+func (l *lister) add(p paths.Place, open int, terse bool) {
 	l.rows = append(l.rows, row{place: p, terse: terse})
-	for lists := map[*plan.Node]bool{}; !lists[p.node()]; {
-		lists[p.node()] = true
-		item, ok := p.item()
+	for lists := map[*plan.Node]bool{}; !lists[p.Node()]; {
+		lists[p.Node()] = true
+		item, ok := p.Item()
 		if !ok {
 			break
 		}
@@ -82,8 +83,8 @@ func (l *lister) add(p place, open int, terse bool) {
 			l.rows = append(l.rows, row{place: p, terse: terse})
 		}
 	}
-	node := p.node()
-	if node == nil || len(node.Fields) == 0 {
+	node := p.Node()
+	if len(node.Fields) == 0 {
 		return
 	}
 	all := open > 0 || !node.Shape.Library && !l.sparse
@@ -97,7 +98,7 @@ func (l *lister) add(p place, open int, terse bool) {
 	}
 	current, first := &listing{place: p}, len(l.rows)
 	l.listed[key] = current
-	for _, field := range p.fields() {
+	for _, field := range p.Fields() {
 		if !l.skipMetadata || !isObjectMetadata(field) {
 			l.add(field, open-1, !all)
 		}
@@ -106,57 +107,58 @@ func (l *lister) add(p place, open int, terse bool) {
 	current.short = len(added) <= 12 && !slices.ContainsFunc(added, func(r row) bool { return r.terse || r.sameAs != nil })
 }
 
+// isObjectMetadata reports whether p is the selected object's own metadata, which ValidateUpdate disregards.
+func isObjectMetadata(p paths.Place) bool {
+	origin := p.States.Base().Origin(plan.Updating)
+	return origin != nil && origin.Source == plan.FromObject
+}
+
 // identity is the same for two places whose fields have the same rules.
-func identity(p place) string {
+func identity(p paths.Place) string {
 	type target struct {
 		node               *plan.Node
 		ignored, sensitive bool
 	}
 	var key strings.Builder
-	targets := expand(p.states, func(s state) *choice[target] { return only(target{s.target.Node, s.ignored, s.sensitive}) })
-	targets.each(func(t target, g guard) {
-		fmt.Fprintf(&key, "%p %t %t%s;", t.node, t.ignored, t.sensitive, g.text("%s"))
+	targets := paths.Expand(p.States, func(s paths.State) *paths.Choice[target] { return paths.Only(target{s.Node, s.Ignored, s.Sensitive}) })
+	targets.Each(func(t target, g paths.Guard) {
+		fmt.Fprintf(&key, "%p %t %t%s;", t.node, t.ignored, t.sensitive, guard{Guard: g}.text("%s"))
 	})
 	return key.String()
 }
 
-func (l *lister) hasMarker(p place) (found bool) {
-	p.states.each(func(s state, _ guard) { found = found || l.isMarked(s.slot) || l.isMarked(s.target) })
+func (l *lister) hasMarker(p paths.Place) (found bool) {
+	p.States.Each(func(s paths.State, _ paths.Guard) { found = found || l.isMarked(s.Slot) })
 	return found
 }
 
-func (l *lister) leadsToMarker(p place) (found bool) {
-	p.states.each(func(s state, _ guard) { found = found || l.marked[s.target.Node] })
+func (l *lister) leadsToMarker(p paths.Place) (found bool) {
+	p.States.Each(func(s paths.State, _ paths.Guard) { found = found || l.marked[s.Node] })
 	return found
 }
 
 func (l *lister) isMarked(slot *plan.Slot) bool { return slices.ContainsFunc(slot.Origins, l.notable) }
 
 // findMarked walks the graph once, then goes back up from each marker.
-func (l *lister) findMarked(start place) {
+func (l *lister) findMarked(start paths.Place) {
 	holders := map[*plan.Node][]*plan.Node{}
 	var found []*plan.Node
 	var visit func(holder, node *plan.Node)
 	visit = func(holder, node *plan.Node) {
 		holders[node] = append(holders[node], holder)
-		if node == nil || len(holders[node]) > 1 {
+		if len(holders[node]) > 1 {
 			return
 		}
-		var slots []*plan.Slot
-		if node.Elem != nil {
-			slots = node.Elem.Cases()
-		}
-		for _, field := range node.Fields {
-			slots = append(slots, field.Slot.Cases()...)
-		}
-		for _, slot := range slots {
-			if l.isMarked(slot) {
-				found = append(found, node)
+		for _, slot := range node.Slots() {
+			for _, s := range slot.Cases() {
+				if l.isMarked(s) {
+					found = append(found, node)
+				}
+				visit(node, s.Node)
 			}
-			visit(node, slot.Node)
 		}
 	}
-	start.states.each(func(s state, _ guard) { visit(nil, s.target.Node) })
+	start.States.Each(func(s paths.State, _ paths.Guard) { visit(nil, s.Node) })
 
 	l.marked = map[*plan.Node]bool{}
 	for i := 0; i < len(found); i++ {

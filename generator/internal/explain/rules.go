@@ -1,8 +1,10 @@
 package explain
 
 import (
+	"fmt"
 	"strings"
 
+	"github.com/reconcilegen/reconcile-gen/generator/internal/paths"
 	"github.com/reconcilegen/reconcile-gen/generator/internal/plan"
 )
 
@@ -10,6 +12,28 @@ import (
 type rule struct {
 	finding
 	when guard
+}
+
+// guard is the conditions of a rule.
+type guard struct {
+	paths.Guard
+	// last marks the final one of several rules, which needs no list of what failed.
+	last bool
+}
+
+// text returns a phrase to put before a rule. format is applied to each function's name.
+func (g guard) text(format string) string {
+	var parts []string
+	for _, c := range g.Holds {
+		parts = append(parts, fmt.Sprintf(format, c.Func.Name))
+	}
+	if g.last && len(parts) == 0 {
+		return "otherwise: "
+	}
+	for _, c := range g.Fails {
+		parts = append(parts, "not "+fmt.Sprintf(format, c.Func.Name))
+	}
+	return textIf(len(parts) > 0, "when "+strings.Join(parts, " and ")+": ")
 }
 
 // finding is what holds for one aspect of a state. Without a text there is nothing to say.
@@ -27,64 +51,62 @@ const (
 	plainly       wording = false
 )
 
-func (p place) rulesFor(a plan.Aspect, w wording) []rule {
+func rulesFor(p paths.Place, a plan.Aspect, w wording) []rule {
 	// Each case of a slot has its own copy of an origin. Equal ones must count as one.
 	origins := map[plan.Origin]*plan.Origin{}
-	findings := expand(p.states, func(s state) *choice[finding] {
-		f := s.finding(a, w)
+	findings := paths.Expand(p.States, func(s paths.State) *paths.Choice[finding] {
+		f := findingOf(s, a, w)
 		if f.origin != nil {
 			if origins[*f.origin] == nil {
 				origins[*f.origin] = f.origin
 			}
 			f.origin = origins[*f.origin]
 		}
-		return only(f)
+		return paths.Only(f)
 	})
 	var rules []rule
 	complete := true
-	findings.each(func(f finding, g guard) {
+	findings.Each(func(f finding, g paths.Guard) {
 		if complete = complete && f.text != ""; f.text != "" {
-			g.last = complete && len(g.fails) > 0
-			rules = append(rules, rule{finding: f, when: g})
+			rules = append(rules, rule{finding: f, when: guard{Guard: g, last: complete && len(g.Fails) > 0}})
 		}
 	})
 	return rules
 }
 
-func (s state) finding(a plan.Aspect, w wording) finding {
-	f := finding{text: s.describe(a, w), origin: s.strictest(a)}
+func findingOf(s paths.State, a plan.Aspect, w wording) finding {
+	f := finding{text: describe(s, a, w), origin: strictest(s, a)}
 	switch {
 	case f.text == "":
 		return finding{}
 	case f.origin == nil:
-		f.origin, f.inherited = s.above[a], true
+		f.origin, f.inherited = s.Above[a], true
 	}
 	return f
 }
 
-func (s state) describe(a plan.Aspect, w wording) string {
-	node := s.target.Node
-	if node == nil {
-		node = &plan.Node{Shape: &plan.Shape{}}
-	}
+func describe(s paths.State, a plan.Aspect, w wording) string {
 	switch a {
 	case plan.Updating:
-		return s.describeUpdate(node, w)
+		return describeUpdate(s, w)
 	case plan.Ignoring:
-		return textIf(s.ignored, "ignored by compare and merge")
+		if s.PartOf != "" {
+			return "compared and merged as part of " + s.PartOf
+		}
+		return textIf(s.Ignored, "ignored by compare and merge")
 	case plan.Preserving:
-		return textIf(!s.ignored, s.describePreserve(node))
+		return textIf(!s.Ignored, describePreserve(s))
 	case plan.Keying:
-		order := textIf(s.origin(plan.Ordering) == nil, describeOrder(node.List))
-		return textIf(s.origin(plan.Keying) != nil, join(describePairing(node.List), order))
+		order := textIf(s.Origin(plan.Ordering) == nil, describeOrder(s.Node.List))
+		return textIf(s.Origin(plan.Keying) != nil, join(describePairing(s.Node.List), order))
 	case plan.Ordering:
-		return textIf(s.origin(plan.Ordering) != nil, describeOrder(node.List))
+		return textIf(s.Origin(plan.Ordering) != nil, describeOrder(s.Node.List))
 	case plan.Defaulting:
-		return s.describeDefault(node)
+		return describeDefault(s)
 	case plan.Hiding:
-		return textIf(s.sensitive, "sensitive")
+		return textIf(s.Sensitive, "sensitive")
 	default:
-		return s.describeSpecial(node)
+		return describeSpecial(s)
 	}
 }
 
@@ -105,8 +127,8 @@ func join(texts ...string) string {
 	return strings.Join(parts, "; ")
 }
 
-func (s state) describeUpdate(node *plan.Node, w wording) string {
-	u, kind := s.slot.Update, node.Shape.Kind
+func describeUpdate(s paths.State, w wording) string {
+	u, node, kind := s.Slot.Update, s.Node, s.Node.Shape.Kind
 	// Whether fields or items further down differ from the place itself.
 	mixed := !kind.Leaf() && (u.Frozen && node.Below.Mutable || !u.Frozen && node.Below.Checks)
 	except := textIf(mixed && w == pointingBelow, ", except as listed below")
@@ -116,12 +138,10 @@ func (s state) describeUpdate(node *plan.Node, w wording) string {
 	case u.GrowOnly:
 		return "may only grow"
 	case !u.Frozen:
-		inner := s.target.Update
-		noAdd, noRemove := u.NoAdd || inner.NoAdd, u.NoRemove || inner.NoRemove
 		return join(
-			"mutable"+textIf(!noAdd && !noRemove, except),
-			textIf(noAdd, "items cannot be added"),
-			textIf(noRemove, "items cannot be removed"),
+			"mutable"+textIf(!u.NoAdd && !u.NoRemove, except),
+			textIf(u.NoAdd, "items cannot be added"),
+			textIf(u.NoRemove, "items cannot be removed"),
 			textIf(u.Set == plan.Refused, "cannot be set later"),
 			textIf(u.Unset == plan.Refused, "cannot be removed once set"),
 		)
@@ -133,13 +153,14 @@ func (s state) describeUpdate(node *plan.Node, w wording) string {
 		return "may be removed, but not set or changed" + except
 	case mixed && (kind == plan.Slice || kind == plan.Map):
 		return "items cannot be added or removed"
-	case mixed && s.slot != s.target:
+	case mixed && s.Slot.Node != node:
 		return "cannot be added or removed"
 	}
 	return "immutable" + except
 }
 
-func (s state) describePreserve(node *plan.Node) string {
+func describePreserve(s paths.State) string {
+	node := s.Node
 	switch {
 	case node.Keep && node.Shape.Kind == plan.Map:
 		return "preserved, others' keys too"
@@ -147,10 +168,10 @@ func (s state) describePreserve(node *plan.Node) string {
 		return "preserved: items for which " + node.KeepOnly + " holds"
 	case node.Keep:
 		return "preserved, others' items too"
-	case s.slot.Preserve:
+	case s.Slot.Preserve:
 		return "preserved"
 	}
-	if s.origin(plan.Preserving) == nil {
+	if s.Origin(plan.Preserving) == nil {
 		return ""
 	}
 	return textIf(!node.Preserved, "not ") + "preserved"
@@ -178,13 +199,13 @@ func describeOrder(list plan.List) string {
 	return "any order"
 }
 
-func (s state) describeDefault(node *plan.Node) string {
-	switch d := s.slot.Default; {
+func describeDefault(s paths.State) string {
+	switch d := s.Slot.Default; {
 	case d == nil:
 		return ""
 	case d.Func != nil:
 		return "default from " + d.Func.Name
-	case s.sensitive || node.Below.Sensitive:
+	case s.Sensitive || s.Node.Below.Sensitive:
 		return "default <hidden>"
 	default:
 		return cut("default " + d.Value.JSON)
@@ -199,11 +220,12 @@ func cut(text string) string {
 	return text
 }
 
-func (s state) describeSpecial(node *plan.Node) string {
+func describeSpecial(s paths.State) string {
+	node := s.Node
 	return join(
-		textIf(s.slot.Custom.Equal != "", "compared by "+s.slot.Custom.Equal),
+		textIf(s.Slot.Custom.Equal != "", "compared by "+s.Slot.Custom.Equal),
 		textIf(node.Compare != "", "compared by "+node.Compare),
-		textIf(s.slot.After != "", "after a merge, "+s.slot.After+" runs"),
+		textIf(s.Slot.After != "", "after a merge, "+s.Slot.After+" runs"),
 		textIf(len(node.ServerKeys) > 0, cut("the server's keys: "+strings.Join(node.ServerKeys, ", "))),
 	)
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/reconcilegen/reconcile-gen/generator/internal/paths"
 	"github.com/reconcilegen/reconcile-gen/generator/internal/plan"
 )
 
@@ -15,21 +16,21 @@ type Line struct{ Path, Rule string }
 func Summary(root *plan.Root, aspects ...plan.Aspect) []Line {
 	own := func(o plan.Origin) bool { return o.Own && slices.Contains(aspects, o.Aspect()) }
 	l := &lister{notable: own, sparse: true}
-	l.list(rootPlace(root), 0)
+	l.list(paths.Root(root), 0)
 	var lines []Line
 	for _, r := range l.rows {
 		var texts []string
 		for _, a := range aspects {
-			rules := r.place.rulesFor(a, plainly)
+			rules := rulesFor(r.place, a, plainly)
 			if slices.ContainsFunc(rules, func(r rule) bool { return !r.inherited && own(*r.origin) }) {
 				texts = append(texts, sentence(rules))
 			}
 		}
 		if r.sameAs != nil {
-			texts = append(texts, "fields as in "+r.sameAs.name(root))
+			texts = append(texts, "fields as in "+name(root, *r.sameAs))
 		}
 		if texts != nil {
-			lines = append(lines, Line{Path: r.place.name(root), Rule: join(texts...)})
+			lines = append(lines, Line{Path: name(root, r.place), Rule: join(texts...)})
 		}
 	}
 	return lines
@@ -37,17 +38,17 @@ func Summary(root *plan.Root, aspects ...plan.Aspect) []Line {
 
 // Otherwise says what ValidateUpdate does with the fields that no line of a summary covers.
 func Otherwise(root *plan.Root) string {
-	start := rootPlace(root)
-	others := &lister{notable: func(o plan.Origin) bool { return !o.Own && o.Aspect() == plan.Updating }}
+	start := paths.Root(root)
+	others := &lister{notable: func(o plan.Origin) bool { return !o.Own && o.Source != plan.FromObject && o.Aspect() == plan.Updating }}
 	others.findMarked(start)
 	text := "mutable"
-	if start.node().Frozen {
+	if start.Node().Frozen {
 		text = "immutable"
 	}
-	if others.leadsToMarker(start) && !start.node().Frozen {
+	if others.leadsToMarker(start) && !start.Node().Frozen {
 		text += ", unless a built-in rule or a library's tag says otherwise"
 	}
-	return join(text, textIf(start.node().Frozen && slices.ContainsFunc(start.fields(), isObjectMetadata), "metadata and status are not checked"))
+	return join(text, textIf(start.Node().Frozen && slices.ContainsFunc(start.Fields(), isObjectMetadata), "metadata and status are not checked"))
 }
 
 func sentence(rules []rule) string {

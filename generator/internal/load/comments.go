@@ -27,8 +27,8 @@ type Stray struct {
 	Trailing bool
 }
 
-// site is where a type or a struct field is declared.
-type site struct {
+// definition is where a type or a struct field is declared.
+type definition struct {
 	typ    ast.Expr
 	groups []*ast.CommentGroup
 }
@@ -38,35 +38,35 @@ type site struct {
 // Those of a field are in its doc comment. A type also has the block that stands apart just above it, where
 // kubebuilder puts its markers.
 func (p *Program) Comments(obj types.Object) []Comment {
-	f, at := p.site(obj)
+	f, at := p.definition(obj)
 	if f == nil {
 		return nil
 	}
 	return f.lines(at.groups...)
 }
 
-func (p *Program) site(obj types.Object) (*file, site) {
+func (p *Program) definition(obj types.Object) (*file, definition) {
 	f := p.files[p.Fset.File(obj.Pos())]
 	if f == nil {
-		return nil, site{}
+		return nil, definition{}
 	}
-	at, ok := f.allSites()[obj.Pos()]
+	at, ok := f.allDefinitions()[obj.Pos()]
 	if !ok {
-		return nil, site{}
+		return nil, definition{}
 	}
 	return f, at
 }
 
-func (f *file) allSites() map[token.Pos]site {
-	if f.sites != nil {
-		return f.sites
+func (f *file) allDefinitions() map[token.Pos]definition {
+	if f.definitions != nil {
+		return f.definitions
 	}
-	f.sites = map[token.Pos]site{}
+	f.definitions = map[token.Pos]definition{}
 	for _, d := range f.decls {
 		if d.typeSpec == nil {
 			continue
 		}
-		f.sites[d.typeSpec.Name.Pos()] = site{d.typeSpec.Type, d.comments()}
+		f.definitions[d.typeSpec.Name.Pos()] = definition{d.typeSpec.Type, d.comments()}
 		ast.Inspect(d.typeSpec.Type, func(n ast.Node) bool {
 			if st, ok := n.(*ast.StructType); ok {
 				f.addFields(st)
@@ -74,20 +74,20 @@ func (f *file) allSites() map[token.Pos]site {
 			return true
 		})
 	}
-	return f.sites
+	return f.definitions
 }
 
 func (f *file) addFields(st *ast.StructType) {
 	for _, field := range st.Fields.List {
-		at := site{typ: field.Type}
+		at := definition{typ: field.Type}
 		if field.Doc != nil {
 			at.groups = []*ast.CommentGroup{field.Doc}
 		}
 		if field.Names == nil {
-			f.sites[baseName(field.Type).Pos()] = at
+			f.definitions[baseName(field.Type).Pos()] = at
 		}
 		for _, name := range field.Names {
-			f.sites[name.Pos()] = at
+			f.definitions[name.Pos()] = at
 		}
 	}
 }
@@ -167,7 +167,7 @@ func (f *file) packageDoc() []Comment {
 
 func (f *file) strays() []Stray {
 	attached := map[*ast.CommentGroup]bool{}
-	for _, at := range f.allSites() {
+	for _, at := range f.allDefinitions() {
 		for _, group := range at.groups {
 			attached[group] = true
 		}

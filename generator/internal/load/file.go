@@ -14,9 +14,9 @@ type file struct {
 	text   []byte
 	marked bool
 	decls  []*decl
-	// sites has each package-level type and each of its struct fields, by the position that go/types gives
+	// definitions has each package-level type and each of its struct fields, by the position that go/types gives
 	// it. It is filled on first use.
-	sites map[token.Pos]site
+	definitions map[token.Pos]definition
 }
 
 // decl is the smallest part of a file that can be type-checked apart from the rest.

@@ -14,7 +14,7 @@ import (
 // Declared returns the right-hand side of a type's declaration as it is written: B for "type A B".
 // It returns nil for a type without source, such as a predeclared one.
 func (p *Program) Declared(obj *types.TypeName) types.Type {
-	f, at := p.site(obj)
+	f, at := p.definition(obj)
 	if f == nil {
 		return nil
 	}
@@ -24,7 +24,7 @@ func (p *Program) Declared(obj *types.TypeName) types.Type {
 // TypeError says why the type of a field or a type declaration is invalid. It is empty if the type is valid,
 // whatever the state of the fields of a struct within it.
 func (p *Program) TypeError(obj types.Object) string {
-	f, at := p.site(obj)
+	f, at := p.definition(obj)
 	if f == nil || !invalid(obj.Type(), map[*types.Named]bool{}) {
 		return ""
 	}

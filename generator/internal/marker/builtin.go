@@ -6,29 +6,87 @@ import (
 	"github.com/reconcilegen/reconcile-gen/markers"
 )
 
-// Builtin is the vocabulary of the built-in rules: the users', and a few words that hand a field to a Go
-// function. docs/architecture.md explains them.
+// The words that only built-in rules may use. docs/architecture.md explains them.
+const (
+	Kind       markers.Name = "kind"
+	Anywhere   markers.Name = "anywhere"
+	Structural markers.Name = "structural"
+	Within     markers.Name = "within"
+	Compare    markers.Name = "compare"
+	Custom     markers.Name = "custom"
+	After      markers.Name = "after"
+	ServerKeys markers.Name = "serverKeys"
+	Refuse     markers.Name = "refuse"
+	HoldsData  markers.Name = "holdsData"
+	Sealed     markers.Name = "sealed"
+	Untie      markers.Name = "untie"
+	Exclusive  markers.Name = "exclusive"
+	Expandable markers.Name = "expandable"
+	Lasting    markers.Name = "lasting"
+)
+
+// Arg is a named argument of a marker, other than its path.
+type Arg string
+
+// The arguments. Users have the first two.
+const (
+	WhenArg    Arg = "when"
+	FuncArg    Arg = "func"
+	WhileArg   Arg = "while"
+	OnlyArg    Arg = "only"
+	DesiredArg Arg = "desired"
+	EqualArg   Arg = "equal"
+	MergeArg   Arg = "merge"
+	PartOfArg  Arg = "partOf"
+)
+
+// pathArg is the argument whose name may be left out.
+const pathArg Arg = "path"
+
+// Builtin is the vocabulary of the built-in rules: the users', and a few words that hand a field to a Go function.
 var Builtin = func() Vocabulary {
-	extra := map[string][]string{"preserve": {"while", "only"}, "ignore": {"while"}, "default": {"desired"}}
+	extra := map[markers.Name][]Arg{markers.Preserve: {WhileArg, OnlyArg}, markers.Ignore: {WhileArg, PartOfArg}, markers.Default: {DesiredArg}}
 	v := Vocabulary(markers.All())
 	for i, def := range v {
-		v[i].Args = slices.Concat(def.Args, extra[def.Name])
+		v[i].Args = slices.Concat(def.Args, argNames(extra[markers.Name(def.Name)]))
 	}
+	word := func(name markers.Name, value markers.Value, args ...Arg) markers.Definition {
+		return markers.Definition{Name: string(name), Value: value, Args: argNames(args)}
+	}
+	refuse := word(Refuse, markers.Literal, pathArg, WhenArg)
+	refuse.Group = markers.Updating
 	return append(v,
-		markers.Definition{Name: "kind"},
-		markers.Definition{Name: "anywhere"},
-		markers.Definition{Name: "structural"},
-		markers.Definition{Name: "within", Value: markers.Names},
-		markers.Definition{Name: "compare", Args: []string{"path", "func"}},
-		markers.Definition{Name: "custom", Args: []string{"path", "equal", "merge"}},
-		markers.Definition{Name: "after", Args: []string{"path", "func"}},
-		markers.Definition{Name: "serverKeys", Args: []string{"path"}, Value: markers.Names},
-		markers.Definition{Name: "refuse", Args: []string{"path", "when"}, Value: markers.Literal},
-		markers.Definition{Name: "holdsData"},
-		markers.Definition{Name: "sealed", Args: []string{"when"}},
-		markers.Definition{Name: "untie", Args: []string{"func"}},
-		markers.Definition{Name: "exclusive", Args: []string{"func"}},
-		markers.Definition{Name: "expandable", Args: []string{"when"}, Value: markers.Literal},
-		markers.Definition{Name: "lasting", Args: []string{"when"}, Value: markers.Literal},
+		word(Kind, markers.NoValue),
+		word(Anywhere, markers.NoValue),
+		word(Structural, markers.NoValue),
+		word(Within, markers.Names),
+		word(Compare, markers.NoValue, pathArg, FuncArg),
+		word(Custom, markers.NoValue, pathArg, EqualArg, MergeArg),
+		word(After, markers.NoValue, pathArg, FuncArg),
+		word(ServerKeys, markers.Names, pathArg),
+		refuse,
+		word(HoldsData, markers.NoValue),
+		word(Sealed, markers.NoValue, WhenArg),
+		word(Untie, markers.NoValue, FuncArg),
+		word(Exclusive, markers.NoValue, FuncArg),
+		word(Expandable, markers.Literal, WhenArg),
+		word(Lasting, markers.Literal, WhenArg),
 	)
 }()
+
+func argNames(args []Arg) (names []string) {
+	for _, arg := range args {
+		names = append(names, string(arg))
+	}
+	return names
+}
+
+// InGroup returns the names of a group's markers.
+func (v Vocabulary) InGroup(group markers.Group) (names []markers.Name) {
+	for _, def := range v {
+		if def.Group == group {
+			names = append(names, markers.Name(def.Name))
+		}
+	}
+	return names
+}

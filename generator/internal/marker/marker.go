@@ -20,10 +20,10 @@ const MaxLength = 16384
 
 // Marker is one parsed line.
 type Marker struct {
-	Name string
+	Name markers.Name
 	Path Path
-	// Funcs holds the functions that the named arguments give, by argument.
-	Funcs map[string]string
+	// Args holds the identifiers that the named arguments give. Most name functions.
+	Args map[Arg]string
 	// Value is the text after the equals sign.
 	Value    string
 	HasValue bool
@@ -84,7 +84,7 @@ func (v Vocabulary) Parse(line string) (*Marker, error) {
 	if !ok {
 		return nil, fmt.Errorf("unknown marker %q; %s", markers.Prefix+tag.Name, v.suggest(tag.Name))
 	}
-	m := &Marker{Name: def.Name, Funcs: map[string]string{}, Value: strings.TrimSpace(value), HasValue: hasValue}
+	m := &Marker{Name: markers.Name(def.Name), Args: map[Arg]string{}, Value: strings.TrimSpace(value), HasValue: hasValue}
 	if err := m.readArgs(def, tag.Args); err != nil {
 		return nil, err
 	}
@@ -118,7 +118,7 @@ func (m *Marker) readArgs(def markers.Definition, args []codetags.Arg) error {
 	for _, arg := range args {
 		name := arg.Name
 		if name == "" {
-			name = "path"
+			name = string(pathArg)
 		}
 		switch {
 		case len(def.Args) == 0:
@@ -127,7 +127,7 @@ func (m *Marker) readArgs(def markers.Definition, args []codetags.Arg) error {
 			return fmt.Errorf("%s has no argument %q; it takes %s", def.Name, name, strings.Join(def.Args, " and "))
 		case seen[name]:
 			return fmt.Errorf("the argument %q is given twice; write a marker for each", name)
-		case name == "path":
+		case Arg(name) == pathArg:
 			path, err := ParsePath(arg.Value)
 			if err != nil {
 				return err
@@ -136,7 +136,7 @@ func (m *Marker) readArgs(def markers.Definition, args []codetags.Arg) error {
 		case !token.IsIdentifier(arg.Value):
 			return fmt.Errorf("%s: %q is not the name of a function; name one of this package", name, arg.Value)
 		default:
-			m.Funcs[name] = arg.Value
+			m.Args[Arg(name)] = arg.Value
 		}
 		seen[name] = true
 	}
@@ -163,7 +163,7 @@ func (m *Marker) readValue(def markers.Definition) error {
 		}
 		m.Names = names
 	case markers.Literal:
-		derived := m.Funcs["func"] != "" || m.Funcs["desired"] != ""
+		derived := m.Args[FuncArg] != "" || m.Args[DesiredArg] != ""
 		if derived && m.HasValue {
 			return fmt.Errorf("%s has both a function and a value; keep one", def.Name)
 		}

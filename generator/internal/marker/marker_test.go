@@ -34,7 +34,7 @@ func meaning(t *testing.T, line string) string {
 	if err != nil {
 		t.Fatalf("%s: %v", line, err)
 	}
-	return fmt.Sprint(m.Name, m.Path, m.Funcs, m.Names, m.Off)
+	return fmt.Sprint(m.Name, m.Path, m.Args, m.Names, m.Off)
 }
 
 func TestFaultsAreNamed(t *testing.T) {
@@ -110,7 +110,7 @@ func FuzzParse(f *testing.F) {
 			}
 			return
 		}
-		if _, known := Users.find(m.Name); !known {
+		if _, known := Users.find(string(m.Name)); !known {
 			t.Errorf("accepted the marker %q", m.Name)
 		}
 	})

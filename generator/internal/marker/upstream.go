@@ -5,23 +5,25 @@ import (
 	"strings"
 
 	"k8s.io/gengo/v2/codetags"
+
+	"github.com/reconcilegen/reconcile-gen/markers"
 )
 
 // The names of upstream tags. A default keeps the name of our own marker.
 const (
-	ListType           = "listType"
-	ListMapKey         = "listMapKey"
-	Nullable           = "nullable"
-	ObjectRoot         = "object:root"
-	DeepCopyInterfaces = "k8s:deepcopy-gen:interfaces"
-	K8sImmutable       = "k8s:immutable"
-	K8sUpdate          = "k8s:update"
-	SelfEqualsOld      = "self == oldSelf"
+	ListType           markers.Name = "listType"
+	ListMapKey         markers.Name = "listMapKey"
+	Nullable           markers.Name = "nullable"
+	ObjectRoot         markers.Name = "object:root"
+	DeepCopyInterfaces markers.Name = "k8s:deepcopy-gen:interfaces"
+	K8sImmutable       markers.Name = "k8s:immutable"
+	K8sUpdate          markers.Name = "k8s:update"
+	SelfEqualsOld      markers.Name = "self == oldSelf"
 )
 
-var upstreamNames = map[string]string{
-	"default":                     "default",
-	"kubebuilder:default":         "default",
+var upstreamNames = map[string]markers.Name{
+	"default":                     markers.Default,
+	"kubebuilder:default":         markers.Default,
 	"listType":                    ListType,
 	"k8s:listType":                ListType,
 	"listMapKey":                  ListMapKey,
@@ -70,10 +72,10 @@ func ParseUpstream(line string) *Marker {
 			}
 			m.Path = append(m.Path, field.Value)
 		default:
-			if m.Name = upstreamNames[name]; m.Name == "" || (m.Name == "default" && line == "") {
+			if m.Name = upstreamNames[name]; m.Name == "" || (m.Name == markers.Default && line == "") {
 				return nil
 			}
-			m.Value, m.HasValue, m.Off = line, line != "", line == "false" && m.Name != "default"
+			m.Value, m.HasValue, m.Off = line, line != "", line == "false" && m.Name != markers.Default
 			if m.Name == ListType || m.Name == ListMapKey || m.Name == K8sUpdate {
 				if m.Names, err = splitNames(line); err != nil {
 					return nil

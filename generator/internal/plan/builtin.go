@@ -46,13 +46,13 @@ var builtins = sync.OnceValue(func() *ruleBook {
 				continue
 			}
 			switch m.Name {
-			case "kind":
+			case marker.Kind:
 				set.kind = true
-			case "anywhere":
+			case marker.Anywhere:
 				set.anywhere = true
-			case "structural":
+			case marker.Structural:
 				set.anywhere, book.structural[alias.Target] = true, true
-			case "within":
+			case marker.Within:
 				set.within = m.Names
 			default:
 				set.rules = append(set.rules, rule{Marker: m, Text: line.Text, Source: FromBuiltin, Pos: line.Pos})
@@ -74,13 +74,13 @@ var builtins = sync.OnceValue(func() *ruleBook {
 	return book
 })
 
-// builtinRules returns the rules for a type at a place.
-func (p *planner) builtinRules(t *types.Named, at *place) []*rule {
+// builtinRules returns the rules for a type in a slot.
+func (p *planner) builtinRules(t *types.Named, at *slotSpec) []*rule {
 	var rules []*rule
 	for _, set := range builtins().byType[qualifiedName(t)] {
 		applies := set.anywhere || at.builtin && (!set.kind || at.root) && (set.within == nil || slices.Contains(set.within, at.kind))
 		if applies {
-			rules = append(rules, p.bind(site{set: set.name, obj: t.Obj()}, set.rules, target{shape: p.fieldsOf(t), subject: t})...)
+			rules = append(rules, p.bind(binding{set: set.name, obj: t.Obj()}, set.rules, target{shape: p.fieldsOf(t), subject: t})...)
 		}
 	}
 	return rules

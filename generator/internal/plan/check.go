@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/reconcilegen/reconcile-gen/generator/internal/marker"
+	"github.com/reconcilegen/reconcile-gen/markers"
 )
 
 // checkRule reports whether a rule fits its target, and reads its condition and value.
@@ -22,7 +23,7 @@ func (p *planner) checkRule(r *rule, on target) bool {
 	if err == nil {
 		err = p.readCond(r, on)
 	}
-	if err == nil && r.Name == "default" && r.HasValue {
+	if err == nil && r.Name == markers.Default && r.HasValue {
 		r.value, err = p.readDefault(r, shape)
 	}
 	switch {
@@ -30,9 +31,9 @@ func (p *planner) checkRule(r *rule, on target) bool {
 		return true
 	case r.Source != FromUpstream:
 		p.Problems.Addf(r.Pos, "%v", err)
-	case r.Name == "default" && p.prog.Library(r.owner.Pkg()):
+	case r.Name == markers.Default && p.prog.Library(r.owner.Pkg()):
 		p.Notices.Addf(r.Pos, "this default is left out: %v", err)
-	case r.Name == "default":
+	case r.Name == markers.Default:
 		p.Problems.Addf(r.Pos, "%v", err)
 	}
 	return false
@@ -76,18 +77,18 @@ func (p *planner) checkShape(r *rule, shape *Shape) error {
 		return fmt.Errorf("%s applies to %s, not to %s; remove it, or give it the path to one", r.Name, what, p.typeName(shape.Type))
 	}
 	switch r.Name {
-	case "ordered", "unordered", "listKey", marker.ListType, marker.ListMapKey:
+	case markers.Ordered, markers.Unordered, markers.ListKey, marker.ListType, marker.ListMapKey:
 		if s.Kind != Slice {
 			return wrong("a list")
 		}
-		if r.Name == "listKey" || r.Name == marker.ListMapKey {
+		if r.Name == markers.ListKey || r.Name == marker.ListMapKey {
 			return p.checkKeys(s.Elem.Target(), r.Names)
 		}
-	case "noAddItem", "noRemoveItem":
+	case markers.NoAddItem, markers.NoRemoveItem:
 		if s.Kind != Slice && s.Kind != Map {
 			return wrong("a list or map")
 		}
-	case "growOnly":
+	case markers.GrowOnly:
 		if s.Kind != Quantity && s.Kind != Float && (s.Kind != Scalar || s.BasicInfo()&types.IsInteger == 0) {
 			return wrong("a number or quantity")
 		}
@@ -117,9 +118,9 @@ func (p *planner) checkKeys(item *Shape, names []string) error {
 
 // readCond resolves a marker's when: or while: argument.
 func (p *planner) readCond(r *rule, on target) error {
-	name, kind := r.Funcs["when"], DesiredCond
+	name, kind := r.Args[marker.WhenArg], DesiredCond
 	if name == "" {
-		name, kind = r.Funcs["while"], MergedCond
+		name, kind = r.Args[marker.WhileArg], MergedCond
 	}
 	if name == "" {
 		return nil
@@ -181,7 +182,7 @@ func (p *planner) declaredFrom(t, base types.Type) bool {
 func (p *planner) checkContradictions(rules []*rule) {
 	for i, b := range rules {
 		for _, a := range rules[:i] {
-			sameCond := a.Funcs["when"] == b.Funcs["when"]
+			sameCond := a.Args[marker.WhenArg] == b.Args[marker.WhenArg]
 			if a.Source == FromMarker && b.Source == FromMarker && slices.Equal(a.Path, b.Path) && sameCond && contradict(a, b) {
 				p.contradiction(a, b)
 			}
@@ -194,14 +195,14 @@ func (p *planner) contradiction(a, b *rule) {
 }
 
 func contradict(a, b *rule) bool {
-	either := func(x, y string) bool { return a.Name == x && b.Name == y || a.Name == y && b.Name == x }
+	either := func(x, y markers.Name) bool { return a.Name == x && b.Name == y || a.Name == y && b.Name == x }
 	switch {
 	case a.Name != b.Name && updating(a.Name) && updating(b.Name):
-		return freezing(a.Name) && !either("setOnce", "noUnset") || freezing(b.Name) && !either("setOnce", "noUnset")
+		return freezing(a.Name) && !either(markers.SetOnce, markers.NoUnset) || freezing(b.Name) && !either(markers.SetOnce, markers.NoUnset)
 	case a.Name != b.Name:
-		return either("ordered", "unordered") || either("preserve", "ignore") && !a.Off && !b.Off
-	case a.Name == "default":
-		return a.Funcs["func"] != b.Funcs["func"] || a.value != nil && b.value != nil && a.value.JSON != b.value.JSON
+		return either(markers.Ordered, markers.Unordered) || either(markers.Preserve, markers.Ignore) && !a.Off && !b.Off
+	case a.Name == markers.Default:
+		return a.Args[marker.FuncArg] != b.Args[marker.FuncArg] || a.value != nil && b.value != nil && a.value.JSON != b.value.JSON
 	default:
 		return a.Off != b.Off || !slices.Equal(a.Names, b.Names)
 	}

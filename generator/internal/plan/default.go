@@ -4,12 +4,13 @@ import (
 	"slices"
 
 	"github.com/reconcilegen/reconcile-gen/generator/internal/marker"
+	"github.com/reconcilegen/reconcile-gen/markers"
 )
 
 // resolveDefault decides what unset stands for.
 func (r *resolver) resolveDefault() {
-	rule := r.first("default")
-	if rule == nil || r.first("custom") != nil { // whose functions decide alone
+	rule := r.first(markers.Default)
+	if rule == nil || r.first(marker.Custom) != nil { // whose functions decide alone
 		return
 	}
 	d := &Default{Value: rule.value, Schema: rule.Source == FromUpstream && !r.builtin}
@@ -18,7 +19,7 @@ func (r *resolver) resolveDefault() {
 	}
 	switch {
 	case !rule.HasValue:
-		if d.Func, d.ReadsDesired = r.defaultFunc(rule), rule.Funcs["desired"] != ""; d.Func == nil {
+		if d.Func, d.ReadsDesired = r.defaultFunc(rule), rule.Args[marker.DesiredArg] != ""; d.Func == nil {
 			return
 		}
 		d.OwnSide = r.first(keyRule) != nil && !d.ReadsDesired
@@ -64,7 +65,7 @@ func (r *resolver) defaultFunc(rule *pending) *Func {
 		r.Problems.Addf(rule.Pos, "a derived default needs a struct's field, and %q is not one; write a constant default", r.trail)
 		return nil
 	}
-	f, err := r.function(rule.rule, rule.Funcs["func"]+rule.Funcs["desired"], []string{"obj"}, r.holder.Type, r.member.Var.Type())
+	f, err := r.function(rule.rule, rule.Args[marker.FuncArg]+rule.Args[marker.DesiredArg], []string{"obj"}, r.holder.Type, r.member.Var.Type())
 	if err != nil {
 		r.Problems.Addf(rule.Pos, "%v", err)
 		return nil

@@ -3,6 +3,8 @@ package plan
 import (
 	"slices"
 	"strings"
+
+	"github.com/reconcilegen/reconcile-gen/markers"
 )
 
 // planFields plans the covered fields of a struct.
@@ -68,7 +70,7 @@ func covered(in part, m *Member) bool {
 // checkUncovered refuses markers that ask for something on a field that is left alone.
 func (p *planner) checkUncovered(m *Member, rules []pending) {
 	for _, r := range rules {
-		if r.Source == FromMarker && !slices.Contains([]string{"ignore", "mutable", "sensitive"}, r.Name) {
+		if r.Source == FromMarker && !slices.Contains([]markers.Name{markers.Ignore, markers.Mutable, markers.Sensitive}, r.Name) {
 			p.Problems.Addf(r.Pos, "%s has no effect, as the selected object's %s is not covered; remove it. Of its metadata, %s are covered",
 				r.Name, m.Var.Name(), strings.Join(coveredMetadata, ", "))
 		}
@@ -76,7 +78,7 @@ func (p *planner) checkUncovered(m *Member, rules []pending) {
 }
 
 func (p *planner) planField(spec nodeSpec, m *Member, names []string, passing []pending) *Slot {
-	at := &place{context: spec.context, shape: m.Shape, pos: p.position(m.Var), holder: spec.shape, member: m}
+	at := &slotSpec{context: spec.context, shape: m.Shape, pos: p.position(m.Var), holder: spec.shape, member: m}
 	switch {
 	case m.JSON == "":
 		for _, name := range p.jsonNames(m.Shape.Target()) {

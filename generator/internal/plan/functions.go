@@ -1,18 +1,23 @@
 package plan
 
+import (
+	"github.com/reconcilegen/reconcile-gen/generator/internal/marker"
+	"github.com/reconcilegen/reconcile-gen/markers"
+)
+
 // resolveFunctions takes the built-in rules that hand a field to Go code.
 func (r *resolver) resolveFunctions() {
-	if rule := r.take("custom"); rule != nil {
-		r.Custom = Custom{Equal: rule.Funcs["equal"], Merge: rule.Funcs["merge"]}
+	if rule := r.take(marker.Custom); rule != nil {
+		r.Custom = Custom{Equal: rule.Args[marker.EqualArg], Merge: rule.Args[marker.MergeArg]}
 	}
-	ignore := r.first("ignore")
-	if rule := r.take("after"); rule != nil && (!r.Ignore || ignore.Source != FromMarker) {
-		r.After = rule.Funcs["func"]
+	ignore := r.first(markers.Ignore)
+	if rule := r.take(marker.After); rule != nil && (!r.Ignore || ignore.Source != FromMarker) {
+		r.After = rule.Args[marker.FuncArg]
 	}
-	if rule := r.take("compare"); rule != nil {
-		r.spec.compare = rule.Funcs["func"]
+	if rule := r.take(marker.Compare); rule != nil {
+		r.spec.compare = rule.Args[marker.FuncArg]
 	}
-	if rule := r.take("serverKeys"); rule != nil {
+	if rule := r.take(marker.ServerKeys); rule != nil {
 		r.spec.serverKeys = rule.Names
 	}
 }

@@ -1,20 +1,29 @@
 package plan
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+
+	"github.com/reconcilegen/reconcile-gen/generator/internal/marker"
+	"github.com/reconcilegen/reconcile-gen/markers"
+)
 
 // resolveKeeping decides ignore and preserve.
 func (r *resolver) resolveKeeping() {
-	ignore, preserve := r.first("ignore"), r.first("preserve")
+	ignore, preserve := r.first(markers.Ignore), r.first(markers.Preserve)
 	isKey := r.first(keyRule) != nil
 	// One user's marker overrides another, but none takes away a built-in ignore: the server forces such fields.
 	if ignore != nil && preserve != nil && ignore.Source == FromMarker && !preserve.Off && preserve.layer != ignore.layer &&
-		r.first("ignore", "preserve") == preserve {
+		r.first(markers.Ignore, markers.Preserve) == preserve {
 		ignore = nil
 	}
 	if ignore != nil {
 		r.Origins = append(r.Origins, ignore.origin())
 		r.checkIdentity(ignore, isKey || slices.ContainsFunc(r.spec.below, func(p pending) bool { return p.Name == keyRule }))
 		r.Ignore, r.spec.ignored, r.spec.preserve = true, true, false
+		for _, rule := range r.here { // a user's ignore does not reach into the other field's functions
+			r.PartOf = cmp.Or(r.PartOf, rule.Args[marker.PartOfArg])
+		}
 		return
 	}
 	if preserve != nil && (preserve.Source == FromMarker || !r.released) {
@@ -23,7 +32,7 @@ func (r *resolver) resolveKeeping() {
 		if r.spec.preserve = !preserve.Off; !preserve.Off {
 			r.checkIdentity(preserve, isKey)
 		}
-		r.spec.keepOnly = preserve.Funcs["only"]
+		r.spec.keepOnly = preserve.Args[marker.OnlyArg]
 	}
 	if isKey || r.spec.keepOnly != "" {
 		r.spec.preserve = false

@@ -24,18 +24,18 @@ type PathIf struct{ Path, When string }
 // take applies a marker if it is about the lifecycle, and reports whether it is.
 func (l *Lifecycle) take(m *marker.Marker) bool {
 	switch m.Name {
-	case "holdsData":
+	case marker.HoldsData:
 		l.HoldsData = true
-	case "sealed":
-		l.Sealed = m.Funcs["when"]
-	case "untie":
-		l.Untie = m.Funcs["func"]
-	case "exclusive":
-		l.Exclusive = m.Funcs["func"]
-	case "expandable":
-		l.Expandable = PathIf{m.Value, m.Funcs["when"]}
-	case "lasting":
-		l.Lasting = PathIf{m.Value, m.Funcs["when"]}
+	case marker.Sealed:
+		l.Sealed = m.Args[marker.WhenArg]
+	case marker.Untie:
+		l.Untie = m.Args[marker.FuncArg]
+	case marker.Exclusive:
+		l.Exclusive = m.Args[marker.FuncArg]
+	case marker.Expandable:
+		l.Expandable = PathIf{m.Value, m.Args[marker.WhenArg]}
+	case marker.Lasting:
+		l.Lasting = PathIf{m.Value, m.Args[marker.WhenArg]}
 	default:
 		return false
 	}

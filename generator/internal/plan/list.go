@@ -4,10 +4,11 @@ import (
 	"slices"
 
 	"github.com/reconcilegen/reconcile-gen/generator/internal/marker"
+	"github.com/reconcilegen/reconcile-gen/markers"
 )
 
 // keyRule is the name of the rule that a keyed list sends to its key fields.
-const keyRule = "(key)"
+const keyRule markers.Name = "(key)"
 
 // listSpec is a List before its keys have been planned.
 type listSpec struct {
@@ -23,16 +24,16 @@ func (r *resolver) resolveList() {
 	}
 	list := &r.spec.list
 	list.ordered = true
-	listKey := r.take("listKey")
+	listKey := r.take(markers.ListKey)
 	if listKey != nil {
 		list.pairing, list.keys, list.ordered = ByKey, listKey.Names, false
 	} else {
 		r.pairUpstream()
 	}
-	order := r.first("ordered", "unordered")
+	order := r.first(markers.Ordered, markers.Unordered)
 	if order != nil && (listKey == nil || order.rank() <= listKey.rank()) {
 		r.Origins = append(r.Origins, order.origin())
-		if list.ordered = order.Name == "ordered"; !list.ordered && list.pairing == ByPosition {
+		if list.ordered = order.Name == markers.Ordered; !list.ordered && list.pairing == ByPosition {
 			list.pairing = ByValue
 		}
 	}
@@ -68,7 +69,7 @@ func (r *resolver) pairUpstream() {
 
 // planItems plans the items of a list, array or map.
 func (p *planner) planItems(n *Node, spec nodeSpec) {
-	at := &place{context: spec.context, shape: spec.shape.Elem, pos: spec.pos}
+	at := &slotSpec{context: spec.context, shape: spec.shape.Elem, pos: spec.pos}
 	rules := step(spec.below, marker.Each)
 	n.List = List{Pairing: spec.list.pairing, Ordered: spec.list.ordered || spec.shape.Kind == Array, OrderFree: spec.list.orderFree}
 	identified := spec.shape.Kind == Map || n.List.Pairing != ByPosition

@@ -32,7 +32,7 @@ type Root struct {
 	Lifecycle Lifecycle
 }
 
-// Slot is a place that holds a value: the root, a field, an item or the target of a pointer.
+// Slot holds a value: the root, a field, an item or the target of a pointer.
 //
 // Where a condition decides the rules, only Cond, Then and Else are set.
 type Slot struct {
@@ -86,6 +86,8 @@ func (s *Slot) Bare() bool {
 // Rules are the effective rules of a slot, inherited ones included.
 type Rules struct {
 	Ignore bool
+	// PartOf is set on a field that is ignored only because the Custom functions of another see to it. It is that one's JSON name.
+	PartOf string
 	// Preserve keeps the live value while desired is unset. Other keys and items are kept by Node.Keep.
 	Preserve bool
 	// Sensitive is set where the marker stands, and holds for everything below.

@@ -5,12 +5,13 @@ import (
 	"slices"
 
 	"github.com/reconcilegen/reconcile-gen/generator/internal/marker"
+	"github.com/reconcilegen/reconcile-gen/markers"
 )
 
 // Origin is a marker and where it comes from.
 type Origin struct {
 	// Name is the marker's name in the vocabulary. Upstream tags and built-in rules add a few of their own.
-	Name   string
+	Name   markers.Name
 	Source Source
 	// Own says that it stands in the user's code, not in a library or among the built-in rules.
 	Own bool
@@ -51,17 +52,17 @@ func (o Origin) Aspect() Aspect {
 	switch o.Name {
 	case marker.K8sImmutable, marker.K8sUpdate, marker.SelfEqualsOld:
 		return Updating
-	case "ignore":
+	case markers.Ignore:
 		return Ignoring
-	case "preserve":
+	case markers.Preserve:
 		return Preserving
-	case "listKey", marker.ListType, marker.ListMapKey:
+	case markers.ListKey, marker.ListType, marker.ListMapKey:
 		return Keying
-	case "ordered", "unordered":
+	case markers.Ordered, markers.Unordered:
 		return Ordering
-	case "default":
+	case markers.Default:
 		return Defaulting
-	case "sensitive":
+	case markers.Sensitive:
 		return Hiding
 	}
 	if updating(o.Name) {

@@ -70,7 +70,7 @@ type planner struct {
 	lockCache  map[types.Type]bool
 	routeCache map[*Shape][]route
 	parsed     map[types.Object][]*rule
-	bound      map[site][]*rule
+	bound      map[binding][]*rule
 	rules      int // how many have been numbered
 
 	nodes    map[nodeKey]*Node
@@ -89,7 +89,7 @@ func newPlanner(prog *load.Program, pkg *load.Package, result *Result) *planner 
 		lockCache:  map[types.Type]bool{},
 		routeCache: map[*Shape][]route{},
 		parsed:     map[types.Object][]*rule{},
-		bound:      map[site][]*rule{},
+		bound:      map[binding][]*rule{},
 		nodes:      map[nodeKey]*Node{},
 		keyNames:   map[*Node][]string{},
 	}

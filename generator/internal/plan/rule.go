@@ -35,8 +35,8 @@ func (r *rule) rank() int {
 	return slices.Index([]Source{FromMarker, FromBuiltin, FromObject, FromUpstream}, r.Source)
 }
 
-// site is a comment, as it applies to one type: the same comment serves every instance of a generic type.
-type site struct {
+// binding is a comment, as it applies to one type: the same comment serves every instance of a generic type.
+type binding struct {
 	obj  types.Object
 	set  string
 	used *Shape
@@ -89,11 +89,11 @@ func (p *planner) commentRules(obj types.Object, on target) []*rule {
 	if _, named := types.Unalias(used.Type).(*types.Named); !named {
 		used = nil
 	}
-	return p.bind(site{obj: obj, used: used}, rules, on)
+	return p.bind(binding{obj: obj, used: used}, rules, on)
 }
 
-// bind checks rules against their target, once for each site, and returns those that are sound.
-func (p *planner) bind(at site, rules []rule, on target) []*rule {
+// bind checks rules against their target, once for each binding, and returns those that are sound.
+func (p *planner) bind(at binding, rules []rule, on target) []*rule {
 	if bound, ok := p.bound[at]; ok {
 		return bound
 	}
@@ -123,7 +123,7 @@ func (p *planner) fieldRules(holder *Shape, m *Member) []*rule {
 
 // typeRules returns the rules that a type brings wherever it is used: those of its declaration and of the
 // declarations that it is made from, outermost first, looking through pointers.
-func (p *planner) typeRules(t types.Type, shape *Shape, at *place) []*rule {
+func (p *planner) typeRules(t types.Type, shape *Shape, at *slotSpec) []*rule {
 	var rules []*rule
 	subject := t
 	for t != nil {

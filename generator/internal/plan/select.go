@@ -9,6 +9,7 @@ import (
 	"github.com/reconcilegen/reconcile-gen/generator/internal/embedded"
 	"github.com/reconcilegen/reconcile-gen/generator/internal/load"
 	"github.com/reconcilegen/reconcile-gen/generator/internal/marker"
+	"github.com/reconcilegen/reconcile-gen/markers"
 )
 
 // FuncNames are the functions or methods that every selected type gets.
@@ -20,7 +21,7 @@ type selection struct {
 	firstMarker token.Position
 }
 
-func selecting(name string) bool { return name == "generate" || name == "ensure" }
+func selecting(name markers.Name) bool { return name == markers.Generate || name == markers.Ensure }
 
 func (p *planner) selectRoots() []*Root {
 	whole, packageMarker := p.packageSelected()
@@ -34,7 +35,7 @@ func (p *planner) selectRoots() []*Root {
 			case r.Off:
 				off = r
 			default:
-				on, root.Ensure = r, root.Ensure || r.Name == "ensure"
+				on, root.Ensure = r, root.Ensure || r.Name == markers.Ensure
 			}
 		}
 		switch {
@@ -63,7 +64,7 @@ func (p *planner) packageSelected() (selected bool, at token.Position) {
 	for _, c := range p.pkg.Doc {
 		switch m := p.parseOurs(c); {
 		case m == nil:
-		case m.Name != "generate":
+		case m.Name != markers.Generate:
 			p.Problems.Addf(c.Pos, "%s does not apply to a package; move it above a type or a field", m.Name)
 		case at.IsValid() && selected == m.Off:
 			p.Problems.Addf(c.Pos, "%q contradicts the package's other generate marker; keep one", c.Text)

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/reconcilegen/reconcile-gen/generator/internal/marker"
+	"github.com/reconcilegen/reconcile-gen/markers"
 )
 
 // context is what a value inherits from the slots above it. Together with the markers that are still on
@@ -38,8 +39,8 @@ const (
 	ownMetadata
 )
 
-// place is a slot that is yet to be planned.
-type place struct {
+// slotSpec is a slot that is yet to be planned.
+type slotSpec struct {
 	context
 	shape *Shape
 	pos   token.Position
@@ -70,7 +71,7 @@ func start(rules []*rule) []pending {
 
 // startType starts a type's rules. A struct asks the conditions of its own path markers itself, so they
 // are left without an answer here.
-func (p *planner) startType(t types.Type, at *place) []pending {
+func (p *planner) startType(t types.Type, at *slotSpec) []pending {
 	started := start(p.typeRules(t, at.shape, at))
 	for i, r := range started {
 		if r.when != nil && r.when.On == OnHolder {
@@ -82,7 +83,7 @@ func (p *planner) startType(t types.Type, at *place) []pending {
 
 func (p *planner) rootSlot(root *Root) *Slot {
 	decl := root.Decl
-	at := &place{shape: p.fieldsOf(decl.Type()), pos: root.Pos, root: true}
+	at := &slotSpec{shape: p.fieldsOf(decl.Type()), pos: root.Pos, root: true}
 	at.alias = root.Alias
 	if !root.Alias {
 		at.frozen = frozen
@@ -101,14 +102,14 @@ func (p *planner) rootSlot(root *Root) *Slot {
 		at.part = wholeObject
 	}
 	if p.fieldOfType(at.shape, metaPackage+".ObjectMeta") != nil {
-		rules = append(rules, start(p.bind(site{set: "object"}, objectRules(), target{shape: at.shape}))...)
+		rules = append(rules, start(p.bind(binding{set: "object"}, objectRules(), target{shape: at.shape}))...)
 	}
 	p.trail = nil
 	return p.slot(at, rules)
 }
 
-// slot plans a place, once for each combination of the conditions that are decided there.
-func (p *planner) slot(at *place, rules []pending) *Slot {
+// slot plans a slot, once for each combination of the conditions that are decided there.
+func (p *planner) slot(at *slotSpec, rules []pending) *Slot {
 	var conds []Cond
 	for _, r := range rules {
 		if len(r.rest) == 0 && r.when != nil && !slices.ContainsFunc(conds, r.when.same) {
@@ -126,7 +127,7 @@ func (c *Cond) same(other Cond) bool {
 	return c.Func.Name == other.Func.Name && c.Func.Pkg == other.Func.Pkg && c.Kind == other.Kind && c.On == other.On && c.Param == other.Param
 }
 
-func (p *planner) branch(at *place, rules []pending, conds []Cond) *Slot {
+func (p *planner) branch(at *slotSpec, rules []pending, conds []Cond) *Slot {
 	if len(conds) == 0 {
 		return p.resolve(at, rules)
 	}
@@ -158,7 +159,7 @@ func sameSlot(a, b *Slot) bool {
 // resolver works out one case of a slot.
 type resolver struct {
 	*planner
-	*place
+	*slotSpec
 	*Slot
 	// here has the rules that end at the slot, strongest first.
 	here []pending
@@ -166,8 +167,8 @@ type resolver struct {
 	spec nodeSpec
 }
 
-func (p *planner) resolve(at *place, rules []pending) *Slot {
-	r := &resolver{planner: p, place: at, Slot: &Slot{}}
+func (p *planner) resolve(at *slotSpec, rules []pending) *Slot {
+	r := &resolver{planner: p, slotSpec: at, Slot: &Slot{}}
 	r.spec = nodeSpec{context: at.context, shape: at.shape, pos: at.pos, shadowed: at.shadowed}
 	for _, rule := range rules {
 		if len(rule.rest) == 0 {
@@ -182,14 +183,14 @@ func (p *planner) resolve(at *place, rules []pending) *Slot {
 	r.resolveFunctions()
 	r.resolveUpdate()
 	r.resolveList()
-	r.Sensitive = r.take("sensitive") != nil
+	r.Sensitive = r.take(markers.Sensitive) != nil
 	r.Args, r.spec.params = handDown(r.spec.below)
 	r.Node = p.node(r.spec)
 	return r.Slot
 }
 
 // first returns the strongest rule with one of the names. Within a comment, a condition that holds is stronger.
-func (r *resolver) first(names ...string) *pending {
+func (r *resolver) first(names ...markers.Name) *pending {
 	var found *pending
 	for i := range r.here {
 		rule := &r.here[i]
@@ -201,7 +202,7 @@ func (r *resolver) first(names ...string) *pending {
 }
 
 // take is first, and notes that the rule decides something.
-func (r *resolver) take(names ...string) *pending {
+func (r *resolver) take(names ...markers.Name) *pending {
 	rule := r.first(names...)
 	if rule != nil {
 		r.Origins = append(r.Origins, rule.origin())

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/reconcilegen/reconcile-gen/generator/internal/marker"
+	"github.com/reconcilegen/reconcile-gen/markers"
 )
 
 // freeze is the update rule that a subtree inherits.
@@ -17,17 +18,20 @@ const (
 	frozenBySchema
 )
 
-var updateMarkers = []string{"mutable", "immutable", "setOnce", "noUnset", "growOnly", "noAddItem", "noRemoveItem", "refuse"}
+var updateMarkers = marker.Builtin.InGroup(markers.Updating)
 
-func updating(name string) bool { return slices.Contains(updateMarkers, name) }
+func updating(name markers.Name) bool { return slices.Contains(updateMarkers, name) }
 
-func freezing(name string) bool { return name == "immutable" || name == "setOnce" }
+func freezing(name markers.Name) bool { return name == markers.Immutable || name == markers.SetOnce }
 
 // resolveUpdate decides what ValidateUpdate refuses.
 func (r *resolver) resolveUpdate() {
 	strongest := r.first(updateMarkers...)
 	switch {
 	case r.exempt:
+		if r.part == ownMetadata {
+			r.Origins = append(r.Origins, Origin{Name: markers.Mutable, Source: FromObject})
+		}
 		if r.spec.frozen = mutable; strongest != nil && strongest.Source == FromMarker {
 			r.Problems.Addf(strongest.Pos, "%s has no effect at %q, as ValidateUpdate disregards the object's own metadata; remove it",
 				strongest.Name, r.trail)
@@ -50,7 +54,7 @@ func (r *resolver) resolveUpdate() {
 
 // LimitedByMarker reports whether a user's marker at this very slot refuses some update. No server need agree with it.
 func (s *Slot) LimitedByMarker() bool {
-	return slices.ContainsFunc(s.Origins, func(o Origin) bool { return o.Source == FromMarker && updating(o.Name) && o.Name != "mutable" })
+	return slices.ContainsFunc(s.Origins, func(o Origin) bool { return o.Source == FromMarker && updating(o.Name) && o.Name != markers.Mutable })
 }
 
 // applyMarkers applies the update markers of the strongest comment together.
@@ -66,33 +70,33 @@ func (r *resolver) applyMarkers(strongest *pending) {
 	if strongest.conditional {
 		decides = slices.DeleteFunc(slices.Clone(rules), func(p pending) bool { return !p.conditional })
 	}
-	has := func(rules []pending, name string) bool {
+	has := func(rules []pending, name markers.Name) bool {
 		return slices.ContainsFunc(rules, func(p pending) bool { return p.Name == name })
 	}
 	u := &r.Update
 	switch {
-	case has(decides, "refuse"):
-		rules = slices.DeleteFunc(rules, func(p pending) bool { return p.Name != "refuse" })[:1]
+	case has(decides, marker.Refuse):
+		rules = slices.DeleteFunc(rules, func(p pending) bool { return p.Name != marker.Refuse })[:1]
 		u.Refuse, _, _ = marker.Unquote(rules[0].Value)
 		r.spec.frozen = mutable
-	case has(decides, "immutable"):
+	case has(decides, markers.Immutable):
 		r.spec.frozen = frozen
-		rules = slices.DeleteFunc(rules, func(p pending) bool { return p.Name != "immutable" })
-	case has(decides, "setOnce"):
+		rules = slices.DeleteFunc(rules, func(p pending) bool { return p.Name != markers.Immutable })
+	case has(decides, markers.SetOnce):
 		r.spec.frozen, u.Set, u.Unset = frozen, Allowed, Refused
-		rules = slices.DeleteFunc(rules, func(p pending) bool { return p.Name != "setOnce" })
+		rules = slices.DeleteFunc(rules, func(p pending) bool { return p.Name != markers.SetOnce })
 	default:
 		r.spec.frozen = mutable
 		rules = slices.DeleteFunc(rules, func(p pending) bool { return freezing(p.Name) })
-		u.GrowOnly, u.NoAdd, u.NoRemove = has(rules, "growOnly"), has(rules, "noAddItem"), has(rules, "noRemoveItem")
-		if u.GrowOnly || has(rules, "noUnset") {
+		u.GrowOnly, u.NoAdd, u.NoRemove = has(rules, markers.GrowOnly), has(rules, markers.NoAddItem), has(rules, markers.NoRemoveItem)
+		if u.GrowOnly || has(rules, markers.NoUnset) {
 			u.Unset = Refused
 		}
 	}
 	for _, rule := range rules {
 		r.Origins = append(r.Origins, rule.origin())
 	}
-	if rule := rules[0]; r.frozenSet && rule.Name != "immutable" && rule.Source == FromMarker {
+	if rule := rules[0]; r.frozenSet && rule.Name != markers.Immutable && rule.Source == FromMarker {
 		r.Problems.Addf(rule.Pos, "%s at %q is inside a frozen, unordered list without keys, "+
 			"where a changed item cannot be told from a new one; give the list a listKey", rule.Name, r.trail)
 	}

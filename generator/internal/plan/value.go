@@ -175,7 +175,7 @@ func (r valueReader) fillDefaults(v *Value, given []string) {
 		if len(way) > 1 {
 			holder = way[len(way)-2].Shape.Target()
 		}
-		for _, rule := range slices.Concat(r.fieldRules(holder, m), r.typeRules(m.Var.Type(), m.Shape, &place{})) {
+		for _, rule := range slices.Concat(r.fieldRules(holder, m), r.typeRules(m.Var.Type(), m.Shape, &slotSpec{})) {
 			if rule.Source == FromUpstream && rule.value != nil && len(rule.Path) == 0 {
 				v.set(way, rule.value)
 				break

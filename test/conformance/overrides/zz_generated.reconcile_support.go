@@ -8522,6 +8522,18 @@ func zzImageVolumePullPolicy(s *corev1.ImageVolumeSource) corev1.PullPolicy {
 	return zzPullPolicy(s.Reference)
 }
 
+// zzSchemaAllows is what decoding gives: a schema implies Allows.
+func zzSchemaAllows(s *apiextensionsv1.JSONSchemaPropsOrBool) bool {
+	return s.Schema != nil
+}
+
+// zzEqualFieldsV1 takes the raw JSON from the marshaler, as its field differs between versions.
+func zzEqualFieldsV1(a, b metav1.FieldsV1) bool {
+	rawA, errA := a.MarshalJSON()
+	rawB, errB := b.MarshalJSON()
+	return (errA == nil) == (errB == nil) && zzEqualJSON(rawA, rawB)
+}
+
 // zzDiff is a place in an object, and collects a line for each difference between live and its merged copy.
 type zzDiff struct {
 	lines *[]string
@@ -8902,7 +8914,10 @@ func zzEqualMap[K comparable, V any](live, desired map[K]V, equal func(live, des
 	return len(live) == len(desired) && zzHasEntries(live, desired, equal)
 }
 
-// zzHasEntries reports whether live has an equal entry for every entry of desired.
+// zzHasEntries reports whether live has an equal entry for every entry of desired. Inlined into the function of a
+// recursive type, it would move each entry to the heap.
+//
+//go:noinline
 func zzHasEntries[K comparable, V any](live, desired map[K]V, equal func(live, desired V) bool) bool {
 	left := len(desired)
 	if left == 0 {
@@ -9484,16 +9499,4 @@ func zzCopyPtr[T any](in *T, copyInto func(in, out *T)) *T {
 	out := new(T)
 	copyInto(in, out)
 	return out
-}
-
-// zzSchemaAllows is what decoding gives: a schema implies Allows.
-func zzSchemaAllows(s *apiextensionsv1.JSONSchemaPropsOrBool) bool {
-	return s.Schema != nil
-}
-
-// zzEqualFieldsV1 takes the raw JSON from the marshaler, as its field differs between versions.
-func zzEqualFieldsV1(a, b metav1.FieldsV1) bool {
-	rawA, errA := a.MarshalJSON()
-	rawB, errB := b.MarshalJSON()
-	return (errA == nil) == (errB == nil) && zzEqualJSON(rawA, rawB)
 }

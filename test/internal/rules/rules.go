@@ -48,12 +48,15 @@ type Rule struct {
 
 // Load parses the embedded rules.
 func Load() (*Set, error) {
-	names, err := fs.Glob(templates.Source, "_src/builtin_*.go")
+	names, err := fs.Glob(templates.Source, "_src/builtin/*.go")
 	if err != nil {
 		return nil, err
 	}
 	set := &Set{FuncDocs: map[string]string{}}
 	for _, name := range names {
+		if strings.HasPrefix(path.Base(name), "wire_") {
+			continue // no rules of a kind
+		}
 		if err := set.addFile(name); err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}
@@ -70,7 +73,7 @@ func (s *Set) addFile(name string) error {
 	if err != nil {
 		return err
 	}
-	group := strings.Split(strings.TrimSuffix(path.Base(name), ".go"), "_")[1]
+	group := strings.Split(strings.TrimSuffix(path.Base(name), ".go"), "_")[0]
 	for _, decl := range file.Decls {
 		switch d := decl.(type) {
 		case *ast.FuncDecl:

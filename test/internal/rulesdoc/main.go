@@ -54,7 +54,7 @@ func page() (string, error) {
 	}
 
 	w := &writer{funcDocs: set.FuncDocs}
-	w.printf("<!-- Generated from templates/_src/builtin_*.go by test/internal/rulesdoc. Do not edit. -->\n\n")
+	w.printf("<!-- Generated from templates/_src/builtin by test/internal/rulesdoc. Do not edit. -->\n\n")
 	w.printf("%s", strings.Replace(intro, "<!-- index -->\n", index(kinds), 1))
 	w.printf("\n## Rules by kind\n")
 	w.aliases(kinds)
@@ -138,6 +138,9 @@ func (w *writer) sentence(r rules.Rule) string {
 		}
 		return "Kept" + condition + "."
 	case "ignore":
+		if other := r.Args["partOf"]; other != "" {
+			return "Compared and merged as part of `" + other + "`."
+		}
 		return "Not compared" + condition + "."
 	case "custom", "compare":
 		return "The comparison " + w.doc(cmp.Or(r.Args["equal"], r.Args["func"]), "") + "."

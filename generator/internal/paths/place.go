@@ -1,0 +1,84 @@
+package paths
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/reconcilegen/reconcile-gen/generator/internal/plan"
+)
+
+// Place is a JSON path with its rules.
+type Place struct {
+	// Path is empty for the selected type itself.
+	Path   string
+	States *Choice[State]
+}
+
+// Root returns the place of a selected type.
+func Root(root *plan.Root) Place { return Place{States: State{}.enter(root.Slot)} }
+
+// Node is what the place holds when no condition does.
+func (p Place) Node() *plan.Node { return p.States.Base().Node }
+
+func (p Place) take(step Step) Place {
+	if p.Path != "" && step.fields != nil {
+		p.Path += "."
+	}
+	return Place{Path: p.Path + step.Name, States: Expand(p.States, step.From)}
+}
+
+// Item returns the place of a list's items or a map's values, if p is one.
+func (p Place) Item() (Place, bool) {
+	if p.Node().Elem == nil {
+		return Place{}, false
+	}
+	return p.take(Steps(p.Node())[0]), true
+}
+
+// Fields returns the places of a struct's fields, those of inline structs among them.
+func (p Place) Fields() []Place {
+	var places []Place
+	for _, step := range Steps(p.Node()) {
+		if step.fields != nil {
+			places = append(places, p.take(step))
+		}
+	}
+	return places
+}
+
+// index matches a leading [*], or an index or key as errors and diffs write them.
+var index = regexp.MustCompile(`^\[[^]]*]`)
+
+// Find follows a path down from a place. Indexes may be left out.
+func (p Place) Find(path string) (Place, error) {
+	for path = strings.TrimPrefix(path, "."); path != ""; path = strings.TrimPrefix(path, ".") {
+		if item, ok := p.Item(); ok && (index.MatchString(path) || item.Node() != p.Node()) {
+			p, path = item, index.ReplaceAllString(path, "")
+			continue
+		}
+		var names []string
+		var next Step
+		for _, step := range Steps(p.Node()) {
+			if step.fields == nil {
+				continue
+			}
+			names = append(names, step.Name)
+			rest, found := strings.CutPrefix(path, step.Name)
+			if found && len(step.Name) > len(next.Name) && (rest == "" || rest[0] == '.' || rest[0] == '[') {
+				next = step
+			}
+		}
+		switch {
+		case len(names) == 0:
+			return p, errors.New("there are no fields below " + p.Path)
+		case next.Name == "" && p.Path == "":
+			return p, fmt.Errorf("its covered fields are %s", strings.Join(names, ", "))
+		case next.Name == "":
+			return p, fmt.Errorf("the covered fields of %s are %s", p.Path, strings.Join(names, ", "))
+		}
+		p, path = p.take(next), path[len(next.Name):]
+	}
+	return p, nil
+}

@@ -1,0 +1,99 @@
+// Package paths shows a plan by JSON path, as users and the API server see an object. Pointers and inline structs
+// add nothing to a path, so one place stands for several slots.
+package paths
+
+import (
+	"slices"
+
+	"github.com/reconcilegen/reconcile-gen/generator/internal/marker"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/plan"
+)
+
+// State is the rules of a place once its conditions are decided.
+type State struct {
+	// Slot is the field's, the item's or the root's, and Node is what it holds behind any pointers.
+	Slot *plan.Slot
+	Node *plan.Node
+	// Ignored and Sensitive count the slots further out as well.
+	Ignored, Sensitive bool
+	// PartOf is Rules.PartOf, from the outermost slot that is ignored.
+	PartOf string
+	// Inline has what stands on the inline structs between the place and its parent.
+	Inline struct{ Sensitive, LimitedByMarker bool }
+	// Above has, for each aspect, the nearest marker further out.
+	Above [plan.AspectCount]*plan.Origin
+}
+
+// Origin returns the first marker at this very place that decides an aspect, or nil.
+func (s State) Origin(a plan.Aspect) *plan.Origin {
+	if i := slices.IndexFunc(s.Slot.Origins, func(o plan.Origin) bool { return o.Aspect() == a }); i >= 0 {
+		return &s.Slot.Origins[i]
+	}
+	return nil
+}
+
+// below returns what the places below s inherit.
+func (s State) below() State {
+	for a := range plan.AspectCount {
+		if origin := s.Origin(a); origin != nil {
+			s.Above[a] = origin
+		}
+	}
+	return State{Ignored: s.Ignored, Sensitive: s.Sensitive, PartOf: s.PartOf, Above: s.Above}
+}
+
+// enter applies a slot to what it inherits.
+func (s State) enter(slot *plan.Slot) *Choice[State] {
+	return Expand(cases(slot), func(slot *plan.Slot) *Choice[State] {
+		inner := s
+		inner.Slot, inner.Node = slot, slot.Node.Target()
+		if !s.Ignored {
+			inner.PartOf = slot.PartOf
+		}
+		inner.Ignored, inner.Sensitive = s.Ignored || slot.Ignore, s.Sensitive || slot.Sensitive
+		return Only(inner)
+	})
+}
+
+// Step leads from a struct to one of its JSON fields, or from a list, array or map to its items.
+type Step struct {
+	// Name is a JSON name, or marker.Each.
+	Name string
+	// fields has the index of each inline struct on the way, and then the field's. It is nil for items.
+	fields []int
+}
+
+// Steps returns the steps from a node that is no pointer. They serve for every state of its place.
+func Steps(n *plan.Node) []Step {
+	if n.Elem != nil {
+		return []Step{{Name: marker.Each}}
+	}
+	var steps []Step
+	for i, f := range n.Fields {
+		if f.JSON != "" {
+			steps = append(steps, Step{Name: f.JSON, fields: []int{i}})
+			continue
+		}
+		for _, inner := range Steps(f.Slot.Base().Node.Target()) {
+			steps = append(steps, Step{Name: inner.Name, fields: append([]int{i}, inner.fields...)})
+		}
+	}
+	return steps
+}
+
+// From takes the step.
+func (step Step) From(s State) *Choice[State] {
+	if step.fields == nil {
+		return s.below().enter(s.Node.Elem)
+	}
+	states := s.below().enter(s.Node.Fields[step.fields[0]].Slot)
+	for _, i := range step.fields[1:] {
+		states = Expand(states, func(inline State) *Choice[State] {
+			next := inline.below()
+			next.Inline.Sensitive = inline.Inline.Sensitive || inline.Slot.Sensitive
+			next.Inline.LimitedByMarker = inline.Inline.LimitedByMarker || inline.Slot.LimitedByMarker()
+			return next.enter(inline.Node.Fields[i].Slot)
+		})
+	}
+	return states
+}

@@ -1,0 +1,134 @@
+package builtin
+
+import (
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/reconcilegen/reconcile-gen/templates/_src/lib"
+)
+
+// The server rounds each quantity up to the next 1m.
+//
+// +reconcile:compare(path: "[*]", func: "zzEqualMilli")
+// +reconcile:compare(func: "zzEqualResources")
+type ResourceList = corev1.ResourceList
+
+// zzEqualResources looks the usual resources up, which is faster than starting to range over a map.
+func zzEqualResources(live, desired corev1.ResourceList) bool {
+	left := len(desired)
+	if len(live) != left || left == 0 {
+		return len(live) == left
+	}
+	for _, name := range [...]corev1.ResourceName{corev1.ResourceCPU, corev1.ResourceMemory} {
+		if want, ok := desired[name]; ok {
+			if have, ok := live[name]; !ok || have != want && !lib.EqualMilli(have, want) {
+				return false
+			}
+			left--
+		}
+	}
+	return left == 0 || lib.HasEntries(live, desired, lib.EqualMilli)
+}
+
+// zzSameResources compares two lists in which a missing key stands for its value in the first of the
+// defaults that has it.
+func zzSameResources(live, desired corev1.ResourceList, keep bool, defaults ...corev1.ResourceList) bool {
+	for name, want := range desired {
+		have, ok := live[name]
+		if ok && !lib.EqualMilli(have, want) || !ok && !zzIsDefaultResource(desired, name, defaults) {
+			return false
+		}
+	}
+	for name := range live {
+		if _, ok := desired[name]; !ok && !keep && !zzIsDefaultResource(live, name, defaults) {
+			return false
+		}
+	}
+	return true
+}
+
+// zzMergedResources returns live if zzSameResources holds, and otherwise a new list for which it does.
+func zzMergedResources(live, desired corev1.ResourceList, keep bool, defaults ...corev1.ResourceList) corev1.ResourceList {
+	if zzSameResources(live, desired, keep, defaults...) {
+		return live
+	}
+	merged := corev1.ResourceList{}
+	for name, want := range desired {
+		merged[name] = want.DeepCopy()
+	}
+	for name, have := range live {
+		want, ok := desired[name]
+		if ok && lib.EqualMilli(have, want) || !ok && (keep || zzIsDefaultResource(live, name, defaults)) {
+			merged[name] = have
+		}
+	}
+	if len(merged) == 0 {
+		return nil
+	}
+	return merged
+}
+
+func zzIsDefaultResource(list corev1.ResourceList, name corev1.ResourceName, defaults []corev1.ResourceList) bool {
+	for _, source := range defaults {
+		if value, ok := source[name]; ok {
+			return lib.EqualMilli(list[name], value)
+		}
+	}
+	return false
+}
+
+// +reconcile:kind
+// +reconcile:refuse(path: "spec.scopes", when: "zzQuotaScopesChange")=field is immutable, except for its order
+type ResourceQuota = corev1.ResourceQuota
+
+// zzQuotaScopesChange reports whether the scopes differ as sets.
+func zzQuotaScopesChange(oldObj, newObj *corev1.ResourceQuota) bool {
+	for _, scope := range oldObj.Spec.Scopes {
+		if !slices.Contains(newObj.Spec.Scopes, scope) {
+			return true
+		}
+	}
+	for _, scope := range newObj.Spec.Scopes {
+		if !slices.Contains(oldObj.Spec.Scopes, scope) {
+			return true
+		}
+	}
+	return false
+}
+
+// +reconcile:kind
+// +reconcile:custom(path: "spec.limits[*].default", equal: "zzSameDefaultLimits", merge: "zzSetDefaultLimits")
+// +reconcile:custom(path: "spec.limits[*].defaultRequest", equal: "zzSameDefaultRequests", merge: "zzSetDefaultRequests")
+type LimitRange = corev1.LimitRange
+
+// zzSameDefaultLimits takes a missing key from max, for the type Container.
+func zzSameDefaultLimits(live, desired *corev1.LimitRangeItem, keep bool) bool {
+	from := zzContainerLimitsOf(live)
+	return zzSameResources(live.Default, desired.Default, keep, from.Max)
+}
+
+func zzSetDefaultLimits(live, desired *corev1.LimitRangeItem, keep bool) {
+	from := zzContainerLimitsOf(live)
+	live.Default = zzMergedResources(live.Default, desired.Default, keep, from.Max)
+}
+
+// zzSameDefaultRequests takes a missing key from default, max or min, in that order, for the type Container.
+func zzSameDefaultRequests(live, desired *corev1.LimitRangeItem, keep bool) bool {
+	from := zzContainerLimitsOf(live)
+	return zzSameResources(live.DefaultRequest, desired.DefaultRequest, keep, from.Default, from.Max, from.Min)
+}
+
+func zzSetDefaultRequests(live, desired *corev1.LimitRangeItem, keep bool) {
+	from := zzContainerLimitsOf(live)
+	live.DefaultRequest = zzMergedResources(
+		live.DefaultRequest, desired.DefaultRequest, keep, from.Default, from.Max, from.Min)
+}
+
+// zzContainerLimitsOf returns nothing for an item of another type, which the server does not default.
+func zzContainerLimitsOf(item *corev1.LimitRangeItem) corev1.LimitRangeItem {
+	if item.Type != corev1.LimitTypeContainer {
+		return corev1.LimitRangeItem{}
+	}
+	return *item
+}

@@ -1,0 +1,155 @@
+package lib
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
+)
+
+// zzErrors has paths relative to the value that was checked. Each caller puts its own step in front, so
+// an allowed update builds no path.
+type zzErrors []*field.Error
+
+func (errs *zzErrors) forbidIf(refused bool, name, detail string) {
+	if refused {
+		*errs = append(*errs, &field.Error{Type: field.ErrorTypeForbidden, Field: name, BadValue: "", Detail: detail})
+	}
+}
+
+func (errs *zzErrors) mustStay(name string, equal bool) {
+	errs.forbidIf(!equal, name, "field is immutable")
+}
+
+func (errs *zzErrors) addUnder(name string, below zzErrors) {
+	for _, err := range below {
+		if name != "" && err.Field != "" && err.Field[0] != '[' {
+			err.Field = "." + err.Field
+		}
+		err.Field = name + err.Field
+		*errs = append(*errs, err)
+	}
+}
+
+func (errs *zzErrors) addUnderIndex(i int, below zzErrors) {
+	if len(below) > 0 {
+		errs.addUnder("["+strconv.Itoa(i)+"]", below)
+	}
+}
+
+// onePerPath keeps the first error of each path.
+func (errs *zzErrors) onePerPath() (list field.ErrorList) {
+	if len(*errs) == 0 {
+		return nil
+	}
+	seen := map[string]bool{}
+	for _, err := range *errs {
+		if !seen[err.Field] {
+			seen[err.Field], list = true, append(list, err)
+		}
+	}
+	return list
+}
+
+// zzMembership says whether a pointer, list or map may gain and lose content.
+type zzMembership bool
+
+const zzFixed zzMembership = true
+
+const zzOpen zzMembership = false
+
+const zzMembersChanged = "field is immutable: items cannot be added or removed"
+
+// zzValidateNothing stands in for content that may change freely.
+func zzValidateNothing[T any](_, _ T) zzErrors {
+	return nil
+}
+
+func zzValidatePtr[T any](oldObj, newObj *T, m zzMembership, validate func(oldObj, newObj *T) zzErrors) (errs zzErrors) {
+	if oldObj != nil && newObj != nil {
+		return validate(oldObj, newObj)
+	}
+	errs.forbidIf(m == zzFixed && oldObj != newObj, "", "field is immutable: it cannot be set or removed")
+	return errs
+}
+
+// zzValidateList pairs items by position.
+func zzValidateList[T any](oldObj, newObj []T, m zzMembership, validate func(oldObj, newObj *T) zzErrors) (errs zzErrors) {
+	if m == zzFixed && len(oldObj) != len(newObj) {
+		errs.forbidIf(true, "", zzMembersChanged)
+		return errs
+	}
+	for i := 0; i < len(oldObj) && i < len(newObj); i++ {
+		errs.addUnderIndex(i, validate(&oldObj[i], &newObj[i]))
+	}
+	return errs
+}
+
+func zzValidateKeyed[T any, K comparable](oldObj, newObj []T, p zzPairing[T, K], m zzMembership, validate func(*T, *T) zzErrors) (errs zzErrors) {
+	var items zzErrors
+	members, moved, last := false, false, -1
+	p.eachPair(oldObj, newObj, func(i, j int) {
+		if i < 0 || j < 0 {
+			members = true
+			return
+		}
+		moved, last = moved || i < last, i
+		items.addUnderIndex(j, validate(&oldObj[i], &newObj[j]))
+	})
+	errs.forbidIf(m == zzFixed && members, "", zzMembersChanged)
+	errs.forbidIf(m == zzFixed && moved && p.ordered, "", "field is immutable: items cannot be reordered")
+	return append(errs, items...)
+}
+
+// zzValidateChanged checks a mutable list without keys: items that found no equal pair up in order.
+func zzValidateChanged[T any, K comparable](oldObj, newObj []T, p zzPairing[T, K], validate func(*T, *T) zzErrors) (errs zzErrors) {
+	var few [8]int
+	fresh := few[:0]
+	p.eachPair(oldObj, newObj, func(i, j int) {
+		if i < 0 {
+			fresh = append(fresh, j)
+		} else if j < 0 && len(fresh) > 0 {
+			errs.addUnderIndex(fresh[0], validate(&oldObj[i], &newObj[fresh[0]]))
+			fresh = fresh[1:]
+		}
+	})
+	return errs
+}
+
+func zzValidateMap[K comparable, V any](oldObj, newObj map[K]V, m zzMembership, validate func(oldObj, newObj V) zzErrors) (errs zzErrors) {
+	errs.forbidIf(m == zzFixed && (len(oldObj) != len(newObj) || zzLacksKey(oldObj, newObj)), "", zzMembersChanged)
+	var refused []zzErrors
+	for key, after := range newObj {
+		before, ok := oldObj[key]
+		if !ok {
+			continue
+		}
+		if below := validate(before, after); len(below) > 0 {
+			var entry zzErrors
+			entry.addUnder("["+zzWord(key)+"]", below)
+			refused = append(refused, entry)
+		}
+	}
+	slices.SortFunc(refused, func(a, b zzErrors) int { return strings.Compare(a[0].Field, b[0].Field) })
+	for _, entry := range refused {
+		errs = append(errs, entry...)
+	}
+	return errs
+}
+
+// zzLacksItem reports whether a lacks an item of b.
+func zzLacksItem[T any, K comparable](a, b []T, p zzPairing[T, K]) (lacks bool) {
+	p.eachPair(a, b, func(i, _ int) { lacks = lacks || i < 0 })
+	return lacks
+}
+
+// zzLacksKey reports whether a lacks a key of b.
+func zzLacksKey[K comparable, V any](a, b map[K]V) bool {
+	for key := range b {
+		if _, ok := a[key]; !ok {
+			return true
+		}
+	}
+	return false
+}
