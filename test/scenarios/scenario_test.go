@@ -7,12 +7,13 @@
 //	notices             what the run must print as it succeeds
 //	golden              what it must write to zz_generated.reconcile.go
 //	golden support      the same for zz_generated.reconcile_support.go
+//	tables              the rules that the doc comments in the first of those list
 //	explain ARGUMENTS   what the explain command must print
 //	cases               how the output must behave, in the form that package cases describes
 //	behaviour_test.go   the same as Go tests, in a package of their own
 //
 // Output is always compiled and vetted, and every selected type goes through the law checker.
-// "go test -update" rewrites errors, notices, golden and explain where they stand.
+// "go test -update" rewrites errors, notices, golden, tables and explain where they stand.
 package scenarios
 
 import (
@@ -21,6 +22,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -130,12 +132,25 @@ func (s *scenario) run(t *testing.T, m *module) bool {
 			s.expect(t, f.Name, string(output))
 		case f.Name == "golden support":
 			s.expect(t, f.Name, p.Read(filepath.Join(s.name, supportName)))
+		case f.Name == "tables":
+			s.expect(t, f.Name, tables(string(output)))
 		case args[0] == "explain":
 			printed, _ := m.generate(t, s.name, args...)
 			s.expect(t, f.Name, printed)
 		}
 	}
 	return true
+}
+
+var docTable = regexp.MustCompile(`(?m)^// (\w+) .*\n//\n((?://\t.*\n)+)`)
+
+// tables returns each table of rules in the doc comments, below the name of its function.
+func tables(source string) string {
+	var out strings.Builder
+	for _, match := range docTable.FindAllStringSubmatch(source, -1) {
+		out.WriteString(match[1] + "\n" + strings.ReplaceAll(match[2], "//\t", "\t"))
+	}
+	return out.String()
 }
 
 // expect compares text with a section. One that is left out stands for no text.

@@ -12571,7 +12571,7 @@ func (c *zzCall[T, P]) write(ctx context.Context, live P, draft zzDraft[T]) (P, 
 	return reply, result, c.learn(ctx, reply)
 }
 
-// zzDiff is a place in an object, and collects a line for each difference between live and its merged copy.
+// zzDiff stands at one path of an object, and collects a line for each difference between live and its merged copy.
 type zzDiff struct {
 	lines *[]string
 	path  string

@@ -656,7 +656,7 @@ func zzSnapshotHTTPRoute(live *gatewayv1.HTTPRoute) *gatewayv1.HTTPRoute {
 	return &merged
 }
 
-// zzDiff is a place in an object, and collects a line for each difference between live and its merged copy.
+// zzDiff stands at one path of an object, and collects a line for each difference between live and its merged copy.
 type zzDiff struct {
 	lines *[]string
 	path  string

@@ -531,7 +531,7 @@ func zzSnapshotServiceMonitor(live *monitoringv1.ServiceMonitor) *monitoringv1.S
 	return &merged
 }
 
-// zzDiff is a place in an object, and collects a line for each difference between live and its merged copy.
+// zzDiff stands at one path of an object, and collects a line for each difference between live and its merged copy.
 type zzDiff struct {
 	lines *[]string
 	path  string

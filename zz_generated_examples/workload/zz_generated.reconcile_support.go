@@ -3058,7 +3058,7 @@ func zzEqualFieldsV1(a, b metav1.FieldsV1) bool {
 	return (errA == nil) == (errB == nil) && zzEqualJSON(rawA, rawB)
 }
 
-// zzDiff is a place in an object, and collects a line for each difference between live and its merged copy.
+// zzDiff stands at one path of an object, and collects a line for each difference between live and its merged copy.
 type zzDiff struct {
 	lines *[]string
 	path  string

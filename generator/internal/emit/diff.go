@@ -91,7 +91,7 @@ func (g *generator) diffSlot(slot *plan.Slot, f *plan.Field, d code, live, merge
 		for _, step := range f.Witness {
 			witness = witness.dot(step.Var.Name())
 		}
-		return diff("zzDiffEmbedded", jen.Lit(keyField(f.Witness).JSON), witness.address(), g.diffItems(n))
+		return diff("zzDiffEmbedded", jen.Lit(f.ErrorName), witness.address(), g.diffItems(n))
 	case kind == plan.Pointer && plainLeaf(n.Elem):
 		return diff("zzDiffValue")
 	case kind == plan.Pointer:

@@ -20,9 +20,9 @@ import (
 type generator struct {
 	pkg      *plan.Package
 	problems diag.List
-	// pos is the field or type whose code is being written, and route the way to it.
-	pos   token.Position
-	route *route
+	// pos is the field or type whose code is being written. use is the same by name.
+	pos token.Position
+	use *use
 
 	// exported holds what users call, for each selected type. All helpers are reached from there.
 	exported map[*plan.Root]*helper
@@ -80,12 +80,12 @@ func Package(pkg *plan.Package) (Output, diag.List) {
 
 // enterRoot makes a selected type the one whose code is being written.
 func (g *generator) enterRoot(root *plan.Root) {
-	g.current, g.pos, g.route = g.exported[root], root.Pos, &route{name: root.Decl.Name()}
+	g.current, g.pos, g.use = g.exported[root], root.Pos, &use{name: root.Decl.Name()}
 }
 
 // enterField does the same for a field of the current helper's struct.
 func (g *generator) enterField(f *plan.Field) {
-	g.pos, g.route = f.Pos, &route{name: f.Var.Name(), from: g.current.route}
+	g.pos, g.use = f.Pos, &use{name: f.Var.Name(), from: g.current.use}
 }
 
 // declare adds a declaration that users call to the current type's part of the reviewed file.

@@ -136,13 +136,14 @@ func (p *layoutPlanner) entry(name string, states []layoutState, outer layoutCon
 	// The digests cannot follow an item whose key has a derived default, so they take the list whole, like a set.
 	trait("zzIsSet", list.Pairing == plan.ByValue || derivedKeys)
 	trait("zzIsOpaque", slices.Contains([]plan.Kind{plan.RawExtension, plan.RawJSON, plan.RawMessage, plan.Marshaler, plan.Unsupported}, kind))
-	trait("zzIsUnordered", list.Pairing != plan.ByPosition && (!list.Ordered || list.OrderFree))
+	trait("zzIsUnordered", list.Pairing != plan.ByPosition && !list.OrderedInUpdates())
 	trait("zzIsKept", !inner.ignored && anywhere(func(s layoutState) bool { return s.tracked && keepsOthers(s.Node) }))
 	trait("zzIsFrozen", is && !was)
 	trait("zzIsMutable", was && !is)
 	trait("zzIsMarked", anywhere(func(s layoutState) bool { return s.Inline.LimitedByMarker || s.Slot.LimitedByMarker() }))
 	trait("zzIsQuantity", kind == plan.Quantity)
-	trait("zzIsSensitive", outer.sensitive || list.SecretKeys || anywhere(func(s layoutState) bool { return s.Inline.Sensitive || s.Slot.Sensitive }))
+	trait("zzIsSensitive", outer.sensitive || list.SecretKeys ||
+		anywhere(func(s layoutState) bool { return s.Inline.Decides[plan.Hiding] || s.Slot.Sensitive }))
 	return entry
 }
 

@@ -66,7 +66,7 @@ type helper struct {
 func (g *generator) helper(key helperKey, shape *plan.Shape, suffix string, build func(name code) code) code {
 	h := g.helpers[key]
 	if h == nil {
-		h = &helper{verb: key.verb, wish: newWish(key, shape, suffix, g.route), name: jen.Null(), build: build, pos: g.pos}
+		h = &helper{verb: key.verb, wish: newWish(key, shape, suffix, g.use), name: jen.Null(), build: build, pos: g.pos}
 		g.helpers[key], g.queue = h, append(g.queue, h)
 	}
 	h.reviewed = h.reviewed || g.isReviewed(key)
@@ -78,7 +78,7 @@ func (g *generator) helper(key helperKey, shape *plan.Shape, suffix string, buil
 func (g *generator) writeHelpers() {
 	for done := 0; done != len(g.queue); done++ {
 		h := g.queue[done]
-		g.current, g.pos, g.route = h, h.pos, h.route
+		g.current, g.pos, g.use = h, h.pos, h.use
 		h.code = jen.Add(h.build(h.name))
 	}
 }

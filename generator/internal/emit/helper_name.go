@@ -11,10 +11,10 @@ import (
 	"github.com/reconcilegen/reconcile-gen/generator/internal/plan"
 )
 
-// route is the way to a field: its Go name, after those of the fields and the selected type that lead to it.
-type route struct {
+// use is a field that needs a helper: its Go name, after those of the fields and the selected type that lead to it.
+type use struct {
 	name string
-	from *route
+	from *use
 }
 
 // wish is what a helper's name is made from.
@@ -24,12 +24,12 @@ type wish struct {
 	qualifiers []string
 	// plainness ranks the helpers with one base. The lowest gets the name.
 	plainness int
-	// route is where it was first needed.
-	route *route
+	// use is where it was first needed.
+	use *use
 }
 
-func newWish(key helperKey, shape *plan.Shape, suffix string, at *route) wish {
-	w := wish{base: "zz" + string(key.verb) + typeWord(shape.Type) + suffix, route: at}
+func newWish(key helperKey, shape *plan.Shape, suffix string, at *use) wish {
+	w := wish{base: "zz" + string(key.verb) + typeWord(shape.Type) + suffix, use: at}
 	qualify := func(applies bool, word string, weight int) {
 		if applies {
 			w.qualifiers, w.plainness = append(w.qualifiers, word), w.plainness+weight
@@ -49,7 +49,7 @@ func newWish(key helperKey, shape *plan.Shape, suffix string, at *route) wish {
 // words returns all that may tell the helper from another: its qualifiers, and then where it is used.
 func (w wish) words() []string {
 	words := slices.Clone(w.qualifiers)
-	for at := w.route; at != nil; at = at.from {
+	for at := w.use; at != nil; at = at.from {
 		words = append(words, "For"+namer.IC(at.name))
 	}
 	return words

@@ -33,7 +33,7 @@ func (g *generator) markedHelper(verb verb, s scope, result code, body func(scop
 
 func (g *generator) scopedHelper(key helperKey, suffix string, s scope, result code, body func(scope) []code) code {
 	key.view, key.node = s.view, s.owner
-	if !usesParams(key.slot) {
+	if !s.view.usesParams(key.slot) {
 		s.owner = nil
 	}
 	inner := newScope(s.view, s.owner, s.shape).at(s.field)
@@ -43,11 +43,11 @@ func (g *generator) scopedHelper(key helperKey, suffix string, s scope, result c
 	return jen.Add(name).Call(append([]code{s.a.address(), s.b.address()}, s.params()...)...)
 }
 
-func usesParams(slot *plan.Slot) bool {
-	if slot.Cond != nil {
-		return slot.Cond.On == plan.OnParam || usesParams(slot.Then) || usesParams(slot.Else)
+func (v view) usesParams(slot *plan.Slot) bool {
+	if slot = v.pick(slot); slot.Cond != nil {
+		return slot.Cond.On == plan.OnParam || v.usesParams(slot.Then) || v.usesParams(slot.Else)
 	}
-	return slices.ContainsFunc(slot.Args, func(c plan.Cond) bool { return c.On == plan.OnParam })
+	return slices.ContainsFunc(slot.Args, func(c plan.Cond) bool { return c.On == plan.OnParam && v.consults(c.Kind) })
 }
 
 // itemHelper returns a function of two items of a node.

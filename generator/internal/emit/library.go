@@ -12,8 +12,22 @@ import (
 )
 
 // library returns the declarations of the templates that the generated code reaches, and adds their
-// identifiers to those mentioned. An unexported method comes along only if its name is mentioned too.
+// identifiers to those mentioned.
 func (g *generator) library(mentioned map[string]bool) (decls []code) {
+	// Any other name in the generated code may be a user's type or field.
+	ours := slices.DeleteFunc(slices.Collect(maps.Keys(mentioned)), func(name string) bool { return !strings.HasPrefix(name, "zz") })
+	reached := reachable(mentioned, append(ours, g.wanted...))
+	for _, d := range embedded.Load().Decls {
+		if reached[d] {
+			decls = append(decls, g.copyDecl(d))
+		}
+	}
+	return decls
+}
+
+// reachable follows the templates from some of their names. An unexported method comes along with its type only
+// if its name is mentioned too.
+func reachable(mentioned map[string]bool, from []string) map[*embedded.Decl]bool {
 	index := embedded.Load()
 	reached := map[*embedded.Decl]bool{}
 	var mention func(names []string)
@@ -29,13 +43,7 @@ func (g *generator) library(mentioned map[string]bool) (decls []code) {
 			reach(index.ByName[name])
 		}
 	}
-	for _, name := range slices.Collect(maps.Keys(mentioned)) {
-		// Any other name in the generated code may be a user's type or field.
-		if strings.HasPrefix(name, "zz") {
-			reach(index.ByName[name])
-		}
-	}
-	mention(g.wanted)
+	mention(from)
 	for count := -1; count != len(reached); {
 		count = len(reached)
 		for _, d := range index.Decls {
@@ -44,12 +52,7 @@ func (g *generator) library(mentioned map[string]bool) (decls []code) {
 			}
 		}
 	}
-	for _, d := range index.Decls {
-		if reached[d] {
-			decls = append(decls, g.copyDecl(d))
-		}
-	}
-	return decls
+	return reached
 }
 
 // want asks for exported declarations of the templates, which no mention brings in.

@@ -59,7 +59,7 @@ func (g *generator) mergeDefaulted(slot *plan.Slot, s scope) []code {
 		derived := []code{expr("desiredValue := $", g.defaultOf(slot, s, s.b, s.b)), g.copyInto(n.Shape, local("desiredValue", n.Shape), live)}
 		return when(g.equalDefaulted(slot, s).negated(),
 			append([]code{g.copyInto(n.Shape, desired, live)}, when(g.equalDefaulted(slot, s).negated(), derived...)...)...)
-	case slot.Default.ReadsDesired || n.Below.Keeps:
+	case slot.Default.WrittenOut:
 	case n.Shape.Kind == plan.Scalar && isComparable(n):
 		return []code{call("zzMergeOr", live.address(), desired.value(), g.defaultOf(slot, s, s.a, s.b))}
 	case mergesByReplacing(n) || n.Shape.Kind == plan.Pointer && copiesWhenDifferent(n.Elem.Node):
@@ -79,7 +79,7 @@ func (g *generator) mergeCases(slot *plan.Slot, s scope) []code {
 	replace, merge := g.copyInto(n.Shape, desired, live), g.mergeValues(slot, s, live, desired)
 	cases := []code{jen.Case(g.equalDefaulted(slot, s).is)}
 	reset, def := []code{replace}, local("desiredValue", n.Shape)
-	if slot.Default.ReadsDesired || n.Below.Keeps {
+	if slot.Default.WrittenOut {
 		reset = []code{expr("desiredValue := $", g.defaultOf(slot, s, s.a, s.b))}
 		reset = append(reset, g.mergeValues(slot, s, live, def)...)
 	}

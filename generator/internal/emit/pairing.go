@@ -12,7 +12,10 @@ import (
 
 // inOrder reports whether the order of a list's items counts.
 func inOrder(n *plan.Node, v view) bool {
-	return n.List.Ordered && !(n.List.OrderFree && (v == comparingUpdate || v == validating))
+	if v == comparingUpdate || v == validating {
+		return n.List.OrderedInUpdates()
+	}
+	return n.List.Ordered
 }
 
 // pairing returns the zzPairing of a list. One without keys pairs by value.

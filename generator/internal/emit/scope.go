@@ -52,10 +52,13 @@ func (v view) names() (a, b string) {
 
 // pick skips the conditions that make no difference to the view.
 func (v view) pick(s *plan.Slot) *plan.Slot {
-	for s.Cond != nil && !v.consults(s.Cond.Kind) {
-		s = s.Else
+	switch v {
+	case merging:
+		return s.ForMerging()
+	case validating:
+		return s.ForUpdating()
 	}
-	return s
+	return s.Base()
 }
 
 // scope is what the code for a slot can see.
@@ -99,6 +102,14 @@ func (s scope) jsonName() string {
 		return ""
 	}
 	return s.field.JSON
+}
+
+// errorName is the step in the path of an error about the slot as a whole.
+func (s scope) errorName() string {
+	if s.field == nil {
+		return ""
+	}
+	return s.field.ErrorName
 }
 
 // paramNames names a node's parameters after their conditions.

@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
+	"maps"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -42,7 +43,7 @@ func TestEveryTemplateThatAnEmitterNamesExists(t *testing.T) {
 	}
 	// The emitters declare this themselves.
 	others := []string{"zzLayouts"}
-	named := regexp.MustCompile(`\b(zz[A-Z]\w*)|(?:errs|\bd|\$|^")\.([a-z]\w+)`)
+	named := regexp.MustCompile(`\b(zz[A-Z]\w*|With[A-Z]\w*|NewEnsurer)|(?:errs|\bd|\$|^")\.([a-z]\w+)`)
 	count := 0
 	for pos, literal := range stringLiterals(t) {
 		for _, match := range named.FindAllStringSubmatch(literal, -1) {
@@ -54,6 +55,16 @@ func TestEveryTemplateThatAnEmitterNamesExists(t *testing.T) {
 	}
 	if count < 100 {
 		t.Errorf("only %d names were found", count)
+	}
+}
+
+func TestTemplatesNeedNoReflectionAndNoRuntime(t *testing.T) {
+	for _, d := range embedded.Load().Decls {
+		for _, piece := range d.Pieces {
+			if piece.Path == "reflect" || piece.Path == "unsafe" || strings.Contains(piece.Path, "reconcile-gen") {
+				t.Errorf("%s imports %s", d.Names[0], piece.Path)
+			}
+		}
 	}
 }
 
@@ -70,6 +81,27 @@ func TestEveryFunctionThatARuleNamesExists(t *testing.T) {
 					t.Errorf("%s: no template declares %s", line.Pos, name)
 				}
 			}
+		}
+	}
+}
+
+// TestEveryTemplateCanBeReached stands in for the linter, to which all templates look unused.
+func TestEveryTemplateCanBeReached(t *testing.T) {
+	index := embedded.Load()
+	texts := slices.Collect(maps.Values(stringLiterals(t)))
+	for _, alias := range index.Aliases {
+		for _, line := range alias.Markers {
+			texts = append(texts, line.Text)
+		}
+	}
+	mentioned := map[string]bool{}
+	for _, word := range regexp.MustCompile(`\w+`).FindAllString(strings.Join(texts, " "), -1) {
+		mentioned[word] = true
+	}
+	reached := reachable(mentioned, slices.Collect(maps.Keys(mentioned)))
+	for _, d := range index.Decls {
+		if len(d.Names) > 0 && d.Names[0] != "_" && !reached[d] {
+			t.Errorf("no emitter or rule leads to %s", strings.TrimPrefix(d.Receiver+"."+d.Names[0], "."))
 		}
 	}
 }

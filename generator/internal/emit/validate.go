@@ -9,7 +9,7 @@ import (
 var errsResult = expr("(errs zzErrors)")
 
 func forbidIf(t test, s scope, detail string) code {
-	return call("errs.forbidIf", t.code(), jen.Lit(s.jsonName()), jen.Lit(detail))
+	return call("errs.forbidIf", t.code(), jen.Lit(s.errorName()), jen.Lit(detail))
 }
 
 func addUnder(s scope, errs code) code {
@@ -107,30 +107,17 @@ func (g *generator) validateContent(slot *plan.Slot, s scope, args []code, oldOb
 	switch {
 	case !n.Below.Checks:
 		return body
-	case frozenWhole(n):
+	case n.RefusedWhole():
 		return append(body, mustStay(slot, s, g.equalNode(n, comparingUpdate, nil, oldObj, newObj)))
 	case n.Shape.Kind == plan.Struct:
 		return append(body, addUnder(s, jen.Add(g.validateStruct(n)).Call(append([]code{oldObj.address(), newObj.address()}, args...)...)))
+	case n.Frozen && s.field != nil && s.field.Witness != nil && slot.Update.Set == plan.AsAnyChange:
+		// The pointer has no name of its own to report it by.
+		comesOrGoes := test{is: expr("($ == nil) != ($ == nil)", oldObj.value(), newObj.value())}
+		return append(body, forbidIf(comesOrGoes, s, "field is immutable: it cannot be set or removed"),
+			addUnder(s, call("zzValidatePtr", oldObj.value(), newObj.value(), jen.Id("zzOpen"), g.validateItems(n, args))))
 	}
 	return append(body, addUnder(s, g.validateMembers(n, args, oldObj, newObj)))
-}
-
-// frozenWhole reports whether any change of a node is refused, and no field within it could name the change.
-func frozenWhole(n *plan.Node) bool {
-	for range plan.MaxDepth { // a named list may be its own item
-		switch kind := n.Shape.Kind; {
-		case kind == plan.Struct || !n.Frozen:
-			return false
-		case kind.Leaf() || n.List.Pairing == plan.ByValue && !inOrder(n, validating):
-			return true
-		}
-		item := validating.pick(n.Elem)
-		if item.Cond != nil || item.Update != (plan.Update{Frozen: true}) {
-			return false
-		}
-		n = item.Node
-	}
-	return true
 }
 
 // validateLimits checks growOnly, noAddItem and noRemoveItem.
@@ -145,7 +132,7 @@ func (g *generator) validateLimits(slot *plan.Slot, s scope, oldObj, newObj oper
 		switch {
 		case n.Shape.Kind == plan.Map:
 			return holds(call("zzLacksKey", a.value(), b.value()))
-		case n.List.Pairing == plan.ByPosition && !n.Shape.Elem.Target().Kind.Leaf():
+		case n.List.Anonymous:
 			return test{is: expr("len($) < len($)", a.value(), b.value())}
 		}
 		return holds(call("zzLacksItem", a.value(), b.value(), g.pairing(n, validating)))

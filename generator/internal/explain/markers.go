@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/reconcilegen/reconcile-gen/generator/internal/marker"
 	"github.com/reconcilegen/reconcile-gen/markers"
 )
 
@@ -13,12 +14,12 @@ import (
 func Markers(w io.Writer, markdown bool) error {
 	var out strings.Builder
 	var group markers.Group
-	for _, marker := range markers.All() {
-		if marker.Group != group {
+	for _, def := range markers.All() {
+		if def.Group != group {
 			if group != "" {
 				out.WriteString("\n")
 			}
-			group = marker.Group
+			group = def.Group
 			if markdown {
 				fmt.Fprintf(&out, "### %s\n\n| Marker | Arguments | Meaning | Example |\n|---|---|---|---|\n", group)
 			} else {
@@ -26,34 +27,34 @@ func Markers(w io.Writer, markdown bool) error {
 			}
 		}
 		if markdown {
-			writeMarkerRow(&out, marker)
+			writeMarkerRow(&out, def)
 		} else {
-			writeMarkerText(&out, marker)
+			writeMarkerText(&out, def)
 		}
 	}
 	_, err := io.WriteString(w, out.String())
 	return err
 }
 
-func writeMarkerRow(out *strings.Builder, marker markers.Definition) {
+func writeMarkerRow(out *strings.Builder, def markers.Definition) {
 	var args []string
-	for _, arg := range marker.Args {
+	for _, arg := range def.Args {
 		args = append(args, "`"+arg+"`")
 	}
-	fmt.Fprintf(out, "| `%s%s` | %s | %s | `%s%s` |\n", marker.Name, valueSyntax(marker),
-		strings.Join(args, ", "), cell(marker.Help), markers.Prefix, cell(marker.Example))
+	fmt.Fprintf(out, "| `%s%s` | %s | %s | `%s%s` |\n", def.Name, valueSyntax(def),
+		strings.Join(args, ", "), cell(def.Help), markers.Prefix, cell(def.Example))
 }
 
-func writeMarkerText(out *strings.Builder, marker markers.Definition) {
+func writeMarkerText(out *strings.Builder, def markers.Definition) {
 	const indent, width = "      ", 100
 	var args []string
-	for _, arg := range marker.Args {
+	for _, arg := range def.Args {
 		args = append(args, arg+`: "..."`)
 	}
-	fmt.Fprintf(out, "\n  %s%s%s%s\n", markers.Prefix, marker.Name,
-		textIf(len(args) > 0, "[("+strings.Join(args, ", ")+")]"), valueSyntax(marker))
+	fmt.Fprintf(out, "\n  %s%s%s%s\n", markers.Prefix, def.Name,
+		textIf(len(args) > 0, "[("+strings.Join(args, ", ")+")]"), valueSyntax(def))
 	line := indent
-	for _, word := range strings.Fields(strings.ReplaceAll(marker.Help, "`", "")) {
+	for _, word := range strings.Fields(strings.ReplaceAll(def.Help, "`", "")) {
 		if len(line)+len(word) > width {
 			out.WriteString(strings.TrimRight(line, " ") + "\n")
 			line = indent
@@ -61,20 +62,20 @@ func writeMarkerText(out *strings.Builder, marker markers.Definition) {
 		line += word + " "
 	}
 	out.WriteString(strings.TrimRight(line, " ") + "\n")
-	if marker.Example != marker.Name {
-		fmt.Fprintf(out, "%sExample: // %s%s\n", indent, markers.Prefix, marker.Example)
+	if def.Example != def.Name {
+		fmt.Fprintf(out, "%sExample: // %s%s\n", indent, markers.Prefix, def.Example)
 	}
 }
 
-func valueSyntax(marker markers.Definition) string {
+func valueSyntax(def markers.Definition) string {
 	switch {
-	case marker.Value == markers.NoValue:
+	case def.Value == markers.NoValue:
 		return ""
-	case marker.Value == markers.Switch:
+	case def.Value == markers.Switch:
 		return "[=false]"
-	case slices.Contains(marker.Args, "func"):
-		return "[=" + string(marker.Value) + "]"
+	case slices.Contains(def.Args, string(marker.FuncArg)):
+		return "[=" + string(def.Value) + "]"
 	default:
-		return "=" + string(marker.Value)
+		return "=" + string(def.Value)
 	}
 }

@@ -16,6 +16,21 @@ type row struct {
 	terse bool
 	// sameAs is an earlier place whose fields have the same rules.
 	sameAs *paths.Place
+	// inline marks the row of an inline struct, which says only what the rows of its fields cannot.
+	inline bool
+}
+
+// says reports whether a row is about an aspect.
+func (r row) says(a plan.Aspect) bool { return !r.inline || ruledAsWhole(r.place, a) }
+
+// ruledAsWhole reports whether an inline struct has a rule that is none of its fields'.
+func ruledAsWhole(p paths.Place, a plan.Aspect) (found bool) {
+	p.States.Each(func(s paths.State, _ paths.Guard) {
+		u := s.Slot.Update
+		found = found || a == plan.Defaulting && s.Slot.Default != nil ||
+			a == plan.Updating && (u.Set != plan.AsAnyChange || u.Unset != plan.AsAnyChange)
+	})
+	return found
 }
 
 // rules returns the lines of a row about the aspects up to last.
@@ -23,7 +38,7 @@ func (r row) rules(last plan.Aspect) []rule {
 	var all []rule
 	for a := range last + 1 {
 		rules := rulesFor(r.place, a, pointingBelow)
-		if !r.terse || slices.ContainsFunc(rules, func(r rule) bool { return !r.inherited }) {
+		if r.says(a) && (!r.terse || slices.ContainsFunc(rules, func(r rule) bool { return !r.listedAbove })) {
 			all = append(all, rules...)
 		}
 	}
@@ -73,12 +88,7 @@ func (l *lister) list(start paths.Place, open int) {
 // add lists a place and what is below it: all fields for the next open levels.
 func (l *lister) add(p paths.Place, open int, terse bool) {
 	l.rows = append(l.rows, row{place: p, terse: terse})
-	for lists := map[*plan.Node]bool{}; !lists[p.Node()]; {
-		lists[p.Node()] = true
-		item, ok := p.Item()
-		if !ok {
-			break
-		}
+	for _, item := range p.Items() {
 		if p = item; l.hasMarker(p) {
 			l.rows = append(l.rows, row{place: p, terse: terse})
 		}
@@ -98,6 +108,11 @@ func (l *lister) add(p paths.Place, open int, terse bool) {
 	}
 	current, first := &listing{place: p}, len(l.rows)
 	l.listed[key] = current
+	for _, inline := range p.Inlines() {
+		if ruledAsWhole(inline, plan.Updating) || ruledAsWhole(inline, plan.Defaulting) {
+			l.rows = append(l.rows, row{place: inline, terse: !all, inline: true})
+		}
+	}
 	for _, field := range p.Fields() {
 		if !l.skipMetadata || !isObjectMetadata(field) {
 			l.add(field, open-1, !all)

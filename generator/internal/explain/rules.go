@@ -41,6 +41,8 @@ type finding struct {
 	text      string
 	origin    *plan.Origin
 	inherited bool
+	// listedAbove says that a place further out has the marker. One on an inline struct is inherited, but stands at no such place.
+	listedAbove bool
 }
 
 // wording says how a rule is put where the fields below it have others.
@@ -80,7 +82,7 @@ func findingOf(s paths.State, a plan.Aspect, w wording) finding {
 	case f.text == "":
 		return finding{}
 	case f.origin == nil:
-		f.origin, f.inherited = s.Above[a], true
+		f.origin, f.inherited, f.listedAbove = s.Above[a], true, !s.Inline.Decides[a]
 	}
 	return f
 }

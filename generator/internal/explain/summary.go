@@ -15,15 +15,19 @@ type Line struct{ Path, Rule string }
 // everything below its path that has no line of its own.
 func Summary(root *plan.Root, aspects ...plan.Aspect) []Line {
 	own := func(o plan.Origin) bool { return o.Own && slices.Contains(aspects, o.Aspect()) }
-	l := &lister{notable: own, sparse: true}
+	l, others := &lister{notable: own, sparse: true}, &lister{}
+	if slices.Contains(aspects, plan.Updating) {
+		others = othersUpdateRules(root)
+	}
 	l.list(paths.Root(root), 0)
 	var lines []Line
-	for _, r := range l.rows {
+	for _, r := range slices.Backward(l.rows) {
+		lines = foldFields(r.place.Innermost(), lines)
 		var texts []string
 		for _, a := range aspects {
 			rules := rulesFor(r.place, a, plainly)
-			if slices.ContainsFunc(rules, func(r rule) bool { return !r.inherited && own(*r.origin) }) {
-				texts = append(texts, sentence(rules))
+			if r.says(a) && slices.ContainsFunc(rules, func(r rule) bool { return !r.listedAbove && own(*r.origin) }) {
+				texts = append(texts, sentence(rules)+textIf(a == plan.Updating, exceptions(r.place, others)))
 			}
 		}
 		if r.sameAs != nil {
@@ -33,22 +37,51 @@ func Summary(root *plan.Root, aspects ...plan.Aspect) []Line {
 			lines = append(lines, Line{Path: name(root, r.place), Rule: join(texts...)})
 		}
 	}
+	slices.Reverse(lines)
 	return lines
+}
+
+// foldFields joins the lines of a struct's fields, which are the last and in reverse, if each has one and they all agree.
+func foldFields(p paths.Place, lines []Line) []Line {
+	const fewest = 4 // up to here, names are easier to read
+	fields := p.Fields()
+	first := len(lines) - len(fields)
+	if len(fields) < fewest || first < 0 {
+		return lines
+	}
+	for i, field := range fields {
+		if lines[len(lines)-1-i] != (Line{Path: field.Path, Rule: lines[first].Rule}) {
+			return lines
+		}
+	}
+	// A line below the last field would be left without the one that it is an exception to.
+	if last := lines[first].Path; first > 0 && (strings.HasPrefix(lines[first-1].Path, last+".") || strings.HasPrefix(lines[first-1].Path, last+"[")) {
+		return lines
+	}
+	return append(lines[:first], Line{Path: strings.TrimPrefix(p.Path+".*", "."), Rule: lines[first].Rule})
 }
 
 // Otherwise says what ValidateUpdate does with the fields that no line of a summary covers.
 func Otherwise(root *plan.Root) string {
 	start := paths.Root(root)
-	others := &lister{notable: func(o plan.Origin) bool { return !o.Own && o.Source != plan.FromObject && o.Aspect() == plan.Updating }}
-	others.findMarked(start)
 	text := "mutable"
 	if start.Node().Frozen {
 		text = "immutable"
 	}
-	if others.leadsToMarker(start) && !start.Node().Frozen {
-		text += ", unless a built-in rule or a library's tag says otherwise"
-	}
-	return join(text, textIf(start.Node().Frozen && slices.ContainsFunc(start.Fields(), isObjectMetadata), "metadata and status are not checked"))
+	return text + exceptions(start, othersUpdateRules(root))
+}
+
+// exceptions follows an update rule that does not hold for all that is below its place.
+func exceptions(p paths.Place, others *lister) string {
+	return textIf(others.leadsToMarker(p), ", unless a built-in rule or a library's tag says otherwise") +
+		textIf(p.Path == "" && p.Node().Frozen && slices.ContainsFunc(p.Fields(), isObjectMetadata), "; metadata and status are not checked")
+}
+
+// othersUpdateRules finds the update rules that a summary leaves out.
+func othersUpdateRules(root *plan.Root) *lister {
+	l := &lister{notable: func(o plan.Origin) bool { return !o.Own && o.Source != plan.FromObject && o.Aspect() == plan.Updating }}
+	l.findMarked(paths.Root(root))
+	return l
 }
 
 func sentence(rules []rule) string {

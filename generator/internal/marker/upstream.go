@@ -21,6 +21,21 @@ const (
 	SelfEqualsOld      markers.Name = "self == oldSelf"
 )
 
+// The values of ListType that say how items pair.
+const (
+	SetList = "set"
+	MapList = "map"
+)
+
+// The values of K8sUpdate.
+const (
+	NoSet        = "NoSet"
+	NoUnset      = "NoUnset"
+	NoModify     = "NoModify"
+	NoAddItem    = "NoAddItem"
+	NoRemoveItem = "NoRemoveItem"
+)
+
 var upstreamNames = map[string]markers.Name{
 	"default":                     markers.Default,
 	"kubebuilder:default":         markers.Default,

@@ -37,11 +37,40 @@ func (p Place) Item() (Place, bool) {
 	return p.take(Steps(p.Node())[0]), true
 }
 
+// Items returns the place of p's items, then that of their items, and so on. A named list may be its own item.
+func (p Place) Items() (items []Place) {
+	for seen := map[*plan.Node]bool{}; !seen[p.Node()] && p.Node().Elem != nil; items = append(items, p) {
+		seen[p.Node()] = true
+		p, _ = p.Item()
+	}
+	return items
+}
+
+// Innermost returns the last of Items, or else p.
+func (p Place) Innermost() Place {
+	if items := p.Items(); items != nil {
+		return items[len(items)-1]
+	}
+	return p
+}
+
 // Fields returns the places of a struct's fields, those of inline structs among them.
 func (p Place) Fields() []Place {
 	var places []Place
 	for _, step := range Steps(p.Node()) {
 		if step.fields != nil {
+			places = append(places, p.take(step))
+		}
+	}
+	return places
+}
+
+// Inlines returns a place for each inline struct among p's fields. No object has such a path, but a rule such as
+// setOnce may be about that struct as a whole.
+func (p Place) Inlines() []Place {
+	var places []Place
+	for _, step := range structSteps(p.Node()) {
+		if step.inline {
 			places = append(places, p.take(step))
 		}
 	}

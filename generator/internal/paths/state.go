@@ -19,9 +19,16 @@ type State struct {
 	// PartOf is Rules.PartOf, from the outermost slot that is ignored.
 	PartOf string
 	// Inline has what stands on the inline structs between the place and its parent.
-	Inline struct{ Sensitive, LimitedByMarker bool }
+	Inline Inline
 	// Above has, for each aspect, the nearest marker further out.
 	Above [plan.AspectCount]*plan.Origin
+}
+
+// Inline sums up the markers on inline structs. They have no place of their own, so each of their fields speaks for them.
+type Inline struct {
+	// Decides has the aspects for which one of those markers is the nearest further out.
+	Decides         [plan.AspectCount]bool
+	LimitedByMarker bool
 }
 
 // Origin returns the first marker at this very place that decides an aspect, or nil.
@@ -61,6 +68,7 @@ type Step struct {
 	Name string
 	// fields has the index of each inline struct on the way, and then the field's. It is nil for items.
 	fields []int
+	inline bool
 }
 
 // Steps returns the steps from a node that is no pointer. They serve for every state of its place.
@@ -68,14 +76,20 @@ func Steps(n *plan.Node) []Step {
 	if n.Elem != nil {
 		return []Step{{Name: marker.Each}}
 	}
-	var steps []Step
+	return slices.DeleteFunc(structSteps(n), func(step Step) bool { return step.inline })
+}
+
+// structSteps also has a step that ends at each inline struct, named "(GoName)".
+func structSteps(n *plan.Node) (steps []Step) {
 	for i, f := range n.Fields {
 		if f.JSON != "" {
 			steps = append(steps, Step{Name: f.JSON, fields: []int{i}})
 			continue
 		}
-		for _, inner := range Steps(f.Slot.Base().Node.Target()) {
-			steps = append(steps, Step{Name: inner.Name, fields: append([]int{i}, inner.fields...)})
+		steps = append(steps, Step{Name: "(" + f.Var.Name() + ")", fields: []int{i}, inline: true})
+		for _, inner := range structSteps(f.Slot.Base().Node.Target()) {
+			inner.fields = append([]int{i}, inner.fields...)
+			steps = append(steps, inner)
 		}
 	}
 	return steps
@@ -90,7 +104,9 @@ func (step Step) From(s State) *Choice[State] {
 	for _, i := range step.fields[1:] {
 		states = Expand(states, func(inline State) *Choice[State] {
 			next := inline.below()
-			next.Inline.Sensitive = inline.Inline.Sensitive || inline.Slot.Sensitive
+			for a := range plan.AspectCount {
+				next.Inline.Decides[a] = inline.Inline.Decides[a] || inline.Origin(a) != nil
+			}
 			next.Inline.LimitedByMarker = inline.Inline.LimitedByMarker || inline.Slot.LimitedByMarker()
 			return next.enter(inline.Node.Fields[i].Slot)
 		})

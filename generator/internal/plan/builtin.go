@@ -9,6 +9,7 @@ import (
 
 	"github.com/reconcilegen/reconcile-gen/generator/internal/embedded"
 	"github.com/reconcilegen/reconcile-gen/generator/internal/marker"
+	"github.com/reconcilegen/reconcile-gen/markers"
 )
 
 // ruleBook holds the built-in rules by the qualified name of their type.
@@ -102,18 +103,8 @@ func knownKind(t types.Type) bool {
 var coveredMetadata = []string{"labels", "annotations", "finalizers", "ownerReferences"}
 
 // objectRules are the standing rules for that metadata.
-var objectRules = sync.OnceValue(func() []rule {
-	var rules []rule
-	for _, text := range []string{
-		`+reconcile:preserve("metadata")`,
-		`+reconcile:unordered("metadata.finalizers")`,
-		`+reconcile:listKey("metadata.ownerReferences")=uid`,
-	} {
-		m, err := marker.Users.Parse(text)
-		if err != nil {
-			panic(err)
-		}
-		rules = append(rules, rule{Marker: m, Text: text, Source: FromObject})
-	}
-	return rules
-})
+var objectRules = []rule{
+	{Source: FromObject, Marker: &marker.Marker{Name: markers.Preserve, Path: marker.Path{"metadata"}}},
+	{Source: FromObject, Marker: &marker.Marker{Name: markers.Unordered, Path: marker.Path{"metadata", "finalizers"}}},
+	{Source: FromObject, Marker: &marker.Marker{Name: markers.ListKey, Path: marker.Path{"metadata", "ownerReferences"}, Names: []string{"uid"}}},
+}

@@ -73,11 +73,12 @@ func (r *resolver) defaultFunc(rule *pending) *Func {
 	return &f
 }
 
-// findRecurringDefaults marks the defaults at a node's slots whose value holds that slot again.
-func (n *Node) findRecurringDefaults() {
+// settleDefaults decides what depends on the rules below the defaults at a node's slots.
+func (n *Node) settleDefaults() {
 	for _, slot := range n.Slots() {
 		for _, s := range slot.Cases() {
 			if s.Default != nil {
+				s.Default.WrittenOut = s.Default.ReadsDesired || s.Node.Below.Keeps
 				s.Default.Recurs = s.Node.reaches(n, map[*Node]bool{})
 			}
 		}

@@ -39,7 +39,12 @@ func (p *planner) finish(roots []*Root) {
 		n.settleWire()
 		n.dropShortcut()
 		n.findSecretKeys()
-		n.findRecurringDefaults()
+	}
+	for _, n := range nodes {
+		n.settleDefaults()
+	}
+	for _, root := range roots {
+		root.Slot.nameInlineFields()
 	}
 	for _, n := range nodes {
 		for _, s := range n.Slots() {
@@ -50,6 +55,7 @@ func (p *planner) finish(roots []*Root) {
 		n.Params = onlyUsed(n.Params, used[n])
 		n.orderFields()
 		p.checkRecurringDefaults(n)
+		p.checkParts(n)
 	}
 }
 

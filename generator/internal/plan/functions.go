@@ -1,6 +1,8 @@
 package plan
 
 import (
+	"slices"
+
 	"github.com/reconcilegen/reconcile-gen/generator/internal/marker"
 	"github.com/reconcilegen/reconcile-gen/markers"
 )
@@ -26,5 +28,20 @@ func (r *resolver) resolveFunctions() {
 func (n *Node) dropShortcut() {
 	if n.Shape.Kind == Map && (n.Keep || !n.Elem.Bare()) {
 		n.Compare = ""
+	}
+}
+
+// checkParts points out a user's ignore on a field that the functions of another still compare and merge.
+func (p *planner) checkParts(n *Node) {
+	for _, f := range n.Fields {
+		s := f.Slot.Base()
+		if s.PartOf == "" || slices.ContainsFunc(n.Fields, func(whole *Field) bool { return whole.JSON == s.PartOf && whole.Slot.Base().Ignore }) {
+			continue
+		}
+		for _, o := range s.Origins {
+			if o.Name == markers.Ignore && o.Source == FromMarker {
+				p.Notices.Addf(o.Pos, "%s has no effect on %q, which is compared and merged as part of %q; ignore that instead", o.Name, f.JSON, s.PartOf)
+			}
+		}
 	}
 }

@@ -44,15 +44,15 @@ func (r *resolver) resolveList() {
 func (r *resolver) pairUpstream() {
 	list := &r.spec.list
 	listType := r.first(marker.ListType)
-	if listType == nil || listType.Names[0] == "atomic" {
+	if listType == nil {
 		return
 	}
-	if listType.Names[0] == "set" {
+	if listType.Names[0] == marker.SetList {
 		list.pairing = ByValue
 	}
 	keys := r.first(marker.ListMapKey)
 	for _, rule := range r.here {
-		if listType.Names[0] == "map" && rule.Name == marker.ListMapKey && rule.layer == keys.layer {
+		if listType.Names[0] == marker.MapList && rule.Name == marker.ListMapKey && rule.layer == keys.layer {
 			list.pairing = ByKey
 			for _, name := range rule.Names {
 				if !slices.Contains(list.keys, name) {
@@ -72,6 +72,7 @@ func (p *planner) planItems(n *Node, spec nodeSpec) {
 	at := &slotSpec{context: spec.context, shape: spec.shape.Elem, pos: spec.pos}
 	rules := step(spec.below, marker.Each)
 	n.List = List{Pairing: spec.list.pairing, Ordered: spec.list.ordered || spec.shape.Kind == Array, OrderFree: spec.list.orderFree}
+	n.List.Anonymous = spec.shape.Kind != Map && n.List.Pairing == ByPosition && !spec.shape.Elem.Target().Kind.Leaf()
 	identified := spec.shape.Kind == Map || n.List.Pairing != ByPosition
 	n.Keep, n.KeepOnly = identified && (spec.preserve || spec.keepOnly != ""), spec.keepOnly
 	if spec.shape.Kind != Map && n.List.Pairing != ByKey {

@@ -72,6 +72,14 @@ func (s *Slot) ForMerging() *Slot {
 	return s
 }
 
+// ForUpdating skips all other conditions.
+func (s *Slot) ForUpdating() *Slot {
+	for s.Cond != nil && s.Cond.Kind != UpdateCond {
+		s = s.Else
+	}
+	return s
+}
+
 // KeepsWhole reports whether preserve is decided at the slot itself, not for each field, key or item.
 func (s *Slot) KeepsWhole() bool {
 	return s.Preserve && (s.Default != nil || s.Node.Shape.Kind != Struct && !s.Node.Keep)
@@ -144,8 +152,11 @@ type Default struct {
 	// Func is a func(merged *T) FieldType, where T holds the field.
 	Func *Func
 	// ReadsDesired marks a built-in func(merged, desired *T) FieldType. The server could not work this
-	// default out from the merged object, so MergeInto writes it out.
+	// default out from the merged object.
 	ReadsDesired bool
+	// WrittenOut says that MergeInto merges the default into live, where it would otherwise write unset: the server
+	// could not work it out, or parts of live's value are kept.
+	WrittenOut bool
 	// OwnSide marks the derived default of a list key. Items pair before they are merged, so each reads itself.
 	OwnSide bool
 	// StandsFor says which values get the default.
@@ -265,6 +276,9 @@ type Field struct {
 	NilIsZero bool
 	// Witness is set for any other embedded pointer. It leads to a field that is sent whenever the pointer is not nil.
 	Witness []*Field
+	// ErrorName is the JSON name by which errors and diffs speak of the field as a whole. An inline struct has none
+	// of its own. It borrows its Witness's, or its first field's where the struct that holds it has no path either.
+	ErrorName string
 }
 
 // List says how the items of two lists pair.
@@ -275,6 +289,8 @@ type List struct {
 	Ordered bool
 	// OrderFree lets ValidateUpdate accept a new order, as a CRD's validation rules do for maps and sets.
 	OrderFree bool
+	// Anonymous marks composite items that pair by position. One counts as added or removed only if the length changes.
+	Anonymous bool
 	// SecretKeys says that what pairs the items is sensitive, so that no path may show it.
 	SecretKeys bool
 }

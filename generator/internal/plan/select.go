@@ -94,7 +94,7 @@ func (p *planner) parseOurs(c load.Comment) *marker.Marker {
 func (p *planner) checkStrays() {
 	for _, stray := range p.pkg.Stray {
 		text := stray.Text
-		if i := strings.Index(text, "+reconcile:"); stray.Trailing && i > 0 && strings.HasPrefix(text, "+") {
+		if i := strings.Index(text, markers.Prefix); stray.Trailing && i > 0 && strings.HasPrefix(text, "+") {
 			text = text[i:]
 		}
 		switch {

@@ -102,7 +102,7 @@ func (p *planner) rootSlot(root *Root) *Slot {
 		at.part = wholeObject
 	}
 	if p.fieldOfType(at.shape, metaPackage+".ObjectMeta") != nil {
-		rules = append(rules, start(p.bind(binding{set: "object"}, objectRules(), target{shape: at.shape}))...)
+		rules = append(rules, start(p.bind(binding{set: "object"}, objectRules, target{shape: at.shape}))...)
 	}
 	p.trail = nil
 	return p.slot(at, rules)

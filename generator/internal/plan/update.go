@@ -57,6 +57,27 @@ func (s *Slot) LimitedByMarker() bool {
 	return slices.ContainsFunc(s.Origins, func(o Origin) bool { return o.Source == FromMarker && updating(o.Name) && o.Name != markers.Mutable })
 }
 
+// RefusedWhole reports whether any change of a node is refused, and no field within it could name the change.
+func (n *Node) RefusedWhole() bool {
+	for range MaxDepth { // a named list may be its own item
+		switch kind := n.Shape.Kind; {
+		case kind == Struct || !n.Frozen:
+			return false
+		case kind.Leaf() || n.List.Pairing == ByValue && !n.List.OrderedInUpdates():
+			return true
+		}
+		item := n.Elem.ForUpdating()
+		if item.Cond != nil || item.Update != (Update{Frozen: true}) {
+			return false
+		}
+		n = item.Node
+	}
+	return true
+}
+
+// OrderedInUpdates reports whether a new order of the items is a change to ValidateUpdate.
+func (l List) OrderedInUpdates() bool { return l.Ordered && !l.OrderFree }
+
 // applyMarkers applies the update markers of the strongest comment together.
 func (r *resolver) applyMarkers(strongest *pending) {
 	var rules []pending
@@ -116,11 +137,11 @@ func (r *resolver) applyUpstream() {
 			limits = append(limits, rule.Names...)
 		case rule.Name == marker.K8sImmutable && r.alias && !r.builtin && !rule.Wrapped:
 			// controller-gen turns it into self == oldSelf, and a rule that the field stays.
-			limits, bySchema = append(limits, "NoModify", "NoUnset"), true
+			limits, bySchema = append(limits, marker.NoModify, marker.NoUnset), true
 		case rule.Name == marker.K8sImmutable:
-			limits = append(limits, "NoModify", "NoSet", "NoUnset")
+			limits = append(limits, marker.NoModify, marker.NoSet, marker.NoUnset)
 		case rule.Name == marker.SelfEqualsOld:
-			limits, bySchema = append(limits, "NoModify"), true
+			limits, bySchema = append(limits, marker.NoModify), true
 		default:
 			continue
 		}
@@ -131,14 +152,14 @@ func (r *resolver) applyUpstream() {
 		*u = Update{}
 		return
 	}
-	u.NoAdd, u.NoRemove = has("NoAddItem") && r.isCollection(), has("NoRemoveItem") && r.isCollection()
-	if has("NoSet") {
+	u.NoAdd, u.NoRemove = has(marker.NoAddItem) && r.isCollection(), has(marker.NoRemoveItem) && r.isCollection()
+	if has(marker.NoSet) {
 		u.Set = Refused
 	}
-	if has("NoUnset") {
+	if has(marker.NoUnset) {
 		u.Unset = Refused
 	}
-	if !has("NoModify") {
+	if !has(marker.NoModify) {
 		return
 	}
 	if r.spec.frozen = frozen; bySchema {
@@ -148,7 +169,7 @@ func (r *resolver) applyUpstream() {
 	if bySchema {
 		alwaysThere = r.member == nil || !r.member.omitted()
 	}
-	if alwaysThere || r.Default != nil || has("NoSet") && has("NoUnset") {
+	if alwaysThere || r.Default != nil || has(marker.NoSet) && has(marker.NoUnset) {
 		*u = Update{}
 		return
 	}

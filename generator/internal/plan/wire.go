@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"go/types"
 	"slices"
 )
@@ -52,11 +53,14 @@ func (m *Member) unsent() Emptiness {
 // settleWire decides, for each field of a struct, whether a zero value differs from none.
 func (n *Node) settleWire() {
 	for _, f := range n.Fields {
+		f.ErrorName = f.JSON
 		if f.JSON == "" && f.Shape.Kind == Pointer {
 			if target := f.Slot.Base().Node.Target(); !target.hasSchemaDefaults() {
 				f.Witness = target.alwaysSent()
 			}
-			f.NilIsZero = f.Witness == nil
+			if f.NilIsZero = f.Witness == nil; !f.NilIsZero {
+				f.ErrorName = f.Witness[len(f.Witness)-1].JSON
+			}
 		}
 		for _, s := range f.Slot.Cases() {
 			if f.NilIsZero {
@@ -66,6 +70,19 @@ func (n *Node) settleWire() {
 				!s.Node.Below.Keeps && s.Node.hasSchemaDefaults()
 		}
 	}
+}
+
+// nameInlineFields sees to it that no error about the struct in a slot without a path is left without one.
+func (s *Slot) nameInlineFields() (first string) {
+	for _, c := range s.Cases() {
+		for _, f := range slices.Backward(c.Node.Target().Fields) {
+			if f.JSON == "" {
+				f.ErrorName = cmp.Or(f.ErrorName, f.Slot.nameInlineFields())
+			}
+			first = cmp.Or(f.ErrorName, first)
+		}
+	}
+	return first
 }
 
 // alwaysSent returns the way to a field of a struct that is in its JSON even when zero, or nil.

@@ -76,10 +76,8 @@ func zzKeyQuantity(q resource.Quantity) (key zzQuantityKey) {
 	if q.IsZero() {
 		return key
 	}
-	for _, scale := range [...]resource.Scale{resource.Nano, resource.Milli} {
-		if zzFits(&q, scale) {
-			return zzQuantityKey{digits: q.ScaledValue(scale), exponent: int32(scale)}
-		}
+	if zzFits(&q, resource.Nano) {
+		return zzQuantityKey{digits: q.ScaledValue(resource.Nano), exponent: int32(resource.Nano)}
 	}
 	var buffer [24]byte
 	digits, exponent := q.AsCanonicalBytes(buffer[:0])

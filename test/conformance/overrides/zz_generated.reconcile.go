@@ -189,8 +189,7 @@ func zzEqualContainerVolumeMountsAsMarked(live, desired *corev1.Container) bool 
 	return zzEqualList(live.VolumeMounts, desired.VolumeMounts, zzEqualVolumeMount)
 }
 
-func zzEqualPodSpecNodeSelectorAsMarked(live, desired *corev1.PodSpec, ifUsesHostNetwork, ifLimitRangeApplied,
-	ifHasAppArmorAnnotation, ifPodRequestsAreDerived, ifPodLimitsAreDerived bool) bool {
+func zzEqualPodSpecNodeSelectorAsMarked(live, desired *corev1.PodSpec) bool {
 	return zzEqualValueMap(live.NodeSelector, desired.NodeSelector)
 }
 
@@ -206,8 +205,7 @@ func zzEqualPodSpecImagePullSecretsAsMarked(live, desired *corev1.PodSpec) bool 
 	return slices.Equal(live.ImagePullSecrets, desired.ImagePullSecrets)
 }
 
-func zzEqualPodSpecTolerationsAsMarked(live, desired *corev1.PodSpec, ifUsesHostNetwork, ifLimitRangeApplied,
-	ifHasAppArmorAnnotation, ifPodRequestsAreDerived, ifPodLimitsAreDerived bool) bool {
+func zzEqualPodSpecTolerationsAsMarked(live, desired *corev1.PodSpec) bool {
 	return zzEqualList(live.Tolerations, desired.Tolerations, zzEqualToleration)
 }
 
@@ -215,13 +213,11 @@ func zzEqualPodSpecPriorityClassNameAsMarked(live, desired *corev1.PodSpec) bool
 	return live.PriorityClassName == desired.PriorityClassName
 }
 
-func zzEqualPodSpecPriorityAsMarked(live, desired *corev1.PodSpec, ifUsesHostNetwork, ifLimitRangeApplied,
-	ifHasAppArmorAnnotation, ifPodRequestsAreDerived, ifPodLimitsAreDerived bool) bool {
+func zzEqualPodSpecPriorityAsMarked(live, desired *corev1.PodSpec) bool {
 	return zzEqualValuePtr(live.Priority, desired.Priority)
 }
 
-func zzEqualPodSpecPreemptionPolicyAsMarked(live, desired *corev1.PodSpec, ifUsesHostNetwork, ifLimitRangeApplied,
-	ifHasAppArmorAnnotation, ifPodRequestsAreDerived, ifPodLimitsAreDerived bool) bool {
+func zzEqualPodSpecPreemptionPolicyAsMarked(live, desired *corev1.PodSpec) bool {
 	return zzEqualValuePtr(live.PreemptionPolicy, desired.PreemptionPolicy)
 }
 
@@ -241,8 +237,7 @@ func zzMergeContainerVolumeMountsAsMarked(live, desired *corev1.Container) {
 	zzReplaceItems(&live.VolumeMounts, desired.VolumeMounts, zzEqualVolumeMount, zzDeepCopy)
 }
 
-func zzMergePodSpecNodeSelectorAsMarked(live, desired *corev1.PodSpec, ifUsesHostNetwork, ifLimitRangeApplied,
-	ifHasAppArmorAnnotation, ifPodRequestsAreDerived, ifPodLimitsAreDerived bool) {
+func zzMergePodSpecNodeSelectorAsMarked(live, desired *corev1.PodSpec) {
 	zzMergeValueMap(&live.NodeSelector, desired.NodeSelector)
 }
 
@@ -254,8 +249,7 @@ func zzMergePodSpecImagePullSecretsAsMarked(live, desired *corev1.PodSpec) {
 	zzMergeValueList(&live.ImagePullSecrets, desired.ImagePullSecrets)
 }
 
-func zzMergePodSpecTolerationsAsMarked(live, desired *corev1.PodSpec, ifUsesHostNetwork, ifLimitRangeApplied,
-	ifHasAppArmorAnnotation, ifPodRequestsAreDerived, ifPodLimitsAreDerived bool) {
+func zzMergePodSpecTolerationsAsMarked(live, desired *corev1.PodSpec) {
 	zzReplaceItems(&live.Tolerations, desired.Tolerations, zzEqualToleration, zzDeepCopy)
 }
 
@@ -263,13 +257,11 @@ func zzMergePodSpecPriorityClassNameAsMarked(live, desired *corev1.PodSpec) {
 	live.PriorityClassName = desired.PriorityClassName
 }
 
-func zzMergePodSpecPriorityAsMarked(live, desired *corev1.PodSpec, ifUsesHostNetwork, ifLimitRangeApplied,
-	ifHasAppArmorAnnotation, ifPodRequestsAreDerived, ifPodLimitsAreDerived bool) {
+func zzMergePodSpecPriorityAsMarked(live, desired *corev1.PodSpec) {
 	zzMergeValuePtr(&live.Priority, desired.Priority)
 }
 
-func zzMergePodSpecPreemptionPolicyAsMarked(live, desired *corev1.PodSpec, ifUsesHostNetwork, ifLimitRangeApplied,
-	ifHasAppArmorAnnotation, ifPodRequestsAreDerived, ifPodLimitsAreDerived bool) {
+func zzMergePodSpecPreemptionPolicyAsMarked(live, desired *corev1.PodSpec) {
 	zzMergeValuePtr(&live.PreemptionPolicy, desired.PreemptionPolicy)
 }
 

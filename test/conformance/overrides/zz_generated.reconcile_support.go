@@ -3067,8 +3067,7 @@ func zzEqualPodSpecInStrictPod(live, desired *corev1.PodSpec, ifUsesHostNetwork,
 		zzEqualValuePtr(live.ActiveDeadlineSeconds, desired.ActiveDeadlineSeconds) &&
 		zzEqualOr(live.DNSPolicy, desired.DNSPolicy, "ClusterFirst") &&
 		// NodeSelector: preserve=false
-		zzEqualPodSpecNodeSelectorAsMarked(live, desired, ifUsesHostNetwork, ifLimitRangeApplied, ifHasAppArmorAnnotation,
-			ifPodRequestsAreDerived, ifPodLimitsAreDerived) &&
+		zzEqualPodSpecNodeSelectorAsMarked(live, desired) &&
 		// ServiceAccountName: preserve=false
 		zzEqualPodSpecServiceAccountNameAsMarked(live, desired) &&
 		zzEqualValuePtr(live.AutomountServiceAccountToken, desired.AutomountServiceAccountToken) &&
@@ -3087,21 +3086,18 @@ func zzEqualPodSpecInStrictPod(live, desired *corev1.PodSpec, ifUsesHostNetwork,
 		zzEqualPtr(live.Affinity, desired.Affinity, zzEqualAffinityInPod) &&
 		zzEqualOr(live.SchedulerName, desired.SchedulerName, "default-scheduler") &&
 		// Tolerations: preserve=false
-		zzEqualPodSpecTolerationsAsMarked(live, desired, ifUsesHostNetwork, ifLimitRangeApplied, ifHasAppArmorAnnotation,
-			ifPodRequestsAreDerived, ifPodLimitsAreDerived) &&
+		zzEqualPodSpecTolerationsAsMarked(live, desired) &&
 		zzEqualList(live.HostAliases, desired.HostAliases, zzEqualHostAlias) &&
 		// PriorityClassName: preserve=false
 		zzEqualPodSpecPriorityClassNameAsMarked(live, desired) &&
 		// Priority: preserve=false
-		zzEqualPodSpecPriorityAsMarked(live, desired, ifUsesHostNetwork, ifLimitRangeApplied, ifHasAppArmorAnnotation,
-			ifPodRequestsAreDerived, ifPodLimitsAreDerived) &&
+		zzEqualPodSpecPriorityAsMarked(live, desired) &&
 		zzEqualPtr(live.DNSConfig, desired.DNSConfig, zzEqualPodDNSConfig) &&
 		slices.Equal(live.ReadinessGates, desired.ReadinessGates) &&
 		zzEqualValuePtr(live.RuntimeClassName, desired.RuntimeClassName) &&
 		zzEqualPtrOr(live.EnableServiceLinks, desired.EnableServiceLinks, true) &&
 		// PreemptionPolicy: preserve=false
-		zzEqualPodSpecPreemptionPolicyAsMarked(live, desired, ifUsesHostNetwork, ifLimitRangeApplied, ifHasAppArmorAnnotation,
-			ifPodRequestsAreDerived, ifPodLimitsAreDerived) &&
+		zzEqualPodSpecPreemptionPolicyAsMarked(live, desired) &&
 		// Overhead: preserve=false
 		zzEqualPodSpecOverheadAsMarked(live, desired) &&
 		zzEqualList(live.TopologySpreadConstraints, desired.TopologySpreadConstraints,
@@ -5107,8 +5103,7 @@ func zzMergePodSpecInStrictPod(live, desired *corev1.PodSpec, ifUsesHostNetwork,
 	zzMergeValuePtr(&live.ActiveDeadlineSeconds, desired.ActiveDeadlineSeconds)
 	zzMergeOr(&live.DNSPolicy, desired.DNSPolicy, "ClusterFirst")
 	// NodeSelector: preserve=false
-	zzMergePodSpecNodeSelectorAsMarked(live, desired, ifUsesHostNetwork, ifLimitRangeApplied, ifHasAppArmorAnnotation,
-		ifPodRequestsAreDerived, ifPodLimitsAreDerived)
+	zzMergePodSpecNodeSelectorAsMarked(live, desired)
 	zzMergeValuePtr(&live.AutomountServiceAccountToken, desired.AutomountServiceAccountToken)
 	// NodeName: preserve=false
 	zzMergePodSpecNodeNameAsMarked(live, desired)
@@ -5127,21 +5122,18 @@ func zzMergePodSpecInStrictPod(live, desired *corev1.PodSpec, ifUsesHostNetwork,
 	zzMergePtr(&live.Affinity, desired.Affinity, zzMergeAffinity, zzDeepCopy)
 	zzMergeOr(&live.SchedulerName, desired.SchedulerName, "default-scheduler")
 	// Tolerations: preserve=false
-	zzMergePodSpecTolerationsAsMarked(live, desired, ifUsesHostNetwork, ifLimitRangeApplied, ifHasAppArmorAnnotation,
-		ifPodRequestsAreDerived, ifPodLimitsAreDerived)
+	zzMergePodSpecTolerationsAsMarked(live, desired)
 	zzReplaceItems(&live.HostAliases, desired.HostAliases, zzEqualHostAlias, zzDeepCopy)
 	// PriorityClassName: preserve=false
 	zzMergePodSpecPriorityClassNameAsMarked(live, desired)
 	// Priority: preserve=false
-	zzMergePodSpecPriorityAsMarked(live, desired, ifUsesHostNetwork, ifLimitRangeApplied, ifHasAppArmorAnnotation,
-		ifPodRequestsAreDerived, ifPodLimitsAreDerived)
+	zzMergePodSpecPriorityAsMarked(live, desired)
 	zzReplacePtr(&live.DNSConfig, desired.DNSConfig, zzEqualPodDNSConfig, zzDeepCopy)
 	zzMergeValueList(&live.ReadinessGates, desired.ReadinessGates)
 	zzMergeValuePtr(&live.RuntimeClassName, desired.RuntimeClassName)
 	zzMergePtrOr(&live.EnableServiceLinks, desired.EnableServiceLinks, true)
 	// PreemptionPolicy: preserve=false
-	zzMergePodSpecPreemptionPolicyAsMarked(live, desired, ifUsesHostNetwork, ifLimitRangeApplied, ifHasAppArmorAnnotation,
-		ifPodRequestsAreDerived, ifPodLimitsAreDerived)
+	zzMergePodSpecPreemptionPolicyAsMarked(live, desired)
 	// Overhead: preserve=false
 	zzMergePodSpecOverheadAsMarked(live, desired)
 	zzMergePaired(&live.TopologySpreadConstraints, desired.TopologySpreadConstraints,
@@ -8534,7 +8526,7 @@ func zzEqualFieldsV1(a, b metav1.FieldsV1) bool {
 	return (errA == nil) == (errB == nil) && zzEqualJSON(rawA, rawB)
 }
 
-// zzDiff is a place in an object, and collects a line for each difference between live and its merged copy.
+// zzDiff stands at one path of an object, and collects a line for each difference between live and its merged copy.
 type zzDiff struct {
 	lines *[]string
 	path  string
