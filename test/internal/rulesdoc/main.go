@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/reconcilegen/reconcile-gen/markers"
 	"github.com/reconcilegen/reconcile-gen/test/internal/rules"
 )
 
@@ -126,18 +127,18 @@ func (w *writer) sentence(r rules.Rule) string {
 		condition = " if " + w.doc(name, "reports whether ")
 	}
 	names := "`" + strings.ReplaceAll(r.Value, ",", "`, `") + "`"
-	switch r.Name {
-	case "default":
+	switch markers.Name(r.Name) {
+	case markers.Default:
 		if name := cmp.Or(r.Args["func"], r.Args["desired"]); name != "" {
 			return "Defaults to " + w.doc(name, "returns ") + "."
 		}
 		return "Defaults to `" + r.Value + "`."
-	case "preserve":
+	case markers.Preserve:
 		if name := r.Args["only"]; name != "" {
 			return "Another's item is kept if " + w.doc(name, "reports whether ") + "."
 		}
 		return "Kept" + condition + "."
-	case "ignore":
+	case markers.Ignore:
 		if other := r.Args["partOf"]; other != "" {
 			return "Compared and merged as part of `" + other + "`."
 		}
@@ -148,17 +149,17 @@ func (w *writer) sentence(r rules.Rule) string {
 		return "A merge " + w.doc(r.Args["func"], "") + "."
 	case "serverKeys":
 		return "The server controls " + names + "."
-	case "listKey":
+	case markers.ListKey:
 		return "Items pair by " + names + "."
-	case "ordered":
+	case markers.Ordered:
 		return "Order counts."
-	case "sensitive":
+	case markers.Sensitive:
 		return "Never shown."
-	case "immutable":
+	case markers.Immutable:
 		return "Frozen" + condition + "."
-	case "mutable":
+	case markers.Mutable:
 		return "May change" + condition + "."
-	case "setOnce":
+	case markers.SetOnce:
 		return "May be set once" + condition + "."
 	case "refuse":
 		return "Refused" + condition + "."
