@@ -3,6 +3,7 @@ package conformance
 import (
 	"context"
 	"reflect"
+	"slices"
 	"testing"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/reconcilegen/reconcile-gen/test/internal/cases"
 	"github.com/reconcilegen/reconcile-gen/test/internal/laws"
+	"github.com/reconcilegen/reconcile-gen/test/internal/rules"
 	"github.com/reconcilegen/reconcile-gen/zz_generated_examples/builtin"
 )
 
@@ -150,5 +152,15 @@ func (k kind) reconcile(ctx context.Context, c client.Client, desired client.Obj
 func reconcileAnyKind(c client.Client) cases.Reconcile {
 	return func(ctx context.Context, desired client.Object) error {
 		return kindFor(desired).reconcile(ctx, c, desired)
+	}
+}
+
+// The other tests go through kinds, so a built-in kind that is missing there would go untested.
+func TestKindsAreComplete(t *testing.T) {
+	for _, alias := range must(rules.Load())(t).Aliases {
+		isIt := func(k kind) bool { return k.goType.PkgPath() == alias.PkgPath && k.goType.Name() == alias.Type }
+		if alias.Kind && !slices.ContainsFunc(kinds, isIt) {
+			t.Errorf("kinds lacks %s.%s", alias.PkgPath, alias.Type)
+		}
 	}
 }

@@ -53,19 +53,11 @@ func TestCloudCluster(t *testing.T) {
 func TestDeployment(t *testing.T) {
 	s := laws.Alias(workload.DeploymentEqualSpec, workload.DeploymentMergeInto, workload.DeploymentDiffSpec, workload.DeploymentValidateUpdate)
 	s.Check(t, laws.Options[appsv1.Deployment]{Words: []string{"TCP", "Always", "RollingUpdate"}})
-	s.EveryLeaf(t, laws.Leaves[appsv1.Deployment]{
-		Mutable: laws.Paths{"", "!spec.selector"},
-		// The server overwrites it with serviceAccountName.
-		Ignored: laws.Paths{"spec.template.spec.serviceAccount"},
-		// Which fields are kept or defaulted is tested against the server.
-		SkipRemovals: true,
-	})
 }
 
 func TestService(t *testing.T) {
 	s := laws.Alias(workload.ServiceEqualSpec, workload.ServiceMergeInto, workload.ServiceDiffSpec, workload.ServiceValidateUpdate)
 	s.Check(t, laws.Options[corev1.Service]{Words: []string{"TCP", "None", "NodePort", "LoadBalancer", "ExternalName", "Local"}})
-	s.EveryLeaf(t, laws.Leaves[corev1.Service]{SkipRemovals: true, SkipUpdates: true})
 }
 
 func TestHTTPRoute(t *testing.T) {

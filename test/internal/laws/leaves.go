@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
 )
 
 // Paths selects fields by JSON path, with [*] for items and map values. A path takes in all below it,
@@ -39,8 +40,8 @@ type Leaves[T any] struct {
 	Kept Paths
 	// Mutable are the leaves that ValidateUpdate lets change. Numbers are changed upwards.
 	Mutable Paths
-	// SkipRemovals and SkipUpdates leave out the checks that Kept and Mutable describe.
-	SkipRemovals, SkipUpdates bool
+	// Mirrored are the leaves whose refusal names a second field as well, since one stands in for the other.
+	Mirrored Paths
 	// Prepare adjusts the filled object, for rules that depend on its values.
 	Prepare func(*T)
 }
@@ -56,7 +57,7 @@ func Filled[T any]() *T {
 func fillAll(v reflect.Value, entered map[reflect.Type]int) {
 	t := v.Type()
 	if isLeaf(t) {
-		setLeaf(v, words, []int64{11}, func(int) int { return 0 })
+		fillLeaf(v, 0)
 		return
 	}
 	if t.Kind() != reflect.Struct && entered[t.Elem()] == 2 {
@@ -88,15 +89,48 @@ func fillAll(v reflect.Value, entered map[reflect.Type]int) {
 	}
 }
 
-// changeLeaf gives a leaf another value.
-func changeLeaf(s spot) {
-	before := show(s.value)
-	for _, choice := range []int{1, 0} {
-		setLeaf(s.value, words, []int64{11, 12}, func(int) int { return choice })
-		if show(s.value) != before {
-			return
+// Another returns a copy of a value from Filled in which every leaf differs. Numbers are greater.
+func Another(v reflect.Value) reflect.Value {
+	other := cloneValue(v)
+	change := func(s spot) bool {
+		if isLeaf(s.value.Type()) {
+			before := show(s.value)
+			if fillLeaf(s.value, 1); show(s.value) == before {
+				fillLeaf(s.value, 0)
+			}
 		}
+		return true
 	}
+	change(spot{value: other})
+	walk(other, "", change)
+	return other
+}
+
+func fillLeaf(v reflect.Value, choice int) {
+	setLeaf(v, words, []int64{11, 12}, func(int) int { return choice })
+}
+
+// The parts of an object that ValidateUpdate disregards, and those among them that are still compared.
+var (
+	machinery = Paths{"apiVersion", "kind", "metadata", "status"}
+	compared  = Paths{"metadata.labels", "metadata.annotations", "metadata.finalizers", "metadata.ownerReferences"}
+)
+
+// IsCovered reports whether the site is or holds anything that the functions look at.
+func (s *Site) IsCovered() bool {
+	isCompared, _ := compared.match(s.Path)
+	return !s.isMachinery() || isCompared || s.Path == "metadata" && s.Target.Type() == reflect.TypeFor[metav1.ObjectMeta]()
+}
+
+// isMachinery reports whether the site is in the type, metadata or status of a selected object or list of objects.
+func (s *Site) isMachinery() bool {
+	root := s
+	for root.Parent != nil {
+		root = root.Parent
+	}
+	selected, _ := machinery.match(s.Path)
+	t := root.Value.Addr().Type()
+	return selected && (t.Implements(reflect.TypeFor[metav1.Object]()) || t.Implements(reflect.TypeFor[metav1.ListInterface]()))
 }
 
 // EveryLeaf changes each leaf of a filled object in turn, then clears each field in turn. It fails
@@ -107,75 +141,42 @@ func (s Subject[T]) EveryLeaf(t *testing.T, want Leaves[T]) {
 	if want.Prepare != nil {
 		want.Prepare(live)
 	}
-	unmatched := slices.Concat(want.Ignored, want.Kept, want.Mutable)
+	unmatched := slices.Concat(want.Ignored, want.Kept, want.Mutable, want.Mirrored)
 	selects := func(paths Paths, path string) bool {
 		selected, entry := paths.match(path)
 		unmatched = slices.DeleteFunc(unmatched, func(e string) bool { return e == entry })
 		return selected
 	}
-	var uncovered, objectMeta Paths
-	if _, whole := any(live).(metav1.Object); whole {
-		objectMeta = Paths{"apiVersion", "kind", "metadata", "status"}
-		uncovered = append(Paths{
-			"!metadata.labels", "!metadata.annotations", "!metadata.finalizers", "!metadata.ownerReferences",
-		}, objectMeta...)
-	}
-
+	object := func(variant reflect.Value) *T { return variant.Interface().(*T) }
 	changed := 0
-	for desired, path := range variants(live, wholeValues(), changeLeaf) {
-		changed++
-		s.checkNoticed(t, "changing", path, live, desired, !selects(uncovered, path) && !selects(want.Ignored, path))
-		if !want.SkipUpdates {
-			s.checkRefused(t, path, live, desired, !selects(objectMeta, path) && !selects(want.Mutable, path))
+	for _, site := range Sites(reflect.ValueOf(live)) {
+		path, isMeta := site.Path, site.isMachinery()
+		if site.IsLeaf() {
+			changed++
+			desired := object(site.WithTarget(Another(site.Target)))
+			refusals := 1
+			if isMeta || selects(want.Mutable, path) {
+				refusals = 0
+			} else if selects(want.Mirrored, path) {
+				refusals = 2
+			}
+			s.checkRefused(t, path, live, desired, refusals)
+			from, to := live, desired
+			if site.IsFlag() { // the other way would be to clear it
+				from, to = to, from
+			}
+			s.checkNoticed(t, "changing", path, from, to, site.IsCovered() && !selects(want.Ignored, path))
+		}
+		if site.IsRemovable() && !strings.HasPrefix(path, "metadata.ownerReferences[*]") {
+			excepted := isMeta || selects(want.Ignored, path) || selects(want.Kept, path)
+			s.checkNoticed(t, "clearing", path, live, object(site.Cleared()), !excepted)
 		}
 	}
 	if changed == 0 {
 		t.Error("the type has no leaves")
 	}
-	if !want.SkipRemovals {
-		for desired, path := range variants(live, removable, func(s spot) { s.value.SetZero() }) {
-			if !strings.HasPrefix(path, "metadata.ownerReferences[*]") {
-				excepted := selects(objectMeta, path) || selects(want.Ignored, path) || selects(want.Kept, path)
-				s.checkNoticed(t, "clearing", path, live, desired, !excepted)
-			}
-		}
-	}
 	if len(unmatched) > 0 {
 		t.Errorf("these paths decide nothing: %q", unmatched)
-	}
-}
-
-// wholeValues picks the leaves. Of a custom marshaler it picks none: only its author knows which
-// of its fields are sent.
-func wholeValues() func(spot) bool {
-	marshaler := ""
-	return func(s spot) bool {
-		t := s.value.Type()
-		if !isLeaf(t) && marshalsItself(t) {
-			marshaler = s.path
-		}
-		return isLeaf(t) && t.Kind() != reflect.Interface && (marshaler == "" || !within(s.path, marshaler))
-	}
-}
-
-// removable picks the fields that can be unset. A struct that is not behind a pointer is always there.
-func removable(s spot) bool {
-	return s.field && isSet(s) && (s.value.Kind() != reflect.Struct || isLeaf(s.value.Type()))
-}
-
-// variants yields a copy of x for each spot that pick accepts, with that spot changed.
-func variants[T any](x *T, pick func(spot) bool, change func(spot)) func(func(*T, string) bool) {
-	return func(yield func(*T, string) bool) {
-		for number := 0; ; number++ {
-			variant, path := Clone(x), ""
-			found := edit(reflect.ValueOf(variant).Elem(), number, pick, func(s spot) {
-				path = s.path
-				change(s)
-			})
-			if !found || !yield(variant, path) {
-				return
-			}
-		}
 	}
 }
 
@@ -189,23 +190,25 @@ func (s Subject[T]) checkNoticed(t *testing.T, verb, path string, live, desired 
 	if !s.Equal(merged, desired) {
 		t.Errorf("%s %s: after MergeInto, still %q", verb, path, s.Diff(merged, desired))
 	}
-	related := func(line string) bool {
-		at, _, _ := strings.Cut(anyIndex(line), ": ")
-		return within(path, at) || within(at, path)
-	}
-	if want && !slices.ContainsFunc(diff, related) {
+	if want && !slices.ContainsFunc(diff, func(line string) bool { return Concerns(line, path) }) {
 		t.Errorf("%s %s: DiffSpec names another place: %q", verb, path, diff)
 	}
 }
 
-func (s Subject[T]) checkRefused(t *testing.T, path string, oldObj, newObj *T, want bool) {
+func (s Subject[T]) checkRefused(t *testing.T, path string, oldObj, newObj *T, want int) {
 	t.Helper()
 	switch errs := s.Validate(oldObj, newObj); {
-	case (len(errs) > 0) != want:
-		t.Errorf("changing %s: want refused = %t; ValidateUpdate gives %v", path, want, errs)
-	case want && (len(errs) > 1 || !within(path, anyIndex(errs[0].Field))):
+	case len(errs) != want:
+		t.Errorf("changing %s: want %d errors; ValidateUpdate gives %v", path, want, errs)
+	case want > 0 && !slices.ContainsFunc(errs, func(err *field.Error) bool { return within(path, anyIndex(err.Field)) }):
 		t.Errorf("changing %s: ValidateUpdate names another place: %v", path, errs)
 	}
+}
+
+// Concerns reports whether a line of a diff, or the text of an error, is about a path or about what is round it or in it.
+func Concerns(message, path string) bool {
+	at, _, _ := strings.Cut(anyIndex(message), ": ")
+	return within(path, at) || within(at, path)
 }
 
 var index = regexp.MustCompile(`\[[^]]*]`)
