@@ -18,13 +18,17 @@ import (
 // TestServerIsTheOracle removes, changes and adds each field of each fixture in turn. Only variants that
 // the server would create count, so whatever it refuses of them, it refuses on an update rule.
 func TestServerIsTheOracle(t *testing.T) {
-	var total tally
+	tallies := map[string]*tally{}
+	for _, k := range kinds {
+		tallies[k.goType.Name()] = &tally{}
+	}
 	eachFixture(t, func(t *testing.T, s *stage) {
+		o := oracle{stage: s, tally: tallies[s.kindName()], used: map[exception]bool{}}
+		o.fixtures++
 		if s.CreateOnly {
 			s.tryLabelAndImage(t)
 			return
 		}
-		o := oracle{s, &total}
 		s.remove(t, s.create(t, s.object(t, s.Object))) // waits for admission to see the given objects
 		optional, changes := o.valid(t, removals(s.Object)), o.valid(t, s.Changes)
 		if len(changes) < len(s.Changes) {
@@ -32,16 +36,15 @@ func TestServerIsTheOracle(t *testing.T) {
 		}
 		o.tryEdits(t, slices.Concat(optional, o.valid(t, alterations(s.Object)), changes))
 		o.tryAdditions(t, optional)
+		o.checkExceptionsWereUsed(t)
 	})
-	t.Logf("%d updates judged, %d of them refused and %d listed exceptions; %d invalid variants left out",
-		total.judged, total.refused, total.excepted, total.invalid)
+	checkFloors(t, tallies)
 }
-
-type tally struct{ judged, refused, excepted, invalid int }
 
 type oracle struct {
 	*stage
 	*tally
+	used map[exception]bool
 }
 
 // valid returns the edits that give an object which the server would create.
@@ -97,11 +100,7 @@ func (o oracle) judge(t *testing.T, verb string, edits cases.Edits, live, desire
 	if v.refused {
 		o.refused++
 	}
-	switch {
-	case v.fault == "":
-	case o.isException(edits, v.fault):
-		o.excepted++
-	default:
+	if v.fault != "" && !o.useException(edits, v.fault) {
 		t.Errorf("%s %v: %s", verb, edits, v.fault)
 	}
 }
@@ -178,32 +177,4 @@ func content(t *testing.T, obj client.Object) map[string]cases.Value {
 		"/apiVersion": nil, "/kind": nil, "/status": nil, "/metadata/managedFields": nil, "/metadata/generation": nil,
 	}
 	return must(bookkeeping.Apply(must(cases.DocumentOf(obj))(t)))(t)
-}
-
-// exception is an update that only the server refuses. The manual's page on built-in kinds lists each.
-type exception struct {
-	kind, fixture, pointer string
-	// before is a minor version of the server from which on there is no exception.
-	before int
-}
-
-var exceptions = []exception{
-	{kind: "Service", fixture: "headless", pointer: "/spec/selector"},
-	{kind: "PersistentVolumeClaim", fixture: "class-annotation", pointer: "/metadata/annotations"},
-	{kind: "PersistentVolumeClaim", fixture: "bound", pointer: "/spec/resources/requests/storage", before: 34},
-	{kind: "StatefulSet", fixture: "rich", pointer: "/spec/revisionHistoryLimit", before: 34},
-}
-
-func (o oracle) isException(edits cases.Edits, fault string) bool {
-	for _, e := range exceptions {
-		if e.kind != o.kindName() || e.fixture != o.Name || e.before != 0 && o.server.Minor >= e.before {
-			continue
-		}
-		for pointer := range edits {
-			if strings.HasPrefix(pointer, e.pointer) && strings.HasPrefix(fault, onlyServerRefuses) {
-				return true
-			}
-		}
-	}
-	return false
 }
