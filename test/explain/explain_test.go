@@ -1,0 +1,74 @@
+// Package explain holds what the explain command says against what the generated functions do, for the types
+// of the examples and of the scenarios.
+package explain
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"golang.org/x/tools/txtar"
+
+	"github.com/reconcilegen/reconcile-gen/test/internal/project"
+	"github.com/reconcilegen/reconcile-gen/test/internal/workspace"
+)
+
+func TestExplainTellsTheTruth(t *testing.T) {
+	w := workspace.New(t)
+	scenarios := writeScenarios(t, w)
+	w.Run(w.Generator, scenarios...)
+	packages := w.Packages(t, append(scenarios, project.Module+"/examples/...", project.Module+"/zz_generated_examples/...")...)
+	tally := w.CheckClaims(t, packages)
+
+	// The test must not pass for want of types, or of rules that it understood.
+	types := 0
+	for _, pkg := range packages {
+		types += len(pkg.Types)
+	}
+	if t.Logf("%d verdicts on %d types", tally.Total(), types); types < 100 || tally.Total() < 150_000 {
+		t.Error("that is too few")
+	}
+	for _, verdict := range verdicts {
+		if tally[verdict] == 0 {
+			t.Errorf("no rule led to the verdict %q", verdict)
+		}
+	}
+}
+
+var verdicts = []string{
+	"change: noticed", "change: not noticed", "change: refused", "change: not refused", "change: hidden", "change: not hidden",
+	"clear: noticed", "clear: not noticed", "clear: refused", "clear: not refused", "clear: left alone by a merge",
+	"set: noticed", "set: not noticed", "set: refused", "set: not refused",
+	"lower: refused", "lower: not refused",
+	"add an item: noticed", "add an item: not noticed", "add an item: refused", "add an item: not refused", "add an item: named by the keys",
+	"remove an item: noticed", "remove an item: not noticed", "remove an item: refused", "remove an item: not refused",
+	"reorder: noticed", "reorder: not noticed", "omit the default: not noticed", "spell the default: not noticed",
+	"add a key of the server's: not noticed", "use the other spelling: noticed",
+	"clear an embedded struct: refused", "swap an embedded struct for its default: not noticed",
+}
+
+// writeScenarios writes the input of each scenario that is meant to generate, and returns their patterns.
+func writeScenarios(t *testing.T, w *workspace.Workspace) (patterns []string) {
+	files, err := filepath.Glob("../scenarios/testdata/*.txtar")
+	if err != nil || len(files) == 0 {
+		t.Fatalf("no scenarios: %v", err)
+	}
+	for _, file := range files {
+		archive, err := txtar.ParseFile(file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if slices.ContainsFunc(archive.Files, func(f txtar.File) bool { return f.Name == "errors" }) {
+			continue
+		}
+		name := strings.TrimSuffix(filepath.Base(file), ".txtar")
+		for _, f := range archive.Files {
+			if filepath.Ext(f.Name) == ".go" && !strings.HasSuffix(f.Name, "_test.go") {
+				w.Write(filepath.Join(name, f.Name), string(f.Data))
+			}
+		}
+		patterns = append(patterns, "./"+name+"/...")
+	}
+	return patterns
+}
