@@ -8,7 +8,7 @@ GENERATED := ./examples/... ./zz_generated_examples/... ./test/...
 SHELL := bash
 .SHELLFLAGS := -euo pipefail -c
 .DEFAULT_GOAL := help
-.PHONY: help build generate verify test vet lint tidy demo run-operator bench compare test-matrix test-install corpus
+.PHONY: help build generate verify test vet lint tidy demo run-operator bench compare test-matrix test-install test-random corpus
 
 # Starts a command that needs kube-apiserver and etcd.
 WITH_SERVER = KUBEBUILDER_ASSETS="$$(hack/envtest-assets.sh)"; export KUBEBUILDER_ASSETS;
@@ -60,6 +60,9 @@ test-matrix: ## Repeat the conformance tests on an older server and an older k8s
 
 test-install: ## Install from a git URL, adopt in a kubebuilder project, compile with two controller-runtimes.
 	go test -count=1 -tags=slow -timeout=30m ./test/install
+
+test-random: ## Check the laws and explain on 600 random marked types. SEED=N starts from another seed.
+	go test -count=1 -timeout=60m -v ./test/random -families=300 -seed=$(or $(SEED),1)
 
 corpus: bin/golangci-lint ## Generate for every root type of five API modules, and check the result.
 	go test -count=1 -tags=slow -timeout=60m -v ./test/corpus
