@@ -63,7 +63,7 @@ func run(ctx context.Context, out, details io.Writer) (err error) {
 	} {
 		var right, noisy, writes int
 		for _, c := range all {
-			result, err := cases.Runner{Server: server.Server, New: acceptingRefusals(m.new, c), Admit: server.Admit}.Run(ctx, c)
+			result, err := cases.Runner{Server: server.Server, New: acceptingRefusals(m.new, c), Admit: server.SetRule}.Run(ctx, c)
 			// A method that cannot create the object ends the case early, with a wrong result.
 			if err != nil && (len(result.Wrong) == 0 || !apierrors.IsNotFound(err)) {
 				return fmt.Errorf("%s: %s: %w", m.name, c.Name, err)

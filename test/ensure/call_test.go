@@ -113,11 +113,12 @@ func TestOwner(t *testing.T) {
 func TestDryRun(t *testing.T) {
 	w := newWorld(t)
 	desired := w.job()
-	dryRun := func(want kinds.EnsureAction, writes int) {
+	dryRun := func(want kinds.EnsureAction, dryRuns int) {
 		t.Helper()
-		_, result, err := try(w, w.EnsureJob, desired, writes, kinds.WithDryRun(), kinds.WithRecreate("Background"))
-		if err != nil || result.Action != want {
-			t.Errorf("got %q and %v, want %s", result, err, want)
+		start := w.requests.Writes()
+		_, result, err := try(w, w.EnsureJob, desired, 0, kinds.WithDryRun(), kinds.WithRecreate("Background"))
+		if sent := w.requests.Writes() - start; err != nil || result.Action != want || sent != dryRuns {
+			t.Errorf("got %q and %v after %d dry runs, want %s after %d", result, err, sent, want, dryRuns)
 		}
 	}
 	dryRun(kinds.EnsureCreated, 1)
@@ -129,7 +130,7 @@ func TestDryRun(t *testing.T) {
 	dryRun(kinds.EnsureUnchanged, 1)
 	dryRun(kinds.EnsureUnchanged, 1) // it learned nothing
 	desired.Spec.Template.Spec.Containers[0].Image = "task:2"
-	dryRun(kinds.EnsureRecreated, 1)
+	dryRun(kinds.EnsureRecreated, 3)
 	w.has(desired, `/metadata/resourceVersion: "`+live.ResourceVersion+`"`)
 }
 
@@ -183,5 +184,26 @@ func TestFakeClient(t *testing.T) {
 				t.Fatalf("got %s, %q and %v, want %s", text(live), result, err, want)
 			}
 		}
+	}
+}
+
+func TestServersErrorHoldsNoSecret(t *testing.T) {
+	w := newWorld(t)
+	desired := w.widget()
+	for range 2 { // a create, and then a patch
+		for _, password := range []string{"Hunter2", "q\"<7>\n", "Z9"} {
+			desired.Spec.Password = password
+			_, _, err := w.EnsureWidget(w.ctx, desired)
+			status, ok := errors.AsType[*apierrors.StatusError](err)
+			if !ok || !apierrors.IsInvalid(err) || !strings.Contains(err.Error(), "spec.password: Invalid value: <hidden>") {
+				t.Fatalf("got %v, want Invalid with the value hidden", err)
+			}
+			if all := text(status.ErrStatus); strings.Contains(all, "Hunter2") || strings.Contains(all, "Z9") {
+				t.Errorf("the status is %s", all)
+			}
+		}
+		desired.Spec.Password = "fine"
+		_, _, err := w.EnsureWidget(w.ctx, desired)
+		w.must(err)
 	}
 }

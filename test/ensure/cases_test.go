@@ -1,6 +1,7 @@
 package ensure
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/reconcilegen/reconcile-gen/test/ensure/harness"
@@ -12,5 +13,6 @@ func TestCases(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	cases.Runner{Server: server.Server, New: harness.Ensure, Admit: server.Admit}.Test(t, all)
+	all = slices.DeleteFunc(all, func(c cases.Case) bool { return c.NotForEnsure })
+	cases.Runner{Server: server.Server, New: harness.Ensure, Admit: server.SetRule}.Test(t, all)
 }

@@ -23,30 +23,12 @@ const objects, workers = 200, 8
 // fleet is many Deployments under one Ensurer, which reads an informer's own objects.
 type fleet struct {
 	*world
-	cache   cache.Cache
 	desired []*kinds.Deployment
 }
 
 func newFleet(t *testing.T) *fleet {
 	f := &fleet{world: newWorld(t)}
-	var err error
-	f.cache, err = cache.New(server.Config, cache.Options{
-		Scheme: server.Scheme, DefaultNamespaces: map[string]cache.Config{f.namespace: {}}, DefaultUnsafeDisableDeepCopy: new(true),
-	})
-	f.must(err)
-	var running sync.WaitGroup
-	running.Go(func() {
-		if err := f.cache.Start(f.ctx); err != nil {
-			t.Error(err)
-		}
-	})
-	t.Cleanup(running.Wait)
-	f.cache.WaitForCacheSync(f.ctx)
-
-	config, requests := server.CountingConfig()
-	cached, err := client.New(config, client.Options{Scheme: server.Scheme, Cache: &client.CacheOptions{Reader: f.cache}})
-	f.must(err)
-	f.Ensurer, f.requests = kinds.NewEnsurer(cached), requests
+	f.useCache(cache.Options{DefaultUnsafeDisableDeepCopy: new(true)})
 	for i := range objects {
 		desired := f.deployment()
 		if desired.Name = "d" + strconv.Itoa(i); i%4 == 0 {
@@ -120,14 +102,14 @@ func TestFleet(t *testing.T) {
 	}
 }
 
-// unchanging is a cache that holds one Deployment.
-type unchanging struct {
+// unchanging is a cache that holds one object.
+type unchanging[T any] struct {
 	client.Client
-	live *kinds.Deployment
+	live *T
 }
 
-func (u unchanging) Get(_ context.Context, _ client.ObjectKey, obj client.Object, _ ...client.GetOption) error {
-	*obj.(*kinds.Deployment) = *u.live
+func (u unchanging[T]) Get(_ context.Context, _ client.ObjectKey, obj client.Object, _ ...client.GetOption) error {
+	*any(obj).(*T) = *u.live
 	return nil
 }
 
@@ -139,7 +121,7 @@ func BenchmarkSteadyState(b *testing.B) {
 	if err != nil {
 		b.Fatal(err)
 	}
-	e := kinds.NewEnsurer(unchanging{live: live})
+	e := kinds.NewEnsurer(unchanging[kinds.Deployment]{live: live})
 	for b.Loop() {
 		if _, result, err := e.EnsureDeployment(b.Context(), desired); err != nil || result.Action != kinds.EnsureUnchanged {
 			b.Fatal(result, err)

@@ -18,6 +18,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client/interceptor"
 
 	"github.com/reconcilegen/reconcile-gen/test/ensure/kinds"
+	"github.com/reconcilegen/reconcile-gen/test/internal/cases"
 )
 
 // logs collects what Ensure logs from now on.
@@ -68,16 +69,12 @@ func TestLearnsFromTheReply(t *testing.T) {
 	}
 }
 
-func TestRestartCostsOneWrite(t *testing.T) {
+func TestRestartStoresNothing(t *testing.T) {
 	w := newWorld(t)
 	desired := w.admittedDeployment()
 	expect(w, w.EnsureDeployment, desired, kinds.EnsureCreated)
 	w.outside(desired, `/spec/replicas: 2`)
-	w.restart()
-	if _, result, err := try(w, w.EnsureDeployment, desired, 1); err != nil || result.Action != kinds.EnsureUnchanged || result.Diff != nil {
-		t.Errorf("got %q and %v for a write that kept the resourceVersion", result, err)
-	}
-	expect(w, w.EnsureDeployment, desired, kinds.EnsureUnchanged)
+	survivesRestart(w, (*kinds.Ensurer).EnsureDeployment, desired)
 }
 
 func TestAnotherClientsEditIsNoDefault(t *testing.T) {
@@ -108,7 +105,7 @@ func TestLessonEndsWithTheObject(t *testing.T) {
 func TestRecordIsWrittenWithoutUndoingAdmission(t *testing.T) {
 	w := newWorld(t)
 	desired := w.deployment()
-	server.SetEdits(desired, w.edits(`/spec/template/spec/hostname: admitted`), true)
+	w.admitWhen(cases.AtCreation, desired, `/spec/template/spec/hostname: admitted`)
 	expect(w, w.EnsureDeployment, desired, kinds.EnsureCreated)
 	w.outside(desired, recordPointer+": null")
 	expect(w, w.EnsureDeployment, desired, kinds.EnsureUpdated)
@@ -146,8 +143,8 @@ func TestStaleCache(t *testing.T) {
 	desired := w.admittedDeployment()
 	first, _ := expect(w, w.EnsureDeployment, desired, kinds.EnsureCreated)
 	missing = true
-	if _, _, err := w.EnsureDeployment(w.ctx, desired); !apierrors.IsAlreadyExists(err) {
-		t.Errorf("got %v, want AlreadyExists", err)
+	if _, result, err := try(w, w.EnsureDeployment, desired, 0); err != nil || result.Action != kinds.EnsureUnchanged {
+		t.Errorf("got %q and %v, want it found past the cache", result, err)
 	}
 	missing = false
 	desired.Spec.Template.Spec.Containers[0].Image = "web:2"

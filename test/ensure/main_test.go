@@ -4,18 +4,22 @@ package ensure
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"slices"
 	"testing"
+	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/wait"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/client/interceptor"
 	"sigs.k8s.io/yaml"
@@ -110,12 +114,19 @@ func (w *world) must(err error) {
 
 type ensureFunc[P client.Object] func(context.Context, P, ...kinds.EnsureOption) (P, kinds.EnsureResult, error)
 
-// try calls ensure, and checks that it sends so many writes and leaves desired alone.
+type method[P client.Object] = func(*kinds.Ensurer, context.Context, P, ...kinds.EnsureOption) (P, kinds.EnsureResult, error)
+
+func forbidden(err error) bool {
+	_, is := errors.AsType[*kinds.ForbiddenUpdateError](err)
+	return is
+}
+
+// try calls ensure, and checks that it sends so many writes that are no dry runs, and leaves desired alone.
 func try[P client.Object](w *world, ensure ensureFunc[P], desired P, writes int, opts ...kinds.EnsureOption) (P, kinds.EnsureResult, error) {
 	w.Helper()
-	before, start := text(desired), w.requests.Writes()
+	before, start := text(desired), w.requests.Stores()
 	live, result, err := ensure(w.ctx, desired, opts...)
-	if sent := w.requests.Writes() - start; sent != writes {
+	if sent := w.requests.Stores() - start; sent != writes {
 		w.Errorf("sent %d writes, want %d; result %q, error %v", sent, writes, result, err)
 	}
 	if after := text(desired); after != before {
@@ -127,17 +138,37 @@ func try[P client.Object](w *world, ensure ensureFunc[P], desired P, writes int,
 // expect calls ensure, checks the action, and then checks that a second call reads once and writes nothing.
 func expect[P client.Object](w *world, ensure ensureFunc[P], desired P, action kinds.EnsureAction, opts ...kinds.EnsureOption) (P, []string) {
 	w.Helper()
-	writes := map[kinds.EnsureAction]int{kinds.EnsureCreated: 1, kinds.EnsureUpdated: 1, kinds.EnsureRecreated: 3}
+	writes := map[kinds.EnsureAction]int{kinds.EnsureCreated: 1, kinds.EnsureUpdated: 1, kinds.EnsureRecreated: 2}
 	live, result, err := try(w, ensure, desired, writes[action], opts...)
 	if err != nil || result.Action != action {
 		w.Fatalf("got %q and error %v, want %s", result, err, action)
 	}
-	reads := w.requests.Reads()
-	_, again, err := try(w, ensure, desired, 0, opts...)
-	if reads = w.requests.Reads() - reads; err != nil || again.Action != kinds.EnsureUnchanged || again.Diff != nil || reads != 1 {
-		w.Fatalf("again: got %q and error %v after %d reads, want nothing after one", again, err, reads)
+	var again kinds.EnsureResult
+	requests := w.count(func() { _, again, err = ensure(w.ctx, desired, opts...) })
+	if err != nil || again.Action != kinds.EnsureUnchanged || again.Diff != nil || requests != 0 {
+		w.Fatalf("again: got %q and error %v after %d requests, want nothing after none", again, err, requests)
 	}
 	return live, result.Diff
+}
+
+// count returns the requests of one call of Ensure, but for the read that a cache would answer.
+func (w *world) count(call func()) int {
+	start := w.requests.Reads() + w.requests.Writes()
+	call()
+	return w.requests.Reads() + w.requests.Writes() - start - 1
+}
+
+// survivesRestart checks that a new Ensurer leaves the object alone, after at most three requests.
+func survivesRestart[P client.Object](w *world, method method[P], desired P) {
+	w.Helper()
+	w.restart()
+	ensure := func(ctx context.Context, desired P, opts ...kinds.EnsureOption) (live P, result kinds.EnsureResult, err error) {
+		if requests := w.count(func() { live, result, err = method(w.Ensurer, ctx, desired, opts...) }); requests > 3 {
+			w.Errorf("sent %d requests", requests)
+		}
+		return live, result, err
+	}
+	expect(w, ensure, desired, kinds.EnsureUnchanged, recreate)
 }
 
 // stored returns the object as the server has it, with the fields that the Go types lack.
@@ -170,12 +201,33 @@ func (w *world) has(obj client.Object, values string) {
 	}
 }
 
-func (w *world) admit(obj client.Object, edits string) { server.SetEdits(obj, w.edits(edits), false) }
+// replace does what kubectl replace --force does with an edited copy.
+func (w *world) replace(obj client.Object, edits string) {
+	w.Helper()
+	w.must(cases.Replace(w.ctx, server.Client, w.stored(obj).Object, w.edits(edits)))
+}
+
+// await waits for something that the server learns through a cache of its own.
+func (w *world) await(done func() bool) {
+	w.Helper()
+	w.must(wait.PollUntilContextTimeout(w.ctx, 20*time.Millisecond, time.Minute, true, func(context.Context) (bool, error) { return done(), nil }))
+}
+
+func (w *world) admit(obj client.Object, edits string) { w.admitWhen("", obj, edits) }
+
+func (w *world) admitWhen(when cases.When, obj client.Object, edits string) {
+	server.SetRule(obj, w.edits(edits).Rule(when))
+}
 
 func (w *world) edits(source string) (edits cases.Edits) {
 	w.Helper()
 	w.must(yaml.Unmarshal([]byte("{"+source+"}"), &edits))
 	return edits
+}
+
+func (w *world) unmarshal(source string, spec *api.WidgetSpec) {
+	w.Helper()
+	w.must(yaml.UnmarshalStrict([]byte(source), spec))
 }
 
 func (w *world) sameLines(got []string, want ...string) {
@@ -219,4 +271,22 @@ func (w *world) job() *batchv1.Job {
 		RestartPolicy: corev1.RestartPolicyNever,
 		Containers:    []corev1.Container{{Name: "run", Image: "task:1", Args: []string{"a"}}},
 	}}}}
+}
+
+func (w *world) pod() *corev1.Pod {
+	return &corev1.Pod{ObjectMeta: w.meta(), Spec: corev1.PodSpec{Containers: []corev1.Container{{Name: "app", Image: "web:1"}}}}
+}
+
+func (w *world) service() *corev1.Service {
+	return &corev1.Service{ObjectMeta: w.meta(), Spec: corev1.ServiceSpec{
+		Selector: map[string]string{"app": "web"}, Ports: []corev1.ServicePort{{Port: 80}},
+	}}
+}
+
+func (w *world) claim(size string) *corev1.PersistentVolumeClaim {
+	return &corev1.PersistentVolumeClaim{ObjectMeta: w.meta(), Spec: corev1.PersistentVolumeClaimSpec{
+		AccessModes:      []corev1.PersistentVolumeAccessMode{corev1.ReadWriteOnce},
+		StorageClassName: new(w.namespace),
+		Resources:        corev1.VolumeResourceRequirements{Requests: corev1.ResourceList{"storage": resource.MustParse(size)}},
+	}}
 }

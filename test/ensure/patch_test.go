@@ -4,13 +4,14 @@ import (
 	"context"
 	"math/rand/v2"
 	"strconv"
+	"strings"
 	"testing"
 
+	corev1 "k8s.io/api/core/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/client/interceptor"
-	"sigs.k8s.io/yaml"
 
 	"github.com/reconcilegen/reconcile-gen/test/ensure/api"
 	"github.com/reconcilegen/reconcile-gen/test/ensure/kinds"
@@ -56,7 +57,7 @@ func TestUnknownFields(t *testing.T) {
 			desired := w.widget()
 			expect(w, w.EnsureWidget, desired, kinds.EnsureCreated)
 			w.outside(desired, c.stored)
-			w.must(yaml.UnmarshalStrict([]byte(c.desired), &desired.Spec))
+			w.unmarshal(c.desired, &desired.Spec)
 			expect(w, w.EnsureWidget, desired, kinds.EnsureUpdated)
 			w.has(desired, c.want)
 			w.restart()
@@ -131,7 +132,7 @@ func TestOptimisticLock(t *testing.T) {
 				},
 			})
 			desired.Spec = api.WidgetSpec{}
-			w.must(yaml.UnmarshalStrict([]byte(c.desired), &desired.Spec))
+			w.unmarshal(c.desired, &desired.Spec)
 			if _, _, err := w.EnsureWidget(w.ctx, desired); !apierrors.IsConflict(err) {
 				t.Fatalf("got %v, want a Conflict", err)
 			}
@@ -139,4 +140,32 @@ func TestOptimisticLock(t *testing.T) {
 			w.has(desired, `/metadata/labels/theirs: "1"`)
 		})
 	}
+}
+
+func TestLargePageOfHTML(t *testing.T) {
+	w := newWorld(t)
+	desired := w.configMap()
+	expect(w, w.EnsureConfigMap, desired, kinds.EnsureCreated)
+	desired.Data["a"] = strings.Repeat("<b>&</b>", 115_000)
+	expect(w, w.EnsureConfigMap, desired, kinds.EnsureUpdated)
+}
+
+func TestMoreEditsThanAPatchHasOperations(t *testing.T) {
+	w := newWorld(t)
+	desired := w.deployment()
+	app := &desired.Spec.Template.Spec.Containers[0]
+	widget := w.widget()
+	for i := range 5000 {
+		app.Env = append(app.Env, corev1.EnvVar{Name: "V" + strconv.Itoa(i), Value: "x"})
+		widget.Spec.Ports = append(widget.Spec.Ports, api.Port{Port: int32(i), Note: "x"})
+	}
+	expect(w, w.EnsureDeployment, desired, kinds.EnsureCreated)
+	expect(w, w.EnsureWidget, widget, kinds.EnsureCreated)
+	w.outside(widget, `/spec/ports/7/future: x, /spec/future: z`)
+	for i := range app.Env {
+		app.Env[i].Value, widget.Spec.Ports[i].Note = "", ""
+	}
+	expect(w, w.EnsureDeployment, desired, kinds.EnsureUpdated)
+	expect(w, w.EnsureWidget, widget, kinds.EnsureUpdated)
+	w.has(widget, `/spec/ports/7/future: x, /spec/ports/7/note: null, /spec/future: z`)
 }

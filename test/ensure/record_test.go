@@ -14,7 +14,7 @@ import (
 
 const recordPointer = "/metadata/annotations/reconcile-gen.reconcilegen.github.io~1owned"
 
-// Objects in clusters hold this text, so it may not change without a new version.
+// Objects in clusters hold this text, so it may only gain fields.
 func TestRecordFormat(t *testing.T) {
 	w := newWorld(t)
 	w.restart(kinds.WithManager("web"))
@@ -23,7 +23,9 @@ func TestRecordFormat(t *testing.T) {
 	live, _ := expect(w, w.EnsureDeployment, desired, kinds.EnsureCreated)
 	w.sameLines([]string{live.Annotations[recordKey]}, `{"v":1,"managers":{"web":{`+
 		`"keys":{"metadata.labels":["tier"],"spec.template.metadata.labels":["app"]},`+
-		`"frozen":{"depth":5,"sums":"AxfDGr3hSJYkYQ0U/BdHMVz31PAuqsJ0Rp27236/rr+6ZFfI47DEQschB0KE"}}}}`)
+		`"frozen":{"depth":5,"sums":"AxfDGr3hSJYkYQ0U/BdHMVz31PAuqsJ0Rp27236/rr+6ZFfI47DEQschB0KE"},`+
+		`"desired":"AxfDGr3hSJYkDXjSUBYnWlZpIIF9geOwxEKZLxGK+VMPlp5CRUR7eiNWEa9zR2nIZ7FG+qCtYQ0U/AZPYEUhg5ygm73hSJYkn19RNwk/z1YtuDLlmYe6JL6x`+
+		`xUgLkQBXd5DRxuNC3+TKqDOlzfGyEQ8m+0CE1PAuqkbgMyQB236/rt+SxuH547DEQuhopv/j8ocCyGzWtKwh9JhmeOOwxEKZ"}}}`)
 }
 
 func TestOwnKeysGoAndOthersStay(t *testing.T) {
@@ -185,7 +187,7 @@ func TestRecordGivesWayAtTheSizeLimit(t *testing.T) {
 	for i := range 5000 {
 		desired.Data["key"+strconv.Itoa(i)] = "x"
 	}
-	if live, _ := expect(w, w.EnsureConfigMap, desired, kinds.EnsureUpdated); len(live.Annotations[recordKey]) > 200 {
+	if live, _ := expect(w, w.EnsureConfigMap, desired, kinds.EnsureUpdated); len(live.Annotations[recordKey]) > 300 {
 		t.Errorf("the record grew with the data: %s", live.Annotations[recordKey])
 	}
 }
@@ -196,4 +198,17 @@ func TestRecordStrippedByAdmission(t *testing.T) {
 	desired.Labels = map[string]string{"mine": "1"}
 	w.admit(desired, recordPointer+": null")
 	expect(w, w.EnsureConfigMap, desired, kinds.EnsureCreated)
+}
+
+func TestCopiedRecordStaysOutOfTemplates(t *testing.T) {
+	w := newWorld(t)
+	parent := w.widget()
+	parent.Annotations = map[string]string{"team": "a"}
+	parent, _ = expect(w, w.EnsureWidget, parent, kinds.EnsureCreated)
+	desired := w.deployment()
+	desired.Spec.Template.Annotations = parent.Annotations
+	expect(w, w.EnsureDeployment, desired, kinds.EnsureCreated)
+	parent.Annotations[recordKey] = "another"
+	expect(w, w.EnsureDeployment, desired, kinds.EnsureUnchanged)
+	w.has(desired, `/spec/template/metadata/annotations: {team: a}`)
 }

@@ -45,25 +45,7 @@ func DeploymentValidateUpdate(oldObj, newObj *Deployment) field.ErrorList {
 func (e *Ensurer) EnsureDeployment(
 	ctx context.Context, desired *Deployment, opts ...EnsureOption,
 ) (live *Deployment, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, desired, opts, zzKind[Deployment]{
-		name:     "Deployment",
-		equal:    DeploymentEqualSpec,
-		merge:    DeploymentMergeInto,
-		validate: DeploymentValidateUpdate,
-		diff: func(live, merged *Deployment) []string {
-			return zzDiffLines(live, merged, zzDiffDeployment)
-		},
-		ownable: func(out, in *Deployment) {
-			out.Labels = in.Labels
-			out.Annotations = in.Annotations
-			out.OwnerReferences = in.OwnerReferences
-			out.Finalizers = in.Finalizers
-			out.Spec.Template.Labels = in.Spec.Template.Labels
-			out.Spec.Template.Annotations = in.Spec.Template.Annotations
-		},
-		layouts: zzLayouts,
-		layout:  zzPlace{is: zzHoldsFrozen, of: "Deployment"},
-	})
+	return zzEnsure(ctx, e, zzKindOfDeployment, desired, opts)
 }
 
 // StatefulSetEqualSpec reports whether live already is what desired asks for.
@@ -101,25 +83,7 @@ func StatefulSetValidateUpdate(oldObj, newObj *StatefulSet) field.ErrorList {
 func (e *Ensurer) EnsureStatefulSet(
 	ctx context.Context, desired *StatefulSet, opts ...EnsureOption,
 ) (live *StatefulSet, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, desired, opts, zzKind[StatefulSet]{
-		name:     "StatefulSet",
-		equal:    StatefulSetEqualSpec,
-		merge:    StatefulSetMergeInto,
-		validate: StatefulSetValidateUpdate,
-		diff: func(live, merged *StatefulSet) []string {
-			return zzDiffLines(live, merged, zzDiffStatefulSet)
-		},
-		ownable: func(out, in *StatefulSet) {
-			out.Labels = in.Labels
-			out.Annotations = in.Annotations
-			out.OwnerReferences = in.OwnerReferences
-			out.Finalizers = in.Finalizers
-			out.Spec.Template.Labels = in.Spec.Template.Labels
-			out.Spec.Template.Annotations = in.Spec.Template.Annotations
-		},
-		layouts: zzLayouts,
-		layout:  zzPlace{is: zzHoldsFrozen, of: "StatefulSet"},
-	})
+	return zzEnsure(ctx, e, zzKindOfStatefulSet, desired, opts)
 }
 
 // DaemonSetEqualSpec reports whether live already is what desired asks for.
@@ -157,25 +121,7 @@ func DaemonSetValidateUpdate(oldObj, newObj *DaemonSet) field.ErrorList {
 func (e *Ensurer) EnsureDaemonSet(
 	ctx context.Context, desired *DaemonSet, opts ...EnsureOption,
 ) (live *DaemonSet, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, desired, opts, zzKind[DaemonSet]{
-		name:     "DaemonSet",
-		equal:    DaemonSetEqualSpec,
-		merge:    DaemonSetMergeInto,
-		validate: DaemonSetValidateUpdate,
-		diff: func(live, merged *DaemonSet) []string {
-			return zzDiffLines(live, merged, zzDiffDaemonSet)
-		},
-		ownable: func(out, in *DaemonSet) {
-			out.Labels = in.Labels
-			out.Annotations = in.Annotations
-			out.OwnerReferences = in.OwnerReferences
-			out.Finalizers = in.Finalizers
-			out.Spec.Template.Labels = in.Spec.Template.Labels
-			out.Spec.Template.Annotations = in.Spec.Template.Annotations
-		},
-		layouts: zzLayouts,
-		layout:  zzPlace{is: zzHoldsFrozen, of: "DaemonSet"},
-	})
+	return zzEnsure(ctx, e, zzKindOfDaemonSet, desired, opts)
 }
 
 // JobEqualSpec reports whether live already is what desired asks for.
@@ -213,25 +159,7 @@ func JobValidateUpdate(oldObj, newObj *Job) field.ErrorList {
 func (e *Ensurer) EnsureJob(
 	ctx context.Context, desired *Job, opts ...EnsureOption,
 ) (live *Job, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, desired, opts, zzKind[Job]{
-		name:     "Job",
-		equal:    JobEqualSpec,
-		merge:    JobMergeInto,
-		validate: JobValidateUpdate,
-		diff: func(live, merged *Job) []string {
-			return zzDiffLines(live, merged, zzDiffJob)
-		},
-		ownable: func(out, in *Job) {
-			out.Labels = in.Labels
-			out.Annotations = in.Annotations
-			out.OwnerReferences = in.OwnerReferences
-			out.Finalizers = in.Finalizers
-			out.Spec.Template.Labels = in.Spec.Template.Labels
-			out.Spec.Template.Annotations = in.Spec.Template.Annotations
-		},
-		layouts: zzLayouts,
-		layout:  zzPlace{is: zzHoldsFrozen, of: "Job"},
-	})
+	return zzEnsure(ctx, e, zzKindOfJob, desired, opts)
 }
 
 // CronJobEqualSpec reports whether live already is what desired asks for.
@@ -269,25 +197,7 @@ func CronJobValidateUpdate(oldObj, newObj *CronJob) field.ErrorList {
 func (e *Ensurer) EnsureCronJob(
 	ctx context.Context, desired *CronJob, opts ...EnsureOption,
 ) (live *CronJob, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, desired, opts, zzKind[CronJob]{
-		name:     "CronJob",
-		equal:    CronJobEqualSpec,
-		merge:    CronJobMergeInto,
-		validate: CronJobValidateUpdate,
-		diff: func(live, merged *CronJob) []string {
-			return zzDiffLines(live, merged, zzDiffCronJob)
-		},
-		ownable: func(out, in *CronJob) {
-			out.Labels = in.Labels
-			out.Annotations = in.Annotations
-			out.OwnerReferences = in.OwnerReferences
-			out.Finalizers = in.Finalizers
-			out.Spec.JobTemplate.Spec.Template.Labels = in.Spec.JobTemplate.Spec.Template.Labels
-			out.Spec.JobTemplate.Spec.Template.Annotations = in.Spec.JobTemplate.Spec.Template.Annotations
-		},
-		layouts: zzLayouts,
-		layout:  zzPlace{is: zzHoldsFrozen, of: "CronJob"},
-	})
+	return zzEnsure(ctx, e, zzKindOfCronJob, desired, opts)
 }
 
 // PodEqualSpec reports whether live already is what desired asks for.
@@ -325,24 +235,7 @@ func PodValidateUpdate(oldObj, newObj *Pod) field.ErrorList {
 func (e *Ensurer) EnsurePod(
 	ctx context.Context, desired *Pod, opts ...EnsureOption,
 ) (live *Pod, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, desired, opts, zzKind[Pod]{
-		name:     "Pod",
-		equal:    PodEqualSpec,
-		merge:    PodMergeInto,
-		validate: PodValidateUpdate,
-		diff: func(live, merged *Pod) []string {
-			return zzDiffLines(live, merged, zzDiffPod)
-		},
-		ownable: func(out, in *Pod) {
-			out.Labels = in.Labels
-			out.Annotations = in.Annotations
-			out.OwnerReferences = in.OwnerReferences
-			out.Finalizers = in.Finalizers
-			out.Spec.EphemeralContainers = in.Spec.EphemeralContainers
-		},
-		layouts: zzLayouts,
-		layout:  zzPlace{is: zzHoldsFrozen, of: "Pod"},
-	})
+	return zzEnsure(ctx, e, zzKindOfPod, desired, opts)
 }
 
 // ServiceEqualSpec reports whether live already is what desired asks for.
@@ -380,23 +273,7 @@ func ServiceValidateUpdate(oldObj, newObj *Service) field.ErrorList {
 func (e *Ensurer) EnsureService(
 	ctx context.Context, desired *Service, opts ...EnsureOption,
 ) (live *Service, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, desired, opts, zzKind[Service]{
-		name:     "Service",
-		equal:    ServiceEqualSpec,
-		merge:    ServiceMergeInto,
-		validate: ServiceValidateUpdate,
-		diff: func(live, merged *Service) []string {
-			return zzDiffLines(live, merged, zzDiffService)
-		},
-		ownable: func(out, in *Service) {
-			out.Labels = in.Labels
-			out.Annotations = in.Annotations
-			out.OwnerReferences = in.OwnerReferences
-			out.Finalizers = in.Finalizers
-		},
-		layouts: zzLayouts,
-		layout:  zzPlace{is: zzHoldsFrozen, of: "Service"},
-	})
+	return zzEnsure(ctx, e, zzKindOfService, desired, opts)
 }
 
 // ConfigMapEqualSpec reports whether live already is what desired asks for.
@@ -434,23 +311,7 @@ func ConfigMapValidateUpdate(oldObj, newObj *ConfigMap) field.ErrorList {
 func (e *Ensurer) EnsureConfigMap(
 	ctx context.Context, desired *ConfigMap, opts ...EnsureOption,
 ) (live *ConfigMap, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, desired, opts, zzKind[ConfigMap]{
-		name:     "ConfigMap",
-		equal:    ConfigMapEqualSpec,
-		merge:    ConfigMapMergeInto,
-		validate: ConfigMapValidateUpdate,
-		diff: func(live, merged *ConfigMap) []string {
-			return zzDiffLines(live, merged, zzDiffConfigMap)
-		},
-		ownable: func(out, in *ConfigMap) {
-			out.Labels = in.Labels
-			out.Annotations = in.Annotations
-			out.OwnerReferences = in.OwnerReferences
-			out.Finalizers = in.Finalizers
-		},
-		layouts: zzLayouts,
-		layout:  zzPlace{is: zzHoldsFrozen, of: "ConfigMap"},
-	})
+	return zzEnsure(ctx, e, zzKindOfConfigMap, desired, opts)
 }
 
 // SecretEqualSpec reports whether live already is what desired asks for.
@@ -488,23 +349,7 @@ func SecretValidateUpdate(oldObj, newObj *Secret) field.ErrorList {
 func (e *Ensurer) EnsureSecret(
 	ctx context.Context, desired *Secret, opts ...EnsureOption,
 ) (live *Secret, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, desired, opts, zzKind[Secret]{
-		name:     "Secret",
-		equal:    SecretEqualSpec,
-		merge:    SecretMergeInto,
-		validate: SecretValidateUpdate,
-		diff: func(live, merged *Secret) []string {
-			return zzDiffLines(live, merged, zzDiffSecret)
-		},
-		ownable: func(out, in *Secret) {
-			out.Labels = in.Labels
-			out.Annotations = in.Annotations
-			out.OwnerReferences = in.OwnerReferences
-			out.Finalizers = in.Finalizers
-		},
-		layouts: zzLayouts,
-		layout:  zzPlace{is: zzHoldsFrozen, of: "Secret"},
-	})
+	return zzEnsure(ctx, e, zzKindOfSecret, desired, opts)
 }
 
 // ServiceAccountEqualSpec reports whether live already is what desired asks for.
@@ -540,25 +385,7 @@ func ServiceAccountValidateUpdate(oldObj, newObj *ServiceAccount) field.ErrorLis
 func (e *Ensurer) EnsureServiceAccount(
 	ctx context.Context, desired *ServiceAccount, opts ...EnsureOption,
 ) (live *ServiceAccount, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, desired, opts, zzKind[ServiceAccount]{
-		name:     "ServiceAccount",
-		equal:    ServiceAccountEqualSpec,
-		merge:    ServiceAccountMergeInto,
-		validate: ServiceAccountValidateUpdate,
-		diff: func(live, merged *ServiceAccount) []string {
-			return zzDiffLines(live, merged, zzDiffServiceAccount)
-		},
-		ownable: func(out, in *ServiceAccount) {
-			out.Labels = in.Labels
-			out.Annotations = in.Annotations
-			out.OwnerReferences = in.OwnerReferences
-			out.Finalizers = in.Finalizers
-			out.Secrets = in.Secrets
-			out.ImagePullSecrets = in.ImagePullSecrets
-		},
-		layouts: zzLayouts,
-		layout:  zzPlace{of: "ServiceAccount"},
-	})
+	return zzEnsure(ctx, e, zzKindOfServiceAccount, desired, opts)
 }
 
 // PersistentVolumeClaimEqualSpec reports whether live already is what desired asks for.
@@ -596,23 +423,7 @@ func PersistentVolumeClaimValidateUpdate(oldObj, newObj *PersistentVolumeClaim) 
 func (e *Ensurer) EnsurePersistentVolumeClaim(
 	ctx context.Context, desired *PersistentVolumeClaim, opts ...EnsureOption,
 ) (live *PersistentVolumeClaim, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, desired, opts, zzKind[PersistentVolumeClaim]{
-		name:     "PersistentVolumeClaim",
-		equal:    PersistentVolumeClaimEqualSpec,
-		merge:    PersistentVolumeClaimMergeInto,
-		validate: PersistentVolumeClaimValidateUpdate,
-		diff: func(live, merged *PersistentVolumeClaim) []string {
-			return zzDiffLines(live, merged, zzDiffPersistentVolumeClaim)
-		},
-		ownable: func(out, in *PersistentVolumeClaim) {
-			out.Labels = in.Labels
-			out.Annotations = in.Annotations
-			out.OwnerReferences = in.OwnerReferences
-			out.Finalizers = in.Finalizers
-		},
-		layouts: zzLayouts,
-		layout:  zzPlace{is: zzHoldsFrozen, of: "PersistentVolumeClaim in PersistentVolumeClaim"},
-	})
+	return zzEnsure(ctx, e, zzKindOfPersistentVolumeClaim, desired, opts)
 }
 
 // NamespaceEqualSpec reports whether live already is what desired asks for.
@@ -648,23 +459,7 @@ func NamespaceValidateUpdate(oldObj, newObj *Namespace) field.ErrorList {
 func (e *Ensurer) EnsureNamespace(
 	ctx context.Context, desired *Namespace, opts ...EnsureOption,
 ) (live *Namespace, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, desired, opts, zzKind[Namespace]{
-		name:     "Namespace",
-		equal:    NamespaceEqualSpec,
-		merge:    NamespaceMergeInto,
-		validate: NamespaceValidateUpdate,
-		diff: func(live, merged *Namespace) []string {
-			return zzDiffLines(live, merged, zzDiffNamespace)
-		},
-		ownable: func(out, in *Namespace) {
-			out.Labels = in.Labels
-			out.Annotations = in.Annotations
-			out.OwnerReferences = in.OwnerReferences
-			out.Finalizers = in.Finalizers
-		},
-		layouts: zzLayouts,
-		layout:  zzPlace{of: "Namespace"},
-	})
+	return zzEnsure(ctx, e, zzKindOfNamespace, desired, opts)
 }
 
 // ResourceQuotaEqualSpec reports whether live already is what desired asks for.
@@ -702,23 +497,7 @@ func ResourceQuotaValidateUpdate(oldObj, newObj *ResourceQuota) field.ErrorList 
 func (e *Ensurer) EnsureResourceQuota(
 	ctx context.Context, desired *ResourceQuota, opts ...EnsureOption,
 ) (live *ResourceQuota, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, desired, opts, zzKind[ResourceQuota]{
-		name:     "ResourceQuota",
-		equal:    ResourceQuotaEqualSpec,
-		merge:    ResourceQuotaMergeInto,
-		validate: ResourceQuotaValidateUpdate,
-		diff: func(live, merged *ResourceQuota) []string {
-			return zzDiffLines(live, merged, zzDiffResourceQuota)
-		},
-		ownable: func(out, in *ResourceQuota) {
-			out.Labels = in.Labels
-			out.Annotations = in.Annotations
-			out.OwnerReferences = in.OwnerReferences
-			out.Finalizers = in.Finalizers
-		},
-		layouts: zzLayouts,
-		layout:  zzPlace{is: zzHoldsFrozen, of: "ResourceQuota"},
-	})
+	return zzEnsure(ctx, e, zzKindOfResourceQuota, desired, opts)
 }
 
 // LimitRangeEqualSpec reports whether live already is what desired asks for.
@@ -754,23 +533,7 @@ func LimitRangeValidateUpdate(oldObj, newObj *LimitRange) field.ErrorList {
 func (e *Ensurer) EnsureLimitRange(
 	ctx context.Context, desired *LimitRange, opts ...EnsureOption,
 ) (live *LimitRange, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, desired, opts, zzKind[LimitRange]{
-		name:     "LimitRange",
-		equal:    LimitRangeEqualSpec,
-		merge:    LimitRangeMergeInto,
-		validate: LimitRangeValidateUpdate,
-		diff: func(live, merged *LimitRange) []string {
-			return zzDiffLines(live, merged, zzDiffLimitRange)
-		},
-		ownable: func(out, in *LimitRange) {
-			out.Labels = in.Labels
-			out.Annotations = in.Annotations
-			out.OwnerReferences = in.OwnerReferences
-			out.Finalizers = in.Finalizers
-		},
-		layouts: zzLayouts,
-		layout:  zzPlace{of: "LimitRange"},
-	})
+	return zzEnsure(ctx, e, zzKindOfLimitRange, desired, opts)
 }
 
 // IngressEqualSpec reports whether live already is what desired asks for.
@@ -806,23 +569,7 @@ func IngressValidateUpdate(oldObj, newObj *Ingress) field.ErrorList {
 func (e *Ensurer) EnsureIngress(
 	ctx context.Context, desired *Ingress, opts ...EnsureOption,
 ) (live *Ingress, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, desired, opts, zzKind[Ingress]{
-		name:     "Ingress",
-		equal:    IngressEqualSpec,
-		merge:    IngressMergeInto,
-		validate: IngressValidateUpdate,
-		diff: func(live, merged *Ingress) []string {
-			return zzDiffLines(live, merged, zzDiffIngress)
-		},
-		ownable: func(out, in *Ingress) {
-			out.Labels = in.Labels
-			out.Annotations = in.Annotations
-			out.OwnerReferences = in.OwnerReferences
-			out.Finalizers = in.Finalizers
-		},
-		layouts: zzLayouts,
-		layout:  zzPlace{of: "Ingress"},
-	})
+	return zzEnsure(ctx, e, zzKindOfIngress, desired, opts)
 }
 
 // IngressClassEqualSpec reports whether live already is what desired asks for.
@@ -860,23 +607,7 @@ func IngressClassValidateUpdate(oldObj, newObj *IngressClass) field.ErrorList {
 func (e *Ensurer) EnsureIngressClass(
 	ctx context.Context, desired *IngressClass, opts ...EnsureOption,
 ) (live *IngressClass, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, desired, opts, zzKind[IngressClass]{
-		name:     "IngressClass",
-		equal:    IngressClassEqualSpec,
-		merge:    IngressClassMergeInto,
-		validate: IngressClassValidateUpdate,
-		diff: func(live, merged *IngressClass) []string {
-			return zzDiffLines(live, merged, zzDiffIngressClass)
-		},
-		ownable: func(out, in *IngressClass) {
-			out.Labels = in.Labels
-			out.Annotations = in.Annotations
-			out.OwnerReferences = in.OwnerReferences
-			out.Finalizers = in.Finalizers
-		},
-		layouts: zzLayouts,
-		layout:  zzPlace{is: zzHoldsFrozen, of: "IngressClass"},
-	})
+	return zzEnsure(ctx, e, zzKindOfIngressClass, desired, opts)
 }
 
 // NetworkPolicyEqualSpec reports whether live already is what desired asks for.
@@ -912,23 +643,7 @@ func NetworkPolicyValidateUpdate(oldObj, newObj *NetworkPolicy) field.ErrorList 
 func (e *Ensurer) EnsureNetworkPolicy(
 	ctx context.Context, desired *NetworkPolicy, opts ...EnsureOption,
 ) (live *NetworkPolicy, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, desired, opts, zzKind[NetworkPolicy]{
-		name:     "NetworkPolicy",
-		equal:    NetworkPolicyEqualSpec,
-		merge:    NetworkPolicyMergeInto,
-		validate: NetworkPolicyValidateUpdate,
-		diff: func(live, merged *NetworkPolicy) []string {
-			return zzDiffLines(live, merged, zzDiffNetworkPolicy)
-		},
-		ownable: func(out, in *NetworkPolicy) {
-			out.Labels = in.Labels
-			out.Annotations = in.Annotations
-			out.OwnerReferences = in.OwnerReferences
-			out.Finalizers = in.Finalizers
-		},
-		layouts: zzLayouts,
-		layout:  zzPlace{of: "NetworkPolicy"},
-	})
+	return zzEnsure(ctx, e, zzKindOfNetworkPolicy, desired, opts)
 }
 
 // EndpointSliceEqualSpec reports whether live already is what desired asks for.
@@ -966,23 +681,7 @@ func EndpointSliceValidateUpdate(oldObj, newObj *EndpointSlice) field.ErrorList 
 func (e *Ensurer) EnsureEndpointSlice(
 	ctx context.Context, desired *EndpointSlice, opts ...EnsureOption,
 ) (live *EndpointSlice, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, desired, opts, zzKind[EndpointSlice]{
-		name:     "EndpointSlice",
-		equal:    EndpointSliceEqualSpec,
-		merge:    EndpointSliceMergeInto,
-		validate: EndpointSliceValidateUpdate,
-		diff: func(live, merged *EndpointSlice) []string {
-			return zzDiffLines(live, merged, zzDiffEndpointSlice)
-		},
-		ownable: func(out, in *EndpointSlice) {
-			out.Labels = in.Labels
-			out.Annotations = in.Annotations
-			out.OwnerReferences = in.OwnerReferences
-			out.Finalizers = in.Finalizers
-		},
-		layouts: zzLayouts,
-		layout:  zzPlace{is: zzHoldsFrozen, of: "EndpointSlice"},
-	})
+	return zzEnsure(ctx, e, zzKindOfEndpointSlice, desired, opts)
 }
 
 // RoleEqualSpec reports whether live already is what desired asks for.
@@ -1018,23 +717,7 @@ func RoleValidateUpdate(oldObj, newObj *Role) field.ErrorList {
 func (e *Ensurer) EnsureRole(
 	ctx context.Context, desired *Role, opts ...EnsureOption,
 ) (live *Role, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, desired, opts, zzKind[Role]{
-		name:     "Role",
-		equal:    RoleEqualSpec,
-		merge:    RoleMergeInto,
-		validate: RoleValidateUpdate,
-		diff: func(live, merged *Role) []string {
-			return zzDiffLines(live, merged, zzDiffRole)
-		},
-		ownable: func(out, in *Role) {
-			out.Labels = in.Labels
-			out.Annotations = in.Annotations
-			out.OwnerReferences = in.OwnerReferences
-			out.Finalizers = in.Finalizers
-		},
-		layouts: zzLayouts,
-		layout:  zzPlace{of: "Role"},
-	})
+	return zzEnsure(ctx, e, zzKindOfRole, desired, opts)
 }
 
 // ClusterRoleEqualSpec reports whether live already is what desired asks for.
@@ -1070,23 +753,7 @@ func ClusterRoleValidateUpdate(oldObj, newObj *ClusterRole) field.ErrorList {
 func (e *Ensurer) EnsureClusterRole(
 	ctx context.Context, desired *ClusterRole, opts ...EnsureOption,
 ) (live *ClusterRole, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, desired, opts, zzKind[ClusterRole]{
-		name:     "ClusterRole",
-		equal:    ClusterRoleEqualSpec,
-		merge:    ClusterRoleMergeInto,
-		validate: ClusterRoleValidateUpdate,
-		diff: func(live, merged *ClusterRole) []string {
-			return zzDiffLines(live, merged, zzDiffClusterRole)
-		},
-		ownable: func(out, in *ClusterRole) {
-			out.Labels = in.Labels
-			out.Annotations = in.Annotations
-			out.OwnerReferences = in.OwnerReferences
-			out.Finalizers = in.Finalizers
-		},
-		layouts: zzLayouts,
-		layout:  zzPlace{of: "ClusterRole"},
-	})
+	return zzEnsure(ctx, e, zzKindOfClusterRole, desired, opts)
 }
 
 // RoleBindingEqualSpec reports whether live already is what desired asks for.
@@ -1124,23 +791,7 @@ func RoleBindingValidateUpdate(oldObj, newObj *RoleBinding) field.ErrorList {
 func (e *Ensurer) EnsureRoleBinding(
 	ctx context.Context, desired *RoleBinding, opts ...EnsureOption,
 ) (live *RoleBinding, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, desired, opts, zzKind[RoleBinding]{
-		name:     "RoleBinding",
-		equal:    RoleBindingEqualSpec,
-		merge:    RoleBindingMergeInto,
-		validate: RoleBindingValidateUpdate,
-		diff: func(live, merged *RoleBinding) []string {
-			return zzDiffLines(live, merged, zzDiffRoleBinding)
-		},
-		ownable: func(out, in *RoleBinding) {
-			out.Labels = in.Labels
-			out.Annotations = in.Annotations
-			out.OwnerReferences = in.OwnerReferences
-			out.Finalizers = in.Finalizers
-		},
-		layouts: zzLayouts,
-		layout:  zzPlace{is: zzHoldsFrozen, of: "RoleBinding"},
-	})
+	return zzEnsure(ctx, e, zzKindOfRoleBinding, desired, opts)
 }
 
 // ClusterRoleBindingEqualSpec reports whether live already is what desired asks for.
@@ -1178,23 +829,7 @@ func ClusterRoleBindingValidateUpdate(oldObj, newObj *ClusterRoleBinding) field.
 func (e *Ensurer) EnsureClusterRoleBinding(
 	ctx context.Context, desired *ClusterRoleBinding, opts ...EnsureOption,
 ) (live *ClusterRoleBinding, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, desired, opts, zzKind[ClusterRoleBinding]{
-		name:     "ClusterRoleBinding",
-		equal:    ClusterRoleBindingEqualSpec,
-		merge:    ClusterRoleBindingMergeInto,
-		validate: ClusterRoleBindingValidateUpdate,
-		diff: func(live, merged *ClusterRoleBinding) []string {
-			return zzDiffLines(live, merged, zzDiffClusterRoleBinding)
-		},
-		ownable: func(out, in *ClusterRoleBinding) {
-			out.Labels = in.Labels
-			out.Annotations = in.Annotations
-			out.OwnerReferences = in.OwnerReferences
-			out.Finalizers = in.Finalizers
-		},
-		layouts: zzLayouts,
-		layout:  zzPlace{is: zzHoldsFrozen, of: "ClusterRoleBinding"},
-	})
+	return zzEnsure(ctx, e, zzKindOfClusterRoleBinding, desired, opts)
 }
 
 // HorizontalPodAutoscalerEqualSpec reports whether live already is what desired asks for.
@@ -1230,23 +865,7 @@ func HorizontalPodAutoscalerValidateUpdate(oldObj, newObj *HorizontalPodAutoscal
 func (e *Ensurer) EnsureHorizontalPodAutoscaler(
 	ctx context.Context, desired *HorizontalPodAutoscaler, opts ...EnsureOption,
 ) (live *HorizontalPodAutoscaler, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, desired, opts, zzKind[HorizontalPodAutoscaler]{
-		name:     "HorizontalPodAutoscaler",
-		equal:    HorizontalPodAutoscalerEqualSpec,
-		merge:    HorizontalPodAutoscalerMergeInto,
-		validate: HorizontalPodAutoscalerValidateUpdate,
-		diff: func(live, merged *HorizontalPodAutoscaler) []string {
-			return zzDiffLines(live, merged, zzDiffHorizontalPodAutoscaler)
-		},
-		ownable: func(out, in *HorizontalPodAutoscaler) {
-			out.Labels = in.Labels
-			out.Annotations = in.Annotations
-			out.OwnerReferences = in.OwnerReferences
-			out.Finalizers = in.Finalizers
-		},
-		layouts: zzLayouts,
-		layout:  zzPlace{of: "HorizontalPodAutoscaler"},
-	})
+	return zzEnsure(ctx, e, zzKindOfHorizontalPodAutoscaler, desired, opts)
 }
 
 // PodDisruptionBudgetEqualSpec reports whether live already is what desired asks for.
@@ -1282,23 +901,7 @@ func PodDisruptionBudgetValidateUpdate(oldObj, newObj *PodDisruptionBudget) fiel
 func (e *Ensurer) EnsurePodDisruptionBudget(
 	ctx context.Context, desired *PodDisruptionBudget, opts ...EnsureOption,
 ) (live *PodDisruptionBudget, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, desired, opts, zzKind[PodDisruptionBudget]{
-		name:     "PodDisruptionBudget",
-		equal:    PodDisruptionBudgetEqualSpec,
-		merge:    PodDisruptionBudgetMergeInto,
-		validate: PodDisruptionBudgetValidateUpdate,
-		diff: func(live, merged *PodDisruptionBudget) []string {
-			return zzDiffLines(live, merged, zzDiffPodDisruptionBudget)
-		},
-		ownable: func(out, in *PodDisruptionBudget) {
-			out.Labels = in.Labels
-			out.Annotations = in.Annotations
-			out.OwnerReferences = in.OwnerReferences
-			out.Finalizers = in.Finalizers
-		},
-		layouts: zzLayouts,
-		layout:  zzPlace{of: "PodDisruptionBudget"},
-	})
+	return zzEnsure(ctx, e, zzKindOfPodDisruptionBudget, desired, opts)
 }
 
 // MutatingWebhookConfigurationEqualSpec reports whether live already is what desired asks for.
@@ -1334,23 +937,7 @@ func MutatingWebhookConfigurationValidateUpdate(oldObj, newObj *MutatingWebhookC
 func (e *Ensurer) EnsureMutatingWebhookConfiguration(
 	ctx context.Context, desired *MutatingWebhookConfiguration, opts ...EnsureOption,
 ) (live *MutatingWebhookConfiguration, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, desired, opts, zzKind[MutatingWebhookConfiguration]{
-		name:     "MutatingWebhookConfiguration",
-		equal:    MutatingWebhookConfigurationEqualSpec,
-		merge:    MutatingWebhookConfigurationMergeInto,
-		validate: MutatingWebhookConfigurationValidateUpdate,
-		diff: func(live, merged *MutatingWebhookConfiguration) []string {
-			return zzDiffLines(live, merged, zzDiffMutatingWebhookConfiguration)
-		},
-		ownable: func(out, in *MutatingWebhookConfiguration) {
-			out.Labels = in.Labels
-			out.Annotations = in.Annotations
-			out.OwnerReferences = in.OwnerReferences
-			out.Finalizers = in.Finalizers
-		},
-		layouts: zzLayouts,
-		layout:  zzPlace{of: "MutatingWebhookConfiguration"},
-	})
+	return zzEnsure(ctx, e, zzKindOfMutatingWebhookConfiguration, desired, opts)
 }
 
 // ValidatingWebhookConfigurationEqualSpec reports whether live already is what desired asks for.
@@ -1386,23 +973,7 @@ func ValidatingWebhookConfigurationValidateUpdate(oldObj, newObj *ValidatingWebh
 func (e *Ensurer) EnsureValidatingWebhookConfiguration(
 	ctx context.Context, desired *ValidatingWebhookConfiguration, opts ...EnsureOption,
 ) (live *ValidatingWebhookConfiguration, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, desired, opts, zzKind[ValidatingWebhookConfiguration]{
-		name:     "ValidatingWebhookConfiguration",
-		equal:    ValidatingWebhookConfigurationEqualSpec,
-		merge:    ValidatingWebhookConfigurationMergeInto,
-		validate: ValidatingWebhookConfigurationValidateUpdate,
-		diff: func(live, merged *ValidatingWebhookConfiguration) []string {
-			return zzDiffLines(live, merged, zzDiffValidatingWebhookConfiguration)
-		},
-		ownable: func(out, in *ValidatingWebhookConfiguration) {
-			out.Labels = in.Labels
-			out.Annotations = in.Annotations
-			out.OwnerReferences = in.OwnerReferences
-			out.Finalizers = in.Finalizers
-		},
-		layouts: zzLayouts,
-		layout:  zzPlace{of: "ValidatingWebhookConfiguration"},
-	})
+	return zzEnsure(ctx, e, zzKindOfValidatingWebhookConfiguration, desired, opts)
 }
 
 // ValidatingAdmissionPolicyEqualSpec reports whether live already is what desired asks for.
@@ -1438,23 +1009,7 @@ func ValidatingAdmissionPolicyValidateUpdate(oldObj, newObj *ValidatingAdmission
 func (e *Ensurer) EnsureValidatingAdmissionPolicy(
 	ctx context.Context, desired *ValidatingAdmissionPolicy, opts ...EnsureOption,
 ) (live *ValidatingAdmissionPolicy, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, desired, opts, zzKind[ValidatingAdmissionPolicy]{
-		name:     "ValidatingAdmissionPolicy",
-		equal:    ValidatingAdmissionPolicyEqualSpec,
-		merge:    ValidatingAdmissionPolicyMergeInto,
-		validate: ValidatingAdmissionPolicyValidateUpdate,
-		diff: func(live, merged *ValidatingAdmissionPolicy) []string {
-			return zzDiffLines(live, merged, zzDiffValidatingAdmissionPolicy)
-		},
-		ownable: func(out, in *ValidatingAdmissionPolicy) {
-			out.Labels = in.Labels
-			out.Annotations = in.Annotations
-			out.OwnerReferences = in.OwnerReferences
-			out.Finalizers = in.Finalizers
-		},
-		layouts: zzLayouts,
-		layout:  zzPlace{of: "ValidatingAdmissionPolicy"},
-	})
+	return zzEnsure(ctx, e, zzKindOfValidatingAdmissionPolicy, desired, opts)
 }
 
 // ValidatingAdmissionPolicyBindingEqualSpec reports whether live already is what desired asks for.
@@ -1490,23 +1045,7 @@ func ValidatingAdmissionPolicyBindingValidateUpdate(oldObj, newObj *ValidatingAd
 func (e *Ensurer) EnsureValidatingAdmissionPolicyBinding(
 	ctx context.Context, desired *ValidatingAdmissionPolicyBinding, opts ...EnsureOption,
 ) (live *ValidatingAdmissionPolicyBinding, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, desired, opts, zzKind[ValidatingAdmissionPolicyBinding]{
-		name:     "ValidatingAdmissionPolicyBinding",
-		equal:    ValidatingAdmissionPolicyBindingEqualSpec,
-		merge:    ValidatingAdmissionPolicyBindingMergeInto,
-		validate: ValidatingAdmissionPolicyBindingValidateUpdate,
-		diff: func(live, merged *ValidatingAdmissionPolicyBinding) []string {
-			return zzDiffLines(live, merged, zzDiffValidatingAdmissionPolicyBinding)
-		},
-		ownable: func(out, in *ValidatingAdmissionPolicyBinding) {
-			out.Labels = in.Labels
-			out.Annotations = in.Annotations
-			out.OwnerReferences = in.OwnerReferences
-			out.Finalizers = in.Finalizers
-		},
-		layouts: zzLayouts,
-		layout:  zzPlace{of: "ValidatingAdmissionPolicyBinding"},
-	})
+	return zzEnsure(ctx, e, zzKindOfValidatingAdmissionPolicyBinding, desired, opts)
 }
 
 // StorageClassEqualSpec reports whether live already is what desired asks for.
@@ -1544,23 +1083,7 @@ func StorageClassValidateUpdate(oldObj, newObj *StorageClass) field.ErrorList {
 func (e *Ensurer) EnsureStorageClass(
 	ctx context.Context, desired *StorageClass, opts ...EnsureOption,
 ) (live *StorageClass, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, desired, opts, zzKind[StorageClass]{
-		name:     "StorageClass",
-		equal:    StorageClassEqualSpec,
-		merge:    StorageClassMergeInto,
-		validate: StorageClassValidateUpdate,
-		diff: func(live, merged *StorageClass) []string {
-			return zzDiffLines(live, merged, zzDiffStorageClass)
-		},
-		ownable: func(out, in *StorageClass) {
-			out.Labels = in.Labels
-			out.Annotations = in.Annotations
-			out.OwnerReferences = in.OwnerReferences
-			out.Finalizers = in.Finalizers
-		},
-		layouts: zzLayouts,
-		layout:  zzPlace{is: zzHoldsFrozen, of: "StorageClass"},
-	})
+	return zzEnsure(ctx, e, zzKindOfStorageClass, desired, opts)
 }
 
 // CSIDriverEqualSpec reports whether live already is what desired asks for.
@@ -1598,23 +1121,7 @@ func CSIDriverValidateUpdate(oldObj, newObj *CSIDriver) field.ErrorList {
 func (e *Ensurer) EnsureCSIDriver(
 	ctx context.Context, desired *CSIDriver, opts ...EnsureOption,
 ) (live *CSIDriver, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, desired, opts, zzKind[CSIDriver]{
-		name:     "CSIDriver",
-		equal:    CSIDriverEqualSpec,
-		merge:    CSIDriverMergeInto,
-		validate: CSIDriverValidateUpdate,
-		diff: func(live, merged *CSIDriver) []string {
-			return zzDiffLines(live, merged, zzDiffCSIDriver)
-		},
-		ownable: func(out, in *CSIDriver) {
-			out.Labels = in.Labels
-			out.Annotations = in.Annotations
-			out.OwnerReferences = in.OwnerReferences
-			out.Finalizers = in.Finalizers
-		},
-		layouts: zzLayouts,
-		layout:  zzPlace{is: zzHoldsFrozen, of: "CSIDriver"},
-	})
+	return zzEnsure(ctx, e, zzKindOfCSIDriver, desired, opts)
 }
 
 // PriorityClassEqualSpec reports whether live already is what desired asks for.
@@ -1652,23 +1159,7 @@ func PriorityClassValidateUpdate(oldObj, newObj *PriorityClass) field.ErrorList 
 func (e *Ensurer) EnsurePriorityClass(
 	ctx context.Context, desired *PriorityClass, opts ...EnsureOption,
 ) (live *PriorityClass, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, desired, opts, zzKind[PriorityClass]{
-		name:     "PriorityClass",
-		equal:    PriorityClassEqualSpec,
-		merge:    PriorityClassMergeInto,
-		validate: PriorityClassValidateUpdate,
-		diff: func(live, merged *PriorityClass) []string {
-			return zzDiffLines(live, merged, zzDiffPriorityClass)
-		},
-		ownable: func(out, in *PriorityClass) {
-			out.Labels = in.Labels
-			out.Annotations = in.Annotations
-			out.OwnerReferences = in.OwnerReferences
-			out.Finalizers = in.Finalizers
-		},
-		layouts: zzLayouts,
-		layout:  zzPlace{is: zzHoldsFrozen, of: "PriorityClass"},
-	})
+	return zzEnsure(ctx, e, zzKindOfPriorityClass, desired, opts)
 }
 
 // CustomResourceDefinitionEqualSpec reports whether live already is what desired asks for.
@@ -1706,23 +1197,7 @@ func CustomResourceDefinitionValidateUpdate(oldObj, newObj *CustomResourceDefini
 func (e *Ensurer) EnsureCustomResourceDefinition(
 	ctx context.Context, desired *CustomResourceDefinition, opts ...EnsureOption,
 ) (live *CustomResourceDefinition, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, desired, opts, zzKind[CustomResourceDefinition]{
-		name:     "CustomResourceDefinition",
-		equal:    CustomResourceDefinitionEqualSpec,
-		merge:    CustomResourceDefinitionMergeInto,
-		validate: CustomResourceDefinitionValidateUpdate,
-		diff: func(live, merged *CustomResourceDefinition) []string {
-			return zzDiffLines(live, merged, zzDiffCustomResourceDefinition)
-		},
-		ownable: func(out, in *CustomResourceDefinition) {
-			out.Labels = in.Labels
-			out.Annotations = in.Annotations
-			out.OwnerReferences = in.OwnerReferences
-			out.Finalizers = in.Finalizers
-		},
-		layouts: zzLayouts,
-		layout:  zzPlace{is: zzHoldsFrozen, of: "CustomResourceDefinition"},
-	})
+	return zzEnsure(ctx, e, zzKindOfCustomResourceDefinition, desired, opts)
 }
 
 // APIServiceEqualSpec reports whether live already is what desired asks for.
@@ -1760,21 +1235,5 @@ func APIServiceValidateUpdate(oldObj, newObj *APIService) field.ErrorList {
 func (e *Ensurer) EnsureAPIService(
 	ctx context.Context, desired *APIService, opts ...EnsureOption,
 ) (live *APIService, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, desired, opts, zzKind[APIService]{
-		name:     "APIService",
-		equal:    APIServiceEqualSpec,
-		merge:    APIServiceMergeInto,
-		validate: APIServiceValidateUpdate,
-		diff: func(live, merged *APIService) []string {
-			return zzDiffLines(live, merged, zzDiffAPIService)
-		},
-		ownable: func(out, in *APIService) {
-			out.Labels = in.Labels
-			out.Annotations = in.Annotations
-			out.OwnerReferences = in.OwnerReferences
-			out.Finalizers = in.Finalizers
-		},
-		layouts: zzLayouts,
-		layout:  zzPlace{is: zzHoldsFrozen, of: "APIService"},
-	})
+	return zzEnsure(ctx, e, zzKindOfAPIService, desired, opts)
 }

@@ -45,25 +45,7 @@ func DeploymentValidateUpdate(oldObj, newObj *Deployment) field.ErrorList {
 func (e *Ensurer) EnsureDeployment(
 	ctx context.Context, desired *Deployment, opts ...EnsureOption,
 ) (live *Deployment, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, desired, opts, zzKind[Deployment]{
-		name:     "Deployment",
-		equal:    DeploymentEqualSpec,
-		merge:    DeploymentMergeInto,
-		validate: DeploymentValidateUpdate,
-		diff: func(live, merged *Deployment) []string {
-			return zzDiffLines(live, merged, zzDiffDeployment)
-		},
-		ownable: func(out, in *Deployment) {
-			out.Labels = in.Labels
-			out.Annotations = in.Annotations
-			out.OwnerReferences = in.OwnerReferences
-			out.Finalizers = in.Finalizers
-			out.Spec.Template.Labels = in.Spec.Template.Labels
-			out.Spec.Template.Annotations = in.Spec.Template.Annotations
-		},
-		layouts: zzLayouts,
-		layout:  zzPlace{is: zzHoldsFrozen, of: "Deployment"},
-	})
+	return zzEnsure(ctx, e, zzKindOfDeployment, desired, opts)
 }
 
 // ServiceEqualSpec reports whether live already is what desired asks for.
@@ -101,23 +83,7 @@ func ServiceValidateUpdate(oldObj, newObj *Service) field.ErrorList {
 func (e *Ensurer) EnsureService(
 	ctx context.Context, desired *Service, opts ...EnsureOption,
 ) (live *Service, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, desired, opts, zzKind[Service]{
-		name:     "Service",
-		equal:    ServiceEqualSpec,
-		merge:    ServiceMergeInto,
-		validate: ServiceValidateUpdate,
-		diff: func(live, merged *Service) []string {
-			return zzDiffLines(live, merged, zzDiffService)
-		},
-		ownable: func(out, in *Service) {
-			out.Labels = in.Labels
-			out.Annotations = in.Annotations
-			out.OwnerReferences = in.OwnerReferences
-			out.Finalizers = in.Finalizers
-		},
-		layouts: zzLayouts,
-		layout:  zzPlace{is: zzHoldsFrozen, of: "Service"},
-	})
+	return zzEnsure(ctx, e, zzKindOfService, desired, opts)
 }
 
 // ConfigMapEqualSpec reports whether live already is what desired asks for.
@@ -155,23 +121,7 @@ func ConfigMapValidateUpdate(oldObj, newObj *ConfigMap) field.ErrorList {
 func (e *Ensurer) EnsureConfigMap(
 	ctx context.Context, desired *ConfigMap, opts ...EnsureOption,
 ) (live *ConfigMap, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, desired, opts, zzKind[ConfigMap]{
-		name:     "ConfigMap",
-		equal:    ConfigMapEqualSpec,
-		merge:    ConfigMapMergeInto,
-		validate: ConfigMapValidateUpdate,
-		diff: func(live, merged *ConfigMap) []string {
-			return zzDiffLines(live, merged, zzDiffConfigMap)
-		},
-		ownable: func(out, in *ConfigMap) {
-			out.Labels = in.Labels
-			out.Annotations = in.Annotations
-			out.OwnerReferences = in.OwnerReferences
-			out.Finalizers = in.Finalizers
-		},
-		layouts: zzLayouts,
-		layout:  zzPlace{is: zzHoldsFrozen, of: "ConfigMap"},
-	})
+	return zzEnsure(ctx, e, zzKindOfConfigMap, desired, opts)
 }
 
 // NetworkPolicyEqualSpec reports whether live already is what desired asks for.
@@ -207,21 +157,5 @@ func NetworkPolicyValidateUpdate(oldObj, newObj *NetworkPolicy) field.ErrorList 
 func (e *Ensurer) EnsureNetworkPolicy(
 	ctx context.Context, desired *NetworkPolicy, opts ...EnsureOption,
 ) (live *NetworkPolicy, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, desired, opts, zzKind[NetworkPolicy]{
-		name:     "NetworkPolicy",
-		equal:    NetworkPolicyEqualSpec,
-		merge:    NetworkPolicyMergeInto,
-		validate: NetworkPolicyValidateUpdate,
-		diff: func(live, merged *NetworkPolicy) []string {
-			return zzDiffLines(live, merged, zzDiffNetworkPolicy)
-		},
-		ownable: func(out, in *NetworkPolicy) {
-			out.Labels = in.Labels
-			out.Annotations = in.Annotations
-			out.OwnerReferences = in.OwnerReferences
-			out.Finalizers = in.Finalizers
-		},
-		layouts: zzLayouts,
-		layout:  zzPlace{of: "NetworkPolicy"},
-	})
+	return zzEnsure(ctx, e, zzKindOfNetworkPolicy, desired, opts)
 }

@@ -6,8 +6,11 @@ package controller
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/sha256"
+	"encoding/base64"
+	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -32,12 +35,78 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/cache"
 	"k8s.io/apimachinery/pkg/util/intstr"
+	utilrand "k8s.io/apimachinery/pkg/util/rand"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 )
+
+// zzKindOfDeployment is what Ensure knows about Deployment.
+var zzKindOfDeployment = zzTyped[*Deployment]{
+	name:     "Deployment",
+	shallow:  zzShallow[Deployment],
+	equal:    DeploymentEqualSpec,
+	merge:    DeploymentMergeInto,
+	validate: DeploymentValidateUpdate,
+	diff: func(live, merged *Deployment) []string {
+		return zzDiffLines(live, merged, zzDiffDeployment)
+	},
+	keys: func(sum *zzKeySum, in *Deployment) {
+		zzSumKeys(sum, in.Spec.Template.Labels)
+		zzSumKeys(sum, in.Spec.Template.Annotations)
+	},
+	layouts: zzLayouts,
+	layout:  zzLayoutEntry{is: zzHoldsFrozen, of: "Deployment"},
+}.untyped()
+
+// zzKindOfService is what Ensure knows about Service.
+var zzKindOfService = zzTyped[*Service]{
+	name:     "Service",
+	shallow:  zzShallow[Service],
+	equal:    ServiceEqualSpec,
+	merge:    ServiceMergeInto,
+	validate: ServiceValidateUpdate,
+	diff: func(live, merged *Service) []string {
+		return zzDiffLines(live, merged, zzDiffService)
+	},
+	layouts:   zzLayouts,
+	layout:    zzLayoutEntry{is: zzHoldsFrozen, of: "Service"},
+	untie:     zzUntieService,
+	exclusive: zzFreeNodePorts,
+	lasting:   "spec.clusterIP",
+	lasts:     zzStaysHeadlessUnasked,
+}.untyped()
+
+// zzKindOfConfigMap is what Ensure knows about ConfigMap.
+var zzKindOfConfigMap = zzTyped[*ConfigMap]{
+	name:     "ConfigMap",
+	shallow:  zzShallow[ConfigMap],
+	equal:    ConfigMapEqualSpec,
+	merge:    ConfigMapMergeInto,
+	validate: ConfigMapValidateUpdate,
+	diff: func(live, merged *ConfigMap) []string {
+		return zzDiffLines(live, merged, zzDiffConfigMap)
+	},
+	layouts: zzLayouts,
+	layout:  zzLayoutEntry{is: zzHoldsFrozen, of: "ConfigMap"},
+	sealed:  zzConfigMapHasSeal,
+}.untyped()
+
+// zzKindOfNetworkPolicy is what Ensure knows about NetworkPolicy.
+var zzKindOfNetworkPolicy = zzTyped[*NetworkPolicy]{
+	name:     "NetworkPolicy",
+	shallow:  zzShallow[NetworkPolicy],
+	equal:    NetworkPolicyEqualSpec,
+	merge:    NetworkPolicyMergeInto,
+	validate: NetworkPolicyValidateUpdate,
+	diff: func(live, merged *NetworkPolicy) []string {
+		return zzDiffLines(live, merged, zzDiffNetworkPolicy)
+	},
+	layouts: zzLayouts,
+	layout:  zzLayoutEntry{of: "NetworkPolicy"},
+}.untyped()
 
 // zzLayouts tells Ensure which fields are maps, keyed lists, preserved, frozen or sensitive.
 var zzLayouts = zzLayoutTable{
@@ -3440,99 +3509,84 @@ func zzEqualFieldsV1(a, b metav1.FieldsV1) bool {
 	return (errA == nil) == (errB == nil) && zzEqualJSON(rawA, rawB)
 }
 
-// zzObject is a pointer to an API object.
-type zzObject[T any] interface {
-	*T
-	client.Object
-}
-
-// zzKind is what Ensure knows about an alias.
-type zzKind[T any] struct {
-	name     string
-	equal    func(live, desired *T) bool
-	merge    func(live, desired *T) bool
-	validate func(oldObj, newObj *T) field.ErrorList
-	diff     func(live, merged *T) []string
-	// ownable copies the parts of an object that hold preserved maps and lists.
-	ownable func(out, in *T)
-	layouts zzLayoutTable
-	layout  zzPlace
-}
-
 // zzCall is one call of an Ensure method.
-type zzCall[T any, P zzObject[T]] struct {
+type zzCall struct {
 	*Ensurer
-	zzKind[T]
 	zzEnsureOptions
+	kind *zzKind
 	// desired is a shallow copy of the caller's object, with the owner and without a record.
-	desired P
-	// owned has the keys that desired sets in preserved maps and lists.
-	owned zzOwnedKeys
+	desired client.Object
+	// keySum changes whenever the keys that desired owns may have.
+	keySum uint64
+	wish   *zzWish
+	// lesson is what the memory has under the object's name, if anything.
+	lesson *zzLesson
+	// uncached says that the object was read from the server itself.
+	uncached bool
+	// failed is the first error in encoding or decoding. No write follows it, and nothing is learned.
+	failed error
 }
 
-// zzEnsure makes the object that desired names as desired.
-func zzEnsure[T any, P zzObject[T]](
-	ctx context.Context, e *Ensurer, desired P, opts []EnsureOption, kind zzKind[T],
-) (P, EnsureResult, error) {
-	if desired == nil || desired.GetName() == "" {
+// ensure makes the object that desired names as desired.
+func (e *Ensurer) ensure(ctx context.Context, kind *zzKind, desired client.Object, opts []EnsureOption) (client.Object,
+	EnsureResult, error) {
+	if desired.GetName() == "" {
 		return nil, EnsureResult{Action: EnsureUnchanged}, errors.New("ensure " + kind.name + ": desired has no name")
 	}
-	c := &zzCall[T, P]{Ensurer: e, zzKind: kind, desired: zzWithRecord(desired, "")}
+	c := &zzCall{Ensurer: e, kind: kind}
+	c.desired = c.withRecord(desired, "")
 	for _, opt := range opts {
 		opt(&c.zzEnsureOptions)
 	}
 	live, result, err := c.run(ctx)
-	if err != nil {
+	if err = cmp.Or(c.failed, err); err != nil {
 		result.Action = EnsureUnchanged
 		err = fmt.Errorf("ensure %s %q: %w", kind.name, c.objectName(), err)
 	}
 	return live, result, err
 }
 
-func (c *zzCall[T, P]) run(ctx context.Context) (P, EnsureResult, error) {
-	if err := c.prepare(); err != nil {
-		return nil, EnsureResult{}, err
-	}
-	live := P(new(T))
-	err := c.client.Get(ctx, client.ObjectKeyFromObject(c.desired), live)
-	if apierrors.IsNotFound(err) {
-		created, err := c.create(ctx)
-		return created, EnsureResult{Action: EnsureCreated}, err
-	}
-	if err != nil {
-		return nil, EnsureResult{}, err
-	}
-	if err := c.checkController(live); err != nil {
-		return live, EnsureResult{}, err
-	}
-	return c.update(ctx, live)
-}
-
-// prepare adds the owner to desired and finds the keys that desired owns.
-func (c *zzCall[T, P]) prepare() error {
+func (c *zzCall) run(ctx context.Context) (client.Object, EnsureResult, error) {
 	if c.owner != nil {
 		if err := c.setController(c.desired); err != nil {
-			return err
+			return nil, EnsureResult{}, err
 		}
 	}
-	// Merging into nothing gives desired as the server will hold it: a Secret's stringData as data.
-	var whole, part T
-	c.merge(&whole, c.desired)
-	c.ownable(&part, &whole)
-	doc, err := zzEncode(&part)
-	c.owned = zzOwnedKeys{}
-	c.owned.collect(c.root(), doc)
-	return err
+	c.keySum, c.lesson = c.sumKeys(), c.memory.recall(c.memoryKey())
+	live := c.kind.shallow(nil)
+	err := c.client.Get(ctx, client.ObjectKeyFromObject(c.desired), live)
+	if apierrors.IsNotFound(err) && c.lesson != nil && c.lesson.uid != "" { // the cache may be behind, or filtered
+		live, err = c.reread(ctx)
+	}
+	return c.reconcile(ctx, live, err)
+}
+
+// reconcile acts on the outcome of a read.
+func (c *zzCall) reconcile(ctx context.Context, live client.Object, err error) (client.Object, EnsureResult, error) {
+	if err == nil {
+		return c.update(ctx, live)
+	}
+	if !apierrors.IsNotFound(err) {
+		return nil, EnsureResult{}, err
+	}
+	created, err := c.create(ctx)
+	// An object that the cache hides also shows by holding a node port, or the last of a quota.
+	if !c.uncached && (apierrors.IsAlreadyExists(err) || apierrors.IsInvalid(err) || apierrors.IsForbidden(err)) {
+		if hidden, err := c.reread(ctx); err == nil {
+			return c.update(ctx, hidden)
+		}
+	}
+	return created, EnsureResult{Action: EnsureCreated}, err
 }
 
 // setController makes the owner obj's controller, without writing to memory that obj may share.
-func (c *zzCall[T, P]) setController(obj P) error {
+func (c *zzCall) setController(obj client.Object) error {
 	obj.SetOwnerReferences(slices.Clone(obj.GetOwnerReferences()))
 	return controllerutil.SetControllerReference(c.owner, obj, c.client.Scheme())
 }
 
 // checkController refuses an object that has another controller than the desired one.
-func (c *zzCall[T, P]) checkController(live P) error {
+func (c *zzCall) checkController(live client.Object) error {
 	have, want := metav1.GetControllerOfNoCopy(live), metav1.GetControllerOfNoCopy(c.desired)
 	if have != nil && want != nil && (have.UID != want.UID || have.Kind != want.Kind || have.Name != want.Name) {
 		return &controllerutil.AlreadyOwnedError{Object: live, Owner: *have}
@@ -3540,26 +3594,57 @@ func (c *zzCall[T, P]) checkController(live P) error {
 	return nil
 }
 
-func (c *zzCall[T, P]) root() *zzSpot {
-	return &zzSpot{zzPlace: c.layout, layouts: c.layouts}
+func (c *zzCall) hasController(obj client.Object) bool {
+	return c.owner == nil || metav1.GetControllerOfNoCopy(obj) != nil
 }
 
-func (c *zzCall[T, P]) objectName() string {
+func (c *zzCall) root() *zzPlace {
+	return &zzPlace{zzLayoutEntry: c.kind.layout, layouts: c.kind.layouts}
+}
+
+func (c *zzCall) objectName() string {
 	if c.desired.GetNamespace() == "" {
 		return c.desired.GetName()
 	}
 	return c.desired.GetNamespace() + "/" + c.desired.GetName()
 }
 
+func (c *zzCall) encode(obj client.Object) zzDoc {
+	doc, err := zzEncode(obj)
+	c.failed = cmp.Or(c.failed, err)
+	return doc
+}
+
+func (c *zzCall) decode(doc zzDoc) client.Object {
+	obj := c.kind.shallow(nil)
+	c.failed = cmp.Or(c.failed, json.Unmarshal(doc, obj))
+	return obj
+}
+
+// merged returns a copy of live with desired merged into it.
+func (c *zzCall) merged(live, desired client.Object) client.Object {
+	merged := zzCloneObject(live)
+	c.kind.merge(merged, desired)
+	return merged
+}
+
+func zzCloneObject(obj client.Object) client.Object { return obj.DeepCopyObject().(client.Object) }
+
 // zzChange is one difference between a live object and the merged one.
 type zzChange struct {
-	*zzSpot
+	*zzPlace
 	live, merged zzDoc
 	// order says that the difference is in the order of a keyed list. The values are lists of keys.
 	order bool
 }
 
-func (c zzChange) sameAs(other zzChange) bool { return c.path == other.path && c.order == other.order }
+// key is different for each change in an object.
+func (c zzChange) key() string {
+	if c.order {
+		return c.path + "#order"
+	}
+	return c.path
+}
 
 // liveIf returns the live value if use is set, and else the merged one.
 func (c zzChange) liveIf(use bool) zzDoc {
@@ -3570,7 +3655,7 @@ func (c zzChange) liveIf(use bool) zzDoc {
 }
 
 // zzChanges returns the differences, each at the deepest place that both documents have.
-func zzChanges(root *zzSpot, live, merged zzDoc) (changes []zzChange) {
+func zzChanges(root *zzPlace, live, merged zzDoc) (changes []zzChange) {
 	zzBlend(root, live, merged, func(change zzChange) zzDoc {
 		changes = append(changes, change)
 		return change.merged
@@ -3578,8 +3663,8 @@ func zzChanges(root *zzSpot, live, merged zzDoc) (changes []zzChange) {
 	return changes
 }
 
-// zzBlend returns merged, with the value that pick gives at each difference.
-func zzBlend(s *zzSpot, live, merged zzDoc, pick func(zzChange) zzDoc) zzDoc {
+// zzBlend returns merged, with the value that pick gives at each difference. It asks in the order of zzChanges.
+func zzBlend(s *zzPlace, live, merged zzDoc, pick func(zzChange) zzDoc) zzDoc {
 	if live.same(merged) {
 		return merged
 	}
@@ -3590,13 +3675,27 @@ func zzBlend(s *zzSpot, live, merged zzDoc, pick func(zzChange) zzDoc) zzDoc {
 	case s.has(zzIsOpaque):
 	case s.has(zzIsMap) && filled, live.isObject() && merged.isObject():
 		return zzBlendMembers(s, live, merged, pick)
-	case s.keyed() && filled, s.has(zzIsList) && s.described() && live.isList() && merged.isList():
+	case s.keyed() && filled, zzItemsLineUp(s, live, merged):
 		return zzBlendItems(s, live, merged, pick)
 	}
-	return pick(zzChange{zzSpot: s, live: live, merged: merged})
+	return pick(zzChange{zzPlace: s, live: live, merged: merged})
 }
 
-func zzBlendMembers(s *zzSpot, live, merged zzDoc, pick func(zzChange) zzDoc) zzDoc {
+// zzItemsLineUp reports whether each item of a list without keys continues the one at its position.
+func zzItemsLineUp(s *zzPlace, live, merged zzDoc) bool {
+	if s.keyed() || !live.isListOfObjects() || !merged.isListOfObjects() {
+		return false
+	}
+	have, want := live.items(), merged.items()
+	for i, origin := range zzSurvivors(s, have, want) {
+		if origin != i {
+			return false
+		}
+	}
+	return len(have) == len(want)
+}
+
+func zzBlendMembers(s *zzPlace, live, merged zzDoc, pick func(zzChange) zzDoc) zzDoc {
 	have, want := live.members(), merged.members()
 	for _, name := range zzMemberNames(have, want) {
 		if want[name] = zzBlend(s.member(name), have[name], want[name], pick); want[name] == nil {
@@ -3609,7 +3708,7 @@ func zzBlendMembers(s *zzSpot, live, merged zzDoc, pick func(zzChange) zzDoc) zz
 	return zzEncodeValue(want)
 }
 
-func zzBlendItems(s *zzSpot, live, merged zzDoc, pick func(zzChange) zzDoc) zzDoc {
+func zzBlendItems(s *zzPlace, live, merged zzDoc, pick func(zzChange) zzDoc) zzDoc {
 	have, want := live.items(), merged.items()
 	haveIDs, wantIDs := s.itemIDs(have), s.itemIDs(want)
 	items, wanted := map[string]zzDoc{}, map[string]bool{}
@@ -3621,20 +3720,20 @@ func zzBlendItems(s *zzSpot, live, merged zzDoc, pick func(zzChange) zzDoc) zzDo
 		if wanted[id] = true; items[id] != nil {
 			wantOrder = append(wantOrder, id)
 		}
-		items[id] = zzBlend(s.item(id), items[id], want[i], pick)
+		items[id] = zzBlend(s.listItem(id), items[id], want[i], pick)
 	}
 	for _, id := range haveIDs {
 		if wanted[id] {
 			haveOrder = append(haveOrder, id)
 		} else {
-			items[id] = zzBlend(s.item(id), items[id], nil, pick)
+			items[id] = zzBlend(s.listItem(id), items[id], nil, pick)
 		}
 	}
 
 	// One list gives the order, and the other's remaining items go in at their old positions.
 	order, rest := slices.Clone(wantIDs), haveIDs
 	if !slices.Equal(haveOrder, wantOrder) {
-		change := zzChange{zzSpot: s, live: zzEncodeValue(haveOrder), merged: zzEncodeValue(wantOrder), order: true}
+		change := zzChange{zzPlace: s, live: zzEncodeValue(haveOrder), merged: zzEncodeValue(wantOrder), order: true}
 		if pick(change).same(change.live) {
 			order, rest = slices.Clone(haveIDs), wantIDs
 		}
@@ -3675,7 +3774,7 @@ func zzEmptyOf(a, b zzDoc, empty string) zzDoc {
 
 // marker returns the marker that makes the difference count no longer.
 func (c zzChange) marker() string {
-	name, at := "ignore", c.zzSpot
+	name, at := "ignore", c.zzPlace
 	if c.order {
 		name = "unordered"
 	} else if c.merged.isZero() {
@@ -3694,18 +3793,63 @@ func (c zzChange) marker() string {
 	return "+reconcile:" + name + "(" + strconv.Quote(at.pattern) + ")"
 }
 
-// create creates the object and learns from the reply.
-func (c *zzCall[T, P]) create(ctx context.Context) (P, error) {
-	obj, err := c.sendCreate(ctx, c.dryRun)
+func (d zzDoc) holdsRecord() bool { return bytes.Contains(d, []byte(strconv.Quote(zzRecordKey)+":")) }
+
+// withoutCopies returns an object and its JSON without any record.
+func (c *zzCall) withoutCopies(obj client.Object, doc zzDoc) (client.Object, zzDoc) {
+	if doc.holdsRecord() {
+		obj = c.decode(zzDropCopies(c.root(), doc))
+		doc = c.encode(obj)
+	}
+	return obj, doc
+}
+
+func zzDropCopies(s *zzPlace, doc zzDoc) zzDoc {
+	switch {
+	case s.name == zzRecordKey && s.parent.name == "annotations":
+		return nil
+	case !doc.holdsRecord():
+		return doc
+	}
+	return s.rewrite(doc, zzDropCopies)
+}
+
+// zzKeepCopies returns next with the copies that stored has in those templates that do not change.
+// Stored without its copies is live.
+func zzKeepCopies(root *zzPlace, stored, live, next zzDoc) zzDoc {
+	had, was := zzNewView(stored), zzNewView(live)
+	var keep func(s *zzPlace, doc zzDoc) zzDoc
+	keep = func(s *zzPlace, doc zzDoc) zzDoc {
+		switch {
+		case s.name == "metadata" || !had.at(s).holdsRecord():
+			return doc
+		case was.at(s).same(doc):
+			return had.at(s)
+		}
+		return s.rewrite(doc, keep)
+	}
+	return keep(root, next)
+}
+
+// create creates the object, with what is kept of one that was deleted for it, and learns from the reply.
+func (c *zzCall) create(ctx context.Context) (client.Object, error) {
+	c.prepare()
+	obj, record := c.desired, zzRecord{}
+	if c.lesson != nil && c.lesson.kept != nil {
+		obj, record = c.successor(c.lesson.kept)
+	}
+	created, err := c.sendCreate(ctx, obj, record, c.dryRun)
 	if err != nil {
 		return nil, err
 	}
-	return obj, c.learn(ctx, obj)
+	c.learnReply(ctx, c.draft(created))
+	return created, nil
 }
 
-// sendCreate sends a copy of desired, less what only the server may set, and returns the reply.
-func (c *zzCall[T, P]) sendCreate(ctx context.Context, dryRun []string) (P, error) {
-	obj := c.desired.DeepCopyObject().(P)
+// sendCreate sends a copy of obj, less what only the server may set. It returns the reply, or else that copy.
+func (c *zzCall) sendCreate(ctx context.Context, obj client.Object, record zzRecord, dryRun []string) (client.Object,
+	error) {
+	obj = zzCloneObject(c.withRecord(obj, c.nextRecord(record, obj)))
 	obj.SetResourceVersion("")
 	obj.SetUID("")
 	obj.SetGeneration(0)
@@ -3713,62 +3857,407 @@ func (c *zzCall[T, P]) sendCreate(ctx context.Context, dryRun []string) (P, erro
 	obj.SetDeletionTimestamp(nil)
 	obj.SetDeletionGracePeriodSeconds(nil)
 	obj.SetManagedFields(nil)
-	record, err := c.nextRecord(zzReadRecord(""), obj)
-	if err != nil {
-		return nil, err
+	if c.failed != nil {
+		return nil, c.failed
 	}
-	obj = zzWithRecord(obj, record)
-	return obj, c.client.Create(ctx, obj, &client.CreateOptions{DryRun: dryRun})
+	if err := c.client.Create(ctx, obj,
+		&client.CreateOptions{DryRun: dryRun, FieldManager: zzFieldManager(c.manager)}); err != nil {
+		return obj, c.hideSecrets(err, c.encode(obj), c.wish.doc)
+	}
+	return obj, nil
 }
 
-// replace deletes live and creates desired in its place.
-func (c *zzCall[T, P]) replace(ctx context.Context, live P) (P, error) {
-	if live.GetDeletionTimestamp() != nil {
-		// This is how the server answers a create while the old object is still there.
-		exists := apierrors.NewAlreadyExists(schema.GroupResource{Resource: c.name}, live.GetName())
-		return live, fmt.Errorf("object is being deleted: %w", exists)
-	}
-	trial, err := c.sendCreate(ctx, []string{metav1.DryRunAll})
-	if client.IgnoreAlreadyExists(err) != nil {
-		return live, fmt.Errorf("not deleted, because its replacement fails a dry run: %w", err)
-	}
-	if c.dryRun != nil {
-		return trial, nil
-	}
-	// The version is a precondition too, because a stale read may refuse what is allowed by now.
-	uid, version := live.GetUID(), live.GetResourceVersion()
-	opts := &client.DeleteOptions{Preconditions: &metav1.Preconditions{UID: &uid, ResourceVersion: &version}}
-	if *c.recreate != "" {
-		opts.PropagationPolicy = c.recreate
-	}
-	if err := c.client.Delete(ctx, live.DeepCopyObject().(P), opts); client.IgnoreNotFound(err) != nil {
-		return live, err
-	}
-	created, err := c.create(ctx)
-	if err != nil {
-		return nil, fmt.Errorf("deleted, but not yet created again: %w", err)
-	}
-	return created, nil
+// zzDecision is what to do with an object. It is final once it asks nothing.
+type zzDecision struct {
+	action zzAction
+	// fates has one entry for each difference.
+	fates []zzFate
+	// ask is the dry run whose outcome could change the decision.
+	ask zzAsk
+	// why is the reason for refusing although the caller allows a recreation.
+	why string
 }
 
-// The sizes, in bytes, of the two halves of a digest, and the most digests in a manager's record.
+type zzAction uint8
+
+const (
+	zzLeave zzAction = iota
+	zzPatch
+	zzRefuse
+	zzRecreate
+)
+
+type zzFate uint8
+
+const (
+	zzStands zzFate = iota
+	zzGoes
+	// zzUndecided stands until a dry run says more.
+	zzUndecided
+)
+
+// zzAsk names a dry run. Of two, the later comes first: its outcome may spare the other.
+type zzAsk uint8
+
+const (
+	zzAskNothing zzAsk = iota
+	// zzAskServer is the update that ValidateUpdate refuses.
+	zzAskServer
+	// zzAskUpdate is an update without the undecided differences.
+	zzAskUpdate
+	// zzAskCreate is a creation of desired under another name.
+	zzAskCreate
+)
+
+// zzDecide says what to do about the differences. It reads nothing but its arguments.
+func zzDecide(f zzFacts, differences []zzEvidence) zzDecision {
+	d := zzDecision{fates: make([]zzFate, len(differences))}
+	// The server's word outweighs a built-in rule, but not a marker.
+	accepted := f.server == zzServerAccepts
+	var going, culprits []zzEvidence
+	for i, e := range differences {
+		var ask zzAsk
+		if d.fates[i], ask = e.judge(f); ask > d.ask && (e.frozen || !f.forbidden || accepted) {
+			d.ask = ask
+		}
+		if d.fates[i] == zzGoes {
+			if going = append(going, e); e.frozen && (e.marked || !accepted) {
+				culprits = append(culprits, e)
+			}
+		}
+	}
+	switch {
+	case len(going) == 0:
+		d.action = zzLeave
+	case !f.forbidden, accepted && len(culprits) == 0:
+		d.action = zzPatch
+	case !f.recreate:
+		d.action = zzRefuse
+	case len(culprits) == 0: // they are refused only together
+		d.recreateFor(f, going, true)
+	default:
+		d.recreateFor(f, culprits, f.holdsData)
+	}
+	return d
+}
+
+// recreateFor decides on a recreation if one of the differences justifies it, or all if that is asked for.
+func (d *zzDecision) recreateFor(f zzFacts, differences []zzEvidence, all bool) {
+	causes, marked := 0, false
+	for _, e := range differences {
+		if why := e.objection(f); why != "" {
+			d.why = why
+		} else {
+			causes, marked = causes+1, marked || e.marked
+		}
+	}
+	if causes == 0 || all && causes < len(differences) {
+		d.action = zzRefuse
+		return
+	}
+	if d.action, d.why = zzRecreate, ""; d.ask == zzAskNothing && f.server == zzServerUnasked && !marked {
+		d.ask = zzAskServer
+	}
+}
+
+// judge says whether live's value stands.
+func (e zzEvidence) judge(f zzFacts) (zzFate, zzAsk) {
+	added := e.writer == zzNobody && !e.wanted
+	switch {
+	case e.expanded(f):
+		return zzStands, zzAskNothing
+	case e.changed() && !added:
+		return e.goesUnlessRemade(e.frozen && f.recreate)
+	case added, e.recall == zzAdmitted, e.recall == zzSameValue && e.frozen, e.writer == zzSelf && !e.vague &&
+		e.history == zzAsWritten:
+		return e.judgeAdmitted(f)
+	case e.writer == zzNobody, (e.writer == zzOther || e.writer == zzPeer) && !e.vague,
+		e.recall == zzNew, e.recall == zzMoved && !f.shared && e.writer != zzAuthor:
+		return e.goesUnlessRemade(e.frozen && (f.recreate || e.recall == zzUnseen))
+	}
+	return e.judgeDoubtful(f)
+}
+
+func (e zzEvidence) changed() bool {
+	return e.history == zzChanged || e.history == zzChangedNearby && e.frozen
+}
+
+// expanded reports whether someone else made a bound claim larger.
+func (e zzEvidence) expanded(f zzFacts) bool {
+	return e.size && e.larger && !f.replaced && (e.writer == zzOther || (f.written || e.writer == zzPeer) && !e.untouched)
+}
+
+// goesUnlessRemade is for desired's change or another client's edit. If check is set, it stands where a
+// new object would have the same value.
+func (e zzEvidence) goesUnlessRemade(check bool) (zzFate, zzAsk) {
+	switch {
+	case check && e.onCreate == zzUnasked:
+		return zzUndecided, zzAskCreate
+	case check && e.onCreate == zzAsLive:
+		return zzStands, zzAskNothing
+	}
+	return zzGoes, zzAskNothing
+}
+
+// judgeAdmitted is for what admission is known to have done. Any change by the server upholds it, since two
+// dry runs within a second cannot tell a time stamp from a fixed value.
+func (e zzEvidence) judgeAdmitted(f zzFacts) (zzFate, zzAsk) {
+	switch {
+	case e.frozen, e.recall >= zzMoved && !f.changed, e.onUpdate.remade(), e.onCreate.remade(), e.onUpdate == zzBlocked:
+		return zzStands, zzAskNothing
+	case e.onUpdate == zzUnasked:
+		return zzUndecided, zzAskUpdate
+	case e.onCreate == zzUnasked:
+		return zzUndecided, zzAskCreate
+	case e.onCreate == zzBlocked:
+		return zzStands, zzAskNothing
+	}
+	return zzGoes, zzAskNothing
+}
+
+// judgeDoubtful is for what anyone may have done. It stands if the server makes the same value, or a new one each time.
+func (e zzEvidence) judgeDoubtful(f zzFacts) (zzFate, zzAsk) {
+	mayHideAChange := f.replaced || e.writer == zzOther && e.recall != zzSameValue || e.secret && e.history != zzAsWritten
+	switch {
+	case e.onCreate == zzAsLive, e.onUpdate == zzAsLive && !e.frozen, e.onCreate == zzFreshValue && !mayHideAChange:
+		return zzStands, zzAskNothing
+	case e.onCreate == zzUnasked, e.onCreate == zzThirdValue:
+		return zzUndecided, zzAskCreate
+	case e.onUpdate == zzUnasked && !e.frozen && !e.onCreate.remade():
+		return zzUndecided, zzAskUpdate
+	}
+	return zzGoes, zzAskNothing
+}
+
+// objection returns the reason why a difference that goes justifies no recreation, if there is one.
+func (e zzEvidence) objection(f zzFacts) string {
+	// A record is not written when desired moves to what live already has, so its digests may be out of date.
+	ours := e.untouched || e.writer == zzSelf || e.writer == zzNobody || e.writer == zzPeer
+	tried := e.onCreate == zzAsSent || e.onCreate == zzFixedValue || e.onCreate == zzThirdValue
+	switch {
+	case e.size:
+		return "a bound claim is never recreated for its size"
+	case f.holdsData && (!f.written || f.replaced):
+		return "it holds data, and this manager has not written it"
+	case f.holdsData && (e.history != zzChanged || !ours):
+		return "it holds data, and the record does not show that desired made the difference"
+	case e.changed() && (ours || e.writer == zzAuthor || f.sealed), f.replaced:
+		return ""
+	case e.writer == zzPeer:
+		return "another manager may want it as it is"
+	case f.sealed && (e.writer == zzOther || !f.sealedByDesired):
+		return ""
+	case e.writer == zzOther:
+		return "another client made the difference"
+	case e.onCreate == zzFreshValue:
+		return "admission would make a difference again"
+	case e.history == zzAsWritten: // and so desired is not the cause
+	case e.secret && (f.sealed || tried && (e.writer == zzSelf || e.writer == zzAuthor)):
+		return ""
+	case e.history == zzNoDigest && tried && !f.written &&
+		(e.writer == zzAuthor && (e.wanted || !e.vague) || e.writer == zzNobody):
+		return ""
+	}
+	return "nothing shows that desired made the difference"
+}
+
+// The sizes, in bytes, of the two halves of a digest, and the most digests of one sort in a manager's entry.
 const (
 	zzDigestPathSize  = 4
 	zzDigestValueSize = 5
 	zzDigestsAtMost   = 128
 )
 
-// zzDigests sums up the frozen fields of a desired object. Each place down to Depth that holds any
-// has a digest in Sums: a hash of its path, then a hash of the frozen values at and below it.
-type zzDigests struct {
+// zzSums has hashes of every place in an object, to be compared with the digests in a record.
+type zzSums struct {
+	root   *zzSum
+	byPath map[string]*zzSum
+	// hidden has the values that the hashes leave out.
+	hidden []byte
+	// frozen has the digests of zzFrozenDigests by path.
+	frozen map[string][]byte
+}
+
+// zzSum is a hash of the values at and below a place.
+type zzSum struct {
+	path  string
+	hash  [sha256.Size]byte
+	below []*zzSum
+	// whole says that the places below have no sums, and partial that the hash leaves out a value.
+	whole, partial bool
+}
+
+// sumUp hashes an object, whose JSON is doc.
+func (c *zzCall) sumUp(obj client.Object, doc zzDoc) *zzSums {
+	sums := &zzSums{byPath: map[string]*zzSum{}, frozen: map[string][]byte{}}
+	zzDigestFrozen(c.root(), doc, func(s *zzPlace, digest []byte) { sums.frozen[s.path] = digest })
+	members := c.canonical(obj).members()
+	delete(members, "status")
+	// The labels and annotations of an object with secrets are often made from them, so they are hidden too.
+	metadata := members["metadata"]
+	delete(members, "metadata")
+	sums.root = sums.add(c.root(), zzEncodeValue(members))
+	at := c.root().member("metadata")
+	if sums.root.partial {
+		at.is |= zzHidesValues
+	}
+	own := sums.add(at, metadata)
+	sums.root.below = append(sums.root.below, own)
+	sums.root.hash = sha256.Sum256(append(sums.root.hash[:], own.hash[:]...))
+	return sums
+}
+
+func (t *zzSums) add(s *zzPlace, doc zzDoc) *zzSum {
+	sum := &zzSum{path: s.path, whole: true}
+	t.byPath[s.path] = sum
+	text := []byte(doc)
+	switch {
+	case s.has(zzIsSensitive) && !s.has(zzIsMap), s.has(zzHidesValues) && s.parent.has(zzIsMap):
+		t.hidden, text, sum.partial = append(t.hidden, doc...), nil, true
+	case s.has(zzIsQuantity):
+		quantity := zzQuantityOf(doc)
+		quantity.Format = resource.DecimalExponent
+		number, exponent := quantity.CanonicalizeBytes(nil)
+		text = append(number, exponent...)
+	case s.has(zzIsOpaque):
+		text = doc.sorted()
+	case doc.isObject() || doc.isListOfObjects() || s.keyed():
+		sum.whole, text = false, t.addBelow(sum, s, doc)
+	}
+	sum.hash = sha256.Sum256(text)
+	return sum
+}
+
+func (t *zzSums) addBelow(sum *zzSum, s *zzPlace, doc zzDoc) (text []byte) {
+	var order []byte
+	s.each(doc, func(child *zzPlace, value zzDoc) {
+		if !value.isNull() && !child.isKey() {
+			sum.below, order = append(sum.below, t.add(child, value)), strconv.AppendQuoteToASCII(order, child.name)
+		}
+	})
+	if s.keyed() && !s.has(zzIsUnordered) && len(sum.below) > 1 {
+		path := zzChange{zzPlace: s, order: true}.key()
+		t.byPath[path] = &zzSum{path: path, hash: sha256.Sum256(order), whole: true}
+		sum.below = append(sum.below, t.byPath[path])
+	}
+	slices.SortFunc(sum.below, func(a, b *zzSum) int { return bytes.Compare([]byte(a.path), []byte(b.path)) })
+	for _, below := range sum.below {
+		text, sum.partial = append(append(text, below.path...), below.hash[:]...), sum.partial || below.partial
+	}
+	return text
+}
+
+func (t *zzSums) has(change zzChange) bool { return t.byPath[change.key()] != nil }
+
+// hides reports whether the value at a change could differ while the hashes stay.
+func (t *zzSums) hides(change zzChange) bool {
+	for s := change.zzPlace; s != nil; s = s.parent {
+		if sum := t.byPath[s.path]; sum != nil {
+			return sum.partial && (sum.whole || s == change.zzPlace && !change.order)
+		}
+	}
+	return false
+}
+
+// digest is a hash of the path and one of the values. Its last bit says that all places right below have digests.
+func (s *zzSum) digest(open bool) []byte {
+	digest := append(zzDigestPath(s.path), s.hash[:zzDigestValueSize]...)
+	if digest[len(digest)-1] &^= 1; open {
+		digest[len(digest)-1] |= 1
+	}
+	return digest
+}
+
+func zzIsOpen(digest []byte) bool { return digest[len(digest)-1]&1 != 0 }
+
+func zzDigestPath(path string) []byte {
+	hash := sha256.Sum256([]byte(path))
+	return hash[:zzDigestPathSize]
+}
+
+// digests returns those to record: level by level, as far as the limit allows.
+func (t *zzSums) digests() []byte {
+	var digests [][]byte
+	places := []*zzSum{t.root}
+	for i := 0; i < len(places); i++ {
+		open := !places[i].whole && len(places)+len(places[i].below) <= zzDigestsAtMost
+		if digests = append(digests, places[i].digest(open)); open {
+			places = append(places, places[i].below...)
+		}
+	}
+	slices.SortFunc(digests, bytes.Compare)
+	return bytes.Join(digests, nil)
+}
+
+// zzFindDigest returns the digest of a path, or nil.
+func zzFindDigest(digests []byte, path string) []byte {
+	prefix := zzDigestPath(path)
+	for digest := range slices.Chunk(digests, zzDigestPathSize+zzDigestValueSize) {
+		if bytes.HasPrefix(digest, prefix) {
+			return digest
+		}
+	}
+	return nil
+}
+
+// compare says whether the object has changed at a place since the digests were made.
+func (t *zzSums) compare(digests []byte, change zzChange) zzHistory {
+	paths := []string{change.key()}
+	for s := change.zzPlace; s != nil; s = s.parent {
+		paths = append(paths, s.path)
+	}
+	for _, path := range paths {
+		digest := zzFindDigest(digests, path)
+		if digest == nil {
+			continue
+		}
+		open := zzIsOpen(digest)
+		switch sum := t.byPath[path]; {
+		case sum != nil && bytes.Equal(digest, sum.digest(open)):
+			return zzAsWritten
+		case path == change.key(), open && t.has(change):
+			return zzChanged
+		case open:
+			return zzAsWritten // there was nothing here, and there is nothing
+		}
+		return zzUnsure
+	}
+	return zzNoDigest
+}
+
+// withoutGains returns doc less the places that the object has gained since the digests were made.
+func (t *zzSums) withoutGains(digests []byte, s *zzPlace, doc zzDoc) zzDoc {
+	digest, sum := zzFindDigest(digests, s.path), t.byPath[s.path]
+	switch {
+	case digest == nil && sum != nil && s.parent != nil:
+		return nil
+	case digest == nil || sum == nil || !zzIsOpen(digest) || bytes.Equal(digest, sum.digest(true)):
+		return doc
+	}
+	changed := false
+	less := s.rewrite(doc, func(child *zzPlace, value zzDoc) zzDoc {
+		less := t.withoutGains(digests, child, value)
+		changed = changed || !less.same(value)
+		return less
+	})
+	if !changed {
+		return doc
+	}
+	return less
+}
+
+// zzFrozenDigests sums up the frozen fields of a desired object. Each place down to Depth that holds any
+// has a digest in Sums: a hash of its path, then a hash of the frozen values at and below it. Older
+// records have no other digests, and a controller that is rolled back reads no others.
+type zzFrozenDigests struct {
 	Depth int    `json:"depth"`
 	Sums  []byte `json:"sums"`
 }
 
-// zzNewDigests digests desired as deeply as the limit allows. It returns nil if nothing is frozen.
-func zzNewDigests(root *zzSpot, desired zzDoc) *zzDigests {
+// zzNewFrozenDigests digests desired as deeply as the limit allows. It returns nil if nothing is frozen.
+func zzNewFrozenDigests(root *zzPlace, desired zzDoc) *zzFrozenDigests {
 	var levels [][][]byte
-	zzDigest(root, desired, func(s *zzSpot, digest []byte) {
+	zzDigestFrozen(root, desired, func(s *zzPlace, digest []byte) {
 		for len(levels) <= s.depth {
 			levels = append(levels, nil)
 		}
@@ -3778,7 +4267,7 @@ func zzNewDigests(root *zzSpot, desired zzDoc) *zzDigests {
 		return nil
 	}
 	// Where all fit, the depth is one more than the deepest: the record then knows what desired left unset.
-	digests, sums := &zzDigests{Depth: len(levels)}, [][]byte{}
+	digests, sums := &zzFrozenDigests{Depth: len(levels)}, [][]byte{}
 	for depth, level := range levels {
 		if len(sums)+len(level) > zzDigestsAtMost {
 			digests.Depth = depth - 1
@@ -3791,20 +4280,20 @@ func zzNewDigests(root *zzSpot, desired zzDoc) *zzDigests {
 	return digests
 }
 
-// zzDigest hashes the frozen values in doc that are not sensitive, and reports each place that has some.
-func zzDigest(s *zzSpot, doc zzDoc, report func(s *zzSpot, digest []byte)) (hash string) {
+// zzDigestFrozen hashes the frozen values in doc that are not sensitive, and reports each place that has some.
+func zzDigestFrozen(s *zzPlace, doc zzDoc, report func(s *zzPlace, digest []byte)) (hash string) {
 	frozen := s.has(zzIsFrozen)
 	if doc.isNull() || s.has(zzIsSensitive) || !frozen && !s.described() {
 		return ""
 	}
 	inner := report
 	if s.digestedWhole() || frozen && doc.isList() && !s.keyed() {
-		inner = func(*zzSpot, []byte) {}
+		inner = func(*zzPlace, []byte) {}
 	}
 	var parts []string
 	// In a frozen map or list, an entry counts even if its content does not.
-	add := func(id string, child *zzSpot, doc zzDoc, entry bool) {
-		if hash := zzDigest(child, doc, inner); hash != "" || entry {
+	add := func(id string, child *zzPlace, doc zzDoc, entry bool) {
+		if hash := zzDigestFrozen(child, doc, inner); hash != "" || entry {
 			parts = append(parts, strconv.QuoteToASCII(id)+hash)
 		}
 	}
@@ -3819,44 +4308,108 @@ func zzDigest(s *zzSpot, doc zzDoc, report func(s *zzSpot, digest []byte)) (hash
 	case s.has(zzIsUnordered):
 		slices.Sort(parts)
 	case !doc.isObject() && !doc.isList():
-		parts = []string{string(doc)}
+		parts = []string{string(doc.escaped())}
 	}
 	if !frozen && len(parts) == 0 && !s.has(zzHoldsFrozen) {
 		return ""
 	}
 	value := sha256.Sum256([]byte(strings.Join(parts, ",")))
-	report(s, append(zzDigestPath(s), value[:zzDigestValueSize]...))
+	report(s, append(zzDigestPath(s.path), value[:zzDigestValueSize]...))
 	return string(value[:])
 }
 
-func zzDigestPath(s *zzSpot) []byte {
-	hash := sha256.Sum256([]byte(s.path))
-	return hash[:zzDigestPathSize]
-}
-
 // digestedWhole reports whether what is below s has no path that would hold from one write to the next.
-func (s *zzSpot) digestedWhole() bool {
+func (s *zzPlace) digestedWhole() bool {
 	return s.has(zzIsFrozen) && (s.has(zzIsOpaque|zzIsSet) || s.has(zzIsList) && !s.keyed())
 }
 
-// match reports whether desired has the same frozen value at s as when the digests were made, given
-// its digests now by path.
-func (d *zzDigests) match(s *zzSpot, now map[string][]byte) bool {
-	if !s.has(zzIsFrozen) || s.has(zzIsSensitive) {
-		return false
+// compare says whether an object has changed at a place since the digests were made, given its digests now by path.
+func (d *zzFrozenDigests) compare(change zzChange, now map[string][]byte) zzHistory {
+	s := change.zzPlace
+	if d == nil || !s.has(zzIsFrozen) || s.has(zzIsSensitive) {
+		return zzNoDigest
 	}
 	for above := s.parent; above != nil; above = above.parent {
 		if above.digestedWhole() || above.depth >= d.Depth {
 			s = above
 		}
 	}
-	path := zzDigestPath(s)
-	for digest := range slices.Chunk(d.Sums, zzDigestPathSize+zzDigestValueSize) {
-		if bytes.HasPrefix(digest, path) {
-			return bytes.Equal(digest, now[s.path])
-		}
+	switch {
+	case bytes.Equal(zzFindDigest(d.Sums, s.path), now[s.path]):
+		return zzAsWritten
+	case s.path == change.key():
+		return zzChanged
 	}
-	return now[s.path] == nil
+	return zzChangedNearby
+}
+
+// zzDraft is a live object and what desired would make of it.
+type zzDraft struct {
+	// read is the object as it was read, which may be a cache's own. live lacks its records and managedFields.
+	read, live client.Object
+	record     zzRecord
+	// released has the keys that desired has given up.
+	released zzOwnedKeys
+	changes  []zzChange
+	// The documents may be missing if there are no changes. storedDoc is liveDoc with its copied records.
+	storedDoc, liveDoc, mergedDoc zzDoc
+}
+
+// bare returns a shallow copy without the object's own record and managedFields.
+func (c *zzCall) bare(obj client.Object) client.Object {
+	obj = c.withRecord(obj, "")
+	obj.SetManagedFields(nil)
+	return obj
+}
+
+// draft merges desired into a copy of read, once the keys that desired has given up are gone from it.
+func (c *zzCall) draft(read client.Object) *zzDraft {
+	d := &zzDraft{read: read, live: c.bare(read), record: zzReadRecord(read.GetAnnotations()[zzRecordKey])}
+	if d.released = d.record.released(c.manager, c.wish.owned); len(d.released) == 0 && c.asDesired(d.live) {
+		return d
+	}
+	d.storedDoc = c.encode(d.live)
+	d.live, d.liveDoc = c.withoutCopies(d.live, d.storedDoc)
+	merged := d.live
+	if len(d.released) > 0 {
+		merged = c.decode(d.released.remove(c.root(), d.liveDoc))
+	}
+	merged = c.merged(merged, c.desired)
+	if !c.hasController(merged) { // the alias ignores owner references
+		c.failed = cmp.Or(c.failed, c.setController(merged))
+	}
+	d.mergedDoc = c.encode(merged)
+	if c.kind.lasts(d.live, c.desired) { // the preserved value goes after all, if desired once had it
+		d.mergedDoc = c.encode(c.decode(zzBlend(c.root(), d.mergedDoc, c.wish.doc, func(change zzChange) zzDoc {
+			givenUp := change.path == c.kind.lasting && d.record.history(c.manager, change, c.desiredSums()) == zzChanged
+			return change.liveIf(!givenUp)
+		})))
+	}
+	d.changes = zzChanges(c.root(), d.liveDoc, d.mergedDoc)
+	return d
+}
+
+// blend returns the merged object, with live's value at each change for whose index keep holds.
+func (c *zzCall) blend(d *zzDraft, keep func(i int) bool) client.Object {
+	if len(d.changes) == 0 {
+		return d.live
+	}
+	i := -1
+	return c.decode(zzBlend(c.root(), d.liveDoc, d.mergedDoc, func(change zzChange) zzDoc {
+		i++
+		return change.liveIf(keep(i))
+	}))
+}
+
+// releases reports whether a change removes a key that desired has given up.
+func (d *zzDraft) releases(change zzChange) bool {
+	_, found := slices.BinarySearch(d.released[change.parent.path], change.name)
+	return found && change.merged == nil
+}
+
+// differences returns where merging desired would change obj, whose JSON is doc.
+func (c *zzCall) differences(obj client.Object, doc zzDoc, desired client.Object) zzChangeSet {
+	return zzNewChangeSet(zzChanges(c.root(), doc, c.encode(c.merged(obj, desired))))
 }
 
 // Ensurer creates or patches objects until they are as desired. It remembers what the API server
@@ -3879,7 +4432,7 @@ func NewEnsurer(c client.Client, opts ...EnsurerOption) *Ensurer {
 	return e
 }
 
-// WithManager names the Ensurer in the record of owned keys. Controllers that ensure the same object
+// WithManager names the Ensurer in the record and in managedFields. Controllers that ensure the same object
 // need different names, or each removes the other's labels and annotations.
 func WithManager(name string) EnsurerOption {
 	return func(e *Ensurer) { e.manager = name }
@@ -3900,8 +4453,8 @@ func WithOwner(owner client.Object) EnsureOption {
 	return func(o *zzEnsureOptions) { o.owner = owner }
 }
 
-// WithRecreate deletes and creates the object where an update is forbidden. Nothing is deleted unless
-// the replacement passes a dry run.
+// WithRecreate deletes and creates the object where desired asks for a forbidden update. The replacement
+// keeps what an update would keep, and nothing is deleted unless it passes a dry run.
 func WithRecreate(propagationPolicy metav1.DeletionPropagation) EnsureOption {
 	return func(o *zzEnsureOptions) { o.recreate = &propagationPolicy }
 }
@@ -3929,7 +4482,7 @@ type EnsureResult struct {
 	Diff []string
 }
 
-// ForbiddenUpdateError says that desired changes fields that may not change. Nothing was sent.
+// ForbiddenUpdateError says that live differs from desired in fields that may not change. Nothing was stored.
 type ForbiddenUpdateError struct{ Errors field.ErrorList }
 
 func (e *ForbiddenUpdateError) Error() string {
@@ -3939,77 +4492,270 @@ func (e *ForbiddenUpdateError) Error() string {
 	return "forbidden update: " + e.Errors.ToAggregate().Error()
 }
 
-// keepAdmitted puts the live value back into the draft wherever admission changed a frozen field:
-// desired is there as it was last written, and yet the update is refused.
-func (c *zzCall[T, P]) keepAdmitted(draft *zzDraft[T], known zzLesson) error {
-	live, merged, err := zzEncodeBoth(draft.live, draft.merged)
-	if err != nil {
-		return err
-	}
-	desired, err := zzEncode[T](c.desired)
-	if err != nil {
-		return err
-	}
-	now := map[string][]byte{}
-	zzDigest(c.root(), desired, func(s *zzSpot, digest []byte) { now[s.path] = digest })
-	written := draft.record.digests(c.manager)
-	asWritten := func(change zzChange) bool {
-		return slices.ContainsFunc(written, func(d *zzDigests) bool { return d.match(change.zzSpot, now) }) ||
-			slices.Contains(known.changes, c.memory.hashChange(change))
-	}
-	blend := func(pick func(zzChange) zzDoc) (*T, error) { return zzDecode[T](zzBlend(c.root(), live, merged, pick)) }
-
-	// A derived default changes with the field that it reads, though desired is silent on it. Such a
-	// difference goes away when the fields that are not as written are left out.
-	withoutNews, err := blend(func(change zzChange) zzDoc {
-		if asWritten(change) {
-			return change.merged
-		}
-		return nil
-	})
-	if err != nil {
-		return err
-	}
-	lasting, err := c.changedPaths(draft.live, withoutNews)
-	if err != nil {
-		return err
-	}
-
-	// A difference that is refused only because of other drift may be another client's edit.
-	refused := map[string]bool{}
-	refusedAlone := func(change zzChange) bool {
-		field := change.path
-		if change.parent.has(zzIsMap) { // one verdict serves all of a map's keys
-			field = change.parent.path + "[*]"
-		}
-		if _, found := refused[field]; !found {
-			old, err := blend(func(other zzChange) zzDoc { return other.liveIf(other.sameAs(change)) })
-			refused[field] = err == nil && len(c.validate(old, draft.merged)) > 0
-		}
-		return refused[field]
-	}
-
-	kept, err := blend(func(change zzChange) zzDoc {
-		return change.liveIf(asWritten(change) && lasting[change.path] && refusedAlone(change))
-	})
-	if err != nil {
-		return err
-	}
-	return draft.setMerged(kept)
+// zzFacts is what a decision knows about the object as a whole.
+type zzFacts struct {
+	// recreate says that the caller allows it.
+	recreate  bool
+	holdsData bool
+	// forbidden says that ValidateUpdate refuses the update without the differences that stand.
+	forbidden bool
+	// server is what a dry run of that update gave.
+	server zzVerdict
+	// written says that the record has this manager's digests, and shared that it has another's entry.
+	written, shared bool
+	// replaced says that another client created the object under a copied record.
+	replaced bool
+	// sealed says that nobody can change the content, and sealedByDesired that desired asks for that.
+	sealed, sealedByDesired bool
+	// changed says that desired is not what the memory's notes were made for.
+	changed bool
 }
 
-// changedPaths returns the paths that merging desired would change in live, and all paths above them.
-func (c *zzCall[T, P]) changedPaths(live, desired P) (map[string]bool, error) {
-	merged := live.DeepCopyObject().(P)
-	c.merge(merged, desired)
-	from, to, err := zzEncodeBoth[T](live, merged)
-	paths := map[string]bool{}
-	for _, change := range zzChanges(c.root(), from, to) {
-		for s := change.zzSpot; s != nil; s = s.parent {
-			paths[s.path] = true
+type zzVerdict uint8
+
+const (
+	zzServerUnasked zzVerdict = iota
+	zzServerRefuses
+	zzServerAccepts
+)
+
+// zzEvidence is what is known about one difference between live and desired.
+type zzEvidence struct {
+	// frozen says that ValidateUpdate refuses to remove the difference, and marked that a user's marker is why.
+	frozen, marked bool
+	// wanted says that desired has a value here or gives up its key, and secret that no digest covers all of it.
+	wanted, secret bool
+	// size marks the size of a bound claim, and larger that live's is the greater.
+	size, larger bool
+
+	history zzHistory
+	// untouched says that live holds what this manager last wanted here.
+	untouched bool
+	writer    zzWriter
+	// vague says that the writer's claim does not prove who made this very difference.
+	vague  bool
+	recall zzRecall
+	// onCreate and onUpdate are what the server made of desired's value in dry runs.
+	onCreate, onUpdate zzSample
+}
+
+// zzHistory compares desired with what was last written.
+type zzHistory uint8
+
+const (
+	zzNoDigest zzHistory = iota
+	zzAsWritten
+	// zzUnsure is for a secret, or a digest of more than this place that has changed.
+	zzUnsure
+	// zzChangedNearby says that some frozen value here or beside it has changed.
+	zzChangedNearby
+	zzChanged
+)
+
+// zzWriter is who has a place in managedFields, in the order in which one claim outweighs another.
+type zzWriter uint8
+
+const (
+	// zzUntracked is for an object whose managedFields prove nothing.
+	zzUntracked zzWriter = iota
+	// zzNobody has what admission adds, and what another client removes.
+	zzNobody
+	// zzSelf is this manager, or another that sent what desired has.
+	zzSelf
+	// zzPeer is another manager of Ensure.
+	zzPeer
+	// zzAuthor made the object before Ensure had a field manager on it. Other programs may share its name.
+	zzAuthor
+	zzOther
+)
+
+// zzRecall is what the memory says of a difference.
+type zzRecall uint8
+
+const (
+	zzUnseen zzRecall = iota
+	// zzNew says that the object was seen without the difference.
+	zzNew
+	// zzMoved says that another value stood here.
+	zzMoved
+	// zzSameValue says that this value stood, but someone may have set it since.
+	zzSameValue
+	zzAdmitted
+)
+
+// zzSample is the outcome of a dry run at one place.
+type zzSample uint8
+
+const (
+	zzUnasked zzSample = iota
+	// zzBlocked says that the dry run was refused, or gave no object.
+	zzBlocked
+	zzAsSent
+	zzAsLive
+	// zzThirdValue is neither desired's nor live's. A second dry run turns it into zzFixedValue or zzFreshValue.
+	zzThirdValue
+	zzFixedValue
+	zzFreshValue
+)
+
+// remade reports whether the server changed the place in some way.
+func (s zzSample) remade() bool { return s >= zzAsLive }
+
+// try returns live with the changes for whose index apply holds, and the errors that refuse that update.
+func (r *zzReview) try(apply func(i int) bool) (client.Object, field.ErrorList) {
+	next := r.blend(r.zzDraft, func(i int) bool { return !apply(i) })
+	errs := r.kind.validate(r.live, next)
+	for i, change := range r.changes {
+		if change.path == r.kind.lasting && apply(i) && r.kind.lasts(r.live, r.desired) {
+			errs = append(errs, field.Forbidden(field.NewPath(change.path), "cannot be given up by an update"))
 		}
 	}
-	return paths, err
+	return next, errs
+}
+
+// findFrozen marks the changes that ValidateUpdate refuses, both alone and among all the others. Changes of one
+// field with equal evidence have one fate, so they are tried together, and the time stays linear in their number.
+func (r *zzReview) findFrozen() {
+	r.blamed = make([]field.ErrorList, len(r.changes))
+	_, all := r.try(func(int) bool { return true })
+	if len(all) == 0 {
+		return
+	}
+	refused := sets.New[string]()
+	for _, err := range all {
+		refused.Insert(zzFieldOf(err))
+	}
+	type group struct {
+		pattern  string
+		order    bool
+		evidence zzEvidence
+	}
+	groups, verdicts := make([]group, len(r.changes)), map[group]field.ErrorList{}
+	for i, change := range r.changes {
+		groups[i] = group{change.pattern, change.order, r.evidence[i]}
+	}
+	for i, g := range groups {
+		if _, tried := verdicts[g]; !tried {
+			_, errs := r.try(func(j int) bool { return groups[j] == g })
+			errs = slices.DeleteFunc(errs, func(err *field.Error) bool { return !refused.Has(zzFieldOf(err)) })
+			verdicts[g] = slices.CompactFunc(errs, func(a, b *field.Error) bool { return zzFieldOf(a) == zzFieldOf(b) })
+		}
+		r.blamed[i], r.evidence[i].frozen = verdicts[g], len(verdicts[g]) > 0
+	}
+}
+
+// zzFieldOf returns an error's path without its indexes, which shift as items stand or go.
+func zzFieldOf(err *field.Error) string {
+	return strings.Join(strings.FieldsFunc(err.Field, unicode.IsDigit), "")
+}
+
+// marked reports whether a user's marker limits updates at s, whatever the server allows.
+func (s *zzPlace) marked() bool {
+	if s.has(zzIsMarked) {
+		return true
+	}
+	return s.parent != nil && (s.parent.parent == nil || s.parent.has(zzIsFrozen)) && s.parent.marked()
+}
+
+// refusal returns the error for a refused update. Where desired is not the cause, it names the way out.
+func (r *zzReview) refusal(decision zzDecision) error {
+	markers := map[string]sets.Set[string]{}
+	for i, change := range r.changes {
+		e := r.evidence[i]
+		theirs := r.facts.replaced || e.writer == zzOther && !e.untouched
+		if decision.fates[i] == zzGoes && (theirs || !e.changed() && e.history != zzUnsure) {
+			for _, err := range r.blamed[i] {
+				if markers[zzFieldOf(err)] == nil {
+					markers[zzFieldOf(err)] = sets.New[string]()
+				}
+				markers[zzFieldOf(err)].Insert(change.marker())
+			}
+		}
+	}
+	for _, err := range r.refusals {
+		if accepting := markers[zzFieldOf(err)]; accepting != nil {
+			err.Detail += "; to accept the live value, mark the alias " + strings.Join(sets.List(accepting), " and ")
+		}
+	}
+	var err error = &ForbiddenUpdateError{Errors: r.refusals}
+	if decision.why != "" {
+		err = fmt.Errorf("not recreated, because %s: %w", decision.why, err)
+	}
+	return err
+}
+
+// history compares an object with what a manager last wrote, at one place.
+func (e zzRecordEntry) history(change zzChange, now *zzSums) zzHistory {
+	history := now.compare(e.Desired, change)
+	if history == zzNoDigest || history == zzUnsure {
+		if frozen := e.Frozen.compare(change, now.frozen); frozen != zzNoDigest {
+			history = frozen
+		}
+	}
+	if history == zzAsWritten && now.hides(change) {
+		return zzUnsure
+	}
+	return history
+}
+
+func (e zzRecordEntry) digested() bool { return e.Desired != nil || e.Frozen != nil }
+
+// history goes by the manager's entry. One that has not written yet, as after a renaming, goes by the
+// entry that is closest to desired.
+func (r zzRecord) history(manager string, change zzChange, now *zzSums) zzHistory {
+	if own := r.Managers[manager]; own.digested() {
+		return own.history(change, now)
+	}
+	closest := zzNoDigest
+	for _, entry := range r.Managers {
+		if history := entry.history(change, now); history != zzNoDigest && (closest == zzNoDigest || history < closest) {
+			closest = history
+		}
+	}
+	return closest
+}
+
+// idle reports whether live is as desired, and the memory vouches for its record. It encodes no object.
+func (c *zzCall) idle(live client.Object) bool {
+	return c.lesson.about(live) && c.lesson.record == c.sumRecord(live) && c.asDesired(c.bare(live))
+}
+
+func (c *zzCall) asDesired(bare client.Object) bool {
+	return c.kind.equal(bare, c.desired) && c.hasController(bare) && !c.kind.lasts(bare, c.desired)
+}
+
+// sumRecord stands for live's record together with the keys that it should list.
+func (c *zzCall) sumRecord(live client.Object) uint64 {
+	return maphash.String(c.memory.seed, live.GetAnnotations()[zzRecordKey]) + c.keySum
+}
+
+// zzKeySum is a hash of at least the keys that an object has in preserved maps and lists.
+type zzKeySum struct {
+	maphash.Hash
+}
+
+func (c *zzCall) sumKeys() uint64 {
+	var sum zzKeySum
+	sum.SetSeed(c.memory.seed)
+	zzSumKeys(&sum, c.desired.GetLabels())
+	zzSumKeys(&sum, c.desired.GetAnnotations())
+	maphash.WriteComparable(&sum.Hash, len(c.desired.GetFinalizers()))
+	for _, finalizer := range c.desired.GetFinalizers() {
+		maphash.WriteComparable(&sum.Hash, finalizer)
+	}
+	for _, owner := range c.desired.GetOwnerReferences() {
+		maphash.WriteComparable(&sum.Hash, owner.UID)
+	}
+	c.kind.keys(&sum, c.desired)
+	return sum.Sum64()
+}
+
+func zzSumKeys[K comparable, V any](sum *zzKeySum, m map[K]V) {
+	var keys uint64
+	for key := range m {
+		keys += maphash.Comparable(sum.Seed(), key)
+	}
+	maphash.WriteComparable(&sum.Hash, keys)
 }
 
 // zzDoc is a compact JSON value, opened one level at a time. Nil stands for an absent value.
@@ -4022,24 +4768,31 @@ func (d *zzDoc) UnmarshalJSON(text []byte) error {
 	return nil
 }
 
-func zzEncode[T any](obj *T) (zzDoc, error) { return json.Marshal(obj) }
-
-func zzEncodeBoth[T any](a, b *T) (docA, docB zzDoc, err error) {
-	if docA, err = zzEncode(a); err == nil {
-		docB, err = zzEncode(b)
-	}
-	return docA, docB, err
+// zzEncode leaves < and > as they are. Escaped, a large page of HTML would be too much for the server.
+func zzEncode[V any](value V) (zzDoc, error) {
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(value)
+	return bytes.TrimSuffix(text.Bytes(), []byte("\n")), err
 }
 
 // zzEncodeValue encodes strings and documents, and collections of them, which cannot fail.
 func zzEncodeValue[V any](value V) zzDoc {
-	doc, _ := zzEncode(&value)
+	doc, _ := zzEncode(value)
 	return doc
 }
 
-func zzDecode[T any](doc zzDoc) (*T, error) {
-	obj := new(T)
-	return obj, json.Unmarshal(doc, obj)
+// escaped returns d as json.Marshal writes it, which is how the record spells keys and hashes frozen values.
+func (d zzDoc) escaped() zzDoc {
+	var text bytes.Buffer
+	json.HTMLEscape(&text, d)
+	return text.Bytes()
+}
+
+// sorted returns d with the members of each object in order.
+func (d zzDoc) sorted() zzDoc {
+	return new(zzPlace).rewrite(d, func(_ *zzPlace, value zzDoc) zzDoc { return value.sorted() })
 }
 
 func (d zzDoc) same(other zzDoc) bool { return bytes.Equal(d, other) }
@@ -4049,6 +4802,27 @@ func (d zzDoc) isObject() bool { return len(d) > 0 && d[0] == '{' }
 func (d zzDoc) isList() bool { return len(d) > 0 && d[0] == '[' }
 
 func (d zzDoc) isNull() bool { return len(d) == 0 || d[0] == 'n' }
+
+func (d zzDoc) isEmpty() bool { return string(d) == "{}" }
+
+func (d zzDoc) isListOfObjects() bool { return bytes.HasPrefix(d, []byte("[{")) }
+
+// text returns the content of a string.
+func (d zzDoc) text() (text string, ok bool) {
+	ok = len(d) > 0 && d[0] == '"' && json.Unmarshal(d, &text) == nil
+	return text, ok
+}
+
+func zzQuantityOf(doc zzDoc) (quantity resource.Quantity) {
+	_ = quantity.UnmarshalJSON(doc) // what is absent is zero
+	return quantity
+}
+
+// zzExceeds reports whether the quantity a is greater than b.
+func zzExceeds(a, b zzDoc) bool {
+	quantity := zzQuantityOf(a)
+	return quantity.Cmp(zzQuantityOf(b)) > 0
+}
 
 // members returns the members of an object. Any other value has none.
 func (d zzDoc) members() map[string]zzDoc {
@@ -4092,452 +4866,16 @@ func zzMemberNames(a, b map[string]zzDoc) []string {
 	return slices.Compact(names)
 }
 
-// zzLayoutTable describes the JSON form of the ensured kinds, as far as Ensure needs it. It holds the
-// fields of each struct that are not plain, by JSON name. It is never written.
-type zzLayoutTable map[string]map[string]zzPlace
-
-// zzPlace describes a field, or the items of a map or list.
-type zzPlace struct {
-	is zzTraits
-	// keys are the fields that tell a list's items apart, each followed by "=" and its default, if any.
-	keys []string
-	// of names the layout of a struct, or of the structs in a map or list. Other items are described
-	// by the entry "[*]" in it.
-	of string
-}
-
-type zzTraits uint16
-
-const (
-	zzIsMap       zzTraits = 1 << iota
-	zzIsList               // items pair by keys, or else by position
-	zzIsSet                // a list whose items pair by value
-	zzIsOpaque             // raw JSON, or a type with its own JSON form
-	zzIsUnordered          // order does not count
-	zzIsKept               // others' keys or items stay, so the record lists ours
-	zzIsFrozen             // here and below, a change may be refused
-	zzIsMutable            // ends zzIsFrozen
-	zzIsSensitive          // here and below
-	zzIsSecret             // in a sensitive list, so that the path itself may hold a secret
-	zzHoldsFrozen          // an object with a frozen field anywhere
-	zzIsMarked             // a user's marker limits updates here, whatever the server allows
-	zzIsQuantity
-)
-
-// zzSpot is a place in one object.
-type zzSpot struct {
-	zzPlace
-	layouts zzLayoutTable
-	parent  *zzSpot
-	depth   int
-	// path names items by key, so it holds while their neighbours come and go. pattern has [*] for them.
-	path, pattern string
-}
-
-func (s *zzSpot) has(traits zzTraits) bool { return s.is&traits != 0 }
-
-// keyed reports whether s is a list whose items have an identity.
-func (s *zzSpot) keyed() bool { return s.keys != nil || s.has(zzIsSet) }
-
-func (s *zzSpot) child(place zzPlace, path, pattern string) *zzSpot {
-	inherited := s.is & (zzIsFrozen | zzIsSensitive | zzIsSecret)
-	if place.is&zzIsMutable != 0 {
-		inherited &^= zzIsFrozen
-	}
-	if s.has(zzIsSensitive) && s.has(zzIsList|zzIsSet) {
-		inherited |= zzIsSecret
-	}
-	place.is |= inherited
-	return &zzSpot{zzPlace: place, layouts: s.layouts, parent: s, depth: s.depth + 1, path: path, pattern: pattern}
-}
-
-// member steps into a field of a struct or a value of a map.
-func (s *zzSpot) member(name string) *zzSpot {
-	if s.has(zzIsMap | zzIsOpaque) {
-		return s.item(zzPathWord(name))
-	}
-	place := s.layouts[s.of][name]
-	if s.parent == nil {
-		return s.child(place, name, name)
-	}
-	return s.child(place, s.path+"."+name, s.pattern+"."+name)
-}
-
-func (s *zzSpot) item(id string) *zzSpot {
-	place, ok := s.layouts[s.of]["[*]"]
-	if !ok {
-		place = zzPlace{of: s.of}
-	}
-	return s.child(place, s.path+"["+id+"]", s.pattern+"[*]")
-}
-
-// described reports whether the table has anything to say below s.
-func (s *zzSpot) described() bool { return s.of != "" }
-
-// itemKey returns the identity of an item of a keyed list, such as "containerPort=80,protocol=TCP".
-func (s *zzSpot) itemKey(item zzDoc) string {
-	if s.keys == nil {
-		return zzPathValue(item)
-	}
-	members := item.members()
-	parts := make([]string, len(s.keys))
-	for i, key := range s.keys {
-		name, fallback, _ := strings.Cut(key, "=")
-		value := members[name]
-		if value.isZero() && fallback != "" {
-			value = zzDoc(fallback)
-		}
-		switch string(value) {
-		case "null", "false", "0", `""`:
-			value = nil
-		}
-		parts[i] = name + "=" + zzPathValue(value)
-	}
-	return strings.Join(parts, ",")
-}
-
-// itemIDs returns a different name for each item: its position, or its key and which duplicate it is.
-func (s *zzSpot) itemIDs(items []zzDoc) []string {
-	ids := make([]string, len(items))
-	seen := map[string]int{}
-	for i, item := range items {
-		if !s.keyed() {
-			ids[i] = strconv.Itoa(i)
-			continue
-		}
-		key := s.itemKey(item)
-		seen[key]++
-		if ids[i] = key; seen[key] > 1 {
-			ids[i] += "#" + strconv.Itoa(seen[key])
-		}
-	}
-	return ids
-}
-
-// shownPath returns the path as far as it is sure to hold no secret.
-func (s *zzSpot) shownPath() string {
-	for s.has(zzIsSecret) {
-		s = s.parent
-	}
-	return s.path
-}
-
-func zzPathValue(value zzDoc) string {
-	if text, err := zzDecode[string](value); err == nil && !value.isNull() {
-		return zzPathWord(*text)
-	}
-	return string(value)
-}
-
-// zzPathWord quotes text unless it is a plain name.
-func zzPathWord(text string) string {
-	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_./:"
-	if text != "" && strings.Trim(text, plain) == "" {
-		return text
-	}
-	return strconv.QuoteToASCII(text)
-}
-
-// The bounds of an Ensurer's memory.
-const (
-	zzMemoryObjects = 16384
-	zzMemoryChanges = 128 // an object; more are remembered as one
-	zzMemoryAge     = 12 * time.Hour
-)
-
-// zzMemory holds a lesson for each object that the server stored differently from how it was sent.
-type zzMemory struct {
-	seed    maphash.Seed
-	lessons *cache.LRUExpireCache
-}
-
-// zzLesson says how an object differs from desired. It holds seeded hashes only, never values.
-type zzLesson struct {
-	uid types.UID
-	// changes has a hash of each difference: its path, the live value and the desired one.
-	changes []uint64
-	// paths is a hash of the paths alone.
-	paths uint64
-	// record is a hash of a stale record and the keys that it should list, or else zero.
-	record uint64
-}
-
-func zzNewMemory() *zzMemory {
-	return &zzMemory{seed: maphash.MakeSeed(), lessons: cache.NewLRUExpireCache(zzMemoryObjects)}
-}
-
-func (m *zzMemory) recall(key string, uid types.UID) zzLesson {
-	found, _ := m.lessons.Get(key)
-	if lesson, ok := found.(zzLesson); ok && lesson.uid == uid {
-		return lesson
-	}
-	return zzLesson{}
-}
-
-func (m *zzMemory) hash(parts ...string) uint64 {
-	return maphash.String(m.seed, strings.Join(parts, "\x00"))
-}
-
-func (m *zzMemory) hashChange(change zzChange) uint64 {
-	return m.hash(change.path, string(change.live), string(change.merged))
-}
-
-// explains reports whether the differences of now are those that the server made.
-func (l zzLesson) explains(now zzLesson) bool {
-	return len(l.changes) > 0 && slices.Equal(l.changes, now.changes)
-}
-
-func (c *zzCall[T, P]) memoryKey() string {
-	return c.name + " " + c.objectName()
-}
-
-// lesson sums up how the draft's live object differs from desired.
-func (c *zzCall[T, P]) lesson(draft zzDraft[T]) (zzLesson, []zzChange, error) {
-	lesson := zzLesson{uid: P(draft.live).GetUID()}
-	if draft.recordStale {
-		lesson.record = c.memory.hash(draft.record.text, string(zzEncodeValue(c.owned)))
-	}
-	if !draft.differs {
-		return lesson, nil, nil
-	}
-	live, merged, err := zzEncodeBoth(draft.live, draft.merged)
-	if err != nil {
-		return lesson, nil, err
-	}
-	changes := zzChanges(c.root(), live, merged)
-	var all uint64
-	for _, change := range changes {
-		hash := c.memory.hashChange(change)
-		all += hash
-		lesson.changes = append(lesson.changes, hash)
-		lesson.paths += c.memory.hash(change.path)
-	}
-	if len(changes) > zzMemoryChanges {
-		lesson.changes = []uint64{all}
-	}
-	slices.Sort(lesson.changes)
-	return lesson, changes, nil
-}
-
-// learn remembers how the reply to a write differs from desired. The optimistic lock lets nobody else
-// write in between, so these differences are the server's own.
-func (c *zzCall[T, P]) learn(ctx context.Context, reply P) error {
-	if c.dryRun != nil {
-		return nil
-	}
-	draft, err := c.draft(reply)
-	if err != nil {
-		return err
-	}
-	key := c.memoryKey()
-	if !draft.differs && !draft.recordStale {
-		c.memory.lessons.Remove(key)
-		return nil
-	}
-	lesson, changes, err := c.lesson(draft)
-	if err != nil {
-		return err
-	}
-	logged := c.memory.recall(key, lesson.uid).paths == lesson.paths
-	c.memory.lessons.Add(key, lesson, zzMemoryAge)
-	if len(changes) > 0 && !logged {
-		var paths, markers []string
-		for _, change := range changes {
-			paths, markers = append(paths, change.shownPath()), append(markers, change.marker())
-		}
-		slices.Sort(markers)
-		log.FromContext(ctx).Info(
-			"The API server changes these paths, so Ensure leaves them; markers on the alias settle them for good",
-			"alias", c.name, "object", c.objectName(), "paths", slices.Compact(paths), "markers", slices.Compact(markers))
-	}
-	return nil
-}
-
-// zzOwnedKeys lists, by the path of a preserved map or list, the keys that a manager sets in it.
-type zzOwnedKeys map[string][]string
-
-// collect adds the keys that doc has. The items of a sensitive list are left out: their keys are values.
-func (o zzOwnedKeys) collect(s *zzSpot, doc zzDoc) {
-	if !s.has(zzIsKept) && !s.described() || s.has(zzIsSensitive) && doc.isList() {
-		return
-	}
-	var keys []string
-	for name, member := range doc.members() {
-		keys = append(keys, name)
-		if s.described() {
-			o.collect(s.member(name), member)
-		}
-	}
-	if s.keyed() {
-		items := doc.items()
-		for i, id := range s.itemIDs(items) {
-			keys = append(keys, s.itemKey(items[i]))
-			o.collect(s.item(id), items[i])
-		}
-	}
-	if s.has(zzIsKept) && len(keys) > 0 {
-		slices.Sort(keys)
-		o[s.path] = slices.Compact(keys)
-	}
-}
-
-// without returns the keys that other does not list.
-func (o zzOwnedKeys) without(other zzOwnedKeys) zzOwnedKeys {
-	rest := zzOwnedKeys{}
-	for path, keys := range o {
-		if slices.Equal(keys, other[path]) {
-			continue
-		}
-		if keys = sets.List(sets.New(keys...).Delete(other[path]...)); len(keys) > 0 {
-			rest[path] = keys
-		}
-	}
-	return rest
-}
-
-// remove returns doc without the listed keys. It only touches maps and lists that are preserved.
-func (o zzOwnedKeys) remove(s *zzSpot, doc zzDoc) zzDoc {
-	gone := sets.New[string]()
-	if s.has(zzIsKept) {
-		gone.Insert(o[s.path]...)
-	}
-	switch {
-	case len(gone) == 0 && !s.described():
-	case doc.isObject():
-		members := doc.members()
-		maps.DeleteFunc(members, func(name string, _ zzDoc) bool { return gone.Has(name) })
-		for name, member := range members {
-			members[name] = o.remove(s.member(name), member)
-		}
-		return zzEncodeValue(members)
-	case doc.isList() && s.keyed():
-		items, kept := doc.items(), []zzDoc{}
-		for i, id := range s.itemIDs(items) {
-			if !gone.Has(s.itemKey(items[i])) {
-				kept = append(kept, o.remove(s.item(id), items[i]))
-			}
-		}
-		return zzEncodeValue(kept)
-	}
-	return doc
-}
-
-// patch sends the differences from live to obj, on condition that live is still current, and leaves
-// the reply in obj. Fields that the Go types do not know are in neither, so the patch leaves them alone.
-func (c *zzCall[T, P]) patch(ctx context.Context, live, obj P) error {
-	from, to, err := zzEncodeBoth[T](live, obj)
-	if err != nil {
-		return err
-	}
-	opts := &client.PatchOptions{DryRun: c.dryRun}
-	version := zzEncodeValue(live.GetResourceVersion())
-	if members, ok := zzMergePatch(c.root(), from, to); ok {
-		metadata := members["metadata"].members()
-		metadata["resourceVersion"] = version
-		members["metadata"] = zzEncodeValue(metadata)
-		return c.client.Patch(ctx, obj, client.RawPatch(types.MergePatchType, zzEncodeValue(members)), opts)
-	}
-
-	var patch zzJSONPatch
-	if patch.edit(c.root(), "", from, to, from); patch.assumes {
-		stored, err := c.stored(ctx, live, from)
-		if err != nil {
-			return err
-		}
-		patch = zzJSONPatch{}
-		patch.edit(c.root(), "", from, to, stored)
-	}
-	patch.add("/metadata/resourceVersion", version)
-	err = c.client.Patch(ctx, obj, client.RawPatch(types.JSONPatchType, zzEncodeValue(patch.ops)), opts)
-
-	// The server applies a patch before it checks the version, and answers so if a path is gone.
-	misfit := apierrors.NewGenericServerResponse(http.StatusUnprocessableEntity, "", schema.GroupResource{}, "", "", 0,
-		false)
-	if apierrors.IsInvalid(err) && strings.HasSuffix(err.Error(), misfit.Error()) {
-		return c.conflict()
-	}
-	return err
-}
-
-// stored returns the JSON that the server will apply a patch to. For a built-in kind that is the typed
-// form. A custom resource may lack a struct that the Go type always has, so it is read again.
-func (c *zzCall[T, P]) stored(ctx context.Context, live P, typed zzDoc) (zzDoc, error) {
-	gvk, err := c.client.GroupVersionKindFor(live)
-	if err != nil {
-		return nil, err
-	}
-	_, protobuf := client.Object(live).(interface{ MarshalToSizedBuffer([]byte) (int, error) })
-	if protobuf && (!strings.Contains(gvk.Group, ".") || strings.HasSuffix(gvk.Group, ".k8s.io")) {
-		return typed, nil
-	}
-	stored := &unstructured.Unstructured{}
-	stored.SetGroupVersionKind(gvk)
-	if err := c.client.Get(ctx, client.ObjectKeyFromObject(live), stored); err != nil {
-		return nil, err
-	}
-	if stored.GetResourceVersion() != live.GetResourceVersion() {
-		return nil, c.conflict()
-	}
-	return zzEncode(&stored.Object)
-}
-
-func (c *zzCall[T, P]) conflict() error {
-	return apierrors.NewConflict(schema.GroupResource{Resource: c.name}, c.desired.GetName(),
-		errors.New("the object has been modified since it was read"))
-}
-
-// zzMergePatch returns the members of a JSON merge patch between two objects. It fails where that
-// would lose something: such a patch cannot edit an item of a list, nor store a null.
-func zzMergePatch(s *zzSpot, from, to zzDoc) (patch map[string]zzDoc, ok bool) {
-	have, want := from.members(), to.members()
-	// A struct that may not be stored at all is sent whole, since it may have required fields.
-	whole := zzMayBeAbsent(s, from)
-	patch = map[string]zzDoc{}
-	for _, name := range zzMemberNames(have, want) {
-		at, old, value := s.member(name), have[name], want[name]
-		switch {
-		case old.same(value) && (!whole || value.isNull()):
-		case value == nil:
-			patch[name] = zzDoc("null")
-		case old.isObject() && value.isObject():
-			members, ok := zzMergePatch(at, old, value)
-			if !ok {
-				return nil, false
-			}
-			patch[name] = zzEncodeValue(members)
-		case value.hasNull(), slices.ContainsFunc(zzSurvivors(at, old.items(), value.items()), zzSurvives):
-			return nil, false
-		default:
-			patch[name] = value
-		}
-	}
-	return patch, true
-}
-
-// zzMayBeAbsent reports whether doc could be the zero value of a struct, which the typed form shows
-// whether the server stores it or not.
-func zzMayBeAbsent(s *zzSpot, doc zzDoc) bool {
-	if s.has(zzIsOpaque) || doc.isZero() {
-		return true
-	}
-	for name, member := range doc.members() {
-		if !zzMayBeAbsent(s.member(name), member) {
-			return false
-		}
-	}
-	for _, item := range doc.items() {
-		if s.has(zzIsList|zzIsSet) || !zzMayBeAbsent(s.item(""), item) { // of lists, only a Go array is ever zero
-			return false
-		}
-	}
-	return doc.isObject() || doc.isList()
-}
+// zzPatchOpsAtMost is the server's limit.
+const zzPatchOpsAtMost = 10000
 
 // zzJSONPatch builds an RFC 6902 patch.
 type zzJSONPatch struct {
 	ops []zzPatchOp
 	// assumes says that the patch is only right if the server stores the object as it was shown.
 	assumes bool
+	// wholeLists sets each list and map in one operation, which is right only if stored is what the server has.
+	wholeLists bool
 }
 
 type zzPatchOp struct {
@@ -4552,7 +4890,7 @@ func (p *zzJSONPatch) add(pointer string, value zzDoc) {
 }
 
 // edit turns the object from into the object to, where the server holds stored.
-func (p *zzJSONPatch) edit(s *zzSpot, pointer string, from, to, stored zzDoc) {
+func (p *zzJSONPatch) edit(s *zzPlace, pointer string, from, to, stored zzDoc) {
 	p.assumes = p.assumes || zzMayBeAbsent(s, from)
 	have, want, held := from.members(), to.members(), stored.members()
 	escape := strings.NewReplacer("~", "~0", "/", "~1")
@@ -4566,6 +4904,8 @@ func (p *zzJSONPatch) edit(s *zzSpot, pointer string, from, to, stored zzDoc) {
 		case value == nil:
 			p.add(path, zzDoc("0")) // a remove fails on a field that only the typed form has
 			p.ops = append(p.ops, zzPatchOp{Op: "remove", Path: path})
+		case p.wholeLists && (value.isList() || at.has(zzIsMap)):
+			p.add(path, zzOverlay(at, old, value, held[name]))
 		case value.isObject() && held[name].isObject() && !at.has(zzIsOpaque):
 			p.edit(at, path, old, value, held[name])
 		case value.isList() && held[name].isList() && p.editItems(at, path, old.items(), value.items(), held[name].items()):
@@ -4579,7 +4919,7 @@ func (p *zzJSONPatch) edit(s *zzSpot, pointer string, from, to, stored zzDoc) {
 
 // editItems turns one list into another so that each surviving item is moved or edited, never written
 // anew. It does nothing and reports false if none survives.
-func (p *zzJSONPatch) editItems(s *zzSpot, pointer string, have, want, held []zzDoc) bool {
+func (p *zzJSONPatch) editItems(s *zzPlace, pointer string, have, want, held []zzDoc) bool {
 	origins := zzSurvivors(s, have, want)
 	if len(held) != len(have) || !slices.ContainsFunc(origins, zzSurvives) {
 		return false
@@ -4619,6 +4959,850 @@ func (p *zzJSONPatch) editItems(s *zzSpot, pointer string, have, want, held []zz
 	return true
 }
 
+// zzOverlay returns stored with the differences between from and to, for a patch that sets a value whole.
+func zzOverlay(s *zzPlace, from, to, stored zzDoc) zzDoc {
+	switch {
+	case from.same(to) && stored != nil:
+		return stored
+	case s.has(zzIsOpaque):
+	case to.isObject() && stored.isObject():
+		have, want, held := from.members(), to.members(), stored.members()
+		for _, name := range zzMemberNames(have, want) {
+			if want[name] == nil {
+				delete(held, name)
+			} else if !have[name].same(want[name]) {
+				held[name] = zzOverlay(s.member(name), have[name], want[name], held[name])
+			}
+		}
+		return zzEncodeValue(held)
+	case to.isList() && stored.isList():
+		have, want, held := from.items(), to.items(), stored.items()
+		for i, origin := range zzSurvivors(s, have, want) {
+			if zzSurvives(origin) && len(held) == len(have) {
+				want[i] = zzOverlay(s.item(""), have[origin], want[i], held[origin])
+			}
+		}
+		return zzEncodeValue(want)
+	}
+	return to
+}
+
+// zzTyped is what Ensure knows about an alias. The engine takes it as a zzKind, and so is compiled once.
+type zzTyped[P client.Object] struct {
+	name     string
+	shallow  func(obj P) P
+	equal    func(live, desired P) bool
+	merge    func(live, desired P) bool
+	validate func(oldObj, newObj P) field.ErrorList
+	diff     func(live, merged P) []string
+	// keys adds the preserved maps and lists outside the object's own metadata.
+	keys    func(sum *zzKeySum, in P)
+	layouts zzLayoutTable
+	layout  zzLayoutEntry
+
+	// The rest is for built-in kinds, and may be unset.
+
+	// holdsData says that a deletion destroys more than the object.
+	holdsData bool
+	// sealed reports whether nobody can change the content any more.
+	sealed func(obj P) bool
+	// untie removes from a replacement what the server tied to the old object.
+	untie func(replacement, old, desired P)
+	// exclusive removes from a dry run what only one object can hold.
+	exclusive func(trial, live P)
+	// expandable is the path of a quantity that others may raise while expands holds.
+	expandable string
+	expands    func(live P) bool
+	// lasting is the path of a preserved value that no update clears, and that matters while lasts holds.
+	lasting string
+	lasts   func(live, desired P) bool
+}
+
+type zzKind = zzTyped[client.Object]
+
+// untyped returns functions that take objects of t's type only, and none of which is nil.
+func (t zzTyped[P]) untyped() *zzKind {
+	return &zzKind{
+		name: t.name, layouts: t.layouts, layout: t.layout, holdsData: t.holdsData, expandable: t.expandable,
+		lasting: t.lasting,
+		shallow: func(obj client.Object) client.Object {
+			typed, _ := obj.(P)
+			return t.shallow(typed)
+		},
+		equal:    func(a, b client.Object) bool { return t.equal(a.(P), b.(P)) },
+		merge:    func(a, b client.Object) bool { return t.merge(a.(P), b.(P)) },
+		validate: func(a, b client.Object) field.ErrorList { return t.validate(a.(P), b.(P)) },
+		diff:     func(a, b client.Object) []string { return t.diff(a.(P), b.(P)) },
+		sealed:   func(obj client.Object) bool { return t.sealed != nil && t.sealed(obj.(P)) },
+		expands:  func(obj client.Object) bool { return t.expands != nil && t.expands(obj.(P)) },
+		lasts:    func(a, b client.Object) bool { return t.lasts != nil && t.lasts(a.(P), b.(P)) },
+		keys: func(sum *zzKeySum, obj client.Object) {
+			if t.keys != nil {
+				t.keys(sum, obj.(P))
+			}
+		},
+		untie: func(replacement, old, desired client.Object) {
+			if t.untie != nil {
+				t.untie(replacement.(P), old.(P), desired.(P))
+			}
+		},
+		exclusive: func(trial, live client.Object) {
+			if t.exclusive != nil {
+				t.exclusive(trial.(P), live.(P))
+			}
+		},
+	}
+}
+
+// zzShallow returns a copy that shares its maps and lists with obj, or an empty object for nil.
+func zzShallow[T any](obj *T) *T {
+	out := new(T)
+	if obj != nil {
+		*out = *obj
+	}
+	return out
+}
+
+// zzEnsure is the typed front of Ensurer.ensure.
+func zzEnsure[P client.Object](ctx context.Context, e *Ensurer, kind *zzKind, desired P, opts []EnsureOption) (P,
+	EnsureResult, error) {
+	var typed P
+	if client.Object(desired) == client.Object(typed) {
+		desired = kind.shallow(nil).(P)
+	}
+	live, result, err := e.ensure(ctx, kind, desired, opts)
+	typed, _ = live.(P)
+	return typed, result, err
+}
+
+// zzLayoutTable describes the JSON form of the ensured kinds, as far as Ensure needs it. It holds the
+// fields of each struct that are not plain, by JSON name. It is never written.
+type zzLayoutTable map[string]map[string]zzLayoutEntry
+
+// zzLayoutEntry describes a field, or the items of a map or list.
+type zzLayoutEntry struct {
+	is zzTraits
+	// keys are the fields that tell a list's items apart, each followed by "=" and its default, if any.
+	keys []string
+	// of names the layout of a struct, or of the structs in a map or list. Other items are described
+	// by the entry "[*]" in it.
+	of string
+}
+
+type zzTraits uint16
+
+const (
+	zzIsMap       zzTraits = 1 << iota
+	zzIsList               // items pair by keys, or else by position
+	zzIsSet                // a list whose items pair by value
+	zzIsOpaque             // raw JSON, or a type with its own JSON form
+	zzIsUnordered          // order does not count
+	zzIsKept               // others' keys or items stay, so the record lists ours
+	zzIsFrozen             // here and below, a change may be refused
+	zzIsMutable            // ends zzIsFrozen
+	zzIsSensitive          // here and below
+	zzIsSecret             // in a sensitive list, so that the path itself may hold a secret
+	zzHoldsFrozen          // an object with a frozen field anywhere
+	zzIsMarked             // a user's marker limits updates here, whatever the server allows
+	zzIsQuantity
+	zzHidesValues // here and below, the values of maps have no digests
+)
+
+// zzPlace is a place in one object.
+type zzPlace struct {
+	zzLayoutEntry
+	layouts zzLayoutTable
+	parent  *zzPlace
+	depth   int
+	// name is that of a member, or the ID of an item.
+	name string
+	// path names items by key, so it holds while their neighbours come and go. pattern has [*] for them.
+	path, pattern string
+}
+
+func (s *zzPlace) has(traits zzTraits) bool { return s.is&traits != 0 }
+
+// keyed reports whether s is a list whose items have an identity.
+func (s *zzPlace) keyed() bool { return s.keys != nil || s.has(zzIsSet) }
+
+func (s *zzPlace) child(place zzLayoutEntry, name, path, pattern string) *zzPlace {
+	inherited := s.is & (zzIsFrozen | zzIsSensitive | zzIsSecret | zzHidesValues)
+	if place.is&zzIsMutable != 0 {
+		inherited &^= zzIsFrozen
+	}
+	if s.has(zzIsSensitive) && s.has(zzIsList|zzIsSet) {
+		inherited |= zzIsSecret
+	}
+	place.is |= inherited
+	return &zzPlace{zzLayoutEntry: place, layouts: s.layouts, parent: s, depth: s.depth + 1, name: name, path: path,
+		pattern: pattern}
+}
+
+// member steps into a field of a struct or a value of a map.
+func (s *zzPlace) member(name string) *zzPlace {
+	if s.has(zzIsMap | zzIsOpaque) {
+		value := s.item(zzPathWord(name))
+		value.name = name
+		return value
+	}
+	place := s.layouts[s.of][name]
+	if s.parent == nil {
+		return s.child(place, name, name, name)
+	}
+	return s.child(place, name, s.path+"."+name, s.pattern+"."+name)
+}
+
+func (s *zzPlace) item(id string) *zzPlace {
+	place, ok := s.layouts[s.of]["[*]"]
+	if !ok {
+		place = zzLayoutEntry{of: s.of}
+	}
+	return s.child(place, id, s.path+"["+id+"]", s.pattern+"[*]")
+}
+
+// listItem steps into an item of a list, which the table leaves out if it is plain.
+func (s *zzPlace) listItem(id string) *zzPlace {
+	if !s.has(zzIsSet) {
+		s.is |= zzIsList
+	}
+	return s.item(id)
+}
+
+func (s *zzPlace) isItem() bool { return s.parent != nil && s.parent.has(zzIsList|zzIsSet) }
+
+// isKey reports whether s is one of the fields that tell a list's items apart.
+func (s *zzPlace) isKey() bool {
+	return s.parent != nil && s.parent.isItem() && slices.ContainsFunc(s.parent.parent.keys, func(key string) bool {
+		return key == s.name || strings.HasPrefix(key, s.name+"=")
+	})
+}
+
+// described reports whether the table has anything to say below s.
+func (s *zzPlace) described() bool { return s.of != "" }
+
+// itemKey returns the identity of an item of a keyed list, such as "containerPort=80,protocol=TCP".
+func (s *zzPlace) itemKey(item zzDoc) string {
+	if s.keys == nil {
+		return zzPathValue(item)
+	}
+	members := item.members()
+	parts := make([]string, len(s.keys))
+	for i, key := range s.keys {
+		name, fallback, _ := strings.Cut(key, "=")
+		value := members[name]
+		if value.isZero() && fallback != "" {
+			value = zzDoc(fallback)
+		}
+		switch string(value) {
+		case "null", "false", "0", `""`:
+			value = nil
+		}
+		parts[i] = name + "=" + zzPathValue(value)
+	}
+	return strings.Join(parts, ",")
+}
+
+// itemIDs returns a different name for each item: its position, or its key and which duplicate it is.
+func (s *zzPlace) itemIDs(items []zzDoc) []string {
+	ids := make([]string, len(items))
+	seen := map[string]int{}
+	for i, item := range items {
+		if !s.keyed() {
+			ids[i] = strconv.Itoa(i)
+			continue
+		}
+		key := s.itemKey(item)
+		seen[key]++
+		if ids[i] = key; seen[key] > 1 {
+			ids[i] += "#" + strconv.Itoa(seen[key])
+		}
+	}
+	return ids
+}
+
+// shownPath returns the path as far as it is sure to hold no secret.
+func (s *zzPlace) shownPath() string {
+	for s.has(zzIsSecret) {
+		s = s.parent
+	}
+	return s.path
+}
+
+func zzPathValue(value zzDoc) string {
+	if text, ok := value.text(); ok {
+		return zzPathWord(text)
+	}
+	return string(value.escaped())
+}
+
+// zzPathWord quotes text unless it is a plain name.
+func zzPathWord(text string) string {
+	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_./:"
+	if text != "" && strings.Trim(text, plain) == "" {
+		return text
+	}
+	return strconv.QuoteToASCII(text)
+}
+
+// settled reports whether all differences stood when live and desired were last as they are.
+func (c *zzCall) settled(live client.Object) bool {
+	return c.lesson.about(live) && live.GetUID() != "" && c.lesson.version == live.GetResourceVersion() &&
+		c.lesson.desired == c.memory.hash(c.wish.doc)
+}
+
+// sumMeaning is a hash of desired that respelling leaves alone.
+func (c *zzCall) sumMeaning() uint64 {
+	sums := c.desiredSums()
+	return c.memory.hash(slices.Concat(sums.root.hash[:], sums.hidden))
+}
+
+// consultMemory adds what the lesson says of a change, and reports whether that makes the evidence complete.
+func (r *zzReview) consultMemory(change zzChange, e *zzEvidence) bool {
+	lesson := r.lesson
+	if !lesson.about(r.read) {
+		return false
+	}
+	sameVersion := lesson.version == r.read.GetResourceVersion()
+	note, noted := lesson.notes[r.memory.hash([]byte(change.key()))]
+	sameLive, sameWish := note.live == r.memory.hash(change.live), note.merged == r.memory.hash(change.merged)
+	// A value may have been removed and set again, unless its writer is the same or nothing has happened.
+	undisturbed := sameVersion || lesson.generation != 0 && lesson.generation == r.read.GetGeneration()
+	if r.writers.tracked() {
+		undisturbed = sameVersion || e.writer == note.evidence.writer
+	}
+	complete := noted && sameLive && sameWish && undisturbed && !r.facts.changed
+	if complete {
+		*e = note.evidence
+	}
+
+	switch {
+	case noted && !note.stood:
+	case noted && sameWish:
+		e.history, e.recall = zzAsWritten, zzMoved
+		if sameLive && undisturbed {
+			e.recall = zzAdmitted
+		} else if sameLive {
+			e.recall = zzSameValue
+		}
+	case e.history == zzAsWritten && noted: // it is respelt
+		e.recall = zzMoved
+	default:
+		e.recall = zzNew
+		// If nobody else has written here since, desired must have changed.
+		if (sameVersion || e.writer == zzSelf && !e.vague) && (e.history == zzUnsure || e.history == zzNoDigest) {
+			e.history, e.untouched = zzChanged, true
+		}
+		e.untouched = e.untouched || noted && sameLive && !e.size
+	}
+	return complete
+}
+
+// learnIdle forgets the differences of an object that has none.
+func (c *zzCall) learnIdle(live client.Object) {
+	if c.lesson.notes != nil || c.lesson.version != live.GetResourceVersion() {
+		lesson := c.newLesson(live)
+		lesson.kept = c.lesson.kept
+		c.remember(lesson, zzMemoryAge)
+	}
+}
+
+// learnReply remembers how the reply to a write differs from desired. The optimistic lock lets nobody else
+// write in between, so these differences stood already, or are the server's own.
+func (c *zzCall) learnReply(ctx context.Context, reply *zzDraft) {
+	if c.dryRun != nil {
+		return
+	}
+	if c.lesson != nil {
+		c.lesson = &zzLesson{uid: c.lesson.uid, logged: c.lesson.logged}
+	}
+	c.review(reply).learn(ctx, zzDecision{fates: make([]zzFate, len(reply.changes))})
+}
+
+// learn remembers the evidence and the fate of each change, and logs those that admission made.
+func (r *zzReview) learn(ctx context.Context, decision zzDecision) {
+	lesson, age := r.newLesson(r.read), zzMemoryAge
+	lesson.replaced = r.facts.replaced
+	if len(r.changes) > 0 {
+		lesson.meaning, lesson.notes = r.sumMeaning(), map[uint64]zzNote{}
+	}
+	if decision.action == zzLeave {
+		lesson.desired = r.memory.hash(r.wish.doc)
+	} else if !r.record.lists(r.manager, r.wish.owned) {
+		lesson.record = 0
+	}
+	var paths, markers []string
+	for i, change := range r.changes {
+		e, place := r.evidence[i], r.memory.hash([]byte(change.key()))
+		stood := decision.fates[i] == zzStands
+		if stood && !e.expanded(r.facts) {
+			paths, markers, lesson.logged = append(paths, change.shownPath()), append(markers, change.marker()),
+				lesson.logged+place
+		} else if !stood && e.onCreate == zzBlocked {
+			age = zzMemoryAgeInDoubt
+		}
+		e.frozen = false // it may depend on the status
+		lesson.notes[place] = zzNote{r.memory.hash(change.live), r.memory.hash(change.merged), stood, e}
+	}
+	known := r.lesson.about(r.read)
+	if known {
+		lesson.kept = r.lesson.kept
+	}
+	nothingNew := known && r.lesson.version == lesson.version && r.lesson.desired == lesson.desired &&
+		r.lesson.record == lesson.record
+	if r.recalled && (nothingNew || age == zzMemoryAgeInDoubt) { // the old lesson runs out in its time
+		return
+	}
+	if r.remember(lesson, age) && len(paths) > 0 && (!known || r.lesson.logged != lesson.logged) {
+		slices.Sort(markers)
+		log.FromContext(ctx).Info(
+			"The API server changes these paths, so Ensure leaves them; markers on the alias settle them for good",
+			"alias", r.kind.name, "object", r.objectName(), "paths", slices.Compact(paths), "markers", slices.Compact(markers))
+	}
+}
+
+// hold remembers what the successor of an object inherits.
+func (c *zzCall) hold(old, kept client.Object) {
+	lesson := zzLesson{uid: old.GetUID()}
+	if c.lesson.about(old) {
+		lesson = *c.lesson
+	}
+	lesson.kept, c.lesson = kept, &lesson
+	c.remember(&lesson, zzMemoryAge)
+}
+
+func (c *zzCall) newLesson(live client.Object) *zzLesson {
+	return &zzLesson{uid: live.GetUID(), version: live.GetResourceVersion(), generation: live.GetGeneration(),
+		record: c.sumRecord(live)}
+}
+
+func (c *zzCall) remember(lesson *zzLesson, age time.Duration) (stored bool) {
+	if stored = c.dryRun == nil && c.failed == nil; stored {
+		c.memory.store(c.memoryKey(), lesson, age)
+	}
+	return stored
+}
+
+// The bounds of an Ensurer's memory.
+const (
+	zzMemoryObjects = 16384
+	zzMemoryAge     = 12 * time.Hour
+	// zzMemoryAgeInDoubt is for a refusal that a blocked dry run might have averted.
+	zzMemoryAgeInDoubt = 5 * time.Minute
+)
+
+// zzMemory holds a lesson for each object. The plain ones are apart, so that they push out none that cost requests.
+type zzMemory struct {
+	seed          maphash.Seed
+	plain, costly *cache.LRUExpireCache
+}
+
+type zzMemoryKey struct {
+	kind *zzKind
+	name client.ObjectKey
+}
+
+// zzLesson is how an object was last seen. It is never written once it is stored. Its hashes are seeded.
+type zzLesson struct {
+	uid        types.UID
+	version    string
+	generation int64
+	// record is a sumRecord that calls for no write.
+	record uint64
+	// desired is a hash of desired's text if every difference stood, and meaning one of what it means.
+	desired, meaning uint64
+	replaced         bool
+	// notes has each difference, by a hash of its place.
+	notes map[uint64]zzNote
+	// logged is a hash of the places that were logged.
+	logged uint64
+	// kept is what the successor inherits, from the deletion until it is created. Nothing else here holds values.
+	kept client.Object
+}
+
+type zzNote struct {
+	live, merged uint64
+	stood        bool
+	evidence     zzEvidence
+}
+
+func zzNewMemory() *zzMemory {
+	return &zzMemory{maphash.MakeSeed(), cache.NewLRUExpireCache(zzMemoryObjects),
+		cache.NewLRUExpireCache(zzMemoryObjects)}
+}
+
+func (m *zzMemory) recall(key zzMemoryKey) *zzLesson {
+	found, ok := m.plain.Get(key)
+	if !ok {
+		found, _ = m.costly.Get(key)
+	}
+	lesson, _ := found.(*zzLesson)
+	return lesson
+}
+
+func (m *zzMemory) store(key zzMemoryKey, lesson *zzLesson, age time.Duration) {
+	in, out := m.plain, m.costly
+	if lesson.notes != nil || lesson.kept != nil {
+		in, out = out, in
+	}
+	in.Add(key, lesson, age)
+	out.Remove(key)
+}
+
+func (m *zzMemory) hash(text []byte) uint64 { return maphash.Bytes(m.seed, text) }
+
+// about reports whether there is a lesson, and it is about this very object.
+func (l *zzLesson) about(obj client.Object) bool { return l != nil && l.uid == obj.GetUID() }
+
+func (c *zzCall) memoryKey() zzMemoryKey {
+	return zzMemoryKey{c.kind, client.ObjectKeyFromObject(c.desired)}
+}
+
+// zzOwnedKeys lists, by the path of a preserved map or list, the keys that a manager sets in it.
+type zzOwnedKeys map[string][]string
+
+// collect adds the keys that doc has. The items of a sensitive list are left out: their keys are values.
+func (o zzOwnedKeys) collect(s *zzPlace, doc zzDoc) {
+	if !s.has(zzIsKept) && !s.described() || s.has(zzIsSensitive) && doc.isList() {
+		return
+	}
+	var keys []string
+	for name, member := range doc.members() {
+		keys = append(keys, name)
+		if s.described() {
+			o.collect(s.member(name), member)
+		}
+	}
+	if s.keyed() {
+		items := doc.items()
+		for i, id := range s.itemIDs(items) {
+			keys = append(keys, s.itemKey(items[i]))
+			o.collect(s.listItem(id), items[i])
+		}
+	}
+	if s.has(zzIsKept) && len(keys) > 0 {
+		slices.Sort(keys)
+		o[s.path] = slices.Compact(keys)
+	}
+}
+
+// without returns the keys that other does not list.
+func (o zzOwnedKeys) without(other zzOwnedKeys) zzOwnedKeys {
+	rest := zzOwnedKeys{}
+	for path, keys := range o {
+		if slices.Equal(keys, other[path]) {
+			continue
+		}
+		if keys = sets.List(sets.New(keys...).Delete(other[path]...)); len(keys) > 0 {
+			rest[path] = keys
+		}
+	}
+	return rest
+}
+
+// remove returns doc without the listed keys. It only touches maps and lists that are preserved.
+func (o zzOwnedKeys) remove(s *zzPlace, doc zzDoc) zzDoc {
+	gone := sets.New[string]()
+	if s.has(zzIsKept) {
+		gone.Insert(o[s.path]...)
+	}
+	if len(gone) == 0 && !s.described() {
+		return doc
+	}
+	return s.rewrite(doc, func(child *zzPlace, value zzDoc) zzDoc {
+		switch {
+		case child.isItem() && !s.keyed():
+			return value
+		case child.isItem() && gone.Has(s.itemKey(value)), !child.isItem() && gone.Has(child.name):
+			return nil
+		}
+		return o.remove(child, value)
+	})
+}
+
+// patch sends the differences from live to next, on condition that live is still current, and returns the
+// reply. That of a client which only pretends to make a dry run has no resourceVersion.
+func (c *zzCall) patch(ctx context.Context, live, next client.Object, dryRun []string) (client.Object, error) {
+	from, to := c.encode(live), c.encode(next)
+	if c.failed != nil {
+		return nil, c.failed
+	}
+	patch, err := c.buildPatch(ctx, live, from, to)
+	if err != nil {
+		return nil, err
+	}
+	reply := zzCloneObject(next)
+	if dryRun != nil {
+		reply.SetResourceVersion("")
+	}
+	err = c.client.Patch(ctx, reply, patch, &client.PatchOptions{DryRun: dryRun, FieldManager: zzFieldManager(c.manager)})
+
+	// The server applies a patch before it checks the version, and answers so if a path is gone.
+	misfit := apierrors.NewGenericServerResponse(http.StatusUnprocessableEntity, "", schema.GroupResource{}, "", "", 0,
+		false)
+	if patch.Type() == types.JSONPatchType && apierrors.IsInvalid(err) && strings.HasSuffix(err.Error(), misfit.Error()) {
+		return nil, c.conflict()
+	}
+	return reply, c.hideSecrets(err, from, to)
+}
+
+// buildPatch names only what differs. Fields that the Go types do not know are in neither document, so they stay.
+func (c *zzCall) buildPatch(ctx context.Context, live client.Object, from, to zzDoc) (client.Patch, error) {
+	version := zzEncodeValue(live.GetResourceVersion())
+	if members, ok := zzMergePatch(c.root(), from, to); ok {
+		metadata := members["metadata"].members()
+		metadata["resourceVersion"] = version
+		members["metadata"] = zzEncodeValue(metadata)
+		return client.RawPatch(types.MergePatchType, zzEncodeValue(members)), nil
+	}
+
+	var patch zzJSONPatch
+	if patch.edit(c.root(), "", from, to, from); len(patch.ops) >= zzPatchOpsAtMost || patch.assumes &&
+		!c.storedAsTyped(live) {
+		stored, storedVersion, err := c.readStored(ctx)
+		if err != nil {
+			return nil, err
+		}
+		if storedVersion != live.GetResourceVersion() {
+			return nil, c.conflict()
+		}
+		patch = zzJSONPatch{}
+		if patch.edit(c.root(), "", from, to, stored); len(patch.ops) >= zzPatchOpsAtMost {
+			patch = zzJSONPatch{wholeLists: true}
+			patch.edit(c.root(), "", from, to, stored)
+		}
+	}
+	patch.add("/metadata/resourceVersion", version)
+	return client.RawPatch(types.JSONPatchType, zzEncodeValue(patch.ops)), nil
+}
+
+// storedAsTyped reports whether the server applies a patch to the typed form, as it does for a built-in kind.
+// A custom resource may lack a struct that the Go type always has.
+func (c *zzCall) storedAsTyped(live client.Object) bool {
+	gvk, err := c.client.GroupVersionKindFor(live)
+	_, protobuf := live.(interface{ MarshalToSizedBuffer([]byte) (int, error) })
+	return err == nil && protobuf && (!strings.Contains(gvk.Group, ".") || strings.HasSuffix(gvk.Group, ".k8s.io"))
+}
+
+func (c *zzCall) conflict() error {
+	return apierrors.NewConflict(schema.GroupResource{Resource: c.kind.name}, c.desired.GetName(),
+		errors.New("the object has been modified since it was read"))
+}
+
+// zzMergePatch returns the members of a JSON merge patch between two objects. It fails where that
+// would lose something: such a patch cannot edit an item of a list, nor store a null.
+func zzMergePatch(s *zzPlace, from, to zzDoc) (patch map[string]zzDoc, ok bool) {
+	have, want := from.members(), to.members()
+	// A struct that may not be stored at all is sent whole, since it may have required fields.
+	whole := zzMayBeAbsent(s, from)
+	patch = map[string]zzDoc{}
+	for _, name := range zzMemberNames(have, want) {
+		at, old, value := s.member(name), have[name], want[name]
+		switch {
+		case old.same(value) && (!whole || value.isNull()):
+		case value == nil:
+			patch[name] = zzDoc("null")
+		case old.isObject() && value.isObject():
+			members, ok := zzMergePatch(at, old, value)
+			if !ok {
+				return nil, false
+			}
+			patch[name] = zzEncodeValue(members)
+		case value.hasNull(), slices.ContainsFunc(zzSurvivors(at, old.items(), value.items()), zzSurvives):
+			return nil, false
+		default:
+			patch[name] = value
+		}
+	}
+	return patch, true
+}
+
+// zzMayBeAbsent reports whether doc could be the zero value of a struct, which the typed form shows
+// whether the server stores it or not.
+func zzMayBeAbsent(s *zzPlace, doc zzDoc) bool {
+	if s.has(zzIsOpaque) || doc.isZero() {
+		return true
+	}
+	for name, member := range doc.members() {
+		if !zzMayBeAbsent(s.member(name), member) {
+			return false
+		}
+	}
+	for _, item := range doc.items() {
+		if s.has(zzIsList|zzIsSet) || !zzMayBeAbsent(s.item(""), item) { // of lists, only a Go array is ever zero
+			return false
+		}
+	}
+	return doc.isObject() || doc.isList()
+}
+
+// probe makes the dry run that a decision asks for, and adds its outcome to the evidence.
+func (r *zzReview) probe(ctx context.Context, decision zzDecision) error {
+	switch decision.ask {
+	case zzAskCreate:
+		return r.probeCreate(ctx)
+	case zzAskUpdate:
+		return r.probeUpdate(ctx, decision.fates)
+	}
+	return r.probeServer(ctx, decision.fates)
+}
+
+// zzDenied reports whether the server has looked at the content of a write, and refused it.
+func zzDenied(err error) bool {
+	return apierrors.IsInvalid(err) || err != nil && strings.Contains(err.Error(), "denied the request")
+}
+
+// zzIgnoreLasting returns an error only if it may pass. Any other blocks a dry run for good.
+func zzIgnoreLasting(err error) error {
+	if zzDenied(err) || apierrors.IsForbidden(err) || apierrors.IsBadRequest(err) || apierrors.IsAlreadyExists(err) {
+		return nil
+	}
+	return err
+}
+
+// probeCreate shows what admission makes of desired today. Under its own name, the server would give no object.
+func (r *zzReview) probeCreate(ctx context.Context) error {
+	name := r.desired.GetName()
+	alias := name + "-" + utilrand.String(5)
+	if len(name) > 46 { // a CronJob's name has at most 52 characters
+		alias = name[:len(name)-6] + utilrand.String(6)
+	}
+	sent := zzCloneObject(r.desired)
+	r.kind.exclusive(sent, r.live)
+	sent.SetName(alias)
+	created, err := r.sendCreate(ctx, sent, zzRecord{}, []string{metav1.DryRunAll})
+	if err := zzIgnoreLasting(err); err != nil {
+		return err
+	}
+	var reply *zzReply
+	if err == nil && created.GetUID() != "" {
+		reply = r.readReply(r.decode(bytes.ReplaceAll(r.encode(created), []byte(alias), []byte(name))), sent)
+	}
+	for i, change := range r.changes {
+		e := &r.evidence[i]
+		sample, value := reply.sample(change)
+		if r.created == nil {
+			e.onCreate = sample
+		} else if _, first := r.created.sample(change); e.onCreate == zzThirdValue {
+			if e.onCreate = zzFixedValue; sample.remade() && !value.same(first) {
+				e.onCreate = zzFreshValue
+			}
+		}
+	}
+	if r.created == nil {
+		r.created = reply
+	}
+	return nil
+}
+
+// probeUpdate shows whether the server puts back the undecided values.
+func (r *zzReview) probeUpdate(ctx context.Context, fates []zzFate) error {
+	next := r.blend(r.zzDraft,
+		func(i int) bool { return fates[i] == zzStands || fates[i] == zzUndecided && r.evidence[i].frozen })
+	reply, err := r.dryUpdate(ctx, next)
+	for i, change := range r.changes {
+		if fates[i] == zzUndecided {
+			r.evidence[i].onUpdate, _ = reply.sample(change)
+		}
+	}
+	return zzIgnoreLasting(err)
+}
+
+// probeServer shows whether the server refuses what a built-in rule or an upstream tag does, or silently keeps the old value.
+func (r *zzReview) probeServer(ctx context.Context, fates []zzFate) error {
+	reply, err := r.dryUpdate(ctx, r.next)
+	if err != nil && !zzDenied(err) {
+		return err
+	}
+	r.facts.server = zzServerAccepts
+	for i, change := range r.changes {
+		if sample, _ := reply.sample(change); sample == zzBlocked || sample == zzAsLive && fates[i] == zzGoes &&
+			r.evidence[i].frozen {
+			r.facts.server = zzServerRefuses
+		}
+	}
+	return nil
+}
+
+func (r *zzReview) dryUpdate(ctx context.Context, next client.Object) (*zzReply, error) {
+	reply, err := r.send(ctx, next, []string{metav1.DryRunAll})
+	if err != nil || reply.GetResourceVersion() == "" {
+		return nil, err
+	}
+	return r.readReply(reply, r.desired), nil
+}
+
+// zzReply is the object that a dry run gave, and where it differs from desired.
+type zzReply struct {
+	view        *zzView
+	differences zzChangeSet
+	// novel has, by the path of a map or list, an entry that neither live nor desired has.
+	novel map[string]zzDoc
+}
+
+func (r *zzReview) readReply(obj, desired client.Object) *zzReply {
+	obj = r.bare(obj)
+	obj, doc := r.withoutCopies(obj, r.encode(obj))
+	reply := &zzReply{view: zzNewView(doc), differences: r.differences(obj, doc, desired), novel: map[string]zzDoc{}}
+	live := zzNewView(r.liveDoc)
+	for _, change := range reply.differences.all {
+		if change.merged == nil && change.parent.has(zzIsMap|zzIsList|zzIsSet) && live.at(change.zzPlace) == nil {
+			reply.novel[change.parent.path] = append(zzEncodeValue(change.name), change.live...)
+		}
+	}
+	return reply
+}
+
+// sample returns what the reply has at a change. A nil reply is that of a blocked dry run.
+func (p *zzReply) sample(change zzChange) (zzSample, zzDoc) {
+	if p == nil {
+		return zzBlocked, nil
+	}
+	value := p.view.at(change.zzPlace)
+	if change.order {
+		value = p.differences.byKey[change.key()].live
+	}
+	switch {
+	case value.same(change.live):
+		return zzAsLive, value
+	case p.differences.touches(change):
+		return zzThirdValue, value
+	case change.merged == nil && p.novel[change.parent.path] != nil: // admission names its item anew each time
+		return zzThirdValue, p.novel[change.parent.path]
+	}
+	return zzAsSent, value
+}
+
+// reread gets the object from the server itself.
+func (c *zzCall) reread(ctx context.Context) (client.Object, error) {
+	c.uncached = true
+	doc, _, err := c.readStored(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return c.decode(doc), nil
+}
+
+// readStored returns the object's JSON and resourceVersion as the server has them. A subresource is never
+// read from a cache, and the one without a name is the object.
+func (c *zzCall) readStored(ctx context.Context) (zzDoc, string, error) {
+	gvk, err := c.client.GroupVersionKindFor(c.desired)
+	if err != nil {
+		return nil, "", err
+	}
+	stored := &unstructured.Unstructured{}
+	stored.SetGroupVersionKind(gvk)
+	stored.SetNamespace(c.desired.GetNamespace())
+	stored.SetName(c.desired.GetName())
+	err = c.client.SubResource("").Get(ctx, stored.DeepCopy(), stored)
+	if status := apierrors.APIStatus(nil); err != nil && !errors.As(err, &status) { // the fake client knows no such read
+		err = c.client.Get(ctx, client.ObjectKeyFromObject(c.desired), stored)
+	}
+	if err != nil {
+		return nil, "", err
+	}
+	return zzEncodeValue(stored.Object), stored.GetResourceVersion(), nil
+}
+
 // The annotation that records what each manager owns, and the version of its format.
 const (
 	zzRecordKey     = "reconcile-gen.reconcilegen.github.io/owned"
@@ -4627,29 +5811,42 @@ const (
 
 // zzRecord is the annotation's content. Every later release reads this format, so it only ever gains fields.
 type zzRecord struct {
-	Version  int                      `json:"v"`
+	Version int `json:"v"`
+	// Author is the field manager that made the object, if Ensure took it over.
+	Author   string                   `json:"author,omitempty"`
 	Managers map[string]zzRecordEntry `json:"managers"`
 	text     string
 }
 
 // zzRecordEntry is what one manager last wrote.
 type zzRecordEntry struct {
-	Keys   zzOwnedKeys `json:"keys,omitempty"`
-	Frozen *zzDigests  `json:"frozen,omitempty"`
+	Keys   zzOwnedKeys      `json:"keys,omitempty"`
+	Frozen *zzFrozenDigests `json:"frozen,omitempty"`
+	// Desired has the digests of zzSums.
+	Desired []byte `json:"desired,omitempty"`
 }
 
 // zzReadRecord reads an annotation. One that is damaged, or of another version, lists nothing.
 func zzReadRecord(text string) zzRecord {
 	record := zzRecord{text: text}
 	if err := json.Unmarshal([]byte(text), &record); err != nil || record.Version != zzRecordVersion {
-		record.Managers = nil
+		record.Author, record.Managers = "", nil
+	}
+	for _, entry := range record.Managers {
+		for path, keys := range entry.Keys { // a copied record is no key of anyone's
+			if entry.Keys[path] = slices.DeleteFunc(keys,
+				func(key string) bool { return key == zzRecordKey }); len(entry.Keys[path]) == 0 {
+				delete(entry.Keys, path)
+			}
+		}
 	}
 	return record
 }
 
 // lists reports whether the record needs no write to list keys as the manager's.
 func (r zzRecord) lists(manager string, keys zzOwnedKeys) bool {
-	return r.Version > zzRecordVersion || maps.EqualFunc(r.Managers[manager].Keys, keys, slices.Equal)
+	damaged := r.text != "" && r.Managers == nil
+	return r.Version > zzRecordVersion || !damaged && maps.EqualFunc(r.Managers[manager].Keys, keys, slices.Equal)
 }
 
 // released returns the keys that the manager once set and that nobody wants any longer.
@@ -4663,36 +5860,30 @@ func (r zzRecord) released(manager string, wanted zzOwnedKeys) zzOwnedKeys {
 	return released
 }
 
-// digests returns the manager's digests. One that has not written yet goes by those of the others.
-func (r zzRecord) digests(manager string) (all []*zzDigests) {
-	for name, entry := range r.Managers {
-		if entry.Frozen != nil && (name == manager || r.Managers[manager].Frozen == nil) {
-			all = append(all, entry.Frozen)
-		}
-	}
-	return all
+// predatesFieldManagers reports whether some entry may have been written under the name of an operator's binary.
+func (r zzRecord) predatesFieldManagers() bool {
+	return slices.ContainsFunc(slices.Collect(maps.Values(r.Managers)),
+		func(entry zzRecordEntry) bool { return entry.Desired == nil })
 }
 
 // nextRecord returns the annotation to send with obj. A later release's record is left as it is.
-func (c *zzCall[T, P]) nextRecord(record zzRecord, obj P) (string, error) {
+func (c *zzCall) nextRecord(record zzRecord, obj client.Object) string {
 	if record.Version > zzRecordVersion {
-		return record.text, nil
-	}
-	desired, err := zzEncode[T](c.desired)
-	if err != nil {
-		return "", err
+		return record.text
 	}
 	room := apivalidation.TotalAnnotationSizeLimitB - len(zzRecordKey)
 	for key, value := range obj.GetAnnotations() {
 		room -= len(key) + len(value)
 	}
 	// The record must never be what makes a write fail: it sheds the digests, then the keys.
-	for _, entry := range []zzRecordEntry{{Keys: c.owned, Frozen: zzNewDigests(c.root(), desired)}, {Keys: c.owned}, {}} {
+	full := zzRecordEntry{Keys: c.wish.owned, Frozen: zzNewFrozenDigests(c.root(), c.wish.doc),
+		Desired: c.desiredSums().digests()}
+	for _, entry := range []zzRecordEntry{full, {Keys: c.wish.owned}, {}} {
 		if text := record.with(c.manager, entry); len(text) <= room {
-			return text, nil
+			return text
 		}
 	}
-	return "", nil
+	return ""
 }
 
 // with returns the text of the record with the manager's entry replaced. An empty record has none.
@@ -4702,19 +5893,22 @@ func (r zzRecord) with(manager string, entry zzRecordEntry) string {
 	if r.Managers != nil {
 		entries = zzEncodeValue(zzDoc(r.text)).members()["managers"].members()
 	}
-	if entries[manager] = zzEncodeValue(entry); len(entry.Keys) == 0 && entry.Frozen == nil {
+	if entries[manager] = zzEncodeValue(entry); len(entry.Keys) == 0 && !entry.digested() {
 		delete(entries, manager)
 	}
 	if len(entries) == 0 {
 		return ""
 	}
-	return `{"v":` + string(zzEncodeValue(zzRecordVersion)) + `,"managers":` + string(zzEncodeValue(entries)) + "}"
+	text := `{"v":` + string(zzEncodeValue(zzRecordVersion))
+	if r.Author != "" {
+		text += `,"author":` + string(zzEncodeValue(r.Author))
+	}
+	return text + `,"managers":` + string(zzEncodeValue(entries)) + "}"
 }
 
-// zzWithRecord returns a shallow copy of obj with the given record, or with none if that is empty.
-func zzWithRecord[T any, P zzObject[T]](obj P, record string) P {
-	shallow := *obj
-	obj = &shallow
+// withRecord returns a shallow copy of obj with the given record, or with none if that is empty.
+func (c *zzCall) withRecord(obj client.Object, record string) client.Object {
+	obj = c.kind.shallow(obj)
 	if _, found := obj.GetAnnotations()[zzRecordKey]; !found && record == "" {
 		return obj
 	}
@@ -4730,6 +5924,264 @@ func zzWithRecord[T any, P zzObject[T]](obj P, record string) P {
 	return obj
 }
 
+// replace deletes the object and creates its successor.
+func (r *zzReview) replace(ctx context.Context) (client.Object, error) {
+	if r.read.GetDeletionTimestamp() != nil {
+		// This is how the server answers a create while the old object is still there.
+		exists := apierrors.NewAlreadyExists(schema.GroupResource{Resource: r.kind.name}, r.read.GetName())
+		return r.read, fmt.Errorf("object is being deleted: %w", exists)
+	}
+	kept := r.keep()
+	trial, record := r.successor(kept)
+	r.kind.exclusive(trial, r.live)
+	trial, err := r.sendCreate(ctx, trial, record, []string{metav1.DryRunAll})
+	if client.IgnoreAlreadyExists(err) != nil {
+		return r.read, fmt.Errorf("not deleted, because its replacement fails a dry run; "+
+			"if the old object uses up what the new one needs, raise that quota or delete the object by hand: %w", err)
+	}
+	if r.dryRun != nil {
+		return trial, nil
+	}
+
+	r.hold(r.read, kept) // first, as a delete can succeed and yet return an error
+	// The version is a precondition too, because a stale read may refuse what is allowed by now.
+	uid, version := r.read.GetUID(), r.read.GetResourceVersion()
+	opts := &client.DeleteOptions{Preconditions: &metav1.Preconditions{UID: &uid, ResourceVersion: &version}}
+	if *r.recreate != "" {
+		opts.PropagationPolicy = r.recreate
+	}
+	if err := r.client.Delete(ctx, zzCloneObject(r.read), opts); client.IgnoreNotFound(err) != nil {
+		if apierrors.IsConflict(err) || zzIgnoreLasting(err) == nil { // it surely failed
+			r.hold(r.read, nil)
+		}
+		return r.read, err
+	}
+	created, err := r.create(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("deleted, but not yet created again: %w", err)
+	}
+	return created, nil
+}
+
+// keep returns what an update would keep of the object, with its record. Admission starts afresh: an injector
+// that found its own annotation would take the new object for done.
+func (r *zzReview) keep() client.Object {
+	kept := r.blend(r.zzDraft, func(i int) bool { return r.evidence[i].expanded(r.facts) })
+	if r.created != nil {
+		kept = r.decode(zzBlend(r.root(), r.encode(kept), r.wish.doc, func(change zzChange) zzDoc {
+			if change.merged != nil || !change.parent.has(zzIsKept) || r.created.view.at(change.zzPlace) == nil {
+				return change.live
+			}
+			writer, _, _ := r.writers.of(change)
+			return change.liveIf(writer != zzNobody)
+		}))
+	}
+	r.kind.untie(kept, r.live, r.desired)
+	record := r.record
+	record.Author = ""
+	return r.withRecord(kept, r.nextRecord(record, kept))
+}
+
+// successor returns the object to create from what was kept, and the record to go on from. Desired may have
+// changed since the deletion.
+func (c *zzCall) successor(kept client.Object) (client.Object, zzRecord) {
+	d := c.draft(kept)
+	members := c.encode(c.blend(d, func(i int) bool {
+		change := d.changes[i]
+		return change.path == c.kind.expandable && zzExceeds(change.live, change.merged)
+	})).members()
+	if members["status"] = c.wish.doc.members()["status"]; members["status"] == nil {
+		delete(members, "status")
+	}
+	next := c.decode(zzEncodeValue(members))
+	next.SetFinalizers(c.desired.GetFinalizers())
+	c.kind.untie(next, kept, c.desired)
+	return next, d.record
+}
+
+// zzReview gathers the evidence on a draft's changes.
+type zzReview struct {
+	*zzCall
+	*zzDraft
+	writers *zzWriters
+	facts   zzFacts
+	// evidence has one entry for each change, and so has blamed, with the errors that refuse it.
+	evidence []zzEvidence
+	blamed   []field.ErrorList
+	// recalled says that the memory vouches for all the evidence.
+	recalled bool
+	liveSums *zzSums
+	// created is the reply to the first dry run of a creation.
+	created *zzReply
+
+	// next is the object under fates, and refusals is why it may not be sent.
+	fates    []zzFate
+	next     client.Object
+	refusals field.ErrorList
+}
+
+// review collects the evidence that costs no request.
+func (c *zzCall) review(d *zzDraft) *zzReview {
+	r := &zzReview{zzCall: c, zzDraft: d, writers: c.readWriters(d), next: d.live, recalled: true}
+	if len(d.changes) == 0 {
+		return r
+	}
+	own, found := d.record.Managers[c.manager]
+	known := c.lesson.about(d.read)
+	r.facts = zzFacts{
+		recreate: c.recreate != nil, holdsData: c.kind.holdsData,
+		written: own.digested(), shared: len(d.record.Managers) > 1 || !found && len(d.record.Managers) > 0,
+		replaced: r.writers.replaced || known && c.lesson.replaced && !r.writers.tracked(),
+		sealed:   c.kind.sealed(d.live), sealedByDesired: c.kind.sealed(c.desired),
+		changed: known && c.lesson.meaning != c.sumMeaning(),
+	}
+	// No server is behind an object without a UID, and one that is being deleted needs no verdict.
+	mute := d.read.GetUID() == "" || d.read.GetDeletionTimestamp() != nil
+	if mute {
+		r.facts.server = zzServerRefuses
+	}
+	for _, change := range d.changes {
+		e := r.gather(change)
+		if mute {
+			e.onCreate, e.onUpdate = zzBlocked, zzBlocked
+		}
+		r.evidence = append(r.evidence, e)
+	}
+	return r
+}
+
+func (r *zzReview) gather(change zzChange) zzEvidence {
+	now := r.desiredSums()
+	e := zzEvidence{marked: change.marked(), wanted: !change.merged.isZero() || now.has(change), secret: now.hides(change)}
+	e.history = r.record.history(r.manager, change, now)
+	var peer zzRecordEntry
+	if e.writer, e.vague, peer = r.writers.of(change); e.writer == zzPeer {
+		switch peer.history(change, now) {
+		case zzAsWritten:
+			e.writer, e.history = zzSelf, zzAsWritten
+		case zzChanged:
+		default:
+			e.vague = true
+		}
+	}
+	if change.path == r.kind.expandable && r.kind.expands(r.live) {
+		e.size, e.larger = true, zzExceeds(change.live, change.merged)
+	}
+	if e.size || e.history >= zzChangedNearby && change.has(zzIsFrozen) {
+		if r.liveSums == nil {
+			r.liveSums = r.sumUp(r.live, r.liveDoc)
+		}
+		e.untouched = r.record.history(r.manager, change, r.liveSums) == zzAsWritten
+	}
+	r.recalled = r.consultMemory(change, &e) && r.recalled
+	if r.releases(change) {
+		e.history, e.wanted, e.untouched = zzChanged, true, e.untouched || e.writer != zzOther
+	}
+	return e
+}
+
+// decide returns the decision on the evidence so far, and sets next to the object that it calls for.
+func (r *zzReview) decide() zzDecision {
+	if r.blamed == nil && len(r.changes) > 0 {
+		r.findFrozen()
+	}
+	for {
+		decision := zzDecide(r.facts, r.evidence)
+		if slices.Equal(decision.fates, r.fates) {
+			return decision
+		}
+		r.fates = decision.fates
+		r.findFollowers()
+		r.next, r.refusals = r.live, nil
+		if slices.Contains(r.fates, zzGoes) {
+			r.next, r.refusals = r.try(func(i int) bool { return r.fates[i] == zzGoes })
+		}
+		r.facts.forbidden = len(r.refusals) > 0
+	}
+}
+
+// findFollowers finds the differences that exist only because of something else: a derived default, or a
+// node port that is kept while the type needs it. They go with the differences that go, and with what desired has gained.
+func (r *zzReview) findFollowers() {
+	if !slices.ContainsFunc(r.fates, func(fate zzFate) bool { return fate != zzGoes }) {
+		return
+	}
+	cause := zzEvidence{writer: zzOther}
+	before := r.encode(r.blend(r.zzDraft, func(i int) bool {
+		if r.fates[i] == zzGoes && r.evidence[i].changed() {
+			cause = zzEvidence{writer: zzSelf, history: zzChanged}
+		}
+		return r.fates[i] == zzGoes
+	}))
+	lessGains := r.desiredSums().withoutGains(r.record.Managers[r.manager].Desired, r.root(), before)
+	if !lessGains.same(before) {
+		cause = zzEvidence{writer: zzSelf, history: zzChanged}
+	} else if !slices.Contains(r.fates, zzGoes) {
+		return
+	}
+	with, without := r.differences(r.live, r.liveDoc, r.decode(r.mergedDoc)),
+		r.differences(r.live, r.liveDoc, r.decode(lessGains))
+	for i, change := range r.changes {
+		if e := &r.evidence[i]; r.fates[i] != zzGoes && with.touches(change) && !without.touches(change) {
+			e.writer, e.history, e.vague, e.recall = cause.writer, cause.history, false, zzNew
+		}
+	}
+}
+
+// hideSecrets returns the server's error without the sensitive values of the documents, which validation quotes.
+func (c *zzCall) hideSecrets(err error, docs ...zzDoc) error {
+	var server apierrors.APIStatus
+	if !errors.As(err, &server) {
+		return err
+	}
+	var secrets []string
+	for _, doc := range docs {
+		secrets = zzSpellSecrets(secrets, c.root(), doc)
+	}
+	slices.SortFunc(secrets, func(a, b string) int { return cmp.Compare(len(b), len(a)) }) // one may start with another
+	pairs := make([]string, 0, 2*len(secrets))
+	for _, secret := range secrets {
+		pairs = append(pairs, secret, "<hidden>")
+	}
+	hide := strings.NewReplacer(pairs...).Replace
+
+	status := server.Status()
+	if hide(status.Message) == status.Message && status.Details == nil || len(secrets) == 0 {
+		return err
+	}
+	status.Message, status.Details = hide(status.Message), status.Details.DeepCopy()
+	for i := 0; status.Details != nil && i < len(status.Details.Causes); i++ {
+		status.Details.Causes[i].Message = hide(status.Details.Causes[i].Message)
+	}
+	return &apierrors.StatusError{ErrStatus: status}
+}
+
+// zzSpellSecrets appends the ways in which a message may spell each sensitive value in doc.
+func zzSpellSecrets(secrets []string, s *zzPlace, doc zzDoc) []string {
+	if s.has(zzIsSensitive) {
+		s.is &^= zzIsOpaque
+	}
+	s.each(doc, func(child *zzPlace, value zzDoc) { secrets = zzSpellSecrets(secrets, child, value) })
+	if !s.has(zzIsSensitive) || doc.isZero() || doc.isObject() || doc.isList() {
+		return secrets
+	}
+	text, isText := doc.text()
+	if !isText {
+		return append(secrets, string(doc))
+	}
+	texts := []string{text}
+	if decoded, err := base64.StdEncoding.DecodeString(text); err == nil && len(decoded) > 0 {
+		texts = append(texts, string(decoded))
+	}
+	for _, text := range texts {
+		secrets = append(secrets, strconv.Quote(text), string(zzEncodeValue(text)), string(zzEncodeValue(text).escaped()))
+		if len(text) > 3 { // a shorter one is in most words
+			secrets = append(secrets, text)
+		}
+	}
+	return secrets
+}
+
 // zzLikenessItems is the most changed items of an unkeyed list that are compared with each other.
 const zzLikenessItems = 256
 
@@ -4737,7 +6189,7 @@ func zzSurvives(origin int) bool { return origin >= 0 }
 
 // zzSurvivors returns, for each wanted item, the index of the live item that it continues, or -1.
 // A surviving item takes the fields that the Go types do not know with it, so in doubt it is new.
-func zzSurvivors(s *zzSpot, have, want []zzDoc) []int {
+func zzSurvivors(s *zzPlace, have, want []zzDoc) []int {
 	origins := slices.Repeat([]int{-1}, len(want))
 	if s.has(zzIsOpaque) {
 		return origins
@@ -4833,125 +6285,421 @@ func zzLeaves(leaves sets.Set[string], path string, doc zzDoc) sets.Set[string] 
 	return leaves
 }
 
-// zzDraft is a live object and what desired would make of it. Neither holds the record.
-type zzDraft[T any] struct {
-	live, merged *T
-	// differs says that merged is not live, and so is a private copy.
-	differs bool
-	record  zzRecord
-	// recordStale says that the record does not list the keys that desired owns.
-	recordStale bool
-}
-
 // update brings an object that exists into line. It never writes to live, which may be a cache's own.
-func (c *zzCall[T, P]) update(ctx context.Context, live P) (P, EnsureResult, error) {
+func (c *zzCall) update(ctx context.Context, live client.Object) (client.Object, EnsureResult, error) {
 	unchanged := EnsureResult{Action: EnsureUnchanged}
-	draft, err := c.draft(live)
-	if err != nil || !draft.differs && !draft.recordStale {
+	if err := c.checkController(live); err != nil {
 		return live, unchanged, err
 	}
-	known := c.memory.recall(c.memoryKey(), live.GetUID())
-	lesson, _, err := c.lesson(draft)
-	if err != nil {
-		return live, unchanged, err
-	}
-
-	if draft.differs && known.explains(lesson) {
-		draft.merged, draft.differs = draft.live, false
-	} else if draft.differs && len(c.validate(draft.live, draft.merged)) > 0 {
-		if err := c.keepAdmitted(&draft, known); err != nil {
-			return live, unchanged, err
-		}
-		if refused := c.validate(draft.live, draft.merged); len(refused) > 0 {
-			result := EnsureResult{Action: EnsureRecreated, Diff: c.diff(draft.live, draft.merged)}
-			if c.recreate == nil {
-				return live, result, &ForbiddenUpdateError{Errors: refused}
-			}
-			live, err = c.replace(ctx, live)
-			return live, result, err
-		}
-		if !draft.differs && !draft.recordStale {
-			return live, unchanged, c.learn(ctx, live)
-		}
-	}
-	if !draft.differs && lesson.record == known.record || !draft.differs && !draft.recordStale {
+	if c.idle(live) {
+		c.learnIdle(live)
 		return live, unchanged, nil
 	}
-	return c.write(ctx, live, draft)
+	if c.prepare(); c.settled(live) {
+		return live, unchanged, nil
+	}
+
+	r := c.review(c.draft(live))
+	decision := r.decide()
+	if r.needsReread(decision) {
+		live, err := c.reread(ctx)
+		return c.reconcile(ctx, live, err)
+	}
+	for decision.ask != zzAskNothing {
+		if err := r.probe(ctx, decision); err != nil {
+			return live, unchanged, err
+		}
+		decision = r.decide()
+	}
+
+	switch {
+	case decision.action == zzRefuse:
+		r.learn(ctx, decision)
+		return live, EnsureResult{Diff: c.kind.diff(r.live, r.next)}, r.refusal(decision)
+	case decision.action == zzRecreate:
+		replacement, err := r.replace(ctx)
+		return replacement, EnsureResult{Action: EnsureRecreated, Diff: c.kind.diff(r.live, r.next)}, err
+	case decision.action == zzPatch || r.needsRecord():
+		return r.write(ctx, decision)
+	}
+	r.learn(ctx, decision)
+	return live, unchanged, nil
 }
 
-// draft merges desired into a copy of live, once the keys that desired has given up are gone from it.
-func (c *zzCall[T, P]) draft(live P) (zzDraft[T], error) {
-	bare := zzWithRecord(live, "")
-	d := zzDraft[T]{live: bare, merged: bare, record: zzReadRecord(live.GetAnnotations()[zzRecordKey])}
-	d.recordStale = !d.record.lists(c.manager, c.owned)
-
-	var merged P
-	if released := d.record.released(c.manager, c.owned); len(released) > 0 {
-		doc, err := zzEncode[T](bare)
-		if err != nil {
-			return d, err
-		}
-		if merged, err = zzDecode[T](released.remove(c.root(), doc)); err != nil {
-			return d, err
-		}
-	} else if c.equal(bare, c.desired) && c.hasController(bare) {
-		return d, nil
-	} else {
-		merged = bare.DeepCopyObject().(P)
-	}
-	c.merge(merged, c.desired)
-	if !c.hasController(merged) { // the alias ignores owner references
-		if err := c.setController(merged); err != nil {
-			return d, err
-		}
-	}
-	return d, d.setMerged(merged)
+// needsRecord reports whether the record is worth a write of its own. Digests alone never are.
+func (r *zzReview) needsRecord() bool {
+	tried := r.lesson.about(r.read) && r.lesson.record == r.sumRecord(r.read) // admission may strip it
+	return !tried && !r.record.lists(r.manager, r.wish.owned) && r.nextRecord(r.record, r.live) != r.record.text
 }
 
-func (c *zzCall[T, P]) hasController(obj P) bool {
-	for _, ref := range obj.GetOwnerReferences() {
-		if ref.Controller != nil && *ref.Controller {
-			return true
-		}
-	}
-	return c.owner == nil
+// needsReread reports whether the call would act on an object from which a cache has taken something.
+func (r *zzReview) needsReread(decision zzDecision) bool {
+	quiet := r.recalled && decision.ask == zzAskNothing &&
+		(decision.action == zzRefuse || decision.action == zzLeave && !r.needsRecord())
+	return !r.uncached && !quiet && r.read.GetUID() != "" && r.writers.looksStripped()
 }
 
-func (d *zzDraft[T]) setMerged(merged *T) error {
-	d.merged = merged
-	live, wanted, err := zzEncodeBoth(d.live, merged)
-	d.differs = !live.same(wanted)
-	return err
-}
-
-// write patches live to the draft and learns from the reply.
-func (c *zzCall[T, P]) write(ctx context.Context, live P, draft zzDraft[T]) (P, EnsureResult, error) {
-	unchanged := EnsureResult{Action: EnsureUnchanged}
-	record, err := c.nextRecord(draft.record, draft.merged)
-	if err != nil || !draft.differs && record == draft.record.text {
-		return live, unchanged, err
-	}
-	result := EnsureResult{Action: EnsureUpdated, Diff: c.diff(draft.live, draft.merged)}
-	if !draft.differs {
+// write patches the object to the next one, and learns from the reply.
+func (r *zzReview) write(ctx context.Context, decision zzDecision) (client.Object, EnsureResult, error) {
+	result := EnsureResult{Action: EnsureUpdated, Diff: r.kind.diff(r.live, r.next)}
+	if decision.action == zzLeave {
 		result.Diff = []string{"metadata.annotations: record of owned keys brought up to date"}
 	}
-	reply := zzWithRecord(P(draft.merged), record).DeepCopyObject().(P)
-	if err := c.patch(ctx, live, reply); err != nil {
-		return live, unchanged, err
+	reply, err := r.send(ctx, r.next, r.dryRun)
+	if err != nil {
+		return r.read, EnsureResult{}, err
 	}
-	if c.dryRun != nil {
-		// A dry run keeps the resourceVersion whatever it would change.
-		after, err := c.draft(reply)
-		if err != nil || after.record.text == draft.record.text && len(c.diff(draft.live, after.live)) == 0 {
-			result = unchanged
+	after := r.draft(reply)
+	same := reply.GetResourceVersion() == r.read.GetResourceVersion()
+	if r.dryRun != nil { // it keeps the resourceVersion whatever it would change
+		same = len(r.kind.diff(r.bare(r.read), r.bare(reply))) == 0 &&
+			r.record.lists(r.manager, after.record.Managers[r.manager].Keys)
+	}
+	if same {
+		result = EnsureResult{Action: EnsureUnchanged}
+	}
+	r.learnReply(ctx, after)
+	return reply, result, nil
+}
+
+// send patches the object to next, with the record that goes with it.
+func (r *zzReview) send(ctx context.Context, next client.Object, dryRun []string) (client.Object, error) {
+	if len(r.changes) == 0 {
+		next = r.bare(r.read)
+	} else if r.storedDoc.holdsRecord() {
+		next = r.decode(zzKeepCopies(r.root(), r.storedDoc, r.liveDoc, r.encode(next)))
+	}
+	record := r.record
+	record.Author = r.writers.author
+	return r.patch(ctx, r.withRecord(r.bare(r.read), r.record.text), r.withRecord(next, r.nextRecord(record, next)),
+		dryRun)
+}
+
+// each visits the members of an object by name, or the items of a list in order. Raw JSON has neither.
+func (s *zzPlace) each(doc zzDoc, visit func(child *zzPlace, value zzDoc)) {
+	if s.has(zzIsOpaque) {
+		return
+	}
+	members, items := doc.members(), doc.items()
+	for _, name := range slices.Sorted(maps.Keys(members)) {
+		visit(s.member(name), members[name])
+	}
+	for i, id := range s.itemIDs(items) {
+		visit(s.listItem(id), items[i])
+	}
+}
+
+// rewrite returns doc with each member or item as edit returns it, and without those for which that is nil.
+func (s *zzPlace) rewrite(doc zzDoc, edit func(child *zzPlace, value zzDoc) zzDoc) zzDoc {
+	if s.has(zzIsOpaque) || !doc.isObject() && !doc.isList() {
+		return doc
+	}
+	members, items := map[string]zzDoc{}, []zzDoc{}
+	s.each(doc, func(child *zzPlace, value zzDoc) {
+		if value = edit(child, value); value != nil {
+			members[child.name], items = value, append(items, value)
 		}
-		return reply, result, err
+	})
+	if doc.isList() {
+		return zzEncodeValue(items)
 	}
-	if reply.GetResourceVersion() == live.GetResourceVersion() {
-		result = unchanged
+	return zzEncodeValue(members)
+}
+
+// zzView looks up places in a document, and opens each object or list in it at most once.
+type zzView struct {
+	doc    zzDoc
+	opened map[string]map[string]zzDoc
+}
+
+func zzNewView(doc zzDoc) *zzView { return &zzView{doc, map[string]map[string]zzDoc{}} }
+
+func (v *zzView) at(s *zzPlace) zzDoc {
+	if s.parent == nil {
+		return v.doc
 	}
-	return reply, result, c.learn(ctx, reply)
+	inside, found := v.opened[s.parent.path]
+	if !found {
+		inside = map[string]zzDoc{}
+		s.parent.each(v.at(s.parent), func(child *zzPlace, value zzDoc) { inside[child.name] = value })
+		v.opened[s.parent.path] = inside
+	}
+	return inside[s.name]
+}
+
+// zzChangeSet answers whether there is a change at some place.
+type zzChangeSet struct {
+	all   []zzChange
+	byKey map[string]zzChange
+	// around has the paths above the changes.
+	around map[string]bool
+}
+
+func zzNewChangeSet(changes []zzChange) zzChangeSet {
+	set := zzChangeSet{changes, map[string]zzChange{}, map[string]bool{}}
+	for _, change := range changes {
+		set.byKey[change.key()] = change
+		for s := change.parent; s != nil; s = s.parent {
+			set.around[s.path] = true
+		}
+	}
+	return set
+}
+
+// touches reports whether the set has a change at, above or below the given one.
+func (set zzChangeSet) touches(change zzChange) bool {
+	_, found := set.byKey[change.key()]
+	for s := change.parent; s != nil && !found; s = s.parent {
+		_, found = set.byKey[s.path]
+	}
+	return found || set.around[change.key()]
+}
+
+// zzWish is desired in the forms that a call needs once it is not idle.
+type zzWish struct {
+	doc zzDoc
+	// owned has the keys that desired sets in preserved maps and lists.
+	owned zzOwnedKeys
+	sums  *zzSums
+}
+
+// prepare sets the wish, and rids desired of the records that it has copied.
+func (c *zzCall) prepare() {
+	if c.wish != nil {
+		return
+	}
+	c.wish = &zzWish{owned: zzOwnedKeys{}}
+	c.desired, c.wish.doc = c.withoutCopies(c.desired, c.encode(c.desired))
+	// Merging into nothing gives desired as the server will hold it: a Secret's stringData as data.
+	c.wish.owned.collect(c.root(), c.encode(c.merged(c.kind.shallow(nil), c.desired)))
+}
+
+func (c *zzCall) desiredSums() *zzSums {
+	if c.wish.sums == nil {
+		c.wish.sums = c.sumUp(c.desired, c.wish.doc)
+	}
+	return c.wish.sums
+}
+
+// canonical returns obj without the defaults that it spells out. MergeInto writes none, except within
+// what it copies whole, so it is given the outline to fill in.
+func (c *zzCall) canonical(obj client.Object) zzDoc {
+	doc := c.encode(c.merged(c.kind.shallow(nil), obj))
+	for _, strip := range []func(*zzPlace, zzDoc) zzDoc{zzOutline, zzWithoutEmpty} {
+		doc = c.encode(c.merged(c.decode(strip(c.root(), doc)), obj))
+	}
+	return doc
+}
+
+// zzOutline returns the objects in doc, with no values but the keys of items.
+func zzOutline(s *zzPlace, doc zzDoc) zzDoc {
+	switch {
+	case s.isKey():
+		return doc
+	case s.has(zzIsOpaque|zzIsSet) || !doc.isObject() && !doc.isListOfObjects():
+		return nil
+	}
+	return s.rewrite(doc, zzOutline)
+}
+
+// zzWithoutEmpty drops the fields that are objects with nothing in them.
+func zzWithoutEmpty(s *zzPlace, doc zzDoc) zzDoc {
+	if doc = s.rewrite(doc, zzWithoutEmpty); doc.isEmpty() && s.parent != nil && !s.isItem() && !s.has(zzIsOpaque) {
+		return nil
+	}
+	return doc
+}
+
+// zzFieldManagerPrefix starts the name of each manager in managedFields. The user agent would not do:
+// many operators' binaries are called "manager".
+const zzFieldManagerPrefix = "reconcile-gen"
+
+func zzFieldManager(manager string) string {
+	if manager == "" {
+		return zzFieldManagerPrefix
+	}
+	if manager = zzPathWord(manager); len(manager) > 100 { // the server takes 128 printable characters
+		sum := sha256.Sum256([]byte(manager))
+		manager = hex.EncodeToString(sum[:])
+	}
+	return zzFieldManagerPrefix + "/" + manager
+}
+
+// zzWriters reads managedFields.
+type zzWriters struct {
+	entries []*zzFieldSet
+	// views are the live and the merged object, in which the keys of items are looked up.
+	views []*zzView
+	// author is the field manager that made the object, unless that is one of Ensure's.
+	author   string
+	replaced bool
+	// recordMissing says that an entry claims a record that the object lacks.
+	recordMissing bool
+}
+
+// zzFieldSet is one entry of managedFields.
+type zzFieldSet struct {
+	manager string
+	writer  zzWriter
+	// peer is the record's entry for a zzPeer.
+	peer   zzRecordEntry
+	fields zzDoc
+	opened map[string]zzFieldLevel
+}
+
+// zzFieldLevel is what an entry claims right below one place.
+type zzFieldLevel struct {
+	// whole says that the claim ends at or above the place: the value is atomic, or was empty when it was sent.
+	whole  bool
+	claims map[string]zzDoc
+	// list has the keys by which the server tells items apart, which may not be ours.
+	list zzPlace
+}
+
+func (c *zzCall) readWriters(d *zzDraft) *zzWriters {
+	w := &zzWriters{views: []*zzView{zzNewView(d.liveDoc), zzNewView(d.mergedDoc)}}
+	record := c.root().member("metadata").member("annotations").member(zzRecordKey)
+	// The keeper is a stranger that wrote the record: a release without a field manager, or a client that copied it.
+	var keeper, largest *zzFieldSet
+	ensured := false
+	for _, entry := range d.read.GetManagedFields() {
+		if entry.Subresource == "status" {
+			continue
+		}
+		set := &zzFieldSet{manager: entry.Manager, writer: zzOther, fields: zzEncodeValue(entry.FieldsV1),
+			opened: map[string]zzFieldLevel{}}
+		switch prefix, _, _ := strings.Cut(entry.Manager, "/"); {
+		case entry.Manager == zzFieldManager(c.manager):
+			set.writer, ensured = zzSelf, true
+		case prefix == zzFieldManagerPrefix:
+			set.writer, ensured = zzPeer, true
+			for name, peer := range d.record.Managers {
+				if zzFieldManager(name) == entry.Manager {
+					set.peer = peer
+				}
+			}
+		case entry.Manager == "before-first-apply", entry.Manager == "ancient-changes": // the server's own catch-alls
+			set.writer = zzUntracked
+		}
+		if claim, whole := set.at(record, nil); claim != nil && !whole {
+			if w.recordMissing = d.record.text == ""; set.writer == zzOther && len(d.record.Managers) > 0 {
+				keeper = set
+			}
+		}
+		if w.entries = append(w.entries, set); largest == nil || len(set.fields) > len(largest.fields) {
+			largest = set
+		}
+	}
+	switch {
+	case keeper != nil && d.record.predatesFieldManagers():
+		w.author = keeper.manager
+	case keeper != nil && keeper == largest:
+		w.author, w.replaced = keeper.manager, true
+	case !ensured && largest != nil:
+		w.author = largest.manager
+	default:
+		w.author = d.record.Author
+	}
+	for _, set := range w.entries {
+		// What a copy has kept of Ensure's entries is about the old object.
+		if set.writer == zzOther && set.manager == w.author || w.replaced && set.writer != zzOther {
+			set.writer = zzAuthor
+		}
+	}
+	return w
+}
+
+func (w *zzWriters) tracked() bool { return len(w.entries) > 0 }
+
+// looksStripped reports whether managedFields are missing, or a part of the object that they list.
+func (w *zzWriters) looksStripped() bool {
+	live := w.views[0].doc
+	parts := live.members()
+	for _, set := range w.entries {
+		for name, claim := range set.fields.members() {
+			part := parts[strings.TrimPrefix(name, "f:")]
+			if live != nil && name != "f:status" && (part.isNull() || part.isEmpty() && !claim.isEmpty()) {
+				return true
+			}
+		}
+	}
+	return !w.tracked() || w.recordMissing
+}
+
+// of returns the weightiest claim on a change. One that names the place outweighs one that ends above it.
+func (w *zzWriters) of(change zzChange) (writer zzWriter, vague bool, peer zzRecordEntry) {
+	if !w.tracked() {
+		return zzUntracked, true, peer
+	}
+	var best *zzFieldSet
+	var bestClaim zzDoc
+	for _, set := range w.entries {
+		claim, whole := set.at(change.zzPlace, w.views)
+		if claim == nil {
+			continue
+		}
+		// Two share a single value only if the second applied what the first had set.
+		shared := best != nil && claim.isEmpty() && bestClaim.isEmpty() && !whole
+		if best == nil || vague && !whole || vague == whole && (set.writer > best.writer) != shared {
+			best, bestClaim, vague = set, claim, whole
+		}
+	}
+	switch {
+	case best == nil:
+		return zzNobody, false, peer
+	case best.writer == zzSelf || best.writer == zzPeer:
+		// Another client leaves no trace when it removes a value, or a part of one.
+		vague = vague && change.live.isZero() || !bestClaim.isEmpty() && !change.live.isNull() && !change.merged.isNull()
+	}
+	return best.writer, vague || change.order, best.peer
+}
+
+// at returns what the entry claims at s, or nil. whole says that the claim ends above s.
+func (f *zzFieldSet) at(s *zzPlace, views []*zzView) (claim zzDoc, whole bool) {
+	if s.parent == nil {
+		return f.fields, false
+	}
+	level, found := f.opened[s.parent.path]
+	if !found {
+		claim, _ := f.at(s.parent, views)
+		level = zzOpenClaim(s.parent, claim)
+		f.opened[s.parent.path] = level
+	}
+	if level.whole {
+		return zzDoc("{}"), true
+	}
+	if !s.isItem() {
+		return level.claims["f:"+s.name], false
+	}
+	for _, view := range views { // admission may have changed an item's key
+		if item := view.at(s); item != nil && claim == nil {
+			claim = level.claims[level.list.itemKey(item)]
+		}
+	}
+	return claim, false
+}
+
+func zzOpenClaim(s *zzPlace, claim zzDoc) zzFieldLevel {
+	level := zzFieldLevel{whole: claim.isEmpty() && s.parent != nil, claims: map[string]zzDoc{}}
+	members, keys := claim.members(), map[string]zzDoc{}
+	for name := range members {
+		if key, found := strings.CutPrefix(name, "k:"); found {
+			maps.Copy(keys, zzDoc(key).members())
+		}
+	}
+	for name := range keys {
+		if i := slices.IndexFunc(s.keys, func(key string) bool { return strings.HasPrefix(key, name+"=") }); i >= 0 {
+			name = s.keys[i] // with its default
+		}
+		level.list.keys = append(level.list.keys, name)
+	}
+	for name, below := range members {
+		if strings.HasPrefix(name, "k:") || strings.HasPrefix(name, "v:") {
+			name = level.list.itemKey(zzDoc(name[2:]))
+		}
+		level.claims[name] = below
+	}
+	return level
 }
 
 // zzDiff stands at one path of an object, and collects a line for each difference between live and its merged copy.
@@ -5848,4 +7596,39 @@ func zzCopyPtr[T any](in *T, copyInto func(in, out *T)) *T {
 	out := new(T)
 	copyInto(in, out)
 	return out
+}
+
+func zzConfigMapHasSeal(c *corev1.ConfigMap) bool { return c.Immutable != nil && *c.Immutable }
+
+// zzStaysHeadlessUnasked reports whether live is headless, and desired would get an address if it were created.
+func zzStaysHeadlessUnasked(live, desired *corev1.Service) bool {
+	return live.Spec.ClusterIP == corev1.ClusterIPNone && desired.Spec.ClusterIP == "" &&
+		len(desired.Spec.ClusterIPs) == 0 &&
+		desired.Spec.Type != corev1.ServiceTypeExternalName
+}
+
+// zzUntieService keeps the old addresses only if the replacement is addressed in the same way.
+func zzUntieService(replacement, old, desired *corev1.Service) {
+	is, was, want := &replacement.Spec, &old.Spec, desired.Spec.DeepCopy()
+	exposed := is.ClusterIP == corev1.ClusterIPNone &&
+		(is.Type == corev1.ServiceTypeNodePort || is.Type == corev1.ServiceTypeLoadBalancer)
+	if exposed || is.ClusterIP != was.ClusterIP || !slices.Equal(is.ClusterIPs, was.ClusterIPs) ||
+		!slices.Equal(is.IPFamilies, was.IPFamilies) {
+		is.ClusterIP, is.ClusterIPs, is.IPFamilies, is.IPFamilyPolicy = want.ClusterIP, want.ClusterIPs, want.IPFamilies,
+			want.IPFamilyPolicy
+	}
+}
+
+// zzFreeNodePorts clears the node ports that live holds.
+func zzFreeNodePorts(trial, live *corev1.Service) {
+	free := func(port *int32) {
+		if *port == live.Spec.HealthCheckNodePort ||
+			slices.ContainsFunc(live.Spec.Ports, func(p corev1.ServicePort) bool { return p.NodePort == *port }) {
+			*port = 0
+		}
+	}
+	free(&trial.Spec.HealthCheckNodePort)
+	for i := range trial.Spec.Ports {
+		free(&trial.Spec.Ports[i].NodePort)
+	}
 }

@@ -19,7 +19,7 @@ type layout struct {
 	name       string
 }
 
-// layoutEntry becomes a zzPlace.
+// layoutEntry becomes a zzLayoutEntry.
 type layoutEntry struct {
 	name   string
 	traits []string

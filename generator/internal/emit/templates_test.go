@@ -41,8 +41,8 @@ func TestEveryTemplateThatAnEmitterNamesExists(t *testing.T) {
 	exists := func(name string) bool {
 		return slices.ContainsFunc(index.Decls, func(d *embedded.Decl) bool { return slices.Contains(d.Names, name) })
 	}
-	// The emitters declare this themselves.
-	others := []string{"zzLayouts"}
+	// The emitters declare these themselves.
+	others := []string{"zzLayouts", "zzKindOf"}
 	named := regexp.MustCompile(`\b(zz[A-Z]\w*|With[A-Z]\w*|NewEnsurer)|(?:errs|\bd|\$|^")\.([a-z]\w+)`)
 	count := 0
 	for pos, literal := range stringLiterals(t) {

@@ -1,111 +1,96 @@
 package ensure
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/util/validation/field"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 )
 
-// zzObject is a pointer to an API object.
-type zzObject[T any] interface {
-	*T
-	client.Object
-}
-
-// zzKind is what Ensure knows about an alias.
-type zzKind[T any] struct {
-	name     string
-	equal    func(live, desired *T) bool
-	merge    func(live, desired *T) bool
-	validate func(oldObj, newObj *T) field.ErrorList
-	diff     func(live, merged *T) []string
-	// ownable copies the parts of an object that hold preserved maps and lists.
-	ownable func(out, in *T)
-	layouts zzLayoutTable
-	layout  zzPlace
-}
-
 // zzCall is one call of an Ensure method.
-type zzCall[T any, P zzObject[T]] struct {
+type zzCall struct {
 	*Ensurer
-	zzKind[T]
 	zzEnsureOptions
+	kind *zzKind
 	// desired is a shallow copy of the caller's object, with the owner and without a record.
-	desired P
-	// owned has the keys that desired sets in preserved maps and lists.
-	owned zzOwnedKeys
+	desired client.Object
+	// keySum changes whenever the keys that desired owns may have.
+	keySum uint64
+	wish   *zzWish
+	// lesson is what the memory has under the object's name, if anything.
+	lesson *zzLesson
+	// uncached says that the object was read from the server itself.
+	uncached bool
+	// failed is the first error in encoding or decoding. No write follows it, and nothing is learned.
+	failed error
 }
 
-// zzEnsure makes the object that desired names as desired.
-func zzEnsure[T any, P zzObject[T]](
-	ctx context.Context, e *Ensurer, desired P, opts []EnsureOption, kind zzKind[T],
-) (P, EnsureResult, error) {
-	if desired == nil || desired.GetName() == "" {
+// ensure makes the object that desired names as desired.
+func (e *Ensurer) ensure(ctx context.Context, kind *zzKind, desired client.Object, opts []EnsureOption) (client.Object, EnsureResult, error) {
+	if desired.GetName() == "" {
 		return nil, EnsureResult{Action: EnsureUnchanged}, errors.New("ensure " + kind.name + ": desired has no name")
 	}
-	c := &zzCall[T, P]{Ensurer: e, zzKind: kind, desired: zzWithRecord(desired, "")}
+	c := &zzCall{Ensurer: e, kind: kind}
+	c.desired = c.withRecord(desired, "")
 	for _, opt := range opts {
 		opt(&c.zzEnsureOptions)
 	}
 	live, result, err := c.run(ctx)
-	if err != nil {
+	if err = cmp.Or(c.failed, err); err != nil {
 		result.Action = EnsureUnchanged
 		err = fmt.Errorf("ensure %s %q: %w", kind.name, c.objectName(), err)
 	}
 	return live, result, err
 }
 
-func (c *zzCall[T, P]) run(ctx context.Context) (P, EnsureResult, error) {
-	if err := c.prepare(); err != nil {
-		return nil, EnsureResult{}, err
-	}
-	live := P(new(T))
-	err := c.client.Get(ctx, client.ObjectKeyFromObject(c.desired), live)
-	if apierrors.IsNotFound(err) {
-		created, err := c.create(ctx)
-		return created, EnsureResult{Action: EnsureCreated}, err
-	}
-	if err != nil {
-		return nil, EnsureResult{}, err
-	}
-	if err := c.checkController(live); err != nil {
-		return live, EnsureResult{}, err
-	}
-	return c.update(ctx, live)
-}
-
-// prepare adds the owner to desired and finds the keys that desired owns.
-func (c *zzCall[T, P]) prepare() error {
+func (c *zzCall) run(ctx context.Context) (client.Object, EnsureResult, error) {
 	if c.owner != nil {
 		if err := c.setController(c.desired); err != nil {
-			return err
+			return nil, EnsureResult{}, err
 		}
 	}
-	// Merging into nothing gives desired as the server will hold it: a Secret's stringData as data.
-	var whole, part T
-	c.merge(&whole, c.desired)
-	c.ownable(&part, &whole)
-	doc, err := zzEncode(&part)
-	c.owned = zzOwnedKeys{}
-	c.owned.collect(c.root(), doc)
-	return err
+	c.keySum, c.lesson = c.sumKeys(), c.memory.recall(c.memoryKey())
+	live := c.kind.shallow(nil)
+	err := c.client.Get(ctx, client.ObjectKeyFromObject(c.desired), live)
+	if apierrors.IsNotFound(err) && c.lesson != nil && c.lesson.uid != "" { // the cache may be behind, or filtered
+		live, err = c.reread(ctx)
+	}
+	return c.reconcile(ctx, live, err)
+}
+
+// reconcile acts on the outcome of a read.
+func (c *zzCall) reconcile(ctx context.Context, live client.Object, err error) (client.Object, EnsureResult, error) {
+	if err == nil {
+		return c.update(ctx, live)
+	}
+	if !apierrors.IsNotFound(err) {
+		return nil, EnsureResult{}, err
+	}
+	created, err := c.create(ctx)
+	// An object that the cache hides also shows by holding a node port, or the last of a quota.
+	if !c.uncached && (apierrors.IsAlreadyExists(err) || apierrors.IsInvalid(err) || apierrors.IsForbidden(err)) {
+		if hidden, err := c.reread(ctx); err == nil {
+			return c.update(ctx, hidden)
+		}
+	}
+	return created, EnsureResult{Action: EnsureCreated}, err
 }
 
 // setController makes the owner obj's controller, without writing to memory that obj may share.
-func (c *zzCall[T, P]) setController(obj P) error {
+func (c *zzCall) setController(obj client.Object) error {
 	obj.SetOwnerReferences(slices.Clone(obj.GetOwnerReferences()))
 	return controllerutil.SetControllerReference(c.owner, obj, c.client.Scheme())
 }
 
 // checkController refuses an object that has another controller than the desired one.
-func (c *zzCall[T, P]) checkController(live P) error {
+func (c *zzCall) checkController(live client.Object) error {
 	have, want := metav1.GetControllerOfNoCopy(live), metav1.GetControllerOfNoCopy(c.desired)
 	if have != nil && want != nil && (have.UID != want.UID || have.Kind != want.Kind || have.Name != want.Name) {
 		return &controllerutil.AlreadyOwnedError{Object: live, Owner: *have}
@@ -113,13 +98,38 @@ func (c *zzCall[T, P]) checkController(live P) error {
 	return nil
 }
 
-func (c *zzCall[T, P]) root() *zzSpot {
-	return &zzSpot{zzPlace: c.layout, layouts: c.layouts}
+func (c *zzCall) hasController(obj client.Object) bool {
+	return c.owner == nil || metav1.GetControllerOfNoCopy(obj) != nil
 }
 
-func (c *zzCall[T, P]) objectName() string {
+func (c *zzCall) root() *zzPlace {
+	return &zzPlace{zzLayoutEntry: c.kind.layout, layouts: c.kind.layouts}
+}
+
+func (c *zzCall) objectName() string {
 	if c.desired.GetNamespace() == "" {
 		return c.desired.GetName()
 	}
 	return c.desired.GetNamespace() + "/" + c.desired.GetName()
 }
+
+func (c *zzCall) encode(obj client.Object) zzDoc {
+	doc, err := zzEncode(obj)
+	c.failed = cmp.Or(c.failed, err)
+	return doc
+}
+
+func (c *zzCall) decode(doc zzDoc) client.Object {
+	obj := c.kind.shallow(nil)
+	c.failed = cmp.Or(c.failed, json.Unmarshal(doc, obj))
+	return obj
+}
+
+// merged returns a copy of live with desired merged into it.
+func (c *zzCall) merged(live, desired client.Object) client.Object {
+	merged := zzCloneObject(live)
+	c.kind.merge(merged, desired)
+	return merged
+}
+
+func zzCloneObject(obj client.Object) client.Object { return obj.DeepCopyObject().(client.Object) }

@@ -7,13 +7,19 @@ import (
 
 // zzChange is one difference between a live object and the merged one.
 type zzChange struct {
-	*zzSpot
+	*zzPlace
 	live, merged zzDoc
 	// order says that the difference is in the order of a keyed list. The values are lists of keys.
 	order bool
 }
 
-func (c zzChange) sameAs(other zzChange) bool { return c.path == other.path && c.order == other.order }
+// key is different for each change in an object.
+func (c zzChange) key() string {
+	if c.order {
+		return c.path + "#order"
+	}
+	return c.path
+}
 
 // liveIf returns the live value if use is set, and else the merged one.
 func (c zzChange) liveIf(use bool) zzDoc {
@@ -24,7 +30,7 @@ func (c zzChange) liveIf(use bool) zzDoc {
 }
 
 // zzChanges returns the differences, each at the deepest place that both documents have.
-func zzChanges(root *zzSpot, live, merged zzDoc) (changes []zzChange) {
+func zzChanges(root *zzPlace, live, merged zzDoc) (changes []zzChange) {
 	zzBlend(root, live, merged, func(change zzChange) zzDoc {
 		changes = append(changes, change)
 		return change.merged
@@ -32,8 +38,8 @@ func zzChanges(root *zzSpot, live, merged zzDoc) (changes []zzChange) {
 	return changes
 }
 
-// zzBlend returns merged, with the value that pick gives at each difference.
-func zzBlend(s *zzSpot, live, merged zzDoc, pick func(zzChange) zzDoc) zzDoc {
+// zzBlend returns merged, with the value that pick gives at each difference. It asks in the order of zzChanges.
+func zzBlend(s *zzPlace, live, merged zzDoc, pick func(zzChange) zzDoc) zzDoc {
 	if live.same(merged) {
 		return merged
 	}
@@ -44,13 +50,27 @@ func zzBlend(s *zzSpot, live, merged zzDoc, pick func(zzChange) zzDoc) zzDoc {
 	case s.has(zzIsOpaque):
 	case s.has(zzIsMap) && filled, live.isObject() && merged.isObject():
 		return zzBlendMembers(s, live, merged, pick)
-	case s.keyed() && filled, s.has(zzIsList) && s.described() && live.isList() && merged.isList():
+	case s.keyed() && filled, zzItemsLineUp(s, live, merged):
 		return zzBlendItems(s, live, merged, pick)
 	}
-	return pick(zzChange{zzSpot: s, live: live, merged: merged})
+	return pick(zzChange{zzPlace: s, live: live, merged: merged})
 }
 
-func zzBlendMembers(s *zzSpot, live, merged zzDoc, pick func(zzChange) zzDoc) zzDoc {
+// zzItemsLineUp reports whether each item of a list without keys continues the one at its position.
+func zzItemsLineUp(s *zzPlace, live, merged zzDoc) bool {
+	if s.keyed() || !live.isListOfObjects() || !merged.isListOfObjects() {
+		return false
+	}
+	have, want := live.items(), merged.items()
+	for i, origin := range zzSurvivors(s, have, want) {
+		if origin != i {
+			return false
+		}
+	}
+	return len(have) == len(want)
+}
+
+func zzBlendMembers(s *zzPlace, live, merged zzDoc, pick func(zzChange) zzDoc) zzDoc {
 	have, want := live.members(), merged.members()
 	for _, name := range zzMemberNames(have, want) {
 		if want[name] = zzBlend(s.member(name), have[name], want[name], pick); want[name] == nil {
@@ -63,7 +83,7 @@ func zzBlendMembers(s *zzSpot, live, merged zzDoc, pick func(zzChange) zzDoc) zz
 	return zzEncodeValue(want)
 }
 
-func zzBlendItems(s *zzSpot, live, merged zzDoc, pick func(zzChange) zzDoc) zzDoc {
+func zzBlendItems(s *zzPlace, live, merged zzDoc, pick func(zzChange) zzDoc) zzDoc {
 	have, want := live.items(), merged.items()
 	haveIDs, wantIDs := s.itemIDs(have), s.itemIDs(want)
 	items, wanted := map[string]zzDoc{}, map[string]bool{}
@@ -75,20 +95,20 @@ func zzBlendItems(s *zzSpot, live, merged zzDoc, pick func(zzChange) zzDoc) zzDo
 		if wanted[id] = true; items[id] != nil {
 			wantOrder = append(wantOrder, id)
 		}
-		items[id] = zzBlend(s.item(id), items[id], want[i], pick)
+		items[id] = zzBlend(s.listItem(id), items[id], want[i], pick)
 	}
 	for _, id := range haveIDs {
 		if wanted[id] {
 			haveOrder = append(haveOrder, id)
 		} else {
-			items[id] = zzBlend(s.item(id), items[id], nil, pick)
+			items[id] = zzBlend(s.listItem(id), items[id], nil, pick)
 		}
 	}
 
 	// One list gives the order, and the other's remaining items go in at their old positions.
 	order, rest := slices.Clone(wantIDs), haveIDs
 	if !slices.Equal(haveOrder, wantOrder) {
-		change := zzChange{zzSpot: s, live: zzEncodeValue(haveOrder), merged: zzEncodeValue(wantOrder), order: true}
+		change := zzChange{zzPlace: s, live: zzEncodeValue(haveOrder), merged: zzEncodeValue(wantOrder), order: true}
 		if pick(change).same(change.live) {
 			order, rest = slices.Clone(haveIDs), wantIDs
 		}
@@ -129,7 +149,7 @@ func zzEmptyOf(a, b zzDoc, empty string) zzDoc {
 
 // marker returns the marker that makes the difference count no longer.
 func (c zzChange) marker() string {
-	name, at := "ignore", c.zzSpot
+	name, at := "ignore", c.zzPlace
 	if c.order {
 		name = "unordered"
 	} else if c.merged.isZero() {

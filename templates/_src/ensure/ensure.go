@@ -26,7 +26,7 @@ func NewEnsurer(c client.Client, opts ...EnsurerOption) *Ensurer {
 	return e
 }
 
-// WithManager names the Ensurer in the record of owned keys. Controllers that ensure the same object
+// WithManager names the Ensurer in the record and in managedFields. Controllers that ensure the same object
 // need different names, or each removes the other's labels and annotations.
 func WithManager(name string) EnsurerOption {
 	return func(e *Ensurer) { e.manager = name }
@@ -47,8 +47,8 @@ func WithOwner(owner client.Object) EnsureOption {
 	return func(o *zzEnsureOptions) { o.owner = owner }
 }
 
-// WithRecreate deletes and creates the object where an update is forbidden. Nothing is deleted unless
-// the replacement passes a dry run.
+// WithRecreate deletes and creates the object where desired asks for a forbidden update. The replacement
+// keeps what an update would keep, and nothing is deleted unless it passes a dry run.
 func WithRecreate(propagationPolicy metav1.DeletionPropagation) EnsureOption {
 	return func(o *zzEnsureOptions) { o.recreate = &propagationPolicy }
 }
@@ -76,7 +76,7 @@ type EnsureResult struct {
 	Diff []string
 }
 
-// ForbiddenUpdateError says that desired changes fields that may not change. Nothing was sent.
+// ForbiddenUpdateError says that live differs from desired in fields that may not change. Nothing was stored.
 type ForbiddenUpdateError struct{ Errors field.ErrorList }
 
 func (e *ForbiddenUpdateError) Error() string {

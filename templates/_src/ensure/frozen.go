@@ -1,76 +1,95 @@
 package ensure
 
-import "slices"
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
 
-// keepAdmitted puts the live value back into the draft wherever admission changed a frozen field:
-// desired is there as it was last written, and yet the update is refused.
-func (c *zzCall[T, P]) keepAdmitted(draft *zzDraft[T], known zzLesson) error {
-	live, merged, err := zzEncodeBoth(draft.live, draft.merged)
-	if err != nil {
-		return err
-	}
-	desired, err := zzEncode[T](c.desired)
-	if err != nil {
-		return err
-	}
-	now := map[string][]byte{}
-	zzDigest(c.root(), desired, func(s *zzSpot, digest []byte) { now[s.path] = digest })
-	written := draft.record.digests(c.manager)
-	asWritten := func(change zzChange) bool {
-		return slices.ContainsFunc(written, func(d *zzDigests) bool { return d.match(change.zzSpot, now) }) ||
-			slices.Contains(known.changes, c.memory.hashChange(change))
-	}
-	blend := func(pick func(zzChange) zzDoc) (*T, error) { return zzDecode[T](zzBlend(c.root(), live, merged, pick)) }
+	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+)
 
-	// A derived default changes with the field that it reads, though desired is silent on it. Such a
-	// difference goes away when the fields that are not as written are left out.
-	withoutNews, err := blend(func(change zzChange) zzDoc {
-		if asWritten(change) {
-			return change.merged
+// try returns live with the changes for whose index apply holds, and the errors that refuse that update.
+func (r *zzReview) try(apply func(i int) bool) (client.Object, field.ErrorList) {
+	next := r.blend(r.zzDraft, func(i int) bool { return !apply(i) })
+	errs := r.kind.validate(r.live, next)
+	for i, change := range r.changes {
+		if change.path == r.kind.lasting && apply(i) && r.kind.lasts(r.live, r.desired) {
+			errs = append(errs, field.Forbidden(field.NewPath(change.path), "cannot be given up by an update"))
 		}
-		return nil
-	})
-	if err != nil {
-		return err
 	}
-	lasting, err := c.changedPaths(draft.live, withoutNews)
-	if err != nil {
-		return err
-	}
-
-	// A difference that is refused only because of other drift may be another client's edit.
-	refused := map[string]bool{}
-	refusedAlone := func(change zzChange) bool {
-		field := change.path
-		if change.parent.has(zzIsMap) { // one verdict serves all of a map's keys
-			field = change.parent.path + "[*]"
-		}
-		if _, found := refused[field]; !found {
-			old, err := blend(func(other zzChange) zzDoc { return other.liveIf(other.sameAs(change)) })
-			refused[field] = err == nil && len(c.validate(old, draft.merged)) > 0
-		}
-		return refused[field]
-	}
-
-	kept, err := blend(func(change zzChange) zzDoc {
-		return change.liveIf(asWritten(change) && lasting[change.path] && refusedAlone(change))
-	})
-	if err != nil {
-		return err
-	}
-	return draft.setMerged(kept)
+	return next, errs
 }
 
-// changedPaths returns the paths that merging desired would change in live, and all paths above them.
-func (c *zzCall[T, P]) changedPaths(live, desired P) (map[string]bool, error) {
-	merged := live.DeepCopyObject().(P)
-	c.merge(merged, desired)
-	from, to, err := zzEncodeBoth[T](live, merged)
-	paths := map[string]bool{}
-	for _, change := range zzChanges(c.root(), from, to) {
-		for s := change.zzSpot; s != nil; s = s.parent {
-			paths[s.path] = true
+// findFrozen marks the changes that ValidateUpdate refuses, both alone and among all the others. Changes of one
+// field with equal evidence have one fate, so they are tried together, and the time stays linear in their number.
+func (r *zzReview) findFrozen() {
+	r.blamed = make([]field.ErrorList, len(r.changes))
+	_, all := r.try(func(int) bool { return true })
+	if len(all) == 0 {
+		return
+	}
+	refused := sets.New[string]()
+	for _, err := range all {
+		refused.Insert(zzFieldOf(err))
+	}
+	type group struct {
+		pattern  string
+		order    bool
+		evidence zzEvidence
+	}
+	groups, verdicts := make([]group, len(r.changes)), map[group]field.ErrorList{}
+	for i, change := range r.changes {
+		groups[i] = group{change.pattern, change.order, r.evidence[i]}
+	}
+	for i, g := range groups {
+		if _, tried := verdicts[g]; !tried {
+			_, errs := r.try(func(j int) bool { return groups[j] == g })
+			errs = slices.DeleteFunc(errs, func(err *field.Error) bool { return !refused.Has(zzFieldOf(err)) })
+			verdicts[g] = slices.CompactFunc(errs, func(a, b *field.Error) bool { return zzFieldOf(a) == zzFieldOf(b) })
+		}
+		r.blamed[i], r.evidence[i].frozen = verdicts[g], len(verdicts[g]) > 0
+	}
+}
+
+// zzFieldOf returns an error's path without its indexes, which shift as items stand or go.
+func zzFieldOf(err *field.Error) string {
+	return strings.Join(strings.FieldsFunc(err.Field, unicode.IsDigit), "")
+}
+
+// marked reports whether a user's marker limits updates at s, whatever the server allows.
+func (s *zzPlace) marked() bool {
+	if s.has(zzIsMarked) {
+		return true
+	}
+	return s.parent != nil && (s.parent.parent == nil || s.parent.has(zzIsFrozen)) && s.parent.marked()
+}
+
+// refusal returns the error for a refused update. Where desired is not the cause, it names the way out.
+func (r *zzReview) refusal(decision zzDecision) error {
+	markers := map[string]sets.Set[string]{}
+	for i, change := range r.changes {
+		e := r.evidence[i]
+		theirs := r.facts.replaced || e.writer == zzOther && !e.untouched
+		if decision.fates[i] == zzGoes && (theirs || !e.changed() && e.history != zzUnsure) {
+			for _, err := range r.blamed[i] {
+				if markers[zzFieldOf(err)] == nil {
+					markers[zzFieldOf(err)] = sets.New[string]()
+				}
+				markers[zzFieldOf(err)].Insert(change.marker())
+			}
 		}
 	}
-	return paths, err
+	for _, err := range r.refusals {
+		if accepting := markers[zzFieldOf(err)]; accepting != nil {
+			err.Detail += "; to accept the live value, mark the alias " + strings.Join(sets.List(accepting), " and ")
+		}
+	}
+	var err error = &ForbiddenUpdateError{Errors: r.refusals}
+	if decision.why != "" {
+		err = fmt.Errorf("not recreated, because %s: %w", decision.why, err)
+	}
+	return err
 }

@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
+
+	"k8s.io/apimachinery/pkg/api/resource"
 )
 
 // zzDoc is a compact JSON value, opened one level at a time. Nil stands for an absent value.
@@ -17,30 +19,56 @@ func (d *zzDoc) UnmarshalJSON(text []byte) error {
 	return nil
 }
 
-func zzEncode[T any](obj *T) (zzDoc, error) { return json.Marshal(obj) }
-
-func zzEncodeBoth[T any](a, b *T) (docA, docB zzDoc, err error) {
-	if docA, err = zzEncode(a); err == nil {
-		docB, err = zzEncode(b)
-	}
-	return docA, docB, err
+// zzEncode leaves < and > as they are. Escaped, a large page of HTML would be too much for the server.
+func zzEncode[V any](value V) (zzDoc, error) {
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(value)
+	return bytes.TrimSuffix(text.Bytes(), []byte("\n")), err
 }
 
 // zzEncodeValue encodes strings and documents, and collections of them, which cannot fail.
 func zzEncodeValue[V any](value V) zzDoc {
-	doc, _ := zzEncode(&value)
+	doc, _ := zzEncode(value)
 	return doc
 }
 
-func zzDecode[T any](doc zzDoc) (*T, error) {
-	obj := new(T)
-	return obj, json.Unmarshal(doc, obj)
+// escaped returns d as json.Marshal writes it, which is how the record spells keys and hashes frozen values.
+func (d zzDoc) escaped() zzDoc {
+	var text bytes.Buffer
+	json.HTMLEscape(&text, d)
+	return text.Bytes()
+}
+
+// sorted returns d with the members of each object in order.
+func (d zzDoc) sorted() zzDoc {
+	return new(zzPlace).rewrite(d, func(_ *zzPlace, value zzDoc) zzDoc { return value.sorted() })
 }
 
 func (d zzDoc) same(other zzDoc) bool { return bytes.Equal(d, other) }
 func (d zzDoc) isObject() bool        { return len(d) > 0 && d[0] == '{' }
 func (d zzDoc) isList() bool          { return len(d) > 0 && d[0] == '[' }
 func (d zzDoc) isNull() bool          { return len(d) == 0 || d[0] == 'n' }
+func (d zzDoc) isEmpty() bool         { return string(d) == "{}" }
+func (d zzDoc) isListOfObjects() bool { return bytes.HasPrefix(d, []byte("[{")) }
+
+// text returns the content of a string.
+func (d zzDoc) text() (text string, ok bool) {
+	ok = len(d) > 0 && d[0] == '"' && json.Unmarshal(d, &text) == nil
+	return text, ok
+}
+
+func zzQuantityOf(doc zzDoc) (quantity resource.Quantity) {
+	_ = quantity.UnmarshalJSON(doc) // what is absent is zero
+	return quantity
+}
+
+// zzExceeds reports whether the quantity a is greater than b.
+func zzExceeds(a, b zzDoc) bool {
+	quantity := zzQuantityOf(a)
+	return quantity.Cmp(zzQuantityOf(b)) > 0
+}
 
 // members returns the members of an object. Any other value has none.
 func (d zzDoc) members() map[string]zzDoc {

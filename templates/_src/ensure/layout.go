@@ -1,16 +1,17 @@
 package ensure
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 )
 
 // zzLayoutTable describes the JSON form of the ensured kinds, as far as Ensure needs it. It holds the
 // fields of each struct that are not plain, by JSON name. It is never written.
-type zzLayoutTable map[string]map[string]zzPlace
+type zzLayoutTable map[string]map[string]zzLayoutEntry
 
-// zzPlace describes a field, or the items of a map or list.
-type zzPlace struct {
+// zzLayoutEntry describes a field, or the items of a map or list.
+type zzLayoutEntry struct {
 	is zzTraits
 	// keys are the fields that tell a list's items apart, each followed by "=" and its default, if any.
 	keys []string
@@ -35,25 +36,28 @@ const (
 	zzHoldsFrozen          // an object with a frozen field anywhere
 	zzIsMarked             // a user's marker limits updates here, whatever the server allows
 	zzIsQuantity
+	zzHidesValues // here and below, the values of maps have no digests
 )
 
-// zzSpot is a place in one object.
-type zzSpot struct {
-	zzPlace
+// zzPlace is a place in one object.
+type zzPlace struct {
+	zzLayoutEntry
 	layouts zzLayoutTable
-	parent  *zzSpot
+	parent  *zzPlace
 	depth   int
+	// name is that of a member, or the ID of an item.
+	name string
 	// path names items by key, so it holds while their neighbours come and go. pattern has [*] for them.
 	path, pattern string
 }
 
-func (s *zzSpot) has(traits zzTraits) bool { return s.is&traits != 0 }
+func (s *zzPlace) has(traits zzTraits) bool { return s.is&traits != 0 }
 
 // keyed reports whether s is a list whose items have an identity.
-func (s *zzSpot) keyed() bool { return s.keys != nil || s.has(zzIsSet) }
+func (s *zzPlace) keyed() bool { return s.keys != nil || s.has(zzIsSet) }
 
-func (s *zzSpot) child(place zzPlace, path, pattern string) *zzSpot {
-	inherited := s.is & (zzIsFrozen | zzIsSensitive | zzIsSecret)
+func (s *zzPlace) child(place zzLayoutEntry, name, path, pattern string) *zzPlace {
+	inherited := s.is & (zzIsFrozen | zzIsSensitive | zzIsSecret | zzHidesValues)
 	if place.is&zzIsMutable != 0 {
 		inherited &^= zzIsFrozen
 	}
@@ -61,34 +65,53 @@ func (s *zzSpot) child(place zzPlace, path, pattern string) *zzSpot {
 		inherited |= zzIsSecret
 	}
 	place.is |= inherited
-	return &zzSpot{zzPlace: place, layouts: s.layouts, parent: s, depth: s.depth + 1, path: path, pattern: pattern}
+	return &zzPlace{zzLayoutEntry: place, layouts: s.layouts, parent: s, depth: s.depth + 1, name: name, path: path, pattern: pattern}
 }
 
 // member steps into a field of a struct or a value of a map.
-func (s *zzSpot) member(name string) *zzSpot {
+func (s *zzPlace) member(name string) *zzPlace {
 	if s.has(zzIsMap | zzIsOpaque) {
-		return s.item(zzPathWord(name))
+		value := s.item(zzPathWord(name))
+		value.name = name
+		return value
 	}
 	place := s.layouts[s.of][name]
 	if s.parent == nil {
-		return s.child(place, name, name)
+		return s.child(place, name, name, name)
 	}
-	return s.child(place, s.path+"."+name, s.pattern+"."+name)
+	return s.child(place, name, s.path+"."+name, s.pattern+"."+name)
 }
 
-func (s *zzSpot) item(id string) *zzSpot {
+func (s *zzPlace) item(id string) *zzPlace {
 	place, ok := s.layouts[s.of]["[*]"]
 	if !ok {
-		place = zzPlace{of: s.of}
+		place = zzLayoutEntry{of: s.of}
 	}
-	return s.child(place, s.path+"["+id+"]", s.pattern+"[*]")
+	return s.child(place, id, s.path+"["+id+"]", s.pattern+"[*]")
+}
+
+// listItem steps into an item of a list, which the table leaves out if it is plain.
+func (s *zzPlace) listItem(id string) *zzPlace {
+	if !s.has(zzIsSet) {
+		s.is |= zzIsList
+	}
+	return s.item(id)
+}
+
+func (s *zzPlace) isItem() bool { return s.parent != nil && s.parent.has(zzIsList|zzIsSet) }
+
+// isKey reports whether s is one of the fields that tell a list's items apart.
+func (s *zzPlace) isKey() bool {
+	return s.parent != nil && s.parent.isItem() && slices.ContainsFunc(s.parent.parent.keys, func(key string) bool {
+		return key == s.name || strings.HasPrefix(key, s.name+"=")
+	})
 }
 
 // described reports whether the table has anything to say below s.
-func (s *zzSpot) described() bool { return s.of != "" }
+func (s *zzPlace) described() bool { return s.of != "" }
 
 // itemKey returns the identity of an item of a keyed list, such as "containerPort=80,protocol=TCP".
-func (s *zzSpot) itemKey(item zzDoc) string {
+func (s *zzPlace) itemKey(item zzDoc) string {
 	if s.keys == nil {
 		return zzPathValue(item)
 	}
@@ -110,7 +133,7 @@ func (s *zzSpot) itemKey(item zzDoc) string {
 }
 
 // itemIDs returns a different name for each item: its position, or its key and which duplicate it is.
-func (s *zzSpot) itemIDs(items []zzDoc) []string {
+func (s *zzPlace) itemIDs(items []zzDoc) []string {
 	ids := make([]string, len(items))
 	seen := map[string]int{}
 	for i, item := range items {
@@ -128,7 +151,7 @@ func (s *zzSpot) itemIDs(items []zzDoc) []string {
 }
 
 // shownPath returns the path as far as it is sure to hold no secret.
-func (s *zzSpot) shownPath() string {
+func (s *zzPlace) shownPath() string {
 	for s.has(zzIsSecret) {
 		s = s.parent
 	}
@@ -136,10 +159,10 @@ func (s *zzSpot) shownPath() string {
 }
 
 func zzPathValue(value zzDoc) string {
-	if text, err := zzDecode[string](value); err == nil && !value.isNull() {
-		return zzPathWord(*text)
+	if text, ok := value.text(); ok {
+		return zzPathWord(text)
 	}
-	return string(value)
+	return string(value.escaped())
 }
 
 // zzPathWord quotes text unless it is a plain name.

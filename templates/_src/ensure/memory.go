@@ -1,127 +1,84 @@
 package ensure
 
 import (
-	"context"
 	"hash/maphash"
-	"slices"
-	"strings"
 	"time"
 
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/cache"
-	"sigs.k8s.io/controller-runtime/pkg/log"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
 // The bounds of an Ensurer's memory.
 const (
 	zzMemoryObjects = 16384
-	zzMemoryChanges = 128 // an object; more are remembered as one
 	zzMemoryAge     = 12 * time.Hour
+	// zzMemoryAgeInDoubt is for a refusal that a blocked dry run might have averted.
+	zzMemoryAgeInDoubt = 5 * time.Minute
 )
 
-// zzMemory holds a lesson for each object that the server stored differently from how it was sent.
+// zzMemory holds a lesson for each object. The plain ones are apart, so that they push out none that cost requests.
 type zzMemory struct {
-	seed    maphash.Seed
-	lessons *cache.LRUExpireCache
+	seed          maphash.Seed
+	plain, costly *cache.LRUExpireCache
 }
 
-// zzLesson says how an object differs from desired. It holds seeded hashes only, never values.
+type zzMemoryKey struct {
+	kind *zzKind
+	name client.ObjectKey
+}
+
+// zzLesson is how an object was last seen. It is never written once it is stored. Its hashes are seeded.
 type zzLesson struct {
-	uid types.UID
-	// changes has a hash of each difference: its path, the live value and the desired one.
-	changes []uint64
-	// paths is a hash of the paths alone.
-	paths uint64
-	// record is a hash of a stale record and the keys that it should list, or else zero.
+	uid        types.UID
+	version    string
+	generation int64
+	// record is a sumRecord that calls for no write.
 	record uint64
+	// desired is a hash of desired's text if every difference stood, and meaning one of what it means.
+	desired, meaning uint64
+	replaced         bool
+	// notes has each difference, by a hash of its place.
+	notes map[uint64]zzNote
+	// logged is a hash of the places that were logged.
+	logged uint64
+	// kept is what the successor inherits, from the deletion until it is created. Nothing else here holds values.
+	kept client.Object
+}
+
+type zzNote struct {
+	live, merged uint64
+	stood        bool
+	evidence     zzEvidence
 }
 
 func zzNewMemory() *zzMemory {
-	return &zzMemory{seed: maphash.MakeSeed(), lessons: cache.NewLRUExpireCache(zzMemoryObjects)}
+	return &zzMemory{maphash.MakeSeed(), cache.NewLRUExpireCache(zzMemoryObjects), cache.NewLRUExpireCache(zzMemoryObjects)}
 }
 
-func (m *zzMemory) recall(key string, uid types.UID) zzLesson {
-	found, _ := m.lessons.Get(key)
-	if lesson, ok := found.(zzLesson); ok && lesson.uid == uid {
-		return lesson
+func (m *zzMemory) recall(key zzMemoryKey) *zzLesson {
+	found, ok := m.plain.Get(key)
+	if !ok {
+		found, _ = m.costly.Get(key)
 	}
-	return zzLesson{}
+	lesson, _ := found.(*zzLesson)
+	return lesson
 }
 
-func (m *zzMemory) hash(parts ...string) uint64 {
-	return maphash.String(m.seed, strings.Join(parts, "\x00"))
+func (m *zzMemory) store(key zzMemoryKey, lesson *zzLesson, age time.Duration) {
+	in, out := m.plain, m.costly
+	if lesson.notes != nil || lesson.kept != nil {
+		in, out = out, in
+	}
+	in.Add(key, lesson, age)
+	out.Remove(key)
 }
 
-func (m *zzMemory) hashChange(change zzChange) uint64 {
-	return m.hash(change.path, string(change.live), string(change.merged))
-}
+func (m *zzMemory) hash(text []byte) uint64 { return maphash.Bytes(m.seed, text) }
 
-// explains reports whether the differences of now are those that the server made.
-func (l zzLesson) explains(now zzLesson) bool {
-	return len(l.changes) > 0 && slices.Equal(l.changes, now.changes)
-}
+// about reports whether there is a lesson, and it is about this very object.
+func (l *zzLesson) about(obj client.Object) bool { return l != nil && l.uid == obj.GetUID() }
 
-func (c *zzCall[T, P]) memoryKey() string {
-	return c.name + " " + c.objectName()
-}
-
-// lesson sums up how the draft's live object differs from desired.
-func (c *zzCall[T, P]) lesson(draft zzDraft[T]) (zzLesson, []zzChange, error) {
-	lesson := zzLesson{uid: P(draft.live).GetUID()}
-	if draft.recordStale {
-		lesson.record = c.memory.hash(draft.record.text, string(zzEncodeValue(c.owned)))
-	}
-	if !draft.differs {
-		return lesson, nil, nil
-	}
-	live, merged, err := zzEncodeBoth(draft.live, draft.merged)
-	if err != nil {
-		return lesson, nil, err
-	}
-	changes := zzChanges(c.root(), live, merged)
-	var all uint64
-	for _, change := range changes {
-		hash := c.memory.hashChange(change)
-		all += hash
-		lesson.changes = append(lesson.changes, hash)
-		lesson.paths += c.memory.hash(change.path)
-	}
-	if len(changes) > zzMemoryChanges {
-		lesson.changes = []uint64{all}
-	}
-	slices.Sort(lesson.changes)
-	return lesson, changes, nil
-}
-
-// learn remembers how the reply to a write differs from desired. The optimistic lock lets nobody else
-// write in between, so these differences are the server's own.
-func (c *zzCall[T, P]) learn(ctx context.Context, reply P) error {
-	if c.dryRun != nil {
-		return nil
-	}
-	draft, err := c.draft(reply)
-	if err != nil {
-		return err
-	}
-	key := c.memoryKey()
-	if !draft.differs && !draft.recordStale {
-		c.memory.lessons.Remove(key)
-		return nil
-	}
-	lesson, changes, err := c.lesson(draft)
-	if err != nil {
-		return err
-	}
-	logged := c.memory.recall(key, lesson.uid).paths == lesson.paths
-	c.memory.lessons.Add(key, lesson, zzMemoryAge)
-	if len(changes) > 0 && !logged {
-		var paths, markers []string
-		for _, change := range changes {
-			paths, markers = append(paths, change.shownPath()), append(markers, change.marker())
-		}
-		slices.Sort(markers)
-		log.FromContext(ctx).Info("The API server changes these paths, so Ensure leaves them; markers on the alias settle them for good",
-			"alias", c.name, "object", c.objectName(), "paths", slices.Compact(paths), "markers", slices.Compact(markers))
-	}
-	return nil
+func (c *zzCall) memoryKey() zzMemoryKey {
+	return zzMemoryKey{c.kind, client.ObjectKeyFromObject(c.desired)}
 }

@@ -1,7 +1,6 @@
 package ensure
 
 import (
-	"maps"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/util/sets"
@@ -11,7 +10,7 @@ import (
 type zzOwnedKeys map[string][]string
 
 // collect adds the keys that doc has. The items of a sensitive list are left out: their keys are values.
-func (o zzOwnedKeys) collect(s *zzSpot, doc zzDoc) {
+func (o zzOwnedKeys) collect(s *zzPlace, doc zzDoc) {
 	if !s.has(zzIsKept) && !s.described() || s.has(zzIsSensitive) && doc.isList() {
 		return
 	}
@@ -26,7 +25,7 @@ func (o zzOwnedKeys) collect(s *zzSpot, doc zzDoc) {
 		items := doc.items()
 		for i, id := range s.itemIDs(items) {
 			keys = append(keys, s.itemKey(items[i]))
-			o.collect(s.item(id), items[i])
+			o.collect(s.listItem(id), items[i])
 		}
 	}
 	if s.has(zzIsKept) && len(keys) > 0 {
@@ -50,28 +49,21 @@ func (o zzOwnedKeys) without(other zzOwnedKeys) zzOwnedKeys {
 }
 
 // remove returns doc without the listed keys. It only touches maps and lists that are preserved.
-func (o zzOwnedKeys) remove(s *zzSpot, doc zzDoc) zzDoc {
+func (o zzOwnedKeys) remove(s *zzPlace, doc zzDoc) zzDoc {
 	gone := sets.New[string]()
 	if s.has(zzIsKept) {
 		gone.Insert(o[s.path]...)
 	}
-	switch {
-	case len(gone) == 0 && !s.described():
-	case doc.isObject():
-		members := doc.members()
-		maps.DeleteFunc(members, func(name string, _ zzDoc) bool { return gone.Has(name) })
-		for name, member := range members {
-			members[name] = o.remove(s.member(name), member)
-		}
-		return zzEncodeValue(members)
-	case doc.isList() && s.keyed():
-		items, kept := doc.items(), []zzDoc{}
-		for i, id := range s.itemIDs(items) {
-			if !gone.Has(s.itemKey(items[i])) {
-				kept = append(kept, o.remove(s.item(id), items[i]))
-			}
-		}
-		return zzEncodeValue(kept)
+	if len(gone) == 0 && !s.described() {
+		return doc
 	}
-	return doc
+	return s.rewrite(doc, func(child *zzPlace, value zzDoc) zzDoc {
+		switch {
+		case child.isItem() && !s.keyed():
+			return value
+		case child.isItem() && gone.Has(s.itemKey(value)), !child.isItem() && gone.Has(child.name):
+			return nil
+		}
+		return o.remove(child, value)
+	})
 }

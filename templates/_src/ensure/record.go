@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	apivalidation "k8s.io/apimachinery/pkg/api/validation"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
 // The annotation that records what each manager owns, and the version of its format.
@@ -16,29 +17,41 @@ const (
 
 // zzRecord is the annotation's content. Every later release reads this format, so it only ever gains fields.
 type zzRecord struct {
-	Version  int                      `json:"v"`
+	Version int `json:"v"`
+	// Author is the field manager that made the object, if Ensure took it over.
+	Author   string                   `json:"author,omitempty"`
 	Managers map[string]zzRecordEntry `json:"managers"`
 	text     string
 }
 
 // zzRecordEntry is what one manager last wrote.
 type zzRecordEntry struct {
-	Keys   zzOwnedKeys `json:"keys,omitempty"`
-	Frozen *zzDigests  `json:"frozen,omitempty"`
+	Keys   zzOwnedKeys      `json:"keys,omitempty"`
+	Frozen *zzFrozenDigests `json:"frozen,omitempty"`
+	// Desired has the digests of zzSums.
+	Desired []byte `json:"desired,omitempty"`
 }
 
 // zzReadRecord reads an annotation. One that is damaged, or of another version, lists nothing.
 func zzReadRecord(text string) zzRecord {
 	record := zzRecord{text: text}
 	if err := json.Unmarshal([]byte(text), &record); err != nil || record.Version != zzRecordVersion {
-		record.Managers = nil
+		record.Author, record.Managers = "", nil
+	}
+	for _, entry := range record.Managers {
+		for path, keys := range entry.Keys { // a copied record is no key of anyone's
+			if entry.Keys[path] = slices.DeleteFunc(keys, func(key string) bool { return key == zzRecordKey }); len(entry.Keys[path]) == 0 {
+				delete(entry.Keys, path)
+			}
+		}
 	}
 	return record
 }
 
 // lists reports whether the record needs no write to list keys as the manager's.
 func (r zzRecord) lists(manager string, keys zzOwnedKeys) bool {
-	return r.Version > zzRecordVersion || maps.EqualFunc(r.Managers[manager].Keys, keys, slices.Equal)
+	damaged := r.text != "" && r.Managers == nil
+	return r.Version > zzRecordVersion || !damaged && maps.EqualFunc(r.Managers[manager].Keys, keys, slices.Equal)
 }
 
 // released returns the keys that the manager once set and that nobody wants any longer.
@@ -52,36 +65,28 @@ func (r zzRecord) released(manager string, wanted zzOwnedKeys) zzOwnedKeys {
 	return released
 }
 
-// digests returns the manager's digests. One that has not written yet goes by those of the others.
-func (r zzRecord) digests(manager string) (all []*zzDigests) {
-	for name, entry := range r.Managers {
-		if entry.Frozen != nil && (name == manager || r.Managers[manager].Frozen == nil) {
-			all = append(all, entry.Frozen)
-		}
-	}
-	return all
+// predatesFieldManagers reports whether some entry may have been written under the name of an operator's binary.
+func (r zzRecord) predatesFieldManagers() bool {
+	return slices.ContainsFunc(slices.Collect(maps.Values(r.Managers)), func(entry zzRecordEntry) bool { return entry.Desired == nil })
 }
 
 // nextRecord returns the annotation to send with obj. A later release's record is left as it is.
-func (c *zzCall[T, P]) nextRecord(record zzRecord, obj P) (string, error) {
+func (c *zzCall) nextRecord(record zzRecord, obj client.Object) string {
 	if record.Version > zzRecordVersion {
-		return record.text, nil
-	}
-	desired, err := zzEncode[T](c.desired)
-	if err != nil {
-		return "", err
+		return record.text
 	}
 	room := apivalidation.TotalAnnotationSizeLimitB - len(zzRecordKey)
 	for key, value := range obj.GetAnnotations() {
 		room -= len(key) + len(value)
 	}
 	// The record must never be what makes a write fail: it sheds the digests, then the keys.
-	for _, entry := range []zzRecordEntry{{Keys: c.owned, Frozen: zzNewDigests(c.root(), desired)}, {Keys: c.owned}, {}} {
+	full := zzRecordEntry{Keys: c.wish.owned, Frozen: zzNewFrozenDigests(c.root(), c.wish.doc), Desired: c.desiredSums().digests()}
+	for _, entry := range []zzRecordEntry{full, {Keys: c.wish.owned}, {}} {
 		if text := record.with(c.manager, entry); len(text) <= room {
-			return text, nil
+			return text
 		}
 	}
-	return "", nil
+	return ""
 }
 
 // with returns the text of the record with the manager's entry replaced. An empty record has none.
@@ -91,19 +96,22 @@ func (r zzRecord) with(manager string, entry zzRecordEntry) string {
 	if r.Managers != nil {
 		entries = zzEncodeValue(zzDoc(r.text)).members()["managers"].members()
 	}
-	if entries[manager] = zzEncodeValue(entry); len(entry.Keys) == 0 && entry.Frozen == nil {
+	if entries[manager] = zzEncodeValue(entry); len(entry.Keys) == 0 && !entry.digested() {
 		delete(entries, manager)
 	}
 	if len(entries) == 0 {
 		return ""
 	}
-	return `{"v":` + string(zzEncodeValue(zzRecordVersion)) + `,"managers":` + string(zzEncodeValue(entries)) + "}"
+	text := `{"v":` + string(zzEncodeValue(zzRecordVersion))
+	if r.Author != "" {
+		text += `,"author":` + string(zzEncodeValue(r.Author))
+	}
+	return text + `,"managers":` + string(zzEncodeValue(entries)) + "}"
 }
 
-// zzWithRecord returns a shallow copy of obj with the given record, or with none if that is empty.
-func zzWithRecord[T any, P zzObject[T]](obj P, record string) P {
-	shallow := *obj
-	obj = &shallow
+// withRecord returns a shallow copy of obj with the given record, or with none if that is empty.
+func (c *zzCall) withRecord(obj client.Object, record string) client.Object {
+	obj = c.kind.shallow(obj)
 	if _, found := obj.GetAnnotations()[zzRecordKey]; !found && record == "" {
 		return obj
 	}

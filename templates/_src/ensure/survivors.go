@@ -15,7 +15,7 @@ func zzSurvives(origin int) bool { return origin >= 0 }
 
 // zzSurvivors returns, for each wanted item, the index of the live item that it continues, or -1.
 // A surviving item takes the fields that the Go types do not know with it, so in doubt it is new.
-func zzSurvivors(s *zzSpot, have, want []zzDoc) []int {
+func zzSurvivors(s *zzPlace, have, want []zzDoc) []int {
 	origins := slices.Repeat([]int{-1}, len(want))
 	if s.has(zzIsOpaque) {
 		return origins

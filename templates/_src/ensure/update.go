@@ -1,124 +1,94 @@
 package ensure
 
-import "context"
+import (
+	"context"
 
-// zzDraft is a live object and what desired would make of it. Neither holds the record.
-type zzDraft[T any] struct {
-	live, merged *T
-	// differs says that merged is not live, and so is a private copy.
-	differs bool
-	record  zzRecord
-	// recordStale says that the record does not list the keys that desired owns.
-	recordStale bool
-}
+	"sigs.k8s.io/controller-runtime/pkg/client"
+)
 
 // update brings an object that exists into line. It never writes to live, which may be a cache's own.
-func (c *zzCall[T, P]) update(ctx context.Context, live P) (P, EnsureResult, error) {
+func (c *zzCall) update(ctx context.Context, live client.Object) (client.Object, EnsureResult, error) {
 	unchanged := EnsureResult{Action: EnsureUnchanged}
-	draft, err := c.draft(live)
-	if err != nil || !draft.differs && !draft.recordStale {
+	if err := c.checkController(live); err != nil {
 		return live, unchanged, err
 	}
-	known := c.memory.recall(c.memoryKey(), live.GetUID())
-	lesson, _, err := c.lesson(draft)
-	if err != nil {
-		return live, unchanged, err
-	}
-
-	if draft.differs && known.explains(lesson) {
-		draft.merged, draft.differs = draft.live, false
-	} else if draft.differs && len(c.validate(draft.live, draft.merged)) > 0 {
-		if err := c.keepAdmitted(&draft, known); err != nil {
-			return live, unchanged, err
-		}
-		if refused := c.validate(draft.live, draft.merged); len(refused) > 0 {
-			result := EnsureResult{Action: EnsureRecreated, Diff: c.diff(draft.live, draft.merged)}
-			if c.recreate == nil {
-				return live, result, &ForbiddenUpdateError{Errors: refused}
-			}
-			live, err = c.replace(ctx, live)
-			return live, result, err
-		}
-		if !draft.differs && !draft.recordStale {
-			return live, unchanged, c.learn(ctx, live)
-		}
-	}
-	if !draft.differs && lesson.record == known.record || !draft.differs && !draft.recordStale {
+	if c.idle(live) {
+		c.learnIdle(live)
 		return live, unchanged, nil
 	}
-	return c.write(ctx, live, draft)
+	if c.prepare(); c.settled(live) {
+		return live, unchanged, nil
+	}
+
+	r := c.review(c.draft(live))
+	decision := r.decide()
+	if r.needsReread(decision) {
+		live, err := c.reread(ctx)
+		return c.reconcile(ctx, live, err)
+	}
+	for decision.ask != zzAskNothing {
+		if err := r.probe(ctx, decision); err != nil {
+			return live, unchanged, err
+		}
+		decision = r.decide()
+	}
+
+	switch {
+	case decision.action == zzRefuse:
+		r.learn(ctx, decision)
+		return live, EnsureResult{Diff: c.kind.diff(r.live, r.next)}, r.refusal(decision)
+	case decision.action == zzRecreate:
+		replacement, err := r.replace(ctx)
+		return replacement, EnsureResult{Action: EnsureRecreated, Diff: c.kind.diff(r.live, r.next)}, err
+	case decision.action == zzPatch || r.needsRecord():
+		return r.write(ctx, decision)
+	}
+	r.learn(ctx, decision)
+	return live, unchanged, nil
 }
 
-// draft merges desired into a copy of live, once the keys that desired has given up are gone from it.
-func (c *zzCall[T, P]) draft(live P) (zzDraft[T], error) {
-	bare := zzWithRecord(live, "")
-	d := zzDraft[T]{live: bare, merged: bare, record: zzReadRecord(live.GetAnnotations()[zzRecordKey])}
-	d.recordStale = !d.record.lists(c.manager, c.owned)
-
-	var merged P
-	if released := d.record.released(c.manager, c.owned); len(released) > 0 {
-		doc, err := zzEncode[T](bare)
-		if err != nil {
-			return d, err
-		}
-		if merged, err = zzDecode[T](released.remove(c.root(), doc)); err != nil {
-			return d, err
-		}
-	} else if c.equal(bare, c.desired) && c.hasController(bare) {
-		return d, nil
-	} else {
-		merged = bare.DeepCopyObject().(P)
-	}
-	c.merge(merged, c.desired)
-	if !c.hasController(merged) { // the alias ignores owner references
-		if err := c.setController(merged); err != nil {
-			return d, err
-		}
-	}
-	return d, d.setMerged(merged)
+// needsRecord reports whether the record is worth a write of its own. Digests alone never are.
+func (r *zzReview) needsRecord() bool {
+	tried := r.lesson.about(r.read) && r.lesson.record == r.sumRecord(r.read) // admission may strip it
+	return !tried && !r.record.lists(r.manager, r.wish.owned) && r.nextRecord(r.record, r.live) != r.record.text
 }
 
-func (c *zzCall[T, P]) hasController(obj P) bool {
-	for _, ref := range obj.GetOwnerReferences() {
-		if ref.Controller != nil && *ref.Controller {
-			return true
-		}
-	}
-	return c.owner == nil
+// needsReread reports whether the call would act on an object from which a cache has taken something.
+func (r *zzReview) needsReread(decision zzDecision) bool {
+	quiet := r.recalled && decision.ask == zzAskNothing && (decision.action == zzRefuse || decision.action == zzLeave && !r.needsRecord())
+	return !r.uncached && !quiet && r.read.GetUID() != "" && r.writers.looksStripped()
 }
 
-func (d *zzDraft[T]) setMerged(merged *T) error {
-	d.merged = merged
-	live, wanted, err := zzEncodeBoth(d.live, merged)
-	d.differs = !live.same(wanted)
-	return err
-}
-
-// write patches live to the draft and learns from the reply.
-func (c *zzCall[T, P]) write(ctx context.Context, live P, draft zzDraft[T]) (P, EnsureResult, error) {
-	unchanged := EnsureResult{Action: EnsureUnchanged}
-	record, err := c.nextRecord(draft.record, draft.merged)
-	if err != nil || !draft.differs && record == draft.record.text {
-		return live, unchanged, err
-	}
-	result := EnsureResult{Action: EnsureUpdated, Diff: c.diff(draft.live, draft.merged)}
-	if !draft.differs {
+// write patches the object to the next one, and learns from the reply.
+func (r *zzReview) write(ctx context.Context, decision zzDecision) (client.Object, EnsureResult, error) {
+	result := EnsureResult{Action: EnsureUpdated, Diff: r.kind.diff(r.live, r.next)}
+	if decision.action == zzLeave {
 		result.Diff = []string{"metadata.annotations: record of owned keys brought up to date"}
 	}
-	reply := zzWithRecord(P(draft.merged), record).DeepCopyObject().(P)
-	if err := c.patch(ctx, live, reply); err != nil {
-		return live, unchanged, err
+	reply, err := r.send(ctx, r.next, r.dryRun)
+	if err != nil {
+		return r.read, EnsureResult{}, err
 	}
-	if c.dryRun != nil {
-		// A dry run keeps the resourceVersion whatever it would change.
-		after, err := c.draft(reply)
-		if err != nil || after.record.text == draft.record.text && len(c.diff(draft.live, after.live)) == 0 {
-			result = unchanged
-		}
-		return reply, result, err
+	after := r.draft(reply)
+	same := reply.GetResourceVersion() == r.read.GetResourceVersion()
+	if r.dryRun != nil { // it keeps the resourceVersion whatever it would change
+		same = len(r.kind.diff(r.bare(r.read), r.bare(reply))) == 0 && r.record.lists(r.manager, after.record.Managers[r.manager].Keys)
 	}
-	if reply.GetResourceVersion() == live.GetResourceVersion() {
-		result = unchanged
+	if same {
+		result = EnsureResult{Action: EnsureUnchanged}
 	}
-	return reply, result, c.learn(ctx, reply)
+	r.learnReply(ctx, after)
+	return reply, result, nil
+}
+
+// send patches the object to next, with the record that goes with it.
+func (r *zzReview) send(ctx context.Context, next client.Object, dryRun []string) (client.Object, error) {
+	if len(r.changes) == 0 {
+		next = r.bare(r.read)
+	} else if r.storedDoc.holdsRecord() {
+		next = r.decode(zzKeepCopies(r.root(), r.storedDoc, r.liveDoc, r.encode(next)))
+	}
+	record := r.record
+	record.Author = r.writers.author
+	return r.patch(ctx, r.withRecord(r.bare(r.read), r.record.text), r.withRecord(next, r.nextRecord(record, next)), dryRun)
 }

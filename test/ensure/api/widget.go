@@ -56,9 +56,16 @@ type WidgetSpec struct {
 	Tokens []string `json:"tokens,omitempty"`
 	// +kubebuilder:validation:XValidation:rule="self == oldSelf"
 	// +kubebuilder:validation:MaxLength=64
-	Zone   string                `json:"zone,omitempty"`
-	Limits Limits                `json:"limits,omitempty"`
-	Config *apiextensionsv1.JSON `json:"config,omitempty"`
+	Zone string `json:"zone,omitempty"`
+	// Shape has a rule that the CRD does not enforce.
+	//
+	// +k8s:update=NoModify
+	Shape string `json:"shape,omitempty"`
+	// +reconcile:sensitive
+	// +kubebuilder:validation:Pattern=`^[a-z]+$`
+	Password string                `json:"password,omitempty"`
+	Limits   Limits                `json:"limits,omitempty"`
+	Config   *apiextensionsv1.JSON `json:"config,omitempty"`
 }
 
 type Tuning struct {

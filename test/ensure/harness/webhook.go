@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"net/http"
+	"strings"
 	"sync"
 	"time"
 
@@ -28,12 +29,7 @@ type Server struct {
 	stopWebhook func()
 
 	mu    sync.Mutex
-	rules map[client.ObjectKey]rule
-}
-
-type rule struct {
-	edits      cases.Edits
-	createOnly bool
+	rules map[client.ObjectKey]cases.Rule
 }
 
 // Start starts the server, and returns once it calls the webhook.
@@ -43,7 +39,7 @@ func Start(ctx context.Context, opts apiserver.Options) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Server{Server: server, rules: map[client.ObjectKey]rule{}}
+	s := &Server{Server: server, rules: map[client.ObjectKey]cases.Rule{}}
 	if s.stopWebhook, err = server.ServeWebhooks(&admission.Webhook{Handler: admission.HandlerFunc(s.handle)}); err != nil {
 		return nil, errors.Join(err, server.Stop())
 	}
@@ -59,39 +55,41 @@ func (s *Server) Stop() error {
 	return s.Server.Stop()
 }
 
-// Admit applies edits to every write of obj from now on.
-func (s *Server) Admit(_ context.Context, obj client.Object, edits cases.Edits) error {
-	s.SetEdits(obj, edits, false)
-	return nil
-}
-
-// SetEdits replaces what the webhook does to obj, on every write or only when it is created.
-func (s *Server) SetEdits(obj client.Object, edits cases.Edits, createOnly bool) {
+// SetRule replaces what the webhook does to obj. Real admission seldom goes by an object's exact name, so
+// the rule also holds for that name with a dash and one more word.
+func (s *Server) SetRule(obj client.Object, rule cases.Rule) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.rules[client.ObjectKeyFromObject(obj)] = rule{edits, createOnly}
+	s.rules[client.ObjectKeyFromObject(obj)] = rule
+}
+
+func (s *Server) rule(key client.ObjectKey) cases.Rule {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if dash := strings.LastIndex(key.Name, "-"); s.rules[key] == nil && dash > 0 {
+		key.Name = key.Name[:dash]
+	}
+	return s.rules[key]
 }
 
 func (s *Server) handle(_ context.Context, req admission.Request) admission.Response {
-	s.mu.Lock()
-	rule := s.rules[client.ObjectKey{Namespace: req.Namespace, Name: req.Name}]
-	s.mu.Unlock()
-	if rule.edits == nil || rule.createOnly && req.Operation != admissionv1.Create {
+	rule := s.rule(client.ObjectKey{Namespace: req.Namespace, Name: req.Name})
+	if rule == nil {
 		return admission.Allowed("")
 	}
-	edited, err := edit(req.Object.Raw, rule.edits)
+	edited, err := edit(req.Object.Raw, rule, req.Operation == admissionv1.Create)
 	if err != nil {
 		return admission.Errored(http.StatusInternalServerError, err)
 	}
 	return admission.PatchResponseFromRaw(req.Object.Raw, edited)
 }
 
-func edit(raw []byte, edits cases.Edits) ([]byte, error) {
+func edit(raw []byte, rule cases.Rule, create bool) ([]byte, error) {
 	var doc cases.Document
 	if err := json.Unmarshal(raw, &doc); err != nil {
 		return nil, err
 	}
-	doc, err := edits.Apply(doc)
+	doc, err := rule(doc, create).Apply(doc)
 	if err != nil {
 		return nil, err
 	}
@@ -104,7 +102,7 @@ func (s *Server) awaitWebhook(ctx context.Context) error {
 		return err
 	}
 	meta := metav1.ObjectMeta{Namespace: namespace, Name: "probe"}
-	s.SetEdits(&corev1.ConfigMap{ObjectMeta: meta}, cases.Edits{"/data/admitted": "yes"}, false)
+	s.SetRule(&corev1.ConfigMap{ObjectMeta: meta}, cases.Edits{"/data/admitted": "yes"}.Rule(""))
 	return wait.PollUntilContextTimeout(ctx, 20*time.Millisecond, time.Minute, true, func(ctx context.Context) (bool, error) {
 		probe := &corev1.ConfigMap{ObjectMeta: meta}
 		err := s.Client.Create(ctx, probe, client.DryRunAll)

@@ -5,6 +5,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
 
 	"github.com/reconcilegen/reconcile-gen/test/ensure/api"
 )
@@ -29,6 +30,31 @@ type Secret = corev1.Secret
 
 // +reconcile:ensure
 type ServiceAccount = corev1.ServiceAccount
+
+// +reconcile:ensure
+type Service = corev1.Service
+
+// +reconcile:ensure
+type StatefulSet = appsv1.StatefulSet
+
+// +reconcile:ensure
+type PersistentVolumeClaim = corev1.PersistentVolumeClaim
+
+// +reconcile:ensure
+type RoleBinding = rbacv1.RoleBinding
+
+// GuardedWidget has rules that the server does not know.
+//
+// +reconcile:ensure
+// +reconcile:noRemoveItem("spec.ports")
+// +reconcile:immutable("spec.limits")
+type GuardedWidget = api.Widget
+
+// QueuedJob is started by a queue.
+//
+// +reconcile:ensure
+// +reconcile:preserve("spec.suspend")
+type QueuedJob = batchv1.Job
 
 // StrictConfigMap has no annotations but the desired ones.
 //

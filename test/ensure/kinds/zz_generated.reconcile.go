@@ -8,6 +8,7 @@ import (
 	"context"
 
 	api "github.com/reconcilegen/reconcile-gen/test/ensure/api"
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -40,6 +41,7 @@ func WidgetMergeInto(live, desired *Widget) (changed bool) {
 // WidgetDiffSpec returns a line for each change that merging desired would make to live.
 //
 //	spec.tokens                     sensitive
+//	spec.password                   sensitive
 func WidgetDiffSpec(live, desired *Widget) []string {
 	if WidgetEqualSpec(live, desired) {
 		return nil
@@ -52,6 +54,7 @@ func WidgetDiffSpec(live, desired *Widget) []string {
 // WidgetValidateUpdate returns the changes from oldObj to newObj that are not allowed.
 //
 //	spec.zone                       may be set or removed, but not changed
+//	spec.shape                      may be set or removed, but not changed
 //	(any other field)               mutable
 func WidgetValidateUpdate(oldObj, newObj *Widget) field.ErrorList {
 	var errs zzErrors
@@ -63,26 +66,7 @@ func WidgetValidateUpdate(oldObj, newObj *Widget) field.ErrorList {
 func (e *Ensurer) EnsureWidget(
 	ctx context.Context, desired *Widget, opts ...EnsureOption,
 ) (live *Widget, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, desired, opts, zzKind[Widget]{
-		name:     "Widget",
-		equal:    WidgetEqualSpec,
-		merge:    WidgetMergeInto,
-		validate: WidgetValidateUpdate,
-		diff: func(live, merged *Widget) []string {
-			return zzDiffLines(live, merged, zzDiffWidget)
-		},
-		ownable: func(out, in *Widget) {
-			out.Labels = in.Labels
-			out.Annotations = in.Annotations
-			out.OwnerReferences = in.OwnerReferences
-			out.Finalizers = in.Finalizers
-			out.Spec.Members = in.Spec.Members
-			out.Spec.Tags = in.Spec.Tags
-			out.Spec.Tokens = in.Spec.Tokens
-		},
-		layouts: zzLayouts,
-		layout:  zzPlace{is: zzHoldsFrozen, of: "Widget"},
-	})
+	return zzEnsure(ctx, e, zzKindOfWidget, desired, opts)
 }
 
 func zzValidateWidget(oldObj, newObj *api.Widget) (errs zzErrors) {
@@ -93,6 +77,9 @@ func zzValidateWidget(oldObj, newObj *api.Widget) (errs zzErrors) {
 func zzValidateWidgetSpec(oldObj, newObj *api.WidgetSpec) (errs zzErrors) {
 	if oldObj.Zone != "" && newObj.Zone != "" {
 		errs.forbidIf(oldObj.Zone != newObj.Zone, "zone", "cannot be changed once set")
+	}
+	if oldObj.Shape != "" && newObj.Shape != "" {
+		errs.forbidIf(oldObj.Shape != newObj.Shape, "shape", "cannot be changed once set")
 	}
 	return errs
 }
@@ -114,6 +101,8 @@ func zzEqualWidgetSpec(live, desired *api.WidgetSpec) bool {
 		// Tokens: preserve
 		zzEqualPaired(live.Tokens, desired.Tokens, zzByValue[string]().inOrder().keepingOthers(), zzEqualValue) &&
 		live.Zone == desired.Zone &&
+		live.Shape == desired.Shape &&
+		live.Password == desired.Password &&
 		zzEqualLimits(&live.Limits, &desired.Limits) &&
 		zzEqualPtr(live.Config, desired.Config, zzEqualJSONItem)
 }
@@ -175,6 +164,8 @@ func zzMergeWidgetSpec(live, desired *api.WidgetSpec) {
 	// Tokens: preserve
 	zzMergePaired(&live.Tokens, desired.Tokens, zzByValue[string]().inOrder().keepingOthers(), zzMergeValue, zzCopyValue)
 	live.Zone = desired.Zone
+	live.Shape = desired.Shape
+	live.Password = desired.Password
 	zzMergeLimits(&live.Limits, &desired.Limits)
 	zzReplacePtr(&live.Config, desired.Config, zzEqualJSONItem, zzDeepCopy)
 }
@@ -241,25 +232,7 @@ func DeploymentValidateUpdate(oldObj, newObj *Deployment) field.ErrorList {
 func (e *Ensurer) EnsureDeployment(
 	ctx context.Context, desired *Deployment, opts ...EnsureOption,
 ) (live *Deployment, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, desired, opts, zzKind[Deployment]{
-		name:     "Deployment",
-		equal:    DeploymentEqualSpec,
-		merge:    DeploymentMergeInto,
-		validate: DeploymentValidateUpdate,
-		diff: func(live, merged *Deployment) []string {
-			return zzDiffLines(live, merged, zzDiffDeployment)
-		},
-		ownable: func(out, in *Deployment) {
-			out.Labels = in.Labels
-			out.Annotations = in.Annotations
-			out.OwnerReferences = in.OwnerReferences
-			out.Finalizers = in.Finalizers
-			out.Spec.Template.Labels = in.Spec.Template.Labels
-			out.Spec.Template.Annotations = in.Spec.Template.Annotations
-		},
-		layouts: zzLayouts,
-		layout:  zzPlace{is: zzHoldsFrozen, of: "Deployment"},
-	})
+	return zzEnsure(ctx, e, zzKindOfDeployment, desired, opts)
 }
 
 func zzKeyContainer(v *corev1.Container) string {
@@ -301,25 +274,7 @@ func JobValidateUpdate(oldObj, newObj *Job) field.ErrorList {
 func (e *Ensurer) EnsureJob(
 	ctx context.Context, desired *Job, opts ...EnsureOption,
 ) (live *Job, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, desired, opts, zzKind[Job]{
-		name:     "Job",
-		equal:    JobEqualSpec,
-		merge:    JobMergeInto,
-		validate: JobValidateUpdate,
-		diff: func(live, merged *Job) []string {
-			return zzDiffLines(live, merged, zzDiffJob)
-		},
-		ownable: func(out, in *Job) {
-			out.Labels = in.Labels
-			out.Annotations = in.Annotations
-			out.OwnerReferences = in.OwnerReferences
-			out.Finalizers = in.Finalizers
-			out.Spec.Template.Labels = in.Spec.Template.Labels
-			out.Spec.Template.Annotations = in.Spec.Template.Annotations
-		},
-		layouts: zzLayouts,
-		layout:  zzPlace{is: zzHoldsFrozen, of: "Job"},
-	})
+	return zzEnsure(ctx, e, zzKindOfJob, desired, opts)
 }
 
 // PodEqualSpec reports whether live already is what desired asks for.
@@ -357,24 +312,7 @@ func PodValidateUpdate(oldObj, newObj *Pod) field.ErrorList {
 func (e *Ensurer) EnsurePod(
 	ctx context.Context, desired *Pod, opts ...EnsureOption,
 ) (live *Pod, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, desired, opts, zzKind[Pod]{
-		name:     "Pod",
-		equal:    PodEqualSpec,
-		merge:    PodMergeInto,
-		validate: PodValidateUpdate,
-		diff: func(live, merged *Pod) []string {
-			return zzDiffLines(live, merged, zzDiffPod)
-		},
-		ownable: func(out, in *Pod) {
-			out.Labels = in.Labels
-			out.Annotations = in.Annotations
-			out.OwnerReferences = in.OwnerReferences
-			out.Finalizers = in.Finalizers
-			out.Spec.EphemeralContainers = in.Spec.EphemeralContainers
-		},
-		layouts: zzLayouts,
-		layout:  zzPlace{is: zzHoldsFrozen, of: "Pod"},
-	})
+	return zzEnsure(ctx, e, zzKindOfPod, desired, opts)
 }
 
 // ConfigMapEqualSpec reports whether live already is what desired asks for.
@@ -412,23 +350,7 @@ func ConfigMapValidateUpdate(oldObj, newObj *ConfigMap) field.ErrorList {
 func (e *Ensurer) EnsureConfigMap(
 	ctx context.Context, desired *ConfigMap, opts ...EnsureOption,
 ) (live *ConfigMap, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, desired, opts, zzKind[ConfigMap]{
-		name:     "ConfigMap",
-		equal:    ConfigMapEqualSpec,
-		merge:    ConfigMapMergeInto,
-		validate: ConfigMapValidateUpdate,
-		diff: func(live, merged *ConfigMap) []string {
-			return zzDiffLines(live, merged, zzDiffConfigMap)
-		},
-		ownable: func(out, in *ConfigMap) {
-			out.Labels = in.Labels
-			out.Annotations = in.Annotations
-			out.OwnerReferences = in.OwnerReferences
-			out.Finalizers = in.Finalizers
-		},
-		layouts: zzLayouts,
-		layout:  zzPlace{is: zzHoldsFrozen, of: "ConfigMap"},
-	})
+	return zzEnsure(ctx, e, zzKindOfConfigMap, desired, opts)
 }
 
 // SecretEqualSpec reports whether live already is what desired asks for.
@@ -466,23 +388,7 @@ func SecretValidateUpdate(oldObj, newObj *Secret) field.ErrorList {
 func (e *Ensurer) EnsureSecret(
 	ctx context.Context, desired *Secret, opts ...EnsureOption,
 ) (live *Secret, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, desired, opts, zzKind[Secret]{
-		name:     "Secret",
-		equal:    SecretEqualSpec,
-		merge:    SecretMergeInto,
-		validate: SecretValidateUpdate,
-		diff: func(live, merged *Secret) []string {
-			return zzDiffLines(live, merged, zzDiffSecret)
-		},
-		ownable: func(out, in *Secret) {
-			out.Labels = in.Labels
-			out.Annotations = in.Annotations
-			out.OwnerReferences = in.OwnerReferences
-			out.Finalizers = in.Finalizers
-		},
-		layouts: zzLayouts,
-		layout:  zzPlace{is: zzHoldsFrozen, of: "Secret"},
-	})
+	return zzEnsure(ctx, e, zzKindOfSecret, desired, opts)
 }
 
 // ServiceAccountEqualSpec reports whether live already is what desired asks for.
@@ -518,25 +424,291 @@ func ServiceAccountValidateUpdate(oldObj, newObj *ServiceAccount) field.ErrorLis
 func (e *Ensurer) EnsureServiceAccount(
 	ctx context.Context, desired *ServiceAccount, opts ...EnsureOption,
 ) (live *ServiceAccount, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, desired, opts, zzKind[ServiceAccount]{
-		name:     "ServiceAccount",
-		equal:    ServiceAccountEqualSpec,
-		merge:    ServiceAccountMergeInto,
-		validate: ServiceAccountValidateUpdate,
-		diff: func(live, merged *ServiceAccount) []string {
-			return zzDiffLines(live, merged, zzDiffServiceAccount)
-		},
-		ownable: func(out, in *ServiceAccount) {
-			out.Labels = in.Labels
-			out.Annotations = in.Annotations
-			out.OwnerReferences = in.OwnerReferences
-			out.Finalizers = in.Finalizers
-			out.Secrets = in.Secrets
-			out.ImagePullSecrets = in.ImagePullSecrets
-		},
-		layouts: zzLayouts,
-		layout:  zzPlace{of: "ServiceAccount"},
-	})
+	return zzEnsure(ctx, e, zzKindOfServiceAccount, desired, opts)
+}
+
+// ServiceEqualSpec reports whether live already is what desired asks for.
+func ServiceEqualSpec(live, desired *Service) bool {
+	return zzEqualService(live, desired)
+}
+
+// ServiceMergeInto writes into live what differs from desired, and reports whether anything did.
+func ServiceMergeInto(live, desired *Service) (changed bool) {
+	if ServiceEqualSpec(live, desired) {
+		return false
+	}
+	zzMergeService(live, desired)
+	return true
+}
+
+// ServiceDiffSpec returns a line for each change that merging desired would make to live.
+func ServiceDiffSpec(live, desired *Service) []string {
+	if ServiceEqualSpec(live, desired) {
+		return nil
+	}
+	merged := zzSnapshotService(live)
+	ServiceMergeInto(merged, desired)
+	return zzDiffLines(live, merged, zzDiffService)
+}
+
+// ServiceValidateUpdate returns the changes from oldObj to newObj that are not allowed.
+func ServiceValidateUpdate(oldObj, newObj *Service) field.ErrorList {
+	var errs zzErrors
+	errs.addUnder("", zzValidateService(oldObj, newObj))
+	return errs.onePerPath()
+}
+
+// EnsureService creates the object, or patches it if it differs from desired, and returns it as it then is.
+func (e *Ensurer) EnsureService(
+	ctx context.Context, desired *Service, opts ...EnsureOption,
+) (live *Service, result EnsureResult, err error) {
+	return zzEnsure(ctx, e, zzKindOfService, desired, opts)
+}
+
+// StatefulSetEqualSpec reports whether live already is what desired asks for.
+func StatefulSetEqualSpec(live, desired *StatefulSet) bool {
+	return zzEqualStatefulSet(live, desired)
+}
+
+// StatefulSetMergeInto writes into live what differs from desired, and reports whether anything did.
+func StatefulSetMergeInto(live, desired *StatefulSet) (changed bool) {
+	if StatefulSetEqualSpec(live, desired) {
+		return false
+	}
+	zzMergeStatefulSet(live, desired)
+	return true
+}
+
+// StatefulSetDiffSpec returns a line for each change that merging desired would make to live.
+func StatefulSetDiffSpec(live, desired *StatefulSet) []string {
+	if StatefulSetEqualSpec(live, desired) {
+		return nil
+	}
+	merged := zzSnapshotStatefulSet(live)
+	StatefulSetMergeInto(merged, desired)
+	return zzDiffLines(live, merged, zzDiffStatefulSet)
+}
+
+// StatefulSetValidateUpdate returns the changes from oldObj to newObj that are not allowed.
+func StatefulSetValidateUpdate(oldObj, newObj *StatefulSet) field.ErrorList {
+	var errs zzErrors
+	errs.addUnder("", zzValidateStatefulSet(oldObj, newObj))
+	return errs.onePerPath()
+}
+
+// EnsureStatefulSet creates the object, or patches it if it differs from desired, and returns it as it then is.
+func (e *Ensurer) EnsureStatefulSet(
+	ctx context.Context, desired *StatefulSet, opts ...EnsureOption,
+) (live *StatefulSet, result EnsureResult, err error) {
+	return zzEnsure(ctx, e, zzKindOfStatefulSet, desired, opts)
+}
+
+// PersistentVolumeClaimEqualSpec reports whether live already is what desired asks for.
+func PersistentVolumeClaimEqualSpec(live, desired *PersistentVolumeClaim) bool {
+	return zzEqualPersistentVolumeClaim(live, desired)
+}
+
+// PersistentVolumeClaimMergeInto writes into live what differs from desired, and reports whether anything did.
+func PersistentVolumeClaimMergeInto(live, desired *PersistentVolumeClaim) (changed bool) {
+	if PersistentVolumeClaimEqualSpec(live, desired) {
+		return false
+	}
+	zzMergePersistentVolumeClaim(live, desired)
+	return true
+}
+
+// PersistentVolumeClaimDiffSpec returns a line for each change that merging desired would make to live.
+func PersistentVolumeClaimDiffSpec(live, desired *PersistentVolumeClaim) []string {
+	if PersistentVolumeClaimEqualSpec(live, desired) {
+		return nil
+	}
+	merged := zzSnapshotPersistentVolumeClaim(live)
+	PersistentVolumeClaimMergeInto(merged, desired)
+	return zzDiffLines(live, merged, zzDiffPersistentVolumeClaim)
+}
+
+// PersistentVolumeClaimValidateUpdate returns the changes from oldObj to newObj that are not allowed.
+func PersistentVolumeClaimValidateUpdate(oldObj, newObj *PersistentVolumeClaim) field.ErrorList {
+	var errs zzErrors
+	errs.addUnder("", zzValidatePersistentVolumeClaimObject(oldObj, newObj))
+	return errs.onePerPath()
+}
+
+// EnsurePersistentVolumeClaim creates the object, or patches it if it differs from desired, and returns it as it then is.
+func (e *Ensurer) EnsurePersistentVolumeClaim(
+	ctx context.Context, desired *PersistentVolumeClaim, opts ...EnsureOption,
+) (live *PersistentVolumeClaim, result EnsureResult, err error) {
+	return zzEnsure(ctx, e, zzKindOfPersistentVolumeClaim, desired, opts)
+}
+
+// RoleBindingEqualSpec reports whether live already is what desired asks for.
+func RoleBindingEqualSpec(live, desired *RoleBinding) bool {
+	return zzEqualRoleBinding(live, desired)
+}
+
+// RoleBindingMergeInto writes into live what differs from desired, and reports whether anything did.
+func RoleBindingMergeInto(live, desired *RoleBinding) (changed bool) {
+	if RoleBindingEqualSpec(live, desired) {
+		return false
+	}
+	zzMergeRoleBinding(live, desired)
+	return true
+}
+
+// RoleBindingDiffSpec returns a line for each change that merging desired would make to live.
+func RoleBindingDiffSpec(live, desired *RoleBinding) []string {
+	if RoleBindingEqualSpec(live, desired) {
+		return nil
+	}
+	merged := zzSnapshotRoleBinding(live)
+	RoleBindingMergeInto(merged, desired)
+	return zzDiffLines(live, merged, zzDiffRoleBinding)
+}
+
+// RoleBindingValidateUpdate returns the changes from oldObj to newObj that are not allowed.
+func RoleBindingValidateUpdate(oldObj, newObj *RoleBinding) field.ErrorList {
+	var errs zzErrors
+	errs.addUnder("", zzValidateRoleBinding(oldObj, newObj))
+	return errs.onePerPath()
+}
+
+// EnsureRoleBinding creates the object, or patches it if it differs from desired, and returns it as it then is.
+func (e *Ensurer) EnsureRoleBinding(
+	ctx context.Context, desired *RoleBinding, opts ...EnsureOption,
+) (live *RoleBinding, result EnsureResult, err error) {
+	return zzEnsure(ctx, e, zzKindOfRoleBinding, desired, opts)
+}
+
+// GuardedWidgetEqualSpec reports whether live already is what desired asks for.
+//
+//	spec.size                       default 3
+//	spec.tuning                     default {"mode":"Fast"}
+//	spec.tuning.mode                default "Safe"
+//	spec.tuning.retries             default 2
+//	spec.ports                      items pair by port, protocol; order counts
+//	spec.ports[*].protocol          default "TCP"
+//	spec.members                    preserved, others' items too; items pair by name; any order
+//	spec.tags                       preserved, others' items too; items pair by value; order counts
+//	spec.tokens                     preserved, others' items too; items pair by value; order counts
+func GuardedWidgetEqualSpec(live, desired *GuardedWidget) bool {
+	return zzEqualWidget(live, desired)
+}
+
+// GuardedWidgetMergeInto writes into live what differs from desired, and reports whether anything did.
+func GuardedWidgetMergeInto(live, desired *GuardedWidget) (changed bool) {
+	if GuardedWidgetEqualSpec(live, desired) {
+		return false
+	}
+	zzMergeWidget(live, desired)
+	return true
+}
+
+// GuardedWidgetDiffSpec returns a line for each change that merging desired would make to live.
+//
+//	spec.tokens                     sensitive
+//	spec.password                   sensitive
+func GuardedWidgetDiffSpec(live, desired *GuardedWidget) []string {
+	if GuardedWidgetEqualSpec(live, desired) {
+		return nil
+	}
+	merged := zzSnapshotWidget(live)
+	GuardedWidgetMergeInto(merged, desired)
+	return zzDiffLines(live, merged, zzDiffWidget)
+}
+
+// GuardedWidgetValidateUpdate returns the changes from oldObj to newObj that are not allowed.
+//
+//	spec.ports                      mutable; items cannot be removed
+//	spec.zone                       may be set or removed, but not changed
+//	spec.shape                      may be set or removed, but not changed
+//	spec.limits                     immutable
+//	(any other field)               mutable
+func GuardedWidgetValidateUpdate(oldObj, newObj *GuardedWidget) field.ErrorList {
+	var errs zzErrors
+	errs.addUnder("", zzValidateWidgetForGuardedWidget(oldObj, newObj))
+	return errs.onePerPath()
+}
+
+// EnsureGuardedWidget creates the object, or patches it if it differs from desired, and returns it as it then is.
+func (e *Ensurer) EnsureGuardedWidget(
+	ctx context.Context, desired *GuardedWidget, opts ...EnsureOption,
+) (live *GuardedWidget, result EnsureResult, err error) {
+	return zzEnsure(ctx, e, zzKindOfGuardedWidget, desired, opts)
+}
+
+func zzValidateWidgetForGuardedWidget(oldObj, newObj *api.Widget) (errs zzErrors) {
+	errs.addUnder("spec", zzValidateWidgetSpecInGuardedWidget(&oldObj.Spec, &newObj.Spec))
+	return errs
+}
+
+func zzValidateWidgetSpecInGuardedWidget(oldObj, newObj *api.WidgetSpec) (errs zzErrors) {
+	// Ports: noRemoveItem
+	errs.forbidIf(zzLacksItem(newObj.Ports, oldObj.Ports, zzByKey(zzKeyPort).inOrder()), "ports",
+		"items cannot be removed")
+	if oldObj.Zone != "" && newObj.Zone != "" {
+		errs.forbidIf(oldObj.Zone != newObj.Zone, "zone", "cannot be changed once set")
+	}
+	if oldObj.Shape != "" && newObj.Shape != "" {
+		errs.forbidIf(oldObj.Shape != newObj.Shape, "shape", "cannot be changed once set")
+	}
+	// Limits: immutable
+	errs.addUnder("limits", zzValidateLimits(&oldObj.Limits, &newObj.Limits))
+	return errs
+}
+
+func zzValidateLimits(oldObj, newObj *api.Limits) (errs zzErrors) {
+	errs.mustStay("cpu", oldObj.CPU == newObj.CPU)
+	return errs
+}
+
+// QueuedJobEqualSpec reports whether live already is what desired asks for.
+//
+//	spec.suspend                    preserved
+func QueuedJobEqualSpec(live, desired *QueuedJob) bool {
+	return zzEqualJobInQueuedJob(live, desired)
+}
+
+// QueuedJobMergeInto writes into live what differs from desired, and reports whether anything did.
+func QueuedJobMergeInto(live, desired *QueuedJob) (changed bool) {
+	if QueuedJobEqualSpec(live, desired) {
+		return false
+	}
+	zzMergeJobInQueuedJob(live, desired)
+	return true
+}
+
+// QueuedJobDiffSpec returns a line for each change that merging desired would make to live.
+func QueuedJobDiffSpec(live, desired *QueuedJob) []string {
+	if QueuedJobEqualSpec(live, desired) {
+		return nil
+	}
+	merged := zzSnapshotJob(live)
+	QueuedJobMergeInto(merged, desired)
+	return zzDiffLines(live, merged, zzDiffJob)
+}
+
+// QueuedJobValidateUpdate returns the changes from oldObj to newObj that are not allowed.
+func QueuedJobValidateUpdate(oldObj, newObj *QueuedJob) field.ErrorList {
+	var errs zzErrors
+	errs.addUnder("", zzValidateJob(oldObj, newObj))
+	return errs.onePerPath()
+}
+
+// EnsureQueuedJob creates the object, or patches it if it differs from desired, and returns it as it then is.
+func (e *Ensurer) EnsureQueuedJob(
+	ctx context.Context, desired *QueuedJob, opts ...EnsureOption,
+) (live *QueuedJob, result EnsureResult, err error) {
+	return zzEnsure(ctx, e, zzKindOfQueuedJob, desired, opts)
+}
+
+func zzEqualJobSpecSuspendAsMarked(live, desired *batchv1.JobSpec) bool {
+	return desired.Suspend == nil || zzEqualPtrOr(live.Suspend, desired.Suspend, false)
+}
+
+func zzMergeJobSpecSuspendAsMarked(live, desired *batchv1.JobSpec) {
+	if desired.Suspend != nil {
+		zzMergePtrOr(&live.Suspend, desired.Suspend, false)
+	}
 }
 
 // StrictConfigMapEqualSpec reports whether live already is what desired asks for.
@@ -576,22 +748,7 @@ func StrictConfigMapValidateUpdate(oldObj, newObj *StrictConfigMap) field.ErrorL
 func (e *Ensurer) EnsureStrictConfigMap(
 	ctx context.Context, desired *StrictConfigMap, opts ...EnsureOption,
 ) (live *StrictConfigMap, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, desired, opts, zzKind[StrictConfigMap]{
-		name:     "StrictConfigMap",
-		equal:    StrictConfigMapEqualSpec,
-		merge:    StrictConfigMapMergeInto,
-		validate: StrictConfigMapValidateUpdate,
-		diff: func(live, merged *StrictConfigMap) []string {
-			return zzDiffLines(live, merged, zzDiffConfigMap)
-		},
-		ownable: func(out, in *StrictConfigMap) {
-			out.Labels = in.Labels
-			out.OwnerReferences = in.OwnerReferences
-			out.Finalizers = in.Finalizers
-		},
-		layouts: zzLayouts,
-		layout:  zzPlace{is: zzHoldsFrozen, of: "ConfigMap in StrictConfigMap"},
-	})
+	return zzEnsure(ctx, e, zzKindOfStrictConfigMap, desired, opts)
 }
 
 func zzEqualObjectMetaAnnotationsAsMarked(live, desired *metav1.ObjectMeta) bool {
@@ -640,21 +797,7 @@ func LaxConfigMapValidateUpdate(oldObj, newObj *LaxConfigMap) field.ErrorList {
 func (e *Ensurer) EnsureLaxConfigMap(
 	ctx context.Context, desired *LaxConfigMap, opts ...EnsureOption,
 ) (live *LaxConfigMap, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, desired, opts, zzKind[LaxConfigMap]{
-		name:     "LaxConfigMap",
-		equal:    LaxConfigMapEqualSpec,
-		merge:    LaxConfigMapMergeInto,
-		validate: LaxConfigMapValidateUpdate,
-		diff: func(live, merged *LaxConfigMap) []string {
-			return zzDiffLines(live, merged, zzDiffConfigMap)
-		},
-		ownable: func(out, in *LaxConfigMap) {
-			out.Labels = in.Labels
-			out.Finalizers = in.Finalizers
-		},
-		layouts: zzLayouts,
-		layout:  zzPlace{is: zzHoldsFrozen, of: "ConfigMap in LaxConfigMap"},
-	})
+	return zzEnsure(ctx, e, zzKindOfLaxConfigMap, desired, opts)
 }
 
 // SharedSecretEqualSpec reports whether live already is what desired asks for.
@@ -694,24 +837,7 @@ func SharedSecretValidateUpdate(oldObj, newObj *SharedSecret) field.ErrorList {
 func (e *Ensurer) EnsureSharedSecret(
 	ctx context.Context, desired *SharedSecret, opts ...EnsureOption,
 ) (live *SharedSecret, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, desired, opts, zzKind[SharedSecret]{
-		name:     "SharedSecret",
-		equal:    SharedSecretEqualSpec,
-		merge:    SharedSecretMergeInto,
-		validate: SharedSecretValidateUpdate,
-		diff: func(live, merged *SharedSecret) []string {
-			return zzDiffLines(live, merged, zzDiffSecret)
-		},
-		ownable: func(out, in *SharedSecret) {
-			out.Labels = in.Labels
-			out.Annotations = in.Annotations
-			out.OwnerReferences = in.OwnerReferences
-			out.Finalizers = in.Finalizers
-			out.Data = in.Data
-		},
-		layouts: zzLayouts,
-		layout:  zzPlace{is: zzHoldsFrozen, of: "Secret in SharedSecret"},
-	})
+	return zzEnsure(ctx, e, zzKindOfSharedSecret, desired, opts)
 }
 
 func zzEqualSecretDataAsMarked(live, desired *corev1.Secret) bool {
@@ -761,26 +887,7 @@ func SettledDeploymentValidateUpdate(oldObj, newObj *SettledDeployment) field.Er
 func (e *Ensurer) EnsureSettledDeployment(
 	ctx context.Context, desired *SettledDeployment, opts ...EnsureOption,
 ) (live *SettledDeployment, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, desired, opts, zzKind[SettledDeployment]{
-		name:     "SettledDeployment",
-		equal:    SettledDeploymentEqualSpec,
-		merge:    SettledDeploymentMergeInto,
-		validate: SettledDeploymentValidateUpdate,
-		diff: func(live, merged *SettledDeployment) []string {
-			return zzDiffLines(live, merged, zzDiffDeployment)
-		},
-		ownable: func(out, in *SettledDeployment) {
-			out.Labels = in.Labels
-			out.Annotations = in.Annotations
-			out.OwnerReferences = in.OwnerReferences
-			out.Finalizers = in.Finalizers
-			out.Spec.Template.Labels = in.Spec.Template.Labels
-			out.Spec.Template.Annotations = in.Spec.Template.Annotations
-			out.Spec.Template.Spec.Containers = in.Spec.Template.Spec.Containers
-		},
-		layouts: zzLayouts,
-		layout:  zzPlace{is: zzHoldsFrozen, of: "Deployment in SettledDeployment"},
-	})
+	return zzEnsure(ctx, e, zzKindOfSettledDeployment, desired, opts)
 }
 
 func zzEqualPodSpecContainersAsMarked(live, desired *corev1.PodSpec) bool {

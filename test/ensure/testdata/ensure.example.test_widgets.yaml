@@ -58,6 +58,9 @@ spec:
                   - name
                   type: object
                 type: array
+              password:
+                pattern: ^[a-z]+$
+                type: string
               ports:
                 items:
                   properties:
@@ -99,6 +102,9 @@ spec:
                       type: integer
                   type: object
                 type: array
+              shape:
+                description: Shape has a rule that the CRD does not enforce.
+                type: string
               size:
                 default: 3
                 format: int32

@@ -1,4 +1,5 @@
-// Package apiserver starts a real kube-apiserver and etcd on loopback for tests. No controllers run.
+// Package apiserver starts a real kube-apiserver and etcd on loopback for tests. No controllers run
+// unless a test starts them.
 package apiserver
 
 import (

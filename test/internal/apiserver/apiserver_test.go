@@ -32,7 +32,7 @@ func TestAdmissionRunsAndRequestsAreCounted(t *testing.T) {
 	if len(pod.Spec.Volumes) != 1 {
 		t.Errorf("volumes are %v, want the service account's token", pod.Spec.Volumes)
 	}
-	if requests.Reads() != 1 || requests.Writes() != 2 {
-		t.Errorf("counted %d reads and %d writes, want 1 and 2", requests.Reads(), requests.Writes())
+	if requests.Reads() != 1 || requests.Writes() != 2 || requests.Stores() != 1 {
+		t.Errorf("counted %d reads, %d writes and %d stores, want 1, 2 and 1", requests.Reads(), requests.Writes(), requests.Stores())
 	}
 }

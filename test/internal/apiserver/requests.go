@@ -10,7 +10,7 @@ import (
 
 // Requests counts a client's HTTP requests, whether or not they succeed. It is safe for concurrent use.
 type Requests struct {
-	reads, writes atomic.Int64
+	reads, writes, dryRuns atomic.Int64
 }
 
 // Reads is the number of GET requests so far.
@@ -18,6 +18,9 @@ func (r *Requests) Reads() int { return int(r.reads.Load()) }
 
 // Writes is the number of other requests so far, dry runs included.
 func (r *Requests) Writes() int { return int(r.writes.Load()) }
+
+// Stores is the number of writes that were no dry runs.
+func (r *Requests) Stores() int { return r.Writes() - int(r.dryRuns.Load()) }
 
 // CountingConfig returns a config whose requests are counted, for a manager or a cache.
 func (s *Server) CountingConfig() (*rest.Config, *Requests) {
@@ -46,6 +49,9 @@ func (t countingTransport) RoundTrip(req *http.Request) (*http.Response, error) 
 		t.requests.reads.Add(1)
 	} else {
 		t.requests.writes.Add(1)
+	}
+	if req.URL.Query().Has("dryRun") {
+		t.requests.dryRuns.Add(1)
 	}
 	return t.next.RoundTrip(req)
 }

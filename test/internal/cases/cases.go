@@ -25,11 +25,14 @@ type Case struct {
 	Desired Document `json:"desired"`
 	// With edits Desired before the first reconcile.
 	With Edits `json:"with"`
-	// Admit is what a mutating webhook does to every write of the object.
-	Admit Edits `json:"admit"`
+	// Admit is what a mutating webhook does to every write of the object, or to those that AdmitWhen names.
+	Admit     Edits `json:"admit"`
+	AdmitWhen When  `json:"admitWhen"`
 	// NeedsEnsure marks a case that get, EqualSpec, MergeInto, ValidateUpdate and update cannot pass.
-	NeedsEnsure bool   `json:"needsEnsure"`
-	Steps       []Step `json:"steps"`
+	NeedsEnsure bool `json:"needsEnsure"`
+	// NotForEnsure marks a case that ends otherwise where there is a record of what desired once had.
+	NotForEnsure bool   `json:"notForEnsure"`
+	Steps        []Step `json:"steps"`
 }
 
 // Step is some edits, one reconcile and what must hold afterwards. Paths are JSON pointers.
@@ -39,6 +42,12 @@ type Step struct {
 	// Outside is someone else's update of the live object, and Status one through its status subresource.
 	Outside Edits `json:"outside"`
 	Status  Edits `json:"status"`
+	// Replace is someone else's edit of a copy, which they create in the object's place.
+	Replace Edits `json:"replace"`
+	// Restart gives the operator a new reconciler. After it and after Replace, a dry run counts as no write.
+	Restart bool `json:"restart"`
+	// EndAdmission removes the webhook.
+	EndAdmission bool `json:"endAdmission"`
 	// Want has values of the live object; null means absent.
 	Want map[string]Value `json:"want"`
 	// Keep has paths that are set before the reconcile and the same after it.

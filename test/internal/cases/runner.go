@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/client-go/util/retry"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -25,9 +26,8 @@ type Runner struct {
 	Server *apiserver.Server
 	// New returns the reconciler for one case. It must send its requests through c.
 	New func(c client.Client) Reconcile
-	// Admit arranges for a mutating webhook to apply edits to every write of obj, which does not exist yet.
-	// Only cases with an admit key need it.
-	Admit func(ctx context.Context, obj client.Object, edits Edits) error
+	// Admit sets what a mutating webhook does to obj. Only cases with an admit key need it.
+	Admit func(obj client.Object, rule Rule)
 }
 
 // Result is how a reconciler did on a case. It passed if both lists are empty.
@@ -61,7 +61,7 @@ func (r Runner) Run(ctx context.Context, c Case) (result Result, err error) {
 	if err != nil {
 		return Result{}, err
 	}
-	p := &play{Runner: r, reconcile: r.New(counted), requests: requests}
+	p := &play{Runner: r, client: counted, reconcile: r.New(counted), requests: requests}
 	defer func() { err = errors.Join(err, p.cleanUp(ctx)) }()
 	if err := p.setUp(ctx, c); err != nil {
 		return Result{}, err
@@ -80,6 +80,7 @@ func (r Runner) Run(ctx context.Context, c Case) (result Result, err error) {
 // play is the state of one run of a case.
 type play struct {
 	Runner
+	client    client.Client
 	reconcile Reconcile
 	requests  *apiserver.Requests
 	desired   Document
@@ -113,11 +114,8 @@ func (p *play) setUp(ctx context.Context, c Case) error {
 	if p.Admit == nil {
 		return errors.New("the case needs a runner with Admit")
 	}
-	typed, err := p.desired.Object(p.Server.Scheme)
-	if err != nil {
-		return err
-	}
-	return p.Admit(ctx, typed, c.Admit)
+	p.Admit(desired, c.Admit.Rule(c.AdmitWhen))
+	return nil
 }
 
 // place returns an edited copy of doc with a name and, if its kind has one, the namespace.
@@ -151,6 +149,12 @@ func (p *play) step(ctx context.Context, name string, step Step) (err error) {
 	if p.desired, err = step.Change.Apply(p.desired); err != nil {
 		return err
 	}
+	if step.EndAdmission {
+		p.Admit(&unstructured.Unstructured{Object: p.desired}, nil)
+	}
+	if step.Restart {
+		p.reconcile = p.New(p.client)
+	}
 	if err := p.editLive(ctx, step); err != nil {
 		return err
 	}
@@ -158,7 +162,11 @@ func (p *play) step(ctx context.Context, name string, step Step) (err error) {
 	if client.IgnoreNotFound(err) != nil {
 		return err
 	}
-	if err := p.reconcileOnce(ctx, name, step.Refused, step.NoWrite); err != nil {
+	writes := p.requests.Writes
+	if step.Restart || step.Replace != nil {
+		writes = p.requests.Stores
+	}
+	if err := p.reconcileOnce(ctx, name, step.Refused, step.NoWrite, writes); err != nil {
 		return err
 	}
 	after, err := p.live(ctx)
@@ -175,17 +183,17 @@ func (p *play) step(ctx context.Context, name string, step Step) (err error) {
 			p.wrongf("%s: %s was %s and is %s, want it set and kept", name, pointer, was, is)
 		}
 	}
-	return p.reconcileOnce(ctx, name+", again", step.Refused, true)
+	return p.reconcileOnce(ctx, name+", again", step.Refused, true, p.requests.Writes)
 }
 
-func (p *play) reconcileOnce(ctx context.Context, name, refused string, noWrite bool) error {
+func (p *play) reconcileOnce(ctx context.Context, name, refused string, noWrite bool, count func() int) error {
 	desired, err := p.desired.Object(p.Server.Scheme)
 	if err != nil {
 		return err
 	}
-	start := p.requests.Writes()
+	start := count()
 	err = p.reconcile(ctx, desired)
-	if writes := p.requests.Writes() - start; writes > 0 && (noWrite || refused != "") {
+	if writes := count() - start; writes > 0 && (noWrite || refused != "") {
 		p.result.NeedlessWrites += writes
 		p.result.Needless = append(p.result.Needless, fmt.Sprintf("%s: %d writes, want none", name, writes))
 	}
@@ -205,7 +213,30 @@ func (p *play) editLive(ctx context.Context, step Step) error {
 	if err != nil {
 		return err
 	}
-	return p.update(ctx, step.Status, func(obj client.Object) error { return c.Status().Update(ctx, obj, owner) })
+	err = p.update(ctx, step.Status, func(obj client.Object) error { return c.Status().Update(ctx, obj, owner) })
+	if err != nil || step.Replace == nil {
+		return err
+	}
+	live, err := p.live(ctx)
+	if err != nil {
+		return err
+	}
+	return Replace(ctx, c, live, step.Replace)
+}
+
+// Replace does what kubectl replace --force does with an edited copy of live.
+func Replace(ctx context.Context, c client.Client, live Document, edits Edits) error {
+	edited, err := edits.Apply(live)
+	if err != nil {
+		return err
+	}
+	obj := &unstructured.Unstructured{Object: edited}
+	if err := c.Delete(ctx, obj.DeepCopy(), client.PropagationPolicy(metav1.DeletePropagationBackground)); err != nil {
+		return err
+	}
+	obj.SetResourceVersion("")
+	obj.SetManagedFields(nil)
+	return c.Create(ctx, obj, client.FieldOwner("kubectl-replace"))
 }
 
 func (p *play) update(ctx context.Context, edits Edits, send func(client.Object) error) error {

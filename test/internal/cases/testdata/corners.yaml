@@ -49,6 +49,13 @@ cases:
     steps:
       - change: {/spec/ports/0/port: 81}
         want: {/spec/ipFamilies: [IPv4, IPv6]}
+      - change: {/spec/type: NodePort}
+        refused: spec.type
+  - name: headless-is-kept
+    notForEnsure: true
+    desired: *service
+    with: {/spec/clusterIP: None}
+    steps:
       - change: {/spec/clusterIP: null}
         noWrite: true
       - change: {/spec/type: NodePort}

@@ -1,0 +1,94 @@
+package ensure
+
+import (
+	"context"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+)
+
+// zzTyped is what Ensure knows about an alias. The engine takes it as a zzKind, and so is compiled once.
+type zzTyped[P client.Object] struct {
+	name     string
+	shallow  func(obj P) P
+	equal    func(live, desired P) bool
+	merge    func(live, desired P) bool
+	validate func(oldObj, newObj P) field.ErrorList
+	diff     func(live, merged P) []string
+	// keys adds the preserved maps and lists outside the object's own metadata.
+	keys    func(sum *zzKeySum, in P)
+	layouts zzLayoutTable
+	layout  zzLayoutEntry
+
+	// The rest is for built-in kinds, and may be unset.
+
+	// holdsData says that a deletion destroys more than the object.
+	holdsData bool
+	// sealed reports whether nobody can change the content any more.
+	sealed func(obj P) bool
+	// untie removes from a replacement what the server tied to the old object.
+	untie func(replacement, old, desired P)
+	// exclusive removes from a dry run what only one object can hold.
+	exclusive func(trial, live P)
+	// expandable is the path of a quantity that others may raise while expands holds.
+	expandable string
+	expands    func(live P) bool
+	// lasting is the path of a preserved value that no update clears, and that matters while lasts holds.
+	lasting string
+	lasts   func(live, desired P) bool
+}
+
+type zzKind = zzTyped[client.Object]
+
+// untyped returns functions that take objects of t's type only, and none of which is nil.
+func (t zzTyped[P]) untyped() *zzKind {
+	return &zzKind{
+		name: t.name, layouts: t.layouts, layout: t.layout, holdsData: t.holdsData, expandable: t.expandable, lasting: t.lasting,
+		shallow: func(obj client.Object) client.Object {
+			typed, _ := obj.(P)
+			return t.shallow(typed)
+		},
+		equal:    func(a, b client.Object) bool { return t.equal(a.(P), b.(P)) },
+		merge:    func(a, b client.Object) bool { return t.merge(a.(P), b.(P)) },
+		validate: func(a, b client.Object) field.ErrorList { return t.validate(a.(P), b.(P)) },
+		diff:     func(a, b client.Object) []string { return t.diff(a.(P), b.(P)) },
+		sealed:   func(obj client.Object) bool { return t.sealed != nil && t.sealed(obj.(P)) },
+		expands:  func(obj client.Object) bool { return t.expands != nil && t.expands(obj.(P)) },
+		lasts:    func(a, b client.Object) bool { return t.lasts != nil && t.lasts(a.(P), b.(P)) },
+		keys: func(sum *zzKeySum, obj client.Object) {
+			if t.keys != nil {
+				t.keys(sum, obj.(P))
+			}
+		},
+		untie: func(replacement, old, desired client.Object) {
+			if t.untie != nil {
+				t.untie(replacement.(P), old.(P), desired.(P))
+			}
+		},
+		exclusive: func(trial, live client.Object) {
+			if t.exclusive != nil {
+				t.exclusive(trial.(P), live.(P))
+			}
+		},
+	}
+}
+
+// zzShallow returns a copy that shares its maps and lists with obj, or an empty object for nil.
+func zzShallow[T any](obj *T) *T {
+	out := new(T)
+	if obj != nil {
+		*out = *obj
+	}
+	return out
+}
+
+// zzEnsure is the typed front of Ensurer.ensure.
+func zzEnsure[P client.Object](ctx context.Context, e *Ensurer, kind *zzKind, desired P, opts []EnsureOption) (P, EnsureResult, error) {
+	var typed P
+	if client.Object(desired) == client.Object(typed) {
+		desired = kind.shallow(nil).(P)
+	}
+	live, result, err := e.ensure(ctx, kind, desired, opts)
+	typed, _ = live.(P)
+	return typed, result, err
+}

@@ -1,0 +1,144 @@
+package ensure
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+)
+
+// settled reports whether all differences stood when live and desired were last as they are.
+func (c *zzCall) settled(live client.Object) bool {
+	return c.lesson.about(live) && live.GetUID() != "" && c.lesson.version == live.GetResourceVersion() &&
+		c.lesson.desired == c.memory.hash(c.wish.doc)
+}
+
+// sumMeaning is a hash of desired that respelling leaves alone.
+func (c *zzCall) sumMeaning() uint64 {
+	sums := c.desiredSums()
+	return c.memory.hash(slices.Concat(sums.root.hash[:], sums.hidden))
+}
+
+// consultMemory adds what the lesson says of a change, and reports whether that makes the evidence complete.
+func (r *zzReview) consultMemory(change zzChange, e *zzEvidence) bool {
+	lesson := r.lesson
+	if !lesson.about(r.read) {
+		return false
+	}
+	sameVersion := lesson.version == r.read.GetResourceVersion()
+	note, noted := lesson.notes[r.memory.hash([]byte(change.key()))]
+	sameLive, sameWish := note.live == r.memory.hash(change.live), note.merged == r.memory.hash(change.merged)
+	// A value may have been removed and set again, unless its writer is the same or nothing has happened.
+	undisturbed := sameVersion || lesson.generation != 0 && lesson.generation == r.read.GetGeneration()
+	if r.writers.tracked() {
+		undisturbed = sameVersion || e.writer == note.evidence.writer
+	}
+	complete := noted && sameLive && sameWish && undisturbed && !r.facts.changed
+	if complete {
+		*e = note.evidence
+	}
+
+	switch {
+	case noted && !note.stood:
+	case noted && sameWish:
+		e.history, e.recall = zzAsWritten, zzMoved
+		if sameLive && undisturbed {
+			e.recall = zzAdmitted
+		} else if sameLive {
+			e.recall = zzSameValue
+		}
+	case e.history == zzAsWritten && noted: // it is respelt
+		e.recall = zzMoved
+	default:
+		e.recall = zzNew
+		// If nobody else has written here since, desired must have changed.
+		if (sameVersion || e.writer == zzSelf && !e.vague) && (e.history == zzUnsure || e.history == zzNoDigest) {
+			e.history, e.untouched = zzChanged, true
+		}
+		e.untouched = e.untouched || noted && sameLive && !e.size
+	}
+	return complete
+}
+
+// learnIdle forgets the differences of an object that has none.
+func (c *zzCall) learnIdle(live client.Object) {
+	if c.lesson.notes != nil || c.lesson.version != live.GetResourceVersion() {
+		lesson := c.newLesson(live)
+		lesson.kept = c.lesson.kept
+		c.remember(lesson, zzMemoryAge)
+	}
+}
+
+// learnReply remembers how the reply to a write differs from desired. The optimistic lock lets nobody else
+// write in between, so these differences stood already, or are the server's own.
+func (c *zzCall) learnReply(ctx context.Context, reply *zzDraft) {
+	if c.dryRun != nil {
+		return
+	}
+	if c.lesson != nil {
+		c.lesson = &zzLesson{uid: c.lesson.uid, logged: c.lesson.logged}
+	}
+	c.review(reply).learn(ctx, zzDecision{fates: make([]zzFate, len(reply.changes))})
+}
+
+// learn remembers the evidence and the fate of each change, and logs those that admission made.
+func (r *zzReview) learn(ctx context.Context, decision zzDecision) {
+	lesson, age := r.newLesson(r.read), zzMemoryAge
+	lesson.replaced = r.facts.replaced
+	if len(r.changes) > 0 {
+		lesson.meaning, lesson.notes = r.sumMeaning(), map[uint64]zzNote{}
+	}
+	if decision.action == zzLeave {
+		lesson.desired = r.memory.hash(r.wish.doc)
+	} else if !r.record.lists(r.manager, r.wish.owned) {
+		lesson.record = 0
+	}
+	var paths, markers []string
+	for i, change := range r.changes {
+		e, place := r.evidence[i], r.memory.hash([]byte(change.key()))
+		stood := decision.fates[i] == zzStands
+		if stood && !e.expanded(r.facts) {
+			paths, markers, lesson.logged = append(paths, change.shownPath()), append(markers, change.marker()), lesson.logged+place
+		} else if !stood && e.onCreate == zzBlocked {
+			age = zzMemoryAgeInDoubt
+		}
+		e.frozen = false // it may depend on the status
+		lesson.notes[place] = zzNote{r.memory.hash(change.live), r.memory.hash(change.merged), stood, e}
+	}
+	known := r.lesson.about(r.read)
+	if known {
+		lesson.kept = r.lesson.kept
+	}
+	nothingNew := known && r.lesson.version == lesson.version && r.lesson.desired == lesson.desired && r.lesson.record == lesson.record
+	if r.recalled && (nothingNew || age == zzMemoryAgeInDoubt) { // the old lesson runs out in its time
+		return
+	}
+	if r.remember(lesson, age) && len(paths) > 0 && (!known || r.lesson.logged != lesson.logged) {
+		slices.Sort(markers)
+		log.FromContext(ctx).Info("The API server changes these paths, so Ensure leaves them; markers on the alias settle them for good",
+			"alias", r.kind.name, "object", r.objectName(), "paths", slices.Compact(paths), "markers", slices.Compact(markers))
+	}
+}
+
+// hold remembers what the successor of an object inherits.
+func (c *zzCall) hold(old, kept client.Object) {
+	lesson := zzLesson{uid: old.GetUID()}
+	if c.lesson.about(old) {
+		lesson = *c.lesson
+	}
+	lesson.kept, c.lesson = kept, &lesson
+	c.remember(&lesson, zzMemoryAge)
+}
+
+func (c *zzCall) newLesson(live client.Object) *zzLesson {
+	return &zzLesson{uid: live.GetUID(), version: live.GetResourceVersion(), generation: live.GetGeneration(), record: c.sumRecord(live)}
+}
+
+func (c *zzCall) remember(lesson *zzLesson, age time.Duration) (stored bool) {
+	if stored = c.dryRun == nil && c.failed == nil; stored {
+		c.memory.store(c.memoryKey(), lesson, age)
+	}
+	return stored
+}

@@ -1,0 +1,214 @@
+package ensure
+
+import (
+	"context"
+	"strconv"
+	"testing"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/resource"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/client/interceptor"
+
+	"github.com/reconcilegen/reconcile-gen/test/ensure/kinds"
+	"github.com/reconcilegen/reconcile-gen/test/internal/cases"
+)
+
+func TestJobSuspendedAtCreation(t *testing.T) {
+	w := newWorld(t)
+	desired := w.job()
+	w.admitWhen(cases.AtCreation, desired, `/spec/suspend: true`)
+	expect(w, w.EnsureJob, desired, kinds.EnsureCreated)
+	survivesRestart(w, (*kinds.Ensurer).EnsureJob, desired)
+	desired.Labels = map[string]string{"a": "1"}
+	expect(w, w.EnsureJob, desired, kinds.EnsureUpdated)
+	desired.Spec.Suspend = new(false) // the default, written out
+	expect(w, w.EnsureJob, desired, kinds.EnsureUnchanged)
+	survivesRestart(w, (*kinds.Ensurer).EnsureJob, desired)
+	w.has(desired, `/spec/suspend: true`)
+
+	w.admit(desired, ``)
+	expect(w, w.EnsureJob, desired, kinds.EnsureUnchanged) // nothing calls for a look
+	w.restart()
+	expect(w, w.EnsureJob, desired, kinds.EnsureUpdated)
+	w.has(desired, `/spec/suspend: false`)
+}
+
+func TestFreshValuesSurviveRestarts(t *testing.T) {
+	for name, edits := range map[string]string{
+		"value": `/spec/template/spec/containers/0/env: [{name: ID, value: "v$fresh"}]`,
+		"name":  `/spec/template/spec/volumes: [{name: "v$fresh", emptyDir: {}}]`,
+	} {
+		for _, when := range []cases.When{cases.WhereMissing, cases.AtCreation} {
+			t.Run(name+"/"+string(when), func(t *testing.T) {
+				w := newWorld(t)
+				desired := w.deployment()
+				w.admitWhen(when, desired, edits)
+				expect(w, w.EnsureDeployment, desired, kinds.EnsureCreated)
+				survivesRestart(w, (*kinds.Ensurer).EnsureDeployment, desired)
+				desired.Spec.MinReadySeconds = 5
+				_, diff := expect(w, w.EnsureDeployment, desired, kinds.EnsureUpdated)
+				w.sameLines(diff, "spec.minReadySeconds: <unset> -> 5")
+			})
+		}
+	}
+}
+
+func TestChangedFieldIsSentAsDesired(t *testing.T) {
+	w := newWorld(t)
+	desired := w.deployment()
+	limits := corev1.ResourceList{"memory": resource.MustParse("1Gi")}
+	app := &desired.Spec.Template.Spec.Containers[0]
+	app.Resources.Limits, app.Ports = limits, []corev1.ContainerPort{{ContainerPort: 80}}
+	const container = "/spec/template/spec/containers/0"
+	w.admitWhen(cases.AtCreation, desired, container+`/resources/limits/memory: 2Gi, `+container+`/imagePullPolicy: Always, `+container+`/ports/0/name: web`)
+	expect(w, w.EnsureDeployment, desired, kinds.EnsureCreated)
+
+	limits["memory"], app.ImagePullPolicy, app.Ports[0].Protocol = resource.MustParse("1073741824"), corev1.PullIfNotPresent, corev1.ProtocolTCP
+	survivesRestart(w, (*kinds.Ensurer).EnsureDeployment, desired)
+	w.restart()
+	limits["memory"] = resource.MustParse("3Gi")
+	expect(w, w.EnsureDeployment, desired, kinds.EnsureUpdated)
+	w.has(desired, container+`/resources/limits/memory: 3Gi, `+container+`/imagePullPolicy: Always, `+container+`/ports/0/name: web`)
+}
+
+func TestObjectFromBeforeEnsure(t *testing.T) {
+	w := newWorld(t)
+	pod := w.pod()
+	pod.Spec.Containers[0].WorkingDir = "/work"
+	w.admitWhen(cases.AtCreation, pod, `/spec/containers/0/env: [{name: ID, value: "v$fresh"}], /spec/containers/0/image: "mirror/web:1",
+		/spec/containers/0/workingDir: "/w$fresh"`)
+	w.must(server.Client.Create(w.ctx, pod.DeepCopy(), client.FieldOwner("manager")))
+	survivesRestart(w, (*kinds.Ensurer).EnsurePod, pod)
+	pod.Labels = map[string]string{"a": "1"}
+	expect(w, w.EnsurePod, pod, kinds.EnsureUpdated, recreate)
+	survivesRestart(w, (*kinds.Ensurer).EnsurePod, pod)
+	w.has(pod, `/spec/containers/0/env/0/name: ID, /spec/containers/0/image: "mirror/web:1"`)
+
+	// What admission does not explain is the operator's own change.
+	job := w.job()
+	job.Name = "job"
+	w.must(server.Client.Create(w.ctx, job.DeepCopy(), client.FieldOwner("manager")))
+	job.Spec.Template.Spec.Containers[0].Image = "task:2"
+	expect(w, w.EnsureJob, job, kinds.EnsureRecreated, recreate)
+}
+
+// turns has two managers ensure an object ten times each, and returns the writes that were stored, and the requests of the last turn.
+func turns[P client.Object](w *world, ensure func(*kinds.Ensurer) ensureFunc[P], desired func(manager string) P) (stores, requests int) {
+	managers := []*kinds.Ensurer{kinds.NewEnsurer(w.client, kinds.WithManager("a")), kinds.NewEnsurer(w.client, kinds.WithManager("b"))}
+	start := w.requests.Stores()
+	for range 10 {
+		requests = 0
+		for i, manager := range managers {
+			requests += w.count(func() {
+				if _, _, err := ensure(manager)(w.ctx, desired("ab"[i:i+1]), recreate); !forbidden(err) {
+					w.must(err)
+				}
+			})
+		}
+	}
+	return w.requests.Stores() - start, requests
+}
+
+func TestManagersSettle(t *testing.T) {
+	secrets := func(e *kinds.Ensurer) ensureFunc[*corev1.Secret] { return e.EnsureSecret }
+	for name, c := range map[string]struct {
+		play   func(w *world) (stores, requests int)
+		stores int
+	}{
+		"a key is added to an immutable Secret": {func(w *world) (int, int) {
+			desired := &corev1.Secret{ObjectMeta: w.meta(), Immutable: new(true), StringData: map[string]string{"k": "one"}}
+			w.admit(desired, `/data/extra: eA==`)
+			return turns(w, secrets, func(string) *corev1.Secret { return desired })
+		}, 1},
+		"they disagree on an immutable Secret": {func(w *world) (int, int) {
+			return turns(w, secrets, func(manager string) *corev1.Secret {
+				return &corev1.Secret{ObjectMeta: w.meta(), Immutable: new(true), StringData: map[string]string{"k": manager}}
+			})
+		}, 1},
+		"they disagree on a Job": {func(w *world) (int, int) {
+			return turns(w, func(e *kinds.Ensurer) ensureFunc[*kinds.Job] { return e.EnsureJob }, func(manager string) *kinds.Job {
+				desired := w.job()
+				desired.Spec.Template.Spec.Containers[0].Image = manager
+				return desired
+			})
+		}, 3},
+		"every write is stamped": {func(w *world) (int, int) {
+			w.admit(w.deployment(), `/spec/template/spec/hostname: "h$fresh"`)
+			return turns(w, func(e *kinds.Ensurer) ensureFunc[*kinds.Deployment] { return e.EnsureDeployment }, func(manager string) *kinds.Deployment {
+				desired := w.deployment()
+				desired.Labels, desired.Spec.Template.Spec.Hostname = map[string]string{manager: "1"}, "web"
+				return desired
+			})
+		}, 2},
+	} {
+		t.Run(name, func(t *testing.T) {
+			if stores, requests := c.play(newWorld(t)); stores != c.stores || requests != 0 {
+				t.Errorf("stored %d writes and ended with %d requests, want %d and 0", stores, requests, c.stores)
+			}
+		})
+	}
+}
+
+func TestFailingProbeIsReturned(t *testing.T) {
+	w := newWorld(t)
+	desired := w.job()
+	w.admitWhen(cases.AtCreation, desired, `/spec/suspend: true`)
+	expect(w, w.EnsureJob, desired, kinds.EnsureCreated)
+	var answer error = apierrors.NewTooManyRequests("later", 1)
+	w.intercept(interceptor.Funcs{
+		Create: func(context.Context, client.WithWatch, client.Object, ...client.CreateOption) error { return answer },
+	})
+	if _, _, err := try(w, w.EnsureJob, desired, 0); !apierrors.IsTooManyRequests(err) {
+		t.Errorf("got %v, want TooManyRequests", err)
+	}
+	answer = apierrors.NewForbidden(corev1.Resource("jobs"), "", nil) // as from a full quota
+	expect(w, w.EnsureJob, desired, kinds.EnsureUnchanged)
+}
+
+// manyAdmitted returns a Job of which a webhook changes so many frozen values.
+func (w *world) manyAdmitted(n int) *kinds.Job {
+	desired, edits := w.job(), cases.Edits{}
+	run := &desired.Spec.Template.Spec.Containers[0]
+	for i := range n {
+		run.Env = append(run.Env, corev1.EnvVar{Name: "V" + strconv.Itoa(i), Value: "x"})
+		edits["/spec/template/spec/containers/0/env/"+strconv.Itoa(i)+"/value"] = "admitted"
+	}
+	server.SetRule(desired, edits.Rule(cases.AtCreation))
+	return desired
+}
+
+// afterRestart returns a call by a new Ensurer, which reads the created object from a cache and can send nothing.
+func afterRestart(tb testing.TB, n int) func() {
+	w := &world{namespace: server.Namespace(tb)}
+	desired := w.manyAdmitted(n)
+	live, _, err := kinds.NewEnsurer(server.Client).EnsureJob(tb.Context(), desired)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return func() {
+		_, result, err := kinds.NewEnsurer(unchanging[kinds.Job]{live: live}).EnsureJob(tb.Context(), desired, recreate)
+		if err != nil || result.Action != kinds.EnsureUnchanged {
+			tb.Fatal(result, err)
+		}
+	}
+}
+
+func TestWorkIsLinearInAdmittedValues(t *testing.T) {
+	few, many := testing.AllocsPerRun(1, afterRestart(t, 100)), testing.AllocsPerRun(1, afterRestart(t, 400))
+	if many > 5*few {
+		t.Errorf("%.0f allocations for 100 values, and %.0f for 400", few, many)
+	}
+}
+
+func BenchmarkRestart(b *testing.B) {
+	for _, n := range []int{100, 200, 400} {
+		b.Run(strconv.Itoa(n), func(b *testing.B) {
+			call := afterRestart(b, n)
+			for b.Loop() {
+				call()
+			}
+		})
+	}
+}

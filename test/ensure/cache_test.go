@@ -1,0 +1,106 @@
+package ensure
+
+import (
+	"sync"
+	"testing"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/reconcilegen/reconcile-gen/test/ensure/kinds"
+	"github.com/reconcilegen/reconcile-gen/test/internal/cases"
+)
+
+// useCache restarts the operator with a client that reads from informers, unstructured objects too.
+func (w *world) useCache(opts cache.Options) {
+	w.Helper()
+	opts.Scheme, opts.DefaultNamespaces = server.Scheme, map[string]cache.Config{w.namespace: {}}
+	informers, err := cache.New(server.Config, opts)
+	w.must(err)
+	var running sync.WaitGroup
+	running.Go(func() {
+		if err := informers.Start(w.ctx); err != nil {
+			w.Error(err)
+		}
+	})
+	w.Cleanup(running.Wait)
+	informers.WaitForCacheSync(w.ctx)
+
+	config, requests := server.CountingConfig()
+	w.client, err = client.NewWithWatch(config, client.Options{
+		Scheme: server.Scheme, Mapper: server.Client.RESTMapper(), Cache: &client.CacheOptions{Reader: informers, Unstructured: true},
+	})
+	w.must(err)
+	w.requests = requests
+	w.restart()
+}
+
+// cached makes one call once the cache has caught up, and checks the action and the number of requests.
+func cached[P client.Object](w *world, ensure ensureFunc[P], desired P, action kinds.EnsureAction, requests int) {
+	w.Helper()
+	version := w.stored(desired).GetResourceVersion()
+	w.await(func() bool {
+		obj := desired.DeepCopyObject().(P)
+		return w.client.Get(w.ctx, client.ObjectKeyFromObject(obj), obj) == nil && obj.GetResourceVersion() == version
+	})
+	var result kinds.EnsureResult
+	var err error
+	if sent := 1 + w.count(func() { _, result, err = ensure(w.ctx, desired, recreate) }); err != nil || result.Action != action || sent != requests {
+		w.Fatalf("got %q and %v after %d requests, want %s after %d", result, err, sent, action, requests)
+	}
+}
+
+func TestCacheFilteredByLabel(t *testing.T) {
+	w := newWorld(t)
+	desired, service := w.configMap(), w.service()
+	service.Spec.Type, service.Spec.Ports[0].NodePort = corev1.ServiceTypeNodePort, 30008
+	w.must(server.Client.Create(w.ctx, desired.DeepCopy()))
+	w.must(server.Client.Create(w.ctx, service.DeepCopy()))
+	desired.Labels, service.Labels = labels.Set{"mine": "1"}, labels.Set{"mine": "1"}
+	w.useCache(cache.Options{DefaultLabelSelector: labels.SelectorFromSet(desired.Labels)})
+	if _, result, err := w.EnsureConfigMap(w.ctx, desired); err != nil || result.Action != kinds.EnsureUpdated {
+		t.Fatalf("got %q and %v, want an update", result, err)
+	}
+	cached(w, w.EnsureConfigMap, desired, kinds.EnsureUnchanged, 0)
+	// Its creation fails for the port before it could for the name.
+	if _, result, err := w.EnsureService(w.ctx, service); err != nil || result.Action != kinds.EnsureUpdated {
+		t.Errorf("got %q and %v, want an update", result, err)
+	}
+	w.must(server.Client.Delete(w.ctx, service))
+}
+
+func TestCacheWithoutManagedFields(t *testing.T) {
+	w := newWorld(t)
+	desired := w.job()
+	w.admitWhen(cases.AtCreation, desired, `/spec/suspend: true`)
+	expect(w, w.EnsureJob, desired, kinds.EnsureCreated)
+	w.useCache(cache.Options{DefaultTransform: cache.TransformStripManagedFields()})
+	cached(w, w.EnsureJob, desired, kinds.EnsureUnchanged, 3)
+	cached(w, w.EnsureJob, desired, kinds.EnsureUnchanged, 0)
+	w.outside(desired, `/metadata/labels/theirs: "1"`)
+	cached(w, w.EnsureJob, desired, kinds.EnsureUnchanged, 0)
+	w.outside(desired, `/spec/suspend: false`)
+	w.outside(desired, `/spec/suspend: true`)
+	cached(w, w.EnsureJob, desired, kinds.EnsureUpdated, 2)
+}
+
+func TestCacheWithoutData(t *testing.T) {
+	w := newWorld(t)
+	desired := w.configMap()
+	desired.Data["b"] = "2"
+	expect(w, w.EnsureConfigMap, desired, kinds.EnsureCreated)
+	w.useCache(cache.Options{DefaultTransform: func(obj any) (any, error) {
+		if configMap, ok := obj.(*corev1.ConfigMap); ok {
+			configMap.Data = nil
+		}
+		return obj, nil
+	}})
+	cached(w, w.EnsureConfigMap, desired, kinds.EnsureUnchanged, 1)
+	cached(w, w.EnsureConfigMap, desired, kinds.EnsureUnchanged, 0)
+	delete(desired.Data, "b")
+	cached(w, w.EnsureConfigMap, desired, kinds.EnsureUpdated, 2)
+	cached(w, w.EnsureConfigMap, desired, kinds.EnsureUnchanged, 0)
+	w.has(desired, `/data: {a: "1"}`)
+}
