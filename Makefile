@@ -8,7 +8,7 @@ GENERATED := ./examples/... ./zz_generated_examples/... ./test/...
 SHELL := bash
 .SHELLFLAGS := -euo pipefail -c
 .DEFAULT_GOAL := help
-.PHONY: help build generate verify test vet lint tidy demo run-operator bench compare test-matrix test-install test-random corpus
+.PHONY: help build generate verify test vet lint tidy demo run-operator bench compare test-matrix test-install test-random test-histories corpus
 
 # Starts a command that needs kube-apiserver and etcd.
 WITH_SERVER = KUBEBUILDER_ASSETS="$$(hack/envtest-assets.sh)"; export KUBEBUILDER_ASSETS;
@@ -27,7 +27,7 @@ verify: build ## Fail if checked-in output is stale.
 	bin/reconcile-gen --verify $(GENERATED)
 
 test: verify bin/controller-gen ## Run the tests, those on a real API server included.
-	go test -count=1 ./...
+	go test -count=1 ./... ./templates/_src/ensure
 	$(WITH_SERVER) go test -count=1 -timeout=30m $(GENERATED)
 	$(WITH_SERVER) go test -count=1 -race -timeout=30m ./test/laws ./test/ensure
 	$(WITH_SERVER) go test -count=1 -race -timeout=30m -run=TestLaws ./test/conformance
@@ -54,6 +54,9 @@ bench: build bin/controller-gen ## Measure the generated code and the generator 
 
 compare: ## Run the convergence cases with Ensure and with its alternatives.
 	$(WITH_SERVER) go run ./test/compare
+
+test-histories: ## Play 5,000 seeded histories of managers, other clients and admission against Ensure's promises.
+	$(WITH_SERVER) go test -count=1 -timeout=3h -v ./test/history -histories=5000
 
 test-matrix: ## Repeat the conformance tests on an older server and an older k8s.io/api.
 	hack/test-matrix.sh

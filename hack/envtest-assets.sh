@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Prints a directory that holds kube-apiserver and etcd, fetching them into ./bin if need be.
+# Prints a directory that holds kube-apiserver and etcd, fetching them into ./bin if need be. With micromamba,
+# it holds kube-controller-manager too.
 #
 #   hack/envtest-assets.sh [version]
 #
@@ -28,7 +29,12 @@ fi
 store=$(cd "$(dirname "$0")/.." && pwd)/bin/envtest
 assets=$store/$version
 
-if ! complete "$assets"; then
+binaries=(etcd kube-apiserver)
+if command -v micromamba >/dev/null; then
+	binaries+=(kube-controller-manager)
+fi
+
+if ! complete "$assets" || [[ ! -x $assets/${binaries[${#binaries[@]} - 1]} ]]; then
 	mkdir -p "$assets"
 	work=$(mktemp -d "$store/fetch.XXXXXX")
 	trap 'chmod -R u+w "$work"; rm -rf "$work"' EXIT
@@ -42,7 +48,7 @@ if ! complete "$assets"; then
 		fetched=$(GOWORK=off go run "$setup_envtest" use "$minor.x" --bin-dir "$work" -p path)
 	fi
 	# Each binary arrives by a rename, so that a concurrent run never sees half of one.
-	for binary in etcd kube-apiserver; do
+	for binary in "${binaries[@]}"; do
 		cp -L "$fetched/$binary" "$work/$binary"
 		mv -f "$work/$binary" "$assets/$binary"
 	done

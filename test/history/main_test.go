@@ -1,0 +1,104 @@
+// Package history plays seeded histories on a real API server: managers, another client and admission take
+// random turns with one object, and a model that knows who did what checks Ensure's promises after each.
+package history
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	corev1 "k8s.io/api/core/v1"
+	storagev1 "k8s.io/api/storage/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/client-go/util/workqueue"
+
+	"github.com/reconcilegen/reconcile-gen/test/ensure/api"
+	"github.com/reconcilegen/reconcile-gen/test/ensure/harness"
+	"github.com/reconcilegen/reconcile-gen/test/internal/apiserver"
+)
+
+var (
+	histories = flag.Int("histories", 160, "how many histories to play")
+	firstSeed = flag.Int("seed", 1, "the seed of the first history")
+)
+
+// cluster is what all histories share.
+type cluster struct {
+	*harness.Server
+	namespace string
+	// controllers says that kube-controller-manager runs. Without it, the tests do its chores.
+	controllers bool
+}
+
+func newCluster(t *testing.T) *cluster {
+	server, err := harness.Start(t.Context(), apiserver.Options{
+		AddToScheme: []func(*runtime.Scheme) error{api.AddToScheme}, CRDPaths: []string{"../ensure/testdata/ensure.example.test_widgets.yaml"},
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	stopWith(t, server.Stop)
+	c := &cluster{Server: server, namespace: server.Namespace(t)}
+	stop, err := server.StartControllers("garbage-collector-controller", "deployment-controller", "job-controller",
+		"persistentvolume-binder-controller", "persistentvolumeclaim-protection-controller", "persistentvolume-protection-controller")
+	switch {
+	case errors.Is(err, apiserver.ErrNoControllerManager):
+		t.Logf("playing without controllers: %v", err)
+	case err != nil:
+		t.Fatal(err)
+	default:
+		c.controllers = true
+		stopWith(t, stop)
+	}
+	class := &storagev1.StorageClass{
+		ObjectMeta: metav1.ObjectMeta{Name: storageClass}, Provisioner: "kubernetes.io/no-provisioner",
+		AllowVolumeExpansion: new(true), ReclaimPolicy: new(corev1.PersistentVolumeReclaimRetain),
+	}
+	if err := server.Client.Create(t.Context(), class); err != nil {
+		t.Fatal(err)
+	}
+	return c
+}
+
+func stopWith(t *testing.T, stop func() error) {
+	t.Cleanup(func() {
+		if err := stop(); err != nil {
+			t.Error(err)
+		}
+	})
+}
+
+func TestHistories(t *testing.T) {
+	c := newCluster(t)
+	var mu sync.Mutex
+	checked, broken := map[string]int{}, map[string]int{}
+	workqueue.ParallelizeUntil(t.Context(), 6, *histories, func(i int) {
+		h := newHistory(context.WithoutCancel(t.Context()), c, *firstSeed+i)
+		failure := h.play()
+		mu.Lock()
+		defer mu.Unlock()
+		for name, count := range h.checked {
+			checked[name] += count
+		}
+		if failure != nil {
+			if broken[failure.promise]++; broken[failure.promise] <= 3 {
+				t.Errorf("-seed=%d -histories=1 breaks %q: %s\n%s", h.seed, failure.promise, failure.detail, strings.Join(h.log, "\n"))
+			}
+		}
+	})
+	for _, name := range slices.Sorted(maps.Keys(broken)) {
+		t.Errorf("%d histories break %q", broken[name], name)
+	}
+	for _, name := range promises {
+		t.Logf("%7d checks of %q", checked[name], name)
+		if *histories >= 100 && checked[name] == 0 {
+			t.Errorf("no history came to check %q", name)
+		}
+	}
+}

@@ -1,0 +1,154 @@
+package history
+
+import (
+	"context"
+	"encoding/base64"
+	"fmt"
+
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/reconcilegen/reconcile-gen/test/ensure/kinds"
+	"github.com/reconcilegen/reconcile-gen/test/internal/cases"
+)
+
+const storageClass = "expandable"
+
+// subject is a kind, and the fields of it that the actors touch.
+type subject struct {
+	base   string
+	ensure func(*kinds.Ensurer) ensureFunc
+	fields []field
+	// kept has places where the other client sets a value that stands.
+	kept      map[string]valueFunc
+	holdsData bool
+	// queued says that admission suspends a new object, and the other client starts it.
+	queued bool
+}
+
+type ensureFunc func(context.Context, client.Object, ...kinds.EnsureOption) (kinds.EnsureResult, error)
+
+// valueFunc makes a value from a number. Each actor has numbers of its own, so no value has two authors.
+type valueFunc func(n int) cases.Value
+
+type field struct {
+	pointer  string
+	value    valueFunc
+	optional bool
+	// frozen is nil for a field that can always change.
+	frozen func(live cases.Document) bool
+	// marked says that only the alias freezes it.
+	marked bool
+	// foreign says that desired never has it, and plain that admission leaves it alone.
+	foreign, plain bool
+	size, seal     bool
+}
+
+func word(n int) cases.Value   { return fmt.Sprint("w", n) }
+func number(n int) cases.Value { return float64(n) }
+func gibibytes(n int) cases.Value {
+	return fmt.Sprint(n, "Gi")
+}
+func secret(n int) cases.Value { return base64.StdEncoding.EncodeToString(fmt.Append(nil, "s", n)) }
+func env(n int) cases.Value {
+	return []cases.Value{map[string]cases.Value{"name": "V", "value": word(n)}}
+}
+
+func always(cases.Document) bool       { return true }
+func sealed(live cases.Document) bool  { return live.Get("/immutable") == true }
+func started(live cases.Document) bool { return live.Get("/spec/suspend") != true }
+
+func untyped[P client.Object](ensure func(context.Context, P, ...kinds.EnsureOption) (P, kinds.EnsureResult, error)) ensureFunc {
+	return func(ctx context.Context, desired client.Object, opts ...kinds.EnsureOption) (kinds.EnsureResult, error) {
+		_, result, err := ensure(ctx, desired.(P), opts...)
+		return result, err
+	}
+}
+
+const (
+	pod       = "/spec/template/spec"
+	container = pod + "/containers/0"
+	workload  = `selector: {matchLabels: {app: web}}, template: {metadata: {labels: {app: web}}, spec: {containers: [{name: app}]}}`
+)
+
+var scaled = map[string]valueFunc{"/spec/replicas": number, "/spec/template/metadata/annotations/restartedAt": word}
+
+var subjects = []subject{
+	{
+		base:   `{apiVersion: apps/v1, kind: Deployment, spec: {` + workload + `}}`,
+		ensure: func(e *kinds.Ensurer) ensureFunc { return untyped(e.EnsureDeployment) },
+		kept:   scaled,
+		fields: []field{
+			{pointer: container + "/image", value: word},
+			{pointer: container + "/env", value: env, optional: true},
+			{pointer: container + "/resources/limits/memory", value: gibibytes, optional: true},
+			{pointer: pod + "/hostname", value: word, optional: true},
+			{pointer: pod + "/nodeSelector/zone", value: word, optional: true},
+		},
+	},
+	{
+		base: `{apiVersion: apps/v1, kind: StatefulSet, spec: {` + workload + `,
+			volumeClaimTemplates: [{metadata: {name: data}, spec: {accessModes: [ReadWriteOnce]}}]}}`,
+		ensure: func(e *kinds.Ensurer) ensureFunc { return untyped(e.EnsureStatefulSet) },
+		kept:   scaled,
+		fields: []field{
+			{pointer: container + "/image", value: word},
+			{pointer: container + "/env", value: env, optional: true},
+			{pointer: "/spec/serviceName", value: word, frozen: always},
+			{pointer: "/spec/volumeClaimTemplates/0/spec/resources/requests/storage", value: gibibytes, frozen: always},
+		},
+	},
+	{
+		base:   `{apiVersion: batch/v1, kind: Job, spec: {parallelism: 0, template: {spec: {restartPolicy: Never, containers: [{name: run}]}}}}`,
+		ensure: func(e *kinds.Ensurer) ensureFunc { return untyped(e.EnsureQueuedJob) },
+		queued: true,
+		fields: []field{
+			{pointer: container + "/image", value: word, frozen: always},
+			{pointer: container + "/env", value: env, optional: true, frozen: always},
+			{pointer: pod + "/nodeSelector/zone", value: word, optional: true, frozen: started, plain: true},
+			{pointer: "/spec/backoffLimit", value: number},
+		},
+	},
+	{
+		base:   `{apiVersion: v1, kind: ConfigMap}`,
+		ensure: func(e *kinds.Ensurer) ensureFunc { return untyped(e.EnsureConfigMap) },
+		fields: []field{
+			{pointer: "/data/a", value: word, frozen: sealed},
+			{pointer: "/data/b", value: word, optional: true, frozen: sealed},
+			{pointer: "/immutable", value: func(int) cases.Value { return true }, frozen: sealed, foreign: true, plain: true, seal: true},
+		},
+	},
+	{
+		base:   `{apiVersion: v1, kind: Secret, immutable: true}`,
+		ensure: func(e *kinds.Ensurer) ensureFunc { return untyped(e.EnsureSecret) },
+		fields: []field{
+			{pointer: "/data/password", value: secret, frozen: always, plain: true},
+			{pointer: "/data/injected", value: secret, optional: true, frozen: always, foreign: true},
+		},
+	},
+	{
+		base:      `{apiVersion: v1, kind: PersistentVolumeClaim, spec: {accessModes: [ReadWriteOnce], storageClassName: ` + storageClass + `}}`,
+		ensure:    func(e *kinds.Ensurer) ensureFunc { return untyped(e.EnsurePersistentVolumeClaim) },
+		holdsData: true,
+		fields: []field{
+			{pointer: "/spec/resources/requests/storage", value: gibibytes, frozen: always, plain: true, size: true},
+			{pointer: "/spec/selector/matchLabels/tier", value: word, frozen: always},
+		},
+	},
+	{
+		base:   `{apiVersion: rbac.authorization.k8s.io/v1, kind: RoleBinding, roleRef: {kind: Role}, subjects: [{kind: Group}]}`,
+		ensure: func(e *kinds.Ensurer) ensureFunc { return untyped(e.EnsureRoleBinding) },
+		fields: []field{
+			{pointer: "/roleRef/name", value: word, frozen: always},
+			{pointer: "/subjects/0/name", value: word},
+		},
+	},
+	{
+		base:   `{apiVersion: ensure.example.test/v1, kind: Widget}`,
+		ensure: func(e *kinds.Ensurer) ensureFunc { return untyped(e.EnsureGuardedWidget) },
+		fields: []field{
+			{pointer: "/spec/limits/cpu", value: number, optional: true, frozen: always, marked: true},
+			{pointer: "/spec/zone", value: word, frozen: always},
+			{pointer: "/spec/size", value: number},
+		},
+	},
+}

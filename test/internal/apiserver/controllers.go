@@ -1,0 +1,47 @@
+package apiserver
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	"sigs.k8s.io/controller-runtime/pkg/envtest"
+)
+
+// ErrNoControllerManager says that the server's binaries came without one, as those of setup-envtest do.
+var ErrNoControllerManager = errors.New("kube-controller-manager is not beside kube-apiserver")
+
+// StartControllers runs kube-controller-manager with the named controllers until stop is called. It serves no port.
+func (s *Server) StartControllers(names ...string) (stop func() error, err error) {
+	binary := filepath.Join(s.env.BinaryAssetsDirectory, "kube-controller-manager")
+	if _, err := os.Stat(binary); err != nil {
+		return nil, fmt.Errorf("%w: %w", ErrNoControllerManager, err)
+	}
+	user, err := s.env.AddUser(envtest.User{Name: "controllers", Groups: []string{"system:masters"}}, nil)
+	if err != nil {
+		return nil, err
+	}
+	kubeconfig, err := user.KubeConfig()
+	if err != nil {
+		return nil, err
+	}
+	// The server's directory goes when it stops.
+	path := filepath.Join(s.env.ControlPlane.GetAPIServer().CertDir, "controllers.kubeconfig")
+	if err := os.WriteFile(path, kubeconfig, 0o600); err != nil {
+		return nil, err
+	}
+	manager := exec.Command(binary, "--kubeconfig="+path, "--controllers="+strings.Join(names, ","), "--leader-elect=false",
+		"--secure-port=0", "--kube-api-qps=500", "--kube-api-burst=500", "--pvclaimbinder-sync-period=1s",
+		"--flex-volume-plugin-dir="+filepath.Join(filepath.Dir(path), "volume-plugins"))
+	if err := manager.Start(); err != nil {
+		return nil, err
+	}
+	return func() error {
+		err := manager.Process.Kill()
+		_ = manager.Wait() // it reports the kill
+		return err
+	}, nil
+}
