@@ -41,6 +41,7 @@ func TestMain(m *testing.M) {
 		server, err = harness.Start(context.Background(), apiserver.Options{
 			AddToScheme: []func(*runtime.Scheme) error{api.AddToScheme},
 			CRDs:        []*apiextensionsv1.CustomResourceDefinition{crd},
+			Flags:       map[string]string{"enable-admission-plugins": "OwnerReferencesPermissionEnforcement"},
 		})
 	}
 	if err == nil {

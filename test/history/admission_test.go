@@ -34,6 +34,9 @@ func (r *rule) actsOnUpdates() bool { return r.on.Load() && r.everyWrite }
 // admit is the webhook.
 func (h *history) admit(obj cases.Document, create bool) cases.Edits {
 	edits := cases.Edits{}
+	if obj["kind"] != h.blank["kind"] { // a ReplicaSet is named after its Deployment
+		return edits
+	}
 	if h.queued && create {
 		edits["/spec/suspend"] = true
 	}
