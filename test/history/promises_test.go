@@ -153,6 +153,9 @@ func (h *history) judgeOutcome(m *manager, c *call, before, after cases.Document
 			// A recreation that admission would answer with the live value is not made.
 			futile := frozen && f.rule.on.Load() && (f.origin == byAdmission || f.rule.drops)
 			h.check(changeIsSent, err != nil || sent || futile, "%s stays %s, want %s", f.pointer, text(is), text(f.desired))
+			if err == nil && !sent { // live's value is now no different from admission's answer to desired
+				f.origin = byEither
+			}
 		case err == nil && !frozen && !f.rule.on.Load() && !f.stale[m]:
 			h.check(admissionEnds, !f.differs(after), "%s stays %s", f.pointer, text(is))
 		}

@@ -4017,7 +4017,8 @@ func (e zzEvidence) judgeAdmitted(f zzFacts) (zzFate, zzAsk) {
 
 // judgeDoubtful is for what anyone may have done. It stands if the server makes the same value, or a new one each time.
 func (e zzEvidence) judgeDoubtful(f zzFacts) (zzFate, zzAsk) {
-	mayHideAChange := f.replaced || e.writer == zzOther && e.recall != zzSameValue || e.secret && e.history != zzAsWritten
+	mayHideAChange := f.replaced || (e.writer == zzOther || f.copied && e.writer == zzAuthor) && e.recall != zzSameValue ||
+		e.secret && e.history != zzAsWritten
 	switch {
 	case e.onCreate == zzAsLive, e.onUpdate == zzAsLive && !e.frozen, e.onCreate == zzFreshValue && !mayHideAChange:
 		return zzStands, zzAskNothing
@@ -4501,10 +4502,11 @@ type zzFacts struct {
 	forbidden bool
 	// server is what a dry run of that update gave.
 	server zzVerdict
-	// written says that the record has this manager's digests, and shared that it has another's entry.
+	// written says that this manager has left its digests on this object, and shared that the record has another's entry.
 	written, shared bool
-	// replaced says that another client created the object under a copied record.
-	replaced bool
+	// replaced says that another client created the object under a copied record, and copied that it
+	// did so before Ensure's last write.
+	replaced, copied bool
 	// sealed says that nobody can change the content, and sealedByDesired that desired asks for that.
 	sealed, sealedByDesired bool
 	// changed says that desired is not what the memory's notes were made for.
@@ -5813,9 +5815,13 @@ const (
 type zzRecord struct {
 	Version int `json:"v"`
 	// Author is the field manager that made the object, if Ensure took it over.
-	Author   string                   `json:"author,omitempty"`
+	Author string `json:"author,omitempty"`
+	// Copy is the UID of the object, if the author made it under a copied record.
+	Copy     types.UID                `json:"copy,omitempty"`
 	Managers map[string]zzRecordEntry `json:"managers"`
 	text     string
+	// moved says that the entries are about an earlier object than the one that is written.
+	moved bool
 }
 
 // zzRecordEntry is what one manager last wrote.
@@ -5824,13 +5830,15 @@ type zzRecordEntry struct {
 	Frozen *zzFrozenDigests `json:"frozen,omitempty"`
 	// Desired has the digests of zzSums.
 	Desired []byte `json:"desired,omitempty"`
+	// Carried says that the manager wrote an earlier object of this name, and not this one.
+	Carried bool `json:"carried,omitempty"`
 }
 
 // zzReadRecord reads an annotation. One that is damaged, or of another version, lists nothing.
 func zzReadRecord(text string) zzRecord {
 	record := zzRecord{text: text}
 	if err := json.Unmarshal([]byte(text), &record); err != nil || record.Version != zzRecordVersion {
-		record.Author, record.Managers = "", nil
+		record = zzRecord{Version: record.Version, text: text}
 	}
 	for _, entry := range record.Managers {
 		for path, keys := range entry.Keys { // a copied record is no key of anyone's
@@ -5893,6 +5901,12 @@ func (r zzRecord) with(manager string, entry zzRecordEntry) string {
 	if r.Managers != nil {
 		entries = zzEncodeValue(zzDoc(r.text)).members()["managers"].members()
 	}
+	for name, other := range entries {
+		if members := other.members(); r.moved && members != nil {
+			members["carried"] = zzDoc("true")
+			entries[name] = zzEncodeValue(members)
+		}
+	}
 	if entries[manager] = zzEncodeValue(entry); len(entry.Keys) == 0 && !entry.digested() {
 		delete(entries, manager)
 	}
@@ -5902,6 +5916,9 @@ func (r zzRecord) with(manager string, entry zzRecordEntry) string {
 	text := `{"v":` + string(zzEncodeValue(zzRecordVersion))
 	if r.Author != "" {
 		text += `,"author":` + string(zzEncodeValue(r.Author))
+	}
+	if r.Copy != "" {
+		text += `,"copy":` + string(zzEncodeValue(r.Copy))
 	}
 	return text + `,"managers":` + string(zzEncodeValue(entries)) + "}"
 }
@@ -5978,7 +5995,7 @@ func (r *zzReview) keep() client.Object {
 	}
 	r.kind.untie(kept, r.live, r.desired)
 	record := r.record
-	record.Author = ""
+	record.Author, record.Copy, record.moved = "", "", true
 	return r.withRecord(kept, r.nextRecord(record, kept))
 }
 
@@ -6030,8 +6047,9 @@ func (c *zzCall) review(d *zzDraft) *zzReview {
 	known := c.lesson.about(d.read)
 	r.facts = zzFacts{
 		recreate: c.recreate != nil, holdsData: c.kind.holdsData,
-		written: own.digested(), shared: len(d.record.Managers) > 1 || !found && len(d.record.Managers) > 0,
+		written: own.digested() && !own.Carried, shared: len(d.record.Managers) > 1 || !found && len(d.record.Managers) > 0,
 		replaced: r.writers.replaced || known && c.lesson.replaced && !r.writers.tracked(),
+		copied:   d.record.Copy != "",
 		sealed:   c.kind.sealed(d.live), sealedByDesired: c.kind.sealed(c.desired),
 		changed: known && c.lesson.meaning != c.sumMeaning(),
 	}
@@ -6370,7 +6388,9 @@ func (r *zzReview) send(ctx context.Context, next client.Object, dryRun []string
 		next = r.decode(zzKeepCopies(r.root(), r.storedDoc, r.liveDoc, r.encode(next)))
 	}
 	record := r.record
-	record.Author = r.writers.author
+	if record.Author = r.writers.author; r.facts.replaced { // the new UID changes the record, which makes it ours again
+		record.Copy, record.moved = r.read.GetUID(), true
+	}
 	return r.patch(ctx, r.withRecord(r.bare(r.read), r.record.text), r.withRecord(next, r.nextRecord(record, next)),
 		dryRun)
 }

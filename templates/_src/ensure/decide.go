@@ -149,7 +149,8 @@ func (e zzEvidence) judgeAdmitted(f zzFacts) (zzFate, zzAsk) {
 
 // judgeDoubtful is for what anyone may have done. It stands if the server makes the same value, or a new one each time.
 func (e zzEvidence) judgeDoubtful(f zzFacts) (zzFate, zzAsk) {
-	mayHideAChange := f.replaced || e.writer == zzOther && e.recall != zzSameValue || e.secret && e.history != zzAsWritten
+	mayHideAChange := f.replaced || (e.writer == zzOther || f.copied && e.writer == zzAuthor) && e.recall != zzSameValue ||
+		e.secret && e.history != zzAsWritten
 	switch {
 	case e.onCreate == zzAsLive, e.onUpdate == zzAsLive && !e.frozen, e.onCreate == zzFreshValue && !mayHideAChange:
 		return zzStands, zzAskNothing

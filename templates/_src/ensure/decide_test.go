@@ -86,6 +86,7 @@ func TestDecide(t *testing.T) {
 		{"doubt, and a fixed value", zzFacts{}, one(authors, create(zzFixedValue)), zzPatch, zzAskNothing, ""},
 		{"doubt, and a fresh value", zzFacts{}, one(authors, create(zzFreshValue)), zzLeave, zzAskNothing, ""},
 		{"doubt, and a fresh value in a copy", zzFacts{replaced: true}, one(authors, create(zzFreshValue)), zzPatch, zzAskNothing, ""},
+		{"doubt, and a fresh value in a copy that was written since", zzFacts{copied: true}, one(authors, create(zzFreshValue)), zzPatch, zzAskNothing, ""},
 		{"doubt, and a fresh secret", own, one(password, create(zzFreshValue)), zzPatch, zzAskNothing, ""},
 		{"doubt, and nothing at creation", zzFacts{}, one(authors, create(zzAsSent)), zzLeave, zzAskUpdate, ""},
 

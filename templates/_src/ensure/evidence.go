@@ -9,10 +9,11 @@ type zzFacts struct {
 	forbidden bool
 	// server is what a dry run of that update gave.
 	server zzVerdict
-	// written says that the record has this manager's digests, and shared that it has another's entry.
+	// written says that this manager has left its digests on this object, and shared that the record has another's entry.
 	written, shared bool
-	// replaced says that another client created the object under a copied record.
-	replaced bool
+	// replaced says that another client created the object under a copied record, and copied that it
+	// did so before Ensure's last write.
+	replaced, copied bool
 	// sealed says that nobody can change the content, and sealedByDesired that desired asks for that.
 	sealed, sealedByDesired bool
 	// changed says that desired is not what the memory's notes were made for.

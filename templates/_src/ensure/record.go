@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	apivalidation "k8s.io/apimachinery/pkg/api/validation"
+	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
@@ -19,9 +20,13 @@ const (
 type zzRecord struct {
 	Version int `json:"v"`
 	// Author is the field manager that made the object, if Ensure took it over.
-	Author   string                   `json:"author,omitempty"`
+	Author string `json:"author,omitempty"`
+	// Copy is the UID of the object, if the author made it under a copied record.
+	Copy     types.UID                `json:"copy,omitempty"`
 	Managers map[string]zzRecordEntry `json:"managers"`
 	text     string
+	// moved says that the entries are about an earlier object than the one that is written.
+	moved bool
 }
 
 // zzRecordEntry is what one manager last wrote.
@@ -30,13 +35,15 @@ type zzRecordEntry struct {
 	Frozen *zzFrozenDigests `json:"frozen,omitempty"`
 	// Desired has the digests of zzSums.
 	Desired []byte `json:"desired,omitempty"`
+	// Carried says that the manager wrote an earlier object of this name, and not this one.
+	Carried bool `json:"carried,omitempty"`
 }
 
 // zzReadRecord reads an annotation. One that is damaged, or of another version, lists nothing.
 func zzReadRecord(text string) zzRecord {
 	record := zzRecord{text: text}
 	if err := json.Unmarshal([]byte(text), &record); err != nil || record.Version != zzRecordVersion {
-		record.Author, record.Managers = "", nil
+		record = zzRecord{Version: record.Version, text: text}
 	}
 	for _, entry := range record.Managers {
 		for path, keys := range entry.Keys { // a copied record is no key of anyone's
@@ -96,6 +103,12 @@ func (r zzRecord) with(manager string, entry zzRecordEntry) string {
 	if r.Managers != nil {
 		entries = zzEncodeValue(zzDoc(r.text)).members()["managers"].members()
 	}
+	for name, other := range entries {
+		if members := other.members(); r.moved && members != nil {
+			members["carried"] = zzDoc("true")
+			entries[name] = zzEncodeValue(members)
+		}
+	}
 	if entries[manager] = zzEncodeValue(entry); len(entry.Keys) == 0 && !entry.digested() {
 		delete(entries, manager)
 	}
@@ -105,6 +118,9 @@ func (r zzRecord) with(manager string, entry zzRecordEntry) string {
 	text := `{"v":` + string(zzEncodeValue(zzRecordVersion))
 	if r.Author != "" {
 		text += `,"author":` + string(zzEncodeValue(r.Author))
+	}
+	if r.Copy != "" {
+		text += `,"copy":` + string(zzEncodeValue(r.Copy))
 	}
 	return text + `,"managers":` + string(zzEncodeValue(entries)) + "}"
 }

@@ -64,7 +64,7 @@ func (r *zzReview) keep() client.Object {
 	}
 	r.kind.untie(kept, r.live, r.desired)
 	record := r.record
-	record.Author = ""
+	record.Author, record.Copy, record.moved = "", "", true
 	return r.withRecord(kept, r.nextRecord(record, kept))
 }
 

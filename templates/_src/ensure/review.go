@@ -38,8 +38,9 @@ func (c *zzCall) review(d *zzDraft) *zzReview {
 	known := c.lesson.about(d.read)
 	r.facts = zzFacts{
 		recreate: c.recreate != nil, holdsData: c.kind.holdsData,
-		written: own.digested(), shared: len(d.record.Managers) > 1 || !found && len(d.record.Managers) > 0,
+		written: own.digested() && !own.Carried, shared: len(d.record.Managers) > 1 || !found && len(d.record.Managers) > 0,
 		replaced: r.writers.replaced || known && c.lesson.replaced && !r.writers.tracked(),
+		copied:   d.record.Copy != "",
 		sealed:   c.kind.sealed(d.live), sealedByDesired: c.kind.sealed(c.desired),
 		changed: known && c.lesson.meaning != c.sumMeaning(),
 	}

@@ -89,6 +89,8 @@ func (r *zzReview) send(ctx context.Context, next client.Object, dryRun []string
 		next = r.decode(zzKeepCopies(r.root(), r.storedDoc, r.liveDoc, r.encode(next)))
 	}
 	record := r.record
-	record.Author = r.writers.author
+	if record.Author = r.writers.author; r.facts.replaced { // the new UID changes the record, which makes it ours again
+		record.Copy, record.moved = r.read.GetUID(), true
+	}
 	return r.patch(ctx, r.withRecord(r.bare(r.read), r.record.text), r.withRecord(next, r.nextRecord(record, next)), dryRun)
 }
