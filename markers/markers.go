@@ -14,6 +14,7 @@ const (
 	Ensure       Name = "ensure"
 	Preserve     Name = "preserve"
 	Ignore       Name = "ignore"
+	Initial      Name = "initial"
 	ListKey      Name = "listKey"
 	Ordered      Name = "ordered"
 	Unordered    Name = "unordered"
@@ -86,8 +87,12 @@ func All() []Definition {
 			Help: "Never compared or merged, whatever desired says.",
 		},
 		{
+			Name: string(Initial), Group: Merging, Args: conditional, Example: `initial("data[password]")`,
+			Help: "Desired's value is written only while live has none. After that it is never compared, changed or removed.",
+		},
+		{
 			Name: string(ListKey), Group: Merging, Value: Names, Args: path, Example: "listKey=port,protocol",
-			Help: "Items pair by these JSON fields, and order does not count. Duplicate keys pair in order.",
+			Help: "Items pair by these JSON fields, which may be nested, and order does not count. Duplicate keys pair in order.",
 		},
 		{
 			Name: string(Ordered), Group: Merging, Args: path, Example: "ordered",

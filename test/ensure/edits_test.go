@@ -32,7 +32,7 @@ func TestEditUnderAMarkerIsRefused(t *testing.T) {
 	expect(w, w.EnsureGuardedWidget, desired, kinds.EnsureCreated)
 	w.outside(desired, `/spec/ports/1: {port: 2}`)
 	for range 2 {
-		notRecreated(w, w.EnsureGuardedWidget, desired, `mark the alias +reconcile:preserve("spec.ports")`)
+		notRecreated(w, w.EnsureGuardedWidget, desired, `mark the alias +reconcile:preserve("spec.ports[port=2,protocol=TCP]")`)
 		w.restart()
 	}
 }

@@ -39,7 +39,7 @@ func TestExplainTellsTheTruth(t *testing.T) {
 var verdicts = []string{
 	"change: noticed", "change: not noticed", "change: refused", "change: not refused", "change: hidden", "change: not hidden",
 	"clear: noticed", "clear: not noticed", "clear: refused", "clear: not refused", "clear: left alone by a merge",
-	"set: noticed", "set: not noticed", "set: refused", "set: not refused",
+	"set for the first time: noticed", "set: noticed", "set: not noticed", "set: refused", "set: not refused",
 	"lower: refused", "lower: not refused",
 	"add an item: noticed", "add an item: not noticed", "add an item: refused", "add an item: not refused", "add an item: named by the keys",
 	"remove an item: noticed", "remove an item: not noticed", "remove an item: refused", "remove an item: not refused",

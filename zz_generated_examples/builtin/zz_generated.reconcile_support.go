@@ -4481,8 +4481,8 @@ func zzEqualLimitRangeItem(live, desired *corev1.LimitRangeItem) bool {
 	return live.Type == desired.Type &&
 		zzEqualResources(live.Max, desired.Max) &&
 		zzEqualResources(live.Min, desired.Min) &&
-		zzSameDefaultLimits(live, desired, false) &&
-		zzSameDefaultRequests(live, desired, false) &&
+		zzSameDefaultLimits(live, desired, zzAllExact) &&
+		zzSameDefaultRequests(live, desired, zzAllExact) &&
 		zzEqualResources(live.MaxLimitRequestRatio, desired.MaxLimitRequestRatio)
 }
 
@@ -5270,13 +5270,13 @@ func zzEqualResourceRequirements(live, desired *corev1.ResourceRequirements) boo
 
 func zzEqualResourceRequirementsInContainer(live, desired *corev1.ResourceRequirements) bool {
 	return zzEqualResources(live.Limits, desired.Limits) &&
-		zzSameRequests(live, desired, false) &&
+		zzSameRequests(live, desired, zzAllExact) &&
 		slices.Equal(live.Claims, desired.Claims)
 }
 
 func zzEqualResourceRequirementsInContainerPreserved(live, desired *corev1.ResourceRequirements) bool {
 	return zzHasEntries(live.Limits, desired.Limits, zzEqualMilli) &&
-		zzSameRequests(live, desired, true) &&
+		zzSameRequests(live, desired, zzAllKept) &&
 		zzEqualPaired(live.Claims, desired.Claims, zzByKey(zzKeyResourceClaim).inOrder().keepingOthers(),
 			zzEqualResourceClaim)
 }
@@ -5406,8 +5406,15 @@ func zzEqualSecret(live, desired *corev1.Secret) bool {
 	return zzEqualObjectMetaObject(&live.ObjectMeta, &desired.ObjectMeta) &&
 		zzEqualValuePtr(live.Immutable, desired.Immutable) &&
 		// Data: preserve on a condition
-		zzSameSecretData(live, desired, zzIsTokenSecret(live, desired)) &&
+		zzEqualSecretDataWhen(live, desired) &&
 		zzEqualOr(live.Type, desired.Type, "Opaque")
+}
+
+func zzEqualSecretDataWhen(live, desired *corev1.Secret) bool {
+	if zzIsTokenSecret(live, desired) {
+		return zzSameSecretData(live, desired, zzAllKept)
+	}
+	return zzSameSecretData(live, desired, zzAllExact)
 }
 
 func zzEqualSecretEnvSource(live, desired *corev1.SecretEnvSource) bool {
@@ -7069,8 +7076,8 @@ func zzMergeLimitRangeItem(live, desired *corev1.LimitRangeItem) {
 		live.MaxLimitRequestRatio = zzMergedEntries(live.MaxLimitRequestRatio, desired.MaxLimitRequestRatio, zzEqualMilli,
 			zzMergeQuantityEntry, zzDeepCopy)
 	}
-	zzSetDefaultLimits(live, desired, false)
-	zzSetDefaultRequests(live, desired, false)
+	zzSetDefaultLimits(live, desired, zzAllExact)
+	zzSetDefaultRequests(live, desired, zzAllExact)
 }
 
 func zzMergeLimitRangeSpec(live, desired *corev1.LimitRangeSpec) {
@@ -7764,14 +7771,14 @@ func zzMergeResourceRequirementsInContainer(live, desired *corev1.ResourceRequir
 		live.Limits = zzMergedEntries(live.Limits, desired.Limits, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
 	}
 	zzMergeValueList(&live.Claims, desired.Claims)
-	zzSetRequests(live, desired, false)
+	zzSetRequests(live, desired, zzAllExact)
 }
 
 func zzMergeResourceRequirementsInContainerPreserved(live, desired *corev1.ResourceRequirements) {
 	zzAddEntries(&live.Limits, desired.Limits, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
 	zzMergePaired(&live.Claims, desired.Claims, zzByKey(zzKeyResourceClaim).inOrder().keepingOthers(),
 		zzMergeResourceClaim, zzCopyValue)
-	zzSetRequests(live, desired, true)
+	zzSetRequests(live, desired, zzAllKept)
 }
 
 func zzMergeResourceRequirementsInPod(live, desired *corev1.ResourceRequirements, ifPodRequestsAreDerived,
@@ -7895,7 +7902,11 @@ func zzMergeSecret(live, desired *corev1.Secret) {
 	zzMergeValuePtr(&live.Immutable, desired.Immutable)
 	zzMergeOr(&live.Type, desired.Type, "Opaque")
 	// Data: preserve on a condition
-	zzSetSecretData(live, desired, zzIsTokenSecret(live, desired))
+	if zzIsTokenSecret(live, desired) {
+		zzSetSecretData(live, desired, zzAllKept)
+	} else {
+		zzSetSecretData(live, desired, zzAllExact)
+	}
 }
 
 func zzMergeSecretKeySelector(live, desired *corev1.SecretKeySelector) {
@@ -10074,7 +10085,7 @@ func zzValidateResourceRequirements(oldObj, newObj *corev1.ResourceRequirements)
 
 func zzValidateResourceRequirementsInContainer(oldObj, newObj *corev1.ResourceRequirements) (errs zzErrors) {
 	errs.mustStay("limits", zzEqualResources(oldObj.Limits, newObj.Limits))
-	errs.mustStay("requests", zzSameRequests(oldObj, newObj, false))
+	errs.mustStay("requests", zzSameRequests(oldObj, newObj, zzAllExact))
 	errs.addUnder("claims",
 		zzValidateKeyed(oldObj.Claims, newObj.Claims, zzByKey(zzKeyResourceClaim).inOrder(), zzFixed,
 			zzValidateResourceClaim))
@@ -10135,7 +10146,7 @@ func zzValidateSecret(oldObj, newObj *corev1.Secret) (errs zzErrors) {
 		errs.mustStay("immutable", zzEqualValuePtr(oldObj.Immutable, newObj.Immutable))
 	}
 	if zzSecretIsSealed(oldObj, newObj) {
-		errs.mustStay("data", zzSameSecretData(oldObj, newObj, false))
+		errs.mustStay("data", zzSameSecretData(oldObj, newObj, zzAllExact))
 	}
 	errs.mustStay("type", zzEqualOr(oldObj.Type, newObj.Type, "Opaque"))
 	return errs
@@ -10773,16 +10784,18 @@ func zzIsTokenSecret(merged, _ *corev1.Secret) bool {
 }
 
 // zzSameSecretData folds stringData into data, where it wins key by key.
-func zzSameSecretData(live, desired *corev1.Secret, keep bool) bool {
-	return zzSecretContains(live, desired) && (keep || zzSecretContains(desired, live))
+func zzSameSecretData(live, desired *corev1.Secret, rule func(string) zzRule) bool {
+	return zzSecretContains(live, desired,
+		func(key string, inLive bool) bool { return zzLetsBe(rule(key), inLive, true) }) &&
+		zzSecretContains(desired, live, func(key string, inDesired bool) bool { return zzLetsBe(rule(key), true, inDesired) })
 }
 
-// zzSecretContains reports whether s has every entry of part.
-func zzSecretContains(s, part *corev1.Secret) bool {
+// zzSecretContains reports whether s has every entry of part that is not excused.
+func zzSecretContains(s, part *corev1.Secret, excused func(key string, found bool) bool) bool {
 	for key, want := range part.StringData {
 		text, isText := s.StringData[key]
 		data, isData := s.Data[key]
-		if isText && text != want || !isText && (!isData || string(data) != want) {
+		if (isText && text != want || !isText && (!isData || string(data) != want)) && !excused(key, isText || isData) {
 			return false
 		}
 	}
@@ -10792,35 +10805,46 @@ func zzSecretContains(s, part *corev1.Secret) bool {
 		}
 		text, isText := s.StringData[key]
 		data, isData := s.Data[key]
-		if isText && text != string(want) || !isText && (!isData || !bytes.Equal(data, want)) {
+		if (isText && text != string(want) || !isText && (!isData || !bytes.Equal(data, want))) &&
+			!excused(key, isText || isData) {
 			return false
 		}
 	}
 	return true
 }
 
-func zzSetSecretData(live, desired *corev1.Secret, keep bool) {
-	if zzSameSecretData(live, desired, keep) {
+func zzSetSecretData(live, desired *corev1.Secret, rule func(string) zzRule) {
+	if zzSameSecretData(live, desired, rule) {
 		return
 	}
-	data := map[string][]byte{}
-	if keep {
-		zzFoldSecret(data, live)
+	have, want, data := zzSecretData(live), zzSecretData(desired), map[string][]byte{}
+	for key, value := range have {
+		if _, wanted := want[key]; zzLetsBe(rule(key), true, wanted) {
+			data[key] = append([]byte{}, value...) // never nil, which a merge patch would read as a removal
+		}
 	}
-	zzFoldSecret(data, desired)
+	for key, value := range want {
+		if _, had := have[key]; !zzLetsBe(rule(key), had, true) {
+			data[key] = append([]byte{}, value...)
+		}
+	}
 	if len(data) == 0 {
 		data = nil
 	}
 	live.Data, live.StringData = data, nil
 }
 
-func zzFoldSecret(into map[string][]byte, s *corev1.Secret) {
-	for key, value := range s.Data {
-		into[key] = append([]byte{}, value...) // never nil, which a merge patch would read as a removal
+// zzSecretData returns data with stringData folded into it.
+func zzSecretData(s *corev1.Secret) map[string][]byte {
+	if len(s.StringData) == 0 {
+		return s.Data
 	}
+	data := map[string][]byte{}
+	maps.Copy(data, s.Data)
 	for key, value := range s.StringData {
-		into[key] = []byte(value)
+		data[key] = []byte(value)
 	}
+	return data
 }
 
 // zzPullPolicy returns the policy that the server gives an image: Always if the tag is latest, written
@@ -10962,12 +10986,12 @@ func zzIsTokenMount(m *corev1.VolumeMount) bool {
 }
 
 // zzSameRequests takes a missing key from limits.
-func zzSameRequests(live, desired *corev1.ResourceRequirements, keep bool) bool {
-	return zzSameResources(live.Requests, desired.Requests, keep, live.Limits)
+func zzSameRequests(live, desired *corev1.ResourceRequirements, rule func(corev1.ResourceName) zzRule) bool {
+	return zzSameResources(live.Requests, desired.Requests, rule, live.Limits)
 }
 
-func zzSetRequests(live, desired *corev1.ResourceRequirements, keep bool) {
-	live.Requests = zzMergedResources(live.Requests, desired.Requests, keep, live.Limits)
+func zzSetRequests(live, desired *corev1.ResourceRequirements, rule func(corev1.ResourceName) zzRule) {
+	live.Requests = zzMergedResources(live.Requests, desired.Requests, rule, live.Limits)
 }
 
 // zzAffinityKeysAreExpanded reports whether live has only gained expressions for matchLabelKeys and
@@ -11215,15 +11239,17 @@ func zzEqualResources(live, desired corev1.ResourceList) bool {
 
 // zzSameResources compares two lists in which a missing key stands for its value in the first of the
 // defaults that has it.
-func zzSameResources(live, desired corev1.ResourceList, keep bool, defaults ...corev1.ResourceList) bool {
+func zzSameResources(live, desired corev1.ResourceList, rule func(corev1.ResourceName) zzRule,
+	defaults ...corev1.ResourceList) bool {
 	for name, want := range desired {
 		have, ok := live[name]
-		if ok && !zzEqualMilli(have, want) || !ok && !zzIsDefaultResource(desired, name, defaults) {
+		same := ok && zzEqualMilli(have, want) || !ok && zzIsDefaultResource(desired, name, defaults)
+		if !same && !zzLetsBe(rule(name), ok, true) {
 			return false
 		}
 	}
 	for name := range live {
-		if _, ok := desired[name]; !ok && !keep && !zzIsDefaultResource(live, name, defaults) {
+		if _, ok := desired[name]; !ok && !zzLetsBe(rule(name), true, false) && !zzIsDefaultResource(live, name, defaults) {
 			return false
 		}
 	}
@@ -11231,18 +11257,21 @@ func zzSameResources(live, desired corev1.ResourceList, keep bool, defaults ...c
 }
 
 // zzMergedResources returns live if zzSameResources holds, and otherwise a new list for which it does.
-func zzMergedResources(live, desired corev1.ResourceList, keep bool,
+func zzMergedResources(live, desired corev1.ResourceList, rule func(corev1.ResourceName) zzRule,
 	defaults ...corev1.ResourceList) corev1.ResourceList {
-	if zzSameResources(live, desired, keep, defaults...) {
+	if zzSameResources(live, desired, rule, defaults...) {
 		return live
 	}
 	merged := corev1.ResourceList{}
 	for name, want := range desired {
-		merged[name] = want.DeepCopy()
+		if _, ok := live[name]; !zzLetsBe(rule(name), ok, true) {
+			merged[name] = want.DeepCopy()
+		}
 	}
 	for name, have := range live {
 		want, ok := desired[name]
-		if ok && zzEqualMilli(have, want) || !ok && (keep || zzIsDefaultResource(live, name, defaults)) {
+		if zzLetsBe(rule(name), true, ok) || ok && zzEqualMilli(have, want) || !ok &&
+			zzIsDefaultResource(live, name, defaults) {
 			merged[name] = have
 		}
 	}
@@ -11277,26 +11306,26 @@ func zzQuotaScopesChange(oldObj, newObj *corev1.ResourceQuota) bool {
 }
 
 // zzSameDefaultLimits takes a missing key from max, for the type Container.
-func zzSameDefaultLimits(live, desired *corev1.LimitRangeItem, keep bool) bool {
+func zzSameDefaultLimits(live, desired *corev1.LimitRangeItem, rule func(corev1.ResourceName) zzRule) bool {
 	from := zzContainerLimitsOf(live)
-	return zzSameResources(live.Default, desired.Default, keep, from.Max)
+	return zzSameResources(live.Default, desired.Default, rule, from.Max)
 }
 
-func zzSetDefaultLimits(live, desired *corev1.LimitRangeItem, keep bool) {
+func zzSetDefaultLimits(live, desired *corev1.LimitRangeItem, rule func(corev1.ResourceName) zzRule) {
 	from := zzContainerLimitsOf(live)
-	live.Default = zzMergedResources(live.Default, desired.Default, keep, from.Max)
+	live.Default = zzMergedResources(live.Default, desired.Default, rule, from.Max)
 }
 
 // zzSameDefaultRequests takes a missing key from default, max or min, in that order, for the type Container.
-func zzSameDefaultRequests(live, desired *corev1.LimitRangeItem, keep bool) bool {
+func zzSameDefaultRequests(live, desired *corev1.LimitRangeItem, rule func(corev1.ResourceName) zzRule) bool {
 	from := zzContainerLimitsOf(live)
-	return zzSameResources(live.DefaultRequest, desired.DefaultRequest, keep, from.Default, from.Max, from.Min)
+	return zzSameResources(live.DefaultRequest, desired.DefaultRequest, rule, from.Default, from.Max, from.Min)
 }
 
-func zzSetDefaultRequests(live, desired *corev1.LimitRangeItem, keep bool) {
+func zzSetDefaultRequests(live, desired *corev1.LimitRangeItem, rule func(corev1.ResourceName) zzRule) {
 	from := zzContainerLimitsOf(live)
 	live.DefaultRequest = zzMergedResources(
-		live.DefaultRequest, desired.DefaultRequest, keep, from.Default, from.Max, from.Min)
+		live.DefaultRequest, desired.DefaultRequest, rule, from.Default, from.Max, from.Min)
 }
 
 // zzContainerLimitsOf returns nothing for an item of another type, which the server does not default.
@@ -11828,27 +11857,6 @@ func zzEmptyOf(a, b zzDoc, empty string) zzDoc {
 	return zzDoc(empty)
 }
 
-// marker returns the marker that makes the difference count no longer.
-func (c zzChange) marker() string {
-	name, at := "ignore", c.zzPlace
-	if c.order {
-		name = "unordered"
-	} else if c.merged.isZero() {
-		name = "preserve"
-	}
-	for at.parent.has(zzIsMap | zzIsList | zzIsSet) { // a marker names a field, not an item
-		if at = at.parent; at.parent.has(zzIsMap | zzIsList | zzIsSet) {
-			name = "ignore"
-		}
-	}
-	for s := c.parent; s != nil; s = s.parent {
-		if s.has(zzIsList) && !s.keyed() || s.has(zzIsSet) && s != c.parent { // no marker reaches into these
-			name, at = "ignore", s
-		}
-	}
-	return "+reconcile:" + name + "(" + strconv.Quote(at.pattern) + ")"
-}
-
 func (d zzDoc) holdsRecord() bool { return bytes.Contains(d, []byte(strconv.Quote(zzRecordKey)+":")) }
 
 // withoutCopies returns an object and its JSON without any record.
@@ -12169,6 +12177,8 @@ func (t *zzSums) add(s *zzPlace, doc zzDoc) *zzSum {
 	t.byPath[s.path] = sum
 	text := []byte(doc)
 	switch {
+	case s.has(zzIsInitial):
+		text, sum.partial = nil, s.has(zzIsSensitive)
 	case s.has(zzIsSensitive) && !s.has(zzIsMap), s.has(zzHidesValues) && s.parent.has(zzIsMap):
 		t.hidden, text, sum.partial = append(t.hidden, doc...), nil, true
 	case s.has(zzIsQuantity):
@@ -12726,7 +12736,7 @@ func (r *zzReview) refusal(decision zzDecision) error {
 				if markers[zzFieldOf(err)] == nil {
 					markers[zzFieldOf(err)] = sets.New[string]()
 				}
-				markers[zzFieldOf(err)].Insert(change.marker())
+				markers[zzFieldOf(err)].Insert(change.remedy())
 			}
 		}
 	}
@@ -13148,11 +13158,11 @@ type zzLayoutEntry struct {
 	// keys are the fields that tell a list's items apart, each followed by "=" and its default, if any.
 	keys []string
 	// of names the layout of a struct, or of the structs in a map or list. Other items are described
-	// by the entry "[*]" in it.
+	// by the entry "[*]" in it, and those that markers name by "=" and the key, or an object of the item's keys.
 	of string
 }
 
-type zzTraits uint16
+type zzTraits uint32
 
 const (
 	zzIsMap       zzTraits = 1 << iota
@@ -13169,6 +13179,9 @@ const (
 	zzIsMarked             // a user's marker limits updates here, whatever the server allows
 	zzIsQuantity
 	zzHidesValues // here and below, the values of maps have no digests
+	zzHasNamed    // markers name some keys or items
+	zzStays       // a key or item that stays when desired gives it up
+	zzIsInitial   // desired may have another value each time
 )
 
 // zzPlace is a place in one object.
@@ -13179,7 +13192,8 @@ type zzPlace struct {
 	depth   int
 	// name is that of a member, or the ID of an item.
 	name string
-	// path names items by key, so it holds while their neighbours come and go. pattern has [*] for them.
+	// path names items by key, so it holds while their neighbours come and go. pattern has [*] for those
+	// that no marker names.
 	path, pattern string
 }
 
@@ -13216,11 +13230,34 @@ func (s *zzPlace) member(name string) *zzPlace {
 }
 
 func (s *zzPlace) item(id string) *zzPlace {
+	pattern := s.pattern + "[*]"
 	place, ok := s.layouts[s.of]["[*]"]
 	if !ok {
 		place = zzLayoutEntry{of: s.of}
 	}
-	return s.child(place, id, s.path+"["+id+"]", s.pattern+"[*]")
+	if s.has(zzHasNamed) {
+		for name, named := range s.layouts[s.of] {
+			if name[0] == '=' && s.namedID(name[1:]) == zzWithoutCount(id) {
+				place, pattern = named, s.pattern+name
+			}
+		}
+	}
+	return s.child(place, id, s.path+"["+id+"]", pattern)
+}
+
+func (s *zzPlace) namedID(name string) string {
+	if s.has(zzIsMap) {
+		return zzPathWord(name)
+	}
+	return s.itemKey(zzDoc(name))
+}
+
+// zzWithoutCount returns the ID of an item without the number of its duplicate.
+func zzWithoutCount(id string) string {
+	if key, counted := strings.CutSuffix(strings.TrimRight(id, "0123456789"), "#"); counted {
+		return key
+	}
+	return id
 }
 
 // listItem steps into an item of a list, which the table leaves out if it is plain.
@@ -13235,8 +13272,12 @@ func (s *zzPlace) isItem() bool { return s.parent != nil && s.parent.has(zzIsLis
 
 // isKey reports whether s is one of the fields that tell a list's items apart.
 func (s *zzPlace) isKey() bool {
-	return s.parent != nil && s.parent.isItem() && slices.ContainsFunc(s.parent.parent.keys, func(key string) bool {
-		return key == s.name || strings.HasPrefix(key, s.name+"=")
+	name, item := s.name, s.parent
+	for ; item != nil && !item.isItem(); item = item.parent {
+		name = item.name + "." + name
+	}
+	return item != nil && !s.isItem() && slices.ContainsFunc(item.parent.keys, func(key string) bool {
+		return key == name || strings.HasPrefix(key, name+"=")
 	})
 }
 
@@ -13252,7 +13293,7 @@ func (s *zzPlace) itemKey(item zzDoc) string {
 	parts := make([]string, len(s.keys))
 	for i, key := range s.keys {
 		name, fallback, _ := strings.Cut(key, "=")
-		value := members[name]
+		value := zzKeyIn(members, name)
 		if value.isZero() && fallback != "" {
 			value = zzDoc(fallback)
 		}
@@ -13263,6 +13304,16 @@ func (s *zzPlace) itemKey(item zzDoc) string {
 		parts[i] = name + "=" + zzPathValue(value)
 	}
 	return strings.Join(parts, ",")
+}
+
+// zzKeyIn looks up a key, which may lie in a nested object.
+func zzKeyIn(members map[string]zzDoc, key string) zzDoc {
+	for name, member := range members {
+		if rest, inside := strings.CutPrefix(key, name+"."); inside && members[key] == nil && member.isObject() {
+			return zzKeyIn(member.members(), rest)
+		}
+	}
+	return members[key]
 }
 
 // itemIDs returns a different name for each item: its position, or its key and which duplicate it is.
@@ -13445,6 +13496,46 @@ func (c *zzCall) remember(lesson *zzLesson, age time.Duration) (stored bool) {
 	return stored
 }
 
+// marker returns the narrowest marker that makes the difference count no longer.
+func (c zzChange) marker() string {
+	name, at := "ignore", c.zzPlace
+	switch {
+	case c.order:
+		name = "unordered"
+	case c.merged.isNull():
+		name = "preserve"
+	}
+	for s := c.zzPlace; s.parent != nil; s = s.parent {
+		// No path reaches into a list without keys, and none may show a secret one.
+		if s.isItem() && (s.parent.has(zzIsSet) || !s.parent.keyed() || s.has(zzIsSecret)) {
+			if at = s.parent; s != c.zzPlace || name != "preserve" || !at.keyed() {
+				name = "ignore"
+			}
+		}
+	}
+	return "+reconcile:" + name + "(" + strconv.Quote(at.markerPath()) + ")"
+}
+
+// remedy is marker for an error. Where another client adds one key to a frozen map, it will add others.
+func (c zzChange) remedy() string {
+	if c.merged.isNull() && !c.order && c.parent.has(zzIsMap) && !c.live.isObject() {
+		c.zzPlace = c.parent
+	}
+	return c.marker()
+}
+
+// markerPath is the path without the numbers of duplicates.
+func (s *zzPlace) markerPath() string {
+	if s.parent == nil {
+		return ""
+	}
+	step := strings.TrimPrefix(s.path, s.parent.path)
+	if s.isItem() {
+		step = "[" + zzWithoutCount(s.name) + "]"
+	}
+	return s.parent.markerPath() + step
+}
+
 // The bounds of an Ensurer's memory.
 const (
 	zzMemoryObjects = 16384
@@ -13530,7 +13621,9 @@ func (o zzOwnedKeys) collect(s *zzPlace, doc zzDoc) {
 	}
 	var keys []string
 	for name, member := range doc.members() {
-		keys = append(keys, name)
+		if !s.has(zzHasNamed) || !s.member(name).has(zzStays) {
+			keys = append(keys, name)
+		}
 		if s.described() {
 			o.collect(s.member(name), member)
 		}
@@ -13538,8 +13631,10 @@ func (o zzOwnedKeys) collect(s *zzPlace, doc zzDoc) {
 	if s.keyed() {
 		items := doc.items()
 		for i, id := range s.itemIDs(items) {
-			keys = append(keys, s.itemKey(items[i]))
-			o.collect(s.listItem(id), items[i])
+			item := s.listItem(id)
+			if o.collect(item, items[i]); !item.has(zzStays) {
+				keys = append(keys, s.itemKey(items[i]))
+			}
 		}
 	}
 	if s.has(zzIsKept) && len(keys) > 0 {
@@ -13575,6 +13670,7 @@ func (o zzOwnedKeys) remove(s *zzPlace, doc zzDoc) zzDoc {
 		switch {
 		case child.isItem() && !s.keyed():
 			return value
+		case child.has(zzStays): // a record from before the marker may list it
 		case child.isItem() && gone.Has(s.itemKey(value)), !child.isItem() && gone.Has(child.name):
 			return nil
 		}
@@ -14815,16 +14911,16 @@ func (d zzDiff) sensitive() zzDiff {
 
 // zzReport adds a line. A nil value is unset.
 func zzReport[T any](d zzDiff, live, merged *T) {
-	show := func(v *T) string {
+	show := func(v, other *T) string {
 		switch {
 		case v == nil:
 			return "<unset>"
 		case d.secret || d.holdsSecret:
 			return "<hidden>"
 		}
-		return zzShow(*v)
+		return zzShow(v, other)
 	}
-	*d.lines = append(*d.lines, d.path+": "+show(live)+" -> "+show(merged))
+	*d.lines = append(*d.lines, d.path+": "+show(live, merged)+" -> "+show(merged, live))
 }
 
 // zzUnless returns v, or nil if it is unset.
@@ -14897,8 +14993,13 @@ func zzDiffKeyed[T any, K comparable](d zzDiff, live, merged []T, name string, k
 	zzDiffLabeled(d, live, merged, key, func(v *T) string { return name + "=" + zzWord(key(v)) }, diff)
 }
 
-// zzDiffLabeled names an item by its label, or by its index if the label is secret or there is none.
 func zzDiffLabeled[T any, K comparable](d zzDiff, live, merged []T, key func(*T) K, label func(*T) string,
+	diff zzDiffer[T]) {
+	zzDiffPairs(d, live, merged, key, label, func(d zzDiff, live, merged *T) { zzDiffPtr(d, live, merged, diff) })
+}
+
+// zzDiffPairs names an item by its label, or by its index if the label is secret or there is none. diff gets nil for a missing one.
+func zzDiffPairs[T any, K comparable](d zzDiff, live, merged []T, key func(*T) K, label func(*T) string,
 	diff zzDiffer[T]) {
 	name := func(items []T, i int) string {
 		if d.secret || label == nil {
@@ -14909,13 +15010,13 @@ func zzDiffLabeled[T any, K comparable](d zzDiff, live, merged []T, key func(*T)
 	var partners []int
 	zzByKey(key).eachPair(live, merged, func(i, j int) {
 		if j < 0 {
-			zzReport(d.atItem(name(live, i)), &live[i], nil)
+			diff(d.atItem(name(live, i)), &live[i], nil)
 			return
 		}
 		if i >= 0 {
 			partners = append(partners, i)
 		}
-		zzDiffPtr(d.atItem(name(merged, j)), zzItem(live, i), &merged[j], diff)
+		diff(d.atItem(name(merged, j)), zzItem(live, i), &merged[j])
 	})
 	if slices.IsSorted(partners) {
 		return
@@ -15490,19 +15591,65 @@ func (p zzPairing[T, K]) rebuildList(live, desired []T, copyInto func(in, out *T
 	return append(merged, duplicates...)
 }
 
-// zzShow returns a value as one short line: a string in quotes, anything else as JSON.
-func zzShow[T any](v T) string {
-	const limit = 80
-	raw := zzMarshal(v)
-	text, more := string(raw), ""
-	isString := raw[0] == '"' && json.Unmarshal(raw, &text) == nil
-	if runes := []rune(text); len(runes) > limit {
-		text, more = string(runes[:limit]), "..."
+// zzRule says what becomes of one key of a map, or one item of a keyed list.
+type zzRule uint8
+
+const (
+	zzKept       zzRule = 1 << iota // live's stays where desired has none
+	zzUncompared                    // live's stays where desired has another
+	zzUnadded                       // desired's is not added
+	zzDefaulted                     // a missing key stands for a default
+
+	zzExact   zzRule = 0
+	zzInitial        = zzKept | zzUncompared
+	zzIgnored        = zzInitial | zzUnadded
+)
+
+func zzAllExact[K any](K) zzRule { return zzExact }
+
+func zzAllKept[K any](K) zzRule { return zzKept }
+
+// zzLetsBe reports whether a key or item stays as live has it, or lacks it, whatever the values.
+func zzLetsBe(rule zzRule, inLive, inDesired bool) bool {
+	switch {
+	case inLive && inDesired:
+		return rule&zzUncompared != 0
+	case inLive:
+		return rule&zzKept != 0
 	}
+	return rule&zzUnadded != 0
+}
+
+// zzShow returns a value as one short line: a string in quotes, anything else as JSON. Of a long one it shows the
+// part where it first differs from other.
+func zzShow[T any](v, other *T) string {
+	const limit, lead = 80, 20
+	raw, from, before, after := zzMarshal(v), 0, "", ""
+	runes, isString := zzRunes(raw)
+	if otherRaw := zzMarshal(other); other != nil && (len(raw) > limit || len(otherRaw) > limit) {
+		runes, _ = zzRunes([]byte(zzCanonicalJSON(raw))) // the order of keys is no difference
+		others, _ := zzRunes([]byte(zzCanonicalJSON(otherRaw)))
+		for from < len(runes) && from < len(others) && runes[from] == others[from] {
+			from++
+		}
+	}
+	if from >= limit {
+		runes, before = runes[from-lead:], "..."
+	}
+	if len(runes) > limit {
+		runes, after = runes[:limit], "..."
+	}
+	text := string(runes)
 	if isString || strings.IndexFunc(text, zzUnprintable) >= 0 {
 		text = strconv.Quote(text)
 	}
-	return text + more
+	return before + text + after
+}
+
+func zzRunes(raw []byte) (runes []rune, isString bool) {
+	text := string(raw)
+	isString = raw[0] == '"' && json.Unmarshal(raw, &text) == nil
+	return []rune(text), isString
 }
 
 func zzUnprintable(r rune) bool {
@@ -15512,8 +15659,13 @@ func zzUnprintable(r rune) bool {
 // zzWord returns a key as a path shows it: in quotes only if it could be misread.
 func zzWord[T any](key T) string {
 	text := zzText(key)
-	if text == "" || len(text) > 320 || strings.ContainsAny(text, `[]", `) || strings.IndexFunc(text, zzUnprintable) >= 0 {
-		return zzShow(text)
+	if len(text) > 4096 {
+		return zzShow(&text, nil)
+	}
+	if text == "" || text == "*" || strings.IndexAny(text, "'`\u2018\u201c") == 0 ||
+		strings.ContainsAny(text, "[]\", \ufffd") ||
+		strings.IndexFunc(text, zzUnprintable) >= 0 {
+		return strconv.Quote(text)
 	}
 	return text
 }

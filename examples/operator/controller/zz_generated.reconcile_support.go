@@ -3772,27 +3772,6 @@ func zzEmptyOf(a, b zzDoc, empty string) zzDoc {
 	return zzDoc(empty)
 }
 
-// marker returns the marker that makes the difference count no longer.
-func (c zzChange) marker() string {
-	name, at := "ignore", c.zzPlace
-	if c.order {
-		name = "unordered"
-	} else if c.merged.isZero() {
-		name = "preserve"
-	}
-	for at.parent.has(zzIsMap | zzIsList | zzIsSet) { // a marker names a field, not an item
-		if at = at.parent; at.parent.has(zzIsMap | zzIsList | zzIsSet) {
-			name = "ignore"
-		}
-	}
-	for s := c.parent; s != nil; s = s.parent {
-		if s.has(zzIsList) && !s.keyed() || s.has(zzIsSet) && s != c.parent { // no marker reaches into these
-			name, at = "ignore", s
-		}
-	}
-	return "+reconcile:" + name + "(" + strconv.Quote(at.pattern) + ")"
-}
-
 func (d zzDoc) holdsRecord() bool { return bytes.Contains(d, []byte(strconv.Quote(zzRecordKey)+":")) }
 
 // withoutCopies returns an object and its JSON without any record.
@@ -4113,6 +4092,8 @@ func (t *zzSums) add(s *zzPlace, doc zzDoc) *zzSum {
 	t.byPath[s.path] = sum
 	text := []byte(doc)
 	switch {
+	case s.has(zzIsInitial):
+		text, sum.partial = nil, s.has(zzIsSensitive)
 	case s.has(zzIsSensitive) && !s.has(zzIsMap), s.has(zzHidesValues) && s.parent.has(zzIsMap):
 		t.hidden, text, sum.partial = append(t.hidden, doc...), nil, true
 	case s.has(zzIsQuantity):
@@ -4670,7 +4651,7 @@ func (r *zzReview) refusal(decision zzDecision) error {
 				if markers[zzFieldOf(err)] == nil {
 					markers[zzFieldOf(err)] = sets.New[string]()
 				}
-				markers[zzFieldOf(err)].Insert(change.marker())
+				markers[zzFieldOf(err)].Insert(change.remedy())
 			}
 		}
 	}
@@ -5087,11 +5068,11 @@ type zzLayoutEntry struct {
 	// keys are the fields that tell a list's items apart, each followed by "=" and its default, if any.
 	keys []string
 	// of names the layout of a struct, or of the structs in a map or list. Other items are described
-	// by the entry "[*]" in it.
+	// by the entry "[*]" in it, and those that markers name by "=" and the key, or an object of the item's keys.
 	of string
 }
 
-type zzTraits uint16
+type zzTraits uint32
 
 const (
 	zzIsMap       zzTraits = 1 << iota
@@ -5108,6 +5089,9 @@ const (
 	zzIsMarked             // a user's marker limits updates here, whatever the server allows
 	zzIsQuantity
 	zzHidesValues // here and below, the values of maps have no digests
+	zzHasNamed    // markers name some keys or items
+	zzStays       // a key or item that stays when desired gives it up
+	zzIsInitial   // desired may have another value each time
 )
 
 // zzPlace is a place in one object.
@@ -5118,7 +5102,8 @@ type zzPlace struct {
 	depth   int
 	// name is that of a member, or the ID of an item.
 	name string
-	// path names items by key, so it holds while their neighbours come and go. pattern has [*] for them.
+	// path names items by key, so it holds while their neighbours come and go. pattern has [*] for those
+	// that no marker names.
 	path, pattern string
 }
 
@@ -5155,11 +5140,34 @@ func (s *zzPlace) member(name string) *zzPlace {
 }
 
 func (s *zzPlace) item(id string) *zzPlace {
+	pattern := s.pattern + "[*]"
 	place, ok := s.layouts[s.of]["[*]"]
 	if !ok {
 		place = zzLayoutEntry{of: s.of}
 	}
-	return s.child(place, id, s.path+"["+id+"]", s.pattern+"[*]")
+	if s.has(zzHasNamed) {
+		for name, named := range s.layouts[s.of] {
+			if name[0] == '=' && s.namedID(name[1:]) == zzWithoutCount(id) {
+				place, pattern = named, s.pattern+name
+			}
+		}
+	}
+	return s.child(place, id, s.path+"["+id+"]", pattern)
+}
+
+func (s *zzPlace) namedID(name string) string {
+	if s.has(zzIsMap) {
+		return zzPathWord(name)
+	}
+	return s.itemKey(zzDoc(name))
+}
+
+// zzWithoutCount returns the ID of an item without the number of its duplicate.
+func zzWithoutCount(id string) string {
+	if key, counted := strings.CutSuffix(strings.TrimRight(id, "0123456789"), "#"); counted {
+		return key
+	}
+	return id
 }
 
 // listItem steps into an item of a list, which the table leaves out if it is plain.
@@ -5174,8 +5182,12 @@ func (s *zzPlace) isItem() bool { return s.parent != nil && s.parent.has(zzIsLis
 
 // isKey reports whether s is one of the fields that tell a list's items apart.
 func (s *zzPlace) isKey() bool {
-	return s.parent != nil && s.parent.isItem() && slices.ContainsFunc(s.parent.parent.keys, func(key string) bool {
-		return key == s.name || strings.HasPrefix(key, s.name+"=")
+	name, item := s.name, s.parent
+	for ; item != nil && !item.isItem(); item = item.parent {
+		name = item.name + "." + name
+	}
+	return item != nil && !s.isItem() && slices.ContainsFunc(item.parent.keys, func(key string) bool {
+		return key == name || strings.HasPrefix(key, name+"=")
 	})
 }
 
@@ -5191,7 +5203,7 @@ func (s *zzPlace) itemKey(item zzDoc) string {
 	parts := make([]string, len(s.keys))
 	for i, key := range s.keys {
 		name, fallback, _ := strings.Cut(key, "=")
-		value := members[name]
+		value := zzKeyIn(members, name)
 		if value.isZero() && fallback != "" {
 			value = zzDoc(fallback)
 		}
@@ -5202,6 +5214,16 @@ func (s *zzPlace) itemKey(item zzDoc) string {
 		parts[i] = name + "=" + zzPathValue(value)
 	}
 	return strings.Join(parts, ",")
+}
+
+// zzKeyIn looks up a key, which may lie in a nested object.
+func zzKeyIn(members map[string]zzDoc, key string) zzDoc {
+	for name, member := range members {
+		if rest, inside := strings.CutPrefix(key, name+"."); inside && members[key] == nil && member.isObject() {
+			return zzKeyIn(member.members(), rest)
+		}
+	}
+	return members[key]
 }
 
 // itemIDs returns a different name for each item: its position, or its key and which duplicate it is.
@@ -5384,6 +5406,46 @@ func (c *zzCall) remember(lesson *zzLesson, age time.Duration) (stored bool) {
 	return stored
 }
 
+// marker returns the narrowest marker that makes the difference count no longer.
+func (c zzChange) marker() string {
+	name, at := "ignore", c.zzPlace
+	switch {
+	case c.order:
+		name = "unordered"
+	case c.merged.isNull():
+		name = "preserve"
+	}
+	for s := c.zzPlace; s.parent != nil; s = s.parent {
+		// No path reaches into a list without keys, and none may show a secret one.
+		if s.isItem() && (s.parent.has(zzIsSet) || !s.parent.keyed() || s.has(zzIsSecret)) {
+			if at = s.parent; s != c.zzPlace || name != "preserve" || !at.keyed() {
+				name = "ignore"
+			}
+		}
+	}
+	return "+reconcile:" + name + "(" + strconv.Quote(at.markerPath()) + ")"
+}
+
+// remedy is marker for an error. Where another client adds one key to a frozen map, it will add others.
+func (c zzChange) remedy() string {
+	if c.merged.isNull() && !c.order && c.parent.has(zzIsMap) && !c.live.isObject() {
+		c.zzPlace = c.parent
+	}
+	return c.marker()
+}
+
+// markerPath is the path without the numbers of duplicates.
+func (s *zzPlace) markerPath() string {
+	if s.parent == nil {
+		return ""
+	}
+	step := strings.TrimPrefix(s.path, s.parent.path)
+	if s.isItem() {
+		step = "[" + zzWithoutCount(s.name) + "]"
+	}
+	return s.parent.markerPath() + step
+}
+
 // The bounds of an Ensurer's memory.
 const (
 	zzMemoryObjects = 16384
@@ -5469,7 +5531,9 @@ func (o zzOwnedKeys) collect(s *zzPlace, doc zzDoc) {
 	}
 	var keys []string
 	for name, member := range doc.members() {
-		keys = append(keys, name)
+		if !s.has(zzHasNamed) || !s.member(name).has(zzStays) {
+			keys = append(keys, name)
+		}
 		if s.described() {
 			o.collect(s.member(name), member)
 		}
@@ -5477,8 +5541,10 @@ func (o zzOwnedKeys) collect(s *zzPlace, doc zzDoc) {
 	if s.keyed() {
 		items := doc.items()
 		for i, id := range s.itemIDs(items) {
-			keys = append(keys, s.itemKey(items[i]))
-			o.collect(s.listItem(id), items[i])
+			item := s.listItem(id)
+			if o.collect(item, items[i]); !item.has(zzStays) {
+				keys = append(keys, s.itemKey(items[i]))
+			}
 		}
 	}
 	if s.has(zzIsKept) && len(keys) > 0 {
@@ -5514,6 +5580,7 @@ func (o zzOwnedKeys) remove(s *zzPlace, doc zzDoc) zzDoc {
 		switch {
 		case child.isItem() && !s.keyed():
 			return value
+		case child.has(zzStays): // a record from before the marker may list it
 		case child.isItem() && gone.Has(s.itemKey(value)), !child.isItem() && gone.Has(child.name):
 			return nil
 		}
@@ -6749,16 +6816,16 @@ func (d zzDiff) atItem(label string) zzDiff {
 
 // zzReport adds a line. A nil value is unset.
 func zzReport[T any](d zzDiff, live, merged *T) {
-	show := func(v *T) string {
+	show := func(v, other *T) string {
 		switch {
 		case v == nil:
 			return "<unset>"
 		case d.secret || d.holdsSecret:
 			return "<hidden>"
 		}
-		return zzShow(*v)
+		return zzShow(v, other)
 	}
-	*d.lines = append(*d.lines, d.path+": "+show(live)+" -> "+show(merged))
+	*d.lines = append(*d.lines, d.path+": "+show(live, merged)+" -> "+show(merged, live))
 }
 
 // zzUnless returns v, or nil if it is unset.
@@ -6831,8 +6898,13 @@ func zzDiffKeyed[T any, K comparable](d zzDiff, live, merged []T, name string, k
 	zzDiffLabeled(d, live, merged, key, func(v *T) string { return name + "=" + zzWord(key(v)) }, diff)
 }
 
-// zzDiffLabeled names an item by its label, or by its index if the label is secret or there is none.
 func zzDiffLabeled[T any, K comparable](d zzDiff, live, merged []T, key func(*T) K, label func(*T) string,
+	diff zzDiffer[T]) {
+	zzDiffPairs(d, live, merged, key, label, func(d zzDiff, live, merged *T) { zzDiffPtr(d, live, merged, diff) })
+}
+
+// zzDiffPairs names an item by its label, or by its index if the label is secret or there is none. diff gets nil for a missing one.
+func zzDiffPairs[T any, K comparable](d zzDiff, live, merged []T, key func(*T) K, label func(*T) string,
 	diff zzDiffer[T]) {
 	name := func(items []T, i int) string {
 		if d.secret || label == nil {
@@ -6843,13 +6915,13 @@ func zzDiffLabeled[T any, K comparable](d zzDiff, live, merged []T, key func(*T)
 	var partners []int
 	zzByKey(key).eachPair(live, merged, func(i, j int) {
 		if j < 0 {
-			zzReport(d.atItem(name(live, i)), &live[i], nil)
+			diff(d.atItem(name(live, i)), &live[i], nil)
 			return
 		}
 		if i >= 0 {
 			partners = append(partners, i)
 		}
-		zzDiffPtr(d.atItem(name(merged, j)), zzItem(live, i), &merged[j], diff)
+		diff(d.atItem(name(merged, j)), zzItem(live, i), &merged[j])
 	})
 	if slices.IsSorted(partners) {
 		return
@@ -7382,19 +7454,36 @@ func (p zzPairing[T, K]) rebuildList(live, desired []T, copyInto func(in, out *T
 	return append(merged, duplicates...)
 }
 
-// zzShow returns a value as one short line: a string in quotes, anything else as JSON.
-func zzShow[T any](v T) string {
-	const limit = 80
-	raw := zzMarshal(v)
-	text, more := string(raw), ""
-	isString := raw[0] == '"' && json.Unmarshal(raw, &text) == nil
-	if runes := []rune(text); len(runes) > limit {
-		text, more = string(runes[:limit]), "..."
+// zzShow returns a value as one short line: a string in quotes, anything else as JSON. Of a long one it shows the
+// part where it first differs from other.
+func zzShow[T any](v, other *T) string {
+	const limit, lead = 80, 20
+	raw, from, before, after := zzMarshal(v), 0, "", ""
+	runes, isString := zzRunes(raw)
+	if otherRaw := zzMarshal(other); other != nil && (len(raw) > limit || len(otherRaw) > limit) {
+		runes, _ = zzRunes([]byte(zzCanonicalJSON(raw))) // the order of keys is no difference
+		others, _ := zzRunes([]byte(zzCanonicalJSON(otherRaw)))
+		for from < len(runes) && from < len(others) && runes[from] == others[from] {
+			from++
+		}
 	}
+	if from >= limit {
+		runes, before = runes[from-lead:], "..."
+	}
+	if len(runes) > limit {
+		runes, after = runes[:limit], "..."
+	}
+	text := string(runes)
 	if isString || strings.IndexFunc(text, zzUnprintable) >= 0 {
 		text = strconv.Quote(text)
 	}
-	return text + more
+	return before + text + after
+}
+
+func zzRunes(raw []byte) (runes []rune, isString bool) {
+	text := string(raw)
+	isString = raw[0] == '"' && json.Unmarshal(raw, &text) == nil
+	return []rune(text), isString
 }
 
 func zzUnprintable(r rune) bool {
@@ -7404,8 +7493,13 @@ func zzUnprintable(r rune) bool {
 // zzWord returns a key as a path shows it: in quotes only if it could be misread.
 func zzWord[T any](key T) string {
 	text := zzText(key)
-	if text == "" || len(text) > 320 || strings.ContainsAny(text, `[]", `) || strings.IndexFunc(text, zzUnprintable) >= 0 {
-		return zzShow(text)
+	if len(text) > 4096 {
+		return zzShow(&text, nil)
+	}
+	if text == "" || text == "*" || strings.IndexAny(text, "'`\u2018\u201c") == 0 ||
+		strings.ContainsAny(text, "[]\", \ufffd") ||
+		strings.IndexFunc(text, zzUnprintable) >= 0 {
+		return strconv.Quote(text)
 	}
 	return text
 }

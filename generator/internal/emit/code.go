@@ -71,6 +71,14 @@ func (o operand) dot(name string) operand { return operand{text: o.text + "." + 
 // orZero is the target of the pointer that o holds, or a zero value if that is nil.
 func (o operand) orZero() operand { return pointerTo("zzOrZero(" + o.source() + ")") }
 
+// through is what a function makes of the operand's address. It has no address itself.
+func (o operand) through(fn string) operand {
+	if o.pointer {
+		return operand{text: fn + "(" + o.text + ")"}
+	}
+	return operand{text: fn + "(&" + o.text + ")"}
+}
+
 // deref is the same as a value, which has no address.
 func (o operand) deref() operand { return operand{text: "zzDeref(" + o.source() + ")"} }
 

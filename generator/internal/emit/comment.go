@@ -17,7 +17,7 @@ import (
 // pathColumn is fixed, so that one more line of a table changes no other.
 const pathColumn = 30
 
-var plainPath = regexp.MustCompile(`^[\pL\pN_(][\pL\pN_./*()\[\] -]*$`)
+var plainPath = regexp.MustCompile(`^[\pL\pN_(][\pL\pN_./*()\[\] =,:-]*$`)
 
 // table formats rules for the end of a doc comment. Text that might be taken for anything else is quoted.
 func table(lines []explain.Line) string {

@@ -96,16 +96,18 @@ func (g *generator) diffSlot(slot *plan.Slot, f *plan.Field, d code, live, merge
 		return diff("zzDiffValue")
 	case kind == plan.Pointer:
 		return diff("zzDiffPtr", g.diffItems(n))
+	case kind == plan.Map && n.NamedFor(diffAspects...) != nil:
+		return diff("zzDiffByKey", g.diffEntries(n))
+	case n.NamedFor(diffAspects...) != nil:
+		return diff("zzDiffPairs", g.keyFunc(n), g.shownLabel(n), g.diffEntries(n))
 	case kind == plan.Map:
 		return diff("zzDiffMap", g.diffItems(n))
 	case kind == plan.Array:
 		return call("zzDiffList", d, jen.Id(live.text+"[:]"), jen.Id(merged.text+"[:]"), g.diffItems(n))
-	case n.List.Pairing == plan.ByKey && n.List.SecretKeys:
-		return diff("zzDiffLabeled", g.keyFunc(n), jen.Nil(), g.diffItems(n))
-	case len(n.List.Keys) == 1 && keyField(n.List.Keys[0]).Shape.Kind == plan.Scalar:
-		return diff("zzDiffKeyed", jen.Lit(keyField(n.List.Keys[0]).JSON), g.keyFunc(n), g.diffItems(n))
+	case len(n.List.Keys) == 1 && n.List.Keys[0].Field().Shape.Kind == plan.Scalar && !n.List.SecretKeys:
+		return diff("zzDiffKeyed", jen.Lit(n.List.Keys[0].Name), g.keyFunc(n), g.diffItems(n))
 	case n.List.Pairing == plan.ByKey:
-		return diff("zzDiffLabeled", g.keyFunc(n), g.labelFunc(n), g.diffItems(n))
+		return diff("zzDiffLabeled", g.keyFunc(n), g.shownLabel(n), g.diffItems(n))
 	case plainLeaf(n.Elem):
 		return diff("zzDiffValueList")
 	case n.List.Pairing == plan.ByValue || n.Shape.Elem.Kind.Leaf():
@@ -122,8 +124,10 @@ func plainLeaf(s *plan.Slot) bool {
 }
 
 // diffItems returns a function that reports the differences of two items.
-func (g *generator) diffItems(n *plan.Node) code {
-	item := n.Elem.Base()
+func (g *generator) diffItems(n *plan.Node) code { return g.diffItemsIn(n, n.Elem.Base()) }
+
+// diffItemsIn is diffItems for one of the node's slots.
+func (g *generator) diffItemsIn(n *plan.Node, item *plan.Slot) code {
 	switch {
 	case plainLeaf(item):
 		return jen.Id("zzDiffValue")
@@ -132,7 +136,7 @@ func (g *generator) diffItems(n *plan.Node) code {
 	case item.Node.Shape.Kind == plan.Struct && !item.Sensitive:
 		return g.diffStruct(item.Node)
 	}
-	return g.diffHelper(helperKey{verb: diffVerb, node: n}, n.Shape.Elem, "Item", func(live, merged operand) []code {
+	return g.diffHelper(helperKey{verb: diffVerb, node: n, slot: item}, n.Shape.Elem, "Item", func(live, merged operand) []code {
 		return []code{g.diffSlot(item, nil, jen.Id("d"), live, merged)}
 	})
 }

@@ -12,7 +12,8 @@ import (
 // Ensure works on JSON, and learns what it needs of the plan from a table of layouts. It cannot ask a
 // condition, so an entry there stands for a place under all of its conditions at once.
 
-// layout lists the entries in a struct by JSON name, or has the one entry "[*]" for a map's or list's items.
+// layout lists the entries in a struct by JSON name, or has the entry "[*]" for a map's or list's items,
+// and then those that markers name.
 type layout struct {
 	word, root string // the type, and the first alias that reaches it
 	entries    []layoutEntry
@@ -110,7 +111,7 @@ func (p *layoutPlanner) entry(name string, states []layoutState, outer layoutCon
 	limited := anywhere(func(s layoutState) bool { return s.Slot.Update.Limits() || s.Slot.Waived })
 	inner := layoutContext{
 		frozen:  anywhere(func(s layoutState) bool { return s.Slot.Update.Frozen }),
-		ignored: anywhere(func(s layoutState) bool { return s.Ignored }),
+		ignored: anywhere(func(s layoutState) bool { return s.Ignored || s.Initial }),
 	}
 	inner.limited = outer.limited || limited && !inner.frozen
 	was, is := outer.frozen || outer.limited, inner.frozen || inner.limited
@@ -121,13 +122,14 @@ func (p *layoutPlanner) entry(name string, states []layoutState, outer layoutCon
 		entry.of = p.layoutOf(states, inner)
 	}
 	derivedKeys := false
-	for _, route := range list.Keys {
-		key := route[len(route)-1]
-		entry.keys = append(entry.keys, key.JSON)
-		if d := key.Slot.Base().Default; d != nil && d.Value != nil {
-			entry.keys[len(entry.keys)-1] += "=" + d.Value.JSON
-		} else if d != nil {
-			derivedKeys = true
+	for _, key := range list.Keys {
+		entry.keys = append(entry.keys, key.Name)
+		for _, f := range key.Way {
+			if d := f.Slot.Base().Default; d != nil && d.Value != nil && f == key.Field() {
+				entry.keys[len(entry.keys)-1] += "=" + d.Value.JSON
+			} else if d != nil {
+				derivedKeys = true
+			}
 		}
 	}
 
@@ -138,6 +140,9 @@ func (p *layoutPlanner) entry(name string, states []layoutState, outer layoutCon
 	trait("zzIsOpaque", slices.Contains([]plan.Kind{plan.RawExtension, plan.RawJSON, plan.RawMessage, plan.Marshaler, plan.Unsupported}, kind))
 	trait("zzIsUnordered", list.Pairing != plan.ByPosition && !list.OrderedInUpdates())
 	trait("zzIsKept", !inner.ignored && anywhere(func(s layoutState) bool { return s.tracked && keepsOthers(s.Node) }))
+	trait("zzHasNamed", node.Named != nil)
+	trait("zzStays", anywhere(func(s layoutState) bool { return s.Slot.Presence == plan.Kept || s.Slot.Presence == plan.Left }))
+	trait("zzIsInitial", !slices.ContainsFunc(states, func(s layoutState) bool { return !s.Slot.Initial }))
 	trait("zzIsFrozen", is && !was)
 	trait("zzIsMutable", was && !is)
 	trait("zzIsMarked", anywhere(func(s layoutState) bool { return s.Inline.LimitedByMarker || s.Slot.LimitedByMarker() }))
@@ -168,7 +173,25 @@ func (p *layoutPlanner) layoutOf(states []layoutState, context layoutContext) *l
 		for _, s := range states {
 			below = addStates(below, step.From(s.State), s.tracked)
 		}
-		l.entries = append(l.entries, p.entry(step.Name, below, context))
+		l.entries = append(l.entries, p.entry(layoutName(states[0].Node, step), below, context))
 	}
 	return l
+}
+
+// layoutName names a key by itself, and an item by a JSON object of its keys, each after an equals sign.
+func layoutName(n *plan.Node, step paths.Step) string {
+	e := step.Entry(n)
+	switch {
+	case e == nil:
+		return step.Name
+	case n.Shape.Kind == plan.Map:
+		return "=" + e.Key.Text
+	}
+	var members []string
+	for i, value := range e.Values {
+		if value != nil {
+			members = append(members, strconv.Quote(n.List.Keys[i].Name)+":"+value.JSON)
+		}
+	}
+	return "={" + strings.Join(members, ",") + "}"
 }

@@ -64,7 +64,7 @@ func pruneLayouts(all []*layout) {
 				if !useful[entry.of] {
 					entry.of = nil
 				}
-				if !entry.plain() {
+				if !entry.plain() || entry.name != layoutItem && l.entries[0].name == layoutItem {
 					useful[l] = true
 				}
 			}
@@ -76,12 +76,14 @@ func pruneLayouts(all []*layout) {
 				l.entries[i].of = nil
 			}
 		}
-		l.entries = slices.DeleteFunc(l.entries, layoutEntry.plain)
+		if len(l.entries) < 2 || l.entries[0].name != layoutItem { // beside named ones, a plain entry is an exception
+			l.entries = slices.DeleteFunc(l.entries, layoutEntry.plain)
+		}
 	}
 	// A collection of structs names the structs' layout directly.
 	for _, l := range all {
 		for i, entry := range l.entries {
-			if of := entry.of; of != nil && of.entries[0].name == layoutItem && of.entries[0].traits == nil {
+			if of := entry.of; of != nil && len(of.entries) == 1 && of.entries[0].name == layoutItem && of.entries[0].traits == nil {
 				l.entries[i].of = of.entries[0].of
 			}
 		}

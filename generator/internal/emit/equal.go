@@ -35,13 +35,22 @@ func (g *generator) equalSlot(slot *plan.Slot, s scope) test {
 	if slot.Cond != nil {
 		return g.equalBranches(slot, s)
 	}
+	switch keeps := s.view == merging; {
+	case keeps && (slot.Ignore || slot.AlwaysThere):
+		return test{}
+	case keeps && slot.Initial:
+		return g.vacant(slot, s).negated().or(g.equalContent(slot, s))
+	}
+	return g.equalContent(slot, s)
+}
+
+// equalContent is equalSlot for one case of a slot whose value counts.
+func (g *generator) equalContent(slot *plan.Slot, s scope) test {
 	keeps := s.view == merging
 	a, b := s.values()
 	switch {
-	case keeps && slot.Ignore:
-		return test{}
 	case slot.Custom.Equal != "":
-		return holds(call(slot.Custom.Equal, s.a.address(), s.b.address(), jen.Lit(keeps && slot.Preserve)))
+		return holds(call(slot.Custom.Equal, s.a.address(), s.b.address(), g.customRule(slot, s)))
 	case nilIsZero(s.field):
 		return g.equalNode(slot.Node.Elem.Node, s.view, g.args(slot, s), a.orZero(), b.orZero())
 	case keeps && slot.KeepsWhole():
@@ -75,12 +84,14 @@ func (g *generator) equalBranches(slot *plan.Slot, s scope) test {
 
 // onlyKeeps reports whether a condition does no more than set the keep argument of a built-in rule's functions.
 func onlyKeeps(then, otherwise *plan.Slot) bool {
-	return then.Custom.Equal != "" && then.Custom == otherwise.Custom && then.Preserve && !otherwise.Preserve && !otherwise.Ignore
+	return then.Custom.Equal != "" && then.Custom == otherwise.Custom && then.Preserve && !otherwise.Preserve && !otherwise.Ignore &&
+		!then.Initial && !otherwise.Initial && then.Node.Shape.Kind != plan.Map
 }
 
 // onlyGuards reports whether a condition does no more than preserve a value that is merged whole.
 func onlyGuards(then, otherwise *plan.Slot) bool {
-	return then.Cond == nil && otherwise.Cond == nil && then.KeepsWhole() && !otherwise.Ignore && then.Custom.Equal == "" && mergesByReplacing(then.Node)
+	return then.Cond == nil && otherwise.Cond == nil && then.KeepsWhole() && !otherwise.Ignore && then.Custom.Equal == "" &&
+		!then.Initial && !otherwise.Initial && mergesByReplacing(then.Node)
 }
 
 // equalDefaulted compares a slot's values, where unset stands for its default.
@@ -143,11 +154,13 @@ func (g *generator) equalNode(n *plan.Node, v view, args []code, a, b operand) t
 		return holds(call("zzEqualValuePtr", a.value(), b.value()))
 	case kind == plan.Pointer:
 		return holds(call("zzEqualPtr", a.value(), b.value(), g.equalItems(n, v, args)))
+	case named(n, v) != nil:
+		return g.equalNamed(n, v, args, a, b)
 	case kind == plan.Map:
 		return g.equalMap(n, v, args, a, b)
 	case kind == plan.Array:
 		return holds(jen.Add(g.equalArray(n, v)).Call(append([]code{a.address(), b.address()}, args...)...))
-	case !inOrder(n, v) || n.Keep && v == merging:
+	case !inOrder(n, v) || v == merging && (n.Keep || holdsInitial(n.Elem)):
 		return holds(call("zzEqualPaired", a.value(), b.value(), g.pairing(n, v), g.equalItems(n, v, args)))
 	case holdsComparable(n.Elem):
 		return holds(g.qual("slices", "slices", "Equal").Call(a.value(), b.value()))

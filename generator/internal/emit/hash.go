@@ -39,7 +39,7 @@ func (g *generator) hashStruct(n *plan.Node) code {
 func (g *generator) hashSlot(slot *plan.Slot, f *plan.Field, v operand) code {
 	n := slot.Node
 	switch value, pointer := scalarDefault(slot); {
-	case slot.Custom.Equal != "" || n.Compare != "" && n.Shape.Kind.Leaf() || n.ServerKeys != nil:
+	case slot.Custom.Equal != "" || n.Compare != "" && n.Shape.Kind.Leaf() || n.ServerKeys != nil || named(n, exact) != nil:
 		return nil
 	case pointer:
 		return hashScalar(n.Shape.Elem, call("zzPtrOr", v.value(), g.literal(value)))

@@ -20,6 +20,8 @@ const (
 	mergeVerb      verb = "Merge"
 	mergeArrayVerb verb = "MergeAll"
 	keyVerb        verb = "Key"
+	ruleVerb       verb = "RuleOf"
+	limitVerb      verb = "LimitOf"
 	defaultVerb    verb = "Default"
 	labelVerb      verb = "Label"
 	hashVerb       verb = "Hash"

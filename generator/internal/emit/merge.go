@@ -11,8 +11,7 @@ import (
 // mergeSlot returns the statements that make equalSlot hold.
 func (g *generator) mergeSlot(slot *plan.Slot, s scope) []code {
 	slot = merging.pick(slot)
-	live, desired := s.values()
-	if slot.Cond != nil {
+	if _, desired := s.values(); slot.Cond != nil {
 		then, otherwise := merging.pick(slot.Then), merging.pick(slot.Else)
 		if onlyKeeps(then, otherwise) {
 			return []code{call(then.Custom.Merge, s.a.address(), s.b.address(), g.branchOn(slot, s).is)}
@@ -22,12 +21,22 @@ func (g *generator) mergeSlot(slot *plan.Slot, s scope) []code {
 		}
 		return either(g.branchOn(slot, s), g.mergeSlot(then, s), g.mergeSlot(otherwise, s))
 	}
-	n := slot.Node
 	switch {
-	case slot.Ignore:
+	case slot.Ignore || slot.AlwaysThere:
 		return nil
+	case slot.Initial:
+		return when(g.vacant(slot, s), g.mergeContent(slot, s)...)
+	}
+	return g.mergeContent(slot, s)
+}
+
+// mergeContent is mergeSlot for one case of a slot whose value counts.
+func (g *generator) mergeContent(slot *plan.Slot, s scope) []code {
+	n := slot.Node
+	live, desired := s.values()
+	switch {
 	case slot.Custom.Merge != "":
-		return []code{call(slot.Custom.Merge, s.a.address(), s.b.address(), jen.Lit(slot.Preserve))}
+		return []code{call(slot.Custom.Merge, s.a.address(), s.b.address(), g.customRule(slot, s))}
 	case nilIsZero(s.field):
 		args := g.args(slot, s)
 		return []code{call("zzMergeEmbedded", live.address(), desired.value(),
@@ -88,6 +97,9 @@ func (g *generator) mergeCases(slot *plan.Slot, s scope) []code {
 		merge = append(merge, when(g.defaults(slot, live), replace)...)
 		return append(cases, jen.Case(g.defaults(slot, desired).is).Block(reset...), jen.Default().Block(merge...))
 	}
+	if named(n, merging) != nil { // so it may be, if desired has only entries that are not added
+		merge = append(merge, when(g.defaults(slot, live), replace)...)
+	}
 	if len(reset) == 1 {
 		return append(cases, jen.Case(g.defaults(slot, desired).or(g.defaults(slot, live)).is).Block(replace), jen.Default().Block(merge...))
 	}
@@ -120,6 +132,8 @@ func (g *generator) mergeNode(n *plan.Node, args []code, live, desired operand) 
 	switch kind := n.Shape.Kind; {
 	case isComparable(n):
 		return []code{expr("$ = $", live.value(), desired.value())}
+	case named(n, merging) != nil:
+		return []code{g.mergeNamed(n, args, live, desired)}
 	case kind == plan.Pointer && holdsComparable(n.Elem):
 		return merge("zzMergeValuePtr")
 	case kind == plan.Pointer && (replacesItems || mergesByReplacing(n)):

@@ -3,6 +3,7 @@ package emit
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/dave/jennifer/jen"
 	"k8s.io/gengo/v2/namer"
@@ -18,8 +19,21 @@ func inOrder(n *plan.Node, v view) bool {
 	return n.List.Ordered
 }
 
-// pairing returns the zzPairing of a list. One without keys pairs by value.
+// pairing returns the zzPairing of a list, which knows the items that it keeps.
 func (g *generator) pairing(n *plan.Node, v view) code {
+	p := g.pairingAlone(n, v)
+	switch {
+	case v != merging || !n.Keep:
+	case n.KeepOnly != "":
+		p.Add(expr(".keepingOnly($)", jen.Id(n.KeepOnly)))
+	default:
+		p.Op(".keepingOthers()")
+	}
+	return p
+}
+
+// pairingAlone returns one that keeps none. A list without keys pairs by value.
+func (g *generator) pairingAlone(n *plan.Node, v view) *jen.Statement {
 	var p *jen.Statement
 	switch {
 	case n.List.Pairing == plan.ByKey:
@@ -34,13 +48,6 @@ func (g *generator) pairing(n *plan.Node, v view) code {
 	if inOrder(n, v) {
 		p.Op(".inOrder()")
 	}
-	switch {
-	case v != merging || !n.Keep:
-	case n.KeepOnly != "":
-		p.Add(expr(".keepingOnly($)", jen.Id(n.KeepOnly)))
-	default:
-		p.Op(".keepingOthers()")
-	}
 	return p
 }
 
@@ -51,46 +58,53 @@ type key struct {
 	value operand
 }
 
+// word returns the key as a path shows it.
+func (k key) word() code {
+	if k.shape.StringOrNot() {
+		return call("zzWordOrValue", k.value.value())
+	}
+	return call("zzWord", k.value.passed(k.shape))
+}
+
 // keys returns the keys of the item that v points to, after the statements that fill in their defaults.
 func (g *generator) keys(n *plan.Node) (setup []code, keys []key) {
-	for i, way := range n.List.Keys {
-		holder, shape := pointerTo("v"), n.Shape.Elem
-		for j, f := range way {
-			for ; shape.Kind == plan.Pointer; shape = shape.Elem {
-				holder = holder.orZero()
+	for i, planned := range n.List.Keys {
+		k := key{name: planned.Name, shape: n.Shape.Elem, value: pointerTo("v")}
+		for j, f := range planned.Way {
+			for ; k.shape.Kind == plan.Pointer; k.shape = k.shape.Elem {
+				k.value = k.value.orZero()
 			}
-			if j < len(way)-1 {
-				holder, shape = holder.dot(f.Var.Name()), f.Shape
-			}
-		}
-		f := keyField(way)
-		k := key{name: f.JSON, shape: f.Shape, value: holder.dot(f.Var.Name())}
-		if slot := f.Slot.Base(); slot.Default != nil {
-			filled := local(fmt.Sprint("key", i+1), f.Shape)
-			name := jen.Id(filled.text)
-			switch value, pointer := scalarDefault(slot); {
-			case pointer:
-				k.shape = k.shape.Elem
-				setup = append(setup, expr("$ := zzPtrOr($, $)", name, k.value.value(), g.literal(value)))
-			case value != nil:
-				setup = append(setup, expr("$ := zzOr($, $)", name, k.value.value(), g.literal(value)))
-			default:
-				def := g.defaultOf(slot, scope{shape: shape, field: f}, holder, holder)
-				setup = append(setup, expr("$ := $", name, k.value.passed(f.Shape)))
-				setup = append(setup, when(g.defaults(slot, filled), expr("$ = $", name, def))...)
-			}
-			k.value = filled
+			setup = append(setup, g.enterKey(&k, f, fmt.Sprint("key", i+1, strings.Repeat("In", len(planned.Way)-1-j)))...)
 		}
 		keys = append(keys, k)
 	}
 	return setup, keys
 }
 
+// enterKey moves k on to a field. If that has a default, it returns the statements that declare it under a name.
+func (g *generator) enterKey(k *key, f *plan.Field, name string) []code {
+	holder, slot := *k, f.Slot.Base()
+	written := holder.value.dot(f.Var.Name())
+	if k.shape, k.value = f.Shape, written; slot.Default == nil {
+		return nil
+	}
+	k.value = local(name, f.Shape)
+	switch value, pointer := scalarDefault(slot); {
+	case pointer:
+		k.shape = k.shape.Elem
+		return []code{expr("$ := zzPtrOr($, $)", jen.Id(name), written.value(), g.literal(value))}
+	case value != nil:
+		return []code{expr("$ := zzOr($, $)", jen.Id(name), written.value(), g.literal(value))}
+	}
+	def := g.defaultOf(slot, scope{shape: holder.shape, field: f}, holder.value, holder.value)
+	return append([]code{expr("$ := $", jen.Id(name), written.passed(f.Shape))}, when(g.defaults(slot, k.value), expr("$ = $", jen.Id(name), def))...)
+}
+
 // keyWords tells apart the helpers for one type under different keys.
 func keyWords(n *plan.Node) string {
 	words := "By"
-	for _, way := range n.List.Keys {
-		words += namer.IC(keyField(way).Var.Name())
+	for _, key := range n.List.Keys {
+		words += namer.IC(key.Field().Var.Name())
 	}
 	return words
 }
@@ -150,15 +164,21 @@ func canonicalText(s *plan.Shape, v operand) code {
 	}
 }
 
-func keyField(way []*plan.Field) *plan.Field { return way[len(way)-1] }
+// shownLabel is labelFunc, or nil if the keys are secret.
+func (g *generator) shownLabel(n *plan.Node) code {
+	if n.List.SecretKeys {
+		return jen.Nil()
+	}
+	return g.labelFunc(n)
+}
 
 // labelFunc returns a function that names an item in a path.
 func (g *generator) labelFunc(n *plan.Node) code {
 	return g.helper(helperKey{verb: labelVerb, node: n}, n.Shape.Elem, "", func(name code) code {
 		setup, keys := g.keys(n)
-		label := expr("$ + zzWord($)", jen.Lit(keys[0].name+"="), keys[0].value.passed(keys[0].shape))
+		label := expr("$ + $", jen.Lit(keys[0].name+"="), keys[0].word())
 		for _, k := range keys[1:] {
-			label.Add(expr("+ $ + zzWord($)", jen.Lit(","+k.name+"="), k.value.passed(k.shape)))
+			label.Add(expr("+ $ + $", jen.Lit(","+k.name+"="), k.word()))
 		}
 		return function(name, []code{expr("v *$", g.typ(n.Shape.Elem.Type))}, jen.String(), append(setup, jen.Return(label))...)
 	})

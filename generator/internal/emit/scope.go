@@ -96,6 +96,14 @@ func (s scope) values() (a, b operand) {
 	return s.a.dot(s.field.Var.Name()), s.b.dot(s.field.Var.Name())
 }
 
+// viewedValues is values, but takes a map that a built-in rule fills from other fields as the server would have it.
+func (s scope) viewedValues(slot *plan.Slot) (a, b operand) {
+	if slot.Custom.View == "" {
+		return s.values()
+	}
+	return s.a.through(slot.Custom.View), s.b.through(slot.Custom.View)
+}
+
 // jsonName is the slot's step in a path.
 func (s scope) jsonName() string {
 	if s.field == nil {
@@ -204,15 +212,20 @@ func (g *generator) callFunc(f plan.Func, shape *plan.Shape, operands ...operand
 
 // withArgs turns a helper for the items of a node into a function of just two operands.
 func (g *generator) withArgs(fn code, item scope, args []code, result code) code {
+	item.owner, item.a.text, item.b.text = nil, "a", "b" // the arguments may mention the outer operands
+	return closure(fn, g.signature(item), expr("a, b"), args, result)
+}
+
+// closure returns a function that passes its operands on to fn, followed by the args.
+func closure(fn code, params []code, operands code, args []code, result code) code {
 	if len(args) == 0 {
 		return fn
 	}
-	item.owner, item.a.text, item.b.text = nil, "a", "b" // the arguments may mention the outer operands
-	body := jen.Add(fn).Call(append([]code{jen.Id(item.a.text), jen.Id(item.b.text)}, args...)...)
+	body := jen.Add(fn).Call(append([]code{operands}, args...)...)
 	if result == nil {
-		return jen.Func().Params(g.signature(item)...).Block(body)
+		return jen.Func().Params(params...).Block(body)
 	}
-	return jen.Func().Params(g.signature(item)...).Add(result).Block(jen.Return(body))
+	return jen.Func().Params(params...).Add(result).Block(jen.Return(body))
 }
 
 // itemScope is the scope of the helper for a node's items. Those of a map are passed by value where

@@ -34,7 +34,8 @@ func mergesByReplacing(n *plan.Node) bool {
 		switch kind := n.Shape.Kind; {
 		case kind.Leaf() || isComparable(n):
 			return true
-		case kind == plan.Struct || n.Keep || !n.List.Ordered && kind == plan.Slice || n.ServerKeys != nil || !n.Elem.Bare():
+		case kind == plan.Struct || n.Keep || !n.List.Ordered && kind == plan.Slice || n.ServerKeys != nil || !n.Elem.Bare() ||
+			named(n, merging) != nil:
 			return false
 		}
 		n = n.Elem.Base().Node
@@ -92,4 +93,8 @@ func structItems(v view, n *plan.Node) *plan.Node {
 		}
 	}
 	return item.Node
+}
+
+func holdsInitial(s *plan.Slot) bool {
+	return slices.ContainsFunc(s.Cases(), func(s *plan.Slot) bool { return s.Initial })
 }

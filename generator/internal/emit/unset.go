@@ -74,3 +74,18 @@ func (g *generator) unsetFunc(s *plan.Shape, meaning plan.Emptiness) code {
 func (g *generator) defaults(slot *plan.Slot, v operand) test {
 	return g.unset(slot.Node.Shape, v, slot.Default.StandsFor)
 }
+
+// vacant tests that live has no value yet at a slot.
+func (g *generator) vacant(slot *plan.Slot, s scope) test {
+	live, _ := s.values()
+	switch shape := slot.Node.Shape; {
+	case slot.Custom.View != "": // which may allocate
+		return holds(call(slot.Custom.Equal, s.a.address(), jen.New(g.typ(s.shape.Type)), jen.Id("zzAllExact")))
+	case nilIsZero(s.field):
+		return g.unset(shape.Elem, live.orZero(), plan.Empty)
+	case slot.Default != nil:
+		return g.defaults(slot, live)
+	default:
+		return g.unset(shape, live, plan.Empty)
+	}
+}

@@ -43,7 +43,7 @@ func (g *generator) validateTransitions(slot *plan.Slot, s scope, content []code
 		return content
 	}
 	unset := func(v operand) test { return g.unset(slot.Node.Shape, v, u.Absent) }
-	oldObj, newObj := s.values()
+	oldObj, newObj := s.viewedValues(slot)
 	var body []code
 	var reaches test
 	if u.Set == plan.Refused {
@@ -71,12 +71,12 @@ func (g *generator) validateTransitions(slot *plan.Slot, s scope, content []code
 // validateDefaulted checks a slot's content, where unset stands for the default that each object has.
 func (g *generator) validateDefaulted(slot *plan.Slot, s scope) []code {
 	u, n := slot.Update, slot.Node
-	oldObj, newObj := s.values()
+	oldObj, newObj := s.viewedValues(slot)
 	constant, _ := scalarDefault(slot)
 	switch {
 	case !n.Below.Checks && !u.GrowOnly && !u.NoAdd && !u.NoRemove:
 		return nil
-	case slot.Custom.Equal != "" && n.Frozen, constant != nil && n.Frozen:
+	case slot.Custom.Equal != "" && n.Frozen && named(n, validating) == nil, constant != nil && n.Frozen:
 		return []code{mustStay(slot, s, g.equalSlot(slot, s.as(comparingUpdate)))}
 	case nilIsZero(s.field):
 		return g.validateContent(&plan.Slot{Node: n.Elem.Node}, s, g.args(slot, s), oldObj.orZero(), newObj.orZero())
@@ -103,7 +103,7 @@ func mustStay(slot *plan.Slot, s scope, equal test) code {
 // validateContent checks two values of a slot.
 func (g *generator) validateContent(slot *plan.Slot, s scope, args []code, oldObj, newObj operand) []code {
 	n := slot.Node
-	body := g.validateLimits(slot, s, oldObj, newObj)
+	body := g.validateLimits(slot, s, args, oldObj, newObj)
 	switch {
 	case !n.Below.Checks:
 		return body
@@ -121,7 +121,7 @@ func (g *generator) validateContent(slot *plan.Slot, s scope, args []code, oldOb
 }
 
 // validateLimits checks growOnly, noAddItem and noRemoveItem.
-func (g *generator) validateLimits(slot *plan.Slot, s scope, oldObj, newObj operand) (body []code) {
+func (g *generator) validateLimits(slot *plan.Slot, s scope, args []code, oldObj, newObj operand) (body []code) {
 	u, n := slot.Update, slot.Node
 	var bothSet test
 	for ; n.Shape.Kind == plan.Pointer; n = n.Elem.Node {
@@ -129,7 +129,11 @@ func (g *generator) validateLimits(slot *plan.Slot, s scope, oldObj, newObj oper
 		oldObj, newObj = oldObj.deref(), newObj.deref()
 	}
 	lacks := func(a, b operand) test {
-		switch {
+		switch hasNamed := named(n, validating) != nil; {
+		case hasNamed && n.Shape.Kind == plan.Map:
+			return holds(call("zzLacksOtherKey", a.value(), b.value(), g.limitFunc(n, args)))
+		case hasNamed:
+			return holds(call("zzLacksOtherItem", a.value(), b.value(), g.pairing(n, validating), g.limitFunc(n, args)))
 		case n.Shape.Kind == plan.Map:
 			return holds(call("zzLacksKey", a.value(), b.value()))
 		case n.List.Anonymous:
@@ -158,6 +162,9 @@ func (g *generator) validateMembers(n *plan.Node, args []code, oldObj, newObj op
 	membership := jen.Id("zzOpen")
 	if n.Frozen {
 		membership = jen.Id("zzFixed")
+	}
+	if named(n, validating) != nil {
+		return g.validateNamed(n, args, oldObj, newObj, membership)
 	}
 	items := g.validateItems(n, args)
 	switch kind := n.Shape.Kind; {

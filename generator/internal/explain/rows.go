@@ -53,6 +53,8 @@ type lister struct {
 	notable func(plan.Origin) bool
 	// sparse treats the user's types like a library's, and skipMetadata leaves out the object's own metadata.
 	sparse, skipMetadata bool
+	// named is set for the lister of one key or item.
+	named bool
 
 	rows []row
 	// partial says that some fields have no row.
@@ -88,11 +90,34 @@ func (l *lister) list(start paths.Place, open int) {
 // add lists a place and what is below it: all fields for the next open levels.
 func (l *lister) add(p paths.Place, open int, terse bool) {
 	l.rows = append(l.rows, row{place: p, terse: terse})
-	for _, item := range p.Items() {
-		if p = item; l.hasMarker(p) {
-			l.rows = append(l.rows, row{place: p, terse: terse})
+	levels := append([]paths.Place{p}, p.Items()...)
+	for _, item := range levels[1:] {
+		if l.hasMarker(item) {
+			l.rows = append(l.rows, row{place: item, terse: terse})
 		}
 	}
+	l.addFields(levels[len(levels)-1], open)
+	for _, level := range slices.Backward(levels) {
+		for _, entry := range level.Named() {
+			l.addNamed(entry)
+		}
+	}
+}
+
+// addNamed lists what the markers that name a key or item decide. The rest of it is as in every other.
+func (l *lister) addNamed(p paths.Place) {
+	own := l
+	if !l.named {
+		own = &lister{notable: func(o plan.Origin) bool { return o.Named && l.notable(o) }, sparse: true, named: true, listed: map[string]*listing{}}
+		own.findMarked(p)
+	}
+	if own.add(p, 0, true); own != l {
+		l.rows = append(l.rows, slices.DeleteFunc(own.rows, func(r row) bool { return !own.hasMarker(r.place) })...)
+	}
+}
+
+// addFields lists the fields of a place.
+func (l *lister) addFields(p paths.Place, open int) {
 	node := p.Node()
 	if len(node.Fields) == 0 {
 		return
@@ -131,13 +156,15 @@ func isObjectMetadata(p paths.Place) bool {
 // identity is the same for two places whose fields have the same rules.
 func identity(p paths.Place) string {
 	type target struct {
-		node               *plan.Node
-		ignored, sensitive bool
+		node                        *plan.Node
+		ignored, initial, sensitive bool
 	}
 	var key strings.Builder
-	targets := paths.Expand(p.States, func(s paths.State) *paths.Choice[target] { return paths.Only(target{s.Node, s.Ignored, s.Sensitive}) })
+	targets := paths.Expand(p.States, func(s paths.State) *paths.Choice[target] {
+		return paths.Only(target{s.Node, s.Ignored, s.Initial, s.Sensitive})
+	})
 	targets.Each(func(t target, g paths.Guard) {
-		fmt.Fprintf(&key, "%p %t %t%s;", t.node, t.ignored, t.sensitive, guard{Guard: g}.text("%s"))
+		fmt.Fprintf(&key, "%p %t %t %t%s;", t.node, t.ignored, t.initial, t.sensitive, guard{Guard: g}.text("%s"))
 	})
 	return key.String()
 }

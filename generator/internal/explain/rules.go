@@ -95,9 +95,12 @@ func describe(s paths.State, a plan.Aspect, w wording) string {
 		if s.PartOf != "" {
 			return "compared and merged as part of " + s.PartOf
 		}
-		return textIf(s.Ignored, "ignored by compare and merge")
+		if s.Ignored {
+			return "ignored by compare and merge"
+		}
+		return textIf(s.Initial, "written only while live has none")
 	case plan.Preserving:
-		return textIf(!s.Ignored, describePreserve(s))
+		return textIf(!s.Ignored && !s.Initial, describePreserve(s))
 	case plan.Keying:
 		order := textIf(s.Origin(plan.Ordering) == nil, describeOrder(s.Node.List))
 		return textIf(s.Origin(plan.Keying) != nil, join(describePairing(s.Node.List), order))
@@ -141,7 +144,7 @@ func describeUpdate(s paths.State, w wording) string {
 		return "may only grow"
 	case !u.Frozen:
 		return join(
-			"mutable"+textIf(!u.NoAdd && !u.NoRemove, except),
+			"mutable"+textIf(!u.NoAdd && !u.NoRemove || node.NamedFor(plan.Updating) != nil, except),
 			textIf(u.NoAdd, "items cannot be added"),
 			textIf(u.NoRemove, "items cannot be removed"),
 			textIf(u.Set == plan.Refused, "cannot be set later"),
@@ -154,8 +157,8 @@ func describeUpdate(s paths.State, w wording) string {
 	case u.Unset == plan.Allowed:
 		return "may be removed, but not set or changed" + except
 	case mixed && (kind == plan.Slice || kind == plan.Map):
-		return "items cannot be added or removed"
-	case mixed && s.Slot.Node != node:
+		return "items cannot be added or removed" + textIf(node.NamedFor(plan.Updating) != nil, except)
+	case mixed && (s.Slot.Node != node || u.Entry.Own):
 		return "cannot be added or removed"
 	}
 	return "immutable" + except
@@ -170,7 +173,7 @@ func describePreserve(s paths.State) string {
 		return "preserved: items for which " + node.KeepOnly + " holds"
 	case node.Keep:
 		return "preserved, others' items too"
-	case s.Slot.Preserve:
+	case s.Slot.Preserve || s.Slot.Presence == plan.Kept:
 		return "preserved"
 	}
 	if s.Origin(plan.Preserving) == nil {
@@ -183,8 +186,8 @@ func describePairing(list plan.List) string {
 	switch list.Pairing {
 	case plan.ByKey:
 		var keys []string
-		for _, fields := range list.Keys {
-			keys = append(keys, fields[len(fields)-1].JSON)
+		for _, key := range list.Keys {
+			keys = append(keys, key.Name)
 		}
 		return "items pair by " + strings.Join(keys, ", ")
 	case plan.ByValue:

@@ -38,6 +38,7 @@ const (
 	EqualArg   Arg = "equal"
 	MergeArg   Arg = "merge"
 	PartOfArg  Arg = "partOf"
+	ViewArg    Arg = "view"
 )
 
 // pathArg is the argument whose name may be left out.
@@ -61,7 +62,7 @@ var Builtin = func() Vocabulary {
 		word(Structural, markers.NoValue),
 		word(Within, markers.Names),
 		word(Compare, markers.NoValue, pathArg, FuncArg),
-		word(Custom, markers.NoValue, pathArg, EqualArg, MergeArg),
+		word(Custom, markers.NoValue, pathArg, EqualArg, MergeArg, ViewArg),
 		word(After, markers.NoValue, pathArg, FuncArg),
 		word(ServerKeys, markers.Names, pathArg),
 		refuse,

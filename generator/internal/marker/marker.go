@@ -72,10 +72,13 @@ func (v Vocabulary) Parse(line string) (*Marker, error) {
 		return nil, fmt.Errorf("%q is not quite a marker; start it with %s", line, markers.Prefix)
 	}
 	head, value, hasValue := cutOutside(withoutComment(body), '=')
-	if strings.ContainsAny(head, "'‘’“”") {
+	if strings.ContainsAny(quotedText.ReplaceAllString(head, ""), "'‘’“”") {
 		return nil, fmt.Errorf("%q has single or typographic quotes; write straight double quotes", line)
 	}
 	tag, err := codetags.Parse(tighten(head), codetags.RawValues(true))
+	if err != nil && strings.Contains(head, `"]`) {
+		return nil, fmt.Errorf("cannot read %q: %w; write the quotes within a path as \\\", or the path in backquotes", line, err)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot read %q: %w; write one marker a line, as %sname, name=value or name(\"path\")",
 			line, err, markers.Prefix)
@@ -203,9 +206,12 @@ func splitNames(value string) ([]string, error) {
 	return names, nil
 }
 
+const quotedPattern = `"(?:[^"\\]|\\.)*"|` + "`[^`]*`"
+
 var (
-	spacedPunctuation = regexp.MustCompile("\"(?:[^\"\\\\]|\\\\.)*\"|`[^`]*`|[\\s\\p{Zs}]*[(),:][\\s\\p{Zs}]*")
-	leadingPath       = regexp.MustCompile(`^(\w+)\(("[^"]*",\w+:)`)
+	quotedText        = regexp.MustCompile(quotedPattern)
+	spacedPunctuation = regexp.MustCompile(quotedPattern + `|[\s\p{Zs}]*[(),:][\s\p{Zs}]*`)
+	leadingPath       = regexp.MustCompile(`^(\w+)\(((?:` + quotedPattern + `),\w+:)`)
 )
 
 // tighten allows what codetags does not: spaces round punctuation, and a bare path ahead of named arguments.

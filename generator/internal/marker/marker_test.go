@@ -47,7 +47,7 @@ func TestFaultsAreNamed(t *testing.T) {
 		`+reconcile:preserve=no`:               "true or false",
 		`+reconcile:listKey=a,,b`:              "a name is missing",
 		`+reconcile:ignore(“spec”)`:            "straight double quotes",
-		`+reconcile:ignore("spec.a[0]")`:       "the only step into a list or map is [*]",
+		`+reconcile:ignore("spec.a[0")`:        "not closed",
 		`+reconcile:ignore("spec..a")`:         "empty step",
 		`+reconcile:sensitive(when: "f")`:      `no argument "when"`,
 		`+reconcile:mutable(when: "f()")`:      "not the name of a function",

@@ -4,8 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
+	"github.com/reconcilegen/reconcile-gen/generator/internal/marker"
 	"github.com/reconcilegen/reconcile-gen/generator/internal/plan"
 )
 
@@ -35,6 +37,14 @@ func (p Place) Item() (Place, bool) {
 		return Place{}, false
 	}
 	return p.take(Steps(p.Node())[0]), true
+}
+
+// Named returns the places of the keys or items that markers name.
+func (p Place) Named() (places []Place) {
+	for _, e := range p.Node().Named {
+		places = append(places, p.take(Step{Name: e.Step}))
+	}
+	return places
 }
 
 // Items returns the place of p's items, then that of their items, and so on. A named list may be its own item.
@@ -78,13 +88,18 @@ func (p Place) Inlines() []Place {
 }
 
 // index matches a leading [*], or an index or key as errors and diffs write them.
-var index = regexp.MustCompile(`^\[[^]]*]`)
+var index = regexp.MustCompile(`^\[(?:"(?:[^"\\]|\\.)*"|[^]"])*]`)
 
 // Find follows a path down from a place. Indexes may be left out.
 func (p Place) Find(path string) (Place, error) {
 	for path = strings.TrimPrefix(path, "."); path != ""; path = strings.TrimPrefix(path, ".") {
-		if item, ok := p.Item(); ok && (index.MatchString(path) || item.Node() != p.Node()) {
-			p, path = item, index.ReplaceAllString(path, "")
+		step := index.FindString(path)
+		if i := slices.IndexFunc(p.Node().Named, func(e *plan.Entry) bool { return marker.SameStep(e.Step, step) }); i >= 0 {
+			p, path = p.Named()[i], path[len(step):]
+			continue
+		}
+		if item, ok := p.Item(); ok && (step != "" || item.Node() != p.Node()) {
+			p, path = item, path[len(step):]
 			continue
 		}
 		var names []string

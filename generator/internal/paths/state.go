@@ -14,8 +14,8 @@ type State struct {
 	// Slot is the field's, the item's or the root's, and Node is what it holds behind any pointers.
 	Slot *plan.Slot
 	Node *plan.Node
-	// Ignored and Sensitive count the slots further out as well.
-	Ignored, Sensitive bool
+	// Ignored, Initial and Sensitive count the slots further out as well.
+	Ignored, Initial, Sensitive bool
 	// PartOf is Rules.PartOf, from the outermost slot that is ignored.
 	PartOf string
 	// Inline has what stands on the inline structs between the place and its parent.
@@ -46,7 +46,7 @@ func (s State) below() State {
 			s.Above[a] = origin
 		}
 	}
-	return State{Ignored: s.Ignored, Sensitive: s.Sensitive, PartOf: s.PartOf, Above: s.Above}
+	return State{Ignored: s.Ignored, Initial: s.Initial, Sensitive: s.Sensitive, PartOf: s.PartOf, Above: s.Above}
 }
 
 // enter applies a slot to what it inherits.
@@ -57,14 +57,14 @@ func (s State) enter(slot *plan.Slot) *Choice[State] {
 		if !s.Ignored {
 			inner.PartOf = slot.PartOf
 		}
-		inner.Ignored, inner.Sensitive = s.Ignored || slot.Ignore, s.Sensitive || slot.Sensitive
+		inner.Ignored, inner.Initial, inner.Sensitive = s.Ignored || slot.Ignore, s.Initial || slot.Initial, s.Sensitive || slot.Sensitive
 		return Only(inner)
 	})
 }
 
-// Step leads from a struct to one of its JSON fields, or from a list, array or map to its items.
+// Step leads from a struct to one of its JSON fields, or from a list, array or map to its items or to a named one.
 type Step struct {
-	// Name is a JSON name, or marker.Each.
+	// Name is a JSON name, marker.Each or a named step.
 	Name string
 	// fields has the index of each inline struct on the way, and then the field's. It is nil for items.
 	fields []int
@@ -74,7 +74,11 @@ type Step struct {
 // Steps returns the steps from a node that is no pointer. They serve for every state of its place.
 func Steps(n *plan.Node) []Step {
 	if n.Elem != nil {
-		return []Step{{Name: marker.Each}}
+		steps := []Step{{Name: marker.Each}}
+		for _, e := range n.Named {
+			steps = append(steps, Step{Name: e.Step})
+		}
+		return steps
 	}
 	return slices.DeleteFunc(structSteps(n), func(step Step) bool { return step.inline })
 }
@@ -95,8 +99,19 @@ func structSteps(n *plan.Node) (steps []Step) {
 	return steps
 }
 
+// Entry returns the key or item of a node that the step names, or nil.
+func (step Step) Entry(n *plan.Node) *plan.Entry {
+	if i := slices.IndexFunc(n.Named, func(e *plan.Entry) bool { return e.Step == step.Name }); i >= 0 {
+		return n.Named[i]
+	}
+	return nil
+}
+
 // From takes the step.
 func (step Step) From(s State) *Choice[State] {
+	if e := step.Entry(s.Node); e != nil {
+		return s.below().enter(e.Slot)
+	}
 	if step.fields == nil {
 		return s.below().enter(s.Node.Elem)
 	}

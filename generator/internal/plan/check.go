@@ -13,11 +13,13 @@ import (
 
 // checkRule reports whether a rule fits its target, and reads its condition and value.
 func (p *planner) checkRule(r *rule, on target) bool {
-	shape, err := p.follow(on.shape, r.Path)
+	shape, path, err := p.follow(on.shape, r.Path)
 	if err != nil && r.Source != FromMarker {
 		return false // built-in rules serve several versions of k8s.io/api
 	}
 	if err == nil {
+		respelt := *r.Marker
+		r.Marker, r.written, respelt.Path = &respelt, r.Path, path
 		err = p.checkShape(r, shape)
 	}
 	if err == nil {
@@ -37,37 +39,6 @@ func (p *planner) checkRule(r *rule, on target) bool {
 		p.Problems.Addf(r.Pos, "%v", err)
 	}
 	return false
-}
-
-// follow returns the shape that a path leads to.
-func (p *planner) follow(s *Shape, path marker.Path) (*Shape, error) {
-	for i, step := range path {
-		s = s.Target()
-		nothing := fmt.Sprintf("the path %q names nothing", path)
-		switch {
-		case step == marker.Each && s.Elem != nil:
-			s = s.Elem
-		case step == marker.Each:
-			return nil, fmt.Errorf("%s, as %s is not a list or map; remove the %s", nothing, p.typeName(s.Type), marker.Each)
-		case s.Elem != nil:
-			return nil, fmt.Errorf("%s, as it skips a list or map; write %q", nothing, slices.Insert(slices.Clone(path), i, marker.Each))
-		case s.Kind != Struct:
-			return nil, fmt.Errorf("%s, as %s is compared whole; end the path before %q", nothing, p.typeName(s.Type), step)
-		case p.route(s, step) == nil:
-			return nil, fmt.Errorf("%s, as %s", nothing, p.noField(s, step))
-		default:
-			s = p.route(s, step).field().Shape
-		}
-	}
-	return s, nil
-}
-
-func (p *planner) noField(s *Shape, name string) string {
-	text := fmt.Sprintf("%s has no JSON field %q", p.typeName(s.Type), name)
-	if nearest := marker.Nearest(name, p.jsonNames(s)); nearest != "" {
-		return fmt.Sprintf("%s; did you mean %q?", text, nearest)
-	}
-	return fmt.Sprintf("%s; it has %q", text, p.jsonNames(s))
 }
 
 // checkShape checks that a marker means something for the shape that it reaches.
@@ -101,11 +72,11 @@ func (p *planner) checkKeys(item *Shape, names []string) error {
 		return fmt.Errorf("listKey needs a list of structs, not of %s; write unordered if order does not count", p.typeName(item.Type))
 	}
 	for _, name := range names {
-		r := p.route(item, name)
-		if r == nil {
-			return fmt.Errorf("the key %q names nothing, as %s", name, p.noField(item, name))
+		way, err := p.keyRoute(item, name)
+		if err != nil {
+			return err
 		}
-		key := r.field().Shape
+		key := way.field().Shape
 		if key.Kind == Pointer {
 			key = key.Elem
 		}
@@ -200,7 +171,8 @@ func contradict(a, b *rule) bool {
 	case a.Name != b.Name && updating(a.Name) && updating(b.Name):
 		return freezing(a.Name) && !either(markers.SetOnce, markers.NoUnset) || freezing(b.Name) && !either(markers.SetOnce, markers.NoUnset)
 	case a.Name != b.Name:
-		return either(markers.Ordered, markers.Unordered) || either(markers.Preserve, markers.Ignore) && !a.Off && !b.Off
+		return either(markers.Ordered, markers.Unordered) || either(markers.Initial, markers.Ignore) ||
+			either(markers.Preserve, markers.Ignore) && !a.Off && !b.Off
 	case a.Name == markers.Default:
 		return a.Args[marker.FuncArg] != b.Args[marker.FuncArg] || a.value != nil && b.value != nil && a.value.JSON != b.value.JSON
 	default:

@@ -10,10 +10,10 @@ import (
 // resolveDefault decides what unset stands for.
 func (r *resolver) resolveDefault() {
 	rule := r.first(markers.Default)
-	if rule == nil || r.first(marker.Custom) != nil { // whose functions decide alone
+	if rule == nil || r.first(marker.Custom) != nil || !r.defaultFits(rule) { // a built-in rule's functions decide alone
 		return
 	}
-	d := &Default{Value: rule.value, Schema: rule.Source == FromUpstream && !r.builtin}
+	d := &Default{Value: rule.value, Schema: rule.Source == FromUpstream && !r.builtin, ForAbsent: r.entry && rule.names()}
 	if d.Value != nil {
 		d.Value = r.behindPointers(d.Value, r.shape)
 	}
@@ -22,8 +22,8 @@ func (r *resolver) resolveDefault() {
 		if d.Func, d.ReadsDesired = r.defaultFunc(rule), rule.Args[marker.DesiredArg] != ""; d.Func == nil {
 			return
 		}
-		d.OwnSide = r.first(keyRule) != nil && !d.ReadsDesired
-	case d.Value.unset():
+		d.OwnSide = r.holdsKey() && !d.ReadsDesired
+	case d.Value.unset() && !d.ForAbsent:
 		return
 	case d.Schema:
 		// The server fills in only what is not sent.
@@ -43,6 +43,25 @@ func (r *resolver) resolveDefault() {
 	}
 	r.Default = d
 	r.Origins = append(r.Origins, rule.origin())
+}
+
+// defaultFits refuses a default that could not hold for the key or item that it names.
+func (r *resolver) defaultFits(rule *pending) bool {
+	for _, key := range slices.Concat(r.here, r.spec.below) {
+		if key.Name != keyRule {
+			continue
+		}
+		if item := len(rule.Path) - (len(key.Path) - len(key.rest)) - 1; item >= 0 && marker.Named(rule.Path[item]) {
+			r.Problems.Addf(rule.Pos, "default at %q would decide which item is the one that it names; "+
+				"mark the item preserve, or give its other fields their defaults", r.trail)
+			return false
+		}
+	}
+	if r.custom && r.entry && rule.names() {
+		r.Problems.Addf(rule.Pos, "default has no effect at %q, as a built-in rule compares that map; write preserve or initial", r.trail)
+		return false
+	}
+	return true
 }
 
 // behindPointers fits the default of a type to a field that points to that type.

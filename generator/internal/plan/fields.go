@@ -15,6 +15,7 @@ func (p *planner) planFields(n *Node, spec nodeSpec) {
 			rules[i].when = r.cond // one of this struct's own, which startType left open
 		}
 	}
+	redirectParts(rules)
 	for _, m := range spec.shape.Members {
 		names := p.namesThrough(spec, m)
 		var passing []pending

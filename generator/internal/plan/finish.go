@@ -2,14 +2,16 @@ package plan
 
 import "slices"
 
-// Slots returns the node's own slots: its fields', or its Elem.
-func (n *Node) Slots() []*Slot {
+// Slots returns the node's own slots: its fields', or its Elem and then those of its named entries.
+func (n *Node) Slots() (slots []*Slot) {
 	if n.Elem != nil {
-		return []*Slot{n.Elem}
+		slots = append(slots, n.Elem)
 	}
-	slots := make([]*Slot, len(n.Fields))
-	for i, f := range n.Fields {
-		slots[i] = f.Slot
+	for _, e := range n.Named {
+		slots = append(slots, e.Slot)
+	}
+	for _, f := range n.Fields {
+		slots = append(slots, f.Slot)
 	}
 	return slots
 }
@@ -49,6 +51,7 @@ func (p *planner) finish(roots []*Root) {
 	for _, n := range nodes {
 		for _, s := range n.Slots() {
 			p.dropUnused(s, used[n], used)
+			p.checkReach(s)
 		}
 	}
 	for _, n := range nodes {
@@ -56,6 +59,7 @@ func (p *planner) finish(roots []*Root) {
 		n.orderFields()
 		p.checkRecurringDefaults(n)
 		p.checkParts(n)
+		p.checkEntries(n)
 	}
 }
 
@@ -71,11 +75,12 @@ func (n *Node) summarise() {
 				s.Node.summarise()
 			}
 			below := s.Node.Below
-			sum.Keeps = sum.Keeps || below.Keeps || s.Preserve || s.Ignore
+			sum.Keeps = sum.Keeps || below.Keeps || s.Preserve || s.Ignore || s.Initial || s.Presence == Kept
 			sum.Sensitive = sum.Sensitive || below.Sensitive || s.Sensitive
 			sum.Checks = sum.Checks || s.Checks()
 			sum.Waived = sum.Waived || below.Waived || s.Waived
-			sum.Mutable = sum.Mutable || below.Mutable || s.Update.Set == Allowed || s.Update.Unset == Allowed
+			sum.Mutable = sum.Mutable || below.Mutable || s.Update.Set == Allowed || s.Update.Unset == Allowed ||
+				s.Update.Entry.Own && !s.Update.Entry.NoAdd
 		}
 	}
 }

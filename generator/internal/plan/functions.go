@@ -2,6 +2,7 @@ package plan
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/reconcilegen/reconcile-gen/generator/internal/marker"
 	"github.com/reconcilegen/reconcile-gen/markers"
@@ -10,7 +11,8 @@ import (
 // resolveFunctions takes the built-in rules that hand a field to Go code.
 func (r *resolver) resolveFunctions() {
 	if rule := r.take(marker.Custom); rule != nil {
-		r.Custom = Custom{Equal: rule.Args[marker.EqualArg], Merge: rule.Args[marker.MergeArg]}
+		r.spec.custom = true
+		r.Custom = Custom{Equal: rule.Args[marker.EqualArg], Merge: rule.Args[marker.MergeArg], View: rule.Args[marker.ViewArg]}
 	}
 	ignore := r.first(markers.Ignore)
 	if rule := r.take(marker.After); rule != nil && (!r.Ignore || ignore.Source != FromMarker) {
@@ -20,13 +22,13 @@ func (r *resolver) resolveFunctions() {
 		r.spec.compare = rule.Args[marker.FuncArg]
 	}
 	if rule := r.take(marker.ServerKeys); rule != nil {
-		r.spec.serverKeys = rule.Names
+		r.spec.serverKeys, r.spec.serverKeysRule = rule.Names, rule.rule
 	}
 }
 
 // dropShortcut takes a built-in comparison from a map whose entries have further rules, since it knows nothing of those.
 func (n *Node) dropShortcut() {
-	if n.Shape.Kind == Map && (n.Keep || !n.Elem.Bare()) {
+	if n.Shape.Kind == Map && (n.Keep || !n.Elem.Bare() || n.Named != nil) {
 		n.Compare = ""
 	}
 }
@@ -41,6 +43,20 @@ func (p *planner) checkParts(n *Node) {
 		for _, o := range s.Origins {
 			if o.Name == markers.Ignore && o.Source == FromMarker {
 				p.Notices.Addf(o.Pos, "%s has no effect on %q, which is compared and merged as part of %q; ignore that instead", o.Name, f.JSON, s.PartOf)
+			}
+		}
+	}
+}
+
+// redirectParts sends a user's rule about the entries of a map that is compared as part of another, such as a
+// Secret's stringData, to that other one. So does initial, which must never be without effect.
+func redirectParts(rules []pending) {
+	for _, part := range rules {
+		whole := part.Args[marker.PartOfArg]
+		for i, r := range rules {
+			inMap := len(r.rest) > 1 && strings.HasPrefix(r.rest[1], "[")
+			if whole != "" && len(part.rest) == 1 && r.Source == FromMarker && r.rest[0] == part.rest[0] && (inMap || len(r.rest) == 1 && r.Name == markers.Initial) {
+				rules[i].rest = slices.Concat(marker.Path{whole}, r.rest[1:])
 			}
 		}
 	}

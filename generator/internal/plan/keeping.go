@@ -8,48 +8,91 @@ import (
 	"github.com/reconcilegen/reconcile-gen/markers"
 )
 
-// resolveKeeping decides ignore and preserve.
+// resolveKeeping decides ignore, initial and preserve.
 func (r *resolver) resolveKeeping() {
-	ignore, preserve := r.first(markers.Ignore), r.first(markers.Preserve)
-	isKey := r.first(keyRule) != nil
-	// One user's marker overrides another, but none takes away a built-in ignore: the server forces such fields.
-	if ignore != nil && preserve != nil && ignore.Source == FromMarker && !preserve.Off && preserve.layer != ignore.layer &&
-		r.first(markers.Ignore, markers.Preserve) == preserve {
-		ignore = nil
-	}
-	if ignore != nil {
+	if ignore := r.unbeaten(markers.Ignore); ignore != nil {
 		r.Origins = append(r.Origins, ignore.origin())
-		r.checkIdentity(ignore, isKey || slices.ContainsFunc(r.spec.below, func(p pending) bool { return p.Name == keyRule }))
+		r.checkIdentity(ignore, r.holdsKey() && !r.entry)
 		r.Ignore, r.spec.ignored, r.spec.preserve = true, true, false
 		for _, rule := range r.here { // a user's ignore does not reach into the other field's functions
 			r.PartOf = cmp.Or(r.PartOf, rule.Args[marker.PartOfArg])
 		}
+		r.decidePresence(ignore, Left)
 		return
 	}
+	r.resolvePreserve()
+	if initial := r.unbeaten(markers.Initial); initial != nil {
+		r.Origins = append(r.Origins, initial.origin())
+		r.checkIdentity(initial, r.holdsKey() && r.member != nil)
+		r.Initial, r.AlwaysThere = true, r.member == nil && !r.root
+		r.decidePresence(initial, Kept)
+	}
+}
+
+// unbeaten returns the strongest ignore or initial, unless a stronger marker says otherwise. One user's marker
+// overrides another, but none takes away a built-in ignore: the server forces such fields.
+func (r *resolver) unbeaten(name markers.Name) *pending {
+	rule := r.first(name)
+	forced := func(rule pending) bool { return rule.Name == name && rule.Source != FromMarker }
+	if rule == nil || slices.ContainsFunc(r.here, forced) {
+		return rule
+	}
+	for _, rival := range []*pending{r.first(name, markers.Preserve), r.first(name, markers.Initial)} {
+		// preserve=false ends an ignore only as the exception for one key or item.
+		if rival.layer != rule.layer && (!rival.Off || name == markers.Initial || namedSteps(rival.Path) != "") {
+			return nil
+		}
+	}
+	return rule
+}
+
+func (r *resolver) resolvePreserve() {
+	preserve, isKey := r.first(markers.Preserve), r.first(keyRule) != nil
 	if preserve != nil && (preserve.Source == FromMarker || !r.released) {
 		r.spec.released = preserve.Off && preserve.Source == FromMarker
 		r.Origins = append(r.Origins, preserve.origin())
-		if r.spec.preserve = !preserve.Off; !preserve.Off {
+		if r.spec.preserve = !preserve.Off; preserve.Off {
+			r.decidePresence(preserve, Exact)
+		} else {
 			r.checkIdentity(preserve, isKey)
+			r.decidePresence(preserve, Kept)
 		}
 		r.spec.keepOnly = preserve.Args[marker.OnlyArg]
 	}
 	if isKey || r.spec.keepOnly != "" {
 		r.spec.preserve = false
 	}
-	// An item is there or not; it is not unset.
-	r.Preserve = r.spec.preserve && (r.member != nil || !r.shape.Kind.Leaf() && r.shape.Kind != Pointer)
+	// An item is there or not; it is not unset. Nor is a struct that holds a key, or it would take live's.
+	canBeUnset := r.member != nil && !r.holdsKey()
+	r.Preserve = r.spec.preserve && (canBeUnset || !r.shape.Kind.Leaf() && r.shape.Kind != Pointer)
+}
+
+func (r *resolver) decidePresence(rule *pending, presence Presence) {
+	if r.entry && rule.names() {
+		r.Presence = presence
+	}
+}
+
+// holdsKey reports whether the slot is a key of a list's items, or has one in it.
+func (r *resolver) holdsKey() bool {
+	return r.first(keyRule) != nil || slices.ContainsFunc(r.spec.below, func(p pending) bool { return p.Name == keyRule })
 }
 
 // checkIdentity refuses a user's rule that would leave data on the wrong item of a list.
 func (r *resolver) checkIdentity(rule *pending, coversKey bool) {
+	at := slices.Clone(r.trail)
+	for i, step := range at {
+		if marker.Named(step) && namedSteps(rule.Path) == "" { // one fault, one message
+			at[i] = marker.Each
+		}
+	}
 	switch {
 	case rule.Source != FromMarker || r.ignored:
 	case coversKey:
 		r.Problems.Addf(rule.Pos, "%s covers a key of the list's items at %q, which would pair the wrong ones; "+
-			"remove it, or choose other keys", rule.Name, r.trail)
+			"remove it, or choose other keys", rule.Name, at)
 	case r.unkeyed:
 		r.Problems.Addf(rule.Pos, "%s at %q is inside a list without keys, so a value could stay with the wrong item; "+
-			"give the list a listKey, or mark the whole list", rule.Name, r.trail)
+			"give the list a listKey, or mark the whole list", rule.Name, at)
 	}
 }

@@ -80,12 +80,15 @@ func (p *planner) planItems(n *Node, spec nodeSpec) {
 		at.frozenSet = at.frozenSet || !n.List.Ordered && n.Frozen
 	}
 	for _, name := range spec.list.keys {
-		rules = append(rules, pending{rule: &rule{Marker: &marker.Marker{Name: keyRule}, Source: FromObject}, rest: marker.Path{name}})
+		way, _ := p.keyRoute(spec.shape.Elem, name) // checkKeys has seen to it
+		rules = append(rules, pending{rule: &rule{Marker: &marker.Marker{Name: keyRule, Path: way.path()}, Source: FromObject}, rest: way.path()})
 	}
 	p.keyNames[n] = spec.list.keys
 	p.trail = append(p.trail, marker.Each)
-	n.Elem = p.slot(at, append(rules, p.startType(spec.shape.elemType, at)...))
+	rules = append(rules, p.startType(spec.shape.elemType, at)...)
+	n.Elem = p.slot(at, rules)
 	p.trail = p.trail[:len(p.trail)-1]
+	p.planEntries(n, spec, *at, rules)
 }
 
 // findKeys fills in a list's keys. It waits for the end, since the item of a recursive type is not complete before.
@@ -93,12 +96,13 @@ func (p *planner) findKeys(n *Node) {
 	for _, name := range p.keyNames[n] {
 		var fields []*Field
 		holder := n.Elem
-		for _, m := range p.route(n.Shape.Elem.Target(), name) {
+		way, _ := p.keyRoute(n.Shape.Elem, name)
+		for _, m := range way {
 			all := holder.Base().Node.Target().Fields
 			i := slices.IndexFunc(all, func(f *Field) bool { return f.Var == m.Var })
 			fields, holder = append(fields, all[i]), all[i].Slot
 		}
-		n.List.Keys = append(n.List.Keys, fields)
+		n.List.Keys = append(n.List.Keys, Key{Name: name, Way: fields})
 	}
 }
 
@@ -107,7 +111,8 @@ func (n *Node) findSecretKeys() {
 	case ByValue:
 		list.SecretKeys = n.Below.Sensitive
 	case ByKey:
-		list.SecretKeys = n.Elem.Base().Sensitive ||
-			slices.ContainsFunc(slices.Concat(list.Keys...), func(f *Field) bool { return f.Slot.Base().Sensitive })
+		list.SecretKeys = n.Elem.Base().Sensitive || slices.ContainsFunc(list.Keys, func(key Key) bool {
+			return slices.ContainsFunc(key.Way, func(f *Field) bool { return f.Slot.Base().Sensitive })
+		})
 	}
 }

@@ -88,7 +88,7 @@ func (s *Slot) KeepsWhole() bool {
 // Bare reports whether the slot adds nothing to how its node compares and merges.
 func (s *Slot) Bare() bool {
 	s = s.ForMerging()
-	return s.Cond == nil && !s.Ignore && !s.KeepsWhole() && s.Default == nil && s.Custom.Equal == "" && s.After == ""
+	return s.Cond == nil && !s.Ignore && !s.Initial && !s.KeepsWhole() && s.Default == nil && s.Custom.Equal == "" && s.After == ""
 }
 
 // Rules are the effective rules of a slot, inherited ones included.
@@ -96,6 +96,10 @@ type Rules struct {
 	Ignore bool
 	// PartOf is set on a field that is ignored only because the Custom functions of another see to it. It is that one's JSON name.
 	PartOf string
+	// Initial lets a value be merged only while live's is unset. AlwaysThere is set beside it on an item, which never is.
+	Initial, AlwaysThere bool
+	// Presence is set on an Entry only.
+	Presence Presence
 	// Preserve keeps the live value while desired is unset. Other keys and items are kept by Node.Keep.
 	Preserve bool
 	// Sensitive is set where the marker stands, and holds for everything below.
@@ -113,8 +117,9 @@ type Rules struct {
 	Waived bool
 }
 
-// Custom is a pair of built-in functions of (live, desired *T, keep bool), where T holds the field.
-type Custom struct{ Equal, Merge string }
+// Custom has built-in functions of (live, desired *T, keep bool), where T holds the field. For a map they take a
+// function from a key to its rule in place of keep, and View is a func(*T) that gives the map as the server has it.
+type Custom struct{ Equal, Merge, View string }
 
 // Update says which changes ValidateUpdate refuses at a slot.
 type Update struct {
@@ -129,11 +134,17 @@ type Update struct {
 	NoRemove bool
 	// Refuse is the message of a built-in rule that refuses the update whatever the field holds.
 	Refuse string
+	// Entry is set where a marker names one key or item, and so decides whether it may come and go.
+	Entry EntryUpdate
 }
+
+// EntryUpdate says which steps between absent and present are refused for an Entry.
+type EntryUpdate struct{ Own, NoAdd, NoRemove bool }
 
 // Limits reports whether the rule refuses anything that Frozen does not account for.
 func (u Update) Limits() bool {
-	return u.Set == Refused || u.Unset == Refused || u.GrowOnly || u.NoAdd || u.NoRemove || u.Refuse != ""
+	return u.Set == Refused || u.Unset == Refused || u.GrowOnly || u.NoAdd || u.NoRemove || u.Refuse != "" ||
+		u.Entry.NoAdd || u.Entry.NoRemove
 }
 
 // Transition is a verdict on setting or clearing a value.
@@ -165,6 +176,8 @@ type Default struct {
 	Recurs bool
 	// Schema marks a default from a CRD's schema.
 	Schema bool
+	// ForAbsent marks the default of one key of a map, which a missing key stands for too.
+	ForAbsent bool
 }
 
 // Value is a constant that has been checked against its type.
@@ -235,7 +248,9 @@ type Node struct {
 	Stages []Stage
 	// Elem is an item of a list, array or map, or the target of a pointer.
 	Elem *Slot
-	List List
+	// Named has the keys or items that have rules of their own.
+	Named []*Entry
+	List  List
 	// Keep says that live keys or items which desired lacks stay, in a map or a list that pairs by key or value.
 	Keep bool
 	// KeepOnly names a built-in func(*Item) bool that narrows Keep.
@@ -260,7 +275,7 @@ type Node struct {
 
 // Summary says which kinds of rule occur in a subtree.
 type Summary struct {
-	Keeps     bool // preserve or ignore
+	Keeps     bool // preserve, ignore or initial
 	Sensitive bool
 	Checks    bool // anything that ValidateUpdate may refuse
 	Mutable   bool // anything that it may allow
@@ -284,8 +299,7 @@ type Field struct {
 // List says how the items of two lists pair.
 type List struct {
 	Pairing Pairing
-	// Keys has, for each key, the fields that lead from the item to it: embedded structs, then the key itself.
-	Keys    [][]*Field
+	Keys    []Key
 	Ordered bool
 	// OrderFree lets ValidateUpdate accept a new order, as a CRD's validation rules do for maps and sets.
 	OrderFree bool
@@ -294,6 +308,17 @@ type List struct {
 	// SecretKeys says that what pairs the items is sensitive, so that no path may show it.
 	SecretKeys bool
 }
+
+// Key is one of the fields by which items pair.
+type Key struct {
+	// Name is its JSON path within an item.
+	Name string
+	// Way has the structs that lead from the item to it, and then the field itself.
+	Way []*Field
+}
+
+// Field is the key itself.
+func (k Key) Field() *Field { return k.Way[len(k.Way)-1] }
 
 // Pairing is a way to pair items.
 type Pairing int

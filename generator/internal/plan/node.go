@@ -24,6 +24,8 @@ type nodeSpec struct {
 	keepOnly   string
 	compare    string
 	serverKeys []string
+	// serverKeysRule is where they come from.
+	serverKeysRule *rule
 }
 
 type nodeKey struct {
@@ -35,7 +37,7 @@ type nodeKey struct {
 func (s *nodeSpec) key() nodeKey {
 	var b strings.Builder
 	for _, r := range s.below {
-		fmt.Fprint(&b, r.id, r.rest)
+		fmt.Fprintf(&b, "%d%q", r.id, []string(r.rest))
 		if r.when != nil {
 			fmt.Fprint(&b, "?", r.when.Param, ";")
 		}

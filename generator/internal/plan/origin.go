@@ -17,7 +17,9 @@ type Origin struct {
 	Own bool
 	// Off is set by =false.
 	Off bool
-	Pos token.Position
+	// Named says that its path names a key or an item.
+	Named bool
+	Pos   token.Position
 }
 
 // Source is a kind of origin.
@@ -52,7 +54,7 @@ func (o Origin) Aspect() Aspect {
 	switch o.Name {
 	case marker.K8sImmutable, marker.K8sUpdate, marker.SelfEqualsOld:
 		return Updating
-	case markers.Ignore:
+	case markers.Ignore, markers.Initial:
 		return Ignoring
 	case markers.Preserve:
 		return Preserving

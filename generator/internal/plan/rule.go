@@ -18,16 +18,24 @@ type rule struct {
 	// own is Origin.Own.
 	own bool
 	id  int
-	// layer is the same for the rules of one comment. Its owner is the type or field that the comment is on.
-	layer int
+	// written is the path as the marker spells it.
+	written marker.Path
+	// layer is the same for the rules of one comment that have named steps at the same places. Its owner is the
+	// type or field that the comment is on.
+	layer layer
 	owner types.Object
 	cond  *Cond
 	// value is a constant default, read for the type that the rule reaches.
 	value *Value
 }
 
+type layer struct {
+	comment    int
+	namedSteps string
+}
+
 func (r *rule) origin() Origin {
-	return Origin{Name: r.Name, Source: r.Source, Own: r.own, Off: r.Off, Pos: r.Pos}
+	return Origin{Name: r.Name, Source: r.Source, Own: r.own, Off: r.Off, Named: r.layer.namedSteps != "", Pos: r.Pos}
 }
 
 // rank orders the sources: a user's marker beats a built-in rule, which beats an upstream tag.
@@ -98,11 +106,12 @@ func (p *planner) bind(at binding, rules []rule, on target) []*rule {
 		return bound
 	}
 	p.bound[at] = nil // a default may lead back here
-	layer := p.nextID()
+	comment := p.nextID()
 	var bound []*rule
 	for _, r := range rules {
-		r.id, r.layer, r.owner = p.nextID(), layer, at.obj
+		r.id, r.owner = p.nextID(), at.obj
 		if p.checkRule(&r, on) {
+			r.layer = layer{comment, namedSteps(r.Path)}
 			bound = append(bound, &r)
 		}
 	}

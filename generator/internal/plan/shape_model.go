@@ -81,6 +81,11 @@ func (s *Shape) BasicInfo() types.BasicInfo {
 	return 0
 }
 
+// StringOrNot reports whether some values are sent as strings, and others as numbers or null.
+func (s *Shape) StringOrNot() bool {
+	return s.Target().Kind == IntOrString || s.Kind == Pointer && s.Target().BasicInfo()&types.IsString != 0
+}
+
 // Copyable reports whether generated code can copy everything that a value refers to.
 func (s *Shape) Copyable() bool { return s.copyable(map[*Shape]bool{}) }
 

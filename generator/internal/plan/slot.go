@@ -28,6 +28,8 @@ type context struct {
 	frozen   freeze
 	// unkeyed is set inside a list whose items have no identity, and frozenSet if it is frozen and unordered too.
 	unkeyed, frozenSet bool
+	// custom is set inside a field that the functions of a built-in rule compare.
+	custom bool
 }
 
 // part tells the structs of which only some fields are covered.
@@ -50,6 +52,8 @@ type slotSpec struct {
 	member *Member
 	// shadowed has the JSON names of an inline struct that its holder has taken.
 	shadowed []string
+	// entry is set for a key or item that a marker names.
+	entry bool
 }
 
 // pending is a rule on its way to the slot that its path names.
@@ -153,7 +157,8 @@ func sameSlot(a, b *Slot) bool {
 		return a.Cond != nil && b.Cond != nil && a.Cond.same(*b.Cond) && sameSlot(a.Then, b.Then) && sameSlot(a.Else, b.Else)
 	}
 	// Leaves are not shared, and their Frozen is the slot's.
-	return (a.Node == b.Node || a.Node.Shape.Kind.Leaf()) && a.Ignore == b.Ignore && a.Preserve == b.Preserve && a.Update == b.Update && a.Waived == b.Waived
+	return (a.Node == b.Node || a.Node.Shape.Kind.Leaf()) && a.Ignore == b.Ignore && a.Initial == b.Initial && a.Presence == b.Presence &&
+		a.Preserve == b.Preserve && a.Update == b.Update && a.Waived == b.Waived
 }
 
 // resolver works out one case of a slot.

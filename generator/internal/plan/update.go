@@ -50,6 +50,9 @@ func (r *resolver) resolveUpdate() {
 			u.Set = AsAnyChange
 		}
 	}
+	if r.entry && strongest.names() && (r.Default == nil || !r.Default.ForAbsent) {
+		u.Entry = EntryUpdate{Own: true, NoAdd: u.Frozen && u.Set != Allowed, NoRemove: u.Frozen || r.Waived || u.Unset == Refused}
+	}
 }
 
 // LimitedByMarker reports whether a user's marker at this very slot refuses some update. No server need agree with it.
@@ -61,7 +64,7 @@ func (s *Slot) LimitedByMarker() bool {
 func (n *Node) RefusedWhole() bool {
 	for range MaxDepth { // a named list may be its own item
 		switch kind := n.Shape.Kind; {
-		case kind == Struct || !n.Frozen:
+		case kind == Struct || !n.Frozen || n.NamedFor(Updating) != nil:
 			return false
 		case kind.Leaf() || n.List.Pairing == ByValue && !n.List.OrderedInUpdates():
 			return true

@@ -145,14 +145,20 @@ func (r valueReader) readEntry(v *Value, name, text string) (*Value, error) {
 	return value, err
 }
 
-// set puts a field's value into a struct's, inside the inline structs on the way to it.
-func (v *Value) set(way route, value *Value) {
+// target returns the value behind any pointers, and fills in those that are nil.
+func (v *Value) target() *Value {
 	for v.Shape.Kind == Pointer {
 		if len(v.Items) == 0 {
 			v.Items = []*Value{{Shape: v.Shape.Elem}}
 		}
 		v = v.Items[0]
 	}
+	return v
+}
+
+// set puts a field's value into a struct's, inside the structs on the way to it.
+func (v *Value) set(way route, value *Value) {
+	v = v.target()
 	i := slices.Index(v.Keys, way[0].Var.Name())
 	if i < 0 {
 		i = len(v.Keys)

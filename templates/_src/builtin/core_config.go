@@ -2,6 +2,7 @@ package builtin
 
 import (
 	"bytes"
+	"maps"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -23,7 +24,7 @@ func zzConfigMapIsSealed(oldObj, _ *corev1.ConfigMap) bool {
 // +reconcile:default("type")=Opaque
 // +reconcile:sensitive("data")
 // +reconcile:sensitive("stringData")
-// +reconcile:custom(path: "data", equal: "zzSameSecretData", merge: "zzSetSecretData")
+// +reconcile:custom(path: "data", equal: "zzSameSecretData", merge: "zzSetSecretData", view: "zzSecretData")
 // +reconcile:ignore(path: "stringData", partOf: "data")
 // +reconcile:preserve(path: "data", while: "zzIsTokenSecret")
 // +reconcile:immutable("type")
@@ -42,16 +43,17 @@ func zzIsTokenSecret(merged, _ *corev1.Secret) bool {
 }
 
 // zzSameSecretData folds stringData into data, where it wins key by key.
-func zzSameSecretData(live, desired *corev1.Secret, keep bool) bool {
-	return zzSecretContains(live, desired) && (keep || zzSecretContains(desired, live))
+func zzSameSecretData(live, desired *corev1.Secret, rule func(string) lib.Rule) bool {
+	return zzSecretContains(live, desired, func(key string, inLive bool) bool { return lib.LetsBe(rule(key), inLive, true) }) &&
+		zzSecretContains(desired, live, func(key string, inDesired bool) bool { return lib.LetsBe(rule(key), true, inDesired) })
 }
 
-// zzSecretContains reports whether s has every entry of part.
-func zzSecretContains(s, part *corev1.Secret) bool {
+// zzSecretContains reports whether s has every entry of part that is not excused.
+func zzSecretContains(s, part *corev1.Secret, excused func(key string, found bool) bool) bool {
 	for key, want := range part.StringData {
 		text, isText := s.StringData[key]
 		data, isData := s.Data[key]
-		if isText && text != want || !isText && (!isData || string(data) != want) {
+		if (isText && text != want || !isText && (!isData || string(data) != want)) && !excused(key, isText || isData) {
 			return false
 		}
 	}
@@ -61,35 +63,45 @@ func zzSecretContains(s, part *corev1.Secret) bool {
 		}
 		text, isText := s.StringData[key]
 		data, isData := s.Data[key]
-		if isText && text != string(want) || !isText && (!isData || !bytes.Equal(data, want)) {
+		if (isText && text != string(want) || !isText && (!isData || !bytes.Equal(data, want))) && !excused(key, isText || isData) {
 			return false
 		}
 	}
 	return true
 }
 
-func zzSetSecretData(live, desired *corev1.Secret, keep bool) {
-	if zzSameSecretData(live, desired, keep) {
+func zzSetSecretData(live, desired *corev1.Secret, rule func(string) lib.Rule) {
+	if zzSameSecretData(live, desired, rule) {
 		return
 	}
-	data := map[string][]byte{}
-	if keep {
-		zzFoldSecret(data, live)
+	have, want, data := zzSecretData(live), zzSecretData(desired), map[string][]byte{}
+	for key, value := range have {
+		if _, wanted := want[key]; lib.LetsBe(rule(key), true, wanted) {
+			data[key] = append([]byte{}, value...) // never nil, which a merge patch would read as a removal
+		}
 	}
-	zzFoldSecret(data, desired)
+	for key, value := range want {
+		if _, had := have[key]; !lib.LetsBe(rule(key), had, true) {
+			data[key] = append([]byte{}, value...)
+		}
+	}
 	if len(data) == 0 {
 		data = nil
 	}
 	live.Data, live.StringData = data, nil
 }
 
-func zzFoldSecret(into map[string][]byte, s *corev1.Secret) {
-	for key, value := range s.Data {
-		into[key] = append([]byte{}, value...) // never nil, which a merge patch would read as a removal
+// zzSecretData returns data with stringData folded into it.
+func zzSecretData(s *corev1.Secret) map[string][]byte {
+	if len(s.StringData) == 0 {
+		return s.Data
 	}
+	data := map[string][]byte{}
+	maps.Copy(data, s.Data)
 	for key, value := range s.StringData {
-		into[key] = []byte(value)
+		data[key] = []byte(value)
 	}
+	return data
 }
 
 // The server stores only the name of an item of secrets.

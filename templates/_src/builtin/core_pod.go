@@ -6,6 +6,8 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/reconcilegen/reconcile-gen/templates/_src/lib"
 )
 
 // What admission adds when a Pod is created has to be sent again with every update.
@@ -106,7 +108,7 @@ func zzIsDefaultToleration(t *corev1.Toleration) bool {
 
 // +reconcile:within=Pod
 // +reconcile:preserve(path: "volumeMounts", only: "zzIsTokenMount")
-// +reconcile:custom(path: "resources.requests", equal: "zzSameRequests", merge: "zzSetRequests")
+// +reconcile:custom(path: "resources.requests", equal: "zzSameRequests", merge: "zzSetRequests", view: "zzRequests")
 type ContainerInPod = corev1.Container
 
 // zzIsTokenMount reports whether it mounts the service account's token volume.
@@ -115,12 +117,16 @@ func zzIsTokenMount(m *corev1.VolumeMount) bool {
 }
 
 // zzSameRequests takes a missing key from limits.
-func zzSameRequests(live, desired *corev1.ResourceRequirements, keep bool) bool {
-	return zzSameResources(live.Requests, desired.Requests, keep, live.Limits)
+func zzSameRequests(live, desired *corev1.ResourceRequirements, rule func(corev1.ResourceName) lib.Rule) bool {
+	return zzSameResources(live.Requests, desired.Requests, rule, live.Limits)
 }
 
-func zzSetRequests(live, desired *corev1.ResourceRequirements, keep bool) {
-	live.Requests = zzMergedResources(live.Requests, desired.Requests, keep, live.Limits)
+func zzSetRequests(live, desired *corev1.ResourceRequirements, rule func(corev1.ResourceName) lib.Rule) {
+	live.Requests = zzMergedResources(live.Requests, desired.Requests, rule, live.Limits)
+}
+
+func zzRequests(r *corev1.ResourceRequirements) corev1.ResourceList {
+	return zzResourcesWith(r.Requests, r.Limits)
 }
 
 // +reconcile:within=Pod

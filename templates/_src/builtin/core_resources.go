@@ -1,6 +1,7 @@
 package builtin
 
 import (
+	"maps"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -33,15 +34,16 @@ func zzEqualResources(live, desired corev1.ResourceList) bool {
 
 // zzSameResources compares two lists in which a missing key stands for its value in the first of the
 // defaults that has it.
-func zzSameResources(live, desired corev1.ResourceList, keep bool, defaults ...corev1.ResourceList) bool {
+func zzSameResources(live, desired corev1.ResourceList, rule func(corev1.ResourceName) lib.Rule, defaults ...corev1.ResourceList) bool {
 	for name, want := range desired {
 		have, ok := live[name]
-		if ok && !lib.EqualMilli(have, want) || !ok && !zzIsDefaultResource(desired, name, defaults) {
+		same := ok && lib.EqualMilli(have, want) || !ok && zzIsDefaultResource(desired, name, defaults)
+		if !same && !lib.LetsBe(rule(name), ok, true) {
 			return false
 		}
 	}
 	for name := range live {
-		if _, ok := desired[name]; !ok && !keep && !zzIsDefaultResource(live, name, defaults) {
+		if _, ok := desired[name]; !ok && !lib.LetsBe(rule(name), true, false) && !zzIsDefaultResource(live, name, defaults) {
 			return false
 		}
 	}
@@ -49,17 +51,19 @@ func zzSameResources(live, desired corev1.ResourceList, keep bool, defaults ...c
 }
 
 // zzMergedResources returns live if zzSameResources holds, and otherwise a new list for which it does.
-func zzMergedResources(live, desired corev1.ResourceList, keep bool, defaults ...corev1.ResourceList) corev1.ResourceList {
-	if zzSameResources(live, desired, keep, defaults...) {
+func zzMergedResources(live, desired corev1.ResourceList, rule func(corev1.ResourceName) lib.Rule, defaults ...corev1.ResourceList) corev1.ResourceList {
+	if zzSameResources(live, desired, rule, defaults...) {
 		return live
 	}
 	merged := corev1.ResourceList{}
 	for name, want := range desired {
-		merged[name] = want.DeepCopy()
+		if _, ok := live[name]; !lib.LetsBe(rule(name), ok, true) {
+			merged[name] = want.DeepCopy()
+		}
 	}
 	for name, have := range live {
 		want, ok := desired[name]
-		if ok && lib.EqualMilli(have, want) || !ok && (keep || zzIsDefaultResource(live, name, defaults)) {
+		if lib.LetsBe(rule(name), true, ok) || ok && lib.EqualMilli(have, want) || !ok && zzIsDefaultResource(live, name, defaults) {
 			merged[name] = have
 		}
 	}
@@ -67,6 +71,21 @@ func zzMergedResources(live, desired corev1.ResourceList, keep bool, defaults ..
 		return nil
 	}
 	return merged
+}
+
+// zzResourcesWith returns a list with the keys that it lacks filled in from the first of the defaults that has them.
+func zzResourcesWith(list corev1.ResourceList, defaults ...corev1.ResourceList) corev1.ResourceList {
+	filled := list
+	for _, source := range defaults {
+		for name, value := range source {
+			if _, ok := filled[name]; !ok {
+				grown := corev1.ResourceList{name: value}
+				maps.Copy(grown, filled)
+				filled = grown
+			}
+		}
+	}
+	return filled
 }
 
 func zzIsDefaultResource(list corev1.ResourceList, name corev1.ResourceName, defaults []corev1.ResourceList) bool {
@@ -98,31 +117,40 @@ func zzQuotaScopesChange(oldObj, newObj *corev1.ResourceQuota) bool {
 }
 
 // +reconcile:kind
-// +reconcile:custom(path: "spec.limits[*].default", equal: "zzSameDefaultLimits", merge: "zzSetDefaultLimits")
-// +reconcile:custom(path: "spec.limits[*].defaultRequest", equal: "zzSameDefaultRequests", merge: "zzSetDefaultRequests")
+// +reconcile:custom(path: "spec.limits[*].default", equal: "zzSameDefaultLimits", merge: "zzSetDefaultLimits", view: "zzDefaultLimits")
+// +reconcile:custom(path: "spec.limits[*].defaultRequest", equal: "zzSameDefaultRequests", merge: "zzSetDefaultRequests", view: "zzDefaultRequests")
 type LimitRange = corev1.LimitRange
 
 // zzSameDefaultLimits takes a missing key from max, for the type Container.
-func zzSameDefaultLimits(live, desired *corev1.LimitRangeItem, keep bool) bool {
+func zzSameDefaultLimits(live, desired *corev1.LimitRangeItem, rule func(corev1.ResourceName) lib.Rule) bool {
 	from := zzContainerLimitsOf(live)
-	return zzSameResources(live.Default, desired.Default, keep, from.Max)
+	return zzSameResources(live.Default, desired.Default, rule, from.Max)
 }
 
-func zzSetDefaultLimits(live, desired *corev1.LimitRangeItem, keep bool) {
+func zzSetDefaultLimits(live, desired *corev1.LimitRangeItem, rule func(corev1.ResourceName) lib.Rule) {
 	from := zzContainerLimitsOf(live)
-	live.Default = zzMergedResources(live.Default, desired.Default, keep, from.Max)
+	live.Default = zzMergedResources(live.Default, desired.Default, rule, from.Max)
 }
 
 // zzSameDefaultRequests takes a missing key from default, max or min, in that order, for the type Container.
-func zzSameDefaultRequests(live, desired *corev1.LimitRangeItem, keep bool) bool {
+func zzSameDefaultRequests(live, desired *corev1.LimitRangeItem, rule func(corev1.ResourceName) lib.Rule) bool {
 	from := zzContainerLimitsOf(live)
-	return zzSameResources(live.DefaultRequest, desired.DefaultRequest, keep, from.Default, from.Max, from.Min)
+	return zzSameResources(live.DefaultRequest, desired.DefaultRequest, rule, from.Default, from.Max, from.Min)
 }
 
-func zzSetDefaultRequests(live, desired *corev1.LimitRangeItem, keep bool) {
+func zzSetDefaultRequests(live, desired *corev1.LimitRangeItem, rule func(corev1.ResourceName) lib.Rule) {
 	from := zzContainerLimitsOf(live)
 	live.DefaultRequest = zzMergedResources(
-		live.DefaultRequest, desired.DefaultRequest, keep, from.Default, from.Max, from.Min)
+		live.DefaultRequest, desired.DefaultRequest, rule, from.Default, from.Max, from.Min)
+}
+
+func zzDefaultLimits(item *corev1.LimitRangeItem) corev1.ResourceList {
+	return zzResourcesWith(item.Default, zzContainerLimitsOf(item).Max)
+}
+
+func zzDefaultRequests(item *corev1.LimitRangeItem) corev1.ResourceList {
+	from := zzContainerLimitsOf(item)
+	return zzResourcesWith(item.DefaultRequest, from.Default, from.Max, from.Min)
 }
 
 // zzContainerLimitsOf returns nothing for an item of another type, which the server does not default.

@@ -1,9 +1,6 @@
 package ensure
 
-import (
-	"slices"
-	"strconv"
-)
+import "slices"
 
 // zzChange is one difference between a live object and the merged one.
 type zzChange struct {
@@ -145,25 +142,4 @@ func zzEmptyOf(a, b zzDoc, empty string) zzDoc {
 		}
 	}
 	return zzDoc(empty)
-}
-
-// marker returns the marker that makes the difference count no longer.
-func (c zzChange) marker() string {
-	name, at := "ignore", c.zzPlace
-	if c.order {
-		name = "unordered"
-	} else if c.merged.isZero() {
-		name = "preserve"
-	}
-	for at.parent.has(zzIsMap | zzIsList | zzIsSet) { // a marker names a field, not an item
-		if at = at.parent; at.parent.has(zzIsMap | zzIsList | zzIsSet) {
-			name = "ignore"
-		}
-	}
-	for s := c.parent; s != nil; s = s.parent {
-		if s.has(zzIsList) && !s.keyed() || s.has(zzIsSet) && s != c.parent { // no marker reaches into these
-			name, at = "ignore", s
-		}
-	}
-	return "+reconcile:" + name + "(" + strconv.Quote(at.pattern) + ")"
 }

@@ -61,6 +61,8 @@ func (t *zzSums) add(s *zzPlace, doc zzDoc) *zzSum {
 	t.byPath[s.path] = sum
 	text := []byte(doc)
 	switch {
+	case s.has(zzIsInitial):
+		text, sum.partial = nil, s.has(zzIsSensitive)
 	case s.has(zzIsSensitive) && !s.has(zzIsMap), s.has(zzHidesValues) && s.parent.has(zzIsMap):
 		t.hidden, text, sum.partial = append(t.hidden, doc...), nil, true
 	case s.has(zzIsQuantity):

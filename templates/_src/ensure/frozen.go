@@ -78,7 +78,7 @@ func (r *zzReview) refusal(decision zzDecision) error {
 				if markers[zzFieldOf(err)] == nil {
 					markers[zzFieldOf(err)] = sets.New[string]()
 				}
-				markers[zzFieldOf(err)].Insert(change.marker())
+				markers[zzFieldOf(err)].Insert(change.remedy())
 			}
 		}
 	}

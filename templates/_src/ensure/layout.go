@@ -16,11 +16,11 @@ type zzLayoutEntry struct {
 	// keys are the fields that tell a list's items apart, each followed by "=" and its default, if any.
 	keys []string
 	// of names the layout of a struct, or of the structs in a map or list. Other items are described
-	// by the entry "[*]" in it.
+	// by the entry "[*]" in it, and those that markers name by "=" and the key, or an object of the item's keys.
 	of string
 }
 
-type zzTraits uint16
+type zzTraits uint32
 
 const (
 	zzIsMap       zzTraits = 1 << iota
@@ -37,6 +37,9 @@ const (
 	zzIsMarked             // a user's marker limits updates here, whatever the server allows
 	zzIsQuantity
 	zzHidesValues // here and below, the values of maps have no digests
+	zzHasNamed    // markers name some keys or items
+	zzStays       // a key or item that stays when desired gives it up
+	zzIsInitial   // desired may have another value each time
 )
 
 // zzPlace is a place in one object.
@@ -47,7 +50,8 @@ type zzPlace struct {
 	depth   int
 	// name is that of a member, or the ID of an item.
 	name string
-	// path names items by key, so it holds while their neighbours come and go. pattern has [*] for them.
+	// path names items by key, so it holds while their neighbours come and go. pattern has [*] for those
+	// that no marker names.
 	path, pattern string
 }
 
@@ -83,11 +87,34 @@ func (s *zzPlace) member(name string) *zzPlace {
 }
 
 func (s *zzPlace) item(id string) *zzPlace {
+	pattern := s.pattern + "[*]"
 	place, ok := s.layouts[s.of]["[*]"]
 	if !ok {
 		place = zzLayoutEntry{of: s.of}
 	}
-	return s.child(place, id, s.path+"["+id+"]", s.pattern+"[*]")
+	if s.has(zzHasNamed) {
+		for name, named := range s.layouts[s.of] {
+			if name[0] == '=' && s.namedID(name[1:]) == zzWithoutCount(id) {
+				place, pattern = named, s.pattern+name
+			}
+		}
+	}
+	return s.child(place, id, s.path+"["+id+"]", pattern)
+}
+
+func (s *zzPlace) namedID(name string) string {
+	if s.has(zzIsMap) {
+		return zzPathWord(name)
+	}
+	return s.itemKey(zzDoc(name))
+}
+
+// zzWithoutCount returns the ID of an item without the number of its duplicate.
+func zzWithoutCount(id string) string {
+	if key, counted := strings.CutSuffix(strings.TrimRight(id, "0123456789"), "#"); counted {
+		return key
+	}
+	return id
 }
 
 // listItem steps into an item of a list, which the table leaves out if it is plain.
@@ -102,8 +129,12 @@ func (s *zzPlace) isItem() bool { return s.parent != nil && s.parent.has(zzIsLis
 
 // isKey reports whether s is one of the fields that tell a list's items apart.
 func (s *zzPlace) isKey() bool {
-	return s.parent != nil && s.parent.isItem() && slices.ContainsFunc(s.parent.parent.keys, func(key string) bool {
-		return key == s.name || strings.HasPrefix(key, s.name+"=")
+	name, item := s.name, s.parent
+	for ; item != nil && !item.isItem(); item = item.parent {
+		name = item.name + "." + name
+	}
+	return item != nil && !s.isItem() && slices.ContainsFunc(item.parent.keys, func(key string) bool {
+		return key == name || strings.HasPrefix(key, name+"=")
 	})
 }
 
@@ -119,7 +150,7 @@ func (s *zzPlace) itemKey(item zzDoc) string {
 	parts := make([]string, len(s.keys))
 	for i, key := range s.keys {
 		name, fallback, _ := strings.Cut(key, "=")
-		value := members[name]
+		value := zzKeyIn(members, name)
 		if value.isZero() && fallback != "" {
 			value = zzDoc(fallback)
 		}
@@ -130,6 +161,16 @@ func (s *zzPlace) itemKey(item zzDoc) string {
 		parts[i] = name + "=" + zzPathValue(value)
 	}
 	return strings.Join(parts, ",")
+}
+
+// zzKeyIn looks up a key, which may lie in a nested object.
+func zzKeyIn(members map[string]zzDoc, key string) zzDoc {
+	for name, member := range members {
+		if rest, inside := strings.CutPrefix(key, name+"."); inside && members[key] == nil && member.isObject() {
+			return zzKeyIn(member.members(), rest)
+		}
+	}
+	return members[key]
 }
 
 // itemIDs returns a different name for each item: its position, or its key and which duplicate it is.

@@ -16,7 +16,9 @@ func (o zzOwnedKeys) collect(s *zzPlace, doc zzDoc) {
 	}
 	var keys []string
 	for name, member := range doc.members() {
-		keys = append(keys, name)
+		if !s.has(zzHasNamed) || !s.member(name).has(zzStays) {
+			keys = append(keys, name)
+		}
 		if s.described() {
 			o.collect(s.member(name), member)
 		}
@@ -24,8 +26,10 @@ func (o zzOwnedKeys) collect(s *zzPlace, doc zzDoc) {
 	if s.keyed() {
 		items := doc.items()
 		for i, id := range s.itemIDs(items) {
-			keys = append(keys, s.itemKey(items[i]))
-			o.collect(s.listItem(id), items[i])
+			item := s.listItem(id)
+			if o.collect(item, items[i]); !item.has(zzStays) {
+				keys = append(keys, s.itemKey(items[i]))
+			}
 		}
 	}
 	if s.has(zzIsKept) && len(keys) > 0 {
@@ -61,6 +65,7 @@ func (o zzOwnedKeys) remove(s *zzPlace, doc zzDoc) zzDoc {
 		switch {
 		case child.isItem() && !s.keyed():
 			return value
+		case child.has(zzStays): // a record from before the marker may list it
 		case child.isItem() && gone.Has(s.itemKey(value)), !child.isItem() && gone.Has(child.name):
 			return nil
 		}

@@ -41,18 +41,24 @@ func (d zzDiff) partlySensitive() zzDiff {
 	return d
 }
 
+// shown undoes partlySensitive.
+func (d zzDiff) shown() zzDiff {
+	d.holdsSecret = false
+	return d
+}
+
 // zzReport adds a line. A nil value is unset.
 func zzReport[T any](d zzDiff, live, merged *T) {
-	show := func(v *T) string {
+	show := func(v, other *T) string {
 		switch {
 		case v == nil:
 			return "<unset>"
 		case d.secret || d.holdsSecret:
 			return "<hidden>"
 		}
-		return zzShow(*v)
+		return zzShow(v, other)
 	}
-	*d.lines = append(*d.lines, d.path+": "+show(live)+" -> "+show(merged))
+	*d.lines = append(*d.lines, d.path+": "+show(live, merged)+" -> "+show(merged, live))
 }
 
 // zzUnless returns v, or nil if it is unset.
@@ -145,8 +151,12 @@ func zzDiffKeyed[T any, K comparable](d zzDiff, live, merged []T, name string, k
 	zzDiffLabeled(d, live, merged, key, func(v *T) string { return name + "=" + zzWord(key(v)) }, diff)
 }
 
-// zzDiffLabeled names an item by its label, or by its index if the label is secret or there is none.
 func zzDiffLabeled[T any, K comparable](d zzDiff, live, merged []T, key func(*T) K, label func(*T) string, diff zzDiffer[T]) {
+	zzDiffPairs(d, live, merged, key, label, func(d zzDiff, live, merged *T) { zzDiffPtr(d, live, merged, diff) })
+}
+
+// zzDiffPairs names an item by its label, or by its index if the label is secret or there is none. diff gets nil for a missing one.
+func zzDiffPairs[T any, K comparable](d zzDiff, live, merged []T, key func(*T) K, label func(*T) string, diff zzDiffer[T]) {
 	name := func(items []T, i int) string {
 		if d.secret || label == nil {
 			return strconv.Itoa(i)
@@ -156,13 +166,13 @@ func zzDiffLabeled[T any, K comparable](d zzDiff, live, merged []T, key func(*T)
 	var partners []int
 	zzByKey(key).eachPair(live, merged, func(i, j int) {
 		if j < 0 {
-			zzReport(d.atItem(name(live, i)), &live[i], nil)
+			diff(d.atItem(name(live, i)), &live[i], nil)
 			return
 		}
 		if i >= 0 {
 			partners = append(partners, i)
 		}
-		zzDiffPtr(d.atItem(name(merged, j)), zzItem(live, i), &merged[j], diff)
+		diff(d.atItem(name(merged, j)), zzItem(live, i), &merged[j])
 	})
 	if slices.IsSorted(partners) {
 		return

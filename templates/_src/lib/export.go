@@ -17,3 +17,7 @@ func EqualMilli(a, b resource.Quantity) bool { return zzEqualMilli(a, b) }
 func HasEntries[K comparable, V any](live, desired map[K]V, equal func(live, desired V) bool) bool {
 	return zzHasEntries(live, desired, equal)
 }
+
+type Rule = zzRule
+
+func LetsBe(rule Rule, inLive, inDesired bool) bool { return zzLetsBe(rule, inLive, inDesired) }

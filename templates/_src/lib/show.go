@@ -7,19 +7,36 @@ import (
 	"unicode"
 )
 
-// zzShow returns a value as one short line: a string in quotes, anything else as JSON.
-func zzShow[T any](v T) string {
-	const limit = 80
-	raw := zzMarshal(v)
-	text, more := string(raw), ""
-	isString := raw[0] == '"' && json.Unmarshal(raw, &text) == nil
-	if runes := []rune(text); len(runes) > limit {
-		text, more = string(runes[:limit]), "..."
+// zzShow returns a value as one short line: a string in quotes, anything else as JSON. Of a long one it shows the
+// part where it first differs from other.
+func zzShow[T any](v, other *T) string {
+	const limit, lead = 80, 20
+	raw, from, before, after := zzMarshal(v), 0, "", ""
+	runes, isString := zzRunes(raw)
+	if otherRaw := zzMarshal(other); other != nil && (len(raw) > limit || len(otherRaw) > limit) {
+		runes, _ = zzRunes([]byte(zzCanonicalJSON(raw))) // the order of keys is no difference
+		others, _ := zzRunes([]byte(zzCanonicalJSON(otherRaw)))
+		for from < len(runes) && from < len(others) && runes[from] == others[from] {
+			from++
+		}
 	}
+	if from >= limit {
+		runes, before = runes[from-lead:], "..."
+	}
+	if len(runes) > limit {
+		runes, after = runes[:limit], "..."
+	}
+	text := string(runes)
 	if isString || strings.IndexFunc(text, zzUnprintable) >= 0 {
 		text = strconv.Quote(text)
 	}
-	return text + more
+	return before + text + after
+}
+
+func zzRunes(raw []byte) (runes []rune, isString bool) {
+	text := string(raw)
+	isString = raw[0] == '"' && json.Unmarshal(raw, &text) == nil
+	return []rune(text), isString
 }
 
 func zzUnprintable(r rune) bool {
@@ -29,10 +46,22 @@ func zzUnprintable(r rune) bool {
 // zzWord returns a key as a path shows it: in quotes only if it could be misread.
 func zzWord[T any](key T) string {
 	text := zzText(key)
-	if text == "" || len(text) > 320 || strings.ContainsAny(text, `[]", `) || strings.IndexFunc(text, zzUnprintable) >= 0 {
-		return zzShow(text)
+	if len(text) > 4096 {
+		return zzShow(&text, nil)
+	}
+	if text == "" || text == "*" || strings.IndexAny(text, "'`\u2018\u201c") == 0 || strings.ContainsAny(text, "[]\", \ufffd") ||
+		strings.IndexFunc(text, zzUnprintable) >= 0 {
+		return strconv.Quote(text)
 	}
 	return text
+}
+
+// zzWordOrValue is zzWord for a key that need not be a string, so that one which reads as a number or as null is quoted.
+func zzWordOrValue[T any](key T) string {
+	if text := zzText(key); zzMarshal(key)[0] == '"' && json.Valid([]byte(text)) {
+		return strconv.Quote(text)
+	}
+	return zzWord(key)
 }
 
 // zzText returns a key as it is sent.

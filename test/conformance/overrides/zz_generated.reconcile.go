@@ -408,11 +408,11 @@ func StrictSecretValidateUpdate(oldObj, newObj *StrictSecret) field.ErrorList {
 }
 
 func zzEqualSecretDataAsMarked(live, desired *corev1.Secret) bool {
-	return zzSameSecretData(live, desired, false)
+	return zzSameSecretData(live, desired, zzAllExact)
 }
 
 func zzMergeSecretDataAsMarked(live, desired *corev1.Secret) {
-	zzSetSecretData(live, desired, false)
+	zzSetSecretData(live, desired, zzAllExact)
 }
 
 // StrictServiceAccountEqualSpec reports whether live already is what desired asks for.
@@ -890,11 +890,11 @@ func SharedSecretValidateUpdate(oldObj, newObj *SharedSecret) field.ErrorList {
 }
 
 func zzEqualSecretDataAsMarkedInSharedSecret(live, desired *corev1.Secret) bool {
-	return zzSameSecretData(live, desired, true)
+	return zzSameSecretData(live, desired, zzAllKept)
 }
 
 func zzMergeSecretDataAsMarkedInSharedSecret(live, desired *corev1.Secret) {
-	zzSetSecretData(live, desired, true)
+	zzSetSecretData(live, desired, zzAllKept)
 }
 
 // SeededSecretEqualSpec reports whether live already is what desired asks for.

@@ -3224,13 +3224,13 @@ func zzEqualResourceRequirements(live, desired *corev1.ResourceRequirements) boo
 
 func zzEqualResourceRequirementsInContainer(live, desired *corev1.ResourceRequirements) bool {
 	return zzEqualResources(live.Limits, desired.Limits) &&
-		zzSameRequests(live, desired, false) &&
+		zzSameRequests(live, desired, zzAllExact) &&
 		slices.Equal(live.Claims, desired.Claims)
 }
 
 func zzEqualResourceRequirementsInContainerPreserved(live, desired *corev1.ResourceRequirements) bool {
 	return zzHasEntries(live.Limits, desired.Limits, zzEqualMilli) &&
-		zzSameRequests(live, desired, true) &&
+		zzSameRequests(live, desired, zzAllKept) &&
 		zzEqualPaired(live.Claims, desired.Claims, zzByKey(zzKeyResourceClaim).inOrder().keepingOthers(),
 			zzEqualResourceClaim)
 }
@@ -5281,14 +5281,14 @@ func zzMergeResourceRequirementsInContainer(live, desired *corev1.ResourceRequir
 		live.Limits = zzMergedEntries(live.Limits, desired.Limits, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
 	}
 	zzMergeValueList(&live.Claims, desired.Claims)
-	zzSetRequests(live, desired, false)
+	zzSetRequests(live, desired, zzAllExact)
 }
 
 func zzMergeResourceRequirementsInContainerPreserved(live, desired *corev1.ResourceRequirements) {
 	zzAddEntries(&live.Limits, desired.Limits, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
 	zzMergePaired(&live.Claims, desired.Claims, zzByKey(zzKeyResourceClaim).inOrder().keepingOthers(),
 		zzMergeResourceClaim, zzCopyValue)
-	zzSetRequests(live, desired, true)
+	zzSetRequests(live, desired, zzAllKept)
 }
 
 func zzMergeResourceRequirementsInPod(live, desired *corev1.ResourceRequirements, ifPodRequestsAreDerived,
@@ -7230,7 +7230,7 @@ func zzValidateResourceRequirements(oldObj, newObj *corev1.ResourceRequirements)
 
 func zzValidateResourceRequirementsInContainer(oldObj, newObj *corev1.ResourceRequirements) (errs zzErrors) {
 	errs.mustStay("limits", zzEqualResources(oldObj.Limits, newObj.Limits))
-	errs.mustStay("requests", zzSameRequests(oldObj, newObj, false))
+	errs.mustStay("requests", zzSameRequests(oldObj, newObj, zzAllExact))
 	errs.addUnder("claims",
 		zzValidateKeyed(oldObj.Claims, newObj.Claims, zzByKey(zzKeyResourceClaim).inOrder(), zzFixed,
 			zzValidateResourceClaim))
@@ -7279,7 +7279,7 @@ func zzValidateSecret(oldObj, newObj *corev1.Secret) (errs zzErrors) {
 		errs.mustStay("immutable", zzEqualValuePtr(oldObj.Immutable, newObj.Immutable))
 	}
 	if zzSecretIsSealed(oldObj, newObj) {
-		errs.mustStay("data", zzSameSecretData(oldObj, newObj, false))
+		errs.mustStay("data", zzSameSecretData(oldObj, newObj, zzAllExact))
 	}
 	errs.mustStay("type", zzEqualOr(oldObj.Type, newObj.Type, "Opaque"))
 	return errs
@@ -7837,16 +7837,18 @@ func zzSecretIsSealed(oldObj, _ *corev1.Secret) bool {
 }
 
 // zzSameSecretData folds stringData into data, where it wins key by key.
-func zzSameSecretData(live, desired *corev1.Secret, keep bool) bool {
-	return zzSecretContains(live, desired) && (keep || zzSecretContains(desired, live))
+func zzSameSecretData(live, desired *corev1.Secret, rule func(string) zzRule) bool {
+	return zzSecretContains(live, desired,
+		func(key string, inLive bool) bool { return zzLetsBe(rule(key), inLive, true) }) &&
+		zzSecretContains(desired, live, func(key string, inDesired bool) bool { return zzLetsBe(rule(key), true, inDesired) })
 }
 
-// zzSecretContains reports whether s has every entry of part.
-func zzSecretContains(s, part *corev1.Secret) bool {
+// zzSecretContains reports whether s has every entry of part that is not excused.
+func zzSecretContains(s, part *corev1.Secret, excused func(key string, found bool) bool) bool {
 	for key, want := range part.StringData {
 		text, isText := s.StringData[key]
 		data, isData := s.Data[key]
-		if isText && text != want || !isText && (!isData || string(data) != want) {
+		if (isText && text != want || !isText && (!isData || string(data) != want)) && !excused(key, isText || isData) {
 			return false
 		}
 	}
@@ -7856,35 +7858,46 @@ func zzSecretContains(s, part *corev1.Secret) bool {
 		}
 		text, isText := s.StringData[key]
 		data, isData := s.Data[key]
-		if isText && text != string(want) || !isText && (!isData || !bytes.Equal(data, want)) {
+		if (isText && text != string(want) || !isText && (!isData || !bytes.Equal(data, want))) &&
+			!excused(key, isText || isData) {
 			return false
 		}
 	}
 	return true
 }
 
-func zzSetSecretData(live, desired *corev1.Secret, keep bool) {
-	if zzSameSecretData(live, desired, keep) {
+func zzSetSecretData(live, desired *corev1.Secret, rule func(string) zzRule) {
+	if zzSameSecretData(live, desired, rule) {
 		return
 	}
-	data := map[string][]byte{}
-	if keep {
-		zzFoldSecret(data, live)
+	have, want, data := zzSecretData(live), zzSecretData(desired), map[string][]byte{}
+	for key, value := range have {
+		if _, wanted := want[key]; zzLetsBe(rule(key), true, wanted) {
+			data[key] = append([]byte{}, value...) // never nil, which a merge patch would read as a removal
+		}
 	}
-	zzFoldSecret(data, desired)
+	for key, value := range want {
+		if _, had := have[key]; !zzLetsBe(rule(key), had, true) {
+			data[key] = append([]byte{}, value...)
+		}
+	}
 	if len(data) == 0 {
 		data = nil
 	}
 	live.Data, live.StringData = data, nil
 }
 
-func zzFoldSecret(into map[string][]byte, s *corev1.Secret) {
-	for key, value := range s.Data {
-		into[key] = append([]byte{}, value...) // never nil, which a merge patch would read as a removal
+// zzSecretData returns data with stringData folded into it.
+func zzSecretData(s *corev1.Secret) map[string][]byte {
+	if len(s.StringData) == 0 {
+		return s.Data
 	}
+	data := map[string][]byte{}
+	maps.Copy(data, s.Data)
 	for key, value := range s.StringData {
-		into[key] = []byte(value)
+		data[key] = []byte(value)
 	}
+	return data
 }
 
 // zzPullPolicy returns the policy that the server gives an image: Always if the tag is latest, written
@@ -8006,12 +8019,12 @@ func zzIsTokenMount(m *corev1.VolumeMount) bool {
 }
 
 // zzSameRequests takes a missing key from limits.
-func zzSameRequests(live, desired *corev1.ResourceRequirements, keep bool) bool {
-	return zzSameResources(live.Requests, desired.Requests, keep, live.Limits)
+func zzSameRequests(live, desired *corev1.ResourceRequirements, rule func(corev1.ResourceName) zzRule) bool {
+	return zzSameResources(live.Requests, desired.Requests, rule, live.Limits)
 }
 
-func zzSetRequests(live, desired *corev1.ResourceRequirements, keep bool) {
-	live.Requests = zzMergedResources(live.Requests, desired.Requests, keep, live.Limits)
+func zzSetRequests(live, desired *corev1.ResourceRequirements, rule func(corev1.ResourceName) zzRule) {
+	live.Requests = zzMergedResources(live.Requests, desired.Requests, rule, live.Limits)
 }
 
 // zzAffinityKeysAreExpanded reports whether live has only gained expressions for matchLabelKeys and
@@ -8259,15 +8272,17 @@ func zzEqualResources(live, desired corev1.ResourceList) bool {
 
 // zzSameResources compares two lists in which a missing key stands for its value in the first of the
 // defaults that has it.
-func zzSameResources(live, desired corev1.ResourceList, keep bool, defaults ...corev1.ResourceList) bool {
+func zzSameResources(live, desired corev1.ResourceList, rule func(corev1.ResourceName) zzRule,
+	defaults ...corev1.ResourceList) bool {
 	for name, want := range desired {
 		have, ok := live[name]
-		if ok && !zzEqualMilli(have, want) || !ok && !zzIsDefaultResource(desired, name, defaults) {
+		same := ok && zzEqualMilli(have, want) || !ok && zzIsDefaultResource(desired, name, defaults)
+		if !same && !zzLetsBe(rule(name), ok, true) {
 			return false
 		}
 	}
 	for name := range live {
-		if _, ok := desired[name]; !ok && !keep && !zzIsDefaultResource(live, name, defaults) {
+		if _, ok := desired[name]; !ok && !zzLetsBe(rule(name), true, false) && !zzIsDefaultResource(live, name, defaults) {
 			return false
 		}
 	}
@@ -8275,18 +8290,21 @@ func zzSameResources(live, desired corev1.ResourceList, keep bool, defaults ...c
 }
 
 // zzMergedResources returns live if zzSameResources holds, and otherwise a new list for which it does.
-func zzMergedResources(live, desired corev1.ResourceList, keep bool,
+func zzMergedResources(live, desired corev1.ResourceList, rule func(corev1.ResourceName) zzRule,
 	defaults ...corev1.ResourceList) corev1.ResourceList {
-	if zzSameResources(live, desired, keep, defaults...) {
+	if zzSameResources(live, desired, rule, defaults...) {
 		return live
 	}
 	merged := corev1.ResourceList{}
 	for name, want := range desired {
-		merged[name] = want.DeepCopy()
+		if _, ok := live[name]; !zzLetsBe(rule(name), ok, true) {
+			merged[name] = want.DeepCopy()
+		}
 	}
 	for name, have := range live {
 		want, ok := desired[name]
-		if ok && zzEqualMilli(have, want) || !ok && (keep || zzIsDefaultResource(live, name, defaults)) {
+		if zzLetsBe(rule(name), true, ok) || ok && zzEqualMilli(have, want) || !ok &&
+			zzIsDefaultResource(live, name, defaults) {
 			merged[name] = have
 		}
 	}
@@ -8558,16 +8576,16 @@ func (d zzDiff) sensitive() zzDiff {
 
 // zzReport adds a line. A nil value is unset.
 func zzReport[T any](d zzDiff, live, merged *T) {
-	show := func(v *T) string {
+	show := func(v, other *T) string {
 		switch {
 		case v == nil:
 			return "<unset>"
 		case d.secret || d.holdsSecret:
 			return "<hidden>"
 		}
-		return zzShow(*v)
+		return zzShow(v, other)
 	}
-	*d.lines = append(*d.lines, d.path+": "+show(live)+" -> "+show(merged))
+	*d.lines = append(*d.lines, d.path+": "+show(live, merged)+" -> "+show(merged, live))
 }
 
 // zzUnless returns v, or nil if it is unset.
@@ -8640,8 +8658,13 @@ func zzDiffKeyed[T any, K comparable](d zzDiff, live, merged []T, name string, k
 	zzDiffLabeled(d, live, merged, key, func(v *T) string { return name + "=" + zzWord(key(v)) }, diff)
 }
 
-// zzDiffLabeled names an item by its label, or by its index if the label is secret or there is none.
 func zzDiffLabeled[T any, K comparable](d zzDiff, live, merged []T, key func(*T) K, label func(*T) string,
+	diff zzDiffer[T]) {
+	zzDiffPairs(d, live, merged, key, label, func(d zzDiff, live, merged *T) { zzDiffPtr(d, live, merged, diff) })
+}
+
+// zzDiffPairs names an item by its label, or by its index if the label is secret or there is none. diff gets nil for a missing one.
+func zzDiffPairs[T any, K comparable](d zzDiff, live, merged []T, key func(*T) K, label func(*T) string,
 	diff zzDiffer[T]) {
 	name := func(items []T, i int) string {
 		if d.secret || label == nil {
@@ -8652,13 +8675,13 @@ func zzDiffLabeled[T any, K comparable](d zzDiff, live, merged []T, key func(*T)
 	var partners []int
 	zzByKey(key).eachPair(live, merged, func(i, j int) {
 		if j < 0 {
-			zzReport(d.atItem(name(live, i)), &live[i], nil)
+			diff(d.atItem(name(live, i)), &live[i], nil)
 			return
 		}
 		if i >= 0 {
 			partners = append(partners, i)
 		}
-		zzDiffPtr(d.atItem(name(merged, j)), zzItem(live, i), &merged[j], diff)
+		diff(d.atItem(name(merged, j)), zzItem(live, i), &merged[j])
 	})
 	if slices.IsSorted(partners) {
 		return
@@ -9233,19 +9256,65 @@ func (p zzPairing[T, K]) rebuildList(live, desired []T, copyInto func(in, out *T
 	return append(merged, duplicates...)
 }
 
-// zzShow returns a value as one short line: a string in quotes, anything else as JSON.
-func zzShow[T any](v T) string {
-	const limit = 80
-	raw := zzMarshal(v)
-	text, more := string(raw), ""
-	isString := raw[0] == '"' && json.Unmarshal(raw, &text) == nil
-	if runes := []rune(text); len(runes) > limit {
-		text, more = string(runes[:limit]), "..."
+// zzRule says what becomes of one key of a map, or one item of a keyed list.
+type zzRule uint8
+
+const (
+	zzKept       zzRule = 1 << iota // live's stays where desired has none
+	zzUncompared                    // live's stays where desired has another
+	zzUnadded                       // desired's is not added
+	zzDefaulted                     // a missing key stands for a default
+
+	zzExact   zzRule = 0
+	zzInitial        = zzKept | zzUncompared
+	zzIgnored        = zzInitial | zzUnadded
+)
+
+func zzAllExact[K any](K) zzRule { return zzExact }
+
+func zzAllKept[K any](K) zzRule { return zzKept }
+
+// zzLetsBe reports whether a key or item stays as live has it, or lacks it, whatever the values.
+func zzLetsBe(rule zzRule, inLive, inDesired bool) bool {
+	switch {
+	case inLive && inDesired:
+		return rule&zzUncompared != 0
+	case inLive:
+		return rule&zzKept != 0
 	}
+	return rule&zzUnadded != 0
+}
+
+// zzShow returns a value as one short line: a string in quotes, anything else as JSON. Of a long one it shows the
+// part where it first differs from other.
+func zzShow[T any](v, other *T) string {
+	const limit, lead = 80, 20
+	raw, from, before, after := zzMarshal(v), 0, "", ""
+	runes, isString := zzRunes(raw)
+	if otherRaw := zzMarshal(other); other != nil && (len(raw) > limit || len(otherRaw) > limit) {
+		runes, _ = zzRunes([]byte(zzCanonicalJSON(raw))) // the order of keys is no difference
+		others, _ := zzRunes([]byte(zzCanonicalJSON(otherRaw)))
+		for from < len(runes) && from < len(others) && runes[from] == others[from] {
+			from++
+		}
+	}
+	if from >= limit {
+		runes, before = runes[from-lead:], "..."
+	}
+	if len(runes) > limit {
+		runes, after = runes[:limit], "..."
+	}
+	text := string(runes)
 	if isString || strings.IndexFunc(text, zzUnprintable) >= 0 {
 		text = strconv.Quote(text)
 	}
-	return text + more
+	return before + text + after
+}
+
+func zzRunes(raw []byte) (runes []rune, isString bool) {
+	text := string(raw)
+	isString = raw[0] == '"' && json.Unmarshal(raw, &text) == nil
+	return []rune(text), isString
 }
 
 func zzUnprintable(r rune) bool {
@@ -9255,8 +9324,13 @@ func zzUnprintable(r rune) bool {
 // zzWord returns a key as a path shows it: in quotes only if it could be misread.
 func zzWord[T any](key T) string {
 	text := zzText(key)
-	if text == "" || len(text) > 320 || strings.ContainsAny(text, `[]", `) || strings.IndexFunc(text, zzUnprintable) >= 0 {
-		return zzShow(text)
+	if len(text) > 4096 {
+		return zzShow(&text, nil)
+	}
+	if text == "" || text == "*" || strings.IndexAny(text, "'`\u2018\u201c") == 0 ||
+		strings.ContainsAny(text, "[]\", \ufffd") ||
+		strings.IndexFunc(text, zzUnprintable) >= 0 {
+		return strconv.Quote(text)
 	}
 	return text
 }

@@ -75,10 +75,28 @@ type LaxConfigMap = corev1.ConfigMap
 // +reconcile:preserve("data")
 type SharedSecret = corev1.Secret
 
-// SettledDeployment has the markers that Ensure suggests for the webhook in TestLearnsFromTheReply.
+// GeneratedSecret has a password that desired makes up anew on each call.
 //
 // +reconcile:ensure
-// +reconcile:ignore("spec.template.spec.containers[*].resources.requests")
-// +reconcile:preserve("spec.template.spec.containers")
-// +reconcile:ignore("spec.template.spec.hostname")
-type SettledDeployment = appsv1.Deployment
+// +reconcile:initial("data[password]")
+// +reconcile:ignore("data[tls.crt]")
+type GeneratedSecret = corev1.Secret
+
+// NamedConfigMap has a rule for each of some keys.
+//
+// +reconcile:ensure
+// +reconcile:ignore("metadata.labels[theirs]")
+// +reconcile:initial("metadata.annotations[first]")
+// +reconcile:preserve("data[ca.crt]")
+// +reconcile:sensitive("data[token]")
+// +reconcile:immutable("data[id]")
+type NamedConfigMap = corev1.ConfigMap
+
+// VersionedStatefulSet has a label in its claim templates that changes with each release.
+//
+// +reconcile:ensure
+// +reconcile:initial("spec.replicas")
+// +reconcile:listKey("spec.volumeClaimTemplates")=metadata.name
+// +reconcile:ignore("spec.volumeClaimTemplates[metadata.name=data].metadata.labels[version]")
+// +reconcile:ignore("spec.template.spec.containers[name=proxy]")
+type VersionedStatefulSet = appsv1.StatefulSet

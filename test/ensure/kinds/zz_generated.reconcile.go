@@ -8,6 +8,7 @@ import (
 	"context"
 
 	api "github.com/reconcilegen/reconcile-gen/test/ensure/api"
+	appsv1 "k8s.io/api/apps/v1"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -841,61 +842,382 @@ func (e *Ensurer) EnsureSharedSecret(
 }
 
 func zzEqualSecretDataAsMarked(live, desired *corev1.Secret) bool {
-	return zzSameSecretData(live, desired, true)
+	return zzSameSecretData(live, desired, zzAllKept)
 }
 
 func zzMergeSecretDataAsMarked(live, desired *corev1.Secret) {
-	zzSetSecretData(live, desired, true)
+	zzSetSecretData(live, desired, zzAllKept)
 }
 
-// SettledDeploymentEqualSpec reports whether live already is what desired asks for.
+// GeneratedSecretEqualSpec reports whether live already is what desired asks for.
 //
-//	spec.template.spec.containers   preserved, others' items too
-//	spec.template.spec.containers[*].resources.requests  ignored by compare and merge
-//	spec.template.spec.hostname     ignored by compare and merge
-func SettledDeploymentEqualSpec(live, desired *SettledDeployment) bool {
-	return zzEqualDeploymentInSettledDeployment(live, desired)
+//	data[password]                  written only while live has none
+//	data[tls.crt]                   ignored by compare and merge
+func GeneratedSecretEqualSpec(live, desired *GeneratedSecret) bool {
+	return zzEqualSecretInGeneratedSecret(live, desired)
 }
 
-// SettledDeploymentMergeInto writes into live what differs from desired, and reports whether anything did.
-func SettledDeploymentMergeInto(live, desired *SettledDeployment) (changed bool) {
-	if SettledDeploymentEqualSpec(live, desired) {
+// GeneratedSecretMergeInto writes into live what differs from desired, and reports whether anything did.
+func GeneratedSecretMergeInto(live, desired *GeneratedSecret) (changed bool) {
+	if GeneratedSecretEqualSpec(live, desired) {
 		return false
 	}
-	zzMergeDeploymentInSettledDeployment(live, desired)
+	zzMergeSecretInGeneratedSecret(live, desired)
 	return true
 }
 
-// SettledDeploymentDiffSpec returns a line for each change that merging desired would make to live.
-func SettledDeploymentDiffSpec(live, desired *SettledDeployment) []string {
-	if SettledDeploymentEqualSpec(live, desired) {
+// GeneratedSecretDiffSpec returns a line for each change that merging desired would make to live.
+func GeneratedSecretDiffSpec(live, desired *GeneratedSecret) []string {
+	if GeneratedSecretEqualSpec(live, desired) {
 		return nil
 	}
-	merged := zzSnapshotDeployment(live)
-	SettledDeploymentMergeInto(merged, desired)
-	return zzDiffLines(live, merged, zzDiffDeployment)
+	merged := zzSnapshotSecret(live)
+	GeneratedSecretMergeInto(merged, desired)
+	return zzDiffLines(live, merged, zzDiffSecret)
 }
 
-// SettledDeploymentValidateUpdate returns the changes from oldObj to newObj that are not allowed.
-func SettledDeploymentValidateUpdate(oldObj, newObj *SettledDeployment) field.ErrorList {
+// GeneratedSecretValidateUpdate returns the changes from oldObj to newObj that are not allowed.
+func GeneratedSecretValidateUpdate(oldObj, newObj *GeneratedSecret) field.ErrorList {
 	var errs zzErrors
-	errs.addUnder("", zzValidateDeployment(oldObj, newObj))
+	errs.addUnder("", zzValidateSecret(oldObj, newObj))
 	return errs.onePerPath()
 }
 
-// EnsureSettledDeployment creates the object, or patches it if it differs from desired, and returns it as it then is.
-func (e *Ensurer) EnsureSettledDeployment(
-	ctx context.Context, desired *SettledDeployment, opts ...EnsureOption,
-) (live *SettledDeployment, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfSettledDeployment, desired, opts)
+// EnsureGeneratedSecret creates the object, or patches it if it differs from desired, and returns it as it then is.
+func (e *Ensurer) EnsureGeneratedSecret(
+	ctx context.Context, desired *GeneratedSecret, opts ...EnsureOption,
+) (live *GeneratedSecret, result EnsureResult, err error) {
+	return zzEnsure(ctx, e, zzKindOfGeneratedSecret, desired, opts)
 }
 
-func zzEqualPodSpecContainersAsMarked(live, desired *corev1.PodSpec) bool {
-	return zzEqualPaired(live.Containers, desired.Containers, zzByKey(zzKeyContainer).inOrder().keepingOthers(),
-		zzEqualContainerInSettledDeployment)
+func zzRuleOfByteListEntry(key string) zzRule {
+	switch key {
+	case "password":
+		return zzInitial
+	case "tls.crt":
+		return zzIgnored
+	default:
+		return zzKept
+	}
 }
 
-func zzMergePodSpecContainersAsMarked(live, desired *corev1.PodSpec) {
-	zzMergePaired(&live.Containers, desired.Containers, zzByKey(zzKeyContainer).inOrder().keepingOthers(),
-		zzMergeContainerInSettledDeployment, zzDeepCopy)
+func zzRuleOfByteListEntryInGeneratedSecret(key string) zzRule {
+	switch key {
+	case "password":
+		return zzInitial
+	case "tls.crt":
+		return zzIgnored
+	default:
+		return zzExact
+	}
+}
+
+// NamedConfigMapEqualSpec reports whether live already is what desired asks for.
+//
+//	metadata.labels[theirs]         ignored by compare and merge
+//	metadata.annotations[first]     written only while live has none
+//	data[ca.crt]                    preserved
+func NamedConfigMapEqualSpec(live, desired *NamedConfigMap) bool {
+	return zzEqualConfigMapInNamedConfigMap(live, desired)
+}
+
+// NamedConfigMapMergeInto writes into live what differs from desired, and reports whether anything did.
+func NamedConfigMapMergeInto(live, desired *NamedConfigMap) (changed bool) {
+	if NamedConfigMapEqualSpec(live, desired) {
+		return false
+	}
+	zzMergeConfigMapInNamedConfigMap(live, desired)
+	return true
+}
+
+// NamedConfigMapDiffSpec returns a line for each change that merging desired would make to live.
+//
+//	data[token]                     sensitive
+func NamedConfigMapDiffSpec(live, desired *NamedConfigMap) []string {
+	if NamedConfigMapEqualSpec(live, desired) {
+		return nil
+	}
+	merged := zzSnapshotConfigMap(live)
+	NamedConfigMapMergeInto(merged, desired)
+	return zzDiffLines(live, merged, zzDiffConfigMapInNamedConfigMap)
+}
+
+// NamedConfigMapValidateUpdate returns the changes from oldObj to newObj that are not allowed.
+//
+//	data[id]                        immutable
+//	(any other field)               mutable, unless a built-in rule or a library's tag says otherwise
+func NamedConfigMapValidateUpdate(oldObj, newObj *NamedConfigMap) field.ErrorList {
+	var errs zzErrors
+	errs.addUnder("", zzValidateConfigMapInNamedConfigMap(oldObj, newObj))
+	return errs.onePerPath()
+}
+
+// EnsureNamedConfigMap creates the object, or patches it if it differs from desired, and returns it as it then is.
+func (e *Ensurer) EnsureNamedConfigMap(
+	ctx context.Context, desired *NamedConfigMap, opts ...EnsureOption,
+) (live *NamedConfigMap, result EnsureResult, err error) {
+	return zzEnsure(ctx, e, zzKindOfNamedConfigMap, desired, opts)
+}
+
+func zzValidateStringEntry(key string, oldObj, newObj string) zzErrors {
+	var errs zzErrors
+	switch key {
+	case "id":
+		errs.mustStay("", oldObj == newObj)
+	default:
+		errs.mustStay("", oldObj == newObj)
+	}
+	return errs
+}
+
+func zzLimitOfStringEntry(key string) zzLimit {
+	switch key {
+	case "id":
+		return zzMayNeither
+	default:
+		return zzAsOthers
+	}
+}
+
+func zzValidateStringEntryMutable(key string, oldObj, newObj string) zzErrors {
+	var errs zzErrors
+	switch key {
+	case "id":
+		errs.mustStay("", oldObj == newObj)
+	}
+	return errs
+}
+
+func zzRuleOfStringEntryForLabels(key string) zzRule {
+	switch key {
+	case "theirs":
+		return zzIgnored
+	default:
+		return zzKept
+	}
+}
+
+func zzEqualStringEntryForLabels(key string, live, desired string) bool {
+	switch key {
+	case "theirs":
+		return true
+	default:
+		return live == desired
+	}
+}
+
+func zzRuleOfStringEntryForAnnotations(key string) zzRule {
+	switch key {
+	case "first":
+		return zzInitial
+	default:
+		return zzKept
+	}
+}
+
+func zzEqualStringEntryForAnnotations(key string, live, desired string) bool {
+	switch key {
+	case "first":
+		return true
+	default:
+		return live == desired
+	}
+}
+
+func zzRuleOfStringEntry(key string) zzRule {
+	switch key {
+	case "ca.crt":
+		return zzKept
+	default:
+		return zzExact
+	}
+}
+
+func zzEqualStringEntry(key string, live, desired string) bool {
+	switch key {
+	case "ca.crt":
+		return live == desired
+	default:
+		return live == desired
+	}
+}
+
+func zzMergeStringEntryForLabels(key string, live, desired *string) {
+	switch key {
+	case "theirs":
+	default:
+		*live = *desired
+	}
+}
+
+func zzMergeStringEntryForAnnotations(key string, live, desired *string) {
+	switch key {
+	case "first":
+	default:
+		*live = *desired
+	}
+}
+
+func zzMergeStringEntry(key string, live, desired *string) {
+	switch key {
+	case "ca.crt":
+		*live = *desired
+	default:
+		*live = *desired
+	}
+}
+
+// VersionedStatefulSetEqualSpec reports whether live already is what desired asks for.
+//
+//	spec.replicas                   written only while live has none
+//	spec.template.spec.containers[name=proxy]  ignored by compare and merge
+//	spec.volumeClaimTemplates       items pair by metadata.name; any order
+//	spec.volumeClaimTemplates[metadata.name=data].metadata.labels[version]  ignored by compare and merge
+func VersionedStatefulSetEqualSpec(live, desired *VersionedStatefulSet) bool {
+	return zzEqualStatefulSetInVersionedStatefulSet(live, desired)
+}
+
+// VersionedStatefulSetMergeInto writes into live what differs from desired, and reports whether anything did.
+func VersionedStatefulSetMergeInto(live, desired *VersionedStatefulSet) (changed bool) {
+	if VersionedStatefulSetEqualSpec(live, desired) {
+		return false
+	}
+	zzMergeStatefulSetInVersionedStatefulSet(live, desired)
+	return true
+}
+
+// VersionedStatefulSetDiffSpec returns a line for each change that merging desired would make to live.
+func VersionedStatefulSetDiffSpec(live, desired *VersionedStatefulSet) []string {
+	if VersionedStatefulSetEqualSpec(live, desired) {
+		return nil
+	}
+	merged := zzSnapshotStatefulSet(live)
+	VersionedStatefulSetMergeInto(merged, desired)
+	return zzDiffLines(live, merged, zzDiffStatefulSetInVersionedStatefulSet)
+}
+
+// VersionedStatefulSetValidateUpdate returns the changes from oldObj to newObj that are not allowed.
+func VersionedStatefulSetValidateUpdate(oldObj, newObj *VersionedStatefulSet) field.ErrorList {
+	var errs zzErrors
+	errs.addUnder("", zzValidateStatefulSetInVersionedStatefulSet(oldObj, newObj))
+	return errs.onePerPath()
+}
+
+// EnsureVersionedStatefulSet creates the object, or patches it if it differs from desired, and returns it as it then is.
+func (e *Ensurer) EnsureVersionedStatefulSet(
+	ctx context.Context, desired *VersionedStatefulSet, opts ...EnsureOption,
+) (live *VersionedStatefulSet, result EnsureResult, err error) {
+	return zzEnsure(ctx, e, zzKindOfVersionedStatefulSet, desired, opts)
+}
+
+func zzValidateStatefulSetSpecVolumeClaimTemplatesAsMarked(oldObj, newObj *appsv1.StatefulSetSpec) (errs zzErrors) {
+	errs.addUnder("volumeClaimTemplates",
+		zzValidateKeyed(oldObj.VolumeClaimTemplates, newObj.VolumeClaimTemplates, zzByKey(zzKeyPersistentVolumeClaim),
+			zzFixed, zzValidatePersistentVolumeClaim))
+	return errs
+}
+
+func zzEqualStatefulSetSpecReplicasAsMarked(live, desired *appsv1.StatefulSetSpec) bool {
+	return live.Replicas != nil || desired.Replicas == nil || zzEqualPtrOr(live.Replicas, desired.Replicas, 1)
+}
+
+func zzRuleOfContainerItem(item *corev1.Container) zzRule {
+	switch zzKeyContainer(item) {
+	case "proxy":
+		return zzIgnored
+	default:
+		return zzExact
+	}
+}
+
+func zzEqualContainerItem(live, desired *corev1.Container) bool {
+	switch zzKeyContainer(desired) {
+	case "proxy":
+		return true
+	default:
+		return zzEqualContainer(live, desired)
+	}
+}
+
+func zzEqualStatefulSetSpecVolumeClaimTemplatesAsMarked(live, desired *appsv1.StatefulSetSpec) bool {
+	return zzEqualByItem(live.VolumeClaimTemplates, desired.VolumeClaimTemplates, zzByKey(zzKeyPersistentVolumeClaim),
+		zzRuleOfPersistentVolumeClaimItem, zzEqualPersistentVolumeClaimItem)
+}
+
+func zzRuleOfPersistentVolumeClaimItem(item *corev1.PersistentVolumeClaim) zzRule {
+	switch zzKeyPersistentVolumeClaim(item) {
+	case "data":
+		return zzExact
+	default:
+		return zzExact
+	}
+}
+
+func zzKeyPersistentVolumeClaim(v *corev1.PersistentVolumeClaim) string {
+	return v.ObjectMeta.Name
+}
+
+func zzEqualPersistentVolumeClaimItem(live, desired *corev1.PersistentVolumeClaim) bool {
+	switch zzKeyPersistentVolumeClaim(desired) {
+	case "data":
+		return zzEqualPersistentVolumeClaimInVersionedStatefulSet(live, desired)
+	default:
+		return zzEqualPersistentVolumeClaimInStatefulSet(live, desired)
+	}
+}
+
+func zzRuleOfStringEntryInVersionedStatefulSet(key string) zzRule {
+	switch key {
+	case "version":
+		return zzIgnored
+	default:
+		return zzExact
+	}
+}
+
+func zzEqualStringEntryInVersionedStatefulSet(key string, live, desired string) bool {
+	switch key {
+	case "version":
+		return true
+	default:
+		return live == desired
+	}
+}
+
+func zzMergeStatefulSetSpecReplicasAsMarked(live, desired *appsv1.StatefulSetSpec) {
+	if live.Replicas == nil {
+		if desired.Replicas != nil {
+			zzMergePtrOr(&live.Replicas, desired.Replicas, 1)
+		}
+	}
+}
+
+func zzMergeContainerItem(live, desired *corev1.Container) {
+	switch zzKeyContainer(desired) {
+	case "proxy":
+	default:
+		zzMergeContainer(live, desired)
+	}
+}
+
+func zzMergeStatefulSetSpecVolumeClaimTemplatesAsMarked(live, desired *appsv1.StatefulSetSpec) {
+	zzMergeByItem(&live.VolumeClaimTemplates, desired.VolumeClaimTemplates, zzByKey(zzKeyPersistentVolumeClaim),
+		zzRuleOfPersistentVolumeClaimItem, zzMergePersistentVolumeClaimItem, zzDeepCopy)
+}
+
+func zzMergePersistentVolumeClaimItem(live, desired *corev1.PersistentVolumeClaim) {
+	switch zzKeyPersistentVolumeClaim(desired) {
+	case "data":
+		zzMergePersistentVolumeClaimInVersionedStatefulSet(live, desired)
+	default:
+		zzMergePersistentVolumeClaimInStatefulSet(live, desired)
+	}
+}
+
+func zzMergeStringEntryInVersionedStatefulSet(key string, live, desired *string) {
+	switch key {
+	case "version":
+	default:
+		*live = *desired
+	}
 }

@@ -326,23 +326,53 @@ var zzKindOfSharedSecret = zzTyped[*SharedSecret]{
 	untie:   zzUntieSecret,
 }.untyped()
 
-// zzKindOfSettledDeployment is what Ensure knows about SettledDeployment.
-var zzKindOfSettledDeployment = zzTyped[*SettledDeployment]{
-	name:     "SettledDeployment",
-	shallow:  zzShallow[SettledDeployment],
-	equal:    SettledDeploymentEqualSpec,
-	merge:    SettledDeploymentMergeInto,
-	validate: SettledDeploymentValidateUpdate,
-	diff: func(live, merged *SettledDeployment) []string {
-		return zzDiffLines(live, merged, zzDiffDeployment)
-	},
-	keys: func(sum *zzKeySum, in *SettledDeployment) {
-		zzSumKeys(sum, in.Spec.Template.Labels)
-		zzSumKeys(sum, in.Spec.Template.Annotations)
-		zzSumValue(sum, &in.Spec.Template.Spec.Containers)
+// zzKindOfGeneratedSecret is what Ensure knows about GeneratedSecret.
+var zzKindOfGeneratedSecret = zzTyped[*GeneratedSecret]{
+	name:     "GeneratedSecret",
+	shallow:  zzShallow[GeneratedSecret],
+	equal:    GeneratedSecretEqualSpec,
+	merge:    GeneratedSecretMergeInto,
+	validate: GeneratedSecretValidateUpdate,
+	diff: func(live, merged *GeneratedSecret) []string {
+		return zzDiffLines(live, merged, zzDiffSecret)
 	},
 	layouts: zzLayouts,
-	layout:  zzLayoutEntry{is: zzHoldsFrozen, of: "Deployment in SettledDeployment"},
+	layout:  zzLayoutEntry{is: zzHoldsFrozen, of: "Secret in GeneratedSecret"},
+	sealed:  zzSecretHasSeal,
+	untie:   zzUntieSecret,
+}.untyped()
+
+// zzKindOfNamedConfigMap is what Ensure knows about NamedConfigMap.
+var zzKindOfNamedConfigMap = zzTyped[*NamedConfigMap]{
+	name:     "NamedConfigMap",
+	shallow:  zzShallow[NamedConfigMap],
+	equal:    NamedConfigMapEqualSpec,
+	merge:    NamedConfigMapMergeInto,
+	validate: NamedConfigMapValidateUpdate,
+	diff: func(live, merged *NamedConfigMap) []string {
+		return zzDiffLines(live, merged, zzDiffConfigMapInNamedConfigMap)
+	},
+	layouts: zzLayouts,
+	layout:  zzLayoutEntry{is: zzHoldsFrozen, of: "ConfigMap in NamedConfigMap"},
+	sealed:  zzConfigMapHasSeal,
+}.untyped()
+
+// zzKindOfVersionedStatefulSet is what Ensure knows about VersionedStatefulSet.
+var zzKindOfVersionedStatefulSet = zzTyped[*VersionedStatefulSet]{
+	name:     "VersionedStatefulSet",
+	shallow:  zzShallow[VersionedStatefulSet],
+	equal:    VersionedStatefulSetEqualSpec,
+	merge:    VersionedStatefulSetMergeInto,
+	validate: VersionedStatefulSetValidateUpdate,
+	diff: func(live, merged *VersionedStatefulSet) []string {
+		return zzDiffLines(live, merged, zzDiffStatefulSetInVersionedStatefulSet)
+	},
+	keys: func(sum *zzKeySum, in *VersionedStatefulSet) {
+		zzSumKeys(sum, in.Spec.Template.Labels)
+		zzSumKeys(sum, in.Spec.Template.Annotations)
+	},
+	layouts: zzLayouts,
+	layout:  zzLayoutEntry{is: zzHoldsFrozen, of: "StatefulSet in VersionedStatefulSet"},
 }.untyped()
 
 // zzLayouts tells Ensure which fields are maps, keyed lists, preserved, frozen or sensitive.
@@ -354,6 +384,11 @@ var zzLayouts = zzLayoutTable{
 	"Affinity in Pod": {
 		"podAffinity":     {of: "PodAffinity in Pod"},
 		"podAntiAffinity": {of: "PodAntiAffinity in Pod"},
+	},
+	"ByteListMap": {
+		"[*]":       {},
+		"=password": {is: zzStays | zzIsInitial},
+		"=tls.crt":  {is: zzStays},
 	},
 	"CSIVolumeSource":              {"volumeAttributes": {is: zzIsMap}},
 	"ClusterTrustBundleProjection": {"labelSelector": {of: "LabelSelector"}},
@@ -367,6 +402,12 @@ var zzLayouts = zzLayoutTable{
 		"metadata":   {of: "ObjectMeta in LaxConfigMap"},
 		"immutable":  {is: zzIsFrozen},
 		"data":       {is: zzIsMap | zzIsFrozen},
+		"binaryData": {is: zzIsMap | zzIsFrozen},
+	},
+	"ConfigMap in NamedConfigMap": {
+		"metadata":   {of: "ObjectMeta in NamedConfigMap"},
+		"immutable":  {is: zzIsFrozen},
+		"data":       {is: zzIsMap | zzHasNamed | zzIsFrozen, of: "StringMap in NamedConfigMap 2"},
 		"binaryData": {is: zzIsMap | zzIsFrozen},
 	},
 	"ConfigMap in StrictConfigMap": {
@@ -392,13 +433,9 @@ var zzLayouts = zzLayoutTable{
 		"volumeMounts":       {is: zzIsList, keys: []string{"mountPath"}, of: "VolumeMount"},
 		"volumeDevices":      {is: zzIsList, keys: []string{"devicePath"}},
 	},
-	"Container in SettledDeployment": {
-		"ports":              {is: zzIsList | zzIsKept, keys: []string{"containerPort", "protocol=\"TCP\""}},
-		"env":                {is: zzIsList | zzIsKept, keys: []string{"name"}, of: "EnvVar"},
-		"resources":          {of: "ResourceRequirements in SettledDeployment"},
-		"restartPolicyRules": {is: zzIsList, of: "ContainerRestartRule"},
-		"volumeMounts":       {is: zzIsList | zzIsKept, keys: []string{"mountPath"}, of: "VolumeMount in Pod"},
-		"volumeDevices":      {is: zzIsList | zzIsKept, keys: []string{"devicePath"}},
+	"ContainerList": {
+		"[*]":                   {of: "Container"},
+		"={\"name\":\"proxy\"}": {is: zzStays, of: "Container"},
 	},
 	"ContainerRestartRule":            {"exitCodes": {of: "ContainerRestartRuleOnExitCodes"}},
 	"ContainerRestartRuleOnExitCodes": {"values": {is: zzIsSet}},
@@ -406,17 +443,9 @@ var zzLayouts = zzLayoutTable{
 		"metadata": {of: "ObjectMeta"},
 		"spec":     {of: "DeploymentSpec"},
 	},
-	"Deployment in SettledDeployment": {
-		"metadata": {of: "ObjectMeta"},
-		"spec":     {of: "DeploymentSpec in SettledDeployment"},
-	},
 	"DeploymentSpec": {
 		"selector": {is: zzIsFrozen, of: "LabelSelector"},
 		"template": {of: "PodTemplateSpec"},
-	},
-	"DeploymentSpec in SettledDeployment": {
-		"selector": {is: zzIsFrozen, of: "LabelSelector"},
-		"template": {of: "PodTemplateSpec in SettledDeployment"},
 	},
 	"DownwardAPIProjection":   {"items": {is: zzIsList, of: "DownwardAPIVolumeFile"}},
 	"DownwardAPIVolumeFile":   {"resourceFieldRef": {of: "ResourceFieldSelector"}},
@@ -491,11 +520,24 @@ var zzLayouts = zzLayoutTable{
 		"ownerReferences": {is: zzIsList | zzIsUnordered, keys: []string{"uid"}},
 		"finalizers":      {is: zzIsSet | zzIsUnordered | zzIsKept},
 	},
+	"ObjectMeta in NamedConfigMap": {
+		"labels":          {is: zzIsMap | zzIsKept | zzHasNamed, of: "StringMap"},
+		"annotations":     {is: zzIsMap | zzIsKept | zzHasNamed, of: "StringMap in NamedConfigMap"},
+		"ownerReferences": {is: zzIsList | zzIsUnordered | zzIsKept, keys: []string{"uid"}},
+		"finalizers":      {is: zzIsSet | zzIsUnordered | zzIsKept},
+	},
 	"ObjectMeta in StrictConfigMap": {
 		"labels":          {is: zzIsMap | zzIsKept},
 		"annotations":     {is: zzIsMap},
 		"ownerReferences": {is: zzIsList | zzIsUnordered | zzIsKept, keys: []string{"uid"}},
 		"finalizers":      {is: zzIsSet | zzIsUnordered | zzIsKept},
+	},
+	"ObjectMeta in VersionedStatefulSet": {
+		"labels":          {is: zzIsMap | zzHasNamed, of: "StringMap in VersionedStatefulSet"},
+		"annotations":     {is: zzIsMap},
+		"ownerReferences": {is: zzIsList, keys: []string{"uid"}},
+		"finalizers":      {is: zzIsSet},
+		"managedFields":   {is: zzIsList, of: "ManagedFieldsEntry"},
 	},
 	"PersistentVolumeClaim": {
 		"kind":       {is: zzIsMutable},
@@ -507,6 +549,17 @@ var zzLayouts = zzLayoutTable{
 	"PersistentVolumeClaim in PersistentVolumeClaim": {
 		"metadata": {of: "ObjectMeta"},
 		"spec":     {is: zzIsFrozen, of: "PersistentVolumeClaimSpec"},
+	},
+	"PersistentVolumeClaim in VersionedStatefulSet": {
+		"kind":       {is: zzIsMutable},
+		"apiVersion": {is: zzIsMutable},
+		"metadata":   {of: "ObjectMeta in VersionedStatefulSet"},
+		"spec":       {of: "PersistentVolumeClaimSpec"},
+		"status":     {of: "PersistentVolumeClaimStatus"},
+	},
+	"PersistentVolumeClaimList": {
+		"[*]":                           {of: "PersistentVolumeClaim"},
+		"={\"metadata.name\":\"data\"}": {of: "PersistentVolumeClaim in VersionedStatefulSet"},
 	},
 	"PersistentVolumeClaimSpec": {
 		"selector":  {of: "LabelSelector"},
@@ -609,10 +662,10 @@ var zzLayouts = zzLayoutTable{
 		"resources":          {of: "ResourceRequirements"},
 		"evictionResponders": {is: zzIsList, keys: []string{"name"}},
 	},
-	"PodSpec in SettledDeployment": {
+	"PodSpec in VersionedStatefulSet": {
 		"volumes":             {is: zzIsList, keys: []string{"name"}, of: "Volume"},
 		"initContainers":      {is: zzIsList, keys: []string{"name"}, of: "Container"},
-		"containers":          {is: zzIsList | zzIsKept, keys: []string{"name"}, of: "Container in SettledDeployment"},
+		"containers":          {is: zzIsList | zzHasNamed, keys: []string{"name"}, of: "ContainerList"},
 		"ephemeralContainers": {is: zzIsList, keys: []string{"name"}, of: "EphemeralContainer"},
 		"nodeSelector":        {is: zzIsMap},
 		"imagePullSecrets":    {is: zzIsList, keys: []string{"name"}},
@@ -634,9 +687,9 @@ var zzLayouts = zzLayoutTable{
 		"metadata": {of: "ObjectMeta in Deployment"},
 		"spec":     {of: "PodSpec in Job"},
 	},
-	"PodTemplateSpec in SettledDeployment": {
+	"PodTemplateSpec in VersionedStatefulSet": {
 		"metadata": {of: "ObjectMeta in Deployment"},
-		"spec":     {of: "PodSpec in SettledDeployment"},
+		"spec":     {of: "PodSpec in VersionedStatefulSet"},
 	},
 	"ProjectedVolumeSource": {"sources": {is: zzIsList, of: "VolumeProjection"}},
 	"ResourceFieldSelector": {"divisor": {is: zzIsQuantity}},
@@ -651,11 +704,6 @@ var zzLayouts = zzLayoutTable{
 		"requests": {is: zzIsMap | zzIsKept, of: "ResourceList"},
 		"claims":   {is: zzIsList | zzIsKept, keys: []string{"name"}},
 	},
-	"ResourceRequirements in SettledDeployment": {
-		"limits":   {is: zzIsMap | zzIsKept, of: "ResourceList"},
-		"requests": {is: zzIsMap, of: "ResourceList"},
-		"claims":   {is: zzIsList | zzIsKept, keys: []string{"name"}},
-	},
 	"RoleBinding": {
 		"metadata": {of: "ObjectMeta"},
 		"roleRef":  {is: zzIsFrozen},
@@ -664,6 +712,13 @@ var zzLayouts = zzLayoutTable{
 		"metadata":   {of: "ObjectMeta"},
 		"immutable":  {is: zzIsFrozen},
 		"data":       {is: zzIsMap | zzIsFrozen | zzIsSensitive},
+		"stringData": {is: zzIsMap | zzIsSensitive},
+		"type":       {is: zzIsFrozen},
+	},
+	"Secret in GeneratedSecret": {
+		"metadata":   {of: "ObjectMeta"},
+		"immutable":  {is: zzIsFrozen},
+		"data":       {is: zzIsMap | zzHasNamed | zzIsFrozen | zzIsSensitive, of: "ByteListMap"},
 		"stringData": {is: zzIsMap | zzIsSensitive},
 		"type":       {is: zzIsFrozen},
 	},
@@ -697,12 +752,43 @@ var zzLayouts = zzLayoutTable{
 		"metadata": {of: "ObjectMeta"},
 		"spec":     {of: "StatefulSetSpec"},
 	},
+	"StatefulSet in VersionedStatefulSet": {
+		"metadata": {of: "ObjectMeta"},
+		"spec":     {of: "StatefulSetSpec in VersionedStatefulSet"},
+	},
 	"StatefulSetSpec": {
 		"selector":             {is: zzIsFrozen, of: "LabelSelector"},
 		"template":             {of: "PodTemplateSpec"},
 		"volumeClaimTemplates": {is: zzIsList | zzIsFrozen, of: "PersistentVolumeClaim"},
 		"serviceName":          {is: zzIsFrozen},
 		"podManagementPolicy":  {is: zzIsFrozen},
+	},
+	"StatefulSetSpec in VersionedStatefulSet": {
+		"replicas": {is: zzIsInitial},
+		"selector": {is: zzIsFrozen, of: "LabelSelector"},
+		"template": {of: "PodTemplateSpec in VersionedStatefulSet"},
+		"volumeClaimTemplates": {is: zzIsList | zzIsUnordered | zzHasNamed | zzIsFrozen, keys: []string{"metadata.name"},
+			of: "PersistentVolumeClaimList"},
+		"serviceName":         {is: zzIsFrozen},
+		"podManagementPolicy": {is: zzIsFrozen},
+	},
+	"StringMap": {
+		"[*]":     {},
+		"=theirs": {is: zzStays},
+	},
+	"StringMap in NamedConfigMap": {
+		"[*]":    {},
+		"=first": {is: zzStays | zzIsInitial},
+	},
+	"StringMap in NamedConfigMap 2": {
+		"[*]":     {},
+		"=ca.crt": {is: zzStays},
+		"=token":  {is: zzIsSensitive},
+		"=id":     {is: zzIsMarked},
+	},
+	"StringMap in VersionedStatefulSet": {
+		"[*]":      {},
+		"=version": {is: zzStays},
 	},
 	"TopologySpreadConstraint":        {"labelSelector": {of: "LabelSelector"}},
 	"TopologySpreadConstraint in Pod": {"labelSelector": {of: "LabelSelector in Pod"}},
@@ -907,6 +993,13 @@ func zzDiffConfigMap(d zzDiff, live, merged *corev1.ConfigMap) {
 func zzDiffConfigMapEnvSource(d zzDiff, live, merged *corev1.ConfigMapEnvSource) {
 	zzDiffLocalObjectReference(d, &live.LocalObjectReference, &merged.LocalObjectReference)
 	zzDiffValue(d.at("optional"), live.Optional, merged.Optional)
+}
+
+func zzDiffConfigMapInNamedConfigMap(d zzDiff, live, merged *corev1.ConfigMap) {
+	zzDiffObjectMetaObject(d.at("metadata"), &live.ObjectMeta, &merged.ObjectMeta)
+	zzDiffValue(d.at("immutable"), live.Immutable, merged.Immutable)
+	zzDiffByKey(d.at("data").partlySensitive(), live.Data, merged.Data, zzDiffStringEntry)
+	zzDiffMap(d.at("binaryData"), live.BinaryData, merged.BinaryData, zzDiffBy[[]byte](zzEqualBytes))
 }
 
 func zzDiffConfigMapKeySelector(d zzDiff, live, merged *corev1.ConfigMapKeySelector) {
@@ -1950,6 +2043,11 @@ func zzDiffStatefulSet(d zzDiff, live, merged *appsv1.StatefulSet) {
 	zzDiffStatefulSetSpec(d.at("spec"), &live.Spec, &merged.Spec)
 }
 
+func zzDiffStatefulSetInVersionedStatefulSet(d zzDiff, live, merged *appsv1.StatefulSet) {
+	zzDiffObjectMetaObject(d.at("metadata"), &live.ObjectMeta, &merged.ObjectMeta)
+	zzDiffStatefulSetSpecInVersionedStatefulSet(d.at("spec"), &live.Spec, &merged.Spec)
+}
+
 func zzDiffStatefulSetOrdinals(d zzDiff, live, merged *appsv1.StatefulSetOrdinals) {
 	zzDiffField(d.at("start"), live.Start, merged.Start)
 }
@@ -1976,6 +2074,22 @@ func zzDiffStatefulSetSpec(d zzDiff, live, merged *appsv1.StatefulSetSpec) {
 	zzDiffPtr(d.at("ordinals"), live.Ordinals, merged.Ordinals, zzDiffStatefulSetOrdinals)
 }
 
+func zzDiffStatefulSetSpecInVersionedStatefulSet(d zzDiff, live, merged *appsv1.StatefulSetSpec) {
+	zzDiffValue(d.at("replicas"), live.Replicas, merged.Replicas)
+	zzDiffPtr(d.at("selector"), live.Selector, merged.Selector, zzDiffLabelSelector)
+	zzDiffPodTemplateSpec(d.at("template"), &live.Template, &merged.Template)
+	zzDiffKeyed(d.at("volumeClaimTemplates"), live.VolumeClaimTemplates, merged.VolumeClaimTemplates, "metadata.name",
+		zzKeyPersistentVolumeClaim, zzDiffPersistentVolumeClaimInStatefulSet)
+	zzDiffField(d.at("serviceName"), live.ServiceName, merged.ServiceName)
+	zzDiffField(d.at("podManagementPolicy"), live.PodManagementPolicy, merged.PodManagementPolicy)
+	zzDiffStatefulSetUpdateStrategy(d.at("updateStrategy"), &live.UpdateStrategy, &merged.UpdateStrategy)
+	zzDiffValue(d.at("revisionHistoryLimit"), live.RevisionHistoryLimit, merged.RevisionHistoryLimit)
+	zzDiffField(d.at("minReadySeconds"), live.MinReadySeconds, merged.MinReadySeconds)
+	zzDiffPtr(d.at("persistentVolumeClaimRetentionPolicy"), live.PersistentVolumeClaimRetentionPolicy,
+		merged.PersistentVolumeClaimRetentionPolicy, zzDiffStatefulSetPersistentVolumeClaimRetentionPolicy)
+	zzDiffPtr(d.at("ordinals"), live.Ordinals, merged.Ordinals, zzDiffStatefulSetOrdinals)
+}
+
 func zzDiffStatefulSetUpdateStrategy(d zzDiff, live, merged *appsv1.StatefulSetUpdateStrategy) {
 	zzDiffField(d.at("type"), live.Type, merged.Type)
 	zzDiffPtr(d.at("rollingUpdate"), live.RollingUpdate, merged.RollingUpdate, zzDiffRollingUpdateStatefulSetStrategy)
@@ -1987,6 +2101,21 @@ func zzDiffStorageOSVolumeSource(d zzDiff, live, merged *corev1.StorageOSVolumeS
 	zzDiffField(d.at("fsType"), live.FSType, merged.FSType)
 	zzDiffField(d.at("readOnly"), live.ReadOnly, merged.ReadOnly)
 	zzDiffPtr(d.at("secretRef"), live.SecretRef, merged.SecretRef, zzDiffLocalObjectReference)
+}
+
+func zzDiffStringEntry(d zzDiff, key string, live, merged *string) {
+	switch key {
+	case "token":
+		zzDiffPtr(d.partlySensitive(), live, merged, zzDiffStringItem)
+	default:
+		zzDiffPtr(d.shown(), live, merged, zzDiffValue)
+	}
+}
+
+func zzDiffStringItem(d zzDiff, live, merged *string) {
+	if *live != *merged {
+		zzReport(d.sensitive(), live, merged)
+	}
 }
 
 func zzDiffSubject(d zzDiff, live, merged *rbacv1.Subject) {
@@ -2339,6 +2468,13 @@ func zzEqualConfigMapInLaxConfigMap(live, desired *corev1.ConfigMap) bool {
 		zzEqualMap(live.BinaryData, desired.BinaryData, zzEqualBytes)
 }
 
+func zzEqualConfigMapInNamedConfigMap(live, desired *corev1.ConfigMap) bool {
+	return zzEqualObjectMetaInNamedConfigMap(&live.ObjectMeta, &desired.ObjectMeta) &&
+		zzEqualValuePtr(live.Immutable, desired.Immutable) &&
+		zzEqualByKey(live.Data, desired.Data, zzRuleOfStringEntry, zzEqualStringEntry) &&
+		zzEqualMap(live.BinaryData, desired.BinaryData, zzEqualBytes)
+}
+
 func zzEqualConfigMapInStrictConfigMap(live, desired *corev1.ConfigMap) bool {
 	return zzEqualObjectMetaInStrictConfigMap(&live.ObjectMeta, &desired.ObjectMeta) &&
 		zzEqualValuePtr(live.Immutable, desired.Immutable) &&
@@ -2437,42 +2573,6 @@ func zzEqualContainerInPod(live, desired *corev1.Container, ifUsesHostNetwork, i
 		live.TTY == desired.TTY
 }
 
-func zzEqualContainerInSettledDeployment(live, desired *corev1.Container) bool {
-	return live.Name == desired.Name &&
-		(desired.Image == "" || live.Image == desired.Image) &&
-		(len(desired.Command) == 0 || slices.Equal(live.Command, desired.Command)) &&
-		(len(desired.Args) == 0 || slices.Equal(live.Args, desired.Args)) &&
-		(desired.WorkingDir == "" || live.WorkingDir == desired.WorkingDir) &&
-		zzEqualPaired(live.Ports, desired.Ports, zzByKey(zzKeyContainerPort).inOrder().keepingOthers(),
-			zzEqualContainerPortPreserved) &&
-		(len(desired.EnvFrom) == 0 || zzEqualList(live.EnvFrom, desired.EnvFrom, zzEqualEnvFromSource)) &&
-		zzEqualPaired(live.Env, desired.Env, zzByKey(zzKeyEnvVar).inOrder().keepingOthers(), zzEqualEnvVarPreserved) &&
-		zzEqualResourceRequirementsInSettledDeployment(&live.Resources, &desired.Resources) &&
-		(len(desired.ResizePolicy) == 0 || slices.Equal(live.ResizePolicy, desired.ResizePolicy)) &&
-		(desired.RestartPolicy == nil || zzEqualValuePtr(live.RestartPolicy, desired.RestartPolicy)) &&
-		(len(desired.RestartPolicyRules) == 0 ||
-			zzEqualList(live.RestartPolicyRules, desired.RestartPolicyRules, zzEqualContainerRestartRule)) &&
-		zzEqualPaired(live.VolumeMounts, desired.VolumeMounts, zzByKey(zzKeyVolumeMount).inOrder().keepingOthers(),
-			zzEqualVolumeMountPreserved) &&
-		zzEqualPaired(live.VolumeDevices, desired.VolumeDevices, zzByKey(zzKeyVolumeDevice).inOrder().keepingOthers(),
-			zzEqualVolumeDevice) &&
-		(desired.LivenessProbe == nil || zzEqualPtr(live.LivenessProbe, desired.LivenessProbe, zzEqualProbePreserved)) &&
-		(desired.ReadinessProbe == nil || zzEqualPtr(live.ReadinessProbe, desired.ReadinessProbe, zzEqualProbePreserved)) &&
-		(desired.StartupProbe == nil || zzEqualPtr(live.StartupProbe, desired.StartupProbe, zzEqualProbePreserved)) &&
-		(desired.Lifecycle == nil || zzEqualPtr(live.Lifecycle, desired.Lifecycle, zzEqualLifecyclePreserved)) &&
-		(desired.TerminationMessagePath == "" ||
-			zzEqualOr(live.TerminationMessagePath, desired.TerminationMessagePath, "/dev/termination-log")) &&
-		(desired.TerminationMessagePolicy == "" ||
-			zzEqualOr(live.TerminationMessagePolicy, desired.TerminationMessagePolicy, "File")) &&
-		(desired.ImagePullPolicy == "" || live.ImagePullPolicy == desired.ImagePullPolicy ||
-			zzEqualOr(live.ImagePullPolicy, desired.ImagePullPolicy, zzContainerPullPolicy(live))) &&
-		(desired.SecurityContext == nil ||
-			zzEqualPtr(live.SecurityContext, desired.SecurityContext, zzEqualSecurityContextPreserved)) &&
-		(!desired.Stdin || live.Stdin == desired.Stdin) &&
-		(!desired.StdinOnce || live.StdinOnce == desired.StdinOnce) &&
-		(!desired.TTY || live.TTY == desired.TTY)
-}
-
 func zzEqualContainerPort(live, desired *corev1.ContainerPort) bool {
 	return live.Name == desired.Name &&
 		live.HostPort == desired.HostPort &&
@@ -2530,28 +2630,11 @@ func zzEqualDeployment(live, desired *appsv1.Deployment) bool {
 		zzEqualDeploymentSpec(&live.Spec, &desired.Spec)
 }
 
-func zzEqualDeploymentInSettledDeployment(live, desired *appsv1.Deployment) bool {
-	return zzEqualObjectMetaObject(&live.ObjectMeta, &desired.ObjectMeta) &&
-		zzEqualDeploymentSpecInSettledDeployment(&live.Spec, &desired.Spec)
-}
-
 func zzEqualDeploymentSpec(live, desired *appsv1.DeploymentSpec) bool {
 	// Replicas: preserve
 	return (desired.Replicas == nil || zzEqualPtrOr(live.Replicas, desired.Replicas, 1)) &&
 		zzEqualPtr(live.Selector, desired.Selector, zzEqualLabelSelector) &&
 		zzEqualPodTemplateSpec(&live.Template, &desired.Template) &&
-		zzEqualDeploymentStrategy(&live.Strategy, &desired.Strategy) &&
-		live.MinReadySeconds == desired.MinReadySeconds &&
-		zzEqualPtrOr(live.RevisionHistoryLimit, desired.RevisionHistoryLimit, 10) &&
-		live.Paused == desired.Paused &&
-		zzEqualPtrOr(live.ProgressDeadlineSeconds, desired.ProgressDeadlineSeconds, 600)
-}
-
-func zzEqualDeploymentSpecInSettledDeployment(live, desired *appsv1.DeploymentSpec) bool {
-	// Replicas: preserve
-	return (desired.Replicas == nil || zzEqualPtrOr(live.Replicas, desired.Replicas, 1)) &&
-		zzEqualPtr(live.Selector, desired.Selector, zzEqualLabelSelector) &&
-		zzEqualPodTemplateSpecInSettledDeployment(&live.Template, &desired.Template) &&
 		zzEqualDeploymentStrategy(&live.Strategy, &desired.Strategy) &&
 		live.MinReadySeconds == desired.MinReadySeconds &&
 		zzEqualPtrOr(live.RevisionHistoryLimit, desired.RevisionHistoryLimit, 10) &&
@@ -3047,6 +3130,15 @@ func zzEqualObjectMetaInLaxConfigMap(live, desired *metav1.ObjectMeta) bool {
 		zzEqualPaired(live.Finalizers, desired.Finalizers, zzByValue[string]().keepingOthers(), zzEqualValue)
 }
 
+func zzEqualObjectMetaInNamedConfigMap(live, desired *metav1.ObjectMeta) bool {
+	return zzEqualByKey(live.Labels, desired.Labels, zzRuleOfStringEntryForLabels, zzEqualStringEntryForLabels) &&
+		zzEqualByKey(live.Annotations, desired.Annotations, zzRuleOfStringEntryForAnnotations,
+			zzEqualStringEntryForAnnotations) &&
+		zzEqualPaired(live.OwnerReferences, desired.OwnerReferences, zzByKey(zzKeyOwnerReference).keepingOthers(),
+			zzEqualOwnerReferencePreserved) &&
+		zzEqualPaired(live.Finalizers, desired.Finalizers, zzByValue[string]().keepingOthers(), zzEqualValue)
+}
+
 func zzEqualObjectMetaInPod(live, desired *metav1.ObjectMeta) bool {
 	return zzHasValues(live.Labels, desired.Labels) &&
 		zzEqualExcept(live.Annotations, desired.Annotations, true, "pod.alpha.kubernetes.io/init-containers",
@@ -3086,6 +3178,25 @@ func zzEqualObjectMetaInStrictConfigMap(live, desired *metav1.ObjectMeta) bool {
 		zzEqualPaired(live.OwnerReferences, desired.OwnerReferences, zzByKey(zzKeyOwnerReference).keepingOthers(),
 			zzEqualOwnerReferencePreserved) &&
 		zzEqualPaired(live.Finalizers, desired.Finalizers, zzByValue[string]().keepingOthers(), zzEqualValue)
+}
+
+func zzEqualObjectMetaInVersionedStatefulSet(live, desired *metav1.ObjectMeta) bool {
+	return live.Name == desired.Name &&
+		live.GenerateName == desired.GenerateName &&
+		live.Namespace == desired.Namespace &&
+		live.SelfLink == desired.SelfLink &&
+		live.UID == desired.UID &&
+		live.ResourceVersion == desired.ResourceVersion &&
+		live.Generation == desired.Generation &&
+		zzEqualTime(live.CreationTimestamp, desired.CreationTimestamp) &&
+		zzEqualPtr(live.DeletionTimestamp, desired.DeletionTimestamp, zzEqualTimeItem) &&
+		zzEqualValuePtr(live.DeletionGracePeriodSeconds, desired.DeletionGracePeriodSeconds) &&
+		zzEqualByKey(live.Labels, desired.Labels, zzRuleOfStringEntryInVersionedStatefulSet,
+			zzEqualStringEntryInVersionedStatefulSet) &&
+		zzEqualValueMap(live.Annotations, desired.Annotations) &&
+		zzEqualList(live.OwnerReferences, desired.OwnerReferences, zzEqualOwnerReference) &&
+		slices.Equal(live.Finalizers, desired.Finalizers) &&
+		zzEqualList(live.ManagedFields, desired.ManagedFields, zzEqualManagedFieldsEntry)
 }
 
 func zzEqualObjectMetaObject(live, desired *metav1.ObjectMeta) bool {
@@ -3142,6 +3253,13 @@ func zzEqualPersistentVolumeClaimCondition(live, desired *corev1.PersistentVolum
 func zzEqualPersistentVolumeClaimInStatefulSet(live, desired *corev1.PersistentVolumeClaim) bool {
 	return zzEqualTypeMeta(&live.TypeMeta, &desired.TypeMeta) &&
 		zzEqualObjectMeta(&live.ObjectMeta, &desired.ObjectMeta) &&
+		zzEqualPersistentVolumeClaimSpec(&live.Spec, &desired.Spec) &&
+		zzEqualPersistentVolumeClaimStatus(&live.Status, &desired.Status)
+}
+
+func zzEqualPersistentVolumeClaimInVersionedStatefulSet(live, desired *corev1.PersistentVolumeClaim) bool {
+	return zzEqualTypeMeta(&live.TypeMeta, &desired.TypeMeta) &&
+		zzEqualObjectMetaInVersionedStatefulSet(&live.ObjectMeta, &desired.ObjectMeta) &&
 		zzEqualPersistentVolumeClaimSpec(&live.Spec, &desired.Spec) &&
 		zzEqualPersistentVolumeClaimStatus(&live.Status, &desired.Status)
 }
@@ -3448,14 +3566,13 @@ func zzEqualPodSpecInPod(live, desired *corev1.PodSpec, ifRunsAsDefaultAccount, 
 		zzEqualList(live.EvictionResponders, desired.EvictionResponders, zzEqualEvictionResponder)
 }
 
-func zzEqualPodSpecInSettledDeployment(live, desired *corev1.PodSpec) bool {
+func zzEqualPodSpecInVersionedStatefulSet(live, desired *corev1.PodSpec) bool {
 	// DeprecatedServiceAccount: ignore, so it is not compared
-	// Hostname: ignore, so it is not compared
 
 	return zzEqualList(live.Volumes, desired.Volumes, zzEqualVolume) &&
 		zzEqualList(live.InitContainers, desired.InitContainers, zzEqualContainer) &&
-		// Containers: preserve
-		zzEqualPodSpecContainersAsMarked(live, desired) &&
+		zzEqualByItem(live.Containers, desired.Containers, zzByKey(zzKeyContainer).inOrder(), zzRuleOfContainerItem,
+			zzEqualContainerItem) &&
 		zzEqualList(live.EphemeralContainers, desired.EphemeralContainers, zzEqualEphemeralContainer) &&
 		zzEqualOr(live.RestartPolicy, desired.RestartPolicy, "Always") &&
 		zzEqualPtrOr(live.TerminationGracePeriodSeconds, desired.TerminationGracePeriodSeconds, 30) &&
@@ -3472,6 +3589,7 @@ func zzEqualPodSpecInSettledDeployment(live, desired *corev1.PodSpec) bool {
 		zzEqualDefaulted(live.SecurityContext, desired.SecurityContext, zzDefaultPodSpecSecurityContext,
 			zzEqualPodSecurityContext) &&
 		slices.Equal(live.ImagePullSecrets, desired.ImagePullSecrets) &&
+		live.Hostname == desired.Hostname &&
 		live.Subdomain == desired.Subdomain &&
 		zzEqualPtr(live.Affinity, desired.Affinity, zzEqualAffinity) &&
 		zzEqualOr(live.SchedulerName, desired.SchedulerName, "default-scheduler") &&
@@ -3531,9 +3649,9 @@ func zzEqualPodTemplateSpec(live, desired *corev1.PodTemplateSpec) bool {
 		zzEqualPodSpec(&live.Spec, &desired.Spec)
 }
 
-func zzEqualPodTemplateSpecInSettledDeployment(live, desired *corev1.PodTemplateSpec) bool {
+func zzEqualPodTemplateSpecInVersionedStatefulSet(live, desired *corev1.PodTemplateSpec) bool {
 	return zzEqualObjectMetaInPodTemplateSpec(&live.ObjectMeta, &desired.ObjectMeta) &&
-		zzEqualPodSpecInSettledDeployment(&live.Spec, &desired.Spec)
+		zzEqualPodSpecInVersionedStatefulSet(&live.Spec, &desired.Spec)
 }
 
 func zzEqualPreferredSchedulingTerm(live, desired *corev1.PreferredSchedulingTerm) bool {
@@ -3622,13 +3740,13 @@ func zzEqualResourceRequirements(live, desired *corev1.ResourceRequirements) boo
 
 func zzEqualResourceRequirementsInContainer(live, desired *corev1.ResourceRequirements) bool {
 	return zzEqualResources(live.Limits, desired.Limits) &&
-		zzSameRequests(live, desired, false) &&
+		zzSameRequests(live, desired, zzAllExact) &&
 		slices.Equal(live.Claims, desired.Claims)
 }
 
 func zzEqualResourceRequirementsInContainerPreserved(live, desired *corev1.ResourceRequirements) bool {
 	return zzHasEntries(live.Limits, desired.Limits, zzEqualMilli) &&
-		zzSameRequests(live, desired, true) &&
+		zzSameRequests(live, desired, zzAllKept) &&
 		zzEqualPaired(live.Claims, desired.Claims, zzByKey(zzKeyResourceClaim).inOrder().keepingOthers(),
 			zzEqualResourceClaim)
 }
@@ -3640,14 +3758,6 @@ func zzEqualResourceRequirementsInPod(live, desired *corev1.ResourceRequirements
 		// Requests: preserve on a condition
 		zzEqualResourceRequirementsRequestsWhen(live, desired, ifPodRequestsAreDerived, ifPodLimitsAreDerived) &&
 		slices.Equal(live.Claims, desired.Claims)
-}
-
-func zzEqualResourceRequirementsInSettledDeployment(live, desired *corev1.ResourceRequirements) bool {
-	// Requests: ignore, so it is not compared
-
-	return zzHasEntries(live.Limits, desired.Limits, zzEqualMilli) &&
-		zzEqualPaired(live.Claims, desired.Claims, zzByKey(zzKeyResourceClaim).inOrder().keepingOthers(),
-			zzEqualResourceClaim)
 }
 
 func zzEqualResourceRequirementsLimitsWhen(live, desired *corev1.ResourceRequirements, ifPodRequestsAreDerived,
@@ -3733,13 +3843,37 @@ func zzEqualSecret(live, desired *corev1.Secret) bool {
 	return zzEqualObjectMetaObject(&live.ObjectMeta, &desired.ObjectMeta) &&
 		zzEqualValuePtr(live.Immutable, desired.Immutable) &&
 		// Data: preserve on a condition
-		zzSameSecretData(live, desired, zzIsTokenSecret(live, desired)) &&
+		zzEqualSecretDataWhen(live, desired) &&
 		zzEqualOr(live.Type, desired.Type, "Opaque")
+}
+
+func zzEqualSecretDataWhen(live, desired *corev1.Secret) bool {
+	if zzIsTokenSecret(live, desired) {
+		return zzSameSecretData(live, desired, zzAllKept)
+	}
+	return zzSameSecretData(live, desired, zzAllExact)
+}
+
+func zzEqualSecretDataWhenInGeneratedSecret(live, desired *corev1.Secret) bool {
+	if zzIsTokenSecret(live, desired) {
+		return zzSameSecretData(live, desired, zzRuleOfByteListEntry)
+	}
+	return zzSameSecretData(live, desired, zzRuleOfByteListEntryInGeneratedSecret)
 }
 
 func zzEqualSecretEnvSource(live, desired *corev1.SecretEnvSource) bool {
 	return live.LocalObjectReference == desired.LocalObjectReference &&
 		zzEqualValuePtr(live.Optional, desired.Optional)
+}
+
+func zzEqualSecretInGeneratedSecret(live, desired *corev1.Secret) bool {
+	// StringData: ignore, so it is not compared
+
+	return zzEqualObjectMetaObject(&live.ObjectMeta, &desired.ObjectMeta) &&
+		zzEqualValuePtr(live.Immutable, desired.Immutable) &&
+		// Data: preserve on a condition
+		zzEqualSecretDataWhenInGeneratedSecret(live, desired) &&
+		zzEqualOr(live.Type, desired.Type, "Opaque")
 }
 
 func zzEqualSecretInSharedSecret(live, desired *corev1.Secret) bool {
@@ -3915,6 +4049,11 @@ func zzEqualStatefulSet(live, desired *appsv1.StatefulSet) bool {
 		zzEqualStatefulSetSpec(&live.Spec, &desired.Spec)
 }
 
+func zzEqualStatefulSetInVersionedStatefulSet(live, desired *appsv1.StatefulSet) bool {
+	return zzEqualObjectMetaObject(&live.ObjectMeta, &desired.ObjectMeta) &&
+		zzEqualStatefulSetSpecInVersionedStatefulSet(&live.Spec, &desired.Spec)
+}
+
 func zzEqualStatefulSetPersistentVolumeClaimRetentionPolicy(live,
 	desired *appsv1.StatefulSetPersistentVolumeClaimRetentionPolicy) bool {
 	return zzEqualOr(live.WhenDeleted, desired.WhenDeleted, "Retain") &&
@@ -3927,6 +4066,24 @@ func zzEqualStatefulSetSpec(live, desired *appsv1.StatefulSetSpec) bool {
 		zzEqualPtr(live.Selector, desired.Selector, zzEqualLabelSelector) &&
 		zzEqualPodTemplateSpec(&live.Template, &desired.Template) &&
 		zzEqualList(live.VolumeClaimTemplates, desired.VolumeClaimTemplates, zzEqualPersistentVolumeClaimInStatefulSet) &&
+		live.ServiceName == desired.ServiceName &&
+		zzEqualOr(live.PodManagementPolicy, desired.PodManagementPolicy, "OrderedReady") &&
+		zzEqualStatefulSetUpdateStrategy(&live.UpdateStrategy, &desired.UpdateStrategy) &&
+		zzEqualPtrOr(live.RevisionHistoryLimit, desired.RevisionHistoryLimit, 10) &&
+		live.MinReadySeconds == desired.MinReadySeconds &&
+		zzEqualDefaulted(live.PersistentVolumeClaimRetentionPolicy, desired.PersistentVolumeClaimRetentionPolicy,
+			zzDefaultStatefulSetSpecPersistentVolumeClaimRetentionPolicy,
+			zzEqualStatefulSetPersistentVolumeClaimRetentionPolicy) &&
+		zzEqualValuePtr(live.Ordinals, desired.Ordinals)
+}
+
+func zzEqualStatefulSetSpecInVersionedStatefulSet(live, desired *appsv1.StatefulSetSpec) bool {
+	// Replicas: preserve, initial
+	return zzEqualStatefulSetSpecReplicasAsMarked(live, desired) &&
+		zzEqualPtr(live.Selector, desired.Selector, zzEqualLabelSelector) &&
+		zzEqualPodTemplateSpecInVersionedStatefulSet(&live.Template, &desired.Template) &&
+		// VolumeClaimTemplates: listKey
+		zzEqualStatefulSetSpecVolumeClaimTemplatesAsMarked(live, desired) &&
 		live.ServiceName == desired.ServiceName &&
 		zzEqualOr(live.PodManagementPolicy, desired.PodManagementPolicy, "OrderedReady") &&
 		zzEqualStatefulSetUpdateStrategy(&live.UpdateStrategy, &desired.UpdateStrategy) &&
@@ -4344,6 +4501,13 @@ func zzMergeConfigMapInLaxConfigMap(live, desired *corev1.ConfigMap) {
 	zzMergeMap(&live.BinaryData, desired.BinaryData, zzEqualBytes, zzMergeByteListEntry, zzCopyByteList)
 }
 
+func zzMergeConfigMapInNamedConfigMap(live, desired *corev1.ConfigMap) {
+	zzMergeObjectMetaInNamedConfigMap(&live.ObjectMeta, &desired.ObjectMeta)
+	zzMergeValuePtr(&live.Immutable, desired.Immutable)
+	zzMergeByKey(&live.Data, desired.Data, zzRuleOfStringEntry, zzEqualStringEntry, zzMergeStringEntry, zzCopyValue)
+	zzMergeMap(&live.BinaryData, desired.BinaryData, zzEqualBytes, zzMergeByteListEntry, zzCopyByteList)
+}
+
 func zzMergeConfigMapInStrictConfigMap(live, desired *corev1.ConfigMap) {
 	zzMergeObjectMetaInStrictConfigMap(&live.ObjectMeta, &desired.ObjectMeta)
 	zzMergeValuePtr(&live.Immutable, desired.Immutable)
@@ -4440,66 +4604,6 @@ func zzMergeContainerInPod(live, desired *corev1.Container, ifUsesHostNetwork, i
 	zzMergeOr(&live.ImagePullPolicy, desired.ImagePullPolicy, zzContainerPullPolicy(live))
 }
 
-func zzMergeContainerInSettledDeployment(live, desired *corev1.Container) {
-	live.Name = desired.Name
-	live.Image = zzOr(desired.Image, live.Image)
-	if len(desired.Command) != 0 {
-		zzMergeValueList(&live.Command, desired.Command)
-	}
-	if len(desired.Args) != 0 {
-		zzMergeValueList(&live.Args, desired.Args)
-	}
-	live.WorkingDir = zzOr(desired.WorkingDir, live.WorkingDir)
-	zzMergePaired(&live.Ports, desired.Ports, zzByKey(zzKeyContainerPort).inOrder().keepingOthers(),
-		zzMergeContainerPortPreserved, zzCopyValue)
-	if len(desired.EnvFrom) != 0 {
-		zzReplaceItems(&live.EnvFrom, desired.EnvFrom, zzEqualEnvFromSource, zzDeepCopy)
-	}
-	zzMergePaired(&live.Env, desired.Env, zzByKey(zzKeyEnvVar).inOrder().keepingOthers(), zzMergeEnvVarPreserved,
-		zzDeepCopy)
-	zzMergeResourceRequirementsInSettledDeployment(&live.Resources, &desired.Resources)
-	if len(desired.ResizePolicy) != 0 {
-		zzMergeValueList(&live.ResizePolicy, desired.ResizePolicy)
-	}
-	if desired.RestartPolicy != nil {
-		zzMergeValuePtr(&live.RestartPolicy, desired.RestartPolicy)
-	}
-	if len(desired.RestartPolicyRules) != 0 {
-		zzReplaceItems(&live.RestartPolicyRules, desired.RestartPolicyRules, zzEqualContainerRestartRule, zzDeepCopy)
-	}
-	zzMergePaired(&live.VolumeMounts, desired.VolumeMounts, zzByKey(zzKeyVolumeMount).inOrder().keepingOthers(),
-		zzMergeVolumeMountPreserved, zzDeepCopy)
-	zzMergePaired(&live.VolumeDevices, desired.VolumeDevices, zzByKey(zzKeyVolumeDevice).inOrder().keepingOthers(),
-		zzMergeVolumeDevice, zzCopyValue)
-	if desired.LivenessProbe != nil {
-		zzMergePtr(&live.LivenessProbe, desired.LivenessProbe, zzMergeProbePreserved, zzDeepCopy)
-	}
-	if desired.ReadinessProbe != nil {
-		zzMergePtr(&live.ReadinessProbe, desired.ReadinessProbe, zzMergeProbePreserved, zzDeepCopy)
-	}
-	if desired.StartupProbe != nil {
-		zzMergePtr(&live.StartupProbe, desired.StartupProbe, zzMergeProbePreserved, zzDeepCopy)
-	}
-	if desired.Lifecycle != nil {
-		zzMergePtr(&live.Lifecycle, desired.Lifecycle, zzMergeLifecyclePreserved, zzDeepCopy)
-	}
-	if desired.TerminationMessagePath != "" {
-		zzMergeOr(&live.TerminationMessagePath, desired.TerminationMessagePath, "/dev/termination-log")
-	}
-	if desired.TerminationMessagePolicy != "" {
-		zzMergeOr(&live.TerminationMessagePolicy, desired.TerminationMessagePolicy, "File")
-	}
-	if desired.SecurityContext != nil {
-		zzMergePtr(&live.SecurityContext, desired.SecurityContext, zzMergeSecurityContext, zzDeepCopy)
-	}
-	live.Stdin = zzOr(desired.Stdin, live.Stdin)
-	live.StdinOnce = zzOr(desired.StdinOnce, live.StdinOnce)
-	live.TTY = zzOr(desired.TTY, live.TTY)
-	if desired.ImagePullPolicy != "" {
-		zzMergeOr(&live.ImagePullPolicy, desired.ImagePullPolicy, zzContainerPullPolicy(live))
-	}
-}
-
 func zzMergeContainerPort(live, desired *corev1.ContainerPort) {
 	live.Name = desired.Name
 	live.HostPort = desired.HostPort
@@ -4532,11 +4636,6 @@ func zzMergeDeployment(live, desired *appsv1.Deployment) {
 	zzMergeDeploymentSpec(&live.Spec, &desired.Spec)
 }
 
-func zzMergeDeploymentInSettledDeployment(live, desired *appsv1.Deployment) {
-	zzMergeObjectMetaObject(&live.ObjectMeta, &desired.ObjectMeta)
-	zzMergeDeploymentSpecInSettledDeployment(&live.Spec, &desired.Spec)
-}
-
 func zzMergeDeploymentSpec(live, desired *appsv1.DeploymentSpec) {
 	// Replicas: preserve
 	if desired.Replicas != nil {
@@ -4544,20 +4643,6 @@ func zzMergeDeploymentSpec(live, desired *appsv1.DeploymentSpec) {
 	}
 	zzReplacePtr(&live.Selector, desired.Selector, zzEqualLabelSelector, zzDeepCopy)
 	zzMergePodTemplateSpec(&live.Template, &desired.Template)
-	zzMergeDeploymentStrategy(&live.Strategy, &desired.Strategy)
-	live.MinReadySeconds = desired.MinReadySeconds
-	zzMergePtrOr(&live.RevisionHistoryLimit, desired.RevisionHistoryLimit, 10)
-	live.Paused = desired.Paused
-	zzMergePtrOr(&live.ProgressDeadlineSeconds, desired.ProgressDeadlineSeconds, 600)
-}
-
-func zzMergeDeploymentSpecInSettledDeployment(live, desired *appsv1.DeploymentSpec) {
-	// Replicas: preserve
-	if desired.Replicas != nil {
-		zzMergePtrOr(&live.Replicas, desired.Replicas, 1)
-	}
-	zzReplacePtr(&live.Selector, desired.Selector, zzEqualLabelSelector, zzDeepCopy)
-	zzMergePodTemplateSpecInSettledDeployment(&live.Template, &desired.Template)
 	zzMergeDeploymentStrategy(&live.Strategy, &desired.Strategy)
 	live.MinReadySeconds = desired.MinReadySeconds
 	zzMergePtrOr(&live.RevisionHistoryLimit, desired.RevisionHistoryLimit, 10)
@@ -5045,6 +5130,16 @@ func zzMergeObjectMetaInLaxConfigMap(live, desired *metav1.ObjectMeta) {
 	zzMergePaired(&live.Finalizers, desired.Finalizers, zzByValue[string]().keepingOthers(), zzMergeValue, zzCopyValue)
 }
 
+func zzMergeObjectMetaInNamedConfigMap(live, desired *metav1.ObjectMeta) {
+	zzMergeByKey(&live.Labels, desired.Labels, zzRuleOfStringEntryForLabels, zzEqualStringEntryForLabels,
+		zzMergeStringEntryForLabels, zzCopyValue)
+	zzMergeByKey(&live.Annotations, desired.Annotations, zzRuleOfStringEntryForAnnotations,
+		zzEqualStringEntryForAnnotations, zzMergeStringEntryForAnnotations, zzCopyValue)
+	zzMergePaired(&live.OwnerReferences, desired.OwnerReferences, zzByKey(zzKeyOwnerReference).keepingOthers(),
+		zzMergeOwnerReference, zzDeepCopy)
+	zzMergePaired(&live.Finalizers, desired.Finalizers, zzByValue[string]().keepingOthers(), zzMergeValue, zzCopyValue)
+}
+
 func zzMergeObjectMetaInPod(live, desired *metav1.ObjectMeta) {
 	zzAddValues(&live.Labels, desired.Labels)
 	zzMergeExcept(&live.Annotations, desired.Annotations, true, "pod.alpha.kubernetes.io/init-containers",
@@ -5086,6 +5181,27 @@ func zzMergeObjectMetaInStrictConfigMap(live, desired *metav1.ObjectMeta) {
 	zzMergePaired(&live.OwnerReferences, desired.OwnerReferences, zzByKey(zzKeyOwnerReference).keepingOthers(),
 		zzMergeOwnerReference, zzDeepCopy)
 	zzMergePaired(&live.Finalizers, desired.Finalizers, zzByValue[string]().keepingOthers(), zzMergeValue, zzCopyValue)
+}
+
+func zzMergeObjectMetaInVersionedStatefulSet(live, desired *metav1.ObjectMeta) {
+	live.Name = desired.Name
+	live.GenerateName = desired.GenerateName
+	live.Namespace = desired.Namespace
+	live.SelfLink = desired.SelfLink
+	live.UID = desired.UID
+	live.ResourceVersion = desired.ResourceVersion
+	live.Generation = desired.Generation
+	if !zzEqualTime(live.CreationTimestamp, desired.CreationTimestamp) {
+		live.CreationTimestamp = desired.CreationTimestamp
+	}
+	zzReplacePtr(&live.DeletionTimestamp, desired.DeletionTimestamp, zzEqualTimeItem, zzCopyValue)
+	zzMergeValuePtr(&live.DeletionGracePeriodSeconds, desired.DeletionGracePeriodSeconds)
+	zzMergeByKey(&live.Labels, desired.Labels, zzRuleOfStringEntryInVersionedStatefulSet,
+		zzEqualStringEntryInVersionedStatefulSet, zzMergeStringEntryInVersionedStatefulSet, zzCopyValue)
+	zzMergeValueMap(&live.Annotations, desired.Annotations)
+	zzReplaceItems(&live.OwnerReferences, desired.OwnerReferences, zzEqualOwnerReference, zzDeepCopy)
+	zzMergeValueList(&live.Finalizers, desired.Finalizers)
+	zzMergeList(&live.ManagedFields, desired.ManagedFields, zzMergeManagedFieldsEntry, zzDeepCopy)
 }
 
 func zzMergeObjectMetaObject(live, desired *metav1.ObjectMeta) {
@@ -5141,6 +5257,13 @@ func zzMergePersistentVolumeClaimCondition(live, desired *corev1.PersistentVolum
 func zzMergePersistentVolumeClaimInStatefulSet(live, desired *corev1.PersistentVolumeClaim) {
 	zzMergeTypeMeta(&live.TypeMeta, &desired.TypeMeta)
 	zzMergeObjectMeta(&live.ObjectMeta, &desired.ObjectMeta)
+	zzMergePersistentVolumeClaimSpec(&live.Spec, &desired.Spec)
+	zzMergePersistentVolumeClaimStatus(&live.Status, &desired.Status)
+}
+
+func zzMergePersistentVolumeClaimInVersionedStatefulSet(live, desired *corev1.PersistentVolumeClaim) {
+	zzMergeTypeMeta(&live.TypeMeta, &desired.TypeMeta)
+	zzMergeObjectMetaInVersionedStatefulSet(&live.ObjectMeta, &desired.ObjectMeta)
 	zzMergePersistentVolumeClaimSpec(&live.Spec, &desired.Spec)
 	zzMergePersistentVolumeClaimStatus(&live.Status, &desired.Status)
 }
@@ -5399,15 +5522,14 @@ func zzMergePodSpecInPod(live, desired *corev1.PodSpec, ifRunsAsDefaultAccount, 
 	zzSetServiceAccount(live, desired, ifRunsAsDefaultAccount)
 }
 
-func zzMergePodSpecInSettledDeployment(live, desired *corev1.PodSpec) {
+func zzMergePodSpecInVersionedStatefulSet(live, desired *corev1.PodSpec) {
 	// DeprecatedServiceAccount: ignore, so it is not merged
-	// Hostname: ignore, so it is not merged
 
 	zzMergePaired(&live.Volumes, desired.Volumes, zzByKey(zzKeyVolume).inOrder(), zzMergeVolume, zzDeepCopy)
 	zzMergePaired(&live.InitContainers, desired.InitContainers, zzByKey(zzKeyContainer).inOrder(), zzMergeContainer,
 		zzDeepCopy)
-	// Containers: preserve
-	zzMergePodSpecContainersAsMarked(live, desired)
+	zzMergeByItem(&live.Containers, desired.Containers, zzByKey(zzKeyContainer).inOrder(), zzRuleOfContainerItem,
+		zzMergeContainerItem, zzDeepCopy)
 	zzMergePaired(&live.EphemeralContainers, desired.EphemeralContainers, zzByKey(zzKeyEphemeralContainer).inOrder(),
 		zzMergeEphemeralContainer, zzDeepCopy)
 	zzMergeOr(&live.RestartPolicy, desired.RestartPolicy, "Always")
@@ -5426,6 +5548,7 @@ func zzMergePodSpecInSettledDeployment(live, desired *corev1.PodSpec) {
 		live.SecurityContext = zzCopyPtr(desired.SecurityContext, zzDeepCopy)
 	}
 	zzMergeValueList(&live.ImagePullSecrets, desired.ImagePullSecrets)
+	live.Hostname = desired.Hostname
 	live.Subdomain = desired.Subdomain
 	zzReplacePtr(&live.Affinity, desired.Affinity, zzEqualAffinity, zzDeepCopy)
 	zzMergeOr(&live.SchedulerName, desired.SchedulerName, "default-scheduler")
@@ -5460,9 +5583,9 @@ func zzMergePodTemplateSpec(live, desired *corev1.PodTemplateSpec) {
 	zzMergePodSpec(&live.Spec, &desired.Spec)
 }
 
-func zzMergePodTemplateSpecInSettledDeployment(live, desired *corev1.PodTemplateSpec) {
+func zzMergePodTemplateSpecInVersionedStatefulSet(live, desired *corev1.PodTemplateSpec) {
 	zzMergeObjectMetaInPodTemplateSpec(&live.ObjectMeta, &desired.ObjectMeta)
-	zzMergePodSpecInSettledDeployment(&live.Spec, &desired.Spec)
+	zzMergePodSpecInVersionedStatefulSet(&live.Spec, &desired.Spec)
 }
 
 func zzMergeProbe(live, desired *corev1.Probe) {
@@ -5578,14 +5701,14 @@ func zzMergeResourceRequirementsInContainer(live, desired *corev1.ResourceRequir
 		live.Limits = zzMergedEntries(live.Limits, desired.Limits, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
 	}
 	zzMergeValueList(&live.Claims, desired.Claims)
-	zzSetRequests(live, desired, false)
+	zzSetRequests(live, desired, zzAllExact)
 }
 
 func zzMergeResourceRequirementsInContainerPreserved(live, desired *corev1.ResourceRequirements) {
 	zzAddEntries(&live.Limits, desired.Limits, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
 	zzMergePaired(&live.Claims, desired.Claims, zzByKey(zzKeyResourceClaim).inOrder().keepingOthers(),
 		zzMergeResourceClaim, zzCopyValue)
-	zzSetRequests(live, desired, true)
+	zzSetRequests(live, desired, zzAllKept)
 }
 
 func zzMergeResourceRequirementsInPod(live, desired *corev1.ResourceRequirements, ifPodRequestsAreDerived,
@@ -5607,14 +5730,6 @@ func zzMergeResourceRequirementsInPod(live, desired *corev1.ResourceRequirements
 		}
 	}
 	zzMergeValueList(&live.Claims, desired.Claims)
-}
-
-func zzMergeResourceRequirementsInSettledDeployment(live, desired *corev1.ResourceRequirements) {
-	// Requests: ignore, so it is not merged
-
-	zzAddEntries(&live.Limits, desired.Limits, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
-	zzMergePaired(&live.Claims, desired.Claims, zzByKey(zzKeyResourceClaim).inOrder().keepingOthers(),
-		zzMergeResourceClaim, zzCopyValue)
 }
 
 func zzMergeResourceRequirementsPreserved(live, desired *corev1.ResourceRequirements) {
@@ -5689,7 +5804,25 @@ func zzMergeSecret(live, desired *corev1.Secret) {
 	zzMergeValuePtr(&live.Immutable, desired.Immutable)
 	zzMergeOr(&live.Type, desired.Type, "Opaque")
 	// Data: preserve on a condition
-	zzSetSecretData(live, desired, zzIsTokenSecret(live, desired))
+	if zzIsTokenSecret(live, desired) {
+		zzSetSecretData(live, desired, zzAllKept)
+	} else {
+		zzSetSecretData(live, desired, zzAllExact)
+	}
+}
+
+func zzMergeSecretInGeneratedSecret(live, desired *corev1.Secret) {
+	// StringData: ignore, so it is not merged
+
+	zzMergeObjectMetaObject(&live.ObjectMeta, &desired.ObjectMeta)
+	zzMergeValuePtr(&live.Immutable, desired.Immutable)
+	zzMergeOr(&live.Type, desired.Type, "Opaque")
+	// Data: preserve on a condition
+	if zzIsTokenSecret(live, desired) {
+		zzSetSecretData(live, desired, zzRuleOfByteListEntry)
+	} else {
+		zzSetSecretData(live, desired, zzRuleOfByteListEntryInGeneratedSecret)
+	}
 }
 
 func zzMergeSecretInSharedSecret(live, desired *corev1.Secret) {
@@ -5872,6 +6005,11 @@ func zzMergeStatefulSet(live, desired *appsv1.StatefulSet) {
 	zzMergeStatefulSetSpec(&live.Spec, &desired.Spec)
 }
 
+func zzMergeStatefulSetInVersionedStatefulSet(live, desired *appsv1.StatefulSet) {
+	zzMergeObjectMetaObject(&live.ObjectMeta, &desired.ObjectMeta)
+	zzMergeStatefulSetSpecInVersionedStatefulSet(&live.Spec, &desired.Spec)
+}
+
 func zzMergeStatefulSetPersistentVolumeClaimRetentionPolicy(live,
 	desired *appsv1.StatefulSetPersistentVolumeClaimRetentionPolicy) {
 	zzMergeOr(&live.WhenDeleted, desired.WhenDeleted, "Retain")
@@ -5887,6 +6025,26 @@ func zzMergeStatefulSetSpec(live, desired *appsv1.StatefulSetSpec) {
 	zzMergePodTemplateSpec(&live.Template, &desired.Template)
 	zzMergeList(&live.VolumeClaimTemplates, desired.VolumeClaimTemplates, zzMergePersistentVolumeClaimInStatefulSet,
 		zzDeepCopy)
+	live.ServiceName = desired.ServiceName
+	zzMergeOr(&live.PodManagementPolicy, desired.PodManagementPolicy, "OrderedReady")
+	zzMergeStatefulSetUpdateStrategy(&live.UpdateStrategy, &desired.UpdateStrategy)
+	zzMergePtrOr(&live.RevisionHistoryLimit, desired.RevisionHistoryLimit, 10)
+	live.MinReadySeconds = desired.MinReadySeconds
+	if !zzEqualDefaulted(live.PersistentVolumeClaimRetentionPolicy, desired.PersistentVolumeClaimRetentionPolicy,
+		zzDefaultStatefulSetSpecPersistentVolumeClaimRetentionPolicy,
+		zzEqualStatefulSetPersistentVolumeClaimRetentionPolicy) {
+		zzMergePtr(&live.PersistentVolumeClaimRetentionPolicy, desired.PersistentVolumeClaimRetentionPolicy,
+			zzMergeStatefulSetPersistentVolumeClaimRetentionPolicy, zzCopyValue)
+	}
+	zzMergeValuePtr(&live.Ordinals, desired.Ordinals)
+}
+
+func zzMergeStatefulSetSpecInVersionedStatefulSet(live, desired *appsv1.StatefulSetSpec) {
+	// Replicas: preserve, initial
+	zzMergeStatefulSetSpecReplicasAsMarked(live, desired)
+	zzReplacePtr(&live.Selector, desired.Selector, zzEqualLabelSelector, zzDeepCopy)
+	zzMergePodTemplateSpecInVersionedStatefulSet(&live.Template, &desired.Template)
+	zzMergeStatefulSetSpecVolumeClaimTemplatesAsMarked(live, desired)
 	live.ServiceName = desired.ServiceName
 	zzMergeOr(&live.PodManagementPolicy, desired.PodManagementPolicy, "OrderedReady")
 	zzMergeStatefulSetUpdateStrategy(&live.UpdateStrategy, &desired.UpdateStrategy)
@@ -6271,6 +6429,22 @@ func zzValidateConfigMap(oldObj, newObj *corev1.ConfigMap) (errs zzErrors) {
 func zzValidateConfigMapEnvSource(oldObj, newObj *corev1.ConfigMapEnvSource) (errs zzErrors) {
 	errs.addUnder("", zzValidateLocalObjectReference(&oldObj.LocalObjectReference, &newObj.LocalObjectReference))
 	errs.mustStay("optional", zzEqualValuePtr(oldObj.Optional, newObj.Optional))
+	return errs
+}
+
+func zzValidateConfigMapInNamedConfigMap(oldObj, newObj *corev1.ConfigMap) (errs zzErrors) {
+	if zzConfigMapIsSealed(oldObj, newObj) {
+		errs.mustStay("immutable", zzEqualValuePtr(oldObj.Immutable, newObj.Immutable))
+	}
+	if zzConfigMapIsSealed(oldObj, newObj) {
+		errs.addUnder("data", zzValidateByKey(oldObj.Data, newObj.Data, zzFixed, zzLimitOfStringEntry, zzValidateStringEntry))
+	} else {
+		errs.addUnder("data",
+			zzValidateByKey(oldObj.Data, newObj.Data, zzOpen, zzLimitOfStringEntry, zzValidateStringEntryMutable))
+	}
+	if zzConfigMapIsSealed(oldObj, newObj) {
+		errs.mustStay("binaryData", zzEqualMap(oldObj.BinaryData, newObj.BinaryData, zzEqualBytes))
+	}
 	return errs
 }
 
@@ -7494,7 +7668,7 @@ func zzValidateResourceRequirements(oldObj, newObj *corev1.ResourceRequirements)
 
 func zzValidateResourceRequirementsInContainer(oldObj, newObj *corev1.ResourceRequirements) (errs zzErrors) {
 	errs.mustStay("limits", zzEqualResources(oldObj.Limits, newObj.Limits))
-	errs.mustStay("requests", zzSameRequests(oldObj, newObj, false))
+	errs.mustStay("requests", zzSameRequests(oldObj, newObj, zzAllExact))
 	errs.addUnder("claims",
 		zzValidateKeyed(oldObj.Claims, newObj.Claims, zzByKey(zzKeyResourceClaim).inOrder(), zzFixed,
 			zzValidateResourceClaim))
@@ -7555,7 +7729,7 @@ func zzValidateSecret(oldObj, newObj *corev1.Secret) (errs zzErrors) {
 		errs.mustStay("immutable", zzEqualValuePtr(oldObj.Immutable, newObj.Immutable))
 	}
 	if zzSecretIsSealed(oldObj, newObj) {
-		errs.mustStay("data", zzSameSecretData(oldObj, newObj, false))
+		errs.mustStay("data", zzSameSecretData(oldObj, newObj, zzAllExact))
 	}
 	errs.mustStay("type", zzEqualOr(oldObj.Type, newObj.Type, "Opaque"))
 	return errs
@@ -7656,10 +7830,23 @@ func zzValidateStatefulSet(oldObj, newObj *appsv1.StatefulSet) (errs zzErrors) {
 	return errs
 }
 
+func zzValidateStatefulSetInVersionedStatefulSet(oldObj, newObj *appsv1.StatefulSet) (errs zzErrors) {
+	errs.addUnder("spec", zzValidateStatefulSetSpecInVersionedStatefulSet(&oldObj.Spec, &newObj.Spec))
+	return errs
+}
+
 func zzValidateStatefulSetSpec(oldObj, newObj *appsv1.StatefulSetSpec) (errs zzErrors) {
 	errs.addUnder("selector", zzValidatePtr(oldObj.Selector, newObj.Selector, zzFixed, zzValidateLabelSelector))
 	errs.addUnder("volumeClaimTemplates",
 		zzValidateList(oldObj.VolumeClaimTemplates, newObj.VolumeClaimTemplates, zzFixed, zzValidatePersistentVolumeClaim))
+	errs.mustStay("serviceName", oldObj.ServiceName == newObj.ServiceName)
+	errs.mustStay("podManagementPolicy", zzEqualOr(oldObj.PodManagementPolicy, newObj.PodManagementPolicy, "OrderedReady"))
+	return errs
+}
+
+func zzValidateStatefulSetSpecInVersionedStatefulSet(oldObj, newObj *appsv1.StatefulSetSpec) (errs zzErrors) {
+	errs.addUnder("selector", zzValidatePtr(oldObj.Selector, newObj.Selector, zzFixed, zzValidateLabelSelector))
+	errs.addUnder("", zzValidateStatefulSetSpecVolumeClaimTemplatesAsMarked(oldObj, newObj))
 	errs.mustStay("serviceName", oldObj.ServiceName == newObj.ServiceName)
 	errs.mustStay("podManagementPolicy", zzEqualOr(oldObj.PodManagementPolicy, newObj.PodManagementPolicy, "OrderedReady"))
 	return errs
@@ -8120,16 +8307,18 @@ func zzIsTokenSecret(merged, _ *corev1.Secret) bool {
 }
 
 // zzSameSecretData folds stringData into data, where it wins key by key.
-func zzSameSecretData(live, desired *corev1.Secret, keep bool) bool {
-	return zzSecretContains(live, desired) && (keep || zzSecretContains(desired, live))
+func zzSameSecretData(live, desired *corev1.Secret, rule func(string) zzRule) bool {
+	return zzSecretContains(live, desired,
+		func(key string, inLive bool) bool { return zzLetsBe(rule(key), inLive, true) }) &&
+		zzSecretContains(desired, live, func(key string, inDesired bool) bool { return zzLetsBe(rule(key), true, inDesired) })
 }
 
-// zzSecretContains reports whether s has every entry of part.
-func zzSecretContains(s, part *corev1.Secret) bool {
+// zzSecretContains reports whether s has every entry of part that is not excused.
+func zzSecretContains(s, part *corev1.Secret, excused func(key string, found bool) bool) bool {
 	for key, want := range part.StringData {
 		text, isText := s.StringData[key]
 		data, isData := s.Data[key]
-		if isText && text != want || !isText && (!isData || string(data) != want) {
+		if (isText && text != want || !isText && (!isData || string(data) != want)) && !excused(key, isText || isData) {
 			return false
 		}
 	}
@@ -8139,35 +8328,46 @@ func zzSecretContains(s, part *corev1.Secret) bool {
 		}
 		text, isText := s.StringData[key]
 		data, isData := s.Data[key]
-		if isText && text != string(want) || !isText && (!isData || !bytes.Equal(data, want)) {
+		if (isText && text != string(want) || !isText && (!isData || !bytes.Equal(data, want))) &&
+			!excused(key, isText || isData) {
 			return false
 		}
 	}
 	return true
 }
 
-func zzSetSecretData(live, desired *corev1.Secret, keep bool) {
-	if zzSameSecretData(live, desired, keep) {
+func zzSetSecretData(live, desired *corev1.Secret, rule func(string) zzRule) {
+	if zzSameSecretData(live, desired, rule) {
 		return
 	}
-	data := map[string][]byte{}
-	if keep {
-		zzFoldSecret(data, live)
+	have, want, data := zzSecretData(live), zzSecretData(desired), map[string][]byte{}
+	for key, value := range have {
+		if _, wanted := want[key]; zzLetsBe(rule(key), true, wanted) {
+			data[key] = append([]byte{}, value...) // never nil, which a merge patch would read as a removal
+		}
 	}
-	zzFoldSecret(data, desired)
+	for key, value := range want {
+		if _, had := have[key]; !zzLetsBe(rule(key), had, true) {
+			data[key] = append([]byte{}, value...)
+		}
+	}
 	if len(data) == 0 {
 		data = nil
 	}
 	live.Data, live.StringData = data, nil
 }
 
-func zzFoldSecret(into map[string][]byte, s *corev1.Secret) {
-	for key, value := range s.Data {
-		into[key] = append([]byte{}, value...) // never nil, which a merge patch would read as a removal
+// zzSecretData returns data with stringData folded into it.
+func zzSecretData(s *corev1.Secret) map[string][]byte {
+	if len(s.StringData) == 0 {
+		return s.Data
 	}
+	data := map[string][]byte{}
+	maps.Copy(data, s.Data)
 	for key, value := range s.StringData {
-		into[key] = []byte(value)
+		data[key] = []byte(value)
 	}
+	return data
 }
 
 // zzPullPolicy returns the policy that the server gives an image: Always if the tag is latest, written
@@ -8309,12 +8509,12 @@ func zzIsTokenMount(m *corev1.VolumeMount) bool {
 }
 
 // zzSameRequests takes a missing key from limits.
-func zzSameRequests(live, desired *corev1.ResourceRequirements, keep bool) bool {
-	return zzSameResources(live.Requests, desired.Requests, keep, live.Limits)
+func zzSameRequests(live, desired *corev1.ResourceRequirements, rule func(corev1.ResourceName) zzRule) bool {
+	return zzSameResources(live.Requests, desired.Requests, rule, live.Limits)
 }
 
-func zzSetRequests(live, desired *corev1.ResourceRequirements, keep bool) {
-	live.Requests = zzMergedResources(live.Requests, desired.Requests, keep, live.Limits)
+func zzSetRequests(live, desired *corev1.ResourceRequirements, rule func(corev1.ResourceName) zzRule) {
+	live.Requests = zzMergedResources(live.Requests, desired.Requests, rule, live.Limits)
 }
 
 // zzAffinityKeysAreExpanded reports whether live has only gained expressions for matchLabelKeys and
@@ -8562,15 +8762,17 @@ func zzEqualResources(live, desired corev1.ResourceList) bool {
 
 // zzSameResources compares two lists in which a missing key stands for its value in the first of the
 // defaults that has it.
-func zzSameResources(live, desired corev1.ResourceList, keep bool, defaults ...corev1.ResourceList) bool {
+func zzSameResources(live, desired corev1.ResourceList, rule func(corev1.ResourceName) zzRule,
+	defaults ...corev1.ResourceList) bool {
 	for name, want := range desired {
 		have, ok := live[name]
-		if ok && !zzEqualMilli(have, want) || !ok && !zzIsDefaultResource(desired, name, defaults) {
+		same := ok && zzEqualMilli(have, want) || !ok && zzIsDefaultResource(desired, name, defaults)
+		if !same && !zzLetsBe(rule(name), ok, true) {
 			return false
 		}
 	}
 	for name := range live {
-		if _, ok := desired[name]; !ok && !keep && !zzIsDefaultResource(live, name, defaults) {
+		if _, ok := desired[name]; !ok && !zzLetsBe(rule(name), true, false) && !zzIsDefaultResource(live, name, defaults) {
 			return false
 		}
 	}
@@ -8578,18 +8780,21 @@ func zzSameResources(live, desired corev1.ResourceList, keep bool, defaults ...c
 }
 
 // zzMergedResources returns live if zzSameResources holds, and otherwise a new list for which it does.
-func zzMergedResources(live, desired corev1.ResourceList, keep bool,
+func zzMergedResources(live, desired corev1.ResourceList, rule func(corev1.ResourceName) zzRule,
 	defaults ...corev1.ResourceList) corev1.ResourceList {
-	if zzSameResources(live, desired, keep, defaults...) {
+	if zzSameResources(live, desired, rule, defaults...) {
 		return live
 	}
 	merged := corev1.ResourceList{}
 	for name, want := range desired {
-		merged[name] = want.DeepCopy()
+		if _, ok := live[name]; !zzLetsBe(rule(name), ok, true) {
+			merged[name] = want.DeepCopy()
+		}
 	}
 	for name, have := range live {
 		want, ok := desired[name]
-		if ok && zzEqualMilli(have, want) || !ok && (keep || zzIsDefaultResource(live, name, defaults)) {
+		if zzLetsBe(rule(name), true, ok) || ok && zzEqualMilli(have, want) || !ok &&
+			zzIsDefaultResource(live, name, defaults) {
 			merged[name] = have
 		}
 	}
@@ -9102,27 +9307,6 @@ func zzEmptyOf(a, b zzDoc, empty string) zzDoc {
 	return zzDoc(empty)
 }
 
-// marker returns the marker that makes the difference count no longer.
-func (c zzChange) marker() string {
-	name, at := "ignore", c.zzPlace
-	if c.order {
-		name = "unordered"
-	} else if c.merged.isZero() {
-		name = "preserve"
-	}
-	for at.parent.has(zzIsMap | zzIsList | zzIsSet) { // a marker names a field, not an item
-		if at = at.parent; at.parent.has(zzIsMap | zzIsList | zzIsSet) {
-			name = "ignore"
-		}
-	}
-	for s := c.parent; s != nil; s = s.parent {
-		if s.has(zzIsList) && !s.keyed() || s.has(zzIsSet) && s != c.parent { // no marker reaches into these
-			name, at = "ignore", s
-		}
-	}
-	return "+reconcile:" + name + "(" + strconv.Quote(at.pattern) + ")"
-}
-
 func (d zzDoc) holdsRecord() bool { return bytes.Contains(d, []byte(strconv.Quote(zzRecordKey)+":")) }
 
 // withoutCopies returns an object and its JSON without any record.
@@ -9443,6 +9627,8 @@ func (t *zzSums) add(s *zzPlace, doc zzDoc) *zzSum {
 	t.byPath[s.path] = sum
 	text := []byte(doc)
 	switch {
+	case s.has(zzIsInitial):
+		text, sum.partial = nil, s.has(zzIsSensitive)
 	case s.has(zzIsSensitive) && !s.has(zzIsMap), s.has(zzHidesValues) && s.parent.has(zzIsMap):
 		t.hidden, text, sum.partial = append(t.hidden, doc...), nil, true
 	case s.has(zzIsQuantity):
@@ -10000,7 +10186,7 @@ func (r *zzReview) refusal(decision zzDecision) error {
 				if markers[zzFieldOf(err)] == nil {
 					markers[zzFieldOf(err)] = sets.New[string]()
 				}
-				markers[zzFieldOf(err)].Insert(change.marker())
+				markers[zzFieldOf(err)].Insert(change.remedy())
 			}
 		}
 	}
@@ -10422,11 +10608,11 @@ type zzLayoutEntry struct {
 	// keys are the fields that tell a list's items apart, each followed by "=" and its default, if any.
 	keys []string
 	// of names the layout of a struct, or of the structs in a map or list. Other items are described
-	// by the entry "[*]" in it.
+	// by the entry "[*]" in it, and those that markers name by "=" and the key, or an object of the item's keys.
 	of string
 }
 
-type zzTraits uint16
+type zzTraits uint32
 
 const (
 	zzIsMap       zzTraits = 1 << iota
@@ -10443,6 +10629,9 @@ const (
 	zzIsMarked             // a user's marker limits updates here, whatever the server allows
 	zzIsQuantity
 	zzHidesValues // here and below, the values of maps have no digests
+	zzHasNamed    // markers name some keys or items
+	zzStays       // a key or item that stays when desired gives it up
+	zzIsInitial   // desired may have another value each time
 )
 
 // zzPlace is a place in one object.
@@ -10453,7 +10642,8 @@ type zzPlace struct {
 	depth   int
 	// name is that of a member, or the ID of an item.
 	name string
-	// path names items by key, so it holds while their neighbours come and go. pattern has [*] for them.
+	// path names items by key, so it holds while their neighbours come and go. pattern has [*] for those
+	// that no marker names.
 	path, pattern string
 }
 
@@ -10490,11 +10680,34 @@ func (s *zzPlace) member(name string) *zzPlace {
 }
 
 func (s *zzPlace) item(id string) *zzPlace {
+	pattern := s.pattern + "[*]"
 	place, ok := s.layouts[s.of]["[*]"]
 	if !ok {
 		place = zzLayoutEntry{of: s.of}
 	}
-	return s.child(place, id, s.path+"["+id+"]", s.pattern+"[*]")
+	if s.has(zzHasNamed) {
+		for name, named := range s.layouts[s.of] {
+			if name[0] == '=' && s.namedID(name[1:]) == zzWithoutCount(id) {
+				place, pattern = named, s.pattern+name
+			}
+		}
+	}
+	return s.child(place, id, s.path+"["+id+"]", pattern)
+}
+
+func (s *zzPlace) namedID(name string) string {
+	if s.has(zzIsMap) {
+		return zzPathWord(name)
+	}
+	return s.itemKey(zzDoc(name))
+}
+
+// zzWithoutCount returns the ID of an item without the number of its duplicate.
+func zzWithoutCount(id string) string {
+	if key, counted := strings.CutSuffix(strings.TrimRight(id, "0123456789"), "#"); counted {
+		return key
+	}
+	return id
 }
 
 // listItem steps into an item of a list, which the table leaves out if it is plain.
@@ -10509,8 +10722,12 @@ func (s *zzPlace) isItem() bool { return s.parent != nil && s.parent.has(zzIsLis
 
 // isKey reports whether s is one of the fields that tell a list's items apart.
 func (s *zzPlace) isKey() bool {
-	return s.parent != nil && s.parent.isItem() && slices.ContainsFunc(s.parent.parent.keys, func(key string) bool {
-		return key == s.name || strings.HasPrefix(key, s.name+"=")
+	name, item := s.name, s.parent
+	for ; item != nil && !item.isItem(); item = item.parent {
+		name = item.name + "." + name
+	}
+	return item != nil && !s.isItem() && slices.ContainsFunc(item.parent.keys, func(key string) bool {
+		return key == name || strings.HasPrefix(key, name+"=")
 	})
 }
 
@@ -10526,7 +10743,7 @@ func (s *zzPlace) itemKey(item zzDoc) string {
 	parts := make([]string, len(s.keys))
 	for i, key := range s.keys {
 		name, fallback, _ := strings.Cut(key, "=")
-		value := members[name]
+		value := zzKeyIn(members, name)
 		if value.isZero() && fallback != "" {
 			value = zzDoc(fallback)
 		}
@@ -10537,6 +10754,16 @@ func (s *zzPlace) itemKey(item zzDoc) string {
 		parts[i] = name + "=" + zzPathValue(value)
 	}
 	return strings.Join(parts, ",")
+}
+
+// zzKeyIn looks up a key, which may lie in a nested object.
+func zzKeyIn(members map[string]zzDoc, key string) zzDoc {
+	for name, member := range members {
+		if rest, inside := strings.CutPrefix(key, name+"."); inside && members[key] == nil && member.isObject() {
+			return zzKeyIn(member.members(), rest)
+		}
+	}
+	return members[key]
 }
 
 // itemIDs returns a different name for each item: its position, or its key and which duplicate it is.
@@ -10719,6 +10946,46 @@ func (c *zzCall) remember(lesson *zzLesson, age time.Duration) (stored bool) {
 	return stored
 }
 
+// marker returns the narrowest marker that makes the difference count no longer.
+func (c zzChange) marker() string {
+	name, at := "ignore", c.zzPlace
+	switch {
+	case c.order:
+		name = "unordered"
+	case c.merged.isNull():
+		name = "preserve"
+	}
+	for s := c.zzPlace; s.parent != nil; s = s.parent {
+		// No path reaches into a list without keys, and none may show a secret one.
+		if s.isItem() && (s.parent.has(zzIsSet) || !s.parent.keyed() || s.has(zzIsSecret)) {
+			if at = s.parent; s != c.zzPlace || name != "preserve" || !at.keyed() {
+				name = "ignore"
+			}
+		}
+	}
+	return "+reconcile:" + name + "(" + strconv.Quote(at.markerPath()) + ")"
+}
+
+// remedy is marker for an error. Where another client adds one key to a frozen map, it will add others.
+func (c zzChange) remedy() string {
+	if c.merged.isNull() && !c.order && c.parent.has(zzIsMap) && !c.live.isObject() {
+		c.zzPlace = c.parent
+	}
+	return c.marker()
+}
+
+// markerPath is the path without the numbers of duplicates.
+func (s *zzPlace) markerPath() string {
+	if s.parent == nil {
+		return ""
+	}
+	step := strings.TrimPrefix(s.path, s.parent.path)
+	if s.isItem() {
+		step = "[" + zzWithoutCount(s.name) + "]"
+	}
+	return s.parent.markerPath() + step
+}
+
 // The bounds of an Ensurer's memory.
 const (
 	zzMemoryObjects = 16384
@@ -10804,7 +11071,9 @@ func (o zzOwnedKeys) collect(s *zzPlace, doc zzDoc) {
 	}
 	var keys []string
 	for name, member := range doc.members() {
-		keys = append(keys, name)
+		if !s.has(zzHasNamed) || !s.member(name).has(zzStays) {
+			keys = append(keys, name)
+		}
 		if s.described() {
 			o.collect(s.member(name), member)
 		}
@@ -10812,8 +11081,10 @@ func (o zzOwnedKeys) collect(s *zzPlace, doc zzDoc) {
 	if s.keyed() {
 		items := doc.items()
 		for i, id := range s.itemIDs(items) {
-			keys = append(keys, s.itemKey(items[i]))
-			o.collect(s.listItem(id), items[i])
+			item := s.listItem(id)
+			if o.collect(item, items[i]); !item.has(zzStays) {
+				keys = append(keys, s.itemKey(items[i]))
+			}
 		}
 	}
 	if s.has(zzIsKept) && len(keys) > 0 {
@@ -10849,6 +11120,7 @@ func (o zzOwnedKeys) remove(s *zzPlace, doc zzDoc) zzDoc {
 		switch {
 		case child.isItem() && !s.keyed():
 			return value
+		case child.has(zzStays): // a record from before the marker may list it
 		case child.isItem() && gone.Has(s.itemKey(value)), !child.isItem() && gone.Has(child.name):
 			return nil
 		}
@@ -12087,18 +12359,29 @@ func (d zzDiff) sensitive() zzDiff {
 	return d
 }
 
+func (d zzDiff) partlySensitive() zzDiff {
+	d.holdsSecret = true
+	return d
+}
+
+// shown undoes partlySensitive.
+func (d zzDiff) shown() zzDiff {
+	d.holdsSecret = false
+	return d
+}
+
 // zzReport adds a line. A nil value is unset.
 func zzReport[T any](d zzDiff, live, merged *T) {
-	show := func(v *T) string {
+	show := func(v, other *T) string {
 		switch {
 		case v == nil:
 			return "<unset>"
 		case d.secret || d.holdsSecret:
 			return "<hidden>"
 		}
-		return zzShow(*v)
+		return zzShow(v, other)
 	}
-	*d.lines = append(*d.lines, d.path+": "+show(live)+" -> "+show(merged))
+	*d.lines = append(*d.lines, d.path+": "+show(live, merged)+" -> "+show(merged, live))
 }
 
 // zzUnless returns v, or nil if it is unset.
@@ -12171,8 +12454,13 @@ func zzDiffKeyed[T any, K comparable](d zzDiff, live, merged []T, name string, k
 	zzDiffLabeled(d, live, merged, key, func(v *T) string { return name + "=" + zzWord(key(v)) }, diff)
 }
 
-// zzDiffLabeled names an item by its label, or by its index if the label is secret or there is none.
 func zzDiffLabeled[T any, K comparable](d zzDiff, live, merged []T, key func(*T) K, label func(*T) string,
+	diff zzDiffer[T]) {
+	zzDiffPairs(d, live, merged, key, label, func(d zzDiff, live, merged *T) { zzDiffPtr(d, live, merged, diff) })
+}
+
+// zzDiffPairs names an item by its label, or by its index if the label is secret or there is none. diff gets nil for a missing one.
+func zzDiffPairs[T any, K comparable](d zzDiff, live, merged []T, key func(*T) K, label func(*T) string,
 	diff zzDiffer[T]) {
 	name := func(items []T, i int) string {
 		if d.secret || label == nil {
@@ -12183,13 +12471,13 @@ func zzDiffLabeled[T any, K comparable](d zzDiff, live, merged []T, key func(*T)
 	var partners []int
 	zzByKey(key).eachPair(live, merged, func(i, j int) {
 		if j < 0 {
-			zzReport(d.atItem(name(live, i)), &live[i], nil)
+			diff(d.atItem(name(live, i)), &live[i], nil)
 			return
 		}
 		if i >= 0 {
 			partners = append(partners, i)
 		}
-		zzDiffPtr(d.atItem(name(merged, j)), zzItem(live, i), &merged[j], diff)
+		diff(d.atItem(name(merged, j)), zzItem(live, i), &merged[j])
 	})
 	if slices.IsSorted(partners) {
 		return
@@ -12543,6 +12831,138 @@ func zzSortedKeys[K comparable, V any](a, b map[K]V) []K {
 	return keys
 }
 
+func zzEqualByItem[T any, K comparable](live, desired []T, p zzPairing[T, K], rule func(*T) zzRule,
+	equal func(live, desired *T) bool) bool {
+	ok, last := true, -1
+	p.eachPair(live, desired, func(i, j int) {
+		switch {
+		case j < 0:
+			ok = ok && zzLetsBe(rule(&live[i]), true, false)
+		case rule(&desired[j]) != zzIgnored:
+			ok = ok && i >= 0 && (i > last || !p.ordered) && equal(&live[i], &desired[j])
+			last = i
+		}
+	})
+	return ok
+}
+
+// zzMergeByItem takes desired without its ignored items, so that live's keep their places like anyone else's.
+func zzMergeByItem[S ~[]T, T any, K comparable](live *S, desired S, p zzPairing[T, K], rule func(*T) zzRule, merge,
+	copyInto func(*T, *T)) {
+	wanted := desired[:0:0]
+	for j := range desired {
+		if rule(&desired[j]) != zzIgnored {
+			wanted = append(wanted, desired[j])
+		}
+	}
+	zzMergePaired(live, wanted, p.keepingOnly(func(item *T) bool { return zzLetsBe(rule(item), true, false) }), merge,
+		copyInto)
+}
+
+// zzEqualByKey would move each entry to the heap if it were inlined into the function of a recursive type.
+//
+//go:noinline
+func zzEqualByKey[K comparable, V any](live, desired map[K]V, rule func(K) zzRule, equal func(K, V, V) bool) bool {
+	for key := range desired {
+		if !zzEqualAtKey(live, desired, key, rule(key), equal) {
+			return false
+		}
+	}
+	for key := range live {
+		if _, wanted := desired[key]; !wanted && !zzEqualAtKey(live, desired, key, rule(key), equal) {
+			return false
+		}
+	}
+	return true
+}
+
+func zzEqualAtKey[K comparable, V any](live, desired map[K]V, key K, rule zzRule, equal func(K, V, V) bool) bool {
+	have, inLive := live[key]
+	want, inDesired := desired[key]
+	return zzLetsBe(rule, inLive, inDesired) || (inLive == inDesired || rule&zzDefaulted != 0) && equal(key, have, want)
+}
+
+func zzMergeByKey[M ~map[K]V, K comparable, V any](live *M, desired M, rule func(K) zzRule,
+	equal func(K, V, V) bool, merge func(K, *V, *V), copyInto func(*V, *V)) {
+	if zzEqualByKey(*live, desired, rule, equal) {
+		return
+	}
+	merged := M{}
+	maps.Copy(merged, *live)
+	for _, key := range zzSortedKeys(*live, desired) {
+		have, inLive := (*live)[key]
+		want, inDesired := desired[key]
+		var value V
+		switch {
+		case zzEqualAtKey(*live, desired, key, rule(key), equal):
+			continue
+		case !inDesired:
+			delete(merged, key)
+			continue
+		case inLive:
+			copyInto(&have, &value)
+			merge(key, &value, &want)
+		default:
+			copyInto(&want, &value)
+		}
+		merged[key] = value
+	}
+	if *live = merged; len(merged) == 0 && desired == nil {
+		*live = nil
+	}
+}
+
+func zzDiffByKey[K comparable, V any](d zzDiff, live, merged map[K]V, diff func(d zzDiff, key K, live, merged *V)) {
+	for _, key := range zzSortedKeys(live, merged) {
+		before, had := live[key]
+		after, has := merged[key]
+		diff(d.atItem(zzWord(key)), key, zzUnless(!had, &before), zzUnless(!has, &after))
+	}
+}
+
+func zzValidateByKey[K comparable, V any](oldObj, newObj map[K]V, m zzMembership, limit func(K) zzLimit,
+	validate func(K, V, V) zzErrors) (errs zzErrors) {
+	errs.forbidIf(m == zzFixed &&
+		(zzLacksOtherKey(oldObj, newObj, limit) || zzLacksOtherKey(newObj, oldObj, limit)), "", zzMembersChanged)
+	var refused []zzErrors
+	check := func(key K) {
+		before, inOld := oldObj[key]
+		after, inNew := newObj[key]
+		below := zzCheckLimit(limit(key), inOld, inNew)
+		if inOld == inNew || limit(key) == zzAbsentIsDefault {
+			below = validate(key, before, after)
+		}
+		if len(below) > 0 {
+			var entry zzErrors
+			entry.addUnder("["+zzWord(key)+"]", below)
+			refused = append(refused, entry)
+		}
+	}
+	for key := range newObj {
+		check(key)
+	}
+	for key := range oldObj {
+		if _, stays := newObj[key]; !stays {
+			check(key)
+		}
+	}
+	slices.SortFunc(refused, func(a, b zzErrors) int { return strings.Compare(a[0].Field, b[0].Field) })
+	for _, entry := range refused {
+		errs = append(errs, entry...)
+	}
+	return errs
+}
+
+// zzLacksOtherKey reports whether a lacks a key of b that has no limit of its own.
+func zzLacksOtherKey[K comparable, V any](a, b map[K]V, limit func(K) zzLimit) bool {
+	for key := range b {
+		if _, ok := a[key]; !ok && limit(key) == zzAsOthers {
+			return true
+		}
+	}
+	return false
+}
+
 // zzPairing says how the items of two lists find each other. Items with the same key pair in order.
 type zzPairing[T any, K comparable] struct {
 	key func(*T) K
@@ -12749,19 +13169,82 @@ func (p zzPairing[T, K]) rebuildList(live, desired []T, copyInto func(in, out *T
 	return append(merged, duplicates...)
 }
 
-// zzShow returns a value as one short line: a string in quotes, anything else as JSON.
-func zzShow[T any](v T) string {
-	const limit = 80
-	raw := zzMarshal(v)
-	text, more := string(raw), ""
-	isString := raw[0] == '"' && json.Unmarshal(raw, &text) == nil
-	if runes := []rune(text); len(runes) > limit {
-		text, more = string(runes[:limit]), "..."
+// zzRule says what becomes of one key of a map, or one item of a keyed list.
+type zzRule uint8
+
+const (
+	zzKept       zzRule = 1 << iota // live's stays where desired has none
+	zzUncompared                    // live's stays where desired has another
+	zzUnadded                       // desired's is not added
+	zzDefaulted                     // a missing key stands for a default
+
+	zzExact   zzRule = 0
+	zzInitial        = zzKept | zzUncompared
+	zzIgnored        = zzInitial | zzUnadded
+)
+
+func zzAllExact[K any](K) zzRule { return zzExact }
+
+func zzAllKept[K any](K) zzRule { return zzKept }
+
+// zzLetsBe reports whether a key or item stays as live has it, or lacks it, whatever the values.
+func zzLetsBe(rule zzRule, inLive, inDesired bool) bool {
+	switch {
+	case inLive && inDesired:
+		return rule&zzUncompared != 0
+	case inLive:
+		return rule&zzKept != 0
 	}
+	return rule&zzUnadded != 0
+}
+
+// zzLimit says whether an update may add and remove one key or item.
+type zzLimit uint8
+
+const (
+	zzAsOthers zzLimit = iota
+	zzMayComeAndGo
+	zzMayOnlyCome
+	zzMayNeither
+	zzAbsentIsDefault // so it is always there, and only its value can change
+)
+
+func zzCheckLimit(limit zzLimit, inOld, inNew bool) (errs zzErrors) {
+	errs.forbidIf(limit == zzMayNeither && inOld != inNew, "", "field is immutable: it cannot be set or removed")
+	errs.forbidIf(limit == zzMayOnlyCome && inOld && !inNew, "", "cannot be removed once set")
+	return errs
+}
+
+// zzShow returns a value as one short line: a string in quotes, anything else as JSON. Of a long one it shows the
+// part where it first differs from other.
+func zzShow[T any](v, other *T) string {
+	const limit, lead = 80, 20
+	raw, from, before, after := zzMarshal(v), 0, "", ""
+	runes, isString := zzRunes(raw)
+	if otherRaw := zzMarshal(other); other != nil && (len(raw) > limit || len(otherRaw) > limit) {
+		runes, _ = zzRunes([]byte(zzCanonicalJSON(raw))) // the order of keys is no difference
+		others, _ := zzRunes([]byte(zzCanonicalJSON(otherRaw)))
+		for from < len(runes) && from < len(others) && runes[from] == others[from] {
+			from++
+		}
+	}
+	if from >= limit {
+		runes, before = runes[from-lead:], "..."
+	}
+	if len(runes) > limit {
+		runes, after = runes[:limit], "..."
+	}
+	text := string(runes)
 	if isString || strings.IndexFunc(text, zzUnprintable) >= 0 {
 		text = strconv.Quote(text)
 	}
-	return text + more
+	return before + text + after
+}
+
+func zzRunes(raw []byte) (runes []rune, isString bool) {
+	text := string(raw)
+	isString = raw[0] == '"' && json.Unmarshal(raw, &text) == nil
+	return []rune(text), isString
 }
 
 func zzUnprintable(r rune) bool {
@@ -12771,8 +13254,13 @@ func zzUnprintable(r rune) bool {
 // zzWord returns a key as a path shows it: in quotes only if it could be misread.
 func zzWord[T any](key T) string {
 	text := zzText(key)
-	if text == "" || len(text) > 320 || strings.ContainsAny(text, `[]", `) || strings.IndexFunc(text, zzUnprintable) >= 0 {
-		return zzShow(text)
+	if len(text) > 4096 {
+		return zzShow(&text, nil)
+	}
+	if text == "" || text == "*" || strings.IndexAny(text, "'`\u2018\u201c") == 0 ||
+		strings.ContainsAny(text, "[]\", \ufffd") ||
+		strings.IndexFunc(text, zzUnprintable) >= 0 {
+		return strconv.Quote(text)
 	}
 	return text
 }

@@ -223,6 +223,7 @@ func (c *checker) claimAt(site *laws.Site, holds map[string]bool) *claim {
 // inherit adds what the site's row need not say.
 func (cl *claim) inherit() {
 	above := cl.parent
+	cl.initial = cl.initial || above.initial && !cl.ignored
 	cl.ignored = cl.ignored || above.ignored || !cl.IsCovered()
 	if cl.mustBeListed(cl.Site) || !cl.IsCovered() {
 		return
@@ -244,7 +245,11 @@ func (cl *claim) inherit() {
 }
 
 func (cl *claim) isKey() bool {
-	return cl.Name != "" && cl.parent.Name == "" && cl.parent.parent != nil && slices.Contains(cl.parent.parent.keys, cl.Name)
+	name, item := cl.Name, cl.parent
+	for ; name != "" && item.Name != ""; item = item.parent {
+		name = item.Name + "." + name
+	}
+	return name != "" && item.parent != nil && slices.Contains(item.parent.keys, name)
 }
 
 // expect notes a fault unless the functions did what explain says.

@@ -29,7 +29,7 @@ type line struct {
 }
 
 var (
-	columns = regexp.MustCompile(`^(\S*)(?: {2,}(.*?)(?: {2,}(\S+(?: \S+)*))?)?$`)
+	columns = regexp.MustCompile(`^((?:"(?:[^"\\]|\\.)*"|\S)*)(?: {2,}(.*?)(?: {2,}(\S+(?: \S+)*))?)?$`)
 	// embeddedPath matches "spec.(GoName)".
 	embeddedPath = regexp.MustCompile(`^(?:(.*)\.)?\((\w+)\)$`)
 	guarded      = regexp.MustCompile(`^(?:when ([^:]+)|otherwise): (.*)`)

@@ -102,7 +102,12 @@ func (cl *claim) probeUnset() {
 	}
 	if cl.IsRemovable() {
 		cl.expectNoticed("clear", cl.filled, cleared, !cl.ignored && !cl.preserved)
-		if !cl.preserved || !cl.hasDefault() { // else the value may be a part of the default
+		switch {
+		case cl.above(func(a *claim) bool { return a.initial }): // clearing the site may have left live with no value there
+		case cl.preserved && cl.hasDefault(): // the value may be a part of the default
+		case cl.initial && cl.Name != "":
+			cl.expectNoticed("set for the first time", cleared, cl.filled, true)
+		default:
 			cl.expectNoticed("set", cleared, cl.filled, !cl.ignored)
 		}
 	}
@@ -203,7 +208,7 @@ func (cl *claim) probeList() {
 
 var (
 	lastStep = regexp.MustCompile(`\[[^]]*]: `)
-	keyName  = regexp.MustCompile(`[\[,](\w+)=`)
+	keyName  = regexp.MustCompile(`[\[,]([\w.]+)=`)
 )
 
 func (cl *claim) probeMap() {

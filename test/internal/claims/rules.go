@@ -15,6 +15,8 @@ type rules struct {
 	// constant is a default as JSON, and derived the function that gives one.
 	constant, derived  string
 	ignored, sensitive bool
+	// initial is set beside ignored where a value is still written while live has none.
+	initial bool
 	// custom says that a built-in function compares the site.
 	custom bool
 	// cleanedUp says that a built-in function may change the site after a merge.
@@ -51,6 +53,7 @@ type aspect int
 const (
 	updating aspect = iota
 	preserving
+	ignoring
 	// independent phrases do not exclude each other.
 	independent
 )
@@ -87,7 +90,6 @@ var (
 		start string
 		apply func(r *rules, rest string)
 	}{
-		{"ignored by compare and merge", func(r *rules, _ string) { r.ignored = true }},
 		{"sensitive", func(r *rules, _ string) { r.sensitive = true }},
 		{"items pair by position", func(*rules, string) {}},
 		{"items pair by value", func(r *rules, _ string) { r.byValue = true }},
@@ -105,6 +107,9 @@ var (
 func parseRule(text string) (aspect, func(*rules), error) {
 	if u, ok := parseUpdate(text); ok {
 		return updating, func(r *rules) { r.update = u }, nil
+	}
+	if initial := text == "written only while live has none"; initial || text == "ignored by compare and merge" {
+		return ignoring, func(r *rules) { r.ignored, r.initial = true, initial }, nil
 	}
 	k, ok := keepingPhrases[text]
 	if name, narrowed := strings.CutPrefix(text, "preserved: items for which "); narrowed {

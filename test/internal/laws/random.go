@@ -32,6 +32,11 @@ func newPairSource[T any](opts Options[T]) *pairSource[T] {
 	return source
 }
 
+// Pair returns the pair that Check tries in a round.
+func Pair[T any](opts Options[T], round int) (live, desired *T) {
+	return newPairSource(opts).pair(round)
+}
+
 // pair returns the pair of a round, which depends on no other round.
 func (p *pairSource[T]) pair(round int) (live, desired *T) {
 	p.rand = rand.New(rand.NewPCG(p.seed, uint64(round)))

@@ -12,6 +12,8 @@ type site struct {
 	shape   *shape
 	may     allowed
 	isField bool
+	// named is set at a named step, and fixed at the key of a named item, which can have no default of its own.
+	named, fixed bool
 }
 
 // marker spells a marker for the site, with a condition if when is not empty.
@@ -32,9 +34,9 @@ func (at site) marker(name, when string) string {
 // markers returns markers that do not contradict each other. Conditions are about subject, if there is one.
 func (b *builder) markers(at site, subject *shape) []string {
 	var markers []string
-	if at.may.keep && b.oneIn(4) {
-		name, value := pick(b, "preserve", "preserve", "ignore"), ""
-		if !at.isField && at.shape.target().kind == structKind {
+	if at.may.keep && (b.oneIn(4) || at.named && b.oneIn(2)) {
+		name, value := pick(b, "preserve", "preserve", "preserve", "ignore", "ignore", "initial"), ""
+		if name == "ignore" && !at.isField && !at.named && at.shape.target().kind == structKind {
 			name = "preserve" // ignore would cover the keys, if this is the item of a list
 		}
 		if name == "preserve" && b.oneIn(4) {
@@ -48,7 +50,7 @@ func (b *builder) markers(at site, subject *shape) []string {
 	if when := b.condition(subject, "oldObj, newObj"); when != "" {
 		markers = append(markers, at.marker(b.updateMarker(at), when))
 	}
-	if at.isField && at.shape.literal != "" && b.oneIn(6) {
+	if (at.isField || at.named) && !at.fixed && at.shape.literal != "" && b.oneIn(6) {
 		markers = append(markers, at.marker("default", "")+"="+at.shape.literal)
 	}
 	if b.oneIn(15) {
@@ -115,10 +117,28 @@ func (b *builder) step(at site) site {
 	case structKind:
 		f := pick(b, s.fields...)
 		at.may.keep = at.may.keep && !f.isKey
-		return site{path: strings.TrimPrefix(at.path+"."+f.name, "."), shape: f.shape, may: at.may, isField: true}
+		return site{path: strings.TrimPrefix(at.path+"."+f.name, "."), shape: f.shape, may: at.may, isField: true, fixed: at.named && f.isKey}
 	default:
+		if step := s.namedStep(); step != "" && b.oneIn(2) {
+			return site{path: at.path + step, shape: s.elem, may: at.may.inItems(s), named: true, fixed: s.keys != nil}
+		}
 		return site{path: at.path + "[*]", shape: s.elem, may: at.may.inItems(s)}
 	}
+}
+
+// namedStep names a key or item that random objects often have, and that the probes of package claims do not use.
+func (s *shape) namedStep() string {
+	switch {
+	case strings.HasPrefix(s.expr, "map[string]"):
+		return "[c]"
+	case s.kind == mapKind:
+		return "[3]"
+	case len(s.keys) == 1:
+		return "[name=c]"
+	case len(s.keys) == 2:
+		return "[id=" + s.elem.target().fields[1].shape.literal + ",name=c]"
+	}
+	return ""
 }
 
 // listMarkers returns the markers that say how items pair, for a field's list and for those in its items.

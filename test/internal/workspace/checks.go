@@ -26,7 +26,13 @@ func (p *program) subtest(pkg Package, typ Type, code string) {
 func (w *Workspace) run(t *testing.T, p *program, flags ...string) {
 	t.Helper()
 	p.use("laws", project.Module+"/test/internal/laws")
-	w.Write("checks/checks_test.go", fmt.Sprintf("package checks\nimport (\n\"testing\"\n%s)\nfunc Test(t *testing.T) {\n%s}\n", &p.imports, &p.body))
+	w.Check(t, fmt.Sprintf("package checks\nimport (\n\"testing\"\n%s)\nfunc Test(t *testing.T) {\n%s}\n", &p.imports, &p.body), flags...)
+}
+
+// Check runs the source of a test, which may import the scratch module's packages and this repository's internal ones.
+func (w *Workspace) Check(t *testing.T, source string, flags ...string) {
+	t.Helper()
+	w.Write("checks/checks_test.go", source)
 	// The program itself runs little code, and is compiled much faster without optimising.
 	args := []string{"test", "./checks", "-count=1", "-timeout=20m", "-vet=off", "-gcflags=-N -l"}
 	if out, err := w.Command("go", append(args, flags...)...).CombinedOutput(); err != nil {
@@ -40,7 +46,7 @@ func (w *Workspace) CheckLaws(t *testing.T, pkg Package) {
 	var p program
 	p.use("p", pkg.Path)
 	for _, typ := range pkg.Types {
-		p.subtest(pkg, typ, fmt.Sprintf("%s.Check(t, laws.Options[p.%s]{})", typ.subject("p"), typ.Name))
+		p.subtest(pkg, typ, fmt.Sprintf("%s.Check(t, laws.Options[p.%s]{Words: []string{\"c\", \"c\"}, Numbers: []int64{3, 3}})", typ.subject("p"), typ.Name))
 	}
 	w.run(t, &p)
 }

@@ -1,0 +1,216 @@
+package emit
+
+import (
+	"go/types"
+	"slices"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/reconcilegen/reconcile-gen/generator/internal/plan"
+)
+
+// This file is for maps and keyed lists in which markers name some keys or items. One helper gives each its rule,
+// and the helpers for two items switch on the key.
+
+// named returns the entries that have rules of their own in a view.
+func named(n *plan.Node, v view) []*plan.Entry { return n.NamedFor(v.aspects()...) }
+
+func (g *generator) equalNamed(n *plan.Node, v view, args []code, a, b operand) test {
+	rule, equal := g.ruleFunc(n, v, args), g.equalEntries(n, v, args)
+	if n.Shape.Kind == plan.Map {
+		return holds(call("zzEqualByKey", a.value(), b.value(), rule, equal))
+	}
+	return holds(call("zzEqualByItem", a.value(), b.value(), g.pairingAlone(n, v), rule, equal))
+}
+
+func (g *generator) equalEntries(n *plan.Node, v view, args []code) code {
+	s := itemScope(v, n, n.Shape.Kind == plan.Map && !n.Shape.Elem.Lock)
+	return g.entryHelper(equalVerb, s, args, jen.Bool(), func() []code {
+		return g.switchOnKey(n, named(n, v), s.b, func(slot *plan.Slot) []code { return []code{jen.Return(g.equalSlot(slot, s).code())} })
+	})
+}
+
+func (g *generator) mergeNamed(n *plan.Node, args []code, live, desired operand) code {
+	s := itemScope(merging, n, false)
+	rule, copyInto := g.ruleFunc(n, merging, args), g.copyFunc(n.Shape.Elem)
+	merge := g.entryHelper(mergeVerb, s, args, nil, func() []code {
+		return g.switchOnKey(n, named(n, merging), s.b, func(slot *plan.Slot) []code { return g.mergeSlot(slot, s) })
+	})
+	if n.Shape.Kind == plan.Map {
+		return call("zzMergeByKey", live.address(), desired.value(), rule, g.equalEntries(n, merging, args), merge, copyInto)
+	}
+	return call("zzMergeByItem", live.address(), desired.value(), g.pairingAlone(n, merging), rule, merge, copyInto)
+}
+
+func (g *generator) validateNamed(n *plan.Node, args []code, oldObj, newObj operand, membership code) code {
+	s := itemScope(validating, n, n.Shape.Kind == plan.Map && !n.Shape.Elem.Lock)
+	validate := g.entryHelper(validateVerb, s, args, jen.Id("zzErrors"), func() []code {
+		checks := g.switchOnKey(n, named(n, validating), s.b, func(slot *plan.Slot) []code { return g.validateSlot(slot, s) })
+		return returningErrs(append([]code{expr("var errs zzErrors")}, checks...))
+	})
+	if n.Shape.Kind == plan.Map {
+		return call("zzValidateByKey", oldObj.value(), newObj.value(), membership, g.limitFunc(n, args), validate)
+	}
+	return call("zzValidateByItem", oldObj.value(), newObj.value(), g.pairing(n, validating), membership, g.limitFunc(n, args), g.shownLabel(n), validate)
+}
+
+// diffAspects are those that decide the code of a diff.
+var diffAspects = append(exact.aspects(), plan.Hiding)
+
+// diffEntries returns a function that reports two entries, of which one may be missing.
+func (g *generator) diffEntries(n *plan.Node) code {
+	return g.helper(helperKey{verb: diffVerb, node: n}, n.Shape.Elem, itemWord(n), func(name code) code {
+		params := slices.Concat([]code{expr("d zzDiff")}, g.keyParam(n), []code{expr("live, merged *$", g.typ(n.Shape.Elem.Type))})
+		diffs := g.switchOnKey(n, n.NamedFor(diffAspects...), pointerTo("zzOr(merged, live)"), func(slot *plan.Slot) []code {
+			d := expr("d.shown()")
+			if slot = slot.Base(); slot.Sensitive || slot.Node.Below.Sensitive {
+				d = expr("d.partlySensitive()")
+			}
+			return []code{call("zzDiffPtr", d, jen.Id("live"), jen.Id("merged"), g.diffItemsIn(n, slot))}
+		})
+		return function(name, params, nil, diffs...)
+	})
+}
+
+// entryHelper is itemHelper, except that the function for a map takes the key first.
+func (g *generator) entryHelper(verb verb, item scope, args []code, result code, body func() []code) code {
+	n := item.owner
+	name := g.helper(helperKey{verb: verb, view: item.view, node: n}, n.Shape.Elem, itemWord(n), func(name code) code {
+		return function(name, append(g.keyParam(n), g.signature(item)...), result, body()...)
+	})
+	if n.Shape.Kind != plan.Map {
+		return g.withArgs(name, item, args, result)
+	}
+	outer := item
+	outer.owner, outer.a.text, outer.b.text = nil, "a", "b" // the arguments may mention the outer operands
+	fn := closure(name, append(g.keyParam(n), g.signature(outer)...), expr("key, a, b"), args, result)
+	if item.a.pointer && result != nil {
+		return call("zzByKeyAndAddress", fn)
+	}
+	return fn
+}
+
+func (g *generator) keyParam(n *plan.Node) []code {
+	if m, ok := n.Shape.Type.Underlying().(*types.Map); ok {
+		return []code{expr("key $", g.typ(m.Key()))}
+	}
+	return nil
+}
+
+// switchOnKey returns the statements for each entry, and for all others. A list's key is that of item.
+func (g *generator) switchOnKey(n *plan.Node, entries []*plan.Entry, item operand, body func(*plan.Slot) []code) []code {
+	if len(entries) == 0 {
+		return body(n.Elem)
+	}
+	key, cases := code(jen.Id("key")), []code{}
+	if n.Shape.Kind != plan.Map {
+		key = jen.Add(g.keyFunc(n)).Call(item.address())
+	} else if entries[0].Key.Shape.Kind == plan.Marshaler {
+		key = call("zzText", key)
+	}
+	for _, e := range entries {
+		cases = append(cases, jen.Case(g.entryKey(n, e)).Block(body(e.Slot)...))
+	}
+	if others := body(n.Elem); len(others) > 0 {
+		cases = append(cases, jen.Default().Block(others...))
+	}
+	return []code{jen.Switch(key).Block(cases...)}
+}
+
+func (g *generator) entryKey(n *plan.Node, e *plan.Entry) code {
+	switch kind := e.Key.Shape.Kind; {
+	case kind == plan.Marshaler:
+		return jen.Lit(e.Key.Text)
+	case n.Shape.Kind == plan.Map:
+		return g.literal(e.Key)
+	case len(e.Values) == 1 && e.Values[0] != nil && e.Values[0].Shape.Kind == plan.Scalar:
+		return g.literal(e.Values[0])
+	case kind == plan.Pointer:
+		return jen.Add(g.keyFunc(n)).Call(call("zzPtr", g.literal(e.Key)))
+	}
+	return jen.Add(g.keyFunc(n)).Call(expr("&$", g.literal(e.Key)))
+}
+
+// ruleFunc returns a function from a key or an item to its zzRule.
+func (g *generator) ruleFunc(n *plan.Node, v view, args []code) code {
+	return g.verdictFunc(ruleVerb, n, v, args, "zzRule", func(slot *plan.Slot) string { return ruleOf(n, slot, v) })
+}
+
+func ruleOf(n *plan.Node, slot *plan.Slot, v view) string {
+	rule, keeps := "zzExact", v == merging
+	kept := keeps && (slot.Presence == plan.Kept || slot.Presence == plan.AsOthers && n.Keep)
+	switch uncompared := keeps && (slot.Ignore || slot.Initial); {
+	case keeps && slot.Presence == plan.Left:
+		return "zzIgnored"
+	case kept && slot.Presence == plan.AsOthers && n.KeepOnly != "":
+		return "zzKeptIf(" + n.KeepOnly + "(item))"
+	case kept && uncompared:
+		rule = "zzInitial"
+	case kept:
+		rule = "zzKept"
+	case uncompared:
+		rule = "zzUncompared"
+	}
+	if slot.Default != nil && slot.Default.ForAbsent {
+		rule += " | zzDefaulted"
+	}
+	return rule
+}
+
+// limitFunc returns a function from a key or an item to its zzLimit.
+func (g *generator) limitFunc(n *plan.Node, args []code) code {
+	return g.verdictFunc(limitVerb, n, validating, args, "zzLimit", func(slot *plan.Slot) string {
+		switch entry := slot.Update.Entry; {
+		case slot.Default != nil && slot.Default.ForAbsent:
+			return "zzAbsentIsDefault"
+		case entry.NoAdd:
+			return "zzMayNeither"
+		case entry.NoRemove:
+			return "zzMayOnlyCome"
+		case entry.Own:
+			return "zzMayComeAndGo"
+		}
+		return "zzAsOthers"
+	})
+}
+
+// verdictFunc returns a function that gives a constant for each key or item.
+func (g *generator) verdictFunc(verb verb, n *plan.Node, v view, args []code, result string, verdict func(*plan.Slot) string) code {
+	s, operand, param := itemScope(v, n, false), "key", g.keyParam(n)
+	if param == nil {
+		operand, param = "item", []code{expr("item *$", g.typ(n.Shape.Elem.Type))}
+	}
+	var decide func(slot *plan.Slot) []code
+	decide = func(slot *plan.Slot) []code {
+		// A condition on the item's own type is asked with both values at hand, and so not here.
+		for slot = v.pick(slot); slot.Cond != nil && slot.Cond.On != plan.OnParam; {
+			slot = v.pick(slot.Else)
+		}
+		if !slices.ContainsFunc(slot.Cases(), func(c *plan.Slot) bool { return verdict(c) != verdict(slot.Base()) }) {
+			return []code{jen.Return(jen.Id(verdict(slot.Base())))}
+		}
+		return append(when(g.branchOn(slot, s), decide(slot.Then)...), decide(slot.Else)...)
+	}
+	name := g.helper(helperKey{verb: verb, view: v, node: n}, n.Shape.Elem, itemWord(n), func(name code) code {
+		params := slices.Clone(param)
+		if conds := s.params(); len(conds) > 0 {
+			params = append(params, jen.List(conds...).Bool())
+		}
+		return function(name, params, jen.Id(result), g.switchOnKey(n, named(n, v), pointerTo("item"), decide)...)
+	})
+	return closure(name, param, jen.Id(operand), args, jen.Id(result))
+}
+
+// customRule is the last argument of a built-in rule's functions.
+func (g *generator) customRule(slot *plan.Slot, s scope) code {
+	n, keeps := slot.Node, s.view == merging
+	switch {
+	case n.Shape.Kind != plan.Map:
+		return jen.Lit(keeps && slot.Preserve)
+	case keeps && (named(n, merging) != nil || !n.Elem.Bare()):
+		return g.ruleFunc(n, merging, g.args(slot, s))
+	case keeps && slot.Preserve:
+		return jen.Id("zzAllKept")
+	}
+	return jen.Id("zzAllExact")
+}

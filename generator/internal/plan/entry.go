@@ -1,0 +1,228 @@
+package plan
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/reconcilegen/reconcile-gen/generator/internal/marker"
+	"github.com/reconcilegen/reconcile-gen/markers"
+)
+
+// Entry is a key of a map, or an item of a keyed list, that a marker names.
+type Entry struct {
+	// Step is its step in a path, as DiffSpec prints it.
+	Step string
+	// Key is the map's key, or an item that has only its keys set.
+	Key *Value
+	// Values has the value of each of an item's keys, or nil for an unset one.
+	Values []*Value
+	// Slot takes the place of the node's Elem.
+	Slot *Slot
+
+	// decides has the aspects of the markers that name it.
+	decides [AspectCount]bool
+	// first is the first of them.
+	first *rule
+}
+
+// Presence says what becomes of an entry that only one side has.
+type Presence int
+
+// The presences.
+const (
+	AsOthers Presence = iota // as the map or list has it
+	Exact                    // it is added and removed
+	Kept                     // it is added, and never removed
+	Left                     // it is neither added nor removed
+)
+
+// NamedFor returns the entries whose markers decide one of the aspects.
+func (n *Node) NamedFor(aspects ...Aspect) (entries []*Entry) {
+	for _, e := range n.Named {
+		if slices.ContainsFunc(aspects, func(a Aspect) bool { return e.decides[a] }) {
+			entries = append(entries, e)
+		}
+	}
+	return entries
+}
+
+// planEntries plans the keys or items that markers name. They get the rules for every item too, which theirs beat.
+func (p *planner) planEntries(n *Node, spec nodeSpec, item slotSpec, forAll []pending) {
+	below, steps := slices.Clone(spec.below), []string{}
+	for _, r := range below {
+		if marker.Named(r.rest[0]) && !slices.Contains(steps, r.rest[0]) {
+			steps = append(steps, r.rest[0])
+		}
+	}
+	if len(steps) > 0 && n.ServerKeys != nil { // the server's keys become entries like the user's
+		for _, r := range serverKeyRules(n.ServerKeys, spec.serverKeysRule) {
+			if below = append(below, r); !slices.Contains(steps, r.rest[0]) {
+				steps = append(steps, r.rest[0])
+			}
+		}
+		n.ServerKeys = nil
+	}
+	item.entry = true
+	for _, name := range steps {
+		rules := step(below, name)
+		e, err := p.nameEntry(spec, name)
+		if err != nil {
+			for _, r := range rules {
+				p.Problems.Addf(r.Pos, "the path %q names nothing, as %v", r.written, r.mend(err))
+			}
+			continue
+		}
+		for _, r := range rules {
+			e.decides[r.origin().Aspect()] = true
+		}
+		p.trail = append(p.trail, e.Step)
+		e.first, e.Slot = rules[0].rule, p.slot(&item, slices.Concat(rules, forAll))
+		p.trail = p.trail[:len(p.trail)-1]
+		n.Named = append(n.Named, e)
+	}
+}
+
+func serverKeyRules(keys []string, from *rule) (rules []pending) {
+	for _, key := range keys {
+		for _, name := range []markers.Name{markers.Ignore, markers.Mutable} {
+			r := *from
+			r.Marker = &marker.Marker{Name: name, Path: marker.Path{"[" + marker.Word(key) + "]"}}
+			rules = append(rules, pending{rule: &r, rest: r.Path})
+		}
+	}
+	return rules
+}
+
+func (p *planner) nameEntry(spec nodeSpec, step string) (*Entry, error) {
+	if spec.shape.Kind == Map {
+		key, err := p.readKey(spec.shape, step)
+		return &Entry{Step: step, Key: key}, err
+	}
+	if spec.list.pairing != ByKey {
+		return nil, errNoKeys{p.likelyKey(spec.shape.Elem, step)}
+	}
+	return p.nameItem(spec.shape.Elem, spec.list.keys, step)
+}
+
+// nameItem reads a step such as [port=53,protocol=UDP], which must give each of the list's keys.
+func (p *planner) nameItem(item *Shape, keys []string, step string) (*Entry, error) {
+	fields, err := marker.KeyFields(step)
+	if err != nil {
+		return nil, err
+	}
+	e := &Entry{Key: &Value{Shape: item}}
+	e.Key.target()
+	var parts []string
+	complete := len(fields) == len(keys)
+	for _, key := range keys {
+		way, _ := p.keyRoute(item, key) // checkKeys has seen to it
+		i := slices.IndexFunc(fields, func(f marker.KeyField) bool { return f.Name == key })
+		if i < 0 {
+			complete, parts = false, append(parts, key+"="+p.likelyValue(item, way, fields, len(keys)))
+			continue
+		}
+		value, err := p.readKeyField(way.field().Shape, fields[i])
+		if err != nil {
+			return nil, fmt.Errorf("the key %q does not fit the type %s: %w", key, p.typeName(way.field().Shape.Type), err)
+		}
+		if value != nil {
+			e.Key.set(way, value)
+		}
+		e.Values, parts = append(e.Values, value), append(parts, keyPart(key, value))
+	}
+	if e.Step = "[" + strings.Join(parts, ",") + "]"; !complete {
+		return nil, errOtherKeys{keys: keys, step: e.Step}
+	}
+	return e, nil
+}
+
+// likelyValue guesses the value of a key that a step lacks, for a message.
+func (p *planner) likelyValue(item *Shape, way route, given []marker.KeyField, keys int) string {
+	if keys == 1 && len(given) == 1 && given[0].Name == "" && strings.Trim(given[0].Value, "0123456789") != "" {
+		return marker.Word(given[0].Value)
+	}
+	if len(way) > 1 {
+		item = way[len(way)-2].Shape
+	}
+	for _, r := range p.fieldRules(item.Target(), way.field()) {
+		if r.value != nil && len(r.Path) == 0 {
+			return marker.Word(r.value.word())
+		}
+	}
+	return "VALUE"
+}
+
+// likelyKey returns the listKey that would give a step a meaning, or "".
+func (p *planner) likelyKey(item *Shape, step string) string {
+	fields, _ := marker.KeyFields(step)
+	var names []string
+	for _, field := range fields {
+		names = append(names, field.Name)
+	}
+	if p.checkKeys(item.Target(), names) != nil {
+		return ""
+	}
+	return strings.Join(names, ",")
+}
+
+// errNoKeys and errOtherKeys are about a step, and need the marker to say what to write instead.
+type (
+	errNoKeys    struct{ listKey string }
+	errOtherKeys struct {
+		keys []string
+		step string
+	}
+)
+
+func (errNoKeys) Error() string { return "the list has no keys" }
+
+func (e errOtherKeys) Error() string { return fmt.Sprintf("the list's items are named by %q", e.keys) }
+
+// mend adds a spelling that works to an error about the step that the rule has just taken.
+func (r pending) mend(err error) error {
+	at := len(r.Path) - len(r.rest) - 1
+	with := func(step string) marker.Path { return slices.Concat(r.Path[:at], marker.Path{step}, r.rest) }
+	var noKeys errNoKeys
+	var otherKeys errOtherKeys
+	switch {
+	case errors.As(err, &otherKeys):
+		return fmt.Errorf("%w; write %q", err, with(otherKeys.step))
+	case !errors.As(err, &noKeys):
+		return err
+	case noKeys.listKey == "":
+		return fmt.Errorf("%w; write %q, or give the list a listKey and name the item by it", err, with(marker.Each))
+	case at == 0:
+		return fmt.Errorf("%w; add %s%s=%s", err, markers.Prefix, markers.ListKey, noKeys.listKey)
+	}
+	return fmt.Errorf("%w; add %s%s(%q)=%s", err, markers.Prefix, markers.ListKey, r.Path[:at], noKeys.listKey)
+}
+
+// checkEntries refuses an item that is named by an unset key for which a default stands, since no item has that key.
+func (p *planner) checkEntries(n *Node) {
+	for _, e := range n.Named {
+		for i, value := range e.Values {
+			key := n.List.Keys[i]
+			if d := key.Field().Slot.Base().Default; value == nil && d != nil && d.Value != nil {
+				p.Problems.Addf(e.first.Pos, "the path %q names nothing, as the key %q has a default; write %s",
+					e.first.written, key.Name, keyPart(key.Name, d.Value))
+			}
+		}
+	}
+}
+
+// names reports whether the rule ends at a named step, and so is about that key or item as a whole.
+func (r *pending) names() bool {
+	return r != nil && len(r.Path) > 0 && marker.Named(r.Path[len(r.Path)-1])
+}
+
+// namedSteps says which steps of a path are named. Markers that differ in that rank one above the other.
+func namedSteps(path marker.Path) (steps string) {
+	for i, step := range path {
+		if marker.Named(step) {
+			steps += fmt.Sprint(i, ",")
+		}
+	}
+	return steps
+}

@@ -1,0 +1,49 @@
+package plan
+
+import (
+	"slices"
+
+	"github.com/reconcilegen/reconcile-gen/generator/internal/marker"
+	"github.com/reconcilegen/reconcile-gen/markers"
+)
+
+// checkReach points out where a user's preserve stops: at a list of structs without keys, whose items are replaced.
+func (p *planner) checkReach(slot *Slot) {
+	for _, s := range slot.Cases() {
+		i := slices.IndexFunc(s.Origins, func(o Origin) bool { return o.Name == markers.Preserve && o.Own && !o.Off })
+		if i < 0 || s.Presence == Kept { // which is about a whole item that is someone else's
+			continue
+		}
+		const most = 3
+		lists := s.Node.unkeyedLists(nil, map[*Node]bool{})
+		more := unless(len(lists) <= most, " and others")
+		if len(lists) > 0 {
+			p.Notices.Addf(s.Origins[i].Pos, "preserve stops at %q%s, where items have no keys, so what others fill into them is removed; "+
+				"give such a list a listKey, or a preserve of its own to accept that", lists[:min(most, len(lists))], more)
+		}
+	}
+}
+
+// unkeyedLists returns the paths of such lists below a node, as far as they inherit preserve from it.
+func (n *Node) unkeyedLists(at marker.Path, seen map[*Node]bool) (lists []marker.Path) {
+	if n = n.Target(); seen[n] {
+		return nil
+	}
+	seen[n] = true
+	visit := func(slot *Slot, path marker.Path) {
+		s := slot.Base()
+		if !slices.ContainsFunc(s.Origins, func(o Origin) bool { return o.Aspect() == Preserving || o.Aspect() == Ignoring }) {
+			lists = append(lists, s.Node.unkeyedLists(slices.Clip(path), seen)...)
+		}
+	}
+	switch {
+	case n.Shape.Kind == Map || n.List.Pairing == ByKey:
+		visit(n.Elem, append(at, marker.Each))
+	case n.Elem != nil && at != nil && n.Shape.Elem.Target().Kind == Struct:
+		return []marker.Path{at}
+	}
+	for _, f := range n.Fields {
+		visit(f.Slot, append(at, route{f.Member}.path()...))
+	}
+	return lists
+}
