@@ -21,6 +21,10 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 )
 
+func zzCopySecretKeySelectorList(in, out *[]corev1.SecretKeySelector) {
+	*out = zzCopyList(*in, zzDeepCopy)
+}
+
 func zzCopyStringList(in, out *[]string) {
 	*out = slices.Clone(*in)
 }
@@ -246,7 +250,7 @@ func zzEqualEndpoint(live, desired *monitoringv1.Endpoint) bool {
 		zzEqualPtr(live.TargetPort, desired.TargetPort, zzEqualIntOrStringItem) &&
 		live.Path == desired.Path &&
 		zzEqualValuePtr(live.Scheme, desired.Scheme) &&
-		zzEqualMap(live.Params, desired.Params, zzEqualStringListEntry) &&
+		zzEqualByKey(live.Params, desired.Params, zzAllExact, zzNilList, zzEqualStringListEntry) &&
 		live.Interval == desired.Interval &&
 		live.ScrapeTimeout == desired.ScrapeTimeout &&
 		live.HonorLabels == desired.HonorLabels &&
@@ -337,7 +341,8 @@ func zzEqualProxyConfig(live, desired *monitoringv1.ProxyConfig) bool {
 	return zzEqualValuePtr(live.ProxyURL, desired.ProxyURL) &&
 		zzEqualValuePtr(live.NoProxy, desired.NoProxy) &&
 		zzEqualValuePtr(live.ProxyFromEnvironment, desired.ProxyFromEnvironment) &&
-		zzEqualMap(live.ProxyConnectHeader, desired.ProxyConnectHeader, zzEqualSecretKeySelectorListEntry)
+		zzEqualByKey(live.ProxyConnectHeader, desired.ProxyConnectHeader, zzAllExact, zzNilList,
+			zzEqualSecretKeySelectorListEntry)
 }
 
 func zzEqualQuantityItem(live, desired *resource.Quantity) bool {
@@ -375,7 +380,7 @@ func zzEqualSecretKeySelector(live, desired *corev1.SecretKeySelector) bool {
 		zzEqualValuePtr(live.Optional, desired.Optional)
 }
 
-func zzEqualSecretKeySelectorListEntry(live, desired []corev1.SecretKeySelector) bool {
+func zzEqualSecretKeySelectorListEntry(key string, live, desired []corev1.SecretKeySelector) bool {
 	return zzEqualList(live, desired, zzEqualSecretKeySelector)
 }
 
@@ -414,7 +419,7 @@ func zzEqualServiceMonitorSpec(live, desired *monitoringv1.ServiceMonitorSpec) b
 		zzEqualValuePtr(live.ServiceDiscoveryRole, desired.ServiceDiscoveryRole)
 }
 
-func zzEqualStringListEntry(live, desired []string) bool {
+func zzEqualStringListEntry(key string, live, desired []string) bool {
 	return slices.Equal(live, desired)
 }
 
@@ -432,7 +437,8 @@ func zzMergeEndpoint(live, desired *monitoringv1.Endpoint) {
 	zzReplacePtr(&live.TargetPort, desired.TargetPort, zzEqualIntOrStringItem, zzCopyValue)
 	live.Path = desired.Path
 	zzMergeValuePtr(&live.Scheme, desired.Scheme)
-	zzMergeMap(&live.Params, desired.Params, zzEqualStringListEntry, zzMergeStringListEntry, zzCopyStringList)
+	zzMergeByKey(&live.Params, desired.Params, zzAllExact, zzNilList, zzEqualStringListEntry, zzMergeStringListEntry,
+		zzCopyStringList)
 	live.Interval = desired.Interval
 	live.ScrapeTimeout = desired.ScrapeTimeout
 	live.HonorLabels = desired.HonorLabels
@@ -442,10 +448,26 @@ func zzMergeEndpoint(live, desired *monitoringv1.Endpoint) {
 	zzMergeList(&live.RelabelConfigs, desired.RelabelConfigs, zzMergeRelabelConfig, zzDeepCopy)
 	zzMergeValuePtr(&live.FilterRunning, desired.FilterRunning)
 	live.BearerTokenFile = desired.BearerTokenFile
-	if !zzEqualHTTPConfigWithProxyAndTLSFiles(&live.HTTPConfigWithProxyAndTLSFiles,
-		&desired.HTTPConfigWithProxyAndTLSFiles) {
-		desired.HTTPConfigWithProxyAndTLSFiles.DeepCopyInto(&live.HTTPConfigWithProxyAndTLSFiles)
-	}
+	zzMergeHTTPConfigWithProxyAndTLSFiles(&live.HTTPConfigWithProxyAndTLSFiles, &desired.HTTPConfigWithProxyAndTLSFiles)
+}
+
+func zzMergeHTTPConfigWithProxyAndTLSFiles(live, desired *monitoringv1.HTTPConfigWithProxyAndTLSFiles) {
+	zzMergeHTTPConfigWithTLSFiles(&live.HTTPConfigWithTLSFiles, &desired.HTTPConfigWithTLSFiles)
+	zzMergeProxyConfig(&live.ProxyConfig, &desired.ProxyConfig)
+}
+
+func zzMergeHTTPConfigWithTLSFiles(live, desired *monitoringv1.HTTPConfigWithTLSFiles) {
+	zzMergeHTTPConfigWithoutTLS(&live.HTTPConfigWithoutTLS, &desired.HTTPConfigWithoutTLS)
+	zzReplacePtr(&live.TLSConfig, desired.TLSConfig, zzEqualTLSConfig, zzDeepCopy)
+}
+
+func zzMergeHTTPConfigWithoutTLS(live, desired *monitoringv1.HTTPConfigWithoutTLS) {
+	zzReplacePtr(&live.Authorization, desired.Authorization, zzEqualSafeAuthorization, zzDeepCopy)
+	zzReplacePtr(&live.BasicAuth, desired.BasicAuth, zzEqualBasicAuth, zzDeepCopy)
+	zzMergePtr(&live.OAuth2, desired.OAuth2, zzMergeOAuth2, zzDeepCopy)
+	zzReplacePtr(&live.BearerTokenSecret, desired.BearerTokenSecret, zzEqualSecretKeySelector, zzDeepCopy)
+	zzMergeValuePtr(&live.FollowRedirects, desired.FollowRedirects)
+	zzMergeValuePtr(&live.EnableHTTP2, desired.EnableHTTP2)
 }
 
 func zzMergeNativeHistogramConfig(live, desired *monitoringv1.NativeHistogramConfig) {
@@ -455,6 +477,20 @@ func zzMergeNativeHistogramConfig(live, desired *monitoringv1.NativeHistogramCon
 	zzReplacePtr(&live.NativeHistogramMinBucketFactor, desired.NativeHistogramMinBucketFactor, zzEqualQuantityItem,
 		zzDeepCopy)
 	zzMergeValuePtr(&live.ConvertClassicHistogramsToNHCB, desired.ConvertClassicHistogramsToNHCB)
+}
+
+func zzMergeOAuth2(live, desired *monitoringv1.OAuth2) {
+	if !zzEqualSecretOrConfigMap(&live.ClientID, &desired.ClientID) {
+		desired.ClientID.DeepCopyInto(&live.ClientID)
+	}
+	if !zzEqualSecretKeySelector(&live.ClientSecret, &desired.ClientSecret) {
+		desired.ClientSecret.DeepCopyInto(&live.ClientSecret)
+	}
+	live.TokenURL = desired.TokenURL
+	zzMergeValueList(&live.Scopes, desired.Scopes)
+	zzMergeValueMap(&live.EndpointParams, desired.EndpointParams)
+	zzReplacePtr(&live.TLSConfig, desired.TLSConfig, zzEqualSafeTLSConfig, zzDeepCopy)
+	zzMergeProxyConfig(&live.ProxyConfig, &desired.ProxyConfig)
 }
 
 func zzMergeObjectMeta(live, desired *metav1.ObjectMeta) {
@@ -478,6 +514,14 @@ func zzMergeOwnerReference(live, desired *metav1.OwnerReference) {
 	}
 }
 
+func zzMergeProxyConfig(live, desired *monitoringv1.ProxyConfig) {
+	zzMergeValuePtr(&live.ProxyURL, desired.ProxyURL)
+	zzMergeValuePtr(&live.NoProxy, desired.NoProxy)
+	zzMergeValuePtr(&live.ProxyFromEnvironment, desired.ProxyFromEnvironment)
+	zzMergeByKey(&live.ProxyConnectHeader, desired.ProxyConnectHeader, zzAllExact, zzNilList,
+		zzEqualSecretKeySelectorListEntry, zzMergeSecretKeySelectorListEntry, zzCopySecretKeySelectorList)
+}
+
 func zzMergeRelabelConfig(live, desired *monitoringv1.RelabelConfig) {
 	zzMergeValueList(&live.SourceLabels, desired.SourceLabels)
 	zzMergeValuePtr(&live.Separator, desired.Separator)
@@ -486,6 +530,10 @@ func zzMergeRelabelConfig(live, desired *monitoringv1.RelabelConfig) {
 	live.Modulus = desired.Modulus
 	zzMergeValuePtr(&live.Replacement, desired.Replacement)
 	zzMergeOr(&live.Action, desired.Action, "replace")
+}
+
+func zzMergeSecretKeySelectorListEntry(key string, live, desired *[]corev1.SecretKeySelector) {
+	zzReplaceItems(live, *desired, zzEqualSecretKeySelector, zzDeepCopy)
 }
 
 func zzMergeServiceMonitor(live, desired *monitoringv1.ServiceMonitor) {
@@ -522,7 +570,7 @@ func zzMergeServiceMonitorSpec(live, desired *monitoringv1.ServiceMonitorSpec) {
 	zzMergeValuePtr(&live.ServiceDiscoveryRole, desired.ServiceDiscoveryRole)
 }
 
-func zzMergeStringListEntry(live, desired *[]string) {
+func zzMergeStringListEntry(key string, live, desired *[]string) {
 	zzMergeValueList(live, *desired)
 }
 
@@ -805,6 +853,26 @@ func zzMergeList[S ~[]T, T any](live *S, desired S, merge, copyInto func(*T, *T)
 	*live = merged
 }
 
+// zzReplaceItems copies the items that differ.
+func zzReplaceItems[S ~[]T, T any](live *S, desired S, equal func(*T, *T) bool, copyInto func(*T, *T)) {
+	zzMergeList(live, desired, func(live, desired *T) {
+		if !equal(live, desired) {
+			copyInto(desired, live)
+		}
+	}, copyInto)
+}
+
+func zzCopyList[S ~[]T, T any](in S, copyInto func(in, out *T)) S {
+	if in == nil {
+		return nil
+	}
+	out := make(S, len(in))
+	for i := range in {
+		copyInto(&in[i], &out[i])
+	}
+	return out
+}
+
 func zzEqualValueMap[K, V comparable](live, desired map[K]V) bool {
 	return len(live) == len(desired) && zzHasValues(live, desired)
 }
@@ -826,6 +894,12 @@ func zzHasValues[K, V comparable](live, desired map[K]V) bool {
 	return true
 }
 
+func zzMergeValueMap[M ~map[K]V, K, V comparable](live *M, desired M) {
+	if !zzEqualValueMap(*live, desired) {
+		*live = maps.Clone(desired)
+	}
+}
+
 // zzAddValues gives live every entry of desired, and keeps its others.
 func zzAddValues[M ~map[K]V, K, V comparable](live *M, desired M) {
 	if !zzHasValues(*live, desired) {
@@ -837,59 +911,6 @@ func zzAddValues[M ~map[K]V, K, V comparable](live *M, desired M) {
 		}
 		*live = merged
 	}
-}
-
-func zzEqualMap[K comparable, V any](live, desired map[K]V, equal func(live, desired V) bool) bool {
-	return len(live) == len(desired) && zzHasEntries(live, desired, equal)
-}
-
-// zzHasEntries reports whether live has an equal entry for every entry of desired. Inlined into the function of a
-// recursive type, it would move each entry to the heap.
-//
-//go:noinline
-func zzHasEntries[K comparable, V any](live, desired map[K]V, equal func(live, desired V) bool) bool {
-	left := len(desired)
-	if left == 0 {
-		return true
-	}
-	for key, want := range desired {
-		if have, ok := live[key]; !ok || !equal(have, want) {
-			return false
-		}
-		if left--; left == 0 {
-			break // saves the search for another entry
-		}
-	}
-	return true
-}
-
-func zzMergeMap[M ~map[K]V, K comparable, V any](live *M, desired M, equal func(V, V) bool, merge,
-	copyInto func(*V, *V)) {
-	if !zzEqualMap(*live, desired, equal) {
-		*live = zzMergedEntries(*live, desired, equal, merge, copyInto)
-	}
-}
-
-// zzMergedEntries returns a new map with desired's keys.
-func zzMergedEntries[M ~map[K]V, K comparable, V any](live, desired M, equal func(V, V) bool, merge,
-	copyInto func(*V, *V)) M {
-	merged := maps.Clone(desired)
-	var have, want, value V
-	for key := range desired {
-		var found bool
-		have, found = live[key]
-		switch want = desired[key]; {
-		case !found:
-			copyInto(&want, &value)
-		case equal(have, want):
-			value = have
-		default:
-			copyInto(&have, &value)
-			merge(&value, &want)
-		}
-		merged[key] = value
-	}
-	return merged
 }
 
 // zzSortedKeys returns the keys of both maps in a stable order.
@@ -906,6 +927,69 @@ func zzSortedKeys[K comparable, V any](a, b map[K]V) []K {
 	slices.SortFunc(keys, func(x, y K) int { return strings.Compare(zzText(x), zzText(y)) })
 	return keys
 }
+
+// zzEqualByKey would move each entry to the heap if it were inlined into the function of a recursive type.
+//
+//go:noinline
+func zzEqualByKey[K comparable, V any](live, desired map[K]V, rule func(K) zzRule, null func(V) bool,
+	equal func(K, V, V) bool) bool {
+	for key := range desired {
+		if !zzEqualAtKey(live, desired, key, rule(key), null, equal) {
+			return false
+		}
+	}
+	for key := range live {
+		if _, wanted := desired[key]; !wanted && !zzEqualAtKey(live, desired, key, rule(key), null, equal) {
+			return false
+		}
+	}
+	return true
+}
+
+func zzEqualAtKey[K comparable, V any](live, desired map[K]V, key K, rule zzRule, null func(V) bool,
+	equal func(K, V, V) bool) bool {
+	have, inLive := live[key]
+	want, inDesired := desired[key]
+	switch {
+	case zzLetsBe(rule, inLive, inDesired):
+		return true
+	case inLive == inDesired || rule&zzDefaulted != 0:
+		return equal(key, have, want)
+	}
+	return null != nil && null(have) && null(want)
+}
+
+func zzMergeByKey[M ~map[K]V, K comparable, V any](live *M, desired M, rule func(K) zzRule, null func(V) bool,
+	equal func(K, V, V) bool, merge func(K, *V, *V), copyInto func(*V, *V)) {
+	if zzEqualByKey(*live, desired, rule, null, equal) {
+		return
+	}
+	merged := M{}
+	maps.Copy(merged, *live)
+	for _, key := range zzSortedKeys(*live, desired) {
+		have, inLive := (*live)[key]
+		want, inDesired := desired[key]
+		var value V
+		switch {
+		case zzEqualAtKey(*live, desired, key, rule(key), null, equal):
+			continue
+		case !inDesired:
+			delete(merged, key)
+			continue
+		case inLive:
+			copyInto(&have, &value)
+			merge(key, &value, &want)
+		default:
+			copyInto(&want, &value)
+		}
+		merged[key] = value
+	}
+	if *live = merged; len(merged) == 0 && desired == nil {
+		*live = nil
+	}
+}
+
+func zzNilList[S ~[]T, T any](list S) bool { return list == nil }
 
 // zzPairing says how the items of two lists find each other. Items with the same key pair in order.
 type zzPairing[T any, K comparable] struct {
@@ -1093,6 +1177,33 @@ func (p zzPairing[T, K]) rebuildList(live, desired []T, copyInto func(in, out *T
 	return append(merged, duplicates...)
 }
 
+// zzRule says what becomes of one key of a map, or one item of a keyed list.
+type zzRule uint8
+
+const (
+	zzKept       zzRule = 1 << iota // live's stays where desired has none
+	zzUncompared                    // live's stays where desired has another
+	zzUnadded                       // desired's is not added
+	zzDefaulted                     // a missing key stands for a default
+
+	zzExact   zzRule = 0
+	zzInitial        = zzKept | zzUncompared
+	zzIgnored        = zzInitial | zzUnadded
+)
+
+func zzAllExact[K any](K) zzRule { return zzExact }
+
+// zzLetsBe reports whether a key or item stays as live has it, or lacks it, whatever the values.
+func zzLetsBe(rule zzRule, inLive, inDesired bool) bool {
+	switch {
+	case inLive && inDesired:
+		return rule&zzUncompared != 0
+	case inLive:
+		return rule&zzKept != 0
+	}
+	return rule&zzUnadded != 0
+}
+
 // zzShow returns a value as one short line: a string in quotes, anything else as JSON. Of a long one it shows the
 // part where it first differs from other.
 func zzShow[T any](v, other *T) string {
@@ -1222,6 +1333,14 @@ func zzEqualPtr[T any](live, desired *T, equal func(live, desired *T) bool) bool
 		return live == desired
 	}
 	return equal(live, desired)
+}
+
+func zzMergePtr[P ~*T, T any](live *P, desired P, merge, copyInto func(*T, *T)) {
+	if *live != nil && desired != nil {
+		merge(*live, desired)
+	} else if *live != desired {
+		*live = zzCopyPtr[T](desired, copyInto)
+	}
 }
 
 func zzReplacePtr[P ~*T, T any](live *P, desired P, equal func(*T, *T) bool, copyInto func(*T, *T)) {

@@ -34,13 +34,18 @@ func call(name string, args ...code) *jen.Statement {
 type operand struct {
 	text    string
 	pointer bool
+	// zeroIsNil is plan.Member.ZeroIsNil. It holds for reading.
+	zeroIsNil bool
 }
 
 func pointerTo(name string) operand { return operand{text: name, pointer: true} }
 
 func (o operand) source() string {
-	if o.pointer {
+	switch {
+	case o.pointer:
 		return "*" + o.text
+	case o.zeroIsNil:
+		return "zzNilIfZero(" + o.text + ")"
 	}
 	return o.text
 }
@@ -67,6 +72,13 @@ func local(name string, s *plan.Shape) operand { return operand{text: name, poin
 
 // dot selects a field or method. A pointer operand must not point to another pointer.
 func (o operand) dot(name string) operand { return operand{text: o.text + "." + name} }
+
+// field selects a field that is read as it is sent.
+func (o operand) field(m *plan.Member) operand {
+	o = o.dot(m.Var.Name())
+	o.zeroIsNil = m.ZeroIsNil()
+	return o
+}
 
 // orZero is the target of the pointer that o holds, or a zero value if that is nil.
 func (o operand) orZero() operand { return pointerTo("zzOrZero(" + o.source() + ")") }

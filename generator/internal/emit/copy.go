@@ -23,6 +23,7 @@ func assigns(s *plan.Shape) bool {
 
 // copyInto returns a statement that copies a value whole. No rule plays a part in that.
 func (g *generator) copyInto(s *plan.Shape, in, out operand) code {
+	out.zeroIsNil = false
 	assign := func(value code) code { return expr("$ = $", out.value(), value) }
 	switch {
 	case assigns(s):

@@ -36,7 +36,7 @@ func (g *generator) diffStruct(n *plan.Node) code {
 			if g.enterField(f); f.JSON != "" {
 				d = expr("d.at($)", jen.Lit(f.JSON))
 			}
-			a, b := live.dot(f.Var.Name()), merged.dot(f.Var.Name())
+			a, b := live.field(f.Member), merged.field(f.Member)
 			body = append(body, g.diffSlot(slot, f, d, a, b))
 			if slot.Default != nil && slot.Default.StandsFor == plan.NilOnly {
 				body = append(body, diffEmpties(d, a, b))

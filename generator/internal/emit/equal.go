@@ -154,7 +154,7 @@ func (g *generator) equalNode(n *plan.Node, v view, args []code, a, b operand) t
 		return holds(call("zzEqualValuePtr", a.value(), b.value()))
 	case kind == plan.Pointer:
 		return holds(call("zzEqualPtr", a.value(), b.value(), g.equalItems(n, v, args)))
-	case named(n, v) != nil:
+	case byEntry(n, v):
 		return g.equalNamed(n, v, args, a, b)
 	case kind == plan.Map:
 		return g.equalMap(n, v, args, a, b)

@@ -26,7 +26,7 @@ func (g *generator) hashStruct(n *plan.Node) code {
 	return g.helper(helperKey{verb: hashVerb, node: n}, n.Shape, "", func(name code) code {
 		var hashes []code
 		for _, f := range n.Fields {
-			if hash := g.hashSlot(f.Slot.Base(), f, pointerTo("v").dot(f.Var.Name())); hash != nil {
+			if hash := g.hashSlot(f.Slot.Base(), f, pointerTo("v").field(f.Member)); hash != nil {
 				hashes = append(hashes, hash)
 			}
 		}
@@ -39,7 +39,7 @@ func (g *generator) hashStruct(n *plan.Node) code {
 func (g *generator) hashSlot(slot *plan.Slot, f *plan.Field, v operand) code {
 	n := slot.Node
 	switch value, pointer := scalarDefault(slot); {
-	case slot.Custom.Equal != "" || n.Compare != "" && n.Shape.Kind.Leaf() || n.ServerKeys != nil || named(n, exact) != nil:
+	case slot.Custom.Equal != "" || n.Compare != "" && n.Shape.Kind.Leaf() || n.ServerKeys != nil || byEntry(n, exact):
 		return nil
 	case pointer:
 		return hashScalar(n.Shape.Elem, call("zzPtrOr", v.value(), g.literal(value)))

@@ -45,6 +45,8 @@ func (g *generator) mergeContent(slot *plan.Slot, s scope) []code {
 		return []code{expr("$ = zzOr($, $)", live.value(), desired.value(), live.value())}
 	case slot.KeepsWhole():
 		return when(g.unset(n.Shape, desired, plan.Empty).negated(), g.mergeDefaulted(slot, s)...)
+	case live.zeroIsNil:
+		return when(g.equalDefaulted(slot, s).negated(), g.mergeDefaulted(slot, s)...)
 	case slot.SentCounts:
 		return append(g.mergeDefaulted(slot, s), when(g.sentAlike(s).negated(), g.copyInto(n.Shape, desired, live))...)
 	}
@@ -132,7 +134,7 @@ func (g *generator) mergeNode(n *plan.Node, args []code, live, desired operand) 
 	switch kind := n.Shape.Kind; {
 	case isComparable(n):
 		return []code{expr("$ = $", live.value(), desired.value())}
-	case named(n, merging) != nil:
+	case byEntry(n, merging):
 		return []code{g.mergeNamed(n, args, live, desired)}
 	case kind == plan.Pointer && holdsComparable(n.Elem):
 		return merge("zzMergeValuePtr")

@@ -9,16 +9,44 @@ import (
 	"github.com/reconcilegen/reconcile-gen/generator/internal/plan"
 )
 
-// This file is for maps and keyed lists in which markers name some keys or items. One helper gives each its rule,
-// and the helpers for two items switch on the key.
+// This file is for maps and keyed lists whose entries are not all alike. One helper gives each its rule, and the
+// helpers for two items switch on the key.
 
 // named returns the entries that have rules of their own in a view.
 func named(n *plan.Node, v view) []*plan.Entry { return n.NamedFor(v.aspects()...) }
 
+// byEntry reports whether some entries of a node are not like the others, by name or because they are null.
+func byEntry(n *plan.Node, v view) bool { return named(n, v) != nil || n.NullIsAbsent }
+
+// nullFunc returns a function that reports whether the server would drop a value from a map, or nil if it keeps all.
+func (g *generator) nullFunc(n *plan.Node) code {
+	if !n.NullIsAbsent {
+		return jen.Nil()
+	}
+	switch s := n.Shape.Elem; s.Kind {
+	case plan.Pointer:
+		return jen.Id("zzNilPtr")
+	case plan.Slice, plan.Bytes:
+		return jen.Id("zzNilList")
+	case plan.Map:
+		return jen.Id("zzNilMap")
+	default:
+		return expr("func(v $) bool { return $ }", g.typ(s.Type), g.unset(s, operand{text: "v"}, plan.NilOnly).is)
+	}
+}
+
+// asStored returns a map without the nulls for which the other has no entry.
+func (g *generator) asStored(n *plan.Node, m, other operand) code {
+	if !n.NullIsAbsent {
+		return m.value()
+	}
+	return call("zzWithoutNulls", m.value(), other.value(), g.nullFunc(n))
+}
+
 func (g *generator) equalNamed(n *plan.Node, v view, args []code, a, b operand) test {
 	rule, equal := g.ruleFunc(n, v, args), g.equalEntries(n, v, args)
 	if n.Shape.Kind == plan.Map {
-		return holds(call("zzEqualByKey", a.value(), b.value(), rule, equal))
+		return holds(call("zzEqualByKey", a.value(), b.value(), rule, g.nullFunc(n), equal))
 	}
 	return holds(call("zzEqualByItem", a.value(), b.value(), g.pairingAlone(n, v), rule, equal))
 }
@@ -37,7 +65,7 @@ func (g *generator) mergeNamed(n *plan.Node, args []code, live, desired operand)
 		return g.switchOnKey(n, named(n, merging), s.b, func(slot *plan.Slot) []code { return g.mergeSlot(slot, s) })
 	})
 	if n.Shape.Kind == plan.Map {
-		return call("zzMergeByKey", live.address(), desired.value(), rule, g.equalEntries(n, merging, args), merge, copyInto)
+		return call("zzMergeByKey", live.address(), desired.value(), rule, g.nullFunc(n), g.equalEntries(n, merging, args), merge, copyInto)
 	}
 	return call("zzMergeByItem", live.address(), desired.value(), g.pairingAlone(n, merging), rule, merge, copyInto)
 }
@@ -49,7 +77,7 @@ func (g *generator) validateNamed(n *plan.Node, args []code, oldObj, newObj oper
 		return returningErrs(append([]code{expr("var errs zzErrors")}, checks...))
 	})
 	if n.Shape.Kind == plan.Map {
-		return call("zzValidateByKey", oldObj.value(), newObj.value(), membership, g.limitFunc(n, args), validate)
+		return call("zzValidateByKey", g.asStored(n, oldObj, newObj), g.asStored(n, newObj, oldObj), membership, g.limitFunc(n, args), validate)
 	}
 	return call("zzValidateByItem", oldObj.value(), newObj.value(), g.pairing(n, validating), membership, g.limitFunc(n, args), g.shownLabel(n), validate)
 }
@@ -133,6 +161,12 @@ func (g *generator) entryKey(n *plan.Node, e *plan.Entry) code {
 
 // ruleFunc returns a function from a key or an item to its zzRule.
 func (g *generator) ruleFunc(n *plan.Node, v view, args []code) code {
+	if named(n, v) == nil && (v != merging || n.Elem.Bare() || n.NullIsAbsent) {
+		if v == merging && n.Keep {
+			return jen.Id("zzAllKept")
+		}
+		return jen.Id("zzAllExact")
+	}
 	return g.verdictFunc(ruleVerb, n, v, args, "zzRule", func(slot *plan.Slot) string { return ruleOf(n, slot, v) })
 }
 
@@ -203,14 +237,8 @@ func (g *generator) verdictFunc(verb verb, n *plan.Node, v view, args []code, re
 
 // customRule is the last argument of a built-in rule's functions.
 func (g *generator) customRule(slot *plan.Slot, s scope) code {
-	n, keeps := slot.Node, s.view == merging
-	switch {
-	case n.Shape.Kind != plan.Map:
-		return jen.Lit(keeps && slot.Preserve)
-	case keeps && (named(n, merging) != nil || !n.Elem.Bare()):
-		return g.ruleFunc(n, merging, g.args(slot, s))
-	case keeps && slot.Preserve:
-		return jen.Id("zzAllKept")
+	if slot.Node.Shape.Kind != plan.Map {
+		return jen.Lit(s.view == merging && slot.Preserve)
 	}
-	return jen.Id("zzAllExact")
+	return g.ruleFunc(slot.Node, s.view, g.args(slot, s))
 }

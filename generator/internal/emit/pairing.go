@@ -84,7 +84,7 @@ func (g *generator) keys(n *plan.Node) (setup []code, keys []key) {
 // enterKey moves k on to a field. If that has a default, it returns the statements that declare it under a name.
 func (g *generator) enterKey(k *key, f *plan.Field, name string) []code {
 	holder, slot := *k, f.Slot.Base()
-	written := holder.value.dot(f.Var.Name())
+	written := holder.value.field(f.Member)
 	if k.shape, k.value = f.Shape, written; slot.Default == nil {
 		return nil
 	}

@@ -93,7 +93,7 @@ func (s scope) values() (a, b operand) {
 	if s.field == nil {
 		return s.a, s.b
 	}
-	return s.a.dot(s.field.Var.Name()), s.b.dot(s.field.Var.Name())
+	return s.a.field(s.field.Member), s.b.field(s.field.Member)
 }
 
 // viewedValues is values, but takes a map that a built-in rule fills from other fields as the server would have it.

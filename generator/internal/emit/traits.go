@@ -35,7 +35,7 @@ func mergesByReplacing(n *plan.Node) bool {
 		case kind.Leaf() || isComparable(n):
 			return true
 		case kind == plan.Struct || n.Keep || !n.List.Ordered && kind == plan.Slice || n.ServerKeys != nil || !n.Elem.Bare() ||
-			named(n, merging) != nil:
+			byEntry(n, merging):
 			return false
 		}
 		n = n.Elem.Base().Node
@@ -55,9 +55,9 @@ func hasOneSpelling(n *plan.Node, depth int) bool {
 	switch s := n.Shape; {
 	case s.Kind.Leaf():
 		return isComparable(n) || s.Kind == plan.Bytes || s.Kind == plan.IntOrString
-	case depth > deepest || n.Below.Keeps || n.ServerKeys != nil || s.Kind == plan.Slice && !n.List.Ordered:
+	case depth > deepest || n.Below.Keeps || n.ServerKeys != nil || n.NullIsAbsent || s.Kind == plan.Slice && !n.List.Ordered:
 		return false
-	case s.Kind == plan.Struct && (!s.Library || !s.DeepCopy || s.Hidden || n.Partial):
+	case slices.ContainsFunc(s.Members, (*plan.Member).ZeroIsNil), s.Kind == plan.Struct && (!s.Library || !s.DeepCopy || s.Hidden || n.Partial):
 		return false
 	}
 	return !slices.ContainsFunc(n.Slots(), func(s *plan.Slot) bool { return !s.Bare() || !hasOneSpelling(s.Base().Node, depth+1) })

@@ -64,7 +64,7 @@ func (g *generator) unsetFunc(s *plan.Shape, meaning plan.Emptiness) code {
 		}
 		var tests []test
 		for _, m := range s.Members {
-			tests = append(tests, g.unset(m.Shape, pointerTo("v").dot(m.Var.Name()), meaning))
+			tests = append(tests, g.unset(m.Shape, pointerTo("v").field(m), meaning))
 		}
 		return function(name, params, jen.Bool(), chain(tests, slices.Repeat([]string{""}, len(tests))))
 	})

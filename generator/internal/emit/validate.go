@@ -131,11 +131,11 @@ func (g *generator) validateLimits(slot *plan.Slot, s scope, args []code, oldObj
 	lacks := func(a, b operand) test {
 		switch hasNamed := named(n, validating) != nil; {
 		case hasNamed && n.Shape.Kind == plan.Map:
-			return holds(call("zzLacksOtherKey", a.value(), b.value(), g.limitFunc(n, args)))
+			return holds(call("zzLacksOtherKey", a.value(), g.asStored(n, b, a), g.limitFunc(n, args)))
 		case hasNamed:
 			return holds(call("zzLacksOtherItem", a.value(), b.value(), g.pairing(n, validating), g.limitFunc(n, args)))
 		case n.Shape.Kind == plan.Map:
-			return holds(call("zzLacksKey", a.value(), b.value()))
+			return holds(call("zzLacksKey", a.value(), g.asStored(n, b, a)))
 		case n.List.Anonymous:
 			return test{is: expr("len($) < len($)", a.value(), b.value())}
 		}
@@ -171,7 +171,7 @@ func (g *generator) validateMembers(n *plan.Node, args []code, oldObj, newObj op
 	case kind == plan.Pointer:
 		return call("zzValidatePtr", oldObj.value(), newObj.value(), membership, items)
 	case kind == plan.Map:
-		return call("zzValidateMap", oldObj.value(), newObj.value(), membership, items)
+		return call("zzValidateMap", g.asStored(n, oldObj, newObj), g.asStored(n, newObj, oldObj), membership, items)
 	case kind == plan.Array:
 		return call("zzValidateList", jen.Id(oldObj.text+"[:]"), jen.Id(newObj.text+"[:]"), membership, items)
 	case n.List.Pairing == plan.ByKey:

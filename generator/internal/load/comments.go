@@ -18,6 +18,8 @@ type Comment struct {
 	Text string
 	// Pos is where Text starts.
 	Pos token.Position
+	// InBlock says that it stands between /* and */, and Apart that a blank line parts it from its field.
+	InBlock, Apart bool
 }
 
 // Stray is a comment line that belongs to no package clause, type or field.
@@ -31,18 +33,23 @@ type Stray struct {
 type definition struct {
 	typ    ast.Expr
 	groups []*ast.CommentGroup
+	// apart is the block above a field's doc comment.
+	apart []*ast.CommentGroup
 }
 
 // Comments returns the tag-like comment lines of a type name or a struct field.
 //
-// Those of a field are in its doc comment. A type also has the block that stands apart just above it, where
-// kubebuilder puts its markers.
+// They are in its doc comment, and in the block that stands apart just above it, where controller-gen looks too.
 func (p *Program) Comments(obj types.Object) []Comment {
 	f, at := p.definition(obj)
 	if f == nil {
 		return nil
 	}
-	return f.lines(at.groups...)
+	comments := f.lines(at.apart...)
+	for i := range comments {
+		comments[i].Apart = true
+	}
+	return append(comments, f.lines(at.groups...)...)
 }
 
 func (p *Program) definition(obj types.Object) (*file, definition) {
@@ -66,7 +73,7 @@ func (f *file) allDefinitions() map[token.Pos]definition {
 		if d.typeSpec == nil {
 			continue
 		}
-		f.definitions[d.typeSpec.Name.Pos()] = definition{d.typeSpec.Type, d.comments()}
+		f.definitions[d.typeSpec.Name.Pos()] = definition{typ: d.typeSpec.Type, groups: d.comments()}
 		ast.Inspect(d.typeSpec.Type, func(n ast.Node) bool {
 			if st, ok := n.(*ast.StructType); ok {
 				f.addFields(st)
@@ -79,9 +86,9 @@ func (f *file) allDefinitions() map[token.Pos]definition {
 
 func (f *file) addFields(st *ast.StructType) {
 	for _, field := range st.Fields.List {
-		at := definition{typ: field.Type}
+		at := definition{typ: field.Type, apart: f.above(field.Pos(), field.Doc)}
 		if field.Doc != nil {
-			at.groups = []*ast.CommentGroup{field.Doc}
+			at.groups, at.apart = []*ast.CommentGroup{field.Doc}, at.apart[:len(at.apart)-1]
 		}
 		if field.Names == nil {
 			f.definitions[baseName(field.Type).Pos()] = at
@@ -205,7 +212,8 @@ func (f *file) lines(groups ...*ast.CommentGroup) []Comment {
 					if row > 0 {
 						start = f.tokens.LineStart(f.tokens.Line(c.Pos()) + row)
 					}
-					comments = append(comments, Comment{strings.TrimSpace(text), f.tokens.Position(start + token.Pos(len(line)-len(text)))})
+					pos := f.tokens.Position(start + token.Pos(len(line)-len(text)))
+					comments = append(comments, Comment{Text: strings.TrimSpace(text), Pos: pos, InBlock: c.Text[1] == '*'})
 				}
 				row++
 			}

@@ -33,6 +33,8 @@ type Marker struct {
 	Names []string
 	// Wrapped is set on an upstream tag inside +k8s:alpha or the like.
 	Wrapped bool
+	// Kubebuilder is set on one that starts with that word.
+	Kubebuilder bool
 }
 
 // Vocabulary is a set of markers that may be written.

@@ -18,6 +18,7 @@ const (
 	DeepCopyInterfaces markers.Name = "k8s:deepcopy-gen:interfaces"
 	K8sImmutable       markers.Name = "k8s:immutable"
 	K8sUpdate          markers.Name = "k8s:update"
+	Schemaless         markers.Name = "schemaless"
 	SelfEqualsOld      markers.Name = "self == oldSelf"
 )
 
@@ -37,17 +38,18 @@ const (
 )
 
 var upstreamNames = map[string]markers.Name{
-	"default":                     markers.Default,
-	"kubebuilder:default":         markers.Default,
-	"listType":                    ListType,
-	"k8s:listType":                ListType,
-	"listMapKey":                  ListMapKey,
-	"k8s:listMapKey":              ListMapKey,
-	"nullable":                    Nullable,
-	"kubebuilder:object:root":     ObjectRoot,
-	"k8s:deepcopy-gen:interfaces": DeepCopyInterfaces,
-	"k8s:immutable":               K8sImmutable,
-	"k8s:update":                  K8sUpdate,
+	"default":                           markers.Default,
+	"kubebuilder:default":               markers.Default,
+	"listType":                          ListType,
+	"k8s:listType":                      ListType,
+	"listMapKey":                        ListMapKey,
+	"k8s:listMapKey":                    ListMapKey,
+	"nullable":                          Nullable,
+	"kubebuilder:object:root":           ObjectRoot,
+	"k8s:deepcopy-gen:interfaces":       DeepCopyInterfaces,
+	"kubebuilder:validation:Schemaless": Schemaless,
+	"k8s:immutable":                     K8sImmutable,
+	"k8s:update":                        K8sUpdate,
 }
 
 var validation = regexp.MustCompile(`^\+kubebuilder:validation:(items:)?XValidation:(.*)`)
@@ -90,6 +92,7 @@ func ParseUpstream(line string) *Marker {
 			if m.Name = upstreamNames[name]; m.Name == "" || (m.Name == markers.Default && line == "") {
 				return nil
 			}
+			m.Kubebuilder = strings.HasPrefix(name, "kubebuilder:")
 			m.Value, m.HasValue, m.Off = line, line != "", line == "false" && m.Name != markers.Default
 			if m.Name == ListType || m.Name == ListMapKey || m.Name == K8sUpdate {
 				if m.Names, err = splitNames(line); err != nil {
@@ -106,10 +109,11 @@ func parseValidation(items bool, args string) *Marker {
 	for _, arg := range splitOutside(args, ',') {
 		name, value, _ := strings.Cut(arg, "=")
 		text, _, _ := Unquote(value)
+		name = strings.TrimSpace(name)
 		if name == "optionalOldSelf" && text == "true" {
 			return nil
 		}
-		rule := strings.Join(strings.Fields(text), "")
+		rule := strings.Trim(strings.Join(strings.Fields(text), ""), "()")
 		if name == "rule" && (rule == "self==oldSelf" || rule == "oldSelf==self") {
 			m = &Marker{Name: SelfEqualsOld}
 		}

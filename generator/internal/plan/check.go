@@ -33,6 +33,7 @@ func (p *planner) checkRule(r *rule, on target) bool {
 		return true
 	case r.Source != FromUpstream:
 		p.Problems.Addf(r.Pos, "%v", err)
+	case r.apart: // most likely about a field that is commented out
 	case r.Name == markers.Default && p.prog.Library(r.owner.Pkg()):
 		p.Notices.Addf(r.Pos, "this default is left out: %v", err)
 	case r.Name == markers.Default:

@@ -21,9 +21,13 @@ func (p *planner) readMembers(s *Shape, st *types.Struct) {
 			p.addHidden(s, v, reachable)
 		case inline && !reachable && types.Identical(v.Type(), pointee(v.Type())):
 			// The struct has no name here, but its fields are promoted.
+			first := len(s.Members)
 			p.readMembers(s, embedded)
+			for _, m := range s.Members[first:] {
+				m.promoted++
+			}
 		default:
-			m := &Member{Var: v, Shape: p.shapeOf(v.Type()), JSON: name}
+			m := &Member{Var: v, Shape: p.shapeOf(v.Type()), JSON: name, tagged: name != ""}
 			if name == "" && !inline {
 				m.JSON = v.Name()
 			}
@@ -72,7 +76,18 @@ type route []*Member
 
 func (r route) field() *Member { return r[len(r)-1] }
 
-// routes returns a struct's JSON fields in order. Of two with one name, the less deeply embedded counts.
+// weakness ranks fields of one name as encoding/json does: by depth, and then by whether a tag gives the name.
+func (r route) weakness() (weakness int) {
+	for _, m := range r {
+		weakness += 2 * (1 + m.promoted)
+	}
+	if r.field().tagged {
+		weakness--
+	}
+	return weakness
+}
+
+// routes returns a struct's JSON fields in order. Of several with one name, the strongest counts, and none in a tie.
 func (p *planner) routes(s *Shape) []route {
 	if cached, ok := p.routeCache[s]; ok {
 		return cached
@@ -89,13 +104,15 @@ func (p *planner) routes(s *Shape) []route {
 		}
 	}
 	walk(s, nil)
-	least := map[string]int{}
+	byName := map[string][]int{}
 	for _, r := range all {
-		if depth, ok := least[r.field().JSON]; !ok || len(r) < depth {
-			least[r.field().JSON] = len(r)
-		}
+		byName[r.field().JSON] = append(byName[r.field().JSON], r.weakness())
 	}
-	all = slices.DeleteFunc(all, func(r route) bool { return len(r) > least[r.field().JSON] })
+	all = slices.DeleteFunc(all, func(r route) bool {
+		rivals := byName[r.field().JSON]
+		slices.Sort(rivals)
+		return r.weakness() > rivals[0] || len(rivals) > 1 && rivals[1] == rivals[0]
+	})
 	p.routeCache[s] = all
 	return all
 }

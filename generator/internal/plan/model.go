@@ -255,6 +255,8 @@ type Node struct {
 	Keep bool
 	// KeepOnly names a built-in func(*Item) bool that narrows Keep.
 	KeepOnly string
+	// NullIsAbsent marks a map from which the server drops an entry whose value is null.
+	NullIsAbsent bool
 	// ServerKeys are keys of a map that the server controls. They are neither compared nor merged.
 	ServerKeys []string
 	// Compare names a built-in func(a, b T) bool that replaces the comparison of a leaf. On a map

@@ -17,7 +17,9 @@ type rule struct {
 
 	// own is Origin.Own.
 	own bool
-	id  int
+	// inBlock, apart and onField say where an upstream tag stands. See load.Comment.
+	inBlock, apart, onField bool
+	id                      int
 	// written is the path as the marker spells it.
 	written marker.Path
 	// layer is the same for the rules of one comment that have named steps at the same places. Its owner is the
@@ -66,10 +68,13 @@ func (p *planner) comments(obj types.Object) []*rule {
 	var rules []*rule
 	own := !p.prog.Library(obj.Pkg())
 	for _, c := range p.prog.Comments(obj) {
+		if c.Apart && marker.Ours(c.Text) {
+			continue // checkStrays refuses it
+		}
 		if m := p.parseOurs(c); m != nil {
 			rules = append(rules, &rule{Marker: m, Text: c.Text, Source: FromMarker, Pos: c.Pos, own: own})
 		} else if m := marker.ParseUpstream(c.Text); m != nil {
-			rules = append(rules, &rule{Marker: m, Text: c.Text, Source: FromUpstream, Pos: c.Pos, own: own})
+			rules = append(rules, &rule{Marker: m, Text: c.Text, Source: FromUpstream, Pos: c.Pos, own: own, inBlock: c.InBlock, apart: c.Apart})
 		}
 	}
 	p.parsed[obj] = rules
@@ -90,6 +95,7 @@ func (p *planner) commentRules(obj types.Object, on target) []*rule {
 	if len(rules) == 0 {
 		return nil
 	}
+	strongestFirst(rules)
 	used := on.shape
 	if on.onField {
 		used = p.shapeOf(on.subject)
@@ -109,7 +115,7 @@ func (p *planner) bind(at binding, rules []rule, on target) []*rule {
 	comment := p.nextID()
 	var bound []*rule
 	for _, r := range rules {
-		r.id, r.owner = p.nextID(), at.obj
+		r.id, r.owner, r.onField = p.nextID(), at.obj, on.onField
 		if p.checkRule(&r, on) {
 			r.layer = layer{comment, namedSteps(r.Path)}
 			bound = append(bound, &r)

@@ -106,4 +106,8 @@ type Member struct {
 	// JSON is the name on the wire. It is empty for an inline struct, whose fields count as the holder's.
 	JSON                string
 	OmitEmpty, OmitZero bool
+
+	// tagged says that a tag gives the name, and promoted counts the nameless structs that the field comes through.
+	tagged   bool
+	promoted int
 }

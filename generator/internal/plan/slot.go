@@ -17,7 +17,9 @@ type context struct {
 	kind    string
 	// alias is set below a selected alias.
 	alias bool
-	part  part
+	// schemaless is set below a field of which the CRD says nothing further.
+	schemaless bool
+	part       part
 	// exempt is set in the object's own metadata, which ValidateUpdate disregards.
 	exempt bool
 
@@ -76,7 +78,7 @@ func start(rules []*rule) []pending {
 // startType starts a type's rules. A struct asks the conditions of its own path markers itself, so they
 // are left without an answer here.
 func (p *planner) startType(t types.Type, at *slotSpec) []pending {
-	started := start(p.typeRules(t, at.shape, at))
+	started := start(append(p.typeRules(t, at.shape, at), p.inlineValidations(at.shape, at, nil)...))
 	for i, r := range started {
 		if r.when != nil && r.when.On == OnHolder {
 			started[i].when = nil
@@ -176,12 +178,15 @@ func (p *planner) resolve(at *slotSpec, rules []pending) *Slot {
 	r := &resolver{planner: p, slotSpec: at, Slot: &Slot{}}
 	r.spec = nodeSpec{context: at.context, shape: at.shape, pos: at.pos, shadowed: at.shadowed}
 	for _, rule := range rules {
-		if len(rule.rest) == 0 {
+		switch {
+		case !at.counts(rule.rule):
+		case len(rule.rest) == 0:
 			r.here = append(r.here, rule)
-		} else {
+		default:
 			r.spec.below = append(r.spec.below, rule)
 		}
 	}
+	r.spec.schemaless = at.schemaless || r.first(marker.Schemaless) != nil
 	slices.SortStableFunc(r.here, func(a, b pending) int { return a.rank() - b.rank() })
 	r.resolveKeeping()
 	r.resolveDefault()

@@ -28,7 +28,7 @@ type valueReader struct {
 
 func (p *planner) readDefault(r *rule, s *Shape) (*Value, error) {
 	text := r.Value
-	if m := reference.FindStringSubmatch(text); m != nil {
+	if m := reference.FindStringSubmatch(text); m != nil && !r.Kubebuilder {
 		c, ok := p.prog.Const(r.owner.Pkg(), m[1], m[2])
 		if !ok {
 			return nil, fmt.Errorf("the default %q names no constant; write its value", text)
@@ -68,6 +68,9 @@ func (r valueReader) read(text string, s *Shape) (*Value, error) {
 		v.Text = v.JSON
 		return v, err
 	default:
+		if r.schema && strings.HasPrefix(text, "'") { // to controller-gen, these are no quotes
+			text = strconv.Quote(text)
+		}
 		return v, readLeaf(v, text)
 	}
 }
@@ -181,8 +184,8 @@ func (r valueReader) fillDefaults(v *Value, given []string) {
 		if len(way) > 1 {
 			holder = way[len(way)-2].Shape.Target()
 		}
-		for _, rule := range slices.Concat(r.fieldRules(holder, m), r.typeRules(m.Var.Type(), m.Shape, &slotSpec{})) {
-			if rule.Source == FromUpstream && rule.value != nil && len(rule.Path) == 0 {
+		for _, rule := range r.fieldRules(holder, m) {
+			if rule.Source == FromUpstream && rule.value != nil && rule.inSchema() {
 				v.set(way, rule.value)
 				break
 			}

@@ -23,12 +23,12 @@ const (
 
 // omitted reports whether encoding/json can leave the field out, or write null for it, when it is unset.
 func (m *Member) omitted() bool {
-	switch m.Shape.Kind {
-	case Pointer, Slice, Map, Bytes, Time, MicroTime, RawExtension, RawJSON, RawMessage:
+	switch kind := m.Shape.Kind; {
+	case m.Shape.sentAsNull():
 		return true
-	case Scalar, Float:
+	case kind == Scalar || kind == Float:
 		return m.OmitEmpty || m.OmitZero
-	case Marshaler:
+	case kind == Marshaler:
 		switch m.Shape.Type.Underlying().(type) {
 		case *types.Struct, *types.Array:
 			return m.OmitZero
@@ -37,6 +37,12 @@ func (m *Member) omitted() bool {
 	default:
 		return m.OmitZero
 	}
+}
+
+// ZeroIsNil reports whether the field is a pointer that omitzero leaves out when its target says that it is zero.
+func (m *Member) ZeroIsNil() bool {
+	_, unnamed := m.Shape.Type.(*types.Pointer)
+	return m.OmitZero && m.JSON != "" && unnamed && m.Shape.Kind == Pointer && m.Shape.Elem.HasIsZero()
 }
 
 // unsent returns the values for which the field is left out of the JSON, or null in it.

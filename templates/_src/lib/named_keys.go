@@ -6,34 +6,40 @@ import (
 	"strings"
 )
 
-// These serve a map in which some keys have rules of their own.
+// These serve a map in which some keys have rules of their own. If null is set, a value for which it holds is as good as none.
 
 // zzEqualByKey would move each entry to the heap if it were inlined into the function of a recursive type.
 //
 //go:noinline
-func zzEqualByKey[K comparable, V any](live, desired map[K]V, rule func(K) zzRule, equal func(K, V, V) bool) bool {
+func zzEqualByKey[K comparable, V any](live, desired map[K]V, rule func(K) zzRule, null func(V) bool, equal func(K, V, V) bool) bool {
 	for key := range desired {
-		if !zzEqualAtKey(live, desired, key, rule(key), equal) {
+		if !zzEqualAtKey(live, desired, key, rule(key), null, equal) {
 			return false
 		}
 	}
 	for key := range live {
-		if _, wanted := desired[key]; !wanted && !zzEqualAtKey(live, desired, key, rule(key), equal) {
+		if _, wanted := desired[key]; !wanted && !zzEqualAtKey(live, desired, key, rule(key), null, equal) {
 			return false
 		}
 	}
 	return true
 }
 
-func zzEqualAtKey[K comparable, V any](live, desired map[K]V, key K, rule zzRule, equal func(K, V, V) bool) bool {
+func zzEqualAtKey[K comparable, V any](live, desired map[K]V, key K, rule zzRule, null func(V) bool, equal func(K, V, V) bool) bool {
 	have, inLive := live[key]
 	want, inDesired := desired[key]
-	return zzLetsBe(rule, inLive, inDesired) || (inLive == inDesired || rule&zzDefaulted != 0) && equal(key, have, want)
+	switch {
+	case zzLetsBe(rule, inLive, inDesired):
+		return true
+	case inLive == inDesired || rule&zzDefaulted != 0:
+		return equal(key, have, want)
+	}
+	return null != nil && null(have) && null(want)
 }
 
-func zzMergeByKey[M ~map[K]V, K comparable, V any](live *M, desired M, rule func(K) zzRule,
+func zzMergeByKey[M ~map[K]V, K comparable, V any](live *M, desired M, rule func(K) zzRule, null func(V) bool,
 	equal func(K, V, V) bool, merge func(K, *V, *V), copyInto func(*V, *V)) {
-	if zzEqualByKey(*live, desired, rule, equal) {
+	if zzEqualByKey(*live, desired, rule, null, equal) {
 		return
 	}
 	merged := M{}
@@ -43,7 +49,7 @@ func zzMergeByKey[M ~map[K]V, K comparable, V any](live *M, desired M, rule func
 		want, inDesired := desired[key]
 		var value V
 		switch {
-		case zzEqualAtKey(*live, desired, key, rule(key), equal):
+		case zzEqualAtKey(*live, desired, key, rule(key), null, equal):
 			continue
 		case !inDesired:
 			delete(merged, key)

@@ -2471,7 +2471,7 @@ func zzEqualConfigMapInLaxConfigMap(live, desired *corev1.ConfigMap) bool {
 func zzEqualConfigMapInNamedConfigMap(live, desired *corev1.ConfigMap) bool {
 	return zzEqualObjectMetaInNamedConfigMap(&live.ObjectMeta, &desired.ObjectMeta) &&
 		zzEqualValuePtr(live.Immutable, desired.Immutable) &&
-		zzEqualByKey(live.Data, desired.Data, zzRuleOfStringEntry, zzEqualStringEntry) &&
+		zzEqualByKey(live.Data, desired.Data, zzRuleOfStringEntry, nil, zzEqualStringEntry) &&
 		zzEqualMap(live.BinaryData, desired.BinaryData, zzEqualBytes)
 }
 
@@ -3131,8 +3131,8 @@ func zzEqualObjectMetaInLaxConfigMap(live, desired *metav1.ObjectMeta) bool {
 }
 
 func zzEqualObjectMetaInNamedConfigMap(live, desired *metav1.ObjectMeta) bool {
-	return zzEqualByKey(live.Labels, desired.Labels, zzRuleOfStringEntryForLabels, zzEqualStringEntryForLabels) &&
-		zzEqualByKey(live.Annotations, desired.Annotations, zzRuleOfStringEntryForAnnotations,
+	return zzEqualByKey(live.Labels, desired.Labels, zzRuleOfStringEntryForLabels, nil, zzEqualStringEntryForLabels) &&
+		zzEqualByKey(live.Annotations, desired.Annotations, zzRuleOfStringEntryForAnnotations, nil,
 			zzEqualStringEntryForAnnotations) &&
 		zzEqualPaired(live.OwnerReferences, desired.OwnerReferences, zzByKey(zzKeyOwnerReference).keepingOthers(),
 			zzEqualOwnerReferencePreserved) &&
@@ -3191,7 +3191,7 @@ func zzEqualObjectMetaInVersionedStatefulSet(live, desired *metav1.ObjectMeta) b
 		zzEqualTime(live.CreationTimestamp, desired.CreationTimestamp) &&
 		zzEqualPtr(live.DeletionTimestamp, desired.DeletionTimestamp, zzEqualTimeItem) &&
 		zzEqualValuePtr(live.DeletionGracePeriodSeconds, desired.DeletionGracePeriodSeconds) &&
-		zzEqualByKey(live.Labels, desired.Labels, zzRuleOfStringEntryInVersionedStatefulSet,
+		zzEqualByKey(live.Labels, desired.Labels, zzRuleOfStringEntryInVersionedStatefulSet, nil,
 			zzEqualStringEntryInVersionedStatefulSet) &&
 		zzEqualValueMap(live.Annotations, desired.Annotations) &&
 		zzEqualList(live.OwnerReferences, desired.OwnerReferences, zzEqualOwnerReference) &&
@@ -4504,7 +4504,7 @@ func zzMergeConfigMapInLaxConfigMap(live, desired *corev1.ConfigMap) {
 func zzMergeConfigMapInNamedConfigMap(live, desired *corev1.ConfigMap) {
 	zzMergeObjectMetaInNamedConfigMap(&live.ObjectMeta, &desired.ObjectMeta)
 	zzMergeValuePtr(&live.Immutable, desired.Immutable)
-	zzMergeByKey(&live.Data, desired.Data, zzRuleOfStringEntry, zzEqualStringEntry, zzMergeStringEntry, zzCopyValue)
+	zzMergeByKey(&live.Data, desired.Data, zzRuleOfStringEntry, nil, zzEqualStringEntry, zzMergeStringEntry, zzCopyValue)
 	zzMergeMap(&live.BinaryData, desired.BinaryData, zzEqualBytes, zzMergeByteListEntry, zzCopyByteList)
 }
 
@@ -5131,9 +5131,9 @@ func zzMergeObjectMetaInLaxConfigMap(live, desired *metav1.ObjectMeta) {
 }
 
 func zzMergeObjectMetaInNamedConfigMap(live, desired *metav1.ObjectMeta) {
-	zzMergeByKey(&live.Labels, desired.Labels, zzRuleOfStringEntryForLabels, zzEqualStringEntryForLabels,
+	zzMergeByKey(&live.Labels, desired.Labels, zzRuleOfStringEntryForLabels, nil, zzEqualStringEntryForLabels,
 		zzMergeStringEntryForLabels, zzCopyValue)
-	zzMergeByKey(&live.Annotations, desired.Annotations, zzRuleOfStringEntryForAnnotations,
+	zzMergeByKey(&live.Annotations, desired.Annotations, zzRuleOfStringEntryForAnnotations, nil,
 		zzEqualStringEntryForAnnotations, zzMergeStringEntryForAnnotations, zzCopyValue)
 	zzMergePaired(&live.OwnerReferences, desired.OwnerReferences, zzByKey(zzKeyOwnerReference).keepingOthers(),
 		zzMergeOwnerReference, zzDeepCopy)
@@ -5196,7 +5196,7 @@ func zzMergeObjectMetaInVersionedStatefulSet(live, desired *metav1.ObjectMeta) {
 	}
 	zzReplacePtr(&live.DeletionTimestamp, desired.DeletionTimestamp, zzEqualTimeItem, zzCopyValue)
 	zzMergeValuePtr(&live.DeletionGracePeriodSeconds, desired.DeletionGracePeriodSeconds)
-	zzMergeByKey(&live.Labels, desired.Labels, zzRuleOfStringEntryInVersionedStatefulSet,
+	zzMergeByKey(&live.Labels, desired.Labels, zzRuleOfStringEntryInVersionedStatefulSet, nil,
 		zzEqualStringEntryInVersionedStatefulSet, zzMergeStringEntryInVersionedStatefulSet, zzCopyValue)
 	zzMergeValueMap(&live.Annotations, desired.Annotations)
 	zzReplaceItems(&live.OwnerReferences, desired.OwnerReferences, zzEqualOwnerReference, zzDeepCopy)
@@ -12862,29 +12862,37 @@ func zzMergeByItem[S ~[]T, T any, K comparable](live *S, desired S, p zzPairing[
 // zzEqualByKey would move each entry to the heap if it were inlined into the function of a recursive type.
 //
 //go:noinline
-func zzEqualByKey[K comparable, V any](live, desired map[K]V, rule func(K) zzRule, equal func(K, V, V) bool) bool {
+func zzEqualByKey[K comparable, V any](live, desired map[K]V, rule func(K) zzRule, null func(V) bool,
+	equal func(K, V, V) bool) bool {
 	for key := range desired {
-		if !zzEqualAtKey(live, desired, key, rule(key), equal) {
+		if !zzEqualAtKey(live, desired, key, rule(key), null, equal) {
 			return false
 		}
 	}
 	for key := range live {
-		if _, wanted := desired[key]; !wanted && !zzEqualAtKey(live, desired, key, rule(key), equal) {
+		if _, wanted := desired[key]; !wanted && !zzEqualAtKey(live, desired, key, rule(key), null, equal) {
 			return false
 		}
 	}
 	return true
 }
 
-func zzEqualAtKey[K comparable, V any](live, desired map[K]V, key K, rule zzRule, equal func(K, V, V) bool) bool {
+func zzEqualAtKey[K comparable, V any](live, desired map[K]V, key K, rule zzRule, null func(V) bool,
+	equal func(K, V, V) bool) bool {
 	have, inLive := live[key]
 	want, inDesired := desired[key]
-	return zzLetsBe(rule, inLive, inDesired) || (inLive == inDesired || rule&zzDefaulted != 0) && equal(key, have, want)
+	switch {
+	case zzLetsBe(rule, inLive, inDesired):
+		return true
+	case inLive == inDesired || rule&zzDefaulted != 0:
+		return equal(key, have, want)
+	}
+	return null != nil && null(have) && null(want)
 }
 
-func zzMergeByKey[M ~map[K]V, K comparable, V any](live *M, desired M, rule func(K) zzRule,
+func zzMergeByKey[M ~map[K]V, K comparable, V any](live *M, desired M, rule func(K) zzRule, null func(V) bool,
 	equal func(K, V, V) bool, merge func(K, *V, *V), copyInto func(*V, *V)) {
-	if zzEqualByKey(*live, desired, rule, equal) {
+	if zzEqualByKey(*live, desired, rule, null, equal) {
 		return
 	}
 	merged := M{}
@@ -12894,7 +12902,7 @@ func zzMergeByKey[M ~map[K]V, K comparable, V any](live *M, desired M, rule func
 		want, inDesired := desired[key]
 		var value V
 		switch {
-		case zzEqualAtKey(*live, desired, key, rule(key), equal):
+		case zzEqualAtKey(*live, desired, key, rule(key), null, equal):
 			continue
 		case !inDesired:
 			delete(merged, key)

@@ -56,8 +56,10 @@ func (newObj *Keys) ValidateUpdate(oldObj *Keys) field.ErrorList {
 
 func zzValidateKeys(oldObj, newObj *Keys) (errs zzErrors) {
 	errs.mustStay("words", zzEqualValueMap(oldObj.Words, newObj.Words))
-	errs.addUnder("named", zzValidateMap(oldObj.Named, newObj.Named, zzFixed, zzValidateItemPtrEntry))
-	errs.mustStay("numbers", zzEqualMap(oldObj.Numbers, newObj.Numbers, zzEqualByteListMapEntry))
+	errs.addUnder("named",
+		zzValidateMap(zzWithoutNulls(oldObj.Named, newObj.Named, zzNilPtr),
+			zzWithoutNulls(newObj.Named, oldObj.Named, zzNilPtr), zzFixed, zzValidateItemPtrEntry))
+	errs.mustStay("numbers", zzEqualByKey(oldObj.Numbers, newObj.Numbers, zzAllExact, zzNilMap, zzEqualByteListMapEntry))
 	errs.addUnder("tls.crt", zzValidateMap(oldObj.Dotted, newObj.Dotted, zzFixed, zzValidateItemEntry))
 	errs.addUnder("byName",
 		zzValidateKeyed(oldObj.ByName, newObj.ByName, zzByKey(zzKeyItemByName).inOrder(), zzFixed, zzValidateItem))
@@ -91,8 +93,8 @@ func zzValidateRef(oldObj, newObj *Ref) (errs zzErrors) {
 
 func zzEqualKeys(live, desired *Keys) bool {
 	return zzEqualValueMap(live.Words, desired.Words) &&
-		zzEqualMap(live.Named, desired.Named, zzEqualItemPtrEntry) &&
-		zzEqualMap(live.Numbers, desired.Numbers, zzEqualByteListMapEntry) &&
+		zzEqualByKey(live.Named, desired.Named, zzAllExact, zzNilPtr, zzEqualItemPtrEntry) &&
+		zzEqualByKey(live.Numbers, desired.Numbers, zzAllExact, zzNilMap, zzEqualByteListMapEntry) &&
 		zzEqualMap(live.Dotted, desired.Dotted, zzEqualItemEntry) &&
 		// ByName: listKey, ordered
 		zzEqualList(live.ByName, desired.ByName, zzEqualItem) &&
@@ -140,8 +142,9 @@ func zzKeyItemByName(v *Item) string {
 
 func zzMergeKeys(live, desired *Keys) {
 	zzMergeValueMap(&live.Words, desired.Words)
-	zzMergeMap(&live.Named, desired.Named, zzEqualItemPtrEntry, zzMergeItemPtrEntry, zzCopyItemPtr)
-	zzMergeMap(&live.Numbers, desired.Numbers, zzEqualByteListMapEntry, zzMergeByteListMapEntry, zzCopyByteListMap)
+	zzMergeByKey(&live.Named, desired.Named, zzAllExact, zzNilPtr, zzEqualItemPtrEntry, zzMergeItemPtrEntry, zzCopyItemPtr)
+	zzMergeByKey(&live.Numbers, desired.Numbers, zzAllExact, zzNilMap, zzEqualByteListMapEntry, zzMergeByteListMapEntry,
+		zzCopyByteListMap)
 	zzMergeMap(&live.Dotted, desired.Dotted, zzEqualItemEntry, zzMergeItem, zzCopyItem)
 	zzMergePaired(&live.ByName, desired.ByName, zzByKey(zzKeyItemByName).inOrder(), zzMergeItem, zzCopyItem)
 	zzMergePaired(&live.ByPort, desired.ByPort, zzByKey(zzKeyItemPtr), zzMergeItemPtrItem, zzCopyItemPtr)

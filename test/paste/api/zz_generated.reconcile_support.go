@@ -80,15 +80,19 @@ func zzDiffRef(d zzDiff, live, merged *Ref) {
 	zzDiffMap(d.at("labels"), live.Labels, merged.Labels, zzDiffValue)
 }
 
-func zzEqualByteListMapEntry(live, desired map[string][]byte) bool {
-	return zzEqualMap(live, desired, zzEqualBytes)
+func zzEqualByteListEntry(key string, live, desired []byte) bool {
+	return zzEqualBytes(live, desired)
+}
+
+func zzEqualByteListMapEntry(key int8, live, desired map[string][]byte) bool {
+	return zzEqualByKey(live, desired, zzAllExact, zzNilList, zzEqualByteListEntry)
 }
 
 func zzEqualItemEntry(live, desired Item) bool {
 	return zzEqualItem(&live, &desired)
 }
 
-func zzEqualItemPtrEntry(live, desired *Item) bool {
+func zzEqualItemPtrEntry(key Word, live, desired *Item) bool {
 	return zzEqualPtr(live, desired, zzEqualItem)
 }
 
@@ -109,17 +113,17 @@ func zzLabelItemPtr(v **Item) string {
 	return "port=" + zzWord(zzOrZero(*v).Port) + ",protocol=" + zzWord(key2)
 }
 
-func zzMergeByteListEntry(live, desired *[]byte) {
+func zzMergeByteListEntry(key string, live, desired *[]byte) {
 	if !zzEqualBytes(*live, *desired) {
 		*live = slices.Clone(*desired)
 	}
 }
 
-func zzMergeByteListMapEntry(live, desired *map[string][]byte) {
-	zzMergeMap(live, *desired, zzEqualBytes, zzMergeByteListEntry, zzCopyByteList)
+func zzMergeByteListMapEntry(key int8, live, desired *map[string][]byte) {
+	zzMergeByKey(live, *desired, zzAllExact, zzNilList, zzEqualByteListEntry, zzMergeByteListEntry, zzCopyByteList)
 }
 
-func zzMergeItemPtrEntry(live, desired **Item) {
+func zzMergeItemPtrEntry(key Word, live, desired **Item) {
 	zzMergePtr(live, *desired, zzMergeItem, zzCopyItem)
 }
 
@@ -534,6 +538,89 @@ func zzSortedKeys[K comparable, V any](a, b map[K]V) []K {
 	return keys
 }
 
+// zzEqualByKey would move each entry to the heap if it were inlined into the function of a recursive type.
+//
+//go:noinline
+func zzEqualByKey[K comparable, V any](live, desired map[K]V, rule func(K) zzRule, null func(V) bool,
+	equal func(K, V, V) bool) bool {
+	for key := range desired {
+		if !zzEqualAtKey(live, desired, key, rule(key), null, equal) {
+			return false
+		}
+	}
+	for key := range live {
+		if _, wanted := desired[key]; !wanted && !zzEqualAtKey(live, desired, key, rule(key), null, equal) {
+			return false
+		}
+	}
+	return true
+}
+
+func zzEqualAtKey[K comparable, V any](live, desired map[K]V, key K, rule zzRule, null func(V) bool,
+	equal func(K, V, V) bool) bool {
+	have, inLive := live[key]
+	want, inDesired := desired[key]
+	switch {
+	case zzLetsBe(rule, inLive, inDesired):
+		return true
+	case inLive == inDesired || rule&zzDefaulted != 0:
+		return equal(key, have, want)
+	}
+	return null != nil && null(have) && null(want)
+}
+
+func zzMergeByKey[M ~map[K]V, K comparable, V any](live *M, desired M, rule func(K) zzRule, null func(V) bool,
+	equal func(K, V, V) bool, merge func(K, *V, *V), copyInto func(*V, *V)) {
+	if zzEqualByKey(*live, desired, rule, null, equal) {
+		return
+	}
+	merged := M{}
+	maps.Copy(merged, *live)
+	for _, key := range zzSortedKeys(*live, desired) {
+		have, inLive := (*live)[key]
+		want, inDesired := desired[key]
+		var value V
+		switch {
+		case zzEqualAtKey(*live, desired, key, rule(key), null, equal):
+			continue
+		case !inDesired:
+			delete(merged, key)
+			continue
+		case inLive:
+			copyInto(&have, &value)
+			merge(key, &value, &want)
+		default:
+			copyInto(&want, &value)
+		}
+		merged[key] = value
+	}
+	if *live = merged; len(merged) == 0 && desired == nil {
+		*live = nil
+	}
+}
+
+func zzNilPtr[P ~*T, T any](p P) bool { return p == nil }
+
+func zzNilList[S ~[]T, T any](list S) bool { return list == nil }
+
+func zzNilMap[M ~map[K]V, K comparable, V any](m M) bool { return m == nil }
+
+// zzWithoutNulls returns m without the null values for which other has no entry.
+func zzWithoutNulls[M ~map[K]V, K comparable, V any](m, other M, null func(V) bool) M {
+	dropped := func(key K, value V) bool {
+		_, paired := other[key]
+		return !paired && null(value)
+	}
+	for key, value := range m {
+		if dropped(key, value) {
+			rest := maps.Clone(m)
+			maps.DeleteFunc(rest, dropped)
+			return rest
+		}
+	}
+	return m
+}
+
 // zzPairing says how the items of two lists find each other. Items with the same key pair in order.
 type zzPairing[T any, K comparable] struct {
 	key func(*T) K
@@ -724,6 +811,33 @@ func (p zzPairing[T, K]) rebuildList(live, desired []T, copyInto func(in, out *T
 		add(next)
 	}
 	return append(merged, duplicates...)
+}
+
+// zzRule says what becomes of one key of a map, or one item of a keyed list.
+type zzRule uint8
+
+const (
+	zzKept       zzRule = 1 << iota // live's stays where desired has none
+	zzUncompared                    // live's stays where desired has another
+	zzUnadded                       // desired's is not added
+	zzDefaulted                     // a missing key stands for a default
+
+	zzExact   zzRule = 0
+	zzInitial        = zzKept | zzUncompared
+	zzIgnored        = zzInitial | zzUnadded
+)
+
+func zzAllExact[K any](K) zzRule { return zzExact }
+
+// zzLetsBe reports whether a key or item stays as live has it, or lacks it, whatever the values.
+func zzLetsBe(rule zzRule, inLive, inDesired bool) bool {
+	switch {
+	case inLive && inDesired:
+		return rule&zzUncompared != 0
+	case inLive:
+		return rule&zzKept != 0
+	}
+	return rule&zzUnadded != 0
 }
 
 // zzShow returns a value as one short line: a string in quotes, anything else as JSON. Of a long one it shows the
