@@ -74,12 +74,27 @@ func stopWith(t *testing.T, stop func() error) {
 	})
 }
 
+// rareSeeds reach corners that the first seeds do not: copies, recreations and adoptions under two managers.
+var rareSeeds = []int{365, 535, 752, 766, 910, 944, 1361, 1376, 1542, 1760, 1768, 1912, 1984, 1987, 2137, 2143}
+
+func chosenSeeds() (seeds []int) {
+	for i := range *histories {
+		seeds = append(seeds, *firstSeed+i)
+	}
+	if *histories > 1 {
+		seeds = append(seeds, rareSeeds...)
+	}
+	slices.Sort(seeds)
+	return slices.Compact(seeds)
+}
+
 func TestHistories(t *testing.T) {
 	c := newCluster(t)
 	var mu sync.Mutex
 	checked, broken := map[string]int{}, map[string]int{}
-	workqueue.ParallelizeUntil(t.Context(), 6, *histories, func(i int) {
-		h := newHistory(context.WithoutCancel(t.Context()), c, *firstSeed+i)
+	seeds := chosenSeeds()
+	workqueue.ParallelizeUntil(t.Context(), 6, len(seeds), func(i int) {
+		h := newHistory(context.WithoutCancel(t.Context()), c, seeds[i])
 		failure := h.play()
 		mu.Lock()
 		defer mu.Unlock()

@@ -82,11 +82,19 @@ func (h *history) sawWrite(before, after cases.Document, m *manager) {
 		case !f.differs(after):
 			f.origin = byManager
 		case f.size, f.origin == byEither, f.origin == byAdmission && !f.changed() && !moved:
+		case h.authorMayClaim(f) && !f.changed() && len(h.managers) > 1:
+			f.origin = byEither
 		default:
 			h.sawAdmission(f)
 		}
 		f.sent, f.sentBy[m] = f.desired, f.desired
 	}
+}
+
+// authorMayClaim reports whether a field may still be listed as the program's that made the object. If admission
+// first changes it during someone else's write, that looks just like an edit by that program.
+func (h *history) authorMayClaim(f *fieldState) bool {
+	return (h.adopted || h.replaced) && f.origin == byManager && f.desired != nil
 }
 
 // sawEdit notes the other client's update, which set value in the edited field, if any.
@@ -97,7 +105,7 @@ func (h *history) sawEdit(before, after cases.Document, edited *fieldState, valu
 		case f == edited && !same(value, was):
 			h.sawTheirValue(f, value, is)
 		case same(was, is):
-		case f.origin == byManager || f.origin == byAdmission:
+		case (f.origin == byManager || f.origin == byAdmission) && !h.authorMayClaim(f):
 			h.sawAdmission(f)
 		default:
 			f.origin = byEither

@@ -570,14 +570,16 @@ var zzLayouts = zzLayoutTable{
 		"version": {is: zzIsFrozen},
 	},
 	"Affinity": {
+		"nodeAffinity":    {of: "NodeAffinity"},
 		"podAffinity":     {of: "PodAffinity"},
 		"podAntiAffinity": {of: "PodAntiAffinity"},
 	},
 	"Affinity in Pod": {
+		"nodeAffinity":    {of: "NodeAffinity"},
 		"podAffinity":     {of: "PodAffinity in Pod"},
 		"podAntiAffinity": {of: "PodAntiAffinity in Pod"},
 	},
-	"AggregationRule": {"clusterRoleSelectors": {is: zzIsList, of: "LabelSelector"}},
+	"AggregationRule": {"clusterRoleSelectors": {is: zzIsList, of: "LabelSelectorList"}},
 	"CSIDriver": {
 		"metadata": {of: "ObjectMeta"},
 		"spec":     {of: "CSIDriverSpec"},
@@ -586,16 +588,22 @@ var zzLayouts = zzLayoutTable{
 		"attachRequired":       {is: zzIsFrozen},
 		"volumeLifecycleModes": {is: zzIsSet | zzIsFrozen},
 	},
-	"CSIVolumeSource": {"volumeAttributes": {is: zzIsMap}},
+	"CSIVolumeSource": {
+		"volumeAttributes":     {is: zzIsMap},
+		"nodePublishSecretRef": {is: zzIsAtomic},
+	},
+	"CephFSVolumeSource": {"secretRef": {is: zzIsAtomic}},
+	"CinderVolumeSource": {"secretRef": {is: zzIsAtomic}},
 	"ClusterRole": {
 		"metadata":        {of: "ObjectMeta"},
 		"aggregationRule": {of: "AggregationRule"},
 	},
 	"ClusterRoleBinding": {
 		"metadata": {of: "ObjectMeta"},
-		"roleRef":  {is: zzIsFrozen},
+		"subjects": {is: zzIsList, of: "SubjectList"},
+		"roleRef":  {is: zzIsAtomic | zzIsFrozen},
 	},
-	"ClusterTrustBundleProjection": {"labelSelector": {of: "LabelSelector"}},
+	"ClusterTrustBundleProjection": {"labelSelector": {is: zzIsAtomic, of: "LabelSelector"}},
 	"ConfigMap": {
 		"metadata":   {of: "ObjectMeta"},
 		"immutable":  {is: zzIsFrozen},
@@ -649,7 +657,7 @@ var zzLayouts = zzLayoutTable{
 		"spec":     {of: "DaemonSetSpec"},
 	},
 	"DaemonSetSpec": {
-		"selector": {is: zzIsFrozen, of: "LabelSelector"},
+		"selector": {is: zzIsAtomic | zzIsFrozen, of: "LabelSelector"},
 		"template": {of: "PodTemplateSpec"},
 	},
 	"Deployment": {
@@ -657,24 +665,36 @@ var zzLayouts = zzLayoutTable{
 		"spec":     {of: "DeploymentSpec"},
 	},
 	"DeploymentSpec": {
-		"selector": {is: zzIsFrozen, of: "LabelSelector"},
+		"selector": {is: zzIsAtomic | zzIsFrozen, of: "LabelSelector"},
 		"template": {of: "PodTemplateSpec"},
 	},
-	"DownwardAPIProjection":   {"items": {is: zzIsList, of: "DownwardAPIVolumeFile"}},
-	"DownwardAPIVolumeFile":   {"resourceFieldRef": {of: "ResourceFieldSelector"}},
+	"DownwardAPIProjection": {"items": {is: zzIsList, of: "DownwardAPIVolumeFile"}},
+	"DownwardAPIVolumeFile": {
+		"fieldRef":         {is: zzIsAtomic},
+		"resourceFieldRef": {is: zzIsAtomic, of: "ResourceFieldSelector"},
+	},
 	"DownwardAPIVolumeSource": {"items": {is: zzIsList, of: "DownwardAPIVolumeFile"}},
 	"EmptyDirVolumeSource":    {"sizeLimit": {is: zzIsQuantity}},
 	"Endpoint": {
 		"addresses":          {is: zzIsSet},
+		"targetRef":          {is: zzIsAtomic},
 		"deprecatedTopology": {is: zzIsMap},
 	},
+	"EndpointPortList": {"[*]": {is: zzIsAtomic}},
 	"EndpointSlice": {
 		"metadata":    {of: "ObjectMeta"},
 		"addressType": {is: zzIsFrozen},
 		"endpoints":   {is: zzIsList, of: "Endpoint"},
+		"ports":       {is: zzIsList, of: "EndpointPortList"},
 	},
-	"EnvVar":       {"valueFrom": {of: "EnvVarSource"}},
-	"EnvVarSource": {"resourceFieldRef": {of: "ResourceFieldSelector"}},
+	"EnvVar": {"valueFrom": {of: "EnvVarSource"}},
+	"EnvVarSource": {
+		"fieldRef":         {is: zzIsAtomic},
+		"resourceFieldRef": {is: zzIsAtomic, of: "ResourceFieldSelector"},
+		"configMapKeyRef":  {is: zzIsAtomic},
+		"secretKeyRef":     {is: zzIsAtomic},
+		"fileKeyRef":       {is: zzIsAtomic},
+	},
 	"EphemeralContainer": {
 		"ports":              {is: zzIsList, keys: []string{"containerPort", "protocol=\"TCP\""}},
 		"env":                {is: zzIsList, keys: []string{"name"}, of: "EnvVar"},
@@ -692,12 +712,18 @@ var zzLayouts = zzLayoutTable{
 		"volumeDevices":      {is: zzIsList | zzIsKept, keys: []string{"devicePath"}},
 	},
 	"EphemeralVolumeSource": {"volumeClaimTemplate": {of: "PersistentVolumeClaimTemplate"}},
+	"EvictionResponderList": {"[*]": {is: zzIsAtomic}},
 	"ExternalMetricSource": {
 		"metric": {of: "MetricIdentifier"},
 		"target": {of: "MetricTarget"},
 	},
-	"FlexVolumeSource": {"options": {is: zzIsMap}},
-	"HPAScalingRules":  {"tolerance": {is: zzIsQuantity}},
+	"FlexVolumeSource": {
+		"secretRef": {is: zzIsAtomic},
+		"options":   {is: zzIsMap},
+	},
+	"HPAScalingRules":      {"tolerance": {is: zzIsQuantity}},
+	"HTTPIngressPath":      {"backend": {of: "IngressBackend"}},
+	"HTTPIngressRuleValue": {"paths": {is: zzIsList, of: "HTTPIngressPath"}},
 	"HorizontalPodAutoscaler": {
 		"metadata": {of: "ObjectMeta"},
 		"spec":     {of: "HorizontalPodAutoscalerSpec"},
@@ -710,13 +736,27 @@ var zzLayouts = zzLayoutTable{
 		"metrics":  {is: zzIsList, of: "MetricSpec"},
 		"behavior": {of: "HorizontalPodAutoscalerBehavior"},
 	},
-	"Ingress": {"metadata": {of: "ObjectMeta"}},
+	"ISCSIVolumeSource": {"secretRef": {is: zzIsAtomic}},
+	"Ingress": {
+		"metadata": {of: "ObjectMeta"},
+		"spec":     {of: "IngressSpec"},
+	},
+	"IngressBackend": {
+		"service":  {of: "IngressServiceBackend"},
+		"resource": {is: zzIsAtomic},
+	},
 	"IngressClass": {
 		"metadata": {of: "ObjectMeta"},
 		"spec":     {of: "IngressClassSpec"},
 	},
-	"IngressClassSpec": {"controller": {is: zzIsFrozen}},
-	"JSONList":         {"[*]": {is: zzIsOpaque}},
+	"IngressClassSpec":      {"controller": {is: zzIsFrozen}},
+	"IngressRule":           {"http": {of: "HTTPIngressRuleValue"}},
+	"IngressServiceBackend": {"port": {is: zzIsAtomic}},
+	"IngressSpec": {
+		"defaultBackend": {of: "IngressBackend"},
+		"rules":          {is: zzIsList, of: "IngressRule"},
+	},
+	"JSONList": {"[*]": {is: zzIsOpaque}},
 	"JSONSchemaProps": {
 		"default":                  {is: zzIsOpaque},
 		"enum":                     {is: zzIsList, of: "JSONList"},
@@ -750,7 +790,7 @@ var zzLayouts = zzLayoutTable{
 		"podFailurePolicy":     {is: zzIsFrozen, of: "PodFailurePolicy"},
 		"successPolicy":        {is: zzIsFrozen},
 		"backoffLimitPerIndex": {is: zzIsFrozen},
-		"selector":             {is: zzIsFrozen, of: "LabelSelector"},
+		"selector":             {is: zzIsAtomic | zzIsFrozen, of: "LabelSelector"},
 		"template":             {is: zzIsFrozen, of: "PodTemplateSpec in Job"},
 		"completionMode":       {is: zzIsFrozen},
 		"managedBy":            {is: zzIsFrozen},
@@ -758,7 +798,7 @@ var zzLayouts = zzLayoutTable{
 	},
 	"JobSpec in CronJob": {
 		"podFailurePolicy": {of: "PodFailurePolicy"},
-		"selector":         {of: "LabelSelector"},
+		"selector":         {is: zzIsAtomic, of: "LabelSelector"},
 		"template":         {of: "PodTemplateSpec"},
 		"scheduling":       {is: zzIsFrozen, of: "JobSchedulingConfiguration"},
 	},
@@ -771,6 +811,7 @@ var zzLayouts = zzLayoutTable{
 		"matchLabels":      {is: zzIsMap},
 		"matchExpressions": {is: zzIsList, keys: []string{"key"}},
 	},
+	"LabelSelectorList": {"[*]": {is: zzIsAtomic, of: "LabelSelector"}},
 	"LimitRange": {
 		"metadata": {of: "ObjectMeta"},
 		"spec":     {of: "LimitRangeSpec"},
@@ -782,13 +823,16 @@ var zzLayouts = zzLayoutTable{
 		"defaultRequest":       {is: zzIsMap, of: "ResourceList"},
 		"maxLimitRequestRatio": {is: zzIsMap, of: "ResourceList"},
 	},
-	"LimitRangeSpec":     {"limits": {is: zzIsList, of: "LimitRangeItem"}},
-	"ManagedFieldsEntry": {"fieldsV1": {is: zzIsOpaque}},
+	"LimitRangeSpec":           {"limits": {is: zzIsList, of: "LimitRangeItem"}},
+	"LocalObjectReferenceList": {"[*]": {is: zzIsAtomic}},
+	"ManagedFieldsEntry":       {"fieldsV1": {is: zzIsOpaque}},
 	"MatchResources": {
-		"namespaceSelector": {of: "LabelSelector"},
-		"objectSelector":    {of: "LabelSelector"},
+		"namespaceSelector":    {is: zzIsAtomic, of: "LabelSelector"},
+		"objectSelector":       {is: zzIsAtomic, of: "LabelSelector"},
+		"resourceRules":        {is: zzIsList, of: "NamedRuleWithOperationsList"},
+		"excludeResourceRules": {is: zzIsList, of: "NamedRuleWithOperationsList"},
 	},
-	"MetricIdentifier": {"selector": {of: "LabelSelector"}},
+	"MetricIdentifier": {"selector": {is: zzIsAtomic, of: "LabelSelector"}},
 	"MetricSpec": {
 		"object":            {of: "ObjectMetricSource"},
 		"pods":              {of: "PodsMetricSource"},
@@ -801,15 +845,16 @@ var zzLayouts = zzLayoutTable{
 		"averageValue": {is: zzIsQuantity},
 	},
 	"MutatingWebhook": {
-		"namespaceSelector": {of: "LabelSelector"},
-		"objectSelector":    {of: "LabelSelector"},
+		"namespaceSelector": {is: zzIsAtomic, of: "LabelSelector"},
+		"objectSelector":    {is: zzIsAtomic, of: "LabelSelector"},
 		"matchConditions":   {is: zzIsList, keys: []string{"name"}},
 	},
 	"MutatingWebhookConfiguration": {
 		"metadata": {of: "ObjectMeta"},
 		"webhooks": {is: zzIsList, keys: []string{"name"}, of: "MutatingWebhook"},
 	},
-	"Namespace": {"metadata": {of: "ObjectMeta"}},
+	"NamedRuleWithOperationsList": {"[*]": {is: zzIsAtomic}},
+	"Namespace":                   {"metadata": {of: "ObjectMeta"}},
 	"NetworkPolicy": {
 		"metadata": {of: "ObjectMeta"},
 		"spec":     {of: "NetworkPolicySpec"},
@@ -817,31 +862,37 @@ var zzLayouts = zzLayoutTable{
 	"NetworkPolicyEgressRule":  {"to": {is: zzIsList, of: "NetworkPolicyPeer"}},
 	"NetworkPolicyIngressRule": {"from": {is: zzIsList, of: "NetworkPolicyPeer"}},
 	"NetworkPolicyPeer": {
-		"podSelector":       {of: "LabelSelector"},
-		"namespaceSelector": {of: "LabelSelector"},
+		"podSelector":       {is: zzIsAtomic, of: "LabelSelector"},
+		"namespaceSelector": {is: zzIsAtomic, of: "LabelSelector"},
 	},
 	"NetworkPolicySpec": {
-		"podSelector": {of: "LabelSelector"},
+		"podSelector": {is: zzIsAtomic, of: "LabelSelector"},
 		"ingress":     {is: zzIsList, of: "NetworkPolicyIngressRule"},
 		"egress":      {is: zzIsList, of: "NetworkPolicyEgressRule"},
 	},
+	"NodeAffinity": {
+		"requiredDuringSchedulingIgnoredDuringExecution":  {is: zzIsAtomic, of: "NodeSelector"},
+		"preferredDuringSchedulingIgnoredDuringExecution": {is: zzIsList, of: "PreferredSchedulingTerm"},
+	},
+	"NodeSelector":         {"nodeSelectorTerms": {is: zzIsList, of: "NodeSelectorTermList"}},
+	"NodeSelectorTermList": {"[*]": {is: zzIsAtomic}},
 	"ObjectMeta": {
 		"labels":          {is: zzIsMap | zzIsKept},
 		"annotations":     {is: zzIsMap | zzIsKept},
-		"ownerReferences": {is: zzIsList | zzIsUnordered | zzIsKept, keys: []string{"uid"}},
+		"ownerReferences": {is: zzIsList | zzIsUnordered | zzIsKept, keys: []string{"uid"}, of: "OwnerReferenceList"},
 		"finalizers":      {is: zzIsSet | zzIsUnordered | zzIsKept},
 	},
 	"ObjectMeta in Deployment": {
 		"labels":          {is: zzIsMap | zzIsKept},
 		"annotations":     {is: zzIsMap | zzIsKept},
-		"ownerReferences": {is: zzIsList, keys: []string{"uid"}},
+		"ownerReferences": {is: zzIsList, keys: []string{"uid"}, of: "OwnerReferenceList"},
 		"finalizers":      {is: zzIsSet},
 		"managedFields":   {is: zzIsList, of: "ManagedFieldsEntry"},
 	},
 	"ObjectMeta in Deployment 2": {
 		"labels":          {is: zzIsMap},
 		"annotations":     {is: zzIsMap},
-		"ownerReferences": {is: zzIsList, keys: []string{"uid"}},
+		"ownerReferences": {is: zzIsList, keys: []string{"uid"}, of: "OwnerReferenceList"},
 		"finalizers":      {is: zzIsSet},
 		"managedFields":   {is: zzIsList, of: "ManagedFieldsEntry"},
 	},
@@ -849,7 +900,9 @@ var zzLayouts = zzLayoutTable{
 		"target": {of: "MetricTarget"},
 		"metric": {of: "MetricIdentifier"},
 	},
-	"ParamRef": {"selector": {of: "LabelSelector"}},
+	"ObjectReferenceList": {"[*]": {is: zzIsAtomic}},
+	"OwnerReferenceList":  {"[*]": {is: zzIsAtomic}},
+	"ParamRef":            {"selector": {is: zzIsAtomic, of: "LabelSelector"}},
 	"PersistentVolumeClaim": {
 		"kind":       {is: zzIsMutable},
 		"apiVersion": {is: zzIsMutable},
@@ -862,8 +915,9 @@ var zzLayouts = zzLayoutTable{
 		"spec":     {is: zzIsFrozen, of: "PersistentVolumeClaimSpec"},
 	},
 	"PersistentVolumeClaimSpec": {
-		"selector":  {of: "LabelSelector"},
-		"resources": {of: "VolumeResourceRequirements"},
+		"selector":   {is: zzIsAtomic, of: "LabelSelector"},
+		"resources":  {of: "VolumeResourceRequirements"},
+		"dataSource": {is: zzIsAtomic},
 	},
 	"PersistentVolumeClaimStatus": {
 		"capacity":                  {is: zzIsMap, of: "ResourceList"},
@@ -889,12 +943,12 @@ var zzLayouts = zzLayoutTable{
 		"preferredDuringSchedulingIgnoredDuringExecution": {is: zzIsList, of: "WeightedPodAffinityTerm in Pod"},
 	},
 	"PodAffinityTerm": {
-		"labelSelector":     {of: "LabelSelector"},
-		"namespaceSelector": {of: "LabelSelector"},
+		"labelSelector":     {is: zzIsAtomic, of: "LabelSelector"},
+		"namespaceSelector": {is: zzIsAtomic, of: "LabelSelector"},
 	},
 	"PodAffinityTerm in Pod": {
-		"labelSelector":     {of: "LabelSelector in Pod"},
-		"namespaceSelector": {of: "LabelSelector"},
+		"labelSelector":     {is: zzIsAtomic, of: "LabelSelector in Pod"},
+		"namespaceSelector": {is: zzIsAtomic, of: "LabelSelector"},
 	},
 	"PodAntiAffinity": {
 		"requiredDuringSchedulingIgnoredDuringExecution":  {is: zzIsList, of: "PodAffinityTerm"},
@@ -909,7 +963,7 @@ var zzLayouts = zzLayoutTable{
 		"metadata": {of: "ObjectMeta"},
 		"spec":     {of: "PodDisruptionBudgetSpec"},
 	},
-	"PodDisruptionBudgetSpec":                {"selector": {of: "LabelSelector"}},
+	"PodDisruptionBudgetSpec":                {"selector": {is: zzIsAtomic, of: "LabelSelector"}},
 	"PodFailurePolicy":                       {"rules": {is: zzIsList, of: "PodFailurePolicyRule"}},
 	"PodFailurePolicyOnExitCodesRequirement": {"values": {is: zzIsSet}},
 	"PodFailurePolicyRule":                   {"onExitCodes": {of: "PodFailurePolicyOnExitCodesRequirement"}},
@@ -918,8 +972,8 @@ var zzLayouts = zzLayoutTable{
 		"initContainers":      {is: zzIsList, keys: []string{"name"}, of: "Container"},
 		"containers":          {is: zzIsList, keys: []string{"name"}, of: "Container"},
 		"ephemeralContainers": {is: zzIsList, keys: []string{"name"}, of: "EphemeralContainer"},
-		"nodeSelector":        {is: zzIsMap},
-		"imagePullSecrets":    {is: zzIsList, keys: []string{"name"}},
+		"nodeSelector":        {is: zzIsMap | zzIsAtomic},
+		"imagePullSecrets":    {is: zzIsList, keys: []string{"name"}, of: "LocalObjectReferenceList"},
 		"affinity":            {of: "Affinity"},
 		"hostAliases":         {is: zzIsList, keys: []string{"ip"}},
 		"overhead":            {is: zzIsMap, of: "ResourceList"},
@@ -928,16 +982,16 @@ var zzLayouts = zzLayoutTable{
 		"schedulingGates":    {is: zzIsList, keys: []string{"name"}},
 		"resourceClaims":     {is: zzIsList, keys: []string{"name"}},
 		"resources":          {of: "ResourceRequirements"},
-		"evictionResponders": {is: zzIsList, keys: []string{"name"}},
+		"evictionResponders": {is: zzIsList, keys: []string{"name"}, of: "EvictionResponderList"},
 	},
 	"PodSpec in Job": {
 		"volumes":             {is: zzIsList, keys: []string{"name"}, of: "Volume"},
 		"initContainers":      {is: zzIsList, keys: []string{"name"}, of: "Container"},
 		"containers":          {is: zzIsList, keys: []string{"name"}, of: "Container"},
 		"ephemeralContainers": {is: zzIsList, keys: []string{"name"}, of: "EphemeralContainer"},
-		"nodeSelector":        {is: zzIsMap},
+		"nodeSelector":        {is: zzIsMap | zzIsAtomic},
 		"serviceAccount":      {is: zzIsMutable},
-		"imagePullSecrets":    {is: zzIsList, keys: []string{"name"}},
+		"imagePullSecrets":    {is: zzIsList, keys: []string{"name"}, of: "LocalObjectReferenceList"},
 		"affinity":            {of: "Affinity"},
 		"hostAliases":         {is: zzIsList, keys: []string{"ip"}},
 		"overhead":            {is: zzIsMap, of: "ResourceList"},
@@ -946,16 +1000,16 @@ var zzLayouts = zzLayoutTable{
 		"schedulingGates":    {is: zzIsList, keys: []string{"name"}},
 		"resourceClaims":     {is: zzIsList, keys: []string{"name"}},
 		"resources":          {of: "ResourceRequirements"},
-		"evictionResponders": {is: zzIsList, keys: []string{"name"}},
+		"evictionResponders": {is: zzIsList, keys: []string{"name"}, of: "EvictionResponderList"},
 	},
 	"PodSpec in Pod": {
 		"volumes":             {is: zzIsList, keys: []string{"name"}, of: "Volume"},
 		"initContainers":      {is: zzIsList, keys: []string{"name"}, of: "Container in Pod"},
 		"containers":          {is: zzIsList, keys: []string{"name"}, of: "Container in Pod"},
 		"ephemeralContainers": {is: zzIsList | zzIsKept, keys: []string{"name"}, of: "EphemeralContainer in Pod"},
-		"nodeSelector":        {is: zzIsMap},
+		"nodeSelector":        {is: zzIsMap | zzIsAtomic},
 		"serviceAccount":      {is: zzIsMutable},
-		"imagePullSecrets":    {is: zzIsList, keys: []string{"name"}},
+		"imagePullSecrets":    {is: zzIsList, keys: []string{"name"}, of: "LocalObjectReferenceList"},
 		"affinity":            {of: "Affinity in Pod"},
 		"tolerations":         {is: zzIsList, keys: []string{"key", "operator", "value", "effect"}},
 		"hostAliases":         {is: zzIsList, keys: []string{"ip"}},
@@ -965,7 +1019,7 @@ var zzLayouts = zzLayoutTable{
 		"schedulingGates":    {is: zzIsList, keys: []string{"name"}},
 		"resourceClaims":     {is: zzIsList, keys: []string{"name"}},
 		"resources":          {of: "ResourceRequirements"},
-		"evictionResponders": {is: zzIsList, keys: []string{"name"}},
+		"evictionResponders": {is: zzIsList, keys: []string{"name"}, of: "EvictionResponderList"},
 	},
 	"PodTemplateSpec": {
 		"metadata": {of: "ObjectMeta in Deployment"},
@@ -979,12 +1033,14 @@ var zzLayouts = zzLayoutTable{
 		"metric": {of: "MetricIdentifier"},
 		"target": {of: "MetricTarget"},
 	},
+	"PreferredSchedulingTerm": {"preference": {is: zzIsAtomic}},
 	"PriorityClass": {
 		"metadata":         {of: "ObjectMeta"},
 		"value":            {is: zzIsFrozen},
 		"preemptionPolicy": {is: zzIsFrozen},
 	},
 	"ProjectedVolumeSource": {"sources": {is: zzIsList, of: "VolumeProjection"}},
+	"RBDVolumeSource":       {"secretRef": {is: zzIsAtomic}},
 	"ResourceFieldSelector": {"divisor": {is: zzIsQuantity}},
 	"ResourceList":          {"[*]": {is: zzIsQuantity}},
 	"ResourceMetricSource":  {"target": {of: "MetricTarget"}},
@@ -993,8 +1049,9 @@ var zzLayouts = zzLayoutTable{
 		"spec":     {of: "ResourceQuotaSpec"},
 	},
 	"ResourceQuotaSpec": {
-		"hard":   {is: zzIsMap, of: "ResourceList"},
-		"scopes": {is: zzIsList | zzIsFrozen},
+		"hard":          {is: zzIsMap, of: "ResourceList"},
+		"scopes":        {is: zzIsList | zzIsFrozen},
+		"scopeSelector": {is: zzIsAtomic},
 	},
 	"ResourceRequirements": {
 		"limits":   {is: zzIsMap, of: "ResourceList"},
@@ -1009,8 +1066,10 @@ var zzLayouts = zzLayoutTable{
 	"Role": {"metadata": {of: "ObjectMeta"}},
 	"RoleBinding": {
 		"metadata": {of: "ObjectMeta"},
-		"roleRef":  {is: zzIsFrozen},
+		"subjects": {is: zzIsList, of: "SubjectList"},
+		"roleRef":  {is: zzIsAtomic | zzIsFrozen},
 	},
+	"ScaleIOVolumeSource": {"secretRef": {is: zzIsAtomic}},
 	"Secret": {
 		"metadata":   {of: "ObjectMeta"},
 		"immutable":  {is: zzIsFrozen},
@@ -1024,12 +1083,12 @@ var zzLayouts = zzLayoutTable{
 	},
 	"ServiceAccount": {
 		"metadata":         {of: "ObjectMeta"},
-		"secrets":          {is: zzIsList | zzIsKept, keys: []string{"name"}},
-		"imagePullSecrets": {is: zzIsList | zzIsKept, keys: []string{"name"}},
+		"secrets":          {is: zzIsList | zzIsKept, keys: []string{"name"}, of: "ObjectReferenceList"},
+		"imagePullSecrets": {is: zzIsList | zzIsKept, keys: []string{"name"}, of: "LocalObjectReferenceList"},
 	},
 	"ServiceSpec": {
 		"ports":               {is: zzIsList, keys: []string{"name"}},
-		"selector":            {is: zzIsMap},
+		"selector":            {is: zzIsMap | zzIsAtomic},
 		"clusterIP":           {is: zzIsFrozen},
 		"clusterIPs":          {is: zzIsList | zzIsFrozen},
 		"type":                {is: zzIsFrozen},
@@ -1042,7 +1101,7 @@ var zzLayouts = zzLayoutTable{
 		"spec":     {of: "StatefulSetSpec"},
 	},
 	"StatefulSetSpec": {
-		"selector":             {is: zzIsFrozen, of: "LabelSelector"},
+		"selector":             {is: zzIsAtomic | zzIsFrozen, of: "LabelSelector"},
 		"template":             {of: "PodTemplateSpec"},
 		"volumeClaimTemplates": {is: zzIsList | zzIsFrozen, of: "PersistentVolumeClaim"},
 		"serviceName":          {is: zzIsFrozen},
@@ -1054,9 +1113,13 @@ var zzLayouts = zzLayoutTable{
 		"parameters":        {is: zzIsMap | zzIsFrozen},
 		"reclaimPolicy":     {is: zzIsFrozen},
 		"volumeBindingMode": {is: zzIsFrozen},
+		"allowedTopologies": {is: zzIsList, of: "TopologySelectorTermList"},
 	},
-	"TopologySpreadConstraint":        {"labelSelector": {of: "LabelSelector"}},
-	"TopologySpreadConstraint in Pod": {"labelSelector": {of: "LabelSelector in Pod"}},
+	"StorageOSVolumeSource":           {"secretRef": {is: zzIsAtomic}},
+	"SubjectList":                     {"[*]": {is: zzIsAtomic}},
+	"TopologySelectorTermList":        {"[*]": {is: zzIsAtomic}},
+	"TopologySpreadConstraint":        {"labelSelector": {is: zzIsAtomic, of: "LabelSelector"}},
+	"TopologySpreadConstraint in Pod": {"labelSelector": {is: zzIsAtomic, of: "LabelSelector in Pod"}},
 	"ValidatingAdmissionPolicy": {
 		"metadata": {of: "ObjectMeta"},
 		"spec":     {of: "ValidatingAdmissionPolicySpec"},
@@ -1066,29 +1129,37 @@ var zzLayouts = zzLayoutTable{
 		"spec":     {of: "ValidatingAdmissionPolicyBindingSpec"},
 	},
 	"ValidatingAdmissionPolicyBindingSpec": {
-		"paramRef":          {of: "ParamRef"},
-		"matchResources":    {of: "MatchResources"},
+		"paramRef":          {is: zzIsAtomic, of: "ParamRef"},
+		"matchResources":    {is: zzIsAtomic, of: "MatchResources"},
 		"validationActions": {is: zzIsSet},
 	},
 	"ValidatingAdmissionPolicySpec": {
-		"matchConstraints": {of: "MatchResources"},
+		"paramKind":        {is: zzIsAtomic},
+		"matchConstraints": {is: zzIsAtomic, of: "MatchResources"},
 		"matchConditions":  {is: zzIsList, keys: []string{"name"}},
-		"variables":        {is: zzIsList, keys: []string{"name"}},
+		"variables":        {is: zzIsList, keys: []string{"name"}, of: "VariableList"},
 	},
 	"ValidatingWebhook": {
-		"namespaceSelector": {of: "LabelSelector"},
-		"objectSelector":    {of: "LabelSelector"},
+		"namespaceSelector": {is: zzIsAtomic, of: "LabelSelector"},
+		"objectSelector":    {is: zzIsAtomic, of: "LabelSelector"},
 		"matchConditions":   {is: zzIsList, keys: []string{"name"}},
 	},
 	"ValidatingWebhookConfiguration": {
 		"metadata": {of: "ObjectMeta"},
 		"webhooks": {is: zzIsList, keys: []string{"name"}, of: "ValidatingWebhook"},
 	},
+	"VariableList": {"[*]": {is: zzIsAtomic}},
 	"Volume": {
 		"emptyDir":    {of: "EmptyDirVolumeSource"},
+		"iscsi":       {of: "ISCSIVolumeSource"},
+		"rbd":         {of: "RBDVolumeSource"},
 		"flexVolume":  {of: "FlexVolumeSource"},
+		"cinder":      {of: "CinderVolumeSource"},
+		"cephfs":      {of: "CephFSVolumeSource"},
 		"downwardAPI": {of: "DownwardAPIVolumeSource"},
 		"projected":   {of: "ProjectedVolumeSource"},
+		"scaleIO":     {of: "ScaleIOVolumeSource"},
+		"storageos":   {of: "StorageOSVolumeSource"},
 		"csi":         {of: "CSIVolumeSource"},
 		"ephemeral":   {of: "EphemeralVolumeSource"},
 	},
@@ -12768,10 +12839,13 @@ func (e zzRecordEntry) history(change zzChange, now *zzSums) zzHistory {
 
 func (e zzRecordEntry) digested() bool { return e.Desired != nil || e.Frozen != nil }
 
-// history goes by the manager's entry. One that has not written yet, as after a renaming, goes by the
+// current reports whether the entry has digests that were made for this very object.
+func (e zzRecordEntry) current() bool { return e.digested() && !e.Carried }
+
+// history goes by the manager's entry. One that has not written the object yet, as after a renaming, goes by the
 // entry that is closest to desired.
 func (r zzRecord) history(manager string, change zzChange, now *zzSums) zzHistory {
-	if own := r.Managers[manager]; own.digested() {
+	if own := r.Managers[manager]; own.current() {
 		return own.history(change, now)
 	}
 	closest := zzNoDigest
@@ -13179,6 +13253,7 @@ const (
 	zzIsMarked             // a user's marker limits updates here, whatever the server allows
 	zzIsQuantity
 	zzHidesValues // here and below, the values of maps have no digests
+	zzIsAtomic    // a map or struct that managedFields list as a whole
 	zzHasNamed    // markers name some keys or items
 	zzStays       // a key or item that stays when desired gives it up
 	zzIsInitial   // desired may have another value each time
@@ -14204,7 +14279,7 @@ func (c *zzCall) review(d *zzDraft) *zzReview {
 	known := c.lesson.about(d.read)
 	r.facts = zzFacts{
 		recreate: c.recreate != nil, holdsData: c.kind.holdsData,
-		written: own.digested() && !own.Carried, shared: len(d.record.Managers) > 1 || !found && len(d.record.Managers) > 0,
+		written: own.current(), shared: len(d.record.Managers) > 1 || !found && len(d.record.Managers) > 0,
 		replaced: r.writers.replaced || known && c.lesson.replaced && !r.writers.tracked(),
 		copied:   d.record.Copy != "",
 		sealed:   c.kind.sealed(d.live), sealedByDesired: c.kind.sealed(c.desired),
@@ -14288,7 +14363,10 @@ func (r *zzReview) findFollowers() {
 		}
 		return r.fates[i] == zzGoes
 	}))
-	lessGains := r.desiredSums().withoutGains(r.record.Managers[r.manager].Desired, r.root(), before)
+	lessGains := before
+	if own := r.record.Managers[r.manager]; own.current() {
+		lessGains = r.desiredSums().withoutGains(own.Desired, r.root(), before)
+	}
 	if !lessGains.same(before) {
 		cause = zzEvidence{writer: zzSelf, history: zzChanged}
 	} else if !slices.Contains(r.fates, zzGoes) {
@@ -14726,7 +14804,7 @@ type zzFieldSet struct {
 
 // zzFieldLevel is what an entry claims right below one place.
 type zzFieldLevel struct {
-	// whole says that the claim ends at or above the place: the value is atomic, or was empty when it was sent.
+	// whole says that the claim ends at or above the place: the value is atomic, or a list that was empty when it was sent.
 	whole  bool
 	claims map[string]zzDoc
 	// list has the keys by which the server tells items apart, which may not be ours.
@@ -14838,8 +14916,10 @@ func (f *zzFieldSet) at(s *zzPlace, views []*zzView) (claim zzDoc, whole bool) {
 	}
 	level, found := f.opened[s.parent.path]
 	if !found {
-		claim, _ := f.at(s.parent, views)
+		claim, whole := f.at(s.parent, views)
 		level = zzOpenClaim(s.parent, claim)
+		// On any other map or struct, an empty claim is what is left once the writer's members are gone.
+		level.whole = whole || claim.isEmpty() && s.parent.has(zzIsAtomic|zzIsList|zzIsSet)
 		f.opened[s.parent.path] = level
 	}
 	if level.whole {
@@ -14857,7 +14937,7 @@ func (f *zzFieldSet) at(s *zzPlace, views []*zzView) (claim zzDoc, whole bool) {
 }
 
 func zzOpenClaim(s *zzPlace, claim zzDoc) zzFieldLevel {
-	level := zzFieldLevel{whole: claim.isEmpty() && s.parent != nil, claims: map[string]zzDoc{}}
+	level := zzFieldLevel{claims: map[string]zzDoc{}}
 	members, keys := claim.members(), map[string]zzDoc{}
 	for name := range members {
 		if key, found := strings.CutPrefix(name, "k:"); found {

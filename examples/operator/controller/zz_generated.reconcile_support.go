@@ -111,11 +111,17 @@ var zzKindOfNetworkPolicy = zzTyped[*NetworkPolicy]{
 // zzLayouts tells Ensure which fields are maps, keyed lists, preserved, frozen or sensitive.
 var zzLayouts = zzLayoutTable{
 	"Affinity": {
+		"nodeAffinity":    {of: "NodeAffinity"},
 		"podAffinity":     {of: "PodAffinity"},
 		"podAntiAffinity": {of: "PodAntiAffinity"},
 	},
-	"CSIVolumeSource":              {"volumeAttributes": {is: zzIsMap}},
-	"ClusterTrustBundleProjection": {"labelSelector": {of: "LabelSelector"}},
+	"CSIVolumeSource": {
+		"volumeAttributes":     {is: zzIsMap},
+		"nodePublishSecretRef": {is: zzIsAtomic},
+	},
+	"CephFSVolumeSource":           {"secretRef": {is: zzIsAtomic}},
+	"CinderVolumeSource":           {"secretRef": {is: zzIsAtomic}},
+	"ClusterTrustBundleProjection": {"labelSelector": {is: zzIsAtomic, of: "LabelSelector"}},
 	"ConfigMap": {
 		"metadata":   {of: "ObjectMeta"},
 		"immutable":  {is: zzIsFrozen},
@@ -137,15 +143,24 @@ var zzLayouts = zzLayoutTable{
 		"spec":     {of: "DeploymentSpec"},
 	},
 	"DeploymentSpec": {
-		"selector": {is: zzIsFrozen, of: "LabelSelector"},
+		"selector": {is: zzIsAtomic | zzIsFrozen, of: "LabelSelector"},
 		"template": {of: "PodTemplateSpec"},
 	},
-	"DownwardAPIProjection":   {"items": {is: zzIsList, of: "DownwardAPIVolumeFile"}},
-	"DownwardAPIVolumeFile":   {"resourceFieldRef": {of: "ResourceFieldSelector"}},
+	"DownwardAPIProjection": {"items": {is: zzIsList, of: "DownwardAPIVolumeFile"}},
+	"DownwardAPIVolumeFile": {
+		"fieldRef":         {is: zzIsAtomic},
+		"resourceFieldRef": {is: zzIsAtomic, of: "ResourceFieldSelector"},
+	},
 	"DownwardAPIVolumeSource": {"items": {is: zzIsList, of: "DownwardAPIVolumeFile"}},
 	"EmptyDirVolumeSource":    {"sizeLimit": {is: zzIsQuantity}},
 	"EnvVar":                  {"valueFrom": {of: "EnvVarSource"}},
-	"EnvVarSource":            {"resourceFieldRef": {of: "ResourceFieldSelector"}},
+	"EnvVarSource": {
+		"fieldRef":         {is: zzIsAtomic},
+		"resourceFieldRef": {is: zzIsAtomic, of: "ResourceFieldSelector"},
+		"configMapKeyRef":  {is: zzIsAtomic},
+		"secretKeyRef":     {is: zzIsAtomic},
+		"fileKeyRef":       {is: zzIsAtomic},
+	},
 	"EphemeralContainer": {
 		"ports":              {is: zzIsList, keys: []string{"containerPort", "protocol=\"TCP\""}},
 		"env":                {is: zzIsList, keys: []string{"name"}, of: "EnvVar"},
@@ -155,9 +170,15 @@ var zzLayouts = zzLayoutTable{
 		"volumeDevices":      {is: zzIsList, keys: []string{"devicePath"}},
 	},
 	"EphemeralVolumeSource": {"volumeClaimTemplate": {of: "PersistentVolumeClaimTemplate"}},
-	"FlexVolumeSource":      {"options": {is: zzIsMap}},
-	"LabelSelector":         {"matchLabels": {is: zzIsMap}},
-	"ManagedFieldsEntry":    {"fieldsV1": {is: zzIsOpaque}},
+	"EvictionResponderList": {"[*]": {is: zzIsAtomic}},
+	"FlexVolumeSource": {
+		"secretRef": {is: zzIsAtomic},
+		"options":   {is: zzIsMap},
+	},
+	"ISCSIVolumeSource":        {"secretRef": {is: zzIsAtomic}},
+	"LabelSelector":            {"matchLabels": {is: zzIsMap}},
+	"LocalObjectReferenceList": {"[*]": {is: zzIsAtomic}},
+	"ManagedFieldsEntry":       {"fieldsV1": {is: zzIsOpaque}},
 	"NetworkPolicy": {
 		"metadata": {of: "ObjectMeta"},
 		"spec":     {of: "NetworkPolicySpec"},
@@ -165,37 +186,45 @@ var zzLayouts = zzLayoutTable{
 	"NetworkPolicyEgressRule":  {"to": {is: zzIsList, of: "NetworkPolicyPeer"}},
 	"NetworkPolicyIngressRule": {"from": {is: zzIsList, of: "NetworkPolicyPeer"}},
 	"NetworkPolicyPeer": {
-		"podSelector":       {of: "LabelSelector"},
-		"namespaceSelector": {of: "LabelSelector"},
+		"podSelector":       {is: zzIsAtomic, of: "LabelSelector"},
+		"namespaceSelector": {is: zzIsAtomic, of: "LabelSelector"},
 	},
 	"NetworkPolicySpec": {
-		"podSelector": {of: "LabelSelector"},
+		"podSelector": {is: zzIsAtomic, of: "LabelSelector"},
 		"ingress":     {is: zzIsList, of: "NetworkPolicyIngressRule"},
 		"egress":      {is: zzIsList, of: "NetworkPolicyEgressRule"},
 	},
+	"NodeAffinity": {
+		"requiredDuringSchedulingIgnoredDuringExecution":  {is: zzIsAtomic, of: "NodeSelector"},
+		"preferredDuringSchedulingIgnoredDuringExecution": {is: zzIsList, of: "PreferredSchedulingTerm"},
+	},
+	"NodeSelector":         {"nodeSelectorTerms": {is: zzIsList, of: "NodeSelectorTermList"}},
+	"NodeSelectorTermList": {"[*]": {is: zzIsAtomic}},
 	"ObjectMeta": {
 		"labels":          {is: zzIsMap | zzIsKept},
 		"annotations":     {is: zzIsMap | zzIsKept},
-		"ownerReferences": {is: zzIsList | zzIsUnordered | zzIsKept, keys: []string{"uid"}},
+		"ownerReferences": {is: zzIsList | zzIsUnordered | zzIsKept, keys: []string{"uid"}, of: "OwnerReferenceList"},
 		"finalizers":      {is: zzIsSet | zzIsUnordered | zzIsKept},
 	},
 	"ObjectMeta in Deployment": {
 		"labels":          {is: zzIsMap | zzIsKept},
 		"annotations":     {is: zzIsMap | zzIsKept},
-		"ownerReferences": {is: zzIsList, keys: []string{"uid"}},
+		"ownerReferences": {is: zzIsList, keys: []string{"uid"}, of: "OwnerReferenceList"},
 		"finalizers":      {is: zzIsSet},
 		"managedFields":   {is: zzIsList, of: "ManagedFieldsEntry"},
 	},
 	"ObjectMeta in Deployment 2": {
 		"labels":          {is: zzIsMap},
 		"annotations":     {is: zzIsMap},
-		"ownerReferences": {is: zzIsList, keys: []string{"uid"}},
+		"ownerReferences": {is: zzIsList, keys: []string{"uid"}, of: "OwnerReferenceList"},
 		"finalizers":      {is: zzIsSet},
 		"managedFields":   {is: zzIsList, of: "ManagedFieldsEntry"},
 	},
+	"OwnerReferenceList": {"[*]": {is: zzIsAtomic}},
 	"PersistentVolumeClaimSpec": {
-		"selector":  {of: "LabelSelector"},
-		"resources": {of: "VolumeResourceRequirements"},
+		"selector":   {is: zzIsAtomic, of: "LabelSelector"},
+		"resources":  {of: "VolumeResourceRequirements"},
+		"dataSource": {is: zzIsAtomic},
 	},
 	"PersistentVolumeClaimTemplate": {
 		"metadata": {of: "ObjectMeta in Deployment 2"},
@@ -206,8 +235,8 @@ var zzLayouts = zzLayoutTable{
 		"preferredDuringSchedulingIgnoredDuringExecution": {is: zzIsList, of: "WeightedPodAffinityTerm"},
 	},
 	"PodAffinityTerm": {
-		"labelSelector":     {of: "LabelSelector"},
-		"namespaceSelector": {of: "LabelSelector"},
+		"labelSelector":     {is: zzIsAtomic, of: "LabelSelector"},
+		"namespaceSelector": {is: zzIsAtomic, of: "LabelSelector"},
 	},
 	"PodAntiAffinity": {
 		"requiredDuringSchedulingIgnoredDuringExecution":  {is: zzIsList, of: "PodAffinityTerm"},
@@ -219,8 +248,8 @@ var zzLayouts = zzLayoutTable{
 		"initContainers":      {is: zzIsList, keys: []string{"name"}, of: "Container"},
 		"containers":          {is: zzIsList, keys: []string{"name"}, of: "Container"},
 		"ephemeralContainers": {is: zzIsList, keys: []string{"name"}, of: "EphemeralContainer"},
-		"nodeSelector":        {is: zzIsMap},
-		"imagePullSecrets":    {is: zzIsList, keys: []string{"name"}},
+		"nodeSelector":        {is: zzIsMap | zzIsAtomic},
+		"imagePullSecrets":    {is: zzIsList, keys: []string{"name"}, of: "LocalObjectReferenceList"},
 		"affinity":            {of: "Affinity"},
 		"hostAliases":         {is: zzIsList, keys: []string{"ip"}},
 		"overhead":            {is: zzIsMap, of: "ResourceList"},
@@ -229,27 +258,30 @@ var zzLayouts = zzLayoutTable{
 		"schedulingGates":    {is: zzIsList, keys: []string{"name"}},
 		"resourceClaims":     {is: zzIsList, keys: []string{"name"}},
 		"resources":          {of: "ResourceRequirements"},
-		"evictionResponders": {is: zzIsList, keys: []string{"name"}},
+		"evictionResponders": {is: zzIsList, keys: []string{"name"}, of: "EvictionResponderList"},
 	},
 	"PodTemplateSpec": {
 		"metadata": {of: "ObjectMeta in Deployment"},
 		"spec":     {of: "PodSpec"},
 	},
-	"ProjectedVolumeSource": {"sources": {is: zzIsList, of: "VolumeProjection"}},
-	"ResourceFieldSelector": {"divisor": {is: zzIsQuantity}},
-	"ResourceList":          {"[*]": {is: zzIsQuantity}},
+	"PreferredSchedulingTerm": {"preference": {is: zzIsAtomic}},
+	"ProjectedVolumeSource":   {"sources": {is: zzIsList, of: "VolumeProjection"}},
+	"RBDVolumeSource":         {"secretRef": {is: zzIsAtomic}},
+	"ResourceFieldSelector":   {"divisor": {is: zzIsQuantity}},
+	"ResourceList":            {"[*]": {is: zzIsQuantity}},
 	"ResourceRequirements": {
 		"limits":   {is: zzIsMap, of: "ResourceList"},
 		"requests": {is: zzIsMap, of: "ResourceList"},
 		"claims":   {is: zzIsList, keys: []string{"name"}},
 	},
+	"ScaleIOVolumeSource": {"secretRef": {is: zzIsAtomic}},
 	"Service": {
 		"metadata": {of: "ObjectMeta"},
 		"spec":     {of: "ServiceSpec"},
 	},
 	"ServiceSpec": {
 		"ports":               {is: zzIsList, keys: []string{"name"}},
-		"selector":            {is: zzIsMap},
+		"selector":            {is: zzIsMap | zzIsAtomic},
 		"clusterIP":           {is: zzIsFrozen},
 		"clusterIPs":          {is: zzIsList | zzIsFrozen},
 		"type":                {is: zzIsFrozen},
@@ -257,12 +289,19 @@ var zzLayouts = zzLayoutTable{
 		"ipFamilies":          {is: zzIsList | zzIsFrozen},
 		"loadBalancerClass":   {is: zzIsFrozen},
 	},
-	"TopologySpreadConstraint": {"labelSelector": {of: "LabelSelector"}},
+	"StorageOSVolumeSource":    {"secretRef": {is: zzIsAtomic}},
+	"TopologySpreadConstraint": {"labelSelector": {is: zzIsAtomic, of: "LabelSelector"}},
 	"Volume": {
 		"emptyDir":    {of: "EmptyDirVolumeSource"},
+		"iscsi":       {of: "ISCSIVolumeSource"},
+		"rbd":         {of: "RBDVolumeSource"},
 		"flexVolume":  {of: "FlexVolumeSource"},
+		"cinder":      {of: "CinderVolumeSource"},
+		"cephfs":      {of: "CephFSVolumeSource"},
 		"downwardAPI": {of: "DownwardAPIVolumeSource"},
 		"projected":   {of: "ProjectedVolumeSource"},
+		"scaleIO":     {of: "ScaleIOVolumeSource"},
+		"storageos":   {of: "StorageOSVolumeSource"},
 		"csi":         {of: "CSIVolumeSource"},
 		"ephemeral":   {of: "EphemeralVolumeSource"},
 	},
@@ -4683,10 +4722,13 @@ func (e zzRecordEntry) history(change zzChange, now *zzSums) zzHistory {
 
 func (e zzRecordEntry) digested() bool { return e.Desired != nil || e.Frozen != nil }
 
-// history goes by the manager's entry. One that has not written yet, as after a renaming, goes by the
+// current reports whether the entry has digests that were made for this very object.
+func (e zzRecordEntry) current() bool { return e.digested() && !e.Carried }
+
+// history goes by the manager's entry. One that has not written the object yet, as after a renaming, goes by the
 // entry that is closest to desired.
 func (r zzRecord) history(manager string, change zzChange, now *zzSums) zzHistory {
-	if own := r.Managers[manager]; own.digested() {
+	if own := r.Managers[manager]; own.current() {
 		return own.history(change, now)
 	}
 	closest := zzNoDigest
@@ -5089,6 +5131,7 @@ const (
 	zzIsMarked             // a user's marker limits updates here, whatever the server allows
 	zzIsQuantity
 	zzHidesValues // here and below, the values of maps have no digests
+	zzIsAtomic    // a map or struct that managedFields list as a whole
 	zzHasNamed    // markers name some keys or items
 	zzStays       // a key or item that stays when desired gives it up
 	zzIsInitial   // desired may have another value each time
@@ -6114,7 +6157,7 @@ func (c *zzCall) review(d *zzDraft) *zzReview {
 	known := c.lesson.about(d.read)
 	r.facts = zzFacts{
 		recreate: c.recreate != nil, holdsData: c.kind.holdsData,
-		written: own.digested() && !own.Carried, shared: len(d.record.Managers) > 1 || !found && len(d.record.Managers) > 0,
+		written: own.current(), shared: len(d.record.Managers) > 1 || !found && len(d.record.Managers) > 0,
 		replaced: r.writers.replaced || known && c.lesson.replaced && !r.writers.tracked(),
 		copied:   d.record.Copy != "",
 		sealed:   c.kind.sealed(d.live), sealedByDesired: c.kind.sealed(c.desired),
@@ -6198,7 +6241,10 @@ func (r *zzReview) findFollowers() {
 		}
 		return r.fates[i] == zzGoes
 	}))
-	lessGains := r.desiredSums().withoutGains(r.record.Managers[r.manager].Desired, r.root(), before)
+	lessGains := before
+	if own := r.record.Managers[r.manager]; own.current() {
+		lessGains = r.desiredSums().withoutGains(own.Desired, r.root(), before)
+	}
 	if !lessGains.same(before) {
 		cause = zzEvidence{writer: zzSelf, history: zzChanged}
 	} else if !slices.Contains(r.fates, zzGoes) {
@@ -6636,7 +6682,7 @@ type zzFieldSet struct {
 
 // zzFieldLevel is what an entry claims right below one place.
 type zzFieldLevel struct {
-	// whole says that the claim ends at or above the place: the value is atomic, or was empty when it was sent.
+	// whole says that the claim ends at or above the place: the value is atomic, or a list that was empty when it was sent.
 	whole  bool
 	claims map[string]zzDoc
 	// list has the keys by which the server tells items apart, which may not be ours.
@@ -6748,8 +6794,10 @@ func (f *zzFieldSet) at(s *zzPlace, views []*zzView) (claim zzDoc, whole bool) {
 	}
 	level, found := f.opened[s.parent.path]
 	if !found {
-		claim, _ := f.at(s.parent, views)
+		claim, whole := f.at(s.parent, views)
 		level = zzOpenClaim(s.parent, claim)
+		// On any other map or struct, an empty claim is what is left once the writer's members are gone.
+		level.whole = whole || claim.isEmpty() && s.parent.has(zzIsAtomic|zzIsList|zzIsSet)
 		f.opened[s.parent.path] = level
 	}
 	if level.whole {
@@ -6767,7 +6815,7 @@ func (f *zzFieldSet) at(s *zzPlace, views []*zzView) (claim zzDoc, whole bool) {
 }
 
 func zzOpenClaim(s *zzPlace, claim zzDoc) zzFieldLevel {
-	level := zzFieldLevel{whole: claim.isEmpty() && s.parent != nil, claims: map[string]zzDoc{}}
+	level := zzFieldLevel{claims: map[string]zzDoc{}}
 	members, keys := claim.members(), map[string]zzDoc{}
 	for name := range members {
 		if key, found := strings.CutPrefix(name, "k:"); found {

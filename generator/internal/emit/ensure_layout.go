@@ -140,6 +140,7 @@ func (p *layoutPlanner) entry(name string, states []layoutState, outer layoutCon
 	trait("zzIsOpaque", slices.Contains([]plan.Kind{plan.RawExtension, plan.RawJSON, plan.RawMessage, plan.Marshaler, plan.Unsupported}, kind))
 	trait("zzIsUnordered", list.Pairing != plan.ByPosition && !list.OrderedInUpdates())
 	trait("zzIsKept", !inner.ignored && anywhere(func(s layoutState) bool { return s.tracked && keepsOthers(s.Node) }))
+	trait("zzIsAtomic", states[0].Slot.Atomic)
 	trait("zzHasNamed", node.Named != nil)
 	trait("zzStays", anywhere(func(s layoutState) bool { return s.Slot.Presence == plan.Kept || s.Slot.Presence == plan.Left }))
 	trait("zzIsInitial", !slices.ContainsFunc(states, func(s layoutState) bool { return !s.Slot.Initial }))

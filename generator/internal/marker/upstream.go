@@ -13,6 +13,7 @@ import (
 const (
 	ListType           markers.Name = "listType"
 	ListMapKey         markers.Name = "listMapKey"
+	MergeType          markers.Name = "mapType"
 	Nullable           markers.Name = "nullable"
 	ObjectRoot         markers.Name = "object:root"
 	DeepCopyInterfaces markers.Name = "k8s:deepcopy-gen:interfaces"
@@ -44,6 +45,8 @@ var upstreamNames = map[string]markers.Name{
 	"k8s:listType":                      ListType,
 	"listMapKey":                        ListMapKey,
 	"k8s:listMapKey":                    ListMapKey,
+	"mapType":                           MergeType,
+	"structType":                        MergeType,
 	"nullable":                          Nullable,
 	"kubebuilder:object:root":           ObjectRoot,
 	"k8s:deepcopy-gen:interfaces":       DeepCopyInterfaces,

@@ -112,7 +112,9 @@ type Rules struct {
 	// SentCounts marks a struct that is left out when zero, so that the server does not fill in its fields' defaults
 	// either. One that is sent differs from one that is not, whatever their fields hold.
 	SentCounts bool
-	Update     Update
+	// Atomic marks a map or struct that managedFields list as a whole.
+	Atomic bool
+	Update Update
 	// Waived says that a marker refuses setting or clearing the value, but cannot apply: with a default there always is one.
 	Waived bool
 }

@@ -78,6 +78,11 @@ func (p *planner) inlineValidations(s *Shape, at *slotSpec, seen []*Shape) (rule
 	return rules
 }
 
+func (r *resolver) resolveAtomic() {
+	rule := r.first(marker.MergeType)
+	r.Atomic = rule != nil && strings.Trim(rule.Value, `"`) == "atomic"
+}
+
 // sentAsNull reports whether some value of the shape is null in JSON.
 func (s *Shape) sentAsNull() bool {
 	return slices.Contains([]Kind{Pointer, Slice, Map, Bytes, Time, MicroTime, RawExtension, RawJSON, RawMessage}, s.Kind)

@@ -193,6 +193,7 @@ func (p *planner) resolve(at *slotSpec, rules []pending) *Slot {
 	r.resolveFunctions()
 	r.resolveUpdate()
 	r.resolveList()
+	r.resolveAtomic()
 	r.Sensitive = r.take(markers.Sensitive) != nil
 	r.Args, r.spec.params = handDown(r.spec.below)
 	r.Node = p.node(r.spec)

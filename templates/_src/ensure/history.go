@@ -16,10 +16,13 @@ func (e zzRecordEntry) history(change zzChange, now *zzSums) zzHistory {
 
 func (e zzRecordEntry) digested() bool { return e.Desired != nil || e.Frozen != nil }
 
-// history goes by the manager's entry. One that has not written yet, as after a renaming, goes by the
+// current reports whether the entry has digests that were made for this very object.
+func (e zzRecordEntry) current() bool { return e.digested() && !e.Carried }
+
+// history goes by the manager's entry. One that has not written the object yet, as after a renaming, goes by the
 // entry that is closest to desired.
 func (r zzRecord) history(manager string, change zzChange, now *zzSums) zzHistory {
-	if own := r.Managers[manager]; own.digested() {
+	if own := r.Managers[manager]; own.current() {
 		return own.history(change, now)
 	}
 	closest := zzNoDigest

@@ -37,6 +37,7 @@ const (
 	zzIsMarked             // a user's marker limits updates here, whatever the server allows
 	zzIsQuantity
 	zzHidesValues // here and below, the values of maps have no digests
+	zzIsAtomic    // a map or struct that managedFields list as a whole
 	zzHasNamed    // markers name some keys or items
 	zzStays       // a key or item that stays when desired gives it up
 	zzIsInitial   // desired may have another value each time

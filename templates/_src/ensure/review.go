@@ -38,7 +38,7 @@ func (c *zzCall) review(d *zzDraft) *zzReview {
 	known := c.lesson.about(d.read)
 	r.facts = zzFacts{
 		recreate: c.recreate != nil, holdsData: c.kind.holdsData,
-		written: own.digested() && !own.Carried, shared: len(d.record.Managers) > 1 || !found && len(d.record.Managers) > 0,
+		written: own.current(), shared: len(d.record.Managers) > 1 || !found && len(d.record.Managers) > 0,
 		replaced: r.writers.replaced || known && c.lesson.replaced && !r.writers.tracked(),
 		copied:   d.record.Copy != "",
 		sealed:   c.kind.sealed(d.live), sealedByDesired: c.kind.sealed(c.desired),
@@ -122,7 +122,10 @@ func (r *zzReview) findFollowers() {
 		}
 		return r.fates[i] == zzGoes
 	}))
-	lessGains := r.desiredSums().withoutGains(r.record.Managers[r.manager].Desired, r.root(), before)
+	lessGains := before
+	if own := r.record.Managers[r.manager]; own.current() {
+		lessGains = r.desiredSums().withoutGains(own.Desired, r.root(), before)
+	}
 	if !lessGains.same(before) {
 		cause = zzEvidence{writer: zzSelf, history: zzChanged}
 	} else if !slices.Contains(r.fates, zzGoes) {

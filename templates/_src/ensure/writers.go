@@ -47,7 +47,7 @@ type zzFieldSet struct {
 
 // zzFieldLevel is what an entry claims right below one place.
 type zzFieldLevel struct {
-	// whole says that the claim ends at or above the place: the value is atomic, or was empty when it was sent.
+	// whole says that the claim ends at or above the place: the value is atomic, or a list that was empty when it was sent.
 	whole  bool
 	claims map[string]zzDoc
 	// list has the keys by which the server tells items apart, which may not be ours.
@@ -158,8 +158,10 @@ func (f *zzFieldSet) at(s *zzPlace, views []*zzView) (claim zzDoc, whole bool) {
 	}
 	level, found := f.opened[s.parent.path]
 	if !found {
-		claim, _ := f.at(s.parent, views)
+		claim, whole := f.at(s.parent, views)
 		level = zzOpenClaim(s.parent, claim)
+		// On any other map or struct, an empty claim is what is left once the writer's members are gone.
+		level.whole = whole || claim.isEmpty() && s.parent.has(zzIsAtomic|zzIsList|zzIsSet)
 		f.opened[s.parent.path] = level
 	}
 	if level.whole {
@@ -177,7 +179,7 @@ func (f *zzFieldSet) at(s *zzPlace, views []*zzView) (claim zzDoc, whole bool) {
 }
 
 func zzOpenClaim(s *zzPlace, claim zzDoc) zzFieldLevel {
-	level := zzFieldLevel{whole: claim.isEmpty() && s.parent != nil, claims: map[string]zzDoc{}}
+	level := zzFieldLevel{claims: map[string]zzDoc{}}
 	members, keys := claim.members(), map[string]zzDoc{}
 	for name := range members {
 		if key, found := strings.CutPrefix(name, "k:"); found {

@@ -378,10 +378,12 @@ var zzKindOfVersionedStatefulSet = zzTyped[*VersionedStatefulSet]{
 // zzLayouts tells Ensure which fields are maps, keyed lists, preserved, frozen or sensitive.
 var zzLayouts = zzLayoutTable{
 	"Affinity": {
+		"nodeAffinity":    {of: "NodeAffinity"},
 		"podAffinity":     {of: "PodAffinity"},
 		"podAntiAffinity": {of: "PodAntiAffinity"},
 	},
 	"Affinity in Pod": {
+		"nodeAffinity":    {of: "NodeAffinity"},
 		"podAffinity":     {of: "PodAffinity in Pod"},
 		"podAntiAffinity": {of: "PodAntiAffinity in Pod"},
 	},
@@ -390,8 +392,13 @@ var zzLayouts = zzLayoutTable{
 		"=password": {is: zzStays | zzIsInitial},
 		"=tls.crt":  {is: zzStays},
 	},
-	"CSIVolumeSource":              {"volumeAttributes": {is: zzIsMap}},
-	"ClusterTrustBundleProjection": {"labelSelector": {of: "LabelSelector"}},
+	"CSIVolumeSource": {
+		"volumeAttributes":     {is: zzIsMap},
+		"nodePublishSecretRef": {is: zzIsAtomic},
+	},
+	"CephFSVolumeSource":           {"secretRef": {is: zzIsAtomic}},
+	"CinderVolumeSource":           {"secretRef": {is: zzIsAtomic}},
+	"ClusterTrustBundleProjection": {"labelSelector": {is: zzIsAtomic, of: "LabelSelector"}},
 	"ConfigMap": {
 		"metadata":   {of: "ObjectMeta"},
 		"immutable":  {is: zzIsFrozen},
@@ -444,15 +451,24 @@ var zzLayouts = zzLayoutTable{
 		"spec":     {of: "DeploymentSpec"},
 	},
 	"DeploymentSpec": {
-		"selector": {is: zzIsFrozen, of: "LabelSelector"},
+		"selector": {is: zzIsAtomic | zzIsFrozen, of: "LabelSelector"},
 		"template": {of: "PodTemplateSpec"},
 	},
-	"DownwardAPIProjection":   {"items": {is: zzIsList, of: "DownwardAPIVolumeFile"}},
-	"DownwardAPIVolumeFile":   {"resourceFieldRef": {of: "ResourceFieldSelector"}},
+	"DownwardAPIProjection": {"items": {is: zzIsList, of: "DownwardAPIVolumeFile"}},
+	"DownwardAPIVolumeFile": {
+		"fieldRef":         {is: zzIsAtomic},
+		"resourceFieldRef": {is: zzIsAtomic, of: "ResourceFieldSelector"},
+	},
 	"DownwardAPIVolumeSource": {"items": {is: zzIsList, of: "DownwardAPIVolumeFile"}},
 	"EmptyDirVolumeSource":    {"sizeLimit": {is: zzIsQuantity}},
 	"EnvVar":                  {"valueFrom": {of: "EnvVarSource"}},
-	"EnvVarSource":            {"resourceFieldRef": {of: "ResourceFieldSelector"}},
+	"EnvVarSource": {
+		"fieldRef":         {is: zzIsAtomic},
+		"resourceFieldRef": {is: zzIsAtomic, of: "ResourceFieldSelector"},
+		"configMapKeyRef":  {is: zzIsAtomic},
+		"secretKeyRef":     {is: zzIsAtomic},
+		"fileKeyRef":       {is: zzIsAtomic},
+	},
 	"EphemeralContainer": {
 		"ports":              {is: zzIsList, keys: []string{"containerPort", "protocol=\"TCP\""}},
 		"env":                {is: zzIsList, keys: []string{"name"}, of: "EnvVar"},
@@ -470,7 +486,12 @@ var zzLayouts = zzLayoutTable{
 		"volumeDevices":      {is: zzIsList | zzIsKept, keys: []string{"devicePath"}},
 	},
 	"EphemeralVolumeSource": {"volumeClaimTemplate": {of: "PersistentVolumeClaimTemplate"}},
-	"FlexVolumeSource":      {"options": {is: zzIsMap}},
+	"EvictionResponderList": {"[*]": {is: zzIsAtomic}},
+	"FlexVolumeSource": {
+		"secretRef": {is: zzIsAtomic},
+		"options":   {is: zzIsMap},
+	},
+	"ISCSIVolumeSource": {"secretRef": {is: zzIsAtomic}},
 	"Job": {
 		"metadata": {of: "ObjectMeta"},
 		"spec":     {of: "JobSpec"},
@@ -481,7 +502,7 @@ var zzLayouts = zzLayoutTable{
 		"podFailurePolicy":     {is: zzIsFrozen, of: "PodFailurePolicy"},
 		"successPolicy":        {is: zzIsFrozen},
 		"backoffLimitPerIndex": {is: zzIsFrozen},
-		"selector":             {is: zzIsFrozen, of: "LabelSelector"},
+		"selector":             {is: zzIsAtomic | zzIsFrozen, of: "LabelSelector"},
 		"template":             {is: zzIsFrozen, of: "PodTemplateSpec in Job"},
 		"completionMode":       {is: zzIsFrozen},
 		"managedBy":            {is: zzIsFrozen},
@@ -492,53 +513,62 @@ var zzLayouts = zzLayoutTable{
 		"matchLabels":      {is: zzIsMap},
 		"matchExpressions": {is: zzIsList, keys: []string{"key"}},
 	},
-	"ManagedFieldsEntry": {"fieldsV1": {is: zzIsOpaque}},
-	"Member":             {"labels": {is: zzIsMap | zzIsKept}},
+	"LocalObjectReferenceList": {"[*]": {is: zzIsAtomic}},
+	"ManagedFieldsEntry":       {"fieldsV1": {is: zzIsOpaque}},
+	"Member":                   {"labels": {is: zzIsMap | zzIsKept}},
+	"NodeAffinity": {
+		"requiredDuringSchedulingIgnoredDuringExecution":  {is: zzIsAtomic, of: "NodeSelector"},
+		"preferredDuringSchedulingIgnoredDuringExecution": {is: zzIsList, of: "PreferredSchedulingTerm"},
+	},
+	"NodeSelector":         {"nodeSelectorTerms": {is: zzIsList, of: "NodeSelectorTermList"}},
+	"NodeSelectorTermList": {"[*]": {is: zzIsAtomic}},
 	"ObjectMeta": {
 		"labels":          {is: zzIsMap | zzIsKept},
 		"annotations":     {is: zzIsMap | zzIsKept},
-		"ownerReferences": {is: zzIsList | zzIsUnordered | zzIsKept, keys: []string{"uid"}},
+		"ownerReferences": {is: zzIsList | zzIsUnordered | zzIsKept, keys: []string{"uid"}, of: "OwnerReferenceList"},
 		"finalizers":      {is: zzIsSet | zzIsUnordered | zzIsKept},
 	},
 	"ObjectMeta in Deployment": {
 		"labels":          {is: zzIsMap | zzIsKept},
 		"annotations":     {is: zzIsMap | zzIsKept},
-		"ownerReferences": {is: zzIsList, keys: []string{"uid"}},
+		"ownerReferences": {is: zzIsList, keys: []string{"uid"}, of: "OwnerReferenceList"},
 		"finalizers":      {is: zzIsSet},
 		"managedFields":   {is: zzIsList, of: "ManagedFieldsEntry"},
 	},
 	"ObjectMeta in Deployment 2": {
 		"labels":          {is: zzIsMap},
 		"annotations":     {is: zzIsMap},
-		"ownerReferences": {is: zzIsList, keys: []string{"uid"}},
+		"ownerReferences": {is: zzIsList, keys: []string{"uid"}, of: "OwnerReferenceList"},
 		"finalizers":      {is: zzIsSet},
 		"managedFields":   {is: zzIsList, of: "ManagedFieldsEntry"},
 	},
 	"ObjectMeta in LaxConfigMap": {
 		"labels":          {is: zzIsMap | zzIsKept},
 		"annotations":     {is: zzIsMap},
-		"ownerReferences": {is: zzIsList | zzIsUnordered, keys: []string{"uid"}},
+		"ownerReferences": {is: zzIsList | zzIsUnordered, keys: []string{"uid"}, of: "OwnerReferenceList"},
 		"finalizers":      {is: zzIsSet | zzIsUnordered | zzIsKept},
 	},
 	"ObjectMeta in NamedConfigMap": {
 		"labels":          {is: zzIsMap | zzIsKept | zzHasNamed, of: "StringMap"},
 		"annotations":     {is: zzIsMap | zzIsKept | zzHasNamed, of: "StringMap in NamedConfigMap"},
-		"ownerReferences": {is: zzIsList | zzIsUnordered | zzIsKept, keys: []string{"uid"}},
+		"ownerReferences": {is: zzIsList | zzIsUnordered | zzIsKept, keys: []string{"uid"}, of: "OwnerReferenceList"},
 		"finalizers":      {is: zzIsSet | zzIsUnordered | zzIsKept},
 	},
 	"ObjectMeta in StrictConfigMap": {
 		"labels":          {is: zzIsMap | zzIsKept},
 		"annotations":     {is: zzIsMap},
-		"ownerReferences": {is: zzIsList | zzIsUnordered | zzIsKept, keys: []string{"uid"}},
+		"ownerReferences": {is: zzIsList | zzIsUnordered | zzIsKept, keys: []string{"uid"}, of: "OwnerReferenceList"},
 		"finalizers":      {is: zzIsSet | zzIsUnordered | zzIsKept},
 	},
 	"ObjectMeta in VersionedStatefulSet": {
 		"labels":          {is: zzIsMap | zzHasNamed, of: "StringMap in VersionedStatefulSet"},
 		"annotations":     {is: zzIsMap},
-		"ownerReferences": {is: zzIsList, keys: []string{"uid"}},
+		"ownerReferences": {is: zzIsList, keys: []string{"uid"}, of: "OwnerReferenceList"},
 		"finalizers":      {is: zzIsSet},
 		"managedFields":   {is: zzIsList, of: "ManagedFieldsEntry"},
 	},
+	"ObjectReferenceList": {"[*]": {is: zzIsAtomic}},
+	"OwnerReferenceList":  {"[*]": {is: zzIsAtomic}},
 	"PersistentVolumeClaim": {
 		"kind":       {is: zzIsMutable},
 		"apiVersion": {is: zzIsMutable},
@@ -562,8 +592,9 @@ var zzLayouts = zzLayoutTable{
 		"={\"metadata.name\":\"data\"}": {of: "PersistentVolumeClaim in VersionedStatefulSet"},
 	},
 	"PersistentVolumeClaimSpec": {
-		"selector":  {of: "LabelSelector"},
-		"resources": {of: "VolumeResourceRequirements"},
+		"selector":   {is: zzIsAtomic, of: "LabelSelector"},
+		"resources":  {of: "VolumeResourceRequirements"},
+		"dataSource": {is: zzIsAtomic},
 	},
 	"PersistentVolumeClaimStatus": {
 		"capacity":                  {is: zzIsMap, of: "ResourceList"},
@@ -589,12 +620,12 @@ var zzLayouts = zzLayoutTable{
 		"preferredDuringSchedulingIgnoredDuringExecution": {is: zzIsList, of: "WeightedPodAffinityTerm in Pod"},
 	},
 	"PodAffinityTerm": {
-		"labelSelector":     {of: "LabelSelector"},
-		"namespaceSelector": {of: "LabelSelector"},
+		"labelSelector":     {is: zzIsAtomic, of: "LabelSelector"},
+		"namespaceSelector": {is: zzIsAtomic, of: "LabelSelector"},
 	},
 	"PodAffinityTerm in Pod": {
-		"labelSelector":     {of: "LabelSelector in Pod"},
-		"namespaceSelector": {of: "LabelSelector"},
+		"labelSelector":     {is: zzIsAtomic, of: "LabelSelector in Pod"},
+		"namespaceSelector": {is: zzIsAtomic, of: "LabelSelector"},
 	},
 	"PodAntiAffinity": {
 		"requiredDuringSchedulingIgnoredDuringExecution":  {is: zzIsList, of: "PodAffinityTerm"},
@@ -613,8 +644,8 @@ var zzLayouts = zzLayoutTable{
 		"initContainers":      {is: zzIsList, keys: []string{"name"}, of: "Container"},
 		"containers":          {is: zzIsList, keys: []string{"name"}, of: "Container"},
 		"ephemeralContainers": {is: zzIsList, keys: []string{"name"}, of: "EphemeralContainer"},
-		"nodeSelector":        {is: zzIsMap},
-		"imagePullSecrets":    {is: zzIsList, keys: []string{"name"}},
+		"nodeSelector":        {is: zzIsMap | zzIsAtomic},
+		"imagePullSecrets":    {is: zzIsList, keys: []string{"name"}, of: "LocalObjectReferenceList"},
 		"affinity":            {of: "Affinity"},
 		"hostAliases":         {is: zzIsList, keys: []string{"ip"}},
 		"overhead":            {is: zzIsMap, of: "ResourceList"},
@@ -623,16 +654,16 @@ var zzLayouts = zzLayoutTable{
 		"schedulingGates":    {is: zzIsList, keys: []string{"name"}},
 		"resourceClaims":     {is: zzIsList, keys: []string{"name"}},
 		"resources":          {of: "ResourceRequirements"},
-		"evictionResponders": {is: zzIsList, keys: []string{"name"}},
+		"evictionResponders": {is: zzIsList, keys: []string{"name"}, of: "EvictionResponderList"},
 	},
 	"PodSpec in Job": {
 		"volumes":             {is: zzIsList, keys: []string{"name"}, of: "Volume"},
 		"initContainers":      {is: zzIsList, keys: []string{"name"}, of: "Container"},
 		"containers":          {is: zzIsList, keys: []string{"name"}, of: "Container"},
 		"ephemeralContainers": {is: zzIsList, keys: []string{"name"}, of: "EphemeralContainer"},
-		"nodeSelector":        {is: zzIsMap},
+		"nodeSelector":        {is: zzIsMap | zzIsAtomic},
 		"serviceAccount":      {is: zzIsMutable},
-		"imagePullSecrets":    {is: zzIsList, keys: []string{"name"}},
+		"imagePullSecrets":    {is: zzIsList, keys: []string{"name"}, of: "LocalObjectReferenceList"},
 		"affinity":            {of: "Affinity"},
 		"hostAliases":         {is: zzIsList, keys: []string{"ip"}},
 		"overhead":            {is: zzIsMap, of: "ResourceList"},
@@ -641,16 +672,16 @@ var zzLayouts = zzLayoutTable{
 		"schedulingGates":    {is: zzIsList, keys: []string{"name"}},
 		"resourceClaims":     {is: zzIsList, keys: []string{"name"}},
 		"resources":          {of: "ResourceRequirements"},
-		"evictionResponders": {is: zzIsList, keys: []string{"name"}},
+		"evictionResponders": {is: zzIsList, keys: []string{"name"}, of: "EvictionResponderList"},
 	},
 	"PodSpec in Pod": {
 		"volumes":             {is: zzIsList, keys: []string{"name"}, of: "Volume"},
 		"initContainers":      {is: zzIsList, keys: []string{"name"}, of: "Container in Pod"},
 		"containers":          {is: zzIsList, keys: []string{"name"}, of: "Container in Pod"},
 		"ephemeralContainers": {is: zzIsList | zzIsKept, keys: []string{"name"}, of: "EphemeralContainer in Pod"},
-		"nodeSelector":        {is: zzIsMap},
+		"nodeSelector":        {is: zzIsMap | zzIsAtomic},
 		"serviceAccount":      {is: zzIsMutable},
-		"imagePullSecrets":    {is: zzIsList, keys: []string{"name"}},
+		"imagePullSecrets":    {is: zzIsList, keys: []string{"name"}, of: "LocalObjectReferenceList"},
 		"affinity":            {of: "Affinity in Pod"},
 		"tolerations":         {is: zzIsList, keys: []string{"key", "operator", "value", "effect"}},
 		"hostAliases":         {is: zzIsList, keys: []string{"ip"}},
@@ -660,15 +691,15 @@ var zzLayouts = zzLayoutTable{
 		"schedulingGates":    {is: zzIsList, keys: []string{"name"}},
 		"resourceClaims":     {is: zzIsList, keys: []string{"name"}},
 		"resources":          {of: "ResourceRequirements"},
-		"evictionResponders": {is: zzIsList, keys: []string{"name"}},
+		"evictionResponders": {is: zzIsList, keys: []string{"name"}, of: "EvictionResponderList"},
 	},
 	"PodSpec in VersionedStatefulSet": {
 		"volumes":             {is: zzIsList, keys: []string{"name"}, of: "Volume"},
 		"initContainers":      {is: zzIsList, keys: []string{"name"}, of: "Container"},
 		"containers":          {is: zzIsList | zzHasNamed, keys: []string{"name"}, of: "ContainerList"},
 		"ephemeralContainers": {is: zzIsList, keys: []string{"name"}, of: "EphemeralContainer"},
-		"nodeSelector":        {is: zzIsMap},
-		"imagePullSecrets":    {is: zzIsList, keys: []string{"name"}},
+		"nodeSelector":        {is: zzIsMap | zzIsAtomic},
+		"imagePullSecrets":    {is: zzIsList, keys: []string{"name"}, of: "LocalObjectReferenceList"},
 		"affinity":            {of: "Affinity"},
 		"hostAliases":         {is: zzIsList, keys: []string{"ip"}},
 		"overhead":            {is: zzIsMap, of: "ResourceList"},
@@ -677,7 +708,7 @@ var zzLayouts = zzLayoutTable{
 		"schedulingGates":    {is: zzIsList, keys: []string{"name"}},
 		"resourceClaims":     {is: zzIsList, keys: []string{"name"}},
 		"resources":          {of: "ResourceRequirements"},
-		"evictionResponders": {is: zzIsList, keys: []string{"name"}},
+		"evictionResponders": {is: zzIsList, keys: []string{"name"}, of: "EvictionResponderList"},
 	},
 	"PodTemplateSpec": {
 		"metadata": {of: "ObjectMeta in Deployment"},
@@ -691,9 +722,11 @@ var zzLayouts = zzLayoutTable{
 		"metadata": {of: "ObjectMeta in Deployment"},
 		"spec":     {of: "PodSpec in VersionedStatefulSet"},
 	},
-	"ProjectedVolumeSource": {"sources": {is: zzIsList, of: "VolumeProjection"}},
-	"ResourceFieldSelector": {"divisor": {is: zzIsQuantity}},
-	"ResourceList":          {"[*]": {is: zzIsQuantity}},
+	"PreferredSchedulingTerm": {"preference": {is: zzIsAtomic}},
+	"ProjectedVolumeSource":   {"sources": {is: zzIsList, of: "VolumeProjection"}},
+	"RBDVolumeSource":         {"secretRef": {is: zzIsAtomic}},
+	"ResourceFieldSelector":   {"divisor": {is: zzIsQuantity}},
+	"ResourceList":            {"[*]": {is: zzIsQuantity}},
 	"ResourceRequirements": {
 		"limits":   {is: zzIsMap, of: "ResourceList"},
 		"requests": {is: zzIsMap, of: "ResourceList"},
@@ -706,8 +739,10 @@ var zzLayouts = zzLayoutTable{
 	},
 	"RoleBinding": {
 		"metadata": {of: "ObjectMeta"},
-		"roleRef":  {is: zzIsFrozen},
+		"subjects": {is: zzIsList, of: "SubjectList"},
+		"roleRef":  {is: zzIsAtomic | zzIsFrozen},
 	},
+	"ScaleIOVolumeSource": {"secretRef": {is: zzIsAtomic}},
 	"Secret": {
 		"metadata":   {of: "ObjectMeta"},
 		"immutable":  {is: zzIsFrozen},
@@ -735,12 +770,12 @@ var zzLayouts = zzLayoutTable{
 	},
 	"ServiceAccount": {
 		"metadata":         {of: "ObjectMeta"},
-		"secrets":          {is: zzIsList | zzIsKept, keys: []string{"name"}},
-		"imagePullSecrets": {is: zzIsList | zzIsKept, keys: []string{"name"}},
+		"secrets":          {is: zzIsList | zzIsKept, keys: []string{"name"}, of: "ObjectReferenceList"},
+		"imagePullSecrets": {is: zzIsList | zzIsKept, keys: []string{"name"}, of: "LocalObjectReferenceList"},
 	},
 	"ServiceSpec": {
 		"ports":               {is: zzIsList, keys: []string{"name"}},
-		"selector":            {is: zzIsMap},
+		"selector":            {is: zzIsMap | zzIsAtomic},
 		"clusterIP":           {is: zzIsFrozen},
 		"clusterIPs":          {is: zzIsList | zzIsFrozen},
 		"type":                {is: zzIsFrozen},
@@ -757,7 +792,7 @@ var zzLayouts = zzLayoutTable{
 		"spec":     {of: "StatefulSetSpec in VersionedStatefulSet"},
 	},
 	"StatefulSetSpec": {
-		"selector":             {is: zzIsFrozen, of: "LabelSelector"},
+		"selector":             {is: zzIsAtomic | zzIsFrozen, of: "LabelSelector"},
 		"template":             {of: "PodTemplateSpec"},
 		"volumeClaimTemplates": {is: zzIsList | zzIsFrozen, of: "PersistentVolumeClaim"},
 		"serviceName":          {is: zzIsFrozen},
@@ -765,13 +800,14 @@ var zzLayouts = zzLayoutTable{
 	},
 	"StatefulSetSpec in VersionedStatefulSet": {
 		"replicas": {is: zzIsInitial},
-		"selector": {is: zzIsFrozen, of: "LabelSelector"},
+		"selector": {is: zzIsAtomic | zzIsFrozen, of: "LabelSelector"},
 		"template": {of: "PodTemplateSpec in VersionedStatefulSet"},
 		"volumeClaimTemplates": {is: zzIsList | zzIsUnordered | zzHasNamed | zzIsFrozen, keys: []string{"metadata.name"},
 			of: "PersistentVolumeClaimList"},
 		"serviceName":         {is: zzIsFrozen},
 		"podManagementPolicy": {is: zzIsFrozen},
 	},
+	"StorageOSVolumeSource": {"secretRef": {is: zzIsAtomic}},
 	"StringMap": {
 		"[*]":     {},
 		"=theirs": {is: zzStays},
@@ -790,13 +826,20 @@ var zzLayouts = zzLayoutTable{
 		"[*]":      {},
 		"=version": {is: zzStays},
 	},
-	"TopologySpreadConstraint":        {"labelSelector": {of: "LabelSelector"}},
-	"TopologySpreadConstraint in Pod": {"labelSelector": {of: "LabelSelector in Pod"}},
+	"SubjectList":                     {"[*]": {is: zzIsAtomic}},
+	"TopologySpreadConstraint":        {"labelSelector": {is: zzIsAtomic, of: "LabelSelector"}},
+	"TopologySpreadConstraint in Pod": {"labelSelector": {is: zzIsAtomic, of: "LabelSelector in Pod"}},
 	"Volume": {
 		"emptyDir":    {of: "EmptyDirVolumeSource"},
+		"iscsi":       {of: "ISCSIVolumeSource"},
+		"rbd":         {of: "RBDVolumeSource"},
 		"flexVolume":  {of: "FlexVolumeSource"},
+		"cinder":      {of: "CinderVolumeSource"},
+		"cephfs":      {of: "CephFSVolumeSource"},
 		"downwardAPI": {of: "DownwardAPIVolumeSource"},
 		"projected":   {of: "ProjectedVolumeSource"},
+		"scaleIO":     {of: "ScaleIOVolumeSource"},
+		"storageos":   {of: "StorageOSVolumeSource"},
 		"csi":         {of: "CSIVolumeSource"},
 		"ephemeral":   {of: "EphemeralVolumeSource"},
 	},
@@ -10218,10 +10261,13 @@ func (e zzRecordEntry) history(change zzChange, now *zzSums) zzHistory {
 
 func (e zzRecordEntry) digested() bool { return e.Desired != nil || e.Frozen != nil }
 
-// history goes by the manager's entry. One that has not written yet, as after a renaming, goes by the
+// current reports whether the entry has digests that were made for this very object.
+func (e zzRecordEntry) current() bool { return e.digested() && !e.Carried }
+
+// history goes by the manager's entry. One that has not written the object yet, as after a renaming, goes by the
 // entry that is closest to desired.
 func (r zzRecord) history(manager string, change zzChange, now *zzSums) zzHistory {
-	if own := r.Managers[manager]; own.digested() {
+	if own := r.Managers[manager]; own.current() {
 		return own.history(change, now)
 	}
 	closest := zzNoDigest
@@ -10629,6 +10675,7 @@ const (
 	zzIsMarked             // a user's marker limits updates here, whatever the server allows
 	zzIsQuantity
 	zzHidesValues // here and below, the values of maps have no digests
+	zzIsAtomic    // a map or struct that managedFields list as a whole
 	zzHasNamed    // markers name some keys or items
 	zzStays       // a key or item that stays when desired gives it up
 	zzIsInitial   // desired may have another value each time
@@ -11654,7 +11701,7 @@ func (c *zzCall) review(d *zzDraft) *zzReview {
 	known := c.lesson.about(d.read)
 	r.facts = zzFacts{
 		recreate: c.recreate != nil, holdsData: c.kind.holdsData,
-		written: own.digested() && !own.Carried, shared: len(d.record.Managers) > 1 || !found && len(d.record.Managers) > 0,
+		written: own.current(), shared: len(d.record.Managers) > 1 || !found && len(d.record.Managers) > 0,
 		replaced: r.writers.replaced || known && c.lesson.replaced && !r.writers.tracked(),
 		copied:   d.record.Copy != "",
 		sealed:   c.kind.sealed(d.live), sealedByDesired: c.kind.sealed(c.desired),
@@ -11738,7 +11785,10 @@ func (r *zzReview) findFollowers() {
 		}
 		return r.fates[i] == zzGoes
 	}))
-	lessGains := r.desiredSums().withoutGains(r.record.Managers[r.manager].Desired, r.root(), before)
+	lessGains := before
+	if own := r.record.Managers[r.manager]; own.current() {
+		lessGains = r.desiredSums().withoutGains(own.Desired, r.root(), before)
+	}
 	if !lessGains.same(before) {
 		cause = zzEvidence{writer: zzSelf, history: zzChanged}
 	} else if !slices.Contains(r.fates, zzGoes) {
@@ -12176,7 +12226,7 @@ type zzFieldSet struct {
 
 // zzFieldLevel is what an entry claims right below one place.
 type zzFieldLevel struct {
-	// whole says that the claim ends at or above the place: the value is atomic, or was empty when it was sent.
+	// whole says that the claim ends at or above the place: the value is atomic, or a list that was empty when it was sent.
 	whole  bool
 	claims map[string]zzDoc
 	// list has the keys by which the server tells items apart, which may not be ours.
@@ -12288,8 +12338,10 @@ func (f *zzFieldSet) at(s *zzPlace, views []*zzView) (claim zzDoc, whole bool) {
 	}
 	level, found := f.opened[s.parent.path]
 	if !found {
-		claim, _ := f.at(s.parent, views)
+		claim, whole := f.at(s.parent, views)
 		level = zzOpenClaim(s.parent, claim)
+		// On any other map or struct, an empty claim is what is left once the writer's members are gone.
+		level.whole = whole || claim.isEmpty() && s.parent.has(zzIsAtomic|zzIsList|zzIsSet)
 		f.opened[s.parent.path] = level
 	}
 	if level.whole {
@@ -12307,7 +12359,7 @@ func (f *zzFieldSet) at(s *zzPlace, views []*zzView) (claim zzDoc, whole bool) {
 }
 
 func zzOpenClaim(s *zzPlace, claim zzDoc) zzFieldLevel {
-	level := zzFieldLevel{whole: claim.isEmpty() && s.parent != nil, claims: map[string]zzDoc{}}
+	level := zzFieldLevel{claims: map[string]zzDoc{}}
 	members, keys := claim.members(), map[string]zzDoc{}
 	for name := range members {
 		if key, found := strings.CutPrefix(name, "k:"); found {
