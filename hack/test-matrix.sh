@@ -17,8 +17,9 @@ KUBEBUILDER_ASSETS=$assets go -C "$root/test" test -count=1 -timeout=30m ./confo
 
 echo "== k8s.io/api $modules, controller-runtime $controller_runtime"
 go -C "$root" build -o "$work/reconcile-gen" ./cmd/reconcile-gen
-mkdir -p "$work/module/builtin" "$work/module/overrides"
+mkdir -p "$work"/module/{builtin,rare,overrides}
 cp "$root/zz_generated_examples/builtin/kinds.go" "$work/module/builtin"
+cp "$root/zz_generated_examples/rare/kinds.go" "$work/module/rare"
 cp "$root/test/conformance/overrides/kinds.go" "$work/module/overrides"
 cd "$work/module"
 export GOWORK=off GOFLAGS="${GOFLAGS:-} -mod=mod"

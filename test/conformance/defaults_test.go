@@ -2,9 +2,11 @@ package conformance
 
 import (
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
+	flowcontrolv1 "k8s.io/api/flowcontrol/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/reconcilegen/reconcile-gen/test/internal/rules"
@@ -41,13 +43,31 @@ func TestDefaults(t *testing.T) {
 		t.Log("not all fixtures ran, so their reach is not checked")
 		return
 	}
+	recordExemptLevel(t, filled)
 	for _, alias := range must(rules.Load())(t).Aliases {
 		for _, rule := range alias.Rules {
-			if rule.Name == "default" && !filled[place{alias.PkgPath, alias.Type, rule.Path}] {
+			proved := filled[place{alias.PkgPath, alias.Type, rule.Path}]
+			excused := slices.Contains(unserved, alias.Type) || strings.Contains(alias.Prose, rule.Path[strings.LastIndex(rule.Path, ".")+1:]+" is not proved")
+			if rule.Name == "default" && !proved && !excused {
 				t.Errorf("no fixture makes the server default %s of %s", rule.Path, alias.Type)
 			}
 		}
 	}
+}
+
+// recordExemptLevel stands in for a fixture: only the server's own priority level can be of the type Exempt.
+func recordExemptLevel(t *testing.T, filled map[place]bool) {
+	c, desired := stockServer(t).Client, &flowcontrolv1.PriorityLevelConfiguration{}
+	eventually(t, func() error {
+		return c.Get(t.Context(), client.ObjectKey{Name: flowcontrolv1.PriorityLevelConfigurationNameExempt}, desired)
+	})
+	desired.ResourceVersion, desired.Spec.Exempt = "", &flowcontrolv1.ExemptPriorityLevelConfiguration{}
+	live := clone(desired)
+	check(t, c.Update(t.Context(), live, client.DryRunAll))
+	if diff := kindFor(live).diff(live, desired); diff != nil {
+		t.Errorf("the exempt priority level: %q", diff)
+	}
+	recordFilled(filled, live, desired)
 }
 
 // TestEveryRuleNamesAField guards against misspelt paths, which the generator takes for version skew.

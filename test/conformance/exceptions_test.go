@@ -13,12 +13,18 @@ type exception struct {
 	kind, fixture, pointer string
 	// before is a minor version of the server from which on there is no exception.
 	before int
+	// silent turns it round: the server accepts the update and stores none of it, and only ValidateUpdate refuses.
+	silent bool
 }
 
 var exceptions = []exception{
 	{kind: "Service", fixture: "headless", pointer: "/spec/selector"},
 	{kind: "PersistentVolumeClaim", fixture: "class-annotation", pointer: "/metadata/annotations"},
 	{kind: "PersistentVolumeClaim", fixture: "bound", pointer: "/spec/resources/requests/storage", before: 34},
+	{kind: "Job", fixture: "suspended", pointer: "/spec/template/spec/containers/0/resources", before: 36},
+	{kind: "CSINode", fixture: "rich", pointer: "/spec/drivers/0/allocatable", before: 35},
+	{kind: "CertificateSigningRequest", fixture: "minimal", pointer: "/spec", silent: true},
+	{kind: "CertificateSigningRequest", fixture: "rich", pointer: "/spec", silent: true},
 	{kind: "StatefulSet", fixture: "rich", pointer: "/spec/revisionHistoryLimit", before: 34},
 }
 
@@ -44,7 +50,8 @@ func (o oracle) exceptions() []exception {
 func (o oracle) useException(edits cases.Edits, fault string) bool {
 	for _, e := range o.exceptions() {
 		for pointer := range edits {
-			if strings.HasPrefix(pointer, e.pointer) && strings.HasPrefix(fault, onlyServerRefuses) {
+			excused := map[bool]string{false: onlyServerRefuses, true: onlyWeRefuse}[e.silent]
+			if strings.HasPrefix(pointer, e.pointer) && strings.HasPrefix(fault, excused) {
 				o.used[e] = true
 				return true
 			}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 	"time"
 
@@ -38,12 +39,15 @@ type fixture struct {
 	Extended bool `json:"extended"`
 	// CreateOnly marks a Pod that admission changes so much that no plain replace can stand beside it.
 	CreateOnly bool `json:"createOnly"`
+
+	alias string
 }
 
-func (f fixture) kindName() string { return fmt.Sprint(f.Object["kind"]) }
+func (f fixture) kindName() string { return f.alias }
 
 func loadFixtures(t *testing.T) []fixture {
 	var all []fixture
+	scheme := must(apiserver.NewScheme())(t)
 	for _, name := range must(filepath.Glob("testdata/objects/*.yaml"))(t) {
 		var file struct {
 			Bases    []cases.Value `json:"bases"` // a place for YAML anchors
@@ -54,15 +58,19 @@ func loadFixtures(t *testing.T) []fixture {
 		check(t, decoder.Decode(&file))
 		for _, f := range file.Fixtures {
 			f.Object = must(f.With.Apply(f.Object))(t)
+			f.alias = kindFor(must(f.Object.Object(scheme))(t)).alias
 			all = append(all, f)
 		}
 	}
 	return all
 }
 
-// eachFixture runs a subtest for each fixture that the server is new enough for.
-func eachFixture(t *testing.T, test func(t *testing.T, s *stage)) {
+// eachFixture runs a subtest for each fixture that the server is new enough for, or for those with the given names.
+func eachFixture(t *testing.T, test func(t *testing.T, s *stage), names ...string) {
 	for _, f := range loadFixtures(t) {
+		if names != nil && !slices.Contains(names, f.Name) {
+			continue
+		}
 		t.Run(f.kindName()+"/"+f.Name, func(t *testing.T) {
 			if minor := stockServer(t).Minor; minor < f.Since {
 				t.Skipf("server 1.%d does not store these fields", minor)
@@ -181,8 +189,8 @@ func TestEveryKindHasFixtures(t *testing.T) {
 	}
 	for _, k := range kinds {
 		for _, name := range []string{"minimal", "rich"} {
-			if !have[k.goType.Name()+"/"+name] {
-				t.Errorf("%s has no %s fixture", k.goType.Name(), name)
+			if !have[k.alias+"/"+name] && !slices.Contains(unserved, k.alias) {
+				t.Errorf("%s has no %s fixture", k.alias, name)
 			}
 		}
 	}

@@ -23,6 +23,7 @@ func withKeptFields(live, desired client.Object) client.Object {
 	live, desired = clone(live), clone(desired)
 	keepMetadata(live, desired)
 	desired.SetFinalizers(live.GetFinalizers())
+	keepInRareKinds(live, desired)
 	switch d := desired.(type) {
 	case *appsv1.Deployment:
 		l := live.(*appsv1.Deployment)

@@ -2,8 +2,11 @@ package conformance
 
 import (
 	"context"
+	"path"
 	"reflect"
+	"runtime"
 	"slices"
+	"strings"
 	"testing"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -15,6 +18,7 @@ import (
 	"github.com/reconcilegen/reconcile-gen/test/internal/laws"
 	"github.com/reconcilegen/reconcile-gen/test/internal/rules"
 	"github.com/reconcilegen/reconcile-gen/zz_generated_examples/builtin"
+	"github.com/reconcilegen/reconcile-gen/zz_generated_examples/rare"
 )
 
 var kinds = []kind{
@@ -77,10 +81,69 @@ var kinds = []kind{
 		builtin.CustomResourceDefinitionDiffSpec, builtin.CustomResourceDefinitionValidateUpdate),
 	kindOf(builtin.APIServiceEqualSpec, builtin.APIServiceMergeInto,
 		builtin.APIServiceDiffSpec, builtin.APIServiceValidateUpdate),
+
+	kindOf(rare.PersistentVolumeEqualSpec, rare.PersistentVolumeMergeInto,
+		rare.PersistentVolumeDiffSpec, rare.PersistentVolumeValidateUpdate),
+	kindOf(rare.PodTemplateEqualSpec, rare.PodTemplateMergeInto, rare.PodTemplateDiffSpec, rare.PodTemplateValidateUpdate),
+	kindOf(rare.ReplicationControllerEqualSpec, rare.ReplicationControllerMergeInto,
+		rare.ReplicationControllerDiffSpec, rare.ReplicationControllerValidateUpdate),
+	kindOf(rare.EndpointsEqualSpec, rare.EndpointsMergeInto, rare.EndpointsDiffSpec, rare.EndpointsValidateUpdate),
+	kindOf(rare.NodeEqualSpec, rare.NodeMergeInto, rare.NodeDiffSpec, rare.NodeValidateUpdate),
+	kindOf(rare.CoreEventEqualSpec, rare.CoreEventMergeInto, rare.CoreEventDiffSpec, rare.CoreEventValidateUpdate),
+	kindOf(rare.EventEqualSpec, rare.EventMergeInto, rare.EventDiffSpec, rare.EventValidateUpdate),
+	kindOf(rare.ReplicaSetEqualSpec, rare.ReplicaSetMergeInto, rare.ReplicaSetDiffSpec, rare.ReplicaSetValidateUpdate),
+	kindOf(rare.ControllerRevisionEqualSpec, rare.ControllerRevisionMergeInto,
+		rare.ControllerRevisionDiffSpec, rare.ControllerRevisionValidateUpdate),
+	kindOf(rare.HorizontalPodAutoscalerV1EqualSpec, rare.HorizontalPodAutoscalerV1MergeInto,
+		rare.HorizontalPodAutoscalerV1DiffSpec, rare.HorizontalPodAutoscalerV1ValidateUpdate),
+	kindOf(rare.CertificateSigningRequestEqualSpec, rare.CertificateSigningRequestMergeInto,
+		rare.CertificateSigningRequestDiffSpec, rare.CertificateSigningRequestValidateUpdate),
+	kindOf(rare.LeaseEqualSpec, rare.LeaseMergeInto, rare.LeaseDiffSpec, rare.LeaseValidateUpdate),
+	kindOf(rare.FlowSchemaEqualSpec, rare.FlowSchemaMergeInto, rare.FlowSchemaDiffSpec, rare.FlowSchemaValidateUpdate),
+	kindOf(rare.PriorityLevelConfigurationEqualSpec, rare.PriorityLevelConfigurationMergeInto,
+		rare.PriorityLevelConfigurationDiffSpec, rare.PriorityLevelConfigurationValidateUpdate),
+	kindOf(rare.IPAddressEqualSpec, rare.IPAddressMergeInto, rare.IPAddressDiffSpec, rare.IPAddressValidateUpdate),
+	kindOf(rare.ServiceCIDREqualSpec, rare.ServiceCIDRMergeInto, rare.ServiceCIDRDiffSpec, rare.ServiceCIDRValidateUpdate),
+	kindOf(rare.RuntimeClassEqualSpec, rare.RuntimeClassMergeInto,
+		rare.RuntimeClassDiffSpec, rare.RuntimeClassValidateUpdate),
+	kindOf(rare.DeviceClassEqualSpec, rare.DeviceClassMergeInto, rare.DeviceClassDiffSpec, rare.DeviceClassValidateUpdate),
+	kindOf(rare.ResourceClaimEqualSpec, rare.ResourceClaimMergeInto,
+		rare.ResourceClaimDiffSpec, rare.ResourceClaimValidateUpdate),
+	kindOf(rare.ResourceClaimTemplateEqualSpec, rare.ResourceClaimTemplateMergeInto,
+		rare.ResourceClaimTemplateDiffSpec, rare.ResourceClaimTemplateValidateUpdate),
+	kindOf(rare.ResourceSliceEqualSpec, rare.ResourceSliceMergeInto,
+		rare.ResourceSliceDiffSpec, rare.ResourceSliceValidateUpdate),
+	kindOf(rare.CSINodeEqualSpec, rare.CSINodeMergeInto, rare.CSINodeDiffSpec, rare.CSINodeValidateUpdate),
+	kindOf(rare.CSIStorageCapacityEqualSpec, rare.CSIStorageCapacityMergeInto,
+		rare.CSIStorageCapacityDiffSpec, rare.CSIStorageCapacityValidateUpdate),
+	kindOf(rare.VolumeAttachmentEqualSpec, rare.VolumeAttachmentMergeInto,
+		rare.VolumeAttachmentDiffSpec, rare.VolumeAttachmentValidateUpdate),
+	kindOf(rare.VolumeAttributesClassEqualSpec, rare.VolumeAttributesClassMergeInto,
+		rare.VolumeAttributesClassDiffSpec, rare.VolumeAttributesClassValidateUpdate),
+	kindOf(rare.MutatingAdmissionPolicyEqualSpec, rare.MutatingAdmissionPolicyMergeInto,
+		rare.MutatingAdmissionPolicyDiffSpec, rare.MutatingAdmissionPolicyValidateUpdate),
+	kindOf(rare.MutatingAdmissionPolicyBindingEqualSpec, rare.MutatingAdmissionPolicyBindingMergeInto,
+		rare.MutatingAdmissionPolicyBindingDiffSpec, rare.MutatingAdmissionPolicyBindingValidateUpdate),
+	kindOf(rare.ClusterTrustBundleEqualSpec, rare.ClusterTrustBundleMergeInto,
+		rare.ClusterTrustBundleDiffSpec, rare.ClusterTrustBundleValidateUpdate),
+	kindOf(rare.PodCertificateRequestEqualSpec, rare.PodCertificateRequestMergeInto,
+		rare.PodCertificateRequestDiffSpec, rare.PodCertificateRequestValidateUpdate),
+	kindOf(rare.DeviceTaintRuleEqualSpec, rare.DeviceTaintRuleMergeInto,
+		rare.DeviceTaintRuleDiffSpec, rare.DeviceTaintRuleValidateUpdate),
+	kindOf(rare.StorageVersionMigrationEqualSpec, rare.StorageVersionMigrationMergeInto,
+		rare.StorageVersionMigrationDiffSpec, rare.StorageVersionMigrationValidateUpdate),
+}
+
+// unserved has the kinds that no server at hand has. The laws hold for them, but their rules are not proved.
+var unserved = []string{
+	"MutatingAdmissionPolicy", "MutatingAdmissionPolicyBinding", "ClusterTrustBundle", "PodCertificateRequest", "DeviceTaintRule",
+	"StorageVersionMigration",
 }
 
 // kind is the generated functions of one alias, for objects whose type is known only at run time.
 type kind struct {
+	// alias is the name of the kind, unless two groups or versions have that.
+	alias            string
 	goType           reflect.Type
 	equal, merge     func(live, desired client.Object) bool
 	diff             func(live, desired client.Object) []string
@@ -94,7 +157,9 @@ func kindOf[T any, P interface {
 	client.Object
 }](equal, merge func(a, b *T) bool, diff func(a, b *T) []string, validate func(a, b *T) field.ErrorList) kind {
 	subject := laws.Alias(equal, merge, diff, validate)
+	function := runtime.FuncForPC(reflect.ValueOf(equal).Pointer()).Name()
 	return kind{
+		alias:    strings.TrimSuffix(strings.TrimPrefix(path.Ext(function), "."), "EqualSpec"),
 		goType:   reflect.TypeFor[T](),
 		equal:    func(a, b client.Object) bool { return equal(a.(P), b.(P)) },
 		merge:    func(a, b client.Object) bool { return merge(a.(P), b.(P)) },

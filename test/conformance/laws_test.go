@@ -16,7 +16,7 @@ import (
 func TestLaws(t *testing.T) {
 	objects := lawFixtures(t)
 	for _, k := range kinds {
-		t.Run(k.goType.Name(), func(t *testing.T) { k.checkLaws(t, objects(t, k)) })
+		t.Run(k.alias, func(t *testing.T) { k.checkLaws(t, objects(t, k)) })
 	}
 }
 
@@ -27,7 +27,7 @@ func lawFixtures(t *testing.T) func(*testing.T, kind) []client.Object {
 	return func(t *testing.T, k kind) []client.Object {
 		var objects []client.Object
 		for _, f := range fixtures {
-			if f.kindName() == k.goType.Name() && f.Since <= stockServer(t).Minor {
+			if f.kindName() == kindFor(k.newObject()).alias && f.Since <= stockServer(t).Minor {
 				s := newStage(t, f)
 				desired := s.object(t, f.Object)
 				live := s.create(t, desired)

@@ -30,9 +30,9 @@ import (
 // Each must be noticed, but for the exceptions below.
 func TestEveryLeaf(t *testing.T) {
 	for _, k := range kinds {
-		t.Run(k.goType.Name(), func(t *testing.T) {
+		t.Run(k.alias, func(t *testing.T) {
 			found := false
-			for _, c := range leafCases {
+			for _, c := range slices.Concat(leafCases, rareLeafCases) {
 				if c.goType == k.goType {
 					found = true
 					c.run(t, k)
@@ -117,7 +117,8 @@ var leafCases = []leafCase{
 	leaves(exceptedLeaves{
 		kept: "spec.selector" + under("!spec.selector.", "matchLabels matchExpressions") + templateMetadata("spec.template"),
 		frozen: under("spec.", "completions completionMode podFailurePolicy successPolicy backoffLimitPerIndex managedBy") +
-			under("spec.", "selector template "+jobScheduling),
+			under("spec.", "selector template "+jobScheduling) +
+			under("!spec.template.spec.", "containers[*].resources initContainers[*].resources"), // while it is suspended
 	}, func(j *batchv1.Job) { withoutOldSpelling(&j.Spec.Template.Spec) }),
 	leaves(exceptedLeaves{
 		kept:   templateMetadata("spec.jobTemplate.spec.template"),
@@ -139,7 +140,8 @@ var leafCases = []leafCase{
 		for _, r := range []*corev1.ResourceRequirements{&p.Spec.Containers[0].Resources, &p.Spec.InitContainers[0].Resources, p.Spec.Resources} {
 			r.Limits["a"] = resource.MustParse("5Gi") // else it would stand in for a removed request
 		}
-		p.Spec.Resources.Requests["a"] = resource.MustParse("4Gi") // nor must the containers' total
+		// Nor must the containers' total.
+		p.Spec.Resources.Requests["a"], p.Spec.Resources.Limits["a"] = resource.MustParse("4Gi"), resource.MustParse("6Gi")
 	}),
 
 	leaves[corev1.Service](exceptedLeaves{

@@ -20,7 +20,7 @@ import (
 func TestServerIsTheOracle(t *testing.T) {
 	tallies := map[string]*tally{}
 	for _, k := range kinds {
-		tallies[k.goType.Name()] = &tally{}
+		tallies[k.alias] = &tally{}
 	}
 	eachFixture(t, func(t *testing.T, s *stage) {
 		o := oracle{stage: s, tally: tallies[s.kindName()], used: map[exception]bool{}}

@@ -22,7 +22,7 @@ var (
 		}
 		gates := "ImageVolume=true,MaxUnavailableStatefulSet=true"
 		if stock.Minor >= 34 {
-			gates += ",EnvFiles=true"
+			gates += ",EnvFiles=true,DRADeviceTaints=true"
 		}
 		return start(map[string]string{"feature-gates": gates, "service-cluster-ip-range": "10.0.0.0/16,fd00::/112"})
 	})

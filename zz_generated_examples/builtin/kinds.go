@@ -1,4 +1,4 @@
-// Package builtin selects every built-in kind whose rules reconcile-gen knows, with no further markers.
+// Package builtin selects the common built-in kinds, with no further markers. Package rare has the others.
 package builtin
 
 //go:generate go run github.com/reconcilegen/reconcile-gen/cmd/reconcile-gen

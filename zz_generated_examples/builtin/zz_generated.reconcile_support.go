@@ -123,9 +123,11 @@ var zzKindOfJob = zzTyped[*Job]{
 		zzSumKeys(sum, in.Spec.Template.Labels)
 		zzSumKeys(sum, in.Spec.Template.Annotations)
 	},
-	layouts: zzLayouts,
-	layout:  zzLayoutEntry{is: zzHoldsFrozen, of: "Job"},
-	untie:   zzUntieJob,
+	layouts:   zzLayouts,
+	layout:    zzLayoutEntry{is: zzHoldsFrozen, of: "Job"},
+	untie:     zzUntieJob,
+	contested: "spec.template.spec.containers",
+	contests:  zzResizesSuspendedJob,
 }.untyped()
 
 // zzKindOfCronJob is what Ensure knows about CronJob.
@@ -3523,7 +3525,7 @@ func zzEqualCSIDriverSpec(live, desired *storagev1.CSIDriverSpec) bool {
 		zzEqualPtrOr(live.SELinuxMount, desired.SELinuxMount, false) &&
 		zzEqualValuePtr(live.NodeAllocatableUpdatePeriodSeconds, desired.NodeAllocatableUpdatePeriodSeconds) &&
 		zzEqualValuePtr(live.ServiceAccountTokenInSecrets, desired.ServiceAccountTokenInSecrets) &&
-		zzEqualValuePtr(live.PreventPodSchedulingIfMissing, desired.PreventPodSchedulingIfMissing)
+		zzEqualPtrOr(live.PreventPodSchedulingIfMissing, desired.PreventPodSchedulingIfMissing, false)
 }
 
 func zzEqualCSIDriverSpecVolumeLifecycleModes(live, desired *storagev1.CSIDriverSpec) bool {
@@ -6249,7 +6251,7 @@ func zzMergeCSIDriverSpec(live, desired *storagev1.CSIDriverSpec) {
 	zzMergePtrOr(&live.SELinuxMount, desired.SELinuxMount, false)
 	zzMergeValuePtr(&live.NodeAllocatableUpdatePeriodSeconds, desired.NodeAllocatableUpdatePeriodSeconds)
 	zzMergeValuePtr(&live.ServiceAccountTokenInSecrets, desired.ServiceAccountTokenInSecrets)
-	zzMergeValuePtr(&live.PreventPodSchedulingIfMissing, desired.PreventPodSchedulingIfMissing)
+	zzMergePtrOr(&live.PreventPodSchedulingIfMissing, desired.PreventPodSchedulingIfMissing, false)
 }
 
 func zzMergeCapabilities(live, desired *corev1.Capabilities) {
@@ -8866,7 +8868,6 @@ func zzValidateConfigMapVolumeSource(oldObj, newObj *corev1.ConfigMapVolumeSourc
 
 func zzValidateContainer(oldObj, newObj *corev1.Container) (errs zzErrors) {
 	errs.mustStay("name", oldObj.Name == newObj.Name)
-	errs.mustStay("image", oldObj.Image == newObj.Image)
 	errs.mustStay("command", slices.Equal(oldObj.Command, newObj.Command))
 	errs.mustStay("args", slices.Equal(oldObj.Args, newObj.Args))
 	errs.mustStay("workingDir", oldObj.WorkingDir == newObj.WorkingDir)
@@ -8875,7 +8876,7 @@ func zzValidateContainer(oldObj, newObj *corev1.Container) (errs zzErrors) {
 	errs.addUnder("envFrom", zzValidateList(oldObj.EnvFrom, newObj.EnvFrom, zzFixed, zzValidateEnvFromSource))
 	errs.addUnder("env",
 		zzValidateKeyed(oldObj.Env, newObj.Env, zzByKey(zzKeyEnvVar).inOrder(), zzFixed, zzValidateEnvVar))
-	errs.addUnder("resources", zzValidateResourceRequirements(&oldObj.Resources, &newObj.Resources))
+	errs.addUnder("resources", zzValidateResourceRequirementsInContainer(&oldObj.Resources, &newObj.Resources))
 	errs.addUnder("resizePolicy",
 		zzValidateList(oldObj.ResizePolicy, newObj.ResizePolicy, zzFixed, zzValidateContainerResizePolicy))
 	errs.mustStay("restartPolicy", zzEqualValuePtr(oldObj.RestartPolicy, newObj.RestartPolicy))
@@ -8916,8 +8917,9 @@ func zzValidateContainerImagePullPolicy(oldObj, newObj *corev1.Container) (errs 
 	return errs
 }
 
-func zzValidateContainerInPod(oldObj, newObj *corev1.Container) (errs zzErrors) {
+func zzValidateContainerInJob(oldObj, newObj *corev1.Container, ifJobIsSuspended bool) (errs zzErrors) {
 	errs.mustStay("name", oldObj.Name == newObj.Name)
+	errs.mustStay("image", oldObj.Image == newObj.Image)
 	errs.mustStay("command", slices.Equal(oldObj.Command, newObj.Command))
 	errs.mustStay("args", slices.Equal(oldObj.Args, newObj.Args))
 	errs.mustStay("workingDir", oldObj.WorkingDir == newObj.WorkingDir)
@@ -8926,7 +8928,9 @@ func zzValidateContainerInPod(oldObj, newObj *corev1.Container) (errs zzErrors) 
 	errs.addUnder("envFrom", zzValidateList(oldObj.EnvFrom, newObj.EnvFrom, zzFixed, zzValidateEnvFromSource))
 	errs.addUnder("env",
 		zzValidateKeyed(oldObj.Env, newObj.Env, zzByKey(zzKeyEnvVar).inOrder(), zzFixed, zzValidateEnvVar))
-	errs.addUnder("resources", zzValidateResourceRequirementsInContainer(&oldObj.Resources, &newObj.Resources))
+	if !ifJobIsSuspended {
+		errs.addUnder("resources", zzValidateResourceRequirements(&oldObj.Resources, &newObj.Resources))
+	}
 	errs.addUnder("resizePolicy",
 		zzValidateList(oldObj.ResizePolicy, newObj.ResizePolicy, zzFixed, zzValidateContainerResizePolicy))
 	errs.mustStay("restartPolicy", zzEqualValuePtr(oldObj.RestartPolicy, newObj.RestartPolicy))
@@ -9345,7 +9349,7 @@ func zzValidateIngressClassSpec(oldObj, newObj *networkingv1.IngressClassSpec) (
 func zzValidateJob(oldObj, newObj *batchv1.Job) (errs zzErrors) {
 	errs.addUnder("spec",
 		zzValidateJobSpecInJob(&oldObj.Spec, &newObj.Spec, zzCompletionsAreFixed(oldObj, newObj),
-			zzJobAwaitsStart(oldObj, newObj), zzWaitingJobTogglesAffinity(oldObj, newObj)))
+			zzJobAwaitsStart(oldObj, newObj), zzWaitingJobTogglesAffinity(oldObj, newObj), zzJobIsSuspended(oldObj, newObj)))
 	return errs
 }
 
@@ -9376,7 +9380,7 @@ func zzValidateJobSpec(oldObj, newObj *batchv1.JobSpec) (errs zzErrors) {
 }
 
 func zzValidateJobSpecInJob(oldObj, newObj *batchv1.JobSpec, ifCompletionsAreFixed, ifJobAwaitsStart,
-	ifWaitingJobTogglesAffinity bool) (errs zzErrors) {
+	ifWaitingJobTogglesAffinity, ifJobIsSuspended bool) (errs zzErrors) {
 	if ifCompletionsAreFixed {
 		errs.mustStay("completions", zzSameCompletions(oldObj, newObj, false))
 	}
@@ -9387,7 +9391,8 @@ func zzValidateJobSpecInJob(oldObj, newObj *batchv1.JobSpec, ifCompletionsAreFix
 	errs.mustStay("backoffLimitPerIndex", zzEqualValuePtr(oldObj.BackoffLimitPerIndex, newObj.BackoffLimitPerIndex))
 	errs.addUnder("selector", zzValidatePtr(oldObj.Selector, newObj.Selector, zzFixed, zzValidateLabelSelector))
 	errs.addUnder("template",
-		zzValidatePodTemplateSpec(&oldObj.Template, &newObj.Template, ifJobAwaitsStart, ifWaitingJobTogglesAffinity))
+		zzValidatePodTemplateSpec(&oldObj.Template, &newObj.Template, ifJobAwaitsStart, ifWaitingJobTogglesAffinity,
+			ifJobIsSuspended))
 	errs.mustStay("completionMode", zzEqualPtrOr(oldObj.CompletionMode, newObj.CompletionMode, "NonIndexed"))
 	errs.mustStay("managedBy", zzEqualValuePtr(oldObj.ManagedBy, newObj.ManagedBy))
 	errs.forbidIf(oldObj.Scheduling == nil && newObj.Scheduling != nil, "scheduling", "cannot be set after creation")
@@ -9867,10 +9872,10 @@ func zzValidatePodSpec(oldObj, newObj *corev1.PodSpec, ifDeadlineIsExtended, ifL
 		zzValidateKeyed(oldObj.Volumes, newObj.Volumes, zzByKey(zzKeyVolume).inOrder(), zzFixed, zzValidateVolume))
 	errs.addUnder("initContainers",
 		zzValidateKeyed(oldObj.InitContainers, newObj.InitContainers, zzByKey(zzKeyContainer).inOrder(), zzFixed,
-			zzValidateContainerInPod))
+			zzValidateContainer))
 	errs.addUnder("containers",
 		zzValidateKeyed(oldObj.Containers, newObj.Containers, zzByKey(zzKeyContainer).inOrder(), zzFixed,
-			zzValidateContainerInPod))
+			zzValidateContainer))
 	errs.addUnder("ephemeralContainers",
 		zzValidateKeyed(oldObj.EphemeralContainers, newObj.EphemeralContainers, zzByKey(zzKeyEphemeralContainer).inOrder(),
 			zzFixed, zzValidateEphemeralContainerPreserved))
@@ -9939,16 +9944,20 @@ func zzValidatePodSpec(oldObj, newObj *corev1.PodSpec, ifDeadlineIsExtended, ifL
 	return errs
 }
 
-func zzValidatePodSpecInJob(oldObj, newObj *corev1.PodSpec, ifJobAwaitsStart,
-	ifWaitingJobTogglesAffinity bool) (errs zzErrors) {
+func zzValidatePodSpecInJob(oldObj, newObj *corev1.PodSpec, ifJobAwaitsStart, ifWaitingJobTogglesAffinity,
+	ifJobIsSuspended bool) (errs zzErrors) {
 	errs.addUnder("volumes",
 		zzValidateKeyed(oldObj.Volumes, newObj.Volumes, zzByKey(zzKeyVolume).inOrder(), zzFixed, zzValidateVolume))
 	errs.addUnder("initContainers",
 		zzValidateKeyed(oldObj.InitContainers, newObj.InitContainers, zzByKey(zzKeyContainer).inOrder(), zzFixed,
-			zzValidateContainer))
+			func(a, b *corev1.Container) zzErrors {
+				return zzValidateContainerInJob(a, b, ifJobIsSuspended)
+			}))
 	errs.addUnder("containers",
 		zzValidateKeyed(oldObj.Containers, newObj.Containers, zzByKey(zzKeyContainer).inOrder(), zzFixed,
-			zzValidateContainer))
+			func(a, b *corev1.Container) zzErrors {
+				return zzValidateContainerInJob(a, b, ifJobIsSuspended)
+			}))
 	errs.addUnder("ephemeralContainers",
 		zzValidateKeyed(oldObj.EphemeralContainers, newObj.EphemeralContainers, zzByKey(zzKeyEphemeralContainer).inOrder(),
 			zzFixed, zzValidateEphemeralContainer))
@@ -10044,12 +10053,12 @@ func zzValidatePodSpecTerminationGracePeriodSeconds(oldObj, newObj *corev1.PodSp
 	return errs
 }
 
-func zzValidatePodTemplateSpec(oldObj, newObj *corev1.PodTemplateSpec, ifJobAwaitsStart,
-	ifWaitingJobTogglesAffinity bool) (errs zzErrors) {
+func zzValidatePodTemplateSpec(oldObj, newObj *corev1.PodTemplateSpec, ifJobAwaitsStart, ifWaitingJobTogglesAffinity,
+	ifJobIsSuspended bool) (errs zzErrors) {
 	errs.addUnder("metadata",
 		zzValidateObjectMetaInPodTemplateSpec(&oldObj.ObjectMeta, &newObj.ObjectMeta, ifJobAwaitsStart))
 	errs.addUnder("spec",
-		zzValidatePodSpecInJob(&oldObj.Spec, &newObj.Spec, ifJobAwaitsStart, ifWaitingJobTogglesAffinity))
+		zzValidatePodSpecInJob(&oldObj.Spec, &newObj.Spec, ifJobAwaitsStart, ifWaitingJobTogglesAffinity, ifJobIsSuspended))
 	return errs
 }
 
@@ -10757,6 +10766,9 @@ func zzJobAwaitsStart(oldObj, _ *batchv1.Job) bool {
 	return zzDeref(oldObj.Spec.Suspend) && oldObj.Status.StartTime == nil
 }
 
+// zzJobIsSuspended reports whether the old Job is suspended. Servers accept that from 1.36, which is not proved.
+func zzJobIsSuspended(oldObj, _ *batchv1.Job) bool { return zzDeref(oldObj.Spec.Suspend) }
+
 // zzWaitingJobTogglesAffinity reports whether it is set or cleared for a permitted change of nodeAffinity alone.
 func zzWaitingJobTogglesAffinity(oldObj, newObj *batchv1.Job) bool {
 	return zzJobAwaitsStart(oldObj, newObj) &&
@@ -11122,8 +11134,8 @@ func zzPodRequestsAreDerived(merged, desired *corev1.Pod) bool {
 	return true
 }
 
-// zzPodLimitsAreDerived reports whether each limit that desired lacks is the total of the containers'
-// huge pages.
+// zzPodLimitsAreDerived reports whether each limit that desired lacks is the total of the containers' limits,
+// or the Pod's request where that is more. For other than huge pages, servers do so from 1.36, which is not proved.
 func zzPodLimitsAreDerived(merged, desired *corev1.Pod) bool {
 	live, want := merged.Spec.Resources, desired.Spec.Resources
 	if live == nil || want == nil {
@@ -11134,8 +11146,21 @@ func zzPodLimitsAreDerived(merged, desired *corev1.Pod) bool {
 			continue
 		}
 		total, limited := zzContainersTotal(&desired.Spec, name, false)
-		if !limited || !zzIsHugePages(name) || have.MilliValue() != total {
+		request := live.Requests[name]
+		isTotal := have.MilliValue() == total || have.MilliValue() == request.MilliValue() && have.MilliValue() > total
+		if !limited || !isTotal || !zzIsHugePages(name) && !zzAllAreLimited(&desired.Spec, name) {
 			return false
+		}
+	}
+	return true
+}
+
+func zzAllAreLimited(s *corev1.PodSpec, name corev1.ResourceName) bool {
+	for _, containers := range [...][]corev1.Container{s.InitContainers, s.Containers} {
+		for i := range containers {
+			if _, limited := containers[i].Resources.Limits[name]; !limited {
+				return false
+			}
 		}
 	}
 	return true
@@ -12073,6 +12098,9 @@ func zzDecide(f zzFacts, differences []zzEvidence) zzDecision {
 	default:
 		d.recreateFor(f, culprits, f.holdsData)
 	}
+	if d.action == zzRefuse && f.contested && f.server == zzServerUnasked && d.ask == zzAskNothing {
+		d.ask = zzAskServer
+	}
 	return d
 }
 
@@ -12637,6 +12665,8 @@ type zzFacts struct {
 	holdsData bool
 	// forbidden says that ValidateUpdate refuses the update without the differences that stand.
 	forbidden bool
+	// contested says that the refusal depends on the version of the server.
+	contested bool
 	// server is what a dry run of that update gave.
 	server zzVerdict
 	// written says that this manager has left its digests on this object, and shared that the record has another's entry.
@@ -12744,6 +12774,9 @@ func (s zzSample) remade() bool { return s >= zzAsLive }
 func (r *zzReview) try(apply func(i int) bool) (client.Object, field.ErrorList) {
 	next := r.blend(r.zzDraft, func(i int) bool { return !apply(i) })
 	errs := r.kind.validate(r.live, next)
+	if r.kind.contests(r.live, next) {
+		errs = append(errs, field.Forbidden(field.NewPath(r.kind.contested), "field is immutable on this server"))
+	}
 	for i, change := range r.changes {
 		if change.path == r.kind.lasting && apply(i) && r.kind.lasts(r.live, r.desired) {
 			errs = append(errs, field.Forbidden(field.NewPath(change.path), "cannot be given up by an update"))
@@ -13163,6 +13196,9 @@ type zzTyped[P client.Object] struct {
 	// lasting is the path of a preserved value that no update clears, and that matters while lasts holds.
 	lasting string
 	lasts   func(live, desired P) bool
+	// contested is the path at which only some servers refuse an update for which contests holds.
+	contested string
+	contests  func(oldObj, newObj P) bool
 }
 
 type zzKind = zzTyped[client.Object]
@@ -13170,8 +13206,8 @@ type zzKind = zzTyped[client.Object]
 // untyped returns functions that take objects of t's type only, and none of which is nil.
 func (t zzTyped[P]) untyped() *zzKind {
 	return &zzKind{
-		name: t.name, layouts: t.layouts, layout: t.layout, holdsData: t.holdsData, expandable: t.expandable,
-		lasting: t.lasting,
+		name: t.name, layouts: t.layouts, layout: t.layout, holdsData: t.holdsData,
+		expandable: t.expandable, lasting: t.lasting, contested: t.contested,
 		shallow: func(obj client.Object) client.Object {
 			typed, _ := obj.(P)
 			return t.shallow(typed)
@@ -13183,6 +13219,7 @@ func (t zzTyped[P]) untyped() *zzKind {
 		sealed:   func(obj client.Object) bool { return t.sealed != nil && t.sealed(obj.(P)) },
 		expands:  func(obj client.Object) bool { return t.expands != nil && t.expands(obj.(P)) },
 		lasts:    func(a, b client.Object) bool { return t.lasts != nil && t.lasts(a.(P), b.(P)) },
+		contests: func(a, b client.Object) bool { return t.contests != nil && t.contests(a.(P), b.(P)) },
 		keys: func(sum *zzKeySum, obj client.Object) {
 			if t.keys != nil {
 				t.keys(sum, obj.(P))
@@ -14346,7 +14383,7 @@ func (r *zzReview) decide() zzDecision {
 		if slices.Contains(r.fates, zzGoes) {
 			r.next, r.refusals = r.try(func(i int) bool { return r.fates[i] == zzGoes })
 		}
-		r.facts.forbidden = len(r.refusals) > 0
+		r.facts.forbidden, r.facts.contested = len(r.refusals) > 0, r.kind.contests(r.live, r.next)
 	}
 }
 
@@ -16051,6 +16088,20 @@ func zzFreeNodePorts(trial, live *corev1.Service) {
 	for i := range trial.Spec.Ports {
 		free(&trial.Spec.Ports[i].NodePort)
 	}
+}
+
+// zzResizesSuspendedJob reports whether the resources of a container change, which servers accept from 1.36.
+func zzResizesSuspendedJob(oldObj, newObj *batchv1.Job) bool {
+	same := func(a, b corev1.Container) bool {
+		return maps.EqualFunc(a.Resources.Limits, b.Resources.Limits, zzEqualMilli) &&
+			maps.EqualFunc(a.Resources.Requests, b.Resources.Requests, zzEqualMilli) &&
+			slices.Equal(a.Resources.Claims, b.Resources.Claims)
+	}
+	from, to := &oldObj.Spec.Template.Spec, &newObj.Spec.Template.Spec
+	return zzDeref(oldObj.Spec.Suspend) && len(from.Containers) == len(to.Containers) &&
+		len(from.InitContainers) == len(to.InitContainers) &&
+		(!slices.EqualFunc(from.Containers, to.Containers, same) ||
+			!slices.EqualFunc(from.InitContainers, to.InitContainers, same))
 }
 
 // zzUntieJob leaves behind the selector and the labels that the server made from the old Job's UID.

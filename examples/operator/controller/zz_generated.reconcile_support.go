@@ -3956,6 +3956,9 @@ func zzDecide(f zzFacts, differences []zzEvidence) zzDecision {
 	default:
 		d.recreateFor(f, culprits, f.holdsData)
 	}
+	if d.action == zzRefuse && f.contested && f.server == zzServerUnasked && d.ask == zzAskNothing {
+		d.ask = zzAskServer
+	}
 	return d
 }
 
@@ -4520,6 +4523,8 @@ type zzFacts struct {
 	holdsData bool
 	// forbidden says that ValidateUpdate refuses the update without the differences that stand.
 	forbidden bool
+	// contested says that the refusal depends on the version of the server.
+	contested bool
 	// server is what a dry run of that update gave.
 	server zzVerdict
 	// written says that this manager has left its digests on this object, and shared that the record has another's entry.
@@ -4627,6 +4632,9 @@ func (s zzSample) remade() bool { return s >= zzAsLive }
 func (r *zzReview) try(apply func(i int) bool) (client.Object, field.ErrorList) {
 	next := r.blend(r.zzDraft, func(i int) bool { return !apply(i) })
 	errs := r.kind.validate(r.live, next)
+	if r.kind.contests(r.live, next) {
+		errs = append(errs, field.Forbidden(field.NewPath(r.kind.contested), "field is immutable on this server"))
+	}
 	for i, change := range r.changes {
 		if change.path == r.kind.lasting && apply(i) && r.kind.lasts(r.live, r.desired) {
 			errs = append(errs, field.Forbidden(field.NewPath(change.path), "cannot be given up by an update"))
@@ -5041,6 +5049,9 @@ type zzTyped[P client.Object] struct {
 	// lasting is the path of a preserved value that no update clears, and that matters while lasts holds.
 	lasting string
 	lasts   func(live, desired P) bool
+	// contested is the path at which only some servers refuse an update for which contests holds.
+	contested string
+	contests  func(oldObj, newObj P) bool
 }
 
 type zzKind = zzTyped[client.Object]
@@ -5048,8 +5059,8 @@ type zzKind = zzTyped[client.Object]
 // untyped returns functions that take objects of t's type only, and none of which is nil.
 func (t zzTyped[P]) untyped() *zzKind {
 	return &zzKind{
-		name: t.name, layouts: t.layouts, layout: t.layout, holdsData: t.holdsData, expandable: t.expandable,
-		lasting: t.lasting,
+		name: t.name, layouts: t.layouts, layout: t.layout, holdsData: t.holdsData,
+		expandable: t.expandable, lasting: t.lasting, contested: t.contested,
 		shallow: func(obj client.Object) client.Object {
 			typed, _ := obj.(P)
 			return t.shallow(typed)
@@ -5061,6 +5072,7 @@ func (t zzTyped[P]) untyped() *zzKind {
 		sealed:   func(obj client.Object) bool { return t.sealed != nil && t.sealed(obj.(P)) },
 		expands:  func(obj client.Object) bool { return t.expands != nil && t.expands(obj.(P)) },
 		lasts:    func(a, b client.Object) bool { return t.lasts != nil && t.lasts(a.(P), b.(P)) },
+		contests: func(a, b client.Object) bool { return t.contests != nil && t.contests(a.(P), b.(P)) },
 		keys: func(sum *zzKeySum, obj client.Object) {
 			if t.keys != nil {
 				t.keys(sum, obj.(P))
@@ -6224,7 +6236,7 @@ func (r *zzReview) decide() zzDecision {
 		if slices.Contains(r.fates, zzGoes) {
 			r.next, r.refusals = r.try(func(i int) bool { return r.fates[i] == zzGoes })
 		}
-		r.facts.forbidden = len(r.refusals) > 0
+		r.facts.forbidden, r.facts.contested = len(r.refusals) > 0, r.kind.contests(r.live, r.next)
 	}
 }
 

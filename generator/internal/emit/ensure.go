@@ -69,6 +69,8 @@ func lifecycleFields(l plan.Lifecycle) (fields []code) {
 	add(l.Expandable.Path != "", "expands", jen.Id(l.Expandable.When))
 	add(l.Lasting.Path != "", "lasting", jen.Lit(l.Lasting.Path))
 	add(l.Lasting.Path != "", "lasts", jen.Id(l.Lasting.When))
+	add(l.Contested.Path != "", "contested", jen.Lit(l.Contested.Path))
+	add(l.Contested.Path != "", "contests", jen.Id(l.Contested.When))
 	return fields
 }
 

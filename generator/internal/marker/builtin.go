@@ -22,6 +22,7 @@ const (
 	Untie      markers.Name = "untie"
 	Exclusive  markers.Name = "exclusive"
 	Expandable markers.Name = "expandable"
+	Contested  markers.Name = "contested"
 	Lasting    markers.Name = "lasting"
 )
 
@@ -71,6 +72,7 @@ var Builtin = func() Vocabulary {
 		word(Untie, markers.NoValue, FuncArg),
 		word(Exclusive, markers.NoValue, FuncArg),
 		word(Expandable, markers.Literal, WhenArg),
+		word(Contested, markers.Literal, WhenArg),
 		word(Lasting, markers.Literal, WhenArg),
 	)
 }()

@@ -16,6 +16,8 @@ type Lifecycle struct {
 	Expandable PathIf
 	// Lasting is a kept value that the server never clears, and that matters while a func(live, desired *T) bool holds.
 	Lasting PathIf
+	// Contested is where some servers refuse an update for which a func(oldObj, newObj *T) bool holds, and others do not.
+	Contested PathIf
 }
 
 // PathIf is a path as DiffSpec prints it, and a condition.
@@ -36,6 +38,8 @@ func (l *Lifecycle) take(m *marker.Marker) bool {
 		l.Expandable = PathIf{m.Value, m.Args[marker.WhenArg]}
 	case marker.Lasting:
 		l.Lasting = PathIf{m.Value, m.Args[marker.WhenArg]}
+	case marker.Contested:
+		l.Contested = PathIf{m.Value, m.Args[marker.WhenArg]}
 	default:
 		return false
 	}

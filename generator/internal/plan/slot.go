@@ -99,7 +99,8 @@ func (p *planner) rootSlot(root *Root) *Slot {
 			at.kind = kind
 		}
 		if !knownKind(decl.Type()) {
-			p.Notices.Addf(at.pos, "the defaults of %s are not known; write +reconcile:default for each one that causes a needless write",
+			p.Notices.Addf(at.pos, "the defaults of %s are not known, and fields that the server or a controller assigns will be cleared; "+
+				"write +reconcile:preserve for each of those, and +reconcile:default for each default that causes a needless write",
 				qualifiedName(decl.Type()))
 		}
 	}

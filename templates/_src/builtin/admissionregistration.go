@@ -37,3 +37,14 @@ type ValidatingAdmissionPolicyBinding = admissionregistrationv1.ValidatingAdmiss
 // +reconcile:default("namespaceSelector")={}
 // +reconcile:default("objectSelector")={}
 type MatchResources = admissionregistrationv1.MatchResources
+
+// Not proved: no server up to 1.34 has this kind.
+//
+// +reconcile:kind
+// +reconcile:default("spec.failurePolicy")=Fail
+type MutatingAdmissionPolicy = admissionregistrationv1.MutatingAdmissionPolicy
+
+// Not proved: no server up to 1.34 has this kind.
+//
+// +reconcile:kind
+type MutatingAdmissionPolicyBinding = admissionregistrationv1.MutatingAdmissionPolicyBinding

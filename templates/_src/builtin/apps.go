@@ -79,3 +79,13 @@ func zzDaemonSetRollingUpdate(s *appsv1.DaemonSetUpdateStrategy) *appsv1.Rolling
 	}
 	return nil
 }
+
+// +reconcile:kind
+// +reconcile:preserve("spec.replicas")
+// +reconcile:default("spec.replicas")=1
+// +reconcile:immutable("spec.selector")
+type ReplicaSet = appsv1.ReplicaSet
+
+// +reconcile:kind
+// +reconcile:immutable("data")
+type ControllerRevision = appsv1.ControllerRevision

@@ -1,6 +1,9 @@
 package builtin
 
-import autoscalingv2 "k8s.io/api/autoscaling/v2"
+import (
+	autoscalingv1 "k8s.io/api/autoscaling/v1"
+	autoscalingv2 "k8s.io/api/autoscaling/v2"
+)
 
 // +reconcile:kind
 // +reconcile:serverKeys("metadata.annotations")=autoscaling.alpha.kubernetes.io/conditions,autoscaling.alpha.kubernetes.io/behavior,autoscaling.alpha.kubernetes.io/metrics,autoscaling.alpha.kubernetes.io/current-metrics
@@ -14,3 +17,9 @@ import autoscalingv2 "k8s.io/api/autoscaling/v2"
 // +reconcile:default("spec.behavior.scaleDown.selectPolicy")=Max
 // +reconcile:default("spec.behavior.scaleDown.policies")=[{"type":"Percent","value":100,"periodSeconds":15}]
 type HorizontalPodAutoscaler = autoscalingv2.HorizontalPodAutoscaler
+
+// +reconcile:kind
+// +reconcile:serverKeys("metadata.annotations")=autoscaling.alpha.kubernetes.io/conditions,autoscaling.alpha.kubernetes.io/current-metrics
+// +reconcile:default("spec.minReplicas")=1
+// +reconcile:default("spec.targetCPUUtilizationPercentage")=80
+type HorizontalPodAutoscalerV1 = autoscalingv1.HorizontalPodAutoscaler

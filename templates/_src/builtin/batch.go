@@ -34,6 +34,8 @@ import (
 // +reconcile:mutable(path: "spec.template.spec.schedulingGates", when: "zzJobAwaitsStart")
 // +reconcile:mutable(path: "spec.template.spec.affinity.nodeAffinity", when: "zzJobAwaitsStart")
 // +reconcile:mutable(path: "spec.template.spec.affinity", when: "zzWaitingJobTogglesAffinity")
+// +reconcile:mutable(path: "spec.template.spec.containers[*].resources", when: "zzJobIsSuspended")
+// +reconcile:mutable(path: "spec.template.spec.initContainers[*].resources", when: "zzJobIsSuspended")
 type Job = batchv1.Job
 
 var (
@@ -107,6 +109,9 @@ func zzSelectorIsGenerated(_, desired *batchv1.Job) bool {
 func zzJobAwaitsStart(oldObj, _ *batchv1.Job) bool {
 	return lib.Deref(oldObj.Spec.Suspend) && oldObj.Status.StartTime == nil
 }
+
+// zzJobIsSuspended reports whether the old Job is suspended. Servers accept that from 1.36, which is not proved.
+func zzJobIsSuspended(oldObj, _ *batchv1.Job) bool { return lib.Deref(oldObj.Spec.Suspend) }
 
 // zzWaitingJobTogglesAffinity reports whether it is set or cleared for a permitted change of nodeAffinity alone.
 func zzWaitingJobTogglesAffinity(oldObj, newObj *batchv1.Job) bool {

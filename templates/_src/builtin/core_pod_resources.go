@@ -32,8 +32,8 @@ func zzPodRequestsAreDerived(merged, desired *corev1.Pod) bool {
 	return true
 }
 
-// zzPodLimitsAreDerived reports whether each limit that desired lacks is the total of the containers'
-// huge pages.
+// zzPodLimitsAreDerived reports whether each limit that desired lacks is the total of the containers' limits,
+// or the Pod's request where that is more. For other than huge pages, servers do so from 1.36, which is not proved.
 func zzPodLimitsAreDerived(merged, desired *corev1.Pod) bool {
 	live, want := merged.Spec.Resources, desired.Spec.Resources
 	if live == nil || want == nil {
@@ -44,8 +44,21 @@ func zzPodLimitsAreDerived(merged, desired *corev1.Pod) bool {
 			continue
 		}
 		total, limited := zzContainersTotal(&desired.Spec, name, false)
-		if !limited || !zzIsHugePages(name) || have.MilliValue() != total {
+		request := live.Requests[name]
+		isTotal := have.MilliValue() == total || have.MilliValue() == request.MilliValue() && have.MilliValue() > total
+		if !limited || !isTotal || !zzIsHugePages(name) && !zzAllAreLimited(&desired.Spec, name) {
 			return false
+		}
+	}
+	return true
+}
+
+func zzAllAreLimited(s *corev1.PodSpec, name corev1.ResourceName) bool {
+	for _, containers := range [...][]corev1.Container{s.InitContainers, s.Containers} {
+		for i := range containers {
+			if _, limited := containers[i].Resources.Limits[name]; !limited {
+				return false
+			}
 		}
 	}
 	return true

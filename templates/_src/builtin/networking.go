@@ -33,3 +33,17 @@ func zzPolicyTypes(s *networkingv1.NetworkPolicySpec) []networkingv1.PolicyType 
 	}
 	return zzIngressAndEgress[:1]
 }
+
+// +reconcile:kind
+// +reconcile:immutable("spec.parentRef")
+type IPAddress = networkingv1.IPAddress
+
+// +reconcile:kind
+// +reconcile:immutable(path: "spec.cidrs", when: "zzGainsNoSecondRange")
+type ServiceCIDR = networkingv1.ServiceCIDR
+
+// zzGainsNoSecondRange reports whether the change is other than a second range behind the first.
+func zzGainsNoSecondRange(oldObj, newObj *networkingv1.ServiceCIDR) bool {
+	from, to := oldObj.Spec.CIDRs, newObj.Spec.CIDRs
+	return len(from) != 1 || len(to) != 2 || from[0] != to[0]
+}

@@ -71,6 +71,9 @@ func zzDecide(f zzFacts, differences []zzEvidence) zzDecision {
 	default:
 		d.recreateFor(f, culprits, f.holdsData)
 	}
+	if d.action == zzRefuse && f.contested && f.server == zzServerUnasked && d.ask == zzAskNothing {
+		d.ask = zzAskServer
+	}
 	return d
 }
 

@@ -15,6 +15,9 @@ import (
 func (r *zzReview) try(apply func(i int) bool) (client.Object, field.ErrorList) {
 	next := r.blend(r.zzDraft, func(i int) bool { return !apply(i) })
 	errs := r.kind.validate(r.live, next)
+	if r.kind.contests(r.live, next) {
+		errs = append(errs, field.Forbidden(field.NewPath(r.kind.contested), "field is immutable on this server"))
+	}
 	for i, change := range r.changes {
 		if change.path == r.kind.lasting && apply(i) && r.kind.lasts(r.live, r.desired) {
 			errs = append(errs, field.Forbidden(field.NewPath(change.path), "cannot be given up by an update"))

@@ -36,6 +36,9 @@ type zzTyped[P client.Object] struct {
 	// lasting is the path of a preserved value that no update clears, and that matters while lasts holds.
 	lasting string
 	lasts   func(live, desired P) bool
+	// contested is the path at which only some servers refuse an update for which contests holds.
+	contested string
+	contests  func(oldObj, newObj P) bool
 }
 
 type zzKind = zzTyped[client.Object]
@@ -43,7 +46,8 @@ type zzKind = zzTyped[client.Object]
 // untyped returns functions that take objects of t's type only, and none of which is nil.
 func (t zzTyped[P]) untyped() *zzKind {
 	return &zzKind{
-		name: t.name, layouts: t.layouts, layout: t.layout, holdsData: t.holdsData, expandable: t.expandable, lasting: t.lasting,
+		name: t.name, layouts: t.layouts, layout: t.layout, holdsData: t.holdsData,
+		expandable: t.expandable, lasting: t.lasting, contested: t.contested,
 		shallow: func(obj client.Object) client.Object {
 			typed, _ := obj.(P)
 			return t.shallow(typed)
@@ -55,6 +59,7 @@ func (t zzTyped[P]) untyped() *zzKind {
 		sealed:   func(obj client.Object) bool { return t.sealed != nil && t.sealed(obj.(P)) },
 		expands:  func(obj client.Object) bool { return t.expands != nil && t.expands(obj.(P)) },
 		lasts:    func(a, b client.Object) bool { return t.lasts != nil && t.lasts(a.(P), b.(P)) },
+		contests: func(a, b client.Object) bool { return t.contests != nil && t.contests(a.(P), b.(P)) },
 		keys: func(sum *zzKeySum, obj client.Object) {
 			if t.keys != nil {
 				t.keys(sum, obj.(P))

@@ -105,7 +105,7 @@ func (r *zzReview) decide() zzDecision {
 		if slices.Contains(r.fates, zzGoes) {
 			r.next, r.refusals = r.try(func(i int) bool { return r.fates[i] == zzGoes })
 		}
-		r.facts.forbidden = len(r.refusals) > 0
+		r.facts.forbidden, r.facts.contested = len(r.refusals) > 0, r.kind.contests(r.live, r.next)
 	}
 }
 

@@ -12,8 +12,11 @@ type Namespace = corev1.Namespace
 type CustomResourceDefinition = apiextensionsv1.CustomResourceDefinition
 
 // +reconcile:holdsData
+// +reconcile:expandable(when: "zzVolumeIsClaimed")=spec.capacity[storage]
 // +reconcile:untie(func: "zzUntieVolume")
 type PersistentVolume = corev1.PersistentVolume
+
+func zzVolumeIsClaimed(volume *corev1.PersistentVolume) bool { return volume.Spec.ClaimRef != nil }
 
 func zzUntieVolume(replacement, _, desired *corev1.PersistentVolume) {
 	zzLeaveKeys(replacement.Annotations, desired.Annotations, "pv.kubernetes.io/bound-by-controller")

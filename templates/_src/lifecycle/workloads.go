@@ -1,15 +1,30 @@
 package lifecycle
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
+
+	"github.com/reconcilegen/reconcile-gen/templates/_src/lib"
 )
 
 // +reconcile:untie(func: "zzUntieJob")
+// +reconcile:contested(when: "zzResizesSuspendedJob")=spec.template.spec.containers
 type Job = batchv1.Job
+
+// zzResizesSuspendedJob reports whether the resources of a container change, which servers accept from 1.36.
+func zzResizesSuspendedJob(oldObj, newObj *batchv1.Job) bool {
+	same := func(a, b corev1.Container) bool {
+		return maps.EqualFunc(a.Resources.Limits, b.Resources.Limits, lib.EqualMilli) &&
+			maps.EqualFunc(a.Resources.Requests, b.Resources.Requests, lib.EqualMilli) && slices.Equal(a.Resources.Claims, b.Resources.Claims)
+	}
+	from, to := &oldObj.Spec.Template.Spec, &newObj.Spec.Template.Spec
+	return lib.Deref(oldObj.Spec.Suspend) && len(from.Containers) == len(to.Containers) && len(from.InitContainers) == len(to.InitContainers) &&
+		(!slices.EqualFunc(from.Containers, to.Containers, same) || !slices.EqualFunc(from.InitContainers, to.InitContainers, same))
+}
 
 // zzUntieJob leaves behind the selector and the labels that the server made from the old Job's UID.
 func zzUntieJob(replacement, old, desired *batchv1.Job) {

@@ -6039,7 +6039,6 @@ func zzValidateConfigMapVolumeSource(oldObj, newObj *corev1.ConfigMapVolumeSourc
 
 func zzValidateContainer(oldObj, newObj *corev1.Container) (errs zzErrors) {
 	errs.mustStay("name", oldObj.Name == newObj.Name)
-	errs.mustStay("image", oldObj.Image == newObj.Image)
 	errs.mustStay("command", slices.Equal(oldObj.Command, newObj.Command))
 	errs.mustStay("args", slices.Equal(oldObj.Args, newObj.Args))
 	errs.mustStay("workingDir", oldObj.WorkingDir == newObj.WorkingDir)
@@ -6048,7 +6047,7 @@ func zzValidateContainer(oldObj, newObj *corev1.Container) (errs zzErrors) {
 	errs.addUnder("envFrom", zzValidateList(oldObj.EnvFrom, newObj.EnvFrom, zzFixed, zzValidateEnvFromSource))
 	errs.addUnder("env",
 		zzValidateKeyed(oldObj.Env, newObj.Env, zzByKey(zzKeyEnvVar).inOrder(), zzFixed, zzValidateEnvVar))
-	errs.addUnder("resources", zzValidateResourceRequirements(&oldObj.Resources, &newObj.Resources))
+	errs.addUnder("resources", zzValidateResourceRequirementsInContainer(&oldObj.Resources, &newObj.Resources))
 	errs.addUnder("resizePolicy",
 		zzValidateList(oldObj.ResizePolicy, newObj.ResizePolicy, zzFixed, zzValidateContainerResizePolicy))
 	errs.mustStay("restartPolicy", zzEqualValuePtr(oldObj.RestartPolicy, newObj.RestartPolicy))
@@ -6089,8 +6088,9 @@ func zzValidateContainerImagePullPolicy(oldObj, newObj *corev1.Container) (errs 
 	return errs
 }
 
-func zzValidateContainerInPod(oldObj, newObj *corev1.Container) (errs zzErrors) {
+func zzValidateContainerInJob(oldObj, newObj *corev1.Container, ifJobIsSuspended bool) (errs zzErrors) {
 	errs.mustStay("name", oldObj.Name == newObj.Name)
+	errs.mustStay("image", oldObj.Image == newObj.Image)
 	errs.mustStay("command", slices.Equal(oldObj.Command, newObj.Command))
 	errs.mustStay("args", slices.Equal(oldObj.Args, newObj.Args))
 	errs.mustStay("workingDir", oldObj.WorkingDir == newObj.WorkingDir)
@@ -6099,7 +6099,9 @@ func zzValidateContainerInPod(oldObj, newObj *corev1.Container) (errs zzErrors) 
 	errs.addUnder("envFrom", zzValidateList(oldObj.EnvFrom, newObj.EnvFrom, zzFixed, zzValidateEnvFromSource))
 	errs.addUnder("env",
 		zzValidateKeyed(oldObj.Env, newObj.Env, zzByKey(zzKeyEnvVar).inOrder(), zzFixed, zzValidateEnvVar))
-	errs.addUnder("resources", zzValidateResourceRequirementsInContainer(&oldObj.Resources, &newObj.Resources))
+	if !ifJobIsSuspended {
+		errs.addUnder("resources", zzValidateResourceRequirements(&oldObj.Resources, &newObj.Resources))
+	}
 	errs.addUnder("resizePolicy",
 		zzValidateList(oldObj.ResizePolicy, newObj.ResizePolicy, zzFixed, zzValidateContainerResizePolicy))
 	errs.mustStay("restartPolicy", zzEqualValuePtr(oldObj.RestartPolicy, newObj.RestartPolicy))
@@ -6495,7 +6497,7 @@ func zzValidateImageVolumeSourcePullPolicy(oldObj, newObj *corev1.ImageVolumeSou
 func zzValidateJob(oldObj, newObj *batchv1.Job) (errs zzErrors) {
 	errs.addUnder("spec",
 		zzValidateJobSpec(&oldObj.Spec, &newObj.Spec, zzCompletionsAreFixed(oldObj, newObj), zzJobAwaitsStart(oldObj, newObj),
-			zzWaitingJobTogglesAffinity(oldObj, newObj)))
+			zzWaitingJobTogglesAffinity(oldObj, newObj), zzJobIsSuspended(oldObj, newObj)))
 	return errs
 }
 
@@ -6516,7 +6518,7 @@ func zzValidateJobSchedulingConfiguration(oldObj, newObj *batchv1.JobSchedulingC
 }
 
 func zzValidateJobSpec(oldObj, newObj *batchv1.JobSpec, ifCompletionsAreFixed, ifJobAwaitsStart,
-	ifWaitingJobTogglesAffinity bool) (errs zzErrors) {
+	ifWaitingJobTogglesAffinity, ifJobIsSuspended bool) (errs zzErrors) {
 	if ifCompletionsAreFixed {
 		errs.mustStay("completions", zzSameCompletions(oldObj, newObj, false))
 	}
@@ -6527,7 +6529,8 @@ func zzValidateJobSpec(oldObj, newObj *batchv1.JobSpec, ifCompletionsAreFixed, i
 	errs.mustStay("backoffLimitPerIndex", zzEqualValuePtr(oldObj.BackoffLimitPerIndex, newObj.BackoffLimitPerIndex))
 	errs.addUnder("selector", zzValidatePtr(oldObj.Selector, newObj.Selector, zzFixed, zzValidateLabelSelector))
 	errs.addUnder("template",
-		zzValidatePodTemplateSpec(&oldObj.Template, &newObj.Template, ifJobAwaitsStart, ifWaitingJobTogglesAffinity))
+		zzValidatePodTemplateSpec(&oldObj.Template, &newObj.Template, ifJobAwaitsStart, ifWaitingJobTogglesAffinity,
+			ifJobIsSuspended))
 	errs.mustStay("completionMode", zzEqualPtrOr(oldObj.CompletionMode, newObj.CompletionMode, "NonIndexed"))
 	errs.mustStay("managedBy", zzEqualValuePtr(oldObj.ManagedBy, newObj.ManagedBy))
 	errs.forbidIf(oldObj.Scheduling == nil && newObj.Scheduling != nil, "scheduling", "cannot be set after creation")
@@ -6959,10 +6962,10 @@ func zzValidatePodSpec(oldObj, newObj *corev1.PodSpec, ifDeadlineIsExtended, ifL
 		zzValidateKeyed(oldObj.Volumes, newObj.Volumes, zzByKey(zzKeyVolume).inOrder(), zzFixed, zzValidateVolume))
 	errs.addUnder("initContainers",
 		zzValidateKeyed(oldObj.InitContainers, newObj.InitContainers, zzByKey(zzKeyContainer).inOrder(), zzFixed,
-			zzValidateContainerInPod))
+			zzValidateContainer))
 	errs.addUnder("containers",
 		zzValidateKeyed(oldObj.Containers, newObj.Containers, zzByKey(zzKeyContainer).inOrder(), zzFixed,
-			zzValidateContainerInPod))
+			zzValidateContainer))
 	errs.addUnder("ephemeralContainers",
 		zzValidateKeyed(oldObj.EphemeralContainers, newObj.EphemeralContainers, zzByKey(zzKeyEphemeralContainer).inOrder(),
 			zzFixed, zzValidateEphemeralContainerPreserved))
@@ -7031,16 +7034,20 @@ func zzValidatePodSpec(oldObj, newObj *corev1.PodSpec, ifDeadlineIsExtended, ifL
 	return errs
 }
 
-func zzValidatePodSpecInJob(oldObj, newObj *corev1.PodSpec, ifJobAwaitsStart,
-	ifWaitingJobTogglesAffinity bool) (errs zzErrors) {
+func zzValidatePodSpecInJob(oldObj, newObj *corev1.PodSpec, ifJobAwaitsStart, ifWaitingJobTogglesAffinity,
+	ifJobIsSuspended bool) (errs zzErrors) {
 	errs.addUnder("volumes",
 		zzValidateKeyed(oldObj.Volumes, newObj.Volumes, zzByKey(zzKeyVolume).inOrder(), zzFixed, zzValidateVolume))
 	errs.addUnder("initContainers",
 		zzValidateKeyed(oldObj.InitContainers, newObj.InitContainers, zzByKey(zzKeyContainer).inOrder(), zzFixed,
-			zzValidateContainer))
+			func(a, b *corev1.Container) zzErrors {
+				return zzValidateContainerInJob(a, b, ifJobIsSuspended)
+			}))
 	errs.addUnder("containers",
 		zzValidateKeyed(oldObj.Containers, newObj.Containers, zzByKey(zzKeyContainer).inOrder(), zzFixed,
-			zzValidateContainer))
+			func(a, b *corev1.Container) zzErrors {
+				return zzValidateContainerInJob(a, b, ifJobIsSuspended)
+			}))
 	errs.addUnder("ephemeralContainers",
 		zzValidateKeyed(oldObj.EphemeralContainers, newObj.EphemeralContainers, zzByKey(zzKeyEphemeralContainer).inOrder(),
 			zzFixed, zzValidateEphemeralContainer))
@@ -7136,11 +7143,11 @@ func zzValidatePodSpecTerminationGracePeriodSeconds(oldObj, newObj *corev1.PodSp
 	return errs
 }
 
-func zzValidatePodTemplateSpec(oldObj, newObj *corev1.PodTemplateSpec, ifJobAwaitsStart,
-	ifWaitingJobTogglesAffinity bool) (errs zzErrors) {
+func zzValidatePodTemplateSpec(oldObj, newObj *corev1.PodTemplateSpec, ifJobAwaitsStart, ifWaitingJobTogglesAffinity,
+	ifJobIsSuspended bool) (errs zzErrors) {
 	errs.addUnder("metadata", zzValidateObjectMetaInStrictJob(&oldObj.ObjectMeta, &newObj.ObjectMeta, ifJobAwaitsStart))
 	errs.addUnder("spec",
-		zzValidatePodSpecInJob(&oldObj.Spec, &newObj.Spec, ifJobAwaitsStart, ifWaitingJobTogglesAffinity))
+		zzValidatePodSpecInJob(&oldObj.Spec, &newObj.Spec, ifJobAwaitsStart, ifWaitingJobTogglesAffinity, ifJobIsSuspended))
 	return errs
 }
 
@@ -7749,6 +7756,9 @@ func zzJobAwaitsStart(oldObj, _ *batchv1.Job) bool {
 	return zzDeref(oldObj.Spec.Suspend) && oldObj.Status.StartTime == nil
 }
 
+// zzJobIsSuspended reports whether the old Job is suspended. Servers accept that from 1.36, which is not proved.
+func zzJobIsSuspended(oldObj, _ *batchv1.Job) bool { return zzDeref(oldObj.Spec.Suspend) }
+
 // zzWaitingJobTogglesAffinity reports whether it is set or cleared for a permitted change of nodeAffinity alone.
 func zzWaitingJobTogglesAffinity(oldObj, newObj *batchv1.Job) bool {
 	return zzJobAwaitsStart(oldObj, newObj) &&
@@ -8084,8 +8094,8 @@ func zzPodRequestsAreDerived(merged, desired *corev1.Pod) bool {
 	return true
 }
 
-// zzPodLimitsAreDerived reports whether each limit that desired lacks is the total of the containers'
-// huge pages.
+// zzPodLimitsAreDerived reports whether each limit that desired lacks is the total of the containers' limits,
+// or the Pod's request where that is more. For other than huge pages, servers do so from 1.36, which is not proved.
 func zzPodLimitsAreDerived(merged, desired *corev1.Pod) bool {
 	live, want := merged.Spec.Resources, desired.Spec.Resources
 	if live == nil || want == nil {
@@ -8096,8 +8106,21 @@ func zzPodLimitsAreDerived(merged, desired *corev1.Pod) bool {
 			continue
 		}
 		total, limited := zzContainersTotal(&desired.Spec, name, false)
-		if !limited || !zzIsHugePages(name) || have.MilliValue() != total {
+		request := live.Requests[name]
+		isTotal := have.MilliValue() == total || have.MilliValue() == request.MilliValue() && have.MilliValue() > total
+		if !limited || !isTotal || !zzIsHugePages(name) && !zzAllAreLimited(&desired.Spec, name) {
 			return false
+		}
+	}
+	return true
+}
+
+func zzAllAreLimited(s *corev1.PodSpec, name corev1.ResourceName) bool {
+	for _, containers := range [...][]corev1.Container{s.InitContainers, s.Containers} {
+		for i := range containers {
+			if _, limited := containers[i].Resources.Limits[name]; !limited {
+				return false
+			}
 		}
 	}
 	return true

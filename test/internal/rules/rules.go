@@ -30,6 +30,8 @@ type Alias struct {
 	Group string
 	// PkgPath and Type name the aliased type.
 	PkgPath, Type string
+	// Title is the type, or the name of the alias where two kinds share one.
+	Title string
 	// Kind says that the rules hold where the type is the selected one. Otherwise they hold wherever it
 	// occurs in a built-in kind, or in the kinds that Within lists.
 	Kind   bool
@@ -90,6 +92,9 @@ func (s *Set) addFile(name string) error {
 			alias := Alias{Group: group, PkgPath: importPath(file, fmt.Sprint(target.X)), Type: target.Sel.Name}
 			if err := alias.addComment(d.Doc.Text()); err != nil {
 				return err
+			}
+			if alias.Title = alias.Type; alias.Kind {
+				alias.Title = spec.Name.Name
 			}
 			s.Aliases = append(s.Aliases, alias)
 		}

@@ -69,8 +69,8 @@ var onlyInItsKind = map[string]bool{"ServiceSpec": true, "APIServiceSpec": true}
 func index(kinds []rules.Alias) string {
 	table := "| Group | Kinds |\n|---|---|"
 	for i, kind := range kinds {
-		link := fmt.Sprintf("[%s](#%s)", kind.Type, strings.ToLower(kind.Type))
-		if i > 0 && kinds[i-1].Group == kind.Group {
+		link := fmt.Sprintf("[%s](#%s)", kind.Type, strings.ToLower(kind.Title))
+		if i > 0 && kinds[i-1].PkgPath == kind.PkgPath {
 			table = strings.TrimSuffix(table, " |") + ", " + link + " |"
 		} else {
 			version := kind.PkgPath[strings.LastIndex(kind.PkgPath, "/"):]
@@ -90,10 +90,10 @@ func (w *writer) printf(format string, args ...any) { fmt.Fprintf(&w.text, forma
 
 func (w *writer) aliases(aliases []rules.Alias) {
 	slices.SortStableFunc(aliases, func(a, b rules.Alias) int {
-		return cmp.Or(cmp.Compare(a.Type, b.Type), cmp.Compare(a.Within, b.Within))
+		return cmp.Or(cmp.Compare(a.Title, b.Title), cmp.Compare(a.Within, b.Within))
 	})
 	for _, alias := range aliases {
-		w.printf("\n### %s\n", strings.TrimSuffix(alias.Type+" in a "+alias.Within, " in a "))
+		w.printf("\n### %s\n", strings.TrimSuffix(alias.Title+" in a "+alias.Within, " in a "))
 		if alias.Prose != "" {
 			w.printf("\n%s\n", alias.Prose)
 		}
@@ -161,6 +161,8 @@ func (w *writer) sentence(r rules.Rule) string {
 		return "May change" + condition + "."
 	case markers.SetOnce:
 		return "May be set once" + condition + "."
+	case markers.NoUnset:
+		return "Cannot be removed" + condition + "."
 	case "refuse":
 		return "Refused" + condition + "."
 	}

@@ -267,6 +267,7 @@ fixtures:
       - {/spec/template/spec/affinity/podAffinity: {}}
       - {/spec/template/spec/affinity: {podAffinity: {}}}
       - {/spec/suspend: false, /spec/template/spec/nodeSelector/disk: hdd}
+      - {/spec/template/spec/containers/0/resources: {limits: {cpu: 2}}}
   - name: suspended-after-start
     object: *job
     with: {/spec/suspend: true, /spec/template/spec/nodeSelector: {disk: ssd}}
