@@ -67,7 +67,7 @@ test-install: ## Install from a git URL, adopt in a kubebuilder project, compile
 test-random: ## Check the laws and explain on 600 random marked types. SEED=N starts from another seed.
 	go test -count=1 -timeout=60m -v ./test/random -families=300 -seed=$(or $(SEED),1)
 
-corpus: bin/golangci-lint ## Generate for every root type of five API modules, and check the result.
+corpus: bin/golangci-lint ## Generate for every root type of six API modules, and check the result.
 	go test -count=1 -tags=slow -timeout=60m -v ./test/corpus
 
 bin/controller-gen:

@@ -31,6 +31,7 @@ var corpus = []struct {
 	{"prometheus", "github.com/prometheus-operator/prometheus-operator/pkg/apis/monitoring", "v0.95.2", "", 10, false},
 	{"clusterapi", "sigs.k8s.io/cluster-api/api", "v1.14.2", "", 30, true},
 	{"certmanager", "github.com/cert-manager/cert-manager", "v1.21.3", "/pkg/apis", 6, false},
+	{"istio", "istio.io/client-go", "v1.32.0", "/pkg/apis", 30, false},
 }
 
 func TestCorpus(t *testing.T) {

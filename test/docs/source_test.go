@@ -17,6 +17,7 @@ var imports = map[string]string{
 	"admissionregistrationv1": "k8s.io/api/admissionregistration/v1",
 	"apiextensionsv1":         "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1",
 	"apierrors":               "k8s.io/apimachinery/pkg/api/errors",
+	"istionetworkingv1":       "istio.io/client-go/pkg/apis/networking/v1",
 	"appsv1":                  "k8s.io/api/apps/v1",
 	"autoscalingv2":           "k8s.io/api/autoscaling/v2",
 	"batchv1":                 "k8s.io/api/batch/v1",

@@ -75,7 +75,7 @@ func stopWith(t *testing.T, stop func() error) {
 }
 
 // rareSeeds reach corners that the first seeds do not: copies, recreations and adoptions under two managers.
-var rareSeeds = []int{365, 535, 752, 766, 910, 944, 1361, 1376, 1542, 1760, 1768, 1912, 1984, 1987, 2137, 2143}
+var rareSeeds = []int{365, 535, 752, 766, 910, 944, 1361, 1376, 1542, 1760, 1768, 1912, 1984, 1987, 2137, 2143, 4397}
 
 func chosenSeeds() (seeds []int) {
 	for i := range *histories {

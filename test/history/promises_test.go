@@ -87,7 +87,8 @@ func (h *history) judgeDelete(m *manager, c *call) {
 		if f.isFrozen(old) && f.differs(old) && (caused || h.replaced || sealed(old) && f.origin != byAdmission) {
 			causes = append(causes, f)
 		}
-		if h.holdsData && f.differs(old) && f.origin != byAdmission && (!f.size || f.origin == byManager) {
+		remade := f.origin == byEither && f.rule.on.Load() && !f.rule.fresh && !f.rule.whereMissing // the new object gets the same value
+		if h.holdsData && f.differs(old) && f.origin != byAdmission && !remade && (!f.size || f.origin == byManager) {
 			h.check(dataIsSafe, caused && !(f.size && bound(old)), "deleted, though %s is %s", f.pointer, text(old.Get(f.pointer)))
 		}
 	}

@@ -4,8 +4,6 @@ import (
 	"strings"
 
 	"github.com/dave/jennifer/jen"
-
-	"github.com/reconcilegen/reconcile-gen/generator/internal/plan"
 )
 
 type code = jen.Code
@@ -29,70 +27,6 @@ func expr(source string, args ...code) *jen.Statement {
 func call(name string, args ...code) *jen.Statement {
 	return jen.Id(name).Call(args...)
 }
-
-// operand is a variable or field, or a pointer to one.
-type operand struct {
-	text    string
-	pointer bool
-	// zeroIsNil is plan.Member.ZeroIsNil. It holds for reading.
-	zeroIsNil bool
-}
-
-func pointerTo(name string) operand { return operand{text: name, pointer: true} }
-
-func (o operand) source() string {
-	switch {
-	case o.pointer:
-		return "*" + o.text
-	case o.zeroIsNil:
-		return "zzNilIfZero(" + o.text + ")"
-	}
-	return o.text
-}
-
-func (o operand) value() code { return jen.Id(o.source()) }
-
-func (o operand) address() code {
-	if o.pointer {
-		return jen.Id(o.text)
-	}
-	return jen.Id("&" + o.text)
-}
-
-// passed is the value, or its address if it holds a lock.
-func (o operand) passed(s *plan.Shape) code {
-	if s.Lock {
-		return o.address()
-	}
-	return o.value()
-}
-
-// local is a variable for what passed returns.
-func local(name string, s *plan.Shape) operand { return operand{text: name, pointer: s.Lock} }
-
-// dot selects a field or method. A pointer operand must not point to another pointer.
-func (o operand) dot(name string) operand { return operand{text: o.text + "." + name} }
-
-// field selects a field that is read as it is sent.
-func (o operand) field(m *plan.Member) operand {
-	o = o.dot(m.Var.Name())
-	o.zeroIsNil = m.ZeroIsNil()
-	return o
-}
-
-// orZero is the target of the pointer that o holds, or a zero value if that is nil.
-func (o operand) orZero() operand { return pointerTo("zzOrZero(" + o.source() + ")") }
-
-// through is what a function makes of the operand's address. It has no address itself.
-func (o operand) through(fn string) operand {
-	if o.pointer {
-		return operand{text: fn + "(" + o.text + ")"}
-	}
-	return operand{text: fn + "(&" + o.text + ")"}
-}
-
-// deref is the same as a value, which has no address.
-func (o operand) deref() operand { return operand{text: "zzDeref(" + o.source() + ")"} }
 
 // test is a boolean expression that can be negated and joined without needless parentheses. Its zero
 // value is true.

@@ -23,8 +23,7 @@ func assigns(s *plan.Shape) bool {
 
 // copyInto returns a statement that copies a value whole. No rule plays a part in that.
 func (g *generator) copyInto(s *plan.Shape, in, out operand) code {
-	out.zeroIsNil = false
-	assign := func(value code) code { return expr("$ = $", out.value(), value) }
+	assign := out.assign
 	switch {
 	case assigns(s):
 		return assign(in.value())
@@ -86,10 +85,17 @@ func (g *generator) copyFields(s *plan.Shape, in, out operand) []code {
 	}
 	for _, m := range slices.Concat(s.Members, extras) {
 		if (fromZero || !assigns(m.Shape)) && !onlyLock(m.Shape) {
-			body = append(body, g.copyInto(m.Shape, in.dot(m.Var.Name()), out.dot(m.Var.Name())))
+			body = append(body, g.copyInto(m.Shape, g.stored(in, s, m), g.stored(out, s, m)))
 		}
 	}
 	return body
+}
+
+// stored is field for a copy, which is exact.
+func (g *generator) stored(holder operand, of *plan.Shape, m *plan.Member) operand {
+	o := g.field(holder, of, m)
+	o.via = ""
+	return o
 }
 
 // onlyLock reports whether a value is a lock with nothing in it to copy. A copy starts with a new one.
@@ -118,13 +124,13 @@ func (g *generator) copyCovered(n *plan.Node, live, merged operand) []code {
 		body = []code{expr("var merged $", g.typ(n.Shape.Type))}
 	}
 	for _, m := range slices.Concat(n.Shape.Members, n.Shape.Extras) {
-		in, out := live.dot(m.Var.Name()), merged.dot(m.Var.Name())
+		in, out := g.stored(live, n.Shape, m), g.stored(merged, n.Shape, m)
 		covered := slices.ContainsFunc(n.Fields, func(f *plan.Field) bool { return f.Member == m })
 		switch {
 		case covered && !assigns(m.Shape), m.Shape.Lock && !onlyLock(m.Shape) && m.Shape.Copyable():
 			body = append(body, g.copyInto(m.Shape, in, out))
 		case n.Shape.Lock && !m.Shape.Lock:
-			body = append(body, expr("$ = $", out.value(), in.value()))
+			body = append(body, out.assign(in.value()))
 		}
 	}
 	return body

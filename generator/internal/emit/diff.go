@@ -36,7 +36,7 @@ func (g *generator) diffStruct(n *plan.Node) code {
 			if g.enterField(f); f.JSON != "" {
 				d = expr("d.at($)", jen.Lit(f.JSON))
 			}
-			a, b := live.field(f.Member), merged.field(f.Member)
+			a, b := g.field(live, n.Shape, f.Member), g.field(merged, n.Shape, f.Member)
 			body = append(body, g.diffSlot(slot, f, d, a, b))
 			if slot.Default != nil && slot.Default.StandsFor == plan.NilOnly {
 				body = append(body, diffEmpties(d, a, b))
@@ -61,6 +61,9 @@ func (g *generator) diffSlot(slot *plan.Slot, f *plan.Field, d code, live, merge
 		d = expr("$.sensitive()", d)
 	case n.Below.Sensitive && (n.Shape.Kind != plan.Struct || f != nil && f.OmitZero):
 		d = expr("$.partlySensitive()", d)
+	}
+	if shown := g.diffShown(n, f, d, live, merged); shown != nil {
+		return shown
 	}
 	diff := func(name string, more ...code) code {
 		return call(name, append([]code{d, live.value(), merged.value()}, more...)...)
@@ -103,8 +106,8 @@ func (g *generator) diffSlot(slot *plan.Slot, f *plan.Field, d code, live, merge
 	case kind == plan.Map:
 		return diff("zzDiffMap", g.diffItems(n))
 	case kind == plan.Array:
-		return call("zzDiffList", d, jen.Id(live.text+"[:]"), jen.Id(merged.text+"[:]"), g.diffItems(n))
-	case len(n.List.Keys) == 1 && n.List.Keys[0].Field().Shape.Kind == plan.Scalar && !n.List.SecretKeys:
+		return call("zzDiffList", d, live.sliced(), merged.sliced(), g.diffItems(n))
+	case len(n.List.Keys) == 1 && n.List.Keys[0].Field().Shape.Kind == plan.Scalar && !n.List.Keys[0].Field().Shape.Enum && !n.List.SecretKeys:
 		return diff("zzDiffKeyed", jen.Lit(n.List.Keys[0].Name), g.keyFunc(n), g.diffItems(n))
 	case n.List.Pairing == plan.ByKey:
 		return diff("zzDiffLabeled", g.keyFunc(n), g.shownLabel(n), g.diffItems(n))
@@ -131,12 +134,12 @@ func (g *generator) diffItemsIn(n *plan.Node, item *plan.Slot) code {
 	switch {
 	case plainLeaf(item):
 		return jen.Id("zzDiffValue")
-	case leafEqual(item.Node) != "" && !item.Sensitive:
+	case leafEqual(item.Node) != "" && !item.Sensitive && item.Node.Shape.WellKnown == plan.NotWellKnown:
 		return expr("zzDiffBy[$]($)", g.typ(item.Node.Shape.Type), jen.Id(leafEqual(item.Node)))
 	case item.Node.Shape.Kind == plan.Struct && !item.Sensitive:
 		return g.diffStruct(item.Node)
 	}
 	return g.diffHelper(helperKey{verb: diffVerb, node: n, slot: item}, n.Shape.Elem, "Item", func(live, merged operand) []code {
-		return []code{g.diffSlot(item, nil, jen.Id("d"), live, merged)}
+		return []code{g.diffSlot(item, nil, jen.Id("d"), asItem(n, live), asItem(n, merged))}
 	})
 }

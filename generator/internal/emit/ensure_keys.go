@@ -48,8 +48,8 @@ func keptParts(slot *plan.Slot, known map[*plan.Slot][]keptPart, except string) 
 			if except != "" && f.JSON == except || !holdsKept(f.Slot, map[*plan.Node]bool{}) {
 				continue
 			}
-			// A built-in rule may fill the field from its siblings, as it does a Secret's data.
-			if slices.ContainsFunc(f.Slot.Cases(), func(s *plan.Slot) bool { return s.Custom.Merge != "" }) {
+			// A built-in rule may fill the field from its siblings, as it does a Secret's data. A one-of has no selector.
+			if f.Arm != nil || slices.ContainsFunc(f.Slot.Cases(), func(s *plan.Slot) bool { return s.Custom.Merge != "" }) {
 				return []keptPart{{}}
 			}
 			inner := []keptPart{{plainMap: f.Shape.Kind == plan.Map && f.Shape.Elem.Kind.Leaf()}}

@@ -26,7 +26,7 @@ func leafEqual(n *plan.Node) string {
 	if !n.Shape.Kind.Leaf() {
 		return ""
 	}
-	return cmp.Or(n.Compare, leafEquals[n.Shape.Kind])
+	return cmp.Or(n.Compare, wellKnownEquals[n.Shape.WellKnown], leafEquals[n.Shape.Kind])
 }
 
 // equalSlot tests that a slot's two values are equal under its rules.
@@ -47,7 +47,7 @@ func (g *generator) equalSlot(slot *plan.Slot, s scope) test {
 // equalContent is equalSlot for one case of a slot whose value counts.
 func (g *generator) equalContent(slot *plan.Slot, s scope) test {
 	keeps := s.view == merging
-	a, b := s.values()
+	a, b := g.values(s)
 	switch {
 	case slot.Custom.Equal != "":
 		return holds(call(slot.Custom.Equal, s.a.address(), s.b.address(), g.customRule(slot, s)))
@@ -63,13 +63,13 @@ func (g *generator) equalContent(slot *plan.Slot, s scope) test {
 
 // sentAlike tests that both or neither of an omitzero field's values are sent.
 func (g *generator) sentAlike(s scope) test {
-	a, b := s.values()
+	a, b := g.values(s)
 	return same(g.unset(s.field.Shape, a, plan.OmittedZero).is, g.unset(s.field.Shape, b, plan.OmittedZero).is)
 }
 
 func (g *generator) equalBranches(slot *plan.Slot, s scope) test {
 	then, otherwise := s.view.pick(slot.Then), s.view.pick(slot.Else)
-	switch _, b := s.values(); {
+	switch _, b := g.values(s); {
 	case then.Ignore:
 		return g.branchOn(slot, s).or(g.equalSlot(otherwise, s))
 	case onlyKeeps(then, otherwise):
@@ -96,7 +96,7 @@ func onlyGuards(then, otherwise *plan.Slot) bool {
 
 // equalDefaulted compares a slot's values, where unset stands for its default.
 func (g *generator) equalDefaulted(slot *plan.Slot, s scope) test {
-	a, b := s.values()
+	a, b := g.values(s)
 	if slot.Default == nil {
 		return g.equalNode(slot.Node, s.view, g.args(slot, s), a, b)
 	}
@@ -121,7 +121,7 @@ func (g *generator) equalDefaulted(slot *plan.Slot, s scope) test {
 	}
 	return holds(g.slotHelper(equalVerb, slot, s, jen.Bool(), func(s scope) []code {
 		def, shape := g.defaultOf(slot, s, s.a, s.b), slot.Node.Shape
-		a, b := s.values()
+		a, b := g.values(s)
 		liveValue, desiredValue := local("liveValue", shape), local("desiredValue", shape)
 		liveUnset, desiredUnset := g.defaults(slot, liveValue), g.defaults(slot, desiredValue)
 		return []code{

@@ -14,7 +14,7 @@ func (g *generator) hashItems(n *plan.Node) code {
 		return g.hashStruct(item)
 	}
 	return g.helper(helperKey{verb: hashVerb, node: n}, n.Shape.Elem, itemWord(n), func(name code) code {
-		hash := g.hashSlot(n.Elem.Base(), nil, pointerTo("v"))
+		hash := g.hashSlot(n.Elem.Base(), nil, asItem(n, pointerTo("v")))
 		if hash == nil {
 			hash = jen.Lit(0)
 		}
@@ -26,7 +26,7 @@ func (g *generator) hashStruct(n *plan.Node) code {
 	return g.helper(helperKey{verb: hashVerb, node: n}, n.Shape, "", func(name code) code {
 		var hashes []code
 		for _, f := range n.Fields {
-			if hash := g.hashSlot(f.Slot.Base(), f, pointerTo("v").field(f.Member)); hash != nil {
+			if hash := g.hashSlot(f.Slot.Base(), f, g.field(pointerTo("v"), n.Shape, f.Member)); hash != nil {
 				hashes = append(hashes, hash)
 			}
 		}
@@ -68,7 +68,7 @@ func (g *generator) hashSlot(slot *plan.Slot, f *plan.Field, v operand) code {
 	case plan.Slice:
 		return call("zzHashList", v.value(), g.hashItems(n))
 	case plan.Array:
-		return call("zzHashList", jen.Id(v.text+"[:]"), g.hashItems(n))
+		return call("zzHashList", v.sliced(), g.hashItems(n))
 	case plan.Map:
 		return call("zzHashMap", v.value(), g.hashItems(n))
 	default:

@@ -22,6 +22,8 @@ const (
 	keyVerb        verb = "Key"
 	ruleVerb       verb = "RuleOf"
 	limitVerb      verb = "LimitOf"
+	getVerb        verb = "Get"
+	setVerb        verb = "Set"
 	defaultVerb    verb = "Default"
 	labelVerb      verb = "Label"
 	hashVerb       verb = "Hash"
@@ -34,11 +36,12 @@ const (
 
 // helperKey identifies a request for a helper. Different requests often yield the same code, and then share it.
 type helperKey struct {
-	verb  verb
-	view  view
-	shape *plan.Shape
-	node  *plan.Node
-	slot  *plan.Slot
+	verb   verb
+	view   view
+	shape  *plan.Shape
+	node   *plan.Node
+	slot   *plan.Slot
+	member *plan.Member
 	// marked is set for the helper that brings one field of a library's struct into the reviewed file.
 	marked bool
 }

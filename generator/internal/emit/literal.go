@@ -45,7 +45,7 @@ func (g *generator) defaultValue(slot *plan.Slot, s scope, merged, desired opera
 
 // ownDefaults declares a variable for each of a slot's values, with the default that its own side gives it.
 func (g *generator) ownDefaults(slot *plan.Slot, s scope, nameA, nameB string) (setup []code, a, b operand) {
-	fromA, fromB := s.values()
+	fromA, fromB := g.values(s)
 	shape, varA, varB := slot.Node.Shape, jen.Id(nameA), jen.Id(nameB)
 	a, b = local(nameA, shape), local(nameB, shape)
 	return slices.Concat(
@@ -83,7 +83,7 @@ func (g *generator) literal(v *plan.Value) code {
 		}
 		return g.qual(intstrPackage, "intstr", "FromInt32").Call(jen.Op(v.Text))
 	case plan.Pointer:
-		if s.Elem.Kind == plan.Struct {
+		if v.Items[0].Shape.Kind == plan.Struct {
 			return expr("&$", g.literal(v.Items[0]))
 		}
 		return call("zzPtr", g.typedLiteral(v.Items[0]))
@@ -99,12 +99,25 @@ func (g *generator) literalItems(v *plan.Value) []code {
 		case *types.Map:
 			items[i] = expr("$: $", scalar(t.Key(), v.Keys[i]), g.itemLiteral(item))
 		case *types.Struct:
-			items[i] = expr("$: $", jen.Id(v.Keys[i]), g.literal(item))
+			items[i] = g.fieldLiteral(v.Shape, v.Keys[i], item)
 		default:
 			items[i] = g.itemLiteral(item)
 		}
 	}
 	return items
+}
+
+func (g *generator) fieldLiteral(of *plan.Shape, name string, v *plan.Value) code {
+	for _, m := range of.Members {
+		if m.Arm == nil || m.Var.Name() != name {
+			continue
+		}
+		if !m.Arm.Direct {
+			v = v.Items[0]
+		}
+		return expr("$: $", jen.Id(m.Arm.Oneof.Name()), g.armLiteral(m, g.literal(v)))
+	}
+	return expr("$: $", jen.Id(name), g.literal(v))
 }
 
 // itemLiteral leaves out the type of a composite item, as gofmt -s has it.

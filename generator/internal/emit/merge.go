@@ -11,7 +11,7 @@ import (
 // mergeSlot returns the statements that make equalSlot hold.
 func (g *generator) mergeSlot(slot *plan.Slot, s scope) []code {
 	slot = merging.pick(slot)
-	if _, desired := s.values(); slot.Cond != nil {
+	if _, desired := g.values(s); slot.Cond != nil {
 		then, otherwise := merging.pick(slot.Then), merging.pick(slot.Else)
 		if onlyKeeps(then, otherwise) {
 			return []code{call(then.Custom.Merge, s.a.address(), s.b.address(), g.branchOn(slot, s).is)}
@@ -33,7 +33,7 @@ func (g *generator) mergeSlot(slot *plan.Slot, s scope) []code {
 // mergeContent is mergeSlot for one case of a slot whose value counts.
 func (g *generator) mergeContent(slot *plan.Slot, s scope) []code {
 	n := slot.Node
-	live, desired := s.values()
+	live, desired := g.values(s)
 	switch {
 	case slot.Custom.Merge != "":
 		return []code{call(slot.Custom.Merge, s.a.address(), s.b.address(), g.customRule(slot, s))}
@@ -45,7 +45,7 @@ func (g *generator) mergeContent(slot *plan.Slot, s scope) []code {
 		return []code{expr("$ = zzOr($, $)", live.value(), desired.value(), live.value())}
 	case slot.KeepsWhole():
 		return when(g.unset(n.Shape, desired, plan.Empty).negated(), g.mergeDefaulted(slot, s)...)
-	case live.zeroIsNil:
+	case s.field != nil && (s.field.ZeroIsNil() || s.field.Arm != nil):
 		return when(g.equalDefaulted(slot, s).negated(), g.mergeDefaulted(slot, s)...)
 	case slot.SentCounts:
 		return append(g.mergeDefaulted(slot, s), when(g.sentAlike(s).negated(), g.copyInto(n.Shape, desired, live))...)
@@ -56,13 +56,15 @@ func (g *generator) mergeContent(slot *plan.Slot, s scope) []code {
 // mergeDefaulted merges a slot's values, where unset stands for its default.
 func (g *generator) mergeDefaulted(slot *plan.Slot, s scope) []code {
 	n := slot.Node
-	live, desired := s.values()
+	live, desired := g.values(s)
 	if slot.Default == nil {
 		return g.mergeValues(slot, s, live, desired)
 	}
 	switch value, pointer := scalarDefault(slot); {
 	case pointer:
-		return []code{call("zzMergePtrOr", live.address(), desired.value(), g.literal(value))}
+		return live.update(func(live operand) []code {
+			return []code{call("zzMergePtrOr", live.address(), desired.value(), g.literal(value))}
+		})
 	case value != nil:
 		return []code{call("zzMergeOr", live.address(), desired.value(), g.literal(value))}
 	case slot.Default.OwnSide:
@@ -86,7 +88,7 @@ func (g *generator) mergeDefaulted(slot *plan.Slot, s scope) []code {
 // mergeCases merges a value that has both a default and parts of its own.
 func (g *generator) mergeCases(slot *plan.Slot, s scope) []code {
 	n := slot.Node
-	live, desired := s.values()
+	live, desired := g.values(s)
 	replace, merge := g.copyInto(n.Shape, desired, live), g.mergeValues(slot, s, live, desired)
 	cases := []code{jen.Case(g.equalDefaulted(slot, s).is)}
 	reset, def := []code{replace}, local("desiredValue", n.Shape)
@@ -116,7 +118,7 @@ func (g *generator) mergeCases(slot *plan.Slot, s scope) []code {
 func (g *generator) mergeValues(slot *plan.Slot, s scope, live, desired operand) []code {
 	n, args := slot.Node, g.args(slot, s)
 	if n.Elem == nil || !slices.ContainsFunc(slot.Args, plan.Cond.ReadsMerged) {
-		return g.mergeNode(n, args, live, desired)
+		return live.update(func(live operand) []code { return g.mergeNode(n, args, live, desired) })
 	}
 	name := g.helper(helperKey{verb: mergeVerb, node: n, shape: n.Shape}, n.Shape, "", func(name code) code {
 		s := newScope(merging, n, n.Shape)

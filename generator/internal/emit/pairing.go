@@ -60,6 +60,9 @@ type key struct {
 
 // word returns the key as a path shows it.
 func (k key) word() code {
+	if k.shape.Enum {
+		return expr("$()", k.value.dot("String").value())
+	}
 	if k.shape.StringOrNot() {
 		return call("zzWordOrValue", k.value.value())
 	}
@@ -84,7 +87,7 @@ func (g *generator) keys(n *plan.Node) (setup []code, keys []key) {
 // enterKey moves k on to a field. If that has a default, it returns the statements that declare it under a name.
 func (g *generator) enterKey(k *key, f *plan.Field, name string) []code {
 	holder, slot := *k, f.Slot.Base()
-	written := holder.value.field(f.Member)
+	written := g.field(holder.value, holder.shape, f.Member)
 	if k.shape, k.value = f.Shape, written; slot.Default == nil {
 		return nil
 	}

@@ -89,17 +89,17 @@ func (s scope) as(v view) scope {
 }
 
 // values returns the two values of the slot.
-func (s scope) values() (a, b operand) {
+func (g *generator) values(s scope) (a, b operand) {
 	if s.field == nil {
 		return s.a, s.b
 	}
-	return s.a.field(s.field.Member), s.b.field(s.field.Member)
+	return g.field(s.a, s.shape, s.field.Member), g.field(s.b, s.shape, s.field.Member)
 }
 
 // viewedValues is values, but takes a map that a built-in rule fills from other fields as the server would have it.
-func (s scope) viewedValues(slot *plan.Slot) (a, b operand) {
+func (g *generator) viewedValues(slot *plan.Slot, s scope) (a, b operand) {
 	if slot.Custom.View == "" {
-		return s.values()
+		return g.values(s)
 	}
 	return s.a.through(slot.Custom.View), s.b.through(slot.Custom.View)
 }
@@ -167,7 +167,7 @@ func (g *generator) cond(c plan.Cond, s scope, shape *plan.Shape) code {
 	case plan.OnParam:
 		return jen.Id(paramNames(s.owner)[c.Param])
 	case plan.OnValue:
-		for a, b = s.values(); shape.Kind == plan.Pointer; shape = shape.Elem {
+		for a, b = g.values(s); shape.Kind == plan.Pointer; shape = shape.Elem {
 			a, b = a.orZero(), b.orZero()
 		}
 		holder = shape
@@ -233,6 +233,7 @@ func closure(fn code, params []code, operands code, args []code, result code) co
 func itemScope(v view, n *plan.Node, byValue bool) scope {
 	s := newScope(v, n, n.Shape.Elem)
 	s.a.pointer, s.b.pointer = !byValue, !byValue
+	s.a, s.b = asItem(n, s.a), asItem(n, s.b)
 	return s
 }
 

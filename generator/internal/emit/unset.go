@@ -64,7 +64,7 @@ func (g *generator) unsetFunc(s *plan.Shape, meaning plan.Emptiness) code {
 		}
 		var tests []test
 		for _, m := range s.Members {
-			tests = append(tests, g.unset(m.Shape, pointerTo("v").field(m), meaning))
+			tests = append(tests, g.unset(m.Shape, g.field(pointerTo("v"), s, m), meaning))
 		}
 		return function(name, params, jen.Bool(), chain(tests, slices.Repeat([]string{""}, len(tests))))
 	})
@@ -77,7 +77,7 @@ func (g *generator) defaults(slot *plan.Slot, v operand) test {
 
 // vacant tests that live has no value yet at a slot.
 func (g *generator) vacant(slot *plan.Slot, s scope) test {
-	live, _ := s.values()
+	live, _ := g.values(s)
 	switch shape := slot.Node.Shape; {
 	case slot.Custom.View != "": // which may allocate
 		return holds(call(slot.Custom.Equal, s.a.address(), jen.New(g.typ(s.shape.Type)), jen.Id("zzAllExact")))

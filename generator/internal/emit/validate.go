@@ -43,7 +43,7 @@ func (g *generator) validateTransitions(slot *plan.Slot, s scope, content []code
 		return content
 	}
 	unset := func(v operand) test { return g.unset(slot.Node.Shape, v, u.Absent) }
-	oldObj, newObj := s.viewedValues(slot)
+	oldObj, newObj := g.viewedValues(slot, s)
 	var body []code
 	var reaches test
 	if u.Set == plan.Refused {
@@ -71,7 +71,7 @@ func (g *generator) validateTransitions(slot *plan.Slot, s scope, content []code
 // validateDefaulted checks a slot's content, where unset stands for the default that each object has.
 func (g *generator) validateDefaulted(slot *plan.Slot, s scope) []code {
 	u, n := slot.Update, slot.Node
-	oldObj, newObj := s.viewedValues(slot)
+	oldObj, newObj := g.viewedValues(slot, s)
 	constant, _ := scalarDefault(slot)
 	switch {
 	case !n.Below.Checks && !u.GrowOnly && !u.NoAdd && !u.NoRemove:
@@ -85,7 +85,7 @@ func (g *generator) validateDefaulted(slot *plan.Slot, s scope) []code {
 	}
 	errs := g.slotHelper(validateVerb, slot, s, errsResult, func(s scope) []code {
 		setup, oldValue, newValue := g.ownDefaults(slot, s, "oldValue", "newValue")
-		if oldObj, newObj := s.values(); slot.Default.Recurs {
+		if oldObj, newObj := g.values(s); slot.Default.Recurs {
 			setup = append(when(g.defaults(slot, oldObj).and(g.defaults(slot, newObj)), jen.Return(jen.Nil())), setup...)
 		}
 		return returningErrs(append(setup, g.validateContent(slot, s, g.args(slot, s), oldValue, newValue)...))
@@ -173,7 +173,7 @@ func (g *generator) validateMembers(n *plan.Node, args []code, oldObj, newObj op
 	case kind == plan.Map:
 		return call("zzValidateMap", g.asStored(n, oldObj, newObj), g.asStored(n, newObj, oldObj), membership, items)
 	case kind == plan.Array:
-		return call("zzValidateList", jen.Id(oldObj.text+"[:]"), jen.Id(newObj.text+"[:]"), membership, items)
+		return call("zzValidateList", oldObj.sliced(), newObj.sliced(), membership, items)
 	case n.List.Pairing == plan.ByKey:
 		return call("zzValidateKeyed", oldObj.value(), newObj.value(), g.pairing(n, validating), membership, items)
 	case n.List.Pairing == plan.ByValue && !n.Frozen:

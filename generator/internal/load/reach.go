@@ -88,8 +88,23 @@ func (u *universe) add(d *decl) {
 			u.add(method)
 		}
 	}
+	if _, ok := d.typeSpec.Type.(*ast.InterfaceType); ok && strings.HasPrefix(d.typeSpec.Name.Name, "is") {
+		u.addArms(s, d.typeSpec.Name.Name)
+	}
 	if d.file.marked {
 		u.wantCallbacks(d)
+	}
+}
+
+// addArms adds the types that a protobuf one-of may hold. Each has a method that is named after its interface.
+func (u *universe) addArms(s *source, oneof string) {
+	for receiver, methods := range s.methods {
+		for _, method := range methods {
+			if method.names[0].Name == oneof && s.decls[receiver] != nil {
+				u.add(s.decls[receiver])
+				u.add(method)
+			}
+		}
 	}
 }
 

@@ -8,7 +8,7 @@ import (
 
 // wireMethods decide how a type is serialised, and whether it may be assigned. With DeepCopyInto, they are the only
 // methods that are loaded.
-var wireMethods = []string{"MarshalJSON", "MarshalText", "UnmarshalJSON", "UnmarshalText", "IsZero", "Lock", "Unlock"}
+var wireMethods = []string{"MarshalJSON", "MarshalJSONPB", "MarshalText", "UnmarshalJSON", "UnmarshalText", "IsZero", "Lock", "Unlock"}
 
 const deepCopyInto = "DeepCopyInto"
 

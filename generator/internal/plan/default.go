@@ -84,7 +84,11 @@ func (r *resolver) defaultFunc(rule *pending) *Func {
 		r.Problems.Addf(rule.Pos, "a derived default needs a struct's field, and %q is not one; write a constant default", r.trail)
 		return nil
 	}
-	f, err := r.function(rule.rule, rule.Args[marker.FuncArg]+rule.Args[marker.DesiredArg], []string{"obj"}, r.holder.Type, r.member.Var.Type())
+	result := r.member.Var.Type()
+	if r.member.Arm != nil {
+		result = r.shape.Type
+	}
+	f, err := r.function(rule.rule, rule.Args[marker.FuncArg]+rule.Args[marker.DesiredArg], []string{"obj"}, r.holder.Type, result)
 	if err != nil {
 		r.Problems.Addf(rule.Pos, "%v", err)
 		return nil

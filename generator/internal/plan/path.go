@@ -181,7 +181,7 @@ func keyPart(name string, value *Value) string {
 
 // word returns a single value as it is sent, without the quotes of a string.
 func (v *Value) word() string {
-	if v = v.target(); v.Shape.Kind == Scalar {
+	if v = v.target(); v.Shape.Kind == Scalar && !v.Shape.Enum {
 		return v.Text
 	}
 	text, _, _ := marker.Unquote(v.JSON)

@@ -66,6 +66,7 @@ type planner struct {
 	builds
 
 	shapes     typeutil.Map
+	messages   typeutil.Map
 	plainCache map[types.Type]bool
 	lockCache  map[types.Type]bool
 	routeCache map[*Shape][]route

@@ -41,6 +41,9 @@ func (p *planner) shapeOf(written types.Type) *Shape {
 	if s, ok := p.shapes.At(t).(*Shape); ok && isNamed {
 		return s
 	}
+	if isNamed && isMessage(t) && marshals(t) {
+		return p.shapeInMessage(t)
+	}
 	s := &Shape{Type: t, Plain: p.plain(t), Lock: p.holdsLock(t)}
 	if isNamed {
 		p.shapes.Set(t, s)

@@ -56,6 +56,9 @@ type Shape struct {
 	Extras []*Member
 	// Inside is what a Marshaler is made of, where that is the way to copy it.
 	Inside *Shape
+	// InMessage marks a protobuf message or a part of one, Enum its enums, and WellKnown a Marshaler among them.
+	InMessage, Enum bool
+	WellKnown       WellKnown
 	// Why gives the reason for Unsupported.
 	Why string
 
@@ -106,6 +109,8 @@ type Member struct {
 	// JSON is the name on the wire. It is empty for an inline struct, whose fields count as the holder's.
 	JSON                string
 	OmitEmpty, OmitZero bool
+	// Arm is set for a choice of a protobuf one-of. Var is then the field of its wrapper.
+	Arm *Arm
 
 	// tagged says that a tag gives the name, and promoted counts the nameless structs that the field comes through.
 	tagged   bool

@@ -50,6 +50,12 @@ func (r valueReader) read(text string, s *Shape) (*Value, error) {
 		return nil, fmt.Errorf("it is nested more than %d levels deep; use default(func: \"f\")", maxValueDepth)
 	}
 	v := &Value{Shape: s}
+	if s.Enum {
+		return v, r.readEnum(v, text)
+	}
+	if s.WellKnown != NotWellKnown {
+		return r.readWellKnown(text, s)
+	}
 	switch s.Kind {
 	case Pointer:
 		target, err := r.read(text, s.Elem)
@@ -234,7 +240,7 @@ func (r valueReader) untyped(text string) (string, error) {
 func (v *Value) unset() bool {
 	switch v.Shape.Kind {
 	case Scalar, Float, Bytes:
-		return v.JSON == `""` || v.JSON == "0" || v.JSON == "false"
+		return v.JSON == `""` || v.JSON == "0" || v.JSON == "false" || v.Shape.Enum && v.Text == "0"
 	case Slice, Map, Array:
 		return len(v.Items) == 0
 	default:

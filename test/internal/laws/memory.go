@@ -73,6 +73,11 @@ func isZone(v reflect.Value) bool {
 	return v.Type() == reflect.TypeFor[*time.Location]() || v.Kind() == reflect.Pointer && v.Type().Elem().PkgPath() == "net/netip" && !v.CanInterface()
 }
 
+// isBookkeeping reports whether v is the state of a protobuf message, which marshaling it writes to.
+func isBookkeeping(v reflect.Value) bool {
+	return v.Type().Name() == "MessageState" && v.Type().PkgPath() == "google.golang.org/protobuf/internal/impl"
+}
+
 var hashSeed = maphash.MakeSeed()
 
 // fingerprint changes with any write to x: it covers addresses, unexported fields and spare capacity.
@@ -82,6 +87,7 @@ func hashValue(v reflect.Value) uint64 {
 	sum := uint64(v.Kind())
 	mix := func(part uint64) { sum = maphash.Comparable(hashSeed, [2]uint64{sum, part}) }
 	switch {
+	case isBookkeeping(v):
 	case v.Kind() == reflect.Pointer:
 		mix(uint64(v.Pointer()))
 		if !v.IsNil() && !isZone(v) {
@@ -135,6 +141,9 @@ func shared[T any](a, b *T) (path string, found bool) {
 
 // addresses yields the address of every map, and of every value behind a pointer or in a slice.
 func addresses(v reflect.Value, path []string, yield func(uintptr, []string)) {
+	if isBookkeeping(v) {
+		return
+	}
 	if v.CanAddr() && v.Type().Size() > 0 {
 		yield(v.Addr().Pointer(), path)
 	}
@@ -206,7 +215,7 @@ func show(v reflect.Value) string {
 		}
 	case reflect.Struct:
 		for i := range v.NumField() {
-			if !v.Field(i).IsZero() {
+			if !v.Field(i).IsZero() && !isBookkeeping(v.Field(i)) {
 				parts = append(parts, v.Type().Field(i).Name+": "+show(v.Field(i)))
 			}
 		}
