@@ -110,7 +110,7 @@ func (h *history) setUp() {
 		h.sawCreation(h.observe(), nil)
 		h.adopted = true
 	}
-	h.ensureCleanly(h.managers[0])
+	_ = h.ensureCleanly(h.managers[0]) // each call has been judged, its error included
 	if h.holdsData && !h.chance(4) {
 		h.bind()
 	}
@@ -122,11 +122,11 @@ func (h *history) takeTurn() {
 	live := h.observe()
 	switch turn := h.random.IntN(24); {
 	case turn < 7:
-		h.ensure(m, &call{})
+		_ = h.ensure(m, &call{})
 	case turn < 9:
-		h.ensure(m, &call{stale: true})
+		_ = h.ensure(m, &call{stale: true})
 	case turn < 11:
-		h.ensure(m, &call{failAt: 1 + h.random.IntN(5), replyLost: h.chance(2)})
+		_ = h.ensure(m, &call{failAt: 1 + h.random.IntN(5), replyLost: h.chance(2)})
 	case turn < 13:
 		h.restart(m)
 	case turn < 15:

@@ -52,12 +52,12 @@ func (h *history) edit(live cases.Document, f *fieldState) {
 // addToIt scales the object, or changes something else that is not the managers' alone.
 func (h *history) addToIt(live cases.Document) {
 	h.edits++
-	pointers := append(slices.Sorted(maps.Keys(h.subject.kept)), "/metadata/annotations/theirs", "/metadata/finalizers", cacheLabel)
+	pointers := append(slices.Sorted(maps.Keys(h.kept)), "/metadata/annotations/theirs", "/metadata/finalizers", cacheLabel)
 	pointer := pointers[h.random.IntN(len(pointers))]
 	value, stands := word(h.edits), true
 	switch {
-	case h.subject.kept[pointer] != nil:
-		value = h.subject.kept[pointer](h.edits)
+	case h.kept[pointer] != nil:
+		value = h.kept[pointer](h.edits)
 	case pointer == cacheLabel:
 		value, stands = nil, false
 	case pointer == "/metadata/finalizers":

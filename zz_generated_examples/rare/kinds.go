@@ -27,7 +27,7 @@ type PodTemplate = corev1.PodTemplate
 type ReplicationController = corev1.ReplicationController
 
 // +reconcile:ensure
-type Endpoints = corev1.Endpoints
+type Endpoints = corev1.Endpoints //nolint:staticcheck // It is deprecated, and still served.
 
 // +reconcile:ensure
 type Node = corev1.Node

@@ -45,7 +45,8 @@ func (p *Program) Comments(obj types.Object) []Comment {
 	if f == nil {
 		return nil
 	}
-	comments := f.lines(at.apart...)
+	// One of our own markers that stands apart is a stray.
+	comments := slices.DeleteFunc(f.lines(at.apart...), func(c Comment) bool { return looksLikeMarker(c.Text) })
 	for i := range comments {
 		comments[i].Apart = true
 	}

@@ -68,9 +68,6 @@ func (p *planner) comments(obj types.Object) []*rule {
 	var rules []*rule
 	own := !p.prog.Library(obj.Pkg())
 	for _, c := range p.prog.Comments(obj) {
-		if c.Apart && marker.Ours(c.Text) {
-			continue // checkStrays refuses it
-		}
 		if m := p.parseOurs(c); m != nil {
 			rules = append(rules, &rule{Marker: m, Text: c.Text, Source: FromMarker, Pos: c.Pos, own: own})
 		} else if m := marker.ParseUpstream(c.Text); m != nil {

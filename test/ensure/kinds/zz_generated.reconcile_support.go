@@ -9708,7 +9708,7 @@ func (t *zzSums) add(s *zzPlace, doc zzDoc) *zzSum {
 		quantity := zzQuantityOf(doc)
 		quantity.Format = resource.DecimalExponent
 		number, exponent := quantity.CanonicalizeBytes(nil)
-		text = append(number, exponent...)
+		text = slices.Concat(number, exponent)
 	case s.has(zzIsOpaque):
 		text = doc.sorted()
 	case doc.isObject() || doc.isListOfObjects() || s.keyed():

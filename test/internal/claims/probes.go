@@ -70,7 +70,7 @@ func (cl *claim) probeHiding() {
 	changed := cl.WithTarget(value)
 	diff := cl.diff(cl.filled, changed)
 	hidden := slices.ContainsFunc(diff, func(line string) bool { return strings.HasSuffix(line, "<hidden>") })
-	messages := append(diff, cl.refusals(cl.filled, changed)...)
+	messages := slices.Concat(diff, cl.refusals(cl.filled, changed))
 	if cl.sensitive {
 		cl.expect("change", "hidden", true, hidden && !strings.Contains(strings.Join(messages, "\n"), secret), messages)
 	} else if !cl.identifiesItem() { // else the item is shown whole, and may be hidden for its other fields
