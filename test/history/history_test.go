@@ -110,7 +110,7 @@ func (h *history) setUp() {
 		h.sawCreation(h.observe(), nil)
 		h.adopted = true
 	}
-	_ = h.ensureCleanly(h.managers[0]) // each call has been judged, its error included
+	_, _ = h.ensureCleanly(h.managers[0]) // each call has been judged, its error included
 	if h.holdsData && !h.chance(4) {
 		h.bind()
 	}
