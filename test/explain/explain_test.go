@@ -59,7 +59,9 @@ func writeScenarios(t *testing.T, w *workspace.Workspace) (patterns []string) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if slices.ContainsFunc(archive.Files, func(f txtar.File) bool { return f.Name == "errors" }) {
+		// The probes find a field by its JSON name, and so cannot tell several of one name apart.
+		ambiguous := filepath.Base(file) == "shape_ambiguous.txtar"
+		if ambiguous || slices.ContainsFunc(archive.Files, func(f txtar.File) bool { return f.Name == "errors" }) {
 			continue
 		}
 		name := strings.TrimSuffix(filepath.Base(file), ".txtar")

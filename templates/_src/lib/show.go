@@ -49,14 +49,15 @@ func zzWord[T any](key T) string {
 	if len(text) > 4096 {
 		return zzShow(&text, nil)
 	}
-	if text == "" || text == "*" || strings.IndexAny(text, "'`\u2018\u201c") == 0 || strings.ContainsAny(text, "[]\", \ufffd") ||
-		strings.IndexFunc(text, zzUnprintable) >= 0 {
+	if text == "" || text == "*" || strings.IndexAny(text, "'`\u2018\u201c") == 0 ||
+		strings.ContainsAny(text, "[]\", \ufffd") || strings.IndexFunc(text, zzUnprintable) >= 0 {
 		return strconv.Quote(text)
 	}
 	return text
 }
 
-// zzWordOrValue is zzWord for a key that need not be a string, so that one which reads as a number or as null is quoted.
+// zzWordOrValue is zzWord for a key that need not be a string, so that one which reads as
+// a number or as null is quoted.
 func zzWordOrValue[T any](key T) string {
 	if text := zzText(key); zzMarshal(key)[0] == '"' && json.Valid([]byte(text)) {
 		return strconv.Quote(text)

@@ -8686,7 +8686,8 @@ func zzDiffLabeled[T any, K comparable](d zzDiff, live, merged []T, key func(*T)
 	zzDiffPairs(d, live, merged, key, label, func(d zzDiff, live, merged *T) { zzDiffPtr(d, live, merged, diff) })
 }
 
-// zzDiffPairs names an item by its label, or by its index if the label is secret or there is none. diff gets nil for a missing one.
+// zzDiffPairs names an item by its label, or by its index if the label is secret or there is none.
+// diff gets nil for a missing one.
 func zzDiffPairs[T any, K comparable](d zzDiff, live, merged []T, key func(*T) K, label func(*T) string,
 	diff zzDiffer[T]) {
 	name := func(items []T, i int) string {
@@ -9351,8 +9352,7 @@ func zzWord[T any](key T) string {
 		return zzShow(&text, nil)
 	}
 	if text == "" || text == "*" || strings.IndexAny(text, "'`\u2018\u201c") == 0 ||
-		strings.ContainsAny(text, "[]\", \ufffd") ||
-		strings.IndexFunc(text, zzUnprintable) >= 0 {
+		strings.ContainsAny(text, "[]\", \ufffd") || strings.IndexFunc(text, zzUnprintable) >= 0 {
 		return strconv.Quote(text)
 	}
 	return text

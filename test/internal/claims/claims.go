@@ -156,7 +156,8 @@ func (c *checker) probeOtherSpellings(t *table) {
 		alone := laws.Find(laws.Find(c.filled, other).Cleared(), site.Path)
 		ignored := false
 		for s := laws.Find(c.filled, other); s != nil; s = s.Parent {
-			ignored = ignored || decide(t.lines(s.Path), nil).ignored
+			r := decide(t.lines(s.Path), nil)
+			ignored = ignored || r.ignored && !r.initial
 		}
 		c.filled = laws.Find(c.filled, site.Path).Cleared()
 		cl := &claim{checker: c, Site: site}
@@ -225,6 +226,9 @@ func (cl *claim) inherit() {
 	above := cl.parent
 	cl.initial = cl.initial || above.initial && !cl.ignored
 	cl.ignored = cl.ignored || above.ignored || !cl.IsCovered()
+	if cl.isKey() && above.Name == "" && !above.parent.ignored { // another key makes another item, also of initial ones
+		cl.ignored, cl.initial = false, false
+	}
 	if cl.mustBeListed(cl.Site) || !cl.IsCovered() {
 		return
 	}
@@ -250,6 +254,12 @@ func (cl *claim) isKey() bool {
 		name = item.Name + "." + name
 	}
 	return name != "" && item.parent != nil && slices.Contains(item.parent.keys, name)
+}
+
+// holdsKey reports whether the site is a field of an item with one of the keys in it.
+func (cl *claim) holdsKey() bool {
+	return cl.Name != "" && cl.parent.Name == "" && cl.parent.parent != nil &&
+		slices.ContainsFunc(cl.parent.parent.keys, func(key string) bool { return strings.HasPrefix(key, cl.Name+".") })
 }
 
 // expect notes a fault unless the functions did what explain says.

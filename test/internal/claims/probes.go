@@ -101,7 +101,7 @@ func (cl *claim) probeUnset() {
 		return // probeDefault has the verdict, if there is one
 	}
 	if cl.IsRemovable() {
-		cl.expectNoticed("clear", cl.filled, cleared, !cl.ignored && !cl.preserved)
+		cl.expectNoticed("clear", cl.filled, cleared, !cl.ignored && (!cl.preserved || cl.holdsKey()))
 		switch {
 		case cl.above(func(a *claim) bool { return a.initial }): // clearing the site may have left live with no value there
 		case cl.preserved && cl.hasDefault(): // the value may be a part of the default
@@ -213,6 +213,9 @@ var (
 
 func (cl *claim) probeMap() {
 	key := cl.Target.MapKeys()[0]
+	if cl.Target.MapIndex(key).IsZero() {
+		return // a recursive type ends in null, which is no entry
+	}
 	with := func(second reflect.Value) reflect.Value {
 		entries := reflect.MakeMap(cl.Target.Type())
 		entries.SetMapIndex(key, cl.Target.MapIndex(key))
