@@ -12,6 +12,7 @@ type Name string
 const (
 	Generate     Name = "generate"
 	Ensure       Name = "ensure"
+	Status       Name = "status"
 	Preserve     Name = "preserve"
 	Ignore       Name = "ignore"
 	Initial      Name = "initial"
@@ -66,15 +67,22 @@ type Definition struct {
 func All() []Definition {
 	path := []string{"path"}
 	conditional := []string{"path", "when"}
+	updating := []string{"path", "when", "message"}
 	return []Definition{
 		{
-			Name: string(Generate), Group: Selecting, Value: Switch, Example: "generate",
+			Name: string(Generate), Group: Selecting, Value: Switch, Args: []string{"only"}, Example: "generate",
 			Help: "Emit `EqualSpec`, `MergeInto`, `DiffSpec` and `ValidateUpdate` for a struct or an alias of one. " +
-				"On a package: for each of its root object types except lists; `generate=false` opts one out.",
+				"On a package: for each of its root object types except lists; `generate=false` opts one out. " +
+				"`only: \"ValidateUpdate\"` emits just the listed functions, with commas between them.",
 		},
 		{
 			Name: string(Ensure), Group: Selecting, Example: "ensure",
 			Help: "On an alias of a whole object only: `generate`, plus an `Ensure<Name>` method on the package's `Ensurer`.",
+		},
+		{
+			Name: string(Status), Group: Selecting, Example: "status",
+			Help: "On a selected whole object: also emit `EqualStatus` and `MergeStatusInto`, and put the status under `ValidateUpdate`, " +
+				"mutable except where marked.",
 		},
 		{
 			Name: string(Preserve), Group: Merging, Value: Switch, Args: conditional, Example: `preserve("spec.replicas")=false`,
@@ -112,31 +120,31 @@ func All() []Definition {
 			Help: "No message ever shows the value.",
 		},
 		{
-			Name: string(Mutable), Group: Updating, Args: conditional, Example: `mutable(when: "notProvisioned")`,
+			Name: string(Mutable), Group: Updating, Args: updating, Example: `mutable(when: "notProvisioned")`,
 			Help: "May change. Holds for the subtree until a nearer marker says otherwise.",
 		},
 		{
-			Name: string(Immutable), Group: Updating, Args: conditional, Example: `immutable("spec.groups[*]")`,
+			Name: string(Immutable), Group: Updating, Args: updating, Example: `immutable("spec.groups[*]")`,
 			Help: "May not change. Holds for the subtree until a nearer marker says otherwise.",
 		},
 		{
-			Name: string(SetOnce), Group: Updating, Args: conditional, Example: "setOnce",
+			Name: string(SetOnce), Group: Updating, Args: updating, Example: "setOnce",
 			Help: "May go from unset to set. After that it may not be cleared, and its content is frozen except where marked.",
 		},
 		{
-			Name: string(NoUnset), Group: Updating, Args: conditional, Example: "noUnset",
+			Name: string(NoUnset), Group: Updating, Args: updating, Example: "noUnset",
 			Help: "Mutable, but may not be cleared.",
 		},
 		{
-			Name: string(GrowOnly), Group: Updating, Args: conditional, Example: "growOnly",
+			Name: string(GrowOnly), Group: Updating, Args: updating, Example: "growOnly",
 			Help: "A number or quantity that may rise but not fall or be cleared.",
 		},
 		{
-			Name: string(NoAddItem), Group: Updating, Args: conditional, Example: "noAddItem",
+			Name: string(NoAddItem), Group: Updating, Args: updating, Example: "noAddItem",
 			Help: "A mutable list or map that may not gain an item.",
 		},
 		{
-			Name: string(NoRemoveItem), Group: Updating, Args: conditional, Example: "noRemoveItem",
+			Name: string(NoRemoveItem), Group: Updating, Args: updating, Example: "noRemoveItem",
 			Help: "A mutable list or map that may not lose an item.",
 		},
 	}

@@ -50,6 +50,15 @@ func TestCloudCluster(t *testing.T) {
 	})
 }
 
+func TestWorkload(t *testing.T) {
+	spec := laws.Own[infrav1.Workload]()
+	spec.Check(t, laws.Options[infrav1.Workload]{Words: []string{"infra.example.com/submitter"}})
+	laws.Status(
+		func(live, desired *infrav1.Workload) bool { return desired.EqualStatus(live) },
+		func(live, desired *infrav1.Workload) bool { return desired.MergeStatusInto(live) }, spec.Validate,
+	).Check(t, laws.Options[infrav1.Workload]{})
+}
+
 func TestDeployment(t *testing.T) {
 	s := laws.Alias(workload.DeploymentEqualSpec, workload.DeploymentMergeInto, workload.DeploymentDiffSpec, workload.DeploymentValidateUpdate)
 	s.Check(t, laws.Options[appsv1.Deployment]{Words: []string{"TCP", "Always", "RollingUpdate"}})

@@ -34,7 +34,7 @@ var updates = []struct {
 	{"a bastion is added", ``, bastion, nil},
 	{"a bastion changes", bastion, `bastion: {enabled: false, flavor: large}`, nil},
 	{"a disabled bastion is removed", `bastion: {flavor: small}`, `bastion: null`, nil},
-	{"an enabled bastion is removed", bastion, `bastion: null`, []string{"spec.bastion: Forbidden: cannot be removed once set"}},
+	{"an enabled bastion is removed", bastion, `bastion: null`, []string{"spec.bastion: Forbidden: cannot be removed before disabling it"}},
 
 	{"a security group is added", groups, `securityGroups: [{name: c}, {name: b}, {name: a, ingress: [{port: 22}]}]`, nil},
 	{"firewall rules change", groups, `securityGroups: [{name: a}, {name: b, egress: [{port: 53}]}]`, nil},
@@ -78,7 +78,7 @@ var updates = []struct {
 
 func TestUpdates(t *testing.T) {
 	// The server starts with a schema from before mtu existed.
-	crd := readCRD(t)
+	crd := readCRD(t, "cloudclusters")
 	older := crd.DeepCopy()
 	delete(older.Spec.Versions[0].Schema.OpenAPIV3Schema.Properties["spec"].Properties, "mtu")
 	server := start(t, older)

@@ -1,4 +1,4 @@
-// Package webhook tests the example cloud cluster's update rules through a real admission webhook.
+// Package webhook tests the examples' update rules through a real admission webhook.
 package webhook
 
 import (
@@ -12,6 +12,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
@@ -21,43 +22,46 @@ import (
 	"github.com/reconcilegen/reconcile-gen/test/internal/apiserver"
 )
 
-// validator is the whole webhook.
-type validator struct{}
+// guarded is a type with generated update rules.
+type guarded[P any] interface {
+	client.Object
+	ValidateUpdate(oldObj P) field.ErrorList
+}
 
-func (validator) ValidateUpdate(_ context.Context, oldObj, newObj *infrav1.CloudCluster) (admission.Warnings, error) {
+// validator is the whole webhook.
+type validator[P guarded[P]] struct{ kind string }
+
+func (v validator[P]) ValidateUpdate(_ context.Context, oldObj, newObj P) (admission.Warnings, error) {
 	if errs := newObj.ValidateUpdate(oldObj); len(errs) > 0 {
-		return nil, apierrors.NewInvalid(infrav1.GroupVersion.WithKind("CloudCluster").GroupKind(), newObj.Name, errs)
+		return nil, apierrors.NewInvalid(infrav1.GroupVersion.WithKind(v.kind).GroupKind(), newObj.GetName(), errs)
 	}
 	return nil, nil
 }
 
-func (validator) ValidateCreate(context.Context, *infrav1.CloudCluster) (admission.Warnings, error) {
-	return nil, nil
-}
+func (validator[P]) ValidateCreate(context.Context, P) (admission.Warnings, error) { return nil, nil }
 
-func (validator) ValidateDelete(context.Context, *infrav1.CloudCluster) (admission.Warnings, error) {
-	return nil, nil
-}
+func (validator[P]) ValidateDelete(context.Context, P) (admission.Warnings, error) { return nil, nil }
 
-func readCRD(t *testing.T) *apiextensionsv1.CustomResourceDefinition {
+func readCRD(t *testing.T, plural string) *apiextensionsv1.CustomResourceDefinition {
 	t.Helper()
-	document, err := os.ReadFile("../../examples/api/crd/infra.example.com_cloudclusters.yaml")
+	document, err := os.ReadFile("../../examples/api/crd/infra.example.com_" + plural + ".yaml")
 	must(t, err)
 	crd := &apiextensionsv1.CustomResourceDefinition{}
 	must(t, yaml.UnmarshalStrict(document, crd))
 	return crd
 }
 
-// start returns a server with the CRD, once its webhook is in force.
-func start(t *testing.T, crd *apiextensionsv1.CustomResourceDefinition) *apiserver.Server {
+// serve returns a server with a CRD and its webhook, which may not be in force yet.
+func serve[P guarded[P]](t *testing.T, crd *apiextensionsv1.CustomResourceDefinition) *apiserver.Server {
 	t.Helper()
+	plural := crd.Spec.Names.Plural
 	server := apiserver.New(t, apiserver.Options{
 		AddToScheme: []func(*runtime.Scheme) error{infrav1.AddToScheme},
 		CRDs:        []*apiextensionsv1.CustomResourceDefinition{crd},
 		Validating: []*admissionregistrationv1.ValidatingWebhookConfiguration{{
-			ObjectMeta: metav1.ObjectMeta{Name: "cloudclusters"},
+			ObjectMeta: metav1.ObjectMeta{Name: plural},
 			Webhooks: []admissionregistrationv1.ValidatingWebhook{{
-				Name:                    "cloudclusters.infra.example.com",
+				Name:                    crd.Name,
 				AdmissionReviewVersions: []string{"v1"},
 				SideEffects:             new(admissionregistrationv1.SideEffectClassNone),
 				ClientConfig: admissionregistrationv1.WebhookClientConfig{
@@ -66,16 +70,22 @@ func start(t *testing.T, crd *apiextensionsv1.CustomResourceDefinition) *apiserv
 				Rules: []admissionregistrationv1.RuleWithOperations{{
 					Operations: []admissionregistrationv1.OperationType{admissionregistrationv1.Update},
 					Rule: admissionregistrationv1.Rule{
-						APIGroups: []string{infrav1.GroupVersion.Group}, APIVersions: []string{"v1"}, Resources: []string{"cloudclusters"},
+						APIGroups: []string{infrav1.GroupVersion.Group}, APIVersions: []string{"v1"}, Resources: []string{plural, plural + "/status"},
 					},
 				}},
 			}},
 		}},
 	})
-	stop, err := server.ServeWebhooks(admission.WithValidator[*infrav1.CloudCluster](server.Scheme, validator{}))
+	stop, err := server.ServeWebhooks(admission.WithValidator[P](server.Scheme, validator[P]{crd.Spec.Names.Kind}))
 	must(t, err)
 	t.Cleanup(stop)
+	return server
+}
 
+// start returns a server with a CRD for cloud clusters, once its webhook is in force.
+func start(t *testing.T, crd *apiextensionsv1.CustomResourceDefinition) *apiserver.Server {
+	t.Helper()
+	server := serve[*infrav1.CloudCluster](t, crd)
 	probe := create(t, server, "")
 	probe.Spec.Region = "other"
 	eventually(t, func() bool {

@@ -6647,9 +6647,7 @@ func zzValidateNodeSelectorTerm(oldObj, newObj *corev1.NodeSelectorTerm) (errs z
 }
 
 func zzValidateNodeSpec(oldObj, newObj *corev1.NodeSpec) (errs zzErrors) {
-	if oldObj.PodCIDR != "" {
-		errs.addUnder("", zzValidateNodeSpecPodCIDR(oldObj, newObj))
-	}
+	errs.addUnder("", zzValidateNodeSpecPodCIDR(oldObj, newObj))
 	errs.forbidIf(len(oldObj.PodCIDRs) != 0 && len(newObj.PodCIDRs) == 0, "podCIDRs", "cannot be removed once set")
 	if len(oldObj.PodCIDRs) != 0 && len(newObj.PodCIDRs) != 0 {
 		errs.forbidIf(!slices.Equal(oldObj.PodCIDRs, newObj.PodCIDRs), "podCIDRs", "cannot be changed once set")
@@ -6670,7 +6668,9 @@ func zzValidateNodeSpecPodCIDR(oldObj, newObj *corev1.NodeSpec) (errs zzErrors) 
 	if newValue == "" {
 		newValue = zzFirstPodCIDR(newObj)
 	}
-	errs.forbidIf(oldValue != newValue, "podCIDR", "cannot be changed once set")
+	if oldValue != "" {
+		errs.forbidIf(oldValue != newValue, "podCIDR", "cannot be changed once set")
+	}
 	return errs
 }
 
@@ -8781,15 +8781,6 @@ func (t zzTyped[P]) untyped() *zzKind {
 			}
 		},
 	}
-}
-
-// zzShallow returns a copy that shares its maps and lists with obj, or an empty object for nil.
-func zzShallow[T any](obj *T) *T {
-	out := new(T)
-	if obj != nil {
-		*out = *obj
-	}
-	return out
 }
 
 // zzEnsure is the typed front of Ensurer.ensure.
@@ -11327,7 +11318,7 @@ func (errs *zzErrors) onePerPath() (list field.ErrorList) {
 	seen := map[string]bool{}
 	for _, err := range *errs {
 		if !seen[err.Field] {
-			seen[err.Field], list = true, append(list, err)
+			seen[err.Field], err.BadValue, list = true, "", append(list, err)
 		}
 	}
 	return list
@@ -11502,6 +11493,15 @@ func zzCopyPtr[T any](in *T, copyInto func(in, out *T)) *T {
 	}
 	out := new(T)
 	copyInto(in, out)
+	return out
+}
+
+// zzShallow returns a copy that shares its maps and lists with obj, or an empty object for nil.
+func zzShallow[T any](obj *T) *T {
+	out := new(T)
+	if obj != nil {
+		*out = *obj
+	}
 	return out
 }
 

@@ -1,11 +1,14 @@
 package v1
 
+// bastionWasEnabled reports whether the bastion is enabled.
 func bastionWasEnabled(oldSpec, _ *CloudClusterSpec) bool {
 	return oldSpec.Bastion != nil && oldSpec.Bastion.Enabled
 }
 
+// hostWasUnset reports whether the endpoint has no host yet.
 func hostWasUnset(oldSpec, _ *CloudClusterSpec) bool { return oldSpec.Endpoint.Host == "" }
 
+// floatingIPsWereOff reports whether floating IPs are disabled.
 func floatingIPsWereOff(oldSpec, _ *CloudClusterSpec) bool { return oldSpec.DisableFloatingIPs }
 
 // pinsNetwork reports whether the update names the network that is already in use, by its ID alone.

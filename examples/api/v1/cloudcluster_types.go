@@ -32,7 +32,7 @@ type CloudClusterSpec struct {
 
 	// Bastion must be disabled before it is removed.
 	// +reconcile:mutable
-	// +reconcile:noUnset(when: "bastionWasEnabled")
+	// +reconcile:noUnset(when: "bastionWasEnabled", message: "cannot be removed before disabling it")
 	Bastion *Bastion `json:"bastion,omitempty"`
 
 	// SecurityGroups may be added. Of those that exist, only the rules may change.

@@ -18,7 +18,7 @@ var GroupVersion = schema.GroupVersion{Group: "infra.example.com", Version: "v1"
 // AddToScheme registers the types of this API.
 func AddToScheme(scheme *runtime.Scheme) error {
 	scheme.AddKnownTypes(GroupVersion,
-		&Cluster{}, &ClusterList{}, &Backend{}, &BackendList{}, &CloudCluster{}, &CloudClusterList{})
+		&Cluster{}, &ClusterList{}, &Backend{}, &BackendList{}, &CloudCluster{}, &CloudClusterList{}, &Workload{}, &WorkloadList{})
 	metav1.AddToGroupVersion(scheme, GroupVersion)
 	return nil
 }

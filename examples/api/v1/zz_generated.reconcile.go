@@ -7,6 +7,7 @@ package v1
 import (
 	"slices"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 )
 
@@ -145,7 +146,7 @@ func zzValidateCloudClusterSpec(oldObj, newObj *CloudClusterSpec, ifPinsNetwork 
 	errs.mustStay("region", oldObj.Region == newObj.Region)
 	// Bastion: mutable, noUnset on a condition
 	if bastionWasEnabled(oldObj, newObj) {
-		errs.forbidIf(oldObj.Bastion != nil && newObj.Bastion == nil, "bastion", "cannot be removed once set")
+		errs.sayIf(oldObj.Bastion != nil && newObj.Bastion == nil, "bastion", "cannot be removed before disabling it")
 	}
 	// SecurityGroups: noRemoveItem
 	errs.forbidIf(zzLacksItem(newObj.SecurityGroups, oldObj.SecurityGroups, zzByKey(zzKeySecurityGroup)), "securityGroups",
@@ -521,4 +522,206 @@ func zzMergeCluster(live, desired *Cluster) {
 func zzMergeClusterSpec(live, desired *ClusterSpec) {
 	live.Region = desired.Region
 	zzMergePaired(&live.Subnets, desired.Subnets, zzByKey(zzKeySubnet), zzMergeSubnet, zzCopySubnet)
+}
+
+// EqualSpec reports whether live already is what desired asks for.
+//
+//	spec.podSets                    items pair by name; any order
+func (desired *Workload) EqualSpec(live *Workload) bool {
+	return zzEqualWorkload(live, desired)
+}
+
+// MergeInto writes into live what differs from desired, and reports whether anything did.
+func (desired *Workload) MergeInto(live *Workload) (changed bool) {
+	if desired.EqualSpec(live) {
+		return false
+	}
+	zzMergeWorkload(live, desired)
+	return true
+}
+
+// DiffSpec returns a line for each change that merging desired would make to live.
+func (desired *Workload) DiffSpec(live *Workload) []string {
+	if desired.EqualSpec(live) {
+		return nil
+	}
+	merged := zzSnapshotWorkload(live)
+	desired.MergeInto(merged)
+	return zzDiffLines(live, merged, zzDiffWorkload)
+}
+
+// ValidateUpdate returns the changes from oldObj to newObj that are not allowed.
+//
+//	metadata.annotations[infra.example.com/submitter]  immutable
+//	spec.queue                      when isWaiting: mutable; otherwise: immutable
+//	spec.priority                   mutable
+//	spec.podSets[*].count           when isReclaimable: mutable; otherwise: may only grow
+//	status.admission                may be set once
+//	status.attempts                 may only grow
+//	(any other field)               immutable; metadata is not checked; status is mutable
+func (newObj *Workload) ValidateUpdate(oldObj *Workload) field.ErrorList {
+	var errs zzErrors
+	errs.addUnder("", zzValidateWorkload(oldObj, newObj, oldObj, newObj))
+	return errs.onePerPath()
+}
+
+// EqualStatus reports whether live's status already is what desired asks for.
+func (desired *Workload) EqualStatus(live *Workload) bool {
+	return zzEqualWorkloadStatus(&live.Status, &desired.Status)
+}
+
+// MergeStatusInto writes into live's status what differs from desired's, and reports whether anything did.
+func (desired *Workload) MergeStatusInto(live *Workload) (changed bool) {
+	if desired.EqualStatus(live) {
+		return false
+	}
+	stamped := zzShallow(desired)
+	zzCopyWorkloadStatus(&desired.Status, &stamped.Status)
+	zzStampWorkloadStatus(&stamped.Status)
+	desired = stamped
+	zzMergeWorkloadStatus(&live.Status, &desired.Status)
+	return true
+}
+
+func zzValidateWorkload(oldObj, newObj *Workload, oldRoot, newRoot *Workload) (errs zzErrors) {
+	errs.addUnder("metadata", zzValidateObjectMeta(&oldObj.ObjectMeta, &newObj.ObjectMeta))
+	errs.addUnder("spec", zzValidateWorkloadSpec(&oldObj.Spec, &newObj.Spec, oldRoot, newRoot))
+	errs.addUnder("status", zzValidateWorkloadStatus(&oldObj.Status, &newObj.Status))
+	return errs
+}
+
+func zzValidateStringEntry(key string, oldObj, newObj string) zzErrors {
+	var errs zzErrors
+	switch key {
+	case "infra.example.com/submitter":
+		errs.sayIf(oldObj != newObj, "", "the submitter is billed, and cannot change")
+	}
+	return errs
+}
+
+func zzLimitOfStringEntry(key string) zzLimit {
+	switch key {
+	case "infra.example.com/submitter":
+		return zzLimit{is: zzMayNeither, message: "the submitter is billed, and cannot change"}
+	default:
+		return zzLimit{is: zzAsOthers}
+	}
+}
+
+func zzValidateWorkloadSpec(oldObj, newObj *WorkloadSpec, oldRoot, newRoot *Workload) (errs zzErrors) {
+	// Priority: mutable, so there is nothing to check
+
+	// Queue: mutable on a condition
+	if !isWaiting(oldRoot, newRoot, oldObj, newObj) {
+		errs.sayIf(oldObj.Queue != newObj.Queue, "queue", "an admitted workload cannot move to another queue")
+	}
+	errs.addUnder("podSets",
+		zzValidateKeyed(oldObj.PodSets, newObj.PodSets, zzByKey(zzKeyPodSet), zzFixed, func(a, b *PodSet) zzErrors {
+			return zzValidatePodSet(a, b, oldRoot, newRoot)
+		}))
+	return errs
+}
+
+func zzValidatePodSet(oldObj, newObj *PodSet, oldRoot, newRoot *Workload) (errs zzErrors) {
+	errs.mustStay("name", oldObj.Name == newObj.Name)
+	errs.mustStay("image", oldObj.Image == newObj.Image)
+	// Count: mutable on a condition, growOnly
+	if !isReclaimable(oldRoot, newRoot, oldObj, newObj) {
+		errs.sayIf(oldObj.Count != 0 &&
+			newObj.Count == 0, "count", "may fall only for the pod set that status.reclaimable names")
+		if newObj.Count != 0 {
+			errs.sayIf(newObj.Count < oldObj.Count, "count", "may fall only for the pod set that status.reclaimable names")
+		}
+	}
+	return errs
+}
+
+func zzValidateWorkloadStatus(oldObj, newObj *WorkloadStatus) (errs zzErrors) {
+	// Admission: setOnce
+	errs.sayIf(oldObj.Admission != nil && newObj.Admission == nil, "admission", "an admission is final")
+	if oldObj.Admission != nil && newObj.Admission != nil {
+		errs.addUnder("admission",
+			zzValidatePtr(oldObj.Admission, newObj.Admission, zzFixed, zzValidateAdmission).saying("an admission is final"))
+	}
+	// Attempts: growOnly
+	errs.forbidIf(oldObj.Attempts != 0 &&
+		newObj.Attempts == 0, "attempts", "may only grow, and cannot be removed once set")
+	if newObj.Attempts != 0 {
+		errs.forbidIf(newObj.Attempts < oldObj.Attempts, "attempts", "may only grow")
+	}
+	return errs
+}
+
+func zzValidateAdmission(oldObj, newObj *Admission) (errs zzErrors) {
+	errs.mustStay("cluster", oldObj.Cluster == newObj.Cluster)
+	errs.mustStay("flavor", oldObj.Flavor == newObj.Flavor)
+	return errs
+}
+
+func zzEqualWorkload(live, desired *Workload) bool {
+	return zzEqualObjectMeta(&live.ObjectMeta, &desired.ObjectMeta) &&
+		zzEqualWorkloadSpec(&live.Spec, &desired.Spec)
+}
+
+func zzEqualWorkloadSpec(live, desired *WorkloadSpec) bool {
+	return live.Queue == desired.Queue &&
+		live.Priority == desired.Priority &&
+		// PodSets: listKey
+		zzEqualPaired(live.PodSets, desired.PodSets, zzByKey(zzKeyPodSet), zzEqualPodSet)
+}
+
+func zzKeyPodSet(v *PodSet) string {
+	return v.Name
+}
+
+func zzEqualPodSet(live, desired *PodSet) bool {
+	return live.Name == desired.Name &&
+		live.Image == desired.Image &&
+		live.Count == desired.Count
+}
+
+func zzEqualWorkloadStatus(live, desired *WorkloadStatus) bool {
+	return zzEqualPtr(live.Admission, desired.Admission, zzEqualAdmission) &&
+		live.Attempts == desired.Attempts &&
+		live.Reclaimable == desired.Reclaimable &&
+		zzEqualPaired(live.Conditions, desired.Conditions, zzByKey(zzKeyCondition).keepingOthers(), zzEqualCondition)
+}
+
+func zzEqualAdmission(live, desired *Admission) bool {
+	return live.Cluster == desired.Cluster &&
+		live.Flavor == desired.Flavor
+}
+
+func zzKeyCondition(v *metav1.Condition) string {
+	return v.Type
+}
+
+func zzMergeWorkload(live, desired *Workload) {
+	zzMergeObjectMeta(&live.ObjectMeta, &desired.ObjectMeta)
+	zzMergeWorkloadSpec(&live.Spec, &desired.Spec)
+}
+
+func zzMergeWorkloadSpec(live, desired *WorkloadSpec) {
+	live.Queue = desired.Queue
+	live.Priority = desired.Priority
+	zzMergePaired(&live.PodSets, desired.PodSets, zzByKey(zzKeyPodSet), zzMergePodSet, zzCopyPodSet)
+}
+
+func zzMergePodSet(live, desired *PodSet) {
+	live.Name = desired.Name
+	live.Image = desired.Image
+	live.Count = desired.Count
+}
+
+func zzMergeWorkloadStatus(live, desired *WorkloadStatus) {
+	zzMergePtr(&live.Admission, desired.Admission, zzMergeAdmission, zzCopyAdmission)
+	live.Attempts = desired.Attempts
+	live.Reclaimable = desired.Reclaimable
+	zzMergePaired(&live.Conditions, desired.Conditions, zzByKey(zzKeyCondition).keepingOthers(), zzMergeCondition,
+		zzCopyValue)
+}
+
+func zzMergeAdmission(live, desired *Admission) {
+	live.Cluster = desired.Cluster
+	live.Flavor = desired.Flavor
 }

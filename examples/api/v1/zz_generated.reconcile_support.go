@@ -19,6 +19,10 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 )
 
+func zzCopyAdmission(in, out *Admission) {
+	*out = *in
+}
+
 func zzCopyAllocationPool(in, out *AllocationPool) {
 	*out = *in
 }
@@ -80,6 +84,10 @@ func zzCopyNetwork(in, out *Network) {
 	*out = *in
 }
 
+func zzCopyPodSet(in, out *PodSet) {
+	*out = *in
+}
+
 func zzCopySecretReference(in, out *SecretReference) {
 	*out = *in
 }
@@ -94,6 +102,17 @@ func zzCopySubnet(in, out *Subnet) {
 	*out = *in
 	out.DNSNameservers = slices.Clone(in.DNSNameservers)
 	out.AllocationPools = zzCopyList(in.AllocationPools, zzCopyAllocationPool)
+}
+
+func zzCopyWorkloadSpec(in, out *WorkloadSpec) {
+	*out = *in
+	out.PodSets = zzCopyList(in.PodSets, zzCopyPodSet)
+}
+
+func zzCopyWorkloadStatus(in, out *WorkloadStatus) {
+	*out = *in
+	out.Admission = zzCopyPtr(in.Admission, zzCopyAdmission)
+	out.Conditions = slices.Clone(in.Conditions)
 }
 
 func zzDiffAllocationPool(d zzDiff, live, merged *AllocationPool) {
@@ -202,6 +221,12 @@ func zzDiffOwnerReference(d zzDiff, live, merged *metav1.OwnerReference) {
 	zzDiffValue(d.at("blockOwnerDeletion"), live.BlockOwnerDeletion, merged.BlockOwnerDeletion)
 }
 
+func zzDiffPodSet(d zzDiff, live, merged *PodSet) {
+	zzDiffField(d.at("name"), live.Name, merged.Name)
+	zzDiffField(d.at("image"), live.Image, merged.Image)
+	zzDiffField(d.at("count"), live.Count, merged.Count)
+}
+
 func zzDiffSecretReference(d zzDiff, live, merged *SecretReference) {
 	zzDiffField(d.at("name"), live.Name, merged.Name)
 	zzDiffField(d.at("key"), live.Key, merged.Key)
@@ -218,6 +243,25 @@ func zzDiffSubnet(d zzDiff, live, merged *Subnet) {
 	zzDiffField(d.at("cidr"), live.CIDR, merged.CIDR)
 	zzDiffValueList(d.at("dnsNameservers"), live.DNSNameservers, merged.DNSNameservers)
 	zzDiffList(d.at("allocationPools"), live.AllocationPools, merged.AllocationPools, zzDiffAllocationPool)
+}
+
+func zzDiffWorkload(d zzDiff, live, merged *Workload) {
+	zzDiffObjectMeta(d.at("metadata"), &live.ObjectMeta, &merged.ObjectMeta)
+	zzDiffWorkloadSpec(d.at("spec"), &live.Spec, &merged.Spec)
+}
+
+func zzDiffWorkloadSpec(d zzDiff, live, merged *WorkloadSpec) {
+	zzDiffField(d.at("queue"), live.Queue, merged.Queue)
+	zzDiffField(d.at("priority"), live.Priority, merged.Priority)
+	zzDiffKeyed(d.at("podSets"), live.PodSets, merged.PodSets, "name", zzKeyPodSet, zzDiffPodSet)
+}
+
+func zzEqualCondition(live, desired *metav1.Condition) bool {
+	return live.Type == desired.Type &&
+		live.Status == desired.Status &&
+		live.ObservedGeneration == desired.ObservedGeneration &&
+		live.Reason == desired.Reason &&
+		live.Message == desired.Message
 }
 
 func zzEqualObjectMeta(live, desired *metav1.ObjectMeta) bool {
@@ -239,6 +283,17 @@ func zzEqualOwnerReference(live, desired *metav1.OwnerReference) bool {
 
 func zzKeyOwnerReference(v *metav1.OwnerReference) types.UID {
 	return v.UID
+}
+
+func zzMergeCondition(live, desired *metav1.Condition) {
+	if live.Status != desired.Status {
+		live.LastTransitionTime = zzTransitionTime(live.LastTransitionTime, desired.LastTransitionTime)
+	}
+	live.Type = desired.Type
+	live.Status = desired.Status
+	live.ObservedGeneration = desired.ObservedGeneration
+	live.Reason = desired.Reason
+	live.Message = desired.Message
 }
 
 func zzMergeObjectMeta(live, desired *metav1.ObjectMeta) {
@@ -281,6 +336,46 @@ func zzSnapshotCluster(live *Cluster) *Cluster {
 	live.ObjectMeta.DeepCopyInto(&merged.ObjectMeta)
 	zzCopyClusterSpec(&live.Spec, &merged.Spec)
 	return &merged
+}
+
+func zzSnapshotWorkload(live *Workload) *Workload {
+	merged := *live
+	live.ObjectMeta.DeepCopyInto(&merged.ObjectMeta)
+	zzCopyWorkloadSpec(&live.Spec, &merged.Spec)
+	zzCopyWorkloadStatus(&live.Status, &merged.Status)
+	return &merged
+}
+
+func zzStampCondition(v *metav1.Condition) {
+	if v.LastTransitionTime.IsZero() {
+		v.LastTransitionTime = zzNow()
+	}
+}
+
+func zzStampConditionList(v *[]metav1.Condition) {
+	for i := range *v {
+		zzStampCondition(&(*v)[i])
+	}
+}
+
+func zzStampWorkloadStatus(v *WorkloadStatus) {
+	zzStampConditionList(&v.Conditions)
+}
+
+func zzValidateObjectMeta(oldObj, newObj *metav1.ObjectMeta) (errs zzErrors) {
+	errs.addUnder("annotations",
+		zzValidateByKey(oldObj.Annotations, newObj.Annotations, zzOpen, zzLimitOfStringEntry, zzValidateStringEntry))
+	return errs
+}
+
+func zzNow() metav1.Time { return metav1.Now() }
+
+// zzTransitionTime returns the time of a condition whose status changes.
+func zzTransitionTime(live, desired metav1.Time) metav1.Time {
+	if desired.After(live.Time) {
+		return desired
+	}
+	return metav1.Now()
 }
 
 // zzDiff stands at one path of an object, and collects a line for each difference between live and its merged copy.
@@ -610,6 +705,49 @@ func zzSortedKeys[K comparable, V any](a, b map[K]V) []K {
 	return keys
 }
 
+func zzValidateByKey[K comparable, V any](oldObj, newObj map[K]V, m zzMembership, limit func(K) zzLimit,
+	validate func(K, V, V) zzErrors) (errs zzErrors) {
+	errs.forbidIf(m == zzFixed &&
+		(zzLacksOtherKey(oldObj, newObj, limit) || zzLacksOtherKey(newObj, oldObj, limit)), "", zzMembersChanged)
+	var refused []zzErrors
+	check := func(key K) {
+		before, inOld := oldObj[key]
+		after, inNew := newObj[key]
+		below := zzCheckLimit(limit(key), inOld, inNew)
+		if inOld == inNew || limit(key).is == zzAbsentIsDefault {
+			below = validate(key, before, after)
+		}
+		if len(below) > 0 {
+			var entry zzErrors
+			entry.addUnder("["+zzWord(key)+"]", below)
+			refused = append(refused, entry)
+		}
+	}
+	for key := range newObj {
+		check(key)
+	}
+	for key := range oldObj {
+		if _, stays := newObj[key]; !stays {
+			check(key)
+		}
+	}
+	slices.SortFunc(refused, func(a, b zzErrors) int { return strings.Compare(a[0].Field, b[0].Field) })
+	for _, entry := range refused {
+		errs = append(errs, entry...)
+	}
+	return errs
+}
+
+// zzLacksOtherKey reports whether a lacks a key of b that has no limit of its own.
+func zzLacksOtherKey[K comparable, V any](a, b map[K]V, limit func(K) zzLimit) bool {
+	for key := range b {
+		if _, ok := a[key]; !ok && limit(key).is == zzAsOthers {
+			return true
+		}
+	}
+	return false
+}
+
 // zzPairing says how the items of two lists find each other. Items with the same key pair in order.
 type zzPairing[T any, K comparable] struct {
 	key func(*T) K
@@ -796,6 +934,28 @@ func (p zzPairing[T, K]) rebuildList(live, desired []T, copyInto func(in, out *T
 	return append(merged, duplicates...)
 }
 
+// zzLimit says whether an update may add and remove one key or item.
+type zzLimit struct {
+	is      zzMobility
+	message string
+}
+
+type zzMobility uint8
+
+const (
+	zzAsOthers zzMobility = iota
+	zzMayComeAndGo
+	zzMayOnlyCome
+	zzMayNeither
+	zzAbsentIsDefault // so it is always there, and only its value can change
+)
+
+func zzCheckLimit(limit zzLimit, inOld, inNew bool) (errs zzErrors) {
+	errs.forbidIf(limit.is == zzMayNeither && inOld != inNew, "", "field is immutable: it cannot be set or removed")
+	errs.forbidIf(limit.is == zzMayOnlyCome && inOld && !inNew, "", "cannot be removed once set")
+	return errs.saying(limit.message)
+}
+
 // zzShow returns a value as one short line: a string in quotes, anything else as JSON. Of a long one it shows the
 // part where it first differs from other.
 func zzShow[T any](v, other *T) string {
@@ -866,6 +1026,23 @@ func (errs *zzErrors) forbidIf(refused bool, name, detail string) {
 	}
 }
 
+// sayIf is forbidIf with a detail that no message further out replaces.
+func (errs *zzErrors) sayIf(refused bool, name, detail string) {
+	if errs.forbidIf(refused, name, detail); refused {
+		(*errs)[len(*errs)-1:].saying("")
+	}
+}
+
+// saying gives a message, if there is one, to the errors whose detail is not yet final. A nil BadValue marks those that are.
+func (errs zzErrors) saying(message string) zzErrors {
+	for _, err := range errs {
+		if err.BadValue != nil {
+			err.Detail, err.BadValue = zzOr(message, err.Detail), nil
+		}
+	}
+	return errs
+}
+
 func (errs *zzErrors) mustStay(name string, equal bool) {
 	errs.forbidIf(!equal, name, "field is immutable")
 }
@@ -894,7 +1071,7 @@ func (errs *zzErrors) onePerPath() (list field.ErrorList) {
 	seen := map[string]bool{}
 	for _, err := range *errs {
 		if !seen[err.Field] {
-			seen[err.Field], list = true, append(list, err)
+			seen[err.Field], err.BadValue, list = true, "", append(list, err)
 		}
 	}
 	return list
@@ -1045,5 +1222,14 @@ func zzCopyPtr[T any](in *T, copyInto func(in, out *T)) *T {
 	}
 	out := new(T)
 	copyInto(in, out)
+	return out
+}
+
+// zzShallow returns a copy that shares its maps and lists with obj, or an empty object for nil.
+func zzShallow[T any](obj *T) *T {
+	out := new(T)
+	if obj != nil {
+		*out = *obj
+	}
 	return out
 }

@@ -31,6 +31,7 @@ type Decl struct {
 	Names []string
 	// Receiver is the type of a method.
 	Receiver string
+	Doc      string
 	Pieces   []Piece
 	// Idents lists the unqualified identifiers that it mentions.
 	Idents []string
@@ -156,7 +157,7 @@ func (f *file) decl(decl ast.Decl) *Decl {
 	}
 	from := decl.Pos()
 	if doc != nil {
-		from = doc.Pos()
+		from, d.Doc = doc.Pos(), doc.Text()
 	}
 	textUpTo := func(to token.Pos) {
 		d.Pieces = append(d.Pieces, Piece{Text: f.src[from-f.ast.FileStart : to-f.ast.FileStart]})

@@ -39,7 +39,7 @@ func table(lines []explain.Line) string {
 
 // updateTable lists the user's update rules, and what holds without them. An alias that has none needs no table.
 func updateTable(root *plan.Root) string {
-	lines := explain.Summary(root, plan.Updating)
+	lines := explain.Summary(root, explain.Spec|explain.Status, plan.Updating)
 	if !root.Slot.OwnRule(plan.Updating) && (len(lines) > 0 || !root.Alias) {
 		lines = append(lines, explain.Line{Path: "(any other field)", Rule: explain.Otherwise(root)})
 	}

@@ -28,7 +28,7 @@ func (g *generator) diffHelper(key helperKey, s *plan.Shape, suffix string, body
 func (g *generator) diffStruct(n *plan.Node) code {
 	return g.diffHelper(helperKey{verb: diffVerb, node: n}, n.Shape, "", func(live, merged operand) []code {
 		var body []code
-		for _, f := range n.Fields {
+		for _, f := range n.SpecFields() {
 			slot, d := f.Slot.Base(), expr("d")
 			if slot.Ignore && f.Shape.Target().Kind == plan.Unsupported {
 				continue

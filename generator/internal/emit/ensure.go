@@ -30,9 +30,9 @@ func (g *generator) ensureMethod(root *plan.Root, place layoutEntry) {
 	fields := []code{
 		expr("name: $", jen.Lit(name)),
 		expr("shallow: zzShallow[$]", t),
-		expr("equal: $", jen.Id(name+"EqualSpec")),
-		expr("merge: $", jen.Id(name+"MergeInto")),
-		expr("validate: $", jen.Id(name+"ValidateUpdate")),
+		expr("equal: $", g.aliasFunc(root, plan.EqualSpec)),
+		expr("merge: $", g.aliasFunc(root, plan.MergeInto)),
+		expr("validate: $", g.aliasFunc(root, plan.ValidateUpdate)),
 		expr("diff: func(live, merged *$) []string", t).Block(expr("return zzDiffLines(live, merged, $)", g.diffRoot(root))),
 	}
 	if sums := keySums(root); sums != nil {

@@ -44,7 +44,7 @@ func keptParts(slot *plan.Slot, known map[*plan.Slot][]keptPart, except string) 
 		return parts
 	}
 	for _, s := range trackedCases(slot) {
-		for _, f := range s.Node.Fields {
+		for _, f := range s.Node.SpecFields() {
 			if except != "" && f.JSON == except || !holdsKept(f.Slot, map[*plan.Node]bool{}) {
 				continue
 			}

@@ -170,6 +170,9 @@ func (p *layoutPlanner) layoutOf(states []layoutState, context layoutContext) *l
 	l := &layout{word: typeWord(states[0].Node.Shape.Type), root: p.root}
 	p.byNodes[key], p.all = l, append(p.all, l)
 	for _, step := range paths.Steps(states[0].Node) {
+		if step.Apart(states[0].Node) {
+			continue
+		}
 		var below []layoutState
 		for _, s := range states {
 			below = addStates(below, step.From(s.State), s.tracked)

@@ -202,7 +202,7 @@ func (g *generator) equalStruct(n *plan.Node, v view) code {
 		var ignored skipped
 		var tests []test
 		var comments []string
-		for _, f := range n.Fields {
+		for _, f := range n.SpecFields() {
 			g.enterField(f)
 			comment := note(f, v.aspects()...)
 			if v == merging && v.pick(f.Slot).Ignore {

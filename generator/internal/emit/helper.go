@@ -22,6 +22,7 @@ const (
 	keyVerb        verb = "Key"
 	ruleVerb       verb = "RuleOf"
 	limitVerb      verb = "LimitOf"
+	stampVerb      verb = "Stamp"
 	getVerb        verb = "Get"
 	setVerb        verb = "Set"
 	defaultVerb    verb = "Default"

@@ -33,7 +33,7 @@ func (g *generator) markedHelper(verb verb, s scope, result code, body func(scop
 
 func (g *generator) scopedHelper(key helperKey, suffix string, s scope, result code, body func(scope) []code) code {
 	key.view, key.node = s.view, s.owner
-	if !s.view.usesParams(key.slot) {
+	if !s.view.usesParams(key.slot) && (s.view != validating || key.slot.Root() == nil) {
 		s.owner = nil
 	}
 	inner := newScope(s.view, s.owner, s.shape).at(s.field)

@@ -200,7 +200,7 @@ func (g *generator) mergeParts(n *plan.Node) code {
 }
 
 func (g *generator) mergeFields(n *plan.Node, s scope) []code {
-	var body []code
+	body := g.mergeTransition(n, s)
 	var ignored skipped
 	for _, stage := range n.Stages {
 		var merges []code

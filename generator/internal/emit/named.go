@@ -3,6 +3,7 @@ package emit
 import (
 	"go/types"
 	"slices"
+	"strconv"
 
 	"github.com/dave/jennifer/jen"
 
@@ -194,17 +195,21 @@ func ruleOf(n *plan.Node, slot *plan.Slot, v view) string {
 // limitFunc returns a function from a key or an item to its zzLimit.
 func (g *generator) limitFunc(n *plan.Node, args []code) code {
 	return g.verdictFunc(limitVerb, n, validating, args, "zzLimit", func(slot *plan.Slot) string {
+		is, message := "zzAsOthers", ""
 		switch entry := slot.Update.Entry; {
 		case slot.Default != nil && slot.Default.ForAbsent:
-			return "zzAbsentIsDefault"
+			is = "zzAbsentIsDefault"
 		case entry.NoAdd:
-			return "zzMayNeither"
+			is, message = "zzMayNeither", slot.Update.EntryMessage()
 		case entry.NoRemove:
-			return "zzMayOnlyCome"
+			is, message = "zzMayOnlyCome", slot.Update.EntryMessage()
 		case entry.Own:
-			return "zzMayComeAndGo"
+			is = "zzMayComeAndGo"
 		}
-		return "zzAsOthers"
+		if message != "" {
+			is += ", message: " + strconv.Quote(message)
+		}
+		return "zzLimit{is: " + is + "}"
 	})
 }
 
@@ -226,11 +231,7 @@ func (g *generator) verdictFunc(verb verb, n *plan.Node, v view, args []code, re
 		return append(when(g.branchOn(slot, s), decide(slot.Then)...), decide(slot.Else)...)
 	}
 	name := g.helper(helperKey{verb: verb, view: v, node: n}, n.Shape.Elem, itemWord(n), func(name code) code {
-		params := slices.Clone(param)
-		if conds := s.params(); len(conds) > 0 {
-			params = append(params, jen.List(conds...).Bool())
-		}
-		return function(name, params, jen.Id(result), g.switchOnKey(n, named(n, v), pointerTo("item"), decide)...)
+		return function(name, slices.Concat(param, g.paramDecls(s)), jen.Id(result), g.switchOnKey(n, named(n, v), pointerTo("item"), decide)...)
 	})
 	return closure(name, param, jen.Id(operand), args, jen.Id(result))
 }

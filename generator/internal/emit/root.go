@@ -11,51 +11,97 @@ import (
 
 const fieldPackage = "k8s.io/apimachinery/pkg/util/validation/field"
 
-// functions declares the four functions of a selected type.
-func (g *generator) functions(root *plan.Root) {
-	shape := root.Slot.Base().Node.Shape
-	merge, update := newScope(merging, nil, shape), newScope(validating, nil, shape)
-	equal := callRoot(root, "EqualSpec", jen.Id("live"))
-
-	g.declareRoot(root, "EqualSpec", "reports whether live already is what desired asks for."+table(explain.Summary(root, merging.aspects()...)), merge,
-		jen.Bool(),
-		jen.Return(g.equalSlot(root.Slot, merge).code()))
-
-	g.declareRoot(root, "MergeInto", "writes into live what differs from desired, and reports whether anything did.", merge,
-		jen.Params(jen.Id("changed").Bool()),
-		slices.Concat(when(holds(equal), jen.Return(jen.False())), g.mergeSlot(root.Slot, merge), []code{jen.Return(jen.True())})...)
-
-	g.declareRoot(root, "DiffSpec", "returns a line for each change that merging desired would make to live."+table(explain.Summary(root, plan.Hiding)), merge,
-		jen.Index().String(),
-		append(when(holds(equal), jen.Return(jen.Nil())),
-			expr("merged := $(live)", g.snapshot(root.Slot.Base().Node)),
-			callRoot(root, "MergeInto", jen.Id("merged")),
-			jen.Return(call("zzDiffLines", jen.Id("live"), jen.Id("merged"), g.diffRoot(root))),
-		)...)
-
-	body := []code{jen.Return(jen.Nil())}
-	if checks := g.validateSlot(root.Slot, update); len(checks) > 0 {
-		body = slices.Concat([]code{expr("var errs zzErrors")}, checks, []code{expr("return errs.onePerPath()")})
-	}
-	g.declareRoot(root, "ValidateUpdate", "returns the changes from oldObj to newObj that are not allowed."+updateTable(root), update,
-		g.qual(fieldPackage, "field", "ErrorList"), body...)
+// rootFunction is one of the functions of a selected type.
+type rootFunction struct {
+	verb   verb
+	view   view
+	doc    func() string
+	result func() code
+	body   func(s scope) []code
 }
 
-// declareRoot declares a function of an alias, or a method of the second operand.
-func (g *generator) declareRoot(root *plan.Root, name, doc string, s scope, result code, body ...code) {
-	a, b, t := jen.Id(s.a.text), jen.Id(s.b.text), jen.Id("*"+root.Decl.Name())
-	head := expr("func ($ $) $($ $)", b, t, jen.Id(name), a, t)
-	if root.Alias {
-		name = root.Decl.Name() + name
-		head = expr("func $($, $ $)", jen.Id(name), a, b, t)
+func (g *generator) rootFunction(root *plan.Root, name string) rootFunction {
+	isBool, changed := func() code { return jen.Bool() }, func() code { return expr("(changed bool)") }
+	says := func(text string, part explain.Part, aspects ...plan.Aspect) func() string {
+		return func() string { return text + table(explain.Summary(root, part, aspects...)) }
 	}
-	g.declare(name+" "+doc, head.Add(result).Block(body...))
+	unless := func(equal string, result code) []code {
+		return when(holds(g.callRoot(root, equal, "live")), jen.Return(result))
+	}
+	switch name {
+	case plan.EqualSpec:
+		return rootFunction{equalVerb, merging, says("reports whether live already is what desired asks for.", explain.Spec, merging.aspects()...), isBool,
+			func(s scope) []code { return []code{jen.Return(g.equalSlot(root.Slot, s).code())} }}
+	case plan.MergeInto:
+		return rootFunction{mergeVerb, merging, says("writes into live what differs from desired, and reports whether anything did.", explain.Spec), changed,
+			func(s scope) []code {
+				return slices.Concat(unless(plan.EqualSpec, jen.False()), g.mergeSlot(root.Slot, s), []code{jen.Return(jen.True())})
+			}}
+	case plan.DiffSpec:
+		return rootFunction{diffVerb, merging, says("returns a line for each change that merging desired would make to live.", explain.Spec, plan.Hiding),
+			func() code { return jen.Index().String() },
+			func(scope) []code {
+				return append(unless(plan.EqualSpec, jen.Nil()),
+					expr("merged := $(live)", g.snapshot(root.Slot.Base().Node)),
+					g.callRoot(root, plan.MergeInto, "merged"),
+					jen.Return(call("zzDiffLines", jen.Id("live"), jen.Id("merged"), g.diffRoot(root))))
+			}}
+	case plan.EqualStatus:
+		return rootFunction{equalVerb, merging, says("reports whether live's status already is what desired asks for.", explain.Status, merging.aspects()...), isBool,
+			func(s scope) []code { return []code{jen.Return(g.equalField(s.at(root.StatusField())).code())} }}
+	case plan.MergeStatusInto:
+		return rootFunction{mergeVerb, merging, says("writes into live's status what differs from desired's, and reports whether anything did.", explain.Status), changed,
+			func(s scope) []code {
+				return slices.Concat(unless(plan.EqualStatus, jen.False()), g.mergeStatus(s.at(root.StatusField())), []code{jen.Return(jen.True())})
+			}}
+	}
+	return rootFunction{validateVerb, validating, func() string {
+		return "returns the changes from oldObj to newObj that are not allowed." + updateTable(root)
+	},
+		func() code { return g.qual(fieldPackage, "field", "ErrorList") },
+		func(s scope) []code {
+			if checks := g.validateSlot(root.Slot, s); len(checks) > 0 {
+				return slices.Concat([]code{expr("var errs zzErrors")}, checks, []code{expr("return errs.onePerPath()")})
+			}
+			return []code{jen.Return(jen.Nil())}
+		}}
+}
+
+// functions declares the functions of an alias, or the methods of a declared type, whose receiver is the second operand.
+func (g *generator) functions(root *plan.Root) {
+	for _, name := range root.Functions {
+		f := g.rootFunction(root, name)
+		s := newScope(f.view, nil, root.Slot.Base().Node.Shape)
+		a, b, t := jen.Id(s.a.text), jen.Id(s.b.text), jen.Id("*"+root.Decl.Name())
+		head := expr("func ($ $) $($ $)", b, t, jen.Id(name), a, t)
+		if root.Alias {
+			name = root.Decl.Name() + name
+			head = expr("func $($, $ $)", jen.Id(name), a, b, t)
+		}
+		g.declare(name+" "+f.doc(), head.Add(f.result()).Block(f.body(s)...))
+	}
+}
+
+// aliasFunc returns one of the functions of an alias. One that users do not get is a helper, as it is for a declared type.
+func (g *generator) aliasFunc(root *plan.Root, name string) code {
+	if slices.Contains(root.Functions, name) {
+		return jen.Id(root.Decl.Name() + name)
+	}
+	f, shape := g.rootFunction(root, name), root.Slot.Base().Node.Shape
+	key, suffix := helperKey{verb: f.verb, slot: root.Slot, shape: shape, marked: true}, "Whole"
+	if name == plan.EqualStatus {
+		key.slot, suffix = root.StatusField().Slot, "WholeStatus"
+	}
+	return g.helper(key, shape, suffix, func(name code) code {
+		s := newScope(f.view, nil, shape)
+		return function(name, g.signature(s), f.result(), f.body(s)...)
+	})
 }
 
 // callRoot calls one of the functions with desired.
-func callRoot(root *plan.Root, name string, live code) code {
-	if root.Alias {
-		return jen.Id(root.Decl.Name()+name).Call(live, jen.Id("desired"))
+func (g *generator) callRoot(root *plan.Root, name, live string) code {
+	if !root.Alias && slices.Contains(root.Functions, name) {
+		return jen.Id("desired." + name).Call(jen.Id(live))
 	}
-	return jen.Id("desired." + name).Call(live)
+	return jen.Add(g.aliasFunc(root, name)).Call(jen.Id(live), jen.Id("desired"))
 }

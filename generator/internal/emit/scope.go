@@ -1,13 +1,7 @@
 package emit
 
 import (
-	"go/types"
-	"slices"
-	"strconv"
-	"strings"
-
 	"github.com/dave/jennifer/jen"
-	"k8s.io/gengo/v2/namer"
 
 	"github.com/reconcilegen/reconcile-gen/generator/internal/plan"
 )
@@ -118,96 +112,6 @@ func (s scope) errorName() string {
 		return ""
 	}
 	return s.field.ErrorName
-}
-
-// paramNames names a node's parameters after their conditions.
-func paramNames(n *plan.Node) []string {
-	var names []string
-	for _, param := range n.Params {
-		name := "if" + namer.IC(strings.TrimPrefix(param.Func.Name, "zz"))
-		if slices.Contains(names, name) {
-			name += strconv.Itoa(len(names))
-		}
-		names = append(names, name)
-	}
-	return names
-}
-
-// params returns the names of the owner's parameters that the view consults.
-func (s scope) params() []code {
-	if s.owner == nil {
-		return nil
-	}
-	var params []code
-	for i, name := range paramNames(s.owner) {
-		if s.view.consults(s.owner.Params[i].Kind) {
-			params = append(params, jen.Id(name))
-		}
-	}
-	return params
-}
-
-// signature declares the operands and parameters of a function that has this scope.
-func (g *generator) signature(s scope) []code {
-	t := g.typ(s.shape.Type)
-	if s.a.pointer {
-		t = expr("*$", t)
-	}
-	decls := []code{expr("$, $ $", jen.Id(s.a.text), jen.Id(s.b.text), t)}
-	if params := s.params(); len(params) > 0 {
-		decls = append(decls, jen.List(params...).Bool())
-	}
-	return decls
-}
-
-// cond evaluates a condition.
-func (g *generator) cond(c plan.Cond, s scope, shape *plan.Shape) code {
-	a, b, holder := s.a, s.b, s.shape
-	switch c.On {
-	case plan.OnParam:
-		return jen.Id(paramNames(s.owner)[c.Param])
-	case plan.OnValue:
-		for a, b = g.values(s); shape.Kind == plan.Pointer; shape = shape.Elem {
-			a, b = a.orZero(), b.orZero()
-		}
-		holder = shape
-	}
-	if c.Kind == plan.DesiredCond {
-		return g.callFunc(c.Func, holder, b)
-	}
-	return g.callFunc(c.Func, holder, a, b)
-}
-
-// branchOn evaluates the condition that a slot branches on.
-func (g *generator) branchOn(slot *plan.Slot, s scope) test {
-	return holds(g.cond(*slot.Cond, s, slot.Base().Node.Shape))
-}
-
-// args evaluates the conditions that a slot hands down to its node.
-func (g *generator) args(slot *plan.Slot, s scope) []code {
-	var args []code
-	for _, c := range slot.Args {
-		if s.view.consults(c.Kind) {
-			args = append(args, g.cond(c, s, slot.Node.Shape))
-		}
-	}
-	return args
-}
-
-// callFunc calls a function that a marker names, with pointers to values of the given shape.
-func (g *generator) callFunc(f plan.Func, shape *plan.Shape, operands ...operand) code {
-	var args []code
-	for _, o := range operands {
-		arg := o.address()
-		if f.Subject != nil && !types.Identical(f.Subject, shape.Type) {
-			arg = expr("(*$)($)", g.typ(f.Subject), arg)
-		}
-		args = append(args, arg)
-	}
-	if f.Pkg == nil {
-		return call(f.Name, args...)
-	}
-	return g.name(f.Pkg, f.Name).Call(args...)
 }
 
 // withArgs turns a helper for the items of a node into a function of just two operands.

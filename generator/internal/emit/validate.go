@@ -1,6 +1,8 @@
 package emit
 
 import (
+	"cmp"
+
 	"github.com/dave/jennifer/jen"
 
 	"github.com/reconcilegen/reconcile-gen/generator/internal/plan"
@@ -8,12 +10,24 @@ import (
 
 var errsResult = expr("(errs zzErrors)")
 
-func forbidIf(t test, s scope, detail string) code {
-	return call("errs.forbidIf", t.code(), jen.Lit(s.errorName()), jen.Lit(detail))
+// forbidIf refuses the slot with the user's message, or else with the usual detail.
+func forbidIf(t test, u plan.Update, s scope, message, usual string) code {
+	if message != "" || u.Claims {
+		return call("errs.sayIf", t.code(), jen.Lit(s.errorName()), jen.Lit(cmp.Or(message, usual)))
+	}
+	return call("errs.forbidIf", t.code(), jen.Lit(s.errorName()), jen.Lit(usual))
 }
 
 func addUnder(s scope, errs code) code {
 	return call("errs.addUnder", jen.Lit(s.jsonName()), errs)
+}
+
+// worded gives the errors from within a frozen slot its message.
+func worded(errs code, u plan.Update) code {
+	if u.Says.Change == "" && (!u.Claims || !u.Frozen) {
+		return errs
+	}
+	return expr("$.saying($)", errs, jen.Lit(u.Says.Change))
 }
 
 func returningErrs(body []code) []code {
@@ -27,11 +41,11 @@ func (g *generator) validateSlot(slot *plan.Slot, s scope) []code {
 	case !slot.Checks():
 		return nil
 	case slot.Cond != nil && validating.pick(slot.Then).Update.Refuse != "" && !slot.Else.Checks():
-		return []code{forbidIf(g.branchOn(slot, s), s, validating.pick(slot.Then).Update.Refuse)}
+		return []code{forbidIf(g.branchOn(slot, s), validating.pick(slot.Then).Update, s, "", validating.pick(slot.Then).Update.Refuse)}
 	case slot.Cond != nil:
 		return either(g.branchOn(slot, s), g.validateSlot(slot.Then, s), g.validateSlot(slot.Else, s))
 	case slot.Update.Refuse != "":
-		return []code{forbidIf(test{}, s, slot.Update.Refuse)}
+		return []code{forbidIf(test{}, slot.Update, s, "", slot.Update.Refuse)}
 	}
 	return g.validateTransitions(slot, s, g.validateDefaulted(slot, s))
 }
@@ -39,7 +53,7 @@ func (g *generator) validateSlot(slot *plan.Slot, s scope) []code {
 // validateTransitions decides the steps between unset and set, and leaves the rest to content.
 func (g *generator) validateTransitions(slot *plan.Slot, s scope, content []code) []code {
 	u := slot.Update
-	if u.Set == plan.AsAnyChange && u.Unset == plan.AsAnyChange {
+	if u.Set == plan.AsAnyChange && u.Unset == plan.AsAnyChange || slot.Default != nil {
 		return content
 	}
 	unset := func(v operand) test { return g.unset(slot.Node.Shape, v, u.Absent) }
@@ -47,14 +61,14 @@ func (g *generator) validateTransitions(slot *plan.Slot, s scope, content []code
 	var body []code
 	var reaches test
 	if u.Set == plan.Refused {
-		body = append(body, forbidIf(unset(oldObj).and(unset(newObj).negated()), s, "cannot be set after creation"))
+		body = append(body, forbidIf(unset(oldObj).and(unset(newObj).negated()), u, s, u.Says.Unset, "cannot be set after creation"))
 	}
 	if u.Unset == plan.Refused {
 		detail := "cannot be removed once set"
 		if u.GrowOnly {
 			detail = "may only grow, and " + detail
 		}
-		body = append(body, forbidIf(unset(oldObj).negated().and(unset(newObj)), s, detail))
+		body = append(body, forbidIf(unset(oldObj).negated().and(unset(newObj)), u, s, u.Says.Unset, detail))
 	}
 	if len(content) == 0 {
 		return body
@@ -76,10 +90,10 @@ func (g *generator) validateDefaulted(slot *plan.Slot, s scope) []code {
 	switch {
 	case !n.Below.Checks && !u.GrowOnly && !u.NoAdd && !u.NoRemove:
 		return nil
-	case slot.Custom.Equal != "" && n.Frozen && named(n, validating) == nil, constant != nil && n.Frozen:
+	case slot.Custom.Equal != "" && n.Frozen && named(n, validating) == nil, constant != nil && n.Frozen && u.Set != plan.Allowed:
 		return []code{mustStay(slot, s, g.equalSlot(slot, s.as(comparingUpdate)))}
 	case nilIsZero(s.field):
-		return g.validateContent(&plan.Slot{Node: n.Elem.Node}, s, g.args(slot, s), oldObj.orZero(), newObj.orZero())
+		return g.validateContent(&plan.Slot{Node: n.Elem.Node, Rules: plan.Rules{Update: plan.Update{Frozen: u.Frozen, Says: u.Says, Claims: u.Claims}}}, s, g.args(slot, s), oldObj.orZero(), newObj.orZero())
 	case slot.Default == nil:
 		return g.validateContent(slot, s, g.args(slot, s), oldObj, newObj)
 	}
@@ -88,21 +102,28 @@ func (g *generator) validateDefaulted(slot *plan.Slot, s scope) []code {
 		if oldObj, newObj := g.values(s); slot.Default.Recurs {
 			setup = append(when(g.defaults(slot, oldObj).and(g.defaults(slot, newObj)), jen.Return(jen.Nil())), setup...)
 		}
-		return returningErrs(append(setup, g.validateContent(slot, s, g.args(slot, s), oldValue, newValue)...))
+		var wasSet test
+		if u.Set == plan.Allowed {
+			wasSet = g.unset(n.Shape, oldValue, u.Absent).negated()
+		}
+		return returningErrs(append(setup, when(wasSet, g.validateContent(slot, s, g.args(slot, s), oldValue, newValue)...)...))
 	})
 	return []code{addUnder(scope{}, errs)}
 }
 
 func mustStay(slot *plan.Slot, s scope, equal test) code {
-	if slot.Update.Set == plan.Allowed {
-		return forbidIf(equal.negated(), s, "cannot be changed once set")
+	switch u := slot.Update; {
+	case u.Set == plan.Allowed:
+		return forbidIf(equal.negated(), u, s, u.Says.Change, "cannot be changed once set")
+	case u.Says.Change != "" || u.Claims:
+		return forbidIf(equal.negated(), u, s, u.Says.Change, "field is immutable")
 	}
 	return call("errs.mustStay", jen.Lit(s.jsonName()), equal.code())
 }
 
 // validateContent checks two values of a slot.
 func (g *generator) validateContent(slot *plan.Slot, s scope, args []code, oldObj, newObj operand) []code {
-	n := slot.Node
+	u, n := slot.Update, slot.Node
 	body := g.validateLimits(slot, s, args, oldObj, newObj)
 	switch {
 	case !n.Below.Checks:
@@ -110,14 +131,14 @@ func (g *generator) validateContent(slot *plan.Slot, s scope, args []code, oldOb
 	case n.RefusedWhole():
 		return append(body, mustStay(slot, s, g.equalNode(n, comparingUpdate, nil, oldObj, newObj)))
 	case n.Shape.Kind == plan.Struct:
-		return append(body, addUnder(s, jen.Add(g.validateStruct(n)).Call(append([]code{oldObj.address(), newObj.address()}, args...)...)))
+		return append(body, addUnder(s, worded(jen.Add(g.validateStruct(n)).Call(append([]code{oldObj.address(), newObj.address()}, args...)...), u)))
 	case n.Frozen && s.field != nil && s.field.Witness != nil && slot.Update.Set == plan.AsAnyChange:
 		// The pointer has no name of its own to report it by.
 		comesOrGoes := test{is: expr("($ == nil) != ($ == nil)", oldObj.value(), newObj.value())}
-		return append(body, forbidIf(comesOrGoes, s, "field is immutable: it cannot be set or removed"),
-			addUnder(s, call("zzValidatePtr", oldObj.value(), newObj.value(), jen.Id("zzOpen"), g.validateItems(n, args))))
+		return append(body, forbidIf(comesOrGoes, u, s, u.Says.Change, "field is immutable: it cannot be set or removed"),
+			addUnder(s, worded(call("zzValidatePtr", oldObj.value(), newObj.value(), jen.Id("zzOpen"), g.validateItems(n, args)), u)))
 	}
-	return append(body, addUnder(s, g.validateMembers(n, args, oldObj, newObj)))
+	return append(body, addUnder(s, worded(g.validateMembers(n, args, oldObj, newObj), u)))
 }
 
 // validateLimits checks growOnly, noAddItem and noRemoveItem.
@@ -146,13 +167,13 @@ func (g *generator) validateLimits(slot *plan.Slot, s scope, args []code, oldObj
 		if n.Shape.Kind == plan.Quantity {
 			falls = holds(call("zzLessQuantity", newObj.value(), oldObj.value()))
 		}
-		body = append(body, forbidIf(bothSet.and(falls), s, "may only grow"))
+		body = append(body, forbidIf(bothSet.and(falls), u, s, u.Says.Shrink, "may only grow"))
 	}
 	if u.NoAdd {
-		body = append(body, forbidIf(lacks(oldObj, newObj), s, "items cannot be added"))
+		body = append(body, forbidIf(lacks(oldObj, newObj), u, s, u.Says.Add, "items cannot be added"))
 	}
 	if u.NoRemove {
-		body = append(body, forbidIf(lacks(newObj, oldObj), s, "items cannot be removed"))
+		body = append(body, forbidIf(lacks(newObj, oldObj), u, s, u.Says.Remove, "items cannot be removed"))
 	}
 	return body
 }

@@ -32,7 +32,7 @@ func Write(w io.Writer, root *plan.Root, opts Options) error {
 	rows, partial := listRows(start, opts.Markdown)
 	var out strings.Builder
 	if opts.Markdown {
-		writeMarkdown(&out, root, rows)
+		partial = writeMarkdown(&out, root, rows) || partial
 	} else {
 		writeText(&out, root, rows, opts.Dir)
 	}
@@ -52,8 +52,14 @@ func writeText(out *strings.Builder, root *plan.Root, rows []row, dir string) {
 			if r.place.Path == "" && from == inherited {
 				from = typeDefault(root)
 			}
-			table = append(table, [3]string{label, rule.when.text("%s") + rule.text, from})
-			label = ""
+			text := rule.when.text("%s") + rule.text
+			for _, message := range rule.says.All() {
+				text += fmt.Sprintf("; message: %q", message)
+			}
+			table, label = append(table, [3]string{label, text, from}), ""
+		}
+		for _, c := range caveats(r.place) {
+			table, label = append(table, [3]string{label, c.text(), rule{finding: finding{origin: &c.origin}}.from(dir)}), ""
 		}
 		if r.sameAs != nil {
 			table = append(table, [3]string{label, "fields as in " + name(root, *r.sameAs), ""})
@@ -86,24 +92,3 @@ func typeDefault(root *plan.Root) string {
 	}
 	return "the default for a declared type"
 }
-
-func writeMarkdown(out *strings.Builder, root *plan.Root, rows []row) {
-	fmt.Fprintf(out, "### %s: what can be changed after creation\n\n| Field | After creation |\n|---|---|\n", root.Decl.Name())
-	for _, r := range rows {
-		var sentences []string
-		for _, rule := range r.rules(plan.Updating) {
-			sentences = append(sentences, capitalize(rule.when.text("`%s`")+rule.text)+".")
-		}
-		if r.sameAs != nil {
-			sentences = append(sentences, "Its fields are as in `"+name(root, *r.sameAs)+"`.")
-		}
-		if len(sentences) > 0 {
-			fmt.Fprintf(out, "| `%s` | %s |\n", cell(name(root, r.place)), cell(strings.Join(sentences, " ")))
-		}
-	}
-}
-
-func capitalize(text string) string { return strings.ToUpper(text[:1]) + text[1:] }
-
-// cell escapes text for a Markdown table.
-func cell(text string) string { return strings.NewReplacer("|", `\|`, "\n", " ").Replace(text) }

@@ -38,8 +38,10 @@ func (r rule) from(dir string) string {
 		where = "built-in rule"
 	case plan.FromObject:
 		where = "rule for an object's metadata"
+	case plan.FromStatus:
+		where = "rule for a status"
 	}
-	if r.inherited && r.origin.Source != plan.FromObject {
+	if r.inherited && r.origin.Source != plan.FromObject && r.origin.Source != plan.FromStatus {
 		return inherited + " from " + where
 	}
 	return where

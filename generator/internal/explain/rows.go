@@ -16,6 +16,8 @@ type row struct {
 	terse bool
 	// sameAs is an earlier place whose fields have the same rules.
 	sameAs *paths.Place
+	// uniform says of such a row that no marker stands below it.
+	uniform bool
 	// inline marks the row of an inline struct, which says only what the rows of its fields cannot.
 	inline bool
 }
@@ -72,7 +74,9 @@ type listing struct {
 }
 
 func listRows(start paths.Place, updatesOnly bool) (rows []row, partial bool) {
-	l := &lister{skipMetadata: updatesOnly, notable: func(o plan.Origin) bool { return !updatesOnly || o.Aspect() == plan.Updating }}
+	l := &lister{skipMetadata: updatesOnly, notable: func(o plan.Origin) bool {
+		return !updatesOnly || o.Aspect() == plan.Updating || o.Aspect() == plan.ServerChecks
+	}}
 	open := 1
 	if start.Path == "" {
 		open = 2 // the fields of spec
@@ -128,7 +132,7 @@ func (l *lister) addFields(p paths.Place, open int) {
 	}
 	key := identity(p)
 	if earlier := l.listed[key]; earlier != nil && !earlier.short {
-		l.rows[len(l.rows)-1].sameAs = &earlier.place
+		l.rows[len(l.rows)-1].sameAs, l.rows[len(l.rows)-1].uniform = &earlier.place, !l.leadsToMarker(p)
 		return
 	}
 	current, first := &listing{place: p}, len(l.rows)
@@ -141,6 +145,12 @@ func (l *lister) addFields(p paths.Place, open int) {
 	for _, field := range p.Fields() {
 		if !l.skipMetadata || !isObjectMetadata(field) {
 			l.add(field, open-1, !all)
+			continue
+		}
+		for _, collection := range field.Fields() {
+			for _, entry := range collection.Named() {
+				l.addNamed(entry)
+			}
 		}
 	}
 	added := l.rows[first:]
@@ -169,14 +179,12 @@ func identity(p paths.Place) string {
 	return key.String()
 }
 
-func (l *lister) hasMarker(p paths.Place) (found bool) {
-	p.States.Each(func(s paths.State, _ paths.Guard) { found = found || l.isMarked(s.Slot) })
-	return found
+func (l *lister) hasMarker(p paths.Place) bool {
+	return p.Any(func(s paths.State) bool { return l.isMarked(s.Slot) })
 }
 
-func (l *lister) leadsToMarker(p paths.Place) (found bool) {
-	p.States.Each(func(s paths.State, _ paths.Guard) { found = found || l.marked[s.Node] })
-	return found
+func (l *lister) leadsToMarker(p paths.Place) bool {
+	return p.Any(func(s paths.State) bool { return l.marked[s.Node] })
 }
 
 func (l *lister) isMarked(slot *plan.Slot) bool { return slices.ContainsFunc(slot.Origins, l.notable) }

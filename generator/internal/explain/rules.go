@@ -38,8 +38,10 @@ func (g guard) text(format string) string {
 
 // finding is what holds for one aspect of a state. Without a text there is nothing to say.
 type finding struct {
-	text      string
-	origin    *plan.Origin
+	text   string
+	origin *plan.Origin
+	// says has the messages of an update rule.
+	says      plan.Messages
 	inherited bool
 	// listedAbove says that a place further out has the marker. One on an inline struct is inherited, but stands at no such place.
 	listedAbove bool
@@ -78,6 +80,9 @@ func rulesFor(p paths.Place, a plan.Aspect, w wording) []rule {
 
 func findingOf(s paths.State, a plan.Aspect, w wording) finding {
 	f := finding{text: describe(s, a, w), origin: strictest(s, a)}
+	if a == plan.Updating && w == pointingBelow {
+		f.says = s.Slot.Update.Says
+	}
 	switch {
 	case f.text == "":
 		return finding{}
@@ -91,7 +96,12 @@ func describe(s paths.State, a plan.Aspect, w wording) string {
 	switch a {
 	case plan.Updating:
 		return describeUpdate(s, w)
+	case plan.ServerChecks:
+		return "" // see caveats
 	case plan.Ignoring:
+		if s.Slot.Transition {
+			return "not compared, and moves with the condition's status"
+		}
 		if s.PartOf != "" {
 			return "compared and merged as part of " + s.PartOf
 		}
@@ -132,6 +142,13 @@ func join(texts ...string) string {
 	return strings.Join(parts, "; ")
 }
 
+// The limits that can have messages of their own.
+const (
+	noAdding   = "items cannot be added"
+	noRemoving = "items cannot be removed"
+	noClearing = "cannot be removed once set"
+)
+
 func describeUpdate(s paths.State, w wording) string {
 	u, node, kind := s.Slot.Update, s.Node, s.Node.Shape.Kind
 	// Whether fields or items further down differ from the place itself.
@@ -145,10 +162,10 @@ func describeUpdate(s paths.State, w wording) string {
 	case !u.Frozen:
 		return join(
 			"mutable"+textIf(!u.NoAdd && !u.NoRemove || node.NamedFor(plan.Updating) != nil, except),
-			textIf(u.NoAdd, "items cannot be added"),
-			textIf(u.NoRemove, "items cannot be removed"),
+			textIf(u.NoAdd, noAdding),
+			textIf(u.NoRemove, noRemoving),
 			textIf(u.Set == plan.Refused, "cannot be set later"),
-			textIf(u.Unset == plan.Refused, "cannot be removed once set"),
+			textIf(u.Unset == plan.Refused, noClearing),
 		)
 	case u.Set == plan.Allowed && u.Unset == plan.Allowed:
 		return "may be set or removed, but not changed" + except

@@ -11,9 +11,28 @@ import (
 // Line is one line of a summary. Both parts may hold the user's text.
 type Line struct{ Path, Rule string }
 
+// Part is a set of the parts of a selected type that have functions of their own.
+type Part int
+
+// The parts. Only a type with the status marker has the second.
+const (
+	Spec Part = 1 << iota
+	Status
+)
+
+func partOf(root *plan.Root, p paths.Place) Part {
+	if root.Status && p.Top() == "status" {
+		return Status
+	}
+	return Spec
+}
+
 // Summary lists the rules for some aspects that the user's own code gives a selected type. A line holds for
 // everything below its path that has no line of its own.
-func Summary(root *plan.Root, aspects ...plan.Aspect) []Line {
+func Summary(root *plan.Root, parts Part, aspects ...plan.Aspect) []Line {
+	if aspects == nil {
+		return nil
+	}
 	own := func(o plan.Origin) bool { return o.Own && slices.Contains(aspects, o.Aspect()) }
 	l, others := &lister{notable: own, sparse: true}, &lister{}
 	if slices.Contains(aspects, plan.Updating) {
@@ -22,6 +41,9 @@ func Summary(root *plan.Root, aspects ...plan.Aspect) []Line {
 	l.list(paths.Root(root), 0)
 	var lines []Line
 	for _, r := range slices.Backward(l.rows) {
+		if partOf(root, r.place)&parts == 0 {
+			continue
+		}
 		lines = foldFields(r.place.Innermost(), lines)
 		var texts []string
 		for _, a := range aspects {
@@ -74,12 +96,26 @@ func Otherwise(root *plan.Root) string {
 // exceptions follows an update rule that does not hold for all that is below its place.
 func exceptions(p paths.Place, others *lister) string {
 	return textIf(others.leadsToMarker(p), ", unless a built-in rule or a library's tag says otherwise") +
-		textIf(p.Path == "" && p.Node().Frozen && slices.ContainsFunc(p.Fields(), isObjectMetadata), "; metadata and status are not checked")
+		textIf(p.Path == "" && p.Node().Frozen, standingExceptions(p.Fields()))
+}
+
+func standingExceptions(fields []paths.Place) string {
+	isObject := slices.ContainsFunc(fields, isObjectMetadata)
+	hasStatus := slices.ContainsFunc(fields, func(p paths.Place) bool {
+		origin := p.States.Base().Origin(plan.Updating)
+		return origin != nil && origin.Source == plan.FromStatus
+	})
+	if isObject && !slices.ContainsFunc(fields, func(p paths.Place) bool { return p.Path == "status" }) {
+		return "; metadata and status are not checked"
+	}
+	return textIf(isObject, "; metadata is not checked") + textIf(hasStatus, "; status is mutable")
 }
 
 // othersUpdateRules finds the update rules that a summary leaves out.
 func othersUpdateRules(root *plan.Root) *lister {
-	l := &lister{notable: func(o plan.Origin) bool { return !o.Own && o.Source != plan.FromObject && o.Aspect() == plan.Updating }}
+	l := &lister{notable: func(o plan.Origin) bool {
+		return !o.Own && o.Source != plan.FromObject && o.Source != plan.FromStatus && o.Aspect() == plan.Updating
+	}}
 	l.findMarked(paths.Root(root))
 	return l
 }

@@ -130,6 +130,11 @@ func (p *Program) Func(pkg *types.Package, name string) *types.Func {
 	return fn
 }
 
+// FuncDoc returns the doc comment of a function that Func has found.
+func (p *Program) FuncDoc(fn *types.Func) string {
+	return p.sources[fn.Pkg().Path()].decls[fn.Name()].node.(*ast.FuncDecl).Doc.Text()
+}
+
 // Library reports whether a package is in the standard library or in a versioned dependency, vendored or not.
 func (p *Program) Library(pkg *types.Package) bool {
 	if pkg == nil {

@@ -42,8 +42,11 @@ const (
 	ViewArg    Arg = "view"
 )
 
-// pathArg is the argument whose name may be left out.
-const pathArg Arg = "path"
+// These name no function. The name of a marker's first argument may be left out.
+const (
+	pathArg    Arg = "path"
+	messageArg Arg = "message"
+)
 
 // Builtin is the vocabulary of the built-in rules: the users', and a few words that hand a field to a Go function.
 var Builtin = func() Vocabulary {

@@ -8,6 +8,7 @@ import (
 	"go/token"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"k8s.io/gengo/v2/codetags"
@@ -24,6 +25,10 @@ type Marker struct {
 	Path Path
 	// Args holds the identifiers that the named arguments give. Most name functions.
 	Args map[Arg]string
+	// Message is the detail of an update marker's errors.
+	Message string
+	// Only lists the functions to generate, if not all.
+	Only []string
 	// Value is the text after the equals sign.
 	Value    string
 	HasValue bool
@@ -112,7 +117,7 @@ func (v Vocabulary) suggest(name string) string {
 	for i, d := range v {
 		names[i] = d.Name
 	}
-	if nearest := Nearest(name, names); nearest != "" {
+	if nearest := Nearest(name, names); nearest != "" && !mayBeOpposite(name, nearest) {
 		return "did you mean " + markers.Prefix + nearest + "?"
 	}
 	return "write one of " + strings.Join(names, ", ")
@@ -122,14 +127,14 @@ func (m *Marker) readArgs(def markers.Definition, args []codetags.Arg) error {
 	seen := map[string]bool{}
 	for _, arg := range args {
 		name := arg.Name
-		if name == "" {
-			name = string(pathArg)
+		if name == "" && len(def.Args) > 0 {
+			name = def.Args[0]
 		}
 		switch {
 		case len(def.Args) == 0:
 			return fmt.Errorf("%s takes no arguments; write %s%s", def.Name, markers.Prefix, def.Example)
 		case !slices.Contains(def.Args, name):
-			return fmt.Errorf("%s has no argument %q; it takes %s", def.Name, name, strings.Join(def.Args, " and "))
+			return fmt.Errorf("%s has no argument %q; it takes %s", def.Name, name, strings.Join(def.Args, ", "))
 		case seen[name]:
 			return fmt.Errorf("the argument %q is given twice; write a marker for each", name)
 		case Arg(name) == pathArg:
@@ -138,6 +143,16 @@ func (m *Marker) readArgs(def markers.Definition, args []codetags.Arg) error {
 				return err
 			}
 			m.Path = path
+		case Arg(name) == messageArg && strings.TrimSpace(arg.Value) == "":
+			return errors.New("the message is empty; write what the user should know, or leave it out")
+		case Arg(name) == messageArg:
+			m.Message = arg.Value
+		case Arg(name) == OnlyArg && def.Name == string(markers.Generate):
+			names, err := splitNames(arg.Value)
+			if err != nil {
+				return fmt.Errorf("only: %w; write only: \"EqualSpec,MergeInto\"", err)
+			}
+			m.Only = names
 		case !token.IsIdentifier(arg.Value):
 			return fmt.Errorf("%s: %q is not the name of a function; name one of this package", name, arg.Value)
 		default:
@@ -216,9 +231,14 @@ var (
 	leadingPath       = regexp.MustCompile(`^(\w+)\(((?:` + quotedPattern + `),\w+:)`)
 )
 
-// tighten allows what codetags does not: spaces round punctuation, and a bare path ahead of named arguments.
+// tighten allows what codetags does not: spaces round punctuation, Go's strings, and a bare path ahead of named arguments.
 func tighten(head string) string {
-	head = spacedPunctuation.ReplaceAllStringFunc(strings.TrimSpace(head), strings.TrimSpace)
+	head = spacedPunctuation.ReplaceAllStringFunc(strings.TrimSpace(head), func(token string) string {
+		if text, err := strconv.Unquote(token); err == nil {
+			return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(text) + `"`
+		}
+		return strings.TrimSpace(token)
+	})
 	return leadingPath.ReplaceAllString(head, "$1(path:$2")
 }
 

@@ -76,9 +76,9 @@ func TestUpstreamTags(t *testing.T) {
 		`+kubebuilder:default={from: Same}`:                            "default  {from: Same}",
 		`+k8s:alpha(since: "1.37")=+k8s:update=NoUnset`:                "k8s:update  NoUnset",
 		`+k8s:eachVal=+k8s:immutable`:                                  "k8s:immutable [*] ",
-		validation + `message="a, b",rule="self == oldSelf"`:           "self == oldSelf  ",
-		validation + `rule="self == oldSelf || oldSelf == ''"`:         "",
-		validation + `rule="self == oldSelf",optionalOldSelf=true`:     "",
+		validation + `message="a, b",rule="self == oldSelf"`:           "self == oldSelf  self == oldSelf",
+		validation + `rule="self == oldSelf || oldSelf == ''"`:         "transition rule  self == oldSelf || oldSelf == ''",
+		validation + `rule="self == oldSelf",optionalOldSelf=true`:     "transition rule  self == oldSelf",
 		`+k8s:ifEnabled(Gate)=+k8s:immutable`:                          "",
 		`+k8s:immutable), since it is prose that starts with the tag.`: "",
 	} {
@@ -114,6 +114,18 @@ func FuzzParse(f *testing.F) {
 			t.Errorf("accepted the marker %q", m.Name)
 		}
 	})
+}
+
+func TestNoOppositeIsSuggested(t *testing.T) {
+	for name, want := range map[string]string{
+		"noSet": "", "shrinkOnly": "", "notMutable": "", "unset": "", "addItem": "", "insensitive": "", "noPreserve": "",
+		"imutable": "immutable", "mutabel": "mutable", "growonly": "growOnly", "noUnsett": "noUnset", "preserved": "preserve", "listKeys": "listKey",
+	} {
+		_, err := Users.Parse("+reconcile:" + name)
+		if _, got, _ := strings.Cut(strings.TrimSuffix(err.Error(), "?"), "did you mean +reconcile:"); got != want {
+			t.Errorf("%s: %v; want %q", name, err, want)
+		}
+	}
 }
 
 func FuzzParsePath(f *testing.F) {

@@ -20,7 +20,9 @@ const (
 	K8sImmutable       markers.Name = "k8s:immutable"
 	K8sUpdate          markers.Name = "k8s:update"
 	Schemaless         markers.Name = "schemaless"
-	SelfEqualsOld      markers.Name = "self == oldSelf"
+	// Transition is any other rule that reads oldSelf. It refuses nothing here, and explain mentions it.
+	Transition    markers.Name = "transition rule"
+	SelfEqualsOld markers.Name = "self == oldSelf"
 )
 
 // The values of ListType that say how items pair.
@@ -107,21 +109,21 @@ func ParseUpstream(line string) *Marker {
 	}
 }
 
+// parseValidation gives the rule as Value.
 func parseValidation(items bool, args string) *Marker {
-	var m *Marker
+	given := map[string]string{}
 	for _, arg := range splitOutside(args, ',') {
 		name, value, _ := strings.Cut(arg, "=")
-		text, _, _ := Unquote(value)
-		name = strings.TrimSpace(name)
-		if name == "optionalOldSelf" && text == "true" {
-			return nil
-		}
-		rule := strings.Trim(strings.Join(strings.Fields(text), ""), "()")
-		if name == "rule" && (rule == "self==oldSelf" || rule == "oldSelf==self") {
-			m = &Marker{Name: SelfEqualsOld}
-		}
+		given[strings.TrimSpace(name)], _, _ = Unquote(value)
 	}
-	if m != nil && items {
+	m := &Marker{Name: Transition, Value: given["rule"], Message: given["message"]}
+	switch rule := strings.Trim(strings.Join(strings.Fields(m.Value), ""), "()"); {
+	case !strings.Contains(rule, "oldSelf"):
+		return nil
+	case (rule == "self==oldSelf" || rule == "oldSelf==self") && given["optionalOldSelf"] != "true":
+		m.Name = SelfEqualsOld
+	}
+	if items {
 		m.Path = Path{Each}
 	}
 	return m

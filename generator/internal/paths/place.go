@@ -16,19 +16,37 @@ type Place struct {
 	// Path is empty for the selected type itself.
 	Path   string
 	States *Choice[State]
+	// Parent is nil for the selected type, and Step is the last of the path.
+	Parent *Place
+	Step   string
 }
 
 // Root returns the place of a selected type.
 func Root(root *plan.Root) Place { return Place{States: State{}.enter(root.Slot)} }
 
+// Any reports whether something holds for the place under some answers to its conditions.
+func (p Place) Any(holds func(State) bool) (found bool) {
+	p.States.Each(func(s State, _ Guard) { found = found || holds(s) })
+	return found
+}
+
+// Top returns the first step of the path.
+func (p Place) Top() string {
+	for p.Parent != nil && p.Parent.Parent != nil {
+		p = *p.Parent
+	}
+	return p.Step
+}
+
 // Node is what the place holds when no condition does.
 func (p Place) Node() *plan.Node { return p.States.Base().Node }
 
 func (p Place) take(step Step) Place {
-	if p.Path != "" && step.fields != nil {
-		p.Path += "."
+	path := p.Path
+	if path != "" && step.fields != nil {
+		path += "."
 	}
-	return Place{Path: p.Path + step.Name, States: Expand(p.States, step.From)}
+	return Place{Path: path + step.Name, States: Expand(p.States, step.From), Parent: &p, Step: step.Name}
 }
 
 // Item returns the place of a list's items or a map's values, if p is one.

@@ -107,6 +107,11 @@ func (step Step) Entry(n *plan.Node) *plan.Entry {
 	return nil
 }
 
+// Apart reports whether the step leads to the selected object's status.
+func (step Step) Apart(n *plan.Node) bool {
+	return step.fields != nil && n.Fields[step.fields[0]].Apart
+}
+
 // From takes the step.
 func (step Step) From(s State) *Choice[State] {
 	if e := step.Entry(s.Node); e != nil {

@@ -1,11 +1,9 @@
 package plan
 
 import (
-	"errors"
 	"fmt"
 	"go/types"
 	"slices"
-	"strings"
 
 	"github.com/reconcilegen/reconcile-gen/generator/internal/marker"
 	"github.com/reconcilegen/reconcile-gen/markers"
@@ -24,6 +22,7 @@ func (p *planner) checkRule(r *rule, on target) bool {
 	}
 	if err == nil {
 		err = p.readCond(r, on)
+		p.checkMessage(r)
 	}
 	if err == nil && r.Name == markers.Default && r.HasValue {
 		r.value, err = p.readDefault(r, shape)
@@ -88,68 +87,6 @@ func (p *planner) checkKeys(item *Shape, names []string) error {
 	return nil
 }
 
-// readCond resolves a marker's when: or while: argument.
-func (p *planner) readCond(r *rule, on target) error {
-	name, kind := r.Args[marker.WhenArg], DesiredCond
-	if name == "" {
-		name, kind = r.Args[marker.WhileArg], MergedCond
-	}
-	if name == "" {
-		return nil
-	}
-	params := []string{"desired"}
-	if updating(r.Name) {
-		kind, params = UpdateCond, []string{"oldObj", "newObj"}
-	}
-	r.cond = &Cond{Kind: kind, On: OnValue}
-	if on.onField || len(r.Path) > 0 && on.shape.Kind == Struct {
-		r.cond.On = OnHolder
-	}
-	var err error
-	r.cond.Func, err = p.function(r, name, params, on.subject, types.Typ[types.Bool])
-	return err
-}
-
-// function resolves the name of a func(params *subject) result.
-func (p *planner) function(r *rule, name string, params []string, subject, result types.Type) (Func, error) {
-	if r.Source == FromBuiltin {
-		return Func{Name: name, Pos: r.Pos}, nil
-	}
-	want := fmt.Sprintf("func %s(%s *%s) %s", name, strings.Join(params, ", "), p.typeName(subject), p.typeName(result))
-	fn := p.prog.Func(r.owner.Pkg(), name)
-	if fn == nil {
-		return Func{}, fmt.Errorf("the package has no function %q; declare %s", name, want)
-	}
-	sig := fn.Signature()
-	fits := sig.Params().Len() == len(params) && sig.Results().Len() == 1 && sig.TypeParams().Len() == 0 &&
-		types.Identical(sig.Results().At(0).Type(), result)
-	var takes types.Type
-	for param := range sig.Params().Variables() {
-		pointer, ok := types.Unalias(param.Type()).(*types.Pointer)
-		if fits = fits && ok && p.declaredFrom(subject, pointer.Elem()) && (takes == nil || types.Identical(takes, pointer.Elem())); fits {
-			takes = pointer.Elem()
-		}
-	}
-	if !fits {
-		return Func{}, errors.New("the function " + name + " is a " + p.typeName(sig) + "; declare " + want)
-	}
-	return Func{Name: name, Pkg: fn.Pkg(), Pos: r.Pos, Subject: takes}, nil
-}
-
-// declaredFrom reports whether t is base, or is declared as type T base and so has its markers.
-func (p *planner) declaredFrom(t, base types.Type) bool {
-	for !types.Identical(t, base) {
-		named, ok := types.Unalias(t).(*types.Named)
-		if !ok {
-			return false
-		}
-		if t = p.prog.Declared(named.Origin().Obj()); t == nil {
-			return false
-		}
-	}
-	return true
-}
-
 // checkContradictions looks for markers of one comment that cannot both hold.
 func (p *planner) checkContradictions(rules []*rule) {
 	for i, b := range rules {
@@ -177,6 +114,6 @@ func contradict(a, b *rule) bool {
 	case a.Name == markers.Default:
 		return a.Args[marker.FuncArg] != b.Args[marker.FuncArg] || a.value != nil && b.value != nil && a.value.JSON != b.value.JSON
 	default:
-		return a.Off != b.Off || !slices.Equal(a.Names, b.Names)
+		return a.Off != b.Off || !slices.Equal(a.Names, b.Names) || a.Message != b.Message
 	}
 }

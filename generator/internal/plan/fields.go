@@ -30,6 +30,9 @@ func (p *planner) planFields(n *Node, spec nodeSpec) {
 		switch {
 		case len(names) == 0:
 			n.Partial = n.Partial || m.JSON != "" || len(p.routes(m.Shape.Target())) > 0
+		case spec.withStatus && m.JSON == "status":
+			n.Partial = true
+			n.Fields = append(n.Fields, &Field{Member: m, Pos: p.position(m.Var), Slot: p.planStatus(spec, m, passing), Apart: true})
 		case !covered(spec.part, m):
 			n.Partial = true
 			if p.firstOurs(m.Var) != nil {
@@ -72,15 +75,18 @@ func covered(in part, m *Member) bool {
 func (p *planner) checkUncovered(m *Member, rules []pending) {
 	for _, r := range rules {
 		if r.Source == FromMarker && !slices.Contains([]markers.Name{markers.Ignore, markers.Mutable, markers.Sensitive}, r.Name) {
-			p.Problems.Addf(r.Pos, "%s has no effect, as the selected object's %s is not covered; remove it. Of its metadata, %s are covered",
-				r.Name, m.Var.Name(), strings.Join(coveredMetadata, ", "))
+			advice := "remove it. Of its metadata, " + strings.Join(coveredMetadata, ", ") + " are covered"
+			if m.JSON == "status" {
+				advice = "remove it, or write " + markers.Prefix + string(markers.Status) + " above the type"
+			}
+			p.Problems.Addf(r.Pos, "%s has no effect, as the selected object's %s is not covered; %s", r.Name, m.Var.Name(), advice)
 		}
 	}
 }
 
 func (p *planner) planField(spec nodeSpec, m *Member, names []string, passing []pending) *Slot {
 	at := &slotSpec{context: spec.context, shape: m.Shape, pos: p.position(m.Var), holder: spec.shape, member: m}
-	switch {
+	switch at.withStatus = false; {
 	case m.JSON == "":
 		for _, name := range p.jsonNames(m.Shape.Target()) {
 			if !slices.Contains(names, name) {

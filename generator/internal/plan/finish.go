@@ -61,6 +61,8 @@ func (p *planner) finish(roots []*Root) {
 		p.checkParts(n)
 		p.checkEntries(n)
 	}
+	p.handDownRoots(roots)
+	p.checkUncheckedStatus(roots, nodes)
 }
 
 func (n *Node) summarise() {
@@ -78,6 +80,7 @@ func (n *Node) summarise() {
 			sum.Keeps = sum.Keeps || below.Keeps || s.Preserve || s.Ignore || s.Initial || s.Presence == Kept
 			sum.Sensitive = sum.Sensitive || below.Sensitive || s.Sensitive
 			sum.Checks = sum.Checks || s.Checks()
+			sum.Transitions = sum.Transitions || below.Transitions || s.Transition
 			sum.Waived = sum.Waived || below.Waived || s.Waived
 			sum.Mutable = sum.Mutable || below.Mutable || s.Update.Set == Allowed || s.Update.Unset == Allowed ||
 				s.Update.Entry.Own && !s.Update.Entry.NoAdd

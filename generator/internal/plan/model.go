@@ -27,7 +27,10 @@ type Root struct {
 	Pos    token.Position
 	Alias  bool // gets functions, not methods, and starts out mutable
 	Ensure bool
-	Slot   *Slot
+	// Status says that the status is covered, and Functions names what is generated.
+	Status    bool
+	Functions []string
+	Slot      *Slot
 
 	Lifecycle Lifecycle
 }
@@ -114,7 +117,9 @@ type Rules struct {
 	SentCounts bool
 	// Atomic marks a map or struct that managedFields list as a whole.
 	Atomic bool
-	Update Update
+	// Transition marks the time of a condition. It is ignored, but moves with the status beside it.
+	Transition bool
+	Update     Update
 	// Waived says that a marker refuses setting or clearing the value, but cannot apply: with a default there always is one.
 	Waived bool
 }
@@ -138,7 +143,13 @@ type Update struct {
 	Refuse string
 	// Entry is set where a marker names one key or item, and so decides whether it may come and go.
 	Entry EntryUpdate
+	// Says has the user's messages. Claims says that no message further out may reword the slot's errors.
+	Says   Messages
+	Claims bool
 }
+
+// Messages has the detail for each sort of error, or "" for the usual one. Change holds for all that inherits Frozen.
+type Messages struct{ Change, Unset, Shrink, Add, Remove string }
 
 // EntryUpdate says which steps between absent and present are refused for an Entry.
 type EntryUpdate struct{ Own, NoAdd, NoRemove bool }
@@ -204,6 +215,9 @@ type Func struct {
 	Pos  token.Position // of the marker
 	// Subject is the type that its parameters point to. It is nil in a built-in rule.
 	Subject types.Type
+	// Root is set for a condition that takes the selected objects first.
+	Root types.Type
+	Doc  string
 }
 
 // Cond is a condition of a marker.
@@ -271,6 +285,8 @@ type Node struct {
 	// Partial marks a struct with serialised fields that are not covered, such as the root's status.
 	Partial bool
 	Params  []Param
+	// Root is the selected type, if a condition at or below the node takes it.
+	Root types.Type
 	// Variant is a word that tells this node from others of its type, for the names of helpers.
 	Variant string
 	// Below sums up the rules at and below the node.
@@ -279,11 +295,12 @@ type Node struct {
 
 // Summary says which kinds of rule occur in a subtree.
 type Summary struct {
-	Keeps     bool // preserve, ignore or initial
-	Sensitive bool
-	Checks    bool // anything that ValidateUpdate may refuse
-	Mutable   bool // anything that it may allow
-	Waived    bool
+	Keeps       bool // preserve, ignore or initial
+	Sensitive   bool
+	Checks      bool // anything that ValidateUpdate may refuse
+	Mutable     bool // anything that it may allow
+	Waived      bool
+	Transitions bool
 }
 
 // Field is a serialised field of a struct.
@@ -291,6 +308,8 @@ type Field struct {
 	*Member
 	Pos  token.Position
 	Slot *Slot
+	// Apart marks the status of the selected object, which is validated with the rest, and has its own functions otherwise.
+	Apart bool
 	// NilIsZero marks an embedded pointer whose nil means the same as its zero value.
 	NilIsZero bool
 	// Witness is set for any other embedded pointer. It leads to a field that is sent whenever the pointer is not nil.

@@ -38,7 +38,7 @@ func stageOf(slot *Slot) int {
 // orderFields fills in a struct's Stages.
 func (n *Node) orderFields() {
 	var stages [stageCount]Stage
-	for _, f := range n.Fields {
+	for _, f := range n.SpecFields() {
 		at := stageOf(f.Slot)
 		stages[at].Fields = append(stages[at].Fields, f)
 		// No built-in default reads another.

@@ -20,6 +20,8 @@ type Origin struct {
 	// Named says that its path names a key or an item.
 	Named bool
 	Pos   token.Position
+	// Rule and Message are those of a validation rule in the CRD.
+	Rule, Message string
 }
 
 // Source is a kind of origin.
@@ -31,6 +33,7 @@ const (
 	FromUpstream               // a kubebuilder or Kubernetes tag
 	FromBuiltin                // a rule for a built-in kind; Pos names its file among the templates
 	FromObject                 // the standing rules for the selected object's own metadata
+	FromStatus                 // the standing rules for a status and its conditions
 )
 
 // Aspect is one of the things that markers decide independently of each other.
@@ -45,7 +48,8 @@ const (
 	Ordering
 	Defaulting
 	Hiding
-	Special // what only built-in rules can say
+	ServerChecks // what the CRD's own rules refuse, whatever ValidateUpdate does
+	Special      // what only built-in rules can say
 	AspectCount
 )
 
@@ -64,6 +68,8 @@ func (o Origin) Aspect() Aspect {
 		return Ordering
 	case markers.Default:
 		return Defaulting
+	case marker.Transition:
+		return ServerChecks
 	case markers.Sensitive:
 		return Hiding
 	}

@@ -27,6 +27,9 @@ type rule struct {
 	layer layer
 	owner types.Object
 	cond  *Cond
+	// askedLate marks a condition that is asked on the way down, once askedWith steps of the path are left.
+	askedLate bool
+	askedWith int
 	// value is a constant default, read for the type that the rule reaches.
 	value *Value
 }
@@ -42,7 +45,7 @@ func (r *rule) origin() Origin {
 
 // rank orders the sources: a user's marker beats a built-in rule, which beats an upstream tag.
 func (r *rule) rank() int {
-	return slices.Index([]Source{FromMarker, FromBuiltin, FromObject, FromUpstream}, r.Source)
+	return slices.Index([]Source{FromMarker, FromBuiltin, FromObject, FromStatus, FromUpstream}, r.Source)
 }
 
 // binding is a comment, as it applies to one type: the same comment serves every instance of a generic type.

@@ -14,7 +14,7 @@ import (
 // inSchema reports whether controller-gen puts an upstream tag into a CRD.
 func (r *rule) inSchema() bool {
 	switch {
-	case r.inBlock || r.Wrapped || len(r.Path) > 0 && r.Name != marker.SelfEqualsOld:
+	case r.inBlock || r.Wrapped || len(r.Path) > 0 && r.Name != marker.SelfEqualsOld && r.Name != marker.Transition:
 		return false
 	case r.Name == markers.Default:
 		return r.onField && (r.Kubebuilder || !strings.HasPrefix(r.Value, "ref("))
@@ -59,7 +59,7 @@ func strongestFirst(rules []rule) {
 	}
 }
 
-// inlineValidations returns the self == oldSelf of a struct's inline structs. The schema has them on the struct itself.
+// inlineValidations returns the transition rules of a struct's inline structs. The schema has them on the struct itself.
 func (p *planner) inlineValidations(s *Shape, at *slotSpec, seen []*Shape) (rules []*rule) {
 	if s = s.Target(); at.builtin || slices.Contains(seen, s) {
 		return nil
@@ -69,13 +69,28 @@ func (p *planner) inlineValidations(s *Shape, at *slotSpec, seen []*Shape) (rule
 			continue
 		}
 		for _, r := range slices.Concat(p.fieldRules(s, m), p.typeRules(m.Var.Type(), m.Shape, at)) {
-			if r.Name == marker.SelfEqualsOld && len(r.Path) == 0 && r.inSchema() {
+			if (r.Name == marker.SelfEqualsOld || r.Name == marker.Transition) && len(r.Path) == 0 && r.inSchema() {
 				rules = append(rules, r)
 			}
 		}
 		rules = append(rules, p.inlineValidations(m.Shape, at, append(seen, s))...)
 	}
 	return rules
+}
+
+// noteSchemaRules lists the CRD's transition rules at the slot, since the server applies them whatever markers say.
+func (r *resolver) noteSchemaRules() {
+	for _, rule := range r.here {
+		text := rule.Value
+		if rule.Name == marker.K8sImmutable && rule.onField {
+			text = "self == oldSelf"
+		} else if rule.Name != marker.Transition && rule.Name != marker.SelfEqualsOld {
+			continue
+		}
+		if !r.builtin && !r.schemaless && rule.inSchema() {
+			r.Origins = append(r.Origins, Origin{Name: marker.Transition, Source: FromUpstream, Own: rule.own, Pos: rule.Pos, Rule: text, Message: rule.Message})
+		}
+	}
 }
 
 func (r *resolver) resolveAtomic() {

@@ -12,8 +12,20 @@ import (
 	"github.com/reconcilegen/reconcile-gen/markers"
 )
 
-// FuncNames are the functions or methods that every selected type gets.
-var FuncNames = []string{"EqualSpec", "MergeInto", "DiffSpec", "ValidateUpdate"}
+// The functions or methods of a selected type.
+const (
+	EqualSpec       = "EqualSpec"
+	MergeInto       = "MergeInto"
+	DiffSpec        = "DiffSpec"
+	ValidateUpdate  = "ValidateUpdate"
+	EqualStatus     = "EqualStatus"
+	MergeStatusInto = "MergeStatusInto"
+)
+
+var (
+	specFunctions   = []string{EqualSpec, MergeInto, DiffSpec, ValidateUpdate}
+	statusFunctions = []string{EqualStatus, MergeStatusInto}
+)
 
 // selection is what the run needs to know to tell that markers would have no effect.
 type selection struct {
@@ -21,58 +33,113 @@ type selection struct {
 	firstMarker token.Position
 }
 
-func selecting(name markers.Name) bool { return name == markers.Generate || name == markers.Ensure }
+func selecting(name markers.Name) bool {
+	return name == markers.Generate || name == markers.Ensure || name == markers.Status
+}
 
 func (p *planner) selectRoots() []*Root {
-	whole, packageMarker := p.packageSelected()
+	whole := p.packageMarker()
 	var roots []*Root
 	for _, decl := range p.pkg.Decls {
 		root := &Root{Decl: decl, Pos: p.position(decl), Alias: decl.IsAlias()}
-		var on, off *rule
+		var on, off, status *rule
+		only := whole
 		for _, r := range p.comments(decl) {
 			switch {
 			case !selecting(r.Name):
+			case r.Name == markers.Status:
+				status, root.Status = r, true
 			case r.Off:
 				off = r
+			case r.Name == markers.Ensure:
+				on, root.Ensure = r, true
+				if only == whole {
+					only = nil
+				}
+			case only != nil && only != whole && !slices.Equal(only.Only, r.Only):
+				p.contradiction(only, r)
 			default:
-				on, root.Ensure = r, root.Ensure || r.Name == markers.Ensure
+				on, only = r, r
 			}
 		}
+		at := root.Pos
 		switch {
 		case on != nil && off != nil:
 			p.contradiction(on, off)
+			continue
 		case on != nil:
-			p.selects = true
-			if p.checkRoot(root, on.Pos) {
-				roots = append(roots, root)
+			at = on.Pos
+		case whole == nil || off != nil || !p.isRootObject(decl):
+			if status != nil {
+				p.Problems.Addf(status.Pos, "status stands on a selected type only; write %s%s beside it", markers.Prefix, markers.Generate)
 			}
-		case whole && off == nil && p.isRootObject(decl):
-			p.selects = true
-			if p.checkRoot(root, root.Pos) {
-				roots = append(roots, root)
-			}
+			continue
+		}
+		p.selects = true
+		if p.chooseFunctions(root, only, only == whole) && p.checkRoot(root, at) && (status == nil || p.checkStatus(root, status.Pos)) {
+			roots = append(roots, root)
 		}
 	}
-	if whole && !p.selects && !slices.ContainsFunc(p.pkg.Decls, p.isRootObject) {
+	if whole != nil && !p.selects && !slices.ContainsFunc(p.pkg.Decls, p.isRootObject) {
 		p.selects = true
-		p.Problems.Addf(packageMarker, "the package has no root object type to select; write +reconcile:generate above each type instead")
+		p.Problems.Addf(whole.Pos, "the package has no root object type to select; write +reconcile:generate above each type instead")
 	}
 	return roots
 }
 
-func (p *planner) packageSelected() (selected bool, at token.Position) {
+// chooseFunctions decides what a type gets, given the generate marker that holds for it, if any.
+func (p *planner) chooseFunctions(root *Root, generate *rule, onPackage bool) bool {
+	all := slices.Concat(specFunctions, statusFunctions)
+	if root.Functions = specFunctions; root.Status {
+		root.Functions = all
+	}
+	if generate == nil || generate.Only == nil {
+		return true
+	}
+	for _, name := range generate.Only {
+		switch {
+		case !slices.Contains(all, name):
+			p.Problems.Addf(generate.Pos, "%q is no function that is generated; write some of %s", name, strings.Join(all, ", "))
+			return false
+		case !slices.Contains(root.Functions, name) && !onPackage:
+			p.Problems.Addf(generate.Pos, "%s needs %s%s; write that above the type", name, markers.Prefix, markers.Status)
+			return false
+		}
+	}
+	root.Functions = slices.DeleteFunc(slices.Clone(root.Functions), func(name string) bool { return !slices.Contains(generate.Only, name) })
+	return true
+}
+
+func (p *planner) checkStatus(root *Root, at token.Position) bool {
+	switch s := p.fieldsOf(root.Decl.Type()); {
+	case !p.isWholeObject(s):
+		p.Problems.Addf(at, "%s is not an object with TypeMeta and ObjectMeta, so its fields are covered as they are; remove status", root.Decl.Name())
+	case len(p.route(s, "status")) != 1:
+		p.Problems.Addf(at, "%s has no field of its own with the JSON name \"status\"; add one, or remove the marker", root.Decl.Name())
+	default:
+		return true
+	}
+	return false
+}
+
+// packageMarker returns the marker that selects the whole package, or nil.
+func (p *planner) packageMarker() *rule {
+	var found *rule
 	for _, c := range p.pkg.Doc {
 		switch m := p.parseOurs(c); {
 		case m == nil:
 		case m.Name != markers.Generate:
 			p.Problems.Addf(c.Pos, "%s does not apply to a package; move it above a type or a field", m.Name)
-		case at.IsValid() && selected == m.Off:
+		case found != nil && (found.Off != m.Off || !slices.Equal(found.Only, m.Only)):
 			p.Problems.Addf(c.Pos, "%q contradicts the package's other generate marker; keep one", c.Text)
 		default:
-			selected, at = !m.Off, c.Pos
+			found = &rule{Marker: m, Pos: c.Pos}
 		}
 	}
-	return selected, at
+	if found == nil || found.Off {
+		return nil
+	}
+	return found
 }
 
 // parseOurs returns the marker on a line, if it is ours and well-formed.
@@ -108,49 +175,6 @@ func (p *planner) checkStrays() {
 	}
 }
 
-func (p *planner) isRootObject(decl *types.TypeName) bool {
-	if decl.IsAlias() || generic(decl) {
-		return false
-	}
-	s := p.fieldsOf(decl.Type())
-	if s.Kind != Struct || p.fieldOfType(s, metaPackage+".ListMeta") != nil {
-		return false
-	}
-	for _, r := range p.comments(decl) {
-		if r.Name == marker.ObjectRoot {
-			return !r.Off && p.isObject(s)
-		}
-	}
-	return p.isWholeObject(s)
-}
-
-// fieldOfType returns the way to a struct's metadata, if it has the given type.
-func (p *planner) fieldOfType(s *Shape, name string) route {
-	if r := p.route(s, "metadata"); r != nil && qualifiedName(r.field().Shape.Target().Type) == name {
-		return r
-	}
-	return nil
-}
-
-func (p *planner) hasTypeMeta(s *Shape) bool {
-	r := p.route(s, "kind")
-	return len(r) > 1 && qualifiedName(r[len(r)-2].Shape.Target().Type) == metaPackage+".TypeMeta"
-}
-
-// isObject reports whether a struct's TypeMeta, metadata and status belong to the API machinery.
-func (p *planner) isObject(s *Shape) bool {
-	return p.hasTypeMeta(s) || p.fieldOfType(s, metaPackage+".ObjectMeta") != nil
-}
-
-func (p *planner) isWholeObject(s *Shape) bool {
-	return p.hasTypeMeta(s) && p.fieldOfType(s, metaPackage+".ObjectMeta") != nil
-}
-
-func generic(decl *types.TypeName) bool {
-	t, ok := decl.Type().(interface{ TypeParams() *types.TypeParamList })
-	return ok && t.TypeParams().Len() > 0
-}
-
 func (p *planner) checkRoot(root *Root, at token.Position) bool {
 	decl := root.Decl
 	_, isStruct := decl.Type().Underlying().(*types.Struct)
@@ -179,21 +203,6 @@ func (p *planner) checkRoot(root *Root, at token.Position) bool {
 	return false
 }
 
-// copiesAsObject reports whether a type has DeepCopyObject, or a tag for which a generator will write it.
-func (p *planner) copiesAsObject(t types.Type) bool {
-	named, ok := types.Unalias(t).(*types.Named)
-	return ok && (p.prog.DeclaresMethod(named, load.DeepCopyObject) ||
-		slices.ContainsFunc(p.comments(named.Obj()), func(r *rule) bool {
-			return r.Name == marker.ObjectRoot && !r.Off || r.Name == marker.DeepCopyInterfaces
-		}))
-}
-
-// namesItself reports whether a whole object has the methods of its ObjectMeta.
-func (p *planner) namesItself(t types.Type) bool {
-	return p.fieldOfType(p.fieldsOf(t), metaPackage+".ObjectMeta").field().Var.Embedded() ||
-		p.prog.DeclaresMethod(types.Unalias(t).(*types.Named), load.GetName)
-}
-
 func (p *planner) checkClashes(root *Root) {
 	for name := range embedded.Load().ByName {
 		// The templates export only the names that come with the Ensurer.
@@ -201,7 +210,7 @@ func (p *planner) checkClashes(root *Root) {
 			p.Problems.Addf(at, "%s clashes with the generated one of that name; rename it, or generate in another package", name)
 		}
 	}
-	for _, fn := range FuncNames {
+	for _, fn := range root.Functions {
 		name := root.Decl.Name() + fn
 		if !root.Alias {
 			name = root.Decl.Name() + "." + fn

@@ -28,6 +28,10 @@ type context struct {
 	released bool
 	ignored  bool
 	frozen   freeze
+	// worded is set below a frozen slot with a message, which all errors from there get but those with a rule of their own.
+	worded bool
+	// withStatus is set on the selected object if its status is covered, and inStatus within that.
+	withStatus, inStatus bool
 	// unkeyed is set inside a list whose items have no identity, and frozenSet if it is frozen and unordered too.
 	unkeyed, frozenSet bool
 	// custom is set inside a field that the functions of a built-in rule compare.
@@ -65,6 +69,10 @@ type pending struct {
 	// when is its condition, as seen from the current node. Once that is known to hold, conditional is set instead.
 	when        *Cond
 	conditional bool
+	// failed marks a mutable whose condition does not hold, and which is still there for its message.
+	failed bool
+	// order is its place among the rules at a slot, outermost first.
+	order int
 }
 
 func start(rules []*rule) []pending {
@@ -78,7 +86,7 @@ func start(rules []*rule) []pending {
 // startType starts a type's rules. A struct asks the conditions of its own path markers itself, so they
 // are left without an answer here.
 func (p *planner) startType(t types.Type, at *slotSpec) []pending {
-	started := start(append(p.typeRules(t, at.shape, at), p.inlineValidations(at.shape, at, nil)...))
+	started := start(slices.Concat(p.typeRules(t, at.shape, at), p.inlineValidations(at.shape, at, nil), p.conditionRules(at)))
 	for i, r := range started {
 		if r.when != nil && r.when.On == OnHolder {
 			started[i].when = nil
@@ -106,7 +114,9 @@ func (p *planner) rootSlot(root *Root) *Slot {
 	}
 	rules := p.startType(decl.Type(), at)
 	if p.isObject(at.shape) {
-		at.part = wholeObject
+		at.part, at.withStatus = wholeObject, root.Status
+	} else if p.route(at.shape, "spec") != nil && p.route(at.shape, "status") != nil {
+		rules = append(rules, start(p.bind(binding{set: "status"}, statusRules, target{shape: at.shape}))...)
 	}
 	if p.fieldOfType(at.shape, metaPackage+".ObjectMeta") != nil {
 		rules = append(rules, start(p.bind(binding{set: "object"}, objectRules, target{shape: at.shape}))...)
@@ -141,7 +151,9 @@ func (p *planner) branch(at *slotSpec, rules []pending, conds []Cond) *Slot {
 	var then, otherwise []pending
 	for _, r := range rules {
 		if len(r.rest) == 0 && r.when != nil && r.when.same(conds[0]) {
-			r.when, r.conditional = nil, true
+			if r.when, r.conditional = nil, true; r.Name == markers.Mutable && r.Message != "" {
+				otherwise = append(otherwise, pending{rule: r.rule, failed: true})
+			}
 		} else {
 			otherwise = append(otherwise, r)
 		}
@@ -171,6 +183,8 @@ type resolver struct {
 	*Slot
 	// here has the rules that end at the slot, strongest first.
 	here []pending
+	// failed has the failed ones, and applied the update markers that decide.
+	failed, applied []pending
 	// spec describes the slot's node.
 	spec nodeSpec
 }
@@ -178,9 +192,11 @@ type resolver struct {
 func (p *planner) resolve(at *slotSpec, rules []pending) *Slot {
 	r := &resolver{planner: p, slotSpec: at, Slot: &Slot{}}
 	r.spec = nodeSpec{context: at.context, shape: at.shape, pos: at.pos, shadowed: at.shadowed}
-	for _, rule := range rules {
-		switch {
+	for i, rule := range rules {
+		switch rule.order = i; {
 		case !at.counts(rule.rule):
+		case rule.failed:
+			r.failed = append(r.failed, rule)
 		case len(rule.rest) == 0:
 			r.here = append(r.here, rule)
 		default:
@@ -193,6 +209,9 @@ func (p *planner) resolve(at *slotSpec, rules []pending) *Slot {
 	r.resolveDefault()
 	r.resolveFunctions()
 	r.resolveUpdate()
+	r.resolveMessages()
+	r.noteSchemaRules()
+	r.Transition = r.first(transitionRule) != nil
 	r.resolveList()
 	r.resolveAtomic()
 	r.Sensitive = r.take(markers.Sensitive) != nil
@@ -225,7 +244,7 @@ func (r *resolver) take(names ...markers.Name) *pending {
 // handDown turns the conditions of rules that pass through a slot into parameters of its node.
 func handDown(below []pending) (args []Cond, params []Param) {
 	for i, r := range below {
-		if r.when == nil {
+		if r.when == nil || r.askedLate && len(r.rest) > r.askedWith {
 			continue
 		}
 		n := slices.IndexFunc(args, r.when.same)

@@ -28,12 +28,13 @@ func freezing(name markers.Name) bool { return name == markers.Immutable || name
 func (r *resolver) resolveUpdate() {
 	strongest := r.first(updateMarkers...)
 	switch {
-	case r.exempt:
+	case r.exempt && (!r.entry || !strongest.names() || strongest.Source != FromMarker || !r.shape.Kind.Leaf()):
 		if r.part == ownMetadata {
 			r.Origins = append(r.Origins, Origin{Name: markers.Mutable, Source: FromObject})
 		}
 		if r.spec.frozen = mutable; strongest != nil && strongest.Source == FromMarker {
-			r.Problems.Addf(strongest.Pos, "%s has no effect at %q, as ValidateUpdate disregards the object's own metadata; remove it",
+			r.Problems.Addf(strongest.Pos, "%s has no effect at %q, as ValidateUpdate disregards the object's own metadata; "+
+				"remove it, or name one label or annotation, as in \"metadata.labels[app]\"",
 				strongest.Name, r.trail)
 		}
 	case strongest != nil:
@@ -44,14 +45,15 @@ func (r *resolver) resolveUpdate() {
 	u := &r.Update
 	u.Frozen = r.spec.frozen != mutable
 	if r.Default != nil {
-		// There is always a value. Still, setOnce may replace one that was never written.
+		// There is always a value, unless a derived default gives none.
 		r.Waived = u.Set == Refused || u.Unset == Refused
-		if u.Unset = AsAnyChange; u.Set == Refused {
+		r.checkSetOnceWithDefault()
+		if u.Unset = AsAnyChange; u.Set == Refused || r.Default.Func == nil && !r.Default.Value.unset() {
 			u.Set = AsAnyChange
 		}
 	}
 	if r.entry && strongest.names() && (r.Default == nil || !r.Default.ForAbsent) {
-		u.Entry = EntryUpdate{Own: true, NoAdd: u.Frozen && u.Set != Allowed, NoRemove: u.Frozen || r.Waived || u.Unset == Refused}
+		u.Entry = EntryUpdate{Own: true, NoAdd: u.Frozen && !r.applies(markers.SetOnce), NoRemove: u.Frozen || r.Waived || u.Unset == Refused}
 	}
 }
 
@@ -110,7 +112,9 @@ func (r *resolver) applyMarkers(strongest *pending) {
 		r.spec.frozen, u.Set, u.Unset = frozen, Allowed, Refused
 		rules = slices.DeleteFunc(rules, func(p pending) bool { return p.Name != markers.SetOnce })
 	default:
-		r.spec.frozen = mutable
+		if r.spec.frozen = mutable; has(decides, markers.Mutable) {
+			rules = decides
+		}
 		rules = slices.DeleteFunc(rules, func(p pending) bool { return freezing(p.Name) })
 		u.GrowOnly, u.NoAdd, u.NoRemove = has(rules, markers.GrowOnly), has(rules, markers.NoAddItem), has(rules, markers.NoRemoveItem)
 		if u.GrowOnly || has(rules, markers.NoUnset) {
@@ -120,6 +124,8 @@ func (r *resolver) applyMarkers(strongest *pending) {
 	for _, rule := range rules {
 		r.Origins = append(r.Origins, rule.origin())
 	}
+	r.applied = rules
+	r.checkReplaced()
 	if rule := rules[0]; r.frozenSet && rule.Name != markers.Immutable && rule.Source == FromMarker {
 		r.Problems.Addf(rule.Pos, "%s at %q is inside a frozen, unordered list without keys, "+
 			"where a changed item cannot be told from a new one; give the list a listKey", rule.Name, r.trail)

@@ -78,15 +78,6 @@ func (t zzTyped[P]) untyped() *zzKind {
 	}
 }
 
-// zzShallow returns a copy that shares its maps and lists with obj, or an empty object for nil.
-func zzShallow[T any](obj *T) *T {
-	out := new(T)
-	if obj != nil {
-		*out = *obj
-	}
-	return out
-}
-
 // zzEnsure is the typed front of Ensurer.ensure.
 func zzEnsure[P client.Object](ctx context.Context, e *Ensurer, kind *zzKind, desired P, opts []EnsureOption) (P, EnsureResult, error) {
 	var typed P

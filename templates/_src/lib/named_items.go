@@ -42,13 +42,13 @@ func zzValidateByItem[T any, K comparable](oldObj, newObj []T, p zzPairing[T, K]
 	p.eachPair(oldObj, newObj, func(i, j int) {
 		item := zzOr(zzItem(newObj, j), zzItem(oldObj, i))
 		if i >= 0 && j >= 0 {
-			if limit(item) != zzMayComeAndGo {
+			if limit(item).is != zzMayComeAndGo {
 				moved, last = moved || i < last, i
 			}
 			items.addUnderIndex(j, validate(&oldObj[i], item))
 			return
 		}
-		members = members || limit(item) == zzAsOthers
+		members = members || limit(item).is == zzAsOthers
 		own := zzCheckLimit(limit(item), i >= 0, j >= 0)
 		if len(own) > 0 && label != nil {
 			own[0].Field = "[" + label(item) + "]"
@@ -62,6 +62,6 @@ func zzValidateByItem[T any, K comparable](oldObj, newObj []T, p zzPairing[T, K]
 
 // zzLacksOtherItem reports whether a lacks an item of b that has no limit of its own.
 func zzLacksOtherItem[T any, K comparable](a, b []T, p zzPairing[T, K], limit func(*T) zzLimit) (lacks bool) {
-	p.eachPair(a, b, func(i, j int) { lacks = lacks || i < 0 && limit(&b[j]) == zzAsOthers })
+	p.eachPair(a, b, func(i, j int) { lacks = lacks || i < 0 && limit(&b[j]).is == zzAsOthers })
 	return lacks
 }

@@ -88,7 +88,7 @@ func zzValidateByKey[K comparable, V any](oldObj, newObj map[K]V, m zzMembership
 		before, inOld := oldObj[key]
 		after, inNew := newObj[key]
 		below := zzCheckLimit(limit(key), inOld, inNew)
-		if inOld == inNew || limit(key) == zzAbsentIsDefault {
+		if inOld == inNew || limit(key).is == zzAbsentIsDefault {
 			below = validate(key, before, after)
 		}
 		if len(below) > 0 {
@@ -115,7 +115,7 @@ func zzValidateByKey[K comparable, V any](oldObj, newObj map[K]V, m zzMembership
 // zzLacksOtherKey reports whether a lacks a key of b that has no limit of its own.
 func zzLacksOtherKey[K comparable, V any](a, b map[K]V, limit func(K) zzLimit) bool {
 	for key := range b {
-		if _, ok := a[key]; !ok && limit(key) == zzAsOthers {
+		if _, ok := a[key]; !ok && limit(key).is == zzAsOthers {
 			return true
 		}
 	}

@@ -30,10 +30,15 @@ func zzLetsBe(rule zzRule, inLive, inDesired bool) bool {
 }
 
 // zzLimit says whether an update may add and remove one key or item.
-type zzLimit uint8
+type zzLimit struct {
+	is      zzMobility
+	message string
+}
+
+type zzMobility uint8
 
 const (
-	zzAsOthers zzLimit = iota
+	zzAsOthers zzMobility = iota
 	zzMayComeAndGo
 	zzMayOnlyCome
 	zzMayNeither
@@ -41,7 +46,7 @@ const (
 )
 
 func zzCheckLimit(limit zzLimit, inOld, inNew bool) (errs zzErrors) {
-	errs.forbidIf(limit == zzMayNeither && inOld != inNew, "", "field is immutable: it cannot be set or removed")
-	errs.forbidIf(limit == zzMayOnlyCome && inOld && !inNew, "", "cannot be removed once set")
-	return errs
+	errs.forbidIf(limit.is == zzMayNeither && inOld != inNew, "", "field is immutable: it cannot be set or removed")
+	errs.forbidIf(limit.is == zzMayOnlyCome && inOld && !inNew, "", "cannot be removed once set")
+	return errs.saying(limit.message)
 }

@@ -18,6 +18,23 @@ func (errs *zzErrors) forbidIf(refused bool, name, detail string) {
 	}
 }
 
+// sayIf is forbidIf with a detail that no message further out replaces.
+func (errs *zzErrors) sayIf(refused bool, name, detail string) {
+	if errs.forbidIf(refused, name, detail); refused {
+		(*errs)[len(*errs)-1:].saying("")
+	}
+}
+
+// saying gives a message, if there is one, to the errors whose detail is not yet final. A nil BadValue marks those that are.
+func (errs zzErrors) saying(message string) zzErrors {
+	for _, err := range errs {
+		if err.BadValue != nil {
+			err.Detail, err.BadValue = zzOr(message, err.Detail), nil
+		}
+	}
+	return errs
+}
+
 func (errs *zzErrors) mustStay(name string, equal bool) {
 	errs.forbidIf(!equal, name, "field is immutable")
 }
@@ -46,7 +63,7 @@ func (errs *zzErrors) onePerPath() (list field.ErrorList) {
 	seen := map[string]bool{}
 	for _, err := range *errs {
 		if !seen[err.Field] {
-			seen[err.Field], list = true, append(list, err)
+			seen[err.Field], err.BadValue, list = true, "", append(list, err)
 		}
 	}
 	return list

@@ -142,3 +142,12 @@ func zzCopyPtr[T any](in *T, copyInto func(in, out *T)) *T {
 	copyInto(in, out)
 	return out
 }
+
+// zzShallow returns a copy that shares its maps and lists with obj, or an empty object for nil.
+func zzShallow[T any](obj *T) *T {
+	out := new(T)
+	if obj != nil {
+		*out = *obj
+	}
+	return out
+}

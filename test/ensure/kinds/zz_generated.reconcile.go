@@ -973,9 +973,9 @@ func zzValidateStringEntry(key string, oldObj, newObj string) zzErrors {
 func zzLimitOfStringEntry(key string) zzLimit {
 	switch key {
 	case "id":
-		return zzMayNeither
+		return zzLimit{is: zzMayNeither}
 	default:
-		return zzAsOthers
+		return zzLimit{is: zzAsOthers}
 	}
 }
 

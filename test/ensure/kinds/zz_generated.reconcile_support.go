@@ -10662,15 +10662,6 @@ func (t zzTyped[P]) untyped() *zzKind {
 	}
 }
 
-// zzShallow returns a copy that shares its maps and lists with obj, or an empty object for nil.
-func zzShallow[T any](obj *T) *T {
-	out := new(T)
-	if obj != nil {
-		*out = *obj
-	}
-	return out
-}
-
 // zzEnsure is the typed front of Ensurer.ensure.
 func zzEnsure[P client.Object](ctx context.Context, e *Ensurer, kind *zzKind, desired P, opts []EnsureOption) (P,
 	EnsureResult, error) {
@@ -13029,7 +13020,7 @@ func zzValidateByKey[K comparable, V any](oldObj, newObj map[K]V, m zzMembership
 		before, inOld := oldObj[key]
 		after, inNew := newObj[key]
 		below := zzCheckLimit(limit(key), inOld, inNew)
-		if inOld == inNew || limit(key) == zzAbsentIsDefault {
+		if inOld == inNew || limit(key).is == zzAbsentIsDefault {
 			below = validate(key, before, after)
 		}
 		if len(below) > 0 {
@@ -13056,7 +13047,7 @@ func zzValidateByKey[K comparable, V any](oldObj, newObj map[K]V, m zzMembership
 // zzLacksOtherKey reports whether a lacks a key of b that has no limit of its own.
 func zzLacksOtherKey[K comparable, V any](a, b map[K]V, limit func(K) zzLimit) bool {
 	for key := range b {
-		if _, ok := a[key]; !ok && limit(key) == zzAsOthers {
+		if _, ok := a[key]; !ok && limit(key).is == zzAsOthers {
 			return true
 		}
 	}
@@ -13299,10 +13290,15 @@ func zzLetsBe(rule zzRule, inLive, inDesired bool) bool {
 }
 
 // zzLimit says whether an update may add and remove one key or item.
-type zzLimit uint8
+type zzLimit struct {
+	is      zzMobility
+	message string
+}
+
+type zzMobility uint8
 
 const (
-	zzAsOthers zzLimit = iota
+	zzAsOthers zzMobility = iota
 	zzMayComeAndGo
 	zzMayOnlyCome
 	zzMayNeither
@@ -13310,9 +13306,9 @@ const (
 )
 
 func zzCheckLimit(limit zzLimit, inOld, inNew bool) (errs zzErrors) {
-	errs.forbidIf(limit == zzMayNeither && inOld != inNew, "", "field is immutable: it cannot be set or removed")
-	errs.forbidIf(limit == zzMayOnlyCome && inOld && !inNew, "", "cannot be removed once set")
-	return errs
+	errs.forbidIf(limit.is == zzMayNeither && inOld != inNew, "", "field is immutable: it cannot be set or removed")
+	errs.forbidIf(limit.is == zzMayOnlyCome && inOld && !inNew, "", "cannot be removed once set")
+	return errs.saying(limit.message)
 }
 
 // zzShow returns a value as one short line: a string in quotes, anything else as JSON. Of a long one it shows the
@@ -13385,6 +13381,16 @@ func (errs *zzErrors) forbidIf(refused bool, name, detail string) {
 	}
 }
 
+// saying gives a message, if there is one, to the errors whose detail is not yet final. A nil BadValue marks those that are.
+func (errs zzErrors) saying(message string) zzErrors {
+	for _, err := range errs {
+		if err.BadValue != nil {
+			err.Detail, err.BadValue = zzOr(message, err.Detail), nil
+		}
+	}
+	return errs
+}
+
 func (errs *zzErrors) mustStay(name string, equal bool) {
 	errs.forbidIf(!equal, name, "field is immutable")
 }
@@ -13413,7 +13419,7 @@ func (errs *zzErrors) onePerPath() (list field.ErrorList) {
 	seen := map[string]bool{}
 	for _, err := range *errs {
 		if !seen[err.Field] {
-			seen[err.Field], list = true, append(list, err)
+			seen[err.Field], err.BadValue, list = true, "", append(list, err)
 		}
 	}
 	return list
@@ -13599,6 +13605,15 @@ func zzCopyPtr[T any](in *T, copyInto func(in, out *T)) *T {
 	}
 	out := new(T)
 	copyInto(in, out)
+	return out
+}
+
+// zzShallow returns a copy that shares its maps and lists with obj, or an empty object for nil.
+func zzShallow[T any](obj *T) *T {
+	out := new(T)
+	if obj != nil {
+		*out = *obj
+	}
 	return out
 }
 

@@ -113,6 +113,8 @@ func verify(f functions, filled reflect.Value, e Explained, tally Tally) (faults
 	defer clear(c.Answers)
 	for _, site := range sites[1:] {
 		switch listed := c.lines[site] != nil; {
+		case !site.IsCovered() && strings.HasPrefix(site.Path, "status") && table.rows["status"] != nil:
+			continue // it has functions of its own
 		case listed && !site.IsCovered():
 			c.faults[site.Path] = "has a row, though it is not covered"
 		case !listed && site.IsCovered() && c.mustBeListed(site):

@@ -78,6 +78,7 @@ func parse(text string) (*table, error) {
 
 func parseLine(text string) (l line, err error) {
 	l.text, l.guard = text, map[string]bool{}
+	text, _, _ = strings.Cut(text, `; message: "`)
 	if parts := guarded.FindStringSubmatch(text); parts != nil {
 		text = parts[2]
 		for term := range strings.SplitSeq(parts[1], " and ") {

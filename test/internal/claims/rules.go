@@ -108,6 +108,10 @@ func parseRule(text string) (aspect, func(*rules), error) {
 	if u, ok := parseUpdate(text); ok {
 		return updating, func(r *rules) { r.update = u }, nil
 	}
+	// These are about several updates in a row, the server or the status functions, and so beyond the probes.
+	if strings.HasPrefix(text, "caveat: ") || text == "not compared, and moves with the condition's status" {
+		return independent, func(*rules) {}, nil
+	}
 	if initial := text == "written only while live has none"; initial || text == "ignored by compare and merge" {
 		return ignoring, func(r *rules) { r.ignored, r.initial = true, initial }, nil
 	}

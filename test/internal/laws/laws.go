@@ -35,6 +35,16 @@ func Alias[T any](
 	return Subject[T]{Equal: equal, Merge: merge, Diff: diff, Validate: validate}
 }
 
+// Status returns the subject for the status functions. They have no diff of their own.
+func Status[T any](equal, merge func(live, desired *T) bool, validate func(oldObj, newObj *T) field.ErrorList) Subject[T] {
+	return Alias(equal, merge, func(live, desired *T) []string {
+		if equal(live, desired) {
+			return nil
+		}
+		return []string{"status: differs"}
+	}, validate)
+}
+
 // Generated is a pointer to a declared type with the generated methods.
 type Generated[T any] interface {
 	*T

@@ -25,6 +25,9 @@ func (at site) marker(name, when string) string {
 	if when != "" {
 		args = append(args, fmt.Sprintf("when: %q", when))
 	}
+	if (when != "" && name == "mutable" || name == "immutable" || name == "setOnce") && len(at.path)%3 == 1 {
+		args = append(args, `message: "not \"that\""`)
+	}
 	if args == nil {
 		return "+reconcile:" + name
 	}

@@ -5891,15 +5891,6 @@ func (t zzTyped[P]) untyped() *zzKind {
 	}
 }
 
-// zzShallow returns a copy that shares its maps and lists with obj, or an empty object for nil.
-func zzShallow[T any](obj *T) *T {
-	out := new(T)
-	if obj != nil {
-		*out = *obj
-	}
-	return out
-}
-
 // zzEnsure is the typed front of Ensurer.ensure.
 func zzEnsure[P client.Object](ctx context.Context, e *Ensurer, kind *zzKind, desired P, opts []EnsureOption) (P,
 	EnsureResult, error) {
@@ -8519,7 +8510,7 @@ func (errs *zzErrors) onePerPath() (list field.ErrorList) {
 	seen := map[string]bool{}
 	for _, err := range *errs {
 		if !seen[err.Field] {
-			seen[err.Field], list = true, append(list, err)
+			seen[err.Field], err.BadValue, list = true, "", append(list, err)
 		}
 	}
 	return list
@@ -8689,5 +8680,14 @@ func zzCopyPtr[T any](in *T, copyInto func(in, out *T)) *T {
 	}
 	out := new(T)
 	copyInto(in, out)
+	return out
+}
+
+// zzShallow returns a copy that shares its maps and lists with obj, or an empty object for nil.
+func zzShallow[T any](obj *T) *T {
+	out := new(T)
+	if obj != nil {
+		*out = *obj
+	}
 	return out
 }
