@@ -55,7 +55,7 @@ bench: build bin/controller-gen ## Measure the generated code and the generator 
 compare: ## Run the convergence cases with Ensure and with its alternatives.
 	$(WITH_SERVER) go run ./test/compare
 
-test-histories: ## Play 5,000 seeded histories of managers, other clients and admission against Ensure's promises.
+test-histories: ## Play 5,000 seeded histories of managers, other clients and admission against Ensure's promises, and as many against Prune's rules.
 	$(WITH_SERVER) go test -count=1 -timeout=3h -v ./test/history -histories=5000
 
 test-matrix: ## Repeat the conformance tests on an older server and an older k8s.io/api.

@@ -13,6 +13,8 @@ const (
 	Generate     Name = "generate"
 	Ensure       Name = "ensure"
 	Status       Name = "status"
+	Children     Name = "children"
+	Prune        Name = "prune"
 	Preserve     Name = "preserve"
 	Ignore       Name = "ignore"
 	Initial      Name = "initial"
@@ -82,7 +84,15 @@ func All() []Definition {
 		{
 			Name: string(Status), Group: Selecting, Example: "status",
 			Help: "On a selected whole object: also emit `EqualStatus` and `MergeStatusInto`, and put the status under `ValidateUpdate`, " +
-				"mutable except where marked.",
+				"mutable except where marked. Beside `ensure` it adds `Ensure<Name>Status`.",
+		},
+		{
+			Name: string(Children), Group: Selecting, Example: "children",
+			Help: "On a package with `ensure` aliases: emit `Children`, which ensures an owner's children and prunes those that it no longer wants.",
+		},
+		{
+			Name: string(Prune), Group: Selecting, Value: Switch, Example: "prune=false",
+			Help: "Beside `ensure`: whether `Prune` deletes objects of this kind. It does, except for claims, volumes, namespaces and CRDs.",
 		},
 		{
 			Name: string(Preserve), Group: Merging, Value: Switch, Args: conditional, Example: `preserve("spec.replicas")=false`,

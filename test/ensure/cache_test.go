@@ -6,6 +6,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -14,10 +15,18 @@ import (
 )
 
 // useCache restarts the operator with a client that reads from informers, unstructured objects too.
-func (w *world) useCache(opts cache.Options) {
+func (w *world) useCache(opts cache.Options, uncached ...client.Object) cache.Cache {
 	w.Helper()
-	opts.Scheme, opts.DefaultNamespaces = server.Scheme, map[string]cache.Config{w.namespace: {}}
-	informers, err := cache.New(server.Config, opts)
+	opts.DefaultNamespaces = map[string]cache.Config{w.namespace: {}}
+	return w.useCacheAs("", opts, uncached...)
+}
+
+// useCacheAs is useCache for all namespaces, and for a user other than the administrator.
+func (w *world) useCacheAs(user string, opts cache.Options, uncached ...client.Object) cache.Cache {
+	w.Helper()
+	config := rest.CopyConfig(server.Config)
+	config.Impersonate.UserName, opts.Scheme = user, server.Scheme
+	informers, err := cache.New(config, opts)
 	w.must(err)
 	var running sync.WaitGroup
 	running.Go(func() {
@@ -28,23 +37,20 @@ func (w *world) useCache(opts cache.Options) {
 	w.Cleanup(running.Wait)
 	informers.WaitForCacheSync(w.ctx)
 
-	config, requests := server.CountingConfig()
+	config, w.requests = server.CountingConfig()
+	config.Impersonate.UserName = user
 	w.client, err = client.NewWithWatch(config, client.Options{
-		Scheme: server.Scheme, Mapper: server.Client.RESTMapper(), Cache: &client.CacheOptions{Reader: informers, Unstructured: true},
+		Scheme: server.Scheme, Mapper: server.Client.RESTMapper(), Cache: &client.CacheOptions{Reader: informers, Unstructured: true, DisableFor: uncached},
 	})
 	w.must(err)
-	w.requests = requests
 	w.restart()
+	return informers
 }
 
 // cached makes one call once the cache has caught up, and checks the action and the number of requests.
 func cached[P client.Object](w *world, ensure ensureFunc[P], desired P, action kinds.EnsureAction, requests int) {
 	w.Helper()
-	version := w.stored(desired).GetResourceVersion()
-	w.await(func() bool {
-		obj := desired.DeepCopyObject().(P)
-		return w.client.Get(w.ctx, client.ObjectKeyFromObject(obj), obj) == nil && obj.GetResourceVersion() == version
-	})
+	w.catchUp(desired)
 	var result kinds.EnsureResult
 	var err error
 	if sent := 1 + w.count(func() { _, result, err = ensure(w.ctx, desired, recreate) }); err != nil || result.Action != action || sent != requests {

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -55,6 +56,7 @@ func TestMain(m *testing.M) {
 }
 
 // newerCRD is controller-gen's CRD for Widget, with a field in each struct that the Go types lack.
+// It also lacks one that they have.
 func newerCRD() (*apiextensionsv1.CustomResourceDefinition, error) {
 	text, err := os.ReadFile("testdata/ensure.example.test_widgets.yaml")
 	if err != nil {
@@ -76,7 +78,10 @@ func newerCRD() (*apiextensionsv1.CustomResourceDefinition, error) {
 			schema.Properties["future"] = apiextensionsv1.JSONSchemaProps{Type: "string"}
 		}
 	}
-	extend(crd.Spec.Versions[0].Schema.OpenAPIV3Schema.Properties["spec"])
+	properties := crd.Spec.Versions[0].Schema.OpenAPIV3Schema.Properties
+	extend(properties["spec"])
+	extend(properties["status"])
+	delete(properties["status"].Properties, "recent")
 	return crd, nil
 }
 
@@ -235,6 +240,13 @@ func (w *world) sameLines(got []string, want ...string) {
 	w.Helper()
 	if !slices.Equal(got, want) {
 		w.Errorf("got lines %q, want %q", got, want)
+	}
+}
+
+func (w *world) says(err error, want string) {
+	w.Helper()
+	if err == nil || !strings.Contains(err.Error(), want) {
+		w.Errorf("got the error %v, want one with %q", err, want)
 	}
 }
 

@@ -1,19 +1,42 @@
 package ensure
 
 import (
-	"strconv"
 	"testing"
 
 	authorizationv1 "k8s.io/api/authorization/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/reconcilegen/reconcile-gen/test/ensure/api"
 	"github.com/reconcilegen/reconcile-gen/test/ensure/kinds"
 	"github.com/reconcilegen/reconcile-gen/test/internal/cases"
 )
+
+// grant gives a user verbs on a resource, in one namespace or in all.
+func (w *world) grant(user, namespace, group, resource string, verbs ...string) {
+	w.Helper()
+	role := &rbacv1.ClusterRole{
+		ObjectMeta: metav1.ObjectMeta{GenerateName: "grant-"},
+		Rules:      []rbacv1.PolicyRule{{APIGroups: []string{group}, Resources: []string{resource}, Verbs: verbs}},
+	}
+	w.must(server.Client.Create(w.ctx, role))
+	meta := metav1.ObjectMeta{Namespace: namespace, Name: role.Name}
+	ref, subjects := rbacv1.RoleRef{Kind: "ClusterRole", Name: role.Name}, []rbacv1.Subject{{Kind: "User", Name: user}}
+	var binding client.Object = &rbacv1.RoleBinding{ObjectMeta: meta, RoleRef: ref, Subjects: subjects}
+	if namespace == "" {
+		binding = &rbacv1.ClusterRoleBinding{ObjectMeta: meta, RoleRef: ref, Subjects: subjects}
+	}
+	w.must(server.Client.Create(w.ctx, binding))
+	w.await(func() bool {
+		review := &authorizationv1.SubjectAccessReview{Spec: authorizationv1.SubjectAccessReviewSpec{
+			User: user, ResourceAttributes: &authorizationv1.ResourceAttributes{Namespace: namespace, Group: group, Resource: resource, Verb: verbs[0]},
+		}}
+		return server.Client.Create(w.ctx, review) == nil && review.Status.Allowed
+	})
+}
 
 // TestPermissions holds the manual's table against the server.
 func TestPermissions(t *testing.T) {
@@ -27,22 +50,8 @@ func TestPermissions(t *testing.T) {
 	w.requests = requests
 	w.restart()
 
-	grants := 0
 	grant := func(group, resource string, verbs ...string) {
-		grants++
-		meta := metav1.ObjectMeta{Namespace: w.namespace, Name: strconv.Itoa(grants)}
-		w.must(server.Client.Create(w.ctx, &rbacv1.Role{
-			ObjectMeta: meta, Rules: []rbacv1.PolicyRule{{APIGroups: []string{group}, Resources: []string{resource}, Verbs: verbs}},
-		}))
-		w.must(server.Client.Create(w.ctx, &rbacv1.RoleBinding{
-			ObjectMeta: meta, RoleRef: rbacv1.RoleRef{Kind: "Role", Name: meta.Name}, Subjects: []rbacv1.Subject{{Kind: "User", Name: "operator"}},
-		}))
-		w.await(func() bool {
-			review := &authorizationv1.SubjectAccessReview{Spec: authorizationv1.SubjectAccessReviewSpec{
-				User: "operator", ResourceAttributes: &authorizationv1.ResourceAttributes{Namespace: w.namespace, Group: group, Resource: resource, Verb: verbs[0]},
-			}}
-			return server.Client.Create(w.ctx, review) == nil && review.Status.Allowed
-		})
+		w.grant("operator", w.namespace, group, resource, verbs...)
 	}
 	denied := func(desired *kinds.Job, opts ...kinds.EnsureOption) {
 		t.Helper()
@@ -68,4 +77,44 @@ func TestPermissions(t *testing.T) {
 	grant("batch", "jobs", "delete")
 	expect(w, w.EnsureJob, owned, kinds.EnsureRecreated, kinds.WithOwner(owner), recreate)
 	expect(w, w.EnsureJob, desired, kinds.EnsureUpdated, kinds.WithOwner(owner))
+}
+
+func TestACacheWithoutPermissionIsAnError(t *testing.T) {
+	w := newWorld(t)
+	owner, user := w.owner("o"), w.namespace
+	w.useCacheAs(user, cache.Options{})
+	denied := func(err error, want string) {
+		t.Helper()
+		if w.says(err, want); !apierrors.IsForbidden(err) {
+			t.Errorf("got %v, want Forbidden", err)
+		}
+	}
+	_, err := w.Children(owner).Prune(w.ctx)
+	denied(err, `cannot list resource "widgets" in the namespace`)
+
+	w.grant(user, w.namespace, "", "configmaps", "list", "watch")
+	_, _, err = w.EnsureConfigMap(w.ctx, w.configMap())
+	denied(err, `cannot list resource "configmaps" at the cluster scope`)
+}
+
+func TestPermissionsToPrune(t *testing.T) {
+	w := newWorld(t)
+	owner, user := w.owner("o"), w.namespace
+	w.pass(owner, w.account("a"))
+	config, _ := server.CountingConfig()
+	config.Impersonate.UserName = user
+	c, err := client.New(config, client.Options{Scheme: server.Scheme, Mapper: server.Client.RESTMapper()})
+	w.must(err)
+	w.Ensurer = kinds.NewEnsurer(c)
+	for _, need := range []struct{ verb, resource, group, granted string }{
+		{"list", "widgets", "*", "*"},
+		{"get", "widgets", api.GroupVersion.Group, "widgets"},
+		{"get", "serviceaccounts", "", "serviceaccounts"},
+		{"delete", "serviceaccounts", "", "serviceaccounts"},
+	} {
+		_, err := w.Children(owner).Prune(w.ctx)
+		w.says(err, "cannot "+need.verb+` resource "`+need.resource+`"`)
+		w.grant(user, "", need.group, need.granted, need.verb)
+	}
+	w.sameLines(w.pass(owner), "ServiceAccount a")
 }

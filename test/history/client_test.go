@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"slices"
+	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -61,6 +62,12 @@ func (h *history) operatorClient() client.Client {
 			}
 			return err
 		},
+		List: func(_ context.Context, _ client.WithWatch, list client.ObjectList, _ ...client.ListOption) error {
+			if h.call.cached == nil || h.cacheFilters && h.call.cached.Get(cacheLabel) == nil {
+				return nil
+			}
+			return fillList(h.Client, list, h.cacheStrips, h.call.cached)
+		},
 		SubResourceGet: func(ctx context.Context, next client.Client, name string, obj, into client.Object, _ ...client.SubResourceGetOption) error {
 			return h.send(func() error { return next.SubResource(name).Get(ctx, obj, into) })
 		},
@@ -92,4 +99,22 @@ func (h *history) operatorClient() client.Client {
 			})
 		},
 	})
+}
+
+// fillList gives a list those of the objects that are of its kind. It applies no selector, so Prune has to tell.
+func fillList(c client.Client, list client.ObjectList, strips bool, objects ...cases.Document) error {
+	gvk, err := c.GroupVersionKindFor(list)
+	if err != nil {
+		return err
+	}
+	var items []string
+	for _, doc := range objects {
+		if obj := object(doc); obj.GetKind()+"List" == gvk.Kind {
+			if strips {
+				obj.SetManagedFields(nil)
+			}
+			items = append(items, text(obj.Object))
+		}
+	}
+	return json.Unmarshal([]byte(`{"items": [`+strings.Join(items, ",")+`]}`), list)
 }

@@ -2,10 +2,8 @@ package history
 
 import (
 	"cmp"
-	"context"
 	"encoding/json"
 	"fmt"
-	"math/rand/v2"
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -25,18 +23,16 @@ const (
 
 // history is one object, and all who deal with it.
 type history struct {
-	*cluster
+	*script
 	subject
 	model
-	ctx    context.Context
-	seed   int
-	random *rand.Rand
-	log    []string
 
 	// blank is the object without the values of its fields.
 	blank    cases.Document
 	managers []*manager
 	options  []kinds.EnsureOption
+	// owner is set if the managers ensure the object as a child.
+	owner client.Object
 	// editor is the other client's field manager.
 	editor                    string
 	edits                     int
@@ -49,36 +45,32 @@ type history struct {
 
 // manager is an operator. All want the same fields, and each a label of its own.
 type manager struct {
-	name   string
-	ensure ensureFunc
-	label  int
+	*kinds.Ensurer
+	name  string
+	label int
 }
 
-// failure ends a history.
-type failure struct{ promise, detail string }
-
-func newHistory(ctx context.Context, c *cluster, seed int) *history {
-	return &history{
-		cluster: c, subject: subjects[seed%len(subjects)], ctx: ctx, seed: seed, random: rand.New(rand.NewPCG(uint64(seed), 0)),
-		model: model{checked: map[string]int{}}, versions: []cases.Document{nil},
-	}
+func playObject(s *script) {
+	h := &history{script: s, subject: subjects[s.seed%len(subjects)], versions: []cases.Document{nil}}
+	h.play()
 }
 
-func (h *history) play() (failed *failure) {
-	defer func() {
-		if r := recover(); r != nil {
-			if failed, _ = r.(*failure); failed == nil {
-				panic(r)
-			}
-		}
-	}()
+// playChild makes the object a child, which is switched off now and then.
+func playChild(s *script) {
+	h := &history{script: s, subject: subjects[s.seed%len(subjects)], versions: []cases.Document{nil}}
+	h.owner = s.newOwner(s.namespace, fmt.Sprint("owner-", s.seed))
+	h.play()
+}
+
+func (h *history) play() {
 	h.setUp()
 	defer h.cleanUp()
 	for range turns {
-		h.takeTurn()
+		if h.takeTurn(); h.owner != nil && h.chance(10) {
+			h.switchOff()
+		}
 	}
 	h.settle()
-	return nil
 }
 
 func (h *history) setUp() {
@@ -160,7 +152,7 @@ func (h *history) pickDesired(f *fieldState) {
 }
 
 func (h *history) restart(m *manager) {
-	m.ensure = h.subject.ensure(kinds.NewEnsurer(h.operatorClient(), kinds.WithManager(m.name)))
+	m.Ensurer = kinds.NewEnsurer(h.operatorClient(), kinds.WithManager(m.name))
 	h.logf("%s starts", m.name)
 	h.sawRestart(m)
 }
@@ -178,17 +170,27 @@ func (h *history) desired(m *manager, labelled bool) cases.Document {
 
 func (m *manager) labelPointer() string { return "/metadata/labels/" + m.name }
 
-// ensure makes one call, and has the model judge it.
-func (h *history) ensure(m *manager, c *call) error {
-	before := h.observe()
+// begin sets the cache for a call, and returns the object as it is.
+func (h *history) begin(c *call) cases.Document {
+	live := h.observe()
 	latest := len(h.versions) - 1
 	if h.cachePosition += h.random.IntN(1 + (latest-h.cachePosition)/2); !c.stale {
 		h.cachePosition = latest
 	}
 	c.cached, c.stale, h.call = h.versions[h.cachePosition], h.cachePosition != latest, c
+	return live
+}
+
+// ensure makes one call, and has the model judge it.
+func (h *history) ensure(m *manager, c *call) error {
+	before := h.begin(c)
 	desired, err := h.desired(m, true).Object(h.Scheme)
 	h.must(err)
-	result, err := m.ensure(h.ctx, desired, h.options...)
+	var e ensurer = m
+	if h.owner != nil {
+		e = m.Children(h.owner)
+	}
+	result, err := h.subject.ensure(e)(h.ctx, desired, h.options...)
 	h.logf("%s ensures (stale %t, failed %t): %s %q, %d requests, deleted %t, error %v",
 		m.name, c.stale, c.failed, result.Action, result.Diff, c.requests, c.deleted != nil, err)
 	h.judge(m, c, before, h.observe(), err)
@@ -254,18 +256,6 @@ func (h *history) apply(doc cases.Document, edits cases.Edits) cases.Document {
 	doc, err := edits.Apply(doc)
 	h.must(err)
 	return doc
-}
-
-func (h *history) chance(oneIn int) bool { return h.random.IntN(oneIn) == 0 }
-
-func (h *history) logf(format string, args ...any) {
-	h.log = append(h.log, fmt.Sprintf(format, args...))
-}
-
-func (h *history) must(err error) {
-	if err != nil {
-		panic(&failure{"the test itself", err.Error()})
-	}
 }
 
 func object(doc cases.Document) *unstructured.Unstructured {

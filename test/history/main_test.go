@@ -1,5 +1,6 @@
 // Package history plays seeded histories on a real API server: managers, another client and admission take
 // random turns with one object, and a model that knows who did what checks Ensure's promises after each.
+// Histories of families do the same for Prune, with several owners and children.
 package history
 
 import (
@@ -31,7 +32,7 @@ var (
 // cluster is what all histories share.
 type cluster struct {
 	*harness.Server
-	namespace string
+	namespace, elsewhere string
 	// controllers says that kube-controller-manager runs. Without it, the tests do its chores.
 	controllers bool
 }
@@ -44,8 +45,12 @@ func newCluster(t *testing.T) *cluster {
 		t.Fatal(err)
 	}
 	stopWith(t, server.Stop)
-	c := &cluster{Server: server, namespace: server.Namespace(t)}
-	stop, err := server.StartControllers("garbage-collector-controller", "deployment-controller", "job-controller",
+	return &cluster{Server: server, namespace: server.Namespace(t), elsewhere: server.Namespace(t)}
+}
+
+// withControllers starts kube-controller-manager, and adds what claims need.
+func (c *cluster) withControllers(t *testing.T) *cluster {
+	stop, err := c.StartControllers("garbage-collector-controller", "deployment-controller", "job-controller",
 		"persistentvolume-binder-controller", "persistentvolumeclaim-protection-controller", "persistentvolume-protection-controller")
 	switch {
 	case errors.Is(err, apiserver.ErrNoControllerManager):
@@ -60,7 +65,7 @@ func newCluster(t *testing.T) *cluster {
 		ObjectMeta: metav1.ObjectMeta{Name: storageClass}, Provisioner: "kubernetes.io/no-provisioner",
 		AllowVolumeExpansion: new(true), ReclaimPolicy: new(corev1.PersistentVolumeReclaimRetain),
 	}
-	if err := server.Client.Create(t.Context(), class); err != nil {
+	if err := c.Client.Create(t.Context(), class); err != nil {
 		t.Fatal(err)
 	}
 	return c
@@ -77,25 +82,36 @@ func stopWith(t *testing.T, stop func() error) {
 // rareSeeds reach corners that the first seeds do not: copies, recreations and adoptions under two managers.
 var rareSeeds = []int{365, 535, 752, 766, 910, 944, 1361, 1376, 1542, 1760, 1768, 1912, 1984, 1987, 2137, 2143, 4397}
 
-func chosenSeeds() (seeds []int) {
-	for i := range *histories {
+func chosenSeeds(count int, rare ...int) (seeds []int) {
+	for i := range count {
 		seeds = append(seeds, *firstSeed+i)
 	}
 	if *histories > 1 {
-		seeds = append(seeds, rareSeeds...)
+		seeds = append(seeds, rare...)
 	}
 	slices.Sort(seeds)
 	return slices.Compact(seeds)
 }
 
 func TestHistories(t *testing.T) {
-	c := newCluster(t)
+	playAll(t, newCluster(t).withControllers(t), chosenSeeds(*histories, rareSeeds...), playObject, promises)
+}
+
+func TestHistoriesOfAChild(t *testing.T) {
+	playAll(t, newCluster(t).withControllers(t), chosenSeeds((*histories+1)/2), playChild, []string{onlyChildren, noLeak, deleteHasCause, settles})
+}
+
+// TestHistoriesOfFamilies plays the garbage collector itself, so that the model knows of each deletion.
+func TestHistoriesOfFamilies(t *testing.T) {
+	playAll(t, newCluster(t), chosenSeeds((*histories+1)/2), playFamily, pruneRules)
+}
+
+func playAll(t *testing.T, c *cluster, seeds []int, play func(*script), promises []string) {
 	var mu sync.Mutex
 	checked, broken := map[string]int{}, map[string]int{}
-	seeds := chosenSeeds()
 	workqueue.ParallelizeUntil(t.Context(), 6, len(seeds), func(i int) {
-		h := newHistory(context.WithoutCancel(t.Context()), c, seeds[i])
-		failure := h.play()
+		h := newScript(context.WithoutCancel(t.Context()), c, seeds[i])
+		failure := h.run(play)
 		mu.Lock()
 		defer mu.Unlock()
 		for name, count := range h.checked {
@@ -103,7 +119,7 @@ func TestHistories(t *testing.T) {
 		}
 		if failure != nil {
 			if broken[failure.promise]++; broken[failure.promise] <= 3 {
-				t.Errorf("-seed=%d -histories=1 breaks %q: %s\n%s", h.seed, failure.promise, failure.detail, strings.Join(h.log, "\n"))
+				t.Errorf("-run=%s$ -seed=%d -histories=1 breaks %q: %s\n%s", t.Name(), h.seed, failure.promise, failure.detail, strings.Join(h.log, "\n"))
 			}
 		}
 	})
@@ -112,7 +128,7 @@ func TestHistories(t *testing.T) {
 	}
 	for _, name := range promises {
 		t.Logf("%7d checks of %q", checked[name], name)
-		if *histories >= 100 && checked[name] == 0 {
+		if len(seeds) >= 80 && checked[name] == 0 {
 			t.Errorf("no history came to check %q", name)
 		}
 	}

@@ -15,8 +15,7 @@ type model struct {
 	// theirs has what the other client added, and may not be lost.
 	theirs cases.Edits
 	// heir is the manager that deleted the object, and has not restarted since.
-	heir    *manager
-	checked map[string]int
+	heir *manager
 }
 
 type fieldState struct {

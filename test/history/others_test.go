@@ -17,7 +17,10 @@ import (
 	"github.com/reconcilegen/reconcile-gen/test/internal/cases"
 )
 
-const theirFinalizer = "example.test/theirs"
+const (
+	theirFinalizer = "example.test/theirs"
+	inBackground   = client.PropagationPolicy(metav1.DeletePropagationBackground)
+)
 
 // theirValue returns a value that nobody has had yet, or none.
 func (h *history) theirValue(f *fieldState) cases.Value {
@@ -82,7 +85,7 @@ func (h *history) replace(live cases.Document, f *fieldState) {
 		edits["/spec/selector"], edits["/spec/template/metadata/labels"] = nil, nil
 	}
 	h.logf("%s replaces it, with %s %s", h.editor, f.pointer, text(value))
-	h.must(h.Client.Delete(h.ctx, object(live), client.PropagationPolicy(metav1.DeletePropagationBackground)))
+	h.must(h.Client.Delete(h.ctx, object(live), inBackground))
 	h.release()
 	h.must(h.Client.Create(h.ctx, object(h.apply(live, edits)), client.FieldOwner(h.editor)))
 	h.sawReplacement(h.observe(), f, value)
@@ -140,7 +143,7 @@ func (h *history) cleanUp() {
 	}
 	patch := client.RawPatch(types.MergePatchType, []byte(`{"metadata":{"finalizers":null}}`))
 	h.must(client.IgnoreNotFound(h.Client.Patch(h.ctx, object(h.blank), patch)))
-	h.must(client.IgnoreNotFound(h.Client.Delete(h.ctx, object(h.blank), client.PropagationPolicy(metav1.DeletePropagationBackground))))
+	h.must(client.IgnoreNotFound(h.Client.Delete(h.ctx, object(h.blank), inBackground)))
 }
 
 func (h *history) await(done func() bool) {

@@ -2,7 +2,6 @@ package history
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -32,12 +31,6 @@ const (
 var promises = []string{
 	editIsRepaired, editIsRefused, expansionStands, admissionStands, admissionEnds, changeIsSent, nothingIsStored, refusalHasCause,
 	deleteHasCause, dataIsSafe, theirsIsKept, replacementIsClean, settles,
-}
-
-func (h *history) check(promise string, holds bool, format string, args ...any) {
-	if h.checked[promise]++; !holds {
-		panic(&failure{promise, fmt.Sprintf(format, args...)})
-	}
 }
 
 // raced reports whether a later call is meant to settle the error.
@@ -132,7 +125,8 @@ func (h *history) judgeStanding(c *call, before, after cases.Document) {
 
 // judgeOutcome checks what a call must achieve that read the latest version and met with no failure.
 func (h *history) judgeOutcome(m *manager, c *call, before, after cases.Document, err error) {
-	hasWork := !same(before.Get(m.labelPointer()), word(m.label)) || before.Get(cacheLabel) == nil
+	hasWork := !same(before.Get(m.labelPointer()), word(m.label)) || before.Get(cacheLabel) == nil ||
+		h.owner != nil && h.replaced && len(h.written) == 0 // a copy is no child until it is written
 	mayRefuse := false
 	for _, f := range h.state {
 		if !f.differs(before) || f.size && f.origin == byEditor && !h.replaced {

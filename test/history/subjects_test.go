@@ -16,13 +16,25 @@ const storageClass = "expandable"
 // subject is a kind, and the fields of it that the actors touch.
 type subject struct {
 	base   string
-	ensure func(*kinds.Ensurer) ensureFunc
+	ensure func(ensurer) ensureFunc
 	fields []field
 	// kept has places where the other client sets a value that stands.
 	kept      map[string]valueFunc
 	holdsData bool
 	// queued says that admission suspends a new object, and the other client starts it.
 	queued bool
+}
+
+// ensurer is an Ensurer, or a pass over an owner's children.
+type ensurer interface {
+	EnsureDeployment(context.Context, *kinds.Deployment, ...kinds.EnsureOption) (*kinds.Deployment, kinds.EnsureResult, error)
+	EnsureStatefulSet(context.Context, *kinds.StatefulSet, ...kinds.EnsureOption) (*kinds.StatefulSet, kinds.EnsureResult, error)
+	EnsureQueuedJob(context.Context, *kinds.Job, ...kinds.EnsureOption) (*kinds.Job, kinds.EnsureResult, error)
+	EnsureConfigMap(context.Context, *kinds.ConfigMap, ...kinds.EnsureOption) (*kinds.ConfigMap, kinds.EnsureResult, error)
+	EnsureSecret(context.Context, *kinds.Secret, ...kinds.EnsureOption) (*kinds.Secret, kinds.EnsureResult, error)
+	EnsurePersistentVolumeClaim(context.Context, *kinds.PersistentVolumeClaim, ...kinds.EnsureOption) (*kinds.PersistentVolumeClaim, kinds.EnsureResult, error)
+	EnsureRoleBinding(context.Context, *kinds.RoleBinding, ...kinds.EnsureOption) (*kinds.RoleBinding, kinds.EnsureResult, error)
+	EnsureGuardedWidget(context.Context, *kinds.Widget, ...kinds.EnsureOption) (*kinds.Widget, kinds.EnsureResult, error)
 }
 
 type ensureFunc func(context.Context, client.Object, ...kinds.EnsureOption) (kinds.EnsureResult, error)
@@ -75,7 +87,7 @@ var scaled = map[string]valueFunc{"/spec/replicas": number, "/spec/template/meta
 var subjects = []subject{
 	{
 		base:   `{apiVersion: apps/v1, kind: Deployment, spec: {` + workload + `}}`,
-		ensure: func(e *kinds.Ensurer) ensureFunc { return untyped(e.EnsureDeployment) },
+		ensure: func(e ensurer) ensureFunc { return untyped(e.EnsureDeployment) },
 		kept:   scaled,
 		fields: []field{
 			{pointer: container + "/image", value: word},
@@ -88,7 +100,7 @@ var subjects = []subject{
 	{
 		base: `{apiVersion: apps/v1, kind: StatefulSet, spec: {` + workload + `,
 			volumeClaimTemplates: [{metadata: {name: data}, spec: {accessModes: [ReadWriteOnce]}}]}}`,
-		ensure: func(e *kinds.Ensurer) ensureFunc { return untyped(e.EnsureStatefulSet) },
+		ensure: func(e ensurer) ensureFunc { return untyped(e.EnsureStatefulSet) },
 		kept:   scaled,
 		fields: []field{
 			{pointer: container + "/image", value: word},
@@ -99,7 +111,7 @@ var subjects = []subject{
 	},
 	{
 		base:   `{apiVersion: batch/v1, kind: Job, spec: {parallelism: 0, template: {spec: {restartPolicy: Never, containers: [{name: run}]}}}}`,
-		ensure: func(e *kinds.Ensurer) ensureFunc { return untyped(e.EnsureQueuedJob) },
+		ensure: func(e ensurer) ensureFunc { return untyped(e.EnsureQueuedJob) },
 		queued: true,
 		fields: []field{
 			{pointer: container + "/image", value: word, frozen: always},
@@ -110,7 +122,7 @@ var subjects = []subject{
 	},
 	{
 		base:   `{apiVersion: v1, kind: ConfigMap}`,
-		ensure: func(e *kinds.Ensurer) ensureFunc { return untyped(e.EnsureConfigMap) },
+		ensure: func(e ensurer) ensureFunc { return untyped(e.EnsureConfigMap) },
 		fields: []field{
 			{pointer: "/data/a", value: word, frozen: sealed},
 			{pointer: "/data/b", value: word, optional: true, frozen: sealed},
@@ -119,7 +131,7 @@ var subjects = []subject{
 	},
 	{
 		base:   `{apiVersion: v1, kind: Secret, immutable: true}`,
-		ensure: func(e *kinds.Ensurer) ensureFunc { return untyped(e.EnsureSecret) },
+		ensure: func(e ensurer) ensureFunc { return untyped(e.EnsureSecret) },
 		fields: []field{
 			{pointer: "/data/password", value: secret, frozen: always, plain: true},
 			{pointer: "/data/injected", value: secret, optional: true, frozen: always, foreign: true},
@@ -127,7 +139,7 @@ var subjects = []subject{
 	},
 	{
 		base:      `{apiVersion: v1, kind: PersistentVolumeClaim, spec: {accessModes: [ReadWriteOnce], storageClassName: ` + storageClass + `}}`,
-		ensure:    func(e *kinds.Ensurer) ensureFunc { return untyped(e.EnsurePersistentVolumeClaim) },
+		ensure:    func(e ensurer) ensureFunc { return untyped(e.EnsurePersistentVolumeClaim) },
 		holdsData: true,
 		fields: []field{
 			{pointer: "/spec/resources/requests/storage", value: gibibytes, frozen: always, plain: true, size: true},
@@ -136,7 +148,7 @@ var subjects = []subject{
 	},
 	{
 		base:   `{apiVersion: rbac.authorization.k8s.io/v1, kind: RoleBinding, roleRef: {kind: Role}, subjects: [{kind: Group}]}`,
-		ensure: func(e *kinds.Ensurer) ensureFunc { return untyped(e.EnsureRoleBinding) },
+		ensure: func(e ensurer) ensureFunc { return untyped(e.EnsureRoleBinding) },
 		fields: []field{
 			{pointer: "/roleRef/name", value: word, frozen: always},
 			{pointer: "/subjects/0/name", value: word},
@@ -144,7 +156,7 @@ var subjects = []subject{
 	},
 	{
 		base:   `{apiVersion: ensure.example.test/v1, kind: Widget}`,
-		ensure: func(e *kinds.Ensurer) ensureFunc { return untyped(e.EnsureGuardedWidget) },
+		ensure: func(e ensurer) ensureFunc { return untyped(e.EnsureGuardedWidget) },
 		fields: []field{
 			{pointer: "/spec/limits/cpu", value: number, optional: true, frozen: always, marked: true},
 			{pointer: "/spec/zone", value: word, frozen: always},

@@ -1,4 +1,6 @@
 // Package builtin selects the common built-in kinds, with no further markers. Package rare has the others.
+//
+// +reconcile:children
 package builtin
 
 //go:generate go run github.com/reconcilegen/reconcile-gen/cmd/reconcile-gen

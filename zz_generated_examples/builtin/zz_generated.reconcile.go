@@ -8,6 +8,7 @@ import (
 	"context"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
 // DeploymentEqualSpec reports whether live already is what desired asks for.
@@ -48,6 +49,13 @@ func (e *Ensurer) EnsureDeployment(
 	return zzEnsure(ctx, e, zzKindOfDeployment, desired, opts)
 }
 
+// EnsureDeployment ensures a child of the owner. Prune deletes it after a pass that does not.
+func (c *Children) EnsureDeployment(
+	ctx context.Context, desired *Deployment, opts ...EnsureOption,
+) (live *Deployment, result EnsureResult, err error) {
+	return zzEnsure(ctx, c, zzKindOfDeployment, desired, opts)
+}
+
 // StatefulSetEqualSpec reports whether live already is what desired asks for.
 func StatefulSetEqualSpec(live, desired *StatefulSet) bool {
 	return zzEqualStatefulSet(live, desired)
@@ -84,6 +92,13 @@ func (e *Ensurer) EnsureStatefulSet(
 	ctx context.Context, desired *StatefulSet, opts ...EnsureOption,
 ) (live *StatefulSet, result EnsureResult, err error) {
 	return zzEnsure(ctx, e, zzKindOfStatefulSet, desired, opts)
+}
+
+// EnsureStatefulSet ensures a child of the owner. Prune deletes it after a pass that does not.
+func (c *Children) EnsureStatefulSet(
+	ctx context.Context, desired *StatefulSet, opts ...EnsureOption,
+) (live *StatefulSet, result EnsureResult, err error) {
+	return zzEnsure(ctx, c, zzKindOfStatefulSet, desired, opts)
 }
 
 // DaemonSetEqualSpec reports whether live already is what desired asks for.
@@ -124,6 +139,13 @@ func (e *Ensurer) EnsureDaemonSet(
 	return zzEnsure(ctx, e, zzKindOfDaemonSet, desired, opts)
 }
 
+// EnsureDaemonSet ensures a child of the owner. Prune deletes it after a pass that does not.
+func (c *Children) EnsureDaemonSet(
+	ctx context.Context, desired *DaemonSet, opts ...EnsureOption,
+) (live *DaemonSet, result EnsureResult, err error) {
+	return zzEnsure(ctx, c, zzKindOfDaemonSet, desired, opts)
+}
+
 // JobEqualSpec reports whether live already is what desired asks for.
 func JobEqualSpec(live, desired *Job) bool {
 	return zzEqualJob(live, desired)
@@ -160,6 +182,13 @@ func (e *Ensurer) EnsureJob(
 	ctx context.Context, desired *Job, opts ...EnsureOption,
 ) (live *Job, result EnsureResult, err error) {
 	return zzEnsure(ctx, e, zzKindOfJob, desired, opts)
+}
+
+// EnsureJob ensures a child of the owner. Prune deletes it after a pass that does not.
+func (c *Children) EnsureJob(
+	ctx context.Context, desired *Job, opts ...EnsureOption,
+) (live *Job, result EnsureResult, err error) {
+	return zzEnsure(ctx, c, zzKindOfJob, desired, opts)
 }
 
 // CronJobEqualSpec reports whether live already is what desired asks for.
@@ -200,6 +229,13 @@ func (e *Ensurer) EnsureCronJob(
 	return zzEnsure(ctx, e, zzKindOfCronJob, desired, opts)
 }
 
+// EnsureCronJob ensures a child of the owner. Prune deletes it after a pass that does not.
+func (c *Children) EnsureCronJob(
+	ctx context.Context, desired *CronJob, opts ...EnsureOption,
+) (live *CronJob, result EnsureResult, err error) {
+	return zzEnsure(ctx, c, zzKindOfCronJob, desired, opts)
+}
+
 // PodEqualSpec reports whether live already is what desired asks for.
 func PodEqualSpec(live, desired *Pod) bool {
 	return zzEqualPod(live, desired)
@@ -236,6 +272,13 @@ func (e *Ensurer) EnsurePod(
 	ctx context.Context, desired *Pod, opts ...EnsureOption,
 ) (live *Pod, result EnsureResult, err error) {
 	return zzEnsure(ctx, e, zzKindOfPod, desired, opts)
+}
+
+// EnsurePod ensures a child of the owner. Prune deletes it after a pass that does not.
+func (c *Children) EnsurePod(
+	ctx context.Context, desired *Pod, opts ...EnsureOption,
+) (live *Pod, result EnsureResult, err error) {
+	return zzEnsure(ctx, c, zzKindOfPod, desired, opts)
 }
 
 // ServiceEqualSpec reports whether live already is what desired asks for.
@@ -276,6 +319,13 @@ func (e *Ensurer) EnsureService(
 	return zzEnsure(ctx, e, zzKindOfService, desired, opts)
 }
 
+// EnsureService ensures a child of the owner. Prune deletes it after a pass that does not.
+func (c *Children) EnsureService(
+	ctx context.Context, desired *Service, opts ...EnsureOption,
+) (live *Service, result EnsureResult, err error) {
+	return zzEnsure(ctx, c, zzKindOfService, desired, opts)
+}
+
 // ConfigMapEqualSpec reports whether live already is what desired asks for.
 func ConfigMapEqualSpec(live, desired *ConfigMap) bool {
 	return zzEqualConfigMap(live, desired)
@@ -312,6 +362,13 @@ func (e *Ensurer) EnsureConfigMap(
 	ctx context.Context, desired *ConfigMap, opts ...EnsureOption,
 ) (live *ConfigMap, result EnsureResult, err error) {
 	return zzEnsure(ctx, e, zzKindOfConfigMap, desired, opts)
+}
+
+// EnsureConfigMap ensures a child of the owner. Prune deletes it after a pass that does not.
+func (c *Children) EnsureConfigMap(
+	ctx context.Context, desired *ConfigMap, opts ...EnsureOption,
+) (live *ConfigMap, result EnsureResult, err error) {
+	return zzEnsure(ctx, c, zzKindOfConfigMap, desired, opts)
 }
 
 // SecretEqualSpec reports whether live already is what desired asks for.
@@ -352,6 +409,13 @@ func (e *Ensurer) EnsureSecret(
 	return zzEnsure(ctx, e, zzKindOfSecret, desired, opts)
 }
 
+// EnsureSecret ensures a child of the owner. Prune deletes it after a pass that does not.
+func (c *Children) EnsureSecret(
+	ctx context.Context, desired *Secret, opts ...EnsureOption,
+) (live *Secret, result EnsureResult, err error) {
+	return zzEnsure(ctx, c, zzKindOfSecret, desired, opts)
+}
+
 // ServiceAccountEqualSpec reports whether live already is what desired asks for.
 func ServiceAccountEqualSpec(live, desired *ServiceAccount) bool {
 	return zzEqualServiceAccount(live, desired)
@@ -386,6 +450,13 @@ func (e *Ensurer) EnsureServiceAccount(
 	ctx context.Context, desired *ServiceAccount, opts ...EnsureOption,
 ) (live *ServiceAccount, result EnsureResult, err error) {
 	return zzEnsure(ctx, e, zzKindOfServiceAccount, desired, opts)
+}
+
+// EnsureServiceAccount ensures a child of the owner. Prune deletes it after a pass that does not.
+func (c *Children) EnsureServiceAccount(
+	ctx context.Context, desired *ServiceAccount, opts ...EnsureOption,
+) (live *ServiceAccount, result EnsureResult, err error) {
+	return zzEnsure(ctx, c, zzKindOfServiceAccount, desired, opts)
 }
 
 // PersistentVolumeClaimEqualSpec reports whether live already is what desired asks for.
@@ -426,6 +497,13 @@ func (e *Ensurer) EnsurePersistentVolumeClaim(
 	return zzEnsure(ctx, e, zzKindOfPersistentVolumeClaim, desired, opts)
 }
 
+// EnsurePersistentVolumeClaim ensures a child of the owner. Prune leaves its kind alone.
+func (c *Children) EnsurePersistentVolumeClaim(
+	ctx context.Context, desired *PersistentVolumeClaim, opts ...EnsureOption,
+) (live *PersistentVolumeClaim, result EnsureResult, err error) {
+	return zzEnsure(ctx, c, zzKindOfPersistentVolumeClaim, desired, opts)
+}
+
 // NamespaceEqualSpec reports whether live already is what desired asks for.
 func NamespaceEqualSpec(live, desired *Namespace) bool {
 	return zzEqualNamespace(live, desired)
@@ -460,6 +538,13 @@ func (e *Ensurer) EnsureNamespace(
 	ctx context.Context, desired *Namespace, opts ...EnsureOption,
 ) (live *Namespace, result EnsureResult, err error) {
 	return zzEnsure(ctx, e, zzKindOfNamespace, desired, opts)
+}
+
+// EnsureNamespace ensures a child of the owner. Prune leaves its kind alone.
+func (c *Children) EnsureNamespace(
+	ctx context.Context, desired *Namespace, opts ...EnsureOption,
+) (live *Namespace, result EnsureResult, err error) {
+	return zzEnsure(ctx, c, zzKindOfNamespace, desired, opts)
 }
 
 // ResourceQuotaEqualSpec reports whether live already is what desired asks for.
@@ -500,6 +585,13 @@ func (e *Ensurer) EnsureResourceQuota(
 	return zzEnsure(ctx, e, zzKindOfResourceQuota, desired, opts)
 }
 
+// EnsureResourceQuota ensures a child of the owner. Prune deletes it after a pass that does not.
+func (c *Children) EnsureResourceQuota(
+	ctx context.Context, desired *ResourceQuota, opts ...EnsureOption,
+) (live *ResourceQuota, result EnsureResult, err error) {
+	return zzEnsure(ctx, c, zzKindOfResourceQuota, desired, opts)
+}
+
 // LimitRangeEqualSpec reports whether live already is what desired asks for.
 func LimitRangeEqualSpec(live, desired *LimitRange) bool {
 	return zzEqualLimitRange(live, desired)
@@ -536,6 +628,13 @@ func (e *Ensurer) EnsureLimitRange(
 	return zzEnsure(ctx, e, zzKindOfLimitRange, desired, opts)
 }
 
+// EnsureLimitRange ensures a child of the owner. Prune deletes it after a pass that does not.
+func (c *Children) EnsureLimitRange(
+	ctx context.Context, desired *LimitRange, opts ...EnsureOption,
+) (live *LimitRange, result EnsureResult, err error) {
+	return zzEnsure(ctx, c, zzKindOfLimitRange, desired, opts)
+}
+
 // IngressEqualSpec reports whether live already is what desired asks for.
 func IngressEqualSpec(live, desired *Ingress) bool {
 	return zzEqualIngress(live, desired)
@@ -570,6 +669,13 @@ func (e *Ensurer) EnsureIngress(
 	ctx context.Context, desired *Ingress, opts ...EnsureOption,
 ) (live *Ingress, result EnsureResult, err error) {
 	return zzEnsure(ctx, e, zzKindOfIngress, desired, opts)
+}
+
+// EnsureIngress ensures a child of the owner. Prune deletes it after a pass that does not.
+func (c *Children) EnsureIngress(
+	ctx context.Context, desired *Ingress, opts ...EnsureOption,
+) (live *Ingress, result EnsureResult, err error) {
+	return zzEnsure(ctx, c, zzKindOfIngress, desired, opts)
 }
 
 // IngressClassEqualSpec reports whether live already is what desired asks for.
@@ -610,6 +716,13 @@ func (e *Ensurer) EnsureIngressClass(
 	return zzEnsure(ctx, e, zzKindOfIngressClass, desired, opts)
 }
 
+// EnsureIngressClass ensures a child of the owner. Prune deletes it after a pass that does not.
+func (c *Children) EnsureIngressClass(
+	ctx context.Context, desired *IngressClass, opts ...EnsureOption,
+) (live *IngressClass, result EnsureResult, err error) {
+	return zzEnsure(ctx, c, zzKindOfIngressClass, desired, opts)
+}
+
 // NetworkPolicyEqualSpec reports whether live already is what desired asks for.
 func NetworkPolicyEqualSpec(live, desired *NetworkPolicy) bool {
 	return zzEqualNetworkPolicy(live, desired)
@@ -644,6 +757,13 @@ func (e *Ensurer) EnsureNetworkPolicy(
 	ctx context.Context, desired *NetworkPolicy, opts ...EnsureOption,
 ) (live *NetworkPolicy, result EnsureResult, err error) {
 	return zzEnsure(ctx, e, zzKindOfNetworkPolicy, desired, opts)
+}
+
+// EnsureNetworkPolicy ensures a child of the owner. Prune deletes it after a pass that does not.
+func (c *Children) EnsureNetworkPolicy(
+	ctx context.Context, desired *NetworkPolicy, opts ...EnsureOption,
+) (live *NetworkPolicy, result EnsureResult, err error) {
+	return zzEnsure(ctx, c, zzKindOfNetworkPolicy, desired, opts)
 }
 
 // EndpointSliceEqualSpec reports whether live already is what desired asks for.
@@ -684,6 +804,13 @@ func (e *Ensurer) EnsureEndpointSlice(
 	return zzEnsure(ctx, e, zzKindOfEndpointSlice, desired, opts)
 }
 
+// EnsureEndpointSlice ensures a child of the owner. Prune deletes it after a pass that does not.
+func (c *Children) EnsureEndpointSlice(
+	ctx context.Context, desired *EndpointSlice, opts ...EnsureOption,
+) (live *EndpointSlice, result EnsureResult, err error) {
+	return zzEnsure(ctx, c, zzKindOfEndpointSlice, desired, opts)
+}
+
 // RoleEqualSpec reports whether live already is what desired asks for.
 func RoleEqualSpec(live, desired *Role) bool {
 	return zzEqualRole(live, desired)
@@ -720,6 +847,13 @@ func (e *Ensurer) EnsureRole(
 	return zzEnsure(ctx, e, zzKindOfRole, desired, opts)
 }
 
+// EnsureRole ensures a child of the owner. Prune deletes it after a pass that does not.
+func (c *Children) EnsureRole(
+	ctx context.Context, desired *Role, opts ...EnsureOption,
+) (live *Role, result EnsureResult, err error) {
+	return zzEnsure(ctx, c, zzKindOfRole, desired, opts)
+}
+
 // ClusterRoleEqualSpec reports whether live already is what desired asks for.
 func ClusterRoleEqualSpec(live, desired *ClusterRole) bool {
 	return zzEqualClusterRole(live, desired)
@@ -754,6 +888,13 @@ func (e *Ensurer) EnsureClusterRole(
 	ctx context.Context, desired *ClusterRole, opts ...EnsureOption,
 ) (live *ClusterRole, result EnsureResult, err error) {
 	return zzEnsure(ctx, e, zzKindOfClusterRole, desired, opts)
+}
+
+// EnsureClusterRole ensures a child of the owner. Prune deletes it after a pass that does not.
+func (c *Children) EnsureClusterRole(
+	ctx context.Context, desired *ClusterRole, opts ...EnsureOption,
+) (live *ClusterRole, result EnsureResult, err error) {
+	return zzEnsure(ctx, c, zzKindOfClusterRole, desired, opts)
 }
 
 // RoleBindingEqualSpec reports whether live already is what desired asks for.
@@ -794,6 +935,13 @@ func (e *Ensurer) EnsureRoleBinding(
 	return zzEnsure(ctx, e, zzKindOfRoleBinding, desired, opts)
 }
 
+// EnsureRoleBinding ensures a child of the owner. Prune deletes it after a pass that does not.
+func (c *Children) EnsureRoleBinding(
+	ctx context.Context, desired *RoleBinding, opts ...EnsureOption,
+) (live *RoleBinding, result EnsureResult, err error) {
+	return zzEnsure(ctx, c, zzKindOfRoleBinding, desired, opts)
+}
+
 // ClusterRoleBindingEqualSpec reports whether live already is what desired asks for.
 func ClusterRoleBindingEqualSpec(live, desired *ClusterRoleBinding) bool {
 	return zzEqualClusterRoleBinding(live, desired)
@@ -832,6 +980,13 @@ func (e *Ensurer) EnsureClusterRoleBinding(
 	return zzEnsure(ctx, e, zzKindOfClusterRoleBinding, desired, opts)
 }
 
+// EnsureClusterRoleBinding ensures a child of the owner. Prune deletes it after a pass that does not.
+func (c *Children) EnsureClusterRoleBinding(
+	ctx context.Context, desired *ClusterRoleBinding, opts ...EnsureOption,
+) (live *ClusterRoleBinding, result EnsureResult, err error) {
+	return zzEnsure(ctx, c, zzKindOfClusterRoleBinding, desired, opts)
+}
+
 // HorizontalPodAutoscalerEqualSpec reports whether live already is what desired asks for.
 func HorizontalPodAutoscalerEqualSpec(live, desired *HorizontalPodAutoscaler) bool {
 	return zzEqualHorizontalPodAutoscaler(live, desired)
@@ -866,6 +1021,13 @@ func (e *Ensurer) EnsureHorizontalPodAutoscaler(
 	ctx context.Context, desired *HorizontalPodAutoscaler, opts ...EnsureOption,
 ) (live *HorizontalPodAutoscaler, result EnsureResult, err error) {
 	return zzEnsure(ctx, e, zzKindOfHorizontalPodAutoscaler, desired, opts)
+}
+
+// EnsureHorizontalPodAutoscaler ensures a child of the owner. Prune deletes it after a pass that does not.
+func (c *Children) EnsureHorizontalPodAutoscaler(
+	ctx context.Context, desired *HorizontalPodAutoscaler, opts ...EnsureOption,
+) (live *HorizontalPodAutoscaler, result EnsureResult, err error) {
+	return zzEnsure(ctx, c, zzKindOfHorizontalPodAutoscaler, desired, opts)
 }
 
 // PodDisruptionBudgetEqualSpec reports whether live already is what desired asks for.
@@ -904,6 +1066,13 @@ func (e *Ensurer) EnsurePodDisruptionBudget(
 	return zzEnsure(ctx, e, zzKindOfPodDisruptionBudget, desired, opts)
 }
 
+// EnsurePodDisruptionBudget ensures a child of the owner. Prune deletes it after a pass that does not.
+func (c *Children) EnsurePodDisruptionBudget(
+	ctx context.Context, desired *PodDisruptionBudget, opts ...EnsureOption,
+) (live *PodDisruptionBudget, result EnsureResult, err error) {
+	return zzEnsure(ctx, c, zzKindOfPodDisruptionBudget, desired, opts)
+}
+
 // MutatingWebhookConfigurationEqualSpec reports whether live already is what desired asks for.
 func MutatingWebhookConfigurationEqualSpec(live, desired *MutatingWebhookConfiguration) bool {
 	return zzEqualMutatingWebhookConfiguration(live, desired)
@@ -938,6 +1107,13 @@ func (e *Ensurer) EnsureMutatingWebhookConfiguration(
 	ctx context.Context, desired *MutatingWebhookConfiguration, opts ...EnsureOption,
 ) (live *MutatingWebhookConfiguration, result EnsureResult, err error) {
 	return zzEnsure(ctx, e, zzKindOfMutatingWebhookConfiguration, desired, opts)
+}
+
+// EnsureMutatingWebhookConfiguration ensures a child of the owner. Prune deletes it after a pass that does not.
+func (c *Children) EnsureMutatingWebhookConfiguration(
+	ctx context.Context, desired *MutatingWebhookConfiguration, opts ...EnsureOption,
+) (live *MutatingWebhookConfiguration, result EnsureResult, err error) {
+	return zzEnsure(ctx, c, zzKindOfMutatingWebhookConfiguration, desired, opts)
 }
 
 // ValidatingWebhookConfigurationEqualSpec reports whether live already is what desired asks for.
@@ -976,6 +1152,13 @@ func (e *Ensurer) EnsureValidatingWebhookConfiguration(
 	return zzEnsure(ctx, e, zzKindOfValidatingWebhookConfiguration, desired, opts)
 }
 
+// EnsureValidatingWebhookConfiguration ensures a child of the owner. Prune deletes it after a pass that does not.
+func (c *Children) EnsureValidatingWebhookConfiguration(
+	ctx context.Context, desired *ValidatingWebhookConfiguration, opts ...EnsureOption,
+) (live *ValidatingWebhookConfiguration, result EnsureResult, err error) {
+	return zzEnsure(ctx, c, zzKindOfValidatingWebhookConfiguration, desired, opts)
+}
+
 // ValidatingAdmissionPolicyEqualSpec reports whether live already is what desired asks for.
 func ValidatingAdmissionPolicyEqualSpec(live, desired *ValidatingAdmissionPolicy) bool {
 	return zzEqualValidatingAdmissionPolicy(live, desired)
@@ -1012,6 +1195,13 @@ func (e *Ensurer) EnsureValidatingAdmissionPolicy(
 	return zzEnsure(ctx, e, zzKindOfValidatingAdmissionPolicy, desired, opts)
 }
 
+// EnsureValidatingAdmissionPolicy ensures a child of the owner. Prune deletes it after a pass that does not.
+func (c *Children) EnsureValidatingAdmissionPolicy(
+	ctx context.Context, desired *ValidatingAdmissionPolicy, opts ...EnsureOption,
+) (live *ValidatingAdmissionPolicy, result EnsureResult, err error) {
+	return zzEnsure(ctx, c, zzKindOfValidatingAdmissionPolicy, desired, opts)
+}
+
 // ValidatingAdmissionPolicyBindingEqualSpec reports whether live already is what desired asks for.
 func ValidatingAdmissionPolicyBindingEqualSpec(live, desired *ValidatingAdmissionPolicyBinding) bool {
 	return zzEqualValidatingAdmissionPolicyBinding(live, desired)
@@ -1046,6 +1236,13 @@ func (e *Ensurer) EnsureValidatingAdmissionPolicyBinding(
 	ctx context.Context, desired *ValidatingAdmissionPolicyBinding, opts ...EnsureOption,
 ) (live *ValidatingAdmissionPolicyBinding, result EnsureResult, err error) {
 	return zzEnsure(ctx, e, zzKindOfValidatingAdmissionPolicyBinding, desired, opts)
+}
+
+// EnsureValidatingAdmissionPolicyBinding ensures a child of the owner. Prune deletes it after a pass that does not.
+func (c *Children) EnsureValidatingAdmissionPolicyBinding(
+	ctx context.Context, desired *ValidatingAdmissionPolicyBinding, opts ...EnsureOption,
+) (live *ValidatingAdmissionPolicyBinding, result EnsureResult, err error) {
+	return zzEnsure(ctx, c, zzKindOfValidatingAdmissionPolicyBinding, desired, opts)
 }
 
 // StorageClassEqualSpec reports whether live already is what desired asks for.
@@ -1086,6 +1283,13 @@ func (e *Ensurer) EnsureStorageClass(
 	return zzEnsure(ctx, e, zzKindOfStorageClass, desired, opts)
 }
 
+// EnsureStorageClass ensures a child of the owner. Prune deletes it after a pass that does not.
+func (c *Children) EnsureStorageClass(
+	ctx context.Context, desired *StorageClass, opts ...EnsureOption,
+) (live *StorageClass, result EnsureResult, err error) {
+	return zzEnsure(ctx, c, zzKindOfStorageClass, desired, opts)
+}
+
 // CSIDriverEqualSpec reports whether live already is what desired asks for.
 func CSIDriverEqualSpec(live, desired *CSIDriver) bool {
 	return zzEqualCSIDriver(live, desired)
@@ -1122,6 +1326,13 @@ func (e *Ensurer) EnsureCSIDriver(
 	ctx context.Context, desired *CSIDriver, opts ...EnsureOption,
 ) (live *CSIDriver, result EnsureResult, err error) {
 	return zzEnsure(ctx, e, zzKindOfCSIDriver, desired, opts)
+}
+
+// EnsureCSIDriver ensures a child of the owner. Prune deletes it after a pass that does not.
+func (c *Children) EnsureCSIDriver(
+	ctx context.Context, desired *CSIDriver, opts ...EnsureOption,
+) (live *CSIDriver, result EnsureResult, err error) {
+	return zzEnsure(ctx, c, zzKindOfCSIDriver, desired, opts)
 }
 
 // PriorityClassEqualSpec reports whether live already is what desired asks for.
@@ -1162,6 +1373,13 @@ func (e *Ensurer) EnsurePriorityClass(
 	return zzEnsure(ctx, e, zzKindOfPriorityClass, desired, opts)
 }
 
+// EnsurePriorityClass ensures a child of the owner. Prune deletes it after a pass that does not.
+func (c *Children) EnsurePriorityClass(
+	ctx context.Context, desired *PriorityClass, opts ...EnsureOption,
+) (live *PriorityClass, result EnsureResult, err error) {
+	return zzEnsure(ctx, c, zzKindOfPriorityClass, desired, opts)
+}
+
 // CustomResourceDefinitionEqualSpec reports whether live already is what desired asks for.
 func CustomResourceDefinitionEqualSpec(live, desired *CustomResourceDefinition) bool {
 	return zzEqualCustomResourceDefinition(live, desired)
@@ -1200,6 +1418,13 @@ func (e *Ensurer) EnsureCustomResourceDefinition(
 	return zzEnsure(ctx, e, zzKindOfCustomResourceDefinition, desired, opts)
 }
 
+// EnsureCustomResourceDefinition ensures a child of the owner. Prune leaves its kind alone.
+func (c *Children) EnsureCustomResourceDefinition(
+	ctx context.Context, desired *CustomResourceDefinition, opts ...EnsureOption,
+) (live *CustomResourceDefinition, result EnsureResult, err error) {
+	return zzEnsure(ctx, c, zzKindOfCustomResourceDefinition, desired, opts)
+}
+
 // APIServiceEqualSpec reports whether live already is what desired asks for.
 func APIServiceEqualSpec(live, desired *APIService) bool {
 	return zzEqualAPIService(live, desired)
@@ -1236,4 +1461,91 @@ func (e *Ensurer) EnsureAPIService(
 	ctx context.Context, desired *APIService, opts ...EnsureOption,
 ) (live *APIService, result EnsureResult, err error) {
 	return zzEnsure(ctx, e, zzKindOfAPIService, desired, opts)
+}
+
+// EnsureAPIService ensures a child of the owner. Prune deletes it after a pass that does not.
+func (c *Children) EnsureAPIService(
+	ctx context.Context, desired *APIService, opts ...EnsureOption,
+) (live *APIService, result EnsureResult, err error) {
+	return zzEnsure(ctx, c, zzKindOfAPIService, desired, opts)
+}
+
+// Children starts a pass over the children of owner. Ensure each that it should have, and then call Prune.
+func (e *Ensurer) Children(owner client.Object) *Children {
+	return zzNewChildren(e, owner, zzChildAliases)
+}
+
+// Ensure calls the method for desired's type, which must have exactly one alias. With an error, live is nil.
+func (c *Children) Ensure(
+	ctx context.Context, desired client.Object, opts ...EnsureOption,
+) (live client.Object, result EnsureResult, err error) {
+	switch desired.(type) {
+	case *Deployment:
+		return c.ensureAny(ctx, zzKindOfDeployment, desired, opts)
+	case *StatefulSet:
+		return c.ensureAny(ctx, zzKindOfStatefulSet, desired, opts)
+	case *DaemonSet:
+		return c.ensureAny(ctx, zzKindOfDaemonSet, desired, opts)
+	case *Job:
+		return c.ensureAny(ctx, zzKindOfJob, desired, opts)
+	case *CronJob:
+		return c.ensureAny(ctx, zzKindOfCronJob, desired, opts)
+	case *Pod:
+		return c.ensureAny(ctx, zzKindOfPod, desired, opts)
+	case *Service:
+		return c.ensureAny(ctx, zzKindOfService, desired, opts)
+	case *ConfigMap:
+		return c.ensureAny(ctx, zzKindOfConfigMap, desired, opts)
+	case *Secret:
+		return c.ensureAny(ctx, zzKindOfSecret, desired, opts)
+	case *ServiceAccount:
+		return c.ensureAny(ctx, zzKindOfServiceAccount, desired, opts)
+	case *PersistentVolumeClaim:
+		return c.ensureAny(ctx, zzKindOfPersistentVolumeClaim, desired, opts)
+	case *Namespace:
+		return c.ensureAny(ctx, zzKindOfNamespace, desired, opts)
+	case *ResourceQuota:
+		return c.ensureAny(ctx, zzKindOfResourceQuota, desired, opts)
+	case *LimitRange:
+		return c.ensureAny(ctx, zzKindOfLimitRange, desired, opts)
+	case *Ingress:
+		return c.ensureAny(ctx, zzKindOfIngress, desired, opts)
+	case *IngressClass:
+		return c.ensureAny(ctx, zzKindOfIngressClass, desired, opts)
+	case *NetworkPolicy:
+		return c.ensureAny(ctx, zzKindOfNetworkPolicy, desired, opts)
+	case *EndpointSlice:
+		return c.ensureAny(ctx, zzKindOfEndpointSlice, desired, opts)
+	case *Role:
+		return c.ensureAny(ctx, zzKindOfRole, desired, opts)
+	case *ClusterRole:
+		return c.ensureAny(ctx, zzKindOfClusterRole, desired, opts)
+	case *RoleBinding:
+		return c.ensureAny(ctx, zzKindOfRoleBinding, desired, opts)
+	case *ClusterRoleBinding:
+		return c.ensureAny(ctx, zzKindOfClusterRoleBinding, desired, opts)
+	case *HorizontalPodAutoscaler:
+		return c.ensureAny(ctx, zzKindOfHorizontalPodAutoscaler, desired, opts)
+	case *PodDisruptionBudget:
+		return c.ensureAny(ctx, zzKindOfPodDisruptionBudget, desired, opts)
+	case *MutatingWebhookConfiguration:
+		return c.ensureAny(ctx, zzKindOfMutatingWebhookConfiguration, desired, opts)
+	case *ValidatingWebhookConfiguration:
+		return c.ensureAny(ctx, zzKindOfValidatingWebhookConfiguration, desired, opts)
+	case *ValidatingAdmissionPolicy:
+		return c.ensureAny(ctx, zzKindOfValidatingAdmissionPolicy, desired, opts)
+	case *ValidatingAdmissionPolicyBinding:
+		return c.ensureAny(ctx, zzKindOfValidatingAdmissionPolicyBinding, desired, opts)
+	case *StorageClass:
+		return c.ensureAny(ctx, zzKindOfStorageClass, desired, opts)
+	case *CSIDriver:
+		return c.ensureAny(ctx, zzKindOfCSIDriver, desired, opts)
+	case *PriorityClass:
+		return c.ensureAny(ctx, zzKindOfPriorityClass, desired, opts)
+	case *CustomResourceDefinition:
+		return c.ensureAny(ctx, zzKindOfCustomResourceDefinition, desired, opts)
+	case *APIService:
+		return c.ensureAny(ctx, zzKindOfAPIService, desired, opts)
+	}
+	return c.refuseType(desired)
 }

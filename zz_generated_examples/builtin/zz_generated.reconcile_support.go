@@ -21,6 +21,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"time"
 	"unicode"
 
@@ -38,11 +40,16 @@ import (
 	storagev1 "k8s.io/api/storage/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/api/resource"
 	apivalidation "k8s.io/apimachinery/pkg/api/validation"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/fields"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/selection"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/cache"
 	"k8s.io/apimachinery/pkg/util/intstr"
@@ -65,12 +72,12 @@ var zzKindOfDeployment = zzTyped[*Deployment]{
 	diff: func(live, merged *Deployment) []string {
 		return zzDiffLines(live, merged, zzDiffDeployment)
 	},
+	layouts: zzLayouts,
+	layout:  zzLayoutEntry{is: zzHoldsFrozen, of: "Deployment"},
 	keys: func(sum *zzKeySum, in *Deployment) {
 		zzSumKeys(sum, in.Spec.Template.Labels)
 		zzSumKeys(sum, in.Spec.Template.Annotations)
 	},
-	layouts: zzLayouts,
-	layout:  zzLayoutEntry{is: zzHoldsFrozen, of: "Deployment"},
 }.untyped()
 
 // zzKindOfStatefulSet is what Ensure knows about StatefulSet.
@@ -83,12 +90,12 @@ var zzKindOfStatefulSet = zzTyped[*StatefulSet]{
 	diff: func(live, merged *StatefulSet) []string {
 		return zzDiffLines(live, merged, zzDiffStatefulSet)
 	},
+	layouts: zzLayouts,
+	layout:  zzLayoutEntry{is: zzHoldsFrozen, of: "StatefulSet"},
 	keys: func(sum *zzKeySum, in *StatefulSet) {
 		zzSumKeys(sum, in.Spec.Template.Labels)
 		zzSumKeys(sum, in.Spec.Template.Annotations)
 	},
-	layouts: zzLayouts,
-	layout:  zzLayoutEntry{is: zzHoldsFrozen, of: "StatefulSet"},
 }.untyped()
 
 // zzKindOfDaemonSet is what Ensure knows about DaemonSet.
@@ -101,12 +108,12 @@ var zzKindOfDaemonSet = zzTyped[*DaemonSet]{
 	diff: func(live, merged *DaemonSet) []string {
 		return zzDiffLines(live, merged, zzDiffDaemonSet)
 	},
+	layouts: zzLayouts,
+	layout:  zzLayoutEntry{is: zzHoldsFrozen, of: "DaemonSet"},
 	keys: func(sum *zzKeySum, in *DaemonSet) {
 		zzSumKeys(sum, in.Spec.Template.Labels)
 		zzSumKeys(sum, in.Spec.Template.Annotations)
 	},
-	layouts: zzLayouts,
-	layout:  zzLayoutEntry{is: zzHoldsFrozen, of: "DaemonSet"},
 }.untyped()
 
 // zzKindOfJob is what Ensure knows about Job.
@@ -119,12 +126,12 @@ var zzKindOfJob = zzTyped[*Job]{
 	diff: func(live, merged *Job) []string {
 		return zzDiffLines(live, merged, zzDiffJob)
 	},
+	layouts: zzLayouts,
+	layout:  zzLayoutEntry{is: zzHoldsFrozen, of: "Job"},
 	keys: func(sum *zzKeySum, in *Job) {
 		zzSumKeys(sum, in.Spec.Template.Labels)
 		zzSumKeys(sum, in.Spec.Template.Annotations)
 	},
-	layouts:   zzLayouts,
-	layout:    zzLayoutEntry{is: zzHoldsFrozen, of: "Job"},
 	untie:     zzUntieJob,
 	contested: "spec.template.spec.containers",
 	contests:  zzResizesSuspendedJob,
@@ -140,12 +147,12 @@ var zzKindOfCronJob = zzTyped[*CronJob]{
 	diff: func(live, merged *CronJob) []string {
 		return zzDiffLines(live, merged, zzDiffCronJob)
 	},
+	layouts: zzLayouts,
+	layout:  zzLayoutEntry{is: zzHoldsFrozen, of: "CronJob"},
 	keys: func(sum *zzKeySum, in *CronJob) {
 		zzSumKeys(sum, in.Spec.JobTemplate.Spec.Template.Labels)
 		zzSumKeys(sum, in.Spec.JobTemplate.Spec.Template.Annotations)
 	},
-	layouts: zzLayouts,
-	layout:  zzLayoutEntry{is: zzHoldsFrozen, of: "CronJob"},
 }.untyped()
 
 // zzKindOfPod is what Ensure knows about Pod.
@@ -158,12 +165,12 @@ var zzKindOfPod = zzTyped[*Pod]{
 	diff: func(live, merged *Pod) []string {
 		return zzDiffLines(live, merged, zzDiffPod)
 	},
+	layouts: zzLayouts,
+	layout:  zzLayoutEntry{is: zzHoldsFrozen, of: "Pod"},
 	keys: func(sum *zzKeySum, in *Pod) {
 		zzSumValue(sum, &in.Spec.EphemeralContainers)
 	},
-	layouts: zzLayouts,
-	layout:  zzLayoutEntry{is: zzHoldsFrozen, of: "Pod"},
-	untie:   zzUntiePod,
+	untie: zzUntiePod,
 }.untyped()
 
 // zzKindOfService is what Ensure knows about Service.
@@ -225,12 +232,12 @@ var zzKindOfServiceAccount = zzTyped[*ServiceAccount]{
 	diff: func(live, merged *ServiceAccount) []string {
 		return zzDiffLines(live, merged, zzDiffServiceAccount)
 	},
+	layouts: zzLayouts,
+	layout:  zzLayoutEntry{of: "ServiceAccount"},
 	keys: func(sum *zzKeySum, in *ServiceAccount) {
 		zzSumValue(sum, &in.Secrets)
 		zzSumValue(sum, &in.ImagePullSecrets)
 	},
-	layouts: zzLayouts,
-	layout:  zzLayoutEntry{of: "ServiceAccount"},
 }.untyped()
 
 // zzKindOfPersistentVolumeClaim is what Ensure knows about PersistentVolumeClaim.
@@ -1179,6 +1186,43 @@ var zzLayouts = zzLayoutTable{
 	},
 	"WeightedPodAffinityTerm":        {"podAffinityTerm": {of: "PodAffinityTerm"}},
 	"WeightedPodAffinityTerm in Pod": {"podAffinityTerm": {of: "PodAffinityTerm in Pod"}},
+}
+
+// zzChildAliases has the aliases that Children ensures.
+var zzChildAliases = []zzChildAlias{
+	{kind: zzKindOfDeployment, pruned: true},
+	{kind: zzKindOfStatefulSet, pruned: true},
+	{kind: zzKindOfDaemonSet, pruned: true},
+	{kind: zzKindOfJob, pruned: true},
+	{kind: zzKindOfCronJob, pruned: true},
+	{kind: zzKindOfPod, pruned: true},
+	{kind: zzKindOfService, pruned: true},
+	{kind: zzKindOfConfigMap, pruned: true},
+	{kind: zzKindOfSecret, pruned: true},
+	{kind: zzKindOfServiceAccount, pruned: true},
+	{kind: zzKindOfPersistentVolumeClaim, pruned: false},
+	{kind: zzKindOfNamespace, pruned: false},
+	{kind: zzKindOfResourceQuota, pruned: true},
+	{kind: zzKindOfLimitRange, pruned: true},
+	{kind: zzKindOfIngress, pruned: true},
+	{kind: zzKindOfIngressClass, pruned: true},
+	{kind: zzKindOfNetworkPolicy, pruned: true},
+	{kind: zzKindOfEndpointSlice, pruned: true},
+	{kind: zzKindOfRole, pruned: true},
+	{kind: zzKindOfClusterRole, pruned: true},
+	{kind: zzKindOfRoleBinding, pruned: true},
+	{kind: zzKindOfClusterRoleBinding, pruned: true},
+	{kind: zzKindOfHorizontalPodAutoscaler, pruned: true},
+	{kind: zzKindOfPodDisruptionBudget, pruned: true},
+	{kind: zzKindOfMutatingWebhookConfiguration, pruned: true},
+	{kind: zzKindOfValidatingWebhookConfiguration, pruned: true},
+	{kind: zzKindOfValidatingAdmissionPolicy, pruned: true},
+	{kind: zzKindOfValidatingAdmissionPolicyBinding, pruned: true},
+	{kind: zzKindOfStorageClass, pruned: true},
+	{kind: zzKindOfCSIDriver, pruned: true},
+	{kind: zzKindOfPriorityClass, pruned: true},
+	{kind: zzKindOfCustomResourceDefinition, pruned: false},
+	{kind: zzKindOfAPIService, pruned: true},
 }
 
 func zzCopyByteList(in, out *[]byte) {
@@ -11695,8 +11739,11 @@ type zzCall struct {
 	*Ensurer
 	zzEnsureOptions
 	kind *zzKind
-	// desired is a shallow copy of the caller's object, with the owner and without a record.
-	desired client.Object
+	// given is a shallow copy of the caller's object, with the owner and without a record or tags. desired is the
+	// same, unless aim or prepare had to change it.
+	given, desired client.Object
+	// shared has the references to the sharers.
+	shared []metav1.OwnerReference
 	// keySum changes whenever the keys that desired owns may have.
 	keySum uint64
 	wish   *zzWish
@@ -11708,18 +11755,25 @@ type zzCall struct {
 	failed error
 }
 
+// zzCaller is an Ensurer, or the children of one owner.
+type zzCaller interface {
+	ensure(ctx context.Context, kind *zzKind, desired client.Object, options zzEnsureOptions) (client.Object, EnsureResult,
+		error)
+}
+
 // ensure makes the object that desired names as desired.
-func (e *Ensurer) ensure(ctx context.Context, kind *zzKind, desired client.Object, opts []EnsureOption) (client.Object,
-	EnsureResult, error) {
-	if desired.GetName() == "" {
+func (e *Ensurer) ensure(ctx context.Context, kind *zzKind, desired client.Object,
+	options zzEnsureOptions) (client.Object, EnsureResult, error) {
+	c := &zzCall{Ensurer: e, zzEnsureOptions: options, kind: kind}
+	if c.given = c.withRecord(desired, "", nil); c.given.GetName() == "" {
 		return nil, EnsureResult{Action: EnsureUnchanged}, errors.New("ensure " + kind.name + ": desired has no name")
 	}
-	c := &zzCall{Ensurer: e, kind: kind}
-	c.desired = c.withRecord(desired, "")
-	for _, opt := range opts {
-		opt(&c.zzEnsureOptions)
+	c.desired = c.given
+	run := (*zzCall).run
+	if kind.run != nil {
+		run = kind.run
 	}
-	live, result, err := c.run(ctx)
+	live, result, err := run(c, ctx)
 	if err = cmp.Or(c.failed, err); err != nil {
 		result.Action = EnsureUnchanged
 		err = fmt.Errorf("ensure %s %q: %w", kind.name, c.objectName(), err)
@@ -11728,15 +11782,13 @@ func (e *Ensurer) ensure(ctx context.Context, kind *zzKind, desired client.Objec
 }
 
 func (c *zzCall) run(ctx context.Context) (client.Object, EnsureResult, error) {
-	if c.owner != nil {
-		if err := c.setController(c.desired); err != nil {
-			return nil, EnsureResult{}, err
-		}
+	if err := c.setOwners(); err != nil {
+		return nil, EnsureResult{}, err
 	}
-	c.keySum, c.lesson = c.sumKeys(), c.memory.recall(c.memoryKey())
-	live := c.kind.shallow(nil)
-	err := c.client.Get(ctx, client.ObjectKeyFromObject(c.desired), live)
-	if apierrors.IsNotFound(err) && c.lesson != nil && c.lesson.uid != "" { // the cache may be behind, or filtered
+	c.lesson = c.memory.recall(c.memoryKey())
+	live, err := c.readCached(ctx)
+	// The cache may be behind, or filtered.
+	if c.fresh && err == nil || apierrors.IsNotFound(err) && c.lesson != nil && c.lesson.uid != "" {
 		live, err = c.reread(ctx)
 	}
 	return c.reconcile(ctx, live, err)
@@ -11750,6 +11802,7 @@ func (c *zzCall) reconcile(ctx context.Context, live client.Object, err error) (
 	if !apierrors.IsNotFound(err) {
 		return nil, EnsureResult{}, err
 	}
+	c.aim(nil)
 	created, err := c.create(ctx)
 	// An object that the cache hides also shows by holding a node port, or the last of a quota.
 	if !c.uncached && (apierrors.IsAlreadyExists(err) || apierrors.IsInvalid(err) || apierrors.IsForbidden(err)) {
@@ -11758,25 +11811,6 @@ func (c *zzCall) reconcile(ctx context.Context, live client.Object, err error) (
 		}
 	}
 	return created, EnsureResult{Action: EnsureCreated}, err
-}
-
-// setController makes the owner obj's controller, without writing to memory that obj may share.
-func (c *zzCall) setController(obj client.Object) error {
-	obj.SetOwnerReferences(slices.Clone(obj.GetOwnerReferences()))
-	return controllerutil.SetControllerReference(c.owner, obj, c.client.Scheme())
-}
-
-// checkController refuses an object that has another controller than the desired one.
-func (c *zzCall) checkController(live client.Object) error {
-	have, want := metav1.GetControllerOfNoCopy(live), metav1.GetControllerOfNoCopy(c.desired)
-	if have != nil && want != nil && (have.UID != want.UID || have.Kind != want.Kind || have.Name != want.Name) {
-		return &controllerutil.AlreadyOwnedError{Object: live, Owner: *have}
-	}
-	return nil
-}
-
-func (c *zzCall) hasController(obj client.Object) bool {
-	return c.owner == nil || metav1.GetControllerOfNoCopy(obj) != nil
 }
 
 func (c *zzCall) root() *zzPlace {
@@ -11953,6 +11987,409 @@ func zzEmptyOf(a, b zzDoc, empty string) zzDoc {
 	return zzDoc(empty)
 }
 
+// Children is one pass over the children of one owner. It is safe for concurrent use.
+type Children struct {
+	ensurer *Ensurer
+	memory  *zzChildMemory
+	aliases []zzChildAlias
+	owner   client.Object
+	// ref refers to the owner, and tag has the part of its children's tags that they have in common.
+	ref    metav1.OwnerReference
+	tag    zzTag
+	family *zzFamily
+
+	// calls lets Prune wait for those under way.
+	calls sync.RWMutex
+	mu    sync.Mutex
+	// wanted has the children that this pass has asked for, and failed its first error.
+	wanted sets.Set[zzChild]
+	failed error
+}
+
+// zzChildAlias is an alias that Children ensures.
+type zzChildAlias struct {
+	kind   *zzKind
+	pruned bool
+}
+
+// zzChild names an object, whatever its version and alias.
+type zzChild struct {
+	kind schema.GroupKind
+	name client.ObjectKey
+}
+
+func zzNewChildren(e *Ensurer, owner client.Object, aliases []zzChildAlias) *Children {
+	c := &Children{ensurer: e, memory: zzChildMemoryOf(e), aliases: aliases, owner: owner, wanted: sets.New[zzChild]()}
+	if owner == nil || owner.GetName() == "" {
+		c.failed = errors.New("the owner has no name")
+		return c
+	}
+	gvk, err := e.client.GroupVersionKindFor(owner)
+	if c.failed = err; err != nil {
+		return c
+	}
+	c.ref = metav1.OwnerReference{Kind: gvk.Kind, Name: owner.GetName(), UID: owner.GetUID()}
+	c.tag = zzTag{
+		key:   zzTagsOfManager(e.manager) + zzDigestName(gvk.GroupKind(), client.ObjectKeyFromObject(owner)),
+		value: "." + zzDigestText(string(owner.GetUID())),
+	}
+	c.family = c.memory.familyOf(c.tag)
+	return c
+}
+
+func zzTagsOfManager(manager string) string { return zzTagPrefix + zzDigestText(manager) + "." }
+
+func (c *Children) tagOf(child zzChild) zzTag {
+	tag := zzTag{c.tag.key, zzDigestName(child.kind, child.name) + c.tag.value}
+	if c.mayRefer(child) {
+		tag.value += zzTagReferring
+	}
+	return tag
+}
+
+// mayRefer reports whether Kubernetes allows a child to refer to the owner.
+func (c *Children) mayRefer(child zzChild) bool {
+	return c.owner.GetNamespace() == "" || c.owner.GetNamespace() == child.name.Namespace
+}
+
+func (c *Children) isOwner(obj client.Object) bool {
+	gvk, err := c.ensurer.client.GroupVersionKindFor(obj)
+	return err == nil && obj.GetNamespace() == c.owner.GetNamespace() &&
+		zzSameOwner(c.ref, metav1.OwnerReference{Kind: gvk.Kind, Name: obj.GetName(), UID: obj.GetUID()})
+}
+
+// ensure ensures a child. If that does not succeed, even by a panic, the pass has failed.
+func (c *Children) ensure(ctx context.Context, kind *zzKind, desired client.Object,
+	options zzEnsureOptions) (live client.Object, result EnsureResult, err error) {
+	c.calls.RLock()
+	defer c.calls.RUnlock()
+	outcome := zzErrPanicked
+	defer func() { c.fail(outcome) }()
+	live, result, outcome = c.ensureChild(ctx, kind, kind.shallow(desired), options)
+	return live, result, outcome
+}
+
+var zzErrPanicked = errors.New("it panicked")
+
+func (c *Children) ensureChild(ctx context.Context, kind *zzKind, desired client.Object,
+	options zzEnsureOptions) (client.Object, EnsureResult, error) {
+	child, err := c.enlist(kind, desired, &options)
+	if err != nil {
+		return nil, EnsureResult{Action: EnsureUnchanged}, fmt.Errorf("ensure %s %q: %w", kind.name, desired.GetName(), err)
+	}
+	desired.SetNamespace(child.name.Namespace)
+	_, options.fresh = c.memory.loose.Get(options.tag)
+	live, result, err := c.ensurer.ensure(ctx, kind, desired, options)
+	if options.fresh && err == nil && options.dryRun == nil {
+		c.memory.loose.Remove(options.tag)
+	}
+	return live, result, err
+}
+
+// enlist notes that a child is wanted, and sets the options that make it one.
+func (c *Children) enlist(kind *zzKind, desired client.Object, options *zzEnsureOptions) (zzChild, error) {
+	if c.family == nil {
+		return zzChild{}, c.failed
+	}
+	if options.owner != nil && !c.isOwner(options.owner) {
+		return zzChild{}, errors.New("WithOwner names another owner than Children; remove it, or write WithSharedOwner")
+	}
+	known, err := c.kindOf(kind)
+	if err != nil {
+		return zzChild{}, err
+	}
+	child := zzChild{known.gvk.GroupKind(), client.ObjectKeyFromObject(desired)}
+	switch scope, err := known.scope(c.ensurer.client); {
+	case err != nil:
+		return child, err
+	case scope == meta.RESTScopeNameRoot:
+		child.name.Namespace = ""
+	case scope == meta.RESTScopeNameNamespace && child.name.Namespace == "":
+		return child, errors.New("desired has no namespace")
+	}
+
+	options.tag = c.tagOf(child)
+	if !c.mayRefer(child) {
+		options.owner, options.sharers = nil, slices.DeleteFunc(options.sharers, c.isOwner)
+	} else if !slices.ContainsFunc(options.sharers, c.isOwner) {
+		options.owner = c.owner
+	}
+	if known.pruned && options.dryRun == nil && child.name.Name != "" {
+		c.family.add(child, kind)
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.wanted.Insert(child)
+	return child, nil
+}
+
+func (c *Children) fail(err error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.failed == nil {
+		c.failed = err
+	}
+}
+
+// ensureAny is ensure for a caller that does not know the type.
+func (c *Children) ensureAny(ctx context.Context, kind *zzKind, desired client.Object,
+	opts []EnsureOption) (client.Object, EnsureResult, error) {
+	live, result, err := c.ensure(ctx, kind, desired, zzApplyOptions(opts))
+	if err != nil {
+		return nil, result, err
+	}
+	return live, result, nil
+}
+
+// refuseType fails the pass for a type that has no alias, or several.
+func (c *Children) refuseType(desired client.Object, aliases ...string) (client.Object, EnsureResult, error) {
+	why := "it has no alias; declare one with +reconcile:ensure"
+	if aliases != nil {
+		why = "it has several aliases; call Ensure" + strings.Join(aliases, " or Ensure")
+	}
+	err := fmt.Errorf("ensure %T: %s", desired, why)
+	c.fail(err)
+	return nil, EnsureResult{Action: EnsureUnchanged}, err
+}
+
+// WithChildIndex lets Prune find an owner's children in a cache without looking at all objects of their kinds. It
+// takes the manager's GetFieldIndexer(), and the kinds that the client does not read from that cache.
+func WithChildIndex(indexer client.FieldIndexer, uncached ...client.Object) EnsurerOption {
+	return func(e *Ensurer) {
+		field := "reconcile-gen.children." + utilrand.String(8) // several Ensurers may share the cache
+		var mu sync.Mutex
+		indexed := map[schema.GroupVersionKind]string{}
+		for _, obj := range uncached {
+			gvk, _ := e.client.GroupVersionKindFor(obj) // Prune lists no kind that fails here
+			indexed[gvk] = ""
+		}
+		zzChildMemoryOf(e).index = func(ctx context.Context, gvk schema.GroupVersionKind, kind *zzKind) (string, error) {
+			mu.Lock()
+			defer mu.Unlock()
+			if _, done := indexed[gvk]; !done {
+				keys := func(obj client.Object) []string { return slices.Collect(maps.Keys(zzTagsOf(obj))) }
+				if err := indexer.IndexField(ctx, kind.shallow(nil), field, keys); err != nil {
+					return "", err
+				}
+				indexed[gvk] = field
+			}
+			return indexed[gvk], nil
+		}
+	}
+}
+
+// findUnwanted returns the objects that may be children, and that this pass has not asked for.
+func (c *Children) findUnwanted(ctx context.Context) (map[zzChild]*zzKind, error) {
+	unwanted := c.family.except(c.wanted)
+	listed := make([]schema.GroupKind, 0, len(c.aliases))
+	for _, alias := range c.aliases {
+		known, err := c.kindOf(alias.kind)
+		if runtime.IsNotRegisteredError(err) {
+			continue
+		} else if err != nil {
+			return nil, err
+		}
+		kind := known.gvk.GroupKind()
+		if !known.pruned || known.lacking() || slices.Contains(listed, kind) {
+			continue
+		}
+		list, err := c.listTagged(ctx, alias.kind, known.gvk)
+		if zzIsGone(err) {
+			now := time.Now()
+			known.unserved.Store(&now)
+			continue
+		}
+		if listed = append(listed, kind); err == nil {
+			err = meta.EachListItem(list, func(item runtime.Object) error {
+				obj := item.(client.Object)
+				if child := (zzChild{kind, client.ObjectKeyFromObject(obj)}); !c.wanted.Has(child) &&
+					c.partingOf(c.callFor(alias.kind, child.name), child, obj, c.owner).farewell() != zzLeaveAlone {
+					unwanted[child] = alias.kind
+				}
+				return nil
+			})
+		}
+		if err != nil {
+			return nil, fmt.Errorf("nothing is deleted, because listing %s failed: %w", alias.kind.name, err)
+		}
+	}
+	return unwanted, nil
+}
+
+// zzIsGone reports whether the cluster lacks an object, or its whole kind.
+func zzIsGone(err error) bool {
+	return err != nil && (apierrors.IsNotFound(err) || meta.IsNoMatchError(err))
+}
+
+// listTagged returns the objects of one kind that have the key of the owner's tag. They may be a cache's own.
+func (c *Children) listTagged(ctx context.Context, kind *zzKind, gvk schema.GroupVersionKind) (client.ObjectList,
+	error) {
+	e, listKind := c.ensurer, gvk.GroupVersion().WithKind(gvk.Kind+"List")
+	var list client.ObjectList
+	last := c.owner.GetDeletionTimestamp() != nil
+	if last { // no later pass finds what a cache lacks, and clients read unstructured objects from the server
+		stored := &unstructured.UnstructuredList{}
+		stored.SetGroupVersionKind(listKind)
+		list = stored
+	} else if typed, err := e.client.Scheme().New(listKind); err == nil {
+		list = typed.(client.ObjectList)
+	} else {
+		return nil, err
+	}
+
+	shared := true
+	options := &client.ListOptions{UnsafeDisableDeepCopy: &shared}
+	read := func(ctx context.Context) error { return e.client.List(ctx, list, options) }
+	// A kind gets its index only once it has been read: it may be unserved, or forbidden.
+	_, filled := e.memory.lasting.Load(kind)
+	if filled && c.memory.index != nil && !last {
+		field, err := c.memory.index(ctx, gvk, kind)
+		if err != nil {
+			return nil, err
+		}
+		if field != "" {
+			options.FieldSelector = fields.OneTermEqualSelector(field, c.tag.key)
+			if err = read(ctx); apierrors.IsBadRequest(err) {
+				err = fmt.Errorf("if the client does not cache this kind, pass it to WithChildIndex: %w", err)
+			}
+			return list, err
+		}
+	}
+	tagged, err := labels.NewRequirement(c.tag.key, selection.Exists, nil)
+	if err != nil {
+		return nil, err
+	}
+	options.LabelSelector = labels.NewSelector().Add(*tagged)
+	call := c.callFor(kind, client.ObjectKey{Namespace: c.owner.GetNamespace()})
+	if last {
+		return list, call.awaitCache(ctx, read)
+	}
+	return list, call.throughCache(ctx, read)
+}
+
+// callFor returns a call by which to read and write one object.
+func (c *Children) callFor(kind *zzKind, name client.ObjectKey) *zzCall {
+	call := &zzCall{Ensurer: c.ensurer, kind: kind, desired: kind.shallow(nil)}
+	call.desired.SetNamespace(name.Namespace)
+	call.desired.SetName(name.Name)
+	return call
+}
+
+// zzUnservedAge is for how long a kind that the cluster does not serve is not asked for again, unless it is ensured.
+const zzUnservedAge = 5 * time.Minute
+
+// zzChildMemory is what an Ensurer keeps from pass to pass.
+type zzChildMemory struct {
+	// kinds has a *zzChildKind for each *zzKind.
+	kinds sync.Map
+	// families has a *zzFamily for each owner's tag, and loose the tags that Prune has taken off.
+	families, loose *cache.LRUExpireCache
+	// index returns the field by which a cache finds the children of a kind, if any.
+	index func(ctx context.Context, gvk schema.GroupVersionKind, kind *zzKind) (field string, err error)
+}
+
+func zzChildMemoryOf(e *Ensurer) *zzChildMemory {
+	memory, found := e.memory.lasting.Load(e)
+	if !found {
+		memory, _ = e.memory.lasting.LoadOrStore(e, &zzChildMemory{
+			families: cache.NewLRUExpireCache(zzMemoryObjects), loose: cache.NewLRUExpireCache(zzMemoryObjects),
+		})
+	}
+	return memory.(*zzChildMemory)
+}
+
+// zzChildKind is what an Ensurer has found out about the kind of an alias.
+type zzChildKind struct {
+	gvk schema.GroupVersionKind
+	// pruned says that no alias of the kind, in any version, exempts it.
+	pruned bool
+	// served is set once the scope is known, and unserved is when the cluster last lacked the kind.
+	served   atomic.Pointer[meta.RESTScopeName]
+	unserved atomic.Pointer[time.Time]
+}
+
+func (c *Children) kindOf(kind *zzKind) (*zzChildKind, error) {
+	known, found := c.memory.kinds.Load(kind)
+	if !found {
+		gvk, err := c.ensurer.client.GroupVersionKindFor(kind.shallow(nil))
+		if err != nil {
+			return nil, err
+		}
+		learnt := &zzChildKind{gvk: gvk, pruned: true}
+		for _, alias := range c.aliases {
+			if other, err := c.ensurer.client.GroupVersionKindFor(alias.kind.shallow(nil)); err == nil &&
+				other.GroupKind() == gvk.GroupKind() {
+				learnt.pruned = learnt.pruned && alias.pruned
+			}
+		}
+		known, _ = c.memory.kinds.LoadOrStore(kind, learnt)
+	}
+	return known.(*zzChildKind), nil
+}
+
+// scope is empty for a kind that the client cannot map, as the fake client can none.
+func (k *zzChildKind) scope(c client.Client) (meta.RESTScopeName, error) {
+	k.unserved.Store(nil)
+	if scope := k.served.Load(); scope != nil {
+		return *scope, nil
+	}
+	mapping, err := c.RESTMapper().RESTMapping(k.gvk.GroupKind(), k.gvk.Version)
+	if meta.IsNoMatchError(err) {
+		return "", nil
+	} else if err != nil {
+		return "", err
+	}
+	scope := mapping.Scope.Name()
+	k.served.Store(&scope)
+	return scope, nil
+}
+
+func (k *zzChildKind) lacking() bool {
+	since := k.unserved.Load()
+	return since != nil && time.Since(*since) < zzUnservedAge
+}
+
+// zzFamily has the children that an Ensurer has ensured for one owner and not yet pruned. A cache may not show them yet.
+type zzFamily struct {
+	mu       sync.Mutex
+	children map[zzChild]*zzKind
+}
+
+func (m *zzChildMemory) familyOf(tag zzTag) *zzFamily {
+	found, _ := m.families.Get(tag)
+	family, ok := found.(*zzFamily)
+	if !ok {
+		family = &zzFamily{children: map[zzChild]*zzKind{}}
+	}
+	m.families.Add(tag, family, zzMemoryAge)
+	return family
+}
+
+func (f *zzFamily) add(child zzChild, kind *zzKind) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.children[child] = kind
+}
+
+func (f *zzFamily) remove(child zzChild) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	delete(f.children, child)
+}
+
+// except returns the children that are not wanted.
+func (f *zzFamily) except(wanted sets.Set[zzChild]) map[zzChild]*zzKind {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	rest := map[zzChild]*zzKind{}
+	for child, kind := range f.children {
+		if !wanted.Has(child) {
+			rest[child] = kind
+		}
+	}
+	return rest
+}
+
 func (d zzDoc) holdsRecord() bool { return bytes.Contains(d, []byte(strconv.Quote(zzRecordKey)+":")) }
 
 // withoutCopies returns an object and its JSON without any record.
@@ -12009,7 +12446,7 @@ func (c *zzCall) create(ctx context.Context) (client.Object, error) {
 // sendCreate sends a copy of obj, less what only the server may set. It returns the reply, or else that copy.
 func (c *zzCall) sendCreate(ctx context.Context, obj client.Object, record zzRecord, dryRun []string) (client.Object,
 	error) {
-	obj = zzCloneObject(c.withRecord(obj, c.nextRecord(record, obj)))
+	obj = zzCloneObject(c.recorded(obj, record))
 	obj.SetResourceVersion("")
 	obj.SetUID("")
 	obj.SetGeneration(0)
@@ -12521,16 +12958,16 @@ type zzDraft struct {
 	storedDoc, liveDoc, mergedDoc zzDoc
 }
 
-// bare returns a shallow copy without the object's own record and managedFields.
+// bare returns a shallow copy without the object's own record, tags and managedFields.
 func (c *zzCall) bare(obj client.Object) client.Object {
-	obj = c.withRecord(obj, "")
+	obj = c.withRecord(obj, "", nil)
 	obj.SetManagedFields(nil)
 	return obj
 }
 
 // draft merges desired into a copy of read, once the keys that desired has given up are gone from it.
 func (c *zzCall) draft(read client.Object) *zzDraft {
-	d := &zzDraft{read: read, live: c.bare(read), record: zzReadRecord(read.GetAnnotations()[zzRecordKey])}
+	d := &zzDraft{read: read, live: c.bare(read), record: zzRecordOf(read)}
 	if d.released = d.record.released(c.manager, c.wish.owned); len(d.released) == 0 && c.asDesired(d.live) {
 		return d
 	}
@@ -12609,14 +13046,30 @@ type EnsureOption func(*zzEnsureOptions)
 
 type zzEnsureOptions struct {
 	owner    client.Object
+	sharers  []client.Object
 	recreate *metav1.DeletionPropagation
 	dryRun   []string
+	// tag marks the object as a child, and fresh says that a cache may still show it as it no longer is.
+	tag   zzTag
+	fresh bool
+}
+
+func zzApplyOptions(opts []EnsureOption) (options zzEnsureOptions) {
+	for _, opt := range opts {
+		opt(&options)
+	}
+	return options
 }
 
 // WithOwner makes owner the object's controller. An object that another owner controls is refused
 // with a *controllerutil.AlreadyOwnedError.
 func WithOwner(owner client.Object) EnsureOption {
 	return func(o *zzEnsureOptions) { o.owner = owner }
+}
+
+// WithSharedOwner gives the object a reference to owner that is no controller's. Other owners' calls leave it alone.
+func WithSharedOwner(owner client.Object) EnsureOption {
+	return func(o *zzEnsureOptions) { o.sharers = append(o.sharers, owner) }
 }
 
 // WithRecreate deletes and creates the object where desired asks for a forbidden update. The replacement
@@ -12901,7 +13354,20 @@ func (c *zzCall) asDesired(bare client.Object) bool {
 
 // sumRecord stands for live's record together with the keys that it should list.
 func (c *zzCall) sumRecord(live client.Object) uint64 {
-	return maphash.String(c.memory.seed, live.GetAnnotations()[zzRecordKey]) + c.keySum
+	return maphash.String(c.memory.seed, live.GetAnnotations()[zzRecordKey]) + c.keySum + c.sumMissing(live)
+}
+
+// sumMissing stands for the call's tag and shared references as far as live lacks them, and is zero if it lacks none.
+func (c *zzCall) sumMissing(live client.Object) (sum uint64) {
+	if !c.tag.isOn(live) {
+		sum = maphash.Comparable(c.memory.seed, c.tag)
+	}
+	for _, owner := range c.shared {
+		if !zzRefersTo(live.GetOwnerReferences(), owner) {
+			sum += maphash.String(c.memory.seed, owner.Name+string(owner.UID))
+		}
+	}
+	return sum
 }
 
 // zzKeySum is a hash of at least the keys that an object has in preserved maps and lists.
@@ -13179,6 +13645,8 @@ type zzTyped[P client.Object] struct {
 	keys    func(sum *zzKeySum, in P)
 	layouts zzLayoutTable
 	layout  zzLayoutEntry
+	// run, if set, replaces the creating and patching of the object.
+	run func(c *zzCall, ctx context.Context) (client.Object, EnsureResult, error)
 
 	// The rest is for built-in kinds, and may be unset.
 
@@ -13206,7 +13674,7 @@ type zzKind = zzTyped[client.Object]
 // untyped returns functions that take objects of t's type only, and none of which is nil.
 func (t zzTyped[P]) untyped() *zzKind {
 	return &zzKind{
-		name: t.name, layouts: t.layouts, layout: t.layout, holdsData: t.holdsData,
+		name: t.name, layouts: t.layouts, layout: t.layout, run: t.run, holdsData: t.holdsData,
 		expandable: t.expandable, lasting: t.lasting, contested: t.contested,
 		shallow: func(obj client.Object) client.Object {
 			typed, _ := obj.(P)
@@ -13238,15 +13706,11 @@ func (t zzTyped[P]) untyped() *zzKind {
 	}
 }
 
-// zzEnsure is the typed front of Ensurer.ensure.
-func zzEnsure[P client.Object](ctx context.Context, e *Ensurer, kind *zzKind, desired P, opts []EnsureOption) (P,
+// zzEnsure is the typed front of a call.
+func zzEnsure[P client.Object](ctx context.Context, caller zzCaller, kind *zzKind, desired P, opts []EnsureOption) (P,
 	EnsureResult, error) {
-	var typed P
-	if client.Object(desired) == client.Object(typed) {
-		desired = kind.shallow(nil).(P)
-	}
-	live, result, err := e.ensure(ctx, kind, desired, opts)
-	typed, _ = live.(P)
+	live, result, err := caller.ensure(ctx, kind, desired, zzApplyOptions(opts))
+	typed, _ := live.(P)
 	return typed, result, err
 }
 
@@ -13464,7 +13928,7 @@ func zzPathWord(text string) string {
 // settled reports whether all differences stood when live and desired were last as they are.
 func (c *zzCall) settled(live client.Object) bool {
 	return c.lesson.about(live) && live.GetUID() != "" && c.lesson.version == live.GetResourceVersion() &&
-		c.lesson.desired == c.memory.hash(c.wish.doc)
+		c.lesson.record == c.sumRecord(live) && c.lesson.desired == c.memory.hash(c.wish.doc)
 }
 
 // sumMeaning is a hash of desired that respelling leaves alone.
@@ -13544,7 +14008,7 @@ func (r *zzReview) learn(ctx context.Context, decision zzDecision) {
 	}
 	if decision.action == zzLeave {
 		lesson.desired = r.memory.hash(r.wish.doc)
-	} else if !r.record.lists(r.manager, r.wish.owned) {
+	} else if !r.record.lists(r.manager, r.wish.owned) || r.sumMissing(r.read) != 0 {
 		lesson.record = 0
 	}
 	var paths, markers []string
@@ -13651,6 +14115,8 @@ const (
 type zzMemory struct {
 	seed          maphash.Seed
 	plain, costly *cache.LRUExpireCache
+	// lasting has the kinds that have been read, so that their caches keep nobody waiting any more, and the memory of Children.
+	lasting sync.Map
 }
 
 type zzMemoryKey struct {
@@ -13683,8 +14149,8 @@ type zzNote struct {
 }
 
 func zzNewMemory() *zzMemory {
-	return &zzMemory{maphash.MakeSeed(), cache.NewLRUExpireCache(zzMemoryObjects),
-		cache.NewLRUExpireCache(zzMemoryObjects)}
+	return &zzMemory{seed: maphash.MakeSeed(), plain: cache.NewLRUExpireCache(zzMemoryObjects),
+		costly: cache.NewLRUExpireCache(zzMemoryObjects)}
 }
 
 func (m *zzMemory) recall(key zzMemoryKey) *zzLesson {
@@ -13781,9 +14247,195 @@ func (o zzOwnedKeys) remove(s *zzPlace, doc zzDoc) zzDoc {
 	})
 }
 
+const zzOwnersPath = "metadata.ownerReferences"
+
+func (c *zzCall) setOwners() error {
+	if c.sharers != nil {
+		shared := &metav1.ObjectMeta{Namespace: c.given.GetNamespace()}
+		for _, owner := range c.sharers {
+			if err := controllerutil.SetOwnerReference(owner, shared, c.client.Scheme()); err != nil {
+				return err
+			}
+		}
+		c.shared = shared.OwnerReferences
+	}
+	if c.owner == nil {
+		return nil
+	}
+	return c.setController(c.given)
+}
+
+// setController makes the owner obj's controller, without writing to memory that obj may share.
+func (c *zzCall) setController(obj client.Object) error {
+	obj.SetOwnerReferences(slices.Clone(obj.GetOwnerReferences()))
+	return controllerutil.SetControllerReference(c.owner, obj, c.client.Scheme())
+}
+
+// checkController refuses an object that has another controller than the desired one.
+func (c *zzCall) checkController(live client.Object) error {
+	have, want := metav1.GetControllerOfNoCopy(live), metav1.GetControllerOfNoCopy(c.desired)
+	if have != nil && want != nil && !zzSameOwner(*have, *want) {
+		return &controllerutil.AlreadyOwnedError{Object: live, Owner: *have}
+	}
+	return nil
+}
+
+func (c *zzCall) hasController(obj client.Object) bool {
+	return c.owner == nil || metav1.GetControllerOfNoCopy(obj) != nil
+}
+
+// aim sets desired for the live object, which may be nil. A call that shares an object keeps the controller
+// that this manager gave it in another owner's call.
+func (c *zzCall) aim(live client.Object) {
+	c.desired, c.wish = c.given, nil
+	if live != nil && (c.shared != nil || c.tag.key != "") && metav1.GetControllerOfNoCopy(c.given) == nil {
+		if controller := metav1.GetControllerOfNoCopy(live); controller != nil && !zzRefersTo(c.shared, *controller) &&
+			zzRecordOf(live).Managers[c.manager].listsOwner(*controller) {
+			c.desired = c.kind.shallow(c.given)
+			c.desired.SetOwnerReferences(append(slices.Clone(c.given.GetOwnerReferences()), *controller))
+		}
+	}
+	c.keySum = c.sumKeys()
+}
+
+func (e zzRecordEntry) listsOwner(owner metav1.OwnerReference) bool {
+	return slices.Contains(e.Keys[zzOwnersPath], zzOwnerKey(owner))
+}
+
+func zzOwnerKey(owner metav1.OwnerReference) string {
+	return (&zzPlace{zzLayoutEntry: zzLayoutEntry{keys: []string{"uid"}}}).itemKey(zzEncodeValue(owner))
+}
+
+// addShared adds the shared references that obj lacks, without writing to memory that it may share.
+func (c *zzCall) addShared(obj client.Object) {
+	for _, owner := range c.shared {
+		if owners := obj.GetOwnerReferences(); !zzRefersTo(owners, owner) {
+			obj.SetOwnerReferences(append(slices.Clone(owners), owner))
+		}
+	}
+}
+
+func zzRefersTo(owners []metav1.OwnerReference, owner metav1.OwnerReference) bool {
+	return slices.ContainsFunc(owners, func(other metav1.OwnerReference) bool { return zzSameOwner(other, owner) })
+}
+
+// zzSameOwner goes by the name too, as the fake client's objects have no UID.
+func zzSameOwner(a, b metav1.OwnerReference) bool {
+	return a.UID == b.UID && a.Kind == b.Kind && a.Name == b.Name
+}
+
+// zzFarewell is what Prune does with an object that the pass has not asked for.
+type zzFarewell int
+
+const (
+	zzLeaveAlone zzFarewell = iota
+	zzRelease
+	zzDelete
+)
+
+// zzParting has the facts that decide a farewell.
+type zzParting struct {
+	// child says that the object has the owner's tag beside the manager's record, and that these are no copies.
+	child       bool
+	terminating bool
+	// orphaned says that the owner is being deleted without this dependent.
+	orphaned bool
+	// referenced says that the object refers to the owner, and controlled that another owner controls it.
+	referenced, controlled bool
+	// tagged says that it is also the child of another owner or manager, and sameManager and sameOwner whose.
+	tagged, sameManager, sameOwner bool
+	// owned says that it refers to another owner, and managed that another manager holds it.
+	owned, managed bool
+}
+
+func (p zzParting) farewell() zzFarewell {
+	switch {
+	case !p.child, p.terminating, p.orphaned, p.controlled && !p.referenced && !p.tagged:
+		return zzLeaveAlone
+	case p.tagged, p.owned, p.managed:
+		return zzRelease
+	}
+	return zzDelete
+}
+
+// partingOf reads the facts from an object's metadata.
+func (c *Children) partingOf(call *zzCall, child zzChild, obj, owner client.Object) (p zzParting) {
+	tag := c.tagOf(child)
+	if !tag.isOn(obj) {
+		return p
+	}
+	record := zzRecordOf(obj)
+	_, listed := record.Managers[call.manager]
+	p.child = listed && !call.readWriters(&zzDraft{read: obj, record: record}).replaced
+	p.terminating = obj.GetDeletionTimestamp() != nil
+	for _, ref := range obj.GetOwnerReferences() {
+		if zzSameOwner(ref, c.ref) {
+			p.referenced = true
+		} else {
+			p.owned, p.controlled = true, p.controlled || ref.Controller != nil && *ref.Controller
+		}
+	}
+	p.orphaned = owner.GetDeletionTimestamp() != nil && c.mayRefer(child) &&
+		(!p.referenced || slices.Contains(owner.GetFinalizers(), metav1.FinalizerOrphanDependents))
+
+	// lapsed says for each manager with tags whether all its owners are gone.
+	lapsed, name := map[string]bool{}, zzDigestName(child.kind, child.name)
+	for key, value := range record.tags {
+		other := zzTag{key, value}
+		switch _, seen := lapsed[other.manager()]; {
+		case other == tag || !strings.HasPrefix(value, name):
+		case !other.lapsed(obj):
+			p.tagged, lapsed[other.manager()] = true, false
+			p.sameManager, p.sameOwner = p.sameManager || other.manager() == tag.manager(), p.sameOwner ||
+				key[len(other.manager()):] == tag.key[len(tag.manager()):]
+		case !seen:
+			lapsed[other.manager()] = true
+		}
+	}
+	for manager := range record.Managers {
+		p.managed = p.managed || manager != call.manager && !lapsed[zzTagsOfManager(manager)]
+	}
+	return p
+}
+
+// released returns a shallow copy of a child without what ties it to the owner. Where only other managers are left,
+// this one's entry goes too, with its labels, annotations and finalizers. Keys further in stay, or pods would restart.
+func (c *Children) released(call *zzCall, obj client.Object, p zzParting) client.Object {
+	record, keepRef := zzRecordOf(obj), p.sameOwner
+	for name, entry := range record.Managers {
+		keepRef = keepRef || name != call.manager && entry.listsOwner(c.ref)
+	}
+	own := record.Managers[call.manager]
+	if p.managed && !p.sameManager {
+		keys, gone := record.released(call.manager, nil), zzOwnedKeys{}
+		for _, path := range []string{"metadata.labels", "metadata.annotations", "metadata.finalizers"} {
+			gone[path] = keys[path]
+		}
+		obj, own = call.decode(gone.remove(call.root(), call.encode(obj))), zzRecordEntry{}
+	} else if own.listsOwner(c.ref) {
+		own.Keys = own.Keys.without(zzOwnedKeys{zzOwnersPath: {zzOwnerKey(c.ref)}})
+	}
+	delete(record.tags, c.tag.key)
+	obj = call.withRecord(obj, record.with(call.manager, own), record.tags)
+	if !keepRef {
+		obj.SetOwnerReferences(slices.DeleteFunc(slices.Clone(obj.GetOwnerReferences()),
+			func(ref metav1.OwnerReference) bool { return zzSameOwner(ref, c.ref) }))
+	}
+	return obj
+}
+
 // patch sends the differences from live to next, on condition that live is still current, and returns the
 // reply. That of a client which only pretends to make a dry run has no resourceVersion.
 func (c *zzCall) patch(ctx context.Context, live, next client.Object, dryRun []string) (client.Object, error) {
+	return c.patchWith(ctx, live, next, func(reply client.Object, patch client.Patch, opts client.PatchOptions) error {
+		return c.client.Patch(ctx, reply, patch, &opts)
+	}, dryRun)
+}
+
+func (c *zzCall) patchWith(
+	ctx context.Context, live, next client.Object, send func(client.Object, client.Patch, client.PatchOptions) error,
+	dryRun []string,
+) (client.Object, error) {
 	from, to := c.encode(live), c.encode(next)
 	if c.failed != nil {
 		return nil, c.failed
@@ -13796,7 +14448,7 @@ func (c *zzCall) patch(ctx context.Context, live, next client.Object, dryRun []s
 	if dryRun != nil {
 		reply.SetResourceVersion("")
 	}
-	err = c.client.Patch(ctx, reply, patch, &client.PatchOptions{DryRun: dryRun, FieldManager: zzFieldManager(c.manager)})
+	err = send(reply, patch, client.PatchOptions{DryRun: dryRun, FieldManager: zzFieldManager(c.manager)})
 
 	// The server applies a patch before it checks the version, and answers so if a path is gone.
 	misfit := apierrors.NewGenericServerResponse(http.StatusUnprocessableEntity, "", schema.GroupResource{}, "", "", 0,
@@ -14034,6 +14686,109 @@ func (p *zzReply) sample(change zzChange) (zzSample, zzDoc) {
 	return zzAsSent, value
 }
 
+// zzPruneTries is how often an object is read and judged, if others keep writing to it in between.
+const zzPruneTries = 3
+
+// Prune deletes the children of earlier passes that this pass did not ensure, and returns them. One that another
+// owner or manager also holds is released instead. If any call of the pass has failed, it deletes nothing and
+// returns an error. It waits for the calls that are under way, and takes WithDryRun.
+func (c *Children) Prune(ctx context.Context, opts ...EnsureOption) (pruned []client.Object, err error) {
+	c.calls.Lock()
+	defer c.calls.Unlock()
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.failed != nil {
+		return nil, fmt.Errorf("prune: nothing is deleted, because a call of this pass failed: %w", c.failed)
+	}
+	if pruned, err = c.prune(ctx, zzApplyOptions(opts).dryRun); err != nil {
+		err = fmt.Errorf("prune the children of %s %q: %w", c.ref.Kind, c.ref.Name, err)
+	}
+	return pruned, err
+}
+
+func (c *Children) prune(ctx context.Context, dryRun []string) (pruned []client.Object, err error) {
+	unwanted, err := c.findUnwanted(ctx)
+	if err != nil || len(unwanted) == 0 {
+		return nil, err
+	}
+	owner, err := c.currentOwner(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("nothing is deleted: %w", err)
+	}
+	var errs []error
+	for _, child := range slices.SortedFunc(maps.Keys(unwanted), func(a, b zzChild) int {
+		return cmp.Or(cmp.Compare(a.kind.String(), b.kind.String()), cmp.Compare(a.name.String(), b.name.String()))
+	}) {
+		call := c.callFor(unwanted[child], child.name)
+		call.dryRun = dryRun
+		deleted, err := c.dismiss(ctx, call, child, owner)
+		for tries := 1; apierrors.IsConflict(err) && tries < zzPruneTries; tries++ {
+			deleted, err = c.dismiss(ctx, call, child, owner)
+		}
+		if err != nil && !zzIsGone(err) { // one that is stuck must not hold up the others
+			errs = append(errs, fmt.Errorf("%s %q: %w", child.kind.Kind, call.objectName(), err))
+			continue
+		}
+		if deleted != nil {
+			pruned = append(pruned, deleted)
+		}
+		if dryRun == nil {
+			c.family.remove(child)
+		}
+	}
+	return pruned, errors.Join(errs...)
+}
+
+// currentOwner reads the owner from the server. A pass over an outdated one may lack a child that is wanted by now.
+func (c *Children) currentOwner(ctx context.Context) (client.Object, error) {
+	if c.owner.GetResourceVersion() == "" { // it was never read
+		return c.owner, nil
+	}
+	stored, err := zzReadStored(ctx, c.ensurer.client, c.owner)
+	switch {
+	case apierrors.IsNotFound(err) || err == nil && stored.GetUID() != c.owner.GetUID():
+		return c.owner, nil
+	case err != nil:
+		return nil, err
+	case stored.GetDeletionTimestamp() == nil && zzOutdates(stored, c.owner):
+		return nil,
+			apierrors.NewConflict(schema.GroupResource{Resource: c.ref.Kind}, c.ref.Name,
+				errors.New("the owner has been modified since it was read"))
+	}
+	return stored, nil
+}
+
+// zzOutdates disregards a change of the status, where the kind tells that apart.
+func zzOutdates(stored *unstructured.Unstructured, read client.Object) bool {
+	return stored.GetResourceVersion() != read.GetResourceVersion() &&
+		(read.GetGeneration() == 0 || stored.GetGeneration() != read.GetGeneration() ||
+			!maps.Equal(stored.GetLabels(), read.GetLabels()) || !maps.Equal(stored.GetAnnotations(), read.GetAnnotations()))
+}
+
+// dismiss acts on an object as the server has it, and returns it if it deleted it.
+func (c *Children) dismiss(ctx context.Context, call *zzCall, child zzChild, owner client.Object) (client.Object,
+	error) {
+	obj, err := call.reread(ctx)
+	if err = cmp.Or(err, call.failed); err != nil {
+		return nil, err
+	}
+	parting := c.partingOf(call, child, obj, owner)
+	if parting.farewell() == zzLeaveAlone {
+		return nil, nil
+	}
+	if call.dryRun == nil { // first, as a write can succeed and yet return an error
+		c.memory.loose.Add(c.tagOf(child), true, zzMemoryAge)
+	}
+	if parting.farewell() == zzRelease {
+		_, err := call.patch(ctx, obj, c.released(call, obj, parting), call.dryRun)
+		return nil, err
+	}
+	if err := call.deleteAsRead(ctx, obj, metav1.DeletePropagationBackground); err != nil {
+		return nil, err
+	}
+	return obj, nil
+}
+
 // reread gets the object from the server itself.
 func (c *zzCall) reread(ctx context.Context) (client.Object, error) {
 	c.uncached = true
@@ -14044,25 +14799,31 @@ func (c *zzCall) reread(ctx context.Context) (client.Object, error) {
 	return c.decode(doc), nil
 }
 
-// readStored returns the object's JSON and resourceVersion as the server has them. A subresource is never
-// read from a cache, and the one without a name is the object.
+// readStored returns the object's JSON and resourceVersion as the server has them.
 func (c *zzCall) readStored(ctx context.Context) (zzDoc, string, error) {
-	gvk, err := c.client.GroupVersionKindFor(c.desired)
-	if err != nil {
-		return nil, "", err
-	}
-	stored := &unstructured.Unstructured{}
-	stored.SetGroupVersionKind(gvk)
-	stored.SetNamespace(c.desired.GetNamespace())
-	stored.SetName(c.desired.GetName())
-	err = c.client.SubResource("").Get(ctx, stored.DeepCopy(), stored)
-	if status := apierrors.APIStatus(nil); err != nil && !errors.As(err, &status) { // the fake client knows no such read
-		err = c.client.Get(ctx, client.ObjectKeyFromObject(c.desired), stored)
-	}
+	stored, err := zzReadStored(ctx, c.client, c.desired)
 	if err != nil {
 		return nil, "", err
 	}
 	return zzEncodeValue(stored.Object), stored.GetResourceVersion(), nil
+}
+
+// zzReadStored reads the object that obj names. A subresource is never read from a cache, and the one without a
+// name is the object.
+func zzReadStored(ctx context.Context, c client.Client, obj client.Object) (*unstructured.Unstructured, error) {
+	gvk, err := c.GroupVersionKindFor(obj)
+	if err != nil {
+		return nil, err
+	}
+	stored := &unstructured.Unstructured{}
+	stored.SetGroupVersionKind(gvk)
+	stored.SetNamespace(obj.GetNamespace())
+	stored.SetName(obj.GetName())
+	err = c.SubResource("").Get(ctx, stored.DeepCopy(), stored)
+	if status := apierrors.APIStatus(nil); err != nil && !errors.As(err, &status) { // the fake client knows no such read
+		err = c.Get(ctx, client.ObjectKeyFromObject(obj), stored)
+	}
+	return stored, err
 }
 
 // The annotation that records what each manager owns, and the version of its format.
@@ -14082,6 +14843,8 @@ type zzRecord struct {
 	text     string
 	// moved says that the entries are about an earlier object than the one that is written.
 	moved bool
+	// tags are those of the same object.
+	tags map[string]string
 }
 
 // zzRecordEntry is what one manager last wrote.
@@ -14094,12 +14857,13 @@ type zzRecordEntry struct {
 	Carried bool `json:"carried,omitempty"`
 }
 
-// zzReadRecord reads an annotation. One that is damaged, or of another version, lists nothing.
-func zzReadRecord(text string) zzRecord {
-	record := zzRecord{text: text}
+// zzRecordOf reads an object's record. One that is damaged, or of another version, lists nothing.
+func zzRecordOf(obj client.Object) (record zzRecord) {
+	text := obj.GetAnnotations()[zzRecordKey]
 	if err := json.Unmarshal([]byte(text), &record); err != nil || record.Version != zzRecordVersion {
-		record = zzRecord{Version: record.Version, text: text}
+		record = zzRecord{Version: record.Version}
 	}
+	record.text, record.tags = text, zzTagsOf(obj)
 	for _, entry := range record.Managers {
 		for path, keys := range entry.Keys { // a copied record is no key of anyone's
 			if entry.Keys[path] = slices.DeleteFunc(keys,
@@ -14183,9 +14947,25 @@ func (r zzRecord) with(manager string, entry zzRecordEntry) string {
 	return text + `,"managers":` + string(zzEncodeValue(entries)) + "}"
 }
 
-// withRecord returns a shallow copy of obj with the given record, or with none if that is empty.
-func (c *zzCall) withRecord(obj client.Object, record string) client.Object {
+// recorded returns a shallow copy of obj with what every write adds: the record, the tags and the shared references.
+func (c *zzCall) recorded(obj client.Object, record zzRecord) client.Object {
+	obj = c.withRecord(obj, c.nextRecord(record, obj), record.tags)
+	if c.addShared(obj); c.tag.key != "" {
+		tags := map[string]string{c.tag.key: c.tag.value}
+		for key, value := range record.tags {
+			if tag := (zzTag{key, value}); key != c.tag.key && (tag.manager() != c.tag.manager() || !tag.lapsed(obj)) {
+				tags[key] = value
+			}
+		}
+		zzSetTags(obj, tags)
+	}
+	return obj
+}
+
+// withRecord returns a shallow copy of obj with the given record and tags, which may be empty.
+func (c *zzCall) withRecord(obj client.Object, record string, tags map[string]string) client.Object {
 	obj = c.kind.shallow(obj)
+	zzSetTags(obj, tags)
 	if _, found := obj.GetAnnotations()[zzRecordKey]; !found && record == "" {
 		return obj
 	}
@@ -14221,13 +15001,7 @@ func (r *zzReview) replace(ctx context.Context) (client.Object, error) {
 	}
 
 	r.hold(r.read, kept) // first, as a delete can succeed and yet return an error
-	// The version is a precondition too, because a stale read may refuse what is allowed by now.
-	uid, version := r.read.GetUID(), r.read.GetResourceVersion()
-	opts := &client.DeleteOptions{Preconditions: &metav1.Preconditions{UID: &uid, ResourceVersion: &version}}
-	if *r.recreate != "" {
-		opts.PropagationPolicy = r.recreate
-	}
-	if err := r.client.Delete(ctx, zzCloneObject(r.read), opts); client.IgnoreNotFound(err) != nil {
+	if err := r.deleteAsRead(ctx, r.read, *r.recreate); client.IgnoreNotFound(err) != nil {
 		if apierrors.IsConflict(err) || zzIgnoreLasting(err) == nil { // it surely failed
 			r.hold(r.read, nil)
 		}
@@ -14238,6 +15012,17 @@ func (r *zzReview) replace(ctx context.Context) (client.Object, error) {
 		return nil, fmt.Errorf("deleted, but not yet created again: %w", err)
 	}
 	return created, nil
+}
+
+// deleteAsRead makes the version a precondition beside the UID, because the reason for a deletion may have gone since the read.
+func (c *zzCall) deleteAsRead(ctx context.Context, obj client.Object, policy metav1.DeletionPropagation) error {
+	uid, version := obj.GetUID(), obj.GetResourceVersion()
+	opts := &client.DeleteOptions{Preconditions: &metav1.Preconditions{UID: &uid, ResourceVersion: &version},
+		DryRun: c.dryRun}
+	if policy != "" {
+		opts.PropagationPolicy = &policy
+	}
+	return c.client.Delete(ctx, zzCloneObject(obj), opts)
 }
 
 // keep returns what an update would keep of the object, with its record. Admission starts afresh: an injector
@@ -14256,7 +15041,7 @@ func (r *zzReview) keep() client.Object {
 	r.kind.untie(kept, r.live, r.desired)
 	record := r.record
 	record.Author, record.Copy, record.moved = "", "", true
-	return r.withRecord(kept, r.nextRecord(record, kept))
+	return r.recorded(kept, record)
 }
 
 // successor returns the object to create from what was kept, and the record to go on from. Desired may have
@@ -14566,9 +15351,69 @@ func zzLeaves(leaves sets.Set[string], path string, doc zzDoc) sets.Set[string] 
 	return leaves
 }
 
+// zzTagPrefix starts the labels that mark children. Like the record, they are neither compared nor merged.
+const zzTagPrefix = "child.reconcile-gen.reconcilegen.github.io/"
+
+// zzTag is such a label. Its key has digests of a manager and of an owner's name. Its value has digests of the
+// child's name, so that a copy elsewhere means nothing, and of the owner's UID. Every later release reads this format.
+type zzTag struct{ key, value string }
+
+// zzTagReferring ends the value if the child refers to the owner.
+const zzTagReferring = ".ref"
+
+// manager is the start of the key, which all tags of one manager share.
+func (t zzTag) manager() string { return t.key[:strings.LastIndex(t.key, ".")+1] }
+
+// lapsed reports whether the garbage collector has taken the owner's reference from obj.
+func (t zzTag) lapsed(obj client.Object) bool {
+	return strings.HasSuffix(t.value, zzTagReferring) &&
+		!slices.ContainsFunc(obj.GetOwnerReferences(), func(ref metav1.OwnerReference) bool {
+			return strings.HasSuffix(t.value, zzDigestText(string(ref.UID))+zzTagReferring)
+		})
+}
+
+// zzTagsOf returns an object's tags by key, or nil.
+func zzTagsOf(obj client.Object) (tags map[string]string) {
+	for key, value := range obj.GetLabels() {
+		if strings.HasPrefix(key, zzTagPrefix) {
+			if tags == nil {
+				tags = map[string]string{}
+			}
+			tags[key] = value
+		}
+	}
+	return tags
+}
+
+// zzSetTags replaces an object's tags, without writing to memory that it may share.
+func zzSetTags(obj client.Object, tags map[string]string) {
+	if maps.Equal(zzTagsOf(obj), tags) {
+		return
+	}
+	labels := map[string]string{}
+	maps.Copy(labels, obj.GetLabels())
+	maps.DeleteFunc(labels, func(key, _ string) bool { return strings.HasPrefix(key, zzTagPrefix) })
+	if maps.Copy(labels, tags); len(labels) == 0 {
+		labels = nil
+	}
+	obj.SetLabels(labels)
+}
+
+func (t zzTag) isOn(obj client.Object) bool { return obj.GetLabels()[t.key] == t.value }
+
+func zzDigestName(kind schema.GroupKind, name client.ObjectKey) string {
+	return zzDigestText(kind.Group + "/" + kind.Kind + "/" + name.Namespace + "/" + name.Name)
+}
+
+func zzDigestText(text string) string {
+	sum := sha256.Sum256([]byte(text))
+	return hex.EncodeToString(sum[:10])
+}
+
 // update brings an object that exists into line. It never writes to live, which may be a cache's own.
 func (c *zzCall) update(ctx context.Context, live client.Object) (client.Object, EnsureResult, error) {
 	unchanged := EnsureResult{Action: EnsureUnchanged}
+	c.aim(live)
 	if err := c.checkController(live); err != nil {
 		return live, unchanged, err
 	}
@@ -14607,23 +15452,33 @@ func (c *zzCall) update(ctx context.Context, live client.Object) (client.Object,
 	return live, unchanged, nil
 }
 
-// needsRecord reports whether the record is worth a write of its own. Digests alone never are.
+// needsRecord reports whether what every write adds is worth a write of its own. Digests alone never are.
 func (r *zzReview) needsRecord() bool {
-	tried := r.lesson.about(r.read) && r.lesson.record == r.sumRecord(r.read) // admission may strip it
-	return !tried && !r.record.lists(r.manager, r.wish.owned) && r.nextRecord(r.record, r.live) != r.record.text
+	if r.lesson.about(r.read) && r.lesson.record == r.sumRecord(r.read) { // admission may strip it
+		return false
+	}
+	// A tag makes a child only beside a record that is no copy.
+	child := r.tag.key != ""
+	_, listed := r.record.Managers[r.manager]
+	outdated := !r.record.lists(r.manager, r.wish.owned) || child && !listed
+	return r.sumMissing(r.read) != 0 || child && r.writers.replaced || outdated &&
+		r.nextRecord(r.record, r.live) != r.record.text
 }
 
 // needsReread reports whether the call would act on an object from which a cache has taken something.
 func (r *zzReview) needsReread(decision zzDecision) bool {
 	quiet := r.recalled && decision.ask == zzAskNothing &&
 		(decision.action == zzRefuse || decision.action == zzLeave && !r.needsRecord())
-	return !r.uncached && !quiet && r.read.GetUID() != "" && r.writers.looksStripped()
+	mayBeCopy := r.tag.key != "" && r.lesson != nil && !r.lesson.about(r.read)
+	return !r.uncached && (!quiet || mayBeCopy) && r.read.GetUID() != "" && r.writers.looksStripped()
 }
 
 // write patches the object to the next one, and learns from the reply.
 func (r *zzReview) write(ctx context.Context, decision zzDecision) (client.Object, EnsureResult, error) {
-	result := EnsureResult{Action: EnsureUpdated, Diff: r.kind.diff(r.live, r.next)}
-	if decision.action == zzLeave {
+	shown := r.kind.shallow(r.next)
+	r.addShared(shown)
+	result := EnsureResult{Action: EnsureUpdated, Diff: r.kind.diff(r.live, shown)}
+	if decision.action == zzLeave && len(result.Diff) == 0 {
 		result.Diff = []string{"metadata.annotations: record of owned keys brought up to date"}
 	}
 	reply, err := r.send(ctx, r.next, r.dryRun)
@@ -14633,7 +15488,7 @@ func (r *zzReview) write(ctx context.Context, decision zzDecision) (client.Objec
 	after := r.draft(reply)
 	same := reply.GetResourceVersion() == r.read.GetResourceVersion()
 	if r.dryRun != nil { // it keeps the resourceVersion whatever it would change
-		same = len(r.kind.diff(r.bare(r.read), r.bare(reply))) == 0 &&
+		same = len(r.kind.diff(r.bare(r.read), r.bare(reply))) == 0 && r.tag.isOn(r.read) &&
 			r.record.lists(r.manager, after.record.Managers[r.manager].Keys)
 	}
 	if same {
@@ -14651,11 +15506,11 @@ func (r *zzReview) send(ctx context.Context, next client.Object, dryRun []string
 		next = r.decode(zzKeepCopies(r.root(), r.storedDoc, r.liveDoc, r.encode(next)))
 	}
 	record := r.record
-	if record.Author = r.writers.author; r.facts.replaced { // the new UID changes the record, which makes it ours again
+	if record.Author = r.writers.author; r.facts.replaced ||
+		r.writers.replaced { // the new UID changes the record, which makes it ours again
 		record.Copy, record.moved = r.read.GetUID(), true
 	}
-	return r.patch(ctx, r.withRecord(r.bare(r.read), r.record.text), r.withRecord(next, r.nextRecord(record, next)),
-		dryRun)
+	return r.patch(ctx, r.withRecord(r.bare(r.read), record.text, record.tags), r.recorded(next, record), dryRun)
 }
 
 // each visits the members of an object by name, or the items of a list in order. Raw JSON has neither.
@@ -14736,6 +15591,91 @@ func (set zzChangeSet) touches(change zzChange) bool {
 		_, found = set.byKey[s.path]
 	}
 	return found || set.around[change.key()]
+}
+
+// A cache keeps the first read of a kind waiting until it has filled, which it never does without permission.
+// These are the times after which the server is asked about that: in the object's namespace, and then in all.
+const (
+	zzPatienceInNamespace = 2 * time.Second
+	zzPatienceInCluster   = 6 * time.Second
+)
+
+func (c *zzCall) readCached(ctx context.Context) (client.Object, error) {
+	live := c.kind.shallow(nil)
+	return live,
+		c.throughCache(ctx,
+			func(ctx context.Context) error { return c.client.Get(ctx, client.ObjectKeyFromObject(c.desired), live) })
+}
+
+// throughCache makes a read of the call's kind.
+func (c *zzCall) throughCache(ctx context.Context, read func(context.Context) error) error {
+	if _, filled := c.memory.lasting.Load(c.kind); filled {
+		return read(ctx)
+	}
+	err := c.awaitCache(ctx, read)
+	if client.IgnoreNotFound(err) == nil {
+		c.memory.lasting.Store(c.kind, true)
+	}
+	return err
+}
+
+func (c *zzCall) awaitCache(ctx context.Context, read func(context.Context) error) error {
+	waiting, err := c.readWithin(ctx, zzPatienceInNamespace, c.desired.GetNamespace(), read)
+	if waiting {
+		waiting, err = c.readWithin(ctx, zzPatienceInCluster, "", read)
+	}
+	if waiting {
+		err = read(ctx)
+	}
+	return err
+}
+
+// readWithin gives up on a read after some time, and reports whether waiting longer may help.
+func (c *zzCall) readWithin(ctx context.Context, patience time.Duration, namespace string,
+	read func(context.Context) error) (waiting bool, err error) {
+	short, cancel := context.WithCancel(ctx) // under a deadline, a rate limiter would fail the read ahead of time
+	defer cancel()
+	defer time.AfterFunc(patience, cancel).Stop()
+	if err = read(short); err == nil || short.Err() == nil || ctx.Err() != nil {
+		return false, err
+	}
+	if !apierrors.IsTimeout(err) { // it is the server that is slow, not a cache
+		return true, nil
+	}
+	err = c.checkMayCache(ctx, namespace)
+	return err == nil, err
+}
+
+// checkMayCache returns an error unless the server lets the client list and watch the call's kind.
+func (c *zzCall) checkMayCache(ctx context.Context, namespace string) error {
+	gvk, err := c.client.GroupVersionKindFor(c.desired)
+	if err != nil {
+		return err
+	}
+	mapping, err := c.client.RESTMapper().RESTMapping(gvk.GroupKind(), gvk.Version)
+	if err != nil {
+		return err
+	}
+	resource, where := mapping.Resource.GroupResource(), "at the cluster scope"
+	if namespace != "" {
+		where = fmt.Sprintf("in the namespace %q", namespace)
+	}
+	for _, verb := range []string{"list", "watch"} {
+		review := &unstructured.Unstructured{Object: map[string]any{
+			"apiVersion": "authorization.k8s.io/v1", "kind": "SelfSubjectAccessReview",
+			"spec": map[string]any{"resourceAttributes": map[string]any{
+				"verb": verb, "group": resource.Group, "resource": resource.Resource, "namespace": namespace,
+			}},
+		}}
+		if err := c.client.Create(ctx, review); err != nil {
+			return fmt.Errorf("the cache has not filled; check that it may list and watch %s: %w", resource, err)
+		}
+		if allowed, _, _ := unstructured.NestedBool(review.Object, "status", "allowed"); !allowed {
+			return apierrors.NewForbidden(resource, "",
+				fmt.Errorf("the cache has not filled, and cannot %s resource %q %s", verb, resource.Resource, where))
+		}
+	}
+	return nil
 }
 
 // zzWish is desired in the forms that a call needs once it is not idle.
@@ -15014,6 +15954,12 @@ func (d zzDiff) atItem(label string) zzDiff {
 
 func (d zzDiff) sensitive() zzDiff {
 	d.secret = true
+	return d
+}
+
+// shown undoes partlySensitive.
+func (d zzDiff) shown() zzDiff {
+	d.holdsSecret = false
 	return d
 }
 

@@ -20,6 +20,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 	"unicode"
 
@@ -82,12 +83,12 @@ var zzKindOfPodTemplate = zzTyped[*PodTemplate]{
 	diff: func(live, merged *PodTemplate) []string {
 		return zzDiffLines(live, merged, zzDiffPodTemplate)
 	},
+	layouts: zzLayouts,
+	layout:  zzLayoutEntry{of: "PodTemplate"},
 	keys: func(sum *zzKeySum, in *PodTemplate) {
 		zzSumKeys(sum, in.Template.Labels)
 		zzSumKeys(sum, in.Template.Annotations)
 	},
-	layouts: zzLayouts,
-	layout:  zzLayoutEntry{of: "PodTemplate"},
 }.untyped()
 
 // zzKindOfReplicationController is what Ensure knows about ReplicationController.
@@ -100,11 +101,11 @@ var zzKindOfReplicationController = zzTyped[*ReplicationController]{
 	diff: func(live, merged *ReplicationController) []string {
 		return zzDiffLines(live, merged, zzDiffReplicationController)
 	},
+	layouts: zzLayouts,
+	layout:  zzLayoutEntry{of: "ReplicationController"},
 	keys: func(sum *zzKeySum, in *ReplicationController) {
 		zzSumValue(sum, &in.Spec.Template)
 	},
-	layouts: zzLayouts,
-	layout:  zzLayoutEntry{of: "ReplicationController"},
 }.untyped()
 
 // zzKindOfEndpoints is what Ensure knows about Endpoints.
@@ -131,11 +132,11 @@ var zzKindOfNode = zzTyped[*Node]{
 	diff: func(live, merged *Node) []string {
 		return zzDiffLines(live, merged, zzDiffNode)
 	},
+	layouts: zzLayouts,
+	layout:  zzLayoutEntry{is: zzHoldsFrozen, of: "Node"},
 	keys: func(sum *zzKeySum, in *Node) {
 		zzSumValue(sum, &in.Spec.Taints)
 	},
-	layouts: zzLayouts,
-	layout:  zzLayoutEntry{is: zzHoldsFrozen, of: "Node"},
 }.untyped()
 
 // zzKindOfCoreEvent is what Ensure knows about CoreEvent.
@@ -176,12 +177,12 @@ var zzKindOfReplicaSet = zzTyped[*ReplicaSet]{
 	diff: func(live, merged *ReplicaSet) []string {
 		return zzDiffLines(live, merged, zzDiffReplicaSet)
 	},
+	layouts: zzLayouts,
+	layout:  zzLayoutEntry{is: zzHoldsFrozen, of: "ReplicaSet"},
 	keys: func(sum *zzKeySum, in *ReplicaSet) {
 		zzSumKeys(sum, in.Spec.Template.Labels)
 		zzSumKeys(sum, in.Spec.Template.Annotations)
 	},
-	layouts: zzLayouts,
-	layout:  zzLayoutEntry{is: zzHoldsFrozen, of: "ReplicaSet"},
 }.untyped()
 
 // zzKindOfControllerRevision is what Ensure knows about ControllerRevision.
@@ -376,11 +377,11 @@ var zzKindOfCSINode = zzTyped[*CSINode]{
 	diff: func(live, merged *CSINode) []string {
 		return zzDiffLines(live, merged, zzDiffCSINode)
 	},
+	layouts: zzLayouts,
+	layout:  zzLayoutEntry{is: zzHoldsFrozen, of: "CSINode"},
 	keys: func(sum *zzKeySum, in *CSINode) {
 		zzSumValue(sum, &in.Spec.Drivers)
 	},
-	layouts: zzLayouts,
-	layout:  zzLayoutEntry{is: zzHoldsFrozen, of: "CSINode"},
 }.untyped()
 
 // zzKindOfCSIStorageCapacity is what Ensure knows about CSIStorageCapacity.
@@ -7240,8 +7241,11 @@ type zzCall struct {
 	*Ensurer
 	zzEnsureOptions
 	kind *zzKind
-	// desired is a shallow copy of the caller's object, with the owner and without a record.
-	desired client.Object
+	// given is a shallow copy of the caller's object, with the owner and without a record or tags. desired is the
+	// same, unless aim or prepare had to change it.
+	given, desired client.Object
+	// shared has the references to the sharers.
+	shared []metav1.OwnerReference
 	// keySum changes whenever the keys that desired owns may have.
 	keySum uint64
 	wish   *zzWish
@@ -7253,18 +7257,25 @@ type zzCall struct {
 	failed error
 }
 
+// zzCaller is an Ensurer, or the children of one owner.
+type zzCaller interface {
+	ensure(ctx context.Context, kind *zzKind, desired client.Object, options zzEnsureOptions) (client.Object, EnsureResult,
+		error)
+}
+
 // ensure makes the object that desired names as desired.
-func (e *Ensurer) ensure(ctx context.Context, kind *zzKind, desired client.Object, opts []EnsureOption) (client.Object,
-	EnsureResult, error) {
-	if desired.GetName() == "" {
+func (e *Ensurer) ensure(ctx context.Context, kind *zzKind, desired client.Object,
+	options zzEnsureOptions) (client.Object, EnsureResult, error) {
+	c := &zzCall{Ensurer: e, zzEnsureOptions: options, kind: kind}
+	if c.given = c.withRecord(desired, "", nil); c.given.GetName() == "" {
 		return nil, EnsureResult{Action: EnsureUnchanged}, errors.New("ensure " + kind.name + ": desired has no name")
 	}
-	c := &zzCall{Ensurer: e, kind: kind}
-	c.desired = c.withRecord(desired, "")
-	for _, opt := range opts {
-		opt(&c.zzEnsureOptions)
+	c.desired = c.given
+	run := (*zzCall).run
+	if kind.run != nil {
+		run = kind.run
 	}
-	live, result, err := c.run(ctx)
+	live, result, err := run(c, ctx)
 	if err = cmp.Or(c.failed, err); err != nil {
 		result.Action = EnsureUnchanged
 		err = fmt.Errorf("ensure %s %q: %w", kind.name, c.objectName(), err)
@@ -7273,15 +7284,13 @@ func (e *Ensurer) ensure(ctx context.Context, kind *zzKind, desired client.Objec
 }
 
 func (c *zzCall) run(ctx context.Context) (client.Object, EnsureResult, error) {
-	if c.owner != nil {
-		if err := c.setController(c.desired); err != nil {
-			return nil, EnsureResult{}, err
-		}
+	if err := c.setOwners(); err != nil {
+		return nil, EnsureResult{}, err
 	}
-	c.keySum, c.lesson = c.sumKeys(), c.memory.recall(c.memoryKey())
-	live := c.kind.shallow(nil)
-	err := c.client.Get(ctx, client.ObjectKeyFromObject(c.desired), live)
-	if apierrors.IsNotFound(err) && c.lesson != nil && c.lesson.uid != "" { // the cache may be behind, or filtered
+	c.lesson = c.memory.recall(c.memoryKey())
+	live, err := c.readCached(ctx)
+	// The cache may be behind, or filtered.
+	if c.fresh && err == nil || apierrors.IsNotFound(err) && c.lesson != nil && c.lesson.uid != "" {
 		live, err = c.reread(ctx)
 	}
 	return c.reconcile(ctx, live, err)
@@ -7295,6 +7304,7 @@ func (c *zzCall) reconcile(ctx context.Context, live client.Object, err error) (
 	if !apierrors.IsNotFound(err) {
 		return nil, EnsureResult{}, err
 	}
+	c.aim(nil)
 	created, err := c.create(ctx)
 	// An object that the cache hides also shows by holding a node port, or the last of a quota.
 	if !c.uncached && (apierrors.IsAlreadyExists(err) || apierrors.IsInvalid(err) || apierrors.IsForbidden(err)) {
@@ -7303,25 +7313,6 @@ func (c *zzCall) reconcile(ctx context.Context, live client.Object, err error) (
 		}
 	}
 	return created, EnsureResult{Action: EnsureCreated}, err
-}
-
-// setController makes the owner obj's controller, without writing to memory that obj may share.
-func (c *zzCall) setController(obj client.Object) error {
-	obj.SetOwnerReferences(slices.Clone(obj.GetOwnerReferences()))
-	return controllerutil.SetControllerReference(c.owner, obj, c.client.Scheme())
-}
-
-// checkController refuses an object that has another controller than the desired one.
-func (c *zzCall) checkController(live client.Object) error {
-	have, want := metav1.GetControllerOfNoCopy(live), metav1.GetControllerOfNoCopy(c.desired)
-	if have != nil && want != nil && (have.UID != want.UID || have.Kind != want.Kind || have.Name != want.Name) {
-		return &controllerutil.AlreadyOwnedError{Object: live, Owner: *have}
-	}
-	return nil
-}
-
-func (c *zzCall) hasController(obj client.Object) bool {
-	return c.owner == nil || metav1.GetControllerOfNoCopy(obj) != nil
 }
 
 func (c *zzCall) root() *zzPlace {
@@ -7554,7 +7545,7 @@ func (c *zzCall) create(ctx context.Context) (client.Object, error) {
 // sendCreate sends a copy of obj, less what only the server may set. It returns the reply, or else that copy.
 func (c *zzCall) sendCreate(ctx context.Context, obj client.Object, record zzRecord, dryRun []string) (client.Object,
 	error) {
-	obj = zzCloneObject(c.withRecord(obj, c.nextRecord(record, obj)))
+	obj = zzCloneObject(c.recorded(obj, record))
 	obj.SetResourceVersion("")
 	obj.SetUID("")
 	obj.SetGeneration(0)
@@ -8066,16 +8057,16 @@ type zzDraft struct {
 	storedDoc, liveDoc, mergedDoc zzDoc
 }
 
-// bare returns a shallow copy without the object's own record and managedFields.
+// bare returns a shallow copy without the object's own record, tags and managedFields.
 func (c *zzCall) bare(obj client.Object) client.Object {
-	obj = c.withRecord(obj, "")
+	obj = c.withRecord(obj, "", nil)
 	obj.SetManagedFields(nil)
 	return obj
 }
 
 // draft merges desired into a copy of read, once the keys that desired has given up are gone from it.
 func (c *zzCall) draft(read client.Object) *zzDraft {
-	d := &zzDraft{read: read, live: c.bare(read), record: zzReadRecord(read.GetAnnotations()[zzRecordKey])}
+	d := &zzDraft{read: read, live: c.bare(read), record: zzRecordOf(read)}
 	if d.released = d.record.released(c.manager, c.wish.owned); len(d.released) == 0 && c.asDesired(d.live) {
 		return d
 	}
@@ -8154,14 +8145,30 @@ type EnsureOption func(*zzEnsureOptions)
 
 type zzEnsureOptions struct {
 	owner    client.Object
+	sharers  []client.Object
 	recreate *metav1.DeletionPropagation
 	dryRun   []string
+	// tag marks the object as a child, and fresh says that a cache may still show it as it no longer is.
+	tag   zzTag
+	fresh bool
+}
+
+func zzApplyOptions(opts []EnsureOption) (options zzEnsureOptions) {
+	for _, opt := range opts {
+		opt(&options)
+	}
+	return options
 }
 
 // WithOwner makes owner the object's controller. An object that another owner controls is refused
 // with a *controllerutil.AlreadyOwnedError.
 func WithOwner(owner client.Object) EnsureOption {
 	return func(o *zzEnsureOptions) { o.owner = owner }
+}
+
+// WithSharedOwner gives the object a reference to owner that is no controller's. Other owners' calls leave it alone.
+func WithSharedOwner(owner client.Object) EnsureOption {
+	return func(o *zzEnsureOptions) { o.sharers = append(o.sharers, owner) }
 }
 
 // WithRecreate deletes and creates the object where desired asks for a forbidden update. The replacement
@@ -8446,7 +8453,20 @@ func (c *zzCall) asDesired(bare client.Object) bool {
 
 // sumRecord stands for live's record together with the keys that it should list.
 func (c *zzCall) sumRecord(live client.Object) uint64 {
-	return maphash.String(c.memory.seed, live.GetAnnotations()[zzRecordKey]) + c.keySum
+	return maphash.String(c.memory.seed, live.GetAnnotations()[zzRecordKey]) + c.keySum + c.sumMissing(live)
+}
+
+// sumMissing stands for the call's tag and shared references as far as live lacks them, and is zero if it lacks none.
+func (c *zzCall) sumMissing(live client.Object) (sum uint64) {
+	if !c.tag.isOn(live) {
+		sum = maphash.Comparable(c.memory.seed, c.tag)
+	}
+	for _, owner := range c.shared {
+		if !zzRefersTo(live.GetOwnerReferences(), owner) {
+			sum += maphash.String(c.memory.seed, owner.Name+string(owner.UID))
+		}
+	}
+	return sum
 }
 
 // zzKeySum is a hash of at least the keys that an object has in preserved maps and lists.
@@ -8724,6 +8744,8 @@ type zzTyped[P client.Object] struct {
 	keys    func(sum *zzKeySum, in P)
 	layouts zzLayoutTable
 	layout  zzLayoutEntry
+	// run, if set, replaces the creating and patching of the object.
+	run func(c *zzCall, ctx context.Context) (client.Object, EnsureResult, error)
 
 	// The rest is for built-in kinds, and may be unset.
 
@@ -8751,7 +8773,7 @@ type zzKind = zzTyped[client.Object]
 // untyped returns functions that take objects of t's type only, and none of which is nil.
 func (t zzTyped[P]) untyped() *zzKind {
 	return &zzKind{
-		name: t.name, layouts: t.layouts, layout: t.layout, holdsData: t.holdsData,
+		name: t.name, layouts: t.layouts, layout: t.layout, run: t.run, holdsData: t.holdsData,
 		expandable: t.expandable, lasting: t.lasting, contested: t.contested,
 		shallow: func(obj client.Object) client.Object {
 			typed, _ := obj.(P)
@@ -8783,15 +8805,11 @@ func (t zzTyped[P]) untyped() *zzKind {
 	}
 }
 
-// zzEnsure is the typed front of Ensurer.ensure.
-func zzEnsure[P client.Object](ctx context.Context, e *Ensurer, kind *zzKind, desired P, opts []EnsureOption) (P,
+// zzEnsure is the typed front of a call.
+func zzEnsure[P client.Object](ctx context.Context, caller zzCaller, kind *zzKind, desired P, opts []EnsureOption) (P,
 	EnsureResult, error) {
-	var typed P
-	if client.Object(desired) == client.Object(typed) {
-		desired = kind.shallow(nil).(P)
-	}
-	live, result, err := e.ensure(ctx, kind, desired, opts)
-	typed, _ = live.(P)
+	live, result, err := caller.ensure(ctx, kind, desired, zzApplyOptions(opts))
+	typed, _ := live.(P)
 	return typed, result, err
 }
 
@@ -9009,7 +9027,7 @@ func zzPathWord(text string) string {
 // settled reports whether all differences stood when live and desired were last as they are.
 func (c *zzCall) settled(live client.Object) bool {
 	return c.lesson.about(live) && live.GetUID() != "" && c.lesson.version == live.GetResourceVersion() &&
-		c.lesson.desired == c.memory.hash(c.wish.doc)
+		c.lesson.record == c.sumRecord(live) && c.lesson.desired == c.memory.hash(c.wish.doc)
 }
 
 // sumMeaning is a hash of desired that respelling leaves alone.
@@ -9089,7 +9107,7 @@ func (r *zzReview) learn(ctx context.Context, decision zzDecision) {
 	}
 	if decision.action == zzLeave {
 		lesson.desired = r.memory.hash(r.wish.doc)
-	} else if !r.record.lists(r.manager, r.wish.owned) {
+	} else if !r.record.lists(r.manager, r.wish.owned) || r.sumMissing(r.read) != 0 {
 		lesson.record = 0
 	}
 	var paths, markers []string
@@ -9196,6 +9214,8 @@ const (
 type zzMemory struct {
 	seed          maphash.Seed
 	plain, costly *cache.LRUExpireCache
+	// lasting has the kinds that have been read, so that their caches keep nobody waiting any more, and the memory of Children.
+	lasting sync.Map
 }
 
 type zzMemoryKey struct {
@@ -9228,8 +9248,8 @@ type zzNote struct {
 }
 
 func zzNewMemory() *zzMemory {
-	return &zzMemory{maphash.MakeSeed(), cache.NewLRUExpireCache(zzMemoryObjects),
-		cache.NewLRUExpireCache(zzMemoryObjects)}
+	return &zzMemory{seed: maphash.MakeSeed(), plain: cache.NewLRUExpireCache(zzMemoryObjects),
+		costly: cache.NewLRUExpireCache(zzMemoryObjects)}
 }
 
 func (m *zzMemory) recall(key zzMemoryKey) *zzLesson {
@@ -9326,9 +9346,95 @@ func (o zzOwnedKeys) remove(s *zzPlace, doc zzDoc) zzDoc {
 	})
 }
 
+const zzOwnersPath = "metadata.ownerReferences"
+
+func (c *zzCall) setOwners() error {
+	if c.sharers != nil {
+		shared := &metav1.ObjectMeta{Namespace: c.given.GetNamespace()}
+		for _, owner := range c.sharers {
+			if err := controllerutil.SetOwnerReference(owner, shared, c.client.Scheme()); err != nil {
+				return err
+			}
+		}
+		c.shared = shared.OwnerReferences
+	}
+	if c.owner == nil {
+		return nil
+	}
+	return c.setController(c.given)
+}
+
+// setController makes the owner obj's controller, without writing to memory that obj may share.
+func (c *zzCall) setController(obj client.Object) error {
+	obj.SetOwnerReferences(slices.Clone(obj.GetOwnerReferences()))
+	return controllerutil.SetControllerReference(c.owner, obj, c.client.Scheme())
+}
+
+// checkController refuses an object that has another controller than the desired one.
+func (c *zzCall) checkController(live client.Object) error {
+	have, want := metav1.GetControllerOfNoCopy(live), metav1.GetControllerOfNoCopy(c.desired)
+	if have != nil && want != nil && !zzSameOwner(*have, *want) {
+		return &controllerutil.AlreadyOwnedError{Object: live, Owner: *have}
+	}
+	return nil
+}
+
+func (c *zzCall) hasController(obj client.Object) bool {
+	return c.owner == nil || metav1.GetControllerOfNoCopy(obj) != nil
+}
+
+// aim sets desired for the live object, which may be nil. A call that shares an object keeps the controller
+// that this manager gave it in another owner's call.
+func (c *zzCall) aim(live client.Object) {
+	c.desired, c.wish = c.given, nil
+	if live != nil && (c.shared != nil || c.tag.key != "") && metav1.GetControllerOfNoCopy(c.given) == nil {
+		if controller := metav1.GetControllerOfNoCopy(live); controller != nil && !zzRefersTo(c.shared, *controller) &&
+			zzRecordOf(live).Managers[c.manager].listsOwner(*controller) {
+			c.desired = c.kind.shallow(c.given)
+			c.desired.SetOwnerReferences(append(slices.Clone(c.given.GetOwnerReferences()), *controller))
+		}
+	}
+	c.keySum = c.sumKeys()
+}
+
+func (e zzRecordEntry) listsOwner(owner metav1.OwnerReference) bool {
+	return slices.Contains(e.Keys[zzOwnersPath], zzOwnerKey(owner))
+}
+
+func zzOwnerKey(owner metav1.OwnerReference) string {
+	return (&zzPlace{zzLayoutEntry: zzLayoutEntry{keys: []string{"uid"}}}).itemKey(zzEncodeValue(owner))
+}
+
+// addShared adds the shared references that obj lacks, without writing to memory that it may share.
+func (c *zzCall) addShared(obj client.Object) {
+	for _, owner := range c.shared {
+		if owners := obj.GetOwnerReferences(); !zzRefersTo(owners, owner) {
+			obj.SetOwnerReferences(append(slices.Clone(owners), owner))
+		}
+	}
+}
+
+func zzRefersTo(owners []metav1.OwnerReference, owner metav1.OwnerReference) bool {
+	return slices.ContainsFunc(owners, func(other metav1.OwnerReference) bool { return zzSameOwner(other, owner) })
+}
+
+// zzSameOwner goes by the name too, as the fake client's objects have no UID.
+func zzSameOwner(a, b metav1.OwnerReference) bool {
+	return a.UID == b.UID && a.Kind == b.Kind && a.Name == b.Name
+}
+
 // patch sends the differences from live to next, on condition that live is still current, and returns the
 // reply. That of a client which only pretends to make a dry run has no resourceVersion.
 func (c *zzCall) patch(ctx context.Context, live, next client.Object, dryRun []string) (client.Object, error) {
+	return c.patchWith(ctx, live, next, func(reply client.Object, patch client.Patch, opts client.PatchOptions) error {
+		return c.client.Patch(ctx, reply, patch, &opts)
+	}, dryRun)
+}
+
+func (c *zzCall) patchWith(
+	ctx context.Context, live, next client.Object, send func(client.Object, client.Patch, client.PatchOptions) error,
+	dryRun []string,
+) (client.Object, error) {
 	from, to := c.encode(live), c.encode(next)
 	if c.failed != nil {
 		return nil, c.failed
@@ -9341,7 +9447,7 @@ func (c *zzCall) patch(ctx context.Context, live, next client.Object, dryRun []s
 	if dryRun != nil {
 		reply.SetResourceVersion("")
 	}
-	err = c.client.Patch(ctx, reply, patch, &client.PatchOptions{DryRun: dryRun, FieldManager: zzFieldManager(c.manager)})
+	err = send(reply, patch, client.PatchOptions{DryRun: dryRun, FieldManager: zzFieldManager(c.manager)})
 
 	// The server applies a patch before it checks the version, and answers so if a path is gone.
 	misfit := apierrors.NewGenericServerResponse(http.StatusUnprocessableEntity, "", schema.GroupResource{}, "", "", 0,
@@ -9589,25 +9695,31 @@ func (c *zzCall) reread(ctx context.Context) (client.Object, error) {
 	return c.decode(doc), nil
 }
 
-// readStored returns the object's JSON and resourceVersion as the server has them. A subresource is never
-// read from a cache, and the one without a name is the object.
+// readStored returns the object's JSON and resourceVersion as the server has them.
 func (c *zzCall) readStored(ctx context.Context) (zzDoc, string, error) {
-	gvk, err := c.client.GroupVersionKindFor(c.desired)
-	if err != nil {
-		return nil, "", err
-	}
-	stored := &unstructured.Unstructured{}
-	stored.SetGroupVersionKind(gvk)
-	stored.SetNamespace(c.desired.GetNamespace())
-	stored.SetName(c.desired.GetName())
-	err = c.client.SubResource("").Get(ctx, stored.DeepCopy(), stored)
-	if status := apierrors.APIStatus(nil); err != nil && !errors.As(err, &status) { // the fake client knows no such read
-		err = c.client.Get(ctx, client.ObjectKeyFromObject(c.desired), stored)
-	}
+	stored, err := zzReadStored(ctx, c.client, c.desired)
 	if err != nil {
 		return nil, "", err
 	}
 	return zzEncodeValue(stored.Object), stored.GetResourceVersion(), nil
+}
+
+// zzReadStored reads the object that obj names. A subresource is never read from a cache, and the one without a
+// name is the object.
+func zzReadStored(ctx context.Context, c client.Client, obj client.Object) (*unstructured.Unstructured, error) {
+	gvk, err := c.GroupVersionKindFor(obj)
+	if err != nil {
+		return nil, err
+	}
+	stored := &unstructured.Unstructured{}
+	stored.SetGroupVersionKind(gvk)
+	stored.SetNamespace(obj.GetNamespace())
+	stored.SetName(obj.GetName())
+	err = c.SubResource("").Get(ctx, stored.DeepCopy(), stored)
+	if status := apierrors.APIStatus(nil); err != nil && !errors.As(err, &status) { // the fake client knows no such read
+		err = c.Get(ctx, client.ObjectKeyFromObject(obj), stored)
+	}
+	return stored, err
 }
 
 // The annotation that records what each manager owns, and the version of its format.
@@ -9627,6 +9739,8 @@ type zzRecord struct {
 	text     string
 	// moved says that the entries are about an earlier object than the one that is written.
 	moved bool
+	// tags are those of the same object.
+	tags map[string]string
 }
 
 // zzRecordEntry is what one manager last wrote.
@@ -9639,12 +9753,13 @@ type zzRecordEntry struct {
 	Carried bool `json:"carried,omitempty"`
 }
 
-// zzReadRecord reads an annotation. One that is damaged, or of another version, lists nothing.
-func zzReadRecord(text string) zzRecord {
-	record := zzRecord{text: text}
+// zzRecordOf reads an object's record. One that is damaged, or of another version, lists nothing.
+func zzRecordOf(obj client.Object) (record zzRecord) {
+	text := obj.GetAnnotations()[zzRecordKey]
 	if err := json.Unmarshal([]byte(text), &record); err != nil || record.Version != zzRecordVersion {
-		record = zzRecord{Version: record.Version, text: text}
+		record = zzRecord{Version: record.Version}
 	}
+	record.text, record.tags = text, zzTagsOf(obj)
 	for _, entry := range record.Managers {
 		for path, keys := range entry.Keys { // a copied record is no key of anyone's
 			if entry.Keys[path] = slices.DeleteFunc(keys,
@@ -9728,9 +9843,25 @@ func (r zzRecord) with(manager string, entry zzRecordEntry) string {
 	return text + `,"managers":` + string(zzEncodeValue(entries)) + "}"
 }
 
-// withRecord returns a shallow copy of obj with the given record, or with none if that is empty.
-func (c *zzCall) withRecord(obj client.Object, record string) client.Object {
+// recorded returns a shallow copy of obj with what every write adds: the record, the tags and the shared references.
+func (c *zzCall) recorded(obj client.Object, record zzRecord) client.Object {
+	obj = c.withRecord(obj, c.nextRecord(record, obj), record.tags)
+	if c.addShared(obj); c.tag.key != "" {
+		tags := map[string]string{c.tag.key: c.tag.value}
+		for key, value := range record.tags {
+			if tag := (zzTag{key, value}); key != c.tag.key && (tag.manager() != c.tag.manager() || !tag.lapsed(obj)) {
+				tags[key] = value
+			}
+		}
+		zzSetTags(obj, tags)
+	}
+	return obj
+}
+
+// withRecord returns a shallow copy of obj with the given record and tags, which may be empty.
+func (c *zzCall) withRecord(obj client.Object, record string, tags map[string]string) client.Object {
 	obj = c.kind.shallow(obj)
+	zzSetTags(obj, tags)
 	if _, found := obj.GetAnnotations()[zzRecordKey]; !found && record == "" {
 		return obj
 	}
@@ -9766,13 +9897,7 @@ func (r *zzReview) replace(ctx context.Context) (client.Object, error) {
 	}
 
 	r.hold(r.read, kept) // first, as a delete can succeed and yet return an error
-	// The version is a precondition too, because a stale read may refuse what is allowed by now.
-	uid, version := r.read.GetUID(), r.read.GetResourceVersion()
-	opts := &client.DeleteOptions{Preconditions: &metav1.Preconditions{UID: &uid, ResourceVersion: &version}}
-	if *r.recreate != "" {
-		opts.PropagationPolicy = r.recreate
-	}
-	if err := r.client.Delete(ctx, zzCloneObject(r.read), opts); client.IgnoreNotFound(err) != nil {
+	if err := r.deleteAsRead(ctx, r.read, *r.recreate); client.IgnoreNotFound(err) != nil {
 		if apierrors.IsConflict(err) || zzIgnoreLasting(err) == nil { // it surely failed
 			r.hold(r.read, nil)
 		}
@@ -9783,6 +9908,17 @@ func (r *zzReview) replace(ctx context.Context) (client.Object, error) {
 		return nil, fmt.Errorf("deleted, but not yet created again: %w", err)
 	}
 	return created, nil
+}
+
+// deleteAsRead makes the version a precondition beside the UID, because the reason for a deletion may have gone since the read.
+func (c *zzCall) deleteAsRead(ctx context.Context, obj client.Object, policy metav1.DeletionPropagation) error {
+	uid, version := obj.GetUID(), obj.GetResourceVersion()
+	opts := &client.DeleteOptions{Preconditions: &metav1.Preconditions{UID: &uid, ResourceVersion: &version},
+		DryRun: c.dryRun}
+	if policy != "" {
+		opts.PropagationPolicy = &policy
+	}
+	return c.client.Delete(ctx, zzCloneObject(obj), opts)
 }
 
 // keep returns what an update would keep of the object, with its record. Admission starts afresh: an injector
@@ -9801,7 +9937,7 @@ func (r *zzReview) keep() client.Object {
 	r.kind.untie(kept, r.live, r.desired)
 	record := r.record
 	record.Author, record.Copy, record.moved = "", "", true
-	return r.withRecord(kept, r.nextRecord(record, kept))
+	return r.recorded(kept, record)
 }
 
 // successor returns the object to create from what was kept, and the record to go on from. Desired may have
@@ -10111,9 +10247,65 @@ func zzLeaves(leaves sets.Set[string], path string, doc zzDoc) sets.Set[string] 
 	return leaves
 }
 
+// zzTagPrefix starts the labels that mark children. Like the record, they are neither compared nor merged.
+const zzTagPrefix = "child.reconcile-gen.reconcilegen.github.io/"
+
+// zzTag is such a label. Its key has digests of a manager and of an owner's name. Its value has digests of the
+// child's name, so that a copy elsewhere means nothing, and of the owner's UID. Every later release reads this format.
+type zzTag struct{ key, value string }
+
+// zzTagReferring ends the value if the child refers to the owner.
+const zzTagReferring = ".ref"
+
+// manager is the start of the key, which all tags of one manager share.
+func (t zzTag) manager() string { return t.key[:strings.LastIndex(t.key, ".")+1] }
+
+// lapsed reports whether the garbage collector has taken the owner's reference from obj.
+func (t zzTag) lapsed(obj client.Object) bool {
+	return strings.HasSuffix(t.value, zzTagReferring) &&
+		!slices.ContainsFunc(obj.GetOwnerReferences(), func(ref metav1.OwnerReference) bool {
+			return strings.HasSuffix(t.value, zzDigestText(string(ref.UID))+zzTagReferring)
+		})
+}
+
+// zzTagsOf returns an object's tags by key, or nil.
+func zzTagsOf(obj client.Object) (tags map[string]string) {
+	for key, value := range obj.GetLabels() {
+		if strings.HasPrefix(key, zzTagPrefix) {
+			if tags == nil {
+				tags = map[string]string{}
+			}
+			tags[key] = value
+		}
+	}
+	return tags
+}
+
+// zzSetTags replaces an object's tags, without writing to memory that it may share.
+func zzSetTags(obj client.Object, tags map[string]string) {
+	if maps.Equal(zzTagsOf(obj), tags) {
+		return
+	}
+	labels := map[string]string{}
+	maps.Copy(labels, obj.GetLabels())
+	maps.DeleteFunc(labels, func(key, _ string) bool { return strings.HasPrefix(key, zzTagPrefix) })
+	if maps.Copy(labels, tags); len(labels) == 0 {
+		labels = nil
+	}
+	obj.SetLabels(labels)
+}
+
+func (t zzTag) isOn(obj client.Object) bool { return obj.GetLabels()[t.key] == t.value }
+
+func zzDigestText(text string) string {
+	sum := sha256.Sum256([]byte(text))
+	return hex.EncodeToString(sum[:10])
+}
+
 // update brings an object that exists into line. It never writes to live, which may be a cache's own.
 func (c *zzCall) update(ctx context.Context, live client.Object) (client.Object, EnsureResult, error) {
 	unchanged := EnsureResult{Action: EnsureUnchanged}
+	c.aim(live)
 	if err := c.checkController(live); err != nil {
 		return live, unchanged, err
 	}
@@ -10152,23 +10344,33 @@ func (c *zzCall) update(ctx context.Context, live client.Object) (client.Object,
 	return live, unchanged, nil
 }
 
-// needsRecord reports whether the record is worth a write of its own. Digests alone never are.
+// needsRecord reports whether what every write adds is worth a write of its own. Digests alone never are.
 func (r *zzReview) needsRecord() bool {
-	tried := r.lesson.about(r.read) && r.lesson.record == r.sumRecord(r.read) // admission may strip it
-	return !tried && !r.record.lists(r.manager, r.wish.owned) && r.nextRecord(r.record, r.live) != r.record.text
+	if r.lesson.about(r.read) && r.lesson.record == r.sumRecord(r.read) { // admission may strip it
+		return false
+	}
+	// A tag makes a child only beside a record that is no copy.
+	child := r.tag.key != ""
+	_, listed := r.record.Managers[r.manager]
+	outdated := !r.record.lists(r.manager, r.wish.owned) || child && !listed
+	return r.sumMissing(r.read) != 0 || child && r.writers.replaced || outdated &&
+		r.nextRecord(r.record, r.live) != r.record.text
 }
 
 // needsReread reports whether the call would act on an object from which a cache has taken something.
 func (r *zzReview) needsReread(decision zzDecision) bool {
 	quiet := r.recalled && decision.ask == zzAskNothing &&
 		(decision.action == zzRefuse || decision.action == zzLeave && !r.needsRecord())
-	return !r.uncached && !quiet && r.read.GetUID() != "" && r.writers.looksStripped()
+	mayBeCopy := r.tag.key != "" && r.lesson != nil && !r.lesson.about(r.read)
+	return !r.uncached && (!quiet || mayBeCopy) && r.read.GetUID() != "" && r.writers.looksStripped()
 }
 
 // write patches the object to the next one, and learns from the reply.
 func (r *zzReview) write(ctx context.Context, decision zzDecision) (client.Object, EnsureResult, error) {
-	result := EnsureResult{Action: EnsureUpdated, Diff: r.kind.diff(r.live, r.next)}
-	if decision.action == zzLeave {
+	shown := r.kind.shallow(r.next)
+	r.addShared(shown)
+	result := EnsureResult{Action: EnsureUpdated, Diff: r.kind.diff(r.live, shown)}
+	if decision.action == zzLeave && len(result.Diff) == 0 {
 		result.Diff = []string{"metadata.annotations: record of owned keys brought up to date"}
 	}
 	reply, err := r.send(ctx, r.next, r.dryRun)
@@ -10178,7 +10380,7 @@ func (r *zzReview) write(ctx context.Context, decision zzDecision) (client.Objec
 	after := r.draft(reply)
 	same := reply.GetResourceVersion() == r.read.GetResourceVersion()
 	if r.dryRun != nil { // it keeps the resourceVersion whatever it would change
-		same = len(r.kind.diff(r.bare(r.read), r.bare(reply))) == 0 &&
+		same = len(r.kind.diff(r.bare(r.read), r.bare(reply))) == 0 && r.tag.isOn(r.read) &&
 			r.record.lists(r.manager, after.record.Managers[r.manager].Keys)
 	}
 	if same {
@@ -10196,11 +10398,11 @@ func (r *zzReview) send(ctx context.Context, next client.Object, dryRun []string
 		next = r.decode(zzKeepCopies(r.root(), r.storedDoc, r.liveDoc, r.encode(next)))
 	}
 	record := r.record
-	if record.Author = r.writers.author; r.facts.replaced { // the new UID changes the record, which makes it ours again
+	if record.Author = r.writers.author; r.facts.replaced ||
+		r.writers.replaced { // the new UID changes the record, which makes it ours again
 		record.Copy, record.moved = r.read.GetUID(), true
 	}
-	return r.patch(ctx, r.withRecord(r.bare(r.read), r.record.text), r.withRecord(next, r.nextRecord(record, next)),
-		dryRun)
+	return r.patch(ctx, r.withRecord(r.bare(r.read), record.text, record.tags), r.recorded(next, record), dryRun)
 }
 
 // each visits the members of an object by name, or the items of a list in order. Raw JSON has neither.
@@ -10281,6 +10483,91 @@ func (set zzChangeSet) touches(change zzChange) bool {
 		_, found = set.byKey[s.path]
 	}
 	return found || set.around[change.key()]
+}
+
+// A cache keeps the first read of a kind waiting until it has filled, which it never does without permission.
+// These are the times after which the server is asked about that: in the object's namespace, and then in all.
+const (
+	zzPatienceInNamespace = 2 * time.Second
+	zzPatienceInCluster   = 6 * time.Second
+)
+
+func (c *zzCall) readCached(ctx context.Context) (client.Object, error) {
+	live := c.kind.shallow(nil)
+	return live,
+		c.throughCache(ctx,
+			func(ctx context.Context) error { return c.client.Get(ctx, client.ObjectKeyFromObject(c.desired), live) })
+}
+
+// throughCache makes a read of the call's kind.
+func (c *zzCall) throughCache(ctx context.Context, read func(context.Context) error) error {
+	if _, filled := c.memory.lasting.Load(c.kind); filled {
+		return read(ctx)
+	}
+	err := c.awaitCache(ctx, read)
+	if client.IgnoreNotFound(err) == nil {
+		c.memory.lasting.Store(c.kind, true)
+	}
+	return err
+}
+
+func (c *zzCall) awaitCache(ctx context.Context, read func(context.Context) error) error {
+	waiting, err := c.readWithin(ctx, zzPatienceInNamespace, c.desired.GetNamespace(), read)
+	if waiting {
+		waiting, err = c.readWithin(ctx, zzPatienceInCluster, "", read)
+	}
+	if waiting {
+		err = read(ctx)
+	}
+	return err
+}
+
+// readWithin gives up on a read after some time, and reports whether waiting longer may help.
+func (c *zzCall) readWithin(ctx context.Context, patience time.Duration, namespace string,
+	read func(context.Context) error) (waiting bool, err error) {
+	short, cancel := context.WithCancel(ctx) // under a deadline, a rate limiter would fail the read ahead of time
+	defer cancel()
+	defer time.AfterFunc(patience, cancel).Stop()
+	if err = read(short); err == nil || short.Err() == nil || ctx.Err() != nil {
+		return false, err
+	}
+	if !apierrors.IsTimeout(err) { // it is the server that is slow, not a cache
+		return true, nil
+	}
+	err = c.checkMayCache(ctx, namespace)
+	return err == nil, err
+}
+
+// checkMayCache returns an error unless the server lets the client list and watch the call's kind.
+func (c *zzCall) checkMayCache(ctx context.Context, namespace string) error {
+	gvk, err := c.client.GroupVersionKindFor(c.desired)
+	if err != nil {
+		return err
+	}
+	mapping, err := c.client.RESTMapper().RESTMapping(gvk.GroupKind(), gvk.Version)
+	if err != nil {
+		return err
+	}
+	resource, where := mapping.Resource.GroupResource(), "at the cluster scope"
+	if namespace != "" {
+		where = fmt.Sprintf("in the namespace %q", namespace)
+	}
+	for _, verb := range []string{"list", "watch"} {
+		review := &unstructured.Unstructured{Object: map[string]any{
+			"apiVersion": "authorization.k8s.io/v1", "kind": "SelfSubjectAccessReview",
+			"spec": map[string]any{"resourceAttributes": map[string]any{
+				"verb": verb, "group": resource.Group, "resource": resource.Resource, "namespace": namespace,
+			}},
+		}}
+		if err := c.client.Create(ctx, review); err != nil {
+			return fmt.Errorf("the cache has not filled; check that it may list and watch %s: %w", resource, err)
+		}
+		if allowed, _, _ := unstructured.NestedBool(review.Object, "status", "allowed"); !allowed {
+			return apierrors.NewForbidden(resource, "",
+				fmt.Errorf("the cache has not filled, and cannot %s resource %q %s", verb, resource.Resource, where))
+		}
+	}
+	return nil
 }
 
 // zzWish is desired in the forms that a call needs once it is not idle.
@@ -10554,6 +10841,12 @@ func (d zzDiff) at(name string) zzDiff {
 
 func (d zzDiff) atItem(label string) zzDiff {
 	d.path += "[" + label + "]"
+	return d
+}
+
+// shown undoes partlySensitive.
+func (d zzDiff) shown() zzDiff {
+	d.holdsSecret = false
 	return d
 }
 

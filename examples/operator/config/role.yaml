@@ -8,9 +8,11 @@ rules:
   - ""
   resources:
   - configmaps
+  - secrets
   - services
   verbs:
   - create
+  - delete
   - get
   - list
   - patch
@@ -21,6 +23,7 @@ rules:
   - deployments
   verbs:
   - create
+  - delete
   - get
   - list
   - patch
@@ -31,6 +34,18 @@ rules:
   - networkpolicies
   verbs:
   - create
+  - delete
+  - get
+  - list
+  - patch
+  - watch
+- apiGroups:
+  - scheduling.k8s.io
+  resources:
+  - priorityclasses
+  verbs:
+  - create
+  - delete
   - get
   - list
   - patch
@@ -42,6 +57,7 @@ rules:
   verbs:
   - get
   - list
+  - patch
   - watch
 - apiGroups:
   - web.example.com
@@ -49,3 +65,9 @@ rules:
   - sites/finalizers
   verbs:
   - update
+- apiGroups:
+  - web.example.com
+  resources:
+  - sites/status
+  verbs:
+  - patch

@@ -1,4 +1,6 @@
 // Package controller runs a Site: it keeps the site's children as desired, and guards its updates.
+//
+// +reconcile:children
 package controller
 
 import (
@@ -7,66 +9,103 @@ import (
 
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-
-	"github.com/reconcilegen/reconcile-gen/examples/operator/api/v1alpha1"
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 )
+
+// finalizer holds a site until the children that the garbage collector does not know are gone.
+const finalizer = "web.example.com/children"
 
 // Reconciler makes the children of each Site.
 type Reconciler struct {
-	// Report is told what each pass did to each child. It may be nil.
-	Report func(site *v1alpha1.Site, outcomes []Outcome)
+	// Report is told what a pass did to an object: an EnsureAction, "pruned" or "status updated". It may be nil.
+	Report func(kind, action string, diff []string)
+	// Done is told of each pass that has succeeded. It may be nil.
+	Done func(site *Site)
 
 	client  client.Client
 	ensurer *Ensurer
 }
 
-// Outcome is what a pass did to one child.
-type Outcome struct {
-	Kind string
-	EnsureResult
-	Err error
-}
-
 // Setup adds the controller and the webhook to a manager.
 func (r *Reconciler) Setup(mgr ctrl.Manager) error {
 	r.client = mgr.GetClient()
-	r.ensurer = NewEnsurer(r.client, WithManager("site-operator"))
+	r.ensurer = NewEnsurer(r.client, WithManager("site-operator"), WithChildIndex(mgr.GetFieldIndexer()))
 	return errors.Join(
-		ctrl.NewControllerManagedBy(mgr).For(&v1alpha1.Site{}).
-			Owns(&ConfigMap{}).Owns(&Deployment{}).Owns(&Service{}).Owns(&NetworkPolicy{}).
+		ctrl.NewControllerManagedBy(mgr).For(&Site{}).
+			Owns(&Secret{}).Owns(&ConfigMap{}).Owns(&Deployment{}).Owns(&Service{}).Owns(&NetworkPolicy{}).
 			Complete(r),
-		ctrl.NewWebhookManagedBy(mgr, &v1alpha1.Site{}).WithValidator(validator{}).Complete(),
+		ctrl.NewWebhookManagedBy(mgr, &Site{}).WithValidator(validator{}).Complete(),
 	)
 }
 
-// +kubebuilder:rbac:groups=web.example.com,resources=sites,verbs=get;list;watch
+// +kubebuilder:rbac:groups=web.example.com,resources=sites,verbs=get;list;watch;patch
+// +kubebuilder:rbac:groups=web.example.com,resources=sites/status,verbs=patch
 // +kubebuilder:rbac:groups=web.example.com,resources=sites/finalizers,verbs=update
-// +kubebuilder:rbac:groups="",resources=configmaps;services,verbs=get;list;watch;create;patch
-// +kubebuilder:rbac:groups=apps,resources=deployments,verbs=get;list;watch;create;patch
-// +kubebuilder:rbac:groups=networking.k8s.io,resources=networkpolicies,verbs=get;list;watch;create;patch
+// +kubebuilder:rbac:groups="",resources=configmaps;secrets;services,verbs=get;list;watch;create;patch;delete
+// +kubebuilder:rbac:groups=apps,resources=deployments,verbs=get;list;watch;create;patch;delete
+// +kubebuilder:rbac:groups=networking.k8s.io,resources=networkpolicies,verbs=get;list;watch;create;patch;delete
+// +kubebuilder:rbac:groups=scheduling.k8s.io,resources=priorityclasses,verbs=get;list;watch;create;patch;delete
 
-// Reconcile ensures the four children. An error, such as a conflict, brings another pass.
+// Reconcile ensures the children, prunes the rest and writes the status. An error, such as a conflict, brings another pass.
 func (r *Reconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
-	site := &v1alpha1.Site{}
-	if err := r.client.Get(ctx, req.NamespacedName, site); err != nil || site.DeletionTimestamp != nil {
+	site := &Site{}
+	if err := r.client.Get(ctx, req.NamespacedName, site); err != nil {
 		return ctrl.Result{}, client.IgnoreNotFound(err)
 	}
-
-	owner := WithOwner(site)
-	outcomes := []Outcome{{Kind: "ConfigMap"}, {Kind: "Deployment"}, {Kind: "Service"}, {Kind: "NetworkPolicy"}}
-	_, outcomes[0].EnsureResult, outcomes[0].Err = r.ensurer.EnsureConfigMap(ctx, configMap(site), owner)
-	_, outcomes[1].EnsureResult, outcomes[1].Err = r.ensurer.EnsureDeployment(ctx, deployment(site), owner)
-	_, outcomes[2].EnsureResult, outcomes[2].Err = r.ensurer.EnsureService(ctx, service(site), owner)
-	_, outcomes[3].EnsureResult, outcomes[3].Err = r.ensurer.EnsureNetworkPolicy(ctx, networkPolicy(site), owner)
-
-	var err error
-	for _, outcome := range outcomes {
-		if err = errors.Join(err, outcome.Err); outcome.Action != EnsureUnchanged {
-			ctrl.LoggerFrom(ctx).Info("Ensured a child", "kind", outcome.Kind, "action", outcome.Action, "diff", outcome.Diff)
+	children := r.ensurer.Children(site)
+	if site.DeletionTimestamp != nil { // a pass that ensures nothing prunes everything
+		if err := r.prune(ctx, children); err != nil {
+			return ctrl.Result{}, err
 		}
+		return ctrl.Result{}, client.IgnoreNotFound(r.editFinalizer(ctx, site, controllerutil.RemoveFinalizer))
 	}
-	if r.Report != nil {
-		r.Report(site, outcomes)
+	if err := r.editFinalizer(ctx, site, controllerutil.AddFinalizer); err != nil {
+		return ctrl.Result{}, err
+	}
+
+	var live []client.Object
+	for _, desired := range desiredChildren(site) {
+		child, result, err := children.Ensure(ctx, desired)
+		if err != nil {
+			return ctrl.Result{}, err
+		}
+		live = append(live, child)
+		r.report(ctx, child, "", result)
+	}
+	if err := r.prune(ctx, children); err != nil {
+		return ctrl.Result{}, err
+	}
+	_, result, err := r.ensurer.EnsureSiteStatus(ctx, withStatus(site, live))
+	if r.report(ctx, site, "status ", result); err == nil && r.Done != nil {
+		r.Done(site)
 	}
 	return ctrl.Result{}, err
+}
+
+func (r *Reconciler) prune(ctx context.Context, children *Children) error {
+	pruned, err := children.Prune(ctx)
+	for _, child := range pruned {
+		r.report(ctx, child, "", EnsureResult{Action: "pruned"})
+	}
+	return err
+}
+
+func (r *Reconciler) editFinalizer(ctx context.Context, site *Site, edit func(client.Object, string) bool) error {
+	before := site.DeepCopy()
+	if !edit(site, finalizer) {
+		return nil
+	}
+	return r.client.Patch(ctx, site, client.MergeFromWithOptions(before, client.MergeFromWithOptimisticLock{}))
+}
+
+func (r *Reconciler) report(ctx context.Context, obj client.Object, part string, result EnsureResult) {
+	if result.Action == EnsureUnchanged {
+		return
+	}
+	action := part + string(result.Action)
+	gvk, _ := r.client.GroupVersionKindFor(obj) // the client has just written it
+	ctrl.LoggerFrom(ctx).Info("Changed an object", "kind", gvk.Kind, "object", obj.GetName(), "action", action, "diff", result.Diff)
+	if r.Report != nil {
+		r.Report(gvk.Kind, action, result.Diff)
+	}
 }

@@ -7,7 +7,10 @@ package controller
 import (
 	"context"
 
+	operatorv1alpha1 "github.com/reconcilegen/reconcile-gen/examples/operator/api/v1alpha1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
 // DeploymentEqualSpec reports whether live already is what desired asks for.
@@ -48,6 +51,13 @@ func (e *Ensurer) EnsureDeployment(
 	return zzEnsure(ctx, e, zzKindOfDeployment, desired, opts)
 }
 
+// EnsureDeployment ensures a child of the owner. Prune deletes it after a pass that does not.
+func (c *Children) EnsureDeployment(
+	ctx context.Context, desired *Deployment, opts ...EnsureOption,
+) (live *Deployment, result EnsureResult, err error) {
+	return zzEnsure(ctx, c, zzKindOfDeployment, desired, opts)
+}
+
 // ServiceEqualSpec reports whether live already is what desired asks for.
 func ServiceEqualSpec(live, desired *Service) bool {
 	return zzEqualService(live, desired)
@@ -84,6 +94,13 @@ func (e *Ensurer) EnsureService(
 	ctx context.Context, desired *Service, opts ...EnsureOption,
 ) (live *Service, result EnsureResult, err error) {
 	return zzEnsure(ctx, e, zzKindOfService, desired, opts)
+}
+
+// EnsureService ensures a child of the owner. Prune deletes it after a pass that does not.
+func (c *Children) EnsureService(
+	ctx context.Context, desired *Service, opts ...EnsureOption,
+) (live *Service, result EnsureResult, err error) {
+	return zzEnsure(ctx, c, zzKindOfService, desired, opts)
 }
 
 // ConfigMapEqualSpec reports whether live already is what desired asks for.
@@ -124,6 +141,13 @@ func (e *Ensurer) EnsureConfigMap(
 	return zzEnsure(ctx, e, zzKindOfConfigMap, desired, opts)
 }
 
+// EnsureConfigMap ensures a child of the owner. Prune deletes it after a pass that does not.
+func (c *Children) EnsureConfigMap(
+	ctx context.Context, desired *ConfigMap, opts ...EnsureOption,
+) (live *ConfigMap, result EnsureResult, err error) {
+	return zzEnsure(ctx, c, zzKindOfConfigMap, desired, opts)
+}
+
 // NetworkPolicyEqualSpec reports whether live already is what desired asks for.
 func NetworkPolicyEqualSpec(live, desired *NetworkPolicy) bool {
 	return zzEqualNetworkPolicy(live, desired)
@@ -158,4 +182,268 @@ func (e *Ensurer) EnsureNetworkPolicy(
 	ctx context.Context, desired *NetworkPolicy, opts ...EnsureOption,
 ) (live *NetworkPolicy, result EnsureResult, err error) {
 	return zzEnsure(ctx, e, zzKindOfNetworkPolicy, desired, opts)
+}
+
+// EnsureNetworkPolicy ensures a child of the owner. Prune deletes it after a pass that does not.
+func (c *Children) EnsureNetworkPolicy(
+	ctx context.Context, desired *NetworkPolicy, opts ...EnsureOption,
+) (live *NetworkPolicy, result EnsureResult, err error) {
+	return zzEnsure(ctx, c, zzKindOfNetworkPolicy, desired, opts)
+}
+
+// PriorityClassEqualSpec reports whether live already is what desired asks for.
+func PriorityClassEqualSpec(live, desired *PriorityClass) bool {
+	return zzEqualPriorityClass(live, desired)
+}
+
+// PriorityClassMergeInto writes into live what differs from desired, and reports whether anything did.
+func PriorityClassMergeInto(live, desired *PriorityClass) (changed bool) {
+	if PriorityClassEqualSpec(live, desired) {
+		return false
+	}
+	zzMergePriorityClass(live, desired)
+	return true
+}
+
+// PriorityClassDiffSpec returns a line for each change that merging desired would make to live.
+func PriorityClassDiffSpec(live, desired *PriorityClass) []string {
+	if PriorityClassEqualSpec(live, desired) {
+		return nil
+	}
+	merged := zzSnapshotPriorityClass(live)
+	PriorityClassMergeInto(merged, desired)
+	return zzDiffLines(live, merged, zzDiffPriorityClass)
+}
+
+// PriorityClassValidateUpdate returns the changes from oldObj to newObj that are not allowed.
+func PriorityClassValidateUpdate(oldObj, newObj *PriorityClass) field.ErrorList {
+	var errs zzErrors
+	errs.addUnder("", zzValidatePriorityClass(oldObj, newObj))
+	return errs.onePerPath()
+}
+
+// EnsurePriorityClass creates the object, or patches it if it differs from desired, and returns it as it then is.
+func (e *Ensurer) EnsurePriorityClass(
+	ctx context.Context, desired *PriorityClass, opts ...EnsureOption,
+) (live *PriorityClass, result EnsureResult, err error) {
+	return zzEnsure(ctx, e, zzKindOfPriorityClass, desired, opts)
+}
+
+// EnsurePriorityClass ensures a child of the owner. Prune deletes it after a pass that does not.
+func (c *Children) EnsurePriorityClass(
+	ctx context.Context, desired *PriorityClass, opts ...EnsureOption,
+) (live *PriorityClass, result EnsureResult, err error) {
+	return zzEnsure(ctx, c, zzKindOfPriorityClass, desired, opts)
+}
+
+// SecretEqualSpec reports whether live already is what desired asks for.
+//
+//	data[password]                  written only while live has none
+func SecretEqualSpec(live, desired *Secret) bool {
+	return zzEqualSecret(live, desired)
+}
+
+// SecretMergeInto writes into live what differs from desired, and reports whether anything did.
+func SecretMergeInto(live, desired *Secret) (changed bool) {
+	if SecretEqualSpec(live, desired) {
+		return false
+	}
+	zzMergeSecret(live, desired)
+	return true
+}
+
+// SecretDiffSpec returns a line for each change that merging desired would make to live.
+func SecretDiffSpec(live, desired *Secret) []string {
+	if SecretEqualSpec(live, desired) {
+		return nil
+	}
+	merged := zzSnapshotSecret(live)
+	SecretMergeInto(merged, desired)
+	return zzDiffLines(live, merged, zzDiffSecret)
+}
+
+// SecretValidateUpdate returns the changes from oldObj to newObj that are not allowed.
+func SecretValidateUpdate(oldObj, newObj *Secret) field.ErrorList {
+	var errs zzErrors
+	errs.addUnder("", zzValidateSecret(oldObj, newObj))
+	return errs.onePerPath()
+}
+
+// EnsureSecret creates the object, or patches it if it differs from desired, and returns it as it then is.
+func (e *Ensurer) EnsureSecret(
+	ctx context.Context, desired *Secret, opts ...EnsureOption,
+) (live *Secret, result EnsureResult, err error) {
+	return zzEnsure(ctx, e, zzKindOfSecret, desired, opts)
+}
+
+// EnsureSecret ensures a child of the owner. Prune deletes it after a pass that does not.
+func (c *Children) EnsureSecret(
+	ctx context.Context, desired *Secret, opts ...EnsureOption,
+) (live *Secret, result EnsureResult, err error) {
+	return zzEnsure(ctx, c, zzKindOfSecret, desired, opts)
+}
+
+func zzRuleOfByteListEntry(key string) zzRule {
+	switch key {
+	case "password":
+		return zzInitial
+	default:
+		return zzKept
+	}
+}
+
+func zzRuleOfByteListEntryInSecret(key string) zzRule {
+	switch key {
+	case "password":
+		return zzInitial
+	default:
+		return zzExact
+	}
+}
+
+// SiteEqualSpec reports whether live already is what desired asks for.
+//
+//	spec.port                       default 8080
+func SiteEqualSpec(live, desired *Site) bool {
+	return zzEqualSite(live, desired)
+}
+
+// SiteMergeInto writes into live what differs from desired, and reports whether anything did.
+func SiteMergeInto(live, desired *Site) (changed bool) {
+	if SiteEqualSpec(live, desired) {
+		return false
+	}
+	zzMergeSite(live, desired)
+	return true
+}
+
+// SiteDiffSpec returns a line for each change that merging desired would make to live.
+func SiteDiffSpec(live, desired *Site) []string {
+	if SiteEqualSpec(live, desired) {
+		return nil
+	}
+	merged := zzSnapshotSite(live)
+	SiteMergeInto(merged, desired)
+	return zzDiffLines(live, merged, zzDiffSite)
+}
+
+// SiteValidateUpdate returns the changes from oldObj to newObj that are not allowed.
+//
+//	spec.image                      mutable
+//	spec.replicas                   mutable
+//	spec.pages                      mutable
+//	spec.isolated                   mutable
+//	(any other field)               mutable
+func SiteValidateUpdate(oldObj, newObj *Site) field.ErrorList {
+	return nil
+}
+
+// SiteEqualStatus reports whether live's status already is what desired asks for.
+func SiteEqualStatus(live, desired *Site) bool {
+	return zzEqualSiteStatus(&live.Status, &desired.Status)
+}
+
+// SiteMergeStatusInto writes into live's status what differs from desired's, and reports whether anything did.
+func SiteMergeStatusInto(live, desired *Site) (changed bool) {
+	if SiteEqualStatus(live, desired) {
+		return false
+	}
+	stamped := zzShallow(desired)
+	zzCopySiteStatus(&desired.Status, &stamped.Status)
+	zzStampSiteStatus(&stamped.Status)
+	desired = stamped
+	zzMergeSiteStatus(&live.Status, &desired.Status)
+	return true
+}
+
+// EnsureSite creates the object, or patches it if it differs from desired, and returns it as it then is.
+func (e *Ensurer) EnsureSite(
+	ctx context.Context, desired *Site, opts ...EnsureOption,
+) (live *Site, result EnsureResult, err error) {
+	return zzEnsure(ctx, e, zzKindOfSite, desired, opts)
+}
+
+// EnsureSiteStatus patches the status subresource if it differs from desired's, and returns the object as it then is.
+func (e *Ensurer) EnsureSiteStatus(
+	ctx context.Context, desired *Site, opts ...EnsureOption,
+) (live *Site, result EnsureResult, err error) {
+	return zzEnsure(ctx, e, zzStatusKindOfSite, desired, opts)
+}
+
+// EnsureSite ensures a child of the owner. Prune leaves its kind alone.
+func (c *Children) EnsureSite(
+	ctx context.Context, desired *Site, opts ...EnsureOption,
+) (live *Site, result EnsureResult, err error) {
+	return zzEnsure(ctx, c, zzKindOfSite, desired, opts)
+}
+
+// Children starts a pass over the children of owner. Ensure each that it should have, and then call Prune.
+func (e *Ensurer) Children(owner client.Object) *Children {
+	return zzNewChildren(e, owner, zzChildAliases)
+}
+
+// Ensure calls the method for desired's type, which must have exactly one alias. With an error, live is nil.
+func (c *Children) Ensure(
+	ctx context.Context, desired client.Object, opts ...EnsureOption,
+) (live client.Object, result EnsureResult, err error) {
+	switch desired.(type) {
+	case *Deployment:
+		return c.ensureAny(ctx, zzKindOfDeployment, desired, opts)
+	case *Service:
+		return c.ensureAny(ctx, zzKindOfService, desired, opts)
+	case *ConfigMap:
+		return c.ensureAny(ctx, zzKindOfConfigMap, desired, opts)
+	case *NetworkPolicy:
+		return c.ensureAny(ctx, zzKindOfNetworkPolicy, desired, opts)
+	case *PriorityClass:
+		return c.ensureAny(ctx, zzKindOfPriorityClass, desired, opts)
+	case *Secret:
+		return c.ensureAny(ctx, zzKindOfSecret, desired, opts)
+	case *Site:
+		return c.ensureAny(ctx, zzKindOfSite, desired, opts)
+	}
+	return c.refuseType(desired)
+}
+
+func zzEqualSite(live, desired *operatorv1alpha1.Site) bool {
+	return zzEqualObjectMetaObject(&live.ObjectMeta, &desired.ObjectMeta) &&
+		zzEqualSiteSpec(&live.Spec, &desired.Spec)
+}
+
+func zzEqualSiteSpec(live, desired *operatorv1alpha1.SiteSpec) bool {
+	return live.Domain == desired.Domain &&
+		zzEqualOr(live.Port, desired.Port, 8080) &&
+		live.Image == desired.Image &&
+		zzEqualValuePtr(live.Replicas, desired.Replicas) &&
+		zzEqualValueMap(live.Pages, desired.Pages) &&
+		live.Isolated == desired.Isolated
+}
+
+func zzEqualSiteStatus(live, desired *operatorv1alpha1.SiteStatus) bool {
+	return live.Address == desired.Address &&
+		zzEqualPaired(live.Conditions, desired.Conditions, zzByKey(zzKeyCondition).keepingOthers(), zzEqualCondition)
+}
+
+func zzKeyCondition(v *metav1.Condition) string {
+	return v.Type
+}
+
+func zzMergeSite(live, desired *operatorv1alpha1.Site) {
+	zzMergeObjectMetaObject(&live.ObjectMeta, &desired.ObjectMeta)
+	zzMergeSiteSpec(&live.Spec, &desired.Spec)
+}
+
+func zzMergeSiteSpec(live, desired *operatorv1alpha1.SiteSpec) {
+	live.Domain = desired.Domain
+	zzMergeOr(&live.Port, desired.Port, 8080)
+	live.Image = desired.Image
+	zzMergeValuePtr(&live.Replicas, desired.Replicas)
+	zzMergeValueMap(&live.Pages, desired.Pages)
+	live.Isolated = desired.Isolated
+}
+
+func zzMergeSiteStatus(live, desired *operatorv1alpha1.SiteStatus) {
+	live.Address = desired.Address
+	zzMergePaired(&live.Conditions, desired.Conditions, zzByKey(zzKeyCondition).keepingOthers(), zzMergeCondition,
+		zzCopyValue)
 }

@@ -116,7 +116,7 @@ func newManager(config *rest.Config, hooks *envtest.WebhookInstallOptions, s *st
 	if err != nil {
 		return nil, err
 	}
-	return mgr, (&controller.Reconciler{Report: s.report}).Setup(mgr)
+	return mgr, (&controller.Reconciler{Report: s.report, Done: s.done}).Setup(mgr)
 }
 
 type writeCounter struct {

@@ -19,6 +19,14 @@ func (g *generator) diffRoot(root *plan.Root) code {
 	})
 }
 
+// diffStatus is diffRoot for the status.
+func (g *generator) diffStatus(root *plan.Root) code {
+	n, status := root.Slot.Base().Node, root.StatusField()
+	return g.diffHelper(helperKey{verb: diffVerb, node: n, slot: status.Slot}, n.Shape, "WholeStatus", func(live, merged operand) []code {
+		return g.diffFields(n, []*plan.Field{status}, live, merged)
+	})
+}
+
 func (g *generator) diffHelper(key helperKey, s *plan.Shape, suffix string, body func(live, merged operand) []code) code {
 	return g.helper(key, s, suffix, func(name code) code {
 		return function(name, []code{expr("d zzDiff, live, merged *$", g.typ(s.Type))}, nil, body(pointerTo("live"), pointerTo("merged"))...)
@@ -27,23 +35,26 @@ func (g *generator) diffHelper(key helperKey, s *plan.Shape, suffix string, body
 
 func (g *generator) diffStruct(n *plan.Node) code {
 	return g.diffHelper(helperKey{verb: diffVerb, node: n}, n.Shape, "", func(live, merged operand) []code {
-		var body []code
-		for _, f := range n.SpecFields() {
-			slot, d := f.Slot.Base(), expr("d")
-			if slot.Ignore && f.Shape.Target().Kind == plan.Unsupported {
-				continue
-			}
-			if g.enterField(f); f.JSON != "" {
-				d = expr("d.at($)", jen.Lit(f.JSON))
-			}
-			a, b := g.field(live, n.Shape, f.Member), g.field(merged, n.Shape, f.Member)
-			body = append(body, g.diffSlot(slot, f, d, a, b))
-			if slot.Default != nil && slot.Default.StandsFor == plan.NilOnly {
-				body = append(body, diffEmpties(d, a, b))
-			}
-		}
-		return body
+		return g.diffFields(n, n.SpecFields(), live, merged)
 	})
+}
+
+func (g *generator) diffFields(n *plan.Node, fields []*plan.Field, live, merged operand) (body []code) {
+	for _, f := range fields {
+		slot, d := f.Slot.Base(), expr("d")
+		if slot.Ignore && f.Shape.Target().Kind == plan.Unsupported {
+			continue
+		}
+		if g.enterField(f); f.JSON != "" {
+			d = expr("d.at($)", jen.Lit(f.JSON))
+		}
+		a, b := g.field(live, n.Shape, f.Member), g.field(merged, n.Shape, f.Member)
+		body = append(body, g.diffSlot(slot, f, d, a, b))
+		if slot.Default != nil && slot.Default.StandsFor == plan.NilOnly {
+			body = append(body, diffEmpties(d, a, b))
+		}
+	}
+	return body
 }
 
 // diffEmpties tells nil from empty, in a list or map whose default stands for nil only.

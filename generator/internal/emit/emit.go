@@ -33,7 +33,8 @@ type generator struct {
 	queue   []*helper
 	// imports has the name that each imported package would like.
 	imports map[string]string
-	wanted  []string
+	// wanted has the exported declarations of the templates, which no mention brings in.
+	wanted []string
 }
 
 // Output is the formatted source of a package's two files, each from its package clause on.
@@ -55,9 +56,9 @@ func Package(pkg *plan.Package) (Output, diag.List) {
 		fixed = append(fixed, g.exported[root])
 		g.enterRoot(root)
 		g.functions(root)
-		if root.Ensure {
-			g.ensure(root)
-		}
+	}
+	if pkg.Ensurer != nil {
+		g.ensurer(pkg.Ensurer)
 	}
 	g.writeHelpers()
 	for _, h := range slices.Concat(fixed, g.queue) {

@@ -1,50 +1,71 @@
 package emit
 
 import (
-	"slices"
-
 	"github.com/dave/jennifer/jen"
 
 	"github.com/reconcilegen/reconcile-gen/generator/internal/plan"
 )
 
-// ensure declares the Ensure method of every alias that asks for one, when it is called for the last of
-// them: the kinds share one table of layouts.
-func (g *generator) ensure(root *plan.Root) {
-	roots := slices.DeleteFunc(slices.Clone(g.pkg.Roots), func(r *plan.Root) bool { return !r.Ensure })
-	if root != roots[len(roots)-1] {
-		return
-	}
-	g.want("NewEnsurer", "WithManager", "WithOwner", "WithRecreate", "WithDryRun")
-	places, layouts := planLayouts(roots)
-	for i, root := range roots {
+// ensurer declares the methods of every alias that asks for Ensure. The kinds share one table of layouts.
+func (g *generator) ensurer(e *plan.Ensurer) {
+	g.wanted = e.API
+	places, layouts := planLayouts(e.Roots)
+	for _, root := range e.Roots {
 		g.enterRoot(root)
-		g.ensureMethod(root, places[i])
+		g.ensureObject(root, places[root].object)
+		if root.Status {
+			g.ensureStatus(root, places[root].status)
+		}
 	}
 	g.declareTable("zzLayouts", "tells Ensure which fields are maps, keyed lists, preserved, frozen or sensitive.", layoutTable(layouts))
+	if e.Children != nil {
+		g.children(e.Children)
+	}
 }
 
-func (g *generator) ensureMethod(root *plan.Root, place layoutEntry) {
-	name := root.Decl.Name()
-	t, kind := g.name(root.Decl.Pkg(), name), "zzKindOf"+name
-	fields := []code{
-		expr("name: $", jen.Lit(name)),
-		expr("shallow: zzShallow[$]", t),
-		expr("equal: $", g.aliasFunc(root, plan.EqualSpec)),
-		expr("merge: $", g.aliasFunc(root, plan.MergeInto)),
-		expr("validate: $", g.aliasFunc(root, plan.ValidateUpdate)),
-		expr("diff: func(live, merged *$) []string", t).Block(expr("return zzDiffLines(live, merged, $)", g.diffRoot(root))),
-	}
+func kindName(root *plan.Root) string { return "zzKindOf" + root.Decl.Name() }
+
+func (g *generator) ensureObject(root *plan.Root, place layoutEntry) {
+	name, t := root.Decl.Name(), g.name(root.Decl.Pkg(), root.Decl.Name())
+	fields := g.kindFields(root, name, plan.EqualSpec, plan.MergeInto, g.diffRoot(root), place)
 	if sums := keySums(root); sums != nil {
 		fields = append(fields, expr("keys: func(sum *zzKeySum, in *$)", t).Block(sums...))
 	}
-	fields = append(fields, expr("layouts: zzLayouts"), expr("layout: zzLayoutEntry$", place.literal()))
 	fields = append(fields, lifecycleFields(root.Lifecycle)...)
-	g.declareTable(kind, "is what Ensure knows about "+name+".", expr("zzTyped[*$]$.untyped()", t, onePerLine(fields...)))
-	g.declare("Ensure"+name+" creates the object, or patches it if it differs from desired, and returns it as it then is.",
-		expr("func (e *Ensurer) $(\nctx $, desired *$, opts ...EnsureOption,\n) (live *$, result EnsureResult, err error)",
-			jen.Id("Ensure"+name), g.qual("context", "context", "Context"), t, t,
-		).Block(expr("return zzEnsure(ctx, e, $, desired, opts)", jen.Id(kind))))
+	g.declareTable(kindName(root), "is what Ensure knows about "+name+".", expr("zzTyped[*$]$.untyped()", t, onePerLine(fields...)))
+	g.ensureMethod(root, "e *Ensurer", "Ensure"+name, kindName(root),
+		"creates the object, or patches it if it differs from desired, and returns it as it then is.")
+}
+
+func (g *generator) ensureStatus(root *plan.Root, place layoutEntry) {
+	name, kind := root.Decl.Name(), "zzStatusKindOf"+root.Decl.Name()
+	fields := append(g.kindFields(root, name+" status", plan.EqualStatus, plan.MergeStatusInto, g.diffStatus(root), place), expr("run: zzRunStatus"))
+	g.declareTable(kind, "is what Ensure knows about the status of "+name+".",
+		expr("zzTyped[*$]$.untyped()", g.name(root.Decl.Pkg(), name), onePerLine(fields...)))
+	g.ensureMethod(root, "e *Ensurer", "Ensure"+name+"Status", kind,
+		"patches the status subresource if it differs from desired's, and returns the object as it then is.")
+}
+
+func (g *generator) kindFields(root *plan.Root, name, equal, merge string, diff code, place layoutEntry) []code {
+	t := g.name(root.Decl.Pkg(), root.Decl.Name())
+	return []code{
+		expr("name: $", jen.Lit(name)),
+		expr("shallow: zzShallow[$]", t),
+		expr("equal: $", g.aliasFunc(root, equal)),
+		expr("merge: $", g.aliasFunc(root, merge)),
+		expr("validate: $", g.aliasFunc(root, plan.ValidateUpdate)),
+		expr("diff: func(live, merged *$) []string", t).Block(expr("return zzDiffLines(live, merged, $)", diff)),
+		expr("layouts: zzLayouts"),
+		expr("layout: zzLayoutEntry$", place.literal()),
+	}
+}
+
+func (g *generator) ensureMethod(root *plan.Root, receiver, name, kind, doc string) {
+	t := g.name(root.Decl.Pkg(), root.Decl.Name())
+	g.declare(name+" "+doc,
+		expr("func ($) $(\nctx $, desired *$, opts ...EnsureOption,\n) (live *$, result EnsureResult, err error)",
+			jen.Id(receiver), jen.Id(name), g.qual("context", "context", "Context"), t, t,
+		).Block(expr("return zzEnsure(ctx, $, $, desired, opts)", jen.Id(receiver[:1]), jen.Id(kind))))
 }
 
 // declareTable adds a variable to the support file.

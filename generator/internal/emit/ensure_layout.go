@@ -35,7 +35,12 @@ type layoutContext struct {
 	ignored         bool
 	// sensitive hands the trait to the fields of a root, which has no entry of its own.
 	sensitive bool
+	// status makes the layout of a root one of its status alone.
+	status bool
 }
+
+// rootLayouts has the entry of a selected type, and that for the calls which write its status.
+type rootLayouts struct{ object, status layoutEntry }
 
 // layoutState is one state of a place. It is tracked if the record of owned keys plays a part in it.
 type layoutState struct {
@@ -55,24 +60,32 @@ type layoutKey struct {
 	context layoutContext
 }
 
-// planLayouts returns the entry of each root, and the distinct layouts that they reach.
-func planLayouts(roots []*plan.Root) ([]layoutEntry, []*layout) {
+// planLayouts returns the entries of each root, and the distinct layouts that they reach.
+func planLayouts(roots []*plan.Root) (map[*plan.Root]rootLayouts, []*layout) {
 	p := &layoutPlanner{nodeIDs: map[*plan.Node]int{}, byNodes: map[layoutKey]*layout{}}
 	top := &layout{}
 	for _, root := range roots {
 		p.root = root.Decl.Name()
 		// The root itself is never frozen, or its status would be.
-		entry := layoutEntry{of: p.layoutOf(addStates(nil, paths.Root(root).States, true), layoutContext{sensitive: root.Slot.Base().Sensitive})}
+		states := addStates(nil, paths.Root(root).States, true)
+		entry, status := layoutEntry{of: p.layoutOf(states, layoutContext{sensitive: root.Slot.Base().Sensitive})}, layoutEntry{}
+		if root.Status {
+			status.of = p.layoutOf(states, layoutContext{status: true})
+		}
 		if root.Slot.Checks() || root.Slot.Base().Node.Below.Waived {
 			entry.traits = append(entry.traits, "zzHoldsFrozen")
 		}
 		if slices.ContainsFunc(root.Slot.Cases(), (*plan.Slot).LimitedByMarker) {
 			entry.traits = append(entry.traits, "zzIsMarked")
 		}
-		top.entries = append(top.entries, entry)
+		top.entries = append(top.entries, entry, status)
 	}
 	layouts := distinctLayouts(top, p.all)
-	return top.entries, layouts
+	entries := map[*plan.Root]rootLayouts{}
+	for i, root := range roots {
+		entries[root] = rootLayouts{top.entries[2*i], top.entries[2*i+1]}
+	}
+	return entries, layouts
 }
 
 // trackedCases returns the cases of a slot in which the record of owned keys plays a part. A built-in
@@ -170,7 +183,7 @@ func (p *layoutPlanner) layoutOf(states []layoutState, context layoutContext) *l
 	l := &layout{word: typeWord(states[0].Node.Shape.Type), root: p.root}
 	p.byNodes[key], p.all = l, append(p.all, l)
 	for _, step := range paths.Steps(states[0].Node) {
-		if step.Apart(states[0].Node) {
+		if step.Apart(states[0].Node) != context.status {
 			continue
 		}
 		var below []layoutState

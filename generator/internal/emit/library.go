@@ -55,11 +55,6 @@ func reachable(mentioned map[string]bool, from []string) map[*embedded.Decl]bool
 	return reached
 }
 
-// want asks for exported declarations of the templates, which no mention brings in.
-func (g *generator) want(names ...string) {
-	g.wanted = append(g.wanted, names...)
-}
-
 func (g *generator) copyDecl(d *embedded.Decl) code {
 	for _, name := range d.Names {
 		if at, taken := g.pkg.Source.Names[name]; taken && d.Receiver == "" {

@@ -42,8 +42,8 @@ func TestEveryTemplateThatAnEmitterNamesExists(t *testing.T) {
 		return slices.ContainsFunc(index.Decls, func(d *embedded.Decl) bool { return slices.Contains(d.Names, name) })
 	}
 	// The emitters declare these themselves.
-	others := []string{"zzLayouts", "zzKindOf"}
-	named := regexp.MustCompile(`\b(zz[A-Z]\w*|With[A-Z]\w*|NewEnsurer)|(?:errs|\bd|\$|^")\.([a-z]\w+)`)
+	others := []string{"zzLayouts", "zzKindOf", "zzStatusKindOf", "zzChildAliases"}
+	named := regexp.MustCompile(`\b(zz[A-Z]\w*)|(?:errs|\bd|\$|^")\.([a-z]\w+)`)
 	count := 0
 	for pos, literal := range stringLiterals(t) {
 		for _, match := range named.FindAllStringSubmatch(literal, -1) {
@@ -98,6 +98,10 @@ func TestEveryTemplateCanBeReached(t *testing.T) {
 	for _, word := range regexp.MustCompile(`\w+`).FindAllString(strings.Join(texts, " "), -1) {
 		mentioned[word] = true
 	}
+	for name := range index.ByName {
+		mentioned[name] = mentioned[name] || token.IsExported(name) // these come with the Ensurer
+	}
+	maps.DeleteFunc(mentioned, func(_ string, is bool) bool { return !is })
 	reached := reachable(mentioned, slices.Collect(maps.Keys(mentioned)))
 	for _, d := range index.Decls {
 		if len(d.Names) > 0 && d.Names[0] != "_" && !reached[d] {

@@ -17,6 +17,8 @@ import (
 type Package struct {
 	Source *load.Package
 	Roots  []*Root
+	// Ensurer is nil if no alias asks for one.
+	Ensurer *Ensurer
 	// Builds are the build constraints under which all that the plan names is declared.
 	Builds []constraint.Expr
 }

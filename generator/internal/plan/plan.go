@@ -43,6 +43,7 @@ func Build(prog *load.Program) *Result {
 		}
 		p := newPlanner(prog, source, result)
 		pkg.Roots = p.plan()
+		pkg.Ensurer = p.planEnsurer(pkg.Roots)
 		pkg.Builds = p.findBuilds(pkg.Roots)
 		selected = selected || p.selects
 		if p.firstMarker.IsValid() {
@@ -86,6 +87,7 @@ type planner struct {
 func newPlanner(prog *load.Program, pkg *load.Package, result *Result) *planner {
 	return &planner{
 		Result: result, prog: prog, pkg: pkg, builds: newBuilds(),
+		selection:  selection{prunes: map[*types.TypeName]*rule{}},
 		plainCache: map[types.Type]bool{},
 		lockCache:  map[types.Type]bool{},
 		routeCache: map[*Shape][]route{},

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/reconcilegen/reconcile-gen/generator/internal/marker"
+	"github.com/reconcilegen/reconcile-gen/markers"
 )
 
 // rule is a marker that has been checked against the type that it stands on.
@@ -86,6 +87,8 @@ func (p *planner) commentRules(obj types.Object, on target) []*rule {
 	var rules []rule
 	for _, r := range p.comments(obj) {
 		switch {
+		case r.Name == markers.Children:
+			p.Problems.Addf(r.Pos, "%s applies to a package; move it above the package clause", r.Name)
 		case selecting(r.Name) && on.onField:
 			p.Problems.Addf(r.Pos, "%s does not apply to a field; move it above the type", r.Name)
 		case !selecting(r.Name) && r.Name != marker.ObjectRoot && r.Name != marker.DeepCopyInterfaces:

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/reconcilegen/reconcile-gen/generator/internal/embedded"
 	"github.com/reconcilegen/reconcile-gen/generator/internal/load"
 	"github.com/reconcilegen/reconcile-gen/generator/internal/marker"
 	"github.com/reconcilegen/reconcile-gen/markers"
@@ -31,10 +30,13 @@ var (
 type selection struct {
 	selects     bool
 	firstMarker token.Position
+	// children is where the package has that marker, and prunes has the prune markers by alias.
+	children token.Position
+	prunes   map[*types.TypeName]*rule
 }
 
 func selecting(name markers.Name) bool {
-	return name == markers.Generate || name == markers.Ensure || name == markers.Status
+	return name == markers.Generate || name == markers.Ensure || name == markers.Status || name == markers.Prune
 }
 
 func (p *planner) selectRoots() []*Root {
@@ -49,6 +51,11 @@ func (p *planner) selectRoots() []*Root {
 			case !selecting(r.Name):
 			case r.Name == markers.Status:
 				status, root.Status = r, true
+			case r.Name == markers.Prune:
+				if p.prunes[decl] != nil && p.prunes[decl].Off != r.Off {
+					p.contradiction(p.prunes[decl], r)
+				}
+				p.prunes[decl] = r
 			case r.Off:
 				off = r
 			case r.Name == markers.Ensure:
@@ -61,6 +68,9 @@ func (p *planner) selectRoots() []*Root {
 			default:
 				on, only = r, r
 			}
+		}
+		if prune := p.prunes[decl]; prune != nil && !root.Ensure {
+			p.Problems.Addf(prune.Pos, "prune stands beside %s%s only; write that too, or remove this", markers.Prefix, markers.Ensure)
 		}
 		at := root.Pos
 		switch {
@@ -128,6 +138,8 @@ func (p *planner) packageMarker() *rule {
 	for _, c := range p.pkg.Doc {
 		switch m := p.parseOurs(c); {
 		case m == nil:
+		case m.Name == markers.Children:
+			p.children = c.Pos
 		case m.Name != markers.Generate:
 			p.Problems.Addf(c.Pos, "%s does not apply to a package; move it above a type or a field", m.Name)
 		case found != nil && (found.Off != m.Off || !slices.Equal(found.Only, m.Only)):
@@ -204,12 +216,6 @@ func (p *planner) checkRoot(root *Root, at token.Position) bool {
 }
 
 func (p *planner) checkClashes(root *Root) {
-	for name := range embedded.Load().ByName {
-		// The templates export only the names that come with the Ensurer.
-		if at, taken := p.pkg.Names[name]; taken && root.Ensure && token.IsExported(name) {
-			p.Problems.Addf(at, "%s clashes with the generated one of that name; rename it, or generate in another package", name)
-		}
-	}
 	for _, fn := range root.Functions {
 		name := root.Decl.Name() + fn
 		if !root.Alias {

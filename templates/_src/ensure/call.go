@@ -6,12 +6,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 )
 
 // zzCall is one call of an Ensure method.
@@ -19,8 +17,11 @@ type zzCall struct {
 	*Ensurer
 	zzEnsureOptions
 	kind *zzKind
-	// desired is a shallow copy of the caller's object, with the owner and without a record.
-	desired client.Object
+	// given is a shallow copy of the caller's object, with the owner and without a record or tags. desired is the
+	// same, unless aim or prepare had to change it.
+	given, desired client.Object
+	// shared has the references to the sharers.
+	shared []metav1.OwnerReference
 	// keySum changes whenever the keys that desired owns may have.
 	keySum uint64
 	wish   *zzWish
@@ -32,17 +33,23 @@ type zzCall struct {
 	failed error
 }
 
+// zzCaller is an Ensurer, or the children of one owner.
+type zzCaller interface {
+	ensure(ctx context.Context, kind *zzKind, desired client.Object, options zzEnsureOptions) (client.Object, EnsureResult, error)
+}
+
 // ensure makes the object that desired names as desired.
-func (e *Ensurer) ensure(ctx context.Context, kind *zzKind, desired client.Object, opts []EnsureOption) (client.Object, EnsureResult, error) {
-	if desired.GetName() == "" {
+func (e *Ensurer) ensure(ctx context.Context, kind *zzKind, desired client.Object, options zzEnsureOptions) (client.Object, EnsureResult, error) {
+	c := &zzCall{Ensurer: e, zzEnsureOptions: options, kind: kind}
+	if c.given = c.withRecord(desired, "", nil); c.given.GetName() == "" {
 		return nil, EnsureResult{Action: EnsureUnchanged}, errors.New("ensure " + kind.name + ": desired has no name")
 	}
-	c := &zzCall{Ensurer: e, kind: kind}
-	c.desired = c.withRecord(desired, "")
-	for _, opt := range opts {
-		opt(&c.zzEnsureOptions)
+	c.desired = c.given
+	run := (*zzCall).run
+	if kind.run != nil {
+		run = kind.run
 	}
-	live, result, err := c.run(ctx)
+	live, result, err := run(c, ctx)
 	if err = cmp.Or(c.failed, err); err != nil {
 		result.Action = EnsureUnchanged
 		err = fmt.Errorf("ensure %s %q: %w", kind.name, c.objectName(), err)
@@ -51,15 +58,13 @@ func (e *Ensurer) ensure(ctx context.Context, kind *zzKind, desired client.Objec
 }
 
 func (c *zzCall) run(ctx context.Context) (client.Object, EnsureResult, error) {
-	if c.owner != nil {
-		if err := c.setController(c.desired); err != nil {
-			return nil, EnsureResult{}, err
-		}
+	if err := c.setOwners(); err != nil {
+		return nil, EnsureResult{}, err
 	}
-	c.keySum, c.lesson = c.sumKeys(), c.memory.recall(c.memoryKey())
-	live := c.kind.shallow(nil)
-	err := c.client.Get(ctx, client.ObjectKeyFromObject(c.desired), live)
-	if apierrors.IsNotFound(err) && c.lesson != nil && c.lesson.uid != "" { // the cache may be behind, or filtered
+	c.lesson = c.memory.recall(c.memoryKey())
+	live, err := c.readCached(ctx)
+	// The cache may be behind, or filtered.
+	if c.fresh && err == nil || apierrors.IsNotFound(err) && c.lesson != nil && c.lesson.uid != "" {
 		live, err = c.reread(ctx)
 	}
 	return c.reconcile(ctx, live, err)
@@ -73,6 +78,7 @@ func (c *zzCall) reconcile(ctx context.Context, live client.Object, err error) (
 	if !apierrors.IsNotFound(err) {
 		return nil, EnsureResult{}, err
 	}
+	c.aim(nil)
 	created, err := c.create(ctx)
 	// An object that the cache hides also shows by holding a node port, or the last of a quota.
 	if !c.uncached && (apierrors.IsAlreadyExists(err) || apierrors.IsInvalid(err) || apierrors.IsForbidden(err)) {
@@ -81,25 +87,6 @@ func (c *zzCall) reconcile(ctx context.Context, live client.Object, err error) (
 		}
 	}
 	return created, EnsureResult{Action: EnsureCreated}, err
-}
-
-// setController makes the owner obj's controller, without writing to memory that obj may share.
-func (c *zzCall) setController(obj client.Object) error {
-	obj.SetOwnerReferences(slices.Clone(obj.GetOwnerReferences()))
-	return controllerutil.SetControllerReference(c.owner, obj, c.client.Scheme())
-}
-
-// checkController refuses an object that has another controller than the desired one.
-func (c *zzCall) checkController(live client.Object) error {
-	have, want := metav1.GetControllerOfNoCopy(live), metav1.GetControllerOfNoCopy(c.desired)
-	if have != nil && want != nil && (have.UID != want.UID || have.Kind != want.Kind || have.Name != want.Name) {
-		return &controllerutil.AlreadyOwnedError{Object: live, Owner: *have}
-	}
-	return nil
-}
-
-func (c *zzCall) hasController(obj client.Object) bool {
-	return c.owner == nil || metav1.GetControllerOfNoCopy(obj) != nil
 }
 
 func (c *zzCall) root() *zzPlace {

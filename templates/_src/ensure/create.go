@@ -24,7 +24,7 @@ func (c *zzCall) create(ctx context.Context) (client.Object, error) {
 
 // sendCreate sends a copy of obj, less what only the server may set. It returns the reply, or else that copy.
 func (c *zzCall) sendCreate(ctx context.Context, obj client.Object, record zzRecord, dryRun []string) (client.Object, error) {
-	obj = zzCloneObject(c.withRecord(obj, c.nextRecord(record, obj)))
+	obj = zzCloneObject(c.recorded(obj, record))
 	obj.SetResourceVersion("")
 	obj.SetUID("")
 	obj.SetGeneration(0)

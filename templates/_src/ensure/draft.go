@@ -19,16 +19,16 @@ type zzDraft struct {
 	storedDoc, liveDoc, mergedDoc zzDoc
 }
 
-// bare returns a shallow copy without the object's own record and managedFields.
+// bare returns a shallow copy without the object's own record, tags and managedFields.
 func (c *zzCall) bare(obj client.Object) client.Object {
-	obj = c.withRecord(obj, "")
+	obj = c.withRecord(obj, "", nil)
 	obj.SetManagedFields(nil)
 	return obj
 }
 
 // draft merges desired into a copy of read, once the keys that desired has given up are gone from it.
 func (c *zzCall) draft(read client.Object) *zzDraft {
-	d := &zzDraft{read: read, live: c.bare(read), record: zzReadRecord(read.GetAnnotations()[zzRecordKey])}
+	d := &zzDraft{read: read, live: c.bare(read), record: zzRecordOf(read)}
 	if d.released = d.record.released(c.manager, c.wish.owned); len(d.released) == 0 && c.asDesired(d.live) {
 		return d
 	}

@@ -37,14 +37,30 @@ type EnsureOption func(*zzEnsureOptions)
 
 type zzEnsureOptions struct {
 	owner    client.Object
+	sharers  []client.Object
 	recreate *metav1.DeletionPropagation
 	dryRun   []string
+	// tag marks the object as a child, and fresh says that a cache may still show it as it no longer is.
+	tag   zzTag
+	fresh bool
+}
+
+func zzApplyOptions(opts []EnsureOption) (options zzEnsureOptions) {
+	for _, opt := range opts {
+		opt(&options)
+	}
+	return options
 }
 
 // WithOwner makes owner the object's controller. An object that another owner controls is refused
 // with a *controllerutil.AlreadyOwnedError.
 func WithOwner(owner client.Object) EnsureOption {
 	return func(o *zzEnsureOptions) { o.owner = owner }
+}
+
+// WithSharedOwner gives the object a reference to owner that is no controller's. Other owners' calls leave it alone.
+func WithSharedOwner(owner client.Object) EnsureOption {
+	return func(o *zzEnsureOptions) { o.sharers = append(o.sharers, owner) }
 }
 
 // WithRecreate deletes and creates the object where desired asks for a forbidden update. The replacement

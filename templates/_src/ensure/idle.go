@@ -17,7 +17,20 @@ func (c *zzCall) asDesired(bare client.Object) bool {
 
 // sumRecord stands for live's record together with the keys that it should list.
 func (c *zzCall) sumRecord(live client.Object) uint64 {
-	return maphash.String(c.memory.seed, live.GetAnnotations()[zzRecordKey]) + c.keySum
+	return maphash.String(c.memory.seed, live.GetAnnotations()[zzRecordKey]) + c.keySum + c.sumMissing(live)
+}
+
+// sumMissing stands for the call's tag and shared references as far as live lacks them, and is zero if it lacks none.
+func (c *zzCall) sumMissing(live client.Object) (sum uint64) {
+	if !c.tag.isOn(live) {
+		sum = maphash.Comparable(c.memory.seed, c.tag)
+	}
+	for _, owner := range c.shared {
+		if !zzRefersTo(live.GetOwnerReferences(), owner) {
+			sum += maphash.String(c.memory.seed, owner.Name+string(owner.UID))
+		}
+	}
+	return sum
 }
 
 // zzKeySum is a hash of at least the keys that an object has in preserved maps and lists.

@@ -19,6 +19,8 @@ type zzTyped[P client.Object] struct {
 	keys    func(sum *zzKeySum, in P)
 	layouts zzLayoutTable
 	layout  zzLayoutEntry
+	// run, if set, replaces the creating and patching of the object.
+	run func(c *zzCall, ctx context.Context) (client.Object, EnsureResult, error)
 
 	// The rest is for built-in kinds, and may be unset.
 
@@ -46,7 +48,7 @@ type zzKind = zzTyped[client.Object]
 // untyped returns functions that take objects of t's type only, and none of which is nil.
 func (t zzTyped[P]) untyped() *zzKind {
 	return &zzKind{
-		name: t.name, layouts: t.layouts, layout: t.layout, holdsData: t.holdsData,
+		name: t.name, layouts: t.layouts, layout: t.layout, run: t.run, holdsData: t.holdsData,
 		expandable: t.expandable, lasting: t.lasting, contested: t.contested,
 		shallow: func(obj client.Object) client.Object {
 			typed, _ := obj.(P)
@@ -78,13 +80,9 @@ func (t zzTyped[P]) untyped() *zzKind {
 	}
 }
 
-// zzEnsure is the typed front of Ensurer.ensure.
-func zzEnsure[P client.Object](ctx context.Context, e *Ensurer, kind *zzKind, desired P, opts []EnsureOption) (P, EnsureResult, error) {
-	var typed P
-	if client.Object(desired) == client.Object(typed) {
-		desired = kind.shallow(nil).(P)
-	}
-	live, result, err := e.ensure(ctx, kind, desired, opts)
-	typed, _ = live.(P)
+// zzEnsure is the typed front of a call.
+func zzEnsure[P client.Object](ctx context.Context, caller zzCaller, kind *zzKind, desired P, opts []EnsureOption) (P, EnsureResult, error) {
+	live, result, err := caller.ensure(ctx, kind, desired, zzApplyOptions(opts))
+	typed, _ := live.(P)
 	return typed, result, err
 }

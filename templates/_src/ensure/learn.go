@@ -12,7 +12,7 @@ import (
 // settled reports whether all differences stood when live and desired were last as they are.
 func (c *zzCall) settled(live client.Object) bool {
 	return c.lesson.about(live) && live.GetUID() != "" && c.lesson.version == live.GetResourceVersion() &&
-		c.lesson.desired == c.memory.hash(c.wish.doc)
+		c.lesson.record == c.sumRecord(live) && c.lesson.desired == c.memory.hash(c.wish.doc)
 }
 
 // sumMeaning is a hash of desired that respelling leaves alone.
@@ -92,7 +92,7 @@ func (r *zzReview) learn(ctx context.Context, decision zzDecision) {
 	}
 	if decision.action == zzLeave {
 		lesson.desired = r.memory.hash(r.wish.doc)
-	} else if !r.record.lists(r.manager, r.wish.owned) {
+	} else if !r.record.lists(r.manager, r.wish.owned) || r.sumMissing(r.read) != 0 {
 		lesson.record = 0
 	}
 	var paths, markers []string

@@ -2,6 +2,7 @@ package ensure
 
 import (
 	"hash/maphash"
+	"sync"
 	"time"
 
 	"k8s.io/apimachinery/pkg/types"
@@ -21,6 +22,8 @@ const (
 type zzMemory struct {
 	seed          maphash.Seed
 	plain, costly *cache.LRUExpireCache
+	// lasting has the kinds that have been read, so that their caches keep nobody waiting any more, and the memory of Children.
+	lasting sync.Map
 }
 
 type zzMemoryKey struct {
@@ -53,7 +56,7 @@ type zzNote struct {
 }
 
 func zzNewMemory() *zzMemory {
-	return &zzMemory{maphash.MakeSeed(), cache.NewLRUExpireCache(zzMemoryObjects), cache.NewLRUExpireCache(zzMemoryObjects)}
+	return &zzMemory{seed: maphash.MakeSeed(), plain: cache.NewLRUExpireCache(zzMemoryObjects), costly: cache.NewLRUExpireCache(zzMemoryObjects)}
 }
 
 func (m *zzMemory) recall(key zzMemoryKey) *zzLesson {

@@ -16,6 +16,14 @@ import (
 // patch sends the differences from live to next, on condition that live is still current, and returns the
 // reply. That of a client which only pretends to make a dry run has no resourceVersion.
 func (c *zzCall) patch(ctx context.Context, live, next client.Object, dryRun []string) (client.Object, error) {
+	return c.patchWith(ctx, live, next, func(reply client.Object, patch client.Patch, opts client.PatchOptions) error {
+		return c.client.Patch(ctx, reply, patch, &opts)
+	}, dryRun)
+}
+
+func (c *zzCall) patchWith(
+	ctx context.Context, live, next client.Object, send func(client.Object, client.Patch, client.PatchOptions) error, dryRun []string,
+) (client.Object, error) {
 	from, to := c.encode(live), c.encode(next)
 	if c.failed != nil {
 		return nil, c.failed
@@ -28,7 +36,7 @@ func (c *zzCall) patch(ctx context.Context, live, next client.Object, dryRun []s
 	if dryRun != nil {
 		reply.SetResourceVersion("")
 	}
-	err = c.client.Patch(ctx, reply, patch, &client.PatchOptions{DryRun: dryRun, FieldManager: zzFieldManager(c.manager)})
+	err = send(reply, patch, client.PatchOptions{DryRun: dryRun, FieldManager: zzFieldManager(c.manager)})
 
 	// The server applies a patch before it checks the version, and answers so if a path is gone.
 	misfit := apierrors.NewGenericServerResponse(http.StatusUnprocessableEntity, "", schema.GroupResource{}, "", "", 0, false)

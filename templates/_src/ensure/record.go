@@ -27,6 +27,8 @@ type zzRecord struct {
 	text     string
 	// moved says that the entries are about an earlier object than the one that is written.
 	moved bool
+	// tags are those of the same object.
+	tags map[string]string
 }
 
 // zzRecordEntry is what one manager last wrote.
@@ -39,12 +41,13 @@ type zzRecordEntry struct {
 	Carried bool `json:"carried,omitempty"`
 }
 
-// zzReadRecord reads an annotation. One that is damaged, or of another version, lists nothing.
-func zzReadRecord(text string) zzRecord {
-	record := zzRecord{text: text}
+// zzRecordOf reads an object's record. One that is damaged, or of another version, lists nothing.
+func zzRecordOf(obj client.Object) (record zzRecord) {
+	text := obj.GetAnnotations()[zzRecordKey]
 	if err := json.Unmarshal([]byte(text), &record); err != nil || record.Version != zzRecordVersion {
-		record = zzRecord{Version: record.Version, text: text}
+		record = zzRecord{Version: record.Version}
 	}
+	record.text, record.tags = text, zzTagsOf(obj)
 	for _, entry := range record.Managers {
 		for path, keys := range entry.Keys { // a copied record is no key of anyone's
 			if entry.Keys[path] = slices.DeleteFunc(keys, func(key string) bool { return key == zzRecordKey }); len(entry.Keys[path]) == 0 {
@@ -125,9 +128,25 @@ func (r zzRecord) with(manager string, entry zzRecordEntry) string {
 	return text + `,"managers":` + string(zzEncodeValue(entries)) + "}"
 }
 
-// withRecord returns a shallow copy of obj with the given record, or with none if that is empty.
-func (c *zzCall) withRecord(obj client.Object, record string) client.Object {
+// recorded returns a shallow copy of obj with what every write adds: the record, the tags and the shared references.
+func (c *zzCall) recorded(obj client.Object, record zzRecord) client.Object {
+	obj = c.withRecord(obj, c.nextRecord(record, obj), record.tags)
+	if c.addShared(obj); c.tag.key != "" {
+		tags := map[string]string{c.tag.key: c.tag.value}
+		for key, value := range record.tags {
+			if tag := (zzTag{key, value}); key != c.tag.key && (tag.manager() != c.tag.manager() || !tag.lapsed(obj)) {
+				tags[key] = value
+			}
+		}
+		zzSetTags(obj, tags)
+	}
+	return obj
+}
+
+// withRecord returns a shallow copy of obj with the given record and tags, which may be empty.
+func (c *zzCall) withRecord(obj client.Object, record string, tags map[string]string) client.Object {
 	obj = c.kind.shallow(obj)
+	zzSetTags(obj, tags)
 	if _, found := obj.GetAnnotations()[zzRecordKey]; !found && record == "" {
 		return obj
 	}

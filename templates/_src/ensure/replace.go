@@ -30,13 +30,7 @@ func (r *zzReview) replace(ctx context.Context) (client.Object, error) {
 	}
 
 	r.hold(r.read, kept) // first, as a delete can succeed and yet return an error
-	// The version is a precondition too, because a stale read may refuse what is allowed by now.
-	uid, version := r.read.GetUID(), r.read.GetResourceVersion()
-	opts := &client.DeleteOptions{Preconditions: &metav1.Preconditions{UID: &uid, ResourceVersion: &version}}
-	if *r.recreate != "" {
-		opts.PropagationPolicy = r.recreate
-	}
-	if err := r.client.Delete(ctx, zzCloneObject(r.read), opts); client.IgnoreNotFound(err) != nil {
+	if err := r.deleteAsRead(ctx, r.read, *r.recreate); client.IgnoreNotFound(err) != nil {
 		if apierrors.IsConflict(err) || zzIgnoreLasting(err) == nil { // it surely failed
 			r.hold(r.read, nil)
 		}
@@ -47,6 +41,16 @@ func (r *zzReview) replace(ctx context.Context) (client.Object, error) {
 		return nil, fmt.Errorf("deleted, but not yet created again: %w", err)
 	}
 	return created, nil
+}
+
+// deleteAsRead makes the version a precondition beside the UID, because the reason for a deletion may have gone since the read.
+func (c *zzCall) deleteAsRead(ctx context.Context, obj client.Object, policy metav1.DeletionPropagation) error {
+	uid, version := obj.GetUID(), obj.GetResourceVersion()
+	opts := &client.DeleteOptions{Preconditions: &metav1.Preconditions{UID: &uid, ResourceVersion: &version}, DryRun: c.dryRun}
+	if policy != "" {
+		opts.PropagationPolicy = &policy
+	}
+	return c.client.Delete(ctx, zzCloneObject(obj), opts)
 }
 
 // keep returns what an update would keep of the object, with its record. Admission starts afresh: an injector
@@ -65,7 +69,7 @@ func (r *zzReview) keep() client.Object {
 	r.kind.untie(kept, r.live, r.desired)
 	record := r.record
 	record.Author, record.Copy, record.moved = "", "", true
-	return r.withRecord(kept, r.nextRecord(record, kept))
+	return r.recorded(kept, record)
 }
 
 // successor returns the object to create from what was kept, and the record to go on from. Desired may have

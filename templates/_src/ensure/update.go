@@ -9,6 +9,7 @@ import (
 // update brings an object that exists into line. It never writes to live, which may be a cache's own.
 func (c *zzCall) update(ctx context.Context, live client.Object) (client.Object, EnsureResult, error) {
 	unchanged := EnsureResult{Action: EnsureUnchanged}
+	c.aim(live)
 	if err := c.checkController(live); err != nil {
 		return live, unchanged, err
 	}
@@ -47,22 +48,31 @@ func (c *zzCall) update(ctx context.Context, live client.Object) (client.Object,
 	return live, unchanged, nil
 }
 
-// needsRecord reports whether the record is worth a write of its own. Digests alone never are.
+// needsRecord reports whether what every write adds is worth a write of its own. Digests alone never are.
 func (r *zzReview) needsRecord() bool {
-	tried := r.lesson.about(r.read) && r.lesson.record == r.sumRecord(r.read) // admission may strip it
-	return !tried && !r.record.lists(r.manager, r.wish.owned) && r.nextRecord(r.record, r.live) != r.record.text
+	if r.lesson.about(r.read) && r.lesson.record == r.sumRecord(r.read) { // admission may strip it
+		return false
+	}
+	// A tag makes a child only beside a record that is no copy.
+	child := r.tag.key != ""
+	_, listed := r.record.Managers[r.manager]
+	outdated := !r.record.lists(r.manager, r.wish.owned) || child && !listed
+	return r.sumMissing(r.read) != 0 || child && r.writers.replaced || outdated && r.nextRecord(r.record, r.live) != r.record.text
 }
 
 // needsReread reports whether the call would act on an object from which a cache has taken something.
 func (r *zzReview) needsReread(decision zzDecision) bool {
 	quiet := r.recalled && decision.ask == zzAskNothing && (decision.action == zzRefuse || decision.action == zzLeave && !r.needsRecord())
-	return !r.uncached && !quiet && r.read.GetUID() != "" && r.writers.looksStripped()
+	mayBeCopy := r.tag.key != "" && r.lesson != nil && !r.lesson.about(r.read)
+	return !r.uncached && (!quiet || mayBeCopy) && r.read.GetUID() != "" && r.writers.looksStripped()
 }
 
 // write patches the object to the next one, and learns from the reply.
 func (r *zzReview) write(ctx context.Context, decision zzDecision) (client.Object, EnsureResult, error) {
-	result := EnsureResult{Action: EnsureUpdated, Diff: r.kind.diff(r.live, r.next)}
-	if decision.action == zzLeave {
+	shown := r.kind.shallow(r.next)
+	r.addShared(shown)
+	result := EnsureResult{Action: EnsureUpdated, Diff: r.kind.diff(r.live, shown)}
+	if decision.action == zzLeave && len(result.Diff) == 0 {
 		result.Diff = []string{"metadata.annotations: record of owned keys brought up to date"}
 	}
 	reply, err := r.send(ctx, r.next, r.dryRun)
@@ -72,7 +82,8 @@ func (r *zzReview) write(ctx context.Context, decision zzDecision) (client.Objec
 	after := r.draft(reply)
 	same := reply.GetResourceVersion() == r.read.GetResourceVersion()
 	if r.dryRun != nil { // it keeps the resourceVersion whatever it would change
-		same = len(r.kind.diff(r.bare(r.read), r.bare(reply))) == 0 && r.record.lists(r.manager, after.record.Managers[r.manager].Keys)
+		same = len(r.kind.diff(r.bare(r.read), r.bare(reply))) == 0 && r.tag.isOn(r.read) &&
+			r.record.lists(r.manager, after.record.Managers[r.manager].Keys)
 	}
 	if same {
 		result = EnsureResult{Action: EnsureUnchanged}
@@ -89,8 +100,8 @@ func (r *zzReview) send(ctx context.Context, next client.Object, dryRun []string
 		next = r.decode(zzKeepCopies(r.root(), r.storedDoc, r.liveDoc, r.encode(next)))
 	}
 	record := r.record
-	if record.Author = r.writers.author; r.facts.replaced { // the new UID changes the record, which makes it ours again
+	if record.Author = r.writers.author; r.facts.replaced || r.writers.replaced { // the new UID changes the record, which makes it ours again
 		record.Copy, record.moved = r.read.GetUID(), true
 	}
-	return r.patch(ctx, r.withRecord(r.bare(r.read), r.record.text), r.withRecord(next, r.nextRecord(record, next)), dryRun)
+	return r.patch(ctx, r.withRecord(r.bare(r.read), record.text, record.tags), r.recorded(next, record), dryRun)
 }

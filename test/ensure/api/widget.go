@@ -19,7 +19,7 @@ var GroupVersion = schema.GroupVersion{Group: "ensure.example.test", Version: "v
 
 // AddToScheme registers the types.
 func AddToScheme(scheme *runtime.Scheme) error {
-	scheme.AddKnownTypes(GroupVersion, &Widget{}, &WidgetList{})
+	scheme.AddKnownTypes(GroupVersion, &Widget{}, &WidgetList{}, &Gadget{}, &GadgetList{})
 	metav1.AddToGroupVersion(scheme, GroupVersion)
 	return nil
 }
@@ -100,6 +100,14 @@ type Limits struct {
 
 type WidgetStatus struct {
 	Phase string `json:"phase,omitempty"`
+	// +reconcile:setOnce
+	ID string `json:"id,omitempty"`
+	// +reconcile:sensitive
+	// +kubebuilder:validation:Pattern=`^[a-z]+$`
+	Token      string             `json:"token,omitempty"`
+	Conditions []metav1.Condition `json:"conditions,omitempty"`
+	// Recent is missing from the CRD that the tests install.
+	Recent string `json:"recent,omitempty"`
 }
 
 // +kubebuilder:object:root=true
@@ -108,4 +116,18 @@ type WidgetList struct {
 	metav1.ListMeta `json:"metadata,omitempty"`
 
 	Items []Widget `json:"items"`
+}
+
+// +kubebuilder:object:root=true
+type Gadget struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitempty"`
+}
+
+// +kubebuilder:object:root=true
+type GadgetList struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata,omitempty"`
+
+	Items []Gadget `json:"items"`
 }

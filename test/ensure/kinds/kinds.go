@@ -1,4 +1,6 @@
 // Package kinds has the aliases that the tests of Ensure work with.
+//
+// +reconcile:children
 package kinds
 
 import (
@@ -11,9 +13,16 @@ import (
 )
 
 // +reconcile:ensure
+// +reconcile:status
 type Widget = api.Widget
 
+// Gadget is a kind that no server of the tests serves.
+//
 // +reconcile:ensure
+type Gadget = api.Gadget
+
+// +reconcile:ensure
+// +reconcile:status
 type Deployment = appsv1.Deployment
 
 // +reconcile:ensure
@@ -43,9 +52,21 @@ type PersistentVolumeClaim = corev1.PersistentVolumeClaim
 // +reconcile:ensure
 type RoleBinding = rbacv1.RoleBinding
 
+// +reconcile:ensure
+type ClusterRole = rbacv1.ClusterRole
+
+// +reconcile:ensure
+// +reconcile:prune=false
+type Role = rbacv1.Role
+
+// +reconcile:ensure
+// +reconcile:prune
+type Namespace = corev1.Namespace
+
 // GuardedWidget has rules that the server does not know.
 //
 // +reconcile:ensure
+// +reconcile:status
 // +reconcile:noRemoveItem("spec.ports")
 // +reconcile:immutable("spec.limits")
 type GuardedWidget = api.Widget
@@ -56,9 +77,10 @@ type GuardedWidget = api.Widget
 // +reconcile:preserve("spec.suspend")
 type QueuedJob = batchv1.Job
 
-// StrictConfigMap has no annotations but the desired ones.
+// StrictConfigMap has no labels and annotations but the desired ones.
 //
 // +reconcile:ensure
+// +reconcile:preserve("metadata.labels")=false
 // +reconcile:preserve("metadata.annotations")=false
 type StrictConfigMap = corev1.ConfigMap
 

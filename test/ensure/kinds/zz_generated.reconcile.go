@@ -13,6 +13,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
 // WidgetEqualSpec reports whether live already is what desired asks for.
@@ -56,11 +57,30 @@ func WidgetDiffSpec(live, desired *Widget) []string {
 //
 //	spec.zone                       may be set or removed, but not changed
 //	spec.shape                      may be set or removed, but not changed
+//	status.id                       may be set once
 //	(any other field)               mutable
 func WidgetValidateUpdate(oldObj, newObj *Widget) field.ErrorList {
 	var errs zzErrors
 	errs.addUnder("", zzValidateWidget(oldObj, newObj))
 	return errs.onePerPath()
+}
+
+// WidgetEqualStatus reports whether live's status already is what desired asks for.
+func WidgetEqualStatus(live, desired *Widget) bool {
+	return zzEqualWidgetStatus(&live.Status, &desired.Status)
+}
+
+// WidgetMergeStatusInto writes into live's status what differs from desired's, and reports whether anything did.
+func WidgetMergeStatusInto(live, desired *Widget) (changed bool) {
+	if WidgetEqualStatus(live, desired) {
+		return false
+	}
+	stamped := zzShallow(desired)
+	zzCopyWidgetStatus(&desired.Status, &stamped.Status)
+	zzStampWidgetStatus(&stamped.Status)
+	desired = stamped
+	zzMergeWidgetStatus(&live.Status, &desired.Status)
+	return true
 }
 
 // EnsureWidget creates the object, or patches it if it differs from desired, and returns it as it then is.
@@ -70,8 +90,23 @@ func (e *Ensurer) EnsureWidget(
 	return zzEnsure(ctx, e, zzKindOfWidget, desired, opts)
 }
 
+// EnsureWidgetStatus patches the status subresource if it differs from desired's, and returns the object as it then is.
+func (e *Ensurer) EnsureWidgetStatus(
+	ctx context.Context, desired *Widget, opts ...EnsureOption,
+) (live *Widget, result EnsureResult, err error) {
+	return zzEnsure(ctx, e, zzStatusKindOfWidget, desired, opts)
+}
+
+// EnsureWidget ensures a child of the owner. Prune deletes it after a pass that does not.
+func (c *Children) EnsureWidget(
+	ctx context.Context, desired *Widget, opts ...EnsureOption,
+) (live *Widget, result EnsureResult, err error) {
+	return zzEnsure(ctx, c, zzKindOfWidget, desired, opts)
+}
+
 func zzValidateWidget(oldObj, newObj *api.Widget) (errs zzErrors) {
 	errs.addUnder("spec", zzValidateWidgetSpec(&oldObj.Spec, &newObj.Spec))
+	errs.addUnder("status", zzValidateWidgetStatus(&oldObj.Status, &newObj.Status))
 	return errs
 }
 
@@ -81,6 +116,15 @@ func zzValidateWidgetSpec(oldObj, newObj *api.WidgetSpec) (errs zzErrors) {
 	}
 	if oldObj.Shape != "" && newObj.Shape != "" {
 		errs.forbidIf(oldObj.Shape != newObj.Shape, "shape", "cannot be changed once set")
+	}
+	return errs
+}
+
+func zzValidateWidgetStatus(oldObj, newObj *api.WidgetStatus) (errs zzErrors) {
+	// ID: setOnce
+	errs.forbidIf(oldObj.ID != "" && newObj.ID == "", "id", "cannot be removed once set")
+	if oldObj.ID != "" && newObj.ID != "" {
+		errs.forbidIf(oldObj.ID != newObj.ID, "id", "cannot be changed once set")
 	}
 	return errs
 }
@@ -146,6 +190,18 @@ func zzKeyPort(v *api.Port) zzKeyPair[int32, string] {
 	return zzKeyOf(v.Port, key2)
 }
 
+func zzEqualWidgetStatus(live, desired *api.WidgetStatus) bool {
+	return live.Phase == desired.Phase &&
+		live.ID == desired.ID &&
+		live.Token == desired.Token &&
+		zzEqualPaired(live.Conditions, desired.Conditions, zzByKey(zzKeyCondition).keepingOthers(), zzEqualCondition) &&
+		live.Recent == desired.Recent
+}
+
+func zzKeyCondition(v *metav1.Condition) string {
+	return v.Type
+}
+
 func zzMergeWidget(live, desired *api.Widget) {
 	zzMergeObjectMetaObject(&live.ObjectMeta, &desired.ObjectMeta)
 	zzMergeWidgetSpec(&live.Spec, &desired.Spec)
@@ -198,6 +254,66 @@ func zzMergeMember(live, desired *api.Member) {
 	zzAddValues(&live.Labels, desired.Labels)
 }
 
+func zzMergeWidgetStatus(live, desired *api.WidgetStatus) {
+	live.Phase = desired.Phase
+	live.ID = desired.ID
+	live.Token = desired.Token
+	zzMergePaired(&live.Conditions, desired.Conditions, zzByKey(zzKeyCondition).keepingOthers(), zzMergeCondition,
+		zzCopyValue)
+	live.Recent = desired.Recent
+}
+
+// GadgetEqualSpec reports whether live already is what desired asks for.
+func GadgetEqualSpec(live, desired *Gadget) bool {
+	return zzEqualGadget(live, desired)
+}
+
+// GadgetMergeInto writes into live what differs from desired, and reports whether anything did.
+func GadgetMergeInto(live, desired *Gadget) (changed bool) {
+	if GadgetEqualSpec(live, desired) {
+		return false
+	}
+	zzMergeGadget(live, desired)
+	return true
+}
+
+// GadgetDiffSpec returns a line for each change that merging desired would make to live.
+func GadgetDiffSpec(live, desired *Gadget) []string {
+	if GadgetEqualSpec(live, desired) {
+		return nil
+	}
+	merged := zzSnapshotGadget(live)
+	GadgetMergeInto(merged, desired)
+	return zzDiffLines(live, merged, zzDiffGadget)
+}
+
+// GadgetValidateUpdate returns the changes from oldObj to newObj that are not allowed.
+func GadgetValidateUpdate(oldObj, newObj *Gadget) field.ErrorList {
+	return nil
+}
+
+// EnsureGadget creates the object, or patches it if it differs from desired, and returns it as it then is.
+func (e *Ensurer) EnsureGadget(
+	ctx context.Context, desired *Gadget, opts ...EnsureOption,
+) (live *Gadget, result EnsureResult, err error) {
+	return zzEnsure(ctx, e, zzKindOfGadget, desired, opts)
+}
+
+// EnsureGadget ensures a child of the owner. Prune deletes it after a pass that does not.
+func (c *Children) EnsureGadget(
+	ctx context.Context, desired *Gadget, opts ...EnsureOption,
+) (live *Gadget, result EnsureResult, err error) {
+	return zzEnsure(ctx, c, zzKindOfGadget, desired, opts)
+}
+
+func zzEqualGadget(live, desired *api.Gadget) bool {
+	return zzEqualObjectMetaObject(&live.ObjectMeta, &desired.ObjectMeta)
+}
+
+func zzMergeGadget(live, desired *api.Gadget) {
+	zzMergeObjectMetaObject(&live.ObjectMeta, &desired.ObjectMeta)
+}
+
 // DeploymentEqualSpec reports whether live already is what desired asks for.
 func DeploymentEqualSpec(live, desired *Deployment) bool {
 	return zzEqualDeployment(live, desired)
@@ -229,11 +345,43 @@ func DeploymentValidateUpdate(oldObj, newObj *Deployment) field.ErrorList {
 	return errs.onePerPath()
 }
 
+// DeploymentEqualStatus reports whether live's status already is what desired asks for.
+func DeploymentEqualStatus(live, desired *Deployment) bool {
+	return zzEqualDeploymentStatus(&live.Status, &desired.Status)
+}
+
+// DeploymentMergeStatusInto writes into live's status what differs from desired's, and reports whether anything did.
+func DeploymentMergeStatusInto(live, desired *Deployment) (changed bool) {
+	if DeploymentEqualStatus(live, desired) {
+		return false
+	}
+	stamped := zzShallow(desired)
+	desired.Status.DeepCopyInto(&stamped.Status)
+	zzStampDeploymentStatus(&stamped.Status)
+	desired = stamped
+	zzMergeDeploymentStatus(&live.Status, &desired.Status)
+	return true
+}
+
 // EnsureDeployment creates the object, or patches it if it differs from desired, and returns it as it then is.
 func (e *Ensurer) EnsureDeployment(
 	ctx context.Context, desired *Deployment, opts ...EnsureOption,
 ) (live *Deployment, result EnsureResult, err error) {
 	return zzEnsure(ctx, e, zzKindOfDeployment, desired, opts)
+}
+
+// EnsureDeploymentStatus patches the status subresource if it differs from desired's, and returns the object as it then is.
+func (e *Ensurer) EnsureDeploymentStatus(
+	ctx context.Context, desired *Deployment, opts ...EnsureOption,
+) (live *Deployment, result EnsureResult, err error) {
+	return zzEnsure(ctx, e, zzStatusKindOfDeployment, desired, opts)
+}
+
+// EnsureDeployment ensures a child of the owner. Prune deletes it after a pass that does not.
+func (c *Children) EnsureDeployment(
+	ctx context.Context, desired *Deployment, opts ...EnsureOption,
+) (live *Deployment, result EnsureResult, err error) {
+	return zzEnsure(ctx, c, zzKindOfDeployment, desired, opts)
 }
 
 func zzKeyContainer(v *corev1.Container) string {
@@ -278,6 +426,13 @@ func (e *Ensurer) EnsureJob(
 	return zzEnsure(ctx, e, zzKindOfJob, desired, opts)
 }
 
+// EnsureJob ensures a child of the owner. Prune deletes it after a pass that does not.
+func (c *Children) EnsureJob(
+	ctx context.Context, desired *Job, opts ...EnsureOption,
+) (live *Job, result EnsureResult, err error) {
+	return zzEnsure(ctx, c, zzKindOfJob, desired, opts)
+}
+
 // PodEqualSpec reports whether live already is what desired asks for.
 func PodEqualSpec(live, desired *Pod) bool {
 	return zzEqualPod(live, desired)
@@ -314,6 +469,13 @@ func (e *Ensurer) EnsurePod(
 	ctx context.Context, desired *Pod, opts ...EnsureOption,
 ) (live *Pod, result EnsureResult, err error) {
 	return zzEnsure(ctx, e, zzKindOfPod, desired, opts)
+}
+
+// EnsurePod ensures a child of the owner. Prune deletes it after a pass that does not.
+func (c *Children) EnsurePod(
+	ctx context.Context, desired *Pod, opts ...EnsureOption,
+) (live *Pod, result EnsureResult, err error) {
+	return zzEnsure(ctx, c, zzKindOfPod, desired, opts)
 }
 
 // ConfigMapEqualSpec reports whether live already is what desired asks for.
@@ -354,6 +516,13 @@ func (e *Ensurer) EnsureConfigMap(
 	return zzEnsure(ctx, e, zzKindOfConfigMap, desired, opts)
 }
 
+// EnsureConfigMap ensures a child of the owner. Prune deletes it after a pass that does not.
+func (c *Children) EnsureConfigMap(
+	ctx context.Context, desired *ConfigMap, opts ...EnsureOption,
+) (live *ConfigMap, result EnsureResult, err error) {
+	return zzEnsure(ctx, c, zzKindOfConfigMap, desired, opts)
+}
+
 // SecretEqualSpec reports whether live already is what desired asks for.
 func SecretEqualSpec(live, desired *Secret) bool {
 	return zzEqualSecret(live, desired)
@@ -392,6 +561,13 @@ func (e *Ensurer) EnsureSecret(
 	return zzEnsure(ctx, e, zzKindOfSecret, desired, opts)
 }
 
+// EnsureSecret ensures a child of the owner. Prune deletes it after a pass that does not.
+func (c *Children) EnsureSecret(
+	ctx context.Context, desired *Secret, opts ...EnsureOption,
+) (live *Secret, result EnsureResult, err error) {
+	return zzEnsure(ctx, c, zzKindOfSecret, desired, opts)
+}
+
 // ServiceAccountEqualSpec reports whether live already is what desired asks for.
 func ServiceAccountEqualSpec(live, desired *ServiceAccount) bool {
 	return zzEqualServiceAccount(live, desired)
@@ -426,6 +602,13 @@ func (e *Ensurer) EnsureServiceAccount(
 	ctx context.Context, desired *ServiceAccount, opts ...EnsureOption,
 ) (live *ServiceAccount, result EnsureResult, err error) {
 	return zzEnsure(ctx, e, zzKindOfServiceAccount, desired, opts)
+}
+
+// EnsureServiceAccount ensures a child of the owner. Prune deletes it after a pass that does not.
+func (c *Children) EnsureServiceAccount(
+	ctx context.Context, desired *ServiceAccount, opts ...EnsureOption,
+) (live *ServiceAccount, result EnsureResult, err error) {
+	return zzEnsure(ctx, c, zzKindOfServiceAccount, desired, opts)
 }
 
 // ServiceEqualSpec reports whether live already is what desired asks for.
@@ -466,6 +649,13 @@ func (e *Ensurer) EnsureService(
 	return zzEnsure(ctx, e, zzKindOfService, desired, opts)
 }
 
+// EnsureService ensures a child of the owner. Prune deletes it after a pass that does not.
+func (c *Children) EnsureService(
+	ctx context.Context, desired *Service, opts ...EnsureOption,
+) (live *Service, result EnsureResult, err error) {
+	return zzEnsure(ctx, c, zzKindOfService, desired, opts)
+}
+
 // StatefulSetEqualSpec reports whether live already is what desired asks for.
 func StatefulSetEqualSpec(live, desired *StatefulSet) bool {
 	return zzEqualStatefulSet(live, desired)
@@ -502,6 +692,13 @@ func (e *Ensurer) EnsureStatefulSet(
 	ctx context.Context, desired *StatefulSet, opts ...EnsureOption,
 ) (live *StatefulSet, result EnsureResult, err error) {
 	return zzEnsure(ctx, e, zzKindOfStatefulSet, desired, opts)
+}
+
+// EnsureStatefulSet ensures a child of the owner. Prune deletes it after a pass that does not.
+func (c *Children) EnsureStatefulSet(
+	ctx context.Context, desired *StatefulSet, opts ...EnsureOption,
+) (live *StatefulSet, result EnsureResult, err error) {
+	return zzEnsure(ctx, c, zzKindOfStatefulSet, desired, opts)
 }
 
 // PersistentVolumeClaimEqualSpec reports whether live already is what desired asks for.
@@ -542,6 +739,13 @@ func (e *Ensurer) EnsurePersistentVolumeClaim(
 	return zzEnsure(ctx, e, zzKindOfPersistentVolumeClaim, desired, opts)
 }
 
+// EnsurePersistentVolumeClaim ensures a child of the owner. Prune leaves its kind alone.
+func (c *Children) EnsurePersistentVolumeClaim(
+	ctx context.Context, desired *PersistentVolumeClaim, opts ...EnsureOption,
+) (live *PersistentVolumeClaim, result EnsureResult, err error) {
+	return zzEnsure(ctx, c, zzKindOfPersistentVolumeClaim, desired, opts)
+}
+
 // RoleBindingEqualSpec reports whether live already is what desired asks for.
 func RoleBindingEqualSpec(live, desired *RoleBinding) bool {
 	return zzEqualRoleBinding(live, desired)
@@ -578,6 +782,142 @@ func (e *Ensurer) EnsureRoleBinding(
 	ctx context.Context, desired *RoleBinding, opts ...EnsureOption,
 ) (live *RoleBinding, result EnsureResult, err error) {
 	return zzEnsure(ctx, e, zzKindOfRoleBinding, desired, opts)
+}
+
+// EnsureRoleBinding ensures a child of the owner. Prune deletes it after a pass that does not.
+func (c *Children) EnsureRoleBinding(
+	ctx context.Context, desired *RoleBinding, opts ...EnsureOption,
+) (live *RoleBinding, result EnsureResult, err error) {
+	return zzEnsure(ctx, c, zzKindOfRoleBinding, desired, opts)
+}
+
+// ClusterRoleEqualSpec reports whether live already is what desired asks for.
+func ClusterRoleEqualSpec(live, desired *ClusterRole) bool {
+	return zzEqualClusterRole(live, desired)
+}
+
+// ClusterRoleMergeInto writes into live what differs from desired, and reports whether anything did.
+func ClusterRoleMergeInto(live, desired *ClusterRole) (changed bool) {
+	if ClusterRoleEqualSpec(live, desired) {
+		return false
+	}
+	zzMergeClusterRole(live, desired)
+	return true
+}
+
+// ClusterRoleDiffSpec returns a line for each change that merging desired would make to live.
+func ClusterRoleDiffSpec(live, desired *ClusterRole) []string {
+	if ClusterRoleEqualSpec(live, desired) {
+		return nil
+	}
+	merged := zzSnapshotClusterRole(live)
+	ClusterRoleMergeInto(merged, desired)
+	return zzDiffLines(live, merged, zzDiffClusterRole)
+}
+
+// ClusterRoleValidateUpdate returns the changes from oldObj to newObj that are not allowed.
+func ClusterRoleValidateUpdate(oldObj, newObj *ClusterRole) field.ErrorList {
+	return nil
+}
+
+// EnsureClusterRole creates the object, or patches it if it differs from desired, and returns it as it then is.
+func (e *Ensurer) EnsureClusterRole(
+	ctx context.Context, desired *ClusterRole, opts ...EnsureOption,
+) (live *ClusterRole, result EnsureResult, err error) {
+	return zzEnsure(ctx, e, zzKindOfClusterRole, desired, opts)
+}
+
+// EnsureClusterRole ensures a child of the owner. Prune deletes it after a pass that does not.
+func (c *Children) EnsureClusterRole(
+	ctx context.Context, desired *ClusterRole, opts ...EnsureOption,
+) (live *ClusterRole, result EnsureResult, err error) {
+	return zzEnsure(ctx, c, zzKindOfClusterRole, desired, opts)
+}
+
+// RoleEqualSpec reports whether live already is what desired asks for.
+func RoleEqualSpec(live, desired *Role) bool {
+	return zzEqualRole(live, desired)
+}
+
+// RoleMergeInto writes into live what differs from desired, and reports whether anything did.
+func RoleMergeInto(live, desired *Role) (changed bool) {
+	if RoleEqualSpec(live, desired) {
+		return false
+	}
+	zzMergeRole(live, desired)
+	return true
+}
+
+// RoleDiffSpec returns a line for each change that merging desired would make to live.
+func RoleDiffSpec(live, desired *Role) []string {
+	if RoleEqualSpec(live, desired) {
+		return nil
+	}
+	merged := zzSnapshotRole(live)
+	RoleMergeInto(merged, desired)
+	return zzDiffLines(live, merged, zzDiffRole)
+}
+
+// RoleValidateUpdate returns the changes from oldObj to newObj that are not allowed.
+func RoleValidateUpdate(oldObj, newObj *Role) field.ErrorList {
+	return nil
+}
+
+// EnsureRole creates the object, or patches it if it differs from desired, and returns it as it then is.
+func (e *Ensurer) EnsureRole(
+	ctx context.Context, desired *Role, opts ...EnsureOption,
+) (live *Role, result EnsureResult, err error) {
+	return zzEnsure(ctx, e, zzKindOfRole, desired, opts)
+}
+
+// EnsureRole ensures a child of the owner. Prune leaves its kind alone.
+func (c *Children) EnsureRole(
+	ctx context.Context, desired *Role, opts ...EnsureOption,
+) (live *Role, result EnsureResult, err error) {
+	return zzEnsure(ctx, c, zzKindOfRole, desired, opts)
+}
+
+// NamespaceEqualSpec reports whether live already is what desired asks for.
+func NamespaceEqualSpec(live, desired *Namespace) bool {
+	return zzEqualNamespace(live, desired)
+}
+
+// NamespaceMergeInto writes into live what differs from desired, and reports whether anything did.
+func NamespaceMergeInto(live, desired *Namespace) (changed bool) {
+	if NamespaceEqualSpec(live, desired) {
+		return false
+	}
+	zzMergeNamespace(live, desired)
+	return true
+}
+
+// NamespaceDiffSpec returns a line for each change that merging desired would make to live.
+func NamespaceDiffSpec(live, desired *Namespace) []string {
+	if NamespaceEqualSpec(live, desired) {
+		return nil
+	}
+	merged := zzSnapshotNamespace(live)
+	NamespaceMergeInto(merged, desired)
+	return zzDiffLines(live, merged, zzDiffNamespace)
+}
+
+// NamespaceValidateUpdate returns the changes from oldObj to newObj that are not allowed.
+func NamespaceValidateUpdate(oldObj, newObj *Namespace) field.ErrorList {
+	return nil
+}
+
+// EnsureNamespace creates the object, or patches it if it differs from desired, and returns it as it then is.
+func (e *Ensurer) EnsureNamespace(
+	ctx context.Context, desired *Namespace, opts ...EnsureOption,
+) (live *Namespace, result EnsureResult, err error) {
+	return zzEnsure(ctx, e, zzKindOfNamespace, desired, opts)
+}
+
+// EnsureNamespace ensures a child of the owner. Prune deletes it after a pass that does not.
+func (c *Children) EnsureNamespace(
+	ctx context.Context, desired *Namespace, opts ...EnsureOption,
+) (live *Namespace, result EnsureResult, err error) {
+	return zzEnsure(ctx, c, zzKindOfNamespace, desired, opts)
 }
 
 // GuardedWidgetEqualSpec reports whether live already is what desired asks for.
@@ -623,11 +963,30 @@ func GuardedWidgetDiffSpec(live, desired *GuardedWidget) []string {
 //	spec.zone                       may be set or removed, but not changed
 //	spec.shape                      may be set or removed, but not changed
 //	spec.limits                     immutable
+//	status.id                       may be set once
 //	(any other field)               mutable
 func GuardedWidgetValidateUpdate(oldObj, newObj *GuardedWidget) field.ErrorList {
 	var errs zzErrors
 	errs.addUnder("", zzValidateWidgetForGuardedWidget(oldObj, newObj))
 	return errs.onePerPath()
+}
+
+// GuardedWidgetEqualStatus reports whether live's status already is what desired asks for.
+func GuardedWidgetEqualStatus(live, desired *GuardedWidget) bool {
+	return zzEqualWidgetStatus(&live.Status, &desired.Status)
+}
+
+// GuardedWidgetMergeStatusInto writes into live's status what differs from desired's, and reports whether anything did.
+func GuardedWidgetMergeStatusInto(live, desired *GuardedWidget) (changed bool) {
+	if GuardedWidgetEqualStatus(live, desired) {
+		return false
+	}
+	stamped := zzShallow(desired)
+	zzCopyWidgetStatus(&desired.Status, &stamped.Status)
+	zzStampWidgetStatus(&stamped.Status)
+	desired = stamped
+	zzMergeWidgetStatus(&live.Status, &desired.Status)
+	return true
 }
 
 // EnsureGuardedWidget creates the object, or patches it if it differs from desired, and returns it as it then is.
@@ -637,8 +996,23 @@ func (e *Ensurer) EnsureGuardedWidget(
 	return zzEnsure(ctx, e, zzKindOfGuardedWidget, desired, opts)
 }
 
+// EnsureGuardedWidgetStatus patches the status subresource if it differs from desired's, and returns the object as it then is.
+func (e *Ensurer) EnsureGuardedWidgetStatus(
+	ctx context.Context, desired *GuardedWidget, opts ...EnsureOption,
+) (live *GuardedWidget, result EnsureResult, err error) {
+	return zzEnsure(ctx, e, zzStatusKindOfGuardedWidget, desired, opts)
+}
+
+// EnsureGuardedWidget ensures a child of the owner. Prune deletes it after a pass that does not.
+func (c *Children) EnsureGuardedWidget(
+	ctx context.Context, desired *GuardedWidget, opts ...EnsureOption,
+) (live *GuardedWidget, result EnsureResult, err error) {
+	return zzEnsure(ctx, c, zzKindOfGuardedWidget, desired, opts)
+}
+
 func zzValidateWidgetForGuardedWidget(oldObj, newObj *api.Widget) (errs zzErrors) {
 	errs.addUnder("spec", zzValidateWidgetSpecInGuardedWidget(&oldObj.Spec, &newObj.Spec))
+	errs.addUnder("status", zzValidateWidgetStatus(&oldObj.Status, &newObj.Status))
 	return errs
 }
 
@@ -702,6 +1076,13 @@ func (e *Ensurer) EnsureQueuedJob(
 	return zzEnsure(ctx, e, zzKindOfQueuedJob, desired, opts)
 }
 
+// EnsureQueuedJob ensures a child of the owner. Prune deletes it after a pass that does not.
+func (c *Children) EnsureQueuedJob(
+	ctx context.Context, desired *QueuedJob, opts ...EnsureOption,
+) (live *QueuedJob, result EnsureResult, err error) {
+	return zzEnsure(ctx, c, zzKindOfQueuedJob, desired, opts)
+}
+
 func zzEqualJobSpecSuspendAsMarked(live, desired *batchv1.JobSpec) bool {
 	return desired.Suspend == nil || zzEqualPtrOr(live.Suspend, desired.Suspend, false)
 }
@@ -714,6 +1095,7 @@ func zzMergeJobSpecSuspendAsMarked(live, desired *batchv1.JobSpec) {
 
 // StrictConfigMapEqualSpec reports whether live already is what desired asks for.
 //
+//	metadata.labels                 not preserved
 //	metadata.annotations            not preserved
 func StrictConfigMapEqualSpec(live, desired *StrictConfigMap) bool {
 	return zzEqualConfigMapInStrictConfigMap(live, desired)
@@ -752,8 +1134,23 @@ func (e *Ensurer) EnsureStrictConfigMap(
 	return zzEnsure(ctx, e, zzKindOfStrictConfigMap, desired, opts)
 }
 
+// EnsureStrictConfigMap ensures a child of the owner. Prune deletes it after a pass that does not.
+func (c *Children) EnsureStrictConfigMap(
+	ctx context.Context, desired *StrictConfigMap, opts ...EnsureOption,
+) (live *StrictConfigMap, result EnsureResult, err error) {
+	return zzEnsure(ctx, c, zzKindOfStrictConfigMap, desired, opts)
+}
+
+func zzEqualObjectMetaLabelsAsMarked(live, desired *metav1.ObjectMeta) bool {
+	return zzEqualValueMap(live.Labels, desired.Labels)
+}
+
 func zzEqualObjectMetaAnnotationsAsMarked(live, desired *metav1.ObjectMeta) bool {
 	return zzEqualValueMap(live.Annotations, desired.Annotations)
+}
+
+func zzMergeObjectMetaLabelsAsMarked(live, desired *metav1.ObjectMeta) {
+	zzMergeValueMap(&live.Labels, desired.Labels)
 }
 
 func zzMergeObjectMetaAnnotationsAsMarked(live, desired *metav1.ObjectMeta) {
@@ -801,6 +1198,13 @@ func (e *Ensurer) EnsureLaxConfigMap(
 	return zzEnsure(ctx, e, zzKindOfLaxConfigMap, desired, opts)
 }
 
+// EnsureLaxConfigMap ensures a child of the owner. Prune deletes it after a pass that does not.
+func (c *Children) EnsureLaxConfigMap(
+	ctx context.Context, desired *LaxConfigMap, opts ...EnsureOption,
+) (live *LaxConfigMap, result EnsureResult, err error) {
+	return zzEnsure(ctx, c, zzKindOfLaxConfigMap, desired, opts)
+}
+
 // SharedSecretEqualSpec reports whether live already is what desired asks for.
 //
 //	data                            preserved, others' keys too
@@ -839,6 +1243,13 @@ func (e *Ensurer) EnsureSharedSecret(
 	ctx context.Context, desired *SharedSecret, opts ...EnsureOption,
 ) (live *SharedSecret, result EnsureResult, err error) {
 	return zzEnsure(ctx, e, zzKindOfSharedSecret, desired, opts)
+}
+
+// EnsureSharedSecret ensures a child of the owner. Prune deletes it after a pass that does not.
+func (c *Children) EnsureSharedSecret(
+	ctx context.Context, desired *SharedSecret, opts ...EnsureOption,
+) (live *SharedSecret, result EnsureResult, err error) {
+	return zzEnsure(ctx, c, zzKindOfSharedSecret, desired, opts)
 }
 
 func zzEqualSecretDataAsMarked(live, desired *corev1.Secret) bool {
@@ -888,6 +1299,13 @@ func (e *Ensurer) EnsureGeneratedSecret(
 	ctx context.Context, desired *GeneratedSecret, opts ...EnsureOption,
 ) (live *GeneratedSecret, result EnsureResult, err error) {
 	return zzEnsure(ctx, e, zzKindOfGeneratedSecret, desired, opts)
+}
+
+// EnsureGeneratedSecret ensures a child of the owner. Prune deletes it after a pass that does not.
+func (c *Children) EnsureGeneratedSecret(
+	ctx context.Context, desired *GeneratedSecret, opts ...EnsureOption,
+) (live *GeneratedSecret, result EnsureResult, err error) {
+	return zzEnsure(ctx, c, zzKindOfGeneratedSecret, desired, opts)
 }
 
 func zzRuleOfByteListEntry(key string) zzRule {
@@ -957,6 +1375,13 @@ func (e *Ensurer) EnsureNamedConfigMap(
 	ctx context.Context, desired *NamedConfigMap, opts ...EnsureOption,
 ) (live *NamedConfigMap, result EnsureResult, err error) {
 	return zzEnsure(ctx, e, zzKindOfNamedConfigMap, desired, opts)
+}
+
+// EnsureNamedConfigMap ensures a child of the owner. Prune deletes it after a pass that does not.
+func (c *Children) EnsureNamedConfigMap(
+	ctx context.Context, desired *NamedConfigMap, opts ...EnsureOption,
+) (live *NamedConfigMap, result EnsureResult, err error) {
+	return zzEnsure(ctx, c, zzKindOfNamedConfigMap, desired, opts)
 }
 
 func zzValidateStringEntry(key string, oldObj, newObj string) zzErrors {
@@ -1108,6 +1533,57 @@ func (e *Ensurer) EnsureVersionedStatefulSet(
 	ctx context.Context, desired *VersionedStatefulSet, opts ...EnsureOption,
 ) (live *VersionedStatefulSet, result EnsureResult, err error) {
 	return zzEnsure(ctx, e, zzKindOfVersionedStatefulSet, desired, opts)
+}
+
+// EnsureVersionedStatefulSet ensures a child of the owner. Prune deletes it after a pass that does not.
+func (c *Children) EnsureVersionedStatefulSet(
+	ctx context.Context, desired *VersionedStatefulSet, opts ...EnsureOption,
+) (live *VersionedStatefulSet, result EnsureResult, err error) {
+	return zzEnsure(ctx, c, zzKindOfVersionedStatefulSet, desired, opts)
+}
+
+// Children starts a pass over the children of owner. Ensure each that it should have, and then call Prune.
+func (e *Ensurer) Children(owner client.Object) *Children {
+	return zzNewChildren(e, owner, zzChildAliases)
+}
+
+// Ensure calls the method for desired's type, which must have exactly one alias. With an error, live is nil.
+func (c *Children) Ensure(
+	ctx context.Context, desired client.Object, opts ...EnsureOption,
+) (live client.Object, result EnsureResult, err error) {
+	switch desired.(type) {
+	case *Widget:
+		return c.refuseType(desired, "Widget", "GuardedWidget")
+	case *Gadget:
+		return c.ensureAny(ctx, zzKindOfGadget, desired, opts)
+	case *Deployment:
+		return c.ensureAny(ctx, zzKindOfDeployment, desired, opts)
+	case *Job:
+		return c.refuseType(desired, "Job", "QueuedJob")
+	case *Pod:
+		return c.ensureAny(ctx, zzKindOfPod, desired, opts)
+	case *ConfigMap:
+		return c.refuseType(desired, "ConfigMap", "StrictConfigMap", "LaxConfigMap", "NamedConfigMap")
+	case *Secret:
+		return c.refuseType(desired, "Secret", "SharedSecret", "GeneratedSecret")
+	case *ServiceAccount:
+		return c.ensureAny(ctx, zzKindOfServiceAccount, desired, opts)
+	case *Service:
+		return c.ensureAny(ctx, zzKindOfService, desired, opts)
+	case *StatefulSet:
+		return c.refuseType(desired, "StatefulSet", "VersionedStatefulSet")
+	case *PersistentVolumeClaim:
+		return c.ensureAny(ctx, zzKindOfPersistentVolumeClaim, desired, opts)
+	case *RoleBinding:
+		return c.ensureAny(ctx, zzKindOfRoleBinding, desired, opts)
+	case *ClusterRole:
+		return c.ensureAny(ctx, zzKindOfClusterRole, desired, opts)
+	case *Role:
+		return c.ensureAny(ctx, zzKindOfRole, desired, opts)
+	case *Namespace:
+		return c.ensureAny(ctx, zzKindOfNamespace, desired, opts)
+	}
+	return c.refuseType(desired)
 }
 
 func zzValidateStatefulSetSpecVolumeClaimTemplatesAsMarked(oldObj, newObj *appsv1.StatefulSetSpec) (errs zzErrors) {

@@ -21,6 +21,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"time"
 	"unicode"
 
@@ -32,11 +34,16 @@ import (
 	schedulingv1alpha3 "k8s.io/api/scheduling/v1alpha3"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/api/resource"
 	apivalidation "k8s.io/apimachinery/pkg/api/validation"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/fields"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/selection"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/cache"
 	"k8s.io/apimachinery/pkg/util/intstr"
@@ -58,13 +65,42 @@ var zzKindOfWidget = zzTyped[*Widget]{
 	diff: func(live, merged *Widget) []string {
 		return zzDiffLines(live, merged, zzDiffWidget)
 	},
+	layouts: zzLayouts,
+	layout:  zzLayoutEntry{is: zzHoldsFrozen, of: "Widget"},
 	keys: func(sum *zzKeySum, in *Widget) {
 		zzSumValue(sum, &in.Spec.Members)
 		zzSumValue(sum, &in.Spec.Tags)
 		zzSumValue(sum, &in.Spec.Tokens)
 	},
+}.untyped()
+
+// zzStatusKindOfWidget is what Ensure knows about the status of Widget.
+var zzStatusKindOfWidget = zzTyped[*Widget]{
+	name:     "Widget status",
+	shallow:  zzShallow[Widget],
+	equal:    WidgetEqualStatus,
+	merge:    WidgetMergeStatusInto,
+	validate: WidgetValidateUpdate,
+	diff: func(live, merged *Widget) []string {
+		return zzDiffLines(live, merged, zzDiffWidgetWholeStatus)
+	},
 	layouts: zzLayouts,
-	layout:  zzLayoutEntry{is: zzHoldsFrozen, of: "Widget"},
+	layout:  zzLayoutEntry{of: "Widget in Widget"},
+	run:     zzRunStatus,
+}.untyped()
+
+// zzKindOfGadget is what Ensure knows about Gadget.
+var zzKindOfGadget = zzTyped[*Gadget]{
+	name:     "Gadget",
+	shallow:  zzShallow[Gadget],
+	equal:    GadgetEqualSpec,
+	merge:    GadgetMergeInto,
+	validate: GadgetValidateUpdate,
+	diff: func(live, merged *Gadget) []string {
+		return zzDiffLines(live, merged, zzDiffGadget)
+	},
+	layouts: zzLayouts,
+	layout:  zzLayoutEntry{of: "Gadget"},
 }.untyped()
 
 // zzKindOfDeployment is what Ensure knows about Deployment.
@@ -77,12 +113,27 @@ var zzKindOfDeployment = zzTyped[*Deployment]{
 	diff: func(live, merged *Deployment) []string {
 		return zzDiffLines(live, merged, zzDiffDeployment)
 	},
+	layouts: zzLayouts,
+	layout:  zzLayoutEntry{is: zzHoldsFrozen, of: "Deployment"},
 	keys: func(sum *zzKeySum, in *Deployment) {
 		zzSumKeys(sum, in.Spec.Template.Labels)
 		zzSumKeys(sum, in.Spec.Template.Annotations)
 	},
+}.untyped()
+
+// zzStatusKindOfDeployment is what Ensure knows about the status of Deployment.
+var zzStatusKindOfDeployment = zzTyped[*Deployment]{
+	name:     "Deployment status",
+	shallow:  zzShallow[Deployment],
+	equal:    DeploymentEqualStatus,
+	merge:    DeploymentMergeStatusInto,
+	validate: DeploymentValidateUpdate,
+	diff: func(live, merged *Deployment) []string {
+		return zzDiffLines(live, merged, zzDiffDeploymentWholeStatus)
+	},
 	layouts: zzLayouts,
-	layout:  zzLayoutEntry{is: zzHoldsFrozen, of: "Deployment"},
+	layout:  zzLayoutEntry{of: "Deployment in Deployment"},
+	run:     zzRunStatus,
 }.untyped()
 
 // zzKindOfJob is what Ensure knows about Job.
@@ -95,12 +146,12 @@ var zzKindOfJob = zzTyped[*Job]{
 	diff: func(live, merged *Job) []string {
 		return zzDiffLines(live, merged, zzDiffJob)
 	},
+	layouts: zzLayouts,
+	layout:  zzLayoutEntry{is: zzHoldsFrozen, of: "Job"},
 	keys: func(sum *zzKeySum, in *Job) {
 		zzSumKeys(sum, in.Spec.Template.Labels)
 		zzSumKeys(sum, in.Spec.Template.Annotations)
 	},
-	layouts:   zzLayouts,
-	layout:    zzLayoutEntry{is: zzHoldsFrozen, of: "Job"},
 	untie:     zzUntieJob,
 	contested: "spec.template.spec.containers",
 	contests:  zzResizesSuspendedJob,
@@ -116,12 +167,12 @@ var zzKindOfPod = zzTyped[*Pod]{
 	diff: func(live, merged *Pod) []string {
 		return zzDiffLines(live, merged, zzDiffPod)
 	},
+	layouts: zzLayouts,
+	layout:  zzLayoutEntry{is: zzHoldsFrozen, of: "Pod"},
 	keys: func(sum *zzKeySum, in *Pod) {
 		zzSumValue(sum, &in.Spec.EphemeralContainers)
 	},
-	layouts: zzLayouts,
-	layout:  zzLayoutEntry{is: zzHoldsFrozen, of: "Pod"},
-	untie:   zzUntiePod,
+	untie: zzUntiePod,
 }.untyped()
 
 // zzKindOfConfigMap is what Ensure knows about ConfigMap.
@@ -165,12 +216,12 @@ var zzKindOfServiceAccount = zzTyped[*ServiceAccount]{
 	diff: func(live, merged *ServiceAccount) []string {
 		return zzDiffLines(live, merged, zzDiffServiceAccount)
 	},
+	layouts: zzLayouts,
+	layout:  zzLayoutEntry{of: "ServiceAccount"},
 	keys: func(sum *zzKeySum, in *ServiceAccount) {
 		zzSumValue(sum, &in.Secrets)
 		zzSumValue(sum, &in.ImagePullSecrets)
 	},
-	layouts: zzLayouts,
-	layout:  zzLayoutEntry{of: "ServiceAccount"},
 }.untyped()
 
 // zzKindOfService is what Ensure knows about Service.
@@ -201,12 +252,12 @@ var zzKindOfStatefulSet = zzTyped[*StatefulSet]{
 	diff: func(live, merged *StatefulSet) []string {
 		return zzDiffLines(live, merged, zzDiffStatefulSet)
 	},
+	layouts: zzLayouts,
+	layout:  zzLayoutEntry{is: zzHoldsFrozen, of: "StatefulSet"},
 	keys: func(sum *zzKeySum, in *StatefulSet) {
 		zzSumKeys(sum, in.Spec.Template.Labels)
 		zzSumKeys(sum, in.Spec.Template.Annotations)
 	},
-	layouts: zzLayouts,
-	layout:  zzLayoutEntry{is: zzHoldsFrozen, of: "StatefulSet"},
 }.untyped()
 
 // zzKindOfPersistentVolumeClaim is what Ensure knows about PersistentVolumeClaim.
@@ -241,6 +292,49 @@ var zzKindOfRoleBinding = zzTyped[*RoleBinding]{
 	layout:  zzLayoutEntry{is: zzHoldsFrozen, of: "RoleBinding"},
 }.untyped()
 
+// zzKindOfClusterRole is what Ensure knows about ClusterRole.
+var zzKindOfClusterRole = zzTyped[*ClusterRole]{
+	name:     "ClusterRole",
+	shallow:  zzShallow[ClusterRole],
+	equal:    ClusterRoleEqualSpec,
+	merge:    ClusterRoleMergeInto,
+	validate: ClusterRoleValidateUpdate,
+	diff: func(live, merged *ClusterRole) []string {
+		return zzDiffLines(live, merged, zzDiffClusterRole)
+	},
+	layouts: zzLayouts,
+	layout:  zzLayoutEntry{of: "ClusterRole"},
+}.untyped()
+
+// zzKindOfRole is what Ensure knows about Role.
+var zzKindOfRole = zzTyped[*Role]{
+	name:     "Role",
+	shallow:  zzShallow[Role],
+	equal:    RoleEqualSpec,
+	merge:    RoleMergeInto,
+	validate: RoleValidateUpdate,
+	diff: func(live, merged *Role) []string {
+		return zzDiffLines(live, merged, zzDiffRole)
+	},
+	layouts: zzLayouts,
+	layout:  zzLayoutEntry{of: "Role"},
+}.untyped()
+
+// zzKindOfNamespace is what Ensure knows about Namespace.
+var zzKindOfNamespace = zzTyped[*Namespace]{
+	name:     "Namespace",
+	shallow:  zzShallow[Namespace],
+	equal:    NamespaceEqualSpec,
+	merge:    NamespaceMergeInto,
+	validate: NamespaceValidateUpdate,
+	diff: func(live, merged *Namespace) []string {
+		return zzDiffLines(live, merged, zzDiffNamespace)
+	},
+	layouts:   zzLayouts,
+	layout:    zzLayoutEntry{of: "Namespace"},
+	holdsData: true,
+}.untyped()
+
 // zzKindOfGuardedWidget is what Ensure knows about GuardedWidget.
 var zzKindOfGuardedWidget = zzTyped[*GuardedWidget]{
 	name:     "GuardedWidget",
@@ -251,13 +345,28 @@ var zzKindOfGuardedWidget = zzTyped[*GuardedWidget]{
 	diff: func(live, merged *GuardedWidget) []string {
 		return zzDiffLines(live, merged, zzDiffWidget)
 	},
+	layouts: zzLayouts,
+	layout:  zzLayoutEntry{is: zzHoldsFrozen, of: "Widget in GuardedWidget"},
 	keys: func(sum *zzKeySum, in *GuardedWidget) {
 		zzSumValue(sum, &in.Spec.Members)
 		zzSumValue(sum, &in.Spec.Tags)
 		zzSumValue(sum, &in.Spec.Tokens)
 	},
+}.untyped()
+
+// zzStatusKindOfGuardedWidget is what Ensure knows about the status of GuardedWidget.
+var zzStatusKindOfGuardedWidget = zzTyped[*GuardedWidget]{
+	name:     "GuardedWidget status",
+	shallow:  zzShallow[GuardedWidget],
+	equal:    GuardedWidgetEqualStatus,
+	merge:    GuardedWidgetMergeStatusInto,
+	validate: GuardedWidgetValidateUpdate,
+	diff: func(live, merged *GuardedWidget) []string {
+		return zzDiffLines(live, merged, zzDiffWidgetWholeStatus)
+	},
 	layouts: zzLayouts,
-	layout:  zzLayoutEntry{is: zzHoldsFrozen, of: "Widget in GuardedWidget"},
+	layout:  zzLayoutEntry{of: "Widget in Widget"},
+	run:     zzRunStatus,
 }.untyped()
 
 // zzKindOfQueuedJob is what Ensure knows about QueuedJob.
@@ -270,12 +379,12 @@ var zzKindOfQueuedJob = zzTyped[*QueuedJob]{
 	diff: func(live, merged *QueuedJob) []string {
 		return zzDiffLines(live, merged, zzDiffJob)
 	},
+	layouts: zzLayouts,
+	layout:  zzLayoutEntry{is: zzHoldsFrozen, of: "Job"},
 	keys: func(sum *zzKeySum, in *QueuedJob) {
 		zzSumKeys(sum, in.Spec.Template.Labels)
 		zzSumKeys(sum, in.Spec.Template.Annotations)
 	},
-	layouts:   zzLayouts,
-	layout:    zzLayoutEntry{is: zzHoldsFrozen, of: "Job"},
 	untie:     zzUntieJob,
 	contested: "spec.template.spec.containers",
 	contests:  zzResizesSuspendedJob,
@@ -321,13 +430,13 @@ var zzKindOfSharedSecret = zzTyped[*SharedSecret]{
 	diff: func(live, merged *SharedSecret) []string {
 		return zzDiffLines(live, merged, zzDiffSecret)
 	},
+	layouts: zzLayouts,
+	layout:  zzLayoutEntry{is: zzHoldsFrozen, of: "Secret in SharedSecret"},
 	keys: func(sum *zzKeySum, in *SharedSecret) {
 		zzSumValue(sum, in)
 	},
-	layouts: zzLayouts,
-	layout:  zzLayoutEntry{is: zzHoldsFrozen, of: "Secret in SharedSecret"},
-	sealed:  zzSecretHasSeal,
-	untie:   zzUntieSecret,
+	sealed: zzSecretHasSeal,
+	untie:  zzUntieSecret,
 }.untyped()
 
 // zzKindOfGeneratedSecret is what Ensure knows about GeneratedSecret.
@@ -371,12 +480,12 @@ var zzKindOfVersionedStatefulSet = zzTyped[*VersionedStatefulSet]{
 	diff: func(live, merged *VersionedStatefulSet) []string {
 		return zzDiffLines(live, merged, zzDiffStatefulSetInVersionedStatefulSet)
 	},
+	layouts: zzLayouts,
+	layout:  zzLayoutEntry{is: zzHoldsFrozen, of: "StatefulSet in VersionedStatefulSet"},
 	keys: func(sum *zzKeySum, in *VersionedStatefulSet) {
 		zzSumKeys(sum, in.Spec.Template.Labels)
 		zzSumKeys(sum, in.Spec.Template.Annotations)
 	},
-	layouts: zzLayouts,
-	layout:  zzLayoutEntry{is: zzHoldsFrozen, of: "StatefulSet in VersionedStatefulSet"},
 }.untyped()
 
 // zzLayouts tells Ensure which fields are maps, keyed lists, preserved, frozen or sensitive.
@@ -391,6 +500,7 @@ var zzLayouts = zzLayoutTable{
 		"podAffinity":     {of: "PodAffinity in Pod"},
 		"podAntiAffinity": {of: "PodAntiAffinity in Pod"},
 	},
+	"AggregationRule": {"clusterRoleSelectors": {is: zzIsList, of: "LabelSelectorList"}},
 	"ByteListMap": {
 		"[*]":       {},
 		"=password": {is: zzStays | zzIsInitial},
@@ -400,8 +510,12 @@ var zzLayouts = zzLayoutTable{
 		"volumeAttributes":     {is: zzIsMap},
 		"nodePublishSecretRef": {is: zzIsAtomic},
 	},
-	"CephFSVolumeSource":           {"secretRef": {is: zzIsAtomic}},
-	"CinderVolumeSource":           {"secretRef": {is: zzIsAtomic}},
+	"CephFSVolumeSource": {"secretRef": {is: zzIsAtomic}},
+	"CinderVolumeSource": {"secretRef": {is: zzIsAtomic}},
+	"ClusterRole": {
+		"metadata":        {of: "ObjectMeta"},
+		"aggregationRule": {of: "AggregationRule"},
+	},
 	"ClusterTrustBundleProjection": {"labelSelector": {is: zzIsAtomic, of: "LabelSelector"}},
 	"ConfigMap": {
 		"metadata":   {of: "ObjectMeta"},
@@ -454,10 +568,12 @@ var zzLayouts = zzLayoutTable{
 		"metadata": {of: "ObjectMeta"},
 		"spec":     {of: "DeploymentSpec"},
 	},
+	"Deployment in Deployment": {"status": {of: "DeploymentStatus"}},
 	"DeploymentSpec": {
 		"selector": {is: zzIsAtomic | zzIsFrozen, of: "LabelSelector"},
 		"template": {of: "PodTemplateSpec"},
 	},
+	"DeploymentStatus":      {"conditions": {is: zzIsList | zzIsUnordered | zzIsKept, keys: []string{"type"}}},
 	"DownwardAPIProjection": {"items": {is: zzIsList, of: "DownwardAPIVolumeFile"}},
 	"DownwardAPIVolumeFile": {
 		"fieldRef":         {is: zzIsAtomic},
@@ -495,6 +611,7 @@ var zzLayouts = zzLayoutTable{
 		"secretRef": {is: zzIsAtomic},
 		"options":   {is: zzIsMap},
 	},
+	"Gadget":            {"metadata": {of: "ObjectMeta"}},
 	"ISCSIVolumeSource": {"secretRef": {is: zzIsAtomic}},
 	"Job": {
 		"metadata": {of: "ObjectMeta"},
@@ -517,9 +634,11 @@ var zzLayouts = zzLayoutTable{
 		"matchLabels":      {is: zzIsMap},
 		"matchExpressions": {is: zzIsList, keys: []string{"key"}},
 	},
+	"LabelSelectorList":        {"[*]": {is: zzIsAtomic, of: "LabelSelector"}},
 	"LocalObjectReferenceList": {"[*]": {is: zzIsAtomic}},
 	"ManagedFieldsEntry":       {"fieldsV1": {is: zzIsOpaque}},
 	"Member":                   {"labels": {is: zzIsMap | zzIsKept}},
+	"Namespace":                {"metadata": {of: "ObjectMeta"}},
 	"NodeAffinity": {
 		"requiredDuringSchedulingIgnoredDuringExecution":  {is: zzIsAtomic, of: "NodeSelector"},
 		"preferredDuringSchedulingIgnoredDuringExecution": {is: zzIsList, of: "PreferredSchedulingTerm"},
@@ -559,7 +678,7 @@ var zzLayouts = zzLayoutTable{
 		"finalizers":      {is: zzIsSet | zzIsUnordered | zzIsKept},
 	},
 	"ObjectMeta in StrictConfigMap": {
-		"labels":          {is: zzIsMap | zzIsKept},
+		"labels":          {is: zzIsMap},
 		"annotations":     {is: zzIsMap},
 		"ownerReferences": {is: zzIsList | zzIsUnordered | zzIsKept, keys: []string{"uid"}, of: "OwnerReferenceList"},
 		"finalizers":      {is: zzIsSet | zzIsUnordered | zzIsKept},
@@ -741,6 +860,7 @@ var zzLayouts = zzLayoutTable{
 		"requests": {is: zzIsMap | zzIsKept, of: "ResourceList"},
 		"claims":   {is: zzIsList | zzIsKept, keys: []string{"name"}},
 	},
+	"Role": {"metadata": {of: "ObjectMeta"}},
 	"RoleBinding": {
 		"metadata": {of: "ObjectMeta"},
 		"subjects": {is: zzIsList, of: "SubjectList"},
@@ -869,6 +989,7 @@ var zzLayouts = zzLayoutTable{
 		"metadata": {of: "ObjectMeta"},
 		"spec":     {of: "WidgetSpec in GuardedWidget"},
 	},
+	"Widget in Widget": {"status": {of: "WidgetStatus"}},
 	"WidgetSpec": {
 		"ports":    {is: zzIsList, keys: []string{"port", "protocol=\"TCP\""}},
 		"members":  {is: zzIsList | zzIsUnordered | zzIsKept, keys: []string{"name"}, of: "Member"},
@@ -890,6 +1011,38 @@ var zzLayouts = zzLayoutTable{
 		"limits":   {is: zzIsFrozen | zzIsMarked},
 		"config":   {is: zzIsOpaque},
 	},
+	"WidgetStatus": {
+		"id":         {is: zzIsFrozen | zzIsMarked},
+		"token":      {is: zzIsSensitive},
+		"conditions": {is: zzIsList | zzIsUnordered | zzIsKept, keys: []string{"type"}},
+	},
+}
+
+// zzChildAliases has the aliases that Children ensures.
+var zzChildAliases = []zzChildAlias{
+	{kind: zzKindOfWidget, pruned: true},
+	{kind: zzKindOfGuardedWidget, pruned: true},
+	{kind: zzKindOfGadget, pruned: true},
+	{kind: zzKindOfDeployment, pruned: true},
+	{kind: zzKindOfJob, pruned: true},
+	{kind: zzKindOfQueuedJob, pruned: true},
+	{kind: zzKindOfPod, pruned: true},
+	{kind: zzKindOfConfigMap, pruned: true},
+	{kind: zzKindOfStrictConfigMap, pruned: true},
+	{kind: zzKindOfLaxConfigMap, pruned: true},
+	{kind: zzKindOfNamedConfigMap, pruned: true},
+	{kind: zzKindOfSecret, pruned: true},
+	{kind: zzKindOfSharedSecret, pruned: true},
+	{kind: zzKindOfGeneratedSecret, pruned: true},
+	{kind: zzKindOfServiceAccount, pruned: true},
+	{kind: zzKindOfService, pruned: true},
+	{kind: zzKindOfStatefulSet, pruned: true},
+	{kind: zzKindOfVersionedStatefulSet, pruned: true},
+	{kind: zzKindOfPersistentVolumeClaim, pruned: false},
+	{kind: zzKindOfRoleBinding, pruned: true},
+	{kind: zzKindOfClusterRole, pruned: true},
+	{kind: zzKindOfRole, pruned: false},
+	{kind: zzKindOfNamespace, pruned: true},
 }
 
 func zzCopyByteList(in, out *[]byte) {
@@ -932,6 +1085,11 @@ func zzCopyWidgetSpec(in, out *api.WidgetSpec) {
 	out.Config = zzCopyPtr(in.Config, zzDeepCopy)
 }
 
+func zzCopyWidgetStatus(in, out *api.WidgetStatus) {
+	*out = *in
+	out.Conditions = slices.Clone(in.Conditions)
+}
+
 var zzDefaultPodSpecSecurityContext = &corev1.PodSecurityContext{}
 
 var zzDefaultPodSpecTerminationGracePeriodSeconds = zzPtr(int64(30))
@@ -965,6 +1123,10 @@ func zzDiffAffinityInPod(d zzDiff, live, merged *corev1.Affinity) {
 	zzDiffPtr(d.at("nodeAffinity"), live.NodeAffinity, merged.NodeAffinity, zzDiffNodeAffinity)
 	zzDiffPtr(d.at("podAffinity"), live.PodAffinity, merged.PodAffinity, zzDiffPodAffinityInPod)
 	zzDiffPtr(d.at("podAntiAffinity"), live.PodAntiAffinity, merged.PodAntiAffinity, zzDiffPodAntiAffinityInPod)
+}
+
+func zzDiffAggregationRule(d zzDiff, live, merged *rbacv1.AggregationRule) {
+	zzDiffList(d.at("clusterRoleSelectors"), live.ClusterRoleSelectors, merged.ClusterRoleSelectors, zzDiffLabelSelector)
 }
 
 func zzDiffAppArmorProfile(d zzDiff, live, merged *corev1.AppArmorProfile) {
@@ -1021,6 +1183,12 @@ func zzDiffClientIPConfig(d zzDiff, live, merged *corev1.ClientIPConfig) {
 	zzDiffValue(d.at("timeoutSeconds"), live.TimeoutSeconds, merged.TimeoutSeconds)
 }
 
+func zzDiffClusterRole(d zzDiff, live, merged *rbacv1.ClusterRole) {
+	zzDiffObjectMetaObject(d.at("metadata"), &live.ObjectMeta, &merged.ObjectMeta)
+	zzDiffList(d.at("rules"), live.Rules, merged.Rules, zzDiffPolicyRule)
+	zzDiffPtr(d.at("aggregationRule"), live.AggregationRule, merged.AggregationRule, zzDiffAggregationRule)
+}
+
 func zzDiffClusterTrustBundleProjection(d zzDiff, live, merged *corev1.ClusterTrustBundleProjection) {
 	zzDiffValue(d.at("name"), live.Name, merged.Name)
 	zzDiffValue(d.at("signerName"), live.SignerName, merged.SignerName)
@@ -1028,6 +1196,15 @@ func zzDiffClusterTrustBundleProjection(d zzDiff, live, merged *corev1.ClusterTr
 	zzDiffValue(d.at("optional"), live.Optional, merged.Optional)
 	zzDiffField(d.at("path"), live.Path, merged.Path)
 	zzDiffValue(d.at("user"), live.User, merged.User)
+}
+
+func zzDiffCondition(d zzDiff, live, merged *metav1.Condition) {
+	zzDiffField(d.at("type"), live.Type, merged.Type)
+	zzDiffField(d.at("status"), live.Status, merged.Status)
+	zzDiffField(d.at("observedGeneration"), live.ObservedGeneration, merged.ObservedGeneration)
+	zzDiffLeaf(d.at("lastTransitionTime"), live.LastTransitionTime, merged.LastTransitionTime, zzEqualTime)
+	zzDiffField(d.at("reason"), live.Reason, merged.Reason)
+	zzDiffField(d.at("message"), live.Message, merged.Message)
 }
 
 func zzDiffConfigMap(d zzDiff, live, merged *corev1.ConfigMap) {
@@ -1127,6 +1304,15 @@ func zzDiffDeployment(d zzDiff, live, merged *appsv1.Deployment) {
 	zzDiffDeploymentSpec(d.at("spec"), &live.Spec, &merged.Spec)
 }
 
+func zzDiffDeploymentCondition(d zzDiff, live, merged *appsv1.DeploymentCondition) {
+	zzDiffField(d.at("type"), live.Type, merged.Type)
+	zzDiffField(d.at("status"), live.Status, merged.Status)
+	zzDiffLeaf(d.at("lastUpdateTime"), live.LastUpdateTime, merged.LastUpdateTime, zzEqualTime)
+	zzDiffLeaf(d.at("lastTransitionTime"), live.LastTransitionTime, merged.LastTransitionTime, zzEqualTime)
+	zzDiffField(d.at("reason"), live.Reason, merged.Reason)
+	zzDiffField(d.at("message"), live.Message, merged.Message)
+}
+
 func zzDiffDeploymentSpec(d zzDiff, live, merged *appsv1.DeploymentSpec) {
 	zzDiffValue(d.at("replicas"), live.Replicas, merged.Replicas)
 	zzDiffPtr(d.at("selector"), live.Selector, merged.Selector, zzDiffLabelSelector)
@@ -1138,9 +1324,26 @@ func zzDiffDeploymentSpec(d zzDiff, live, merged *appsv1.DeploymentSpec) {
 	zzDiffValue(d.at("progressDeadlineSeconds"), live.ProgressDeadlineSeconds, merged.ProgressDeadlineSeconds)
 }
 
+func zzDiffDeploymentStatus(d zzDiff, live, merged *appsv1.DeploymentStatus) {
+	zzDiffField(d.at("observedGeneration"), live.ObservedGeneration, merged.ObservedGeneration)
+	zzDiffField(d.at("replicas"), live.Replicas, merged.Replicas)
+	zzDiffField(d.at("updatedReplicas"), live.UpdatedReplicas, merged.UpdatedReplicas)
+	zzDiffField(d.at("readyReplicas"), live.ReadyReplicas, merged.ReadyReplicas)
+	zzDiffField(d.at("availableReplicas"), live.AvailableReplicas, merged.AvailableReplicas)
+	zzDiffField(d.at("unavailableReplicas"), live.UnavailableReplicas, merged.UnavailableReplicas)
+	zzDiffValue(d.at("terminatingReplicas"), live.TerminatingReplicas, merged.TerminatingReplicas)
+	zzDiffKeyed(d.at("conditions"), live.Conditions, merged.Conditions, "type", zzKeyDeploymentCondition,
+		zzDiffDeploymentCondition)
+	zzDiffValue(d.at("collisionCount"), live.CollisionCount, merged.CollisionCount)
+}
+
 func zzDiffDeploymentStrategy(d zzDiff, live, merged *appsv1.DeploymentStrategy) {
 	zzDiffField(d.at("type"), live.Type, merged.Type)
 	zzDiffPtr(d.at("rollingUpdate"), live.RollingUpdate, merged.RollingUpdate, zzDiffRollingUpdateDeployment)
+}
+
+func zzDiffDeploymentWholeStatus(d zzDiff, live, merged *appsv1.Deployment) {
+	zzDiffDeploymentStatus(d.at("status"), &live.Status, &merged.Status)
 }
 
 func zzDiffDownwardAPIProjection(d zzDiff, live, merged *corev1.DownwardAPIProjection) {
@@ -1275,6 +1478,10 @@ func zzDiffGRPCAction(d zzDiff, live, merged *corev1.GRPCAction) {
 	zzDiffField(d.at("port"), live.Port, merged.Port)
 	zzDiffValue(d.at("service"), live.Service, merged.Service)
 	zzDiffValue(d.at("mode"), live.Mode, merged.Mode)
+}
+
+func zzDiffGadget(d zzDiff, live, merged *api.Gadget) {
+	zzDiffObjectMetaObject(d.at("metadata"), &live.ObjectMeta, &merged.ObjectMeta)
 }
 
 func zzDiffGitRepoVolumeSource(d zzDiff, live, merged *corev1.GitRepoVolumeSource) {
@@ -1443,6 +1650,15 @@ func zzDiffNFSVolumeSource(d zzDiff, live, merged *corev1.NFSVolumeSource) {
 	zzDiffField(d.at("server"), live.Server, merged.Server)
 	zzDiffField(d.at("path"), live.Path, merged.Path)
 	zzDiffField(d.at("readOnly"), live.ReadOnly, merged.ReadOnly)
+}
+
+func zzDiffNamespace(d zzDiff, live, merged *corev1.Namespace) {
+	zzDiffObjectMetaObject(d.at("metadata"), &live.ObjectMeta, &merged.ObjectMeta)
+	zzDiffNamespaceSpec(d.at("spec"), &live.Spec, &merged.Spec)
+}
+
+func zzDiffNamespaceSpec(d zzDiff, live, merged *corev1.NamespaceSpec) {
+	zzDiffValueList(d.at("finalizers"), live.Finalizers, merged.Finalizers)
 }
 
 func zzDiffNodeAffinity(d zzDiff, live, merged *corev1.NodeAffinity) {
@@ -1840,6 +2056,14 @@ func zzDiffPodTemplateSpec(d zzDiff, live, merged *corev1.PodTemplateSpec) {
 	zzDiffPodSpec(d.at("spec"), &live.Spec, &merged.Spec)
 }
 
+func zzDiffPolicyRule(d zzDiff, live, merged *rbacv1.PolicyRule) {
+	zzDiffValueList(d.at("verbs"), live.Verbs, merged.Verbs)
+	zzDiffValueList(d.at("apiGroups"), live.APIGroups, merged.APIGroups)
+	zzDiffValueList(d.at("resources"), live.Resources, merged.Resources)
+	zzDiffValueList(d.at("resourceNames"), live.ResourceNames, merged.ResourceNames)
+	zzDiffValueList(d.at("nonResourceURLs"), live.NonResourceURLs, merged.NonResourceURLs)
+}
+
 func zzDiffPort(d zzDiff, live, merged *api.Port) {
 	zzDiffField(d.at("port"), live.Port, merged.Port)
 	zzDiffField(d.at("protocol"), live.Protocol, merged.Protocol)
@@ -1918,6 +2142,11 @@ func zzDiffResourceRequirements(d zzDiff, live, merged *corev1.ResourceRequireme
 	zzDiffMap(d.at("limits"), live.Limits, merged.Limits, zzDiffBy[resource.Quantity](zzEqualMilli))
 	zzDiffMap(d.at("requests"), live.Requests, merged.Requests, zzDiffBy[resource.Quantity](zzEqualMilli))
 	zzDiffKeyed(d.at("claims"), live.Claims, merged.Claims, "name", zzKeyResourceClaim, zzDiffResourceClaim)
+}
+
+func zzDiffRole(d zzDiff, live, merged *rbacv1.Role) {
+	zzDiffObjectMetaObject(d.at("metadata"), &live.ObjectMeta, &merged.ObjectMeta)
+	zzDiffList(d.at("rules"), live.Rules, merged.Rules, zzDiffPolicyRule)
 }
 
 func zzDiffRoleBinding(d zzDiff, live, merged *rbacv1.RoleBinding) {
@@ -2372,6 +2601,18 @@ func zzDiffWidgetSpec(d zzDiff, live, merged *api.WidgetSpec) {
 	zzDiffPtr(d.at("config"), live.Config, merged.Config, zzDiffJSONItem)
 }
 
+func zzDiffWidgetStatus(d zzDiff, live, merged *api.WidgetStatus) {
+	zzDiffField(d.at("phase"), live.Phase, merged.Phase)
+	zzDiffField(d.at("id"), live.ID, merged.ID)
+	zzDiffField(d.at("token").sensitive(), live.Token, merged.Token)
+	zzDiffKeyed(d.at("conditions"), live.Conditions, merged.Conditions, "type", zzKeyCondition, zzDiffCondition)
+	zzDiffField(d.at("recent"), live.Recent, merged.Recent)
+}
+
+func zzDiffWidgetWholeStatus(d zzDiff, live, merged *api.Widget) {
+	zzDiffWidgetStatus(d.at("status"), &live.Status, &merged.Status)
+}
+
 func zzDiffWindowsSecurityContextOptions(d zzDiff, live, merged *corev1.WindowsSecurityContextOptions) {
 	zzDiffValue(d.at("gmsaCredentialSpecName"), live.GMSACredentialSpecName, merged.GMSACredentialSpecName)
 	zzDiffValue(d.at("gmsaCredentialSpec"), live.GMSACredentialSpec, merged.GMSACredentialSpec)
@@ -2428,6 +2669,10 @@ func zzEqualAffinityInPod(live, desired *corev1.Affinity) bool {
 	return zzEqualPtr(live.NodeAffinity, desired.NodeAffinity, zzEqualNodeAffinity) &&
 		zzEqualPtr(live.PodAffinity, desired.PodAffinity, zzEqualPodAffinityInPod) &&
 		zzEqualPtr(live.PodAntiAffinity, desired.PodAntiAffinity, zzEqualPodAntiAffinityInPod)
+}
+
+func zzEqualAggregationRule(live, desired *rbacv1.AggregationRule) bool {
+	return zzEqualList(live.ClusterRoleSelectors, desired.ClusterRoleSelectors, zzEqualLabelSelector)
 }
 
 func zzEqualAppArmorProfile(live, desired *corev1.AppArmorProfile) bool {
@@ -2487,6 +2732,20 @@ func zzEqualClientIPConfig(live, desired *corev1.ClientIPConfig) bool {
 	return zzEqualPtrOr(live.TimeoutSeconds, desired.TimeoutSeconds, 10800)
 }
 
+func zzEqualClusterRole(live, desired *rbacv1.ClusterRole) bool {
+	return zzEqualObjectMetaObject(&live.ObjectMeta, &desired.ObjectMeta) &&
+		// Rules: preserve on a condition
+		zzEqualClusterRoleRulesWhen(live, desired) &&
+		zzEqualPtr(live.AggregationRule, desired.AggregationRule, zzEqualAggregationRule)
+}
+
+func zzEqualClusterRoleRulesWhen(live, desired *rbacv1.ClusterRole) bool {
+	if zzIsAggregated(live, desired) {
+		return len(desired.Rules) == 0 || zzEqualList(live.Rules, desired.Rules, zzEqualPolicyRule)
+	}
+	return zzEqualList(live.Rules, desired.Rules, zzEqualPolicyRule)
+}
+
 func zzEqualClusterTrustBundleProjection(live, desired *corev1.ClusterTrustBundleProjection) bool {
 	return zzEqualValuePtr(live.Name, desired.Name) &&
 		zzEqualValuePtr(live.SignerName, desired.SignerName) &&
@@ -2494,6 +2753,14 @@ func zzEqualClusterTrustBundleProjection(live, desired *corev1.ClusterTrustBundl
 		zzEqualValuePtr(live.Optional, desired.Optional) &&
 		live.Path == desired.Path &&
 		zzEqualValuePtr(live.User, desired.User)
+}
+
+func zzEqualCondition(live, desired *metav1.Condition) bool {
+	return live.Type == desired.Type &&
+		live.Status == desired.Status &&
+		live.ObservedGeneration == desired.ObservedGeneration &&
+		live.Reason == desired.Reason &&
+		live.Message == desired.Message
 }
 
 func zzEqualConfigMap(live, desired *corev1.ConfigMap) bool {
@@ -2677,6 +2944,14 @@ func zzEqualDeployment(live, desired *appsv1.Deployment) bool {
 		zzEqualDeploymentSpec(&live.Spec, &desired.Spec)
 }
 
+func zzEqualDeploymentCondition(live, desired *appsv1.DeploymentCondition) bool {
+	return live.Type == desired.Type &&
+		live.Status == desired.Status &&
+		zzEqualTime(live.LastUpdateTime, desired.LastUpdateTime) &&
+		live.Reason == desired.Reason &&
+		live.Message == desired.Message
+}
+
 func zzEqualDeploymentSpec(live, desired *appsv1.DeploymentSpec) bool {
 	// Replicas: preserve
 	return (desired.Replicas == nil || zzEqualPtrOr(live.Replicas, desired.Replicas, 1)) &&
@@ -2687,6 +2962,19 @@ func zzEqualDeploymentSpec(live, desired *appsv1.DeploymentSpec) bool {
 		zzEqualPtrOr(live.RevisionHistoryLimit, desired.RevisionHistoryLimit, 10) &&
 		live.Paused == desired.Paused &&
 		zzEqualPtrOr(live.ProgressDeadlineSeconds, desired.ProgressDeadlineSeconds, 600)
+}
+
+func zzEqualDeploymentStatus(live, desired *appsv1.DeploymentStatus) bool {
+	return live.ObservedGeneration == desired.ObservedGeneration &&
+		live.Replicas == desired.Replicas &&
+		live.UpdatedReplicas == desired.UpdatedReplicas &&
+		live.ReadyReplicas == desired.ReadyReplicas &&
+		live.AvailableReplicas == desired.AvailableReplicas &&
+		live.UnavailableReplicas == desired.UnavailableReplicas &&
+		zzEqualValuePtr(live.TerminatingReplicas, desired.TerminatingReplicas) &&
+		zzEqualPaired(live.Conditions, desired.Conditions, zzByKey(zzKeyDeploymentCondition).keepingOthers(),
+			zzEqualDeploymentCondition) &&
+		zzEqualValuePtr(live.CollisionCount, desired.CollisionCount)
 }
 
 func zzEqualDeploymentStrategy(live, desired *appsv1.DeploymentStrategy) bool {
@@ -3119,6 +3407,17 @@ func zzEqualManagedFieldsEntry(live, desired *metav1.ManagedFieldsEntry) bool {
 		live.Subresource == desired.Subresource
 }
 
+func zzEqualNamespace(live, desired *corev1.Namespace) bool {
+	return zzEqualObjectMetaInNamespace(&live.ObjectMeta, &desired.ObjectMeta) &&
+		zzEqualNamespaceSpec(&live.Spec, &desired.Spec)
+}
+
+func zzEqualNamespaceSpec(live, desired *corev1.NamespaceSpec) bool {
+	// Finalizers: ignore, so it is not compared
+
+	return true
+}
+
 func zzEqualNodeAffinity(live, desired *corev1.NodeAffinity) bool {
 	return zzEqualPtr(live.RequiredDuringSchedulingIgnoredDuringExecution,
 		desired.RequiredDuringSchedulingIgnoredDuringExecution, zzEqualNodeSelector) &&
@@ -3186,6 +3485,14 @@ func zzEqualObjectMetaInNamedConfigMap(live, desired *metav1.ObjectMeta) bool {
 		zzEqualPaired(live.Finalizers, desired.Finalizers, zzByValue[string]().keepingOthers(), zzEqualValue)
 }
 
+func zzEqualObjectMetaInNamespace(live, desired *metav1.ObjectMeta) bool {
+	return zzEqualExcept(live.Labels, desired.Labels, true, "kubernetes.io/metadata.name") &&
+		zzHasValues(live.Annotations, desired.Annotations) &&
+		zzEqualPaired(live.OwnerReferences, desired.OwnerReferences, zzByKey(zzKeyOwnerReference).keepingOthers(),
+			zzEqualOwnerReferencePreserved) &&
+		zzEqualPaired(live.Finalizers, desired.Finalizers, zzByValue[string]().keepingOthers(), zzEqualValue)
+}
+
 func zzEqualObjectMetaInPod(live, desired *metav1.ObjectMeta) bool {
 	return zzHasValues(live.Labels, desired.Labels) &&
 		zzEqualExcept(live.Annotations, desired.Annotations, true, "pod.alpha.kubernetes.io/init-containers",
@@ -3219,7 +3526,8 @@ func zzEqualObjectMetaInPodTemplateSpec(live, desired *metav1.ObjectMeta) bool {
 }
 
 func zzEqualObjectMetaInStrictConfigMap(live, desired *metav1.ObjectMeta) bool {
-	return zzHasValues(live.Labels, desired.Labels) &&
+	// Labels: preserve=false
+	return zzEqualObjectMetaLabelsAsMarked(live, desired) &&
 		// Annotations: preserve=false
 		zzEqualObjectMetaAnnotationsAsMarked(live, desired) &&
 		zzEqualPaired(live.OwnerReferences, desired.OwnerReferences, zzByKey(zzKeyOwnerReference).keepingOthers(),
@@ -3701,6 +4009,14 @@ func zzEqualPodTemplateSpecInVersionedStatefulSet(live, desired *corev1.PodTempl
 		zzEqualPodSpecInVersionedStatefulSet(&live.Spec, &desired.Spec)
 }
 
+func zzEqualPolicyRule(live, desired *rbacv1.PolicyRule) bool {
+	return slices.Equal(live.Verbs, desired.Verbs) &&
+		slices.Equal(live.APIGroups, desired.APIGroups) &&
+		slices.Equal(live.Resources, desired.Resources) &&
+		slices.Equal(live.ResourceNames, desired.ResourceNames) &&
+		slices.Equal(live.NonResourceURLs, desired.NonResourceURLs)
+}
+
 func zzEqualPreferredSchedulingTerm(live, desired *corev1.PreferredSchedulingTerm) bool {
 	return live.Weight == desired.Weight &&
 		zzEqualNodeSelectorTerm(&live.Preference, &desired.Preference)
@@ -3828,6 +4144,11 @@ func zzEqualResourceRequirementsRequestsWhen(live, desired *corev1.ResourceRequi
 		return zzHasEntries(live.Requests, desired.Requests, zzEqualMilli)
 	}
 	return zzEqualResources(live.Requests, desired.Requests)
+}
+
+func zzEqualRole(live, desired *rbacv1.Role) bool {
+	return zzEqualObjectMetaObject(&live.ObjectMeta, &desired.ObjectMeta) &&
+		zzEqualList(live.Rules, desired.Rules, zzEqualPolicyRule)
 }
 
 func zzEqualRoleBinding(live, desired *rbacv1.RoleBinding) bool {
@@ -4387,6 +4708,10 @@ func zzKeyContainerPort(v *corev1.ContainerPort) zzKeyPair[int32, corev1.Protoco
 	return zzKeyOf(v.ContainerPort, key2)
 }
 
+func zzKeyDeploymentCondition(v *appsv1.DeploymentCondition) appsv1.DeploymentConditionType {
+	return v.Type
+}
+
 func zzKeyEnvVar(v *corev1.EnvVar) string {
 	return v.Name
 }
@@ -4532,6 +4857,30 @@ func zzMergeCapabilities(live, desired *corev1.Capabilities) {
 
 func zzMergeClientIPConfig(live, desired *corev1.ClientIPConfig) {
 	zzMergePtrOr(&live.TimeoutSeconds, desired.TimeoutSeconds, 10800)
+}
+
+func zzMergeClusterRole(live, desired *rbacv1.ClusterRole) {
+	zzMergeObjectMetaObject(&live.ObjectMeta, &desired.ObjectMeta)
+	zzReplacePtr(&live.AggregationRule, desired.AggregationRule, zzEqualAggregationRule, zzDeepCopy)
+	// Rules: preserve on a condition
+	if zzIsAggregated(live, desired) {
+		if len(desired.Rules) != 0 {
+			zzReplaceItems(&live.Rules, desired.Rules, zzEqualPolicyRule, zzDeepCopy)
+		}
+	} else {
+		zzReplaceItems(&live.Rules, desired.Rules, zzEqualPolicyRule, zzDeepCopy)
+	}
+}
+
+func zzMergeCondition(live, desired *metav1.Condition) {
+	if live.Status != desired.Status {
+		live.LastTransitionTime = zzTransitionTime(live.LastTransitionTime, desired.LastTransitionTime)
+	}
+	live.Type = desired.Type
+	live.Status = desired.Status
+	live.ObservedGeneration = desired.ObservedGeneration
+	live.Reason = desired.Reason
+	live.Message = desired.Message
 }
 
 func zzMergeConfigMap(live, desired *corev1.ConfigMap) {
@@ -4683,6 +5032,19 @@ func zzMergeDeployment(live, desired *appsv1.Deployment) {
 	zzMergeDeploymentSpec(&live.Spec, &desired.Spec)
 }
 
+func zzMergeDeploymentCondition(live, desired *appsv1.DeploymentCondition) {
+	if live.Status != desired.Status {
+		live.LastTransitionTime = zzTransitionTime(live.LastTransitionTime, desired.LastTransitionTime)
+	}
+	live.Type = desired.Type
+	live.Status = desired.Status
+	if !zzEqualTime(live.LastUpdateTime, desired.LastUpdateTime) {
+		live.LastUpdateTime = desired.LastUpdateTime
+	}
+	live.Reason = desired.Reason
+	live.Message = desired.Message
+}
+
 func zzMergeDeploymentSpec(live, desired *appsv1.DeploymentSpec) {
 	// Replicas: preserve
 	if desired.Replicas != nil {
@@ -4695,6 +5057,19 @@ func zzMergeDeploymentSpec(live, desired *appsv1.DeploymentSpec) {
 	zzMergePtrOr(&live.RevisionHistoryLimit, desired.RevisionHistoryLimit, 10)
 	live.Paused = desired.Paused
 	zzMergePtrOr(&live.ProgressDeadlineSeconds, desired.ProgressDeadlineSeconds, 600)
+}
+
+func zzMergeDeploymentStatus(live, desired *appsv1.DeploymentStatus) {
+	live.ObservedGeneration = desired.ObservedGeneration
+	live.Replicas = desired.Replicas
+	live.UpdatedReplicas = desired.UpdatedReplicas
+	live.ReadyReplicas = desired.ReadyReplicas
+	live.AvailableReplicas = desired.AvailableReplicas
+	live.UnavailableReplicas = desired.UnavailableReplicas
+	zzMergeValuePtr(&live.TerminatingReplicas, desired.TerminatingReplicas)
+	zzMergePaired(&live.Conditions, desired.Conditions, zzByKey(zzKeyDeploymentCondition).keepingOthers(),
+		zzMergeDeploymentCondition, zzCopyValue)
+	zzMergeValuePtr(&live.CollisionCount, desired.CollisionCount)
 }
 
 func zzMergeDeploymentStrategy(live, desired *appsv1.DeploymentStrategy) {
@@ -5137,6 +5512,16 @@ func zzMergeManagedFieldsEntry(live, desired *metav1.ManagedFieldsEntry) {
 	live.Subresource = desired.Subresource
 }
 
+func zzMergeNamespace(live, desired *corev1.Namespace) {
+	zzMergeObjectMetaInNamespace(&live.ObjectMeta, &desired.ObjectMeta)
+	zzMergeNamespaceSpec(&live.Spec, &desired.Spec)
+}
+
+func zzMergeNamespaceSpec(live, desired *corev1.NamespaceSpec) {
+	// Finalizers: ignore, so it is not merged
+
+}
+
 func zzMergeObjectFieldSelector(live, desired *corev1.ObjectFieldSelector) {
 	zzMergeOr(&live.APIVersion, desired.APIVersion, "v1")
 	live.FieldPath = desired.FieldPath
@@ -5187,6 +5572,14 @@ func zzMergeObjectMetaInNamedConfigMap(live, desired *metav1.ObjectMeta) {
 	zzMergePaired(&live.Finalizers, desired.Finalizers, zzByValue[string]().keepingOthers(), zzMergeValue, zzCopyValue)
 }
 
+func zzMergeObjectMetaInNamespace(live, desired *metav1.ObjectMeta) {
+	zzMergeExcept(&live.Labels, desired.Labels, true, "kubernetes.io/metadata.name")
+	zzAddValues(&live.Annotations, desired.Annotations)
+	zzMergePaired(&live.OwnerReferences, desired.OwnerReferences, zzByKey(zzKeyOwnerReference).keepingOthers(),
+		zzMergeOwnerReference, zzDeepCopy)
+	zzMergePaired(&live.Finalizers, desired.Finalizers, zzByValue[string]().keepingOthers(), zzMergeValue, zzCopyValue)
+}
+
 func zzMergeObjectMetaInPod(live, desired *metav1.ObjectMeta) {
 	zzAddValues(&live.Labels, desired.Labels)
 	zzMergeExcept(&live.Annotations, desired.Annotations, true, "pod.alpha.kubernetes.io/init-containers",
@@ -5222,7 +5615,8 @@ func zzMergeObjectMetaInPodTemplateSpec(live, desired *metav1.ObjectMeta) {
 }
 
 func zzMergeObjectMetaInStrictConfigMap(live, desired *metav1.ObjectMeta) {
-	zzAddValues(&live.Labels, desired.Labels)
+	// Labels: preserve=false
+	zzMergeObjectMetaLabelsAsMarked(live, desired)
 	// Annotations: preserve=false
 	zzMergeObjectMetaAnnotationsAsMarked(live, desired)
 	zzMergePaired(&live.OwnerReferences, desired.OwnerReferences, zzByKey(zzKeyOwnerReference).keepingOthers(),
@@ -5786,6 +6180,11 @@ func zzMergeResourceRequirementsPreserved(live, desired *corev1.ResourceRequirem
 		zzMergeResourceClaim, zzCopyValue)
 }
 
+func zzMergeRole(live, desired *rbacv1.Role) {
+	zzMergeObjectMetaObject(&live.ObjectMeta, &desired.ObjectMeta)
+	zzReplaceItems(&live.Rules, desired.Rules, zzEqualPolicyRule, zzDeepCopy)
+}
+
 func zzMergeRoleBinding(live, desired *rbacv1.RoleBinding) {
 	zzMergeObjectMetaObject(&live.ObjectMeta, &desired.ObjectMeta)
 	zzMergeList(&live.Subjects, desired.Subjects, zzMergeSubject, zzCopyValue)
@@ -6293,6 +6692,12 @@ func zzMergeWindowsSecurityContextOptions(live, desired *corev1.WindowsSecurityC
 	}
 }
 
+func zzSnapshotClusterRole(live *rbacv1.ClusterRole) *rbacv1.ClusterRole {
+	var merged rbacv1.ClusterRole
+	live.DeepCopyInto(&merged)
+	return &merged
+}
+
 func zzSnapshotConfigMap(live *corev1.ConfigMap) *corev1.ConfigMap {
 	var merged corev1.ConfigMap
 	live.DeepCopyInto(&merged)
@@ -6305,8 +6710,20 @@ func zzSnapshotDeployment(live *appsv1.Deployment) *appsv1.Deployment {
 	return &merged
 }
 
+func zzSnapshotGadget(live *api.Gadget) *api.Gadget {
+	merged := *live
+	live.ObjectMeta.DeepCopyInto(&merged.ObjectMeta)
+	return &merged
+}
+
 func zzSnapshotJob(live *batchv1.Job) *batchv1.Job {
 	var merged batchv1.Job
+	live.DeepCopyInto(&merged)
+	return &merged
+}
+
+func zzSnapshotNamespace(live *corev1.Namespace) *corev1.Namespace {
+	var merged corev1.Namespace
 	live.DeepCopyInto(&merged)
 	return &merged
 }
@@ -6319,6 +6736,12 @@ func zzSnapshotPersistentVolumeClaim(live *corev1.PersistentVolumeClaim) *corev1
 
 func zzSnapshotPod(live *corev1.Pod) *corev1.Pod {
 	var merged corev1.Pod
+	live.DeepCopyInto(&merged)
+	return &merged
+}
+
+func zzSnapshotRole(live *rbacv1.Role) *rbacv1.Role {
+	var merged rbacv1.Role
 	live.DeepCopyInto(&merged)
 	return &merged
 }
@@ -6357,7 +6780,40 @@ func zzSnapshotWidget(live *api.Widget) *api.Widget {
 	merged := *live
 	live.ObjectMeta.DeepCopyInto(&merged.ObjectMeta)
 	zzCopyWidgetSpec(&live.Spec, &merged.Spec)
+	zzCopyWidgetStatus(&live.Status, &merged.Status)
 	return &merged
+}
+
+func zzStampCondition(v *metav1.Condition) {
+	if v.LastTransitionTime.IsZero() {
+		v.LastTransitionTime = zzNow()
+	}
+}
+
+func zzStampConditionList(v *[]metav1.Condition) {
+	for i := range *v {
+		zzStampCondition(&(*v)[i])
+	}
+}
+
+func zzStampDeploymentCondition(v *appsv1.DeploymentCondition) {
+	if v.LastTransitionTime.IsZero() {
+		v.LastTransitionTime = zzNow()
+	}
+}
+
+func zzStampDeploymentConditionList(v *[]appsv1.DeploymentCondition) {
+	for i := range *v {
+		zzStampDeploymentCondition(&(*v)[i])
+	}
+}
+
+func zzStampDeploymentStatus(v *appsv1.DeploymentStatus) {
+	zzStampDeploymentConditionList(&v.Conditions)
+}
+
+func zzStampWidgetStatus(v *api.WidgetStatus) {
+	zzStampConditionList(&v.Conditions)
 }
 
 func zzValidateAWSElasticBlockStoreVolumeSource(oldObj,
@@ -9099,6 +9555,11 @@ func zzImageVolumePullPolicy(s *corev1.ImageVolumeSource) corev1.PullPolicy {
 	return zzPullPolicy(s.Reference)
 }
 
+// zzIsAggregated reports whether the role has an aggregationRule.
+func zzIsAggregated(merged, _ *rbacv1.ClusterRole) bool {
+	return merged.AggregationRule != nil
+}
+
 // zzSubjectAPIGroup returns rbac.authorization.k8s.io for a User or a Group.
 func zzSubjectAPIGroup(s *rbacv1.Subject) string {
 	if s.Kind == rbacv1.UserKind || s.Kind == rbacv1.GroupKind {
@@ -9119,8 +9580,11 @@ type zzCall struct {
 	*Ensurer
 	zzEnsureOptions
 	kind *zzKind
-	// desired is a shallow copy of the caller's object, with the owner and without a record.
-	desired client.Object
+	// given is a shallow copy of the caller's object, with the owner and without a record or tags. desired is the
+	// same, unless aim or prepare had to change it.
+	given, desired client.Object
+	// shared has the references to the sharers.
+	shared []metav1.OwnerReference
 	// keySum changes whenever the keys that desired owns may have.
 	keySum uint64
 	wish   *zzWish
@@ -9132,18 +9596,25 @@ type zzCall struct {
 	failed error
 }
 
+// zzCaller is an Ensurer, or the children of one owner.
+type zzCaller interface {
+	ensure(ctx context.Context, kind *zzKind, desired client.Object, options zzEnsureOptions) (client.Object, EnsureResult,
+		error)
+}
+
 // ensure makes the object that desired names as desired.
-func (e *Ensurer) ensure(ctx context.Context, kind *zzKind, desired client.Object, opts []EnsureOption) (client.Object,
-	EnsureResult, error) {
-	if desired.GetName() == "" {
+func (e *Ensurer) ensure(ctx context.Context, kind *zzKind, desired client.Object,
+	options zzEnsureOptions) (client.Object, EnsureResult, error) {
+	c := &zzCall{Ensurer: e, zzEnsureOptions: options, kind: kind}
+	if c.given = c.withRecord(desired, "", nil); c.given.GetName() == "" {
 		return nil, EnsureResult{Action: EnsureUnchanged}, errors.New("ensure " + kind.name + ": desired has no name")
 	}
-	c := &zzCall{Ensurer: e, kind: kind}
-	c.desired = c.withRecord(desired, "")
-	for _, opt := range opts {
-		opt(&c.zzEnsureOptions)
+	c.desired = c.given
+	run := (*zzCall).run
+	if kind.run != nil {
+		run = kind.run
 	}
-	live, result, err := c.run(ctx)
+	live, result, err := run(c, ctx)
 	if err = cmp.Or(c.failed, err); err != nil {
 		result.Action = EnsureUnchanged
 		err = fmt.Errorf("ensure %s %q: %w", kind.name, c.objectName(), err)
@@ -9152,15 +9623,13 @@ func (e *Ensurer) ensure(ctx context.Context, kind *zzKind, desired client.Objec
 }
 
 func (c *zzCall) run(ctx context.Context) (client.Object, EnsureResult, error) {
-	if c.owner != nil {
-		if err := c.setController(c.desired); err != nil {
-			return nil, EnsureResult{}, err
-		}
+	if err := c.setOwners(); err != nil {
+		return nil, EnsureResult{}, err
 	}
-	c.keySum, c.lesson = c.sumKeys(), c.memory.recall(c.memoryKey())
-	live := c.kind.shallow(nil)
-	err := c.client.Get(ctx, client.ObjectKeyFromObject(c.desired), live)
-	if apierrors.IsNotFound(err) && c.lesson != nil && c.lesson.uid != "" { // the cache may be behind, or filtered
+	c.lesson = c.memory.recall(c.memoryKey())
+	live, err := c.readCached(ctx)
+	// The cache may be behind, or filtered.
+	if c.fresh && err == nil || apierrors.IsNotFound(err) && c.lesson != nil && c.lesson.uid != "" {
 		live, err = c.reread(ctx)
 	}
 	return c.reconcile(ctx, live, err)
@@ -9174,6 +9643,7 @@ func (c *zzCall) reconcile(ctx context.Context, live client.Object, err error) (
 	if !apierrors.IsNotFound(err) {
 		return nil, EnsureResult{}, err
 	}
+	c.aim(nil)
 	created, err := c.create(ctx)
 	// An object that the cache hides also shows by holding a node port, or the last of a quota.
 	if !c.uncached && (apierrors.IsAlreadyExists(err) || apierrors.IsInvalid(err) || apierrors.IsForbidden(err)) {
@@ -9182,25 +9652,6 @@ func (c *zzCall) reconcile(ctx context.Context, live client.Object, err error) (
 		}
 	}
 	return created, EnsureResult{Action: EnsureCreated}, err
-}
-
-// setController makes the owner obj's controller, without writing to memory that obj may share.
-func (c *zzCall) setController(obj client.Object) error {
-	obj.SetOwnerReferences(slices.Clone(obj.GetOwnerReferences()))
-	return controllerutil.SetControllerReference(c.owner, obj, c.client.Scheme())
-}
-
-// checkController refuses an object that has another controller than the desired one.
-func (c *zzCall) checkController(live client.Object) error {
-	have, want := metav1.GetControllerOfNoCopy(live), metav1.GetControllerOfNoCopy(c.desired)
-	if have != nil && want != nil && (have.UID != want.UID || have.Kind != want.Kind || have.Name != want.Name) {
-		return &controllerutil.AlreadyOwnedError{Object: live, Owner: *have}
-	}
-	return nil
-}
-
-func (c *zzCall) hasController(obj client.Object) bool {
-	return c.owner == nil || metav1.GetControllerOfNoCopy(obj) != nil
 }
 
 func (c *zzCall) root() *zzPlace {
@@ -9377,6 +9828,409 @@ func zzEmptyOf(a, b zzDoc, empty string) zzDoc {
 	return zzDoc(empty)
 }
 
+// Children is one pass over the children of one owner. It is safe for concurrent use.
+type Children struct {
+	ensurer *Ensurer
+	memory  *zzChildMemory
+	aliases []zzChildAlias
+	owner   client.Object
+	// ref refers to the owner, and tag has the part of its children's tags that they have in common.
+	ref    metav1.OwnerReference
+	tag    zzTag
+	family *zzFamily
+
+	// calls lets Prune wait for those under way.
+	calls sync.RWMutex
+	mu    sync.Mutex
+	// wanted has the children that this pass has asked for, and failed its first error.
+	wanted sets.Set[zzChild]
+	failed error
+}
+
+// zzChildAlias is an alias that Children ensures.
+type zzChildAlias struct {
+	kind   *zzKind
+	pruned bool
+}
+
+// zzChild names an object, whatever its version and alias.
+type zzChild struct {
+	kind schema.GroupKind
+	name client.ObjectKey
+}
+
+func zzNewChildren(e *Ensurer, owner client.Object, aliases []zzChildAlias) *Children {
+	c := &Children{ensurer: e, memory: zzChildMemoryOf(e), aliases: aliases, owner: owner, wanted: sets.New[zzChild]()}
+	if owner == nil || owner.GetName() == "" {
+		c.failed = errors.New("the owner has no name")
+		return c
+	}
+	gvk, err := e.client.GroupVersionKindFor(owner)
+	if c.failed = err; err != nil {
+		return c
+	}
+	c.ref = metav1.OwnerReference{Kind: gvk.Kind, Name: owner.GetName(), UID: owner.GetUID()}
+	c.tag = zzTag{
+		key:   zzTagsOfManager(e.manager) + zzDigestName(gvk.GroupKind(), client.ObjectKeyFromObject(owner)),
+		value: "." + zzDigestText(string(owner.GetUID())),
+	}
+	c.family = c.memory.familyOf(c.tag)
+	return c
+}
+
+func zzTagsOfManager(manager string) string { return zzTagPrefix + zzDigestText(manager) + "." }
+
+func (c *Children) tagOf(child zzChild) zzTag {
+	tag := zzTag{c.tag.key, zzDigestName(child.kind, child.name) + c.tag.value}
+	if c.mayRefer(child) {
+		tag.value += zzTagReferring
+	}
+	return tag
+}
+
+// mayRefer reports whether Kubernetes allows a child to refer to the owner.
+func (c *Children) mayRefer(child zzChild) bool {
+	return c.owner.GetNamespace() == "" || c.owner.GetNamespace() == child.name.Namespace
+}
+
+func (c *Children) isOwner(obj client.Object) bool {
+	gvk, err := c.ensurer.client.GroupVersionKindFor(obj)
+	return err == nil && obj.GetNamespace() == c.owner.GetNamespace() &&
+		zzSameOwner(c.ref, metav1.OwnerReference{Kind: gvk.Kind, Name: obj.GetName(), UID: obj.GetUID()})
+}
+
+// ensure ensures a child. If that does not succeed, even by a panic, the pass has failed.
+func (c *Children) ensure(ctx context.Context, kind *zzKind, desired client.Object,
+	options zzEnsureOptions) (live client.Object, result EnsureResult, err error) {
+	c.calls.RLock()
+	defer c.calls.RUnlock()
+	outcome := zzErrPanicked
+	defer func() { c.fail(outcome) }()
+	live, result, outcome = c.ensureChild(ctx, kind, kind.shallow(desired), options)
+	return live, result, outcome
+}
+
+var zzErrPanicked = errors.New("it panicked")
+
+func (c *Children) ensureChild(ctx context.Context, kind *zzKind, desired client.Object,
+	options zzEnsureOptions) (client.Object, EnsureResult, error) {
+	child, err := c.enlist(kind, desired, &options)
+	if err != nil {
+		return nil, EnsureResult{Action: EnsureUnchanged}, fmt.Errorf("ensure %s %q: %w", kind.name, desired.GetName(), err)
+	}
+	desired.SetNamespace(child.name.Namespace)
+	_, options.fresh = c.memory.loose.Get(options.tag)
+	live, result, err := c.ensurer.ensure(ctx, kind, desired, options)
+	if options.fresh && err == nil && options.dryRun == nil {
+		c.memory.loose.Remove(options.tag)
+	}
+	return live, result, err
+}
+
+// enlist notes that a child is wanted, and sets the options that make it one.
+func (c *Children) enlist(kind *zzKind, desired client.Object, options *zzEnsureOptions) (zzChild, error) {
+	if c.family == nil {
+		return zzChild{}, c.failed
+	}
+	if options.owner != nil && !c.isOwner(options.owner) {
+		return zzChild{}, errors.New("WithOwner names another owner than Children; remove it, or write WithSharedOwner")
+	}
+	known, err := c.kindOf(kind)
+	if err != nil {
+		return zzChild{}, err
+	}
+	child := zzChild{known.gvk.GroupKind(), client.ObjectKeyFromObject(desired)}
+	switch scope, err := known.scope(c.ensurer.client); {
+	case err != nil:
+		return child, err
+	case scope == meta.RESTScopeNameRoot:
+		child.name.Namespace = ""
+	case scope == meta.RESTScopeNameNamespace && child.name.Namespace == "":
+		return child, errors.New("desired has no namespace")
+	}
+
+	options.tag = c.tagOf(child)
+	if !c.mayRefer(child) {
+		options.owner, options.sharers = nil, slices.DeleteFunc(options.sharers, c.isOwner)
+	} else if !slices.ContainsFunc(options.sharers, c.isOwner) {
+		options.owner = c.owner
+	}
+	if known.pruned && options.dryRun == nil && child.name.Name != "" {
+		c.family.add(child, kind)
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.wanted.Insert(child)
+	return child, nil
+}
+
+func (c *Children) fail(err error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.failed == nil {
+		c.failed = err
+	}
+}
+
+// ensureAny is ensure for a caller that does not know the type.
+func (c *Children) ensureAny(ctx context.Context, kind *zzKind, desired client.Object,
+	opts []EnsureOption) (client.Object, EnsureResult, error) {
+	live, result, err := c.ensure(ctx, kind, desired, zzApplyOptions(opts))
+	if err != nil {
+		return nil, result, err
+	}
+	return live, result, nil
+}
+
+// refuseType fails the pass for a type that has no alias, or several.
+func (c *Children) refuseType(desired client.Object, aliases ...string) (client.Object, EnsureResult, error) {
+	why := "it has no alias; declare one with +reconcile:ensure"
+	if aliases != nil {
+		why = "it has several aliases; call Ensure" + strings.Join(aliases, " or Ensure")
+	}
+	err := fmt.Errorf("ensure %T: %s", desired, why)
+	c.fail(err)
+	return nil, EnsureResult{Action: EnsureUnchanged}, err
+}
+
+// WithChildIndex lets Prune find an owner's children in a cache without looking at all objects of their kinds. It
+// takes the manager's GetFieldIndexer(), and the kinds that the client does not read from that cache.
+func WithChildIndex(indexer client.FieldIndexer, uncached ...client.Object) EnsurerOption {
+	return func(e *Ensurer) {
+		field := "reconcile-gen.children." + utilrand.String(8) // several Ensurers may share the cache
+		var mu sync.Mutex
+		indexed := map[schema.GroupVersionKind]string{}
+		for _, obj := range uncached {
+			gvk, _ := e.client.GroupVersionKindFor(obj) // Prune lists no kind that fails here
+			indexed[gvk] = ""
+		}
+		zzChildMemoryOf(e).index = func(ctx context.Context, gvk schema.GroupVersionKind, kind *zzKind) (string, error) {
+			mu.Lock()
+			defer mu.Unlock()
+			if _, done := indexed[gvk]; !done {
+				keys := func(obj client.Object) []string { return slices.Collect(maps.Keys(zzTagsOf(obj))) }
+				if err := indexer.IndexField(ctx, kind.shallow(nil), field, keys); err != nil {
+					return "", err
+				}
+				indexed[gvk] = field
+			}
+			return indexed[gvk], nil
+		}
+	}
+}
+
+// findUnwanted returns the objects that may be children, and that this pass has not asked for.
+func (c *Children) findUnwanted(ctx context.Context) (map[zzChild]*zzKind, error) {
+	unwanted := c.family.except(c.wanted)
+	listed := make([]schema.GroupKind, 0, len(c.aliases))
+	for _, alias := range c.aliases {
+		known, err := c.kindOf(alias.kind)
+		if runtime.IsNotRegisteredError(err) {
+			continue
+		} else if err != nil {
+			return nil, err
+		}
+		kind := known.gvk.GroupKind()
+		if !known.pruned || known.lacking() || slices.Contains(listed, kind) {
+			continue
+		}
+		list, err := c.listTagged(ctx, alias.kind, known.gvk)
+		if zzIsGone(err) {
+			now := time.Now()
+			known.unserved.Store(&now)
+			continue
+		}
+		if listed = append(listed, kind); err == nil {
+			err = meta.EachListItem(list, func(item runtime.Object) error {
+				obj := item.(client.Object)
+				if child := (zzChild{kind, client.ObjectKeyFromObject(obj)}); !c.wanted.Has(child) &&
+					c.partingOf(c.callFor(alias.kind, child.name), child, obj, c.owner).farewell() != zzLeaveAlone {
+					unwanted[child] = alias.kind
+				}
+				return nil
+			})
+		}
+		if err != nil {
+			return nil, fmt.Errorf("nothing is deleted, because listing %s failed: %w", alias.kind.name, err)
+		}
+	}
+	return unwanted, nil
+}
+
+// zzIsGone reports whether the cluster lacks an object, or its whole kind.
+func zzIsGone(err error) bool {
+	return err != nil && (apierrors.IsNotFound(err) || meta.IsNoMatchError(err))
+}
+
+// listTagged returns the objects of one kind that have the key of the owner's tag. They may be a cache's own.
+func (c *Children) listTagged(ctx context.Context, kind *zzKind, gvk schema.GroupVersionKind) (client.ObjectList,
+	error) {
+	e, listKind := c.ensurer, gvk.GroupVersion().WithKind(gvk.Kind+"List")
+	var list client.ObjectList
+	last := c.owner.GetDeletionTimestamp() != nil
+	if last { // no later pass finds what a cache lacks, and clients read unstructured objects from the server
+		stored := &unstructured.UnstructuredList{}
+		stored.SetGroupVersionKind(listKind)
+		list = stored
+	} else if typed, err := e.client.Scheme().New(listKind); err == nil {
+		list = typed.(client.ObjectList)
+	} else {
+		return nil, err
+	}
+
+	shared := true
+	options := &client.ListOptions{UnsafeDisableDeepCopy: &shared}
+	read := func(ctx context.Context) error { return e.client.List(ctx, list, options) }
+	// A kind gets its index only once it has been read: it may be unserved, or forbidden.
+	_, filled := e.memory.lasting.Load(kind)
+	if filled && c.memory.index != nil && !last {
+		field, err := c.memory.index(ctx, gvk, kind)
+		if err != nil {
+			return nil, err
+		}
+		if field != "" {
+			options.FieldSelector = fields.OneTermEqualSelector(field, c.tag.key)
+			if err = read(ctx); apierrors.IsBadRequest(err) {
+				err = fmt.Errorf("if the client does not cache this kind, pass it to WithChildIndex: %w", err)
+			}
+			return list, err
+		}
+	}
+	tagged, err := labels.NewRequirement(c.tag.key, selection.Exists, nil)
+	if err != nil {
+		return nil, err
+	}
+	options.LabelSelector = labels.NewSelector().Add(*tagged)
+	call := c.callFor(kind, client.ObjectKey{Namespace: c.owner.GetNamespace()})
+	if last {
+		return list, call.awaitCache(ctx, read)
+	}
+	return list, call.throughCache(ctx, read)
+}
+
+// callFor returns a call by which to read and write one object.
+func (c *Children) callFor(kind *zzKind, name client.ObjectKey) *zzCall {
+	call := &zzCall{Ensurer: c.ensurer, kind: kind, desired: kind.shallow(nil)}
+	call.desired.SetNamespace(name.Namespace)
+	call.desired.SetName(name.Name)
+	return call
+}
+
+// zzUnservedAge is for how long a kind that the cluster does not serve is not asked for again, unless it is ensured.
+const zzUnservedAge = 5 * time.Minute
+
+// zzChildMemory is what an Ensurer keeps from pass to pass.
+type zzChildMemory struct {
+	// kinds has a *zzChildKind for each *zzKind.
+	kinds sync.Map
+	// families has a *zzFamily for each owner's tag, and loose the tags that Prune has taken off.
+	families, loose *cache.LRUExpireCache
+	// index returns the field by which a cache finds the children of a kind, if any.
+	index func(ctx context.Context, gvk schema.GroupVersionKind, kind *zzKind) (field string, err error)
+}
+
+func zzChildMemoryOf(e *Ensurer) *zzChildMemory {
+	memory, found := e.memory.lasting.Load(e)
+	if !found {
+		memory, _ = e.memory.lasting.LoadOrStore(e, &zzChildMemory{
+			families: cache.NewLRUExpireCache(zzMemoryObjects), loose: cache.NewLRUExpireCache(zzMemoryObjects),
+		})
+	}
+	return memory.(*zzChildMemory)
+}
+
+// zzChildKind is what an Ensurer has found out about the kind of an alias.
+type zzChildKind struct {
+	gvk schema.GroupVersionKind
+	// pruned says that no alias of the kind, in any version, exempts it.
+	pruned bool
+	// served is set once the scope is known, and unserved is when the cluster last lacked the kind.
+	served   atomic.Pointer[meta.RESTScopeName]
+	unserved atomic.Pointer[time.Time]
+}
+
+func (c *Children) kindOf(kind *zzKind) (*zzChildKind, error) {
+	known, found := c.memory.kinds.Load(kind)
+	if !found {
+		gvk, err := c.ensurer.client.GroupVersionKindFor(kind.shallow(nil))
+		if err != nil {
+			return nil, err
+		}
+		learnt := &zzChildKind{gvk: gvk, pruned: true}
+		for _, alias := range c.aliases {
+			if other, err := c.ensurer.client.GroupVersionKindFor(alias.kind.shallow(nil)); err == nil &&
+				other.GroupKind() == gvk.GroupKind() {
+				learnt.pruned = learnt.pruned && alias.pruned
+			}
+		}
+		known, _ = c.memory.kinds.LoadOrStore(kind, learnt)
+	}
+	return known.(*zzChildKind), nil
+}
+
+// scope is empty for a kind that the client cannot map, as the fake client can none.
+func (k *zzChildKind) scope(c client.Client) (meta.RESTScopeName, error) {
+	k.unserved.Store(nil)
+	if scope := k.served.Load(); scope != nil {
+		return *scope, nil
+	}
+	mapping, err := c.RESTMapper().RESTMapping(k.gvk.GroupKind(), k.gvk.Version)
+	if meta.IsNoMatchError(err) {
+		return "", nil
+	} else if err != nil {
+		return "", err
+	}
+	scope := mapping.Scope.Name()
+	k.served.Store(&scope)
+	return scope, nil
+}
+
+func (k *zzChildKind) lacking() bool {
+	since := k.unserved.Load()
+	return since != nil && time.Since(*since) < zzUnservedAge
+}
+
+// zzFamily has the children that an Ensurer has ensured for one owner and not yet pruned. A cache may not show them yet.
+type zzFamily struct {
+	mu       sync.Mutex
+	children map[zzChild]*zzKind
+}
+
+func (m *zzChildMemory) familyOf(tag zzTag) *zzFamily {
+	found, _ := m.families.Get(tag)
+	family, ok := found.(*zzFamily)
+	if !ok {
+		family = &zzFamily{children: map[zzChild]*zzKind{}}
+	}
+	m.families.Add(tag, family, zzMemoryAge)
+	return family
+}
+
+func (f *zzFamily) add(child zzChild, kind *zzKind) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.children[child] = kind
+}
+
+func (f *zzFamily) remove(child zzChild) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	delete(f.children, child)
+}
+
+// except returns the children that are not wanted.
+func (f *zzFamily) except(wanted sets.Set[zzChild]) map[zzChild]*zzKind {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	rest := map[zzChild]*zzKind{}
+	for child, kind := range f.children {
+		if !wanted.Has(child) {
+			rest[child] = kind
+		}
+	}
+	return rest
+}
+
 func (d zzDoc) holdsRecord() bool { return bytes.Contains(d, []byte(strconv.Quote(zzRecordKey)+":")) }
 
 // withoutCopies returns an object and its JSON without any record.
@@ -9433,7 +10287,7 @@ func (c *zzCall) create(ctx context.Context) (client.Object, error) {
 // sendCreate sends a copy of obj, less what only the server may set. It returns the reply, or else that copy.
 func (c *zzCall) sendCreate(ctx context.Context, obj client.Object, record zzRecord, dryRun []string) (client.Object,
 	error) {
-	obj = zzCloneObject(c.withRecord(obj, c.nextRecord(record, obj)))
+	obj = zzCloneObject(c.recorded(obj, record))
 	obj.SetResourceVersion("")
 	obj.SetUID("")
 	obj.SetGeneration(0)
@@ -9945,16 +10799,16 @@ type zzDraft struct {
 	storedDoc, liveDoc, mergedDoc zzDoc
 }
 
-// bare returns a shallow copy without the object's own record and managedFields.
+// bare returns a shallow copy without the object's own record, tags and managedFields.
 func (c *zzCall) bare(obj client.Object) client.Object {
-	obj = c.withRecord(obj, "")
+	obj = c.withRecord(obj, "", nil)
 	obj.SetManagedFields(nil)
 	return obj
 }
 
 // draft merges desired into a copy of read, once the keys that desired has given up are gone from it.
 func (c *zzCall) draft(read client.Object) *zzDraft {
-	d := &zzDraft{read: read, live: c.bare(read), record: zzReadRecord(read.GetAnnotations()[zzRecordKey])}
+	d := &zzDraft{read: read, live: c.bare(read), record: zzRecordOf(read)}
 	if d.released = d.record.released(c.manager, c.wish.owned); len(d.released) == 0 && c.asDesired(d.live) {
 		return d
 	}
@@ -10033,14 +10887,30 @@ type EnsureOption func(*zzEnsureOptions)
 
 type zzEnsureOptions struct {
 	owner    client.Object
+	sharers  []client.Object
 	recreate *metav1.DeletionPropagation
 	dryRun   []string
+	// tag marks the object as a child, and fresh says that a cache may still show it as it no longer is.
+	tag   zzTag
+	fresh bool
+}
+
+func zzApplyOptions(opts []EnsureOption) (options zzEnsureOptions) {
+	for _, opt := range opts {
+		opt(&options)
+	}
+	return options
 }
 
 // WithOwner makes owner the object's controller. An object that another owner controls is refused
 // with a *controllerutil.AlreadyOwnedError.
 func WithOwner(owner client.Object) EnsureOption {
 	return func(o *zzEnsureOptions) { o.owner = owner }
+}
+
+// WithSharedOwner gives the object a reference to owner that is no controller's. Other owners' calls leave it alone.
+func WithSharedOwner(owner client.Object) EnsureOption {
+	return func(o *zzEnsureOptions) { o.sharers = append(o.sharers, owner) }
 }
 
 // WithRecreate deletes and creates the object where desired asks for a forbidden update. The replacement
@@ -10325,7 +11195,20 @@ func (c *zzCall) asDesired(bare client.Object) bool {
 
 // sumRecord stands for live's record together with the keys that it should list.
 func (c *zzCall) sumRecord(live client.Object) uint64 {
-	return maphash.String(c.memory.seed, live.GetAnnotations()[zzRecordKey]) + c.keySum
+	return maphash.String(c.memory.seed, live.GetAnnotations()[zzRecordKey]) + c.keySum + c.sumMissing(live)
+}
+
+// sumMissing stands for the call's tag and shared references as far as live lacks them, and is zero if it lacks none.
+func (c *zzCall) sumMissing(live client.Object) (sum uint64) {
+	if !c.tag.isOn(live) {
+		sum = maphash.Comparable(c.memory.seed, c.tag)
+	}
+	for _, owner := range c.shared {
+		if !zzRefersTo(live.GetOwnerReferences(), owner) {
+			sum += maphash.String(c.memory.seed, owner.Name+string(owner.UID))
+		}
+	}
+	return sum
 }
 
 // zzKeySum is a hash of at least the keys that an object has in preserved maps and lists.
@@ -10603,6 +11486,8 @@ type zzTyped[P client.Object] struct {
 	keys    func(sum *zzKeySum, in P)
 	layouts zzLayoutTable
 	layout  zzLayoutEntry
+	// run, if set, replaces the creating and patching of the object.
+	run func(c *zzCall, ctx context.Context) (client.Object, EnsureResult, error)
 
 	// The rest is for built-in kinds, and may be unset.
 
@@ -10630,7 +11515,7 @@ type zzKind = zzTyped[client.Object]
 // untyped returns functions that take objects of t's type only, and none of which is nil.
 func (t zzTyped[P]) untyped() *zzKind {
 	return &zzKind{
-		name: t.name, layouts: t.layouts, layout: t.layout, holdsData: t.holdsData,
+		name: t.name, layouts: t.layouts, layout: t.layout, run: t.run, holdsData: t.holdsData,
 		expandable: t.expandable, lasting: t.lasting, contested: t.contested,
 		shallow: func(obj client.Object) client.Object {
 			typed, _ := obj.(P)
@@ -10662,15 +11547,11 @@ func (t zzTyped[P]) untyped() *zzKind {
 	}
 }
 
-// zzEnsure is the typed front of Ensurer.ensure.
-func zzEnsure[P client.Object](ctx context.Context, e *Ensurer, kind *zzKind, desired P, opts []EnsureOption) (P,
+// zzEnsure is the typed front of a call.
+func zzEnsure[P client.Object](ctx context.Context, caller zzCaller, kind *zzKind, desired P, opts []EnsureOption) (P,
 	EnsureResult, error) {
-	var typed P
-	if client.Object(desired) == client.Object(typed) {
-		desired = kind.shallow(nil).(P)
-	}
-	live, result, err := e.ensure(ctx, kind, desired, opts)
-	typed, _ = live.(P)
+	live, result, err := caller.ensure(ctx, kind, desired, zzApplyOptions(opts))
+	typed, _ := live.(P)
 	return typed, result, err
 }
 
@@ -10888,7 +11769,7 @@ func zzPathWord(text string) string {
 // settled reports whether all differences stood when live and desired were last as they are.
 func (c *zzCall) settled(live client.Object) bool {
 	return c.lesson.about(live) && live.GetUID() != "" && c.lesson.version == live.GetResourceVersion() &&
-		c.lesson.desired == c.memory.hash(c.wish.doc)
+		c.lesson.record == c.sumRecord(live) && c.lesson.desired == c.memory.hash(c.wish.doc)
 }
 
 // sumMeaning is a hash of desired that respelling leaves alone.
@@ -10968,7 +11849,7 @@ func (r *zzReview) learn(ctx context.Context, decision zzDecision) {
 	}
 	if decision.action == zzLeave {
 		lesson.desired = r.memory.hash(r.wish.doc)
-	} else if !r.record.lists(r.manager, r.wish.owned) {
+	} else if !r.record.lists(r.manager, r.wish.owned) || r.sumMissing(r.read) != 0 {
 		lesson.record = 0
 	}
 	var paths, markers []string
@@ -11075,6 +11956,8 @@ const (
 type zzMemory struct {
 	seed          maphash.Seed
 	plain, costly *cache.LRUExpireCache
+	// lasting has the kinds that have been read, so that their caches keep nobody waiting any more, and the memory of Children.
+	lasting sync.Map
 }
 
 type zzMemoryKey struct {
@@ -11107,8 +11990,8 @@ type zzNote struct {
 }
 
 func zzNewMemory() *zzMemory {
-	return &zzMemory{maphash.MakeSeed(), cache.NewLRUExpireCache(zzMemoryObjects),
-		cache.NewLRUExpireCache(zzMemoryObjects)}
+	return &zzMemory{seed: maphash.MakeSeed(), plain: cache.NewLRUExpireCache(zzMemoryObjects),
+		costly: cache.NewLRUExpireCache(zzMemoryObjects)}
 }
 
 func (m *zzMemory) recall(key zzMemoryKey) *zzLesson {
@@ -11205,9 +12088,195 @@ func (o zzOwnedKeys) remove(s *zzPlace, doc zzDoc) zzDoc {
 	})
 }
 
+const zzOwnersPath = "metadata.ownerReferences"
+
+func (c *zzCall) setOwners() error {
+	if c.sharers != nil {
+		shared := &metav1.ObjectMeta{Namespace: c.given.GetNamespace()}
+		for _, owner := range c.sharers {
+			if err := controllerutil.SetOwnerReference(owner, shared, c.client.Scheme()); err != nil {
+				return err
+			}
+		}
+		c.shared = shared.OwnerReferences
+	}
+	if c.owner == nil {
+		return nil
+	}
+	return c.setController(c.given)
+}
+
+// setController makes the owner obj's controller, without writing to memory that obj may share.
+func (c *zzCall) setController(obj client.Object) error {
+	obj.SetOwnerReferences(slices.Clone(obj.GetOwnerReferences()))
+	return controllerutil.SetControllerReference(c.owner, obj, c.client.Scheme())
+}
+
+// checkController refuses an object that has another controller than the desired one.
+func (c *zzCall) checkController(live client.Object) error {
+	have, want := metav1.GetControllerOfNoCopy(live), metav1.GetControllerOfNoCopy(c.desired)
+	if have != nil && want != nil && !zzSameOwner(*have, *want) {
+		return &controllerutil.AlreadyOwnedError{Object: live, Owner: *have}
+	}
+	return nil
+}
+
+func (c *zzCall) hasController(obj client.Object) bool {
+	return c.owner == nil || metav1.GetControllerOfNoCopy(obj) != nil
+}
+
+// aim sets desired for the live object, which may be nil. A call that shares an object keeps the controller
+// that this manager gave it in another owner's call.
+func (c *zzCall) aim(live client.Object) {
+	c.desired, c.wish = c.given, nil
+	if live != nil && (c.shared != nil || c.tag.key != "") && metav1.GetControllerOfNoCopy(c.given) == nil {
+		if controller := metav1.GetControllerOfNoCopy(live); controller != nil && !zzRefersTo(c.shared, *controller) &&
+			zzRecordOf(live).Managers[c.manager].listsOwner(*controller) {
+			c.desired = c.kind.shallow(c.given)
+			c.desired.SetOwnerReferences(append(slices.Clone(c.given.GetOwnerReferences()), *controller))
+		}
+	}
+	c.keySum = c.sumKeys()
+}
+
+func (e zzRecordEntry) listsOwner(owner metav1.OwnerReference) bool {
+	return slices.Contains(e.Keys[zzOwnersPath], zzOwnerKey(owner))
+}
+
+func zzOwnerKey(owner metav1.OwnerReference) string {
+	return (&zzPlace{zzLayoutEntry: zzLayoutEntry{keys: []string{"uid"}}}).itemKey(zzEncodeValue(owner))
+}
+
+// addShared adds the shared references that obj lacks, without writing to memory that it may share.
+func (c *zzCall) addShared(obj client.Object) {
+	for _, owner := range c.shared {
+		if owners := obj.GetOwnerReferences(); !zzRefersTo(owners, owner) {
+			obj.SetOwnerReferences(append(slices.Clone(owners), owner))
+		}
+	}
+}
+
+func zzRefersTo(owners []metav1.OwnerReference, owner metav1.OwnerReference) bool {
+	return slices.ContainsFunc(owners, func(other metav1.OwnerReference) bool { return zzSameOwner(other, owner) })
+}
+
+// zzSameOwner goes by the name too, as the fake client's objects have no UID.
+func zzSameOwner(a, b metav1.OwnerReference) bool {
+	return a.UID == b.UID && a.Kind == b.Kind && a.Name == b.Name
+}
+
+// zzFarewell is what Prune does with an object that the pass has not asked for.
+type zzFarewell int
+
+const (
+	zzLeaveAlone zzFarewell = iota
+	zzRelease
+	zzDelete
+)
+
+// zzParting has the facts that decide a farewell.
+type zzParting struct {
+	// child says that the object has the owner's tag beside the manager's record, and that these are no copies.
+	child       bool
+	terminating bool
+	// orphaned says that the owner is being deleted without this dependent.
+	orphaned bool
+	// referenced says that the object refers to the owner, and controlled that another owner controls it.
+	referenced, controlled bool
+	// tagged says that it is also the child of another owner or manager, and sameManager and sameOwner whose.
+	tagged, sameManager, sameOwner bool
+	// owned says that it refers to another owner, and managed that another manager holds it.
+	owned, managed bool
+}
+
+func (p zzParting) farewell() zzFarewell {
+	switch {
+	case !p.child, p.terminating, p.orphaned, p.controlled && !p.referenced && !p.tagged:
+		return zzLeaveAlone
+	case p.tagged, p.owned, p.managed:
+		return zzRelease
+	}
+	return zzDelete
+}
+
+// partingOf reads the facts from an object's metadata.
+func (c *Children) partingOf(call *zzCall, child zzChild, obj, owner client.Object) (p zzParting) {
+	tag := c.tagOf(child)
+	if !tag.isOn(obj) {
+		return p
+	}
+	record := zzRecordOf(obj)
+	_, listed := record.Managers[call.manager]
+	p.child = listed && !call.readWriters(&zzDraft{read: obj, record: record}).replaced
+	p.terminating = obj.GetDeletionTimestamp() != nil
+	for _, ref := range obj.GetOwnerReferences() {
+		if zzSameOwner(ref, c.ref) {
+			p.referenced = true
+		} else {
+			p.owned, p.controlled = true, p.controlled || ref.Controller != nil && *ref.Controller
+		}
+	}
+	p.orphaned = owner.GetDeletionTimestamp() != nil && c.mayRefer(child) &&
+		(!p.referenced || slices.Contains(owner.GetFinalizers(), metav1.FinalizerOrphanDependents))
+
+	// lapsed says for each manager with tags whether all its owners are gone.
+	lapsed, name := map[string]bool{}, zzDigestName(child.kind, child.name)
+	for key, value := range record.tags {
+		other := zzTag{key, value}
+		switch _, seen := lapsed[other.manager()]; {
+		case other == tag || !strings.HasPrefix(value, name):
+		case !other.lapsed(obj):
+			p.tagged, lapsed[other.manager()] = true, false
+			p.sameManager, p.sameOwner = p.sameManager || other.manager() == tag.manager(), p.sameOwner ||
+				key[len(other.manager()):] == tag.key[len(tag.manager()):]
+		case !seen:
+			lapsed[other.manager()] = true
+		}
+	}
+	for manager := range record.Managers {
+		p.managed = p.managed || manager != call.manager && !lapsed[zzTagsOfManager(manager)]
+	}
+	return p
+}
+
+// released returns a shallow copy of a child without what ties it to the owner. Where only other managers are left,
+// this one's entry goes too, with its labels, annotations and finalizers. Keys further in stay, or pods would restart.
+func (c *Children) released(call *zzCall, obj client.Object, p zzParting) client.Object {
+	record, keepRef := zzRecordOf(obj), p.sameOwner
+	for name, entry := range record.Managers {
+		keepRef = keepRef || name != call.manager && entry.listsOwner(c.ref)
+	}
+	own := record.Managers[call.manager]
+	if p.managed && !p.sameManager {
+		keys, gone := record.released(call.manager, nil), zzOwnedKeys{}
+		for _, path := range []string{"metadata.labels", "metadata.annotations", "metadata.finalizers"} {
+			gone[path] = keys[path]
+		}
+		obj, own = call.decode(gone.remove(call.root(), call.encode(obj))), zzRecordEntry{}
+	} else if own.listsOwner(c.ref) {
+		own.Keys = own.Keys.without(zzOwnedKeys{zzOwnersPath: {zzOwnerKey(c.ref)}})
+	}
+	delete(record.tags, c.tag.key)
+	obj = call.withRecord(obj, record.with(call.manager, own), record.tags)
+	if !keepRef {
+		obj.SetOwnerReferences(slices.DeleteFunc(slices.Clone(obj.GetOwnerReferences()),
+			func(ref metav1.OwnerReference) bool { return zzSameOwner(ref, c.ref) }))
+	}
+	return obj
+}
+
 // patch sends the differences from live to next, on condition that live is still current, and returns the
 // reply. That of a client which only pretends to make a dry run has no resourceVersion.
 func (c *zzCall) patch(ctx context.Context, live, next client.Object, dryRun []string) (client.Object, error) {
+	return c.patchWith(ctx, live, next, func(reply client.Object, patch client.Patch, opts client.PatchOptions) error {
+		return c.client.Patch(ctx, reply, patch, &opts)
+	}, dryRun)
+}
+
+func (c *zzCall) patchWith(
+	ctx context.Context, live, next client.Object, send func(client.Object, client.Patch, client.PatchOptions) error,
+	dryRun []string,
+) (client.Object, error) {
 	from, to := c.encode(live), c.encode(next)
 	if c.failed != nil {
 		return nil, c.failed
@@ -11220,7 +12289,7 @@ func (c *zzCall) patch(ctx context.Context, live, next client.Object, dryRun []s
 	if dryRun != nil {
 		reply.SetResourceVersion("")
 	}
-	err = c.client.Patch(ctx, reply, patch, &client.PatchOptions{DryRun: dryRun, FieldManager: zzFieldManager(c.manager)})
+	err = send(reply, patch, client.PatchOptions{DryRun: dryRun, FieldManager: zzFieldManager(c.manager)})
 
 	// The server applies a patch before it checks the version, and answers so if a path is gone.
 	misfit := apierrors.NewGenericServerResponse(http.StatusUnprocessableEntity, "", schema.GroupResource{}, "", "", 0,
@@ -11458,6 +12527,109 @@ func (p *zzReply) sample(change zzChange) (zzSample, zzDoc) {
 	return zzAsSent, value
 }
 
+// zzPruneTries is how often an object is read and judged, if others keep writing to it in between.
+const zzPruneTries = 3
+
+// Prune deletes the children of earlier passes that this pass did not ensure, and returns them. One that another
+// owner or manager also holds is released instead. If any call of the pass has failed, it deletes nothing and
+// returns an error. It waits for the calls that are under way, and takes WithDryRun.
+func (c *Children) Prune(ctx context.Context, opts ...EnsureOption) (pruned []client.Object, err error) {
+	c.calls.Lock()
+	defer c.calls.Unlock()
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.failed != nil {
+		return nil, fmt.Errorf("prune: nothing is deleted, because a call of this pass failed: %w", c.failed)
+	}
+	if pruned, err = c.prune(ctx, zzApplyOptions(opts).dryRun); err != nil {
+		err = fmt.Errorf("prune the children of %s %q: %w", c.ref.Kind, c.ref.Name, err)
+	}
+	return pruned, err
+}
+
+func (c *Children) prune(ctx context.Context, dryRun []string) (pruned []client.Object, err error) {
+	unwanted, err := c.findUnwanted(ctx)
+	if err != nil || len(unwanted) == 0 {
+		return nil, err
+	}
+	owner, err := c.currentOwner(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("nothing is deleted: %w", err)
+	}
+	var errs []error
+	for _, child := range slices.SortedFunc(maps.Keys(unwanted), func(a, b zzChild) int {
+		return cmp.Or(cmp.Compare(a.kind.String(), b.kind.String()), cmp.Compare(a.name.String(), b.name.String()))
+	}) {
+		call := c.callFor(unwanted[child], child.name)
+		call.dryRun = dryRun
+		deleted, err := c.dismiss(ctx, call, child, owner)
+		for tries := 1; apierrors.IsConflict(err) && tries < zzPruneTries; tries++ {
+			deleted, err = c.dismiss(ctx, call, child, owner)
+		}
+		if err != nil && !zzIsGone(err) { // one that is stuck must not hold up the others
+			errs = append(errs, fmt.Errorf("%s %q: %w", child.kind.Kind, call.objectName(), err))
+			continue
+		}
+		if deleted != nil {
+			pruned = append(pruned, deleted)
+		}
+		if dryRun == nil {
+			c.family.remove(child)
+		}
+	}
+	return pruned, errors.Join(errs...)
+}
+
+// currentOwner reads the owner from the server. A pass over an outdated one may lack a child that is wanted by now.
+func (c *Children) currentOwner(ctx context.Context) (client.Object, error) {
+	if c.owner.GetResourceVersion() == "" { // it was never read
+		return c.owner, nil
+	}
+	stored, err := zzReadStored(ctx, c.ensurer.client, c.owner)
+	switch {
+	case apierrors.IsNotFound(err) || err == nil && stored.GetUID() != c.owner.GetUID():
+		return c.owner, nil
+	case err != nil:
+		return nil, err
+	case stored.GetDeletionTimestamp() == nil && zzOutdates(stored, c.owner):
+		return nil,
+			apierrors.NewConflict(schema.GroupResource{Resource: c.ref.Kind}, c.ref.Name,
+				errors.New("the owner has been modified since it was read"))
+	}
+	return stored, nil
+}
+
+// zzOutdates disregards a change of the status, where the kind tells that apart.
+func zzOutdates(stored *unstructured.Unstructured, read client.Object) bool {
+	return stored.GetResourceVersion() != read.GetResourceVersion() &&
+		(read.GetGeneration() == 0 || stored.GetGeneration() != read.GetGeneration() ||
+			!maps.Equal(stored.GetLabels(), read.GetLabels()) || !maps.Equal(stored.GetAnnotations(), read.GetAnnotations()))
+}
+
+// dismiss acts on an object as the server has it, and returns it if it deleted it.
+func (c *Children) dismiss(ctx context.Context, call *zzCall, child zzChild, owner client.Object) (client.Object,
+	error) {
+	obj, err := call.reread(ctx)
+	if err = cmp.Or(err, call.failed); err != nil {
+		return nil, err
+	}
+	parting := c.partingOf(call, child, obj, owner)
+	if parting.farewell() == zzLeaveAlone {
+		return nil, nil
+	}
+	if call.dryRun == nil { // first, as a write can succeed and yet return an error
+		c.memory.loose.Add(c.tagOf(child), true, zzMemoryAge)
+	}
+	if parting.farewell() == zzRelease {
+		_, err := call.patch(ctx, obj, c.released(call, obj, parting), call.dryRun)
+		return nil, err
+	}
+	if err := call.deleteAsRead(ctx, obj, metav1.DeletePropagationBackground); err != nil {
+		return nil, err
+	}
+	return obj, nil
+}
+
 // reread gets the object from the server itself.
 func (c *zzCall) reread(ctx context.Context) (client.Object, error) {
 	c.uncached = true
@@ -11468,25 +12640,31 @@ func (c *zzCall) reread(ctx context.Context) (client.Object, error) {
 	return c.decode(doc), nil
 }
 
-// readStored returns the object's JSON and resourceVersion as the server has them. A subresource is never
-// read from a cache, and the one without a name is the object.
+// readStored returns the object's JSON and resourceVersion as the server has them.
 func (c *zzCall) readStored(ctx context.Context) (zzDoc, string, error) {
-	gvk, err := c.client.GroupVersionKindFor(c.desired)
-	if err != nil {
-		return nil, "", err
-	}
-	stored := &unstructured.Unstructured{}
-	stored.SetGroupVersionKind(gvk)
-	stored.SetNamespace(c.desired.GetNamespace())
-	stored.SetName(c.desired.GetName())
-	err = c.client.SubResource("").Get(ctx, stored.DeepCopy(), stored)
-	if status := apierrors.APIStatus(nil); err != nil && !errors.As(err, &status) { // the fake client knows no such read
-		err = c.client.Get(ctx, client.ObjectKeyFromObject(c.desired), stored)
-	}
+	stored, err := zzReadStored(ctx, c.client, c.desired)
 	if err != nil {
 		return nil, "", err
 	}
 	return zzEncodeValue(stored.Object), stored.GetResourceVersion(), nil
+}
+
+// zzReadStored reads the object that obj names. A subresource is never read from a cache, and the one without a
+// name is the object.
+func zzReadStored(ctx context.Context, c client.Client, obj client.Object) (*unstructured.Unstructured, error) {
+	gvk, err := c.GroupVersionKindFor(obj)
+	if err != nil {
+		return nil, err
+	}
+	stored := &unstructured.Unstructured{}
+	stored.SetGroupVersionKind(gvk)
+	stored.SetNamespace(obj.GetNamespace())
+	stored.SetName(obj.GetName())
+	err = c.SubResource("").Get(ctx, stored.DeepCopy(), stored)
+	if status := apierrors.APIStatus(nil); err != nil && !errors.As(err, &status) { // the fake client knows no such read
+		err = c.Get(ctx, client.ObjectKeyFromObject(obj), stored)
+	}
+	return stored, err
 }
 
 // The annotation that records what each manager owns, and the version of its format.
@@ -11506,6 +12684,8 @@ type zzRecord struct {
 	text     string
 	// moved says that the entries are about an earlier object than the one that is written.
 	moved bool
+	// tags are those of the same object.
+	tags map[string]string
 }
 
 // zzRecordEntry is what one manager last wrote.
@@ -11518,12 +12698,13 @@ type zzRecordEntry struct {
 	Carried bool `json:"carried,omitempty"`
 }
 
-// zzReadRecord reads an annotation. One that is damaged, or of another version, lists nothing.
-func zzReadRecord(text string) zzRecord {
-	record := zzRecord{text: text}
+// zzRecordOf reads an object's record. One that is damaged, or of another version, lists nothing.
+func zzRecordOf(obj client.Object) (record zzRecord) {
+	text := obj.GetAnnotations()[zzRecordKey]
 	if err := json.Unmarshal([]byte(text), &record); err != nil || record.Version != zzRecordVersion {
-		record = zzRecord{Version: record.Version, text: text}
+		record = zzRecord{Version: record.Version}
 	}
+	record.text, record.tags = text, zzTagsOf(obj)
 	for _, entry := range record.Managers {
 		for path, keys := range entry.Keys { // a copied record is no key of anyone's
 			if entry.Keys[path] = slices.DeleteFunc(keys,
@@ -11607,9 +12788,25 @@ func (r zzRecord) with(manager string, entry zzRecordEntry) string {
 	return text + `,"managers":` + string(zzEncodeValue(entries)) + "}"
 }
 
-// withRecord returns a shallow copy of obj with the given record, or with none if that is empty.
-func (c *zzCall) withRecord(obj client.Object, record string) client.Object {
+// recorded returns a shallow copy of obj with what every write adds: the record, the tags and the shared references.
+func (c *zzCall) recorded(obj client.Object, record zzRecord) client.Object {
+	obj = c.withRecord(obj, c.nextRecord(record, obj), record.tags)
+	if c.addShared(obj); c.tag.key != "" {
+		tags := map[string]string{c.tag.key: c.tag.value}
+		for key, value := range record.tags {
+			if tag := (zzTag{key, value}); key != c.tag.key && (tag.manager() != c.tag.manager() || !tag.lapsed(obj)) {
+				tags[key] = value
+			}
+		}
+		zzSetTags(obj, tags)
+	}
+	return obj
+}
+
+// withRecord returns a shallow copy of obj with the given record and tags, which may be empty.
+func (c *zzCall) withRecord(obj client.Object, record string, tags map[string]string) client.Object {
 	obj = c.kind.shallow(obj)
+	zzSetTags(obj, tags)
 	if _, found := obj.GetAnnotations()[zzRecordKey]; !found && record == "" {
 		return obj
 	}
@@ -11645,13 +12842,7 @@ func (r *zzReview) replace(ctx context.Context) (client.Object, error) {
 	}
 
 	r.hold(r.read, kept) // first, as a delete can succeed and yet return an error
-	// The version is a precondition too, because a stale read may refuse what is allowed by now.
-	uid, version := r.read.GetUID(), r.read.GetResourceVersion()
-	opts := &client.DeleteOptions{Preconditions: &metav1.Preconditions{UID: &uid, ResourceVersion: &version}}
-	if *r.recreate != "" {
-		opts.PropagationPolicy = r.recreate
-	}
-	if err := r.client.Delete(ctx, zzCloneObject(r.read), opts); client.IgnoreNotFound(err) != nil {
+	if err := r.deleteAsRead(ctx, r.read, *r.recreate); client.IgnoreNotFound(err) != nil {
 		if apierrors.IsConflict(err) || zzIgnoreLasting(err) == nil { // it surely failed
 			r.hold(r.read, nil)
 		}
@@ -11662,6 +12853,17 @@ func (r *zzReview) replace(ctx context.Context) (client.Object, error) {
 		return nil, fmt.Errorf("deleted, but not yet created again: %w", err)
 	}
 	return created, nil
+}
+
+// deleteAsRead makes the version a precondition beside the UID, because the reason for a deletion may have gone since the read.
+func (c *zzCall) deleteAsRead(ctx context.Context, obj client.Object, policy metav1.DeletionPropagation) error {
+	uid, version := obj.GetUID(), obj.GetResourceVersion()
+	opts := &client.DeleteOptions{Preconditions: &metav1.Preconditions{UID: &uid, ResourceVersion: &version},
+		DryRun: c.dryRun}
+	if policy != "" {
+		opts.PropagationPolicy = &policy
+	}
+	return c.client.Delete(ctx, zzCloneObject(obj), opts)
 }
 
 // keep returns what an update would keep of the object, with its record. Admission starts afresh: an injector
@@ -11680,7 +12882,7 @@ func (r *zzReview) keep() client.Object {
 	r.kind.untie(kept, r.live, r.desired)
 	record := r.record
 	record.Author, record.Copy, record.moved = "", "", true
-	return r.withRecord(kept, r.nextRecord(record, kept))
+	return r.recorded(kept, record)
 }
 
 // successor returns the object to create from what was kept, and the record to go on from. Desired may have
@@ -11887,6 +13089,60 @@ func zzSpellSecrets(secrets []string, s *zzPlace, doc zzDoc) []string {
 	return secrets
 }
 
+// zzRunStatus is a call of a kind whose functions and layout are about the status alone.
+func zzRunStatus(c *zzCall, ctx context.Context) (client.Object, EnsureResult, error) {
+	live, err := c.readCached(ctx)
+	replaced := func() bool { return err == nil && c.desired.GetUID() != "" && c.desired.GetUID() != live.GetUID() }
+	if apierrors.IsNotFound(err) || replaced() { // the cache may be behind, or filtered
+		live, err = c.reread(ctx)
+	}
+	if replaced() {
+		err = apierrors.NewConflict(schema.GroupResource{Resource: c.kind.name}, c.desired.GetName(),
+			errors.New("the object has been deleted, and another has its name"))
+	}
+	if err != nil {
+		return nil, EnsureResult{}, err
+	}
+	if c.kind.equal(live, c.desired) {
+		return live, EnsureResult{Action: EnsureUnchanged}, nil
+	}
+	return c.updateStatus(ctx, live)
+}
+
+func (c *zzCall) updateStatus(ctx context.Context, live client.Object) (client.Object, EnsureResult, error) {
+	// The server may have stored this very status in another form, as it does where the CRD lacks a field.
+	wish := c.memory.hash(c.encode(c.desired).members()["status"])
+	if lesson := c.memory.recall(c.memoryKey()); lesson.about(live) && lesson.version == live.GetResourceVersion() &&
+		lesson.desired == wish {
+		return live, EnsureResult{Action: EnsureUnchanged}, nil
+	}
+	next := c.merged(live, c.desired)
+	result := EnsureResult{Action: EnsureUpdated, Diff: c.kind.diff(live, next)}
+	if errs := c.kind.validate(live, next); len(errs) > 0 {
+		return live, result, &ForbiddenUpdateError{Errors: errs}
+	}
+	reply, err := c.patchWith(ctx, live, next,
+		func(reply client.Object, patch client.Patch, opts client.PatchOptions) error {
+			return c.client.Status().Patch(ctx, reply, patch, &client.SubResourcePatchOptions{PatchOptions: opts})
+		}, c.dryRun)
+	if apierrors.IsNotFound(err) { // callers ignore that error, which is right only if the object is gone
+		if _, err = c.reread(ctx); err == nil {
+			err = errors.New("the kind has no status subresource; write +kubebuilder:subresource:status above its type, " +
+				"or give the fake client WithStatusSubresource")
+		}
+	}
+	if err != nil {
+		return live, EnsureResult{}, err
+	}
+	if !c.kind.equal(reply, c.desired) && reply.GetUID() != "" {
+		c.remember(&zzLesson{uid: reply.GetUID(), version: reply.GetResourceVersion(), desired: wish}, zzMemoryAge)
+	}
+	if len(c.kind.diff(live, reply)) == 0 {
+		result = EnsureResult{Action: EnsureUnchanged}
+	}
+	return reply, result, nil
+}
+
 // zzLikenessItems is the most changed items of an unkeyed list that are compared with each other.
 const zzLikenessItems = 256
 
@@ -11990,9 +13246,69 @@ func zzLeaves(leaves sets.Set[string], path string, doc zzDoc) sets.Set[string] 
 	return leaves
 }
 
+// zzTagPrefix starts the labels that mark children. Like the record, they are neither compared nor merged.
+const zzTagPrefix = "child.reconcile-gen.reconcilegen.github.io/"
+
+// zzTag is such a label. Its key has digests of a manager and of an owner's name. Its value has digests of the
+// child's name, so that a copy elsewhere means nothing, and of the owner's UID. Every later release reads this format.
+type zzTag struct{ key, value string }
+
+// zzTagReferring ends the value if the child refers to the owner.
+const zzTagReferring = ".ref"
+
+// manager is the start of the key, which all tags of one manager share.
+func (t zzTag) manager() string { return t.key[:strings.LastIndex(t.key, ".")+1] }
+
+// lapsed reports whether the garbage collector has taken the owner's reference from obj.
+func (t zzTag) lapsed(obj client.Object) bool {
+	return strings.HasSuffix(t.value, zzTagReferring) &&
+		!slices.ContainsFunc(obj.GetOwnerReferences(), func(ref metav1.OwnerReference) bool {
+			return strings.HasSuffix(t.value, zzDigestText(string(ref.UID))+zzTagReferring)
+		})
+}
+
+// zzTagsOf returns an object's tags by key, or nil.
+func zzTagsOf(obj client.Object) (tags map[string]string) {
+	for key, value := range obj.GetLabels() {
+		if strings.HasPrefix(key, zzTagPrefix) {
+			if tags == nil {
+				tags = map[string]string{}
+			}
+			tags[key] = value
+		}
+	}
+	return tags
+}
+
+// zzSetTags replaces an object's tags, without writing to memory that it may share.
+func zzSetTags(obj client.Object, tags map[string]string) {
+	if maps.Equal(zzTagsOf(obj), tags) {
+		return
+	}
+	labels := map[string]string{}
+	maps.Copy(labels, obj.GetLabels())
+	maps.DeleteFunc(labels, func(key, _ string) bool { return strings.HasPrefix(key, zzTagPrefix) })
+	if maps.Copy(labels, tags); len(labels) == 0 {
+		labels = nil
+	}
+	obj.SetLabels(labels)
+}
+
+func (t zzTag) isOn(obj client.Object) bool { return obj.GetLabels()[t.key] == t.value }
+
+func zzDigestName(kind schema.GroupKind, name client.ObjectKey) string {
+	return zzDigestText(kind.Group + "/" + kind.Kind + "/" + name.Namespace + "/" + name.Name)
+}
+
+func zzDigestText(text string) string {
+	sum := sha256.Sum256([]byte(text))
+	return hex.EncodeToString(sum[:10])
+}
+
 // update brings an object that exists into line. It never writes to live, which may be a cache's own.
 func (c *zzCall) update(ctx context.Context, live client.Object) (client.Object, EnsureResult, error) {
 	unchanged := EnsureResult{Action: EnsureUnchanged}
+	c.aim(live)
 	if err := c.checkController(live); err != nil {
 		return live, unchanged, err
 	}
@@ -12031,23 +13347,33 @@ func (c *zzCall) update(ctx context.Context, live client.Object) (client.Object,
 	return live, unchanged, nil
 }
 
-// needsRecord reports whether the record is worth a write of its own. Digests alone never are.
+// needsRecord reports whether what every write adds is worth a write of its own. Digests alone never are.
 func (r *zzReview) needsRecord() bool {
-	tried := r.lesson.about(r.read) && r.lesson.record == r.sumRecord(r.read) // admission may strip it
-	return !tried && !r.record.lists(r.manager, r.wish.owned) && r.nextRecord(r.record, r.live) != r.record.text
+	if r.lesson.about(r.read) && r.lesson.record == r.sumRecord(r.read) { // admission may strip it
+		return false
+	}
+	// A tag makes a child only beside a record that is no copy.
+	child := r.tag.key != ""
+	_, listed := r.record.Managers[r.manager]
+	outdated := !r.record.lists(r.manager, r.wish.owned) || child && !listed
+	return r.sumMissing(r.read) != 0 || child && r.writers.replaced || outdated &&
+		r.nextRecord(r.record, r.live) != r.record.text
 }
 
 // needsReread reports whether the call would act on an object from which a cache has taken something.
 func (r *zzReview) needsReread(decision zzDecision) bool {
 	quiet := r.recalled && decision.ask == zzAskNothing &&
 		(decision.action == zzRefuse || decision.action == zzLeave && !r.needsRecord())
-	return !r.uncached && !quiet && r.read.GetUID() != "" && r.writers.looksStripped()
+	mayBeCopy := r.tag.key != "" && r.lesson != nil && !r.lesson.about(r.read)
+	return !r.uncached && (!quiet || mayBeCopy) && r.read.GetUID() != "" && r.writers.looksStripped()
 }
 
 // write patches the object to the next one, and learns from the reply.
 func (r *zzReview) write(ctx context.Context, decision zzDecision) (client.Object, EnsureResult, error) {
-	result := EnsureResult{Action: EnsureUpdated, Diff: r.kind.diff(r.live, r.next)}
-	if decision.action == zzLeave {
+	shown := r.kind.shallow(r.next)
+	r.addShared(shown)
+	result := EnsureResult{Action: EnsureUpdated, Diff: r.kind.diff(r.live, shown)}
+	if decision.action == zzLeave && len(result.Diff) == 0 {
 		result.Diff = []string{"metadata.annotations: record of owned keys brought up to date"}
 	}
 	reply, err := r.send(ctx, r.next, r.dryRun)
@@ -12057,7 +13383,7 @@ func (r *zzReview) write(ctx context.Context, decision zzDecision) (client.Objec
 	after := r.draft(reply)
 	same := reply.GetResourceVersion() == r.read.GetResourceVersion()
 	if r.dryRun != nil { // it keeps the resourceVersion whatever it would change
-		same = len(r.kind.diff(r.bare(r.read), r.bare(reply))) == 0 &&
+		same = len(r.kind.diff(r.bare(r.read), r.bare(reply))) == 0 && r.tag.isOn(r.read) &&
 			r.record.lists(r.manager, after.record.Managers[r.manager].Keys)
 	}
 	if same {
@@ -12075,11 +13401,11 @@ func (r *zzReview) send(ctx context.Context, next client.Object, dryRun []string
 		next = r.decode(zzKeepCopies(r.root(), r.storedDoc, r.liveDoc, r.encode(next)))
 	}
 	record := r.record
-	if record.Author = r.writers.author; r.facts.replaced { // the new UID changes the record, which makes it ours again
+	if record.Author = r.writers.author; r.facts.replaced ||
+		r.writers.replaced { // the new UID changes the record, which makes it ours again
 		record.Copy, record.moved = r.read.GetUID(), true
 	}
-	return r.patch(ctx, r.withRecord(r.bare(r.read), r.record.text), r.withRecord(next, r.nextRecord(record, next)),
-		dryRun)
+	return r.patch(ctx, r.withRecord(r.bare(r.read), record.text, record.tags), r.recorded(next, record), dryRun)
 }
 
 // each visits the members of an object by name, or the items of a list in order. Raw JSON has neither.
@@ -12160,6 +13486,91 @@ func (set zzChangeSet) touches(change zzChange) bool {
 		_, found = set.byKey[s.path]
 	}
 	return found || set.around[change.key()]
+}
+
+// A cache keeps the first read of a kind waiting until it has filled, which it never does without permission.
+// These are the times after which the server is asked about that: in the object's namespace, and then in all.
+const (
+	zzPatienceInNamespace = 2 * time.Second
+	zzPatienceInCluster   = 6 * time.Second
+)
+
+func (c *zzCall) readCached(ctx context.Context) (client.Object, error) {
+	live := c.kind.shallow(nil)
+	return live,
+		c.throughCache(ctx,
+			func(ctx context.Context) error { return c.client.Get(ctx, client.ObjectKeyFromObject(c.desired), live) })
+}
+
+// throughCache makes a read of the call's kind.
+func (c *zzCall) throughCache(ctx context.Context, read func(context.Context) error) error {
+	if _, filled := c.memory.lasting.Load(c.kind); filled {
+		return read(ctx)
+	}
+	err := c.awaitCache(ctx, read)
+	if client.IgnoreNotFound(err) == nil {
+		c.memory.lasting.Store(c.kind, true)
+	}
+	return err
+}
+
+func (c *zzCall) awaitCache(ctx context.Context, read func(context.Context) error) error {
+	waiting, err := c.readWithin(ctx, zzPatienceInNamespace, c.desired.GetNamespace(), read)
+	if waiting {
+		waiting, err = c.readWithin(ctx, zzPatienceInCluster, "", read)
+	}
+	if waiting {
+		err = read(ctx)
+	}
+	return err
+}
+
+// readWithin gives up on a read after some time, and reports whether waiting longer may help.
+func (c *zzCall) readWithin(ctx context.Context, patience time.Duration, namespace string,
+	read func(context.Context) error) (waiting bool, err error) {
+	short, cancel := context.WithCancel(ctx) // under a deadline, a rate limiter would fail the read ahead of time
+	defer cancel()
+	defer time.AfterFunc(patience, cancel).Stop()
+	if err = read(short); err == nil || short.Err() == nil || ctx.Err() != nil {
+		return false, err
+	}
+	if !apierrors.IsTimeout(err) { // it is the server that is slow, not a cache
+		return true, nil
+	}
+	err = c.checkMayCache(ctx, namespace)
+	return err == nil, err
+}
+
+// checkMayCache returns an error unless the server lets the client list and watch the call's kind.
+func (c *zzCall) checkMayCache(ctx context.Context, namespace string) error {
+	gvk, err := c.client.GroupVersionKindFor(c.desired)
+	if err != nil {
+		return err
+	}
+	mapping, err := c.client.RESTMapper().RESTMapping(gvk.GroupKind(), gvk.Version)
+	if err != nil {
+		return err
+	}
+	resource, where := mapping.Resource.GroupResource(), "at the cluster scope"
+	if namespace != "" {
+		where = fmt.Sprintf("in the namespace %q", namespace)
+	}
+	for _, verb := range []string{"list", "watch"} {
+		review := &unstructured.Unstructured{Object: map[string]any{
+			"apiVersion": "authorization.k8s.io/v1", "kind": "SelfSubjectAccessReview",
+			"spec": map[string]any{"resourceAttributes": map[string]any{
+				"verb": verb, "group": resource.Group, "resource": resource.Resource, "namespace": namespace,
+			}},
+		}}
+		if err := c.client.Create(ctx, review); err != nil {
+			return fmt.Errorf("the cache has not filled; check that it may list and watch %s: %w", resource, err)
+		}
+		if allowed, _, _ := unstructured.NestedBool(review.Object, "status", "allowed"); !allowed {
+			return apierrors.NewForbidden(resource, "",
+				fmt.Errorf("the cache has not filled, and cannot %s resource %q %s", verb, resource.Resource, where))
+		}
+	}
+	return nil
 }
 
 // zzWish is desired in the forms that a call needs once it is not idle.
@@ -12409,6 +13820,16 @@ func zzOpenClaim(s *zzPlace, claim zzDoc) zzFieldLevel {
 		level.claims[name] = below
 	}
 	return level
+}
+
+func zzNow() metav1.Time { return metav1.Now() }
+
+// zzTransitionTime returns the time of a condition whose status changes.
+func zzTransitionTime(live, desired metav1.Time) metav1.Time {
+	if desired.After(live.Time) {
+		return desired
+	}
+	return metav1.Now()
 }
 
 // zzDiff stands at one path of an object, and collects a line for each difference between live and its merged copy.

@@ -5,12 +5,14 @@ import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 // Site is a static web site.
 //
 // +kubebuilder:object:root=true
+// +kubebuilder:subresource:status
 // +reconcile:generate
 type Site struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
-	Spec SiteSpec `json:"spec"`
+	Spec   SiteSpec   `json:"spec"`
+	Status SiteStatus `json:"status,omitzero,omitempty"`
 }
 
 // SiteSpec says what to serve, and to whom. A field without a marker is frozen after creation.
@@ -33,6 +35,21 @@ type SiteSpec struct {
 	// Pages are the site's files, by name.
 	// +reconcile:mutable
 	Pages map[string]string `json:"pages,omitempty"`
+
+	// Isolated closes all ports but the web server's.
+	// +reconcile:mutable
+	Isolated bool `json:"isolated,omitempty"`
+}
+
+// SiteStatus is what the operator last saw.
+type SiteStatus struct {
+	// Address is where the site is served within the cluster.
+	Address string `json:"address,omitempty"`
+
+	// Conditions has Ready, which says that a server is up.
+	// +listType=map
+	// +listMapKey=type
+	Conditions []metav1.Condition `json:"conditions,omitempty"`
 }
 
 // SiteList is a list of sites.

@@ -37,6 +37,7 @@ func (desired *Site) DiffSpec(live *Site) []string {
 //	spec.image                      mutable
 //	spec.replicas                   mutable
 //	spec.pages                      mutable
+//	spec.isolated                   mutable
 //	(any other field)               immutable; metadata and status are not checked
 func (newObj *Site) ValidateUpdate(oldObj *Site) field.ErrorList {
 	var errs zzErrors
@@ -53,6 +54,7 @@ func zzValidateSiteSpec(oldObj, newObj *SiteSpec) (errs zzErrors) {
 	// Image: mutable, so there is nothing to check
 	// Replicas: mutable, so there is nothing to check
 	// Pages: mutable, so there is nothing to check
+	// Isolated: mutable, so there is nothing to check
 
 	errs.mustStay("domain", oldObj.Domain == newObj.Domain)
 	errs.mustStay("port", zzEqualOr(oldObj.Port, newObj.Port, 8080))
@@ -69,7 +71,8 @@ func zzEqualSiteSpec(live, desired *SiteSpec) bool {
 		zzEqualOr(live.Port, desired.Port, 8080) &&
 		live.Image == desired.Image &&
 		zzEqualValuePtr(live.Replicas, desired.Replicas) &&
-		zzEqualValueMap(live.Pages, desired.Pages)
+		zzEqualValueMap(live.Pages, desired.Pages) &&
+		live.Isolated == desired.Isolated
 }
 
 func zzMergeSite(live, desired *Site) {
@@ -83,4 +86,5 @@ func zzMergeSiteSpec(live, desired *SiteSpec) {
 	live.Image = desired.Image
 	zzMergeValuePtr(&live.Replicas, desired.Replicas)
 	zzMergeValueMap(&live.Pages, desired.Pages)
+	live.Isolated = desired.Isolated
 }

@@ -52,6 +52,7 @@ func zzDiffSiteSpec(d zzDiff, live, merged *SiteSpec) {
 	zzDiffField(d.at("image"), live.Image, merged.Image)
 	zzDiffValue(d.at("replicas"), live.Replicas, merged.Replicas)
 	zzDiffMap(d.at("pages"), live.Pages, merged.Pages, zzDiffValue)
+	zzDiffField(d.at("isolated"), live.Isolated, merged.Isolated)
 }
 
 func zzEqualObjectMeta(live, desired *metav1.ObjectMeta) bool {

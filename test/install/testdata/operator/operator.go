@@ -1,3 +1,4 @@
+// +reconcile:children
 package operator
 
 import (
@@ -13,6 +14,7 @@ import (
 type Deployment = appsv1.Deployment
 
 // +reconcile:ensure
+// +reconcile:status
 type Job = batchv1.Job
 
 // +reconcile:ensure

@@ -1,0 +1,114 @@
+package plan
+
+import (
+	"go/token"
+	"go/types"
+	"slices"
+
+	"github.com/reconcilegen/reconcile-gen/generator/internal/embedded"
+	"github.com/reconcilegen/reconcile-gen/markers"
+)
+
+// Ensurer is what a package's Ensurer consists of.
+type Ensurer struct {
+	Roots []*Root
+	// API has the exported declarations of the templates that come with it.
+	API []string
+	// Children is nil without that marker.
+	Children []*Child
+}
+
+// Child is a type that Children ensures, and its aliases.
+type Child struct {
+	Aliases []*Root
+	Pruned  bool
+}
+
+var (
+	childrenAPI = []string{"Children", "WithChildIndex"}
+	// laterAPI needs no marker of its own, and released programs may have declared its names.
+	laterAPI = []string{"WithSharedOwner"}
+)
+
+func (p *planner) planEnsurer(roots []*Root) *Ensurer {
+	e := &Ensurer{Roots: slices.DeleteFunc(slices.Clone(roots), func(root *Root) bool { return !root.Ensure })}
+	if len(e.Roots) == 0 {
+		if p.children.IsValid() && len(p.Problems) == 0 {
+			p.Problems.Addf(p.children, "the package has no alias that children could ensure; write %s%s above one", markers.Prefix, markers.Ensure)
+		}
+		return nil
+	}
+	for _, d := range embedded.Load().Decls {
+		for _, name := range d.Names {
+			at, taken := p.pkg.Names[name]
+			switch {
+			case d.Receiver != "" || !token.IsExported(name) || slices.Contains(childrenAPI, name) && !p.children.IsValid():
+			case !taken:
+				e.API = append(e.API, name)
+			case slices.Contains(laterAPI, name):
+				p.Notices.Addf(at, "%s is not generated, because the package declares it; rename this one to get it", name)
+			default:
+				p.Problems.Addf(at, "%s clashes with the generated one of that name; rename it, or generate in another package", name)
+			}
+		}
+	}
+	for _, root := range e.Roots {
+		p.checkEnsurerMethods(e, root)
+		if prune := p.prunes[root.Decl]; prune != nil && !p.children.IsValid() {
+			p.Problems.Addf(prune.Pos, "prune has no effect without Children; write %s%s above the package clause", markers.Prefix, markers.Children)
+		}
+	}
+	if p.children.IsValid() {
+		p.checkMethod("Ensurer.Children")
+		e.Children = p.planChildren(e.Roots)
+	}
+	return e
+}
+
+func (p *planner) checkEnsurerMethods(e *Ensurer, root *Root) {
+	name := root.Decl.Name()
+	if p.children.IsValid() {
+		p.checkMethod("Children.Ensure" + name)
+	}
+	if !root.Status {
+		return
+	}
+	p.checkMethod("Ensurer.Ensure" + name + "Status")
+	for _, other := range e.Roots {
+		if other.Decl.Name() == name+"Status" {
+			p.Problems.Addf(other.Pos, "Ensure%sStatus would ensure both this alias and the status of %[1]s; rename one of them", name)
+		}
+	}
+}
+
+func (p *planner) checkMethod(name string) {
+	if at, taken := p.pkg.Names[name]; taken {
+		p.Problems.Addf(at, "%s clashes with the generated one of that name; rename or remove it", name)
+	}
+}
+
+// planChildren groups the aliases by type. Nothing on an object says which alias made it, so one exempts them all.
+func (p *planner) planChildren(roots []*Root) (children []*Child) {
+	for _, root := range roots {
+		i := slices.IndexFunc(children, func(c *Child) bool { return types.Identical(c.Aliases[0].Decl.Type(), root.Decl.Type()) })
+		if i < 0 {
+			i, children = len(children), append(children, &Child{})
+		}
+		children[i].Aliases = append(children[i].Aliases, root)
+	}
+	for _, child := range children {
+		exempt := slices.IndexFunc(child.Aliases, func(root *Root) bool {
+			if prune := p.prunes[root.Decl]; prune != nil {
+				return prune.Off
+			}
+			return root.Lifecycle.HoldsData
+		})
+		child.Pruned = exempt < 0
+		for _, root := range child.Aliases {
+			if prune := p.prunes[root.Decl]; prune != nil && !prune.Off && !child.Pruned {
+				p.Notices.Addf(prune.Pos, "prune has no effect, as the alias %s exempts the same kind; mark that prune too", child.Aliases[exempt].Decl.Name())
+			}
+		}
+	}
+	return children
+}

@@ -1,0 +1,143 @@
+package ensure
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/fields"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/selection"
+	utilrand "k8s.io/apimachinery/pkg/util/rand"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+)
+
+// WithChildIndex lets Prune find an owner's children in a cache without looking at all objects of their kinds. It
+// takes the manager's GetFieldIndexer(), and the kinds that the client does not read from that cache.
+func WithChildIndex(indexer client.FieldIndexer, uncached ...client.Object) EnsurerOption {
+	return func(e *Ensurer) {
+		field := "reconcile-gen.children." + utilrand.String(8) // several Ensurers may share the cache
+		var mu sync.Mutex
+		indexed := map[schema.GroupVersionKind]string{}
+		for _, obj := range uncached {
+			gvk, _ := e.client.GroupVersionKindFor(obj) // Prune lists no kind that fails here
+			indexed[gvk] = ""
+		}
+		zzChildMemoryOf(e).index = func(ctx context.Context, gvk schema.GroupVersionKind, kind *zzKind) (string, error) {
+			mu.Lock()
+			defer mu.Unlock()
+			if _, done := indexed[gvk]; !done {
+				keys := func(obj client.Object) []string { return slices.Collect(maps.Keys(zzTagsOf(obj))) }
+				if err := indexer.IndexField(ctx, kind.shallow(nil), field, keys); err != nil {
+					return "", err
+				}
+				indexed[gvk] = field
+			}
+			return indexed[gvk], nil
+		}
+	}
+}
+
+// findUnwanted returns the objects that may be children, and that this pass has not asked for.
+func (c *Children) findUnwanted(ctx context.Context) (map[zzChild]*zzKind, error) {
+	unwanted := c.family.except(c.wanted)
+	listed := make([]schema.GroupKind, 0, len(c.aliases))
+	for _, alias := range c.aliases {
+		known, err := c.kindOf(alias.kind)
+		if runtime.IsNotRegisteredError(err) {
+			continue
+		} else if err != nil {
+			return nil, err
+		}
+		kind := known.gvk.GroupKind()
+		if !known.pruned || known.lacking() || slices.Contains(listed, kind) {
+			continue
+		}
+		list, err := c.listTagged(ctx, alias.kind, known.gvk)
+		if zzIsGone(err) {
+			now := time.Now()
+			known.unserved.Store(&now)
+			continue
+		}
+		if listed = append(listed, kind); err == nil {
+			err = meta.EachListItem(list, func(item runtime.Object) error {
+				obj := item.(client.Object)
+				if child := (zzChild{kind, client.ObjectKeyFromObject(obj)}); !c.wanted.Has(child) &&
+					c.partingOf(c.callFor(alias.kind, child.name), child, obj, c.owner).farewell() != zzLeaveAlone {
+					unwanted[child] = alias.kind
+				}
+				return nil
+			})
+		}
+		if err != nil {
+			return nil, fmt.Errorf("nothing is deleted, because listing %s failed: %w", alias.kind.name, err)
+		}
+	}
+	return unwanted, nil
+}
+
+// zzIsGone reports whether the cluster lacks an object, or its whole kind.
+func zzIsGone(err error) bool {
+	return err != nil && (apierrors.IsNotFound(err) || meta.IsNoMatchError(err))
+}
+
+// listTagged returns the objects of one kind that have the key of the owner's tag. They may be a cache's own.
+func (c *Children) listTagged(ctx context.Context, kind *zzKind, gvk schema.GroupVersionKind) (client.ObjectList, error) {
+	e, listKind := c.ensurer, gvk.GroupVersion().WithKind(gvk.Kind+"List")
+	var list client.ObjectList
+	last := c.owner.GetDeletionTimestamp() != nil
+	if last { // no later pass finds what a cache lacks, and clients read unstructured objects from the server
+		stored := &unstructured.UnstructuredList{}
+		stored.SetGroupVersionKind(listKind)
+		list = stored
+	} else if typed, err := e.client.Scheme().New(listKind); err == nil {
+		list = typed.(client.ObjectList)
+	} else {
+		return nil, err
+	}
+
+	shared := true
+	options := &client.ListOptions{UnsafeDisableDeepCopy: &shared}
+	read := func(ctx context.Context) error { return e.client.List(ctx, list, options) }
+	// A kind gets its index only once it has been read: it may be unserved, or forbidden.
+	_, filled := e.memory.lasting.Load(kind)
+	if filled && c.memory.index != nil && !last {
+		field, err := c.memory.index(ctx, gvk, kind)
+		if err != nil {
+			return nil, err
+		}
+		if field != "" {
+			options.FieldSelector = fields.OneTermEqualSelector(field, c.tag.key)
+			if err = read(ctx); apierrors.IsBadRequest(err) {
+				err = fmt.Errorf("if the client does not cache this kind, pass it to WithChildIndex: %w", err)
+			}
+			return list, err
+		}
+	}
+	tagged, err := labels.NewRequirement(c.tag.key, selection.Exists, nil)
+	if err != nil {
+		return nil, err
+	}
+	options.LabelSelector = labels.NewSelector().Add(*tagged)
+	call := c.callFor(kind, client.ObjectKey{Namespace: c.owner.GetNamespace()})
+	if last {
+		return list, call.awaitCache(ctx, read)
+	}
+	return list, call.throughCache(ctx, read)
+}
+
+// callFor returns a call by which to read and write one object.
+func (c *Children) callFor(kind *zzKind, name client.ObjectKey) *zzCall {
+	call := &zzCall{Ensurer: c.ensurer, kind: kind, desired: kind.shallow(nil)}
+	call.desired.SetNamespace(name.Namespace)
+	call.desired.SetName(name.Name)
+	return call
+}

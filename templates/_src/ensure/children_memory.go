@@ -1,0 +1,128 @@
+package ensure
+
+import (
+	"context"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/cache"
+	"k8s.io/apimachinery/pkg/util/sets"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+)
+
+// zzUnservedAge is for how long a kind that the cluster does not serve is not asked for again, unless it is ensured.
+const zzUnservedAge = 5 * time.Minute
+
+// zzChildMemory is what an Ensurer keeps from pass to pass.
+type zzChildMemory struct {
+	// kinds has a *zzChildKind for each *zzKind.
+	kinds sync.Map
+	// families has a *zzFamily for each owner's tag, and loose the tags that Prune has taken off.
+	families, loose *cache.LRUExpireCache
+	// index returns the field by which a cache finds the children of a kind, if any.
+	index func(ctx context.Context, gvk schema.GroupVersionKind, kind *zzKind) (field string, err error)
+}
+
+func zzChildMemoryOf(e *Ensurer) *zzChildMemory {
+	memory, found := e.memory.lasting.Load(e)
+	if !found {
+		memory, _ = e.memory.lasting.LoadOrStore(e, &zzChildMemory{
+			families: cache.NewLRUExpireCache(zzMemoryObjects), loose: cache.NewLRUExpireCache(zzMemoryObjects),
+		})
+	}
+	return memory.(*zzChildMemory)
+}
+
+// zzChildKind is what an Ensurer has found out about the kind of an alias.
+type zzChildKind struct {
+	gvk schema.GroupVersionKind
+	// pruned says that no alias of the kind, in any version, exempts it.
+	pruned bool
+	// served is set once the scope is known, and unserved is when the cluster last lacked the kind.
+	served   atomic.Pointer[meta.RESTScopeName]
+	unserved atomic.Pointer[time.Time]
+}
+
+func (c *Children) kindOf(kind *zzKind) (*zzChildKind, error) {
+	known, found := c.memory.kinds.Load(kind)
+	if !found {
+		gvk, err := c.ensurer.client.GroupVersionKindFor(kind.shallow(nil))
+		if err != nil {
+			return nil, err
+		}
+		learnt := &zzChildKind{gvk: gvk, pruned: true}
+		for _, alias := range c.aliases {
+			if other, err := c.ensurer.client.GroupVersionKindFor(alias.kind.shallow(nil)); err == nil && other.GroupKind() == gvk.GroupKind() {
+				learnt.pruned = learnt.pruned && alias.pruned
+			}
+		}
+		known, _ = c.memory.kinds.LoadOrStore(kind, learnt)
+	}
+	return known.(*zzChildKind), nil
+}
+
+// scope is empty for a kind that the client cannot map, as the fake client can none.
+func (k *zzChildKind) scope(c client.Client) (meta.RESTScopeName, error) {
+	k.unserved.Store(nil)
+	if scope := k.served.Load(); scope != nil {
+		return *scope, nil
+	}
+	mapping, err := c.RESTMapper().RESTMapping(k.gvk.GroupKind(), k.gvk.Version)
+	if meta.IsNoMatchError(err) {
+		return "", nil
+	} else if err != nil {
+		return "", err
+	}
+	scope := mapping.Scope.Name()
+	k.served.Store(&scope)
+	return scope, nil
+}
+
+func (k *zzChildKind) lacking() bool {
+	since := k.unserved.Load()
+	return since != nil && time.Since(*since) < zzUnservedAge
+}
+
+// zzFamily has the children that an Ensurer has ensured for one owner and not yet pruned. A cache may not show them yet.
+type zzFamily struct {
+	mu       sync.Mutex
+	children map[zzChild]*zzKind
+}
+
+func (m *zzChildMemory) familyOf(tag zzTag) *zzFamily {
+	found, _ := m.families.Get(tag)
+	family, ok := found.(*zzFamily)
+	if !ok {
+		family = &zzFamily{children: map[zzChild]*zzKind{}}
+	}
+	m.families.Add(tag, family, zzMemoryAge)
+	return family
+}
+
+func (f *zzFamily) add(child zzChild, kind *zzKind) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.children[child] = kind
+}
+
+func (f *zzFamily) remove(child zzChild) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	delete(f.children, child)
+}
+
+// except returns the children that are not wanted.
+func (f *zzFamily) except(wanted sets.Set[zzChild]) map[zzChild]*zzKind {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	rest := map[zzChild]*zzKind{}
+	for child, kind := range f.children {
+		if !wanted.Has(child) {
+			rest[child] = kind
+		}
+	}
+	return rest
+}

@@ -1,0 +1,115 @@
+package ensure
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+)
+
+// zzPruneTries is how often an object is read and judged, if others keep writing to it in between.
+const zzPruneTries = 3
+
+// Prune deletes the children of earlier passes that this pass did not ensure, and returns them. One that another
+// owner or manager also holds is released instead. If any call of the pass has failed, it deletes nothing and
+// returns an error. It waits for the calls that are under way, and takes WithDryRun.
+func (c *Children) Prune(ctx context.Context, opts ...EnsureOption) (pruned []client.Object, err error) {
+	c.calls.Lock()
+	defer c.calls.Unlock()
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.failed != nil {
+		return nil, fmt.Errorf("prune: nothing is deleted, because a call of this pass failed: %w", c.failed)
+	}
+	if pruned, err = c.prune(ctx, zzApplyOptions(opts).dryRun); err != nil {
+		err = fmt.Errorf("prune the children of %s %q: %w", c.ref.Kind, c.ref.Name, err)
+	}
+	return pruned, err
+}
+
+func (c *Children) prune(ctx context.Context, dryRun []string) (pruned []client.Object, err error) {
+	unwanted, err := c.findUnwanted(ctx)
+	if err != nil || len(unwanted) == 0 {
+		return nil, err
+	}
+	owner, err := c.currentOwner(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("nothing is deleted: %w", err)
+	}
+	var errs []error
+	for _, child := range slices.SortedFunc(maps.Keys(unwanted), func(a, b zzChild) int {
+		return cmp.Or(cmp.Compare(a.kind.String(), b.kind.String()), cmp.Compare(a.name.String(), b.name.String()))
+	}) {
+		call := c.callFor(unwanted[child], child.name)
+		call.dryRun = dryRun
+		deleted, err := c.dismiss(ctx, call, child, owner)
+		for tries := 1; apierrors.IsConflict(err) && tries < zzPruneTries; tries++ {
+			deleted, err = c.dismiss(ctx, call, child, owner)
+		}
+		if err != nil && !zzIsGone(err) { // one that is stuck must not hold up the others
+			errs = append(errs, fmt.Errorf("%s %q: %w", child.kind.Kind, call.objectName(), err))
+			continue
+		}
+		if deleted != nil {
+			pruned = append(pruned, deleted)
+		}
+		if dryRun == nil {
+			c.family.remove(child)
+		}
+	}
+	return pruned, errors.Join(errs...)
+}
+
+// currentOwner reads the owner from the server. A pass over an outdated one may lack a child that is wanted by now.
+func (c *Children) currentOwner(ctx context.Context) (client.Object, error) {
+	if c.owner.GetResourceVersion() == "" { // it was never read
+		return c.owner, nil
+	}
+	stored, err := zzReadStored(ctx, c.ensurer.client, c.owner)
+	switch {
+	case apierrors.IsNotFound(err) || err == nil && stored.GetUID() != c.owner.GetUID():
+		return c.owner, nil
+	case err != nil:
+		return nil, err
+	case stored.GetDeletionTimestamp() == nil && zzOutdates(stored, c.owner):
+		return nil, apierrors.NewConflict(schema.GroupResource{Resource: c.ref.Kind}, c.ref.Name, errors.New("the owner has been modified since it was read"))
+	}
+	return stored, nil
+}
+
+// zzOutdates disregards a change of the status, where the kind tells that apart.
+func zzOutdates(stored *unstructured.Unstructured, read client.Object) bool {
+	return stored.GetResourceVersion() != read.GetResourceVersion() && (read.GetGeneration() == 0 || stored.GetGeneration() != read.GetGeneration() ||
+		!maps.Equal(stored.GetLabels(), read.GetLabels()) || !maps.Equal(stored.GetAnnotations(), read.GetAnnotations()))
+}
+
+// dismiss acts on an object as the server has it, and returns it if it deleted it.
+func (c *Children) dismiss(ctx context.Context, call *zzCall, child zzChild, owner client.Object) (client.Object, error) {
+	obj, err := call.reread(ctx)
+	if err = cmp.Or(err, call.failed); err != nil {
+		return nil, err
+	}
+	parting := c.partingOf(call, child, obj, owner)
+	if parting.farewell() == zzLeaveAlone {
+		return nil, nil
+	}
+	if call.dryRun == nil { // first, as a write can succeed and yet return an error
+		c.memory.loose.Add(c.tagOf(child), true, zzMemoryAge)
+	}
+	if parting.farewell() == zzRelease {
+		_, err := call.patch(ctx, obj, c.released(call, obj, parting), call.dryRun)
+		return nil, err
+	}
+	if err := call.deleteAsRead(ctx, obj, metav1.DeletePropagationBackground); err != nil {
+		return nil, err
+	}
+	return obj, nil
+}
