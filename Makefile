@@ -8,10 +8,17 @@ GENERATED := ./examples/... ./zz_generated_examples/... ./test/...
 SHELL := bash
 .SHELLFLAGS := -euo pipefail -c
 .DEFAULT_GOAL := help
-.PHONY: help build generate verify test vet lint tidy demo run-operator bench compare test-matrix test-install test-random test-histories corpus
+.PHONY: help build generate verify test vet lint tidy demo run-operator bench compare test-matrix test-install test-random test-histories test-policies corpus
 
 # Starts a command that needs kube-apiserver and etcd.
 WITH_SERVER = KUBEBUILDER_ASSETS="$$(hack/envtest-assets.sh)"; export KUBEBUILDER_ASSETS;
+
+# Runs the generator with some flags on everything. Each example has a folder for its policies.
+define RECONCILE_GEN
+bin/reconcile-gen $1 ./examples/api/... policyDir=examples/api/policy
+bin/reconcile-gen $1 ./examples/operator/... policyDir=examples/operator/config/policy
+bin/reconcile-gen $1 ./zz_generated_examples/... ./test/...
+endef
 
 help: ## List the targets.
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-14s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -20,11 +27,11 @@ build: ## Build bin/reconcile-gen.
 	go build -o bin/reconcile-gen ./cmd/reconcile-gen
 
 generate: build bin/controller-gen ## Regenerate all checked-in code, CRDs and reference pages.
-	bin/reconcile-gen $(GENERATED)
+	$(call RECONCILE_GEN)
 	go generate ./... $(GENERATED)
 
 verify: build ## Fail if checked-in output is stale.
-	bin/reconcile-gen --verify $(GENERATED)
+	$(call RECONCILE_GEN,--verify)
 
 test: verify bin/controller-gen ## Run the tests, those on a real API server included.
 	go test -count=1 ./... ./templates/_src/ensure
@@ -42,7 +49,7 @@ tidy: ## Tidy every module.
 	for module in . examples zz_generated_examples test; do go -C $$module mod tidy; done
 
 demo: build ## Generate the example API and show its functions at work.
-	bin/reconcile-gen ./examples/api/...
+	bin/reconcile-gen ./examples/api/... policyDir=examples/api/policy
 	go run ./examples/demo
 	bin/reconcile-gen explain ./examples/api/v1 CloudCluster
 
@@ -58,11 +65,14 @@ compare: ## Run the convergence cases with Ensure and with its alternatives.
 test-histories: ## Play 5,000 seeded histories of managers, other clients and admission against Ensure's promises, and as many against Prune's rules.
 	$(WITH_SERVER) go test -count=1 -timeout=3h -v ./test/history -histories=5000
 
-test-matrix: ## Repeat the conformance tests on an older server and an older k8s.io/api.
+test-policies: ## Hold the policies of 200 random marked types against ValidateUpdate. SEED=N starts from another seed.
+	$(WITH_SERVER) go test -count=1 -timeout=2h -v ./test/policy -run=TestRandomTypes -families=100 -seed=$(or $(SEED),1)
+
+test-matrix: ## Repeat the conformance and policy tests on an older server and an older k8s.io/api.
 	hack/test-matrix.sh
 
 test-install: ## Install from a git URL, adopt in a kubebuilder project, compile with two controller-runtimes.
-	go test -count=1 -tags=slow -timeout=30m ./test/install
+	$(WITH_SERVER) go test -count=1 -tags=slow -timeout=30m ./test/install
 
 test-random: ## Check the laws and explain on 600 random marked types. SEED=N starts from another seed.
 	go test -count=1 -timeout=60m -v ./test/random -families=300 -seed=$(or $(SEED),1)

@@ -11,4 +11,9 @@ require (
 	k8s.io/gengo/v2 v2.0.0-20250604051438-85fd79dbfd9f
 )
 
+require (
+	github.com/gobuffalo/flect v1.0.3
+	go.yaml.in/yaml/v3 v3.0.2
+)
+
 require golang.org/x/mod v0.20.0 // indirect

@@ -21,19 +21,21 @@ import (
 
 // Options say what to generate.
 type Options struct {
-	// Dir is the folder to which patterns, HeaderFile and reported positions are relative.
+	// Dir is the folder to which patterns, HeaderFile, PolicyDir and reported positions are relative.
 	// Empty means the working directory.
 	Dir string
 	// Patterns name packages as for the go command, but "./..." goes on into nested modules. None means ".".
 	Patterns []string
 	// HeaderFile holds a comment, such as a licence, for the top of each file. Year replaces YEAR in it.
 	HeaderFile, Year string
+	// PolicyDir is the folder for the admission policies of the types that are marked +reconcile:policy.
+	PolicyDir string
 	// Notices, if not nil, gets the remarks that do not make a run fail.
 	Notices io.Writer
 }
 
 // Generate writes zz_generated.reconcile.go and zz_generated.reconcile_support.go in each package that selects
-// a type, and removes them from those that no longer do. If any package has a problem, it changes nothing.
+// a type, and removes them from those that no longer do. It does the same for policies. If any package has a problem, it changes nothing.
 func Generate(opts Options) error {
 	r, err := newRun(opts.Dir, opts.Notices)
 	if err != nil {
@@ -94,6 +96,11 @@ func (r *run) changes(opts Options) ([]write.File, []write.Change, error) {
 		selected = selected || len(pkg.Roots) > 0
 		files = append(files, r.files(pkg, header)...)
 	}
+	policies, err := r.policies(packages, opts.PolicyDir)
+	if err != nil {
+		return nil, nil, failure(err)
+	}
+	files = append(files, policies...)
 	changes, problems := write.Changes(files)
 	r.problems = append(r.problems, problems...)
 	if err := r.refusal(); err != nil {

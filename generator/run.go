@@ -70,10 +70,14 @@ func (r *run) plan(patterns []string) ([]*plan.Package, error) {
 		// Markers in one module may serve a type that is selected in another.
 		r.problems = append(r.problems, unselected...)
 	}
+	r.tell(notices)
+	return packages, r.refusal()
+}
+
+func (r *run) tell(notices diag.List) {
 	for _, notice := range notices.Sorted() {
 		fmt.Fprintln(r.notices, r.format(notice))
 	}
-	return packages, r.refusal()
 }
 
 // refusal returns the problems so far as one error, or nil.

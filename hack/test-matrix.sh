@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Tests the built-in kinds on the oldest supported API server, and generates and compiles them against
+# Tests the built-in kinds and the policies on the oldest supported API server, and compiles those kinds against
 # older Kubernetes modules.
 set -euo pipefail
 
@@ -13,7 +13,7 @@ trap 'rm -rf "$work"' EXIT
 
 echo "== kube-apiserver $server"
 assets=$("$root/hack/envtest-assets.sh" "$server")
-KUBEBUILDER_ASSETS=$assets go -C "$root/test" test -count=1 -timeout=30m ./conformance/...
+KUBEBUILDER_ASSETS=$assets go -C "$root/test" test -count=1 -timeout=30m ./conformance/... ./policy
 
 echo "== k8s.io/api $modules, controller-runtime $controller_runtime"
 go -C "$root" build -o "$work/reconcile-gen" ./cmd/reconcile-gen

@@ -30,6 +30,7 @@ const (
 	GrowOnly     Name = "growOnly"
 	NoAddItem    Name = "noAddItem"
 	NoRemoveItem Name = "noRemoveItem"
+	Policy       Name = "policy"
 )
 
 // Group says what a marker is about.
@@ -40,6 +41,7 @@ const (
 	Selecting Group = "Selecting types"
 	Merging   Group = "Comparing and merging"
 	Updating  Group = "Updating"
+	Enforcing Group = "Enforcing"
 )
 
 // Value says what may follow a marker's equals sign.
@@ -69,7 +71,7 @@ type Definition struct {
 func All() []Definition {
 	path := []string{"path"}
 	conditional := []string{"path", "when"}
-	updating := []string{"path", "when", "message"}
+	updating := []string{"path", "when", "cel", "message"}
 	return []Definition{
 		{
 			Name: string(Generate), Group: Selecting, Value: Switch, Args: []string{"only"}, Example: "generate",
@@ -121,7 +123,7 @@ func All() []Definition {
 			Help: "Order does not count. Duplicates still do.",
 		},
 		{
-			Name: string(Default), Group: Merging, Value: Literal, Args: []string{"path", "func"}, Example: "default=8080",
+			Name: string(Default), Group: Merging, Value: Literal, Args: []string{"path", "func", "cel"}, Example: "default=8080",
 			Help: "The value that unset stands for. With `func: \"f\"` in place of a value it is derived: " +
 				"`f` is a `func(*T) FieldType`, where T holds the field, and reads the merged values.",
 		},
@@ -156,6 +158,12 @@ func All() []Definition {
 		{
 			Name: string(NoRemoveItem), Group: Updating, Args: updating, Example: "noRemoveItem",
 			Help: "A mutable list or map that may not lose an item.",
+		},
+		{
+			Name: string(Policy), Group: Enforcing, Value: Switch, Args: path, Example: "policy",
+			Help: "On a selected custom resource: write its update rules into `policyDir`, as a ValidatingAdmissionPolicy. " +
+				"`policy=false` on a field or path leaves that to a webhook. " +
+				"`cel:` beside a `when:` or `func:` stands for a function that cannot be translated.",
 		},
 	}
 }

@@ -39,7 +39,7 @@ func formatFlag(flags *flag.FlagSet, markdown *bool) {
 }
 
 // nextOption finds the commas in controller-gen's headerFile="x",year=2026.
-var nextOption = regexp.MustCompile(`,(headerFile|year|paths)=`)
+var nextOption = regexp.MustCompile(`,(headerFile|year|paths|policyDir)=`)
 
 // parseOptions reads package patterns and the options in controller-gen's style.
 func parseOptions(words []string) (generator.Options, error) {
@@ -62,8 +62,12 @@ func parseOptions(words []string) (generator.Options, error) {
 				opts.HeaderFile = unquote(value)
 			case name == "year":
 				opts.Year = unquote(value)
+			case name == "policyDir":
+				if opts.PolicyDir = unquote(value); opts.PolicyDir == "" {
+					return opts, errors.New("policyDir= names no folder; write policyDir=config/policy")
+				}
 			default:
-				return opts, fmt.Errorf("unknown option %q; the options are paths=, headerFile= and year=", name+"=")
+				return opts, fmt.Errorf("unknown option %q; the options are paths=, headerFile=, year= and policyDir=", name+"=")
 			}
 		}
 	}

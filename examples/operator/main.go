@@ -2,7 +2,7 @@
 // The command in the demo folder runs it against a local API server instead.
 package main
 
-//go:generate ../../bin/controller-gen object crd webhook rbac:roleName=site-operator paths=./... output:crd:dir=config output:webhook:dir=config output:rbac:dir=config
+//go:generate ../../bin/controller-gen object crd rbac:roleName=site-operator paths=./... output:crd:dir=config output:rbac:dir=config
 
 import (
 	"flag"
@@ -12,25 +12,21 @@ import (
 	"k8s.io/klog/v2"
 	ctrl "sigs.k8s.io/controller-runtime"
 	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
-	"sigs.k8s.io/controller-runtime/pkg/webhook"
 
 	"github.com/reconcilegen/reconcile-gen/examples/operator/api/v1alpha1"
 	"github.com/reconcilegen/reconcile-gen/examples/operator/controller"
 )
 
 func main() {
-	var hooks webhook.Options
-	flag.StringVar(&hooks.Host, "webhook-host", "127.0.0.1", "address on which to serve the webhook")
-	flag.StringVar(&hooks.CertDir, "webhook-cert-dir", "", "folder with the webhook's tls.crt and tls.key")
 	flag.Parse()
 	ctrl.SetLogger(klog.Background())
-	if err := run(hooks); err != nil {
+	if err := run(); err != nil {
 		ctrl.Log.Error(err, "The operator stopped")
 		os.Exit(1)
 	}
 }
 
-func run(hooks webhook.Options) error {
+func run() error {
 	config, err := ctrl.GetConfig()
 	if err != nil {
 		return err
@@ -38,10 +34,7 @@ func run(hooks webhook.Options) error {
 	if err := v1alpha1.AddToScheme(clientgoscheme.Scheme); err != nil {
 		return err
 	}
-	mgr, err := ctrl.NewManager(config, ctrl.Options{
-		Metrics:       metricsserver.Options{BindAddress: "0"},
-		WebhookServer: webhook.NewServer(hooks),
-	})
+	mgr, err := ctrl.NewManager(config, ctrl.Options{Metrics: metricsserver.Options{BindAddress: "0"}})
 	if err != nil {
 		return err
 	}

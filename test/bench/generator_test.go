@@ -20,7 +20,7 @@ func BenchmarkGenerate(b *testing.B) {
 	ours, theirs := filepath.Join(root, "bin/reconcile-gen"), filepath.Join(root, "bin/controller-gen")
 
 	timedCommand(b, "api/controller-gen", root, theirs, "object", "paths=./examples/api/...", "output:dir="+b.TempDir())
-	timedCommand(b, "api/reconcile-gen", root, ours, "./examples/api/...")
+	timedCommand(b, "api/reconcile-gen", root, ours, "./examples/api/...", "policyDir=examples/api/policy")
 	timedCommand(b, "33-kinds", root, ours, "./zz_generated_examples/builtin")
 	for _, n := range []int{300, 3_000} {
 		timedCommand(b, fmt.Sprint("types/", n), manyTypes(b, n), ours)

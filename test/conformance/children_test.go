@@ -36,7 +36,7 @@ func TestEachKindAsAChild(t *testing.T) {
 		}
 		pruned, err := builtin.NewEnsurer(c).Children(owner).Prune(t.Context())
 		check(t, err)
-		exempt := slices.Contains([]string{"PersistentVolumeClaim", "Namespace", "CustomResourceDefinition"}, s.alias)
+		exempt := slices.Contains([]string{"PersistentVolumeClaim", "Namespace", "CustomResourceDefinition"}, s.kind.alias)
 		if exempt {
 			s.remove(t, desired)
 		}

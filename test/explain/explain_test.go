@@ -3,12 +3,7 @@
 package explain
 
 import (
-	"path/filepath"
-	"slices"
-	"strings"
 	"testing"
-
-	"golang.org/x/tools/txtar"
 
 	"github.com/reconcilegen/reconcile-gen/test/internal/project"
 	"github.com/reconcilegen/reconcile-gen/test/internal/workspace"
@@ -16,7 +11,7 @@ import (
 
 func TestExplainTellsTheTruth(t *testing.T) {
 	w := workspace.New(t)
-	scenarios := writeScenarios(t, w)
+	scenarios := w.WriteScenarios(t)
 	w.Run(w.Generator, scenarios...)
 	packages := w.Packages(t, append(scenarios, project.Module+"/examples/...", project.Module+"/zz_generated_examples/...")...)
 	tally := w.CheckClaims(t, packages)
@@ -46,31 +41,4 @@ var verdicts = []string{
 	"reorder: noticed", "reorder: not noticed", "omit the default: not noticed", "spell the default: not noticed",
 	"add a key of the server's: not noticed", "use the other spelling: noticed",
 	"clear an embedded struct: refused", "swap an embedded struct for its default: not noticed",
-}
-
-// writeScenarios writes the input of each scenario that is meant to generate, and returns their patterns.
-func writeScenarios(t *testing.T, w *workspace.Workspace) (patterns []string) {
-	files, err := filepath.Glob("../scenarios/testdata/*.txtar")
-	if err != nil || len(files) == 0 {
-		t.Fatalf("no scenarios: %v", err)
-	}
-	for _, file := range files {
-		archive, err := txtar.ParseFile(file)
-		if err != nil {
-			t.Fatal(err)
-		}
-		// The probes find a field by its JSON name, and so cannot tell several of one name apart.
-		ambiguous := filepath.Base(file) == "shape_ambiguous.txtar"
-		if ambiguous || slices.ContainsFunc(archive.Files, func(f txtar.File) bool { return f.Name == "errors" }) {
-			continue
-		}
-		name := strings.TrimSuffix(filepath.Base(file), ".txtar")
-		for _, f := range archive.Files {
-			if filepath.Ext(f.Name) == ".go" && !strings.HasSuffix(f.Name, "_test.go") {
-				w.Write(filepath.Join(name, f.Name), string(f.Data))
-			}
-		}
-		patterns = append(patterns, "./"+name+"/...")
-	}
-	return patterns
 }

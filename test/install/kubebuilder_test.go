@@ -9,10 +9,15 @@ import (
 	"strings"
 	"testing"
 
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/reconcilegen/reconcile-gen/test/internal/policies"
 	"github.com/reconcilegen/reconcile-gen/test/internal/project"
 )
 
-// TestTutorial follows docs/tutorial.md in a new kubebuilder project, with the tutorial's own commands and code.
+// TestTutorial follows docs/tutorial.md and docs/policy.md in a new kubebuilder project, with their own commands and code.
 func TestTutorial(t *testing.T) {
 	checkout, p, bin := project.Checkout(t), project.New(t), t.TempDir()
 	tutorial := checkout.Read("docs/tutorial.md")
@@ -64,4 +69,44 @@ func TestTutorial(t *testing.T) {
 	if got := p.Read("internal/controller/zz_generated.reconcile.go"); !strings.Contains(got, "Licensed under the Apache License") {
 		t.Error("the output lacks the project's licence header")
 	}
+
+	// From here on it is docs/policy.md.
+	edit("api/v1/cache_types.go", `^// \+reconcile:generate\n`, "// +reconcile:generate\n// +reconcile:policy\n")
+	edit("Makefile", `^\treconcile-gen `, "\treconcile-gen policyDir=config/policy ")
+	tutorial = checkout.Read("docs/policy.md")
+	edit("config/default/kustomization.yaml", `^resources:\n`, "resources:\n"+block("yaml", 0))
+	p.Run("make", "generate", "manifests", "kustomize", "verify")
+	p.Run("env", "GOBIN="+bin, "go", "install", "sigs.k8s.io/kustomize/kustomize/v5@v5.4.2")
+	for _, kustomize := range []string{filepath.Join(p.Dir, "bin/kustomize"), filepath.Join(bin, "kustomize")} {
+		if err := updateZone(t, p.Run(kustomize, "build", "config/default")); err == nil || !strings.Contains(err.Error(), strings.TrimSpace(block("text", 0))) {
+			t.Errorf("with %s, the update gives %v", kustomize, err)
+		}
+	}
+	edit("config/default/kustomization.yaml", `^patches:\n`, block("yaml", 1))
+	if err := updateZone(t, p.Run(filepath.Join(p.Dir, "bin/kustomize"), "build", "config/default")); err != nil {
+		t.Errorf("in Warn mode, the update gives %v", err)
+	}
+}
+
+// updateZone applies the CRD and the policy among some manifests to a new server, and changes a frozen field.
+func updateZone(t *testing.T, manifests string) error {
+	s := policies.Start(t)
+	applied := 0
+	for document := range strings.SplitSeq(manifests, "\n---\n") {
+		if regexp.MustCompile(`(?m)^kind: (CustomResourceDefinition|ValidatingAdmissionPolicy(Binding)?)$`).MatchString(document) {
+			s.Apply(t, document)
+			applied++
+		}
+	}
+	if applied != 3 {
+		t.Fatalf("found %d objects in\n%s", applied, manifests)
+	}
+	s.AwaitPolicies(t)
+	cache := &unstructured.Unstructured{}
+	if err := cache.UnmarshalJSON([]byte(`{"apiVersion": "db.example.com/v1", "kind": "Cache", "metadata": {"name": "a", "namespace": "default"},
+		"spec": {"zone": "a", "image": "a", "memory": "2Gi"}}`)); err != nil {
+		t.Fatal(err)
+	}
+	s.Create(t, cache)
+	return s.Client.Patch(t.Context(), cache, client.RawPatch(types.MergePatchType, []byte(`{"spec": {"zone": "b", "image": "b", "memory": "1Gi"}}`)))
 }

@@ -193,6 +193,7 @@ spec:
                   required:
                   - name
                   type: object
+                maxItems: 100
                 type: array
               subnets:
                 items:
@@ -222,6 +223,7 @@ spec:
                   required:
                   - cidr
                   type: object
+                maxItems: 500
                 type: array
               workers:
                 description: Machine describes a kind of server.

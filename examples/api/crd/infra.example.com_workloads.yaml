@@ -56,6 +56,7 @@ spec:
                   - image
                   - name
                   type: object
+                maxItems: 100
                 type: array
               priority:
                 format: int32

@@ -8,6 +8,7 @@ import (
 // +kubebuilder:object:root=true
 // +kubebuilder:subresource:status
 // +reconcile:generate
+// +reconcile:policy
 // +reconcile:mutable(path: "spec.network", when: "pinsNetwork")
 
 // CloudCluster has the update rules that real infrastructure providers write by hand.
@@ -39,9 +40,11 @@ type CloudClusterSpec struct {
 	// +reconcile:listKey=name
 	// +reconcile:noRemoveItem
 	// +reconcile:immutable("[*]")
+	// +kubebuilder:validation:MaxItems=100
 	SecurityGroups []SecurityGroup `json:"securityGroups,omitempty"`
 
 	// +reconcile:listKey=cidr
+	// +kubebuilder:validation:MaxItems=500
 	Subnets []Subnet `json:"subnets,omitempty"`
 
 	// LoadBalancer cannot be added or removed later.

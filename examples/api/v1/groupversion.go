@@ -4,7 +4,7 @@
 // +groupName=infra.example.com
 package v1
 
-//go:generate go run github.com/reconcilegen/reconcile-gen/cmd/reconcile-gen
+//go:generate go run github.com/reconcilegen/reconcile-gen/cmd/reconcile-gen policyDir=../policy
 
 import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"

@@ -5,6 +5,7 @@ import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 // +kubebuilder:object:root=true
 // +kubebuilder:subresource:status
 // +reconcile:generate
+// +reconcile:policy
 // +reconcile:status
 // +reconcile:immutable("metadata.annotations[infra.example.com/submitter]", message: "the submitter is billed, and cannot change")
 
@@ -26,6 +27,7 @@ type WorkloadSpec struct {
 	Priority int32 `json:"priority,omitempty"`
 
 	// +reconcile:listKey=name
+	// +kubebuilder:validation:MaxItems=100
 	PodSets []PodSet `json:"podSets"`
 }
 

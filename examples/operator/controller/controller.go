@@ -1,11 +1,10 @@
-// Package controller runs a Site: it keeps the site's children as desired, and guards its updates.
+// Package controller runs a Site: it keeps the site's children as desired. The policy in config/policy guards its updates.
 //
 // +reconcile:children
 package controller
 
 import (
 	"context"
-	"errors"
 
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -26,16 +25,13 @@ type Reconciler struct {
 	ensurer *Ensurer
 }
 
-// Setup adds the controller and the webhook to a manager.
+// Setup adds the controller to a manager.
 func (r *Reconciler) Setup(mgr ctrl.Manager) error {
 	r.client = mgr.GetClient()
 	r.ensurer = NewEnsurer(r.client, WithManager("site-operator"), WithChildIndex(mgr.GetFieldIndexer()))
-	return errors.Join(
-		ctrl.NewControllerManagedBy(mgr).For(&Site{}).
-			Owns(&Secret{}).Owns(&ConfigMap{}).Owns(&Deployment{}).Owns(&Service{}).Owns(&NetworkPolicy{}).
-			Complete(r),
-		ctrl.NewWebhookManagedBy(mgr, &Site{}).WithValidator(validator{}).Complete(),
-	)
+	return ctrl.NewControllerManagedBy(mgr).For(&Site{}).
+		Owns(&Secret{}).Owns(&ConfigMap{}).Owns(&Deployment{}).Owns(&Service{}).Owns(&NetworkPolicy{}).
+		Complete(r)
 }
 
 // +kubebuilder:rbac:groups=web.example.com,resources=sites,verbs=get;list;watch;patch

@@ -2,6 +2,7 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -15,13 +16,14 @@ import (
 	"time"
 
 	"github.com/go-logr/logr"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/yaml"
 	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/envtest"
 	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
-	"sigs.k8s.io/controller-runtime/pkg/webhook"
 
 	"github.com/reconcilegen/reconcile-gen/examples/operator/api/v1alpha1"
 	"github.com/reconcilegen/reconcile-gen/examples/operator/controller"
@@ -53,10 +55,14 @@ func run(ctx context.Context, out io.Writer) (err error) {
 		return err
 	}
 
+	if err := installPolicy(ctx, user, filepath.Join(env.CRDDirectoryPaths[0], "policy", "web.example.com_v1alpha1_sites.yaml")); err != nil {
+		return err
+	}
+
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Minute)
 	defer cancel()
 	s := &story{out: out, user: user}
-	mgr, err := newManager(config, &env.WebhookInstallOptions, s)
+	mgr, err := newManager(config, s)
 	if err != nil {
 		return err
 	}
@@ -66,10 +72,7 @@ func run(ctx context.Context, out io.Writer) (err error) {
 		cancel()
 		stopped <- err
 	}()
-	webhookIsUp := mgr.GetWebhookServer().StartedChecker()
-	if err = await(ctx, func() bool { return webhookIsUp(nil) == nil }); err == nil {
-		err = s.tell(ctx)
-	}
+	err = s.tell(ctx)
 	cancel()
 	return errors.Join(err, <-stopped)
 }
@@ -95,7 +98,6 @@ func newEnvironment() (*envtest.Environment, error) {
 		CRDDirectoryPaths:        []string{manifests},
 		ErrorIfCRDPathMissing:    true,
 		CRDInstallOptions:        envtest.CRDInstallOptions{MaxTime: time.Minute},
-		WebhookInstallOptions:    envtest.WebhookInstallOptions{Paths: []string{manifests}, LocalServingHost: "127.0.0.1"},
 		ControlPlaneStartTimeout: 3 * time.Minute,
 		ControlPlaneStopTimeout:  time.Minute,
 	}
@@ -103,16 +105,31 @@ func newEnvironment() (*envtest.Environment, error) {
 	return env, nil
 }
 
+// installPolicy does what kubectl create -f would.
+func installPolicy(ctx context.Context, c client.Client, path string) error {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	documents := yaml.NewYAMLToJSONDecoder(bytes.NewReader(text))
+	for {
+		obj := &unstructured.Unstructured{}
+		if err := documents.Decode(obj); errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		if err := c.Create(ctx, obj); err != nil {
+			return err
+		}
+	}
+}
+
 // newManager returns the operator, which reports its passes and its requests to the story.
-func newManager(config *rest.Config, hooks *envtest.WebhookInstallOptions, s *story) (ctrl.Manager, error) {
+func newManager(config *rest.Config, s *story) (ctrl.Manager, error) {
 	config = rest.CopyConfig(config)
 	config.Wrap(func(next http.RoundTripper) http.RoundTripper { return writeCounter{next, s} })
-	mgr, err := ctrl.NewManager(config, ctrl.Options{
-		Metrics: metricsserver.Options{BindAddress: "0"},
-		WebhookServer: webhook.NewServer(webhook.Options{
-			Host: hooks.LocalServingHost, Port: hooks.LocalServingPort, CertDir: hooks.LocalServingCertDir,
-		}),
-	})
+	mgr, err := ctrl.NewManager(config, ctrl.Options{Metrics: metricsserver.Options{BindAddress: "0"}})
 	if err != nil {
 		return nil, err
 	}

@@ -111,9 +111,14 @@ func (s *story) drift(ctx context.Context) error {
 }
 
 func (s *story) beRefused(ctx context.Context) error {
-	err := s.edit(ctx, func(site *v1alpha1.Site) { site.Spec.Domain = "shop.example.com" })
+	move := client.RawPatch(types.MergePatchType, []byte(`{"spec": {"domain": "shop.example.com"}}`))
+	// A new policy takes up to a second to be in force.
+	if err := await(ctx, func() bool { return s.user.Patch(ctx, s.site.DeepCopy(), move, client.DryRunAll) != nil }); err != nil {
+		return err
+	}
+	err := s.user.Patch(ctx, s.site, move)
 	if !apierrors.IsInvalid(err) {
-		return errors.Join(errors.New("the webhook did not refuse the update"), err)
+		return errors.Join(errors.New("the policy did not refuse the update"), err)
 	}
 	fmt.Fprintf(s.out, "   refused: %v\n", err)
 	return nil

@@ -120,6 +120,8 @@ func describe(s paths.State, a plan.Aspect, w wording) string {
 		return describeDefault(s)
 	case plan.Hiding:
 		return textIf(s.Sensitive, "sensitive")
+	case plan.Delegating:
+		return textIf(s.Origin(plan.Delegating) != nil, "left out of the policy")
 	default:
 		return describeSpecial(s)
 	}

@@ -46,6 +46,7 @@ const (
 const (
 	pathArg    Arg = "path"
 	messageArg Arg = "message"
+	celArg     Arg = "cel"
 )
 
 // Builtin is the vocabulary of the built-in rules: the users', and a few words that hand a field to a Go function.

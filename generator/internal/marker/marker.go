@@ -27,6 +27,8 @@ type Marker struct {
 	Args map[Arg]string
 	// Message is the detail of an update marker's errors.
 	Message string
+	// CEL is what a policy evaluates in place of the marker's function.
+	CEL string
 	// Only lists the functions to generate, if not all.
 	Only []string
 	// Value is the text after the equals sign.
@@ -147,6 +149,11 @@ func (m *Marker) readArgs(def markers.Definition, args []codetags.Arg) error {
 			return errors.New("the message is empty; write what the user should know, or leave it out")
 		case Arg(name) == messageArg:
 			m.Message = arg.Value
+		case Arg(name) == celArg:
+			if err := checkCEL(arg.Value); err != nil {
+				return fmt.Errorf("cel: %w; write one whole expression", err)
+			}
+			m.CEL = strings.TrimSpace(arg.Value)
 		case Arg(name) == OnlyArg && def.Name == string(markers.Generate):
 			names, err := splitNames(arg.Value)
 			if err != nil {
@@ -159,6 +166,9 @@ func (m *Marker) readArgs(def markers.Definition, args []codetags.Arg) error {
 			m.Args[Arg(name)] = arg.Value
 		}
 		seen[name] = true
+	}
+	if m.CEL != "" && m.Args[WhenArg]+m.Args[FuncArg] == "" {
+		return errors.New("cel: stands for a Go function, which ValidateUpdate needs too; name it beside this by when: or func:")
 	}
 	return nil
 }

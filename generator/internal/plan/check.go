@@ -24,6 +24,9 @@ func (p *planner) checkRule(r *rule, on target) bool {
 		err = p.readCond(r, on)
 		p.checkMessage(r)
 	}
+	if err == nil && r.CEL != "" {
+		p.noteTwin(r)
+	}
 	if err == nil && r.Name == markers.Default && r.HasValue {
 		r.value, err = p.readDefault(r, shape)
 	}

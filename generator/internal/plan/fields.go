@@ -74,7 +74,7 @@ func covered(in part, m *Member) bool {
 // checkUncovered refuses markers that ask for something on a field that is left alone.
 func (p *planner) checkUncovered(m *Member, rules []pending) {
 	for _, r := range rules {
-		if r.Source == FromMarker && !slices.Contains([]markers.Name{markers.Ignore, markers.Mutable, markers.Sensitive}, r.Name) {
+		if r.Source == FromMarker && !slices.Contains([]markers.Name{markers.Ignore, markers.Mutable, markers.Sensitive, markers.Policy}, r.Name) {
 			advice := "remove it. Of its metadata, " + strings.Join(coveredMetadata, ", ") + " are covered"
 			if m.JSON == "status" {
 				advice = "remove it, or write " + markers.Prefix + string(markers.Status) + " above the type"

@@ -75,7 +75,7 @@ func (p *planner) planItems(n *Node, spec nodeSpec) {
 	rules := step(spec.below, marker.Each)
 	n.List = List{Pairing: spec.list.pairing, Ordered: spec.list.ordered || spec.shape.Kind == Array, OrderFree: spec.list.orderFree}
 	n.List.Anonymous = spec.shape.Kind != Map && n.List.Pairing == ByPosition && !spec.shape.Elem.Target().Kind.Leaf()
-	n.NullIsAbsent = spec.shape.Kind == Map && spec.shape.Elem.sentAsNull() && !spec.builtin && !spec.schemaless && !spec.shape.InMessage
+	n.NullIsAbsent = spec.shape.Kind == Map && spec.shape.Elem.SentAsNull() && !spec.builtin && !spec.schemaless && !spec.shape.InMessage
 	identified := spec.shape.Kind == Map || n.List.Pairing != ByPosition
 	n.Keep, n.KeepOnly = identified && (spec.preserve || spec.keepOnly != ""), spec.keepOnly
 	if spec.shape.Kind != Map && n.List.Pairing != ByKey {

@@ -33,6 +33,7 @@ func (p *planner) readMembers(s *Shape, st *types.Struct) {
 			}
 			m.OmitEmpty = slices.Contains(strings.Split(options, ","), "omitempty")
 			m.OmitZero = slices.Contains(strings.Split(options, ","), "omitzero")
+			m.Quoted = slices.Contains(strings.Split(options, ","), "string")
 			if inline && m.Shape.Target().Kind.Leaf() {
 				m.Shape = p.fieldsOf(v.Type()) // an embedded marshaler that is not promoted does not count
 			}

@@ -35,6 +35,8 @@ type Root struct {
 	Slot      *Slot
 
 	Lifecycle Lifecycle
+	// Policy is nil without that marker.
+	Policy *Policy
 }
 
 // Slot holds a value: the root, a field, an item or the target of a pointer.
@@ -124,6 +126,8 @@ type Rules struct {
 	Update     Update
 	// Waived says that a marker refuses setting or clearing the value, but cannot apply: with a default there always is one.
 	Waived bool
+	// Delegated says that a policy leaves the slot, and all below it, to a webhook.
+	Delegated bool
 }
 
 // Custom has built-in functions of (live, desired *T, keep bool), where T holds the field. For a map they take a

@@ -48,6 +48,7 @@ const (
 	Ordering
 	Defaulting
 	Hiding
+	Delegating
 	ServerChecks // what the CRD's own rules refuse, whatever ValidateUpdate does
 	Special      // what only built-in rules can say
 	AspectCount
@@ -72,6 +73,8 @@ func (o Origin) Aspect() Aspect {
 		return ServerChecks
 	case markers.Sensitive:
 		return Hiding
+	case markers.Policy:
+		return Delegating
 	}
 	if updating(o.Name) {
 		return Updating

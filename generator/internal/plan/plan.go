@@ -73,6 +73,7 @@ type planner struct {
 	routeCache map[*Shape][]route
 	parsed     map[types.Object][]*rule
 	bound      map[binding][]*rule
+	twins      map[funcName]*rule
 	rules      int // how many have been numbered
 
 	nodes    map[nodeKey]*Node
@@ -93,6 +94,7 @@ func newPlanner(prog *load.Program, pkg *load.Package, result *Result) *planner 
 		routeCache: map[*Shape][]route{},
 		parsed:     map[types.Object][]*rule{},
 		bound:      map[binding][]*rule{},
+		twins:      map[funcName]*rule{},
 		nodes:      map[nodeKey]*Node{},
 		keyNames:   map[*Node][]string{},
 	}
@@ -111,5 +113,6 @@ func (p *planner) plan() []*Root {
 		return nil
 	}
 	p.finish(roots)
+	p.planPolicies(roots)
 	return roots
 }

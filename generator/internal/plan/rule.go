@@ -89,6 +89,9 @@ func (p *planner) commentRules(obj types.Object, on target) []*rule {
 		switch {
 		case r.Name == markers.Children:
 			p.Problems.Addf(r.Pos, "%s applies to a package; move it above the package clause", r.Name)
+		case r.asksForPolicy() && (on.onField || r.Path != nil):
+			p.Problems.Addf(r.Pos, "%s applies to a whole selected type; move it above that, or write %[1]s=false to leave a field out", r.Name)
+		case r.asksForPolicy():
 		case selecting(r.Name) && on.onField:
 			p.Problems.Addf(r.Pos, "%s does not apply to a field; move it above the type", r.Name)
 		case !selecting(r.Name) && r.Name != marker.ObjectRoot && r.Name != marker.DeepCopyInterfaces:

@@ -98,7 +98,7 @@ func (r *resolver) resolveAtomic() {
 	r.Atomic = rule != nil && strings.Trim(rule.Value, `"`) == "atomic"
 }
 
-// sentAsNull reports whether some value of the shape is null in JSON.
-func (s *Shape) sentAsNull() bool {
+// SentAsNull reports whether some value of the shape is null in JSON.
+func (s *Shape) SentAsNull() bool {
 	return slices.Contains([]Kind{Pointer, Slice, Map, Bytes, Time, MicroTime, RawExtension, RawJSON, RawMessage}, s.Kind)
 }

@@ -171,3 +171,11 @@ func hasMethod(t types.Type, name string) bool {
 
 // HasIsZero reports whether the type decides for itself when omitzero leaves it out.
 func (s *Shape) HasIsZero() bool { return hasMethod(s.Type, "IsZero") }
+
+// Marshals reports whether the type has a JSON form of its own.
+func (s *Shape) Marshals() bool { return marshals(s.Type) }
+
+// HoldsJSON reports whether a leaf is any JSON value, which it keeps as it is.
+func (s *Shape) HoldsJSON() bool {
+	return s.Kind == RawExtension || s.Kind == RawJSON || s.Kind == RawMessage || qualifiedName(s.Type) == metaPackage+".FieldsV1"
+}

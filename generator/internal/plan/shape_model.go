@@ -109,6 +109,8 @@ type Member struct {
 	// JSON is the name on the wire. It is empty for an inline struct, whose fields count as the holder's.
 	JSON                string
 	OmitEmpty, OmitZero bool
+	// Quoted says that a number or bool is sent as a string.
+	Quoted bool
 	// Arm is set for a choice of a protobuf one-of. Var is then the field of its wrapper.
 	Arm *Arm
 

@@ -215,6 +215,7 @@ func (p *planner) resolve(at *slotSpec, rules []pending) *Slot {
 	r.resolveList()
 	r.resolveAtomic()
 	r.Sensitive = r.take(markers.Sensitive) != nil
+	r.resolvePolicy()
 	r.Args, r.spec.params = handDown(r.spec.below)
 	r.Node = p.node(r.spec)
 	return r.Slot

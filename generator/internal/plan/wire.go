@@ -24,7 +24,7 @@ const (
 // omitted reports whether encoding/json can leave the field out, or write null for it, when it is unset.
 func (m *Member) omitted() bool {
 	switch kind := m.Shape.Kind; {
-	case m.Shape.sentAsNull():
+	case m.Shape.SentAsNull():
 		return true
 	case kind == Scalar || kind == Float:
 		return m.OmitEmpty || m.OmitZero

@@ -51,7 +51,7 @@ func Changes(files []File) ([]Change, diag.List) {
 		case !isOurs(old):
 			if f.Content != nil {
 				problems.Addf(token.Position{Filename: f.Path, Line: 1, Column: 1},
-					"this file lacks the line %q, so it is not replaced; rename or remove it", signature)
+					"this file lacks the line %q, so it is not replaced; rename or remove it", signatureOf(f.Path))
 			}
 		case !bytes.Equal(old, f.Content):
 			changes = append(changes, Change{File: f, Old: old})
@@ -72,6 +72,9 @@ func Apply(changes []Change) error {
 	for _, c := range changes {
 		if c.Content == nil {
 			continue
+		}
+		if err := os.MkdirAll(filepath.Dir(c.Path), 0o777); err != nil {
+			return fmt.Errorf("cannot write %s: %w", c.Path, errors.Unwrap(err))
 		}
 		staged[c.Path] = filepath.Join(filepath.Dir(c.Path), stagedPrefix+rand.Text())
 		if err := os.WriteFile(staged[c.Path], c.Content, 0o666); err != nil {

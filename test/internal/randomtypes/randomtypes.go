@@ -19,8 +19,13 @@ type Family struct {
 }
 
 // New returns the family of a seed.
-func New(seed uint64) Family {
-	b := &builder{rand: rand.New(rand.NewPCG(seed, 0)), prefix: fmt.Sprint("S", seed)}
+func New(seed uint64) Family { return newFamily(seed, true) }
+
+// NewFinite returns one without recursive types.
+func NewFinite(seed uint64) Family { return newFamily(seed, false) }
+
+func newFamily(seed uint64, recursive bool) Family {
+	b := &builder{rand: rand.New(rand.NewPCG(seed, 0)), prefix: fmt.Sprint("S", seed), recursive: recursive}
 	f := Family{Root: b.prefix + "Root", Alias: b.prefix + "Alias", Object: b.oneIn(2)}
 	var root *shape
 	if f.Object {
@@ -80,10 +85,11 @@ const depth = 4
 
 // builder writes one family.
 type builder struct {
-	rand   *rand.Rand
-	prefix string
-	names  int
-	source strings.Builder
+	rand      *rand.Rand
+	prefix    string
+	names     int
+	recursive bool
+	source    strings.Builder
 	// structs has the finished structs, for use in further places.
 	structs []*shape
 }

@@ -181,7 +181,7 @@ func (b *builder) structure(name string, levels int, may allowed, markers ...str
 	if b.oneIn(5) {
 		body.WriteString(b.inline(s, levels, may))
 	}
-	if b.oneIn(8) {
+	if b.oneIn(8) && b.recursive {
 		itself := pick(b, pointerTo(s), b.keyedList(s), &shape{kind: mapKind, expr: "map[string]" + name, elem: s})
 		add(&field{name: b.unique("f"), shape: itself})
 	} else {

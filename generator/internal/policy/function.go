@@ -1,0 +1,114 @@
+package policy
+
+import (
+	"errors"
+	"fmt"
+	"go/ast"
+	"go/types"
+	"strings"
+
+	"github.com/reconcilegen/reconcile-gen/generator/internal/marker"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/plan"
+)
+
+// This file calls the functions that markers name: by the user's cel:, or else by their translation.
+
+// condition evaluates one of an update marker. shape is that of the slot.
+func (b *builder) condition(c plan.Cond, s scope, shape *plan.Shape) expr {
+	subjects, subject := s.holders, s.holder
+	switch {
+	case c.Kind != plan.UpdateCond:
+		return no // nothing asks for it
+	case c.On == plan.OnParam:
+		return s.answers[c.Param]
+	case c.On == plan.OnValue || s.field == nil:
+		subjects, subject = s.values, shape.Target()
+	}
+	var answer expr
+	if twin := b.policy.Twin(c.Func); twin != "" {
+		answer = bind(atom("oldSelf"), b.self(subjects[0], subject), bind(atom("self"), b.self(subjects[1], subject), users(twin)))
+	} else {
+		args := []operand{pointerTo(subject, subjects[0]), pointerTo(subject, subjects[1])}
+		if c.Func.Root != nil {
+			args = append([]operand{pointerTo(b.root, objects[0]), pointerTo(b.root, objects[1])}, args...)
+		}
+		answer = b.call(c.Func, "when", args, func(t *translator, result ast.Expr) expr { return t.scalar(result).expr })
+	}
+	if s.loops == 0 {
+		return b.define(c.Func.Pos, answer, identifier(c.Func.Name), s.name(c.Func.Name))
+	}
+	return answer
+}
+
+// derive evaluates a derived default for one side, and gives its JSON.
+func (b *builder) derive(f plan.Func, s scope, side int, shape *plan.Shape) expr {
+	holder := s.holders[side]
+	switch twin := b.policy.Twin(f); {
+	case f.Pkg == nil:
+		b.cannot("has a built-in rule")
+		return null
+	case twin == "":
+		return b.call(f, "func", []operand{pointerTo(s.holder, holder)}, func(t *translator, result ast.Expr) expr {
+			if shape.Kind == plan.Scalar {
+				return t.json(result, shape)
+			}
+			return dyn(t.json(result, shape))
+		})
+	case side == 0:
+		return bind(atom("self"), b.self(holder, s.holder), bind(objects[1].expr, objects[0].expr, users(twin)))
+	default:
+		return bind(atom("self"), b.self(holder, s.holder), users(twin))
+	}
+}
+
+// self is a value as a user's CEL sees it. One that is not there is empty.
+func (b *builder) self(v value, shape *plan.Shape) expr {
+	switch shape.Kind {
+	case plan.Struct, plan.Map:
+		return v.or(noEntries)
+	case plan.Slice, plan.Array:
+		return v.or(noItems)
+	case plan.Scalar:
+		return b.leaf(shape, v)
+	}
+	return v.or(null)
+}
+
+// users encloses a user's expression, which may end in a comment.
+func users(source string) expr {
+	if strings.Contains(source, "//") && strings.HasSuffix(marker.CELCode(source+"x"), " ") {
+		source += "\n"
+	}
+	return expr{text: "(" + source + ")"}
+}
+
+// call translates a function. arg is the marker's argument that names it.
+func (b *builder) call(f plan.Func, arg string, args []operand, result func(*translator, ast.Expr) expr) expr {
+	t := &translator{builder: b, source: b.policy.Source(f), names: map[string]operand{}}
+	i := 0
+	for _, param := range t.source.Decl.Type.Params.List {
+		for _, name := range param.Names {
+			t.names[name.Name], i = args[i], i+1
+		}
+	}
+	translation, err := t.function(result)
+	var refusal *untranslatable
+	if errors.As(err, &refusal) {
+		b.problems.Addf(t.source.Position(refusal.node), "%s cannot be translated for the policy of %s: %v; write cel: \"expression\" beside %s: at %s, "+
+			"or leave the field to a webhook with +reconcile:policy=false", f.Name, b.policy.Kind, err, arg, f.Pos)
+	}
+	return translation
+}
+
+// untranslatable is Go outside the subset.
+type untranslatable struct {
+	node ast.Node
+	why  string
+}
+
+func (u *untranslatable) Error() string {
+	if e, ok := u.node.(ast.Expr); ok {
+		return fmt.Sprintf("%q %s", types.ExprString(e), u.why)
+	}
+	return "this statement " + u.why
+}

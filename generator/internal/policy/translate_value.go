@@ -1,0 +1,183 @@
+package policy
+
+import (
+	"go/ast"
+	"go/constant"
+	"go/token"
+	"go/types"
+	"maps"
+	"slices"
+
+	"github.com/reconcilegen/reconcile-gen/generator/internal/plan"
+)
+
+// This file is for expressions whose type is known from elsewhere: the other side of a comparison, or a default's field.
+
+func (t *translator) isNil(e ast.Expr) bool {
+	id, ok := ast.Unparen(e).(*ast.Ident)
+	return ok && id.Name == "nil"
+}
+
+func isComposite(e ast.Expr) bool {
+	_, ok := ast.Unparen(e).(*ast.CompositeLit)
+	return ok
+}
+
+// equal is Go's ==.
+func (t *translator) equal(a, b ast.Expr) expr {
+	if t.isNil(a) || isComposite(a) {
+		a, b = b, a
+	}
+	x := t.operand(a)
+	switch {
+	case t.isNil(b):
+		return not(t.notNil(a, x))
+	case x.shape == nil || x.shape.Kind == plan.Scalar || x.shape.Kind == plan.Float:
+		left, right := t.alike(a, t.scalar(a), t.scalar(b))
+		return op(left.expr, "==", right.expr)
+	}
+	return t.same(a, x.shape, x.json, t.value(b, x.shape))
+}
+
+// same compares two values field by field.
+func (t *translator) same(e ast.Expr, shape *plan.Shape, a, b value) expr {
+	var tests []expr
+	switch shape.Kind {
+	case plan.Scalar, plan.Float, plan.Duration, plan.IntOrString:
+		return op(t.leaf(shape, a), "==", t.leaf(shape, b))
+	case plan.Struct:
+		t.checkPlain(shape)
+		for _, m := range shape.Members {
+			tests = append(tests, t.same(e, m.Shape, t.field(a, shape, m), t.field(b, shape, m)))
+		}
+	case plan.Array:
+		for i, item := range arrayItems(shape, b) {
+			tests = append(tests, t.same(e, shape.Elem, arrayItems(shape, a)[i], item))
+		}
+	default:
+		t.fail(e, "is compared by more than its JSON, as a pointer is by its address")
+	}
+	return and(tests...)
+}
+
+// value translates an expression of a known shape.
+func (t *translator) value(e ast.Expr, shape *plan.Shape) value {
+	literal, ok := ast.Unparen(e).(*ast.CompositeLit)
+	if !ok || shape.Kind != plan.Struct {
+		if t.isNil(e) || ok || t.pointee(e) != nil {
+			return value{expr: t.json(e, shape), nullable: t.isNil(e), anyNull: true}
+		}
+		if x := t.operand(e); x.shape != nil && !x.taken {
+			return x.json
+		}
+		return value{expr: t.json(e, shape)}
+	}
+	t.checkPlain(shape)
+	members := map[string]value{}
+	for i, element := range literal.Elts {
+		if keyed, ok := element.(*ast.KeyValueExpr); ok {
+			element = keyed.Value
+			i = slices.IndexFunc(shape.Members, func(m *plan.Member) bool { return m.Var.Name() == types.ExprString(keyed.Key) })
+		} else if shape.Hidden {
+			i = -1
+		}
+		if i < 0 || i >= len(shape.Members) || shape.Members[i].JSON == "" && !isComposite(element) {
+			t.fail(element, "is for no field of its own that is sent to the server")
+		}
+		if m := shape.Members[i]; m.JSON == "" {
+			maps.Copy(members, t.value(element, m.Shape).members)
+		} else {
+			members[m.JSON] = t.value(element, m.Shape)
+		}
+	}
+	var written []expr
+	for _, name := range slices.Sorted(maps.Keys(members)) {
+		written = append(written, member(name, members[name].or(null)))
+	}
+	return value{expr: mapOf(written...), members: members, anyNull: true}
+}
+
+// pointee returns x of &x, new(x) and ptr.To(x), or nil.
+func (t *translator) pointee(e ast.Expr) ast.Expr {
+	switch e := ast.Unparen(e).(type) {
+	case *ast.UnaryExpr:
+		if e.Op == token.AND {
+			return e.X
+		}
+	case *ast.CallExpr:
+		if callee := t.callee(e); len(e.Args) == 1 && (callee == "new" || callee == ptrPackage+".To") {
+			return e.Args[0]
+		}
+	}
+	return nil
+}
+
+// json gives what would be sent for an expression of a known shape.
+func (t *translator) json(e ast.Expr, shape *plan.Shape) expr {
+	switch literal, isLiteral := ast.Unparen(e).(*ast.CompositeLit); {
+	case t.isNil(e):
+		return null
+	case shape.Kind == plan.Pointer && t.pointee(e) != nil:
+		return t.json(t.pointee(e), shape.Elem)
+	case isLiteral:
+		return t.composite(literal, shape.Target())
+	}
+	if call, ok := ast.Unparen(e).(*ast.CallExpr); ok && len(call.Args) == 1 && slices.Contains(leafMakers, t.callee(call)) {
+		return t.scalar(call.Args[0]).expr
+	}
+	return t.asJSON(e, t.operand(e), shape)
+}
+
+// leafMakers are the functions whose argument is the JSON of their result.
+var leafMakers = []string{
+	"k8s.io/apimachinery/pkg/api/resource.MustParse",
+	"k8s.io/apimachinery/pkg/util/intstr.FromInt32", "k8s.io/apimachinery/pkg/util/intstr.FromString",
+}
+
+// asJSON gives an operand's JSON, which is null only where Go has nil.
+func (t *translator) asJSON(e ast.Expr, x operand, shape *plan.Shape) expr {
+	switch {
+	case x.shape == nil && shape.Kind == plan.Scalar && x.scalar.known != nil && x.scalar.info&types.IsFloat != 0:
+		return t.constant(e, constant.ToInt(x.scalar.known)).expr
+	case x.shape == nil:
+		return x.scalar.expr
+	}
+	switch x.shape.Kind {
+	case plan.Scalar, plan.Float, plan.IntOrString:
+		return t.leaf(x.shape, x.json)
+	case plan.Quantity:
+		return x.json.or(number(0))
+	case plan.Duration:
+		return x.json.or(text("0s"))
+	case plan.Struct:
+		return x.json.or(noEntries)
+	}
+	return x.json.or(null)
+}
+
+func (t *translator) composite(literal *ast.CompositeLit, shape *plan.Shape) expr {
+	var items []expr
+	for _, element := range literal.Elts {
+		keyed, isKeyed := element.(*ast.KeyValueExpr)
+		switch {
+		case shape.Kind == plan.Struct:
+		case shape.Kind == plan.Duration && isKeyed:
+			return concat(atom("string($)", t.scalar(keyed.Value).expr), text("ns"))
+		case shape.Kind == plan.Map && isKeyed:
+			items = append(items, atom("string($): $", t.scalar(keyed.Key).expr, dyn(t.json(keyed.Value, shape.Elem))))
+		case (shape.Kind == plan.Slice || shape.Kind == plan.Array) && !isKeyed:
+			items = append(items, dyn(t.json(element, shape.Elem)))
+		default:
+			t.fail(literal, outsideSubset)
+		}
+	}
+	switch shape.Kind {
+	case plan.Struct:
+		return t.value(literal, shape).expr
+	case plan.Map:
+		return mapOf(items...)
+	case plan.Slice, plan.Array:
+		return listOf(items...)
+	}
+	return t.asJSON(literal, operand{shape: shape, json: absent}, shape)
+}

@@ -1,0 +1,72 @@
+// +groupName=limits.example.test
+package v1
+
+import (
+	"math/big"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+// +kubebuilder:object:root=true
+// +kubebuilder:subresource:scale:specpath=.spec.replicas,statuspath=.status.replicas
+// +reconcile:generate(only: "ValidateUpdate")
+// +reconcile:policy
+// +reconcile:policy("spec.notes[free]")=false
+type Proxy struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitempty"`
+
+	Spec   Spec   `json:"spec"`
+	Status Status `json:"status,omitempty"`
+}
+
+type Spec struct {
+	// +reconcile:growOnly
+	Replicas *int32 `json:"replicas,omitempty"`
+
+	// +reconcile:listKey=name
+	// +reconcile:noRemoveItem
+	// +reconcile:immutable("[*]")
+	Keyed []Item `json:"keyed,omitempty"`
+
+	Groups []Group `json:"groups,omitempty"`
+
+	// +reconcile:unordered
+	Sets []Set `json:"sets,omitempty"`
+
+	// +reconcile:immutable(message: "100% \"frozen\": it's # {a} \\n $x\r\nsecond line\n- é")
+	Worded string `json:"x-worded,omitempty"`
+
+	// +nullable
+	// +reconcile:noUnset
+	Nullable *string `json:"nullable,omitempty"`
+
+	// +reconcile:policy=false
+	// +kubebuilder:validation:Type=integer
+	// +kubebuilder:validation:Schemaless
+	Big *big.Int `json:"big,omitempty"`
+
+	Notes  map[string]string `json:"notes,omitempty"`
+	ByName map[string]Item   `json:"byName,omitempty"`
+}
+
+type Item struct {
+	Name string `json:"name"`
+	Size int32  `json:"size,omitempty"`
+	// +reconcile:policy=false
+	Free string `json:"free,omitempty"`
+}
+
+type Group struct {
+	// +reconcile:listKey=name
+	Keyed []Item `json:"keyed,omitempty"`
+}
+
+type Set struct {
+	// +reconcile:unordered
+	Tags []string `json:"tags,omitempty"`
+}
+
+type Status struct {
+	Replicas int32 `json:"replicas,omitempty"`
+}
