@@ -165,7 +165,7 @@ func (s *stubborn) Patch(ctx context.Context, obj client.Object, _ client.Patch,
 	return s.Get(ctx, client.ObjectKeyFromObject(obj), obj)
 }
 
-func TestMemoryIsBounded(t *testing.T) {
+func TestMemoryLastsWhileItIsUsed(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s := &stubborn{}
 		e := kinds.NewEnsurer(s)
@@ -177,18 +177,17 @@ func TestMemoryIsBounded(t *testing.T) {
 			}
 			return s.patches - before
 		}
-		patches(0)
-		time.Sleep(11 * time.Hour)
-		young := patches(0)
-		time.Sleep(2 * time.Hour)
-		if old := patches(0); young != 0 || old != 1 {
-			t.Errorf("sent %d patches after 11 hours and %d after 13, want 0 and 1", young, old)
+		for n := range 20_000 {
+			patches(n)
 		}
-		for n := range 16384 {
-			patches(n + 1)
+		for n := range 5 {
+			time.Sleep(11 * time.Hour)
+			if patches(-1-n); patches(0) != 0 {
+				t.Fatalf("sent a patch again after %d hours of use", 11*(n+1))
+			}
 		}
-		if recent, oldest := patches(1), patches(0); recent != 0 || oldest != 1 {
-			t.Errorf("sent %d patches for a recent object and %d for the oldest, want 0 and 1", recent, oldest)
+		if patches(1) != 1 {
+			t.Error("still remembers an object that was not ensured for days")
 		}
 	})
 }

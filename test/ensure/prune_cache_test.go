@@ -55,8 +55,17 @@ func TestAnIdlePassSendsNothing(t *testing.T) {
 			w.pass(owner, near, global)
 			w.catchUp(global)
 			restart()
-			w.pass(w.owner("other"))
+			other := w.owner("other")
+			w.pass(other)
+			w.pass(other)
 			w.sameLines(w.pass(owner), "ClusterRole "+w.namespace, "Deployment thing")
+
+			// The first child of its kind, and made by another Ensurer.
+			late := w.account("late")
+			_, _, err := kinds.NewEnsurer(w.client).Children(other).Ensure(w.ctx, late)
+			w.must(err)
+			w.catchUp(late)
+			w.sameLines(w.pass(other), "ServiceAccount late")
 		})
 	}
 }

@@ -42,7 +42,6 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/selection"
 	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/apimachinery/pkg/util/cache"
 	"k8s.io/apimachinery/pkg/util/intstr"
 	utilrand "k8s.io/apimachinery/pkg/util/rand"
 	"k8s.io/apimachinery/pkg/util/sets"
@@ -64,6 +63,7 @@ var zzKindOfDeployment = zzTyped[*Deployment]{
 	},
 	layouts: zzLayouts,
 	layout:  zzLayoutEntry{is: zzHoldsFrozen, of: "Deployment"},
+	builtin: true,
 	keys: func(sum *zzKeySum, in *Deployment) {
 		zzSumKeys(sum, in.Spec.Template.Labels)
 		zzSumKeys(sum, in.Spec.Template.Annotations)
@@ -82,6 +82,7 @@ var zzKindOfService = zzTyped[*Service]{
 	},
 	layouts:   zzLayouts,
 	layout:    zzLayoutEntry{is: zzHoldsFrozen, of: "Service"},
+	builtin:   true,
 	untie:     zzUntieService,
 	exclusive: zzFreeNodePorts,
 	lasting:   "spec.clusterIP",
@@ -100,6 +101,7 @@ var zzKindOfConfigMap = zzTyped[*ConfigMap]{
 	},
 	layouts: zzLayouts,
 	layout:  zzLayoutEntry{is: zzHoldsFrozen, of: "ConfigMap"},
+	builtin: true,
 	sealed:  zzConfigMapHasSeal,
 }.untyped()
 
@@ -115,6 +117,7 @@ var zzKindOfNetworkPolicy = zzTyped[*NetworkPolicy]{
 	},
 	layouts: zzLayouts,
 	layout:  zzLayoutEntry{of: "NetworkPolicy"},
+	builtin: true,
 }.untyped()
 
 // zzKindOfPriorityClass is what Ensure knows about PriorityClass.
@@ -129,6 +132,7 @@ var zzKindOfPriorityClass = zzTyped[*PriorityClass]{
 	},
 	layouts: zzLayouts,
 	layout:  zzLayoutEntry{is: zzHoldsFrozen, of: "PriorityClass"},
+	builtin: true,
 }.untyped()
 
 // zzKindOfSecret is what Ensure knows about Secret.
@@ -143,6 +147,7 @@ var zzKindOfSecret = zzTyped[*Secret]{
 	},
 	layouts: zzLayouts,
 	layout:  zzLayoutEntry{is: zzHoldsFrozen, of: "Secret"},
+	builtin: true,
 	sealed:  zzSecretHasSeal,
 	untie:   zzUntieSecret,
 }.untyped()
@@ -3914,8 +3919,8 @@ type zzCall struct {
 	// shared has the references to the sharers.
 	shared []metav1.OwnerReference
 	// keySum changes whenever the keys that desired owns may have.
-	keySum uint64
-	wish   *zzWish
+	keySum, desiredSum uint64
+	wish               *zzWish
 	// lesson is what the memory has under the object's name, if anything.
 	lesson *zzLesson
 	// uncached says that the object was read from the server itself.
@@ -4247,10 +4252,10 @@ func (c *Children) ensureChild(ctx context.Context, kind *zzKind, desired client
 		return nil, EnsureResult{Action: EnsureUnchanged}, fmt.Errorf("ensure %s %q: %w", kind.name, desired.GetName(), err)
 	}
 	desired.SetNamespace(child.name.Namespace)
-	_, options.fresh = c.memory.loose.Get(options.tag)
+	options.fresh = c.memory.loose.load(options.tag)
 	live, result, err := c.ensurer.ensure(ctx, kind, desired, options)
 	if options.fresh && err == nil && options.dryRun == nil {
-		c.memory.loose.Remove(options.tag)
+		c.memory.loose.drop(options.tag)
 	}
 	return live, result, err
 }
@@ -4327,22 +4332,29 @@ func WithChildIndex(indexer client.FieldIndexer, uncached ...client.Object) Ensu
 	return func(e *Ensurer) {
 		field := "reconcile-gen.children." + utilrand.String(8) // several Ensurers may share the cache
 		var mu sync.Mutex
-		indexed := map[schema.GroupVersionKind]string{}
+		skipped := sets.New[schema.GroupVersionKind]()
 		for _, obj := range uncached {
 			gvk, _ := e.client.GroupVersionKindFor(obj) // Prune lists no kind that fails here
-			indexed[gvk] = ""
+			skipped.Insert(gvk)
 		}
-		zzChildMemoryOf(e).index = func(ctx context.Context, gvk schema.GroupVersionKind, kind *zzKind) (string, error) {
+		zzChildMemoryOf(e).index = func(ctx context.Context, known *zzChildKind, kind *zzKind) (string, error) {
 			mu.Lock()
 			defer mu.Unlock()
-			if _, done := indexed[gvk]; !done {
-				keys := func(obj client.Object) []string { return slices.Collect(maps.Keys(zzTagsOf(obj))) }
-				if err := indexer.IndexField(ctx, kind.shallow(nil), field, keys); err != nil {
-					return "", err
-				}
-				indexed[gvk] = field
+			switch {
+			case skipped.Has(known.gvk):
+				return "", nil
+			case known.indexed.Load():
+				return field, nil
 			}
-			return indexed[gvk], nil
+			err := indexer.IndexField(ctx, kind.shallow(nil), field, func(obj client.Object) []string {
+				keys := slices.Collect(maps.Keys(zzTagsOf(obj)))
+				if len(keys) > 0 {
+					known.tagged.Store(true)
+				}
+				return keys
+			})
+			known.indexed.Store(err == nil)
+			return field, err
 		}
 	}
 }
@@ -4362,7 +4374,12 @@ func (c *Children) findUnwanted(ctx context.Context) (map[zzChild]*zzKind, error
 		if !known.pruned || known.lacking() || slices.Contains(listed, kind) {
 			continue
 		}
-		list, err := c.listTagged(ctx, alias.kind, known.gvk)
+		if known.indexed.Load() && !known.tagged.Load() &&
+			c.owner.GetDeletionTimestamp() == nil { // the cache has no child of this kind
+			listed = append(listed, kind)
+			continue
+		}
+		list, err := c.listTagged(ctx, alias.kind, known)
 		if zzIsGone(err) {
 			now := time.Now()
 			known.unserved.Store(&now)
@@ -4391,9 +4408,8 @@ func zzIsGone(err error) bool {
 }
 
 // listTagged returns the objects of one kind that have the key of the owner's tag. They may be a cache's own.
-func (c *Children) listTagged(ctx context.Context, kind *zzKind, gvk schema.GroupVersionKind) (client.ObjectList,
-	error) {
-	e, listKind := c.ensurer, gvk.GroupVersion().WithKind(gvk.Kind+"List")
+func (c *Children) listTagged(ctx context.Context, kind *zzKind, known *zzChildKind) (client.ObjectList, error) {
+	e, listKind := c.ensurer, known.gvk.GroupVersion().WithKind(known.gvk.Kind+"List")
 	var list client.ObjectList
 	last := c.owner.GetDeletionTimestamp() != nil
 	if last { // no later pass finds what a cache lacks, and clients read unstructured objects from the server
@@ -4412,7 +4428,7 @@ func (c *Children) listTagged(ctx context.Context, kind *zzKind, gvk schema.Grou
 	// A kind gets its index only once it has been read: it may be unserved, or forbidden.
 	_, filled := e.memory.lasting.Load(kind)
 	if filled && c.memory.index != nil && !last {
-		field, err := c.memory.index(ctx, gvk, kind)
+		field, err := c.memory.index(ctx, known, kind)
 		if err != nil {
 			return nil, err
 		}
@@ -4451,18 +4467,17 @@ const zzUnservedAge = 5 * time.Minute
 type zzChildMemory struct {
 	// kinds has a *zzChildKind for each *zzKind.
 	kinds sync.Map
-	// families has a *zzFamily for each owner's tag, and loose the tags that Prune has taken off.
-	families, loose *cache.LRUExpireCache
+	// families goes by the owner's tag, and loose has the tags that Prune has taken off.
+	families zzStore[zzTag, *zzFamily]
+	loose    zzStore[zzTag, bool]
 	// index returns the field by which a cache finds the children of a kind, if any.
-	index func(ctx context.Context, gvk schema.GroupVersionKind, kind *zzKind) (field string, err error)
+	index func(ctx context.Context, known *zzChildKind, kind *zzKind) (field string, err error)
 }
 
 func zzChildMemoryOf(e *Ensurer) *zzChildMemory {
 	memory, found := e.memory.lasting.Load(e)
 	if !found {
-		memory, _ = e.memory.lasting.LoadOrStore(e, &zzChildMemory{
-			families: cache.NewLRUExpireCache(zzMemoryObjects), loose: cache.NewLRUExpireCache(zzMemoryObjects),
-		})
+		memory, _ = e.memory.lasting.LoadOrStore(e, &zzChildMemory{})
 	}
 	return memory.(*zzChildMemory)
 }
@@ -4475,6 +4490,8 @@ type zzChildKind struct {
 	// served is set once the scope is known, and unserved is when the cluster last lacked the kind.
 	served   atomic.Pointer[meta.RESTScopeName]
 	unserved atomic.Pointer[time.Time]
+	// indexed is set once the cache has an index for the kind, and tagged once that has met with a tag.
+	indexed, tagged atomic.Bool
 }
 
 func (c *Children) kindOf(kind *zzKind) (*zzChildKind, error) {
@@ -4525,12 +4542,11 @@ type zzFamily struct {
 }
 
 func (m *zzChildMemory) familyOf(tag zzTag) *zzFamily {
-	found, _ := m.families.Get(tag)
-	family, ok := found.(*zzFamily)
-	if !ok {
+	family := m.families.load(tag)
+	if family == nil {
 		family = &zzFamily{children: map[zzChild]*zzKind{}}
+		m.families.put(tag, family)
 	}
-	m.families.Add(tag, family, zzMemoryAge)
 	return family
 }
 
@@ -5197,7 +5213,7 @@ type EnsurerOption func(*Ensurer)
 
 // NewEnsurer returns an Ensurer that reads and writes through c.
 func NewEnsurer(c client.Client, opts ...EnsurerOption) *Ensurer {
-	e := &Ensurer{client: c, memory: zzNewMemory()}
+	e := &Ensurer{client: c, memory: &zzMemory{seed: maphash.MakeSeed()}}
 	for _, opt := range opts {
 		opt(e)
 	}
@@ -5813,6 +5829,7 @@ type zzTyped[P client.Object] struct {
 	run func(c *zzCall, ctx context.Context) (client.Object, EnsureResult, error)
 
 	// The rest is for built-in kinds, and may be unset.
+	builtin bool
 
 	// holdsData says that a deletion destroys more than the object.
 	holdsData bool
@@ -5838,7 +5855,7 @@ type zzKind = zzTyped[client.Object]
 // untyped returns functions that take objects of t's type only, and none of which is nil.
 func (t zzTyped[P]) untyped() *zzKind {
 	return &zzKind{
-		name: t.name, layouts: t.layouts, layout: t.layout, run: t.run, holdsData: t.holdsData,
+		name: t.name, layouts: t.layouts, layout: t.layout, run: t.run, builtin: t.builtin, holdsData: t.holdsData,
 		expandable: t.expandable, lasting: t.lasting, contested: t.contested,
 		shallow: func(obj client.Object) client.Object {
 			typed, _ := obj.(P)
@@ -6092,7 +6109,24 @@ func zzPathWord(text string) string {
 // settled reports whether all differences stood when live and desired were last as they are.
 func (c *zzCall) settled(live client.Object) bool {
 	return c.lesson.about(live) && live.GetUID() != "" && c.lesson.version == live.GetResourceVersion() &&
-		c.lesson.record == c.sumRecord(live) && c.lesson.desired == c.memory.hash(c.wish.doc)
+		c.lesson.record == c.sumRecord(live) && c.lesson.desired == c.sumDesired()
+}
+
+type zzProtobuf interface{ Marshal() ([]byte, error) }
+
+// sumDesired is a hash of desired as it is spelt. A built-in kind is encoded many times faster as protobuf, though
+// that writes to its quantities.
+func (c *zzCall) sumDesired() uint64 {
+	if c.desiredSum != 0 {
+		return c.desiredSum
+	}
+	if _, ok := c.desired.(zzProtobuf); ok && c.kind.builtin {
+		text, err := zzCloneObject(c.desired).(zzProtobuf).Marshal()
+		c.desiredSum, c.failed = c.memory.hash(text), cmp.Or(c.failed, err)
+	} else {
+		c.desiredSum = c.memory.hash(c.encode(c.desired))
+	}
+	return c.desiredSum
 }
 
 // sumMeaning is a hash of desired that respelling leaves alone.
@@ -6108,7 +6142,7 @@ func (r *zzReview) consultMemory(change zzChange, e *zzEvidence) bool {
 		return false
 	}
 	sameVersion := lesson.version == r.read.GetResourceVersion()
-	note, noted := lesson.notes[r.memory.hash([]byte(change.key()))]
+	note, noted := lesson.noteAt(r.memory.hash([]byte(change.key())))
 	sameLive, sameWish := note.live == r.memory.hash(change.live), note.merged == r.memory.hash(change.merged)
 	// A value may have been removed and set again, unless its writer is the same or nothing has happened.
 	undisturbed := sameVersion || lesson.generation != 0 && lesson.generation == r.read.GetGeneration()
@@ -6147,7 +6181,7 @@ func (c *zzCall) learnIdle(live client.Object) {
 	if c.lesson.notes != nil || c.lesson.version != live.GetResourceVersion() {
 		lesson := c.newLesson(live)
 		lesson.kept = c.lesson.kept
-		c.remember(lesson, zzMemoryAge)
+		c.remember(lesson)
 	}
 }
 
@@ -6165,13 +6199,13 @@ func (c *zzCall) learnReply(ctx context.Context, reply *zzDraft) {
 
 // learn remembers the evidence and the fate of each change, and logs those that admission made.
 func (r *zzReview) learn(ctx context.Context, decision zzDecision) {
-	lesson, age := r.newLesson(r.read), zzMemoryAge
+	lesson := r.newLesson(r.read)
 	lesson.replaced = r.facts.replaced
 	if len(r.changes) > 0 {
-		lesson.meaning, lesson.notes = r.sumMeaning(), map[uint64]zzNote{}
+		lesson.meaning, lesson.notes = r.sumMeaning(), make([]zzNote, 0, len(r.changes))
 	}
 	if decision.action == zzLeave {
-		lesson.desired = r.memory.hash(r.wish.doc)
+		lesson.desired = r.sumDesired()
 	} else if !r.record.lists(r.manager, r.wish.owned) || r.sumMissing(r.read) != 0 {
 		lesson.record = 0
 	}
@@ -6183,21 +6217,22 @@ func (r *zzReview) learn(ctx context.Context, decision zzDecision) {
 			paths, markers, lesson.logged = append(paths, change.shownPath()), append(markers, change.marker()),
 				lesson.logged+place
 		} else if !stood && e.onCreate == zzBlocked {
-			age = zzMemoryAgeInDoubt
+			lesson.until = time.Now().Add(zzAgeInDoubt)
 		}
 		e.frozen = false // it may depend on the status
-		lesson.notes[place] = zzNote{r.memory.hash(change.live), r.memory.hash(change.merged), stood, e}
+		lesson.notes = append(lesson.notes, zzNote{place, r.memory.hash(change.live), r.memory.hash(change.merged), stood, e})
 	}
+	slices.SortFunc(lesson.notes, func(a, b zzNote) int { return cmp.Compare(a.place, b.place) })
 	known := r.lesson.about(r.read)
 	if known {
 		lesson.kept = r.lesson.kept
 	}
 	nothingNew := known && r.lesson.version == lesson.version && r.lesson.desired == lesson.desired &&
 		r.lesson.record == lesson.record
-	if r.recalled && (nothingNew || age == zzMemoryAgeInDoubt) { // the old lesson runs out in its time
+	if r.recalled && (nothingNew || !lesson.until.IsZero()) { // the old lesson runs out in its time
 		return
 	}
-	if r.remember(lesson, age) && len(paths) > 0 && (!known || r.lesson.logged != lesson.logged) {
+	if r.remember(lesson) && len(paths) > 0 && (!known || r.lesson.logged != lesson.logged) {
 		slices.Sort(markers)
 		log.FromContext(ctx).Info(
 			"The API server changes these paths, so Ensure leaves them; markers on the alias settle them for good",
@@ -6211,8 +6246,8 @@ func (c *zzCall) hold(old, kept client.Object) {
 	if c.lesson.about(old) {
 		lesson = *c.lesson
 	}
-	lesson.kept, c.lesson = kept, &lesson
-	c.remember(&lesson, zzMemoryAge)
+	lesson.kept, lesson.until, c.lesson = kept, time.Time{}, &lesson
+	c.remember(&lesson)
 }
 
 func (c *zzCall) newLesson(live client.Object) *zzLesson {
@@ -6220,9 +6255,9 @@ func (c *zzCall) newLesson(live client.Object) *zzLesson {
 		record: c.sumRecord(live)}
 }
 
-func (c *zzCall) remember(lesson *zzLesson, age time.Duration) (stored bool) {
+func (c *zzCall) remember(lesson *zzLesson) (stored bool) {
 	if stored = c.dryRun == nil && c.failed == nil; stored {
-		c.memory.store(c.memoryKey(), lesson, age)
+		c.memory.store(c.memoryKey(), lesson)
 	}
 	return stored
 }
@@ -6267,18 +6302,13 @@ func (s *zzPlace) markerPath() string {
 	return s.parent.markerPath() + step
 }
 
-// The bounds of an Ensurer's memory.
-const (
-	zzMemoryObjects = 16384
-	zzMemoryAge     = 12 * time.Hour
-	// zzMemoryAgeInDoubt is for a refusal that a blocked dry run might have averted.
-	zzMemoryAgeInDoubt = 5 * time.Minute
-)
+// zzAgeInDoubt is for how long a refusal holds that a blocked dry run might have averted.
+const zzAgeInDoubt = 5 * time.Minute
 
 // zzMemory holds a lesson for each object. The plain ones are apart, so that they push out none that cost requests.
 type zzMemory struct {
 	seed          maphash.Seed
-	plain, costly *cache.LRUExpireCache
+	plain, costly zzStore[zzMemoryKey, *zzLesson]
 	// lasting has the kinds that have been read, so that their caches keep nobody waiting any more, and the memory of Children.
 	lasting sync.Map
 }
@@ -6298,8 +6328,10 @@ type zzLesson struct {
 	// desired is a hash of desired's text if every difference stood, and meaning one of what it means.
 	desired, meaning uint64
 	replaced         bool
-	// notes has each difference, by a hash of its place.
-	notes map[uint64]zzNote
+	// notes has each difference, sorted by the hash of its place.
+	notes []zzNote
+	// until is set if the lesson runs out.
+	until time.Time
 	// logged is a hash of the places that were logged.
 	logged uint64
 	// kept is what the successor inherits, from the deletion until it is created. Nothing else here holds values.
@@ -6307,32 +6339,38 @@ type zzLesson struct {
 }
 
 type zzNote struct {
-	live, merged uint64
-	stood        bool
-	evidence     zzEvidence
+	place, live, merged uint64
+	stood               bool
+	evidence            zzEvidence
 }
 
-func zzNewMemory() *zzMemory {
-	return &zzMemory{seed: maphash.MakeSeed(), plain: cache.NewLRUExpireCache(zzMemoryObjects),
-		costly: cache.NewLRUExpireCache(zzMemoryObjects)}
+func (l *zzLesson) noteAt(place uint64) (note zzNote, found bool) {
+	i, found := slices.BinarySearchFunc(l.notes, place,
+		func(note zzNote, place uint64) int { return cmp.Compare(note.place, place) })
+	if found {
+		note = l.notes[i]
+	}
+	return note, found
 }
 
 func (m *zzMemory) recall(key zzMemoryKey) *zzLesson {
-	found, ok := m.plain.Get(key)
-	if !ok {
-		found, _ = m.costly.Get(key)
+	lesson := m.plain.load(key)
+	if lesson == nil {
+		lesson = m.costly.load(key)
 	}
-	lesson, _ := found.(*zzLesson)
+	if lesson != nil && !lesson.until.IsZero() && time.Now().After(lesson.until) {
+		return nil
+	}
 	return lesson
 }
 
-func (m *zzMemory) store(key zzMemoryKey, lesson *zzLesson, age time.Duration) {
-	in, out := m.plain, m.costly
+func (m *zzMemory) store(key zzMemoryKey, lesson *zzLesson) {
+	in, out := &m.plain, &m.costly
 	if lesson.notes != nil || lesson.kept != nil {
 		in, out = out, in
 	}
-	in.Add(key, lesson, age)
-	out.Remove(key)
+	in.put(key, lesson)
+	out.drop(key)
 }
 
 func (m *zzMemory) hash(text []byte) uint64 { return maphash.Bytes(m.seed, text) }
@@ -6451,7 +6489,7 @@ func (c *zzCall) hasController(obj client.Object) bool {
 // aim sets desired for the live object, which may be nil. A call that shares an object keeps the controller
 // that this manager gave it in another owner's call.
 func (c *zzCall) aim(live client.Object) {
-	c.desired, c.wish = c.given, nil
+	c.desired, c.desiredSum, c.wish = c.given, 0, nil
 	if live != nil && (c.shared != nil || c.tag.key != "") && metav1.GetControllerOfNoCopy(c.given) == nil {
 		if controller := metav1.GetControllerOfNoCopy(live); controller != nil && !zzRefersTo(c.shared, *controller) &&
 			zzRecordOf(live).Managers[c.manager].listsOwner(*controller) {
@@ -6633,9 +6671,9 @@ func (c *zzCall) buildPatch(ctx context.Context, live client.Object, from, to zz
 		return client.RawPatch(types.MergePatchType, zzEncodeValue(members)), nil
 	}
 
+	// The server applies a patch to a built-in kind's typed form. A custom resource may lack a struct that Go always has.
 	var patch zzJSONPatch
-	if patch.edit(c.root(), "", from, to, from); len(patch.ops) >= zzPatchOpsAtMost || patch.assumes &&
-		!c.storedAsTyped(live) {
+	if patch.edit(c.root(), "", from, to, from); len(patch.ops) >= zzPatchOpsAtMost || patch.assumes && !c.kind.builtin {
 		stored, storedVersion, err := c.readStored(ctx)
 		if err != nil {
 			return nil, err
@@ -6651,14 +6689,6 @@ func (c *zzCall) buildPatch(ctx context.Context, live client.Object, from, to zz
 	}
 	patch.add("/metadata/resourceVersion", version)
 	return client.RawPatch(types.JSONPatchType, zzEncodeValue(patch.ops)), nil
-}
-
-// storedAsTyped reports whether the server applies a patch to the typed form, as it does for a built-in kind.
-// A custom resource may lack a struct that the Go type always has.
-func (c *zzCall) storedAsTyped(live client.Object) bool {
-	gvk, err := c.client.GroupVersionKindFor(live)
-	_, protobuf := live.(interface{ MarshalToSizedBuffer([]byte) (int, error) })
-	return err == nil && protobuf && (!strings.Contains(gvk.Group, ".") || strings.HasSuffix(gvk.Group, ".k8s.io"))
 }
 
 func (c *zzCall) conflict() error {
@@ -6941,7 +6971,7 @@ func (c *Children) dismiss(ctx context.Context, call *zzCall, child zzChild, own
 		return nil, nil
 	}
 	if call.dryRun == nil { // first, as a write can succeed and yet return an error
-		c.memory.loose.Add(c.tagOf(child), true, zzMemoryAge)
+		c.memory.loose.put(c.tagOf(child), true)
 	}
 	if parting.farewell() == zzRelease {
 		_, err := call.patch(ctx, obj, c.released(call, obj, parting), call.dryRun)
@@ -7458,12 +7488,59 @@ func (c *zzCall) updateStatus(ctx context.Context, live client.Object) (client.O
 		return live, EnsureResult{}, err
 	}
 	if !c.kind.equal(reply, c.desired) && reply.GetUID() != "" {
-		c.remember(&zzLesson{uid: reply.GetUID(), version: reply.GetResourceVersion(), desired: wish}, zzMemoryAge)
+		c.remember(&zzLesson{uid: reply.GetUID(), version: reply.GetResourceVersion(), desired: wish})
 	}
 	if len(c.kind.diff(live, reply)) == 0 {
 		result = EnsureResult{Action: EnsureUnchanged}
 	}
 	return reply, result, nil
+}
+
+// A zzStore keeps an entry for at least zzStoreAge after its last use, or until zzStoreEntries others have been used.
+const (
+	zzStoreEntries = 250_000
+	zzStoreAge     = 12 * time.Hour
+)
+
+// zzStore is a map that forgets. Unlike the caches of apimachinery, it costs nothing while it is empty, and little for an entry.
+type zzStore[K comparable, V any] struct {
+	mu            sync.Mutex
+	recent, older map[K]V
+	since         time.Time
+}
+
+func (s *zzStore[K, V]) load(key K) (value V) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	value, found := s.recent[key]
+	if found {
+		return value
+	}
+	if value, found = s.older[key]; found {
+		s.renew(key, value)
+	}
+	return value
+}
+
+func (s *zzStore[K, V]) put(key K, value V) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.renew(key, value)
+}
+
+func (s *zzStore[K, V]) renew(key K, value V) {
+	if len(s.recent) >= zzStoreEntries || time.Since(s.since) > zzStoreAge {
+		s.recent, s.older, s.since = map[K]V{}, s.recent, time.Now()
+	}
+	s.recent[key] = value
+	delete(s.older, key)
+}
+
+func (s *zzStore[K, V]) drop(key K) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	delete(s.recent, key)
+	delete(s.older, key)
 }
 
 // zzLikenessItems is the most changed items of an unkeyed list that are compared with each other.
@@ -7639,10 +7716,11 @@ func (c *zzCall) update(ctx context.Context, live client.Object) (client.Object,
 		c.learnIdle(live)
 		return live, unchanged, nil
 	}
-	if c.prepare(); c.settled(live) {
+	if c.settled(live) {
 		return live, unchanged, nil
 	}
 
+	c.prepare()
 	r := c.review(c.draft(live))
 	decision := r.decide()
 	if r.needsReread(decision) {
@@ -7909,6 +7987,7 @@ func (c *zzCall) prepare() {
 	if c.wish != nil {
 		return
 	}
+	c.sumDesired() // as the next call will see it
 	c.wish = &zzWish{owned: zzOwnedKeys{}}
 	c.desired, c.wish.doc = c.withoutCopies(c.desired, c.encode(c.desired))
 	// Merging into nothing gives desired as the server will hold it: a Secret's stringData as data.

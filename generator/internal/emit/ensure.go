@@ -48,7 +48,7 @@ func (g *generator) ensureStatus(root *plan.Root, place layoutEntry) {
 
 func (g *generator) kindFields(root *plan.Root, name, equal, merge string, diff code, place layoutEntry) []code {
 	t := g.name(root.Decl.Pkg(), root.Decl.Name())
-	return []code{
+	fields := []code{
 		expr("name: $", jen.Lit(name)),
 		expr("shallow: zzShallow[$]", t),
 		expr("equal: $", g.aliasFunc(root, equal)),
@@ -58,6 +58,10 @@ func (g *generator) kindFields(root *plan.Root, name, equal, merge string, diff 
 		expr("layouts: zzLayouts"),
 		expr("layout: zzLayoutEntry$", place.literal()),
 	}
+	if root.Builtin {
+		fields = append(fields, expr("builtin: true"))
+	}
+	return fields
 }
 
 func (g *generator) ensureMethod(root *plan.Root, receiver, name, kind, doc string) {

@@ -29,6 +29,8 @@ type Root struct {
 	Pos    token.Position
 	Alias  bool // gets functions, not methods, and starts out mutable
 	Ensure bool
+	// Builtin marks a kind of Kubernetes itself.
+	Builtin bool
 	// Status says that the status is covered, and Functions names what is generated.
 	Status    bool
 	Functions []string

@@ -122,7 +122,7 @@ func (p *planner) planPolicy(root *Root, at token.Position) *Policy {
 	case !isNamed || !p.isWholeObject(shape):
 		p.Problems.Addf(at, "%s is not an object with TypeMeta and ObjectMeta, so it has no policy; mark the custom resource that holds it", root.Decl.Name())
 		return nil
-	case p.isBuiltinKind(shape):
+	case root.Builtin:
 		p.Problems.Addf(at, "%s is a built-in kind, and policy is for custom resources; remove it", root.Decl.Name())
 		return nil
 	}

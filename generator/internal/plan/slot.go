@@ -102,7 +102,8 @@ func (p *planner) rootSlot(root *Root) *Slot {
 	if !root.Alias {
 		at.frozen = frozen
 	}
-	if at.builtin = p.isBuiltinKind(at.shape); at.builtin {
+	root.Builtin = p.isBuiltinKind(at.shape)
+	if at.builtin = root.Builtin; at.builtin {
 		if kind := types.Unalias(decl.Type()).(*types.Named).Obj().Name(); builtins().scopes[kind] {
 			at.kind = kind
 		}

@@ -23,8 +23,8 @@ type zzCall struct {
 	// shared has the references to the sharers.
 	shared []metav1.OwnerReference
 	// keySum changes whenever the keys that desired owns may have.
-	keySum uint64
-	wish   *zzWish
+	keySum, desiredSum uint64
+	wish               *zzWish
 	// lesson is what the memory has under the object's name, if anything.
 	lesson *zzLesson
 	// uncached says that the object was read from the server itself.

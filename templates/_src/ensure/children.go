@@ -104,10 +104,10 @@ func (c *Children) ensureChild(ctx context.Context, kind *zzKind, desired client
 		return nil, EnsureResult{Action: EnsureUnchanged}, fmt.Errorf("ensure %s %q: %w", kind.name, desired.GetName(), err)
 	}
 	desired.SetNamespace(child.name.Namespace)
-	_, options.fresh = c.memory.loose.Get(options.tag)
+	options.fresh = c.memory.loose.load(options.tag)
 	live, result, err := c.ensurer.ensure(ctx, kind, desired, options)
 	if options.fresh && err == nil && options.dryRun == nil {
-		c.memory.loose.Remove(options.tag)
+		c.memory.loose.drop(options.tag)
 	}
 	return live, result, err
 }

@@ -17,6 +17,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/selection"
 	utilrand "k8s.io/apimachinery/pkg/util/rand"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
@@ -26,22 +27,29 @@ func WithChildIndex(indexer client.FieldIndexer, uncached ...client.Object) Ensu
 	return func(e *Ensurer) {
 		field := "reconcile-gen.children." + utilrand.String(8) // several Ensurers may share the cache
 		var mu sync.Mutex
-		indexed := map[schema.GroupVersionKind]string{}
+		skipped := sets.New[schema.GroupVersionKind]()
 		for _, obj := range uncached {
 			gvk, _ := e.client.GroupVersionKindFor(obj) // Prune lists no kind that fails here
-			indexed[gvk] = ""
+			skipped.Insert(gvk)
 		}
-		zzChildMemoryOf(e).index = func(ctx context.Context, gvk schema.GroupVersionKind, kind *zzKind) (string, error) {
+		zzChildMemoryOf(e).index = func(ctx context.Context, known *zzChildKind, kind *zzKind) (string, error) {
 			mu.Lock()
 			defer mu.Unlock()
-			if _, done := indexed[gvk]; !done {
-				keys := func(obj client.Object) []string { return slices.Collect(maps.Keys(zzTagsOf(obj))) }
-				if err := indexer.IndexField(ctx, kind.shallow(nil), field, keys); err != nil {
-					return "", err
-				}
-				indexed[gvk] = field
+			switch {
+			case skipped.Has(known.gvk):
+				return "", nil
+			case known.indexed.Load():
+				return field, nil
 			}
-			return indexed[gvk], nil
+			err := indexer.IndexField(ctx, kind.shallow(nil), field, func(obj client.Object) []string {
+				keys := slices.Collect(maps.Keys(zzTagsOf(obj)))
+				if len(keys) > 0 {
+					known.tagged.Store(true)
+				}
+				return keys
+			})
+			known.indexed.Store(err == nil)
+			return field, err
 		}
 	}
 }
@@ -61,7 +69,11 @@ func (c *Children) findUnwanted(ctx context.Context) (map[zzChild]*zzKind, error
 		if !known.pruned || known.lacking() || slices.Contains(listed, kind) {
 			continue
 		}
-		list, err := c.listTagged(ctx, alias.kind, known.gvk)
+		if known.indexed.Load() && !known.tagged.Load() && c.owner.GetDeletionTimestamp() == nil { // the cache has no child of this kind
+			listed = append(listed, kind)
+			continue
+		}
+		list, err := c.listTagged(ctx, alias.kind, known)
 		if zzIsGone(err) {
 			now := time.Now()
 			known.unserved.Store(&now)
@@ -90,8 +102,8 @@ func zzIsGone(err error) bool {
 }
 
 // listTagged returns the objects of one kind that have the key of the owner's tag. They may be a cache's own.
-func (c *Children) listTagged(ctx context.Context, kind *zzKind, gvk schema.GroupVersionKind) (client.ObjectList, error) {
-	e, listKind := c.ensurer, gvk.GroupVersion().WithKind(gvk.Kind+"List")
+func (c *Children) listTagged(ctx context.Context, kind *zzKind, known *zzChildKind) (client.ObjectList, error) {
+	e, listKind := c.ensurer, known.gvk.GroupVersion().WithKind(known.gvk.Kind+"List")
 	var list client.ObjectList
 	last := c.owner.GetDeletionTimestamp() != nil
 	if last { // no later pass finds what a cache lacks, and clients read unstructured objects from the server
@@ -110,7 +122,7 @@ func (c *Children) listTagged(ctx context.Context, kind *zzKind, gvk schema.Grou
 	// A kind gets its index only once it has been read: it may be unserved, or forbidden.
 	_, filled := e.memory.lasting.Load(kind)
 	if filled && c.memory.index != nil && !last {
-		field, err := c.memory.index(ctx, gvk, kind)
+		field, err := c.memory.index(ctx, known, kind)
 		if err != nil {
 			return nil, err
 		}

@@ -8,7 +8,6 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/apimachinery/pkg/util/cache"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
@@ -20,18 +19,17 @@ const zzUnservedAge = 5 * time.Minute
 type zzChildMemory struct {
 	// kinds has a *zzChildKind for each *zzKind.
 	kinds sync.Map
-	// families has a *zzFamily for each owner's tag, and loose the tags that Prune has taken off.
-	families, loose *cache.LRUExpireCache
+	// families goes by the owner's tag, and loose has the tags that Prune has taken off.
+	families zzStore[zzTag, *zzFamily]
+	loose    zzStore[zzTag, bool]
 	// index returns the field by which a cache finds the children of a kind, if any.
-	index func(ctx context.Context, gvk schema.GroupVersionKind, kind *zzKind) (field string, err error)
+	index func(ctx context.Context, known *zzChildKind, kind *zzKind) (field string, err error)
 }
 
 func zzChildMemoryOf(e *Ensurer) *zzChildMemory {
 	memory, found := e.memory.lasting.Load(e)
 	if !found {
-		memory, _ = e.memory.lasting.LoadOrStore(e, &zzChildMemory{
-			families: cache.NewLRUExpireCache(zzMemoryObjects), loose: cache.NewLRUExpireCache(zzMemoryObjects),
-		})
+		memory, _ = e.memory.lasting.LoadOrStore(e, &zzChildMemory{})
 	}
 	return memory.(*zzChildMemory)
 }
@@ -44,6 +42,8 @@ type zzChildKind struct {
 	// served is set once the scope is known, and unserved is when the cluster last lacked the kind.
 	served   atomic.Pointer[meta.RESTScopeName]
 	unserved atomic.Pointer[time.Time]
+	// indexed is set once the cache has an index for the kind, and tagged once that has met with a tag.
+	indexed, tagged atomic.Bool
 }
 
 func (c *Children) kindOf(kind *zzKind) (*zzChildKind, error) {
@@ -93,12 +93,11 @@ type zzFamily struct {
 }
 
 func (m *zzChildMemory) familyOf(tag zzTag) *zzFamily {
-	found, _ := m.families.Get(tag)
-	family, ok := found.(*zzFamily)
-	if !ok {
+	family := m.families.load(tag)
+	if family == nil {
 		family = &zzFamily{children: map[zzChild]*zzKind{}}
+		m.families.put(tag, family)
 	}
-	m.families.Add(tag, family, zzMemoryAge)
 	return family
 }
 

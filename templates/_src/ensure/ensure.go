@@ -1,6 +1,8 @@
 package ensure
 
 import (
+	"hash/maphash"
+
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -19,7 +21,7 @@ type EnsurerOption func(*Ensurer)
 
 // NewEnsurer returns an Ensurer that reads and writes through c.
 func NewEnsurer(c client.Client, opts ...EnsurerOption) *Ensurer {
-	e := &Ensurer{client: c, memory: zzNewMemory()}
+	e := &Ensurer{client: c, memory: &zzMemory{seed: maphash.MakeSeed()}}
 	for _, opt := range opts {
 		opt(e)
 	}

@@ -23,6 +23,7 @@ type zzTyped[P client.Object] struct {
 	run func(c *zzCall, ctx context.Context) (client.Object, EnsureResult, error)
 
 	// The rest is for built-in kinds, and may be unset.
+	builtin bool
 
 	// holdsData says that a deletion destroys more than the object.
 	holdsData bool
@@ -48,7 +49,7 @@ type zzKind = zzTyped[client.Object]
 // untyped returns functions that take objects of t's type only, and none of which is nil.
 func (t zzTyped[P]) untyped() *zzKind {
 	return &zzKind{
-		name: t.name, layouts: t.layouts, layout: t.layout, run: t.run, holdsData: t.holdsData,
+		name: t.name, layouts: t.layouts, layout: t.layout, run: t.run, builtin: t.builtin, holdsData: t.holdsData,
 		expandable: t.expandable, lasting: t.lasting, contested: t.contested,
 		shallow: func(obj client.Object) client.Object {
 			typed, _ := obj.(P)

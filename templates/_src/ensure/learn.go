@@ -1,6 +1,7 @@
 package ensure
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -12,7 +13,24 @@ import (
 // settled reports whether all differences stood when live and desired were last as they are.
 func (c *zzCall) settled(live client.Object) bool {
 	return c.lesson.about(live) && live.GetUID() != "" && c.lesson.version == live.GetResourceVersion() &&
-		c.lesson.record == c.sumRecord(live) && c.lesson.desired == c.memory.hash(c.wish.doc)
+		c.lesson.record == c.sumRecord(live) && c.lesson.desired == c.sumDesired()
+}
+
+type zzProtobuf interface{ Marshal() ([]byte, error) }
+
+// sumDesired is a hash of desired as it is spelt. A built-in kind is encoded many times faster as protobuf, though
+// that writes to its quantities.
+func (c *zzCall) sumDesired() uint64 {
+	if c.desiredSum != 0 {
+		return c.desiredSum
+	}
+	if _, ok := c.desired.(zzProtobuf); ok && c.kind.builtin {
+		text, err := zzCloneObject(c.desired).(zzProtobuf).Marshal()
+		c.desiredSum, c.failed = c.memory.hash(text), cmp.Or(c.failed, err)
+	} else {
+		c.desiredSum = c.memory.hash(c.encode(c.desired))
+	}
+	return c.desiredSum
 }
 
 // sumMeaning is a hash of desired that respelling leaves alone.
@@ -28,7 +46,7 @@ func (r *zzReview) consultMemory(change zzChange, e *zzEvidence) bool {
 		return false
 	}
 	sameVersion := lesson.version == r.read.GetResourceVersion()
-	note, noted := lesson.notes[r.memory.hash([]byte(change.key()))]
+	note, noted := lesson.noteAt(r.memory.hash([]byte(change.key())))
 	sameLive, sameWish := note.live == r.memory.hash(change.live), note.merged == r.memory.hash(change.merged)
 	// A value may have been removed and set again, unless its writer is the same or nothing has happened.
 	undisturbed := sameVersion || lesson.generation != 0 && lesson.generation == r.read.GetGeneration()
@@ -67,7 +85,7 @@ func (c *zzCall) learnIdle(live client.Object) {
 	if c.lesson.notes != nil || c.lesson.version != live.GetResourceVersion() {
 		lesson := c.newLesson(live)
 		lesson.kept = c.lesson.kept
-		c.remember(lesson, zzMemoryAge)
+		c.remember(lesson)
 	}
 }
 
@@ -85,13 +103,13 @@ func (c *zzCall) learnReply(ctx context.Context, reply *zzDraft) {
 
 // learn remembers the evidence and the fate of each change, and logs those that admission made.
 func (r *zzReview) learn(ctx context.Context, decision zzDecision) {
-	lesson, age := r.newLesson(r.read), zzMemoryAge
+	lesson := r.newLesson(r.read)
 	lesson.replaced = r.facts.replaced
 	if len(r.changes) > 0 {
-		lesson.meaning, lesson.notes = r.sumMeaning(), map[uint64]zzNote{}
+		lesson.meaning, lesson.notes = r.sumMeaning(), make([]zzNote, 0, len(r.changes))
 	}
 	if decision.action == zzLeave {
-		lesson.desired = r.memory.hash(r.wish.doc)
+		lesson.desired = r.sumDesired()
 	} else if !r.record.lists(r.manager, r.wish.owned) || r.sumMissing(r.read) != 0 {
 		lesson.record = 0
 	}
@@ -102,20 +120,21 @@ func (r *zzReview) learn(ctx context.Context, decision zzDecision) {
 		if stood && !e.expanded(r.facts) {
 			paths, markers, lesson.logged = append(paths, change.shownPath()), append(markers, change.marker()), lesson.logged+place
 		} else if !stood && e.onCreate == zzBlocked {
-			age = zzMemoryAgeInDoubt
+			lesson.until = time.Now().Add(zzAgeInDoubt)
 		}
 		e.frozen = false // it may depend on the status
-		lesson.notes[place] = zzNote{r.memory.hash(change.live), r.memory.hash(change.merged), stood, e}
+		lesson.notes = append(lesson.notes, zzNote{place, r.memory.hash(change.live), r.memory.hash(change.merged), stood, e})
 	}
+	slices.SortFunc(lesson.notes, func(a, b zzNote) int { return cmp.Compare(a.place, b.place) })
 	known := r.lesson.about(r.read)
 	if known {
 		lesson.kept = r.lesson.kept
 	}
 	nothingNew := known && r.lesson.version == lesson.version && r.lesson.desired == lesson.desired && r.lesson.record == lesson.record
-	if r.recalled && (nothingNew || age == zzMemoryAgeInDoubt) { // the old lesson runs out in its time
+	if r.recalled && (nothingNew || !lesson.until.IsZero()) { // the old lesson runs out in its time
 		return
 	}
-	if r.remember(lesson, age) && len(paths) > 0 && (!known || r.lesson.logged != lesson.logged) {
+	if r.remember(lesson) && len(paths) > 0 && (!known || r.lesson.logged != lesson.logged) {
 		slices.Sort(markers)
 		log.FromContext(ctx).Info("The API server changes these paths, so Ensure leaves them; markers on the alias settle them for good",
 			"alias", r.kind.name, "object", r.objectName(), "paths", slices.Compact(paths), "markers", slices.Compact(markers))
@@ -128,17 +147,17 @@ func (c *zzCall) hold(old, kept client.Object) {
 	if c.lesson.about(old) {
 		lesson = *c.lesson
 	}
-	lesson.kept, c.lesson = kept, &lesson
-	c.remember(&lesson, zzMemoryAge)
+	lesson.kept, lesson.until, c.lesson = kept, time.Time{}, &lesson
+	c.remember(&lesson)
 }
 
 func (c *zzCall) newLesson(live client.Object) *zzLesson {
 	return &zzLesson{uid: live.GetUID(), version: live.GetResourceVersion(), generation: live.GetGeneration(), record: c.sumRecord(live)}
 }
 
-func (c *zzCall) remember(lesson *zzLesson, age time.Duration) (stored bool) {
+func (c *zzCall) remember(lesson *zzLesson) (stored bool) {
 	if stored = c.dryRun == nil && c.failed == nil; stored {
-		c.memory.store(c.memoryKey(), lesson, age)
+		c.memory.store(c.memoryKey(), lesson)
 	}
 	return stored
 }

@@ -1,27 +1,23 @@
 package ensure
 
 import (
+	"cmp"
 	"hash/maphash"
+	"slices"
 	"sync"
 	"time"
 
 	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/apimachinery/pkg/util/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
-// The bounds of an Ensurer's memory.
-const (
-	zzMemoryObjects = 16384
-	zzMemoryAge     = 12 * time.Hour
-	// zzMemoryAgeInDoubt is for a refusal that a blocked dry run might have averted.
-	zzMemoryAgeInDoubt = 5 * time.Minute
-)
+// zzAgeInDoubt is for how long a refusal holds that a blocked dry run might have averted.
+const zzAgeInDoubt = 5 * time.Minute
 
 // zzMemory holds a lesson for each object. The plain ones are apart, so that they push out none that cost requests.
 type zzMemory struct {
 	seed          maphash.Seed
-	plain, costly *cache.LRUExpireCache
+	plain, costly zzStore[zzMemoryKey, *zzLesson]
 	// lasting has the kinds that have been read, so that their caches keep nobody waiting any more, and the memory of Children.
 	lasting sync.Map
 }
@@ -41,8 +37,10 @@ type zzLesson struct {
 	// desired is a hash of desired's text if every difference stood, and meaning one of what it means.
 	desired, meaning uint64
 	replaced         bool
-	// notes has each difference, by a hash of its place.
-	notes map[uint64]zzNote
+	// notes has each difference, sorted by the hash of its place.
+	notes []zzNote
+	// until is set if the lesson runs out.
+	until time.Time
 	// logged is a hash of the places that were logged.
 	logged uint64
 	// kept is what the successor inherits, from the deletion until it is created. Nothing else here holds values.
@@ -50,31 +48,37 @@ type zzLesson struct {
 }
 
 type zzNote struct {
-	live, merged uint64
-	stood        bool
-	evidence     zzEvidence
+	place, live, merged uint64
+	stood               bool
+	evidence            zzEvidence
 }
 
-func zzNewMemory() *zzMemory {
-	return &zzMemory{seed: maphash.MakeSeed(), plain: cache.NewLRUExpireCache(zzMemoryObjects), costly: cache.NewLRUExpireCache(zzMemoryObjects)}
+func (l *zzLesson) noteAt(place uint64) (note zzNote, found bool) {
+	i, found := slices.BinarySearchFunc(l.notes, place, func(note zzNote, place uint64) int { return cmp.Compare(note.place, place) })
+	if found {
+		note = l.notes[i]
+	}
+	return note, found
 }
 
 func (m *zzMemory) recall(key zzMemoryKey) *zzLesson {
-	found, ok := m.plain.Get(key)
-	if !ok {
-		found, _ = m.costly.Get(key)
+	lesson := m.plain.load(key)
+	if lesson == nil {
+		lesson = m.costly.load(key)
 	}
-	lesson, _ := found.(*zzLesson)
+	if lesson != nil && !lesson.until.IsZero() && time.Now().After(lesson.until) {
+		return nil
+	}
 	return lesson
 }
 
-func (m *zzMemory) store(key zzMemoryKey, lesson *zzLesson, age time.Duration) {
-	in, out := m.plain, m.costly
+func (m *zzMemory) store(key zzMemoryKey, lesson *zzLesson) {
+	in, out := &m.plain, &m.costly
 	if lesson.notes != nil || lesson.kept != nil {
 		in, out = out, in
 	}
-	in.Add(key, lesson, age)
-	out.Remove(key)
+	in.put(key, lesson)
+	out.drop(key)
 }
 
 func (m *zzMemory) hash(text []byte) uint64 { return maphash.Bytes(m.seed, text) }

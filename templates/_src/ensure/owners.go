@@ -51,7 +51,7 @@ func (c *zzCall) hasController(obj client.Object) bool {
 // aim sets desired for the live object, which may be nil. A call that shares an object keeps the controller
 // that this manager gave it in another owner's call.
 func (c *zzCall) aim(live client.Object) {
-	c.desired, c.wish = c.given, nil
+	c.desired, c.desiredSum, c.wish = c.given, 0, nil
 	if live != nil && (c.shared != nil || c.tag.key != "") && metav1.GetControllerOfNoCopy(c.given) == nil {
 		if controller := metav1.GetControllerOfNoCopy(live); controller != nil && !zzRefersTo(c.shared, *controller) &&
 			zzRecordOf(live).Managers[c.manager].listsOwner(*controller) {

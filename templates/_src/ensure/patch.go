@@ -56,8 +56,9 @@ func (c *zzCall) buildPatch(ctx context.Context, live client.Object, from, to zz
 		return client.RawPatch(types.MergePatchType, zzEncodeValue(members)), nil
 	}
 
+	// The server applies a patch to a built-in kind's typed form. A custom resource may lack a struct that Go always has.
 	var patch zzJSONPatch
-	if patch.edit(c.root(), "", from, to, from); len(patch.ops) >= zzPatchOpsAtMost || patch.assumes && !c.storedAsTyped(live) {
+	if patch.edit(c.root(), "", from, to, from); len(patch.ops) >= zzPatchOpsAtMost || patch.assumes && !c.kind.builtin {
 		stored, storedVersion, err := c.readStored(ctx)
 		if err != nil {
 			return nil, err
@@ -73,14 +74,6 @@ func (c *zzCall) buildPatch(ctx context.Context, live client.Object, from, to zz
 	}
 	patch.add("/metadata/resourceVersion", version)
 	return client.RawPatch(types.JSONPatchType, zzEncodeValue(patch.ops)), nil
-}
-
-// storedAsTyped reports whether the server applies a patch to the typed form, as it does for a built-in kind.
-// A custom resource may lack a struct that the Go type always has.
-func (c *zzCall) storedAsTyped(live client.Object) bool {
-	gvk, err := c.client.GroupVersionKindFor(live)
-	_, protobuf := live.(interface{ MarshalToSizedBuffer([]byte) (int, error) })
-	return err == nil && protobuf && (!strings.Contains(gvk.Group, ".") || strings.HasSuffix(gvk.Group, ".k8s.io"))
 }
 
 func (c *zzCall) conflict() error {

@@ -102,7 +102,7 @@ func (c *Children) dismiss(ctx context.Context, call *zzCall, child zzChild, own
 		return nil, nil
 	}
 	if call.dryRun == nil { // first, as a write can succeed and yet return an error
-		c.memory.loose.Add(c.tagOf(child), true, zzMemoryAge)
+		c.memory.loose.put(c.tagOf(child), true)
 	}
 	if parting.farewell() == zzRelease {
 		_, err := call.patch(ctx, obj, c.released(call, obj, parting), call.dryRun)

@@ -53,7 +53,7 @@ func (c *zzCall) updateStatus(ctx context.Context, live client.Object) (client.O
 		return live, EnsureResult{}, err
 	}
 	if !c.kind.equal(reply, c.desired) && reply.GetUID() != "" {
-		c.remember(&zzLesson{uid: reply.GetUID(), version: reply.GetResourceVersion(), desired: wish}, zzMemoryAge)
+		c.remember(&zzLesson{uid: reply.GetUID(), version: reply.GetResourceVersion(), desired: wish})
 	}
 	if len(c.kind.diff(live, reply)) == 0 {
 		result = EnsureResult{Action: EnsureUnchanged}

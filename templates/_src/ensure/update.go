@@ -17,10 +17,11 @@ func (c *zzCall) update(ctx context.Context, live client.Object) (client.Object,
 		c.learnIdle(live)
 		return live, unchanged, nil
 	}
-	if c.prepare(); c.settled(live) {
+	if c.settled(live) {
 		return live, unchanged, nil
 	}
 
+	c.prepare()
 	r := c.review(c.draft(live))
 	decision := r.decide()
 	if r.needsReread(decision) {

@@ -17,6 +17,7 @@ func (c *zzCall) prepare() {
 	if c.wish != nil {
 		return
 	}
+	c.sumDesired() // as the next call will see it
 	c.wish = &zzWish{owned: zzOwnedKeys{}}
 	c.desired, c.wish.doc = c.withoutCopies(c.desired, c.encode(c.desired))
 	// Merging into nothing gives desired as the server will hold it: a Secret's stringData as data.
