@@ -7,6 +7,7 @@ import (
 	rbacv1 "k8s.io/api/rbac/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -117,4 +118,22 @@ func TestPermissionsToPrune(t *testing.T) {
 		w.grant(user, "", need.group, need.granted, need.verb)
 	}
 	w.sameLines(w.pass(owner), "ServiceAccount a")
+}
+
+func TestAnOperatorConfinedToANamespace(t *testing.T) {
+	w := newWorld(t)
+	owner, child, user := w.owner("o"), w.account("a"), w.namespace
+	w.pass(owner, child)
+	w.outside(owner, `/metadata/finalizers: [example.test/children]`)
+	w.must(server.Client.Delete(w.ctx, owner))
+	w.grant(user, w.namespace, "*", "*", "*")
+	w.grant(user, "", rbacv1.GroupName, "clusterroles", "list", "watch")
+	w.grant(user, "", "", "namespaces", "list", "watch")
+	config := rest.CopyConfig(server.Config)
+	config.Impersonate.UserName = user
+	informers := w.useCacheAs(user, cache.Options{DefaultNamespaces: map[string]cache.Config{w.namespace: {}}})
+	c, err := client.New(config, client.Options{Scheme: server.Scheme, Cache: &client.CacheOptions{Reader: informers}})
+	w.must(err)
+	w.Ensurer = kinds.NewEnsurer(c)
+	w.sameLines(w.pass(w.stored(owner)), "ServiceAccount a")
 }

@@ -38,6 +38,9 @@ func TestWhatTheManualStates(t *testing.T) {
 		create(t, s, `{apiVersion: limits.example.test/v2, kind: Proxy, spec: {replicas: 2}}`).patch("", `{spec: {replicas: 1}}`, "spec.replicas: may only grow")
 	})
 	t.Run("left to a webhook", func(t *testing.T) {
+		if got := w.Run(w.Generator, "explain", "./api/v1", "Proxy", "--path", "spec.big"); !strings.Contains(got, "left out of the policy") {
+			t.Errorf("explain prints\n%s", got)
+		}
 		o := proxy(t, `big: 1, notes: {fixed: a}, keyed: [{name: a, free: a}]`)
 		o.patch("", `{spec: {big: 2, notes: {free: a}, keyed: [{name: a, free: b}]}}`, "")
 		o.patch("", `{spec: {notes: {free: b, fixed: b}}}`, "spec.notes: field is immutable")

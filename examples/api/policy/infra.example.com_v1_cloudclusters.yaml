@@ -26,11 +26,6 @@ spec:
     - name: below1e4
       expression: |-
         variables.below1e3.map(a, variables.below1e1.map(b, string(a * 10 + b)).join(',')).join(',').split(',').map(n, int(n))
-    - name: pinsNetwork
-      expression: |-
-        oldObject.?status.?networkID.orValue('') != ''
-        && object.?spec.?network.?id.orValue('') == oldObject.?status.?networkID.orValue('')
-        && object.?spec.?network.?name.orValue('') == ''
     - name: region
       expression: |-
         oldObject.?spec.?region.orValue('') != object.?spec.?region.orValue('')
@@ -214,9 +209,6 @@ spec:
         oldObject.?spec.?loadBalancer.hasValue() != object.?spec.?loadBalancer.hasValue()
         ? 'spec.loadBalancer: field is immutable: it cannot be set or removed; '
         : !object.?spec.?loadBalancer.hasValue() ? '' : variables.loadBalancerProvider
-    - name: hostWasUnset
-      expression: |-
-        oldObject.?spec.?endpoint.?host.orValue('') == ''
     - name: endpointHost
       expression: |-
         oldObject.?spec.?endpoint.?host.orValue('') != object.?spec.?endpoint.?host.orValue('')
@@ -225,6 +217,9 @@ spec:
       expression: |-
         oldObject.?spec.?endpoint.?port.orValue(0) != object.?spec.?endpoint.?port.orValue(0)
         ? 'spec.endpoint.port: field is immutable; ' : ''
+    - name: hostWasUnset
+      expression: |-
+        oldObject.?spec.?endpoint.?host.orValue('') == ''
     - name: endpoint
       expression: |-
         variables.hostWasUnset ? '' : [variables.endpointHost, variables.endpointPort].join()
@@ -254,6 +249,11 @@ spec:
       expression: |-
         oldObject.?spec.?network.?name.orValue('') != object.?spec.?network.?name.orValue('')
         ? 'spec.network.name: field is immutable; ' : ''
+    - name: pinsNetwork
+      expression: |-
+        oldObject.?status.?networkID.orValue('') != ''
+        && object.?spec.?network.?id.orValue('') == oldObject.?status.?networkID.orValue('')
+        && object.?spec.?network.?name.orValue('') == ''
     - name: network
       expression: |-
         variables.pinsNetwork ? '' : [variables.networkId, variables.networkName].join()

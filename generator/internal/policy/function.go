@@ -20,7 +20,7 @@ func (b *builder) condition(c plan.Cond, s scope, shape *plan.Shape) expr {
 	case c.Kind != plan.UpdateCond:
 		return no // nothing asks for it
 	case c.On == plan.OnParam:
-		return s.answers[c.Param]
+		return s.answers[c.Param]()
 	case c.On == plan.OnValue || s.field == nil:
 		subjects, subject = s.values, shape.Target()
 	}

@@ -15,10 +15,10 @@ func (b *builder) byCase(slot *plan.Slot, s scope, test func(*plan.Slot) expr) e
 	switch slot = slot.ForUpdating(); {
 	case slot.Cond == nil:
 		return test(slot)
-	case s.comparing || slot.Cond.On != plan.OnParam:
+	case s.comparing || slot.Base().Delegated || slot.Cond.On != plan.OnParam:
 		return b.byCase(slot.Else, s, test)
 	}
-	return ifElse(s.answers[slot.Cond.Param], b.byCase(slot.Then, s, test), b.byCase(slot.Else, s, test))
+	return ifElse(s.answers[slot.Cond.Param](), b.byCase(slot.Then, s, test), b.byCase(slot.Else, s, test))
 }
 
 // isApart tests that an entry comes and goes by a rule of its own, and not as the others do.

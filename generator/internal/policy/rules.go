@@ -38,8 +38,11 @@ func (b *builder) slot(slot *plan.Slot, s scope) expr {
 	case slot == nil:
 		return fine
 	case slot.Cond != nil:
-		cond := b.condition(*slot.Cond, s, slot.Base().Node.Shape)
-		return ifElse(cond, b.slot(slot.Then, s), b.slot(slot.Else, s))
+		then, otherwise := b.slot(slot.Then, s), b.slot(slot.Else, s)
+		if then == otherwise {
+			return then
+		}
+		return ifElse(b.condition(*slot.Cond, s, slot.Base().Node.Shape), then, otherwise)
 	case slot.Default != nil:
 		return b.defaulted(slot, s)
 	}
@@ -114,11 +117,11 @@ func (b *builder) withDefault(slot *plan.Slot, s scope, side int) value {
 // content checks the two values of a slot.
 func (b *builder) content(slot *plan.Slot, s scope) expr {
 	u, n := slot.Update, slot.Node
-	var answers []expr
+	outer, shape := s, n.Shape
+	s.answers = nil
 	for _, arg := range slot.Args {
-		answers = append(answers, b.condition(arg, s, n.Shape))
+		s.answers = append(s.answers, func() expr { return b.condition(arg, outer, shape) })
 	}
-	s.answers = answers
 	if s.field != nil && s.field.NilIsZero {
 		u, n = plan.Update{Frozen: u.Frozen, Says: u.Says, Claims: u.Claims}, n.Elem.Node
 	}

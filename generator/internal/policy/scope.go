@@ -23,8 +23,8 @@ type scope struct {
 	field           *plan.Field
 	// keys are those by which the values were paired, and so are equal.
 	keys []plan.Key
-	// answers has those to the conditions that were asked further out.
-	answers []expr
+	// answers has those to the conditions that were asked further out. One that only a webhook needs is never translated.
+	answers []func() expr
 
 	// path starts an error, and words name a variable.
 	path  expr

@@ -10049,7 +10049,7 @@ func WithChildIndex(indexer client.FieldIndexer, uncached ...client.Object) Ensu
 // findUnwanted returns the objects that may be children, and that this pass has not asked for.
 func (c *Children) findUnwanted(ctx context.Context) (map[zzChild]*zzKind, error) {
 	unwanted := c.family.except(c.wanted)
-	listed := make([]schema.GroupKind, 0, len(c.aliases))
+	listed, last := make([]schema.GroupKind, 0, len(c.aliases)), c.owner.GetDeletionTimestamp() != nil
 	for _, alias := range c.aliases {
 		known, err := c.kindOf(alias.kind)
 		if runtime.IsNotRegisteredError(err) {
@@ -10061,12 +10061,15 @@ func (c *Children) findUnwanted(ctx context.Context) (map[zzChild]*zzKind, error
 		if !known.pruned || known.lacking() || slices.Contains(listed, kind) {
 			continue
 		}
-		if known.indexed.Load() && !known.tagged.Load() &&
-			c.owner.GetDeletionTimestamp() == nil { // the cache has no child of this kind
+		if known.indexed.Load() && !known.tagged.Load() && !last { // the cache has no child of this kind
 			listed = append(listed, kind)
 			continue
 		}
-		list, err := c.listTagged(ctx, alias.kind, known)
+		// No later pass finds what a cache lacks. But only the cache knows to which namespaces an operator is confined.
+		list, err := c.listTagged(ctx, alias.kind, known, last)
+		if last && apierrors.IsForbidden(err) {
+			list, err = c.listTagged(ctx, alias.kind, known, false)
+		}
 		if zzIsGone(err) {
 			now := time.Now()
 			known.unserved.Store(&now)
@@ -10095,11 +10098,11 @@ func zzIsGone(err error) bool {
 }
 
 // listTagged returns the objects of one kind that have the key of the owner's tag. They may be a cache's own.
-func (c *Children) listTagged(ctx context.Context, kind *zzKind, known *zzChildKind) (client.ObjectList, error) {
+func (c *Children) listTagged(ctx context.Context, kind *zzKind, known *zzChildKind, uncached bool) (client.ObjectList,
+	error) {
 	e, listKind := c.ensurer, known.gvk.GroupVersion().WithKind(known.gvk.Kind+"List")
 	var list client.ObjectList
-	last := c.owner.GetDeletionTimestamp() != nil
-	if last { // no later pass finds what a cache lacks, and clients read unstructured objects from the server
+	if uncached { // clients read unstructured objects from the server
 		stored := &unstructured.UnstructuredList{}
 		stored.SetGroupVersionKind(listKind)
 		list = stored
@@ -10114,7 +10117,7 @@ func (c *Children) listTagged(ctx context.Context, kind *zzKind, known *zzChildK
 	read := func(ctx context.Context) error { return e.client.List(ctx, list, options) }
 	// A kind gets its index only once it has been read: it may be unserved, or forbidden.
 	_, filled := e.memory.lasting.Load(kind)
-	if filled && c.memory.index != nil && !last {
+	if filled && c.memory.index != nil && !uncached {
 		field, err := c.memory.index(ctx, known, kind)
 		if err != nil {
 			return nil, err
@@ -10133,7 +10136,7 @@ func (c *Children) listTagged(ctx context.Context, kind *zzKind, known *zzChildK
 	}
 	options.LabelSelector = labels.NewSelector().Add(*tagged)
 	call := c.callFor(kind, client.ObjectKey{Namespace: c.owner.GetNamespace()})
-	if last {
+	if uncached {
 		return list, call.awaitCache(ctx, read)
 	}
 	return list, call.throughCache(ctx, read)

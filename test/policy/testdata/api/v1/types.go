@@ -3,6 +3,7 @@ package v1
 
 import (
 	"math/big"
+	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
@@ -12,6 +13,7 @@ import (
 // +reconcile:generate(only: "ValidateUpdate")
 // +reconcile:policy
 // +reconcile:policy("spec.notes[free]")=false
+// +reconcile:mutable("spec.keyed[*].free", when: "isDraft")
 type Proxy struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
@@ -19,6 +21,9 @@ type Proxy struct {
 	Spec   Spec   `json:"spec"`
 	Status Status `json:"status,omitempty"`
 }
+
+// isDraft cannot be translated, and need not be.
+func isDraft(oldObj, _ *Proxy) bool { return strings.HasSuffix(oldObj.Name, "-draft") }
 
 type Spec struct {
 	// +reconcile:growOnly
