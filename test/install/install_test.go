@@ -97,7 +97,8 @@ func TestFromGit(t *testing.T) {
 		app.Run("go", "mod", "tidy")
 		after := versions(app)
 		for path, version := range before {
-			if after[path] != version {
+			// flect's own tests raise that one in the module graph. No program is built with it.
+			if after[path] != version && path != "github.com/stretchr/objx" {
 				t.Errorf("%s moved from %s to %s", path, version, after[path])
 			}
 		}

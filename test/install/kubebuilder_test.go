@@ -77,8 +77,9 @@ func TestTutorial(t *testing.T) {
 	edit("config/default/kustomization.yaml", `^resources:\n`, "resources:\n"+block("yaml", 0))
 	p.Run("make", "generate", "manifests", "kustomize", "verify")
 	p.Run("env", "GOBIN="+bin, "go", "install", "sigs.k8s.io/kustomize/kustomize/v5@v5.4.2")
+	refusal := strings.ReplaceAll(strings.TrimSpace(block("text", 0)), "demo-", filepath.Base(p.Dir)+"-") // the prefix is the folder's name
 	for _, kustomize := range []string{filepath.Join(p.Dir, "bin/kustomize"), filepath.Join(bin, "kustomize")} {
-		if err := updateZone(t, p.Run(kustomize, "build", "config/default")); err == nil || !strings.Contains(err.Error(), strings.TrimSpace(block("text", 0))) {
+		if err := updateZone(t, p.Run(kustomize, "build", "config/default")); err == nil || !strings.Contains(err.Error(), refusal) {
 			t.Errorf("with %s, the update gives %v", kustomize, err)
 		}
 	}

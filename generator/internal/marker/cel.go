@@ -8,7 +8,7 @@ import (
 )
 
 var celText = regexp.MustCompile(`//[^\n]*|\b[bB]?[rR][bB]?(?:""".*?"""|'''.*?'''|"[^"\n]*"|'[^'\n]*')|` +
-	`"""(?:[^\\]|\\.)*?"""|'''(?:[^\\]|\\.)*?'''|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'`)
+	`"""(?:[^\\\n]|\\.)*?"""|'''(?:[^\\\n]|\\.)*?'''|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'`)
 
 // CELCode returns a CEL expression with a quote-less stand-in for each string, and without its comments.
 func CELCode(source string) string {

@@ -20,10 +20,10 @@ func TestApplyChangesNothingIfOneFileCannotBeWritten(t *testing.T) {
 	err := Apply([]Change{
 		{File: File{Path: orphan}},
 		{File: File{Path: stale, Content: []byte("new")}},
-		{File: File{Path: filepath.Join(dir, "absent", "missing.go"), Content: []byte("new")}},
+		{File: File{Path: filepath.Join(stale, "missing.go"), Content: []byte("new")}},
 	})
 	if err == nil {
-		t.Fatal("a file was written into a folder that does not exist")
+		t.Fatal("a file was written into what is no folder")
 	}
 	for _, path := range []string{stale, orphan} {
 		if text, err := os.ReadFile(path); string(text) != "old" {
@@ -38,7 +38,7 @@ func TestApplyChangesNothingIfOneFileCannotBeWritten(t *testing.T) {
 func TestRunsAtTheSameTimeDoNotFailEachOther(t *testing.T) {
 	for range 50 {
 		dir := t.TempDir()
-		files := []File{{Path: filepath.Join(dir, "a.go"), Content: []byte(signature)}, {Path: filepath.Join(dir, "b.go"), Content: []byte(signature)}}
+		files := []File{{Path: filepath.Join(dir, "a.go"), Content: []byte("// " + signature)}, {Path: filepath.Join(dir, "b.go"), Content: []byte("// " + signature)}}
 		var runs errgroup.Group
 		for range 4 {
 			runs.Go(func() error {
