@@ -14,7 +14,7 @@ import (
 
 var (
 	rounds    = flag.Int("rounds", 40, "the number of random updates for each type")
-	firstSeed = flag.Uint64("seed", 1, "the seed of the first family of random types")
+	firstSeed = flag.Uint64("seed", 4, "the seed of the first family of random types")
 	count     = flag.Uint64("families", 3, "the number of families, each with two selected types")
 )
 

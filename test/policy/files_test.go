@@ -11,7 +11,7 @@ import (
 )
 
 func kind(pkg, name, markers, fields string) string {
-	return "package " + pkg + "\n\nimport metav1 \"k8s.io/apimachinery/pkg/apis/meta/v1\"\n\n// +reconcile:generate\n" + markers +
+	return "package " + pkg + "\n\nimport corev1 \"k8s.io/api/core/v1\"\nimport metav1 \"k8s.io/apimachinery/pkg/apis/meta/v1\"\n\n// +reconcile:generate\n" + markers +
 		"type " + name + " struct {\nmetav1.TypeMeta `json:\",inline\"`\nmetav1.ObjectMeta `json:\"metadata\"`\n" + fields + "\n}\n"
 }
 
@@ -86,6 +86,7 @@ func TestNotices(t *testing.T) {
 		{scale, "// +reconcile:unordered\n// +kubebuilder:validation:MaxItems=501\nTags []string", "more than 500 items"},
 		{scale, "// +reconcile:unordered\n// +kubebuilder:validation:MaxItems=500\nTags []string", ""},
 		{scale, "// +reconcile:unordered\n// +reconcile:mutable\nTags []string\nInOrder []string", ""},
+		{scale, "Pod corev1.PodSpec", "pass that --server-side"},
 		{scale, "// +reconcile:mutable\nReplicas int32", "the policy refuses nothing"},
 		{scale, "// +reconcile:mutable(when: \"early\")\nReplicas int32", `does not guard "Replicas" against the scale subresource`},
 	} {

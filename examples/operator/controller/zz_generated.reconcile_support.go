@@ -4237,13 +4237,10 @@ func (c *Children) ensure(ctx context.Context, kind *zzKind, desired client.Obje
 	options zzEnsureOptions) (live client.Object, result EnsureResult, err error) {
 	c.calls.RLock()
 	defer c.calls.RUnlock()
-	outcome := zzErrPanicked
-	defer func() { c.fail(outcome) }()
-	live, result, outcome = c.ensureChild(ctx, kind, kind.shallow(desired), options)
-	return live, result, outcome
+	err = errors.New("it panicked")
+	defer func() { c.fail(err) }()
+	return c.ensureChild(ctx, kind, kind.shallow(desired), options)
 }
-
-var zzErrPanicked = errors.New("it panicked")
 
 func (c *Children) ensureChild(ctx context.Context, kind *zzKind, desired client.Object,
 	options zzEnsureOptions) (client.Object, EnsureResult, error) {

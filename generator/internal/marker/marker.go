@@ -168,7 +168,7 @@ func (m *Marker) readArgs(def markers.Definition, args []codetags.Arg) error {
 		seen[name] = true
 	}
 	if m.CEL != "" && m.Args[WhenArg]+m.Args[FuncArg] == "" {
-		return errors.New("cel: stands for a Go function, which ValidateUpdate needs too; name it beside this by when: or func:")
+		return errors.New("cel: stands for a Go function, which ValidateUpdate needs too; name that in the same marker")
 	}
 	return nil
 }

@@ -143,5 +143,5 @@ func (l *lists) eachPair(inner scope, indexes, cond, oldIndex, newIndex expr) ex
 	if l.at.loops == 0 {
 		changed = l.let("changed", changed)
 	}
-	return atom("$.join()", loop(changed, "map", item, errs))
+	return l.eachOf(l.at, errs, func(errs expr) expr { return atom("$.join()", loop(changed, "map", item, errs)) })
 }

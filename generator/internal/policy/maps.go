@@ -84,7 +84,7 @@ func (b *builder) entries(n *plan.Node, u plan.Update, s scope, inner *scope) ex
 	values := pair{s.values[0].item(atom("$[$]", before, key), n.Shape.Elem), s.values[1].item(atom("$[$]", after, key), n.Shape.Elem)}
 	if others := b.slot(n.Elem, inner.atItem(values, atom("$.replace('\\n', ' ')", key)).inLoop()); others != fine {
 		changed := and(not(or(isNamed...)), op(key, "in", before), op(values[0].expr, "!=", values[1].expr))
-		errs = append(errs, atom("$.join()", loop(after, "map", key, changed, others)))
+		errs = append(errs, b.eachOf(s, others, func(errs expr) expr { return atom("$.join()", loop(after, "map", key, changed, errs)) }))
 	}
 	for _, e := range namedEntries(n) {
 		values := s.values.each(func(v value) value { return v.at(e.Key.Text, n.Shape.Elem.SentAsNull()) })

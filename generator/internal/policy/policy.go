@@ -16,6 +16,9 @@ import (
 // expressionAtMost is the server's limit, in characters. Well before that, indentation is most of an expression.
 const expressionAtMost, indentedAtMost = 100_000, 20_000
 
+// appliedAtMost is what fits the annotation in which kubectl apply keeps a copy.
+const appliedAtMost = 250_000
+
 var indentation = regexp.MustCompile(`\n +`)
 
 // builder writes the policy of one kind.
@@ -24,6 +27,8 @@ type builder struct {
 	root      *plan.Shape
 	variables []variable
 	searches  []search
+	// parts has, for the errors of a struct, those of its fields.
+	parts map[expr][]part
 	// current is the slot whose rule is being written.
 	current           scope
 	problems, notices diag.List
@@ -31,7 +36,7 @@ type builder struct {
 
 // Result is a kind's policy and binding.
 type Result struct {
-	// File is the name for YAML, which is nil if there are Problems.
+	// File is the name for YAML, which must not be used if there are Problems.
 	File              string
 	YAML              []byte
 	Problems, Notices diag.List
@@ -39,7 +44,7 @@ type Result struct {
 
 // Build writes the policy of a type that asks for one.
 func Build(root *plan.Root) Result {
-	b := &builder{policy: root.Policy, root: root.Slot.Base().Node.Shape}
+	b := &builder{policy: root.Policy, root: root.Slot.Base().Node.Shape, parts: map[expr][]part{}}
 	errs := b.slot(root.Slot, scope{values: objects, path: fine, pos: root.Policy.Pos})
 	resources := []string{root.Policy.Plural}
 	if status := root.StatusField(); status != nil && (scope{}).pick(status.Slot) != nil {
@@ -65,11 +70,12 @@ func Build(root *plan.Root) Result {
 	b.checkSizes(func(name expr) bool {
 		return slices.ContainsFunc(variables, func(v variable) bool { return strings.Contains(v.Expression, name.text) })
 	})
-	result := Result{File: root.Policy.Group + "_" + root.Policy.Version + "_" + root.Policy.Plural + ".yaml", Problems: b.problems, Notices: b.notices}
-	if len(b.problems) == 0 {
-		result.YAML = manifests(root.Policy, resources, variables)
+	source := manifests(root.Policy, resources, variables)
+	if len(source) > appliedAtMost {
+		b.notices.Addf(root.Policy.Pos, "the policy has %d kB, which may be too much for kubectl apply; pass that --server-side, "+
+			"or leave large frozen fields to a webhook with +reconcile:policy=false", len(source)/1000)
 	}
-	return result
+	return Result{root.Policy.Group + "_" + root.Policy.Version + "_" + root.Policy.Plural + ".yaml", source, b.problems, b.notices}
 }
 
 var objects = pair{{expr: atom("oldObject").asUntyped()}, {expr: atom("object").asUntyped()}}

@@ -225,8 +225,15 @@ func (b *builder) array(n *plan.Node, s scope) expr {
 // manyChecks is the number of a struct's checks from which it pays to compare its JSON first.
 const manyChecks = 4
 
+// part is the check of one field of a struct.
+type part struct {
+	at    scope
+	check expr
+}
+
 func (b *builder) fields(n *plan.Node, s scope) expr {
-	var errs []expr
+	var checks []expr
+	var parts []part
 	for _, f := range n.Fields {
 		isKey := slices.ContainsFunc(s.keys, func(key plan.Key) bool { return len(key.Way) == 1 && key.Field() == f })
 		if isKey || s.pick(f.Slot) == nil {
@@ -235,14 +242,39 @@ func (b *builder) fields(n *plan.Node, s scope) expr {
 		at := b.atField(s, n.Shape, f)
 		check := b.slot(f.Slot, at)
 		if s.loops == 0 && !s.comparing && f.JSON != "" {
-			check = b.define(at.pos, check, at.name(""), identifier(at.words...))
+			check = b.variableFor(at, check)
 		}
-		errs = append(errs, check)
+		if checks = append(checks, check); b.parts[check] != nil {
+			parts = append(parts, b.parts[check]...)
+		} else if check != fine {
+			parts = append(parts, part{at, check})
+		}
 	}
-	if len(errs) >= manyChecks && s.field != nil && !s.inline() {
-		return ifElse(identical(s.values[0], s.values[1]), fine, all(errs...))
+	errs := all(checks...)
+	if len(checks) >= manyChecks && s.field != nil && !s.inline() {
+		errs = ifElse(identical(s.values[0], s.values[1]), fine, errs)
 	}
-	return all(errs...)
+	b.parts[errs] = parts
+	return errs
+}
+
+func (b *builder) variableFor(s scope, check expr) expr {
+	return b.define(s.pos, check, s.name(""), identifier(s.words...))
+}
+
+// longAtMost is the length beyond which a loop is split. The server's time to compile an expression grows with its square.
+const longAtMost = 1500
+
+// eachOf gives the errors of a loop. A long one outside any other becomes a variable for each field of its items.
+func (b *builder) eachOf(s scope, errs expr, looped func(expr) expr) expr {
+	if s.loops > 0 || len(errs.text) <= longAtMost || b.parts[errs] == nil {
+		return looped(errs)
+	}
+	var variables []expr
+	for _, p := range b.parts[errs] {
+		variables = append(variables, b.variableFor(p.at, looped(p.check)))
+	}
+	return all(variables...)
 }
 
 // atField returns the scope of a field of the structs that are s's values.

@@ -77,13 +77,14 @@ func Compare[T any](t *testing.T, s Server, gvk schema.GroupVersionKind, validat
 		}
 
 		errs := validate(oldObj, newObj)
-		if refused != (len(errs) > 0) || !sameWords(errs, message) {
+		switch {
+		case refused != (len(errs) > 0) || !sameWords(errs, message):
 			faults++
 			stored.SetManagedFields(nil)
 			t.Errorf("round %d: the policy says %q\nValidateUpdate says %q\nold: %s\nnew: %s", round, message, errs, text(stored), text(sent))
-		} else if refused {
+		case refused:
 			tally.Refused++
-		} else {
+		default:
 			tally.Allowed++
 		}
 	}
