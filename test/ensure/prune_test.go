@@ -161,6 +161,20 @@ func TestAnOutdatedOwnerPrunesNothing(t *testing.T) {
 	}
 }
 
+// TestAnOwnerWithoutAGeneration is also about any owner with the fake client.
+func TestAnOwnerWithoutAGeneration(t *testing.T) {
+	w := newWorld(t)
+	owner := w.service()
+	w.must(server.Client.Create(w.ctx, owner))
+	w.pass(owner, w.account("a"), w.account("b"))
+	w.patchStatus(owner, `{"conditions": [{"type": "Ready", "status": "True", "reason": "Up", "message": "", "lastTransitionTime": "2020-01-01T00:00:00Z"}]}`)
+	w.sameLines(w.pass(owner, w.account("a")), "ServiceAccount b")
+	w.outside(owner, `/spec/selector/app: other`)
+	if pruned, err := w.Children(owner).Prune(w.ctx); pruned != nil || !apierrors.IsConflict(err) {
+		t.Errorf("pruned %q with the error %v, want a conflict", names(pruned), err)
+	}
+}
+
 func TestOrphansStay(t *testing.T) {
 	w := newWorld(t)
 	owner, near, global := w.owner("o"), w.account("a"), w.clusterRole()

@@ -12644,11 +12644,21 @@ func (c *Children) currentOwner(ctx context.Context) (client.Object, error) {
 	return stored, nil
 }
 
-// zzOutdates disregards a change of the status, where the kind tells that apart.
+// zzOutdates reports whether an object has changed since it was read, other than in its status and the server's metadata.
 func zzOutdates(stored *unstructured.Unstructured, read client.Object) bool {
-	return stored.GetResourceVersion() != read.GetResourceVersion() &&
-		(read.GetGeneration() == 0 || stored.GetGeneration() != read.GetGeneration() ||
-			!maps.Equal(stored.GetLabels(), read.GetLabels()) || !maps.Equal(stored.GetAnnotations(), read.GetAnnotations()))
+	switch {
+	case stored.GetResourceVersion() == read.GetResourceVersion():
+		return false
+	case !maps.Equal(stored.GetLabels(), read.GetLabels()) || !maps.Equal(stored.GetAnnotations(), read.GetAnnotations()):
+		return true
+	case read.GetGeneration() != 0:
+		return stored.GetGeneration() != read.GetGeneration()
+	}
+	now, then := zzEncodeValue(stored.Object).members(), zzEncodeValue(read).members()
+	return slices.ContainsFunc(zzMemberNames(now, then), func(name string) bool {
+		return !slices.Contains([]string{"apiVersion", "kind", "metadata", "status"}, name) &&
+			!now[name].sorted().same(then[name].sorted())
+	})
 }
 
 // dismiss acts on an object as the server has it, and returns it if it deleted it.
