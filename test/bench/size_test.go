@@ -68,13 +68,15 @@ type Service = corev1.Service
 func TestOneMoreMarkerIsASmallDiff(t *testing.T) {
 	checkout, s := project.Checkout(t), newScratch(t)
 	site := strings.Replace(checkout.Read("examples/operator/api/v1alpha1/site.go"), "// +reconcile:policy\n", "", 1)
+	// A marker on a whole struct costs lines for each of its fields.
+	fiveFields := regexp.MustCompile(`(?s)\t// Isolated .*?"isolated,omitempty"`+"`").ReplaceAllString(site, "")
 	for _, c := range []struct{ source, above, marker, line string }{
 		{site, "\tDomain string", "mutable", `spec.domain +mutable`},
 		{site, "\tDomain string", "setOnce", `spec.domain +may be set once`},
 		{site, "\tDomain string", "sensitive", `spec.domain +sensitive`},
 		{site, "\tDomain string", "ignore", `spec.domain +ignored`},
 		{site, "\tDomain string", "default=example.com", `spec.domain +default "example.com"`},
-		{site, "\tSpec   SiteSpec", "mutable", `spec +mutable`},
+		{fiveFields, "\tSpec   SiteSpec", "mutable", `spec +mutable`},
 		{site, "\tPort int32", "growOnly", `spec.port +may only grow`},
 		{site, "\tReplicas *int32", "preserve", `spec.replicas +preserved`},
 		{site, "\tPages map", "noRemoveItem", `spec.pages +mutable; items cannot be removed`},
