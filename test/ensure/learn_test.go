@@ -182,7 +182,7 @@ func TestMemoryLastsWhileItIsUsed(t *testing.T) {
 		}
 		for n := range 5 {
 			time.Sleep(11 * time.Hour)
-			if patches(-1-n); patches(0) != 0 {
+			if patches(-1 - n); patches(0) != 0 {
 				t.Fatalf("sent a patch again after %d hours of use", 11*(n+1))
 			}
 		}
