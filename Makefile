@@ -57,7 +57,7 @@ run-operator: ## Run the example operator against a local API server.
 	$(WITH_SERVER) go run ./examples/operator/demo
 
 bench: build bin/controller-gen ## Measure the generated code and the generator beside their alternatives.
-	go test -run='^$$' -bench=. -benchmem -count=3 -benchtime=250ms -timeout=30m ./test/bench
+	go test -run='^$$' -bench=. -count=3 -benchtime=250ms -timeout=30m ./test/bench
 
 compare: ## Run the convergence cases with Ensure and with its alternatives.
 	$(WITH_SERVER) go run ./test/compare

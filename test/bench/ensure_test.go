@@ -40,9 +40,9 @@ func BenchmarkEnsure(b *testing.B) {
 	secret := &corev1.Secret{
 		ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: "large", Labels: plain.Labels}, Data: map[string][]byte{"blob": make([]byte, 512<<10)},
 	}
-	idleCall(b, op, "Deployment", plain, owner, e.EnsureDeployment)
-	idleCall(b, op, "Sidecar", injected, owner, e.EnsureDeployment)
-	idleCall(b, op, "Secret", secret, owner, e.EnsureSecret)
+	op.idle(b, "Deployment/read", idleCall(b, plain, owner, e.EnsureDeployment), cachedRead(b, op, plain))
+	op.idle(b, "Sidecar/read", idleCall(b, injected, owner, e.EnsureDeployment), cachedRead(b, op, injected))
+	op.idle(b, "Secret/read", idleCall(b, secret, owner, e.EnsureSecret), cachedRead(b, op, secret))
 
 	// CreateOrUpdate finds nothing to write only if it is given the defaults too.
 	stored := &appsv1.Deployment{}
@@ -56,7 +56,7 @@ func BenchmarkEnsure(b *testing.B) {
 	named := func() *appsv1.Deployment {
 		return &appsv1.Deployment{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: plain.Name}}
 	}
-	op.idle(b, "Deployment/CreateOrUpdate", func() bool {
+	op.idle(b, "Deployment/CreateOrUpdate", idleCall(b, plain, owner, e.EnsureDeployment), func() bool {
 		live := named()
 		result, err := controllerutil.CreateOrUpdate(ctx, op, live, mutate(live, stored))
 		return err == nil && result == controllerutil.OperationResultNone
@@ -69,26 +69,30 @@ func BenchmarkEnsure(b *testing.B) {
 	reply.ResourceVersion += "0"
 	unsent := replying{op, reply}
 	e = builtin.NewEnsurer(unsent)
-	timed(b, "OneImage/Ensure", func() bool {
+	versus(b, "OneImage/CreateOrPatch", func() bool {
 		_, result, err := e.EnsureDeployment(ctx, changed, builtin.WithOwner(owner))
 		return err == nil && result.Action == builtin.EnsureUpdated
-	})
-	timed(b, "OneImage/CreateOrPatch", func() bool {
+	}, func() bool {
 		live := named()
 		result, err := controllerutil.CreateOrPatch(ctx, unsent, live, mutate(live, filled))
 		return err == nil && result == controllerutil.OperationResultUpdated
 	})
 }
 
-func idleCall[T any, P interface {
-	*T
-	client.Object
-}](b *testing.B, op operator, name string, desired P, owner client.Object, ensure func(context.Context, P, ...builtin.EnsureOption) (P, builtin.EnsureResult, error)) {
-	op.idle(b, name+"/Ensure", func() bool {
+func idleCall[P client.Object](
+	b *testing.B, desired P, owner client.Object, ensure func(context.Context, P, ...builtin.EnsureOption) (P, builtin.EnsureResult, error),
+) call {
+	return func() bool {
 		_, result, err := ensure(b.Context(), desired, builtin.WithOwner(owner))
 		return err == nil && result.Action == builtin.EnsureUnchanged
-	})
-	op.idle(b, name+"/read", func() bool { return op.Get(b.Context(), client.ObjectKeyFromObject(desired), P(new(T))) == nil })
+	}
+}
+
+func cachedRead[T any, P interface {
+	*T
+	client.Object
+}](b *testing.B, c client.Client, desired P) call {
+	return func() bool { return c.Get(b.Context(), client.ObjectKeyFromObject(desired), P(new(T))) == nil }
 }
 
 // replying builds each patch, and answers it without a request.

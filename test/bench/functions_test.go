@@ -18,10 +18,10 @@ func BenchmarkFunctions(b *testing.B) {
 
 	b.Run("Equal", func(b *testing.B) {
 		twin := decodeAgain(b, live)
-		timed(b, "EqualSpec", func() bool { return builtin.DeploymentEqualSpec(live, twin) })
+		equalSpec := func() bool { return builtin.DeploymentEqualSpec(live, twin) }
+		versus(b, "Semantic.DeepEqual", equalSpec, func() bool { return equality.Semantic.DeepEqual(live, twin) })
+		versus(b, "reflect.DeepEqual", equalSpec, func() bool { return reflect.DeepEqual(live, twin) })
 		timed(b, "MergeInto", func() bool { return !builtin.DeploymentMergeInto(live, twin) })
-		timed(b, "Semantic.DeepEqual", func() bool { return equality.Semantic.DeepEqual(live, twin) })
-		timed(b, "reflect.DeepEqual", func() bool { return reflect.DeepEqual(live, twin) })
 	})
 
 	sparse(b, "Deployment", o.deployment, builtin.DeploymentEqualSpec)
@@ -29,12 +29,10 @@ func BenchmarkFunctions(b *testing.B) {
 	sparse(b, "Service", o.service, builtin.ServiceEqualSpec)
 	sparse(b, "HTTPRoute", o.route, gateway.HTTPRouteEqualSpec)
 
-	b.Run("OneImage", func(b *testing.B) {
-		oneImage(b, "MergeInto", o.deployment, builtin.DeploymentMergeInto)
-		oneImage(b, "mergo", o.deployment, func(live, desired *appsv1.Deployment) bool {
+	versus(b, "OneImage/mergo", oneImage(b, o.deployment, builtin.DeploymentMergeInto),
+		oneImage(b, o.deployment, func(live, desired *appsv1.Deployment) bool {
 			return mergo.Merge(live, desired, mergo.WithOverride) == nil
-		})
-	})
+		}))
 
 	b.Run("AllowedUpdate", func(b *testing.B) {
 		deployment, statefulSet := decodeAgain(b, live), decodeAgain(b, o.statefulSet.live)
@@ -49,21 +47,19 @@ func BenchmarkFunctions(b *testing.B) {
 // number that the server defaulted and answers no, so it is timed on a desired that has them filled in.
 func sparse[T any](b *testing.B, name string, p pair[T], equalSpec func(live, desired *T) bool) {
 	b.Helper()
-	b.Run("Sparse/"+name, func(b *testing.B) {
-		filled := decodeAgain(b, p.live)
-		timed(b, "EqualSpec", func() bool { return equalSpec(p.live, p.desired) })
-		timed(b, "DeepDerivative", func() bool { return equality.Semantic.DeepDerivative(filled, p.live) })
-	})
+	filled := decodeAgain(b, p.live)
+	versus(b, "Sparse/"+name+"/DeepDerivative", func() bool { return equalSpec(p.live, p.desired) },
+		func() bool { return equality.Semantic.DeepDerivative(filled, p.live) })
 }
 
 // oneImage merges two desired objects in turn, so that every call has an image to change.
-func oneImage(b *testing.B, name string, p pair[appsv1.Deployment], merge func(live, desired *appsv1.Deployment) bool) {
+func oneImage(b *testing.B, p pair[appsv1.Deployment], merge func(live, desired *appsv1.Deployment) bool) call {
 	b.Helper()
 	live, next, previous := decodeAgain(b, p.live), decodeAgain(b, p.desired), decodeAgain(b, p.desired)
 	next.Spec.Template.Spec.Containers[1].Image = "example.test/proxy:2.0.2"
-	timed(b, name, func() bool {
+	return func() bool {
 		ok := merge(live, next) && live.Spec.Template.Spec.Containers[1].Image == next.Spec.Template.Spec.Containers[1].Image
 		next, previous = previous, next
 		return ok
-	})
+	}
 }

@@ -97,15 +97,3 @@ func check(tb testing.TB, err error) {
 		tb.Fatal(err)
 	}
 }
-
-// timed runs f, which reports whether it got the expected answer.
-func timed(b *testing.B, name string, f func() bool) {
-	b.Helper()
-	b.Run(name, func(b *testing.B) {
-		for b.Loop() {
-			if !f() {
-				b.Fatal("wrong answer")
-			}
-		}
-	})
-}

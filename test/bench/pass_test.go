@@ -41,16 +41,17 @@ func newOperator(b *testing.B, server *apiserver.Server) operator {
 	return operator{c, informers, requests}
 }
 
-// idle times f once the cache has caught up, and fails if it then sends a request.
-func (o operator) idle(b *testing.B, name string, f func() bool) {
+// idle compares two calls once the cache has caught up, and fails if they then send a request.
+func (o operator) idle(b *testing.B, name string, ours, theirs call) {
 	b.Helper()
 	sent := func() int { return o.requests.Reads() + o.requests.Writes() }
 	for before := -1; before != sent(); time.Sleep(100 * time.Millisecond) {
 		before = sent()
-		f()
+		ours()
+		theirs()
 	}
 	before := sent()
-	if timed(b, name, f); sent() != before {
+	if versus(b, name, ours, theirs); sent() != before {
 		b.Errorf("%s sent %d requests", name, sent()-before)
 	}
 }
@@ -135,9 +136,9 @@ func BenchmarkPass(b *testing.B) {
 		plain, indexed := builtin.NewEnsurer(op), builtin.NewEnsurer(op, builtin.WithChildIndex(op.informers))
 		for _, f := range []family{ten, twenty} {
 			name := fmt.Sprintf("%d-owners/%d-children/", owners, len(f.children))
-			op.idle(b, name+"index", func() bool { return f.pass(b, indexed) })
-			op.idle(b, name+"no-index", func() bool { return f.pass(b, plain) })
-			op.idle(b, name+"reads", func() bool { return f.reads(b, op) })
+			reads := func() bool { return f.reads(b, op) }
+			op.idle(b, name+"index", func() bool { return f.pass(b, indexed) }, reads)
+			op.idle(b, name+"no-index", func() bool { return f.pass(b, plain) }, reads)
 		}
 	}
 }
