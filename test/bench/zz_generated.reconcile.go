@@ -48,10 +48,11 @@ func (newObj *Lists) ValidateUpdate(oldObj *Lists) field.ErrorList {
 }
 
 func zzValidateLists(oldObj, newObj *Lists) (errs zzErrors) {
-	errs.addUnder("keyed", zzValidateKeyed(oldObj.Keyed, newObj.Keyed, zzByKey(zzKeyRule), zzFixed, zzValidateRule))
+	errs.addUnder("keyed",
+		zzValidateKeyed(oldObj.Keyed, newObj.Keyed, zzByKey(zzKeyRule, zzAnyOrder), zzFixed, zzValidateRule))
 	errs.mustStay("structs",
-		zzEqualPaired(oldObj.Structs, newObj.Structs, zzByContent(zzHashRule, zzEqualRule), zzEqualRule))
-	errs.mustStay("strings", zzEqualPaired(oldObj.Strings, newObj.Strings, zzByValue[string](), zzEqualValue))
+		zzEqualPaired(oldObj.Structs, newObj.Structs, zzByContent(zzHashRule, zzEqualRule, zzAnyOrder), zzEqualRule))
+	errs.mustStay("strings", zzEqualPaired(oldObj.Strings, newObj.Strings, zzByValue[string](zzAnyOrder), zzEqualValue))
 	return errs
 }
 
@@ -64,16 +65,14 @@ func zzValidateRule(oldObj, newObj *Rule) (errs zzErrors) {
 
 func zzEqualLists(live, desired *Lists) bool {
 	// Keyed: listKey
-	return zzEqualPaired(live.Keyed, desired.Keyed, zzByKey(zzKeyRule), zzEqualRule) &&
+	return zzEqualPaired(live.Keyed, desired.Keyed, zzByKey(zzKeyRule, zzAnyOrder), zzEqualRule) &&
 		// Structs: unordered
-		zzEqualPaired(live.Structs, desired.Structs, zzByContent(zzHashRule, zzEqualRule), zzEqualRule) &&
+		zzEqualPaired(live.Structs, desired.Structs, zzByContent(zzHashRule, zzEqualRule, zzAnyOrder), zzEqualRule) &&
 		// Strings: unordered
-		zzEqualPaired(live.Strings, desired.Strings, zzByValue[string](), zzEqualValue)
+		zzEqualPaired(live.Strings, desired.Strings, zzByValue[string](zzAnyOrder), zzEqualValue)
 }
 
-func zzKeyRule(v *Rule) string {
-	return v.Name
-}
+func zzKeyRule(v *Rule) string { return v.Name }
 
 func zzEqualRule(live, desired *Rule) bool {
 	return live.Name == desired.Name &&
@@ -82,9 +81,10 @@ func zzEqualRule(live, desired *Rule) bool {
 }
 
 func zzMergeLists(live, desired *Lists) {
-	zzMergePaired(&live.Keyed, desired.Keyed, zzByKey(zzKeyRule), zzMergeRule, zzCopyRule)
-	zzMergePaired(&live.Structs, desired.Structs, zzByContent(zzHashRule, zzEqualRule), zzMergeRule, zzCopyRule)
-	zzMergePaired(&live.Strings, desired.Strings, zzByValue[string](), zzMergeValue, zzCopyValue)
+	zzMergePaired(&live.Keyed, desired.Keyed, zzByKey(zzKeyRule, zzAnyOrder), zzMergeRule, zzCopyRule)
+	zzMergePaired(&live.Structs, desired.Structs, zzByContent(zzHashRule, zzEqualRule, zzAnyOrder), zzMergeRule,
+		zzCopyRule)
+	zzMergePaired(&live.Strings, desired.Strings, zzByValue[string](zzAnyOrder), zzMergeValue, zzCopyValue)
 }
 
 func zzMergeRule(live, desired *Rule) {

@@ -23,7 +23,7 @@ func zzCopyRule(in, out *Rule) {
 func zzDiffLists(d zzDiff, live, merged *Lists) {
 	zzDiffKeyed(d.at("keyed"), live.Keyed, merged.Keyed, "name", zzKeyRule, zzDiffRule)
 	zzDiffWholeList(d.at("structs"), live.Structs, merged.Structs,
-		zzEqualPaired(live.Structs, merged.Structs, zzByContent(zzHashRule, zzEqualRule), zzEqualRule))
+		zzEqualPaired(live.Structs, merged.Structs, zzByContent(zzHashRule, zzEqualRule, zzAnyOrder), zzEqualRule))
 	zzDiffValueList(d.at("strings"), live.Strings, merged.Strings)
 }
 
@@ -55,133 +55,183 @@ func zzSnapshotLists(live *Lists) *Lists {
 
 // zzDiff stands at one path of an object, and collects a line for each difference between live and its merged copy.
 type zzDiff struct {
-	lines *[]string
-	path  string
+	out *zzDiffOutput
+	// end is the length of the path. A step writes over the one taken last from the same place.
+	end int
 	// secret hides every value from here down; holdsSecret only one that is shown whole.
 	secret, holdsSecret bool
 }
 
-type zzDiffer[T any] func(d zzDiff, live, merged *T)
-
-func zzDiffLines[T any](live, merged *T, diff zzDiffer[T]) (lines []string) {
-	diff(zzDiff{lines: &lines}, live, merged)
-	return lines
+type zzDiffOutput struct {
+	lines []string
+	path  []byte
 }
 
+//go:noinline
+func zzDiffLines[P any](live, merged P, diff func(zzDiff, P, P)) []string {
+	var out zzDiffOutput
+	diff(zzDiff{out: &out}, live, merged)
+	return out.lines
+}
+
+//go:noinline
 func (d zzDiff) at(name string) zzDiff {
-	d.path, d.holdsSecret = strings.TrimPrefix(d.path+"."+name, "."), false
+	if d.holdsSecret = false; d.end > 0 {
+		d = d.step(".")
+	}
+	return d.step(name)
+}
+
+// inItem runs diff on an item. Few differ, so the label is asked for afterwards.
+//
+//go:noinline
+func (d zzDiff) inItem(label func() string, diff func(zzDiff)) {
+	before := len(d.out.lines)
+	if diff(d.step("[]")); len(d.out.lines) > before {
+		text := label()
+		for i, line := range d.out.lines[before:] {
+			d.out.lines[before+i] = line[:d.end+1] + text + line[d.end+1:]
+		}
+	}
+}
+
+func (d zzDiff) step(text string) zzDiff {
+	d.out.path, d.end = append(d.out.path[:d.end], text...), d.end+len(text)
 	return d
 }
 
-func (d zzDiff) atItem(label string) zzDiff {
-	d.path += "[" + label + "]"
+// shown undoes partlySensitive.
+func (d zzDiff) shown() zzDiff {
+	d.holdsSecret = false
 	return d
 }
 
-// zzReport adds a line. A nil value is unset.
-func zzReport[T any](d zzDiff, live, merged *T) {
-	show := func(v, other *T) string {
+// zzReport adds a line. P is a pointer, and nil is unset.
+//
+//go:noinline
+func zzReport[P any](d zzDiff, live, merged P) { d.report(live, merged, *new(P)) }
+
+func (d zzDiff) report(live, merged, unset any) {
+	show := func(v, other any) string {
 		switch {
-		case v == nil:
+		case v == unset:
 			return "<unset>"
 		case d.secret || d.holdsSecret:
 			return "<hidden>"
+		case other == unset:
+			return zzShow(zzMarshal(v), nil)
 		}
-		return zzShow(v, other)
+		return zzShow(zzMarshal(v), zzMarshal(other))
 	}
-	*d.lines = append(*d.lines, d.path+": "+show(live, merged)+" -> "+show(merged, live))
+	d.out.lines = append(d.out.lines, string(d.out.path[:d.end])+": "+show(live, merged)+" -> "+show(merged, live))
 }
 
 // zzUnless returns v, or nil if it is unset.
-func zzUnless[T any](unset bool, v *T) *T {
-	if unset {
-		return nil
+func zzUnless[P any](unset bool, v P) (set P) {
+	if !unset {
+		set = v
 	}
-	return v
-}
-
-func zzDiffValue[T comparable](d zzDiff, live, merged *T) {
-	if !zzEqualValuePtr(live, merged) {
-		zzReport(d, live, merged)
-	}
+	return set
 }
 
 // zzDiffField is zzDiffValue for a field, whose zero value is unset.
+//
+//go:noinline
 func zzDiffField[T comparable](d zzDiff, live, merged T) {
-	var unset T
-	zzDiffValue(d, zzUnless(live == unset, &live), zzUnless(merged == unset, &merged))
-}
-
-func zzDiffPtr[T any](d zzDiff, live, merged *T, diff zzDiffer[T]) {
-	if live != nil && merged != nil {
-		diff(d, live, merged)
-	} else if live != merged {
-		zzReport(d, live, merged)
+	if unset := *new(T); live != merged {
+		zzReport(d, zzUnless(live == unset, zzPtr(live)), zzUnless(merged == unset, zzPtr(merged)))
 	}
 }
 
+//go:noinline
+func zzDiffPtr[P any](d zzDiff, live, merged P, diff func(zzDiff, P, P)) {
+	if none := any(*new(P)); any(live) != none && any(merged) != none {
+		diff(d, live, merged)
+	} else if any(live) != any(merged) {
+		d.report(live, merged, none)
+	}
+}
+
+//go:noinline
 func zzDiffValueList[S ~[]T, T comparable](d zzDiff, live, merged S) {
 	zzDiffWholeList(d, live, merged, slices.Equal(live, merged))
 }
 
 // zzDiffWholeList gives one line for a list.
+//
+//go:noinline
 func zzDiffWholeList[S ~[]T, T any](d zzDiff, live, merged S, equal bool) {
 	if !equal {
-		zzReport(d, zzUnless(len(live) == 0, &live), zzUnless(len(merged) == 0, &merged))
+		zzReport(d, zzUnless(len(live) == 0, zzPtr(live)), zzUnless(len(merged) == 0, zzPtr(merged)))
 	}
 }
 
-func zzItem[T any](items []T, i int) *T {
-	if i < 0 || i >= len(items) {
-		return nil
+//go:noinline
+func zzDiffKeyed[T any, K comparable](d zzDiff, live, merged []T, name string, key func(*T) K,
+	diff func(zzDiff, *T, *T)) {
+	zzDiffByLabel(d, zzPointers(live), zzPointers(merged), key, zzLabelBy(name, key), zzOrMissing(diff))
+}
+
+//go:noinline
+func zzPointers[T any](items []T) []*T {
+	pointers := make([]*T, len(items))
+	for i := range items {
+		pointers[i] = &items[i]
 	}
-	return &items[i]
+	return pointers
 }
 
-func zzDiffKeyed[T any, K comparable](d zzDiff, live, merged []T, name string, key func(*T) K, diff zzDiffer[T]) {
-	zzDiffLabeled(d, live, merged, key, func(v *T) string { return name + "=" + zzWord(key(v)) }, diff)
+//go:noinline
+func zzLabelBy[P any, K comparable](name string, key func(P) K) func(P) string {
+	return func(item P) string { return name + "=" + zzWord(key(item)) }
 }
 
-func zzDiffLabeled[T any, K comparable](d zzDiff, live, merged []T, key func(*T) K, label func(*T) string,
-	diff zzDiffer[T]) {
-	zzDiffPairs(d, live, merged, key, label, func(d zzDiff, live, merged *T) { zzDiffPtr(d, live, merged, diff) })
+//go:noinline
+func zzOrMissing[P any](diff func(zzDiff, P, P)) func(zzDiff, P, P) {
+	return func(d zzDiff, live, merged P) { zzDiffPtr(d, live, merged, diff) }
 }
 
-// zzDiffPairs names an item by its label, or by its index if the label is secret or there is none.
-// diff gets nil for a missing one.
-func zzDiffPairs[T any, K comparable](d zzDiff, live, merged []T, key func(*T) K, label func(*T) string,
-	diff zzDiffer[T]) {
-	name := func(items []T, i int) string {
+// zzDiffByLabel names an item by its index if the label is secret or there is none.
+func zzDiffByLabel[P any, K comparable](d zzDiff, live, merged []P, key func(P) K, label func(P) string,
+	diff func(zzDiff, P, P)) {
+	name := func(items []P, i int) string {
 		if d.secret || label == nil {
 			return strconv.Itoa(i)
 		}
-		return label(&items[i])
+		return label(items[i])
 	}
 	var partners []int
-	zzByKey(key).eachPair(live, merged, func(i, j int) {
-		if j < 0 {
-			diff(d.atItem(name(live, i)), &live[i], nil)
-			return
+	paired, moved, both := make([]bool, len(live)), false, append(append([]P{}, live...), merged...)
+	zzPairUp(len(live), len(merged), func(n int) P { return both[n] }, zzByKey(key, zzAnyOrder), func(i, j int) {
+		if i >= 0 && j >= 0 {
+			moved = moved || len(partners) > 0 && i < partners[len(partners)-1]
+			partners, paired[i] = append(partners, i), true
 		}
-		if i >= 0 {
-			partners = append(partners, i)
-		}
-		diff(d.atItem(name(merged, j)), zzItem(live, i), &merged[j])
+		d.inItem(func() string {
+			if j < 0 {
+				return name(live, i)
+			}
+			return name(merged, j)
+		}, func(d zzDiff) { diff(d, zzAt(live, i), zzAt(merged, j)) })
 	})
-	if slices.IsSorted(partners) {
+	if !moved {
 		return
 	}
-	order := func() *[]string {
-		var names []string
-		for _, i := range partners {
-			names = append(names, name(live, i))
+	var before, after []string
+	for i := range live {
+		if paired[i] {
+			before, after = append(before, name(live, i)), append(after, name(live, partners[len(after)]))
 		}
-		return &names
 	}
-	after := order()
-	slices.Sort(partners)
-	d.holdsSecret = false
-	zzReport(d, order(), after)
+	zzReport(d.shown(), &before, &after)
+}
+
+// zzAt returns the zero value for an item that is missing.
+func zzAt[T any](items []T, i int) (item T) {
+	if i >= 0 && i < len(items) {
+		item = items[i]
+	}
+	return item
 }
 
 func zzMix(hashes ...uint64) uint64 {
@@ -257,9 +307,11 @@ func zzMarshal[T any](v T) []byte {
 	return raw
 }
 
+//go:noinline
 func zzMergeValueList[S ~[]T, T comparable](live *S, desired S) {
 	if !slices.Equal(*live, desired) {
-		*live = slices.Clone(desired)
+		*live = desired[:0:0]
+		*live = append(*live, desired...)
 	}
 }
 
@@ -274,58 +326,204 @@ func zzCopyList[S ~[]T, T any](in S, copyInto func(in, out *T)) S {
 	return out
 }
 
-// zzPairing says how the items of two lists find each other. Items with the same key pair in order.
-type zzPairing[T any, K comparable] struct {
-	key func(*T) K
-	// same is set where the key is only a hash of the item's content.
-	same func(a, b *T) bool
-	// keep picks the live items that stay although desired lacks them.
-	keep    func(*T) bool
-	ordered bool
-}
-
-func zzByKey[T any, K comparable](key func(*T) K) zzPairing[T, K] {
-	return zzPairing[T, K]{key: key}
-}
-
-func zzByValue[T comparable]() zzPairing[T, T] {
-	return zzPairing[T, T]{key: zzDeref[T]}
-}
-
-func zzByContent[T any](hash func(*T) uint64, same func(a, b *T) bool) zzPairing[T, uint64] {
-	return zzPairing[T, uint64]{key: hash, same: same}
-}
-
-func (p zzPairing[T, K]) isPair(a, b *T) bool {
-	if p.same != nil {
-		return p.same(a, b)
+func zzEqualPaired[T any, K comparable](live, desired []T, p zzPairing[*T, K], equal func(live, desired *T) bool) bool {
+	if len(live) == 0 || len(live) < len(desired) || len(live) > len(desired) && p.keep == nil {
+		return len(live) == len(desired)
 	}
-	return p.key(a) == p.key(b)
+	ok, last := true, -1
+	zzEachPair(live, desired, p, func(i, j int) {
+		if j < 0 {
+			ok = ok && p.keep != nil && p.keep(&live[i])
+			return
+		}
+		ok = ok && i >= 0 && (i > last || p.order == zzAnyOrder) && (p.same != nil || equal(&live[i], &desired[j]))
+		last = i
+	})
+	return ok
 }
 
-// eachPair visits every item j of b in order with its partner i in a, and then the items of a that have
+// zzMergePaired merges each item with its partner, and rebuilds the list if items come, go or have to move.
+func zzMergePaired[S ~[]T, T any, K comparable](live *S, desired S, p zzPairing[*T, K], merge, copyInto func(*T, *T)) {
+	items := *live
+	if len(items)+len(desired) == 0 {
+		return
+	}
+	sources, rebuild := zzMergePairs(len(items), len(desired), func(n int) *T {
+		if n < len(items) {
+			return &items[n]
+		}
+		return &desired[n-len(items)]
+	}, p, merge)
+	if !rebuild {
+		return
+	}
+	var merged S
+	if desired != nil || len(sources) > 0 {
+		merged = make(S, len(sources))
+	}
+	for at, n := range sources {
+		if n < len(items) {
+			merged[at] = items[n]
+		} else {
+			merged[at] = desired[n-len(items)]
+			copyInto(&desired[n-len(items)], &merged[at])
+		}
+	}
+	*live = merged
+}
+
+// zzMergePairs is zzMergePaired for items that are numbered through both lists. It returns those of the new list.
+func zzMergePairs[P any, K comparable](live, desired int, item func(n int) P, p zzPairing[P, K],
+	merge func(P, P)) (sources []int, rebuild bool) {
+	last := -1
+	zzPairUp(live, desired, item, p, func(i, j int) {
+		switch {
+		case j < 0:
+			rebuild = rebuild || p.keep == nil || !p.keep(item(i))
+		case i < 0:
+			rebuild = true
+		default:
+			rebuild, last = rebuild || p.order == zzInOrder && i < last, i
+			if p.same == nil { // items that pair by content are equal already
+				merge(item(i), item(live+j))
+			}
+		}
+	})
+	if rebuild {
+		sources = zzArrange(live, desired, item, p)
+	}
+	return sources, rebuild
+}
+
+// zzArrange keeps live's order as far as it may.
+func zzArrange[P any, K comparable](live, desired int, item func(n int) P, p zzPairing[P, K]) (sources []int) {
+	partner, paired, wanted, ordered := make([]int, desired), make([]bool, live), map[K]bool{}, p.order == zzInOrder
+	zzPairUp(live, desired, item, p, func(i, j int) {
+		if j >= 0 {
+			partner[j] = i
+		}
+		if j >= 0 && i >= 0 {
+			paired[i] = true
+		}
+		if j >= 0 && ordered && p.keep != nil {
+			wanted[p.key(item(live+j))] = true
+		}
+	})
+	var duplicates []int
+	add := func(j int) {
+		if partner[j] < 0 {
+			sources = append(sources, live+j)
+		} else if ordered {
+			sources = append(sources, partner[j])
+		}
+	}
+	next := 0
+	for i := range paired {
+		switch {
+		case paired[i] && ordered: // the place goes to desired's next paired item, after any new ones
+			for done := false; !done; next++ {
+				add(next)
+				done = partner[next] >= 0
+			}
+		case !paired[i] && (p.keep == nil || !p.keep(item(i))):
+		case wanted[p.key(item(i))]: // a kept duplicate has to stay behind desired's item, or the two would swap partners
+			duplicates = append(duplicates, i)
+		default:
+			sources = append(sources, i)
+		}
+	}
+	for ; next < desired; next++ {
+		add(next)
+	}
+	return append(sources, duplicates...)
+}
+
+// zzPairing says how the items of two lists, to which P points, find each other. Those with one key pair in order.
+type zzPairing[P any, K comparable] struct {
+	key func(P) K
+	// same is set where the key is only a hash of the item's content.
+	same func(a, b P) bool
+	// keep picks the live items that stay although desired lacks them.
+	keep  func(P) bool
+	order zzOrder
+}
+
+type zzOrder bool
+
+const zzInOrder zzOrder = true
+
+const zzAnyOrder zzOrder = false
+
+func zzByKey[P any, K comparable](key func(P) K, order zzOrder) zzPairing[P, K] {
+	return zzPairing[P, K]{key: key, order: order}
+}
+
+func zzByValue[T comparable](order zzOrder) zzPairing[*T, T] {
+	return zzPairing[*T, T]{key: zzDeref[T], order: order}
+}
+
+func zzByContent[P any](hash func(P) uint64, same func(a, b P) bool, order zzOrder) zzPairing[P, uint64] {
+	return zzPairing[P, uint64]{key: hash, same: same, order: order}
+}
+
+// zzEachPair visits every item j of b in order with its partner i in a, and then the items of a that have
 // none. A missing partner is -1. Nothing is allocated unless many items are out of step.
-func (p zzPairing[T, K]) eachPair(a, b []T, visit func(i, j int)) {
+//
+//go:noinline
+func zzEachPair[T any, K comparable](a, b []T, p zzPairing[*T, K], visit func(i, j int)) {
+	zzPairUp(len(a), len(b), func(n int) *T {
+		if n < len(a) {
+			return &a[n]
+		}
+		return &b[n-len(a)]
+	}, p, visit)
+}
+
+// zzPairUp is zzEachPair for items that are numbered through both lists.
+func zzPairUp[P any, K comparable](lenA, lenB int, item func(n int) P, p zzPairing[P, K], visit func(i, j int)) {
+	isPair := func(i, j int) bool {
+		if p.same != nil {
+			return p.same(item(i), item(lenA+j))
+		}
+		return p.key(item(i)) == p.key(item(lenA+j))
+	}
 	start := 0
-	for ; start < len(a) && start < len(b) && p.isPair(&a[start], &b[start]); start++ {
+	for ; start < lenA && start < lenB && isPair(start, start); start++ {
 		visit(start, start)
 	}
-	var few [32]bool
-	taken, index := few[:], zzItemIndex[K]{}
-	if len(a)-start > len(few) {
-		taken, index = make([]bool, len(a)-start), p.indexItems(a, start)
+	if lenA == lenB && start == lenA {
+		return
 	}
-	for j := start; j < len(b); j++ {
+	// For many items, first and next chain them by key. They count from 1, so that 0 ends a chain.
+	var few [32]bool
+	taken, first, next := few[:], map[K]int(nil), []int(nil)
+	if lenA-start > len(few) {
+		taken, first, next = make([]bool, lenA-start), make(map[K]int, lenA-start), make([]int, lenA+1)
+		for n := lenA; n > start; n-- {
+			key := p.key(item(n - 1))
+			next[n], first[key] = first[key], n
+		}
+	}
+	for j := start; j < lenB; j++ {
 		// Comparing the first items that are out of step again would double the time at each level of a recursive type.
 		partner, tried := -1, -1
 		if j == start {
 			tried = start
 		}
-		if index.first != nil {
-			partner = p.takeItem(index, a, &b[j], tried)
+		if first != nil {
+			key := p.key(item(lenA + j))
+			before, n := 0, first[key]
+			for n > 0 && p.same != nil && (n-1 == tried || !isPair(n-1, j)) {
+				before, n = n, next[n]
+			}
+			if partner = n - 1; before == 0 {
+				first[key] = next[n]
+			} else {
+				next[before] = next[n]
+			}
 		}
-		for i := start; index.first == nil && partner < 0 && i < len(a); i++ {
-			if !taken[i-start] && i != tried && p.isPair(&a[i], &b[j]) {
+		for i := start; first == nil && partner < 0 && i < lenA; i++ {
+			if !taken[i-start] && i != tried && isPair(i, j) {
 				partner = i
 			}
 		}
@@ -334,140 +532,22 @@ func (p zzPairing[T, K]) eachPair(a, b []T, visit func(i, j int)) {
 		}
 		visit(partner, j)
 	}
-	for i := start; i < len(a); i++ {
+	for i := start; i < lenA; i++ {
 		if !taken[i-start] {
 			visit(i, -1)
 		}
 	}
 }
 
-// zzItemIndex chains the items of a list by key. It counts from 1, so that 0 ends a chain.
-type zzItemIndex[K comparable] struct {
-	first map[K]int
-	next  []int
-}
-
-func (p zzPairing[T, K]) indexItems(items []T, start int) zzItemIndex[K] {
-	index := zzItemIndex[K]{first: make(map[K]int, len(items)-start), next: make([]int, len(items)+1)}
-	for n := len(items); n > start; n-- {
-		key := p.key(&items[n-1])
-		index.next[n], index.first[key] = index.first[key], n
-	}
-	return index
-}
-
-// takeItem removes the first partner of item from the index and returns it, or returns -1.
-func (p zzPairing[T, K]) takeItem(index zzItemIndex[K], items []T, item *T, tried int) int {
-	key := p.key(item)
-	before, n := 0, index.first[key]
-	for n > 0 && p.same != nil && (n-1 == tried || !p.same(&items[n-1], item)) {
-		before, n = n, index.next[n]
-	}
-	if before == 0 {
-		index.first[key] = index.next[n]
-	} else {
-		index.next[before] = index.next[n]
-	}
-	return n - 1
-}
-
-func zzEqualPaired[T any, K comparable](live, desired []T, p zzPairing[T, K], equal func(live, desired *T) bool) bool {
-	if len(live) == 0 || len(live) < len(desired) || len(live) > len(desired) && p.keep == nil {
-		return len(live) == len(desired)
-	}
-	ok, last := true, -1
-	p.eachPair(live, desired, func(i, j int) {
-		if j < 0 {
-			ok = ok && p.keep != nil && p.keep(&live[i])
-			return
-		}
-		ok = ok && i >= 0 && (i > last || !p.ordered) && (p.same != nil || equal(&live[i], &desired[j]))
-		last = i
-	})
-	return ok
-}
-
-// zzMergePaired merges each item with its partner, and rebuilds the list if items come, go or have to move.
-func zzMergePaired[S ~[]T, T any, K comparable](live *S, desired S, p zzPairing[T, K], merge, copyInto func(*T, *T)) {
-	if len(*live)+len(desired) == 0 {
-		return
-	}
-	items, rebuild, last := *live, false, -1
-	p.eachPair(items, desired, func(i, j int) {
-		switch {
-		case j < 0:
-			rebuild = rebuild || p.keep == nil || !p.keep(&items[i])
-		case i < 0:
-			rebuild = true
-		default:
-			rebuild, last = rebuild || p.ordered && i < last, i
-			if p.same == nil { // items that pair by content are equal already
-				merge(&items[i], &desired[j])
-			}
-		}
-	})
-	if rebuild {
-		*live = p.rebuildList(items, desired, copyInto)
-	}
-}
-
-// rebuildList keeps live's order as far as it may.
-func (p zzPairing[T, K]) rebuildList(live, desired []T, copyInto func(in, out *T)) []T {
-	partner, paired := make([]int, len(desired)), make([]bool, len(live))
-	wanted := map[K]bool{}
-	p.eachPair(live, desired, func(i, j int) {
-		if j >= 0 {
-			partner[j] = i
-		}
-		if j >= 0 && i >= 0 {
-			paired[i] = true
-		}
-		if j >= 0 && p.ordered && p.keep != nil {
-			wanted[p.key(&desired[j])] = true
-		}
-	})
-	var merged, duplicates []T
-	if desired != nil {
-		merged = make([]T, 0, len(desired))
-	}
-	add := func(j int) {
-		if partner[j] < 0 {
-			merged = append(merged, desired[j])
-			copyInto(&desired[j], &merged[len(merged)-1])
-		} else if p.ordered {
-			merged = append(merged, live[partner[j]])
-		}
-	}
-	next := 0
-	for i := range live {
-		switch {
-		case paired[i] && p.ordered: // the place goes to desired's next paired item, after any new ones
-			for done := false; !done; next++ {
-				add(next)
-				done = partner[next] >= 0
-			}
-		case !paired[i] && (p.keep == nil || !p.keep(&live[i])):
-		case wanted[p.key(&live[i])]: // a kept duplicate has to stay behind desired's item, or the two would swap partners
-			duplicates = append(duplicates, live[i])
-		default:
-			merged = append(merged, live[i])
-		}
-	}
-	for ; next < len(desired); next++ {
-		add(next)
-	}
-	return append(merged, duplicates...)
-}
-
-// zzShow returns a value as one short line: a string in quotes, anything else as JSON. Of a long one it shows the
+// zzShow returns JSON as one short line, and a string in Go's quotes. Of a long one it shows the
 // part where it first differs from other.
-func zzShow[T any](v, other *T) string {
+func zzShow(raw, other []byte) string {
 	const limit, lead = 80, 20
-	raw, from, before, after := zzMarshal(v), 0, "", ""
+	from, before, after := 0, "", ""
 	runes, isString := zzRunes(raw)
-	if otherRaw := zzMarshal(other); other != nil && (len(raw) > limit || len(otherRaw) > limit) {
+	if other != nil && (len(raw) > limit || len(other) > limit) {
 		runes, _ = zzRunes([]byte(zzCanonicalJSON(raw))) // the order of keys is no difference
-		others, _ := zzRunes([]byte(zzCanonicalJSON(otherRaw)))
+		others, _ := zzRunes([]byte(zzCanonicalJSON(other)))
 		for from < len(runes) && from < len(others) && runes[from] == others[from] {
 			from++
 		}
@@ -491,15 +571,13 @@ func zzRunes(raw []byte) (runes []rune, isString bool) {
 	return []rune(text), isString
 }
 
-func zzUnprintable(r rune) bool {
-	return !unicode.IsPrint(r)
-}
+func zzUnprintable(r rune) bool { return !unicode.IsPrint(r) }
 
 // zzWord returns a key as a path shows it: in quotes only if it could be misread.
 func zzWord[T any](key T) string {
 	text := zzText(key)
 	if len(text) > 4096 {
-		return zzShow(&text, nil)
+		return zzShow(zzMarshal(text), nil)
 	}
 	if text == "" || text == "*" || strings.IndexAny(text, "'`\u2018\u201c") == 0 ||
 		strings.ContainsAny(text, "[]\", \ufffd") || strings.IndexFunc(text, zzUnprintable) >= 0 {
@@ -523,16 +601,19 @@ func zzText[T any](key T) string {
 // an allowed update builds no path.
 type zzErrors []*field.Error
 
+//go:noinline
 func (errs *zzErrors) forbidIf(refused bool, name, detail string) {
 	if refused {
 		*errs = append(*errs, &field.Error{Type: field.ErrorTypeForbidden, Field: name, BadValue: "", Detail: detail})
 	}
 }
 
+//go:noinline
 func (errs *zzErrors) mustStay(name string, equal bool) {
 	errs.forbidIf(!equal, name, "field is immutable")
 }
 
+//go:noinline
 func (errs *zzErrors) addUnder(name string, below zzErrors) {
 	for _, err := range below {
 		if name != "" && err.Field != "" && err.Field[0] != '[' {
@@ -543,6 +624,7 @@ func (errs *zzErrors) addUnder(name string, below zzErrors) {
 	}
 }
 
+//go:noinline
 func (errs *zzErrors) addUnderIndex(i int, below zzErrors) {
 	if len(below) > 0 {
 		errs.addUnder("["+strconv.Itoa(i)+"]", below)
@@ -570,11 +652,11 @@ const zzFixed zzMembership = true
 
 const zzMembersChanged = "field is immutable: items cannot be added or removed"
 
-func zzValidateKeyed[T any, K comparable](oldObj, newObj []T, p zzPairing[T, K], m zzMembership,
+func zzValidateKeyed[T any, K comparable](oldObj, newObj []T, p zzPairing[*T, K], m zzMembership,
 	validate func(*T, *T) zzErrors) (errs zzErrors) {
 	var items zzErrors
 	members, moved, last := false, false, -1
-	p.eachPair(oldObj, newObj, func(i, j int) {
+	zzEachPair(oldObj, newObj, p, func(i, j int) {
 		if i < 0 || j < 0 {
 			members = true
 			return
@@ -583,7 +665,7 @@ func zzValidateKeyed[T any, K comparable](oldObj, newObj []T, p zzPairing[T, K],
 		items.addUnderIndex(j, validate(&oldObj[i], &newObj[j]))
 	})
 	errs.forbidIf(m == zzFixed && members, "", zzMembersChanged)
-	errs.forbidIf(m == zzFixed && moved && p.ordered, "", "field is immutable: items cannot be reordered")
+	errs.forbidIf(m == zzFixed && moved && p.order == zzInOrder, "", "field is immutable: items cannot be reordered")
 	return append(errs, items...)
 }
 
@@ -595,18 +677,10 @@ func zzDeref[T any](p *T) (v T) {
 	return v
 }
 
-func zzEqualValue[T comparable](live, desired *T) bool {
-	return *live == *desired
-}
+func zzPtr[T any](v T) *T { return &v }
 
-func zzMergeValue[T any](live, desired *T) {
-	*live = *desired
-}
+func zzEqualValue[T comparable](live, desired *T) bool { return *live == *desired }
 
-func zzCopyValue[T any](in, out *T) {
-	*out = *in
-}
+func zzMergeValue[T any](live, desired *T) { *live = *desired }
 
-func zzEqualValuePtr[T comparable](live, desired *T) bool {
-	return live == desired || live != nil && desired != nil && *live == *desired
-}
+func zzCopyValue[T any](in, out *T) { *out = *in }

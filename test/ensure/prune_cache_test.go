@@ -66,6 +66,27 @@ func TestAnIdlePassSendsNothing(t *testing.T) {
 			w.must(err)
 			w.catchUp(late)
 			w.sameLines(w.pass(other), "ServiceAccount late")
+
+			// One more, after passes that found all. Neither a dry run that wants it nor one that prunes it settles the matter.
+			kept, later := w.account("kept"), w.account("later")
+			for range 3 {
+				w.sameLines(w.pass(other, kept))
+			}
+			_, _, err = kinds.NewEnsurer(w.client).Children(other).Ensure(w.ctx, later)
+			w.must(err)
+			w.catchUp(later)
+			for _, wanted := range [][]client.Object{{kept, later}, {kept}} {
+				children := w.Children(other)
+				for _, child := range wanted {
+					_, _, err = children.Ensure(w.ctx, child, kinds.WithDryRun())
+					w.must(err)
+				}
+				pruned, err := children.Prune(w.ctx, kinds.WithDryRun())
+				if w.must(err); len(pruned) != 2-len(wanted) {
+					t.Errorf("a dry run that wants %d children prunes %d", len(wanted), len(pruned))
+				}
+			}
+			w.sameLines(w.pass(other, kept), "ServiceAccount later")
 		})
 	}
 }

@@ -7,6 +7,7 @@ package builtin
 import (
 	"context"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
@@ -55,6 +56,8 @@ func (c *Children) EnsureDeployment(
 ) (live *Deployment, result EnsureResult, err error) {
 	return zzEnsure(ctx, c, zzKindOfDeployment, desired, opts)
 }
+
+func zzKeyLocalObjectReference(v *corev1.LocalObjectReference) string { return v.Name }
 
 // StatefulSetEqualSpec reports whether live already is what desired asks for.
 func StatefulSetEqualSpec(live, desired *StatefulSet) bool {
@@ -458,6 +461,8 @@ func (c *Children) EnsureServiceAccount(
 ) (live *ServiceAccount, result EnsureResult, err error) {
 	return zzEnsure(ctx, c, zzKindOfServiceAccount, desired, opts)
 }
+
+func zzKeyObjectReference(v *corev1.ObjectReference) string { return v.Name }
 
 // PersistentVolumeClaimEqualSpec reports whether live already is what desired asks for.
 func PersistentVolumeClaimEqualSpec(live, desired *PersistentVolumeClaim) bool {

@@ -7,6 +7,8 @@ package rare
 import (
 	"context"
 
+	corev1 "k8s.io/api/core/v1"
+	storagev1 "k8s.io/api/storage/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 )
 
@@ -192,6 +194,10 @@ func (e *Ensurer) EnsureNode(
 	ctx context.Context, desired *Node, opts ...EnsureOption,
 ) (live *Node, result EnsureResult, err error) {
 	return zzEnsure(ctx, e, zzKindOfNode, desired, opts)
+}
+
+func zzKeyTaint(v *corev1.Taint) zzKeyPair[string, corev1.TaintEffect] {
+	return zzKeyOf(v.Key, v.Effect)
 }
 
 // CoreEventEqualSpec reports whether live already is what desired asks for.
@@ -827,6 +833,8 @@ func (e *Ensurer) EnsureCSINode(
 ) (live *CSINode, result EnsureResult, err error) {
 	return zzEnsure(ctx, e, zzKindOfCSINode, desired, opts)
 }
+
+func zzKeyCSINodeDriver(v *storagev1.CSINodeDriver) string { return v.Name }
 
 // CSIStorageCapacityEqualSpec reports whether live already is what desired asks for.
 func CSIStorageCapacityEqualSpec(live, desired *CSIStorageCapacity) bool {

@@ -9,6 +9,7 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
+	"sort"
 	"strconv"
 	"strings"
 	"unicode"
@@ -1458,9 +1459,9 @@ func zzEqualObjectMetaInPodTemplateSpec(live, desired *metav1.ObjectMeta) bool {
 func zzEqualObjectMetaObject(live, desired *metav1.ObjectMeta) bool {
 	return zzHasValues(live.Labels, desired.Labels) &&
 		zzHasValues(live.Annotations, desired.Annotations) &&
-		zzEqualPaired(live.OwnerReferences, desired.OwnerReferences, zzByKey(zzKeyOwnerReference).keepingOthers(),
-			zzEqualOwnerReferencePreserved) &&
-		zzEqualPaired(live.Finalizers, desired.Finalizers, zzByValue[string]().keepingOthers(), zzEqualValue)
+		zzEqualPaired(live.OwnerReferences, desired.OwnerReferences,
+			zzKeepingOthers(zzByKey(zzKeyOwnerReference, zzAnyOrder)), zzEqualOwnerReferencePreserved) &&
+		zzEqualPaired(live.Finalizers, desired.Finalizers, zzKeepingOthers(zzByValue[string](zzAnyOrder)), zzEqualValue)
 }
 
 func zzEqualOwnerReference(live, desired *metav1.OwnerReference) bool {
@@ -1946,71 +1947,45 @@ func zzEqualWindowsSecurityContextOptions(live, desired *corev1.WindowsSecurityC
 		zzEqualValuePtr(live.HostProcess, desired.HostProcess)
 }
 
-func zzKeyContainer(v *corev1.Container) string {
-	return v.Name
-}
+func zzKeyContainer(v *corev1.Container) string { return v.Name }
 
 func zzKeyContainerPort(v *corev1.ContainerPort) zzKeyPair[int32, corev1.Protocol] {
 	key2 := zzOr(v.Protocol, "TCP")
 	return zzKeyOf(v.ContainerPort, key2)
 }
 
-func zzKeyEnvVar(v *corev1.EnvVar) string {
-	return v.Name
-}
+func zzKeyEnvVar(v *corev1.EnvVar) string { return v.Name }
 
 func zzKeyEphemeralContainer(v *corev1.EphemeralContainer) string {
 	return v.EphemeralContainerCommon.Name
 }
 
-func zzKeyEvictionResponder(v *corev1.EvictionResponder) string {
-	return v.Name
-}
+func zzKeyEvictionResponder(v *corev1.EvictionResponder) string { return v.Name }
 
-func zzKeyHostAlias(v *corev1.HostAlias) string {
-	return v.IP
-}
+func zzKeyHostAlias(v *corev1.HostAlias) string { return v.IP }
 
-func zzKeyLocalObjectReference(v *corev1.LocalObjectReference) string {
-	return v.Name
-}
+func zzKeyLocalObjectReference(v *corev1.LocalObjectReference) string { return v.Name }
 
-func zzKeyOwnerReference(v *metav1.OwnerReference) types.UID {
-	return v.UID
-}
+func zzKeyOwnerReference(v *metav1.OwnerReference) types.UID { return v.UID }
 
-func zzKeyPodResourceClaim(v *corev1.PodResourceClaim) string {
-	return v.Name
-}
+func zzKeyPodResourceClaim(v *corev1.PodResourceClaim) string { return v.Name }
 
-func zzKeyPodSchedulingGate(v *corev1.PodSchedulingGate) string {
-	return v.Name
-}
+func zzKeyPodSchedulingGate(v *corev1.PodSchedulingGate) string { return v.Name }
 
-func zzKeyResourceClaim(v *corev1.ResourceClaim) string {
-	return v.Name
-}
+func zzKeyResourceClaim(v *corev1.ResourceClaim) string { return v.Name }
 
-func zzKeyServicePort(v *corev1.ServicePort) string {
-	return v.Name
-}
+func zzKeyServicePort(v *corev1.ServicePort) string { return v.Name }
 
 func zzKeyTopologySpreadConstraint(v *corev1.TopologySpreadConstraint) zzKeyPair[string,
 	corev1.UnsatisfiableConstraintAction] {
 	return zzKeyOf(v.TopologyKey, v.WhenUnsatisfiable)
 }
 
-func zzKeyVolume(v *corev1.Volume) string {
-	return v.Name
-}
+func zzKeyVolume(v *corev1.Volume) string { return v.Name }
 
-func zzKeyVolumeDevice(v *corev1.VolumeDevice) string {
-	return v.DevicePath
-}
+func zzKeyVolumeDevice(v *corev1.VolumeDevice) string { return v.DevicePath }
 
-func zzKeyVolumeMount(v *corev1.VolumeMount) string {
-	return v.MountPath
-}
+func zzKeyVolumeMount(v *corev1.VolumeMount) string { return v.MountPath }
 
 func zzLabelContainerPort(v *corev1.ContainerPort) string {
 	key2 := zzOr(v.Protocol, "TCP")
@@ -2036,7 +2011,7 @@ func zzMergeClientIPConfig(live, desired *corev1.ClientIPConfig) {
 
 func zzMergeConfigMapVolumeSource(live, desired *corev1.ConfigMapVolumeSource) {
 	live.LocalObjectReference = desired.LocalObjectReference
-	zzReplaceItems(&live.Items, desired.Items, zzEqualKeyToPath, zzDeepCopy)
+	zzReplaceItems(&live.Items, desired.Items, zzEqualKeyToPath, (*corev1.KeyToPath).DeepCopyInto)
 	zzMergePtrOr(&live.DefaultMode, desired.DefaultMode, 420)
 	zzMergeValuePtr(&live.Optional, desired.Optional)
 	zzMergeValuePtr(&live.DefaultUser, desired.DefaultUser)
@@ -2048,22 +2023,24 @@ func zzMergeContainer(live, desired *corev1.Container) {
 	zzMergeValueList(&live.Command, desired.Command)
 	zzMergeValueList(&live.Args, desired.Args)
 	live.WorkingDir = desired.WorkingDir
-	zzMergePaired(&live.Ports, desired.Ports, zzByKey(zzKeyContainerPort).inOrder(), zzMergeContainerPort, zzCopyValue)
-	zzReplaceItems(&live.EnvFrom, desired.EnvFrom, zzEqualEnvFromSource, zzDeepCopy)
-	zzMergePaired(&live.Env, desired.Env, zzByKey(zzKeyEnvVar).inOrder(), zzMergeEnvVar, zzDeepCopy)
+	zzMergePaired(&live.Ports, desired.Ports, zzByKey(zzKeyContainerPort, zzInOrder), zzMergeContainerPort, zzCopyValue)
+	zzReplaceItems(&live.EnvFrom, desired.EnvFrom, zzEqualEnvFromSource, (*corev1.EnvFromSource).DeepCopyInto)
+	zzMergePaired(&live.Env, desired.Env, zzByKey(zzKeyEnvVar, zzInOrder), zzMergeEnvVar, (*corev1.EnvVar).DeepCopyInto)
 	zzMergeResourceRequirements(&live.Resources, &desired.Resources)
 	zzMergeValueList(&live.ResizePolicy, desired.ResizePolicy)
 	zzMergeValuePtr(&live.RestartPolicy, desired.RestartPolicy)
-	zzReplaceItems(&live.RestartPolicyRules, desired.RestartPolicyRules, zzEqualContainerRestartRule, zzDeepCopy)
-	zzReplaceItems(&live.VolumeMounts, desired.VolumeMounts, zzEqualVolumeMount, zzDeepCopy)
+	zzReplaceItems(&live.RestartPolicyRules, desired.RestartPolicyRules, zzEqualContainerRestartRule,
+		(*corev1.ContainerRestartRule).DeepCopyInto)
+	zzReplaceItems(&live.VolumeMounts, desired.VolumeMounts, zzEqualVolumeMount, (*corev1.VolumeMount).DeepCopyInto)
 	zzMergeValueList(&live.VolumeDevices, desired.VolumeDevices)
-	zzMergePtr(&live.LivenessProbe, desired.LivenessProbe, zzMergeProbe, zzDeepCopy)
-	zzMergePtr(&live.ReadinessProbe, desired.ReadinessProbe, zzMergeProbe, zzDeepCopy)
-	zzMergePtr(&live.StartupProbe, desired.StartupProbe, zzMergeProbe, zzDeepCopy)
-	zzMergePtr(&live.Lifecycle, desired.Lifecycle, zzMergeLifecycle, zzDeepCopy)
+	zzMergePtr(&live.LivenessProbe, desired.LivenessProbe, zzMergeProbe, (*corev1.Probe).DeepCopyInto)
+	zzMergePtr(&live.ReadinessProbe, desired.ReadinessProbe, zzMergeProbe, (*corev1.Probe).DeepCopyInto)
+	zzMergePtr(&live.StartupProbe, desired.StartupProbe, zzMergeProbe, (*corev1.Probe).DeepCopyInto)
+	zzMergePtr(&live.Lifecycle, desired.Lifecycle, zzMergeLifecycle, (*corev1.Lifecycle).DeepCopyInto)
 	zzMergeOr(&live.TerminationMessagePath, desired.TerminationMessagePath, "/dev/termination-log")
 	zzMergeOr(&live.TerminationMessagePolicy, desired.TerminationMessagePolicy, "File")
-	zzReplacePtr(&live.SecurityContext, desired.SecurityContext, zzEqualSecurityContext, zzDeepCopy)
+	zzReplacePtr(&live.SecurityContext, desired.SecurityContext, zzEqualSecurityContext,
+		(*corev1.SecurityContext).DeepCopyInto)
 	live.Stdin = desired.Stdin
 	live.StdinOnce = desired.StdinOnce
 	live.TTY = desired.TTY
@@ -2088,7 +2065,7 @@ func zzMergeDeploymentSpec(live, desired *appsv1.DeploymentSpec) {
 	if desired.Replicas != nil {
 		zzMergePtrOr(&live.Replicas, desired.Replicas, 1)
 	}
-	zzReplacePtr(&live.Selector, desired.Selector, zzEqualLabelSelector, zzDeepCopy)
+	zzReplacePtr(&live.Selector, desired.Selector, zzEqualLabelSelector, (*metav1.LabelSelector).DeepCopyInto)
 	zzMergePodTemplateSpec(&live.Template, &desired.Template)
 	zzMergeDeploymentStrategy(&live.Strategy, &desired.Strategy)
 	live.MinReadySeconds = desired.MinReadySeconds
@@ -2101,46 +2078,51 @@ func zzMergeDeploymentStrategy(live, desired *appsv1.DeploymentStrategy) {
 	zzMergeOr(&live.Type, desired.Type, "RollingUpdate")
 	if !zzEqualDefaulted(live.RollingUpdate, desired.RollingUpdate, zzDeploymentRollingUpdate(live),
 		zzEqualRollingUpdateDeployment) {
-		zzMergePtr(&live.RollingUpdate, desired.RollingUpdate, zzMergeRollingUpdateDeployment, zzDeepCopy)
+		zzMergePtr(&live.RollingUpdate, desired.RollingUpdate, zzMergeRollingUpdateDeployment,
+			(*appsv1.RollingUpdateDeployment).DeepCopyInto)
 	}
 }
 
 func zzMergeDownwardAPIProjection(live, desired *corev1.DownwardAPIProjection) {
-	zzMergeList(&live.Items, desired.Items, zzMergeDownwardAPIVolumeFile, zzDeepCopy)
+	zzMergeList(&live.Items, desired.Items, zzMergeDownwardAPIVolumeFile, (*corev1.DownwardAPIVolumeFile).DeepCopyInto)
 }
 
 func zzMergeDownwardAPIVolumeFile(live, desired *corev1.DownwardAPIVolumeFile) {
 	live.Path = desired.Path
 	zzMergePtr(&live.FieldRef, desired.FieldRef, zzMergeObjectFieldSelector, zzCopyValue)
-	zzMergePtr(&live.ResourceFieldRef, desired.ResourceFieldRef, zzMergeResourceFieldSelector, zzDeepCopy)
+	zzMergePtr(&live.ResourceFieldRef, desired.ResourceFieldRef, zzMergeResourceFieldSelector,
+		(*corev1.ResourceFieldSelector).DeepCopyInto)
 	zzMergeValuePtr(&live.Mode, desired.Mode)
 	zzMergeValuePtr(&live.User, desired.User)
 }
 
 func zzMergeDownwardAPIVolumeSource(live, desired *corev1.DownwardAPIVolumeSource) {
-	zzMergeList(&live.Items, desired.Items, zzMergeDownwardAPIVolumeFile, zzDeepCopy)
+	zzMergeList(&live.Items, desired.Items, zzMergeDownwardAPIVolumeFile, (*corev1.DownwardAPIVolumeFile).DeepCopyInto)
 	zzMergePtrOr(&live.DefaultMode, desired.DefaultMode, 420)
 	zzMergeValuePtr(&live.DefaultUser, desired.DefaultUser)
 }
 
 func zzMergeEmptyDirVolumeSource(live, desired *corev1.EmptyDirVolumeSource) {
 	live.Medium = desired.Medium
-	zzReplacePtr(&live.SizeLimit, desired.SizeLimit, zzEqualQuantityItem, zzDeepCopy)
+	zzReplacePtr(&live.SizeLimit, desired.SizeLimit, zzEqualQuantityItem, (*resource.Quantity).DeepCopyInto)
 	zzMergeValuePtr(&live.Mode, desired.Mode)
 }
 
 func zzMergeEnvVar(live, desired *corev1.EnvVar) {
 	live.Name = desired.Name
 	live.Value = desired.Value
-	zzMergePtr(&live.ValueFrom, desired.ValueFrom, zzMergeEnvVarSource, zzDeepCopy)
+	zzMergePtr(&live.ValueFrom, desired.ValueFrom, zzMergeEnvVarSource, (*corev1.EnvVarSource).DeepCopyInto)
 }
 
 func zzMergeEnvVarSource(live, desired *corev1.EnvVarSource) {
 	zzMergePtr(&live.FieldRef, desired.FieldRef, zzMergeObjectFieldSelector, zzCopyValue)
-	zzMergePtr(&live.ResourceFieldRef, desired.ResourceFieldRef, zzMergeResourceFieldSelector, zzDeepCopy)
-	zzReplacePtr(&live.ConfigMapKeyRef, desired.ConfigMapKeyRef, zzEqualConfigMapKeySelector, zzDeepCopy)
-	zzReplacePtr(&live.SecretKeyRef, desired.SecretKeyRef, zzEqualSecretKeySelector, zzDeepCopy)
-	zzMergePtr(&live.FileKeyRef, desired.FileKeyRef, zzMergeFileKeySelector, zzDeepCopy)
+	zzMergePtr(&live.ResourceFieldRef, desired.ResourceFieldRef, zzMergeResourceFieldSelector,
+		(*corev1.ResourceFieldSelector).DeepCopyInto)
+	zzReplacePtr(&live.ConfigMapKeyRef, desired.ConfigMapKeyRef, zzEqualConfigMapKeySelector,
+		(*corev1.ConfigMapKeySelector).DeepCopyInto)
+	zzReplacePtr(&live.SecretKeyRef, desired.SecretKeyRef, zzEqualSecretKeySelector,
+		(*corev1.SecretKeySelector).DeepCopyInto)
+	zzMergePtr(&live.FileKeyRef, desired.FileKeyRef, zzMergeFileKeySelector, (*corev1.FileKeySelector).DeepCopyInto)
 }
 
 func zzMergeEphemeralContainer(live, desired *corev1.EphemeralContainer) {
@@ -2154,30 +2136,33 @@ func zzMergeEphemeralContainerCommon(live, desired *corev1.EphemeralContainerCom
 	zzMergeValueList(&live.Command, desired.Command)
 	zzMergeValueList(&live.Args, desired.Args)
 	live.WorkingDir = desired.WorkingDir
-	zzMergePaired(&live.Ports, desired.Ports, zzByKey(zzKeyContainerPort).inOrder(), zzMergeContainerPort, zzCopyValue)
-	zzReplaceItems(&live.EnvFrom, desired.EnvFrom, zzEqualEnvFromSource, zzDeepCopy)
-	zzMergePaired(&live.Env, desired.Env, zzByKey(zzKeyEnvVar).inOrder(), zzMergeEnvVar, zzDeepCopy)
+	zzMergePaired(&live.Ports, desired.Ports, zzByKey(zzKeyContainerPort, zzInOrder), zzMergeContainerPort, zzCopyValue)
+	zzReplaceItems(&live.EnvFrom, desired.EnvFrom, zzEqualEnvFromSource, (*corev1.EnvFromSource).DeepCopyInto)
+	zzMergePaired(&live.Env, desired.Env, zzByKey(zzKeyEnvVar, zzInOrder), zzMergeEnvVar, (*corev1.EnvVar).DeepCopyInto)
 	zzMergeResourceRequirements(&live.Resources, &desired.Resources)
 	zzMergeValueList(&live.ResizePolicy, desired.ResizePolicy)
 	zzMergeValuePtr(&live.RestartPolicy, desired.RestartPolicy)
-	zzReplaceItems(&live.RestartPolicyRules, desired.RestartPolicyRules, zzEqualContainerRestartRule, zzDeepCopy)
-	zzReplaceItems(&live.VolumeMounts, desired.VolumeMounts, zzEqualVolumeMount, zzDeepCopy)
+	zzReplaceItems(&live.RestartPolicyRules, desired.RestartPolicyRules, zzEqualContainerRestartRule,
+		(*corev1.ContainerRestartRule).DeepCopyInto)
+	zzReplaceItems(&live.VolumeMounts, desired.VolumeMounts, zzEqualVolumeMount, (*corev1.VolumeMount).DeepCopyInto)
 	zzMergeValueList(&live.VolumeDevices, desired.VolumeDevices)
-	zzMergePtr(&live.LivenessProbe, desired.LivenessProbe, zzMergeProbe, zzDeepCopy)
-	zzMergePtr(&live.ReadinessProbe, desired.ReadinessProbe, zzMergeProbe, zzDeepCopy)
-	zzMergePtr(&live.StartupProbe, desired.StartupProbe, zzMergeProbe, zzDeepCopy)
-	zzMergePtr(&live.Lifecycle, desired.Lifecycle, zzMergeLifecycle, zzDeepCopy)
+	zzMergePtr(&live.LivenessProbe, desired.LivenessProbe, zzMergeProbe, (*corev1.Probe).DeepCopyInto)
+	zzMergePtr(&live.ReadinessProbe, desired.ReadinessProbe, zzMergeProbe, (*corev1.Probe).DeepCopyInto)
+	zzMergePtr(&live.StartupProbe, desired.StartupProbe, zzMergeProbe, (*corev1.Probe).DeepCopyInto)
+	zzMergePtr(&live.Lifecycle, desired.Lifecycle, zzMergeLifecycle, (*corev1.Lifecycle).DeepCopyInto)
 	live.TerminationMessagePath = desired.TerminationMessagePath
 	live.TerminationMessagePolicy = desired.TerminationMessagePolicy
 	live.ImagePullPolicy = desired.ImagePullPolicy
-	zzReplacePtr(&live.SecurityContext, desired.SecurityContext, zzEqualSecurityContext, zzDeepCopy)
+	zzReplacePtr(&live.SecurityContext, desired.SecurityContext, zzEqualSecurityContext,
+		(*corev1.SecurityContext).DeepCopyInto)
 	live.Stdin = desired.Stdin
 	live.StdinOnce = desired.StdinOnce
 	live.TTY = desired.TTY
 }
 
 func zzMergeEphemeralVolumeSource(live, desired *corev1.EphemeralVolumeSource) {
-	zzMergePtr(&live.VolumeClaimTemplate, desired.VolumeClaimTemplate, zzMergePersistentVolumeClaimTemplate, zzDeepCopy)
+	zzMergePtr(&live.VolumeClaimTemplate, desired.VolumeClaimTemplate, zzMergePersistentVolumeClaimTemplate,
+		(*corev1.PersistentVolumeClaimTemplate).DeepCopyInto)
 }
 
 func zzMergeFileKeySelector(live, desired *corev1.FileKeySelector) {
@@ -2229,14 +2214,14 @@ func zzMergeImageVolumeSource(live, desired *corev1.ImageVolumeSource) {
 }
 
 func zzMergeLifecycle(live, desired *corev1.Lifecycle) {
-	zzMergePtr(&live.PostStart, desired.PostStart, zzMergeLifecycleHandler, zzDeepCopy)
-	zzMergePtr(&live.PreStop, desired.PreStop, zzMergeLifecycleHandler, zzDeepCopy)
+	zzMergePtr(&live.PostStart, desired.PostStart, zzMergeLifecycleHandler, (*corev1.LifecycleHandler).DeepCopyInto)
+	zzMergePtr(&live.PreStop, desired.PreStop, zzMergeLifecycleHandler, (*corev1.LifecycleHandler).DeepCopyInto)
 	zzMergeValuePtr(&live.StopSignal, desired.StopSignal)
 }
 
 func zzMergeLifecycleHandler(live, desired *corev1.LifecycleHandler) {
-	zzReplacePtr(&live.Exec, desired.Exec, zzEqualExecAction, zzDeepCopy)
-	zzMergePtr(&live.HTTPGet, desired.HTTPGet, zzMergeHTTPGetAction, zzDeepCopy)
+	zzReplacePtr(&live.Exec, desired.Exec, zzEqualExecAction, (*corev1.ExecAction).DeepCopyInto)
+	zzMergePtr(&live.HTTPGet, desired.HTTPGet, zzMergeHTTPGetAction, (*corev1.HTTPGetAction).DeepCopyInto)
 	zzReplacePtr(&live.TCPSocket, desired.TCPSocket, zzEqualTCPSocketAction, zzCopyValue)
 	zzMergeValuePtr(&live.Sleep, desired.Sleep)
 }
@@ -2247,7 +2232,7 @@ func zzMergeManagedFieldsEntry(live, desired *metav1.ManagedFieldsEntry) {
 	live.APIVersion = desired.APIVersion
 	zzReplacePtr(&live.Time, desired.Time, zzEqualTimeItem, zzCopyValue)
 	live.FieldsType = desired.FieldsType
-	zzReplacePtr(&live.FieldsV1, desired.FieldsV1, zzEqualFieldsV1Item, zzDeepCopy)
+	zzReplacePtr(&live.FieldsV1, desired.FieldsV1, zzEqualFieldsV1Item, (*metav1.FieldsV1).DeepCopyInto)
 	live.Subresource = desired.Subresource
 }
 
@@ -2271,9 +2256,11 @@ func zzMergeObjectMeta(live, desired *metav1.ObjectMeta) {
 	zzMergeValuePtr(&live.DeletionGracePeriodSeconds, desired.DeletionGracePeriodSeconds)
 	zzMergeValueMap(&live.Labels, desired.Labels)
 	zzMergeValueMap(&live.Annotations, desired.Annotations)
-	zzReplaceItems(&live.OwnerReferences, desired.OwnerReferences, zzEqualOwnerReference, zzDeepCopy)
+	zzReplaceItems(&live.OwnerReferences, desired.OwnerReferences, zzEqualOwnerReference,
+		(*metav1.OwnerReference).DeepCopyInto)
 	zzMergeValueList(&live.Finalizers, desired.Finalizers)
-	zzMergeList(&live.ManagedFields, desired.ManagedFields, zzMergeManagedFieldsEntry, zzDeepCopy)
+	zzMergeList(&live.ManagedFields, desired.ManagedFields, zzMergeManagedFieldsEntry,
+		(*metav1.ManagedFieldsEntry).DeepCopyInto)
 }
 
 func zzMergeObjectMetaInPodTemplateSpec(live, desired *metav1.ObjectMeta) {
@@ -2295,17 +2282,21 @@ func zzMergeObjectMetaInPodTemplateSpec(live, desired *metav1.ObjectMeta) {
 	zzMergeExcept(&live.Annotations, desired.Annotations, true, "pod.alpha.kubernetes.io/init-containers",
 		"pod.beta.kubernetes.io/init-containers", "pod.alpha.kubernetes.io/init-container-statuses",
 		"pod.beta.kubernetes.io/init-container-statuses")
-	zzReplaceItems(&live.OwnerReferences, desired.OwnerReferences, zzEqualOwnerReference, zzDeepCopy)
+	zzReplaceItems(&live.OwnerReferences, desired.OwnerReferences, zzEqualOwnerReference,
+		(*metav1.OwnerReference).DeepCopyInto)
 	zzMergeValueList(&live.Finalizers, desired.Finalizers)
-	zzMergeList(&live.ManagedFields, desired.ManagedFields, zzMergeManagedFieldsEntry, zzDeepCopy)
+	zzMergeList(&live.ManagedFields, desired.ManagedFields, zzMergeManagedFieldsEntry,
+		(*metav1.ManagedFieldsEntry).DeepCopyInto)
 }
 
 func zzMergeObjectMetaObject(live, desired *metav1.ObjectMeta) {
 	zzAddValues(&live.Labels, desired.Labels)
 	zzAddValues(&live.Annotations, desired.Annotations)
-	zzMergePaired(&live.OwnerReferences, desired.OwnerReferences, zzByKey(zzKeyOwnerReference).keepingOthers(),
-		zzMergeOwnerReference, zzDeepCopy)
-	zzMergePaired(&live.Finalizers, desired.Finalizers, zzByValue[string]().keepingOthers(), zzMergeValue, zzCopyValue)
+	zzMergePaired(&live.OwnerReferences, desired.OwnerReferences,
+		zzKeepingOthers(zzByKey(zzKeyOwnerReference, zzAnyOrder)), zzMergeOwnerReference,
+		(*metav1.OwnerReference).DeepCopyInto)
+	zzMergePaired(&live.Finalizers, desired.Finalizers, zzKeepingOthers(zzByValue[string](zzAnyOrder)), zzMergeValue,
+		zzCopyValue)
 }
 
 func zzMergeOwnerReference(live, desired *metav1.OwnerReference) {
@@ -2323,13 +2314,15 @@ func zzMergeOwnerReference(live, desired *metav1.OwnerReference) {
 
 func zzMergePersistentVolumeClaimSpec(live, desired *corev1.PersistentVolumeClaimSpec) {
 	zzMergeValueList(&live.AccessModes, desired.AccessModes)
-	zzReplacePtr(&live.Selector, desired.Selector, zzEqualLabelSelector, zzDeepCopy)
+	zzReplacePtr(&live.Selector, desired.Selector, zzEqualLabelSelector, (*metav1.LabelSelector).DeepCopyInto)
 	zzMergeVolumeResourceRequirements(&live.Resources, &desired.Resources)
 	live.VolumeName = desired.VolumeName
 	zzMergeValuePtr(&live.StorageClassName, desired.StorageClassName)
 	zzMergePtrOr(&live.VolumeMode, desired.VolumeMode, "Filesystem")
-	zzReplacePtr(&live.DataSource, desired.DataSource, zzEqualTypedLocalObjectReference, zzDeepCopy)
-	zzReplacePtr(&live.DataSourceRef, desired.DataSourceRef, zzEqualTypedObjectReference, zzDeepCopy)
+	zzReplacePtr(&live.DataSource, desired.DataSource, zzEqualTypedLocalObjectReference,
+		(*corev1.TypedLocalObjectReference).DeepCopyInto)
+	zzReplacePtr(&live.DataSourceRef, desired.DataSourceRef, zzEqualTypedObjectReference,
+		(*corev1.TypedObjectReference).DeepCopyInto)
 	zzMergeValuePtr(&live.VolumeAttributesClassName, desired.VolumeAttributesClassName)
 }
 
@@ -2341,12 +2334,14 @@ func zzMergePersistentVolumeClaimTemplate(live, desired *corev1.PersistentVolume
 func zzMergePodSpec(live, desired *corev1.PodSpec) {
 	// DeprecatedServiceAccount: ignore, so it is not merged
 
-	zzMergePaired(&live.Volumes, desired.Volumes, zzByKey(zzKeyVolume).inOrder(), zzMergeVolume, zzDeepCopy)
-	zzMergePaired(&live.InitContainers, desired.InitContainers, zzByKey(zzKeyContainer).inOrder(), zzMergeContainer,
-		zzDeepCopy)
-	zzMergePaired(&live.Containers, desired.Containers, zzByKey(zzKeyContainer).inOrder(), zzMergeContainer, zzDeepCopy)
-	zzMergePaired(&live.EphemeralContainers, desired.EphemeralContainers, zzByKey(zzKeyEphemeralContainer).inOrder(),
-		zzMergeEphemeralContainer, zzDeepCopy)
+	zzMergePaired(&live.Volumes, desired.Volumes, zzByKey(zzKeyVolume, zzInOrder), zzMergeVolume,
+		(*corev1.Volume).DeepCopyInto)
+	zzMergePaired(&live.InitContainers, desired.InitContainers, zzByKey(zzKeyContainer, zzInOrder), zzMergeContainer,
+		(*corev1.Container).DeepCopyInto)
+	zzMergePaired(&live.Containers, desired.Containers, zzByKey(zzKeyContainer, zzInOrder), zzMergeContainer,
+		(*corev1.Container).DeepCopyInto)
+	zzMergePaired(&live.EphemeralContainers, desired.EphemeralContainers, zzByKey(zzKeyEphemeralContainer, zzInOrder),
+		zzMergeEphemeralContainer, (*corev1.EphemeralContainer).DeepCopyInto)
 	zzMergeOr(&live.RestartPolicy, desired.RestartPolicy, "Always")
 	zzMergePtrOr(&live.TerminationGracePeriodSeconds, desired.TerminationGracePeriodSeconds, 30)
 	zzMergeValuePtr(&live.ActiveDeadlineSeconds, desired.ActiveDeadlineSeconds)
@@ -2360,36 +2355,41 @@ func zzMergePodSpec(live, desired *corev1.PodSpec) {
 	zzMergeValuePtr(&live.ShareProcessNamespace, desired.ShareProcessNamespace)
 	if !zzEqualDefaulted(live.SecurityContext, desired.SecurityContext, zzDefaultPodSpecSecurityContext,
 		zzEqualPodSecurityContext) {
-		live.SecurityContext = zzCopyPtr(desired.SecurityContext, zzDeepCopy)
+		live.SecurityContext = zzCopyPtr(desired.SecurityContext, (*corev1.PodSecurityContext).DeepCopyInto)
 	}
 	zzMergeValueList(&live.ImagePullSecrets, desired.ImagePullSecrets)
 	live.Hostname = desired.Hostname
 	live.Subdomain = desired.Subdomain
-	zzReplacePtr(&live.Affinity, desired.Affinity, zzEqualAffinity, zzDeepCopy)
+	zzReplacePtr(&live.Affinity, desired.Affinity, zzEqualAffinity, (*corev1.Affinity).DeepCopyInto)
 	zzMergeOr(&live.SchedulerName, desired.SchedulerName, "default-scheduler")
-	zzReplaceItems(&live.Tolerations, desired.Tolerations, zzEqualToleration, zzDeepCopy)
-	zzReplaceItems(&live.HostAliases, desired.HostAliases, zzEqualHostAlias, zzDeepCopy)
+	zzReplaceItems(&live.Tolerations, desired.Tolerations, zzEqualToleration, (*corev1.Toleration).DeepCopyInto)
+	zzReplaceItems(&live.HostAliases, desired.HostAliases, zzEqualHostAlias, (*corev1.HostAlias).DeepCopyInto)
 	live.PriorityClassName = desired.PriorityClassName
 	zzMergeValuePtr(&live.Priority, desired.Priority)
-	zzReplacePtr(&live.DNSConfig, desired.DNSConfig, zzEqualPodDNSConfig, zzDeepCopy)
+	zzReplacePtr(&live.DNSConfig, desired.DNSConfig, zzEqualPodDNSConfig, (*corev1.PodDNSConfig).DeepCopyInto)
 	zzMergeValueList(&live.ReadinessGates, desired.ReadinessGates)
 	zzMergeValuePtr(&live.RuntimeClassName, desired.RuntimeClassName)
 	zzMergeValuePtr(&live.EnableServiceLinks, desired.EnableServiceLinks)
 	zzMergeValuePtr(&live.PreemptionPolicy, desired.PreemptionPolicy)
 	if !zzEqualResources(live.Overhead, desired.Overhead) {
-		live.Overhead = zzMergedEntries(live.Overhead, desired.Overhead, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
+		live.Overhead = zzMergedEntries(live.Overhead, desired.Overhead, zzEqualMilli, zzMergeQuantityEntry,
+			(*resource.Quantity).DeepCopyInto)
 	}
 	zzReplaceItems(&live.TopologySpreadConstraints, desired.TopologySpreadConstraints, zzEqualTopologySpreadConstraint,
-		zzDeepCopy)
+		(*corev1.TopologySpreadConstraint).DeepCopyInto)
 	zzMergeValuePtr(&live.SetHostnameAsFQDN, desired.SetHostnameAsFQDN)
 	zzMergeValuePtr(&live.OS, desired.OS)
 	zzMergeValuePtr(&live.HostUsers, desired.HostUsers)
 	zzMergeValueList(&live.SchedulingGates, desired.SchedulingGates)
-	zzReplaceItems(&live.ResourceClaims, desired.ResourceClaims, zzEqualPodResourceClaim, zzDeepCopy)
-	zzMergePtr(&live.Resources, desired.Resources, zzMergeResourceRequirements, zzDeepCopy)
+	zzReplaceItems(&live.ResourceClaims, desired.ResourceClaims, zzEqualPodResourceClaim,
+		(*corev1.PodResourceClaim).DeepCopyInto)
+	zzMergePtr(&live.Resources, desired.Resources, zzMergeResourceRequirements,
+		(*corev1.ResourceRequirements).DeepCopyInto)
 	zzMergeValuePtr(&live.HostnameOverride, desired.HostnameOverride)
-	zzReplacePtr(&live.SchedulingGroup, desired.SchedulingGroup, zzEqualPodSchedulingGroup, zzDeepCopy)
-	zzReplaceItems(&live.EvictionResponders, desired.EvictionResponders, zzEqualEvictionResponder, zzDeepCopy)
+	zzReplacePtr(&live.SchedulingGroup, desired.SchedulingGroup, zzEqualPodSchedulingGroup,
+		(*corev1.PodSchedulingGroup).DeepCopyInto)
+	zzReplaceItems(&live.EvictionResponders, desired.EvictionResponders, zzEqualEvictionResponder,
+		(*corev1.EvictionResponder).DeepCopyInto)
 	zzSetServiceAccount(live, desired, false)
 }
 
@@ -2409,14 +2409,14 @@ func zzMergeProbe(live, desired *corev1.Probe) {
 }
 
 func zzMergeProbeHandler(live, desired *corev1.ProbeHandler) {
-	zzReplacePtr(&live.Exec, desired.Exec, zzEqualExecAction, zzDeepCopy)
-	zzMergePtr(&live.HTTPGet, desired.HTTPGet, zzMergeHTTPGetAction, zzDeepCopy)
+	zzReplacePtr(&live.Exec, desired.Exec, zzEqualExecAction, (*corev1.ExecAction).DeepCopyInto)
+	zzMergePtr(&live.HTTPGet, desired.HTTPGet, zzMergeHTTPGetAction, (*corev1.HTTPGetAction).DeepCopyInto)
 	zzReplacePtr(&live.TCPSocket, desired.TCPSocket, zzEqualTCPSocketAction, zzCopyValue)
-	zzMergePtr(&live.GRPC, desired.GRPC, zzMergeGRPCAction, zzDeepCopy)
+	zzMergePtr(&live.GRPC, desired.GRPC, zzMergeGRPCAction, (*corev1.GRPCAction).DeepCopyInto)
 }
 
 func zzMergeProjectedVolumeSource(live, desired *corev1.ProjectedVolumeSource) {
-	zzMergeList(&live.Sources, desired.Sources, zzMergeVolumeProjection, zzDeepCopy)
+	zzMergeList(&live.Sources, desired.Sources, zzMergeVolumeProjection, (*corev1.VolumeProjection).DeepCopyInto)
 	zzMergePtrOr(&live.DefaultMode, desired.DefaultMode, 420)
 	zzMergeValuePtr(&live.DefaultUser, desired.DefaultUser)
 }
@@ -2448,10 +2448,12 @@ func zzMergeResourceFieldSelector(live, desired *corev1.ResourceFieldSelector) {
 
 func zzMergeResourceRequirements(live, desired *corev1.ResourceRequirements) {
 	if !zzEqualResources(live.Limits, desired.Limits) {
-		live.Limits = zzMergedEntries(live.Limits, desired.Limits, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
+		live.Limits = zzMergedEntries(live.Limits, desired.Limits, zzEqualMilli, zzMergeQuantityEntry,
+			(*resource.Quantity).DeepCopyInto)
 	}
 	if !zzEqualResources(live.Requests, desired.Requests) {
-		live.Requests = zzMergedEntries(live.Requests, desired.Requests, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
+		live.Requests = zzMergedEntries(live.Requests, desired.Requests, zzEqualMilli, zzMergeQuantityEntry,
+			(*resource.Quantity).DeepCopyInto)
 	}
 	zzMergeValueList(&live.Claims, desired.Claims)
 }
@@ -2482,7 +2484,7 @@ func zzMergeScaleIOVolumeSource(live, desired *corev1.ScaleIOVolumeSource) {
 
 func zzMergeSecretVolumeSource(live, desired *corev1.SecretVolumeSource) {
 	live.SecretName = desired.SecretName
-	zzReplaceItems(&live.Items, desired.Items, zzEqualKeyToPath, zzDeepCopy)
+	zzReplaceItems(&live.Items, desired.Items, zzEqualKeyToPath, (*corev1.KeyToPath).DeepCopyInto)
 	zzMergePtrOr(&live.DefaultMode, desired.DefaultMode, 420)
 	zzMergeValuePtr(&live.Optional, desired.Optional)
 	zzMergeValuePtr(&live.DefaultUser, desired.DefaultUser)
@@ -2518,9 +2520,9 @@ func zzMergeServicePort(live, desired *corev1.ServicePort, ifAllocatesNodePorts 
 }
 
 func zzMergeServicePortList(live, desired *[]corev1.ServicePort, ifAllocatesNodePorts bool) {
-	zzMergePaired(live, *desired, zzByKey(zzKeyServicePort).inOrder(), func(a, b *corev1.ServicePort) {
+	zzMergePaired(live, *desired, zzByKey(zzKeyServicePort, zzInOrder), func(a, b *corev1.ServicePort) {
 		zzMergeServicePort(a, b, ifAllocatesNodePorts)
-	}, zzDeepCopy)
+	}, (*corev1.ServicePort).DeepCopyInto)
 }
 
 func zzMergeServiceSpec(live, desired *corev1.ServiceSpec) {
@@ -2553,7 +2555,8 @@ func zzMergeServiceSpec(live, desired *corev1.ServiceSpec) {
 	if !zzHasNoSessionAffinity(live, desired) {
 		if !zzEqualDefaulted(live.SessionAffinityConfig, desired.SessionAffinityConfig,
 			zzDefaultServiceSpecSessionAffinityConfig, zzEqualSessionAffinityConfig) {
-			zzMergePtr(&live.SessionAffinityConfig, desired.SessionAffinityConfig, zzMergeSessionAffinityConfig, zzDeepCopy)
+			zzMergePtr(&live.SessionAffinityConfig, desired.SessionAffinityConfig, zzMergeSessionAffinityConfig,
+				(*corev1.SessionAffinityConfig).DeepCopyInto)
 		}
 	}
 	// IPFamilies: preserve on a condition
@@ -2579,7 +2582,7 @@ func zzMergeServiceSpec(live, desired *corev1.ServiceSpec) {
 
 func zzMergeSessionAffinityConfig(live, desired *corev1.SessionAffinityConfig) {
 	if !zzEqualDefaulted(live.ClientIP, desired.ClientIP, zzDefaultSessionAffinityConfigClientIP, zzEqualClientIPConfig) {
-		zzMergePtr(&live.ClientIP, desired.ClientIP, zzMergeClientIPConfig, zzDeepCopy)
+		zzMergePtr(&live.ClientIP, desired.ClientIP, zzMergeClientIPConfig, (*corev1.ClientIPConfig).DeepCopyInto)
 	}
 }
 
@@ -2589,55 +2592,68 @@ func zzMergeVolume(live, desired *corev1.Volume) {
 }
 
 func zzMergeVolumeProjection(live, desired *corev1.VolumeProjection) {
-	zzReplacePtr(&live.Secret, desired.Secret, zzEqualSecretProjection, zzDeepCopy)
-	zzMergePtr(&live.DownwardAPI, desired.DownwardAPI, zzMergeDownwardAPIProjection, zzDeepCopy)
-	zzReplacePtr(&live.ConfigMap, desired.ConfigMap, zzEqualConfigMapProjection, zzDeepCopy)
-	zzMergePtr(&live.ServiceAccountToken, desired.ServiceAccountToken, zzMergeServiceAccountTokenProjection, zzDeepCopy)
-	zzReplacePtr(&live.ClusterTrustBundle, desired.ClusterTrustBundle, zzEqualClusterTrustBundleProjection, zzDeepCopy)
-	zzReplacePtr(&live.PodCertificate, desired.PodCertificate, zzEqualPodCertificateProjection, zzDeepCopy)
+	zzReplacePtr(&live.Secret, desired.Secret, zzEqualSecretProjection, (*corev1.SecretProjection).DeepCopyInto)
+	zzMergePtr(&live.DownwardAPI, desired.DownwardAPI, zzMergeDownwardAPIProjection,
+		(*corev1.DownwardAPIProjection).DeepCopyInto)
+	zzReplacePtr(&live.ConfigMap, desired.ConfigMap, zzEqualConfigMapProjection,
+		(*corev1.ConfigMapProjection).DeepCopyInto)
+	zzMergePtr(&live.ServiceAccountToken, desired.ServiceAccountToken, zzMergeServiceAccountTokenProjection,
+		(*corev1.ServiceAccountTokenProjection).DeepCopyInto)
+	zzReplacePtr(&live.ClusterTrustBundle, desired.ClusterTrustBundle, zzEqualClusterTrustBundleProjection,
+		(*corev1.ClusterTrustBundleProjection).DeepCopyInto)
+	zzReplacePtr(&live.PodCertificate, desired.PodCertificate, zzEqualPodCertificateProjection,
+		(*corev1.PodCertificateProjection).DeepCopyInto)
 }
 
 func zzMergeVolumeResourceRequirements(live, desired *corev1.VolumeResourceRequirements) {
 	if !zzEqualResources(live.Limits, desired.Limits) {
-		live.Limits = zzMergedEntries(live.Limits, desired.Limits, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
+		live.Limits = zzMergedEntries(live.Limits, desired.Limits, zzEqualMilli, zzMergeQuantityEntry,
+			(*resource.Quantity).DeepCopyInto)
 	}
 	if !zzEqualResources(live.Requests, desired.Requests) {
-		live.Requests = zzMergedEntries(live.Requests, desired.Requests, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
+		live.Requests = zzMergedEntries(live.Requests, desired.Requests, zzEqualMilli, zzMergeQuantityEntry,
+			(*resource.Quantity).DeepCopyInto)
 	}
 }
 
 func zzMergeVolumeSource(live, desired *corev1.VolumeSource) {
-	zzMergePtr(&live.HostPath, desired.HostPath, zzMergeHostPathVolumeSource, zzDeepCopy)
+	zzMergePtr(&live.HostPath, desired.HostPath, zzMergeHostPathVolumeSource, (*corev1.HostPathVolumeSource).DeepCopyInto)
 	zzMergeValuePtr(&live.GCEPersistentDisk, desired.GCEPersistentDisk)
 	zzMergeValuePtr(&live.AWSElasticBlockStore, desired.AWSElasticBlockStore)
 	zzMergeValuePtr(&live.GitRepo, desired.GitRepo)
-	zzMergePtr(&live.Secret, desired.Secret, zzMergeSecretVolumeSource, zzDeepCopy)
+	zzMergePtr(&live.Secret, desired.Secret, zzMergeSecretVolumeSource, (*corev1.SecretVolumeSource).DeepCopyInto)
 	zzMergeValuePtr(&live.NFS, desired.NFS)
-	zzMergePtr(&live.ISCSI, desired.ISCSI, zzMergeISCSIVolumeSource, zzDeepCopy)
+	zzMergePtr(&live.ISCSI, desired.ISCSI, zzMergeISCSIVolumeSource, (*corev1.ISCSIVolumeSource).DeepCopyInto)
 	zzMergeValuePtr(&live.Glusterfs, desired.Glusterfs)
 	zzMergeValuePtr(&live.PersistentVolumeClaim, desired.PersistentVolumeClaim)
-	zzMergePtr(&live.RBD, desired.RBD, zzMergeRBDVolumeSource, zzDeepCopy)
-	zzReplacePtr(&live.FlexVolume, desired.FlexVolume, zzEqualFlexVolumeSource, zzDeepCopy)
-	zzReplacePtr(&live.Cinder, desired.Cinder, zzEqualCinderVolumeSource, zzDeepCopy)
-	zzReplacePtr(&live.CephFS, desired.CephFS, zzEqualCephFSVolumeSource, zzDeepCopy)
+	zzMergePtr(&live.RBD, desired.RBD, zzMergeRBDVolumeSource, (*corev1.RBDVolumeSource).DeepCopyInto)
+	zzReplacePtr(&live.FlexVolume, desired.FlexVolume, zzEqualFlexVolumeSource, (*corev1.FlexVolumeSource).DeepCopyInto)
+	zzReplacePtr(&live.Cinder, desired.Cinder, zzEqualCinderVolumeSource, (*corev1.CinderVolumeSource).DeepCopyInto)
+	zzReplacePtr(&live.CephFS, desired.CephFS, zzEqualCephFSVolumeSource, (*corev1.CephFSVolumeSource).DeepCopyInto)
 	zzMergeValuePtr(&live.Flocker, desired.Flocker)
-	zzMergePtr(&live.DownwardAPI, desired.DownwardAPI, zzMergeDownwardAPIVolumeSource, zzDeepCopy)
-	zzReplacePtr(&live.FC, desired.FC, zzEqualFCVolumeSource, zzDeepCopy)
+	zzMergePtr(&live.DownwardAPI, desired.DownwardAPI, zzMergeDownwardAPIVolumeSource,
+		(*corev1.DownwardAPIVolumeSource).DeepCopyInto)
+	zzReplacePtr(&live.FC, desired.FC, zzEqualFCVolumeSource, (*corev1.FCVolumeSource).DeepCopyInto)
 	zzMergeValuePtr(&live.AzureFile, desired.AzureFile)
-	zzMergePtr(&live.ConfigMap, desired.ConfigMap, zzMergeConfigMapVolumeSource, zzDeepCopy)
+	zzMergePtr(&live.ConfigMap, desired.ConfigMap, zzMergeConfigMapVolumeSource,
+		(*corev1.ConfigMapVolumeSource).DeepCopyInto)
 	zzMergeValuePtr(&live.VsphereVolume, desired.VsphereVolume)
 	zzMergeValuePtr(&live.Quobyte, desired.Quobyte)
-	zzMergePtr(&live.AzureDisk, desired.AzureDisk, zzMergeAzureDiskVolumeSource, zzDeepCopy)
+	zzMergePtr(&live.AzureDisk, desired.AzureDisk, zzMergeAzureDiskVolumeSource,
+		(*corev1.AzureDiskVolumeSource).DeepCopyInto)
 	zzMergeValuePtr(&live.PhotonPersistentDisk, desired.PhotonPersistentDisk)
-	zzMergePtr(&live.Projected, desired.Projected, zzMergeProjectedVolumeSource, zzDeepCopy)
+	zzMergePtr(&live.Projected, desired.Projected, zzMergeProjectedVolumeSource,
+		(*corev1.ProjectedVolumeSource).DeepCopyInto)
 	zzMergeValuePtr(&live.PortworxVolume, desired.PortworxVolume)
-	zzMergePtr(&live.ScaleIO, desired.ScaleIO, zzMergeScaleIOVolumeSource, zzDeepCopy)
-	zzReplacePtr(&live.StorageOS, desired.StorageOS, zzEqualStorageOSVolumeSource, zzDeepCopy)
-	zzReplacePtr(&live.CSI, desired.CSI, zzEqualCSIVolumeSource, zzDeepCopy)
-	zzMergePtr(&live.Ephemeral, desired.Ephemeral, zzMergeEphemeralVolumeSource, zzDeepCopy)
+	zzMergePtr(&live.ScaleIO, desired.ScaleIO, zzMergeScaleIOVolumeSource, (*corev1.ScaleIOVolumeSource).DeepCopyInto)
+	zzReplacePtr(&live.StorageOS, desired.StorageOS, zzEqualStorageOSVolumeSource,
+		(*corev1.StorageOSVolumeSource).DeepCopyInto)
+	zzReplacePtr(&live.CSI, desired.CSI, zzEqualCSIVolumeSource, (*corev1.CSIVolumeSource).DeepCopyInto)
+	zzMergePtr(&live.Ephemeral, desired.Ephemeral, zzMergeEphemeralVolumeSource,
+		(*corev1.EphemeralVolumeSource).DeepCopyInto)
 	zzMergePtr(&live.Image, desired.Image, zzMergeImageVolumeSource, zzCopyValue)
 	if !zzEqualDefaulted(live.EmptyDir, desired.EmptyDir, zzImpliedEmptyDir(live), zzEqualEmptyDirVolumeSource) {
-		zzMergePtr(&live.EmptyDir, desired.EmptyDir, zzMergeEmptyDirVolumeSource, zzDeepCopy)
+		zzMergePtr(&live.EmptyDir, desired.EmptyDir, zzMergeEmptyDirVolumeSource, (*corev1.EmptyDirVolumeSource).DeepCopyInto)
 	}
 }
 
@@ -2825,11 +2841,11 @@ func zzEqualResources(live, desired corev1.ResourceList) bool {
 		return len(live) == left
 	}
 	for _, name := range [...]corev1.ResourceName{corev1.ResourceCPU, corev1.ResourceMemory} {
-		if want, ok := desired[name]; ok {
-			if have, ok := live[name]; !ok || have != want && !zzEqualMilli(have, want) {
-				return false
+		// A quantity with a format is there. Asking the map would copy it once more.
+		if want := desired[name]; want.Format != "" {
+			if have := live[name]; have == want || have.Format != "" && zzEqualMilli(have, want) {
+				left--
 			}
-			left--
 		}
 	}
 	return left == 0 || zzHasEntries(live, desired, zzEqualMilli)
@@ -3040,7 +3056,8 @@ var zzEmptyDir corev1.EmptyDirVolumeSource
 
 // zzImpliedEmptyDir returns an empty struct if the volume has no other source.
 func zzImpliedEmptyDir(s *corev1.VolumeSource) *corev1.EmptyDirVolumeSource {
-	if *s == (corev1.VolumeSource{EmptyDir: s.EmptyDir}) {
+	usual := s.ConfigMap != nil || s.Secret != nil || s.PersistentVolumeClaim != nil // faster than looking at all
+	if !usual && *s == (corev1.VolumeSource{EmptyDir: s.EmptyDir}) {
 		return &zzEmptyDir
 	}
 	return nil
@@ -3060,51 +3077,86 @@ func zzEqualFieldsV1(a, b metav1.FieldsV1) bool {
 
 // zzDiff stands at one path of an object, and collects a line for each difference between live and its merged copy.
 type zzDiff struct {
-	lines *[]string
-	path  string
+	out *zzDiffOutput
+	// end is the length of the path. A step writes over the one taken last from the same place.
+	end int
 	// secret hides every value from here down; holdsSecret only one that is shown whole.
 	secret, holdsSecret bool
 }
 
-type zzDiffer[T any] func(d zzDiff, live, merged *T)
-
-func zzDiffLines[T any](live, merged *T, diff zzDiffer[T]) (lines []string) {
-	diff(zzDiff{lines: &lines}, live, merged)
-	return lines
+type zzDiffOutput struct {
+	lines []string
+	path  []byte
 }
 
+//go:noinline
+func zzDiffLines[P any](live, merged P, diff func(zzDiff, P, P)) []string {
+	var out zzDiffOutput
+	diff(zzDiff{out: &out}, live, merged)
+	return out.lines
+}
+
+//go:noinline
 func (d zzDiff) at(name string) zzDiff {
-	d.path, d.holdsSecret = strings.TrimPrefix(d.path+"."+name, "."), false
+	if d.holdsSecret = false; d.end > 0 {
+		d = d.step(".")
+	}
+	return d.step(name)
+}
+
+// inItem runs diff on an item. Few differ, so the label is asked for afterwards.
+//
+//go:noinline
+func (d zzDiff) inItem(label func() string, diff func(zzDiff)) {
+	before := len(d.out.lines)
+	if diff(d.step("[]")); len(d.out.lines) > before {
+		text := label()
+		for i, line := range d.out.lines[before:] {
+			d.out.lines[before+i] = line[:d.end+1] + text + line[d.end+1:]
+		}
+	}
+}
+
+func (d zzDiff) step(text string) zzDiff {
+	d.out.path, d.end = append(d.out.path[:d.end], text...), d.end+len(text)
 	return d
 }
 
-func (d zzDiff) atItem(label string) zzDiff {
-	d.path += "[" + label + "]"
+// shown undoes partlySensitive.
+func (d zzDiff) shown() zzDiff {
+	d.holdsSecret = false
 	return d
 }
 
-// zzReport adds a line. A nil value is unset.
-func zzReport[T any](d zzDiff, live, merged *T) {
-	show := func(v, other *T) string {
+// zzReport adds a line. P is a pointer, and nil is unset.
+//
+//go:noinline
+func zzReport[P any](d zzDiff, live, merged P) { d.report(live, merged, *new(P)) }
+
+func (d zzDiff) report(live, merged, unset any) {
+	show := func(v, other any) string {
 		switch {
-		case v == nil:
+		case v == unset:
 			return "<unset>"
 		case d.secret || d.holdsSecret:
 			return "<hidden>"
+		case other == unset:
+			return zzShow(zzMarshal(v), nil)
 		}
-		return zzShow(v, other)
+		return zzShow(zzMarshal(v), zzMarshal(other))
 	}
-	*d.lines = append(*d.lines, d.path+": "+show(live, merged)+" -> "+show(merged, live))
+	d.out.lines = append(d.out.lines, string(d.out.path[:d.end])+": "+show(live, merged)+" -> "+show(merged, live))
 }
 
 // zzUnless returns v, or nil if it is unset.
-func zzUnless[T any](unset bool, v *T) *T {
-	if unset {
-		return nil
+func zzUnless[P any](unset bool, v P) (set P) {
+	if !unset {
+		set = v
 	}
-	return v
+	return set
 }
 
+//go:noinline
 func zzDiffValue[T comparable](d zzDiff, live, merged *T) {
 	if !zzEqualValuePtr(live, merged) {
 		zzReport(d, live, merged)
@@ -3112,18 +3164,23 @@ func zzDiffValue[T comparable](d zzDiff, live, merged *T) {
 }
 
 // zzDiffField is zzDiffValue for a field, whose zero value is unset.
+//
+//go:noinline
 func zzDiffField[T comparable](d zzDiff, live, merged T) {
-	var unset T
-	zzDiffValue(d, zzUnless(live == unset, &live), zzUnless(merged == unset, &merged))
-}
-
-func zzDiffLeaf[T any](d zzDiff, live, merged T, equal func(a, b T) bool) {
-	if unset := *new(T); !equal(live, merged) {
-		zzReport(d, zzUnless(equal(live, unset), &live), zzUnless(equal(merged, unset), &merged))
+	if unset := *new(T); live != merged {
+		zzReport(d, zzUnless(live == unset, zzPtr(live)), zzUnless(merged == unset, zzPtr(merged)))
 	}
 }
 
-func zzDiffBy[T any](equal func(a, b T) bool) zzDiffer[T] {
+//go:noinline
+func zzDiffLeaf[T any](d zzDiff, live, merged T, equal func(a, b T) bool) {
+	if unset := *new(T); !equal(live, merged) {
+		zzReport(d, zzUnless(equal(live, unset), zzPtr(live)), zzUnless(equal(merged, unset), zzPtr(merged)))
+	}
+}
+
+//go:noinline
+func zzDiffBy[T any](equal func(a, b T) bool) func(zzDiff, *T, *T) {
 	return func(d zzDiff, live, merged *T) {
 		if !equal(*live, *merged) {
 			zzReport(d, live, merged)
@@ -3131,90 +3188,123 @@ func zzDiffBy[T any](equal func(a, b T) bool) zzDiffer[T] {
 	}
 }
 
-func zzDiffPtr[T any](d zzDiff, live, merged *T, diff zzDiffer[T]) {
-	if live != nil && merged != nil {
+//go:noinline
+func zzDiffPtr[P any](d zzDiff, live, merged P, diff func(zzDiff, P, P)) {
+	if none := any(*new(P)); any(live) != none && any(merged) != none {
 		diff(d, live, merged)
-	} else if live != merged {
-		zzReport(d, live, merged)
+	} else if any(live) != any(merged) {
+		d.report(live, merged, none)
 	}
 }
 
+//go:noinline
 func zzDiffValueList[S ~[]T, T comparable](d zzDiff, live, merged S) {
 	zzDiffWholeList(d, live, merged, slices.Equal(live, merged))
 }
 
 // zzDiffWholeList gives one line for a list.
+//
+//go:noinline
 func zzDiffWholeList[S ~[]T, T any](d zzDiff, live, merged S, equal bool) {
 	if !equal {
-		zzReport(d, zzUnless(len(live) == 0, &live), zzUnless(len(merged) == 0, &merged))
+		zzReport(d, zzUnless(len(live) == 0, zzPtr(live)), zzUnless(len(merged) == 0, zzPtr(merged)))
 	}
 }
 
-func zzDiffList[T any](d zzDiff, live, merged []T, diff zzDiffer[T]) {
-	for i := 0; i < len(live) || i < len(merged); i++ {
-		zzDiffPtr(d.atItem(strconv.Itoa(i)), zzItem(live, i), zzItem(merged, i), diff)
-	}
-}
-
-func zzItem[T any](items []T, i int) *T {
-	if i < 0 || i >= len(items) {
-		return nil
-	}
-	return &items[i]
-}
-
-func zzDiffKeyed[T any, K comparable](d zzDiff, live, merged []T, name string, key func(*T) K, diff zzDiffer[T]) {
-	zzDiffLabeled(d, live, merged, key, func(v *T) string { return name + "=" + zzWord(key(v)) }, diff)
-}
-
-func zzDiffLabeled[T any, K comparable](d zzDiff, live, merged []T, key func(*T) K, label func(*T) string,
-	diff zzDiffer[T]) {
-	zzDiffPairs(d, live, merged, key, label, func(d zzDiff, live, merged *T) { zzDiffPtr(d, live, merged, diff) })
-}
-
-// zzDiffPairs names an item by its label, or by its index if the label is secret or there is none.
-// diff gets nil for a missing one.
-func zzDiffPairs[T any, K comparable](d zzDiff, live, merged []T, key func(*T) K, label func(*T) string,
-	diff zzDiffer[T]) {
-	name := func(items []T, i int) string {
-		if d.secret || label == nil {
-			return strconv.Itoa(i)
-		}
-		return label(&items[i])
-	}
-	var partners []int
-	zzByKey(key).eachPair(live, merged, func(i, j int) {
-		if j < 0 {
-			diff(d.atItem(name(live, i)), &live[i], nil)
-			return
-		}
-		if i >= 0 {
-			partners = append(partners, i)
-		}
-		diff(d.atItem(name(merged, j)), zzItem(live, i), &merged[j])
-	})
-	if slices.IsSorted(partners) {
-		return
-	}
-	order := func() *[]string {
-		var names []string
-		for _, i := range partners {
-			names = append(names, name(live, i))
-		}
-		return &names
-	}
-	after := order()
-	slices.Sort(partners)
-	d.holdsSecret = false
-	zzReport(d, order(), after)
-}
-
-func zzDiffMap[K comparable, V any](d zzDiff, live, merged map[K]V, diff zzDiffer[V]) {
+//go:noinline
+func zzDiffMap[K comparable, V any](d zzDiff, live, merged map[K]V, diff func(zzDiff, *V, *V)) {
 	for _, key := range zzSortedKeys(live, merged) {
 		before, had := live[key]
 		after, has := merged[key]
-		zzDiffPtr(d.atItem(zzWord(key)), zzUnless(!had, &before), zzUnless(!has, &after), diff)
+		d.inItem(func() string { return zzWord(key) },
+			func(d zzDiff) { zzDiffPtr(d, zzUnless(!had, &before), zzUnless(!has, &after), diff) })
 	}
+}
+
+//go:noinline
+func zzDiffList[T any](d zzDiff, live, merged []T, diff func(zzDiff, *T, *T)) {
+	zzDiffByIndex(d, zzPointers(live), zzPointers(merged), diff)
+}
+
+//go:noinline
+func zzDiffKeyed[T any, K comparable](d zzDiff, live, merged []T, name string, key func(*T) K,
+	diff func(zzDiff, *T, *T)) {
+	zzDiffByLabel(d, zzPointers(live), zzPointers(merged), key, zzLabelBy(name, key), zzOrMissing(diff))
+}
+
+//go:noinline
+func zzDiffLabeled[T any, K comparable](d zzDiff, live, merged []T, key func(*T) K, label func(*T) string,
+	diff func(zzDiff, *T, *T)) {
+	zzDiffByLabel(d, zzPointers(live), zzPointers(merged), key, label, zzOrMissing(diff))
+}
+
+//go:noinline
+func zzPointers[T any](items []T) []*T {
+	pointers := make([]*T, len(items))
+	for i := range items {
+		pointers[i] = &items[i]
+	}
+	return pointers
+}
+
+//go:noinline
+func zzLabelBy[P any, K comparable](name string, key func(P) K) func(P) string {
+	return func(item P) string { return name + "=" + zzWord(key(item)) }
+}
+
+//go:noinline
+func zzOrMissing[P any](diff func(zzDiff, P, P)) func(zzDiff, P, P) {
+	return func(d zzDiff, live, merged P) { zzDiffPtr(d, live, merged, diff) }
+}
+
+func zzDiffByIndex[P any](d zzDiff, live, merged []P, diff func(zzDiff, P, P)) {
+	for i := 0; i < len(live) || i < len(merged); i++ {
+		d.inItem(func() string { return strconv.Itoa(i) },
+			func(d zzDiff) { zzDiffPtr(d, zzAt(live, i), zzAt(merged, i), diff) })
+	}
+}
+
+// zzDiffByLabel names an item by its index if the label is secret or there is none.
+func zzDiffByLabel[P any, K comparable](d zzDiff, live, merged []P, key func(P) K, label func(P) string,
+	diff func(zzDiff, P, P)) {
+	name := func(items []P, i int) string {
+		if d.secret || label == nil {
+			return strconv.Itoa(i)
+		}
+		return label(items[i])
+	}
+	var partners []int
+	paired, moved, both := make([]bool, len(live)), false, append(append([]P{}, live...), merged...)
+	zzPairUp(len(live), len(merged), func(n int) P { return both[n] }, zzByKey(key, zzAnyOrder), func(i, j int) {
+		if i >= 0 && j >= 0 {
+			moved = moved || len(partners) > 0 && i < partners[len(partners)-1]
+			partners, paired[i] = append(partners, i), true
+		}
+		d.inItem(func() string {
+			if j < 0 {
+				return name(live, i)
+			}
+			return name(merged, j)
+		}, func(d zzDiff) { diff(d, zzAt(live, i), zzAt(merged, j)) })
+	})
+	if !moved {
+		return
+	}
+	var before, after []string
+	for i := range live {
+		if paired[i] {
+			before, after = append(before, name(live, i)), append(after, name(live, partners[len(after)]))
+		}
+	}
+	zzReport(d.shown(), &before, &after)
+}
+
+// zzAt returns the zero value for an item that is missing.
+func zzAt[T any](items []T, i int) (item T) {
+	if i >= 0 && i < len(items) {
+		item = items[i]
+	}
+	return item
 }
 
 // zzEqualJSON compares raw JSON by value.
@@ -3306,7 +3396,10 @@ func zzFits(q *resource.Quantity, scale resource.Scale) bool {
 
 // zzEqualIntOrString disregards the half that is not sent.
 func zzEqualIntOrString(a, b intstr.IntOrString) bool {
-	return zzKeyIntOrString(a) == zzKeyIntOrString(b)
+	if a.Type == intstr.String {
+		return b.Type == intstr.String && a.StrVal == b.StrVal
+	}
+	return a.Type == b.Type && a.IntVal == b.IntVal
 }
 
 func zzKeyIntOrString(v intstr.IntOrString) intstr.IntOrString {
@@ -3324,9 +3417,9 @@ func zzUnsetIntOrString(v intstr.IntOrString) bool {
 }
 
 // zzEqualTime compares whole seconds, which is all that is sent.
-func zzEqualTime(a, b metav1.Time) bool {
-	return a.Unix() == b.Unix()
-}
+//
+//go:noinline
+func zzEqualTime(a, b metav1.Time) bool { return a.Unix() == b.Unix() }
 
 func zzEqualList[T any](live, desired []T, equal func(live, desired *T) bool) bool {
 	if len(live) != len(desired) {
@@ -3340,39 +3433,48 @@ func zzEqualList[T any](live, desired []T, equal func(live, desired *T) bool) bo
 	return true
 }
 
+//go:noinline
 func zzMergeValueList[S ~[]T, T comparable](live *S, desired S) {
 	if !slices.Equal(*live, desired) {
-		*live = slices.Clone(desired)
+		*live = desired[:0:0]
+		*live = append(*live, desired...)
 	}
 }
 
 // zzMergeList merges items that pair by position.
+//
+//go:noinline
 func zzMergeList[S ~[]T, T any](live *S, desired S, merge, copyInto func(*T, *T)) {
-	if len(*live) == len(desired) {
-		for i := range desired {
+	old := *live
+	if len(old) != len(desired) {
+		*live = desired[:0:0]
+		*live = append(*live, desired...)
+		copy(*live, old)
+	}
+	for i := range desired {
+		if i < len(old) {
 			merge(&(*live)[i], &desired[i])
-		}
-		return
-	}
-	merged := slices.Clone(desired)
-	for i := range merged {
-		if i < len(*live) {
-			merged[i] = (*live)[i]
-			merge(&merged[i], &desired[i])
 		} else {
-			copyInto(&desired[i], &merged[i])
+			copyInto(&desired[i], &(*live)[i])
 		}
 	}
-	*live = merged
 }
 
 // zzReplaceItems copies the items that differ.
+//
+//go:noinline
 func zzReplaceItems[S ~[]T, T any](live *S, desired S, equal func(*T, *T) bool, copyInto func(*T, *T)) {
-	zzMergeList(live, desired, func(live, desired *T) {
-		if !equal(live, desired) {
-			copyInto(desired, live)
+	old := *live
+	if len(old) != len(desired) {
+		*live = desired[:0:0]
+		*live = append(*live, desired...)
+		copy(*live, old)
+	}
+	for i := range desired {
+		if i >= len(old) || !equal(&(*live)[i], &desired[i]) {
+			copyInto(&desired[i], &(*live)[i])
 		}
-	}, copyInto)
+	}
 }
 
 func zzEqualValueMap[K, V comparable](live, desired map[K]V) bool {
@@ -3396,6 +3498,7 @@ func zzHasValues[K, V comparable](live, desired map[K]V) bool {
 	return true
 }
 
+//go:noinline
 func zzMergeValueMap[M ~map[K]V, K, V comparable](live *M, desired M) {
 	if !zzEqualValueMap(*live, desired) {
 		*live = maps.Clone(desired)
@@ -3403,6 +3506,8 @@ func zzMergeValueMap[M ~map[K]V, K, V comparable](live *M, desired M) {
 }
 
 // zzAddValues gives live every entry of desired, and keeps its others.
+//
+//go:noinline
 func zzAddValues[M ~map[K]V, K, V comparable](live *M, desired M) {
 	if !zzHasValues(*live, desired) {
 		merged := maps.Clone(desired)
@@ -3504,68 +3609,209 @@ func zzSortedKeys[K comparable, V any](a, b map[K]V) []K {
 			keys = append(keys, key)
 		}
 	}
-	slices.SortFunc(keys, func(x, y K) int { return strings.Compare(zzText(x), zzText(y)) })
+	zzSortBy(keys, zzText[K])
 	return keys
 }
 
-// zzPairing says how the items of two lists find each other. Items with the same key pair in order.
-type zzPairing[T any, K comparable] struct {
-	key func(*T) K
-	// same is set where the key is only a hash of the item's content.
-	same func(a, b *T) bool
-	// keep picks the live items that stay although desired lacks them.
-	keep    func(*T) bool
-	ordered bool
-}
-
-func zzByKey[T any, K comparable](key func(*T) K) zzPairing[T, K] {
-	return zzPairing[T, K]{key: key}
-}
-
-func zzByValue[T comparable]() zzPairing[T, T] {
-	return zzPairing[T, T]{key: zzDeref[T]}
-}
-
-func (p zzPairing[T, K]) inOrder() zzPairing[T, K] {
-	p.ordered = true
-	return p
-}
-
-func (p zzPairing[T, K]) keepingOthers() zzPairing[T, K] {
-	p.keep = func(*T) bool { return true }
-	return p
-}
-
-func (p zzPairing[T, K]) isPair(a, b *T) bool {
-	if p.same != nil {
-		return p.same(a, b)
+func zzEqualPaired[T any, K comparable](live, desired []T, p zzPairing[*T, K], equal func(live, desired *T) bool) bool {
+	if len(live) == 0 || len(live) < len(desired) || len(live) > len(desired) && p.keep == nil {
+		return len(live) == len(desired)
 	}
-	return p.key(a) == p.key(b)
+	ok, last := true, -1
+	zzEachPair(live, desired, p, func(i, j int) {
+		if j < 0 {
+			ok = ok && p.keep != nil && p.keep(&live[i])
+			return
+		}
+		ok = ok && i >= 0 && (i > last || p.order == zzAnyOrder) && (p.same != nil || equal(&live[i], &desired[j]))
+		last = i
+	})
+	return ok
 }
 
-// eachPair visits every item j of b in order with its partner i in a, and then the items of a that have
+// zzMergePaired merges each item with its partner, and rebuilds the list if items come, go or have to move.
+func zzMergePaired[S ~[]T, T any, K comparable](live *S, desired S, p zzPairing[*T, K], merge, copyInto func(*T, *T)) {
+	items := *live
+	if len(items)+len(desired) == 0 {
+		return
+	}
+	sources, rebuild := zzMergePairs(len(items), len(desired), func(n int) *T {
+		if n < len(items) {
+			return &items[n]
+		}
+		return &desired[n-len(items)]
+	}, p, merge)
+	if !rebuild {
+		return
+	}
+	var merged S
+	if desired != nil || len(sources) > 0 {
+		merged = make(S, len(sources))
+	}
+	for at, n := range sources {
+		if n < len(items) {
+			merged[at] = items[n]
+		} else {
+			merged[at] = desired[n-len(items)]
+			copyInto(&desired[n-len(items)], &merged[at])
+		}
+	}
+	*live = merged
+}
+
+// zzMergePairs is zzMergePaired for items that are numbered through both lists. It returns those of the new list.
+func zzMergePairs[P any, K comparable](live, desired int, item func(n int) P, p zzPairing[P, K],
+	merge func(P, P)) (sources []int, rebuild bool) {
+	last := -1
+	zzPairUp(live, desired, item, p, func(i, j int) {
+		switch {
+		case j < 0:
+			rebuild = rebuild || p.keep == nil || !p.keep(item(i))
+		case i < 0:
+			rebuild = true
+		default:
+			rebuild, last = rebuild || p.order == zzInOrder && i < last, i
+			if p.same == nil { // items that pair by content are equal already
+				merge(item(i), item(live+j))
+			}
+		}
+	})
+	if rebuild {
+		sources = zzArrange(live, desired, item, p)
+	}
+	return sources, rebuild
+}
+
+// zzArrange keeps live's order as far as it may.
+func zzArrange[P any, K comparable](live, desired int, item func(n int) P, p zzPairing[P, K]) (sources []int) {
+	partner, paired, wanted, ordered := make([]int, desired), make([]bool, live), map[K]bool{}, p.order == zzInOrder
+	zzPairUp(live, desired, item, p, func(i, j int) {
+		if j >= 0 {
+			partner[j] = i
+		}
+		if j >= 0 && i >= 0 {
+			paired[i] = true
+		}
+		if j >= 0 && ordered && p.keep != nil {
+			wanted[p.key(item(live+j))] = true
+		}
+	})
+	var duplicates []int
+	add := func(j int) {
+		if partner[j] < 0 {
+			sources = append(sources, live+j)
+		} else if ordered {
+			sources = append(sources, partner[j])
+		}
+	}
+	next := 0
+	for i := range paired {
+		switch {
+		case paired[i] && ordered: // the place goes to desired's next paired item, after any new ones
+			for done := false; !done; next++ {
+				add(next)
+				done = partner[next] >= 0
+			}
+		case !paired[i] && (p.keep == nil || !p.keep(item(i))):
+		case wanted[p.key(item(i))]: // a kept duplicate has to stay behind desired's item, or the two would swap partners
+			duplicates = append(duplicates, i)
+		default:
+			sources = append(sources, i)
+		}
+	}
+	for ; next < desired; next++ {
+		add(next)
+	}
+	return append(sources, duplicates...)
+}
+
+// zzPairing says how the items of two lists, to which P points, find each other. Those with one key pair in order.
+type zzPairing[P any, K comparable] struct {
+	key func(P) K
+	// same is set where the key is only a hash of the item's content.
+	same func(a, b P) bool
+	// keep picks the live items that stay although desired lacks them.
+	keep  func(P) bool
+	order zzOrder
+}
+
+type zzOrder bool
+
+const zzInOrder zzOrder = true
+
+const zzAnyOrder zzOrder = false
+
+func zzByKey[P any, K comparable](key func(P) K, order zzOrder) zzPairing[P, K] {
+	return zzPairing[P, K]{key: key, order: order}
+}
+
+func zzByValue[T comparable](order zzOrder) zzPairing[*T, T] {
+	return zzPairing[*T, T]{key: zzDeref[T], order: order}
+}
+
+func zzKeepingOthers[P any, K comparable](p zzPairing[P, K]) zzPairing[P, K] {
+	p.keep = func(P) bool { return true }
+	return p
+}
+
+// zzEachPair visits every item j of b in order with its partner i in a, and then the items of a that have
 // none. A missing partner is -1. Nothing is allocated unless many items are out of step.
-func (p zzPairing[T, K]) eachPair(a, b []T, visit func(i, j int)) {
+//
+//go:noinline
+func zzEachPair[T any, K comparable](a, b []T, p zzPairing[*T, K], visit func(i, j int)) {
+	zzPairUp(len(a), len(b), func(n int) *T {
+		if n < len(a) {
+			return &a[n]
+		}
+		return &b[n-len(a)]
+	}, p, visit)
+}
+
+// zzPairUp is zzEachPair for items that are numbered through both lists.
+func zzPairUp[P any, K comparable](lenA, lenB int, item func(n int) P, p zzPairing[P, K], visit func(i, j int)) {
+	isPair := func(i, j int) bool {
+		if p.same != nil {
+			return p.same(item(i), item(lenA+j))
+		}
+		return p.key(item(i)) == p.key(item(lenA+j))
+	}
 	start := 0
-	for ; start < len(a) && start < len(b) && p.isPair(&a[start], &b[start]); start++ {
+	for ; start < lenA && start < lenB && isPair(start, start); start++ {
 		visit(start, start)
 	}
-	var few [32]bool
-	taken, index := few[:], zzItemIndex[K]{}
-	if len(a)-start > len(few) {
-		taken, index = make([]bool, len(a)-start), p.indexItems(a, start)
+	if lenA == lenB && start == lenA {
+		return
 	}
-	for j := start; j < len(b); j++ {
+	// For many items, first and next chain them by key. They count from 1, so that 0 ends a chain.
+	var few [32]bool
+	taken, first, next := few[:], map[K]int(nil), []int(nil)
+	if lenA-start > len(few) {
+		taken, first, next = make([]bool, lenA-start), make(map[K]int, lenA-start), make([]int, lenA+1)
+		for n := lenA; n > start; n-- {
+			key := p.key(item(n - 1))
+			next[n], first[key] = first[key], n
+		}
+	}
+	for j := start; j < lenB; j++ {
 		// Comparing the first items that are out of step again would double the time at each level of a recursive type.
 		partner, tried := -1, -1
 		if j == start {
 			tried = start
 		}
-		if index.first != nil {
-			partner = p.takeItem(index, a, &b[j], tried)
+		if first != nil {
+			key := p.key(item(lenA + j))
+			before, n := 0, first[key]
+			for n > 0 && p.same != nil && (n-1 == tried || !isPair(n-1, j)) {
+				before, n = n, next[n]
+			}
+			if partner = n - 1; before == 0 {
+				first[key] = next[n]
+			} else {
+				next[before] = next[n]
+			}
 		}
-		for i := start; index.first == nil && partner < 0 && i < len(a); i++ {
-			if !taken[i-start] && i != tried && p.isPair(&a[i], &b[j]) {
+		for i := start; first == nil && partner < 0 && i < lenA; i++ {
+			if !taken[i-start] && i != tried && isPair(i, j) {
 				partner = i
 			}
 		}
@@ -3574,41 +3820,11 @@ func (p zzPairing[T, K]) eachPair(a, b []T, visit func(i, j int)) {
 		}
 		visit(partner, j)
 	}
-	for i := start; i < len(a); i++ {
+	for i := start; i < lenA; i++ {
 		if !taken[i-start] {
 			visit(i, -1)
 		}
 	}
-}
-
-// zzItemIndex chains the items of a list by key. It counts from 1, so that 0 ends a chain.
-type zzItemIndex[K comparable] struct {
-	first map[K]int
-	next  []int
-}
-
-func (p zzPairing[T, K]) indexItems(items []T, start int) zzItemIndex[K] {
-	index := zzItemIndex[K]{first: make(map[K]int, len(items)-start), next: make([]int, len(items)+1)}
-	for n := len(items); n > start; n-- {
-		key := p.key(&items[n-1])
-		index.next[n], index.first[key] = index.first[key], n
-	}
-	return index
-}
-
-// takeItem removes the first partner of item from the index and returns it, or returns -1.
-func (p zzPairing[T, K]) takeItem(index zzItemIndex[K], items []T, item *T, tried int) int {
-	key := p.key(item)
-	before, n := 0, index.first[key]
-	for n > 0 && p.same != nil && (n-1 == tried || !p.same(&items[n-1], item)) {
-		before, n = n, index.next[n]
-	}
-	if before == 0 {
-		index.first[key] = index.next[n]
-	} else {
-		index.next[before] = index.next[n]
-	}
-	return n - 1
 }
 
 // zzKeyPair is a key of two parts, of which the second may be a pair again.
@@ -3617,107 +3833,17 @@ type zzKeyPair[A, B comparable] struct {
 	b B
 }
 
-func zzKeyOf[A, B comparable](a A, b B) zzKeyPair[A, B] {
-	return zzKeyPair[A, B]{a, b}
-}
+func zzKeyOf[A, B comparable](a A, b B) zzKeyPair[A, B] { return zzKeyPair[A, B]{a, b} }
 
-func zzEqualPaired[T any, K comparable](live, desired []T, p zzPairing[T, K], equal func(live, desired *T) bool) bool {
-	if len(live) == 0 || len(live) < len(desired) || len(live) > len(desired) && p.keep == nil {
-		return len(live) == len(desired)
-	}
-	ok, last := true, -1
-	p.eachPair(live, desired, func(i, j int) {
-		if j < 0 {
-			ok = ok && p.keep != nil && p.keep(&live[i])
-			return
-		}
-		ok = ok && i >= 0 && (i > last || !p.ordered) && (p.same != nil || equal(&live[i], &desired[j]))
-		last = i
-	})
-	return ok
-}
-
-// zzMergePaired merges each item with its partner, and rebuilds the list if items come, go or have to move.
-func zzMergePaired[S ~[]T, T any, K comparable](live *S, desired S, p zzPairing[T, K], merge, copyInto func(*T, *T)) {
-	if len(*live)+len(desired) == 0 {
-		return
-	}
-	items, rebuild, last := *live, false, -1
-	p.eachPair(items, desired, func(i, j int) {
-		switch {
-		case j < 0:
-			rebuild = rebuild || p.keep == nil || !p.keep(&items[i])
-		case i < 0:
-			rebuild = true
-		default:
-			rebuild, last = rebuild || p.ordered && i < last, i
-			if p.same == nil { // items that pair by content are equal already
-				merge(&items[i], &desired[j])
-			}
-		}
-	})
-	if rebuild {
-		*live = p.rebuildList(items, desired, copyInto)
-	}
-}
-
-// rebuildList keeps live's order as far as it may.
-func (p zzPairing[T, K]) rebuildList(live, desired []T, copyInto func(in, out *T)) []T {
-	partner, paired := make([]int, len(desired)), make([]bool, len(live))
-	wanted := map[K]bool{}
-	p.eachPair(live, desired, func(i, j int) {
-		if j >= 0 {
-			partner[j] = i
-		}
-		if j >= 0 && i >= 0 {
-			paired[i] = true
-		}
-		if j >= 0 && p.ordered && p.keep != nil {
-			wanted[p.key(&desired[j])] = true
-		}
-	})
-	var merged, duplicates []T
-	if desired != nil {
-		merged = make([]T, 0, len(desired))
-	}
-	add := func(j int) {
-		if partner[j] < 0 {
-			merged = append(merged, desired[j])
-			copyInto(&desired[j], &merged[len(merged)-1])
-		} else if p.ordered {
-			merged = append(merged, live[partner[j]])
-		}
-	}
-	next := 0
-	for i := range live {
-		switch {
-		case paired[i] && p.ordered: // the place goes to desired's next paired item, after any new ones
-			for done := false; !done; next++ {
-				add(next)
-				done = partner[next] >= 0
-			}
-		case !paired[i] && (p.keep == nil || !p.keep(&live[i])):
-		case wanted[p.key(&live[i])]: // a kept duplicate has to stay behind desired's item, or the two would swap partners
-			duplicates = append(duplicates, live[i])
-		default:
-			merged = append(merged, live[i])
-		}
-	}
-	for ; next < len(desired); next++ {
-		add(next)
-	}
-	return append(merged, duplicates...)
-}
-
-// zzShow returns a value as one short line: a string in quotes, anything else as JSON. Of a long one it shows the
+// zzShow returns JSON as one short line, and a string in Go's quotes. Of a long one it shows the
 // part where it first differs from other.
-func zzShow[T any](v, other *T) string {
+func zzShow(raw, other []byte) string {
 	const limit, lead = 80, 20
-	raw, from, before, after := zzMarshal(v), 0, "", ""
+	from, before, after := 0, "", ""
 	runes, isString := zzRunes(raw)
-	if otherRaw := zzMarshal(other); other != nil && (len(raw) > limit || len(otherRaw) > limit) {
+	if other != nil && (len(raw) > limit || len(other) > limit) {
 		runes, _ = zzRunes([]byte(zzCanonicalJSON(raw))) // the order of keys is no difference
-		others, _ := zzRunes([]byte(zzCanonicalJSON(otherRaw)))
+		others, _ := zzRunes([]byte(zzCanonicalJSON(other)))
 		for from < len(runes) && from < len(others) && runes[from] == others[from] {
 			from++
 		}
@@ -3741,15 +3867,13 @@ func zzRunes(raw []byte) (runes []rune, isString bool) {
 	return []rune(text), isString
 }
 
-func zzUnprintable(r rune) bool {
-	return !unicode.IsPrint(r)
-}
+func zzUnprintable(r rune) bool { return !unicode.IsPrint(r) }
 
 // zzWord returns a key as a path shows it: in quotes only if it could be misread.
 func zzWord[T any](key T) string {
 	text := zzText(key)
 	if len(text) > 4096 {
-		return zzShow(&text, nil)
+		return zzShow(zzMarshal(text), nil)
 	}
 	if text == "" || text == "*" || strings.IndexAny(text, "'`\u2018\u201c") == 0 ||
 		strings.ContainsAny(text, "[]\", \ufffd") || strings.IndexFunc(text, zzUnprintable) >= 0 {
@@ -3769,20 +3893,46 @@ func zzText[T any](key T) string {
 	return text
 }
 
+// zzSortBy sorts items by a text, which it asks for once. slices.SortFunc would be compiled anew for each type.
+func zzSortBy[T any](items []T, text func(T) string) {
+	s := zzSorter{make([]string, len(items)), func(i, j int) { items[i], items[j] = items[j], items[i] }}
+	for i := range items {
+		s.texts[i] = text(items[i])
+	}
+	sort.Sort(&s)
+}
+
+type zzSorter struct {
+	texts []string
+	swap  func(i, j int)
+}
+
+func (s *zzSorter) Len() int { return len(s.texts) }
+
+func (s *zzSorter) Less(i, j int) bool { return s.texts[i] < s.texts[j] }
+
+func (s *zzSorter) Swap(i, j int) {
+	s.texts[i], s.texts[j] = s.texts[j], s.texts[i]
+	s.swap(i, j)
+}
+
 // zzErrors has paths relative to the value that was checked. Each caller puts its own step in front, so
 // an allowed update builds no path.
 type zzErrors []*field.Error
 
+//go:noinline
 func (errs *zzErrors) forbidIf(refused bool, name, detail string) {
 	if refused {
 		*errs = append(*errs, &field.Error{Type: field.ErrorTypeForbidden, Field: name, BadValue: "", Detail: detail})
 	}
 }
 
+//go:noinline
 func (errs *zzErrors) mustStay(name string, equal bool) {
 	errs.forbidIf(!equal, name, "field is immutable")
 }
 
+//go:noinline
 func (errs *zzErrors) addUnder(name string, below zzErrors) {
 	for _, err := range below {
 		if name != "" && err.Field != "" && err.Field[0] != '[' {
@@ -3793,6 +3943,7 @@ func (errs *zzErrors) addUnder(name string, below zzErrors) {
 	}
 }
 
+//go:noinline
 func (errs *zzErrors) addUnderIndex(i int, below zzErrors) {
 	if len(below) > 0 {
 		errs.addUnder("["+strconv.Itoa(i)+"]", below)
@@ -3820,16 +3971,18 @@ const zzFixed zzMembership = true
 
 const zzMembersChanged = "field is immutable: items cannot be added or removed"
 
-func zzValidatePtr[T any](oldObj, newObj *T, m zzMembership,
-	validate func(oldObj, newObj *T) zzErrors) (errs zzErrors) {
-	if oldObj != nil && newObj != nil {
+//go:noinline
+func zzValidatePtr[P any](oldObj, newObj P, m zzMembership, validate func(oldObj, newObj P) zzErrors) (errs zzErrors) {
+	if none := any(*new(P)); any(oldObj) != none && any(newObj) != none {
 		return validate(oldObj, newObj)
 	}
-	errs.forbidIf(m == zzFixed && oldObj != newObj, "", "field is immutable: it cannot be set or removed")
+	errs.forbidIf(m == zzFixed && any(oldObj) != any(newObj), "", "field is immutable: it cannot be set or removed")
 	return errs
 }
 
 // zzValidateList pairs items by position.
+//
+//go:noinline
 func zzValidateList[T any](oldObj, newObj []T, m zzMembership,
 	validate func(oldObj, newObj *T) zzErrors) (errs zzErrors) {
 	if m == zzFixed && len(oldObj) != len(newObj) {
@@ -3851,14 +4004,6 @@ func zzOr[T comparable](v, fallback T) T {
 	return v
 }
 
-// zzPtrOr returns what p points to, or fallback if p is nil.
-func zzPtrOr[T any](p *T, fallback T) T {
-	if p == nil {
-		return fallback
-	}
-	return *p
-}
-
 // zzDeref returns what p points to, or the zero value if p is nil.
 func zzDeref[T any](p *T) (v T) {
 	if p != nil {
@@ -3867,36 +4012,21 @@ func zzDeref[T any](p *T) (v T) {
 	return v
 }
 
-func zzPtr[T any](v T) *T {
-	return &v
-}
+func zzPtr[T any](v T) *T { return &v }
 
-func zzEqualValue[T comparable](live, desired *T) bool {
-	return *live == *desired
-}
+func zzEqualValue[T comparable](live, desired *T) bool { return *live == *desired }
 
-func zzMergeValue[T any](live, desired *T) {
-	*live = *desired
-}
+func zzMergeValue[T any](live, desired *T) { *live = *desired }
 
-func zzCopyValue[T any](in, out *T) {
-	*out = *in
-}
-
-func zzDeepCopy[T any, P zzCopier[T]](in, out *T) {
-	P(in).DeepCopyInto(out)
-}
-
-type zzCopier[T any] interface {
-	*T
-	DeepCopyInto(out *T)
-}
+func zzCopyValue[T any](in, out *T) { *out = *in }
 
 // zzEqualOr compares two values for which unset stands for def.
 func zzEqualOr[T comparable](live, desired, def T) bool {
-	return zzOr(live, def) == zzOr(desired, def)
+	var unset T
+	return live == desired || desired == unset && live == def || live == unset && desired == def
 }
 
+//go:noinline
 func zzMergeOr[T comparable](live *T, desired, def T) {
 	if !zzEqualOr(*live, desired, def) {
 		*live = desired
@@ -3907,17 +4037,25 @@ func zzEqualValuePtr[T comparable](live, desired *T) bool {
 	return live == desired || live != nil && desired != nil && *live == *desired
 }
 
+//go:noinline
 func zzMergeValuePtr[P ~*T, T comparable](live *P, desired P) {
-	if !zzEqualValuePtr[T](*live, desired) {
-		*live = zzClonePtr[T](desired)
+	if desired == nil {
+		*live = nil
+	} else if *live == nil || **live != *desired {
+		*live = new(T)
+		**live = *desired
 	}
 }
 
 // zzEqualPtrOr compares two pointers for which nil stands for def.
 func zzEqualPtrOr[T comparable](live, desired *T, def T) bool {
-	return zzPtrOr(live, def) == zzPtrOr(desired, def)
+	if live == nil {
+		return desired == nil || *desired == def
+	}
+	return desired == nil && *live == def || desired != nil && *live == *desired
 }
 
+//go:noinline
 func zzMergePtrOr[P ~*T, T comparable](live *P, desired P, def T) {
 	if !zzEqualPtrOr[T](*live, desired, def) {
 		*live = zzClonePtr[T](desired)
@@ -3925,31 +4063,40 @@ func zzMergePtrOr[P ~*T, T comparable](live *P, desired P, def T) {
 }
 
 func zzEqualPtr[T any](live, desired *T, equal func(live, desired *T) bool) bool {
-	if live == nil || desired == nil {
-		return live == desired
-	}
-	return equal(live, desired)
+	return live == desired || live != nil && desired != nil && equal(live, desired)
 }
 
 // zzEqualDefaulted compares two pointers for which nil stands for def, which may be nil too.
+//
+//go:noinline
 func zzEqualDefaulted[T any](live, desired, def *T, equal func(live, desired *T) bool) bool {
 	return live == desired || zzEqualPtr(zzOr(live, def), zzOr(desired, def), equal)
 }
 
+//go:noinline
 func zzMergePtr[P ~*T, T any](live *P, desired P, merge, copyInto func(*T, *T)) {
-	if *live != nil && desired != nil {
+	switch {
+	case desired == nil:
+		*live = nil
+	case *live == nil:
+		*live = new(T)
+		copyInto(desired, *live)
+	default:
 		merge(*live, desired)
-	} else if *live != desired {
-		*live = zzCopyPtr[T](desired, copyInto)
 	}
 }
 
+//go:noinline
 func zzReplacePtr[P ~*T, T any](live *P, desired P, equal func(*T, *T) bool, copyInto func(*T, *T)) {
-	if !zzEqualPtr[T](*live, desired, equal) {
-		*live = zzCopyPtr[T](desired, copyInto)
+	if desired == nil {
+		*live = nil
+	} else if *live == nil || !equal(*live, desired) {
+		*live = new(T)
+		copyInto(desired, *live)
 	}
 }
 
+//go:noinline
 func zzClonePtr[T any](in *T) *T {
 	if in == nil {
 		return nil

@@ -149,13 +149,13 @@ func zzValidateCloudClusterSpec(oldObj, newObj *CloudClusterSpec, ifPinsNetwork 
 		errs.sayIf(oldObj.Bastion != nil && newObj.Bastion == nil, "bastion", "cannot be removed before disabling it")
 	}
 	// SecurityGroups: noRemoveItem
-	errs.forbidIf(zzLacksItem(newObj.SecurityGroups, oldObj.SecurityGroups, zzByKey(zzKeySecurityGroup)), "securityGroups",
-		"items cannot be removed")
+	errs.forbidIf(zzLacksItem(newObj.SecurityGroups, oldObj.SecurityGroups, zzByKey(zzKeySecurityGroup, zzAnyOrder)),
+		"securityGroups", "items cannot be removed")
 	errs.addUnder("securityGroups",
-		zzValidateKeyed(oldObj.SecurityGroups, newObj.SecurityGroups, zzByKey(zzKeySecurityGroup), zzOpen,
+		zzValidateKeyed(oldObj.SecurityGroups, newObj.SecurityGroups, zzByKey(zzKeySecurityGroup, zzAnyOrder), zzOpen,
 			zzValidateSecurityGroup))
 	errs.addUnder("subnets",
-		zzValidateKeyed(oldObj.Subnets, newObj.Subnets, zzByKey(zzKeySubnet), zzFixed, zzValidateSubnet))
+		zzValidateKeyed(oldObj.Subnets, newObj.Subnets, zzByKey(zzKeySubnet, zzAnyOrder), zzFixed, zzValidateSubnet))
 	errs.addUnder("loadBalancer", zzValidatePtr(oldObj.LoadBalancer, newObj.LoadBalancer, zzFixed, zzValidateLoadBalancer))
 	// Endpoint: mutable on a condition
 	if !hostWasUnset(oldObj, newObj) {
@@ -279,12 +279,13 @@ func zzEqualCloudClusterSpec(live, desired *CloudClusterSpec) bool {
 	return live.Region == desired.Region &&
 		zzEqualSecretReference(&live.Credentials, &desired.Credentials) &&
 		// AvailabilityZones: unordered
-		zzEqualPaired(live.AvailabilityZones, desired.AvailabilityZones, zzByValue[string](), zzEqualValue) &&
+		zzEqualPaired(live.AvailabilityZones, desired.AvailabilityZones, zzByValue[string](zzAnyOrder), zzEqualValue) &&
 		zzEqualPtr(live.Bastion, desired.Bastion, zzEqualBastion) &&
 		// SecurityGroups: listKey
-		zzEqualPaired(live.SecurityGroups, desired.SecurityGroups, zzByKey(zzKeySecurityGroup), zzEqualSecurityGroup) &&
+		zzEqualPaired(live.SecurityGroups, desired.SecurityGroups, zzByKey(zzKeySecurityGroup, zzAnyOrder),
+			zzEqualSecurityGroup) &&
 		// Subnets: listKey
-		zzEqualPaired(live.Subnets, desired.Subnets, zzByKey(zzKeySubnet), zzEqualSubnet) &&
+		zzEqualPaired(live.Subnets, desired.Subnets, zzByKey(zzKeySubnet, zzAnyOrder), zzEqualSubnet) &&
 		zzEqualPtr(live.LoadBalancer, desired.LoadBalancer, zzEqualLoadBalancer) &&
 		// Endpoint: preserve
 		zzEqualEndpoint(&live.Endpoint, &desired.Endpoint) &&
@@ -309,9 +310,7 @@ func zzEqualBastion(live, desired *Bastion) bool {
 		live.Flavor == desired.Flavor
 }
 
-func zzKeySecurityGroup(v *SecurityGroup) string {
-	return v.Name
-}
+func zzKeySecurityGroup(v *SecurityGroup) string { return v.Name }
 
 func zzEqualSecurityGroup(live, desired *SecurityGroup) bool {
 	return live.Name == desired.Name &&
@@ -325,9 +324,7 @@ func zzEqualFirewallRule(live, desired *FirewallRule) bool {
 		live.CIDR == desired.CIDR
 }
 
-func zzKeySubnet(v *Subnet) string {
-	return v.CIDR
-}
+func zzKeySubnet(v *Subnet) string { return v.CIDR }
 
 func zzEqualSubnet(live, desired *Subnet) bool {
 	return live.CIDR == desired.CIDR &&
@@ -343,7 +340,7 @@ func zzEqualAllocationPool(live, desired *AllocationPool) bool {
 func zzEqualLoadBalancer(live, desired *LoadBalancer) bool {
 	return live.Provider == desired.Provider &&
 		// AllowedCIDRs: unordered
-		zzEqualPaired(live.AllowedCIDRs, desired.AllowedCIDRs, zzByValue[string](), zzEqualValue)
+		zzEqualPaired(live.AllowedCIDRs, desired.AllowedCIDRs, zzByValue[string](zzAnyOrder), zzEqualValue)
 }
 
 func zzEqualEndpoint(live, desired *Endpoint) bool {
@@ -375,11 +372,12 @@ func zzMergeCloudCluster(live, desired *CloudCluster) {
 func zzMergeCloudClusterSpec(live, desired *CloudClusterSpec) {
 	live.Region = desired.Region
 	zzMergeSecretReference(&live.Credentials, &desired.Credentials)
-	zzMergePaired(&live.AvailabilityZones, desired.AvailabilityZones, zzByValue[string](), zzMergeValue, zzCopyValue)
+	zzMergePaired(&live.AvailabilityZones, desired.AvailabilityZones, zzByValue[string](zzAnyOrder), zzMergeValue,
+		zzCopyValue)
 	zzMergePtr(&live.Bastion, desired.Bastion, zzMergeBastion, zzCopyBastion)
-	zzMergePaired(&live.SecurityGroups, desired.SecurityGroups, zzByKey(zzKeySecurityGroup), zzMergeSecurityGroup,
-		zzCopySecurityGroup)
-	zzMergePaired(&live.Subnets, desired.Subnets, zzByKey(zzKeySubnet), zzMergeSubnet, zzCopySubnet)
+	zzMergePaired(&live.SecurityGroups, desired.SecurityGroups, zzByKey(zzKeySecurityGroup, zzAnyOrder),
+		zzMergeSecurityGroup, zzCopySecurityGroup)
+	zzMergePaired(&live.Subnets, desired.Subnets, zzByKey(zzKeySubnet, zzAnyOrder), zzMergeSubnet, zzCopySubnet)
 	zzMergePtr(&live.LoadBalancer, desired.LoadBalancer, zzMergeLoadBalancer, zzCopyLoadBalancer)
 	// Endpoint: preserve
 	zzMergeEndpoint(&live.Endpoint, &desired.Endpoint)
@@ -431,7 +429,7 @@ func zzMergeAllocationPool(live, desired *AllocationPool) {
 
 func zzMergeLoadBalancer(live, desired *LoadBalancer) {
 	live.Provider = desired.Provider
-	zzMergePaired(&live.AllowedCIDRs, desired.AllowedCIDRs, zzByValue[string](), zzMergeValue, zzCopyValue)
+	zzMergePaired(&live.AllowedCIDRs, desired.AllowedCIDRs, zzByValue[string](zzAnyOrder), zzMergeValue, zzCopyValue)
 }
 
 func zzMergeEndpoint(live, desired *Endpoint) {
@@ -499,7 +497,7 @@ func zzValidateCluster(oldObj, newObj *Cluster) (errs zzErrors) {
 func zzValidateClusterSpec(oldObj, newObj *ClusterSpec) (errs zzErrors) {
 	errs.mustStay("region", oldObj.Region == newObj.Region)
 	errs.addUnder("subnets",
-		zzValidateKeyed(oldObj.Subnets, newObj.Subnets, zzByKey(zzKeySubnet), zzFixed, zzValidateSubnet))
+		zzValidateKeyed(oldObj.Subnets, newObj.Subnets, zzByKey(zzKeySubnet, zzAnyOrder), zzFixed, zzValidateSubnet))
 	return errs
 }
 
@@ -511,7 +509,7 @@ func zzEqualCluster(live, desired *Cluster) bool {
 func zzEqualClusterSpec(live, desired *ClusterSpec) bool {
 	return live.Region == desired.Region &&
 		// Subnets: listKey
-		zzEqualPaired(live.Subnets, desired.Subnets, zzByKey(zzKeySubnet), zzEqualSubnet)
+		zzEqualPaired(live.Subnets, desired.Subnets, zzByKey(zzKeySubnet, zzAnyOrder), zzEqualSubnet)
 }
 
 func zzMergeCluster(live, desired *Cluster) {
@@ -521,7 +519,7 @@ func zzMergeCluster(live, desired *Cluster) {
 
 func zzMergeClusterSpec(live, desired *ClusterSpec) {
 	live.Region = desired.Region
-	zzMergePaired(&live.Subnets, desired.Subnets, zzByKey(zzKeySubnet), zzMergeSubnet, zzCopySubnet)
+	zzMergePaired(&live.Subnets, desired.Subnets, zzByKey(zzKeySubnet, zzAnyOrder), zzMergeSubnet, zzCopySubnet)
 }
 
 // EqualSpec reports whether live already is what desired asks for.
@@ -616,9 +614,10 @@ func zzValidateWorkloadSpec(oldObj, newObj *WorkloadSpec, oldRoot, newRoot *Work
 		errs.sayIf(oldObj.Queue != newObj.Queue, "queue", "an admitted workload cannot move to another queue")
 	}
 	errs.addUnder("podSets",
-		zzValidateKeyed(oldObj.PodSets, newObj.PodSets, zzByKey(zzKeyPodSet), zzFixed, func(a, b *PodSet) zzErrors {
-			return zzValidatePodSet(a, b, oldRoot, newRoot)
-		}))
+		zzValidateKeyed(oldObj.PodSets, newObj.PodSets, zzByKey(zzKeyPodSet, zzAnyOrder), zzFixed,
+			func(a, b *PodSet) zzErrors {
+				return zzValidatePodSet(a, b, oldRoot, newRoot)
+			}))
 	return errs
 }
 
@@ -667,12 +666,10 @@ func zzEqualWorkloadSpec(live, desired *WorkloadSpec) bool {
 	return live.Queue == desired.Queue &&
 		live.Priority == desired.Priority &&
 		// PodSets: listKey
-		zzEqualPaired(live.PodSets, desired.PodSets, zzByKey(zzKeyPodSet), zzEqualPodSet)
+		zzEqualPaired(live.PodSets, desired.PodSets, zzByKey(zzKeyPodSet, zzAnyOrder), zzEqualPodSet)
 }
 
-func zzKeyPodSet(v *PodSet) string {
-	return v.Name
-}
+func zzKeyPodSet(v *PodSet) string { return v.Name }
 
 func zzEqualPodSet(live, desired *PodSet) bool {
 	return live.Name == desired.Name &&
@@ -684,7 +681,8 @@ func zzEqualWorkloadStatus(live, desired *WorkloadStatus) bool {
 	return zzEqualPtr(live.Admission, desired.Admission, zzEqualAdmission) &&
 		live.Attempts == desired.Attempts &&
 		live.Reclaimable == desired.Reclaimable &&
-		zzEqualPaired(live.Conditions, desired.Conditions, zzByKey(zzKeyCondition).keepingOthers(), zzEqualCondition)
+		zzEqualPaired(live.Conditions, desired.Conditions, zzKeepingOthers(zzByKey(zzKeyCondition, zzAnyOrder)),
+			zzEqualCondition)
 }
 
 func zzEqualAdmission(live, desired *Admission) bool {
@@ -692,9 +690,7 @@ func zzEqualAdmission(live, desired *Admission) bool {
 		live.Flavor == desired.Flavor
 }
 
-func zzKeyCondition(v *metav1.Condition) string {
-	return v.Type
-}
+func zzKeyCondition(v *metav1.Condition) string { return v.Type }
 
 func zzMergeWorkload(live, desired *Workload) {
 	zzMergeObjectMeta(&live.ObjectMeta, &desired.ObjectMeta)
@@ -704,7 +700,7 @@ func zzMergeWorkload(live, desired *Workload) {
 func zzMergeWorkloadSpec(live, desired *WorkloadSpec) {
 	live.Queue = desired.Queue
 	live.Priority = desired.Priority
-	zzMergePaired(&live.PodSets, desired.PodSets, zzByKey(zzKeyPodSet), zzMergePodSet, zzCopyPodSet)
+	zzMergePaired(&live.PodSets, desired.PodSets, zzByKey(zzKeyPodSet, zzAnyOrder), zzMergePodSet, zzCopyPodSet)
 }
 
 func zzMergePodSet(live, desired *PodSet) {
@@ -717,8 +713,8 @@ func zzMergeWorkloadStatus(live, desired *WorkloadStatus) {
 	zzMergePtr(&live.Admission, desired.Admission, zzMergeAdmission, zzCopyAdmission)
 	live.Attempts = desired.Attempts
 	live.Reclaimable = desired.Reclaimable
-	zzMergePaired(&live.Conditions, desired.Conditions, zzByKey(zzKeyCondition).keepingOthers(), zzMergeCondition,
-		zzCopyValue)
+	zzMergePaired(&live.Conditions, desired.Conditions, zzKeepingOthers(zzByKey(zzKeyCondition, zzAnyOrder)),
+		zzMergeCondition, zzCopyValue)
 }
 
 func zzMergeAdmission(live, desired *Admission) {

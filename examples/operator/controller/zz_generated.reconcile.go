@@ -421,12 +421,11 @@ func zzEqualSiteSpec(live, desired *operatorv1alpha1.SiteSpec) bool {
 
 func zzEqualSiteStatus(live, desired *operatorv1alpha1.SiteStatus) bool {
 	return live.Address == desired.Address &&
-		zzEqualPaired(live.Conditions, desired.Conditions, zzByKey(zzKeyCondition).keepingOthers(), zzEqualCondition)
+		zzEqualPaired(live.Conditions, desired.Conditions, zzKeepingOthers(zzByKey(zzKeyCondition, zzAnyOrder)),
+			zzEqualCondition)
 }
 
-func zzKeyCondition(v *metav1.Condition) string {
-	return v.Type
-}
+func zzKeyCondition(v *metav1.Condition) string { return v.Type }
 
 func zzMergeSite(live, desired *operatorv1alpha1.Site) {
 	zzMergeObjectMetaObject(&live.ObjectMeta, &desired.ObjectMeta)
@@ -444,6 +443,6 @@ func zzMergeSiteSpec(live, desired *operatorv1alpha1.SiteSpec) {
 
 func zzMergeSiteStatus(live, desired *operatorv1alpha1.SiteStatus) {
 	live.Address = desired.Address
-	zzMergePaired(&live.Conditions, desired.Conditions, zzByKey(zzKeyCondition).keepingOthers(), zzMergeCondition,
-		zzCopyValue)
+	zzMergePaired(&live.Conditions, desired.Conditions, zzKeepingOthers(zzByKey(zzKeyCondition, zzAnyOrder)),
+		zzMergeCondition, zzCopyValue)
 }

@@ -53,6 +53,8 @@ func (g *generator) copyFunc(s *plan.Shape) code {
 	switch {
 	case assigns(s):
 		return jen.Id("zzCopyValue")
+	case deepCopies(s) && g.canName(s.Type):
+		return expr("(*$).DeepCopyInto", g.typ(s.Type))
 	case deepCopies(s):
 		return jen.Id("zzDeepCopy")
 	case s.Inside != nil:

@@ -28,11 +28,11 @@ func kindName(root *plan.Root) string { return "zzKindOf" + root.Decl.Name() }
 func (g *generator) ensureObject(root *plan.Root, place layoutEntry) {
 	name, t := root.Decl.Name(), g.name(root.Decl.Pkg(), root.Decl.Name())
 	fields := g.kindFields(root, name, plan.EqualSpec, plan.MergeInto, g.diffRoot(root), place)
-	if sums := keySums(root); sums != nil {
+	if sums := g.keySums(root); sums != nil {
 		fields = append(fields, expr("keys: func(sum *zzKeySum, in *$)", t).Block(sums...))
 	}
 	fields = append(fields, lifecycleFields(root.Lifecycle)...)
-	g.declareTable(kindName(root), "is what Ensure knows about "+name+".", expr("zzTyped[*$]$.untyped()", t, onePerLine(fields...)))
+	g.declareTable(kindName(root), "is what Ensure knows about "+name+".", expr("zzUntyped(&zzTyped[*$]$)", t, onePerLine(fields...)))
 	g.ensureMethod(root, "e *Ensurer", "Ensure"+name, kindName(root),
 		"creates the object, or patches it if it differs from desired, and returns it as it then is.")
 }
@@ -41,7 +41,7 @@ func (g *generator) ensureStatus(root *plan.Root, place layoutEntry) {
 	name, kind := root.Decl.Name(), "zzStatusKindOf"+root.Decl.Name()
 	fields := append(g.kindFields(root, name+" status", plan.EqualStatus, plan.MergeStatusInto, g.diffStatus(root), place), expr("run: zzRunStatus"))
 	g.declareTable(kind, "is what Ensure knows about the status of "+name+".",
-		expr("zzTyped[*$]$.untyped()", g.name(root.Decl.Pkg(), name), onePerLine(fields...)))
+		expr("zzUntyped(&zzTyped[*$]$)", g.name(root.Decl.Pkg(), name), onePerLine(fields...)))
 	g.ensureMethod(root, "e *Ensurer", "Ensure"+name+"Status", kind,
 		"patches the status subresource if it differs from desired's, and returns the object as it then is.")
 }
@@ -50,18 +50,28 @@ func (g *generator) kindFields(root *plan.Root, name, equal, merge string, diff 
 	t := g.name(root.Decl.Pkg(), root.Decl.Name())
 	fields := []code{
 		expr("name: $", jen.Lit(name)),
-		expr("shallow: zzShallow[$]", t),
+		expr("shallow: $", shallowCopy(root, t)),
 		expr("equal: $", g.aliasFunc(root, equal)),
 		expr("merge: $", g.aliasFunc(root, merge)),
 		expr("validate: $", g.aliasFunc(root, plan.ValidateUpdate)),
 		expr("diff: func(live, merged *$) []string", t).Block(expr("return zzDiffLines(live, merged, $)", diff)),
-		expr("layouts: zzLayouts"),
+		expr("layouts: &zzLayouts"),
 		expr("layout: zzLayoutEntry$", place.literal()),
 	}
 	if root.Builtin {
 		fields = append(fields, expr("builtin: true"))
 	}
 	return fields
+}
+
+// shallowCopy returns a func(*T) *T. A generic one is slow to compile, as it brings a copy of each promoted method, but
+// only that gets a lock past go vet.
+func shallowCopy(root *plan.Root, t code) code {
+	if root.Slot.Base().Node.Shape.Lock {
+		return expr("zzShallow[$]", t)
+	}
+	return expr("func(obj *$) *$", t, t).Block(
+		expr("var out $", t), jen.If(expr("obj != nil")).Block(expr("out = *obj")), expr("return &out"))
 }
 
 func (g *generator) ensureMethod(root *plan.Root, receiver, name, kind, doc string) {

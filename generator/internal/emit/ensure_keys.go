@@ -11,7 +11,7 @@ import (
 )
 
 // An idle call of Ensure checks that desired owns the same keys as before, by a hash of the parts of desired that
-// hold preserved maps and lists. It encodes no more than those, and no plain map.
+// hold preserved maps and lists. It encodes no more than those, and no plain map or list.
 
 // keptPartsAtMost is the most parts that are picked from a struct before it is taken whole.
 const keptPartsAtMost = 12
@@ -21,14 +21,18 @@ type keptPart struct {
 	selector string
 	// plainMap marks a map whose keys are all there is to own.
 	plainMap bool
+	// plainList is set for a list of which the same holds.
+	plainList *plan.Node
 }
 
 // keySums returns the statements that hash a root's parts, but for its own metadata, which Ensure reads itself.
-func keySums(root *plan.Root) (sums []code) {
+func (g *generator) keySums(root *plan.Root) (sums []code) {
 	for _, part := range keptParts(root.Slot, map[*plan.Slot][]keptPart{}, "metadata") {
 		switch {
 		case part.plainMap:
 			sums = append(sums, expr("zzSumKeys(sum, $)", jen.Id("in"+part.selector)))
+		case part.plainList != nil:
+			sums = append(sums, expr("zzSumItems(sum, $, $)", jen.Id("in"+part.selector), g.keyFunc(part.plainList)))
 		case part.selector == "":
 			sums = append(sums, expr("zzSumValue(sum, in)"))
 		default:
@@ -52,7 +56,7 @@ func keptParts(slot *plan.Slot, known map[*plan.Slot][]keptPart, except string) 
 			if f.Arm != nil || slices.ContainsFunc(f.Slot.Cases(), func(s *plan.Slot) bool { return s.Custom.Merge != "" }) {
 				return []keptPart{{}}
 			}
-			inner := []keptPart{{plainMap: f.Shape.Kind == plan.Map && f.Shape.Elem.Kind.Leaf()}}
+			inner := []keptPart{{plainMap: f.Shape.Kind == plan.Map && f.Shape.Elem.Kind.Leaf(), plainList: plainList(f.Slot)}}
 			if f.Shape.Kind == plan.Struct {
 				inner = keptParts(f.Slot, known, "")
 			}
@@ -71,6 +75,21 @@ func keptParts(slot *plan.Slot, known map[*plan.Slot][]keptPart, except string) 
 	}
 	known[slot] = parts
 	return parts
+}
+
+// plainList returns the node of a list whose keys are spelt in one way only, and whose items hold nothing preserved.
+func plainList(slot *plan.Slot) *plan.Node {
+	n := slot.Base().Node
+	if slot.Cond != nil || n.Shape.Kind != plan.Slice || n.List.Pairing != plan.ByKey || n.Named != nil ||
+		holdsKept(n.Elem, map[*plan.Node]bool{}) {
+		return nil
+	}
+	for _, key := range n.List.Keys {
+		if f := key.Field(); f.Shape.Kind != plan.Scalar || f.Slot.Base().Default != nil || len(key.Way) > 1 {
+			return nil
+		}
+	}
+	return n
 }
 
 // promotes reports whether a struct gets the named field from its embedded one.

@@ -113,24 +113,45 @@ func classifyLayouts(all []*layout) map[*layout]int {
 	}
 }
 
+// leadingTo returns the layouts that have an entry with a trait, at any depth.
+func leadingTo(trait string, all []*layout) map[*layout]bool {
+	leads := map[*layout]bool{}
+	for count := -1; count != len(leads); {
+		count = len(leads)
+		for _, l := range all {
+			if slices.ContainsFunc(l.entries, func(e layoutEntry) bool { return leads[e.of] || slices.Contains(e.traits, trait) }) {
+				leads[l] = true
+			}
+		}
+	}
+	return leads
+}
+
 func layoutTable(layouts []*layout) code {
 	var rows []code
+	frozen, kept := leadingTo("zzIsFrozen", layouts), leadingTo("zzIsKept", layouts)
 	for _, l := range layouts {
+		var holds []string
+		if frozen[l] {
+			holds = append(holds, "zzIsFrozen")
+		}
+		if kept[l] {
+			holds = append(holds, "zzIsKept")
+		}
 		var entries []code
 		for _, entry := range l.entries {
-			entries = append(entries, expr("$: $", jen.Lit(entry.name), entry.literal()))
+			entries = append(entries, entry.literal(expr("at: $", jen.Lit(entry.name))))
 		}
 		body := onePerLine(entries...)
 		if len(entries) == 1 {
 			body = jen.Values(entries...)
 		}
-		rows = append(rows, expr("$: $", jen.Lit(l.name), body))
+		rows = append(rows, jen.Values(jen.Lit(l.name), jen.Id(cmp.Or(strings.Join(holds, " | "), "0")), expr("[]zzLayoutEntry$", body)))
 	}
 	return jen.Id("zzLayoutTable").Add(onePerLine(rows...))
 }
 
-func (p layoutEntry) literal() code {
-	var fields []code
+func (p layoutEntry) literal(fields ...code) code {
 	if p.traits != nil {
 		traits := jen.Id("is:")
 		for i, trait := range p.traits {

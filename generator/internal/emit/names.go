@@ -39,6 +39,12 @@ func (g *generator) typ(t types.Type) code {
 	return s
 }
 
+// canName reports whether t is a plain name that the generated code may use.
+func (g *generator) canName(t types.Type) bool {
+	named, ok := t.(*types.Named)
+	return ok && named.TypeArgs().Len() == 0 && plan.Visible(named.Obj(), g.pkg.Source.Types)
+}
+
 // name refers to a package-level name.
 func (g *generator) name(pkg *types.Package, name string) *jen.Statement {
 	own := g.pkg.Source.Types

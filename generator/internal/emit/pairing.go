@@ -25,30 +25,28 @@ func (g *generator) pairing(n *plan.Node, v view) code {
 	switch {
 	case v != merging || !n.Keep:
 	case n.KeepOnly != "":
-		p.Add(expr(".keepingOnly($)", jen.Id(n.KeepOnly)))
+		return call("zzKeepingOnly", p, jen.Id(n.KeepOnly))
 	default:
-		p.Op(".keepingOthers()")
+		return call("zzKeepingOthers", p)
 	}
 	return p
 }
 
 // pairingAlone returns one that keeps none. A list without keys pairs by value.
-func (g *generator) pairingAlone(n *plan.Node, v view) *jen.Statement {
-	var p *jen.Statement
+func (g *generator) pairingAlone(n *plan.Node, v view) code {
+	order := jen.Id("zzAnyOrder")
+	if inOrder(n, v) {
+		order = jen.Id("zzInOrder")
+	}
 	switch {
 	case n.List.Pairing == plan.ByKey:
-		p = call("zzByKey", g.keyFunc(n))
+		return call("zzByKey", g.keyFunc(n), order)
 	case holdsComparable(n.Elem):
-		p = expr("zzByValue[$]()", g.typ(n.Shape.Elem.Type))
+		return expr("zzByValue[$]($)", g.typ(n.Shape.Elem.Type), order)
 	case v == validating || v == comparingUpdate:
-		p = call("zzByContent", g.hashItems(n), g.equalItems(n, comparingUpdate, nil))
-	default:
-		p = call("zzByContent", g.hashItems(n), g.equalItems(n, exact, nil))
+		return call("zzByContent", g.hashItems(n), g.equalItems(n, comparingUpdate, nil), order)
 	}
-	if inOrder(n, v) {
-		p.Op(".inOrder()")
-	}
-	return p
+	return call("zzByContent", g.hashItems(n), g.equalItems(n, exact, nil), order)
 }
 
 // key is one key field of an item, with its default in place.
@@ -124,8 +122,17 @@ func (g *generator) keyFunc(n *plan.Node) code {
 			}
 			value, typ = v, t
 		}
-		return function(name, []code{expr("v *$", g.typ(n.Shape.Elem.Type))}, typ, append(setup, jen.Return(value))...)
+		return g.itemFunc(name, n, typ, setup, value)
 	})
+}
+
+// itemFunc declares a function of one item. gofmt leaves it on one line if it is short.
+func (g *generator) itemFunc(name code, n *plan.Node, result code, setup []code, value code) code {
+	param := expr("v *$", g.typ(n.Shape.Elem.Type))
+	if len(setup) == 0 {
+		return expr("func $($) $ { return $ }", name, param, result, value)
+	}
+	return function(name, []code{param}, result, append(setup, jen.Return(value))...)
 }
 
 // comparable turns a leaf, or a pointer to one, into something that is == exactly when the leaves are equal.
@@ -183,6 +190,6 @@ func (g *generator) labelFunc(n *plan.Node) code {
 		for _, k := range keys[1:] {
 			label.Add(expr("+ $ + $", jen.Lit(","+k.name+"="), k.word()))
 		}
-		return function(name, []code{expr("v *$", g.typ(n.Shape.Elem.Type))}, jen.String(), append(setup, jen.Return(label))...)
+		return g.itemFunc(name, n, jen.String(), setup, label)
 	})
 }

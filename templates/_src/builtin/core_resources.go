@@ -22,11 +22,11 @@ func zzEqualResources(live, desired corev1.ResourceList) bool {
 		return len(live) == left
 	}
 	for _, name := range [...]corev1.ResourceName{corev1.ResourceCPU, corev1.ResourceMemory} {
-		if want, ok := desired[name]; ok {
-			if have, ok := live[name]; !ok || have != want && !lib.EqualMilli(have, want) {
-				return false
+		// A quantity with a format is there. Asking the map would copy it once more.
+		if want := desired[name]; want.Format != "" {
+			if have := live[name]; have == want || have.Format != "" && lib.EqualMilli(have, want) {
+				left--
 			}
-			left--
 		}
 	}
 	return left == 0 || lib.HasEntries(live, desired, lib.EqualMilli)

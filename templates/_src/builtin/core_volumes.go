@@ -26,7 +26,8 @@ var zzEmptyDir corev1.EmptyDirVolumeSource
 
 // zzImpliedEmptyDir returns an empty struct if the volume has no other source.
 func zzImpliedEmptyDir(s *corev1.VolumeSource) *corev1.EmptyDirVolumeSource {
-	if *s == (corev1.VolumeSource{EmptyDir: s.EmptyDir}) {
+	usual := s.ConfigMap != nil || s.Secret != nil || s.PersistentVolumeClaim != nil // faster than looking at all
+	if !usual && *s == (corev1.VolumeSource{EmptyDir: s.EmptyDir}) {
 		return &zzEmptyDir
 	}
 	return nil

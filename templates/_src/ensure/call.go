@@ -14,17 +14,18 @@ import (
 
 // zzCall is one call of an Ensure method.
 type zzCall struct {
-	*Ensurer
+	*zzEnsurer
 	zzEnsureOptions
 	kind *zzKind
-	// given is a shallow copy of the caller's object, with the owner and without a record or tags. desired is the
-	// same, unless aim or prepare had to change it.
-	given, desired client.Object
+	// given is a shallow copy of the caller's object, with the owner and without a record or tags. aimed is the same
+	// unless aim had to change it, and desired unless prepare had to as well.
+	given, aimed, desired client.Object
 	// shared has the references to the sharers.
 	shared []metav1.OwnerReference
 	// keySum changes whenever the keys that desired owns may have.
-	keySum, desiredSum uint64
-	wish               *zzWish
+	keySum     zzKeySum
+	desiredSum uint64
+	wish       *zzWish
 	// lesson is what the memory has under the object's name, if anything.
 	lesson *zzLesson
 	// uncached says that the object was read from the server itself.
@@ -35,24 +36,33 @@ type zzCall struct {
 
 // zzCaller is an Ensurer, or the children of one owner.
 type zzCaller interface {
-	ensure(ctx context.Context, kind *zzKind, desired client.Object, options zzEnsureOptions) (client.Object, EnsureResult, error)
+	ensure(ctx context.Context, kind *zzKind, desired client.Object, opts []EnsureOption) (client.Object, EnsureResult, error)
 }
 
 // ensure makes the object that desired names as desired.
-func (e *Ensurer) ensure(ctx context.Context, kind *zzKind, desired client.Object, options zzEnsureOptions) (client.Object, EnsureResult, error) {
-	c := &zzCall{Ensurer: e, zzEnsureOptions: options, kind: kind}
-	if c.given = c.withRecord(desired, "", nil); c.given.GetName() == "" {
-		return nil, EnsureResult{Action: EnsureUnchanged}, errors.New("ensure " + kind.name + ": desired has no name")
+func (e *Ensurer) ensure(ctx context.Context, kind *zzKind, desired client.Object, opts []EnsureOption) (client.Object, EnsureResult, error) {
+	return e.newCall(kind, desired, opts).finish(ctx)
+}
+
+func (e *Ensurer) newCall(kind *zzKind, desired client.Object, opts []EnsureOption) *zzCall {
+	c := &zzCall{zzEnsurer: &e.zzEnsurer, kind: kind}
+	for _, opt := range opts {
+		opt(&c.zzEnsureOptions)
 	}
+	c.given = c.withRecord(desired, "", nil)
 	c.desired = c.given
-	run := (*zzCall).run
-	if kind.run != nil {
-		run = kind.run
+	return c
+}
+
+// finish runs the call, and names the object in its error.
+func (c *zzCall) finish(ctx context.Context) (client.Object, EnsureResult, error) {
+	if c.given.GetName() == "" {
+		return nil, EnsureResult{Action: EnsureUnchanged}, errors.New("ensure " + c.kind.name + ": desired has no name")
 	}
-	live, result, err := run(c, ctx)
+	live, result, err := c.kind.run(c, ctx)
 	if err = cmp.Or(c.failed, err); err != nil {
 		result.Action = EnsureUnchanged
-		err = fmt.Errorf("ensure %s %q: %w", kind.name, c.objectName(), err)
+		err = fmt.Errorf("ensure %s %q: %w", c.kind.name, c.objectName(), err)
 	}
 	return live, result, err
 }
@@ -108,7 +118,7 @@ func (c *zzCall) encode(obj client.Object) zzDoc {
 
 func (c *zzCall) decode(doc zzDoc) client.Object {
 	obj := c.kind.shallow(nil)
-	c.failed = cmp.Or(c.failed, json.Unmarshal(doc, obj))
+	c.failed = cmp.Or(c.failed, json.Unmarshal([]byte(doc), obj))
 	return obj
 }
 

@@ -1,6 +1,9 @@
 package ensure
 
-import "slices"
+import (
+	"maps"
+	"slices"
+)
 
 // zzChange is one difference between a live object and the merged one.
 type zzChange struct {
@@ -37,7 +40,7 @@ func zzChanges(root *zzPlace, live, merged zzDoc) (changes []zzChange) {
 
 // zzBlend returns merged, with the value that pick gives at each difference. It asks in the order of zzChanges.
 func zzBlend(s *zzPlace, live, merged zzDoc, pick func(zzChange) zzDoc) zzDoc {
-	if live.same(merged) {
+	if live == merged {
 		return merged
 	}
 	// A map or keyed list is opened even where one side lacks it, so that a difference stays the
@@ -68,16 +71,22 @@ func zzItemsLineUp(s *zzPlace, live, merged zzDoc) bool {
 }
 
 func zzBlendMembers(s *zzPlace, live, merged zzDoc, pick func(zzChange) zzDoc) zzDoc {
-	have, want := live.members(), merged.members()
-	for _, name := range zzMemberNames(have, want) {
-		if want[name] = zzBlend(s.member(name), have[name], want[name], pick); want[name] == nil {
-			delete(want, name)
+	picked := map[string]zzDoc{}
+	for _, pair := range zzDiffering(live, merged) {
+		if value := zzBlend(s.member(pair.name), pair.from, pair.to, pick); value != pair.to {
+			picked[pair.name] = value
 		}
 	}
-	if len(want) == 0 {
-		return zzEmptyOf(merged, live, "{}")
+	if len(picked) > 0 {
+		members := merged.members()
+		maps.Copy(members, picked)
+		if blend := zzObject(members); !blend.isEmpty() {
+			return blend
+		}
+	} else if merged.isObject() && !merged.isEmpty() {
+		return merged
 	}
-	return zzEncodeValue(want)
+	return zzEmptyOf(merged, live, "{}")
 }
 
 func zzBlendItems(s *zzPlace, live, merged zzDoc, pick func(zzChange) zzDoc) zzDoc {
@@ -89,7 +98,7 @@ func zzBlendItems(s *zzPlace, live, merged zzDoc, pick func(zzChange) zzDoc) zzD
 	}
 	var haveOrder, wantOrder []string
 	for i, id := range wantIDs {
-		if wanted[id] = true; items[id] != nil {
+		if wanted[id] = true; items[id] != zzAbsent {
 			wantOrder = append(wantOrder, id)
 		}
 		items[id] = zzBlend(s.listItem(id), items[id], want[i], pick)
@@ -98,7 +107,7 @@ func zzBlendItems(s *zzPlace, live, merged zzDoc, pick func(zzChange) zzDoc) zzD
 		if wanted[id] {
 			haveOrder = append(haveOrder, id)
 		} else {
-			items[id] = zzBlend(s.listItem(id), items[id], nil, pick)
+			items[id] = zzBlend(s.listItem(id), items[id], zzAbsent, pick)
 		}
 	}
 
@@ -106,18 +115,18 @@ func zzBlendItems(s *zzPlace, live, merged zzDoc, pick func(zzChange) zzDoc) zzD
 	order, rest := slices.Clone(wantIDs), haveIDs
 	if !slices.Equal(haveOrder, wantOrder) {
 		change := zzChange{zzPlace: s, live: zzEncodeValue(haveOrder), merged: zzEncodeValue(wantOrder), order: true}
-		if pick(change).same(change.live) {
+		if pick(change) == change.live {
 			order, rest = slices.Clone(haveIDs), wantIDs
 		}
 	}
-	order = slices.DeleteFunc(order, func(id string) bool { return items[id] == nil })
+	order = slices.DeleteFunc(order, func(id string) bool { return items[id] == zzAbsent })
 	placed := map[string]bool{}
 	for _, id := range order {
 		placed[id] = true
 	}
 	for i, id := range rest {
 		switch {
-		case placed[id] || items[id] == nil:
+		case placed[id] || items[id] == zzAbsent:
 		case i < len(order):
 			order = slices.Insert(order, i, id)
 		default:
@@ -127,11 +136,11 @@ func zzBlendItems(s *zzPlace, live, merged zzDoc, pick func(zzChange) zzDoc) zzD
 	if len(order) == 0 {
 		return zzEmptyOf(merged, live, "[]")
 	}
-	blend := make([]zzDoc, len(order))
-	for i, id := range order {
-		blend[i] = items[id]
+	var blend zzBuilder
+	for _, id := range order {
+		blend.add(zzAbsent, items[id])
 	}
-	return zzEncodeValue(blend)
+	return blend.list()
 }
 
 // zzEmptyOf returns an empty map or list, spelt as a or b spells it if either is empty.

@@ -11,7 +11,6 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
@@ -29,8 +28,8 @@ type Children struct {
 	// calls lets Prune wait for those under way.
 	calls sync.RWMutex
 	mu    sync.Mutex
-	// wanted has the children that this pass has asked for, and failed its first error.
-	wanted sets.Set[zzChild]
+	// wanted has the tag values of the children that this pass has asked for, and failed its first error.
+	wanted map[string]bool
 	failed error
 }
 
@@ -47,7 +46,7 @@ type zzChild struct {
 }
 
 func zzNewChildren(e *Ensurer, owner client.Object, aliases []zzChildAlias) *Children {
-	c := &Children{ensurer: e, memory: zzChildMemoryOf(e), aliases: aliases, owner: owner, wanted: sets.New[zzChild]()}
+	c := &Children{ensurer: e, memory: zzChildMemoryOf(e), aliases: aliases, owner: owner}
 	if owner == nil || owner.GetName() == "" {
 		c.failed = errors.New("the owner has no name")
 		return c
@@ -62,17 +61,18 @@ func zzNewChildren(e *Ensurer, owner client.Object, aliases []zzChildAlias) *Chi
 		value: "." + zzDigestText(string(owner.GetUID())),
 	}
 	c.family = c.memory.familyOf(c.tag)
+	c.wanted = make(map[string]bool, c.family.size())
 	return c
 }
 
 func zzTagsOfManager(manager string) string { return zzTagPrefix + zzDigestText(manager) + "." }
 
 func (c *Children) tagOf(child zzChild) zzTag {
-	tag := zzTag{c.tag.key, zzDigestName(child.kind, child.name) + c.tag.value}
+	referring := ""
 	if c.mayRefer(child) {
-		tag.value += zzTagReferring
+		referring = zzTagReferring
 	}
-	return tag
+	return zzTag{c.tag.key, zzDigestName(child.kind, child.name) + c.tag.value + referring}
 }
 
 // mayRefer reports whether Kubernetes allows a child to refer to the owner.
@@ -87,63 +87,64 @@ func (c *Children) isOwner(obj client.Object) bool {
 }
 
 // ensure ensures a child. If that does not succeed, even by a panic, the pass has failed.
-func (c *Children) ensure(ctx context.Context, kind *zzKind, desired client.Object, options zzEnsureOptions) (live client.Object, result EnsureResult, err error) {
+func (c *Children) ensure(ctx context.Context, kind *zzKind, desired client.Object, opts []EnsureOption) (live client.Object, result EnsureResult, err error) {
 	c.calls.RLock()
 	defer c.calls.RUnlock()
 	err = errors.New("it panicked")
 	defer func() { c.fail(err) }()
-	return c.ensureChild(ctx, kind, kind.shallow(desired), options)
+	return c.ensureChild(ctx, c.ensurer.newCall(kind, desired, opts))
 }
 
-func (c *Children) ensureChild(ctx context.Context, kind *zzKind, desired client.Object, options zzEnsureOptions) (client.Object, EnsureResult, error) {
-	child, err := c.enlist(kind, desired, &options)
-	if err != nil {
-		return nil, EnsureResult{Action: EnsureUnchanged}, fmt.Errorf("ensure %s %q: %w", kind.name, desired.GetName(), err)
+func (c *Children) ensureChild(ctx context.Context, call *zzCall) (client.Object, EnsureResult, error) {
+	if err := c.enlist(call); err != nil {
+		return nil, EnsureResult{Action: EnsureUnchanged}, fmt.Errorf("ensure %s %q: %w", call.kind.name, call.given.GetName(), err)
 	}
-	desired.SetNamespace(child.name.Namespace)
-	options.fresh = c.memory.loose.load(options.tag)
-	live, result, err := c.ensurer.ensure(ctx, kind, desired, options)
-	if options.fresh && err == nil && options.dryRun == nil {
-		c.memory.loose.drop(options.tag)
+	call.fresh = c.memory.loose.load(call.tag)
+	live, result, err := call.finish(ctx)
+	if call.fresh && err == nil && call.dryRun == nil {
+		c.memory.loose.drop(call.tag)
 	}
 	return live, result, err
 }
 
-// enlist notes that a child is wanted, and sets the options that make it one.
-func (c *Children) enlist(kind *zzKind, desired client.Object, options *zzEnsureOptions) (zzChild, error) {
+// enlist notes that the call's object is wanted, and sets the options that make it a child.
+func (c *Children) enlist(call *zzCall) error {
 	if c.family == nil {
-		return zzChild{}, c.failed
+		return c.failed
 	}
-	if options.owner != nil && !c.isOwner(options.owner) {
-		return zzChild{}, errors.New("WithOwner names another owner than Children; remove it, or write WithSharedOwner")
+	if call.owner != nil && !c.isOwner(call.owner) {
+		return errors.New("WithOwner names another owner than Children; remove it, or write WithSharedOwner")
 	}
-	known, err := c.kindOf(kind)
+	known, err := c.kindOf(call.kind)
 	if err != nil {
-		return zzChild{}, err
+		return err
 	}
-	child := zzChild{known.gvk.GroupKind(), client.ObjectKeyFromObject(desired)}
 	switch scope, err := known.scope(c.ensurer.client); {
 	case err != nil:
-		return child, err
+		return err
 	case scope == meta.RESTScopeNameRoot:
-		child.name.Namespace = ""
-	case scope == meta.RESTScopeNameNamespace && child.name.Namespace == "":
-		return child, errors.New("desired has no namespace")
+		call.given.SetNamespace("")
+	case scope == meta.RESTScopeNameNamespace && call.given.GetNamespace() == "":
+		return errors.New("desired has no namespace")
 	}
 
-	options.tag = c.tagOf(child)
-	if !c.mayRefer(child) {
-		options.owner, options.sharers = nil, slices.DeleteFunc(options.sharers, c.isOwner)
-	} else if !slices.ContainsFunc(options.sharers, c.isOwner) {
-		options.owner = c.owner
+	child := zzChild{known.gvk.GroupKind(), client.ObjectKeyFromObject(call.given)}
+	member := c.family.member(child)
+	if call.tag = (zzTag{c.tag.key, member.tag}); member.kind != call.kind {
+		call.tag = c.tagOf(child)
+		if known.pruned && call.dryRun == nil && child.name.Name != "" {
+			c.family.add(child, zzMember{call.kind, call.tag.value})
+		}
 	}
-	if known.pruned && options.dryRun == nil && child.name.Name != "" {
-		c.family.add(child, kind)
+	if !c.mayRefer(child) {
+		call.owner, call.sharers = nil, slices.DeleteFunc(call.sharers, c.isOwner)
+	} else if !slices.ContainsFunc(call.sharers, c.isOwner) {
+		call.owner = c.owner
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.wanted.Insert(child)
-	return child, nil
+	c.wanted[call.tag.value] = true
+	return nil
 }
 
 func (c *Children) fail(err error) {
@@ -156,7 +157,7 @@ func (c *Children) fail(err error) {
 
 // ensureAny is ensure for a caller that does not know the type.
 func (c *Children) ensureAny(ctx context.Context, kind *zzKind, desired client.Object, opts []EnsureOption) (client.Object, EnsureResult, error) {
-	live, result, err := c.ensure(ctx, kind, desired, zzApplyOptions(opts))
+	live, result, err := c.ensure(ctx, kind, desired, opts)
 	if err != nil {
 		return nil, result, err
 	}

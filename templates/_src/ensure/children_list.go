@@ -3,7 +3,6 @@ package ensure
 import (
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 	"sync"
 	"time"
@@ -17,7 +16,6 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/selection"
 	utilrand "k8s.io/apimachinery/pkg/util/rand"
-	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
@@ -27,24 +25,26 @@ func WithChildIndex(indexer client.FieldIndexer, uncached ...client.Object) Ensu
 	return func(e *Ensurer) {
 		field := "reconcile-gen.children." + utilrand.String(8) // several Ensurers may share the cache
 		var mu sync.Mutex
-		skipped := sets.New[schema.GroupVersionKind]()
+		skipped := map[schema.GroupVersionKind]bool{}
 		for _, obj := range uncached {
 			gvk, _ := e.client.GroupVersionKindFor(obj) // Prune lists no kind that fails here
-			skipped.Insert(gvk)
+			skipped[gvk] = true
 		}
-		zzChildMemoryOf(e).index = func(ctx context.Context, known *zzChildKind, kind *zzKind) (string, error) {
+		memory := zzChildMemoryOf(e)
+		memory.index = func(ctx context.Context, known *zzChildKind, kind *zzKind) (string, error) {
 			mu.Lock()
 			defer mu.Unlock()
 			switch {
-			case skipped.Has(known.gvk):
+			case skipped[known.gvk]:
 				return "", nil
 			case known.indexed.Load():
 				return field, nil
 			}
-			err := indexer.IndexField(ctx, kind.shallow(nil), field, func(obj client.Object) []string {
-				keys := slices.Collect(maps.Keys(zzTagsOf(obj)))
-				if len(keys) > 0 {
+			err := indexer.IndexField(ctx, kind.shallow(nil), field, func(obj client.Object) (keys []string) {
+				for key, value := range zzTagsOf(obj) {
 					known.tagged.Store(true)
+					memory.notice(zzChild{known.gvk.GroupKind(), client.ObjectKeyFromObject(obj)}, zzTag{key, value})
+					keys = append(keys, key)
 				}
 				return keys
 			})
@@ -55,8 +55,13 @@ func WithChildIndex(indexer client.FieldIndexer, uncached ...client.Object) Ensu
 }
 
 // findUnwanted returns the objects that may be children, and that this pass has not asked for.
-func (c *Children) findUnwanted(ctx context.Context) (map[zzChild]*zzKind, error) {
-	unwanted := c.family.except(c.wanted)
+func (c *Children) findUnwanted(ctx context.Context) (_ map[zzChild]*zzKind, err error) {
+	unwanted, complete, strangers := c.family.except(c.wanted), c.family.complete.Swap(true), false
+	defer func() {
+		if strangers || err != nil {
+			c.family.complete.Store(false)
+		}
+	}()
 	listed, last := make([]schema.GroupKind, 0, len(c.aliases)), c.owner.GetDeletionTimestamp() != nil
 	for _, alias := range c.aliases {
 		known, err := c.kindOf(alias.kind)
@@ -69,7 +74,7 @@ func (c *Children) findUnwanted(ctx context.Context) (map[zzChild]*zzKind, error
 		if !known.pruned || known.lacking() || slices.Contains(listed, kind) {
 			continue
 		}
-		if known.indexed.Load() && !known.tagged.Load() && !last { // the cache has no child of this kind
+		if known.indexed.Load() && (complete || !known.tagged.Load()) && !last { // the cache has no other child of this kind
 			listed = append(listed, kind)
 			continue
 		}
@@ -86,9 +91,11 @@ func (c *Children) findUnwanted(ctx context.Context) (map[zzChild]*zzKind, error
 		if listed = append(listed, kind); err == nil {
 			err = meta.EachListItem(list, func(item runtime.Object) error {
 				obj := item.(client.Object)
-				if child := (zzChild{kind, client.ObjectKeyFromObject(obj)}); !c.wanted.Has(child) &&
-					c.partingOf(c.callFor(alias.kind, child.name), child, obj, c.owner).farewell() != zzLeaveAlone {
-					unwanted[child] = alias.kind
+				child := zzChild{kind, client.ObjectKeyFromObject(obj)}
+				if c.family.member(child).kind == nil && c.partingOf(c.callFor(alias.kind, child.name), child, obj, c.owner).farewell() != zzLeaveAlone {
+					if strangers = true; !c.wanted[c.tagOf(child).value] { // a dry run wants a child that the family lacks
+						unwanted[child] = alias.kind
+					}
 				}
 				return nil
 			})
@@ -123,8 +130,7 @@ func (c *Children) listTagged(ctx context.Context, kind *zzKind, known *zzChildK
 	options := &client.ListOptions{UnsafeDisableDeepCopy: &shared}
 	read := func(ctx context.Context) error { return e.client.List(ctx, list, options) }
 	// A kind gets its index only once it has been read: it may be unserved, or forbidden.
-	_, filled := e.memory.lasting.Load(kind)
-	if filled && c.memory.index != nil && !uncached {
+	if e.memory.filled.load(kind) && c.memory.index != nil && !uncached {
 		field, err := c.memory.index(ctx, known, kind)
 		if err != nil {
 			return nil, err
@@ -151,7 +157,7 @@ func (c *Children) listTagged(ctx context.Context, kind *zzKind, known *zzChildK
 
 // callFor returns a call by which to read and write one object.
 func (c *Children) callFor(kind *zzKind, name client.ObjectKey) *zzCall {
-	call := &zzCall{Ensurer: c.ensurer, kind: kind, desired: kind.shallow(nil)}
+	call := &zzCall{zzEnsurer: &c.ensurer.zzEnsurer, kind: kind, desired: kind.shallow(nil)}
 	call.desired.SetNamespace(name.Namespace)
 	call.desired.SetName(name.Name)
 	return call

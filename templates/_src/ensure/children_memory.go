@@ -8,7 +8,6 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
@@ -27,11 +26,10 @@ type zzChildMemory struct {
 }
 
 func zzChildMemoryOf(e *Ensurer) *zzChildMemory {
-	memory, found := e.memory.lasting.Load(e)
-	if !found {
-		memory, _ = e.memory.lasting.LoadOrStore(e, &zzChildMemory{})
+	if e.memory.children.Load() == nil {
+		e.memory.children.CompareAndSwap(nil, &zzChildMemory{})
 	}
-	return memory.(*zzChildMemory)
+	return e.memory.children.Load().(*zzChildMemory)
 }
 
 // zzChildKind is what an Ensurer has found out about the kind of an alias.
@@ -89,38 +87,67 @@ func (k *zzChildKind) lacking() bool {
 // zzFamily has the children that an Ensurer has ensured for one owner and not yet pruned. A cache may not show them yet.
 type zzFamily struct {
 	mu       sync.Mutex
-	children map[zzChild]*zzKind
+	children map[zzChild]zzMember
+	// complete says that the indexed kinds have no other child. A listing sets it, and the index clears it.
+	complete atomic.Bool
+}
+
+type zzMember struct {
+	kind *zzKind
+	// tag is the value of the child's tag.
+	tag string
 }
 
 func (m *zzChildMemory) familyOf(tag zzTag) *zzFamily {
 	family := m.families.load(tag)
 	if family == nil {
-		family = &zzFamily{children: map[zzChild]*zzKind{}}
+		family = &zzFamily{children: map[zzChild]zzMember{}}
 		m.families.put(tag, family)
 	}
 	return family
 }
 
-func (f *zzFamily) add(child zzChild, kind *zzKind) {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	f.children[child] = kind
+// notice takes note of a tag that a cache is about to show, or to show no longer.
+func (m *zzChildMemory) notice(child zzChild, tag zzTag) {
+	if family := m.families.load(tag.family()); family != nil && family.member(child).kind == nil {
+		family.complete.Store(false)
+	}
 }
 
+func (f *zzFamily) member(child zzChild) zzMember {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return f.children[child]
+}
+
+func (f *zzFamily) add(child zzChild, member zzMember) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.children[child] = member
+}
+
+// remove leaves it to the next listing whether the object is still a child.
 func (f *zzFamily) remove(child zzChild) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	delete(f.children, child)
+	f.complete.Store(false)
 }
 
-// except returns the children that are not wanted.
-func (f *zzFamily) except(wanted sets.Set[zzChild]) map[zzChild]*zzKind {
+func (f *zzFamily) size() int {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return len(f.children)
+}
+
+// except returns the children whose tags are not wanted.
+func (f *zzFamily) except(wanted map[string]bool) map[zzChild]*zzKind {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	rest := map[zzChild]*zzKind{}
-	for child, kind := range f.children {
-		if !wanted.Has(child) {
-			rest[child] = kind
+	for child, member := range f.children {
+		if !wanted[member.tag] {
+			rest[child] = member.kind
 		}
 	}
 	return rest

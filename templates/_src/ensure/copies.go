@@ -1,16 +1,11 @@
 package ensure
 
-import (
-	"bytes"
-	"strconv"
-
-	"sigs.k8s.io/controller-runtime/pkg/client"
-)
+import "sigs.k8s.io/controller-runtime/pkg/client"
 
 // Operators copy a parent's annotations into a pod template, and so its record, which would restart the
 // pods whenever it changes. Such copies count neither in desired nor in live.
 
-func (d zzDoc) holdsRecord() bool { return bytes.Contains(d, []byte(strconv.Quote(zzRecordKey)+":")) }
+func (d zzDoc) holdsRecord() bool { return d.holds(`"` + zzRecordKey + `":`) }
 
 // withoutCopies returns an object and its JSON without any record.
 func (c *zzCall) withoutCopies(obj client.Object, doc zzDoc) (client.Object, zzDoc) {
@@ -24,7 +19,7 @@ func (c *zzCall) withoutCopies(obj client.Object, doc zzDoc) (client.Object, zzD
 func zzDropCopies(s *zzPlace, doc zzDoc) zzDoc {
 	switch {
 	case s.name == zzRecordKey && s.parent.name == "annotations":
-		return nil
+		return zzAbsent
 	case !doc.holdsRecord():
 		return doc
 	}
@@ -40,7 +35,7 @@ func zzKeepCopies(root *zzPlace, stored, live, next zzDoc) zzDoc {
 		switch {
 		case s.name == "metadata" || !had.at(s).holdsRecord():
 			return doc
-		case was.at(s).same(doc):
+		case was.at(s) == doc:
 			return had.at(s)
 		}
 		return s.rewrite(doc, keep)

@@ -18,7 +18,7 @@ func (c *zzCall) create(ctx context.Context) (client.Object, error) {
 	if err != nil {
 		return nil, err
 	}
-	c.learnReply(ctx, c.draft(created))
+	c.learnReply(ctx, created)
 	return created, nil
 }
 

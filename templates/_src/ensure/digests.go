@@ -3,8 +3,9 @@ package ensure
 import (
 	"bytes"
 	"crypto/sha256"
-	"slices"
+	"sort"
 	"strconv"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/api/resource"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -23,8 +24,9 @@ type zzSums struct {
 	byPath map[string]*zzSum
 	// hidden has the values that the hashes leave out.
 	hidden []byte
-	// frozen has the digests of zzFrozenDigests by path.
-	frozen map[string][]byte
+	// frozen has the digests of zzFrozenDigests by path, and levels has them by depth.
+	frozen map[string]zzDigest
+	levels [][]zzDigest
 }
 
 // zzSum is a hash of the values at and below a place.
@@ -36,16 +38,21 @@ type zzSum struct {
 	whole, partial bool
 }
 
-// sumUp hashes an object, whose JSON is doc.
-func (c *zzCall) sumUp(obj client.Object, doc zzDoc) *zzSums {
-	sums := &zzSums{byPath: map[string]*zzSum{}, frozen: map[string][]byte{}}
-	zzDigestFrozen(c.root(), doc, func(s *zzPlace, digest []byte) { sums.frozen[s.path] = digest })
-	members := c.canonical(obj).members()
+// sumUp hashes an object, whose JSON is doc, and filled once it is merged into nothing.
+func (c *zzCall) sumUp(obj client.Object, doc, filled zzDoc) *zzSums {
+	sums := &zzSums{byPath: make(map[string]*zzSum, zzDigestsAtMost), frozen: map[string]zzDigest{}}
+	zzDigestFrozen(c.root(), doc, func(s *zzPlace, digest zzDigest) {
+		for len(sums.levels) <= s.depth {
+			sums.levels = append(sums.levels, nil)
+		}
+		sums.frozen[s.path], sums.levels[s.depth] = digest, append(sums.levels[s.depth], digest)
+	})
+	members := c.canonical(obj, filled).members()
 	delete(members, "status")
 	// The labels and annotations of an object with secrets are often made from them, so they are hidden too.
 	metadata := members["metadata"]
 	delete(members, "metadata")
-	sums.root = sums.add(c.root(), zzEncodeValue(members))
+	sums.root = sums.add(c.root(), zzObject(members))
 	at := c.root().member("metadata")
 	if sums.root.partial {
 		at.is |= zzHidesValues
@@ -59,43 +66,47 @@ func (c *zzCall) sumUp(obj client.Object, doc zzDoc) *zzSums {
 func (t *zzSums) add(s *zzPlace, doc zzDoc) *zzSum {
 	sum := &zzSum{path: s.path, whole: true}
 	t.byPath[s.path] = sum
-	text := []byte(doc)
 	switch {
 	case s.has(zzIsInitial):
-		text, sum.partial = nil, s.has(zzIsSensitive)
+		doc, sum.partial = zzAbsent, s.has(zzIsSensitive)
 	case s.has(zzIsSensitive) && !s.has(zzIsMap), s.has(zzHidesValues) && s.parent.has(zzIsMap):
-		t.hidden, text, sum.partial = append(t.hidden, doc...), nil, true
+		t.hidden, doc, sum.partial = append(t.hidden, doc...), zzAbsent, true
 	case s.has(zzIsQuantity):
 		quantity := zzQuantityOf(doc)
 		quantity.Format = resource.DecimalExponent
 		number, exponent := quantity.CanonicalizeBytes(nil)
-		text = slices.Concat(number, exponent)
+		doc = zzDoc(number) + zzDoc(exponent)
 	case s.has(zzIsOpaque):
-		text = doc.sorted()
+		doc = doc.sorted()
 	case doc.isObject() || doc.isListOfObjects() || s.keyed():
-		sum.whole, text = false, t.addBelow(sum, s, doc)
+		t.addBelow(sum, s, doc)
+		return sum
 	}
-	sum.hash = sha256.Sum256(text)
+	sum.hash = sha256.Sum256([]byte(doc))
 	return sum
 }
 
-func (t *zzSums) addBelow(sum *zzSum, s *zzPlace, doc zzDoc) (text []byte) {
-	var order []byte
+func (t *zzSums) addBelow(sum *zzSum, s *zzPlace, doc zzDoc) {
+	ordered, text := s.keyed() && !s.has(zzIsUnordered), make([]byte, 0, 512)
 	s.each(doc, func(child *zzPlace, value zzDoc) {
-		if !value.isNull() && !child.isKey() {
-			sum.below, order = append(sum.below, t.add(child, value)), strconv.AppendQuoteToASCII(order, child.name)
+		if value.isNull() || child.isKey() {
+			return
+		}
+		if sum.below = append(sum.below, t.add(child, value)); ordered {
+			text = strconv.AppendQuoteToASCII(text, child.name)
 		}
 	})
-	if s.keyed() && !s.has(zzIsUnordered) && len(sum.below) > 1 {
+	if ordered && len(sum.below) > 1 {
 		path := zzChange{zzPlace: s, order: true}.key()
-		t.byPath[path] = &zzSum{path: path, hash: sha256.Sum256(order), whole: true}
+		t.byPath[path] = &zzSum{path: path, hash: sha256.Sum256(text), whole: true}
 		sum.below = append(sum.below, t.byPath[path])
 	}
-	slices.SortFunc(sum.below, func(a, b *zzSum) int { return bytes.Compare([]byte(a.path), []byte(b.path)) })
+	sort.Slice(sum.below, func(i, j int) bool { return sum.below[i].path < sum.below[j].path })
+	text = text[:0]
 	for _, below := range sum.below {
 		text, sum.partial = append(append(text, below.path...), below.hash[:]...), sum.partial || below.partial
 	}
-	return text
+	sum.whole, sum.hash = false, sha256.Sum256(text)
 }
 
 func (t *zzSums) has(change zzChange) bool { return t.byPath[change.key()] != nil }
@@ -110,45 +121,50 @@ func (t *zzSums) hides(change zzChange) bool {
 	return false
 }
 
-// digest is a hash of the path and one of the values. Its last bit says that all places right below have digests.
-func (s *zzSum) digest(open bool) []byte {
-	digest := append(zzDigestPath(s.path), s.hash[:zzDigestValueSize]...)
-	if digest[len(digest)-1] &^= 1; open {
-		digest[len(digest)-1] |= 1
-	}
-	return digest
-}
+// zzDigest is a hash of a path, and then one of the values there. The empty one stands for none.
+type zzDigest = string
 
-func zzIsOpen(digest []byte) bool { return digest[len(digest)-1]&1 != 0 }
-
-func zzDigestPath(path string) []byte {
+func zzNewDigest(path string, values []byte) zzDigest {
 	hash := sha256.Sum256([]byte(path))
-	return hash[:zzDigestPathSize]
+	return string(hash[:zzDigestPathSize]) + string(values)
 }
+
+// digest has a last bit which says that all places right below have digests.
+func (s *zzSum) digest(open bool) zzDigest {
+	values := [zzDigestValueSize]byte(s.hash[:])
+	if values[zzDigestValueSize-1] &^= 1; open {
+		values[zzDigestValueSize-1] |= 1
+	}
+	return zzNewDigest(s.path, values[:])
+}
+
+func zzIsOpen(digest zzDigest) bool { return digest[len(digest)-1]&1 != 0 }
 
 // digests returns those to record: level by level, as far as the limit allows.
 func (t *zzSums) digests() []byte {
-	var digests [][]byte
-	places := []*zzSum{t.root}
+	digests, places := make([]zzDigest, 0, zzDigestsAtMost), append(make([]*zzSum, 0, zzDigestsAtMost), t.root)
 	for i := 0; i < len(places); i++ {
 		open := !places[i].whole && len(places)+len(places[i].below) <= zzDigestsAtMost
 		if digests = append(digests, places[i].digest(open)); open {
 			places = append(places, places[i].below...)
 		}
 	}
-	slices.SortFunc(digests, bytes.Compare)
-	return bytes.Join(digests, nil)
+	return zzJoinDigests(digests)
 }
 
-// zzFindDigest returns the digest of a path, or nil.
-func zzFindDigest(digests []byte, path string) []byte {
-	prefix := zzDigestPath(path)
-	for digest := range slices.Chunk(digests, zzDigestPathSize+zzDigestValueSize) {
-		if bytes.HasPrefix(digest, prefix) {
-			return digest
+func zzJoinDigests(digests []zzDigest) []byte {
+	sort.Strings(digests)
+	return []byte(strings.Join(digests, ""))
+}
+
+func zzFindDigest(digests []byte, path string) zzDigest {
+	const size = zzDigestPathSize + zzDigestValueSize
+	for prefix := []byte(zzNewDigest(path, nil)); len(digests) > 0; digests = digests[min(size, len(digests)):] {
+		if bytes.HasPrefix(digests, prefix) {
+			return string(digests[:min(size, len(digests))])
 		}
 	}
-	return nil
+	return ""
 }
 
 // compare says whether the object has changed at a place since the digests were made.
@@ -159,12 +175,12 @@ func (t *zzSums) compare(digests []byte, change zzChange) zzHistory {
 	}
 	for _, path := range paths {
 		digest := zzFindDigest(digests, path)
-		if digest == nil {
+		if digest == "" {
 			continue
 		}
 		open := zzIsOpen(digest)
 		switch sum := t.byPath[path]; {
-		case sum != nil && bytes.Equal(digest, sum.digest(open)):
+		case sum != nil && digest == sum.digest(open):
 			return zzAsWritten
 		case path == change.key(), open && t.has(change):
 			return zzChanged
@@ -180,15 +196,15 @@ func (t *zzSums) compare(digests []byte, change zzChange) zzHistory {
 func (t *zzSums) withoutGains(digests []byte, s *zzPlace, doc zzDoc) zzDoc {
 	digest, sum := zzFindDigest(digests, s.path), t.byPath[s.path]
 	switch {
-	case digest == nil && sum != nil && s.parent != nil:
-		return nil
-	case digest == nil || sum == nil || !zzIsOpen(digest) || bytes.Equal(digest, sum.digest(true)):
+	case digest == "" && sum != nil && s.parent != nil:
+		return zzAbsent
+	case digest == "" || sum == nil || !zzIsOpen(digest) || digest == sum.digest(true):
 		return doc
 	}
 	changed := false
 	less := s.rewrite(doc, func(child *zzPlace, value zzDoc) zzDoc {
 		less := t.withoutGains(digests, child, value)
-		changed = changed || !less.same(value)
+		changed = changed || less != value
 		return less
 	})
 	if !changed {

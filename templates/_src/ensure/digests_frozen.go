@@ -1,9 +1,7 @@
 package ensure
 
 import (
-	"bytes"
 	"crypto/sha256"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,20 +15,13 @@ type zzFrozenDigests struct {
 	Sums  []byte `json:"sums"`
 }
 
-// zzNewFrozenDigests digests desired as deeply as the limit allows. It returns nil if nothing is frozen.
-func zzNewFrozenDigests(root *zzPlace, desired zzDoc) *zzFrozenDigests {
-	var levels [][][]byte
-	zzDigestFrozen(root, desired, func(s *zzPlace, digest []byte) {
-		for len(levels) <= s.depth {
-			levels = append(levels, nil)
-		}
-		levels[s.depth] = append(levels[s.depth], digest)
-	})
+// zzNewFrozenDigests takes the digests of each depth, as many as the limit allows. It returns nil if nothing is frozen.
+func zzNewFrozenDigests(levels [][]zzDigest) *zzFrozenDigests {
 	if levels == nil {
 		return nil
 	}
 	// Where all fit, the depth is one more than the deepest: the record then knows what desired left unset.
-	digests, sums := &zzFrozenDigests{Depth: len(levels)}, [][]byte{}
+	digests, sums := &zzFrozenDigests{Depth: len(levels)}, []zzDigest{}
 	for depth, level := range levels {
 		if len(sums)+len(level) > zzDigestsAtMost {
 			digests.Depth = depth - 1
@@ -38,20 +29,19 @@ func zzNewFrozenDigests(root *zzPlace, desired zzDoc) *zzFrozenDigests {
 		}
 		sums = append(sums, level...)
 	}
-	slices.SortFunc(sums, bytes.Compare)
-	digests.Sums = bytes.Join(sums, nil)
+	digests.Sums = zzJoinDigests(sums)
 	return digests
 }
 
 // zzDigestFrozen hashes the frozen values in doc that are not sensitive, and reports each place that has some.
-func zzDigestFrozen(s *zzPlace, doc zzDoc, report func(s *zzPlace, digest []byte)) (hash string) {
+func zzDigestFrozen(s *zzPlace, doc zzDoc, report func(s *zzPlace, digest zzDigest)) (hash string) {
 	frozen := s.has(zzIsFrozen)
-	if doc.isNull() || s.has(zzIsSensitive) || !frozen && !s.described() {
+	if doc.isNull() || s.has(zzIsSensitive) || !frozen && !s.leadsTo(zzIsFrozen) && !(s.described() && s.has(zzHoldsFrozen)) {
 		return ""
 	}
 	inner := report
 	if s.digestedWhole() || frozen && doc.isList() && !s.keyed() {
-		inner = func(*zzPlace, []byte) {}
+		inner = func(*zzPlace, zzDigest) {}
 	}
 	var parts []string
 	// In a frozen map or list, an entry counts even if its content does not.
@@ -61,7 +51,7 @@ func zzDigestFrozen(s *zzPlace, doc zzDoc, report func(s *zzPlace, digest []byte
 		}
 	}
 	members, items := doc.members(), doc.items()
-	for _, name := range slices.Sorted(maps.Keys(members)) {
+	for _, name := range zzMemberNames(members, nil) {
 		add(name, s.member(name), members[name], frozen && s.has(zzIsMap))
 	}
 	for i, id := range s.itemIDs(items) {
@@ -71,13 +61,13 @@ func zzDigestFrozen(s *zzPlace, doc zzDoc, report func(s *zzPlace, digest []byte
 	case s.has(zzIsUnordered):
 		slices.Sort(parts)
 	case !doc.isObject() && !doc.isList():
-		parts = []string{string(doc.escaped())}
+		parts = []string{doc.escaped()}
 	}
 	if !frozen && len(parts) == 0 && !s.has(zzHoldsFrozen) {
 		return ""
 	}
 	value := sha256.Sum256([]byte(strings.Join(parts, ",")))
-	report(s, append(zzDigestPath(s.path), value[:zzDigestValueSize]...))
+	report(s, zzNewDigest(s.path, value[:zzDigestValueSize]))
 	return string(value[:])
 }
 
@@ -87,7 +77,7 @@ func (s *zzPlace) digestedWhole() bool {
 }
 
 // compare says whether an object has changed at a place since the digests were made, given its digests now by path.
-func (d *zzFrozenDigests) compare(change zzChange, now map[string][]byte) zzHistory {
+func (d *zzFrozenDigests) compare(change zzChange, now map[string]zzDigest) zzHistory {
 	s := change.zzPlace
 	if d == nil || !s.has(zzIsFrozen) || s.has(zzIsSensitive) {
 		return zzNoDigest
@@ -98,7 +88,7 @@ func (d *zzFrozenDigests) compare(change zzChange, now map[string][]byte) zzHist
 		}
 	}
 	switch {
-	case bytes.Equal(zzFindDigest(d.Sums, s.path), now[s.path]):
+	case zzFindDigest(d.Sums, s.path) == now[s.path]:
 		return zzAsWritten
 	case s.path == change.key():
 		return zzChanged

@@ -15,8 +15,9 @@ type zzDraft struct {
 	// released has the keys that desired has given up.
 	released zzOwnedKeys
 	changes  []zzChange
-	// The documents may be missing if there are no changes. storedDoc is liveDoc with its copied records.
+	// merged and the documents may be missing if there are no changes. storedDoc is liveDoc with its copied records.
 	storedDoc, liveDoc, mergedDoc zzDoc
+	merged                        client.Object
 }
 
 // bare returns a shallow copy without the object's own record, tags and managedFields.
@@ -34,31 +35,39 @@ func (c *zzCall) draft(read client.Object) *zzDraft {
 	}
 	d.storedDoc = c.encode(d.live)
 	d.live, d.liveDoc = c.withoutCopies(d.live, d.storedDoc)
-	merged := d.live
+	d.merged = d.live
 	if len(d.released) > 0 {
-		merged = c.decode(d.released.remove(c.root(), d.liveDoc))
+		d.merged = c.decode(d.released.remove(c.root(), d.liveDoc))
 	}
-	merged = c.merged(merged, c.desired)
-	if !c.hasController(merged) { // the alias ignores owner references
-		c.failed = cmp.Or(c.failed, c.setController(merged))
+	d.merged = c.merged(d.merged, c.desired)
+	if !c.hasController(d.merged) { // the alias ignores owner references
+		c.failed = cmp.Or(c.failed, c.setController(d.merged))
 	}
-	d.mergedDoc = c.encode(merged)
+	d.mergedDoc = c.encode(d.merged)
 	if c.kind.lasts(d.live, c.desired) { // the preserved value goes after all, if desired once had it
-		d.mergedDoc = c.encode(c.decode(zzBlend(c.root(), d.mergedDoc, c.wish.doc, func(change zzChange) zzDoc {
+		d.merged = c.decode(zzBlend(c.root(), d.mergedDoc, c.wish.doc, func(change zzChange) zzDoc {
 			givenUp := change.path == c.kind.lasting && d.record.history(c.manager, change, c.desiredSums()) == zzChanged
 			return change.liveIf(!givenUp)
-		})))
+		}))
+		d.mergedDoc = c.encode(d.merged)
 	}
 	d.changes = zzChanges(c.root(), d.liveDoc, d.mergedDoc)
 	return d
 }
 
-// blend returns the merged object, with live's value at each change for whose index keep holds.
+// blend returns the merged object, with live's value at each change for whose index keep holds. It is not to be written to.
 func (c *zzCall) blend(d *zzDraft, keep func(i int) bool) client.Object {
 	if len(d.changes) == 0 {
 		return d.live
 	}
-	i := -1
+	i := 0
+	for i < len(d.changes) && !keep(i) {
+		i++
+	}
+	if i == len(d.changes) {
+		return d.merged
+	}
+	i = -1
 	return c.decode(zzBlend(c.root(), d.liveDoc, d.mergedDoc, func(change zzChange) zzDoc {
 		i++
 		return change.liveIf(keep(i))
@@ -68,7 +77,7 @@ func (c *zzCall) blend(d *zzDraft, keep func(i int) bool) client.Object {
 // releases reports whether a change removes a key that desired has given up.
 func (d *zzDraft) releases(change zzChange) bool {
 	_, found := slices.BinarySearch(d.released[change.parent.path], change.name)
-	return found && change.merged == nil
+	return found && change.merged == zzAbsent
 }
 
 // differences returns where merging desired would change obj, whose JSON is doc.

@@ -10,7 +10,10 @@ import (
 
 // Ensurer creates or patches objects until they are as desired. It remembers what the API server
 // makes of its writes, so create one for the life of the controller. It is safe for concurrent use.
-type Ensurer struct {
+type Ensurer struct{ zzEnsurer }
+
+// zzEnsurer has no methods, so that the types which embed it get no copies of them.
+type zzEnsurer struct {
 	client  client.Client
 	manager string
 	memory  *zzMemory
@@ -21,7 +24,7 @@ type EnsurerOption func(*Ensurer)
 
 // NewEnsurer returns an Ensurer that reads and writes through c.
 func NewEnsurer(c client.Client, opts ...EnsurerOption) *Ensurer {
-	e := &Ensurer{client: c, memory: &zzMemory{seed: maphash.MakeSeed()}}
+	e := &Ensurer{zzEnsurer{client: c, memory: &zzMemory{seed: maphash.MakeSeed()}}}
 	for _, opt := range opts {
 		opt(e)
 	}
@@ -45,13 +48,6 @@ type zzEnsureOptions struct {
 	// tag marks the object as a child, and fresh says that a cache may still show it as it no longer is.
 	tag   zzTag
 	fresh bool
-}
-
-func zzApplyOptions(opts []EnsureOption) (options zzEnsureOptions) {
-	for _, opt := range opts {
-		opt(&options)
-	}
-	return options
 }
 
 // WithOwner makes owner the object's controller. An object that another owner controls is refused

@@ -6,20 +6,19 @@ import (
 	"strings"
 	"unicode"
 
-	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
 // try returns live with the changes for whose index apply holds, and the errors that refuse that update.
 func (r *zzReview) try(apply func(i int) bool) (client.Object, field.ErrorList) {
-	next := r.blend(r.zzDraft, func(i int) bool { return !apply(i) })
-	errs := r.kind.validate(r.live, next)
-	if r.kind.contests(r.live, next) {
-		errs = append(errs, field.Forbidden(field.NewPath(r.kind.contested), "field is immutable on this server"))
+	next := r.call.blend(r.zzDraft, func(i int) bool { return !apply(i) })
+	errs := r.call.kind.validate(r.live, next)
+	if r.call.kind.contests(r.live, next) {
+		errs = append(errs, field.Forbidden(field.NewPath(r.call.kind.contested), "field is immutable on this server"))
 	}
 	for i, change := range r.changes {
-		if change.path == r.kind.lasting && apply(i) && r.kind.lasts(r.live, r.desired) {
+		if change.path == r.call.kind.lasting && apply(i) && r.call.kind.lasts(r.live, r.call.desired) {
 			errs = append(errs, field.Forbidden(field.NewPath(change.path), "cannot be given up by an update"))
 		}
 	}
@@ -34,9 +33,9 @@ func (r *zzReview) findFrozen() {
 	if len(all) == 0 {
 		return
 	}
-	refused := sets.New[string]()
+	refused := map[string]bool{}
 	for _, err := range all {
-		refused.Insert(zzFieldOf(err))
+		refused[zzFieldOf(err)] = true
 	}
 	type group struct {
 		pattern  string
@@ -45,12 +44,12 @@ func (r *zzReview) findFrozen() {
 	}
 	groups, verdicts := make([]group, len(r.changes)), map[group]field.ErrorList{}
 	for i, change := range r.changes {
-		groups[i] = group{change.pattern, change.order, r.evidence[i]}
+		groups[i] = group{change.pattern(), change.order, r.evidence[i]}
 	}
 	for i, g := range groups {
 		if _, tried := verdicts[g]; !tried {
 			_, errs := r.try(func(j int) bool { return groups[j] == g })
-			errs = slices.DeleteFunc(errs, func(err *field.Error) bool { return !refused.Has(zzFieldOf(err)) })
+			errs = slices.DeleteFunc(errs, func(err *field.Error) bool { return !refused[zzFieldOf(err)] })
 			verdicts[g] = slices.CompactFunc(errs, func(a, b *field.Error) bool { return zzFieldOf(a) == zzFieldOf(b) })
 		}
 		r.blamed[i], r.evidence[i].frozen = verdicts[g], len(verdicts[g]) > 0
@@ -72,22 +71,19 @@ func (s *zzPlace) marked() bool {
 
 // refusal returns the error for a refused update. Where desired is not the cause, it names the way out.
 func (r *zzReview) refusal(decision zzDecision) error {
-	markers := map[string]sets.Set[string]{}
+	markers := map[string][]string{}
 	for i, change := range r.changes {
 		e := r.evidence[i]
 		theirs := r.facts.replaced || e.writer == zzOther && !e.untouched
 		if decision.fates[i] == zzGoes && (theirs || !e.changed() && e.history != zzUnsure) {
 			for _, err := range r.blamed[i] {
-				if markers[zzFieldOf(err)] == nil {
-					markers[zzFieldOf(err)] = sets.New[string]()
-				}
-				markers[zzFieldOf(err)].Insert(change.remedy())
+				markers[zzFieldOf(err)] = append(markers[zzFieldOf(err)], change.remedy())
 			}
 		}
 	}
 	for _, err := range r.refusals {
 		if accepting := markers[zzFieldOf(err)]; accepting != nil {
-			err.Detail += "; to accept the live value, mark the alias " + strings.Join(sets.List(accepting), " and ")
+			err.Detail += "; to accept the live value, mark the alias " + strings.Join(zzSortedSet(accepting), " and ")
 		}
 	}
 	var err error = &ForbiddenUpdateError{Errors: r.refusals}

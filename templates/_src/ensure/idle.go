@@ -3,6 +3,7 @@ package ensure
 import (
 	"hash/maphash"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
@@ -17,7 +18,7 @@ func (c *zzCall) asDesired(bare client.Object) bool {
 
 // sumRecord stands for live's record together with the keys that it should list.
 func (c *zzCall) sumRecord(live client.Object) uint64 {
-	return maphash.String(c.memory.seed, live.GetAnnotations()[zzRecordKey]) + c.keySum + c.sumMissing(live)
+	return maphash.String(c.memory.seed, live.GetAnnotations()[zzRecordKey]) + c.keySum.sum + c.sumMissing(live)
 }
 
 // sumMissing stands for the call's tag and shared references as far as live lacks them, and is zero if it lacks none.
@@ -35,34 +36,38 @@ func (c *zzCall) sumMissing(live client.Object) (sum uint64) {
 
 // zzKeySum is a hash of at least the keys that an object has in preserved maps and lists.
 type zzKeySum struct {
-	maphash.Hash
+	seed maphash.Seed
+	sum  uint64
 }
 
-func (c *zzCall) sumKeys() uint64 {
-	var sum zzKeySum
-	sum.SetSeed(c.memory.seed)
-	zzSumKeys(&sum, c.desired.GetLabels())
-	zzSumKeys(&sum, c.desired.GetAnnotations())
-	maphash.WriteComparable(&sum.Hash, len(c.desired.GetFinalizers()))
-	for _, finalizer := range c.desired.GetFinalizers() {
-		maphash.WriteComparable(&sum.Hash, finalizer)
-	}
-	for _, owner := range c.desired.GetOwnerReferences() {
-		maphash.WriteComparable(&sum.Hash, owner.UID)
-	}
-	c.kind.keys(&sum, c.desired)
-	return sum.Sum64()
+func (s *zzKeySum) add(hash uint64) { s.sum = maphash.Comparable(s.seed, [2]uint64{s.sum, hash}) }
+
+func (c *zzCall) sumKeys() {
+	c.keySum = zzKeySum{seed: c.memory.seed}
+	zzSumKeys(&c.keySum, c.desired.GetLabels())
+	zzSumKeys(&c.keySum, c.desired.GetAnnotations())
+	zzSumItems(&c.keySum, c.desired.GetFinalizers(), func(finalizer *string) string { return *finalizer })
+	zzSumItems(&c.keySum, c.desired.GetOwnerReferences(), func(owner *metav1.OwnerReference) string { return string(owner.UID) })
+	c.kind.keys(&c.keySum, c.desired)
 }
 
 func zzSumKeys[K comparable, V any](sum *zzKeySum, m map[K]V) {
 	var keys uint64
 	for key := range m {
-		keys += maphash.Comparable(sum.Seed(), key)
+		keys += maphash.Comparable(sum.seed, key)
 	}
-	maphash.WriteComparable(&sum.Hash, keys)
+	sum.add(keys)
+}
+
+func zzSumItems[T any, K comparable](sum *zzKeySum, items []T, key func(*T) K) {
+	var keys uint64
+	for i := range items {
+		keys += maphash.Comparable(sum.seed, key(&items[i]))
+	}
+	sum.add(keys)
 }
 
 // zzSumValue adds a value in which keys may lie anywhere.
-func zzSumValue[P any](sum *zzKeySum, pointer P) {
-	_, _ = sum.Write(zzEncodeValue(pointer)) // it cannot fail
+func zzSumValue(sum *zzKeySum, pointer any) {
+	sum.add(maphash.String(sum.seed, string(zzEncodeValue(pointer))))
 }

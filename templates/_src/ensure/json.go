@@ -3,64 +3,82 @@ package ensure
 import (
 	"bytes"
 	"encoding/json"
-	"maps"
 	"slices"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/api/resource"
 )
 
-// zzDoc is a compact JSON value, opened one level at a time. Nil stands for an absent value.
-type zzDoc json.RawMessage
+// zzDoc is a compact JSON value, opened one level at a time.
+type zzDoc string
 
-func (d zzDoc) MarshalJSON() ([]byte, error) { return json.RawMessage(d).MarshalJSON() }
+const zzAbsent zzDoc = ""
 
-func (d *zzDoc) UnmarshalJSON(text []byte) error {
-	*d = bytes.Clone(text)
-	return nil
-}
+func (d zzDoc) MarshalJSON() ([]byte, error) { return []byte(d), nil }
 
 // zzEncode leaves < and > as they are. Escaped, a large page of HTML would be too much for the server.
-func zzEncode[V any](value V) (zzDoc, error) {
-	var text bytes.Buffer
+func zzEncode(value any) (zzDoc, error) {
+	var text strings.Builder
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
 	err := encoder.Encode(value)
-	return bytes.TrimSuffix(text.Bytes(), []byte("\n")), err
+	return zzDoc(strings.TrimSuffix(text.String(), "\n")), err
 }
 
 // zzEncodeValue encodes strings and documents, and collections of them, which cannot fail.
-func zzEncodeValue[V any](value V) zzDoc {
+func zzEncodeValue(value any) zzDoc {
 	doc, _ := zzEncode(value)
 	return doc
 }
 
+// zzCompact returns JSON from outside as a document. What is no JSON can be opened without harm.
+func zzCompact(text string) zzDoc {
+	if !strings.ContainsAny(text, " \t\r\n") {
+		return zzDoc(text)
+	}
+	var doc bytes.Buffer
+	_ = json.Compact(&doc, []byte(text)) // on an error it writes nothing
+	return zzDoc(doc.String())
+}
+
 // escaped returns d as json.Marshal writes it, which is how the record spells keys and hashes frozen values.
-func (d zzDoc) escaped() zzDoc {
+func (d zzDoc) escaped() string {
 	var text bytes.Buffer
-	json.HTMLEscape(&text, d)
-	return text.Bytes()
+	json.HTMLEscape(&text, []byte(d))
+	return text.String()
 }
 
 // sorted returns d with the members of each object in order.
 func (d zzDoc) sorted() zzDoc {
-	return new(zzPlace).rewrite(d, func(_ *zzPlace, value zzDoc) zzDoc { return value.sorted() })
+	d = new(zzPlace).rewrite(d, func(_ *zzPlace, value zzDoc) zzDoc { return value.sorted() })
+	if d.isObject() {
+		return zzObject(d.members())
+	}
+	return d
 }
 
-func (d zzDoc) same(other zzDoc) bool { return bytes.Equal(d, other) }
-func (d zzDoc) isObject() bool        { return len(d) > 0 && d[0] == '{' }
-func (d zzDoc) isList() bool          { return len(d) > 0 && d[0] == '[' }
-func (d zzDoc) isNull() bool          { return len(d) == 0 || d[0] == 'n' }
-func (d zzDoc) isEmpty() bool         { return string(d) == "{}" }
-func (d zzDoc) isListOfObjects() bool { return bytes.HasPrefix(d, []byte("[{")) }
+func (d zzDoc) isObject() bool         { return d != zzAbsent && d[0] == '{' }
+func (d zzDoc) isList() bool           { return d != zzAbsent && d[0] == '[' }
+func (d zzDoc) isNull() bool           { return d == zzAbsent || d[0] == 'n' }
+func (d zzDoc) isEmpty() bool          { return d == "{}" }
+func (d zzDoc) isListOfObjects() bool  { return strings.HasPrefix(string(d), "[{") }
+func (d zzDoc) holds(text string) bool { return strings.Contains(string(d), text) }
 
 // text returns the content of a string.
-func (d zzDoc) text() (text string, ok bool) {
-	ok = len(d) > 0 && d[0] == '"' && json.Unmarshal(d, &text) == nil
-	return text, ok
+func (d zzDoc) text() (string, bool) {
+	if len(d) < 2 || d[0] != '"' {
+		return "", false
+	}
+	if text := string(d[1 : len(d)-1]); zzIsPlainText(text) {
+		return text, true
+	}
+	var text string
+	err := json.Unmarshal([]byte(d), &text)
+	return text, err == nil
 }
 
 func zzQuantityOf(doc zzDoc) (quantity resource.Quantity) {
-	_ = quantity.UnmarshalJSON(doc) // what is absent is zero
+	_ = quantity.UnmarshalJSON([]byte(doc)) // what is absent is zero
 	return quantity
 }
 
@@ -70,27 +88,10 @@ func zzExceeds(a, b zzDoc) bool {
 	return quantity.Cmp(zzQuantityOf(b)) > 0
 }
 
-// members returns the members of an object. Any other value has none.
-func (d zzDoc) members() map[string]zzDoc {
-	members := map[string]zzDoc{}
-	if d.isObject() {
-		_ = json.Unmarshal(d, &members) // d is valid JSON
-	}
-	return members
-}
-
-// items returns the items of a list. Any other value has none.
-func (d zzDoc) items() (items []zzDoc) {
-	if d.isList() {
-		_ = json.Unmarshal(d, &items) // d is valid JSON
-	}
-	return items
-}
-
 // isZero reports whether d is absent, or is how Go writes the zero value of a leaf.
 func (d zzDoc) isZero() bool {
-	switch string(d) {
-	case "", "null", "false", "0", `""`, `"0"`, `"0s"`:
+	switch d {
+	case zzAbsent, "null", "false", "0", `""`, `"0"`, `"0s"`:
 		return true
 	}
 	return false
@@ -98,16 +99,27 @@ func (d zzDoc) isZero() bool {
 
 // hasNull reports whether d is or holds a null.
 func (d zzDoc) hasNull() bool {
-	if !bytes.Contains(d, []byte("null")) {
+	if !d.holds("null") {
 		return false
 	}
-	inside := slices.AppendSeq(d.items(), maps.Values(d.members()))
-	return d.isNull() || slices.ContainsFunc(inside, zzDoc.hasNull)
+	found := d == "null"
+	for in := d.open(); !found && in.next(); {
+		found = in.value.hasNull()
+	}
+	return found
 }
 
 // zzMemberNames returns the names that occur in either object, in order.
 func zzMemberNames(a, b map[string]zzDoc) []string {
-	names := slices.AppendSeq(slices.Collect(maps.Keys(a)), maps.Keys(b))
+	names := make([]string, 0, len(a)+len(b))
+	for name := range a {
+		names = append(names, name)
+	}
+	for name := range b {
+		if _, seen := a[name]; !seen {
+			names = append(names, name)
+		}
+	}
 	slices.Sort(names)
-	return slices.Compact(names)
+	return names
 }

@@ -1,7 +1,6 @@
 package ensure
 
 import (
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,6 +14,8 @@ type zzJSONPatch struct {
 	ops []zzPatchOp
 	// assumes says that the patch is only right if the server stores the object as it was shown.
 	assumes bool
+	// keepsItems says that some item of a list survives a change of that list.
+	keepsItems bool
 	// wholeLists sets each list and map in one operation, which is right only if stored is what the server has.
 	wholeLists bool
 }
@@ -33,26 +34,28 @@ func (p *zzJSONPatch) add(pointer string, value zzDoc) {
 // edit turns the object from into the object to, where the server holds stored.
 func (p *zzJSONPatch) edit(s *zzPlace, pointer string, from, to, stored zzDoc) {
 	p.assumes = p.assumes || zzMayBeAbsent(s, from)
-	have, want, held := from.members(), to.members(), stored.members()
-	escape := strings.NewReplacer("~", "~0", "/", "~1")
-	for _, name := range zzMemberNames(have, want) {
-		old, value := have[name], want[name]
-		if old.same(value) {
-			continue
+	var held map[string]zzDoc
+	if stored != from {
+		held = stored.members()
+	}
+	for _, pair := range zzDiffering(from, to) {
+		old, value, stored := pair.from, pair.to, pair.from
+		if held != nil {
+			stored = held[pair.name]
 		}
-		at, path := s.member(name), pointer+"/"+escape.Replace(name)
+		at, path := s.member(pair.name), pointer+"/"+strings.ReplaceAll(strings.ReplaceAll(pair.name, "~", "~0"), "/", "~1")
 		switch {
-		case value == nil:
-			p.add(path, zzDoc("0")) // a remove fails on a field that only the typed form has
+		case value == zzAbsent:
+			p.add(path, "0") // a remove fails on a field that only the typed form has
 			p.ops = append(p.ops, zzPatchOp{Op: "remove", Path: path})
 		case p.wholeLists && (value.isList() || at.has(zzIsMap)):
-			p.add(path, zzOverlay(at, old, value, held[name]))
-		case value.isObject() && held[name].isObject() && !at.has(zzIsOpaque):
-			p.edit(at, path, old, value, held[name])
-		case value.isList() && held[name].isList() && p.editItems(at, path, old.items(), value.items(), held[name].items()):
+			p.add(path, zzOverlay(at, old, value, stored))
+		case value.isObject() && stored.isObject() && !at.has(zzIsOpaque):
+			p.edit(at, path, old, value, stored)
+		case value.isList() && stored.isList() && p.editItems(at, path, old.items(), value.items(), stored.items()):
 		default:
 			// An omitzero struct that holds only unknown fields does not show in the typed form.
-			p.assumes = p.assumes || old == nil && value.isObject() && !at.has(zzIsMap|zzIsOpaque)
+			p.assumes = p.assumes || old == zzAbsent && value.isObject() && !at.has(zzIsMap|zzIsOpaque)
 			p.add(path, value)
 		}
 	}
@@ -65,19 +68,23 @@ func (p *zzJSONPatch) editItems(s *zzPlace, pointer string, have, want, held []z
 	if len(held) != len(have) || !slices.ContainsFunc(origins, zzSurvives) {
 		return false
 	}
+	p.keepsItems = true
 	index := func(i int) string { return pointer + "/" + strconv.Itoa(i) }
-	survivors := map[int]bool{}
+	survives := make([]bool, len(have))
 	for _, origin := range origins {
 		if zzSurvives(origin) {
-			survivors[origin] = true
+			survives[origin] = true
 		}
 	}
-	for i := len(have) - 1; i >= 0; i-- {
-		if !survivors[i] {
-			p.ops = append(p.ops, zzPatchOp{Op: "remove", Path: index(i)})
+	var waiting []int // they follow the items that are in place
+	for i := range have {
+		if survives[i] {
+			waiting = append(waiting, i)
+		}
+		if last := len(have) - 1 - i; !survives[last] {
+			p.ops = append(p.ops, zzPatchOp{Op: "remove", Path: index(last)})
 		}
 	}
-	waiting := slices.Sorted(maps.Keys(survivors)) // they follow the items that are in place
 	for i, origin := range origins {
 		if !zzSurvives(origin) {
 			p.add(index(i), want[i])
@@ -90,7 +97,7 @@ func (p *zzJSONPatch) editItems(s *zzPlace, pointer string, have, want, held []z
 			waiting = waiting[1:]
 		}
 		switch {
-		case have[origin].same(want[i]):
+		case have[origin] == want[i]:
 		case held[origin].isObject():
 			p.edit(s.item(""), index(i), have[origin], want[i], held[origin])
 		default:
@@ -103,19 +110,15 @@ func (p *zzJSONPatch) editItems(s *zzPlace, pointer string, have, want, held []z
 // zzOverlay returns stored with the differences between from and to, for a patch that sets a value whole.
 func zzOverlay(s *zzPlace, from, to, stored zzDoc) zzDoc {
 	switch {
-	case from.same(to) && stored != nil:
+	case from == to && stored != zzAbsent:
 		return stored
 	case s.has(zzIsOpaque):
 	case to.isObject() && stored.isObject():
-		have, want, held := from.members(), to.members(), stored.members()
-		for _, name := range zzMemberNames(have, want) {
-			if want[name] == nil {
-				delete(held, name)
-			} else if !have[name].same(want[name]) {
-				held[name] = zzOverlay(s.member(name), have[name], want[name], held[name])
-			}
+		held := stored.members()
+		for _, pair := range zzDiffering(from, to) {
+			held[pair.name] = zzOverlay(s.member(pair.name), pair.from, pair.to, held[pair.name])
 		}
-		return zzEncodeValue(held)
+		return zzObject(held)
 	case to.isList() && stored.isList():
 		have, want, held := from.items(), to.items(), stored.items()
 		for i, origin := range zzSurvivors(s, have, want) {
@@ -123,7 +126,7 @@ func zzOverlay(s *zzPlace, from, to, stored zzDoc) zzDoc {
 				want[i] = zzOverlay(s.item(""), have[origin], want[i], held[origin])
 			}
 		}
-		return zzEncodeValue(want)
+		return zzList(want)
 	}
 	return to
 }

@@ -17,9 +17,9 @@ type zzTyped[P client.Object] struct {
 	diff     func(live, merged P) []string
 	// keys adds the preserved maps and lists outside the object's own metadata.
 	keys    func(sum *zzKeySum, in P)
-	layouts zzLayoutTable
+	layouts *zzLayoutTable
 	layout  zzLayoutEntry
-	// run, if set, replaces the creating and patching of the object.
+	// run creates or patches the object, unless it is set to something else.
 	run func(c *zzCall, ctx context.Context) (client.Object, EnsureResult, error)
 
 	// The rest is for built-in kinds, and may be unset.
@@ -46,8 +46,13 @@ type zzTyped[P client.Object] struct {
 
 type zzKind = zzTyped[client.Object]
 
-// untyped returns functions that take objects of t's type only, and none of which is nil.
-func (t zzTyped[P]) untyped() *zzKind {
+// zzUntyped returns functions that take objects of t's type only, and none of which is nil.
+//
+//go:noinline
+func zzUntyped[P client.Object](t *zzTyped[P]) *zzKind {
+	if t.run == nil {
+		t.run = (*zzCall).run
+	}
 	return &zzKind{
 		name: t.name, layouts: t.layouts, layout: t.layout, run: t.run, builtin: t.builtin, holdsData: t.holdsData,
 		expandable: t.expandable, lasting: t.lasting, contested: t.contested,
@@ -82,8 +87,10 @@ func (t zzTyped[P]) untyped() *zzKind {
 }
 
 // zzEnsure is the typed front of a call.
+//
+//go:noinline
 func zzEnsure[P client.Object](ctx context.Context, caller zzCaller, kind *zzKind, desired P, opts []EnsureOption) (P, EnsureResult, error) {
-	live, result, err := caller.ensure(ctx, kind, desired, zzApplyOptions(opts))
+	live, result, err := caller.ensure(ctx, kind, desired, opts)
 	typed, _ := live.(P)
 	return typed, result, err
 }

@@ -1,17 +1,27 @@
 package ensure
 
 import (
-	"slices"
+	"sort"
 	"strconv"
 	"strings"
 )
 
-// zzLayoutTable describes the JSON form of the ensured kinds, as far as Ensure needs it. It holds the
-// fields of each struct that are not plain, by JSON name. It is never written.
-type zzLayoutTable map[string]map[string]zzLayoutEntry
+// zzLayoutTable describes the JSON form of the ensured kinds, as far as Ensure needs it. It is sorted by name, and never
+// written. As a map it would be built by code, which is slow to compile.
+type zzLayoutTable []zzLayout
+
+// zzLayout has the fields of a struct that are not plain.
+type zzLayout struct {
+	name string
+	// holds has zzIsFrozen and zzIsKept if any place at or below the entries does.
+	holds   zzTraits
+	entries []zzLayoutEntry
+}
 
 // zzLayoutEntry describes a field, or the items of a map or list.
 type zzLayoutEntry struct {
+	// at is the JSON name.
+	at string
 	is zzTraits
 	// keys are the fields that tell a list's items apart, each followed by "=" and its default, if any.
 	keys []string
@@ -46,14 +56,13 @@ const (
 // zzPlace is a place in one object.
 type zzPlace struct {
 	zzLayoutEntry
-	layouts zzLayoutTable
-	parent  *zzPlace
-	depth   int
-	// name is that of a member, or the ID of an item.
-	name string
-	// path names items by key, so it holds while their neighbours come and go. pattern has [*] for those
-	// that no marker names.
-	path, pattern string
+	layouts *zzLayoutTable
+	// layout is the one that the entry names, once it has been looked up.
+	layout *zzLayout
+	parent *zzPlace
+	depth  int
+	// name is that of a member, or the ID of an item. path names items by key, so it holds while their neighbours come and go.
+	name, path string
 }
 
 func (s *zzPlace) has(traits zzTraits) bool { return s.is&traits != 0 }
@@ -61,7 +70,7 @@ func (s *zzPlace) has(traits zzTraits) bool { return s.is&traits != 0 }
 // keyed reports whether s is a list whose items have an identity.
 func (s *zzPlace) keyed() bool { return s.keys != nil || s.has(zzIsSet) }
 
-func (s *zzPlace) child(place zzLayoutEntry, name, path, pattern string) *zzPlace {
+func (s *zzPlace) child(place zzLayoutEntry, name, path string) *zzPlace {
 	inherited := s.is & (zzIsFrozen | zzIsSensitive | zzIsSecret | zzHidesValues)
 	if place.is&zzIsMutable != 0 {
 		inherited &^= zzIsFrozen
@@ -70,7 +79,32 @@ func (s *zzPlace) child(place zzLayoutEntry, name, path, pattern string) *zzPlac
 		inherited |= zzIsSecret
 	}
 	place.is |= inherited
-	return &zzPlace{zzLayoutEntry: place, layouts: s.layouts, parent: s, depth: s.depth + 1, name: name, path: path, pattern: pattern}
+	return &zzPlace{zzLayoutEntry: place, layouts: s.layouts, parent: s, depth: s.depth + 1, name: name, path: path}
+}
+
+// below returns what the table says of the places right below s.
+func (s *zzPlace) below() zzLayout {
+	if !s.described() {
+		return zzLayout{}
+	}
+	if all := *s.layouts; s.layout == nil {
+		s.layout = &all[sort.Search(len(all), func(i int) bool { return all[i].name >= s.of })]
+	}
+	return *s.layout
+}
+
+func (s *zzPlace) leadsTo(trait zzTraits) bool { return s.below().holds&trait != 0 }
+
+// entry returns the one with a name, or else the fallback under that name.
+func (s *zzPlace) entry(at string, fallback zzLayoutEntry) zzLayoutEntry {
+	entries := s.below().entries
+	for i := range entries {
+		if entries[i].at == at {
+			return entries[i]
+		}
+	}
+	fallback.at = at
+	return fallback
 }
 
 // member steps into a field of a struct or a value of a map.
@@ -80,27 +114,30 @@ func (s *zzPlace) member(name string) *zzPlace {
 		value.name = name
 		return value
 	}
-	place := s.layouts[s.of][name]
 	if s.parent == nil {
-		return s.child(place, name, name, name)
+		return s.child(s.entry(name, zzLayoutEntry{}), name, name)
 	}
-	return s.child(place, name, s.path+"."+name, s.pattern+"."+name)
+	return s.child(s.entry(name, zzLayoutEntry{}), name, s.path+"."+name)
 }
 
 func (s *zzPlace) item(id string) *zzPlace {
-	pattern := s.pattern + "[*]"
-	place, ok := s.layouts[s.of]["[*]"]
-	if !ok {
-		place = zzLayoutEntry{of: s.of}
-	}
+	place := s.entry("[*]", zzLayoutEntry{of: s.of})
 	if s.has(zzHasNamed) {
-		for name, named := range s.layouts[s.of] {
-			if name[0] == '=' && s.namedID(name[1:]) == zzWithoutCount(id) {
-				place, pattern = named, s.pattern+name
+		for _, named := range s.below().entries {
+			if named.at[0] == '=' && s.namedID(named.at[1:]) == zzWithoutCount(id) {
+				place = named
 			}
 		}
 	}
-	return s.child(place, id, s.path+"["+id+"]", pattern)
+	return s.child(place, id, s.path+"["+id+"]")
+}
+
+// pattern is the same for places that differ only in keys and items which no marker names.
+func (s *zzPlace) pattern() string {
+	if s.parent == nil {
+		return ""
+	}
+	return s.parent.pattern() + "." + s.at
 }
 
 func (s *zzPlace) namedID(name string) string {
@@ -130,13 +167,30 @@ func (s *zzPlace) isItem() bool { return s.parent != nil && s.parent.has(zzIsLis
 
 // isKey reports whether s is one of the fields that tell a list's items apart.
 func (s *zzPlace) isKey() bool {
-	name, item := s.name, s.parent
-	for ; item != nil && !item.isItem(); item = item.parent {
-		name = item.name + "." + name
+	item := s
+	for item != nil && !item.isItem() {
+		item = item.parent
 	}
-	return item != nil && !s.isItem() && slices.ContainsFunc(item.parent.keys, func(key string) bool {
-		return key == name || strings.HasPrefix(key, name+"=")
-	})
+	if item == nil || item == s {
+		return false
+	}
+	for _, key := range item.parent.keys {
+		name, _, _ := strings.Cut(key, "=")
+		if s.isNamed(name, item) {
+			return true
+		}
+	}
+	return false
+}
+
+// isNamed reports whether name has the members that lead from above to s, with dots between them.
+func (s *zzPlace) isNamed(name string, above *zzPlace) bool {
+	rest, ends := strings.CutSuffix(name, s.name)
+	if s.parent == above || !ends {
+		return ends && rest == ""
+	}
+	rest, ends = strings.CutSuffix(rest, ".")
+	return ends && s.parent.isNamed(rest, above)
 }
 
 // described reports whether the table has anything to say below s.
@@ -147,31 +201,34 @@ func (s *zzPlace) itemKey(item zzDoc) string {
 	if s.keys == nil {
 		return zzPathValue(item)
 	}
-	members := item.members()
-	parts := make([]string, len(s.keys))
+	text := ""
 	for i, key := range s.keys {
 		name, fallback, _ := strings.Cut(key, "=")
-		value := zzKeyIn(members, name)
+		value := zzKeyIn(item, name)
 		if value.isZero() && fallback != "" {
 			value = zzDoc(fallback)
 		}
-		switch string(value) {
+		switch value {
 		case "null", "false", "0", `""`:
-			value = nil
+			value = zzAbsent
 		}
-		parts[i] = name + "=" + zzPathValue(value)
+		if i > 0 {
+			text += ","
+		}
+		text += name + "=" + zzPathValue(value)
 	}
-	return strings.Join(parts, ",")
+	return text
 }
 
 // zzKeyIn looks up a key, which may lie in a nested object.
-func zzKeyIn(members map[string]zzDoc, key string) zzDoc {
-	for name, member := range members {
-		if rest, inside := strings.CutPrefix(key, name+"."); inside && members[key] == nil && member.isObject() {
-			return zzKeyIn(member.members(), rest)
+func zzKeyIn(item zzDoc, key string) zzDoc {
+	value := item.member(key)
+	for in := item.open(); value == zzAbsent && in.inObject && in.next(); {
+		if rest, inside := strings.CutPrefix(key, in.name()+"."); inside {
+			value = zzKeyIn(in.value, rest)
 		}
 	}
-	return members[key]
+	return value
 }
 
 // itemIDs returns a different name for each item: its position, or its key and which duplicate it is.
@@ -204,13 +261,16 @@ func zzPathValue(value zzDoc) string {
 	if text, ok := value.text(); ok {
 		return zzPathWord(text)
 	}
-	return string(value.escaped())
+	return value.escaped()
 }
 
 // zzPathWord quotes text unless it is a plain name.
 func zzPathWord(text string) string {
-	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_./:"
-	if text != "" && strings.Trim(text, plain) == "" {
+	plain := text != ""
+	for _, c := range []byte(text) {
+		plain = plain && ('a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '-' <= c && c <= ':' || c == '_') // -./ and digits
+	}
+	if plain {
 		return text
 	}
 	return strconv.QuoteToASCII(text)

@@ -3,7 +3,9 @@ package ensure
 import (
 	"cmp"
 	"context"
+	"hash/maphash"
 	"slices"
+	"sort"
 	"time"
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -24,11 +26,11 @@ func (c *zzCall) sumDesired() uint64 {
 	if c.desiredSum != 0 {
 		return c.desiredSum
 	}
-	if _, ok := c.desired.(zzProtobuf); ok && c.kind.builtin {
-		text, err := zzCloneObject(c.desired).(zzProtobuf).Marshal()
-		c.desiredSum, c.failed = c.memory.hash(text), cmp.Or(c.failed, err)
+	if _, ok := c.aimed.(zzProtobuf); ok && c.kind.builtin {
+		text, err := zzCloneObject(c.aimed).(zzProtobuf).Marshal()
+		c.desiredSum, c.failed = maphash.Bytes(c.memory.seed, text), cmp.Or(c.failed, err)
 	} else {
-		c.desiredSum = c.memory.hash(c.encode(c.desired))
+		c.desiredSum = c.memory.hash(c.encode(c.aimed))
 	}
 	return c.desiredSum
 }
@@ -36,18 +38,18 @@ func (c *zzCall) sumDesired() uint64 {
 // sumMeaning is a hash of desired that respelling leaves alone.
 func (c *zzCall) sumMeaning() uint64 {
 	sums := c.desiredSums()
-	return c.memory.hash(slices.Concat(sums.root.hash[:], sums.hidden))
+	return maphash.Bytes(c.memory.seed, slices.Concat(sums.root.hash[:], sums.hidden))
 }
 
 // consultMemory adds what the lesson says of a change, and reports whether that makes the evidence complete.
 func (r *zzReview) consultMemory(change zzChange, e *zzEvidence) bool {
-	lesson := r.lesson
+	lesson := r.call.lesson
 	if !lesson.about(r.read) {
 		return false
 	}
 	sameVersion := lesson.version == r.read.GetResourceVersion()
-	note, noted := lesson.noteAt(r.memory.hash([]byte(change.key())))
-	sameLive, sameWish := note.live == r.memory.hash(change.live), note.merged == r.memory.hash(change.merged)
+	note, noted := lesson.noteAt(maphash.String(r.call.memory.seed, change.key()))
+	sameLive, sameWish := note.live == r.call.memory.hash(change.live), note.merged == r.call.memory.hash(change.merged)
 	// A value may have been removed and set again, unless its writer is the same or nothing has happened.
 	undisturbed := sameVersion || lesson.generation != 0 && lesson.generation == r.read.GetGeneration()
 	if r.writers.tracked() {
@@ -91,31 +93,37 @@ func (c *zzCall) learnIdle(live client.Object) {
 
 // learnReply remembers how the reply to a write differs from desired. The optimistic lock lets nobody else
 // write in between, so these differences stood already, or are the server's own.
-func (c *zzCall) learnReply(ctx context.Context, reply *zzDraft) {
-	if c.dryRun != nil {
-		return
+func (c *zzCall) learnReply(ctx context.Context, reply client.Object) {
+	switch {
+	case c.dryRun != nil:
+	case c.asDesired(c.bare(reply)):
+		lesson := c.newLesson(reply)
+		lesson.desired = c.sumDesired() // for a cache that strips what is compared
+		c.remember(lesson)
+	default:
+		if c.lesson != nil {
+			c.lesson = &zzLesson{uid: c.lesson.uid, logged: c.lesson.logged}
+		}
+		r := c.review(c.draft(reply))
+		r.learn(ctx, zzDecision{fates: make([]zzFate, len(r.changes))})
 	}
-	if c.lesson != nil {
-		c.lesson = &zzLesson{uid: c.lesson.uid, logged: c.lesson.logged}
-	}
-	c.review(reply).learn(ctx, zzDecision{fates: make([]zzFate, len(reply.changes))})
 }
 
 // learn remembers the evidence and the fate of each change, and logs those that admission made.
 func (r *zzReview) learn(ctx context.Context, decision zzDecision) {
-	lesson := r.newLesson(r.read)
+	lesson := r.call.newLesson(r.read)
 	lesson.replaced = r.facts.replaced
 	if len(r.changes) > 0 {
-		lesson.meaning, lesson.notes = r.sumMeaning(), make([]zzNote, 0, len(r.changes))
+		lesson.meaning, lesson.notes = r.call.sumMeaning(), make([]zzNote, 0, len(r.changes))
 	}
 	if decision.action == zzLeave {
-		lesson.desired = r.sumDesired()
-	} else if !r.record.lists(r.manager, r.wish.owned) || r.sumMissing(r.read) != 0 {
+		lesson.desired = r.call.sumDesired()
+	} else if !r.record.lists(r.call.manager, r.call.wish.owned) || r.call.sumMissing(r.read) != 0 {
 		lesson.record = 0
 	}
 	var paths, markers []string
 	for i, change := range r.changes {
-		e, place := r.evidence[i], r.memory.hash([]byte(change.key()))
+		e, place := r.evidence[i], maphash.String(r.call.memory.seed, change.key())
 		stood := decision.fates[i] == zzStands
 		if stood && !e.expanded(r.facts) {
 			paths, markers, lesson.logged = append(paths, change.shownPath()), append(markers, change.marker()), lesson.logged+place
@@ -123,21 +131,20 @@ func (r *zzReview) learn(ctx context.Context, decision zzDecision) {
 			lesson.until = time.Now().Add(zzAgeInDoubt)
 		}
 		e.frozen = false // it may depend on the status
-		lesson.notes = append(lesson.notes, zzNote{place, r.memory.hash(change.live), r.memory.hash(change.merged), stood, e})
+		lesson.notes = append(lesson.notes, zzNote{place, r.call.memory.hash(change.live), r.call.memory.hash(change.merged), stood, e})
 	}
-	slices.SortFunc(lesson.notes, func(a, b zzNote) int { return cmp.Compare(a.place, b.place) })
-	known := r.lesson.about(r.read)
+	sort.Slice(lesson.notes, func(i, j int) bool { return lesson.notes[i].place < lesson.notes[j].place })
+	known := r.call.lesson.about(r.read)
 	if known {
-		lesson.kept = r.lesson.kept
+		lesson.kept = r.call.lesson.kept
 	}
-	nothingNew := known && r.lesson.version == lesson.version && r.lesson.desired == lesson.desired && r.lesson.record == lesson.record
+	nothingNew := known && r.call.lesson.version == lesson.version && r.call.lesson.desired == lesson.desired && r.call.lesson.record == lesson.record
 	if r.recalled && (nothingNew || !lesson.until.IsZero()) { // the old lesson runs out in its time
 		return
 	}
-	if r.remember(lesson) && len(paths) > 0 && (!known || r.lesson.logged != lesson.logged) {
-		slices.Sort(markers)
+	if r.call.remember(lesson) && len(paths) > 0 && (!known || r.call.lesson.logged != lesson.logged) {
 		log.FromContext(ctx).Info("The API server changes these paths, so Ensure leaves them; markers on the alias settle them for good",
-			"alias", r.kind.name, "object", r.objectName(), "paths", slices.Compact(paths), "markers", slices.Compact(markers))
+			"alias", r.call.kind.name, "object", r.call.objectName(), "paths", slices.Compact(paths), "markers", zzSortedSet(markers))
 	}
 }
 

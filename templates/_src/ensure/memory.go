@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"hash/maphash"
 	"slices"
-	"sync"
+	"sync/atomic"
 	"time"
 
 	"k8s.io/apimachinery/pkg/types"
@@ -18,8 +18,10 @@ const zzAgeInDoubt = 5 * time.Minute
 type zzMemory struct {
 	seed          maphash.Seed
 	plain, costly zzStore[zzMemoryKey, *zzLesson]
-	// lasting has the kinds that have been read, so that their caches keep nobody waiting any more, and the memory of Children.
-	lasting sync.Map
+	// filled has the kinds that have been read, so that their caches keep nobody waiting any more.
+	filled zzStore[*zzKind, bool]
+	// children has a *zzChildMemory, a type that only some packages get.
+	children atomic.Value
 }
 
 type zzMemoryKey struct {
@@ -81,7 +83,7 @@ func (m *zzMemory) store(key zzMemoryKey, lesson *zzLesson) {
 	out.drop(key)
 }
 
-func (m *zzMemory) hash(text []byte) uint64 { return maphash.Bytes(m.seed, text) }
+func (m *zzMemory) hash(text zzDoc) uint64 { return maphash.String(m.seed, string(text)) }
 
 // about reports whether there is a lesson, and it is about this very object.
 func (l *zzLesson) about(obj client.Object) bool { return l != nil && l.uid == obj.GetUID() }

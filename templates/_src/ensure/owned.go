@@ -1,21 +1,18 @@
 package ensure
 
-import (
-	"slices"
-
-	"k8s.io/apimachinery/pkg/util/sets"
-)
+import "slices"
 
 // zzOwnedKeys lists, by the path of a preserved map or list, the keys that a manager sets in it.
 type zzOwnedKeys map[string][]string
 
 // collect adds the keys that doc has. The items of a sensitive list are left out: their keys are values.
 func (o zzOwnedKeys) collect(s *zzPlace, doc zzDoc) {
-	if !s.has(zzIsKept) && !s.described() || s.has(zzIsSensitive) && doc.isList() {
+	if !s.has(zzIsKept) && !s.leadsTo(zzIsKept) || s.has(zzIsSensitive) && doc.isList() {
 		return
 	}
 	var keys []string
-	for name, member := range doc.members() {
+	for in := doc.open(); in.inObject && in.next(); {
+		name, member := in.name(), in.value
 		if !s.has(zzHasNamed) || !s.member(name).has(zzStays) {
 			keys = append(keys, name)
 		}
@@ -33,8 +30,7 @@ func (o zzOwnedKeys) collect(s *zzPlace, doc zzDoc) {
 		}
 	}
 	if s.has(zzIsKept) && len(keys) > 0 {
-		slices.Sort(keys)
-		o[s.path] = slices.Compact(keys)
+		o[s.path] = zzSortedSet(keys)
 	}
 }
 
@@ -45,8 +41,9 @@ func (o zzOwnedKeys) without(other zzOwnedKeys) zzOwnedKeys {
 		if slices.Equal(keys, other[path]) {
 			continue
 		}
-		if keys = sets.List(sets.New(keys...).Delete(other[path]...)); len(keys) > 0 {
-			rest[path] = keys
+		theirs := zzSetOf(other[path])
+		if keys = slices.DeleteFunc(slices.Clone(keys), func(key string) bool { return theirs[key] }); len(keys) > 0 {
+			rest[path] = zzSortedSet(keys)
 		}
 	}
 	return rest
@@ -54,11 +51,11 @@ func (o zzOwnedKeys) without(other zzOwnedKeys) zzOwnedKeys {
 
 // remove returns doc without the listed keys. It only touches maps and lists that are preserved.
 func (o zzOwnedKeys) remove(s *zzPlace, doc zzDoc) zzDoc {
-	gone := sets.New[string]()
+	var gone map[string]bool
 	if s.has(zzIsKept) {
-		gone.Insert(o[s.path]...)
+		gone = zzSetOf(o[s.path])
 	}
-	if len(gone) == 0 && !s.described() {
+	if len(gone) == 0 && !s.leadsTo(zzIsKept) {
 		return doc
 	}
 	return s.rewrite(doc, func(child *zzPlace, value zzDoc) zzDoc {
@@ -66,9 +63,24 @@ func (o zzOwnedKeys) remove(s *zzPlace, doc zzDoc) zzDoc {
 		case child.isItem() && !s.keyed():
 			return value
 		case child.has(zzStays): // a record from before the marker may list it
-		case child.isItem() && gone.Has(s.itemKey(value)), !child.isItem() && gone.Has(child.name):
-			return nil
+		case child.isItem() && gone[s.itemKey(value)], !child.isItem() && gone[child.name]:
+			return zzAbsent
 		}
 		return o.remove(child, value)
 	})
+}
+
+func zzSetOf(texts []string) map[string]bool {
+	set := make(map[string]bool, len(texts))
+	for _, text := range texts {
+		set[text] = true
+	}
+	return set
+}
+
+// zzSortedSet returns each text once, in order.
+func zzSortedSet(texts []string) []string {
+	texts = slices.Clone(texts)
+	slices.Sort(texts)
+	return slices.Compact(texts)
 }

@@ -59,7 +59,8 @@ func (c *zzCall) aim(live client.Object) {
 			c.desired.SetOwnerReferences(append(slices.Clone(c.given.GetOwnerReferences()), *controller))
 		}
 	}
-	c.keySum = c.sumKeys()
+	c.aimed = c.desired
+	c.sumKeys()
 }
 
 func (e zzRecordEntry) listsOwner(owner metav1.OwnerReference) bool {

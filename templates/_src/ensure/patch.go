@@ -48,17 +48,19 @@ func (c *zzCall) patchWith(
 
 // buildPatch names only what differs. Fields that the Go types do not know are in neither document, so they stay.
 func (c *zzCall) buildPatch(ctx context.Context, live client.Object, from, to zzDoc) (client.Patch, error) {
-	version := zzEncodeValue(live.GetResourceVersion())
-	if members, ok := zzMergePatch(c.root(), from, to); ok {
-		metadata := members["metadata"].members()
-		metadata["resourceVersion"] = version
-		members["metadata"] = zzEncodeValue(metadata)
-		return client.RawPatch(types.MergePatchType, zzEncodeValue(members)), nil
+	version := zzQuote(live.GetResourceVersion())
+	var patch zzJSONPatch
+	if patch.edit(c.root(), "", from, to, from); !patch.keepsItems {
+		if members, ok := zzMergePatch(c.root(), from, to); ok {
+			metadata := members["metadata"].members()
+			metadata["resourceVersion"] = version
+			members["metadata"] = zzObject(metadata)
+			return client.RawPatch(types.MergePatchType, []byte(zzObject(members))), nil
+		}
 	}
 
 	// The server applies a patch to a built-in kind's typed form. A custom resource may lack a struct that Go always has.
-	var patch zzJSONPatch
-	if patch.edit(c.root(), "", from, to, from); len(patch.ops) >= zzPatchOpsAtMost || patch.assumes && !c.kind.builtin {
+	if len(patch.ops) >= zzPatchOpsAtMost || patch.assumes && !c.kind.builtin {
 		stored, storedVersion, err := c.readStored(ctx)
 		if err != nil {
 			return nil, err
@@ -73,33 +75,42 @@ func (c *zzCall) buildPatch(ctx context.Context, live client.Object, from, to zz
 		}
 	}
 	patch.add("/metadata/resourceVersion", version)
-	return client.RawPatch(types.JSONPatchType, zzEncodeValue(patch.ops)), nil
+	return client.RawPatch(types.JSONPatchType, []byte(zzEncodeValue(patch.ops))), nil
 }
 
 func (c *zzCall) conflict() error {
-	return apierrors.NewConflict(schema.GroupResource{Resource: c.kind.name}, c.desired.GetName(),
-		errors.New("the object has been modified since it was read"))
+	return zzConflict(c.kind.name, c.desired.GetName(), "the object has been modified since it was read")
+}
+
+func zzConflict(kind, name, why string) error {
+	return apierrors.NewConflict(schema.GroupResource{Resource: kind}, name, errors.New(why))
 }
 
 // zzMergePatch returns the members of a JSON merge patch between two objects. It fails where that
 // would lose something: such a patch cannot edit an item of a list, nor store a null.
 func zzMergePatch(s *zzPlace, from, to zzDoc) (patch map[string]zzDoc, ok bool) {
-	have, want := from.members(), to.members()
-	// A struct that may not be stored at all is sent whole, since it may have required fields.
-	whole := zzMayBeAbsent(s, from)
 	patch = map[string]zzDoc{}
-	for _, name := range zzMemberNames(have, want) {
-		at, old, value := s.member(name), have[name], want[name]
+	pairs := zzDiffering(from, to)
+	// A struct that may not be stored at all is sent whole, since it may have required fields.
+	if zzMayBeAbsent(s, from) {
+		have := from.members()
+		for in := to.open(); in.next(); {
+			if have[in.name()] == in.value && !in.value.isNull() {
+				pairs = append(pairs, zzMemberPair{in.name(), in.value, in.value})
+			}
+		}
+	}
+	for _, pair := range pairs {
+		name, at, old, value := pair.name, s.member(pair.name), pair.from, pair.to
 		switch {
-		case old.same(value) && (!whole || value.isNull()):
-		case value == nil:
-			patch[name] = zzDoc("null")
+		case value == zzAbsent:
+			patch[name] = "null"
 		case old.isObject() && value.isObject():
 			members, ok := zzMergePatch(at, old, value)
 			if !ok {
 				return nil, false
 			}
-			patch[name] = zzEncodeValue(members)
+			patch[name] = zzObject(members)
 		case value.hasNull(), slices.ContainsFunc(zzSurvivors(at, old.items(), value.items()), zzSurvives):
 			return nil, false
 		default:
@@ -115,8 +126,8 @@ func zzMayBeAbsent(s *zzPlace, doc zzDoc) bool {
 	if s.has(zzIsOpaque) || doc.isZero() {
 		return true
 	}
-	for name, member := range doc.members() {
-		if !zzMayBeAbsent(s.member(name), member) {
+	for in := doc.open(); in.inObject && in.next(); {
+		if !zzMayBeAbsent(s.member(in.name()), in.value) {
 			return false
 		}
 	}

@@ -1,7 +1,6 @@
 package ensure
 
 import (
-	"bytes"
 	"context"
 	"strings"
 
@@ -37,21 +36,21 @@ func zzIgnoreLasting(err error) error {
 
 // probeCreate shows what admission makes of desired today. Under its own name, the server would give no object.
 func (r *zzReview) probeCreate(ctx context.Context) error {
-	name := r.desired.GetName()
+	name := r.call.desired.GetName()
 	alias := name + "-" + utilrand.String(5)
 	if len(name) > 46 { // a CronJob's name has at most 52 characters
 		alias = name[:len(name)-6] + utilrand.String(6)
 	}
-	sent := zzCloneObject(r.desired)
-	r.kind.exclusive(sent, r.live)
+	sent := zzCloneObject(r.call.desired)
+	r.call.kind.exclusive(sent, r.live)
 	sent.SetName(alias)
-	created, err := r.sendCreate(ctx, sent, zzRecord{}, []string{metav1.DryRunAll})
+	created, err := r.call.sendCreate(ctx, sent, zzRecord{}, []string{metav1.DryRunAll})
 	if err := zzIgnoreLasting(err); err != nil {
 		return err
 	}
 	var reply *zzReply
 	if err == nil && created.GetUID() != "" {
-		reply = r.readReply(r.decode(bytes.ReplaceAll(r.encode(created), []byte(alias), []byte(name))), sent)
+		reply = r.readReply(r.call.decode(zzDoc(strings.ReplaceAll(string(r.call.encode(created)), alias, name))), sent)
 	}
 	for i, change := range r.changes {
 		e := &r.evidence[i]
@@ -59,7 +58,7 @@ func (r *zzReview) probeCreate(ctx context.Context) error {
 		if r.created == nil {
 			e.onCreate = sample
 		} else if _, first := r.created.sample(change); e.onCreate == zzThirdValue {
-			if e.onCreate = zzFixedValue; sample.remade() && !value.same(first) {
+			if e.onCreate = zzFixedValue; sample.remade() && value != first {
 				e.onCreate = zzFreshValue
 			}
 		}
@@ -72,7 +71,7 @@ func (r *zzReview) probeCreate(ctx context.Context) error {
 
 // probeUpdate shows whether the server puts back the undecided values.
 func (r *zzReview) probeUpdate(ctx context.Context, fates []zzFate) error {
-	next := r.blend(r.zzDraft, func(i int) bool { return fates[i] == zzStands || fates[i] == zzUndecided && r.evidence[i].frozen })
+	next := r.call.blend(r.zzDraft, func(i int) bool { return fates[i] == zzStands || fates[i] == zzUndecided && r.evidence[i].frozen })
 	reply, err := r.dryUpdate(ctx, next)
 	for i, change := range r.changes {
 		if fates[i] == zzUndecided {
@@ -102,7 +101,7 @@ func (r *zzReview) dryUpdate(ctx context.Context, next client.Object) (*zzReply,
 	if err != nil || reply.GetResourceVersion() == "" {
 		return nil, err
 	}
-	return r.readReply(reply, r.desired), nil
+	return r.readReply(reply, r.call.desired), nil
 }
 
 // zzReply is the object that a dry run gave, and where it differs from desired.
@@ -114,13 +113,13 @@ type zzReply struct {
 }
 
 func (r *zzReview) readReply(obj, desired client.Object) *zzReply {
-	obj = r.bare(obj)
-	obj, doc := r.withoutCopies(obj, r.encode(obj))
-	reply := &zzReply{view: zzNewView(doc), differences: r.differences(obj, doc, desired), novel: map[string]zzDoc{}}
+	obj = r.call.bare(obj)
+	obj, doc := r.call.withoutCopies(obj, r.call.encode(obj))
+	reply := &zzReply{view: zzNewView(doc), differences: r.call.differences(obj, doc, desired), novel: map[string]zzDoc{}}
 	live := zzNewView(r.liveDoc)
 	for _, change := range reply.differences.all {
-		if change.merged == nil && change.parent.has(zzIsMap|zzIsList|zzIsSet) && live.at(change.zzPlace) == nil {
-			reply.novel[change.parent.path] = append(zzEncodeValue(change.name), change.live...)
+		if change.merged == zzAbsent && change.parent.has(zzIsMap|zzIsList|zzIsSet) && live.at(change.zzPlace) == zzAbsent {
+			reply.novel[change.parent.path] = zzQuote(change.name) + change.live
 		}
 	}
 	return reply
@@ -129,18 +128,18 @@ func (r *zzReview) readReply(obj, desired client.Object) *zzReply {
 // sample returns what the reply has at a change. A nil reply is that of a blocked dry run.
 func (p *zzReply) sample(change zzChange) (zzSample, zzDoc) {
 	if p == nil {
-		return zzBlocked, nil
+		return zzBlocked, zzAbsent
 	}
 	value := p.view.at(change.zzPlace)
 	if change.order {
 		value = p.differences.byKey[change.key()].live
 	}
 	switch {
-	case value.same(change.live):
+	case value == change.live:
 		return zzAsLive, value
 	case p.differences.touches(change):
 		return zzThirdValue, value
-	case change.merged == nil && p.novel[change.parent.path] != nil: // admission names its item anew each time
+	case change.merged == zzAbsent && p.novel[change.parent.path] != zzAbsent: // admission names its item anew each time
 		return zzThirdValue, p.novel[change.parent.path]
 	}
 	return zzAsSent, value

@@ -11,7 +11,6 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
@@ -29,7 +28,11 @@ func (c *Children) Prune(ctx context.Context, opts ...EnsureOption) (pruned []cl
 	if c.failed != nil {
 		return nil, fmt.Errorf("prune: nothing is deleted, because a call of this pass failed: %w", c.failed)
 	}
-	if pruned, err = c.prune(ctx, zzApplyOptions(opts).dryRun); err != nil {
+	var options zzEnsureOptions
+	for _, opt := range opts {
+		opt(&options)
+	}
+	if pruned, err = c.prune(ctx, options.dryRun); err != nil {
 		err = fmt.Errorf("prune the children of %s %q: %w", c.ref.Kind, c.ref.Name, err)
 	}
 	return pruned, err
@@ -80,7 +83,7 @@ func (c *Children) currentOwner(ctx context.Context) (client.Object, error) {
 	case err != nil:
 		return nil, err
 	case stored.GetDeletionTimestamp() == nil && zzOutdates(stored, c.owner):
-		return nil, apierrors.NewConflict(schema.GroupResource{Resource: c.ref.Kind}, c.ref.Name, errors.New("the owner has been modified since it was read"))
+		return nil, zzConflict(c.ref.Kind, c.ref.Name, "the owner has been modified since it was read")
 	}
 	return stored, nil
 }
@@ -97,7 +100,7 @@ func zzOutdates(stored *unstructured.Unstructured, read client.Object) bool {
 	}
 	now, then := zzEncodeValue(stored.Object).members(), zzEncodeValue(read).members()
 	return slices.ContainsFunc(zzMemberNames(now, then), func(name string) bool {
-		return !slices.Contains([]string{"apiVersion", "kind", "metadata", "status"}, name) && !now[name].sorted().same(then[name].sorted())
+		return !slices.Contains([]string{"apiVersion", "kind", "metadata", "status"}, name) && now[name].sorted() != then[name].sorted()
 	})
 }
 

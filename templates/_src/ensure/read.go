@@ -23,7 +23,7 @@ func (c *zzCall) reread(ctx context.Context) (client.Object, error) {
 func (c *zzCall) readStored(ctx context.Context) (zzDoc, string, error) {
 	stored, err := zzReadStored(ctx, c.client, c.desired)
 	if err != nil {
-		return nil, "", err
+		return zzAbsent, "", err
 	}
 	return zzEncodeValue(stored.Object), stored.GetResourceVersion(), nil
 }

@@ -77,7 +77,12 @@ func (r zzRecord) released(manager string, wanted zzOwnedKeys) zzOwnedKeys {
 
 // predatesFieldManagers reports whether some entry may have been written under the name of an operator's binary.
 func (r zzRecord) predatesFieldManagers() bool {
-	return slices.ContainsFunc(slices.Collect(maps.Values(r.Managers)), func(entry zzRecordEntry) bool { return entry.Desired == nil })
+	for _, entry := range r.Managers {
+		if entry.Desired == nil {
+			return true
+		}
+	}
+	return false
 }
 
 // nextRecord returns the annotation to send with obj. A later release's record is left as it is.
@@ -90,7 +95,8 @@ func (c *zzCall) nextRecord(record zzRecord, obj client.Object) string {
 		room -= len(key) + len(value)
 	}
 	// The record must never be what makes a write fail: it sheds the digests, then the keys.
-	full := zzRecordEntry{Keys: c.wish.owned, Frozen: zzNewFrozenDigests(c.root(), c.wish.doc), Desired: c.desiredSums().digests()}
+	sums := c.desiredSums()
+	full := zzRecordEntry{Keys: c.wish.owned, Frozen: zzNewFrozenDigests(sums.levels), Desired: sums.digests()}
 	for _, entry := range []zzRecordEntry{full, {Keys: c.wish.owned}, {}} {
 		if text := record.with(c.manager, entry); len(text) <= room {
 			return text
@@ -104,12 +110,12 @@ func (r zzRecord) with(manager string, entry zzRecordEntry) string {
 	// Other managers' entries are carried over as they are, with any fields that this release does not know.
 	entries := map[string]zzDoc{}
 	if r.Managers != nil {
-		entries = zzEncodeValue(zzDoc(r.text)).members()["managers"].members()
+		entries = zzCompact(r.text).member("managers").members()
 	}
 	for name, other := range entries {
 		if members := other.members(); r.moved && members != nil {
-			members["carried"] = zzDoc("true")
-			entries[name] = zzEncodeValue(members)
+			members["carried"] = "true"
+			entries[name] = zzObject(members)
 		}
 	}
 	if entries[manager] = zzEncodeValue(entry); len(entry.Keys) == 0 && !entry.digested() {
@@ -125,7 +131,7 @@ func (r zzRecord) with(manager string, entry zzRecordEntry) string {
 	if r.Copy != "" {
 		text += `,"copy":` + string(zzEncodeValue(r.Copy))
 	}
-	return text + `,"managers":` + string(zzEncodeValue(entries)) + "}"
+	return text + `,"managers":` + string(zzObject(entries)) + "}"
 }
 
 // recorded returns a shallow copy of obj with what every write adds: the record, the tags and the shared references.
@@ -138,26 +144,19 @@ func (c *zzCall) recorded(obj client.Object, record zzRecord) client.Object {
 				tags[key] = value
 			}
 		}
-		zzSetTags(obj, tags)
+		obj.SetLabels(zzReplaced(obj.GetLabels(), zzIsTag, tags))
 	}
 	return obj
 }
 
 // withRecord returns a shallow copy of obj with the given record and tags, which may be empty.
 func (c *zzCall) withRecord(obj client.Object, record string, tags map[string]string) client.Object {
+	var annotation map[string]string
+	if record != "" {
+		annotation = map[string]string{zzRecordKey: record}
+	}
 	obj = c.kind.shallow(obj)
-	zzSetTags(obj, tags)
-	if _, found := obj.GetAnnotations()[zzRecordKey]; !found && record == "" {
-		return obj
-	}
-	annotations := map[string]string{}
-	maps.Copy(annotations, obj.GetAnnotations())
-	if annotations[zzRecordKey] = record; record == "" {
-		delete(annotations, zzRecordKey)
-	}
-	if len(annotations) == 0 {
-		annotations = nil
-	}
-	obj.SetAnnotations(annotations)
+	obj.SetLabels(zzReplaced(obj.GetLabels(), zzIsTag, tags))
+	obj.SetAnnotations(zzReplaced(obj.GetAnnotations(), func(key string) bool { return key == zzRecordKey }, annotation))
 	return obj
 }

@@ -14,29 +14,29 @@ import (
 func (r *zzReview) replace(ctx context.Context) (client.Object, error) {
 	if r.read.GetDeletionTimestamp() != nil {
 		// This is how the server answers a create while the old object is still there.
-		exists := apierrors.NewAlreadyExists(schema.GroupResource{Resource: r.kind.name}, r.read.GetName())
+		exists := apierrors.NewAlreadyExists(schema.GroupResource{Resource: r.call.kind.name}, r.read.GetName())
 		return r.read, fmt.Errorf("object is being deleted: %w", exists)
 	}
 	kept := r.keep()
-	trial, record := r.successor(kept)
-	r.kind.exclusive(trial, r.live)
-	trial, err := r.sendCreate(ctx, trial, record, []string{metav1.DryRunAll})
+	trial, record := r.call.successor(kept)
+	r.call.kind.exclusive(trial, r.live)
+	trial, err := r.call.sendCreate(ctx, trial, record, []string{metav1.DryRunAll})
 	if client.IgnoreAlreadyExists(err) != nil {
 		return r.read, fmt.Errorf("not deleted, because its replacement fails a dry run; "+
 			"if the old object uses up what the new one needs, raise that quota or delete the object by hand: %w", err)
 	}
-	if r.dryRun != nil {
+	if r.call.dryRun != nil {
 		return trial, nil
 	}
 
-	r.hold(r.read, kept) // first, as a delete can succeed and yet return an error
-	if err := r.deleteAsRead(ctx, r.read, *r.recreate); client.IgnoreNotFound(err) != nil {
+	r.call.hold(r.read, kept) // first, as a delete can succeed and yet return an error
+	if err := r.call.deleteAsRead(ctx, r.read, *r.call.recreate); client.IgnoreNotFound(err) != nil {
 		if apierrors.IsConflict(err) || zzIgnoreLasting(err) == nil { // it surely failed
-			r.hold(r.read, nil)
+			r.call.hold(r.read, nil)
 		}
 		return r.read, err
 	}
-	created, err := r.create(ctx)
+	created, err := r.call.create(ctx)
 	if err != nil {
 		return nil, fmt.Errorf("deleted, but not yet created again: %w", err)
 	}
@@ -56,20 +56,20 @@ func (c *zzCall) deleteAsRead(ctx context.Context, obj client.Object, policy met
 // keep returns what an update would keep of the object, with its record. Admission starts afresh: an injector
 // that found its own annotation would take the new object for done.
 func (r *zzReview) keep() client.Object {
-	kept := r.blend(r.zzDraft, func(i int) bool { return r.evidence[i].expanded(r.facts) })
+	kept := zzCloneObject(r.call.blend(r.zzDraft, func(i int) bool { return r.evidence[i].expanded(r.facts) }))
 	if r.created != nil {
-		kept = r.decode(zzBlend(r.root(), r.encode(kept), r.wish.doc, func(change zzChange) zzDoc {
-			if change.merged != nil || !change.parent.has(zzIsKept) || r.created.view.at(change.zzPlace) == nil {
+		kept = r.call.decode(zzBlend(r.call.root(), r.call.encode(kept), r.call.wish.doc, func(change zzChange) zzDoc {
+			if change.merged != zzAbsent || !change.parent.has(zzIsKept) || r.created.view.at(change.zzPlace) == zzAbsent {
 				return change.live
 			}
 			writer, _, _ := r.writers.of(change)
 			return change.liveIf(writer != zzNobody)
 		}))
 	}
-	r.kind.untie(kept, r.live, r.desired)
+	r.call.kind.untie(kept, r.live, r.call.desired)
 	record := r.record
 	record.Author, record.Copy, record.moved = "", "", true
-	return r.recorded(kept, record)
+	return r.call.recorded(kept, record)
 }
 
 // successor returns the object to create from what was kept, and the record to go on from. Desired may have
@@ -80,10 +80,10 @@ func (c *zzCall) successor(kept client.Object) (client.Object, zzRecord) {
 		change := d.changes[i]
 		return change.path == c.kind.expandable && zzExceeds(change.live, change.merged)
 	})).members()
-	if members["status"] = c.wish.doc.members()["status"]; members["status"] == nil {
+	if members["status"] = c.wish.doc.member("status"); members["status"] == zzAbsent {
 		delete(members, "status")
 	}
-	next := c.decode(zzEncodeValue(members))
+	next := c.decode(zzObject(members))
 	next.SetFinalizers(c.desired.GetFinalizers())
 	c.kind.untie(next, kept, c.desired)
 	return next, d.record

@@ -9,7 +9,8 @@ import (
 
 // zzReview gathers the evidence on a draft's changes.
 type zzReview struct {
-	*zzCall
+	// call is not embedded, as each of its methods would be compiled twice more.
+	call *zzCall
 	*zzDraft
 	writers *zzWriters
 	facts   zzFacts
@@ -30,7 +31,7 @@ type zzReview struct {
 
 // review collects the evidence that costs no request.
 func (c *zzCall) review(d *zzDraft) *zzReview {
-	r := &zzReview{zzCall: c, zzDraft: d, writers: c.readWriters(d), next: d.live, recalled: true}
+	r := &zzReview{call: c, zzDraft: d, writers: c.readWriters(d), next: d.live, recalled: true}
 	if len(d.changes) == 0 {
 		return r
 	}
@@ -60,9 +61,9 @@ func (c *zzCall) review(d *zzDraft) *zzReview {
 }
 
 func (r *zzReview) gather(change zzChange) zzEvidence {
-	now := r.desiredSums()
+	now := r.call.desiredSums()
 	e := zzEvidence{marked: change.marked(), wanted: !change.merged.isZero() || now.has(change), secret: now.hides(change)}
-	e.history = r.record.history(r.manager, change, now)
+	e.history = r.record.history(r.call.manager, change, now)
 	var peer zzRecordEntry
 	if e.writer, e.vague, peer = r.writers.of(change); e.writer == zzPeer {
 		switch peer.history(change, now) {
@@ -73,14 +74,14 @@ func (r *zzReview) gather(change zzChange) zzEvidence {
 			e.vague = true
 		}
 	}
-	if change.path == r.kind.expandable && r.kind.expands(r.live) {
+	if change.path == r.call.kind.expandable && r.call.kind.expands(r.live) {
 		e.size, e.larger = true, zzExceeds(change.live, change.merged)
 	}
 	if e.size || e.history >= zzChangedNearby && change.has(zzIsFrozen) {
 		if r.liveSums == nil {
-			r.liveSums = r.sumUp(r.live, r.liveDoc)
+			r.liveSums = r.call.sumUp(r.live, r.liveDoc, r.call.filled(r.live))
 		}
-		e.untouched = r.record.history(r.manager, change, r.liveSums) == zzAsWritten
+		e.untouched = r.record.history(r.call.manager, change, r.liveSums) == zzAsWritten
 	}
 	r.recalled = r.consultMemory(change, &e) && r.recalled
 	if r.releases(change) {
@@ -105,7 +106,7 @@ func (r *zzReview) decide() zzDecision {
 		if slices.Contains(r.fates, zzGoes) {
 			r.next, r.refusals = r.try(func(i int) bool { return r.fates[i] == zzGoes })
 		}
-		r.facts.forbidden, r.facts.contested = len(r.refusals) > 0, r.kind.contests(r.live, r.next)
+		r.facts.forbidden, r.facts.contested = len(r.refusals) > 0, r.call.kind.contests(r.live, r.next)
 	}
 }
 
@@ -116,22 +117,22 @@ func (r *zzReview) findFollowers() {
 		return
 	}
 	cause := zzEvidence{writer: zzOther}
-	before := r.encode(r.blend(r.zzDraft, func(i int) bool {
+	before := r.call.encode(r.call.blend(r.zzDraft, func(i int) bool {
 		if r.fates[i] == zzGoes && r.evidence[i].changed() {
 			cause = zzEvidence{writer: zzSelf, history: zzChanged}
 		}
 		return r.fates[i] == zzGoes
 	}))
 	lessGains := before
-	if own := r.record.Managers[r.manager]; own.current() {
-		lessGains = r.desiredSums().withoutGains(own.Desired, r.root(), before)
+	if own := r.record.Managers[r.call.manager]; own.current() {
+		lessGains = r.call.desiredSums().withoutGains(own.Desired, r.call.root(), before)
 	}
-	if !lessGains.same(before) {
+	if lessGains != before {
 		cause = zzEvidence{writer: zzSelf, history: zzChanged}
 	} else if !slices.Contains(r.fates, zzGoes) {
 		return
 	}
-	with, without := r.differences(r.live, r.liveDoc, r.decode(r.mergedDoc)), r.differences(r.live, r.liveDoc, r.decode(lessGains))
+	with, without := r.call.differences(r.live, r.liveDoc, r.call.decode(r.mergedDoc)), r.call.differences(r.live, r.liveDoc, r.call.decode(lessGains))
 	for i, change := range r.changes {
 		if e := &r.evidence[i]; r.fates[i] != zzGoes && with.touches(change) && !without.touches(change) {
 			e.writer, e.history, e.vague, e.recall = cause.writer, cause.history, false, zzNew

@@ -1,10 +1,9 @@
 package ensure
 
 import (
-	"cmp"
 	"encoding/base64"
 	"errors"
-	"slices"
+	"sort"
 	"strconv"
 	"strings"
 
@@ -21,7 +20,7 @@ func (c *zzCall) hideSecrets(err error, docs ...zzDoc) error {
 	for _, doc := range docs {
 		secrets = zzSpellSecrets(secrets, c.root(), doc)
 	}
-	slices.SortFunc(secrets, func(a, b string) int { return cmp.Compare(len(b), len(a)) }) // one may start with another
+	sort.Slice(secrets, func(i, j int) bool { return len(secrets[i]) > len(secrets[j]) }) // one may start with another
 	pairs := make([]string, 0, 2*len(secrets))
 	for _, secret := range secrets {
 		pairs = append(pairs, secret, "<hidden>")
@@ -57,7 +56,7 @@ func zzSpellSecrets(secrets []string, s *zzPlace, doc zzDoc) []string {
 		texts = append(texts, string(decoded))
 	}
 	for _, text := range texts {
-		secrets = append(secrets, strconv.Quote(text), string(zzEncodeValue(text)), string(zzEncodeValue(text).escaped()))
+		secrets = append(secrets, strconv.Quote(text), string(zzQuote(text)), zzQuote(text).escaped())
 		if len(text) > 3 { // a shorter one is in most words
 			secrets = append(secrets, text)
 		}

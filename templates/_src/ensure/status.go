@@ -5,7 +5,6 @@ import (
 	"errors"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
@@ -17,8 +16,7 @@ func zzRunStatus(c *zzCall, ctx context.Context) (client.Object, EnsureResult, e
 		live, err = c.reread(ctx)
 	}
 	if replaced() {
-		err = apierrors.NewConflict(schema.GroupResource{Resource: c.kind.name}, c.desired.GetName(),
-			errors.New("the object has been deleted, and another has its name"))
+		err = zzConflict(c.kind.name, c.desired.GetName(), "the object has been deleted, and another has its name")
 	}
 	if err != nil {
 		return nil, EnsureResult{}, err
@@ -31,7 +29,7 @@ func zzRunStatus(c *zzCall, ctx context.Context) (client.Object, EnsureResult, e
 
 func (c *zzCall) updateStatus(ctx context.Context, live client.Object) (client.Object, EnsureResult, error) {
 	// The server may have stored this very status in another form, as it does where the CRD lacks a field.
-	wish := c.memory.hash(c.encode(c.desired).members()["status"])
+	wish := c.memory.hash(c.encode(c.desired).member("status"))
 	if lesson := c.memory.recall(c.memoryKey()); lesson.about(live) && lesson.version == live.GetResourceVersion() && lesson.desired == wish {
 		return live, EnsureResult{Action: EnsureUnchanged}, nil
 	}

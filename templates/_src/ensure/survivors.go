@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-
-	"k8s.io/apimachinery/pkg/util/sets"
 )
 
 // zzLikenessItems is the most changed items of an unkeyed list that are compared with each other.
@@ -24,7 +22,7 @@ func zzSurvivors(s *zzPlace, have, want []zzDoc) []int {
 	pair := func(identity func(index int, item zzDoc) string) {
 		free := map[string][]int{}
 		for i, item := range have {
-			if !taken[i] && (item.isObject() || item.isList() && slices.Contains(item, '{')) {
+			if !taken[i] && (item.isObject() || item.isList() && item.holds("{")) {
 				id := identity(i, item)
 				free[id] = append(free[id], i)
 			}
@@ -46,15 +44,15 @@ func zzSurvivors(s *zzPlace, have, want []zzDoc) []int {
 		return origins
 	}
 
-	old, edited := map[int]sets.Set[string]{}, map[int]sets.Set[string]{}
+	old, edited := map[int]zzLeaves{}, map[int]zzLeaves{}
 	for i, item := range have {
 		if !taken[i] && item.isObject() {
-			old[i] = zzLeaves(sets.New[string](), "", item)
+			old[i] = zzLeaves{}.add("", item)
 		}
 	}
 	for i, item := range want {
 		if !zzSurvives(origins[i]) && item.isObject() {
-			edited[i] = zzLeaves(sets.New[string](), "", item)
+			edited[i] = zzLeaves{}.add("", item)
 		}
 	}
 	for i := range edited {
@@ -67,45 +65,55 @@ func zzSurvivors(s *zzPlace, have, want []zzDoc) []int {
 
 // zzSameName reports whether two items agree on the fields that usually name one.
 func zzSameName(a, b zzDoc) bool {
-	x, y := a.members(), b.members()
-	return x["name"].same(y["name"]) && x["key"].same(y["key"]) && x["id"].same(y["id"])
+	return a.member("name") == b.member("name") && a.member("key") == b.member("key") && a.member("id") == b.member("id")
 }
 
 // zzBestLikeness reports whether the edited item at index i is the old one at i: they share half of
 // the smaller one's values, or its name, and neither has as much in common with another item.
-func zzBestLikeness(i int, old, edited map[int]sets.Set[string]) bool {
+func zzBestLikeness(i int, old, edited map[int]zzLeaves) bool {
 	if len(old) > zzLikenessItems || len(edited) > zzLikenessItems {
 		return false
 	}
-	common := old[i].Intersection(edited[i])
-	shared := len(common)
-	named := slices.ContainsFunc(common.UnsortedList(), func(leaf string) bool { return strings.HasPrefix(leaf, ".name=") })
+	shared, named := old[i].common(edited[i], ""), old[i].common(edited[i], ".name=") > 0
 	if !named && 2*shared < len(old[i]) && 2*shared < len(edited[i]) {
 		return false
 	}
 	for j, other := range old {
-		if j != i && len(other.Intersection(edited[i])) >= shared {
+		if j != i && other.common(edited[i], "") >= shared {
 			return false
 		}
 	}
 	for j, other := range edited {
-		if j != i && len(other.Intersection(old[i])) >= shared {
+		if j != i && other.common(old[i], "") >= shared {
 			return false
 		}
 	}
 	return true
 }
 
-// zzLeaves adds each value in doc that is not zero to leaves, with its path.
-func zzLeaves(leaves sets.Set[string], path string, doc zzDoc) sets.Set[string] {
-	for name, member := range doc.members() {
-		zzLeaves(leaves, path+"."+name, member)
-	}
-	for _, item := range doc.items() {
-		zzLeaves(leaves, path+"[]", item)
+// zzLeaves has the values in an item that are not zero, each after its path.
+type zzLeaves map[string]bool
+
+func (l zzLeaves) add(path string, doc zzDoc) zzLeaves {
+	for in := doc.open(); in.next(); {
+		if in.inObject {
+			l.add(path+"."+in.name(), in.value)
+		} else {
+			l.add(path+"[]", in.value)
+		}
 	}
 	if !doc.isZero() && !doc.isObject() && !doc.isList() {
-		leaves.Insert(path + "=" + string(doc))
+		l[path+"="+string(doc)] = true
 	}
-	return leaves
+	return l
+}
+
+// common counts those with a prefix that both have.
+func (l zzLeaves) common(other zzLeaves, prefix string) (count int) {
+	for leaf := range l {
+		if other[leaf] && strings.HasPrefix(leaf, prefix) {
+			count++
+		}
+	}
+	return count
 }

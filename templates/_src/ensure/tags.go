@@ -25,6 +25,12 @@ const zzTagReferring = ".ref"
 // manager is the start of the key, which all tags of one manager share.
 func (t zzTag) manager() string { return t.key[:strings.LastIndex(t.key, ".")+1] }
 
+// family is what the tags of all of the owner's children have in common.
+func (t zzTag) family() zzTag {
+	_, owner, _ := strings.Cut(strings.TrimSuffix(t.value, zzTagReferring), ".")
+	return zzTag{t.key, "." + owner}
+}
+
 // lapsed reports whether the garbage collector has taken the owner's reference from obj.
 func (t zzTag) lapsed(obj client.Object) bool {
 	return strings.HasSuffix(t.value, zzTagReferring) && !slices.ContainsFunc(obj.GetOwnerReferences(), func(ref metav1.OwnerReference) bool {
@@ -35,7 +41,7 @@ func (t zzTag) lapsed(obj client.Object) bool {
 // zzTagsOf returns an object's tags by key, or nil.
 func zzTagsOf(obj client.Object) (tags map[string]string) {
 	for key, value := range obj.GetLabels() {
-		if strings.HasPrefix(key, zzTagPrefix) {
+		if zzIsTag(key) {
 			if tags == nil {
 				tags = map[string]string{}
 			}
@@ -45,18 +51,30 @@ func zzTagsOf(obj client.Object) (tags map[string]string) {
 	return tags
 }
 
-// zzSetTags replaces an object's tags, without writing to memory that it may share.
-func zzSetTags(obj client.Object, tags map[string]string) {
-	if maps.Equal(zzTagsOf(obj), tags) {
-		return
+func zzIsTag(key string) bool { return strings.HasPrefix(key, zzTagPrefix) }
+
+// zzReplaced returns labels or annotations with other entries in place of those that is picks. It does not write to them.
+func zzReplaced(entries map[string]string, is func(key string) bool, others map[string]string) map[string]string {
+	picked := 0
+	for key := range entries {
+		if is(key) {
+			picked++
+		}
 	}
-	labels := map[string]string{}
-	maps.Copy(labels, obj.GetLabels())
-	maps.DeleteFunc(labels, func(key, _ string) bool { return strings.HasPrefix(key, zzTagPrefix) })
-	if maps.Copy(labels, tags); len(labels) == 0 {
-		labels = nil
+	switch {
+	case picked+len(others) == 0:
+		return entries
+	case len(entries)-picked+len(others) == 0:
+		return nil
 	}
-	obj.SetLabels(labels)
+	replaced := make(map[string]string, len(entries)-picked+len(others))
+	for key, value := range entries {
+		if !is(key) {
+			replaced[key] = value
+		}
+	}
+	maps.Copy(replaced, others)
+	return replaced
 }
 
 func (t zzTag) isOn(obj client.Object) bool { return obj.GetLabels()[t.key] == t.value }
@@ -66,6 +84,6 @@ func zzDigestName(kind schema.GroupKind, name client.ObjectKey) string {
 }
 
 func zzDigestText(text string) string {
-	sum := sha256.Sum256([]byte(text))
+	sum := sha256.Sum256(append(make([]byte, 0, 256), text...)) // the buffer stays on the stack
 	return hex.EncodeToString(sum[:10])
 }

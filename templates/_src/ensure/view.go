@@ -1,39 +1,34 @@
 package ensure
 
-import (
-	"maps"
-	"slices"
-)
-
-// each visits the members of an object by name, or the items of a list in order. Raw JSON has neither.
+// each visits the members of an object, or the items of a list, in order. Raw JSON has neither.
 func (s *zzPlace) each(doc zzDoc, visit func(child *zzPlace, value zzDoc)) {
 	if s.has(zzIsOpaque) {
 		return
 	}
-	members, items := doc.members(), doc.items()
-	for _, name := range slices.Sorted(maps.Keys(members)) {
-		visit(s.member(name), members[name])
+	for in := doc.open(); in.inObject && in.next(); {
+		visit(s.member(in.name()), in.value)
 	}
+	items := doc.items()
 	for i, id := range s.itemIDs(items) {
 		visit(s.listItem(id), items[i])
 	}
 }
 
-// rewrite returns doc with each member or item as edit returns it, and without those for which that is nil.
+// rewrite returns doc with each member or item as edit returns it, and without those for which that is absent.
 func (s *zzPlace) rewrite(doc zzDoc, edit func(child *zzPlace, value zzDoc) zzDoc) zzDoc {
-	if s.has(zzIsOpaque) || !doc.isObject() && !doc.isList() {
-		return doc
-	}
-	members, items := map[string]zzDoc{}, []zzDoc{}
-	s.each(doc, func(child *zzPlace, value zzDoc) {
-		if value = edit(child, value); value != nil {
-			members[child.name], items = value, append(items, value)
+	var out zzBuilder
+	switch {
+	case s.has(zzIsOpaque):
+	case doc.isObject():
+		for in := doc.open(); in.next(); {
+			out.add(in.key, edit(s.member(in.name()), in.value))
 		}
-	})
-	if doc.isList() {
-		return zzEncodeValue(items)
+		return out.object()
+	case doc.isList():
+		s.each(doc, func(child *zzPlace, value zzDoc) { out.add(zzAbsent, edit(child, value)) })
+		return out.list()
 	}
-	return zzEncodeValue(members)
+	return doc
 }
 
 // zzView looks up places in a document, and opens each object or list in it at most once.
@@ -49,9 +44,13 @@ func (v *zzView) at(s *zzPlace) zzDoc {
 		return v.doc
 	}
 	inside, found := v.opened[s.parent.path]
-	if !found {
-		inside = map[string]zzDoc{}
-		s.parent.each(v.at(s.parent), func(child *zzPlace, value zzDoc) { inside[child.name] = value })
+	if !found && !s.parent.has(zzIsOpaque) {
+		doc := v.at(s.parent)
+		items := doc.items()
+		inside = doc.members()
+		for i, id := range s.parent.itemIDs(items) {
+			inside[id] = items[i]
+		}
 		v.opened[s.parent.path] = inside
 	}
 	return inside[s.name]

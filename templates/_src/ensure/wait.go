@@ -24,12 +24,12 @@ func (c *zzCall) readCached(ctx context.Context) (client.Object, error) {
 
 // throughCache makes a read of the call's kind.
 func (c *zzCall) throughCache(ctx context.Context, read func(context.Context) error) error {
-	if _, filled := c.memory.lasting.Load(c.kind); filled {
+	if c.memory.filled.load(c.kind) {
 		return read(ctx)
 	}
 	err := c.awaitCache(ctx, read)
 	if client.IgnoreNotFound(err) == nil {
-		c.memory.lasting.Store(c.kind, true)
+		c.memory.filled.put(c.kind, true)
 	}
 	return err
 }

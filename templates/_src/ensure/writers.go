@@ -64,7 +64,11 @@ func (c *zzCall) readWriters(d *zzDraft) *zzWriters {
 		if entry.Subresource == "status" {
 			continue
 		}
-		set := &zzFieldSet{manager: entry.Manager, writer: zzOther, fields: zzEncodeValue(entry.FieldsV1), opened: map[string]zzFieldLevel{}}
+		set := &zzFieldSet{manager: entry.Manager, writer: zzOther, opened: map[string]zzFieldLevel{}}
+		if entry.FieldsV1 != nil {
+			text, _ := entry.FieldsV1.MarshalJSON() // without it the entry claims nothing
+			set.fields = zzCompact(string(text))
+		}
 		switch prefix, _, _ := strings.Cut(entry.Manager, "/"); {
 		case entry.Manager == zzFieldManager(c.manager):
 			set.writer, ensured = zzSelf, true
@@ -78,7 +82,7 @@ func (c *zzCall) readWriters(d *zzDraft) *zzWriters {
 		case entry.Manager == "before-first-apply", entry.Manager == "ancient-changes": // the server's own catch-alls
 			set.writer = zzUntracked
 		}
-		if claim, whole := set.at(record, nil); claim != nil && !whole {
+		if claim, whole := set.at(record, nil); claim != zzAbsent && !whole {
 			if w.recordMissing = d.record.text == ""; set.writer == zzOther && len(d.record.Managers) > 0 {
 				keeper = set
 			}
@@ -115,7 +119,7 @@ func (w *zzWriters) looksStripped() bool {
 	for _, set := range w.entries {
 		for name, claim := range set.fields.members() {
 			part := parts[strings.TrimPrefix(name, "f:")]
-			if live != nil && name != "f:status" && (part.isNull() || part.isEmpty() && !claim.isEmpty()) {
+			if live != zzAbsent && name != "f:status" && (part.isNull() || part.isEmpty() && !claim.isEmpty()) {
 				return true
 			}
 		}
@@ -132,7 +136,7 @@ func (w *zzWriters) of(change zzChange) (writer zzWriter, vague bool, peer zzRec
 	var bestClaim zzDoc
 	for _, set := range w.entries {
 		claim, whole := set.at(change.zzPlace, w.views)
-		if claim == nil {
+		if claim == zzAbsent {
 			continue
 		}
 		// Two share a single value only if the second applied what the first had set.
@@ -165,25 +169,31 @@ func (f *zzFieldSet) at(s *zzPlace, views []*zzView) (claim zzDoc, whole bool) {
 		f.opened[s.parent.path] = level
 	}
 	if level.whole {
-		return zzDoc("{}"), true
+		return "{}", true
 	}
 	if !s.isItem() {
 		return level.claims["f:"+s.name], false
 	}
 	for _, view := range views { // admission may have changed an item's key
-		if item := view.at(s); item != nil && claim == nil {
-			claim = level.claims[level.list.itemKey(item)]
+		if item := view.at(s); item != zzAbsent && level.claims[level.list.itemKey(item)] != zzAbsent {
+			return level.claims[level.list.itemKey(item)], false
 		}
 	}
-	return claim, false
+	return zzAbsent, false
 }
 
 func zzOpenClaim(s *zzPlace, claim zzDoc) zzFieldLevel {
 	level := zzFieldLevel{claims: map[string]zzDoc{}}
-	members, keys := claim.members(), map[string]zzDoc{}
-	for name := range members {
-		if key, found := strings.CutPrefix(name, "k:"); found {
-			maps.Copy(keys, zzDoc(key).members())
+	items, keys := map[zzDoc]zzDoc{}, map[string]zzDoc{}
+	for in := claim.open(); in.next(); {
+		switch name := in.name(); {
+		case strings.HasPrefix(name, "k:"):
+			maps.Copy(keys, zzCompact(name[2:]).members())
+			fallthrough
+		case strings.HasPrefix(name, "v:"):
+			items[zzCompact(name[2:])] = in.value
+		default:
+			level.claims[name] = in.value
 		}
 	}
 	for name := range keys {
@@ -192,11 +202,8 @@ func zzOpenClaim(s *zzPlace, claim zzDoc) zzFieldLevel {
 		}
 		level.list.keys = append(level.list.keys, name)
 	}
-	for name, below := range members {
-		if strings.HasPrefix(name, "k:") || strings.HasPrefix(name, "v:") {
-			name = level.list.itemKey(zzDoc(name[2:]))
-		}
-		level.claims[name] = below
+	for item, below := range items {
+		level.claims[level.list.itemKey(item)] = below
 	}
 	return level
 }

@@ -64,9 +64,7 @@ func zzMarshal[T any](v T) []byte {
 }
 
 // zzEqualMarshaled compares values by their own JSON form.
-func zzEqualMarshaled[T any](a, b T) bool {
-	return zzEqualJSON(zzMarshal(a), zzMarshal(b))
-}
+func zzEqualMarshaled[T any](a, b T) bool { return zzEqualJSON(zzMarshal(a), zzMarshal(b)) }
 
 func zzUnsetMarshaled[T any](v T) bool {
 	var unset T

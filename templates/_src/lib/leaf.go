@@ -26,9 +26,7 @@ func zzKeyFloat[T ~float32 | ~float64](v T) uint64 {
 	}
 }
 
-func zzEqualBytes[T ~[]byte](a, b T) bool {
-	return bytes.Equal(a, b)
-}
+func zzEqualBytes[T ~[]byte](a, b T) bool { return bytes.Equal(a, b) }
 
 // zzEqualQuantity compares by value. It takes copies, since Cmp may write to its receiver.
 func zzEqualQuantity(a, b resource.Quantity) bool {
@@ -61,9 +59,7 @@ func zzFits(q *resource.Quantity, scale resource.Scale) bool {
 	return q.Sign() > 0 && 0 < coarse && coarse < 9e9
 }
 
-func zzLessQuantity(a, b resource.Quantity) bool {
-	return !zzEqualQuantity(a, b) && a.Cmp(b) < 0
-}
+func zzLessQuantity(a, b resource.Quantity) bool { return !zzEqualQuantity(a, b) && a.Cmp(b) < 0 }
 
 // zzQuantityKey is the same for all spellings of a quantity. Digits that do not fit an int64 are in long.
 type zzQuantityKey struct {
@@ -90,7 +86,10 @@ func zzKeyQuantity(q resource.Quantity) (key zzQuantityKey) {
 
 // zzEqualIntOrString disregards the half that is not sent.
 func zzEqualIntOrString(a, b intstr.IntOrString) bool {
-	return zzKeyIntOrString(a) == zzKeyIntOrString(b)
+	if a.Type == intstr.String {
+		return b.Type == intstr.String && a.StrVal == b.StrVal
+	}
+	return a.Type == b.Type && a.IntVal == b.IntVal
 }
 
 func zzKeyIntOrString(v intstr.IntOrString) intstr.IntOrString {
@@ -108,10 +107,8 @@ func zzUnsetIntOrString(v intstr.IntOrString) bool {
 }
 
 // zzEqualTime compares whole seconds, which is all that is sent.
-func zzEqualTime(a, b metav1.Time) bool {
-	return a.Unix() == b.Unix()
-}
+//
+//go:noinline
+func zzEqualTime(a, b metav1.Time) bool { return a.Unix() == b.Unix() }
 
-func zzEqualMicroTime(a, b metav1.MicroTime) bool {
-	return a.UnixMicro() == b.UnixMicro()
-}
+func zzEqualMicroTime(a, b metav1.MicroTime) bool { return a.UnixMicro() == b.UnixMicro() }

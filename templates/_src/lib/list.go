@@ -14,39 +14,48 @@ func zzEqualList[T any](live, desired []T, equal func(live, desired *T) bool) bo
 	return true
 }
 
+//go:noinline
 func zzMergeValueList[S ~[]T, T comparable](live *S, desired S) {
 	if !slices.Equal(*live, desired) {
-		*live = slices.Clone(desired)
+		*live = desired[:0:0]
+		*live = append(*live, desired...)
 	}
 }
 
 // zzMergeList merges items that pair by position.
+//
+//go:noinline
 func zzMergeList[S ~[]T, T any](live *S, desired S, merge, copyInto func(*T, *T)) {
-	if len(*live) == len(desired) {
-		for i := range desired {
+	old := *live
+	if len(old) != len(desired) {
+		*live = desired[:0:0]
+		*live = append(*live, desired...)
+		copy(*live, old)
+	}
+	for i := range desired {
+		if i < len(old) {
 			merge(&(*live)[i], &desired[i])
-		}
-		return
-	}
-	merged := slices.Clone(desired)
-	for i := range merged {
-		if i < len(*live) {
-			merged[i] = (*live)[i]
-			merge(&merged[i], &desired[i])
 		} else {
-			copyInto(&desired[i], &merged[i])
+			copyInto(&desired[i], &(*live)[i])
 		}
 	}
-	*live = merged
 }
 
 // zzReplaceItems copies the items that differ.
+//
+//go:noinline
 func zzReplaceItems[S ~[]T, T any](live *S, desired S, equal func(*T, *T) bool, copyInto func(*T, *T)) {
-	zzMergeList(live, desired, func(live, desired *T) {
-		if !equal(live, desired) {
-			copyInto(desired, live)
+	old := *live
+	if len(old) != len(desired) {
+		*live = desired[:0:0]
+		*live = append(*live, desired...)
+		copy(*live, old)
+	}
+	for i := range desired {
+		if i >= len(old) || !equal(&(*live)[i], &desired[i]) {
+			copyInto(&desired[i], &(*live)[i])
 		}
-	}, copyInto)
+	}
 }
 
 func zzCopyList[S ~[]T, T any](in S, copyInto func(in, out *T)) S {

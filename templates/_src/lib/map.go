@@ -3,7 +3,6 @@ package lib
 import (
 	"maps"
 	"slices"
-	"strings"
 )
 
 // A map of live is replaced when it changes, never edited: one map often serves as both selector and labels.
@@ -29,6 +28,7 @@ func zzHasValues[K, V comparable](live, desired map[K]V) bool {
 	return true
 }
 
+//go:noinline
 func zzMergeValueMap[M ~map[K]V, K, V comparable](live *M, desired M) {
 	if !zzEqualValueMap(*live, desired) {
 		*live = maps.Clone(desired)
@@ -36,6 +36,8 @@ func zzMergeValueMap[M ~map[K]V, K, V comparable](live *M, desired M) {
 }
 
 // zzAddValues gives live every entry of desired, and keeps its others.
+//
+//go:noinline
 func zzAddValues[M ~map[K]V, K, V comparable](live *M, desired M) {
 	if !zzHasValues(*live, desired) {
 		merged := maps.Clone(desired)
@@ -72,6 +74,7 @@ func zzHasEntries[K comparable, V any](live, desired map[K]V, equal func(live, d
 	return true
 }
 
+//go:noinline
 func zzMergeMap[M ~map[K]V, K comparable, V any](live *M, desired M, equal func(V, V) bool, merge, copyInto func(*V, *V)) {
 	if !zzEqualMap(*live, desired, equal) {
 		*live = zzMergedEntries(*live, desired, equal, merge, copyInto)
@@ -171,6 +174,6 @@ func zzSortedKeys[K comparable, V any](a, b map[K]V) []K {
 			keys = append(keys, key)
 		}
 	}
-	slices.SortFunc(keys, func(x, y K) int { return strings.Compare(zzText(x), zzText(y)) })
+	zzSortBy(keys, zzText[K])
 	return keys
 }

@@ -1,10 +1,6 @@
 package lib
 
-import (
-	"maps"
-	"slices"
-	"strings"
-)
+import "maps"
 
 // These serve a map in which some keys have rules of their own. If null is set, a value for which it holds is as good as none.
 
@@ -76,7 +72,7 @@ func zzDiffByKey[K comparable, V any](d zzDiff, live, merged map[K]V, diff func(
 	for _, key := range zzSortedKeys(live, merged) {
 		before, had := live[key]
 		after, has := merged[key]
-		diff(d.atItem(zzWord(key)), key, zzUnless(!had, &before), zzUnless(!has, &after))
+		d.inItem(func() string { return zzWord(key) }, func(d zzDiff) { diff(d, key, zzUnless(!had, &before), zzUnless(!has, &after)) })
 	}
 }
 
@@ -105,11 +101,7 @@ func zzValidateByKey[K comparable, V any](oldObj, newObj map[K]V, m zzMembership
 			check(key)
 		}
 	}
-	slices.SortFunc(refused, func(a, b zzErrors) int { return strings.Compare(a[0].Field, b[0].Field) })
-	for _, entry := range refused {
-		errs = append(errs, entry...)
-	}
-	return errs
+	return errs.withSorted(refused)
 }
 
 // zzLacksOtherKey reports whether a lacks a key of b that has no limit of its own.

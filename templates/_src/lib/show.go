@@ -7,15 +7,15 @@ import (
 	"unicode"
 )
 
-// zzShow returns a value as one short line: a string in quotes, anything else as JSON. Of a long one it shows the
+// zzShow returns JSON as one short line, and a string in Go's quotes. Of a long one it shows the
 // part where it first differs from other.
-func zzShow[T any](v, other *T) string {
+func zzShow(raw, other []byte) string {
 	const limit, lead = 80, 20
-	raw, from, before, after := zzMarshal(v), 0, "", ""
+	from, before, after := 0, "", ""
 	runes, isString := zzRunes(raw)
-	if otherRaw := zzMarshal(other); other != nil && (len(raw) > limit || len(otherRaw) > limit) {
+	if other != nil && (len(raw) > limit || len(other) > limit) {
 		runes, _ = zzRunes([]byte(zzCanonicalJSON(raw))) // the order of keys is no difference
-		others, _ := zzRunes([]byte(zzCanonicalJSON(otherRaw)))
+		others, _ := zzRunes([]byte(zzCanonicalJSON(other)))
 		for from < len(runes) && from < len(others) && runes[from] == others[from] {
 			from++
 		}
@@ -39,15 +39,13 @@ func zzRunes(raw []byte) (runes []rune, isString bool) {
 	return []rune(text), isString
 }
 
-func zzUnprintable(r rune) bool {
-	return !unicode.IsPrint(r)
-}
+func zzUnprintable(r rune) bool { return !unicode.IsPrint(r) }
 
 // zzWord returns a key as a path shows it: in quotes only if it could be misread.
 func zzWord[T any](key T) string {
 	text := zzText(key)
 	if len(text) > 4096 {
-		return zzShow(&text, nil)
+		return zzShow(zzMarshal(text), nil)
 	}
 	if text == "" || text == "*" || strings.IndexAny(text, "'`\u2018\u201c") == 0 ||
 		strings.ContainsAny(text, "[]\", \ufffd") || strings.IndexFunc(text, zzUnprintable) >= 0 {

@@ -1,9 +1,7 @@
 package lib
 
 import (
-	"slices"
 	"strconv"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 )
@@ -12,6 +10,7 @@ import (
 // an allowed update builds no path.
 type zzErrors []*field.Error
 
+//go:noinline
 func (errs *zzErrors) forbidIf(refused bool, name, detail string) {
 	if refused {
 		*errs = append(*errs, &field.Error{Type: field.ErrorTypeForbidden, Field: name, BadValue: "", Detail: detail})
@@ -35,10 +34,12 @@ func (errs zzErrors) saying(message string) zzErrors {
 	return errs
 }
 
+//go:noinline
 func (errs *zzErrors) mustStay(name string, equal bool) {
 	errs.forbidIf(!equal, name, "field is immutable")
 }
 
+//go:noinline
 func (errs *zzErrors) addUnder(name string, below zzErrors) {
 	for _, err := range below {
 		if name != "" && err.Field != "" && err.Field[0] != '[' {
@@ -49,10 +50,22 @@ func (errs *zzErrors) addUnder(name string, below zzErrors) {
 	}
 }
 
+//go:noinline
 func (errs *zzErrors) addUnderIndex(i int, below zzErrors) {
 	if len(below) > 0 {
 		errs.addUnder("["+strconv.Itoa(i)+"]", below)
 	}
+}
+
+// withSorted adds the errors of a map's entries, in the order of their paths.
+func (errs zzErrors) withSorted(entries []zzErrors) zzErrors {
+	if len(entries) > 1 {
+		zzSortBy(entries, func(entry zzErrors) string { return entry[0].Field })
+	}
+	for _, entry := range entries {
+		errs = append(errs, entry...)
+	}
+	return errs
 }
 
 // onePerPath keeps the first error of each path.
@@ -79,19 +92,20 @@ const zzOpen zzMembership = false
 const zzMembersChanged = "field is immutable: items cannot be added or removed"
 
 // zzValidateNothing stands in for content that may change freely.
-func zzValidateNothing[T any](_, _ T) zzErrors {
-	return nil
-}
+func zzValidateNothing[T any](_, _ T) zzErrors { return nil }
 
-func zzValidatePtr[T any](oldObj, newObj *T, m zzMembership, validate func(oldObj, newObj *T) zzErrors) (errs zzErrors) {
-	if oldObj != nil && newObj != nil {
+//go:noinline
+func zzValidatePtr[P any](oldObj, newObj P, m zzMembership, validate func(oldObj, newObj P) zzErrors) (errs zzErrors) {
+	if none := any(*new(P)); any(oldObj) != none && any(newObj) != none {
 		return validate(oldObj, newObj)
 	}
-	errs.forbidIf(m == zzFixed && oldObj != newObj, "", "field is immutable: it cannot be set or removed")
+	errs.forbidIf(m == zzFixed && any(oldObj) != any(newObj), "", "field is immutable: it cannot be set or removed")
 	return errs
 }
 
 // zzValidateList pairs items by position.
+//
+//go:noinline
 func zzValidateList[T any](oldObj, newObj []T, m zzMembership, validate func(oldObj, newObj *T) zzErrors) (errs zzErrors) {
 	if m == zzFixed && len(oldObj) != len(newObj) {
 		errs.forbidIf(true, "", zzMembersChanged)
@@ -103,10 +117,10 @@ func zzValidateList[T any](oldObj, newObj []T, m zzMembership, validate func(old
 	return errs
 }
 
-func zzValidateKeyed[T any, K comparable](oldObj, newObj []T, p zzPairing[T, K], m zzMembership, validate func(*T, *T) zzErrors) (errs zzErrors) {
+func zzValidateKeyed[T any, K comparable](oldObj, newObj []T, p zzPairing[*T, K], m zzMembership, validate func(*T, *T) zzErrors) (errs zzErrors) {
 	var items zzErrors
 	members, moved, last := false, false, -1
-	p.eachPair(oldObj, newObj, func(i, j int) {
+	zzEachPair(oldObj, newObj, p, func(i, j int) {
 		if i < 0 || j < 0 {
 			members = true
 			return
@@ -115,15 +129,15 @@ func zzValidateKeyed[T any, K comparable](oldObj, newObj []T, p zzPairing[T, K],
 		items.addUnderIndex(j, validate(&oldObj[i], &newObj[j]))
 	})
 	errs.forbidIf(m == zzFixed && members, "", zzMembersChanged)
-	errs.forbidIf(m == zzFixed && moved && p.ordered, "", "field is immutable: items cannot be reordered")
+	errs.forbidIf(m == zzFixed && moved && p.order == zzInOrder, "", "field is immutable: items cannot be reordered")
 	return append(errs, items...)
 }
 
 // zzValidateChanged checks a mutable list without keys: items that found no equal pair up in order.
-func zzValidateChanged[T any, K comparable](oldObj, newObj []T, p zzPairing[T, K], validate func(*T, *T) zzErrors) (errs zzErrors) {
+func zzValidateChanged[T any, K comparable](oldObj, newObj []T, p zzPairing[*T, K], validate func(*T, *T) zzErrors) (errs zzErrors) {
 	var few [8]int
 	fresh := few[:0]
-	p.eachPair(oldObj, newObj, func(i, j int) {
+	zzEachPair(oldObj, newObj, p, func(i, j int) {
 		if i < 0 {
 			fresh = append(fresh, j)
 		} else if j < 0 && len(fresh) > 0 {
@@ -148,16 +162,12 @@ func zzValidateMap[K comparable, V any](oldObj, newObj map[K]V, m zzMembership, 
 			refused = append(refused, entry)
 		}
 	}
-	slices.SortFunc(refused, func(a, b zzErrors) int { return strings.Compare(a[0].Field, b[0].Field) })
-	for _, entry := range refused {
-		errs = append(errs, entry...)
-	}
-	return errs
+	return errs.withSorted(refused)
 }
 
 // zzLacksItem reports whether a lacks an item of b.
-func zzLacksItem[T any, K comparable](a, b []T, p zzPairing[T, K]) (lacks bool) {
-	p.eachPair(a, b, func(i, _ int) { lacks = lacks || i < 0 })
+func zzLacksItem[T any, K comparable](a, b []T, p zzPairing[*T, K]) (lacks bool) {
+	zzEachPair(a, b, p, func(i, _ int) { lacks = lacks || i < 0 })
 	return lacks
 }
 

@@ -33,25 +33,15 @@ func zzOrZero[T any](p *T) *T {
 	return p
 }
 
-func zzPtr[T any](v T) *T {
-	return &v
-}
+func zzPtr[T any](v T) *T { return &v }
 
-func zzEqualValue[T comparable](live, desired *T) bool {
-	return *live == *desired
-}
+func zzEqualValue[T comparable](live, desired *T) bool { return *live == *desired }
 
-func zzMergeValue[T any](live, desired *T) {
-	*live = *desired
-}
+func zzMergeValue[T any](live, desired *T) { *live = *desired }
 
-func zzCopyValue[T any](in, out *T) {
-	*out = *in
-}
+func zzCopyValue[T any](in, out *T) { *out = *in }
 
-func zzDeepCopy[T any, P zzCopier[T]](in, out *T) {
-	P(in).DeepCopyInto(out)
-}
+func zzDeepCopy[T any, P zzCopier[T]](in, out *T) { P(in).DeepCopyInto(out) }
 
 type zzCopier[T any] interface {
 	*T
@@ -60,9 +50,11 @@ type zzCopier[T any] interface {
 
 // zzEqualOr compares two values for which unset stands for def.
 func zzEqualOr[T comparable](live, desired, def T) bool {
-	return zzOr(live, def) == zzOr(desired, def)
+	var unset T
+	return live == desired || desired == unset && live == def || live == unset && desired == def
 }
 
+//go:noinline
 func zzMergeOr[T comparable](live *T, desired, def T) {
 	if !zzEqualOr(*live, desired, def) {
 		*live = desired
@@ -73,17 +65,25 @@ func zzEqualValuePtr[T comparable](live, desired *T) bool {
 	return live == desired || live != nil && desired != nil && *live == *desired
 }
 
+//go:noinline
 func zzMergeValuePtr[P ~*T, T comparable](live *P, desired P) {
-	if !zzEqualValuePtr[T](*live, desired) {
-		*live = zzClonePtr[T](desired)
+	if desired == nil {
+		*live = nil
+	} else if *live == nil || **live != *desired {
+		*live = new(T)
+		**live = *desired
 	}
 }
 
 // zzEqualPtrOr compares two pointers for which nil stands for def.
 func zzEqualPtrOr[T comparable](live, desired *T, def T) bool {
-	return zzPtrOr(live, def) == zzPtrOr(desired, def)
+	if live == nil {
+		return desired == nil || *desired == def
+	}
+	return desired == nil && *live == def || desired != nil && *live == *desired
 }
 
+//go:noinline
 func zzMergePtrOr[P ~*T, T comparable](live *P, desired P, def T) {
 	if !zzEqualPtrOr[T](*live, desired, def) {
 		*live = zzClonePtr[T](desired)
@@ -91,28 +91,36 @@ func zzMergePtrOr[P ~*T, T comparable](live *P, desired P, def T) {
 }
 
 func zzEqualPtr[T any](live, desired *T, equal func(live, desired *T) bool) bool {
-	if live == nil || desired == nil {
-		return live == desired
-	}
-	return equal(live, desired)
+	return live == desired || live != nil && desired != nil && equal(live, desired)
 }
 
 // zzEqualDefaulted compares two pointers for which nil stands for def, which may be nil too.
+//
+//go:noinline
 func zzEqualDefaulted[T any](live, desired, def *T, equal func(live, desired *T) bool) bool {
 	return live == desired || zzEqualPtr(zzOr(live, def), zzOr(desired, def), equal)
 }
 
+//go:noinline
 func zzMergePtr[P ~*T, T any](live *P, desired P, merge, copyInto func(*T, *T)) {
-	if *live != nil && desired != nil {
+	switch {
+	case desired == nil:
+		*live = nil
+	case *live == nil:
+		*live = new(T)
+		copyInto(desired, *live)
+	default:
 		merge(*live, desired)
-	} else if *live != desired {
-		*live = zzCopyPtr[T](desired, copyInto)
 	}
 }
 
+//go:noinline
 func zzReplacePtr[P ~*T, T any](live *P, desired P, equal func(*T, *T) bool, copyInto func(*T, *T)) {
-	if !zzEqualPtr[T](*live, desired, equal) {
-		*live = zzCopyPtr[T](desired, copyInto)
+	if desired == nil {
+		*live = nil
+	} else if *live == nil || !equal(*live, desired) {
+		*live = new(T)
+		copyInto(desired, *live)
 	}
 }
 
@@ -127,6 +135,7 @@ func zzMergeEmbedded[T any](live **T, desired *T, equal func(*T, *T) bool, merge
 	}
 }
 
+//go:noinline
 func zzClonePtr[T any](in *T) *T {
 	if in == nil {
 		return nil

@@ -14,6 +14,7 @@ import (
 	networkingv1 "k8s.io/api/networking/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	apiregistrationv1 "k8s.io/kube-aggregator/pkg/apis/apiregistration/v1"
@@ -69,13 +70,9 @@ func zzEqualObjectMetaAnnotationsAsMarked(live, desired *metav1.ObjectMeta) bool
 		"pod.beta.kubernetes.io/init-container-statuses")
 }
 
-func zzKeyVolume(v *corev1.Volume) string {
-	return v.Name
-}
+func zzKeyVolume(v *corev1.Volume) string { return v.Name }
 
-func zzKeyEnvVar(v *corev1.EnvVar) string {
-	return v.Name
-}
+func zzKeyEnvVar(v *corev1.EnvVar) string { return v.Name }
 
 func zzMergeObjectMetaLabelsAsMarked(live, desired *metav1.ObjectMeta) {
 	zzMergeValueMap(&live.Labels, desired.Labels)
@@ -130,7 +127,7 @@ func zzEqualJobSpecSelectorAsMarked(live, desired *batchv1.JobSpec) bool {
 }
 
 func zzMergeJobSpecSelectorAsMarked(live, desired *batchv1.JobSpec) {
-	zzReplacePtr(&live.Selector, desired.Selector, zzEqualLabelSelector, zzDeepCopy)
+	zzReplacePtr(&live.Selector, desired.Selector, zzEqualLabelSelector, (*metav1.LabelSelector).DeepCopyInto)
 }
 
 // StrictPodEqualSpec reports whether live already is what desired asks for.
@@ -226,7 +223,8 @@ func zzEqualPodSpecOverheadAsMarked(live, desired *corev1.PodSpec) bool {
 }
 
 func zzMergePodSpecVolumesAsMarked(live, desired *corev1.PodSpec) {
-	zzMergePaired(&live.Volumes, desired.Volumes, zzByKey(zzKeyVolume).inOrder(), zzMergeVolume, zzDeepCopy)
+	zzMergePaired(&live.Volumes, desired.Volumes, zzByKey(zzKeyVolume, zzInOrder), zzMergeVolume,
+		(*corev1.Volume).DeepCopyInto)
 }
 
 func zzMergeContainerResourcesAsMarked(live, desired *corev1.Container) {
@@ -234,7 +232,7 @@ func zzMergeContainerResourcesAsMarked(live, desired *corev1.Container) {
 }
 
 func zzMergeContainerVolumeMountsAsMarked(live, desired *corev1.Container) {
-	zzReplaceItems(&live.VolumeMounts, desired.VolumeMounts, zzEqualVolumeMount, zzDeepCopy)
+	zzReplaceItems(&live.VolumeMounts, desired.VolumeMounts, zzEqualVolumeMount, (*corev1.VolumeMount).DeepCopyInto)
 }
 
 func zzMergePodSpecNodeSelectorAsMarked(live, desired *corev1.PodSpec) {
@@ -250,7 +248,7 @@ func zzMergePodSpecImagePullSecretsAsMarked(live, desired *corev1.PodSpec) {
 }
 
 func zzMergePodSpecTolerationsAsMarked(live, desired *corev1.PodSpec) {
-	zzReplaceItems(&live.Tolerations, desired.Tolerations, zzEqualToleration, zzDeepCopy)
+	zzReplaceItems(&live.Tolerations, desired.Tolerations, zzEqualToleration, (*corev1.Toleration).DeepCopyInto)
 }
 
 func zzMergePodSpecPriorityClassNameAsMarked(live, desired *corev1.PodSpec) {
@@ -267,7 +265,8 @@ func zzMergePodSpecPreemptionPolicyAsMarked(live, desired *corev1.PodSpec) {
 
 func zzMergePodSpecOverheadAsMarked(live, desired *corev1.PodSpec) {
 	if !zzEqualResources(live.Overhead, desired.Overhead) {
-		live.Overhead = zzMergedEntries(live.Overhead, desired.Overhead, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
+		live.Overhead = zzMergedEntries(live.Overhead, desired.Overhead, zzEqualMilli, zzMergeQuantityEntry,
+			(*resource.Quantity).DeepCopyInto)
 	}
 }
 
@@ -342,9 +341,7 @@ func zzEqualServiceSpecLoadBalancerClassAsMarked(live, desired *corev1.ServiceSp
 	return zzEqualValuePtr(live.LoadBalancerClass, desired.LoadBalancerClass)
 }
 
-func zzKeyServicePort(v *corev1.ServicePort) string {
-	return v.Name
-}
+func zzKeyServicePort(v *corev1.ServicePort) string { return v.Name }
 
 func zzMergeServicePortNodePortAsMarked(live, desired *corev1.ServicePort) {
 	live.NodePort = desired.NodePort
@@ -455,12 +452,10 @@ func zzEqualServiceAccountImagePullSecretsAsMarked(live, desired *corev1.Service
 	return slices.Equal(live.ImagePullSecrets, desired.ImagePullSecrets)
 }
 
-func zzKeyObjectReference(v *corev1.ObjectReference) string {
-	return v.Name
-}
+func zzKeyObjectReference(v *corev1.ObjectReference) string { return v.Name }
 
 func zzMergeServiceAccountSecretsAsMarked(live, desired *corev1.ServiceAccount) {
-	zzMergePaired(&live.Secrets, desired.Secrets, zzByKey(zzKeyObjectReference).inOrder(), zzMergeObjectReference,
+	zzMergePaired(&live.Secrets, desired.Secrets, zzByKey(zzKeyObjectReference, zzInOrder), zzMergeObjectReference,
 		zzCopyValue)
 }
 
@@ -589,7 +584,7 @@ func zzEqualClusterRoleRulesAsMarked(live, desired *rbacv1.ClusterRole) bool {
 }
 
 func zzMergeClusterRoleRulesAsMarked(live, desired *rbacv1.ClusterRole) {
-	zzReplaceItems(&live.Rules, desired.Rules, zzEqualPolicyRule, zzDeepCopy)
+	zzReplaceItems(&live.Rules, desired.Rules, zzEqualPolicyRule, (*rbacv1.PolicyRule).DeepCopyInto)
 }
 
 // StrictWebhooksEqualSpec reports whether live already is what desired asks for.
@@ -766,7 +761,7 @@ func zzValidateDeploymentSpecMinReadySecondsAsMarked(oldObj, newObj *appsv1.Depl
 }
 
 func zzEqualContainerEnvAsMarked(live, desired *corev1.Container) bool {
-	return zzEqualPaired(live.Env, desired.Env, zzByKey(zzKeyEnvVar).inOrder().keepingOthers(), zzEqualEnvVarPreserved)
+	return zzEqualPaired(live.Env, desired.Env, zzKeepingOthers(zzByKey(zzKeyEnvVar, zzInOrder)), zzEqualEnvVarPreserved)
 }
 
 func zzEqualPodSpecServiceAccountNameAsMarkedInSharedDeployment(live, desired *corev1.PodSpec) bool {
@@ -782,8 +777,8 @@ func zzEqualDeploymentSpecRevisionHistoryLimitAsMarked(live, desired *appsv1.Dep
 }
 
 func zzMergeContainerEnvAsMarked(live, desired *corev1.Container) {
-	zzMergePaired(&live.Env, desired.Env, zzByKey(zzKeyEnvVar).inOrder().keepingOthers(), zzMergeEnvVarPreserved,
-		zzDeepCopy)
+	zzMergePaired(&live.Env, desired.Env, zzKeepingOthers(zzByKey(zzKeyEnvVar, zzInOrder)), zzMergeEnvVarPreserved,
+		(*corev1.EnvVar).DeepCopyInto)
 }
 
 func zzMergePodSpecServiceAccountNameAsMarkedInSharedDeployment(live, desired *corev1.PodSpec) {
@@ -836,7 +831,7 @@ func SharedServiceValidateUpdate(oldObj, newObj *SharedService) field.ErrorList 
 }
 
 func zzEqualServiceSpecPortsAsMarked(live, desired *corev1.ServiceSpec) bool {
-	return zzEqualPaired(live.Ports, desired.Ports, zzByKey(zzKeyServicePort).inOrder().keepingOthers(),
+	return zzEqualPaired(live.Ports, desired.Ports, zzKeepingOthers(zzByKey(zzKeyServicePort, zzInOrder)),
 		zzEqualServicePortInServiceSpec)
 }
 
@@ -846,8 +841,8 @@ func zzEqualServiceSpecExternalTrafficPolicyAsMarked(live, desired *corev1.Servi
 }
 
 func zzMergeServiceSpecPortsAsMarked(live, desired *corev1.ServiceSpec) {
-	zzMergePaired(&live.Ports, desired.Ports, zzByKey(zzKeyServicePort).inOrder().keepingOthers(),
-		zzMergeServicePortInServiceSpec, zzDeepCopy)
+	zzMergePaired(&live.Ports, desired.Ports, zzKeepingOthers(zzByKey(zzKeyServicePort, zzInOrder)),
+		zzMergeServicePortInServiceSpec, (*corev1.ServicePort).DeepCopyInto)
 }
 
 func zzMergeServiceSpecExternalTrafficPolicyAsMarked(live, desired *corev1.ServiceSpec) {

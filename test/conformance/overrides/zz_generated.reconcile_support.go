@@ -10,6 +10,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"sort"
 	"strconv"
 	"strings"
 	"unicode"
@@ -34,14 +35,14 @@ func zzCopyCustomResourceDefinitionSpec(in, out *apiextensionsv1.CustomResourceD
 	*out = *in
 	in.Names.DeepCopyInto(&out.Names)
 	out.Versions = zzCopyList(in.Versions, zzCopyCustomResourceDefinitionVersion)
-	out.Conversion = zzCopyPtr(in.Conversion, zzDeepCopy)
+	out.Conversion = zzCopyPtr(in.Conversion, (*apiextensionsv1.CustomResourceConversion).DeepCopyInto)
 }
 
 func zzCopyCustomResourceDefinitionVersion(in, out *apiextensionsv1.CustomResourceDefinitionVersion) {
 	*out = *in
 	out.DeprecationWarning = zzClonePtr(in.DeprecationWarning)
 	out.Schema = zzCopyPtr(in.Schema, zzCopyCustomResourceValidation)
-	out.Subresources = zzCopyPtr(in.Subresources, zzDeepCopy)
+	out.Subresources = zzCopyPtr(in.Subresources, (*apiextensionsv1.CustomResourceSubresources).DeepCopyInto)
 	out.AdditionalPrinterColumns = slices.Clone(in.AdditionalPrinterColumns)
 	out.SelectableFields = slices.Clone(in.SelectableFields)
 }
@@ -54,7 +55,7 @@ func zzCopyCustomResourceValidation(in, out *apiextensionsv1.CustomResourceValid
 func zzCopyJSONSchemaProps(in, out *apiextensionsv1.JSONSchemaProps) {
 	*out = *in
 	out.Ref = zzClonePtr(in.Ref)
-	out.Default = zzCopyPtr(in.Default, zzDeepCopy)
+	out.Default = zzCopyPtr(in.Default, (*apiextensionsv1.JSON).DeepCopyInto)
 	out.Maximum = zzClonePtr(in.Maximum)
 	out.Minimum = zzClonePtr(in.Minimum)
 	out.MaxLength = zzClonePtr(in.MaxLength)
@@ -62,7 +63,7 @@ func zzCopyJSONSchemaProps(in, out *apiextensionsv1.JSONSchemaProps) {
 	out.MaxItems = zzClonePtr(in.MaxItems)
 	out.MinItems = zzClonePtr(in.MinItems)
 	out.MultipleOf = zzClonePtr(in.MultipleOf)
-	out.Enum = zzCopyList(in.Enum, zzDeepCopy)
+	out.Enum = zzCopyList(in.Enum, (*apiextensionsv1.JSON).DeepCopyInto)
 	out.MaxProperties = zzClonePtr(in.MaxProperties)
 	out.MinProperties = zzClonePtr(in.MinProperties)
 	out.Required = slices.Clone(in.Required)
@@ -78,12 +79,12 @@ func zzCopyJSONSchemaProps(in, out *apiextensionsv1.JSONSchemaProps) {
 	out.AdditionalItems = zzCopyPtr(in.AdditionalItems, zzCopyJSONSchemaPropsOrBool)
 	out.Definitions = zzCopyMap(in.Definitions, zzCopyJSONSchemaProps)
 	out.ExternalDocs = zzClonePtr(in.ExternalDocs)
-	out.Example = zzCopyPtr(in.Example, zzDeepCopy)
+	out.Example = zzCopyPtr(in.Example, (*apiextensionsv1.JSON).DeepCopyInto)
 	out.XPreserveUnknownFields = zzClonePtr(in.XPreserveUnknownFields)
 	out.XListMapKeys = slices.Clone(in.XListMapKeys)
 	out.XListType = zzClonePtr(in.XListType)
 	out.XMapType = zzClonePtr(in.XMapType)
-	out.XValidations = zzCopyList(in.XValidations, zzDeepCopy)
+	out.XValidations = zzCopyList(in.XValidations, (*apiextensionsv1.ValidationRule).DeepCopyInto)
 }
 
 func zzCopyJSONSchemaPropsOrArray(in, out *apiextensionsv1.JSONSchemaPropsOrArray) {
@@ -1872,7 +1873,7 @@ func zzEqualContainerInPod(live, desired *corev1.Container, ifUsesHostNetwork, i
 		zzEqualList(live.RestartPolicyRules, desired.RestartPolicyRules, zzEqualContainerRestartRule) &&
 		// VolumeMounts: preserve
 		zzEqualPaired(live.VolumeMounts, desired.VolumeMounts,
-			zzByKey(zzKeyVolumeMount).inOrder().keepingOnly(zzIsTokenMount), zzEqualVolumeMount) &&
+			zzKeepingOnly(zzByKey(zzKeyVolumeMount, zzInOrder), zzIsTokenMount), zzEqualVolumeMount) &&
 		slices.Equal(live.VolumeDevices, desired.VolumeDevices) &&
 		zzEqualPtr(live.LivenessProbe, desired.LivenessProbe, zzEqualProbe) &&
 		zzEqualPtr(live.ReadinessProbe, desired.ReadinessProbe, zzEqualProbe) &&
@@ -2219,18 +2220,18 @@ func zzEqualEphemeralContainerCommonPreserved(live, desired *corev1.EphemeralCon
 		(len(desired.Command) == 0 || slices.Equal(live.Command, desired.Command)) &&
 		(len(desired.Args) == 0 || slices.Equal(live.Args, desired.Args)) &&
 		(desired.WorkingDir == "" || live.WorkingDir == desired.WorkingDir) &&
-		zzEqualPaired(live.Ports, desired.Ports, zzByKey(zzKeyContainerPort).inOrder().keepingOthers(),
+		zzEqualPaired(live.Ports, desired.Ports, zzKeepingOthers(zzByKey(zzKeyContainerPort, zzInOrder)),
 			zzEqualContainerPortPreserved) &&
 		(len(desired.EnvFrom) == 0 || zzEqualList(live.EnvFrom, desired.EnvFrom, zzEqualEnvFromSource)) &&
-		zzEqualPaired(live.Env, desired.Env, zzByKey(zzKeyEnvVar).inOrder().keepingOthers(), zzEqualEnvVarPreserved) &&
+		zzEqualPaired(live.Env, desired.Env, zzKeepingOthers(zzByKey(zzKeyEnvVar, zzInOrder)), zzEqualEnvVarPreserved) &&
 		zzEqualResourceRequirementsPreserved(&live.Resources, &desired.Resources) &&
 		(len(desired.ResizePolicy) == 0 || slices.Equal(live.ResizePolicy, desired.ResizePolicy)) &&
 		(desired.RestartPolicy == nil || zzEqualValuePtr(live.RestartPolicy, desired.RestartPolicy)) &&
 		(len(desired.RestartPolicyRules) == 0 ||
 			zzEqualList(live.RestartPolicyRules, desired.RestartPolicyRules, zzEqualContainerRestartRule)) &&
-		zzEqualPaired(live.VolumeMounts, desired.VolumeMounts, zzByKey(zzKeyVolumeMount).inOrder().keepingOthers(),
+		zzEqualPaired(live.VolumeMounts, desired.VolumeMounts, zzKeepingOthers(zzByKey(zzKeyVolumeMount, zzInOrder)),
 			zzEqualVolumeMountPreserved) &&
-		zzEqualPaired(live.VolumeDevices, desired.VolumeDevices, zzByKey(zzKeyVolumeDevice).inOrder().keepingOthers(),
+		zzEqualPaired(live.VolumeDevices, desired.VolumeDevices, zzKeepingOthers(zzByKey(zzKeyVolumeDevice, zzInOrder)),
 			zzEqualVolumeDevice) &&
 		(desired.LivenessProbe == nil || zzEqualPtr(live.LivenessProbe, desired.LivenessProbe, zzEqualProbePreserved)) &&
 		(desired.ReadinessProbe == nil || zzEqualPtr(live.ReadinessProbe, desired.ReadinessProbe, zzEqualProbePreserved)) &&
@@ -2552,7 +2553,7 @@ func zzEqualLabelSelectorInTopologySpreadConstraint(live, desired *metav1.LabelS
 func zzEqualLabelSelectorMatchExpressionsWhen(live, desired *metav1.LabelSelector, ifSpreadKeysAreExpanded bool) bool {
 	if ifSpreadKeysAreExpanded {
 		return zzEqualPaired(live.MatchExpressions, desired.MatchExpressions,
-			zzByKey(zzKeyLabelSelectorRequirement).inOrder().keepingOthers(), zzEqualLabelSelectorRequirementPreserved)
+			zzKeepingOthers(zzByKey(zzKeyLabelSelectorRequirement, zzInOrder)), zzEqualLabelSelectorRequirementPreserved)
 	}
 	return zzEqualList(live.MatchExpressions, desired.MatchExpressions, zzEqualLabelSelectorRequirement)
 }
@@ -2561,7 +2562,7 @@ func zzEqualLabelSelectorMatchExpressionsWhenInPodAffinityTerm(live, desired *me
 	ifAffinityKeysAreExpanded bool) bool {
 	if ifAffinityKeysAreExpanded {
 		return zzEqualPaired(live.MatchExpressions, desired.MatchExpressions,
-			zzByKey(zzKeyLabelSelectorRequirement).inOrder().keepingOthers(), zzEqualLabelSelectorRequirementPreserved)
+			zzKeepingOthers(zzByKey(zzKeyLabelSelectorRequirement, zzInOrder)), zzEqualLabelSelectorRequirementPreserved)
 	}
 	return zzEqualList(live.MatchExpressions, desired.MatchExpressions, zzEqualLabelSelectorRequirement)
 }
@@ -2673,9 +2674,9 @@ func zzEqualObjectMetaInPod(live, desired *metav1.ObjectMeta) bool {
 		zzEqualExcept(live.Annotations, desired.Annotations, true, "pod.alpha.kubernetes.io/init-containers",
 			"pod.beta.kubernetes.io/init-containers", "pod.alpha.kubernetes.io/init-container-statuses",
 			"pod.beta.kubernetes.io/init-container-statuses") &&
-		zzEqualPaired(live.OwnerReferences, desired.OwnerReferences, zzByKey(zzKeyOwnerReference).keepingOthers(),
-			zzEqualOwnerReferencePreserved) &&
-		zzEqualPaired(live.Finalizers, desired.Finalizers, zzByValue[string]().keepingOthers(), zzEqualValue)
+		zzEqualPaired(live.OwnerReferences, desired.OwnerReferences,
+			zzKeepingOthers(zzByKey(zzKeyOwnerReference, zzAnyOrder)), zzEqualOwnerReferencePreserved) &&
+		zzEqualPaired(live.Finalizers, desired.Finalizers, zzKeepingOthers(zzByValue[string](zzAnyOrder)), zzEqualValue)
 }
 
 func zzEqualObjectMetaInPodTemplateSpec(live, desired *metav1.ObjectMeta) bool {
@@ -2724,9 +2725,9 @@ func zzEqualObjectMetaInStrictDeploymentPreserved(live, desired *metav1.ObjectMe
 	// Labels: preserve=false
 	return zzEqualObjectMetaLabelsAsMarked(live, desired) &&
 		zzHasValues(live.Annotations, desired.Annotations) &&
-		zzEqualPaired(live.OwnerReferences, desired.OwnerReferences, zzByKey(zzKeyOwnerReference).keepingOthers(),
-			zzEqualOwnerReferencePreserved) &&
-		zzEqualPaired(live.Finalizers, desired.Finalizers, zzByValue[string]().keepingOthers(), zzEqualValue)
+		zzEqualPaired(live.OwnerReferences, desired.OwnerReferences,
+			zzKeepingOthers(zzByKey(zzKeyOwnerReference, zzAnyOrder)), zzEqualOwnerReferencePreserved) &&
+		zzEqualPaired(live.Finalizers, desired.Finalizers, zzKeepingOthers(zzByValue[string](zzAnyOrder)), zzEqualValue)
 }
 
 func zzEqualObjectMetaInStrictJob(live, desired *metav1.ObjectMeta) bool {
@@ -2754,9 +2755,9 @@ func zzEqualObjectMetaInStrictJob(live, desired *metav1.ObjectMeta) bool {
 func zzEqualObjectMetaObject(live, desired *metav1.ObjectMeta) bool {
 	return zzHasValues(live.Labels, desired.Labels) &&
 		zzHasValues(live.Annotations, desired.Annotations) &&
-		zzEqualPaired(live.OwnerReferences, desired.OwnerReferences, zzByKey(zzKeyOwnerReference).keepingOthers(),
-			zzEqualOwnerReferencePreserved) &&
-		zzEqualPaired(live.Finalizers, desired.Finalizers, zzByValue[string]().keepingOthers(), zzEqualValue)
+		zzEqualPaired(live.OwnerReferences, desired.OwnerReferences,
+			zzKeepingOthers(zzByKey(zzKeyOwnerReference, zzAnyOrder)), zzEqualOwnerReferencePreserved) &&
+		zzEqualPaired(live.Finalizers, desired.Finalizers, zzKeepingOthers(zzByValue[string](zzAnyOrder)), zzEqualValue)
 }
 
 func zzEqualObjectReference(live, desired *corev1.ObjectReference) bool {
@@ -3060,7 +3061,7 @@ func zzEqualPodSpecInStrictPod(live, desired *corev1.PodSpec, ifUsesHostNetwork,
 		}) &&
 		// EphemeralContainers: preserve
 		zzEqualPaired(live.EphemeralContainers, desired.EphemeralContainers,
-			zzByKey(zzKeyEphemeralContainer).inOrder().keepingOthers(), zzEqualEphemeralContainerPreserved) &&
+			zzKeepingOthers(zzByKey(zzKeyEphemeralContainer, zzInOrder)), zzEqualEphemeralContainerPreserved) &&
 		zzEqualOr(live.RestartPolicy, desired.RestartPolicy, "Always") &&
 		zzEqualDefaulted(live.TerminationGracePeriodSeconds, desired.TerminationGracePeriodSeconds,
 			zzDefaultPodSpecTerminationGracePeriodSeconds, zzEqualInt64Item) &&
@@ -3231,7 +3232,7 @@ func zzEqualResourceRequirementsInContainer(live, desired *corev1.ResourceRequir
 func zzEqualResourceRequirementsInContainerPreserved(live, desired *corev1.ResourceRequirements) bool {
 	return zzHasEntries(live.Limits, desired.Limits, zzEqualMilli) &&
 		zzSameRequests(live, desired, zzAllKept) &&
-		zzEqualPaired(live.Claims, desired.Claims, zzByKey(zzKeyResourceClaim).inOrder().keepingOthers(),
+		zzEqualPaired(live.Claims, desired.Claims, zzKeepingOthers(zzByKey(zzKeyResourceClaim, zzInOrder)),
 			zzEqualResourceClaim)
 }
 
@@ -3255,7 +3256,7 @@ func zzEqualResourceRequirementsLimitsWhen(live, desired *corev1.ResourceRequire
 func zzEqualResourceRequirementsPreserved(live, desired *corev1.ResourceRequirements) bool {
 	return zzHasEntries(live.Limits, desired.Limits, zzEqualMilli) &&
 		zzHasEntries(live.Requests, desired.Requests, zzEqualMilli) &&
-		zzEqualPaired(live.Claims, desired.Claims, zzByKey(zzKeyResourceClaim).inOrder().keepingOthers(),
+		zzEqualPaired(live.Claims, desired.Claims, zzKeepingOthers(zzByKey(zzKeyResourceClaim, zzInOrder)),
 			zzEqualResourceClaim)
 }
 
@@ -3712,7 +3713,7 @@ func zzEqualVolumeMountPreserved(live, desired *corev1.VolumeMount) bool {
 		(desired.SubPath == "" || live.SubPath == desired.SubPath) &&
 		(desired.MountPropagation == nil || zzEqualValuePtr(live.MountPropagation, desired.MountPropagation)) &&
 		(desired.SubPathExpr == "" || live.SubPathExpr == desired.SubPathExpr) &&
-		zzEqualPaired(live.BindMountOptions, desired.BindMountOptions, zzByValue[string]().inOrder().keepingOthers(),
+		zzEqualPaired(live.BindMountOptions, desired.BindMountOptions, zzKeepingOthers(zzByValue[string](zzInOrder)),
 			zzEqualValue)
 }
 
@@ -3833,9 +3834,7 @@ func zzEqualWorkloadPodGroupSchedulingPolicy(live, desired *schedulingv1alpha3.W
 		zzEqualPtr(live.Gang, desired.Gang, zzEqualWorkloadPodGroupGangSchedulingPolicy)
 }
 
-func zzKeyContainer(v *corev1.Container) string {
-	return v.Name
-}
+func zzKeyContainer(v *corev1.Container) string { return v.Name }
 
 func zzKeyContainerPort(v *corev1.ContainerPort) zzKeyPair[int32, corev1.Protocol] {
 	key2 := zzOr(v.Protocol, "TCP")
@@ -3850,41 +3849,23 @@ func zzKeyEphemeralContainer(v *corev1.EphemeralContainer) string {
 	return v.EphemeralContainerCommon.Name
 }
 
-func zzKeyEvictionResponder(v *corev1.EvictionResponder) string {
-	return v.Name
-}
+func zzKeyEvictionResponder(v *corev1.EvictionResponder) string { return v.Name }
 
-func zzKeyHostAlias(v *corev1.HostAlias) string {
-	return v.IP
-}
+func zzKeyHostAlias(v *corev1.HostAlias) string { return v.IP }
 
-func zzKeyLabelSelectorRequirement(v *metav1.LabelSelectorRequirement) string {
-	return v.Key
-}
+func zzKeyLabelSelectorRequirement(v *metav1.LabelSelectorRequirement) string { return v.Key }
 
-func zzKeyLocalObjectReference(v *corev1.LocalObjectReference) string {
-	return v.Name
-}
+func zzKeyLocalObjectReference(v *corev1.LocalObjectReference) string { return v.Name }
 
-func zzKeyMatchCondition(v *admissionregistrationv1.MatchCondition) string {
-	return v.Name
-}
+func zzKeyMatchCondition(v *admissionregistrationv1.MatchCondition) string { return v.Name }
 
-func zzKeyOwnerReference(v *metav1.OwnerReference) types.UID {
-	return v.UID
-}
+func zzKeyOwnerReference(v *metav1.OwnerReference) types.UID { return v.UID }
 
-func zzKeyPodResourceClaim(v *corev1.PodResourceClaim) string {
-	return v.Name
-}
+func zzKeyPodResourceClaim(v *corev1.PodResourceClaim) string { return v.Name }
 
-func zzKeyPodSchedulingGate(v *corev1.PodSchedulingGate) string {
-	return v.Name
-}
+func zzKeyPodSchedulingGate(v *corev1.PodSchedulingGate) string { return v.Name }
 
-func zzKeyResourceClaim(v *corev1.ResourceClaim) string {
-	return v.Name
-}
+func zzKeyResourceClaim(v *corev1.ResourceClaim) string { return v.Name }
 
 func zzKeyToleration(v *corev1.Toleration) zzKeyPair[string,
 	zzKeyPair[corev1.TolerationOperator, zzKeyPair[string, corev1.TaintEffect]]] {
@@ -3896,21 +3877,13 @@ func zzKeyTopologySpreadConstraint(v *corev1.TopologySpreadConstraint) zzKeyPair
 	return zzKeyOf(v.TopologyKey, v.WhenUnsatisfiable)
 }
 
-func zzKeyValidatingWebhook(v *admissionregistrationv1.ValidatingWebhook) string {
-	return v.Name
-}
+func zzKeyValidatingWebhook(v *admissionregistrationv1.ValidatingWebhook) string { return v.Name }
 
-func zzKeyValidationRule(v *apiextensionsv1.ValidationRule) string {
-	return v.Rule
-}
+func zzKeyValidationRule(v *apiextensionsv1.ValidationRule) string { return v.Rule }
 
-func zzKeyVolumeDevice(v *corev1.VolumeDevice) string {
-	return v.DevicePath
-}
+func zzKeyVolumeDevice(v *corev1.VolumeDevice) string { return v.DevicePath }
 
-func zzKeyVolumeMount(v *corev1.VolumeMount) string {
-	return v.MountPath
-}
+func zzKeyVolumeMount(v *corev1.VolumeMount) string { return v.MountPath }
 
 func zzKeyWorkloadPodGroupResourceClaim(v *schedulingv1alpha3.WorkloadPodGroupResourceClaim) string {
 	return v.Name
@@ -3936,7 +3909,7 @@ func zzMergeAPIService(live, desired *apiregistrationv1.APIService) {
 }
 
 func zzMergeAPIServiceSpec(live, desired *apiregistrationv1.APIServiceSpec) {
-	zzMergePtr(&live.Service, desired.Service, zzMergeServiceReference, zzDeepCopy)
+	zzMergePtr(&live.Service, desired.Service, zzMergeServiceReference, (*apiregistrationv1.ServiceReference).DeepCopyInto)
 	live.Group = desired.Group
 	live.Version = desired.Version
 	live.InsecureSkipTLSVerify = desired.InsecureSkipTLSVerify
@@ -3947,9 +3920,10 @@ func zzMergeAPIServiceSpec(live, desired *apiregistrationv1.APIServiceSpec) {
 }
 
 func zzMergeAffinity(live, desired *corev1.Affinity) {
-	zzReplacePtr(&live.NodeAffinity, desired.NodeAffinity, zzEqualNodeAffinity, zzDeepCopy)
-	zzMergePtr(&live.PodAffinity, desired.PodAffinity, zzMergePodAffinity, zzDeepCopy)
-	zzMergePtr(&live.PodAntiAffinity, desired.PodAntiAffinity, zzMergePodAntiAffinity, zzDeepCopy)
+	zzReplacePtr(&live.NodeAffinity, desired.NodeAffinity, zzEqualNodeAffinity, (*corev1.NodeAffinity).DeepCopyInto)
+	zzMergePtr(&live.PodAffinity, desired.PodAffinity, zzMergePodAffinity, (*corev1.PodAffinity).DeepCopyInto)
+	zzMergePtr(&live.PodAntiAffinity, desired.PodAntiAffinity, zzMergePodAntiAffinity,
+		(*corev1.PodAntiAffinity).DeepCopyInto)
 }
 
 func zzMergeAppArmorProfile(live, desired *corev1.AppArmorProfile) {
@@ -3985,7 +3959,8 @@ func zzMergeClusterRole(live, desired *rbacv1.ClusterRole) {
 	zzMergeObjectMetaObject(&live.ObjectMeta, &desired.ObjectMeta)
 	// Rules: preserve=false
 	zzMergeClusterRoleRulesAsMarked(live, desired)
-	zzReplacePtr(&live.AggregationRule, desired.AggregationRule, zzEqualAggregationRule, zzDeepCopy)
+	zzReplacePtr(&live.AggregationRule, desired.AggregationRule, zzEqualAggregationRule,
+		(*rbacv1.AggregationRule).DeepCopyInto)
 }
 
 func zzMergeConfigMapKeySelector(live, desired *corev1.ConfigMapKeySelector) {
@@ -3998,7 +3973,7 @@ func zzMergeConfigMapKeySelector(live, desired *corev1.ConfigMapKeySelector) {
 
 func zzMergeConfigMapVolumeSource(live, desired *corev1.ConfigMapVolumeSource) {
 	live.LocalObjectReference = desired.LocalObjectReference
-	zzReplaceItems(&live.Items, desired.Items, zzEqualKeyToPath, zzDeepCopy)
+	zzReplaceItems(&live.Items, desired.Items, zzEqualKeyToPath, (*corev1.KeyToPath).DeepCopyInto)
 	zzMergePtrOr(&live.DefaultMode, desired.DefaultMode, 420)
 	zzMergeValuePtr(&live.Optional, desired.Optional)
 	zzMergeValuePtr(&live.DefaultUser, desired.DefaultUser)
@@ -4010,22 +3985,24 @@ func zzMergeContainer(live, desired *corev1.Container) {
 	zzMergeValueList(&live.Command, desired.Command)
 	zzMergeValueList(&live.Args, desired.Args)
 	live.WorkingDir = desired.WorkingDir
-	zzMergePaired(&live.Ports, desired.Ports, zzByKey(zzKeyContainerPort).inOrder(), zzMergeContainerPort, zzCopyValue)
-	zzReplaceItems(&live.EnvFrom, desired.EnvFrom, zzEqualEnvFromSource, zzDeepCopy)
-	zzMergePaired(&live.Env, desired.Env, zzByKey(zzKeyEnvVar).inOrder(), zzMergeEnvVar, zzDeepCopy)
+	zzMergePaired(&live.Ports, desired.Ports, zzByKey(zzKeyContainerPort, zzInOrder), zzMergeContainerPort, zzCopyValue)
+	zzReplaceItems(&live.EnvFrom, desired.EnvFrom, zzEqualEnvFromSource, (*corev1.EnvFromSource).DeepCopyInto)
+	zzMergePaired(&live.Env, desired.Env, zzByKey(zzKeyEnvVar, zzInOrder), zzMergeEnvVar, (*corev1.EnvVar).DeepCopyInto)
 	zzMergeResourceRequirements(&live.Resources, &desired.Resources)
 	zzMergeValueList(&live.ResizePolicy, desired.ResizePolicy)
 	zzMergeValuePtr(&live.RestartPolicy, desired.RestartPolicy)
-	zzReplaceItems(&live.RestartPolicyRules, desired.RestartPolicyRules, zzEqualContainerRestartRule, zzDeepCopy)
-	zzReplaceItems(&live.VolumeMounts, desired.VolumeMounts, zzEqualVolumeMount, zzDeepCopy)
+	zzReplaceItems(&live.RestartPolicyRules, desired.RestartPolicyRules, zzEqualContainerRestartRule,
+		(*corev1.ContainerRestartRule).DeepCopyInto)
+	zzReplaceItems(&live.VolumeMounts, desired.VolumeMounts, zzEqualVolumeMount, (*corev1.VolumeMount).DeepCopyInto)
 	zzMergeValueList(&live.VolumeDevices, desired.VolumeDevices)
-	zzMergePtr(&live.LivenessProbe, desired.LivenessProbe, zzMergeProbe, zzDeepCopy)
-	zzMergePtr(&live.ReadinessProbe, desired.ReadinessProbe, zzMergeProbe, zzDeepCopy)
-	zzMergePtr(&live.StartupProbe, desired.StartupProbe, zzMergeProbe, zzDeepCopy)
-	zzMergePtr(&live.Lifecycle, desired.Lifecycle, zzMergeLifecycle, zzDeepCopy)
+	zzMergePtr(&live.LivenessProbe, desired.LivenessProbe, zzMergeProbe, (*corev1.Probe).DeepCopyInto)
+	zzMergePtr(&live.ReadinessProbe, desired.ReadinessProbe, zzMergeProbe, (*corev1.Probe).DeepCopyInto)
+	zzMergePtr(&live.StartupProbe, desired.StartupProbe, zzMergeProbe, (*corev1.Probe).DeepCopyInto)
+	zzMergePtr(&live.Lifecycle, desired.Lifecycle, zzMergeLifecycle, (*corev1.Lifecycle).DeepCopyInto)
 	zzMergeOr(&live.TerminationMessagePath, desired.TerminationMessagePath, "/dev/termination-log")
 	zzMergeOr(&live.TerminationMessagePolicy, desired.TerminationMessagePolicy, "File")
-	zzReplacePtr(&live.SecurityContext, desired.SecurityContext, zzEqualSecurityContext, zzDeepCopy)
+	zzReplacePtr(&live.SecurityContext, desired.SecurityContext, zzEqualSecurityContext,
+		(*corev1.SecurityContext).DeepCopyInto)
 	live.Stdin = desired.Stdin
 	live.StdinOnce = desired.StdinOnce
 	live.TTY = desired.TTY
@@ -4039,11 +4016,11 @@ func zzMergeContainerInPod(live, desired *corev1.Container, ifUsesHostNetwork, i
 	zzMergeValueList(&live.Command, desired.Command)
 	zzMergeValueList(&live.Args, desired.Args)
 	live.WorkingDir = desired.WorkingDir
-	zzMergePaired(&live.Ports, desired.Ports, zzByKey(zzKeyContainerPort).inOrder(), func(a, b *corev1.ContainerPort) {
+	zzMergePaired(&live.Ports, desired.Ports, zzByKey(zzKeyContainerPort, zzInOrder), func(a, b *corev1.ContainerPort) {
 		zzMergeContainerPortInPod(a, b, ifUsesHostNetwork)
 	}, zzCopyValue)
-	zzReplaceItems(&live.EnvFrom, desired.EnvFrom, zzEqualEnvFromSource, zzDeepCopy)
-	zzMergePaired(&live.Env, desired.Env, zzByKey(zzKeyEnvVar).inOrder(), zzMergeEnvVar, zzDeepCopy)
+	zzReplaceItems(&live.EnvFrom, desired.EnvFrom, zzEqualEnvFromSource, (*corev1.EnvFromSource).DeepCopyInto)
+	zzMergePaired(&live.Env, desired.Env, zzByKey(zzKeyEnvVar, zzInOrder), zzMergeEnvVar, (*corev1.EnvVar).DeepCopyInto)
 	// Resources: preserve on a condition
 	if ifLimitRangeApplied {
 		zzMergeResourceRequirementsInContainerPreserved(&live.Resources, &desired.Resources)
@@ -4052,24 +4029,28 @@ func zzMergeContainerInPod(live, desired *corev1.Container, ifUsesHostNetwork, i
 	}
 	zzMergeValueList(&live.ResizePolicy, desired.ResizePolicy)
 	zzMergeValuePtr(&live.RestartPolicy, desired.RestartPolicy)
-	zzReplaceItems(&live.RestartPolicyRules, desired.RestartPolicyRules, zzEqualContainerRestartRule, zzDeepCopy)
+	zzReplaceItems(&live.RestartPolicyRules, desired.RestartPolicyRules, zzEqualContainerRestartRule,
+		(*corev1.ContainerRestartRule).DeepCopyInto)
 	// VolumeMounts: preserve
 	zzMergePaired(&live.VolumeMounts, desired.VolumeMounts,
-		zzByKey(zzKeyVolumeMount).inOrder().keepingOnly(zzIsTokenMount), zzMergeVolumeMount, zzDeepCopy)
+		zzKeepingOnly(zzByKey(zzKeyVolumeMount, zzInOrder), zzIsTokenMount), zzMergeVolumeMount,
+		(*corev1.VolumeMount).DeepCopyInto)
 	zzMergeValueList(&live.VolumeDevices, desired.VolumeDevices)
-	zzMergePtr(&live.LivenessProbe, desired.LivenessProbe, zzMergeProbe, zzDeepCopy)
-	zzMergePtr(&live.ReadinessProbe, desired.ReadinessProbe, zzMergeProbe, zzDeepCopy)
-	zzMergePtr(&live.StartupProbe, desired.StartupProbe, zzMergeProbe, zzDeepCopy)
-	zzMergePtr(&live.Lifecycle, desired.Lifecycle, zzMergeLifecycle, zzDeepCopy)
+	zzMergePtr(&live.LivenessProbe, desired.LivenessProbe, zzMergeProbe, (*corev1.Probe).DeepCopyInto)
+	zzMergePtr(&live.ReadinessProbe, desired.ReadinessProbe, zzMergeProbe, (*corev1.Probe).DeepCopyInto)
+	zzMergePtr(&live.StartupProbe, desired.StartupProbe, zzMergeProbe, (*corev1.Probe).DeepCopyInto)
+	zzMergePtr(&live.Lifecycle, desired.Lifecycle, zzMergeLifecycle, (*corev1.Lifecycle).DeepCopyInto)
 	zzMergeOr(&live.TerminationMessagePath, desired.TerminationMessagePath, "/dev/termination-log")
 	zzMergeOr(&live.TerminationMessagePolicy, desired.TerminationMessagePolicy, "File")
 	// SecurityContext: preserve on a condition
 	if ifHasAppArmorAnnotation {
 		if desired.SecurityContext != nil {
-			zzMergePtr(&live.SecurityContext, desired.SecurityContext, zzMergeSecurityContext, zzDeepCopy)
+			zzMergePtr(&live.SecurityContext, desired.SecurityContext, zzMergeSecurityContext,
+				(*corev1.SecurityContext).DeepCopyInto)
 		}
 	} else {
-		zzReplacePtr(&live.SecurityContext, desired.SecurityContext, zzEqualSecurityContext, zzDeepCopy)
+		zzReplacePtr(&live.SecurityContext, desired.SecurityContext, zzEqualSecurityContext,
+			(*corev1.SecurityContext).DeepCopyInto)
 	}
 	live.Stdin = desired.Stdin
 	live.StdinOnce = desired.StdinOnce
@@ -4085,22 +4066,24 @@ func zzMergeContainerInSharedDeployment(live, desired *corev1.Container) {
 	zzMergeValueList(&live.Command, desired.Command)
 	zzMergeValueList(&live.Args, desired.Args)
 	live.WorkingDir = desired.WorkingDir
-	zzMergePaired(&live.Ports, desired.Ports, zzByKey(zzKeyContainerPort).inOrder(), zzMergeContainerPort, zzCopyValue)
-	zzReplaceItems(&live.EnvFrom, desired.EnvFrom, zzEqualEnvFromSource, zzDeepCopy)
+	zzMergePaired(&live.Ports, desired.Ports, zzByKey(zzKeyContainerPort, zzInOrder), zzMergeContainerPort, zzCopyValue)
+	zzReplaceItems(&live.EnvFrom, desired.EnvFrom, zzEqualEnvFromSource, (*corev1.EnvFromSource).DeepCopyInto)
 	// Env: preserve
 	zzMergeContainerEnvAsMarked(live, desired)
 	zzMergeValueList(&live.ResizePolicy, desired.ResizePolicy)
 	zzMergeValuePtr(&live.RestartPolicy, desired.RestartPolicy)
-	zzReplaceItems(&live.RestartPolicyRules, desired.RestartPolicyRules, zzEqualContainerRestartRule, zzDeepCopy)
-	zzReplaceItems(&live.VolumeMounts, desired.VolumeMounts, zzEqualVolumeMount, zzDeepCopy)
+	zzReplaceItems(&live.RestartPolicyRules, desired.RestartPolicyRules, zzEqualContainerRestartRule,
+		(*corev1.ContainerRestartRule).DeepCopyInto)
+	zzReplaceItems(&live.VolumeMounts, desired.VolumeMounts, zzEqualVolumeMount, (*corev1.VolumeMount).DeepCopyInto)
 	zzMergeValueList(&live.VolumeDevices, desired.VolumeDevices)
-	zzMergePtr(&live.LivenessProbe, desired.LivenessProbe, zzMergeProbe, zzDeepCopy)
-	zzMergePtr(&live.ReadinessProbe, desired.ReadinessProbe, zzMergeProbe, zzDeepCopy)
-	zzMergePtr(&live.StartupProbe, desired.StartupProbe, zzMergeProbe, zzDeepCopy)
-	zzMergePtr(&live.Lifecycle, desired.Lifecycle, zzMergeLifecycle, zzDeepCopy)
+	zzMergePtr(&live.LivenessProbe, desired.LivenessProbe, zzMergeProbe, (*corev1.Probe).DeepCopyInto)
+	zzMergePtr(&live.ReadinessProbe, desired.ReadinessProbe, zzMergeProbe, (*corev1.Probe).DeepCopyInto)
+	zzMergePtr(&live.StartupProbe, desired.StartupProbe, zzMergeProbe, (*corev1.Probe).DeepCopyInto)
+	zzMergePtr(&live.Lifecycle, desired.Lifecycle, zzMergeLifecycle, (*corev1.Lifecycle).DeepCopyInto)
 	zzMergeOr(&live.TerminationMessagePath, desired.TerminationMessagePath, "/dev/termination-log")
 	zzMergeOr(&live.TerminationMessagePolicy, desired.TerminationMessagePolicy, "File")
-	zzReplacePtr(&live.SecurityContext, desired.SecurityContext, zzEqualSecurityContext, zzDeepCopy)
+	zzReplacePtr(&live.SecurityContext, desired.SecurityContext, zzEqualSecurityContext,
+		(*corev1.SecurityContext).DeepCopyInto)
 	live.Stdin = desired.Stdin
 	live.StdinOnce = desired.StdinOnce
 	live.TTY = desired.TTY
@@ -4113,32 +4096,35 @@ func zzMergeContainerInStrictPod(live, desired *corev1.Container, ifUsesHostNetw
 	zzMergeValueList(&live.Command, desired.Command)
 	zzMergeValueList(&live.Args, desired.Args)
 	live.WorkingDir = desired.WorkingDir
-	zzMergePaired(&live.Ports, desired.Ports, zzByKey(zzKeyContainerPort).inOrder(), func(a, b *corev1.ContainerPort) {
+	zzMergePaired(&live.Ports, desired.Ports, zzByKey(zzKeyContainerPort, zzInOrder), func(a, b *corev1.ContainerPort) {
 		zzMergeContainerPortInPod(a, b, ifUsesHostNetwork)
 	}, zzCopyValue)
-	zzReplaceItems(&live.EnvFrom, desired.EnvFrom, zzEqualEnvFromSource, zzDeepCopy)
-	zzMergePaired(&live.Env, desired.Env, zzByKey(zzKeyEnvVar).inOrder(), zzMergeEnvVar, zzDeepCopy)
+	zzReplaceItems(&live.EnvFrom, desired.EnvFrom, zzEqualEnvFromSource, (*corev1.EnvFromSource).DeepCopyInto)
+	zzMergePaired(&live.Env, desired.Env, zzByKey(zzKeyEnvVar, zzInOrder), zzMergeEnvVar, (*corev1.EnvVar).DeepCopyInto)
 	// Resources: preserve=false
 	zzMergeContainerResourcesAsMarked(live, desired)
 	zzMergeValueList(&live.ResizePolicy, desired.ResizePolicy)
 	zzMergeValuePtr(&live.RestartPolicy, desired.RestartPolicy)
-	zzReplaceItems(&live.RestartPolicyRules, desired.RestartPolicyRules, zzEqualContainerRestartRule, zzDeepCopy)
+	zzReplaceItems(&live.RestartPolicyRules, desired.RestartPolicyRules, zzEqualContainerRestartRule,
+		(*corev1.ContainerRestartRule).DeepCopyInto)
 	// VolumeMounts: preserve=false
 	zzMergeContainerVolumeMountsAsMarked(live, desired)
 	zzMergeValueList(&live.VolumeDevices, desired.VolumeDevices)
-	zzMergePtr(&live.LivenessProbe, desired.LivenessProbe, zzMergeProbe, zzDeepCopy)
-	zzMergePtr(&live.ReadinessProbe, desired.ReadinessProbe, zzMergeProbe, zzDeepCopy)
-	zzMergePtr(&live.StartupProbe, desired.StartupProbe, zzMergeProbe, zzDeepCopy)
-	zzMergePtr(&live.Lifecycle, desired.Lifecycle, zzMergeLifecycle, zzDeepCopy)
+	zzMergePtr(&live.LivenessProbe, desired.LivenessProbe, zzMergeProbe, (*corev1.Probe).DeepCopyInto)
+	zzMergePtr(&live.ReadinessProbe, desired.ReadinessProbe, zzMergeProbe, (*corev1.Probe).DeepCopyInto)
+	zzMergePtr(&live.StartupProbe, desired.StartupProbe, zzMergeProbe, (*corev1.Probe).DeepCopyInto)
+	zzMergePtr(&live.Lifecycle, desired.Lifecycle, zzMergeLifecycle, (*corev1.Lifecycle).DeepCopyInto)
 	zzMergeOr(&live.TerminationMessagePath, desired.TerminationMessagePath, "/dev/termination-log")
 	zzMergeOr(&live.TerminationMessagePolicy, desired.TerminationMessagePolicy, "File")
 	// SecurityContext: preserve on a condition
 	if ifHasAppArmorAnnotation {
 		if desired.SecurityContext != nil {
-			zzMergePtr(&live.SecurityContext, desired.SecurityContext, zzMergeSecurityContext, zzDeepCopy)
+			zzMergePtr(&live.SecurityContext, desired.SecurityContext, zzMergeSecurityContext,
+				(*corev1.SecurityContext).DeepCopyInto)
 		}
 	} else {
-		zzReplacePtr(&live.SecurityContext, desired.SecurityContext, zzEqualSecurityContext, zzDeepCopy)
+		zzReplacePtr(&live.SecurityContext, desired.SecurityContext, zzEqualSecurityContext,
+			(*corev1.SecurityContext).DeepCopyInto)
 	}
 	live.Stdin = desired.Stdin
 	live.StdinOnce = desired.StdinOnce
@@ -4175,7 +4161,7 @@ func zzMergeContainerPortPreserved(live, desired *corev1.ContainerPort) {
 
 func zzMergeCustomResourceConversion(live, desired *apiextensionsv1.CustomResourceConversion) {
 	live.Strategy = desired.Strategy
-	zzMergePtr(&live.Webhook, desired.Webhook, zzMergeWebhookConversion, zzDeepCopy)
+	zzMergePtr(&live.Webhook, desired.Webhook, zzMergeWebhookConversion, (*apiextensionsv1.WebhookConversion).DeepCopyInto)
 }
 
 func zzMergeCustomResourceDefinition(live, desired *apiextensionsv1.CustomResourceDefinition) {
@@ -4196,11 +4182,12 @@ func zzMergeCustomResourceDefinitionSpec(live, desired *apiextensionsv1.CustomRe
 	live.Group = desired.Group
 	zzMergeCustomResourceDefinitionNames(&live.Names, &desired.Names)
 	live.Scope = desired.Scope
-	zzMergePaired(&live.Versions, desired.Versions, zzByKey(zzKeyCustomResourceDefinitionVersion).inOrder(),
+	zzMergePaired(&live.Versions, desired.Versions, zzByKey(zzKeyCustomResourceDefinitionVersion, zzInOrder),
 		zzMergeCustomResourceDefinitionVersion, zzCopyCustomResourceDefinitionVersion)
 	if !zzEqualDefaulted(live.Conversion, desired.Conversion, zzDefaultCustomResourceDefinitionSpecConversion,
 		zzEqualCustomResourceConversion) {
-		zzMergePtr(&live.Conversion, desired.Conversion, zzMergeCustomResourceConversion, zzDeepCopy)
+		zzMergePtr(&live.Conversion, desired.Conversion, zzMergeCustomResourceConversion,
+			(*apiextensionsv1.CustomResourceConversion).DeepCopyInto)
 	}
 	live.PreserveUnknownFields = desired.PreserveUnknownFields
 }
@@ -4212,7 +4199,8 @@ func zzMergeCustomResourceDefinitionVersion(live, desired *apiextensionsv1.Custo
 	live.Deprecated = desired.Deprecated
 	zzMergeValuePtr(&live.DeprecationWarning, desired.DeprecationWarning)
 	zzMergePtr(&live.Schema, desired.Schema, zzMergeCustomResourceValidation, zzCopyCustomResourceValidation)
-	zzReplacePtr(&live.Subresources, desired.Subresources, zzEqualCustomResourceSubresources, zzDeepCopy)
+	zzReplacePtr(&live.Subresources, desired.Subresources, zzEqualCustomResourceSubresources,
+		(*apiextensionsv1.CustomResourceSubresources).DeepCopyInto)
 	zzMergeValueList(&live.AdditionalPrinterColumns, desired.AdditionalPrinterColumns)
 	zzMergeValueList(&live.SelectableFields, desired.SelectableFields)
 }
@@ -4234,7 +4222,7 @@ func zzMergeDeploymentInSharedDeployment(live, desired *appsv1.Deployment) {
 func zzMergeDeploymentSpec(live, desired *appsv1.DeploymentSpec) {
 	// Replicas: preserve=false
 	zzMergeDeploymentSpecReplicasAsMarked(live, desired)
-	zzReplacePtr(&live.Selector, desired.Selector, zzEqualLabelSelector, zzDeepCopy)
+	zzReplacePtr(&live.Selector, desired.Selector, zzEqualLabelSelector, (*metav1.LabelSelector).DeepCopyInto)
 	zzMergePodTemplateSpec(&live.Template, &desired.Template)
 	zzMergeDeploymentStrategy(&live.Strategy, &desired.Strategy)
 	live.MinReadySeconds = desired.MinReadySeconds
@@ -4248,7 +4236,7 @@ func zzMergeDeploymentSpecInSharedDeployment(live, desired *appsv1.DeploymentSpe
 	if desired.Replicas != nil {
 		zzMergePtrOr(&live.Replicas, desired.Replicas, 1)
 	}
-	zzReplacePtr(&live.Selector, desired.Selector, zzEqualLabelSelector, zzDeepCopy)
+	zzReplacePtr(&live.Selector, desired.Selector, zzEqualLabelSelector, (*metav1.LabelSelector).DeepCopyInto)
 	zzMergePodTemplateSpecInSharedDeployment(&live.Template, &desired.Template)
 	zzMergeDeploymentStrategyInSharedDeployment(&live.Strategy, &desired.Strategy)
 	live.MinReadySeconds = desired.MinReadySeconds
@@ -4261,7 +4249,8 @@ func zzMergeDeploymentStrategy(live, desired *appsv1.DeploymentStrategy) {
 	zzMergeOr(&live.Type, desired.Type, "RollingUpdate")
 	if !zzEqualDefaulted(live.RollingUpdate, desired.RollingUpdate, zzDeploymentRollingUpdate(live),
 		zzEqualRollingUpdateDeployment) {
-		zzMergePtr(&live.RollingUpdate, desired.RollingUpdate, zzMergeRollingUpdateDeployment, zzDeepCopy)
+		zzMergePtr(&live.RollingUpdate, desired.RollingUpdate, zzMergeRollingUpdateDeployment,
+			(*appsv1.RollingUpdateDeployment).DeepCopyInto)
 	}
 }
 
@@ -4270,54 +4259,59 @@ func zzMergeDeploymentStrategyInSharedDeployment(live, desired *appsv1.Deploymen
 	zzMergeDeploymentStrategyTypeAsMarked(live, desired)
 	if !zzEqualDefaulted(live.RollingUpdate, desired.RollingUpdate, zzDeploymentRollingUpdate(live),
 		zzEqualRollingUpdateDeployment) {
-		zzMergePtr(&live.RollingUpdate, desired.RollingUpdate, zzMergeRollingUpdateDeployment, zzDeepCopy)
+		zzMergePtr(&live.RollingUpdate, desired.RollingUpdate, zzMergeRollingUpdateDeployment,
+			(*appsv1.RollingUpdateDeployment).DeepCopyInto)
 	}
 }
 
 func zzMergeDownwardAPIProjection(live, desired *corev1.DownwardAPIProjection) {
-	zzMergeList(&live.Items, desired.Items, zzMergeDownwardAPIVolumeFile, zzDeepCopy)
+	zzMergeList(&live.Items, desired.Items, zzMergeDownwardAPIVolumeFile, (*corev1.DownwardAPIVolumeFile).DeepCopyInto)
 }
 
 func zzMergeDownwardAPIVolumeFile(live, desired *corev1.DownwardAPIVolumeFile) {
 	live.Path = desired.Path
 	zzMergePtr(&live.FieldRef, desired.FieldRef, zzMergeObjectFieldSelector, zzCopyValue)
-	zzMergePtr(&live.ResourceFieldRef, desired.ResourceFieldRef, zzMergeResourceFieldSelector, zzDeepCopy)
+	zzMergePtr(&live.ResourceFieldRef, desired.ResourceFieldRef, zzMergeResourceFieldSelector,
+		(*corev1.ResourceFieldSelector).DeepCopyInto)
 	zzMergeValuePtr(&live.Mode, desired.Mode)
 	zzMergeValuePtr(&live.User, desired.User)
 }
 
 func zzMergeDownwardAPIVolumeSource(live, desired *corev1.DownwardAPIVolumeSource) {
-	zzMergeList(&live.Items, desired.Items, zzMergeDownwardAPIVolumeFile, zzDeepCopy)
+	zzMergeList(&live.Items, desired.Items, zzMergeDownwardAPIVolumeFile, (*corev1.DownwardAPIVolumeFile).DeepCopyInto)
 	zzMergePtrOr(&live.DefaultMode, desired.DefaultMode, 420)
 	zzMergeValuePtr(&live.DefaultUser, desired.DefaultUser)
 }
 
 func zzMergeEmptyDirVolumeSource(live, desired *corev1.EmptyDirVolumeSource) {
 	live.Medium = desired.Medium
-	zzReplacePtr(&live.SizeLimit, desired.SizeLimit, zzEqualQuantityItem, zzDeepCopy)
+	zzReplacePtr(&live.SizeLimit, desired.SizeLimit, zzEqualQuantityItem, (*resource.Quantity).DeepCopyInto)
 	zzMergeValuePtr(&live.Mode, desired.Mode)
 }
 
 func zzMergeEnvVar(live, desired *corev1.EnvVar) {
 	live.Name = desired.Name
 	live.Value = desired.Value
-	zzMergePtr(&live.ValueFrom, desired.ValueFrom, zzMergeEnvVarSource, zzDeepCopy)
+	zzMergePtr(&live.ValueFrom, desired.ValueFrom, zzMergeEnvVarSource, (*corev1.EnvVarSource).DeepCopyInto)
 }
 
 func zzMergeEnvVarPreserved(live, desired *corev1.EnvVar) {
 	live.Name = desired.Name
 	live.Value = zzOr(desired.Value, live.Value)
 	if desired.ValueFrom != nil {
-		zzMergePtr(&live.ValueFrom, desired.ValueFrom, zzMergeEnvVarSourcePreserved, zzDeepCopy)
+		zzMergePtr(&live.ValueFrom, desired.ValueFrom, zzMergeEnvVarSourcePreserved, (*corev1.EnvVarSource).DeepCopyInto)
 	}
 }
 
 func zzMergeEnvVarSource(live, desired *corev1.EnvVarSource) {
 	zzMergePtr(&live.FieldRef, desired.FieldRef, zzMergeObjectFieldSelector, zzCopyValue)
-	zzMergePtr(&live.ResourceFieldRef, desired.ResourceFieldRef, zzMergeResourceFieldSelector, zzDeepCopy)
-	zzReplacePtr(&live.ConfigMapKeyRef, desired.ConfigMapKeyRef, zzEqualConfigMapKeySelector, zzDeepCopy)
-	zzReplacePtr(&live.SecretKeyRef, desired.SecretKeyRef, zzEqualSecretKeySelector, zzDeepCopy)
-	zzMergePtr(&live.FileKeyRef, desired.FileKeyRef, zzMergeFileKeySelector, zzDeepCopy)
+	zzMergePtr(&live.ResourceFieldRef, desired.ResourceFieldRef, zzMergeResourceFieldSelector,
+		(*corev1.ResourceFieldSelector).DeepCopyInto)
+	zzReplacePtr(&live.ConfigMapKeyRef, desired.ConfigMapKeyRef, zzEqualConfigMapKeySelector,
+		(*corev1.ConfigMapKeySelector).DeepCopyInto)
+	zzReplacePtr(&live.SecretKeyRef, desired.SecretKeyRef, zzEqualSecretKeySelector,
+		(*corev1.SecretKeySelector).DeepCopyInto)
+	zzMergePtr(&live.FileKeyRef, desired.FileKeyRef, zzMergeFileKeySelector, (*corev1.FileKeySelector).DeepCopyInto)
 }
 
 func zzMergeEnvVarSourcePreserved(live, desired *corev1.EnvVarSource) {
@@ -4325,16 +4319,20 @@ func zzMergeEnvVarSourcePreserved(live, desired *corev1.EnvVarSource) {
 		zzMergePtr(&live.FieldRef, desired.FieldRef, zzMergeObjectFieldSelectorPreserved, zzCopyValue)
 	}
 	if desired.ResourceFieldRef != nil {
-		zzMergePtr(&live.ResourceFieldRef, desired.ResourceFieldRef, zzMergeResourceFieldSelectorPreserved, zzDeepCopy)
+		zzMergePtr(&live.ResourceFieldRef, desired.ResourceFieldRef, zzMergeResourceFieldSelectorPreserved,
+			(*corev1.ResourceFieldSelector).DeepCopyInto)
 	}
 	if desired.ConfigMapKeyRef != nil {
-		zzMergePtr(&live.ConfigMapKeyRef, desired.ConfigMapKeyRef, zzMergeConfigMapKeySelector, zzDeepCopy)
+		zzMergePtr(&live.ConfigMapKeyRef, desired.ConfigMapKeyRef, zzMergeConfigMapKeySelector,
+			(*corev1.ConfigMapKeySelector).DeepCopyInto)
 	}
 	if desired.SecretKeyRef != nil {
-		zzMergePtr(&live.SecretKeyRef, desired.SecretKeyRef, zzMergeSecretKeySelector, zzDeepCopy)
+		zzMergePtr(&live.SecretKeyRef, desired.SecretKeyRef, zzMergeSecretKeySelector,
+			(*corev1.SecretKeySelector).DeepCopyInto)
 	}
 	if desired.FileKeyRef != nil {
-		zzMergePtr(&live.FileKeyRef, desired.FileKeyRef, zzMergeFileKeySelectorPreserved, zzDeepCopy)
+		zzMergePtr(&live.FileKeyRef, desired.FileKeyRef, zzMergeFileKeySelectorPreserved,
+			(*corev1.FileKeySelector).DeepCopyInto)
 	}
 }
 
@@ -4349,23 +4347,25 @@ func zzMergeEphemeralContainerCommon(live, desired *corev1.EphemeralContainerCom
 	zzMergeValueList(&live.Command, desired.Command)
 	zzMergeValueList(&live.Args, desired.Args)
 	live.WorkingDir = desired.WorkingDir
-	zzMergePaired(&live.Ports, desired.Ports, zzByKey(zzKeyContainerPort).inOrder(), zzMergeContainerPort, zzCopyValue)
-	zzReplaceItems(&live.EnvFrom, desired.EnvFrom, zzEqualEnvFromSource, zzDeepCopy)
-	zzMergePaired(&live.Env, desired.Env, zzByKey(zzKeyEnvVar).inOrder(), zzMergeEnvVar, zzDeepCopy)
+	zzMergePaired(&live.Ports, desired.Ports, zzByKey(zzKeyContainerPort, zzInOrder), zzMergeContainerPort, zzCopyValue)
+	zzReplaceItems(&live.EnvFrom, desired.EnvFrom, zzEqualEnvFromSource, (*corev1.EnvFromSource).DeepCopyInto)
+	zzMergePaired(&live.Env, desired.Env, zzByKey(zzKeyEnvVar, zzInOrder), zzMergeEnvVar, (*corev1.EnvVar).DeepCopyInto)
 	zzMergeResourceRequirements(&live.Resources, &desired.Resources)
 	zzMergeValueList(&live.ResizePolicy, desired.ResizePolicy)
 	zzMergeValuePtr(&live.RestartPolicy, desired.RestartPolicy)
-	zzReplaceItems(&live.RestartPolicyRules, desired.RestartPolicyRules, zzEqualContainerRestartRule, zzDeepCopy)
-	zzReplaceItems(&live.VolumeMounts, desired.VolumeMounts, zzEqualVolumeMount, zzDeepCopy)
+	zzReplaceItems(&live.RestartPolicyRules, desired.RestartPolicyRules, zzEqualContainerRestartRule,
+		(*corev1.ContainerRestartRule).DeepCopyInto)
+	zzReplaceItems(&live.VolumeMounts, desired.VolumeMounts, zzEqualVolumeMount, (*corev1.VolumeMount).DeepCopyInto)
 	zzMergeValueList(&live.VolumeDevices, desired.VolumeDevices)
-	zzMergePtr(&live.LivenessProbe, desired.LivenessProbe, zzMergeProbe, zzDeepCopy)
-	zzMergePtr(&live.ReadinessProbe, desired.ReadinessProbe, zzMergeProbe, zzDeepCopy)
-	zzMergePtr(&live.StartupProbe, desired.StartupProbe, zzMergeProbe, zzDeepCopy)
-	zzMergePtr(&live.Lifecycle, desired.Lifecycle, zzMergeLifecycle, zzDeepCopy)
+	zzMergePtr(&live.LivenessProbe, desired.LivenessProbe, zzMergeProbe, (*corev1.Probe).DeepCopyInto)
+	zzMergePtr(&live.ReadinessProbe, desired.ReadinessProbe, zzMergeProbe, (*corev1.Probe).DeepCopyInto)
+	zzMergePtr(&live.StartupProbe, desired.StartupProbe, zzMergeProbe, (*corev1.Probe).DeepCopyInto)
+	zzMergePtr(&live.Lifecycle, desired.Lifecycle, zzMergeLifecycle, (*corev1.Lifecycle).DeepCopyInto)
 	live.TerminationMessagePath = desired.TerminationMessagePath
 	live.TerminationMessagePolicy = desired.TerminationMessagePolicy
 	live.ImagePullPolicy = desired.ImagePullPolicy
-	zzReplacePtr(&live.SecurityContext, desired.SecurityContext, zzEqualSecurityContext, zzDeepCopy)
+	zzReplacePtr(&live.SecurityContext, desired.SecurityContext, zzEqualSecurityContext,
+		(*corev1.SecurityContext).DeepCopyInto)
 	live.Stdin = desired.Stdin
 	live.StdinOnce = desired.StdinOnce
 	live.TTY = desired.TTY
@@ -4381,13 +4381,13 @@ func zzMergeEphemeralContainerCommonPreserved(live, desired *corev1.EphemeralCon
 		zzMergeValueList(&live.Args, desired.Args)
 	}
 	live.WorkingDir = zzOr(desired.WorkingDir, live.WorkingDir)
-	zzMergePaired(&live.Ports, desired.Ports, zzByKey(zzKeyContainerPort).inOrder().keepingOthers(),
+	zzMergePaired(&live.Ports, desired.Ports, zzKeepingOthers(zzByKey(zzKeyContainerPort, zzInOrder)),
 		zzMergeContainerPortPreserved, zzCopyValue)
 	if len(desired.EnvFrom) != 0 {
-		zzReplaceItems(&live.EnvFrom, desired.EnvFrom, zzEqualEnvFromSource, zzDeepCopy)
+		zzReplaceItems(&live.EnvFrom, desired.EnvFrom, zzEqualEnvFromSource, (*corev1.EnvFromSource).DeepCopyInto)
 	}
-	zzMergePaired(&live.Env, desired.Env, zzByKey(zzKeyEnvVar).inOrder().keepingOthers(), zzMergeEnvVarPreserved,
-		zzDeepCopy)
+	zzMergePaired(&live.Env, desired.Env, zzKeepingOthers(zzByKey(zzKeyEnvVar, zzInOrder)), zzMergeEnvVarPreserved,
+		(*corev1.EnvVar).DeepCopyInto)
 	zzMergeResourceRequirementsPreserved(&live.Resources, &desired.Resources)
 	if len(desired.ResizePolicy) != 0 {
 		zzMergeValueList(&live.ResizePolicy, desired.ResizePolicy)
@@ -4396,29 +4396,31 @@ func zzMergeEphemeralContainerCommonPreserved(live, desired *corev1.EphemeralCon
 		zzMergeValuePtr(&live.RestartPolicy, desired.RestartPolicy)
 	}
 	if len(desired.RestartPolicyRules) != 0 {
-		zzReplaceItems(&live.RestartPolicyRules, desired.RestartPolicyRules, zzEqualContainerRestartRule, zzDeepCopy)
+		zzReplaceItems(&live.RestartPolicyRules, desired.RestartPolicyRules, zzEqualContainerRestartRule,
+			(*corev1.ContainerRestartRule).DeepCopyInto)
 	}
-	zzMergePaired(&live.VolumeMounts, desired.VolumeMounts, zzByKey(zzKeyVolumeMount).inOrder().keepingOthers(),
-		zzMergeVolumeMountPreserved, zzDeepCopy)
-	zzMergePaired(&live.VolumeDevices, desired.VolumeDevices, zzByKey(zzKeyVolumeDevice).inOrder().keepingOthers(),
+	zzMergePaired(&live.VolumeMounts, desired.VolumeMounts, zzKeepingOthers(zzByKey(zzKeyVolumeMount, zzInOrder)),
+		zzMergeVolumeMountPreserved, (*corev1.VolumeMount).DeepCopyInto)
+	zzMergePaired(&live.VolumeDevices, desired.VolumeDevices, zzKeepingOthers(zzByKey(zzKeyVolumeDevice, zzInOrder)),
 		zzMergeVolumeDevice, zzCopyValue)
 	if desired.LivenessProbe != nil {
-		zzMergePtr(&live.LivenessProbe, desired.LivenessProbe, zzMergeProbePreserved, zzDeepCopy)
+		zzMergePtr(&live.LivenessProbe, desired.LivenessProbe, zzMergeProbePreserved, (*corev1.Probe).DeepCopyInto)
 	}
 	if desired.ReadinessProbe != nil {
-		zzMergePtr(&live.ReadinessProbe, desired.ReadinessProbe, zzMergeProbePreserved, zzDeepCopy)
+		zzMergePtr(&live.ReadinessProbe, desired.ReadinessProbe, zzMergeProbePreserved, (*corev1.Probe).DeepCopyInto)
 	}
 	if desired.StartupProbe != nil {
-		zzMergePtr(&live.StartupProbe, desired.StartupProbe, zzMergeProbePreserved, zzDeepCopy)
+		zzMergePtr(&live.StartupProbe, desired.StartupProbe, zzMergeProbePreserved, (*corev1.Probe).DeepCopyInto)
 	}
 	if desired.Lifecycle != nil {
-		zzMergePtr(&live.Lifecycle, desired.Lifecycle, zzMergeLifecyclePreserved, zzDeepCopy)
+		zzMergePtr(&live.Lifecycle, desired.Lifecycle, zzMergeLifecyclePreserved, (*corev1.Lifecycle).DeepCopyInto)
 	}
 	live.TerminationMessagePath = zzOr(desired.TerminationMessagePath, live.TerminationMessagePath)
 	live.TerminationMessagePolicy = zzOr(desired.TerminationMessagePolicy, live.TerminationMessagePolicy)
 	live.ImagePullPolicy = zzOr(desired.ImagePullPolicy, live.ImagePullPolicy)
 	if desired.SecurityContext != nil {
-		zzMergePtr(&live.SecurityContext, desired.SecurityContext, zzMergeSecurityContext, zzDeepCopy)
+		zzMergePtr(&live.SecurityContext, desired.SecurityContext, zzMergeSecurityContext,
+			(*corev1.SecurityContext).DeepCopyInto)
 	}
 	live.Stdin = zzOr(desired.Stdin, live.Stdin)
 	live.StdinOnce = zzOr(desired.StdinOnce, live.StdinOnce)
@@ -4431,7 +4433,8 @@ func zzMergeEphemeralContainerPreserved(live, desired *corev1.EphemeralContainer
 }
 
 func zzMergeEphemeralVolumeSource(live, desired *corev1.EphemeralVolumeSource) {
-	zzMergePtr(&live.VolumeClaimTemplate, desired.VolumeClaimTemplate, zzMergePersistentVolumeClaimTemplate, zzDeepCopy)
+	zzMergePtr(&live.VolumeClaimTemplate, desired.VolumeClaimTemplate, zzMergePersistentVolumeClaimTemplate,
+		(*corev1.PersistentVolumeClaimTemplate).DeepCopyInto)
 }
 
 func zzMergeExecAction(live, desired *corev1.ExecAction) {
@@ -4543,7 +4546,7 @@ func zzMergeJSONSchemaProps(live, desired *apiextensionsv1.JSONSchemaProps) {
 	live.Type = desired.Type
 	live.Format = desired.Format
 	live.Title = desired.Title
-	zzReplacePtr(&live.Default, desired.Default, zzEqualJSONItem, zzDeepCopy)
+	zzReplacePtr(&live.Default, desired.Default, zzEqualJSONItem, (*apiextensionsv1.JSON).DeepCopyInto)
 	zzReplacePtr(&live.Maximum, desired.Maximum, zzEqualFloat64Item, zzCopyValue)
 	live.ExclusiveMaximum = desired.ExclusiveMaximum
 	zzReplacePtr(&live.Minimum, desired.Minimum, zzEqualFloat64Item, zzCopyValue)
@@ -4556,7 +4559,7 @@ func zzMergeJSONSchemaProps(live, desired *apiextensionsv1.JSONSchemaProps) {
 	live.UniqueItems = desired.UniqueItems
 	zzReplacePtr(&live.MultipleOf, desired.MultipleOf, zzEqualFloat64Item, zzCopyValue)
 	if !zzEqualList(live.Enum, desired.Enum, zzEqualJSONItem) {
-		live.Enum = zzCopyList(desired.Enum, zzDeepCopy)
+		live.Enum = zzCopyList(desired.Enum, (*apiextensionsv1.JSON).DeepCopyInto)
 	}
 	zzMergeValuePtr(&live.MaxProperties, desired.MaxProperties)
 	zzMergeValuePtr(&live.MinProperties, desired.MinProperties)
@@ -4578,7 +4581,7 @@ func zzMergeJSONSchemaProps(live, desired *apiextensionsv1.JSONSchemaProps) {
 	zzMergeMap(&live.Definitions, desired.Definitions, zzEqualJSONSchemaPropsEntry, zzMergeJSONSchemaProps,
 		zzCopyJSONSchemaProps)
 	zzMergeValuePtr(&live.ExternalDocs, desired.ExternalDocs)
-	zzReplacePtr(&live.Example, desired.Example, zzEqualJSONItem, zzDeepCopy)
+	zzReplacePtr(&live.Example, desired.Example, zzEqualJSONItem, (*apiextensionsv1.JSON).DeepCopyInto)
 	live.Nullable = desired.Nullable
 	zzMergeValuePtr(&live.XPreserveUnknownFields, desired.XPreserveUnknownFields)
 	live.XEmbeddedResource = desired.XEmbeddedResource
@@ -4586,7 +4589,8 @@ func zzMergeJSONSchemaProps(live, desired *apiextensionsv1.JSONSchemaProps) {
 	zzMergeValueList(&live.XListMapKeys, desired.XListMapKeys)
 	zzMergeValuePtr(&live.XListType, desired.XListType)
 	zzMergeValuePtr(&live.XMapType, desired.XMapType)
-	zzReplaceItems(&live.XValidations, desired.XValidations, zzEqualValidationRule, zzDeepCopy)
+	zzReplaceItems(&live.XValidations, desired.XValidations, zzEqualValidationRule,
+		(*apiextensionsv1.ValidationRule).DeepCopyInto)
 }
 
 func zzMergeJSONSchemaPropsOrArray(live, desired *apiextensionsv1.JSONSchemaPropsOrArray) {
@@ -4612,8 +4616,9 @@ func zzMergeJob(live, desired *batchv1.Job) {
 func zzMergeJobSpec(live, desired *batchv1.JobSpec) {
 	zzMergePtrOr(&live.Parallelism, desired.Parallelism, 1)
 	zzMergeValuePtr(&live.ActiveDeadlineSeconds, desired.ActiveDeadlineSeconds)
-	zzMergePtr(&live.PodFailurePolicy, desired.PodFailurePolicy, zzMergePodFailurePolicy, zzDeepCopy)
-	zzReplacePtr(&live.SuccessPolicy, desired.SuccessPolicy, zzEqualSuccessPolicy, zzDeepCopy)
+	zzMergePtr(&live.PodFailurePolicy, desired.PodFailurePolicy, zzMergePodFailurePolicy,
+		(*batchv1.PodFailurePolicy).DeepCopyInto)
+	zzReplacePtr(&live.SuccessPolicy, desired.SuccessPolicy, zzEqualSuccessPolicy, (*batchv1.SuccessPolicy).DeepCopyInto)
 	zzMergeValuePtr(&live.BackoffLimitPerIndex, desired.BackoffLimitPerIndex)
 	zzMergeValuePtr(&live.MaxFailedIndexes, desired.MaxFailedIndexes)
 	// Selector: preserve=false
@@ -4624,7 +4629,8 @@ func zzMergeJobSpec(live, desired *batchv1.JobSpec) {
 	zzMergePtrOr(&live.CompletionMode, desired.CompletionMode, "NonIndexed")
 	zzMergePtrOr(&live.Suspend, desired.Suspend, false)
 	zzMergeValuePtr(&live.ManagedBy, desired.ManagedBy)
-	zzReplacePtr(&live.Scheduling, desired.Scheduling, zzEqualJobSchedulingConfiguration, zzDeepCopy)
+	zzReplacePtr(&live.Scheduling, desired.Scheduling, zzEqualJobSchedulingConfiguration,
+		(*batchv1.JobSchedulingConfiguration).DeepCopyInto)
 	if !zzEqualDefaulted(live.BackoffLimit, desired.BackoffLimit, zzBackoffLimit(live), zzEqualValue) {
 		live.BackoffLimit = zzClonePtr(desired.BackoffLimit)
 	}
@@ -4640,9 +4646,11 @@ func zzMergeLabelSelector(live, desired *metav1.LabelSelector, ifSpreadKeysAreEx
 	// MatchExpressions: preserve on a condition
 	if ifSpreadKeysAreExpanded {
 		zzMergePaired(&live.MatchExpressions, desired.MatchExpressions,
-			zzByKey(zzKeyLabelSelectorRequirement).inOrder().keepingOthers(), zzMergeLabelSelectorRequirement, zzDeepCopy)
+			zzKeepingOthers(zzByKey(zzKeyLabelSelectorRequirement, zzInOrder)), zzMergeLabelSelectorRequirement,
+			(*metav1.LabelSelectorRequirement).DeepCopyInto)
 	} else {
-		zzReplaceItems(&live.MatchExpressions, desired.MatchExpressions, zzEqualLabelSelectorRequirement, zzDeepCopy)
+		zzReplaceItems(&live.MatchExpressions, desired.MatchExpressions, zzEqualLabelSelectorRequirement,
+			(*metav1.LabelSelectorRequirement).DeepCopyInto)
 	}
 }
 
@@ -4651,22 +4659,24 @@ func zzMergeLabelSelectorInPodAffinityTerm(live, desired *metav1.LabelSelector, 
 	// MatchExpressions: preserve on a condition
 	if ifAffinityKeysAreExpanded {
 		zzMergePaired(&live.MatchExpressions, desired.MatchExpressions,
-			zzByKey(zzKeyLabelSelectorRequirement).inOrder().keepingOthers(), zzMergeLabelSelectorRequirement, zzDeepCopy)
+			zzKeepingOthers(zzByKey(zzKeyLabelSelectorRequirement, zzInOrder)), zzMergeLabelSelectorRequirement,
+			(*metav1.LabelSelectorRequirement).DeepCopyInto)
 	} else {
-		zzReplaceItems(&live.MatchExpressions, desired.MatchExpressions, zzEqualLabelSelectorRequirement, zzDeepCopy)
+		zzReplaceItems(&live.MatchExpressions, desired.MatchExpressions, zzEqualLabelSelectorRequirement,
+			(*metav1.LabelSelectorRequirement).DeepCopyInto)
 	}
 }
 
 func zzMergeLabelSelectorPtr(live, desired **metav1.LabelSelector, ifSpreadKeysAreExpanded bool) {
 	zzMergePtr(live, *desired, func(a, b *metav1.LabelSelector) {
 		zzMergeLabelSelector(a, b, ifSpreadKeysAreExpanded)
-	}, zzDeepCopy)
+	}, (*metav1.LabelSelector).DeepCopyInto)
 }
 
 func zzMergeLabelSelectorPtrInPodAffinityTerm(live, desired **metav1.LabelSelector, ifAffinityKeysAreExpanded bool) {
 	zzMergePtr(live, *desired, func(a, b *metav1.LabelSelector) {
 		zzMergeLabelSelectorInPodAffinityTerm(a, b, ifAffinityKeysAreExpanded)
-	}, zzDeepCopy)
+	}, (*metav1.LabelSelector).DeepCopyInto)
 }
 
 func zzMergeLabelSelectorRequirement(live, desired *metav1.LabelSelectorRequirement) {
@@ -4678,24 +4688,24 @@ func zzMergeLabelSelectorRequirement(live, desired *metav1.LabelSelectorRequirem
 }
 
 func zzMergeLifecycle(live, desired *corev1.Lifecycle) {
-	zzMergePtr(&live.PostStart, desired.PostStart, zzMergeLifecycleHandler, zzDeepCopy)
-	zzMergePtr(&live.PreStop, desired.PreStop, zzMergeLifecycleHandler, zzDeepCopy)
+	zzMergePtr(&live.PostStart, desired.PostStart, zzMergeLifecycleHandler, (*corev1.LifecycleHandler).DeepCopyInto)
+	zzMergePtr(&live.PreStop, desired.PreStop, zzMergeLifecycleHandler, (*corev1.LifecycleHandler).DeepCopyInto)
 	zzMergeValuePtr(&live.StopSignal, desired.StopSignal)
 }
 
 func zzMergeLifecycleHandler(live, desired *corev1.LifecycleHandler) {
-	zzReplacePtr(&live.Exec, desired.Exec, zzEqualExecAction, zzDeepCopy)
-	zzMergePtr(&live.HTTPGet, desired.HTTPGet, zzMergeHTTPGetAction, zzDeepCopy)
+	zzReplacePtr(&live.Exec, desired.Exec, zzEqualExecAction, (*corev1.ExecAction).DeepCopyInto)
+	zzMergePtr(&live.HTTPGet, desired.HTTPGet, zzMergeHTTPGetAction, (*corev1.HTTPGetAction).DeepCopyInto)
 	zzReplacePtr(&live.TCPSocket, desired.TCPSocket, zzEqualTCPSocketAction, zzCopyValue)
 	zzMergeValuePtr(&live.Sleep, desired.Sleep)
 }
 
 func zzMergeLifecycleHandlerPreserved(live, desired *corev1.LifecycleHandler) {
 	if desired.Exec != nil {
-		zzMergePtr(&live.Exec, desired.Exec, zzMergeExecAction, zzDeepCopy)
+		zzMergePtr(&live.Exec, desired.Exec, zzMergeExecAction, (*corev1.ExecAction).DeepCopyInto)
 	}
 	if desired.HTTPGet != nil {
-		zzMergePtr(&live.HTTPGet, desired.HTTPGet, zzMergeHTTPGetActionPreserved, zzDeepCopy)
+		zzMergePtr(&live.HTTPGet, desired.HTTPGet, zzMergeHTTPGetActionPreserved, (*corev1.HTTPGetAction).DeepCopyInto)
 	}
 	if desired.TCPSocket != nil {
 		zzMergePtr(&live.TCPSocket, desired.TCPSocket, zzMergeTCPSocketAction, zzCopyValue)
@@ -4707,10 +4717,11 @@ func zzMergeLifecycleHandlerPreserved(live, desired *corev1.LifecycleHandler) {
 
 func zzMergeLifecyclePreserved(live, desired *corev1.Lifecycle) {
 	if desired.PostStart != nil {
-		zzMergePtr(&live.PostStart, desired.PostStart, zzMergeLifecycleHandlerPreserved, zzDeepCopy)
+		zzMergePtr(&live.PostStart, desired.PostStart, zzMergeLifecycleHandlerPreserved,
+			(*corev1.LifecycleHandler).DeepCopyInto)
 	}
 	if desired.PreStop != nil {
-		zzMergePtr(&live.PreStop, desired.PreStop, zzMergeLifecycleHandlerPreserved, zzDeepCopy)
+		zzMergePtr(&live.PreStop, desired.PreStop, zzMergeLifecycleHandlerPreserved, (*corev1.LifecycleHandler).DeepCopyInto)
 	}
 	if desired.StopSignal != nil {
 		zzMergeValuePtr(&live.StopSignal, desired.StopSignal)
@@ -4727,7 +4738,7 @@ func zzMergeManagedFieldsEntry(live, desired *metav1.ManagedFieldsEntry) {
 	live.APIVersion = desired.APIVersion
 	zzReplacePtr(&live.Time, desired.Time, zzEqualTimeItem, zzCopyValue)
 	live.FieldsType = desired.FieldsType
-	zzReplacePtr(&live.FieldsV1, desired.FieldsV1, zzEqualFieldsV1Item, zzDeepCopy)
+	zzReplacePtr(&live.FieldsV1, desired.FieldsV1, zzEqualFieldsV1Item, (*metav1.FieldsV1).DeepCopyInto)
 	live.Subresource = desired.Subresource
 }
 
@@ -4758,9 +4769,11 @@ func zzMergeObjectMeta(live, desired *metav1.ObjectMeta) {
 	zzMergeValuePtr(&live.DeletionGracePeriodSeconds, desired.DeletionGracePeriodSeconds)
 	zzMergeValueMap(&live.Labels, desired.Labels)
 	zzMergeValueMap(&live.Annotations, desired.Annotations)
-	zzReplaceItems(&live.OwnerReferences, desired.OwnerReferences, zzEqualOwnerReference, zzDeepCopy)
+	zzReplaceItems(&live.OwnerReferences, desired.OwnerReferences, zzEqualOwnerReference,
+		(*metav1.OwnerReference).DeepCopyInto)
 	zzMergeValueList(&live.Finalizers, desired.Finalizers)
-	zzMergeList(&live.ManagedFields, desired.ManagedFields, zzMergeManagedFieldsEntry, zzDeepCopy)
+	zzMergeList(&live.ManagedFields, desired.ManagedFields, zzMergeManagedFieldsEntry,
+		(*metav1.ManagedFieldsEntry).DeepCopyInto)
 }
 
 func zzMergeObjectMetaInPod(live, desired *metav1.ObjectMeta) {
@@ -4768,9 +4781,11 @@ func zzMergeObjectMetaInPod(live, desired *metav1.ObjectMeta) {
 	zzMergeExcept(&live.Annotations, desired.Annotations, true, "pod.alpha.kubernetes.io/init-containers",
 		"pod.beta.kubernetes.io/init-containers", "pod.alpha.kubernetes.io/init-container-statuses",
 		"pod.beta.kubernetes.io/init-container-statuses")
-	zzMergePaired(&live.OwnerReferences, desired.OwnerReferences, zzByKey(zzKeyOwnerReference).keepingOthers(),
-		zzMergeOwnerReference, zzDeepCopy)
-	zzMergePaired(&live.Finalizers, desired.Finalizers, zzByValue[string]().keepingOthers(), zzMergeValue, zzCopyValue)
+	zzMergePaired(&live.OwnerReferences, desired.OwnerReferences,
+		zzKeepingOthers(zzByKey(zzKeyOwnerReference, zzAnyOrder)), zzMergeOwnerReference,
+		(*metav1.OwnerReference).DeepCopyInto)
+	zzMergePaired(&live.Finalizers, desired.Finalizers, zzKeepingOthers(zzByValue[string](zzAnyOrder)), zzMergeValue,
+		zzCopyValue)
 }
 
 func zzMergeObjectMetaInPodTemplateSpec(live, desired *metav1.ObjectMeta) {
@@ -4792,9 +4807,11 @@ func zzMergeObjectMetaInPodTemplateSpec(live, desired *metav1.ObjectMeta) {
 	zzMergeExcept(&live.Annotations, desired.Annotations, true, "pod.alpha.kubernetes.io/init-containers",
 		"pod.beta.kubernetes.io/init-containers", "pod.alpha.kubernetes.io/init-container-statuses",
 		"pod.beta.kubernetes.io/init-container-statuses")
-	zzReplaceItems(&live.OwnerReferences, desired.OwnerReferences, zzEqualOwnerReference, zzDeepCopy)
+	zzReplaceItems(&live.OwnerReferences, desired.OwnerReferences, zzEqualOwnerReference,
+		(*metav1.OwnerReference).DeepCopyInto)
 	zzMergeValueList(&live.Finalizers, desired.Finalizers)
-	zzMergeList(&live.ManagedFields, desired.ManagedFields, zzMergeManagedFieldsEntry, zzDeepCopy)
+	zzMergeList(&live.ManagedFields, desired.ManagedFields, zzMergeManagedFieldsEntry,
+		(*metav1.ManagedFieldsEntry).DeepCopyInto)
 }
 
 func zzMergeObjectMetaInStrictDeployment(live, desired *metav1.ObjectMeta) {
@@ -4814,18 +4831,22 @@ func zzMergeObjectMetaInStrictDeployment(live, desired *metav1.ObjectMeta) {
 	zzMergeObjectMetaLabelsAsMarked(live, desired)
 	// Annotations: preserve=false
 	zzMergeObjectMetaAnnotationsAsMarked(live, desired)
-	zzReplaceItems(&live.OwnerReferences, desired.OwnerReferences, zzEqualOwnerReference, zzDeepCopy)
+	zzReplaceItems(&live.OwnerReferences, desired.OwnerReferences, zzEqualOwnerReference,
+		(*metav1.OwnerReference).DeepCopyInto)
 	zzMergeValueList(&live.Finalizers, desired.Finalizers)
-	zzMergeList(&live.ManagedFields, desired.ManagedFields, zzMergeManagedFieldsEntry, zzDeepCopy)
+	zzMergeList(&live.ManagedFields, desired.ManagedFields, zzMergeManagedFieldsEntry,
+		(*metav1.ManagedFieldsEntry).DeepCopyInto)
 }
 
 func zzMergeObjectMetaInStrictDeploymentPreserved(live, desired *metav1.ObjectMeta) {
 	// Labels: preserve=false
 	zzMergeObjectMetaLabelsAsMarked(live, desired)
 	zzAddValues(&live.Annotations, desired.Annotations)
-	zzMergePaired(&live.OwnerReferences, desired.OwnerReferences, zzByKey(zzKeyOwnerReference).keepingOthers(),
-		zzMergeOwnerReference, zzDeepCopy)
-	zzMergePaired(&live.Finalizers, desired.Finalizers, zzByValue[string]().keepingOthers(), zzMergeValue, zzCopyValue)
+	zzMergePaired(&live.OwnerReferences, desired.OwnerReferences,
+		zzKeepingOthers(zzByKey(zzKeyOwnerReference, zzAnyOrder)), zzMergeOwnerReference,
+		(*metav1.OwnerReference).DeepCopyInto)
+	zzMergePaired(&live.Finalizers, desired.Finalizers, zzKeepingOthers(zzByValue[string](zzAnyOrder)), zzMergeValue,
+		zzCopyValue)
 }
 
 func zzMergeObjectMetaInStrictJob(live, desired *metav1.ObjectMeta) {
@@ -4847,17 +4868,21 @@ func zzMergeObjectMetaInStrictJob(live, desired *metav1.ObjectMeta) {
 	zzMergeExcept(&live.Annotations, desired.Annotations, true, "pod.alpha.kubernetes.io/init-containers",
 		"pod.beta.kubernetes.io/init-containers", "pod.alpha.kubernetes.io/init-container-statuses",
 		"pod.beta.kubernetes.io/init-container-statuses")
-	zzReplaceItems(&live.OwnerReferences, desired.OwnerReferences, zzEqualOwnerReference, zzDeepCopy)
+	zzReplaceItems(&live.OwnerReferences, desired.OwnerReferences, zzEqualOwnerReference,
+		(*metav1.OwnerReference).DeepCopyInto)
 	zzMergeValueList(&live.Finalizers, desired.Finalizers)
-	zzMergeList(&live.ManagedFields, desired.ManagedFields, zzMergeManagedFieldsEntry, zzDeepCopy)
+	zzMergeList(&live.ManagedFields, desired.ManagedFields, zzMergeManagedFieldsEntry,
+		(*metav1.ManagedFieldsEntry).DeepCopyInto)
 }
 
 func zzMergeObjectMetaObject(live, desired *metav1.ObjectMeta) {
 	zzAddValues(&live.Labels, desired.Labels)
 	zzAddValues(&live.Annotations, desired.Annotations)
-	zzMergePaired(&live.OwnerReferences, desired.OwnerReferences, zzByKey(zzKeyOwnerReference).keepingOthers(),
-		zzMergeOwnerReference, zzDeepCopy)
-	zzMergePaired(&live.Finalizers, desired.Finalizers, zzByValue[string]().keepingOthers(), zzMergeValue, zzCopyValue)
+	zzMergePaired(&live.OwnerReferences, desired.OwnerReferences,
+		zzKeepingOthers(zzByKey(zzKeyOwnerReference, zzAnyOrder)), zzMergeOwnerReference,
+		(*metav1.OwnerReference).DeepCopyInto)
+	zzMergePaired(&live.Finalizers, desired.Finalizers, zzKeepingOthers(zzByValue[string](zzAnyOrder)), zzMergeValue,
+		zzCopyValue)
 }
 
 func zzMergeObjectReference(live, desired *corev1.ObjectReference) {
@@ -4891,13 +4916,15 @@ func zzMergePersistentVolumeClaim(live, desired *corev1.PersistentVolumeClaim) {
 
 func zzMergePersistentVolumeClaimSpec(live, desired *corev1.PersistentVolumeClaimSpec) {
 	zzMergeValueList(&live.AccessModes, desired.AccessModes)
-	zzReplacePtr(&live.Selector, desired.Selector, zzEqualLabelSelector, zzDeepCopy)
+	zzReplacePtr(&live.Selector, desired.Selector, zzEqualLabelSelector, (*metav1.LabelSelector).DeepCopyInto)
 	zzMergeVolumeResourceRequirements(&live.Resources, &desired.Resources)
 	live.VolumeName = desired.VolumeName
 	zzMergeValuePtr(&live.StorageClassName, desired.StorageClassName)
 	zzMergePtrOr(&live.VolumeMode, desired.VolumeMode, "Filesystem")
-	zzReplacePtr(&live.DataSource, desired.DataSource, zzEqualTypedLocalObjectReference, zzDeepCopy)
-	zzReplacePtr(&live.DataSourceRef, desired.DataSourceRef, zzEqualTypedObjectReference, zzDeepCopy)
+	zzReplacePtr(&live.DataSource, desired.DataSource, zzEqualTypedLocalObjectReference,
+		(*corev1.TypedLocalObjectReference).DeepCopyInto)
+	zzReplacePtr(&live.DataSourceRef, desired.DataSourceRef, zzEqualTypedObjectReference,
+		(*corev1.TypedObjectReference).DeepCopyInto)
 	zzMergeValuePtr(&live.VolumeAttributesClassName, desired.VolumeAttributesClassName)
 }
 
@@ -4905,7 +4932,7 @@ func zzMergePersistentVolumeClaimSpecInStrictClaim(live, desired *corev1.Persist
 	// DataSourceRef: ignore, so it is not merged
 
 	zzMergeValueList(&live.AccessModes, desired.AccessModes)
-	zzReplacePtr(&live.Selector, desired.Selector, zzEqualLabelSelector, zzDeepCopy)
+	zzReplacePtr(&live.Selector, desired.Selector, zzEqualLabelSelector, (*metav1.LabelSelector).DeepCopyInto)
 	zzMergeVolumeResourceRequirements(&live.Resources, &desired.Resources)
 	// VolumeName: preserve=false
 	zzMergePersistentVolumeClaimSpecVolumeNameAsMarked(live, desired)
@@ -4930,15 +4957,18 @@ func zzMergePod(live, desired *corev1.Pod) {
 
 func zzMergePodAffinity(live, desired *corev1.PodAffinity) {
 	zzMergeList(&live.RequiredDuringSchedulingIgnoredDuringExecution,
-		desired.RequiredDuringSchedulingIgnoredDuringExecution, zzMergePodAffinityTerm, zzDeepCopy)
+		desired.RequiredDuringSchedulingIgnoredDuringExecution, zzMergePodAffinityTerm,
+		(*corev1.PodAffinityTerm).DeepCopyInto)
 	zzMergeList(&live.PreferredDuringSchedulingIgnoredDuringExecution,
-		desired.PreferredDuringSchedulingIgnoredDuringExecution, zzMergeWeightedPodAffinityTerm, zzDeepCopy)
+		desired.PreferredDuringSchedulingIgnoredDuringExecution, zzMergeWeightedPodAffinityTerm,
+		(*corev1.WeightedPodAffinityTerm).DeepCopyInto)
 }
 
 func zzMergePodAffinityTerm(live, desired *corev1.PodAffinityTerm) {
 	zzMergeValueList(&live.Namespaces, desired.Namespaces)
 	live.TopologyKey = desired.TopologyKey
-	zzReplacePtr(&live.NamespaceSelector, desired.NamespaceSelector, zzEqualLabelSelector, zzDeepCopy)
+	zzReplacePtr(&live.NamespaceSelector, desired.NamespaceSelector, zzEqualLabelSelector,
+		(*metav1.LabelSelector).DeepCopyInto)
 	zzMergeValueList(&live.MatchLabelKeys, desired.MatchLabelKeys)
 	zzMergeValueList(&live.MismatchLabelKeys, desired.MismatchLabelKeys)
 	zzMergeLabelSelectorPtrInPodAffinityTerm(&live.LabelSelector, &desired.LabelSelector,
@@ -4947,13 +4977,15 @@ func zzMergePodAffinityTerm(live, desired *corev1.PodAffinityTerm) {
 
 func zzMergePodAntiAffinity(live, desired *corev1.PodAntiAffinity) {
 	zzMergeList(&live.RequiredDuringSchedulingIgnoredDuringExecution,
-		desired.RequiredDuringSchedulingIgnoredDuringExecution, zzMergePodAffinityTerm, zzDeepCopy)
+		desired.RequiredDuringSchedulingIgnoredDuringExecution, zzMergePodAffinityTerm,
+		(*corev1.PodAffinityTerm).DeepCopyInto)
 	zzMergeList(&live.PreferredDuringSchedulingIgnoredDuringExecution,
-		desired.PreferredDuringSchedulingIgnoredDuringExecution, zzMergeWeightedPodAffinityTerm, zzDeepCopy)
+		desired.PreferredDuringSchedulingIgnoredDuringExecution, zzMergeWeightedPodAffinityTerm,
+		(*corev1.WeightedPodAffinityTerm).DeepCopyInto)
 }
 
 func zzMergePodFailurePolicy(live, desired *batchv1.PodFailurePolicy) {
-	zzMergeList(&live.Rules, desired.Rules, zzMergePodFailurePolicyRule, zzDeepCopy)
+	zzMergeList(&live.Rules, desired.Rules, zzMergePodFailurePolicyRule, (*batchv1.PodFailurePolicyRule).DeepCopyInto)
 }
 
 func zzMergePodFailurePolicyOnPodConditionsPattern(live, desired *batchv1.PodFailurePolicyOnPodConditionsPattern) {
@@ -4963,19 +4995,22 @@ func zzMergePodFailurePolicyOnPodConditionsPattern(live, desired *batchv1.PodFai
 
 func zzMergePodFailurePolicyRule(live, desired *batchv1.PodFailurePolicyRule) {
 	live.Action = desired.Action
-	zzReplacePtr(&live.OnExitCodes, desired.OnExitCodes, zzEqualPodFailurePolicyOnExitCodesRequirement, zzDeepCopy)
+	zzReplacePtr(&live.OnExitCodes, desired.OnExitCodes, zzEqualPodFailurePolicyOnExitCodesRequirement,
+		(*batchv1.PodFailurePolicyOnExitCodesRequirement).DeepCopyInto)
 	zzMergeList(&live.OnPodConditions, desired.OnPodConditions, zzMergePodFailurePolicyOnPodConditionsPattern, zzCopyValue)
 }
 
 func zzMergePodSpec(live, desired *corev1.PodSpec) {
 	// DeprecatedServiceAccount: ignore, so it is not merged
 
-	zzMergePaired(&live.Volumes, desired.Volumes, zzByKey(zzKeyVolume).inOrder(), zzMergeVolume, zzDeepCopy)
-	zzMergePaired(&live.InitContainers, desired.InitContainers, zzByKey(zzKeyContainer).inOrder(), zzMergeContainer,
-		zzDeepCopy)
-	zzMergePaired(&live.Containers, desired.Containers, zzByKey(zzKeyContainer).inOrder(), zzMergeContainer, zzDeepCopy)
-	zzMergePaired(&live.EphemeralContainers, desired.EphemeralContainers, zzByKey(zzKeyEphemeralContainer).inOrder(),
-		zzMergeEphemeralContainer, zzDeepCopy)
+	zzMergePaired(&live.Volumes, desired.Volumes, zzByKey(zzKeyVolume, zzInOrder), zzMergeVolume,
+		(*corev1.Volume).DeepCopyInto)
+	zzMergePaired(&live.InitContainers, desired.InitContainers, zzByKey(zzKeyContainer, zzInOrder), zzMergeContainer,
+		(*corev1.Container).DeepCopyInto)
+	zzMergePaired(&live.Containers, desired.Containers, zzByKey(zzKeyContainer, zzInOrder), zzMergeContainer,
+		(*corev1.Container).DeepCopyInto)
+	zzMergePaired(&live.EphemeralContainers, desired.EphemeralContainers, zzByKey(zzKeyEphemeralContainer, zzInOrder),
+		zzMergeEphemeralContainer, (*corev1.EphemeralContainer).DeepCopyInto)
 	zzMergeOr(&live.RestartPolicy, desired.RestartPolicy, "Always")
 	zzMergePtrOr(&live.TerminationGracePeriodSeconds, desired.TerminationGracePeriodSeconds, 30)
 	zzMergeValuePtr(&live.ActiveDeadlineSeconds, desired.ActiveDeadlineSeconds)
@@ -4989,49 +5024,55 @@ func zzMergePodSpec(live, desired *corev1.PodSpec) {
 	zzMergeValuePtr(&live.ShareProcessNamespace, desired.ShareProcessNamespace)
 	if !zzEqualDefaulted(live.SecurityContext, desired.SecurityContext, zzDefaultPodSpecSecurityContext,
 		zzEqualPodSecurityContext) {
-		live.SecurityContext = zzCopyPtr(desired.SecurityContext, zzDeepCopy)
+		live.SecurityContext = zzCopyPtr(desired.SecurityContext, (*corev1.PodSecurityContext).DeepCopyInto)
 	}
 	zzMergeValueList(&live.ImagePullSecrets, desired.ImagePullSecrets)
 	live.Hostname = desired.Hostname
 	live.Subdomain = desired.Subdomain
-	zzReplacePtr(&live.Affinity, desired.Affinity, zzEqualAffinity, zzDeepCopy)
+	zzReplacePtr(&live.Affinity, desired.Affinity, zzEqualAffinity, (*corev1.Affinity).DeepCopyInto)
 	zzMergeOr(&live.SchedulerName, desired.SchedulerName, "default-scheduler")
-	zzReplaceItems(&live.Tolerations, desired.Tolerations, zzEqualToleration, zzDeepCopy)
-	zzReplaceItems(&live.HostAliases, desired.HostAliases, zzEqualHostAlias, zzDeepCopy)
+	zzReplaceItems(&live.Tolerations, desired.Tolerations, zzEqualToleration, (*corev1.Toleration).DeepCopyInto)
+	zzReplaceItems(&live.HostAliases, desired.HostAliases, zzEqualHostAlias, (*corev1.HostAlias).DeepCopyInto)
 	live.PriorityClassName = desired.PriorityClassName
 	zzMergeValuePtr(&live.Priority, desired.Priority)
-	zzReplacePtr(&live.DNSConfig, desired.DNSConfig, zzEqualPodDNSConfig, zzDeepCopy)
+	zzReplacePtr(&live.DNSConfig, desired.DNSConfig, zzEqualPodDNSConfig, (*corev1.PodDNSConfig).DeepCopyInto)
 	zzMergeValueList(&live.ReadinessGates, desired.ReadinessGates)
 	zzMergeValuePtr(&live.RuntimeClassName, desired.RuntimeClassName)
 	zzMergeValuePtr(&live.EnableServiceLinks, desired.EnableServiceLinks)
 	zzMergeValuePtr(&live.PreemptionPolicy, desired.PreemptionPolicy)
 	if !zzEqualResources(live.Overhead, desired.Overhead) {
-		live.Overhead = zzMergedEntries(live.Overhead, desired.Overhead, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
+		live.Overhead = zzMergedEntries(live.Overhead, desired.Overhead, zzEqualMilli, zzMergeQuantityEntry,
+			(*resource.Quantity).DeepCopyInto)
 	}
 	zzReplaceItems(&live.TopologySpreadConstraints, desired.TopologySpreadConstraints, zzEqualTopologySpreadConstraint,
-		zzDeepCopy)
+		(*corev1.TopologySpreadConstraint).DeepCopyInto)
 	zzMergeValuePtr(&live.SetHostnameAsFQDN, desired.SetHostnameAsFQDN)
 	zzMergeValuePtr(&live.OS, desired.OS)
 	zzMergeValuePtr(&live.HostUsers, desired.HostUsers)
 	zzMergeValueList(&live.SchedulingGates, desired.SchedulingGates)
-	zzReplaceItems(&live.ResourceClaims, desired.ResourceClaims, zzEqualPodResourceClaim, zzDeepCopy)
-	zzMergePtr(&live.Resources, desired.Resources, zzMergeResourceRequirements, zzDeepCopy)
+	zzReplaceItems(&live.ResourceClaims, desired.ResourceClaims, zzEqualPodResourceClaim,
+		(*corev1.PodResourceClaim).DeepCopyInto)
+	zzMergePtr(&live.Resources, desired.Resources, zzMergeResourceRequirements,
+		(*corev1.ResourceRequirements).DeepCopyInto)
 	zzMergeValuePtr(&live.HostnameOverride, desired.HostnameOverride)
-	zzReplacePtr(&live.SchedulingGroup, desired.SchedulingGroup, zzEqualPodSchedulingGroup, zzDeepCopy)
-	zzReplaceItems(&live.EvictionResponders, desired.EvictionResponders, zzEqualEvictionResponder, zzDeepCopy)
+	zzReplacePtr(&live.SchedulingGroup, desired.SchedulingGroup, zzEqualPodSchedulingGroup,
+		(*corev1.PodSchedulingGroup).DeepCopyInto)
+	zzReplaceItems(&live.EvictionResponders, desired.EvictionResponders, zzEqualEvictionResponder,
+		(*corev1.EvictionResponder).DeepCopyInto)
 	zzSetServiceAccount(live, desired, false)
 }
 
 func zzMergePodSpecInSharedDeployment(live, desired *corev1.PodSpec) {
 	// DeprecatedServiceAccount: ignore, so it is not merged
 
-	zzMergePaired(&live.Volumes, desired.Volumes, zzByKey(zzKeyVolume).inOrder(), zzMergeVolume, zzDeepCopy)
-	zzMergePaired(&live.InitContainers, desired.InitContainers, zzByKey(zzKeyContainer).inOrder(), zzMergeContainer,
-		zzDeepCopy)
-	zzMergePaired(&live.Containers, desired.Containers, zzByKey(zzKeyContainer).inOrder(),
-		zzMergeContainerInSharedDeployment, zzDeepCopy)
-	zzMergePaired(&live.EphemeralContainers, desired.EphemeralContainers, zzByKey(zzKeyEphemeralContainer).inOrder(),
-		zzMergeEphemeralContainer, zzDeepCopy)
+	zzMergePaired(&live.Volumes, desired.Volumes, zzByKey(zzKeyVolume, zzInOrder), zzMergeVolume,
+		(*corev1.Volume).DeepCopyInto)
+	zzMergePaired(&live.InitContainers, desired.InitContainers, zzByKey(zzKeyContainer, zzInOrder), zzMergeContainer,
+		(*corev1.Container).DeepCopyInto)
+	zzMergePaired(&live.Containers, desired.Containers, zzByKey(zzKeyContainer, zzInOrder),
+		zzMergeContainerInSharedDeployment, (*corev1.Container).DeepCopyInto)
+	zzMergePaired(&live.EphemeralContainers, desired.EphemeralContainers, zzByKey(zzKeyEphemeralContainer, zzInOrder),
+		zzMergeEphemeralContainer, (*corev1.EphemeralContainer).DeepCopyInto)
 	zzMergeOr(&live.RestartPolicy, desired.RestartPolicy, "Always")
 	zzMergePtrOr(&live.TerminationGracePeriodSeconds, desired.TerminationGracePeriodSeconds, 30)
 	zzMergeValuePtr(&live.ActiveDeadlineSeconds, desired.ActiveDeadlineSeconds)
@@ -5045,36 +5086,41 @@ func zzMergePodSpecInSharedDeployment(live, desired *corev1.PodSpec) {
 	zzMergeValuePtr(&live.ShareProcessNamespace, desired.ShareProcessNamespace)
 	if !zzEqualDefaulted(live.SecurityContext, desired.SecurityContext, zzDefaultPodSpecSecurityContext,
 		zzEqualPodSecurityContext) {
-		live.SecurityContext = zzCopyPtr(desired.SecurityContext, zzDeepCopy)
+		live.SecurityContext = zzCopyPtr(desired.SecurityContext, (*corev1.PodSecurityContext).DeepCopyInto)
 	}
 	zzMergeValueList(&live.ImagePullSecrets, desired.ImagePullSecrets)
 	live.Hostname = desired.Hostname
 	live.Subdomain = desired.Subdomain
-	zzReplacePtr(&live.Affinity, desired.Affinity, zzEqualAffinity, zzDeepCopy)
+	zzReplacePtr(&live.Affinity, desired.Affinity, zzEqualAffinity, (*corev1.Affinity).DeepCopyInto)
 	zzMergeOr(&live.SchedulerName, desired.SchedulerName, "default-scheduler")
-	zzReplaceItems(&live.Tolerations, desired.Tolerations, zzEqualToleration, zzDeepCopy)
-	zzReplaceItems(&live.HostAliases, desired.HostAliases, zzEqualHostAlias, zzDeepCopy)
+	zzReplaceItems(&live.Tolerations, desired.Tolerations, zzEqualToleration, (*corev1.Toleration).DeepCopyInto)
+	zzReplaceItems(&live.HostAliases, desired.HostAliases, zzEqualHostAlias, (*corev1.HostAlias).DeepCopyInto)
 	live.PriorityClassName = desired.PriorityClassName
 	zzMergeValuePtr(&live.Priority, desired.Priority)
-	zzReplacePtr(&live.DNSConfig, desired.DNSConfig, zzEqualPodDNSConfig, zzDeepCopy)
+	zzReplacePtr(&live.DNSConfig, desired.DNSConfig, zzEqualPodDNSConfig, (*corev1.PodDNSConfig).DeepCopyInto)
 	zzMergeValueList(&live.ReadinessGates, desired.ReadinessGates)
 	zzMergeValuePtr(&live.RuntimeClassName, desired.RuntimeClassName)
 	zzMergeValuePtr(&live.EnableServiceLinks, desired.EnableServiceLinks)
 	zzMergeValuePtr(&live.PreemptionPolicy, desired.PreemptionPolicy)
 	if !zzEqualResources(live.Overhead, desired.Overhead) {
-		live.Overhead = zzMergedEntries(live.Overhead, desired.Overhead, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
+		live.Overhead = zzMergedEntries(live.Overhead, desired.Overhead, zzEqualMilli, zzMergeQuantityEntry,
+			(*resource.Quantity).DeepCopyInto)
 	}
 	zzReplaceItems(&live.TopologySpreadConstraints, desired.TopologySpreadConstraints, zzEqualTopologySpreadConstraint,
-		zzDeepCopy)
+		(*corev1.TopologySpreadConstraint).DeepCopyInto)
 	zzMergeValuePtr(&live.SetHostnameAsFQDN, desired.SetHostnameAsFQDN)
 	zzMergeValuePtr(&live.OS, desired.OS)
 	zzMergeValuePtr(&live.HostUsers, desired.HostUsers)
 	zzMergeValueList(&live.SchedulingGates, desired.SchedulingGates)
-	zzReplaceItems(&live.ResourceClaims, desired.ResourceClaims, zzEqualPodResourceClaim, zzDeepCopy)
-	zzMergePtr(&live.Resources, desired.Resources, zzMergeResourceRequirements, zzDeepCopy)
+	zzReplaceItems(&live.ResourceClaims, desired.ResourceClaims, zzEqualPodResourceClaim,
+		(*corev1.PodResourceClaim).DeepCopyInto)
+	zzMergePtr(&live.Resources, desired.Resources, zzMergeResourceRequirements,
+		(*corev1.ResourceRequirements).DeepCopyInto)
 	zzMergeValuePtr(&live.HostnameOverride, desired.HostnameOverride)
-	zzReplacePtr(&live.SchedulingGroup, desired.SchedulingGroup, zzEqualPodSchedulingGroup, zzDeepCopy)
-	zzReplaceItems(&live.EvictionResponders, desired.EvictionResponders, zzEqualEvictionResponder, zzDeepCopy)
+	zzReplacePtr(&live.SchedulingGroup, desired.SchedulingGroup, zzEqualPodSchedulingGroup,
+		(*corev1.PodSchedulingGroup).DeepCopyInto)
+	zzReplaceItems(&live.EvictionResponders, desired.EvictionResponders, zzEqualEvictionResponder,
+		(*corev1.EvictionResponder).DeepCopyInto)
 	// ServiceAccountName: preserve
 	zzMergePodSpecServiceAccountNameAsMarkedInSharedDeployment(live, desired)
 }
@@ -5085,16 +5131,17 @@ func zzMergePodSpecInStrictPod(live, desired *corev1.PodSpec, ifUsesHostNetwork,
 
 	// Volumes: preserve=false
 	zzMergePodSpecVolumesAsMarked(live, desired)
-	zzMergePaired(&live.InitContainers, desired.InitContainers, zzByKey(zzKeyContainer).inOrder(),
+	zzMergePaired(&live.InitContainers, desired.InitContainers, zzByKey(zzKeyContainer, zzInOrder),
 		func(a, b *corev1.Container) {
 			zzMergeContainerInPod(a, b, ifUsesHostNetwork, ifLimitRangeApplied, ifHasAppArmorAnnotation)
-		}, zzDeepCopy)
-	zzMergePaired(&live.Containers, desired.Containers, zzByKey(zzKeyContainer).inOrder(), func(a, b *corev1.Container) {
+		}, (*corev1.Container).DeepCopyInto)
+	zzMergePaired(&live.Containers, desired.Containers, zzByKey(zzKeyContainer, zzInOrder), func(a, b *corev1.Container) {
 		zzMergeContainerInStrictPod(a, b, ifUsesHostNetwork, ifHasAppArmorAnnotation)
-	}, zzDeepCopy)
+	}, (*corev1.Container).DeepCopyInto)
 	// EphemeralContainers: preserve
 	zzMergePaired(&live.EphemeralContainers, desired.EphemeralContainers,
-		zzByKey(zzKeyEphemeralContainer).inOrder().keepingOthers(), zzMergeEphemeralContainerPreserved, zzDeepCopy)
+		zzKeepingOthers(zzByKey(zzKeyEphemeralContainer, zzInOrder)), zzMergeEphemeralContainerPreserved,
+		(*corev1.EphemeralContainer).DeepCopyInto)
 	zzMergeOr(&live.RestartPolicy, desired.RestartPolicy, "Always")
 	if !zzEqualDefaulted(live.TerminationGracePeriodSeconds, desired.TerminationGracePeriodSeconds,
 		zzDefaultPodSpecTerminationGracePeriodSeconds, zzEqualInt64Item) {
@@ -5113,22 +5160,22 @@ func zzMergePodSpecInStrictPod(live, desired *corev1.PodSpec, ifUsesHostNetwork,
 	zzMergeValuePtr(&live.ShareProcessNamespace, desired.ShareProcessNamespace)
 	if !zzEqualDefaulted(live.SecurityContext, desired.SecurityContext, zzDefaultPodSpecSecurityContext,
 		zzEqualPodSecurityContext) {
-		live.SecurityContext = zzCopyPtr(desired.SecurityContext, zzDeepCopy)
+		live.SecurityContext = zzCopyPtr(desired.SecurityContext, (*corev1.PodSecurityContext).DeepCopyInto)
 	}
 	// ImagePullSecrets: preserve=false
 	zzMergePodSpecImagePullSecretsAsMarked(live, desired)
 	live.Hostname = desired.Hostname
 	live.Subdomain = desired.Subdomain
-	zzMergePtr(&live.Affinity, desired.Affinity, zzMergeAffinity, zzDeepCopy)
+	zzMergePtr(&live.Affinity, desired.Affinity, zzMergeAffinity, (*corev1.Affinity).DeepCopyInto)
 	zzMergeOr(&live.SchedulerName, desired.SchedulerName, "default-scheduler")
 	// Tolerations: preserve=false
 	zzMergePodSpecTolerationsAsMarked(live, desired)
-	zzReplaceItems(&live.HostAliases, desired.HostAliases, zzEqualHostAlias, zzDeepCopy)
+	zzReplaceItems(&live.HostAliases, desired.HostAliases, zzEqualHostAlias, (*corev1.HostAlias).DeepCopyInto)
 	// PriorityClassName: preserve=false
 	zzMergePodSpecPriorityClassNameAsMarked(live, desired)
 	// Priority: preserve=false
 	zzMergePodSpecPriorityAsMarked(live, desired)
-	zzReplacePtr(&live.DNSConfig, desired.DNSConfig, zzEqualPodDNSConfig, zzDeepCopy)
+	zzReplacePtr(&live.DNSConfig, desired.DNSConfig, zzEqualPodDNSConfig, (*corev1.PodDNSConfig).DeepCopyInto)
 	zzMergeValueList(&live.ReadinessGates, desired.ReadinessGates)
 	zzMergeValuePtr(&live.RuntimeClassName, desired.RuntimeClassName)
 	zzMergePtrOr(&live.EnableServiceLinks, desired.EnableServiceLinks, true)
@@ -5137,18 +5184,22 @@ func zzMergePodSpecInStrictPod(live, desired *corev1.PodSpec, ifUsesHostNetwork,
 	// Overhead: preserve=false
 	zzMergePodSpecOverheadAsMarked(live, desired)
 	zzMergePaired(&live.TopologySpreadConstraints, desired.TopologySpreadConstraints,
-		zzByKey(zzKeyTopologySpreadConstraint).inOrder(), zzMergeTopologySpreadConstraint, zzDeepCopy)
+		zzByKey(zzKeyTopologySpreadConstraint, zzInOrder), zzMergeTopologySpreadConstraint,
+		(*corev1.TopologySpreadConstraint).DeepCopyInto)
 	zzMergeValuePtr(&live.SetHostnameAsFQDN, desired.SetHostnameAsFQDN)
 	zzMergeValuePtr(&live.OS, desired.OS)
 	zzMergeValuePtr(&live.HostUsers, desired.HostUsers)
 	zzMergeValueList(&live.SchedulingGates, desired.SchedulingGates)
-	zzReplaceItems(&live.ResourceClaims, desired.ResourceClaims, zzEqualPodResourceClaim, zzDeepCopy)
+	zzReplaceItems(&live.ResourceClaims, desired.ResourceClaims, zzEqualPodResourceClaim,
+		(*corev1.PodResourceClaim).DeepCopyInto)
 	zzMergePtr(&live.Resources, desired.Resources, func(a, b *corev1.ResourceRequirements) {
 		zzMergeResourceRequirementsInPod(a, b, ifPodRequestsAreDerived, ifPodLimitsAreDerived)
-	}, zzDeepCopy)
+	}, (*corev1.ResourceRequirements).DeepCopyInto)
 	zzMergeValuePtr(&live.HostnameOverride, desired.HostnameOverride)
-	zzReplacePtr(&live.SchedulingGroup, desired.SchedulingGroup, zzEqualPodSchedulingGroup, zzDeepCopy)
-	zzReplaceItems(&live.EvictionResponders, desired.EvictionResponders, zzEqualEvictionResponder, zzDeepCopy)
+	zzReplacePtr(&live.SchedulingGroup, desired.SchedulingGroup, zzEqualPodSchedulingGroup,
+		(*corev1.PodSchedulingGroup).DeepCopyInto)
+	zzReplaceItems(&live.EvictionResponders, desired.EvictionResponders, zzEqualEvictionResponder,
+		(*corev1.EvictionResponder).DeepCopyInto)
 	// ServiceAccountName: preserve=false
 	zzMergePodSpecServiceAccountNameAsMarked(live, desired)
 }
@@ -5179,24 +5230,24 @@ func zzMergeProbe(live, desired *corev1.Probe) {
 }
 
 func zzMergeProbeHandler(live, desired *corev1.ProbeHandler) {
-	zzReplacePtr(&live.Exec, desired.Exec, zzEqualExecAction, zzDeepCopy)
-	zzMergePtr(&live.HTTPGet, desired.HTTPGet, zzMergeHTTPGetAction, zzDeepCopy)
+	zzReplacePtr(&live.Exec, desired.Exec, zzEqualExecAction, (*corev1.ExecAction).DeepCopyInto)
+	zzMergePtr(&live.HTTPGet, desired.HTTPGet, zzMergeHTTPGetAction, (*corev1.HTTPGetAction).DeepCopyInto)
 	zzReplacePtr(&live.TCPSocket, desired.TCPSocket, zzEqualTCPSocketAction, zzCopyValue)
-	zzMergePtr(&live.GRPC, desired.GRPC, zzMergeGRPCAction, zzDeepCopy)
+	zzMergePtr(&live.GRPC, desired.GRPC, zzMergeGRPCAction, (*corev1.GRPCAction).DeepCopyInto)
 }
 
 func zzMergeProbeHandlerPreserved(live, desired *corev1.ProbeHandler) {
 	if desired.Exec != nil {
-		zzMergePtr(&live.Exec, desired.Exec, zzMergeExecAction, zzDeepCopy)
+		zzMergePtr(&live.Exec, desired.Exec, zzMergeExecAction, (*corev1.ExecAction).DeepCopyInto)
 	}
 	if desired.HTTPGet != nil {
-		zzMergePtr(&live.HTTPGet, desired.HTTPGet, zzMergeHTTPGetActionPreserved, zzDeepCopy)
+		zzMergePtr(&live.HTTPGet, desired.HTTPGet, zzMergeHTTPGetActionPreserved, (*corev1.HTTPGetAction).DeepCopyInto)
 	}
 	if desired.TCPSocket != nil {
 		zzMergePtr(&live.TCPSocket, desired.TCPSocket, zzMergeTCPSocketAction, zzCopyValue)
 	}
 	if desired.GRPC != nil {
-		zzMergePtr(&live.GRPC, desired.GRPC, zzMergeGRPCActionPreserved, zzDeepCopy)
+		zzMergePtr(&live.GRPC, desired.GRPC, zzMergeGRPCActionPreserved, (*corev1.GRPCAction).DeepCopyInto)
 	}
 }
 
@@ -5221,7 +5272,7 @@ func zzMergeProbePreserved(live, desired *corev1.Probe) {
 }
 
 func zzMergeProjectedVolumeSource(live, desired *corev1.ProjectedVolumeSource) {
-	zzMergeList(&live.Sources, desired.Sources, zzMergeVolumeProjection, zzDeepCopy)
+	zzMergeList(&live.Sources, desired.Sources, zzMergeVolumeProjection, (*corev1.VolumeProjection).DeepCopyInto)
 	zzMergePtrOr(&live.DefaultMode, desired.DefaultMode, 420)
 	zzMergeValuePtr(&live.DefaultUser, desired.DefaultUser)
 }
@@ -5268,25 +5319,28 @@ func zzMergeResourceFieldSelectorPreserved(live, desired *corev1.ResourceFieldSe
 
 func zzMergeResourceRequirements(live, desired *corev1.ResourceRequirements) {
 	if !zzEqualResources(live.Limits, desired.Limits) {
-		live.Limits = zzMergedEntries(live.Limits, desired.Limits, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
+		live.Limits = zzMergedEntries(live.Limits, desired.Limits, zzEqualMilli, zzMergeQuantityEntry,
+			(*resource.Quantity).DeepCopyInto)
 	}
 	if !zzEqualResources(live.Requests, desired.Requests) {
-		live.Requests = zzMergedEntries(live.Requests, desired.Requests, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
+		live.Requests = zzMergedEntries(live.Requests, desired.Requests, zzEqualMilli, zzMergeQuantityEntry,
+			(*resource.Quantity).DeepCopyInto)
 	}
 	zzMergeValueList(&live.Claims, desired.Claims)
 }
 
 func zzMergeResourceRequirementsInContainer(live, desired *corev1.ResourceRequirements) {
 	if !zzEqualResources(live.Limits, desired.Limits) {
-		live.Limits = zzMergedEntries(live.Limits, desired.Limits, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
+		live.Limits = zzMergedEntries(live.Limits, desired.Limits, zzEqualMilli, zzMergeQuantityEntry,
+			(*resource.Quantity).DeepCopyInto)
 	}
 	zzMergeValueList(&live.Claims, desired.Claims)
 	zzSetRequests(live, desired, zzAllExact)
 }
 
 func zzMergeResourceRequirementsInContainerPreserved(live, desired *corev1.ResourceRequirements) {
-	zzAddEntries(&live.Limits, desired.Limits, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
-	zzMergePaired(&live.Claims, desired.Claims, zzByKey(zzKeyResourceClaim).inOrder().keepingOthers(),
+	zzAddEntries(&live.Limits, desired.Limits, zzEqualMilli, zzMergeQuantityEntry, (*resource.Quantity).DeepCopyInto)
+	zzMergePaired(&live.Claims, desired.Claims, zzKeepingOthers(zzByKey(zzKeyResourceClaim, zzInOrder)),
 		zzMergeResourceClaim, zzCopyValue)
 	zzSetRequests(live, desired, zzAllKept)
 }
@@ -5295,27 +5349,29 @@ func zzMergeResourceRequirementsInPod(live, desired *corev1.ResourceRequirements
 	ifPodLimitsAreDerived bool) {
 	// Limits: preserve on a condition
 	if ifPodLimitsAreDerived {
-		zzAddEntries(&live.Limits, desired.Limits, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
+		zzAddEntries(&live.Limits, desired.Limits, zzEqualMilli, zzMergeQuantityEntry, (*resource.Quantity).DeepCopyInto)
 	} else {
 		if !zzEqualResources(live.Limits, desired.Limits) {
-			live.Limits = zzMergedEntries(live.Limits, desired.Limits, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
+			live.Limits = zzMergedEntries(live.Limits, desired.Limits, zzEqualMilli, zzMergeQuantityEntry,
+				(*resource.Quantity).DeepCopyInto)
 		}
 	}
 	// Requests: preserve on a condition
 	if ifPodRequestsAreDerived {
-		zzAddEntries(&live.Requests, desired.Requests, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
+		zzAddEntries(&live.Requests, desired.Requests, zzEqualMilli, zzMergeQuantityEntry, (*resource.Quantity).DeepCopyInto)
 	} else {
 		if !zzEqualResources(live.Requests, desired.Requests) {
-			live.Requests = zzMergedEntries(live.Requests, desired.Requests, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
+			live.Requests = zzMergedEntries(live.Requests, desired.Requests, zzEqualMilli, zzMergeQuantityEntry,
+				(*resource.Quantity).DeepCopyInto)
 		}
 	}
 	zzMergeValueList(&live.Claims, desired.Claims)
 }
 
 func zzMergeResourceRequirementsPreserved(live, desired *corev1.ResourceRequirements) {
-	zzAddEntries(&live.Limits, desired.Limits, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
-	zzAddEntries(&live.Requests, desired.Requests, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
-	zzMergePaired(&live.Claims, desired.Claims, zzByKey(zzKeyResourceClaim).inOrder().keepingOthers(),
+	zzAddEntries(&live.Limits, desired.Limits, zzEqualMilli, zzMergeQuantityEntry, (*resource.Quantity).DeepCopyInto)
+	zzAddEntries(&live.Requests, desired.Requests, zzEqualMilli, zzMergeQuantityEntry, (*resource.Quantity).DeepCopyInto)
+	zzMergePaired(&live.Claims, desired.Claims, zzKeepingOthers(zzByKey(zzKeyResourceClaim, zzInOrder)),
 		zzMergeResourceClaim, zzCopyValue)
 }
 
@@ -5408,7 +5464,7 @@ func zzMergeSecretKeySelector(live, desired *corev1.SecretKeySelector) {
 
 func zzMergeSecretVolumeSource(live, desired *corev1.SecretVolumeSource) {
 	live.SecretName = desired.SecretName
-	zzReplaceItems(&live.Items, desired.Items, zzEqualKeyToPath, zzDeepCopy)
+	zzReplaceItems(&live.Items, desired.Items, zzEqualKeyToPath, (*corev1.KeyToPath).DeepCopyInto)
 	zzMergePtrOr(&live.DefaultMode, desired.DefaultMode, 420)
 	zzMergeValuePtr(&live.Optional, desired.Optional)
 	zzMergeValuePtr(&live.DefaultUser, desired.DefaultUser)
@@ -5416,7 +5472,7 @@ func zzMergeSecretVolumeSource(live, desired *corev1.SecretVolumeSource) {
 
 func zzMergeSecurityContext(live, desired *corev1.SecurityContext) {
 	if desired.Capabilities != nil {
-		zzMergePtr(&live.Capabilities, desired.Capabilities, zzMergeCapabilities, zzDeepCopy)
+		zzMergePtr(&live.Capabilities, desired.Capabilities, zzMergeCapabilities, (*corev1.Capabilities).DeepCopyInto)
 	}
 	if desired.Privileged != nil {
 		zzMergeValuePtr(&live.Privileged, desired.Privileged)
@@ -5425,7 +5481,8 @@ func zzMergeSecurityContext(live, desired *corev1.SecurityContext) {
 		zzMergePtr(&live.SELinuxOptions, desired.SELinuxOptions, zzMergeSELinuxOptions, zzCopyValue)
 	}
 	if desired.WindowsOptions != nil {
-		zzMergePtr(&live.WindowsOptions, desired.WindowsOptions, zzMergeWindowsSecurityContextOptions, zzDeepCopy)
+		zzMergePtr(&live.WindowsOptions, desired.WindowsOptions, zzMergeWindowsSecurityContextOptions,
+			(*corev1.WindowsSecurityContextOptions).DeepCopyInto)
 	}
 	if desired.RunAsUser != nil {
 		zzMergeValuePtr(&live.RunAsUser, desired.RunAsUser)
@@ -5446,10 +5503,11 @@ func zzMergeSecurityContext(live, desired *corev1.SecurityContext) {
 		zzMergeValuePtr(&live.ProcMount, desired.ProcMount)
 	}
 	if desired.SeccompProfile != nil {
-		zzMergePtr(&live.SeccompProfile, desired.SeccompProfile, zzMergeSeccompProfile, zzDeepCopy)
+		zzMergePtr(&live.SeccompProfile, desired.SeccompProfile, zzMergeSeccompProfile, (*corev1.SeccompProfile).DeepCopyInto)
 	}
 	if desired.AppArmorProfile != nil {
-		zzMergePtr(&live.AppArmorProfile, desired.AppArmorProfile, zzMergeAppArmorProfile, zzDeepCopy)
+		zzMergePtr(&live.AppArmorProfile, desired.AppArmorProfile, zzMergeAppArmorProfile,
+			(*corev1.AppArmorProfile).DeepCopyInto)
 	}
 }
 
@@ -5535,7 +5593,8 @@ func zzMergeServiceReferenceInWebhookClientConfig(live, desired *admissionregist
 }
 
 func zzMergeServiceSpec(live, desired *corev1.ServiceSpec) {
-	zzMergePaired(&live.Ports, desired.Ports, zzByKey(zzKeyServicePort).inOrder(), zzMergeServicePort, zzDeepCopy)
+	zzMergePaired(&live.Ports, desired.Ports, zzByKey(zzKeyServicePort, zzInOrder), zzMergeServicePort,
+		(*corev1.ServicePort).DeepCopyInto)
 	zzMergeValueMap(&live.Selector, desired.Selector)
 	// ClusterIP: preserve=false
 	zzMergeServiceSpecClusterIPAsMarked(live, desired)
@@ -5566,7 +5625,8 @@ func zzMergeServiceSpec(live, desired *corev1.ServiceSpec) {
 	if !zzHasNoSessionAffinity(live, desired) {
 		if !zzEqualDefaulted(live.SessionAffinityConfig, desired.SessionAffinityConfig,
 			zzDefaultServiceSpecSessionAffinityConfig, zzEqualSessionAffinityConfig) {
-			zzMergePtr(&live.SessionAffinityConfig, desired.SessionAffinityConfig, zzMergeSessionAffinityConfig, zzDeepCopy)
+			zzMergePtr(&live.SessionAffinityConfig, desired.SessionAffinityConfig, zzMergeSessionAffinityConfig,
+				(*corev1.SessionAffinityConfig).DeepCopyInto)
 		}
 	}
 	// InternalTrafficPolicy: ignore on a condition
@@ -5613,7 +5673,8 @@ func zzMergeServiceSpecInSharedService(live, desired *corev1.ServiceSpec) {
 	if !zzHasNoSessionAffinity(live, desired) {
 		if !zzEqualDefaulted(live.SessionAffinityConfig, desired.SessionAffinityConfig,
 			zzDefaultServiceSpecSessionAffinityConfig, zzEqualSessionAffinityConfig) {
-			zzMergePtr(&live.SessionAffinityConfig, desired.SessionAffinityConfig, zzMergeSessionAffinityConfig, zzDeepCopy)
+			zzMergePtr(&live.SessionAffinityConfig, desired.SessionAffinityConfig, zzMergeSessionAffinityConfig,
+				(*corev1.SessionAffinityConfig).DeepCopyInto)
 		}
 	}
 	// IPFamilies: preserve on a condition
@@ -5639,7 +5700,7 @@ func zzMergeServiceSpecInSharedService(live, desired *corev1.ServiceSpec) {
 
 func zzMergeSessionAffinityConfig(live, desired *corev1.SessionAffinityConfig) {
 	if !zzEqualDefaulted(live.ClientIP, desired.ClientIP, zzDefaultSessionAffinityConfigClientIP, zzEqualClientIPConfig) {
-		zzMergePtr(&live.ClientIP, desired.ClientIP, zzMergeClientIPConfig, zzDeepCopy)
+		zzMergePtr(&live.ClientIP, desired.ClientIP, zzMergeClientIPConfig, (*corev1.ClientIPConfig).DeepCopyInto)
 	}
 }
 
@@ -5670,16 +5731,17 @@ func zzMergeTopologySpreadConstraint(live, desired *corev1.TopologySpreadConstra
 func zzMergeValidatingWebhook(live, desired *admissionregistrationv1.ValidatingWebhook) {
 	live.Name = desired.Name
 	zzMergeWebhookClientConfig(&live.ClientConfig, &desired.ClientConfig)
-	zzMergeList(&live.Rules, desired.Rules, zzMergeRuleWithOperations, zzDeepCopy)
+	zzMergeList(&live.Rules, desired.Rules, zzMergeRuleWithOperations,
+		(*admissionregistrationv1.RuleWithOperations).DeepCopyInto)
 	zzMergePtrOr(&live.FailurePolicy, desired.FailurePolicy, "Fail")
 	zzMergePtrOr(&live.MatchPolicy, desired.MatchPolicy, "Equivalent")
 	if !zzEqualDefaulted(live.NamespaceSelector, desired.NamespaceSelector, zzDefaultValidatingWebhookNamespaceSelector,
 		zzEqualLabelSelector) {
-		live.NamespaceSelector = zzCopyPtr(desired.NamespaceSelector, zzDeepCopy)
+		live.NamespaceSelector = zzCopyPtr(desired.NamespaceSelector, (*metav1.LabelSelector).DeepCopyInto)
 	}
 	if !zzEqualDefaulted(live.ObjectSelector, desired.ObjectSelector, zzDefaultValidatingWebhookObjectSelector,
 		zzEqualLabelSelector) {
-		live.ObjectSelector = zzCopyPtr(desired.ObjectSelector, zzDeepCopy)
+		live.ObjectSelector = zzCopyPtr(desired.ObjectSelector, (*metav1.LabelSelector).DeepCopyInto)
 	}
 	zzMergeValuePtr(&live.SideEffects, desired.SideEffects)
 	zzMergePtrOr(&live.TimeoutSeconds, desired.TimeoutSeconds, 10)
@@ -5689,8 +5751,8 @@ func zzMergeValidatingWebhook(live, desired *admissionregistrationv1.ValidatingW
 
 func zzMergeValidatingWebhookConfiguration(live, desired *admissionregistrationv1.ValidatingWebhookConfiguration) {
 	zzMergeObjectMetaObject(&live.ObjectMeta, &desired.ObjectMeta)
-	zzMergePaired(&live.Webhooks, desired.Webhooks, zzByKey(zzKeyValidatingWebhook).inOrder(), zzMergeValidatingWebhook,
-		zzDeepCopy)
+	zzMergePaired(&live.Webhooks, desired.Webhooks, zzByKey(zzKeyValidatingWebhook, zzInOrder), zzMergeValidatingWebhook,
+		(*admissionregistrationv1.ValidatingWebhook).DeepCopyInto)
 }
 
 func zzMergeVolume(live, desired *corev1.Volume) {
@@ -5726,79 +5788,95 @@ func zzMergeVolumeMountPreserved(live, desired *corev1.VolumeMount) {
 		zzMergeValuePtr(&live.MountPropagation, desired.MountPropagation)
 	}
 	live.SubPathExpr = zzOr(desired.SubPathExpr, live.SubPathExpr)
-	zzMergePaired(&live.BindMountOptions, desired.BindMountOptions, zzByValue[string]().inOrder().keepingOthers(),
+	zzMergePaired(&live.BindMountOptions, desired.BindMountOptions, zzKeepingOthers(zzByValue[string](zzInOrder)),
 		zzMergeValue, zzCopyValue)
 }
 
 func zzMergeVolumeProjection(live, desired *corev1.VolumeProjection) {
-	zzReplacePtr(&live.Secret, desired.Secret, zzEqualSecretProjection, zzDeepCopy)
-	zzMergePtr(&live.DownwardAPI, desired.DownwardAPI, zzMergeDownwardAPIProjection, zzDeepCopy)
-	zzReplacePtr(&live.ConfigMap, desired.ConfigMap, zzEqualConfigMapProjection, zzDeepCopy)
-	zzMergePtr(&live.ServiceAccountToken, desired.ServiceAccountToken, zzMergeServiceAccountTokenProjection, zzDeepCopy)
-	zzReplacePtr(&live.ClusterTrustBundle, desired.ClusterTrustBundle, zzEqualClusterTrustBundleProjection, zzDeepCopy)
-	zzReplacePtr(&live.PodCertificate, desired.PodCertificate, zzEqualPodCertificateProjection, zzDeepCopy)
+	zzReplacePtr(&live.Secret, desired.Secret, zzEqualSecretProjection, (*corev1.SecretProjection).DeepCopyInto)
+	zzMergePtr(&live.DownwardAPI, desired.DownwardAPI, zzMergeDownwardAPIProjection,
+		(*corev1.DownwardAPIProjection).DeepCopyInto)
+	zzReplacePtr(&live.ConfigMap, desired.ConfigMap, zzEqualConfigMapProjection,
+		(*corev1.ConfigMapProjection).DeepCopyInto)
+	zzMergePtr(&live.ServiceAccountToken, desired.ServiceAccountToken, zzMergeServiceAccountTokenProjection,
+		(*corev1.ServiceAccountTokenProjection).DeepCopyInto)
+	zzReplacePtr(&live.ClusterTrustBundle, desired.ClusterTrustBundle, zzEqualClusterTrustBundleProjection,
+		(*corev1.ClusterTrustBundleProjection).DeepCopyInto)
+	zzReplacePtr(&live.PodCertificate, desired.PodCertificate, zzEqualPodCertificateProjection,
+		(*corev1.PodCertificateProjection).DeepCopyInto)
 }
 
 func zzMergeVolumeResourceRequirements(live, desired *corev1.VolumeResourceRequirements) {
 	if !zzEqualResources(live.Limits, desired.Limits) {
-		live.Limits = zzMergedEntries(live.Limits, desired.Limits, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
+		live.Limits = zzMergedEntries(live.Limits, desired.Limits, zzEqualMilli, zzMergeQuantityEntry,
+			(*resource.Quantity).DeepCopyInto)
 	}
 	if !zzEqualResources(live.Requests, desired.Requests) {
-		live.Requests = zzMergedEntries(live.Requests, desired.Requests, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
+		live.Requests = zzMergedEntries(live.Requests, desired.Requests, zzEqualMilli, zzMergeQuantityEntry,
+			(*resource.Quantity).DeepCopyInto)
 	}
 }
 
 func zzMergeVolumeSource(live, desired *corev1.VolumeSource) {
-	zzMergePtr(&live.HostPath, desired.HostPath, zzMergeHostPathVolumeSource, zzDeepCopy)
+	zzMergePtr(&live.HostPath, desired.HostPath, zzMergeHostPathVolumeSource, (*corev1.HostPathVolumeSource).DeepCopyInto)
 	zzMergeValuePtr(&live.GCEPersistentDisk, desired.GCEPersistentDisk)
 	zzMergeValuePtr(&live.AWSElasticBlockStore, desired.AWSElasticBlockStore)
 	zzMergeValuePtr(&live.GitRepo, desired.GitRepo)
-	zzMergePtr(&live.Secret, desired.Secret, zzMergeSecretVolumeSource, zzDeepCopy)
+	zzMergePtr(&live.Secret, desired.Secret, zzMergeSecretVolumeSource, (*corev1.SecretVolumeSource).DeepCopyInto)
 	zzMergeValuePtr(&live.NFS, desired.NFS)
-	zzMergePtr(&live.ISCSI, desired.ISCSI, zzMergeISCSIVolumeSource, zzDeepCopy)
+	zzMergePtr(&live.ISCSI, desired.ISCSI, zzMergeISCSIVolumeSource, (*corev1.ISCSIVolumeSource).DeepCopyInto)
 	zzMergeValuePtr(&live.Glusterfs, desired.Glusterfs)
 	zzMergeValuePtr(&live.PersistentVolumeClaim, desired.PersistentVolumeClaim)
-	zzMergePtr(&live.RBD, desired.RBD, zzMergeRBDVolumeSource, zzDeepCopy)
-	zzReplacePtr(&live.FlexVolume, desired.FlexVolume, zzEqualFlexVolumeSource, zzDeepCopy)
-	zzReplacePtr(&live.Cinder, desired.Cinder, zzEqualCinderVolumeSource, zzDeepCopy)
-	zzReplacePtr(&live.CephFS, desired.CephFS, zzEqualCephFSVolumeSource, zzDeepCopy)
+	zzMergePtr(&live.RBD, desired.RBD, zzMergeRBDVolumeSource, (*corev1.RBDVolumeSource).DeepCopyInto)
+	zzReplacePtr(&live.FlexVolume, desired.FlexVolume, zzEqualFlexVolumeSource, (*corev1.FlexVolumeSource).DeepCopyInto)
+	zzReplacePtr(&live.Cinder, desired.Cinder, zzEqualCinderVolumeSource, (*corev1.CinderVolumeSource).DeepCopyInto)
+	zzReplacePtr(&live.CephFS, desired.CephFS, zzEqualCephFSVolumeSource, (*corev1.CephFSVolumeSource).DeepCopyInto)
 	zzMergeValuePtr(&live.Flocker, desired.Flocker)
-	zzMergePtr(&live.DownwardAPI, desired.DownwardAPI, zzMergeDownwardAPIVolumeSource, zzDeepCopy)
-	zzReplacePtr(&live.FC, desired.FC, zzEqualFCVolumeSource, zzDeepCopy)
+	zzMergePtr(&live.DownwardAPI, desired.DownwardAPI, zzMergeDownwardAPIVolumeSource,
+		(*corev1.DownwardAPIVolumeSource).DeepCopyInto)
+	zzReplacePtr(&live.FC, desired.FC, zzEqualFCVolumeSource, (*corev1.FCVolumeSource).DeepCopyInto)
 	zzMergeValuePtr(&live.AzureFile, desired.AzureFile)
-	zzMergePtr(&live.ConfigMap, desired.ConfigMap, zzMergeConfigMapVolumeSource, zzDeepCopy)
+	zzMergePtr(&live.ConfigMap, desired.ConfigMap, zzMergeConfigMapVolumeSource,
+		(*corev1.ConfigMapVolumeSource).DeepCopyInto)
 	zzMergeValuePtr(&live.VsphereVolume, desired.VsphereVolume)
 	zzMergeValuePtr(&live.Quobyte, desired.Quobyte)
-	zzMergePtr(&live.AzureDisk, desired.AzureDisk, zzMergeAzureDiskVolumeSource, zzDeepCopy)
+	zzMergePtr(&live.AzureDisk, desired.AzureDisk, zzMergeAzureDiskVolumeSource,
+		(*corev1.AzureDiskVolumeSource).DeepCopyInto)
 	zzMergeValuePtr(&live.PhotonPersistentDisk, desired.PhotonPersistentDisk)
-	zzMergePtr(&live.Projected, desired.Projected, zzMergeProjectedVolumeSource, zzDeepCopy)
+	zzMergePtr(&live.Projected, desired.Projected, zzMergeProjectedVolumeSource,
+		(*corev1.ProjectedVolumeSource).DeepCopyInto)
 	zzMergeValuePtr(&live.PortworxVolume, desired.PortworxVolume)
-	zzMergePtr(&live.ScaleIO, desired.ScaleIO, zzMergeScaleIOVolumeSource, zzDeepCopy)
-	zzReplacePtr(&live.StorageOS, desired.StorageOS, zzEqualStorageOSVolumeSource, zzDeepCopy)
-	zzReplacePtr(&live.CSI, desired.CSI, zzEqualCSIVolumeSource, zzDeepCopy)
-	zzMergePtr(&live.Ephemeral, desired.Ephemeral, zzMergeEphemeralVolumeSource, zzDeepCopy)
+	zzMergePtr(&live.ScaleIO, desired.ScaleIO, zzMergeScaleIOVolumeSource, (*corev1.ScaleIOVolumeSource).DeepCopyInto)
+	zzReplacePtr(&live.StorageOS, desired.StorageOS, zzEqualStorageOSVolumeSource,
+		(*corev1.StorageOSVolumeSource).DeepCopyInto)
+	zzReplacePtr(&live.CSI, desired.CSI, zzEqualCSIVolumeSource, (*corev1.CSIVolumeSource).DeepCopyInto)
+	zzMergePtr(&live.Ephemeral, desired.Ephemeral, zzMergeEphemeralVolumeSource,
+		(*corev1.EphemeralVolumeSource).DeepCopyInto)
 	zzMergePtr(&live.Image, desired.Image, zzMergeImageVolumeSource, zzCopyValue)
 	if !zzEqualDefaulted(live.EmptyDir, desired.EmptyDir, zzImpliedEmptyDir(live), zzEqualEmptyDirVolumeSource) {
-		zzMergePtr(&live.EmptyDir, desired.EmptyDir, zzMergeEmptyDirVolumeSource, zzDeepCopy)
+		zzMergePtr(&live.EmptyDir, desired.EmptyDir, zzMergeEmptyDirVolumeSource, (*corev1.EmptyDirVolumeSource).DeepCopyInto)
 	}
 }
 
 func zzMergeWebhookClientConfig(live, desired *admissionregistrationv1.WebhookClientConfig) {
 	zzMergeValuePtr(&live.URL, desired.URL)
-	zzMergePtr(&live.Service, desired.Service, zzMergeServiceReferenceInWebhookClientConfig, zzDeepCopy)
+	zzMergePtr(&live.Service, desired.Service, zzMergeServiceReferenceInWebhookClientConfig,
+		(*admissionregistrationv1.ServiceReference).DeepCopyInto)
 	// CABundle: preserve=false
 	zzMergeWebhookClientConfigCABundleAsMarked(live, desired)
 }
 
 func zzMergeWebhookClientConfigInStrictCRD(live, desired *apiextensionsv1.WebhookClientConfig) {
 	zzMergeValuePtr(&live.URL, desired.URL)
-	zzMergePtr(&live.Service, desired.Service, zzMergeServiceReferenceInCustomResourceDefinition, zzDeepCopy)
+	zzMergePtr(&live.Service, desired.Service, zzMergeServiceReferenceInCustomResourceDefinition,
+		(*apiextensionsv1.ServiceReference).DeepCopyInto)
 	// CABundle: preserve=false
 	zzMergeWebhookClientConfigCABundleAsMarkedInStrictCRD(live, desired)
 }
 
 func zzMergeWebhookConversion(live, desired *apiextensionsv1.WebhookConversion) {
-	zzMergePtr(&live.ClientConfig, desired.ClientConfig, zzMergeWebhookClientConfigInStrictCRD, zzDeepCopy)
+	zzMergePtr(&live.ClientConfig, desired.ClientConfig, zzMergeWebhookClientConfigInStrictCRD,
+		(*apiextensionsv1.WebhookClientConfig).DeepCopyInto)
 	zzMergeValueList(&live.ConversionReviewVersions, desired.ConversionReviewVersions)
 }
 
@@ -6043,10 +6121,10 @@ func zzValidateContainer(oldObj, newObj *corev1.Container) (errs zzErrors) {
 	errs.mustStay("args", slices.Equal(oldObj.Args, newObj.Args))
 	errs.mustStay("workingDir", oldObj.WorkingDir == newObj.WorkingDir)
 	errs.addUnder("ports",
-		zzValidateKeyed(oldObj.Ports, newObj.Ports, zzByKey(zzKeyContainerPort).inOrder(), zzFixed, zzValidateContainerPort))
+		zzValidateKeyed(oldObj.Ports, newObj.Ports, zzByKey(zzKeyContainerPort, zzInOrder), zzFixed, zzValidateContainerPort))
 	errs.addUnder("envFrom", zzValidateList(oldObj.EnvFrom, newObj.EnvFrom, zzFixed, zzValidateEnvFromSource))
 	errs.addUnder("env",
-		zzValidateKeyed(oldObj.Env, newObj.Env, zzByKey(zzKeyEnvVar).inOrder(), zzFixed, zzValidateEnvVar))
+		zzValidateKeyed(oldObj.Env, newObj.Env, zzByKey(zzKeyEnvVar, zzInOrder), zzFixed, zzValidateEnvVar))
 	errs.addUnder("resources", zzValidateResourceRequirementsInContainer(&oldObj.Resources, &newObj.Resources))
 	errs.addUnder("resizePolicy",
 		zzValidateList(oldObj.ResizePolicy, newObj.ResizePolicy, zzFixed, zzValidateContainerResizePolicy))
@@ -6054,10 +6132,10 @@ func zzValidateContainer(oldObj, newObj *corev1.Container) (errs zzErrors) {
 	errs.addUnder("restartPolicyRules",
 		zzValidateList(oldObj.RestartPolicyRules, newObj.RestartPolicyRules, zzFixed, zzValidateContainerRestartRule))
 	errs.addUnder("volumeMounts",
-		zzValidateKeyed(oldObj.VolumeMounts, newObj.VolumeMounts, zzByKey(zzKeyVolumeMount).inOrder(), zzFixed,
+		zzValidateKeyed(oldObj.VolumeMounts, newObj.VolumeMounts, zzByKey(zzKeyVolumeMount, zzInOrder), zzFixed,
 			zzValidateVolumeMount))
 	errs.addUnder("volumeDevices",
-		zzValidateKeyed(oldObj.VolumeDevices, newObj.VolumeDevices, zzByKey(zzKeyVolumeDevice).inOrder(), zzFixed,
+		zzValidateKeyed(oldObj.VolumeDevices, newObj.VolumeDevices, zzByKey(zzKeyVolumeDevice, zzInOrder), zzFixed,
 			zzValidateVolumeDevice))
 	errs.addUnder("livenessProbe", zzValidatePtr(oldObj.LivenessProbe, newObj.LivenessProbe, zzFixed, zzValidateProbe))
 	errs.addUnder("readinessProbe", zzValidatePtr(oldObj.ReadinessProbe, newObj.ReadinessProbe, zzFixed, zzValidateProbe))
@@ -6095,10 +6173,10 @@ func zzValidateContainerInJob(oldObj, newObj *corev1.Container, ifJobIsSuspended
 	errs.mustStay("args", slices.Equal(oldObj.Args, newObj.Args))
 	errs.mustStay("workingDir", oldObj.WorkingDir == newObj.WorkingDir)
 	errs.addUnder("ports",
-		zzValidateKeyed(oldObj.Ports, newObj.Ports, zzByKey(zzKeyContainerPort).inOrder(), zzFixed, zzValidateContainerPort))
+		zzValidateKeyed(oldObj.Ports, newObj.Ports, zzByKey(zzKeyContainerPort, zzInOrder), zzFixed, zzValidateContainerPort))
 	errs.addUnder("envFrom", zzValidateList(oldObj.EnvFrom, newObj.EnvFrom, zzFixed, zzValidateEnvFromSource))
 	errs.addUnder("env",
-		zzValidateKeyed(oldObj.Env, newObj.Env, zzByKey(zzKeyEnvVar).inOrder(), zzFixed, zzValidateEnvVar))
+		zzValidateKeyed(oldObj.Env, newObj.Env, zzByKey(zzKeyEnvVar, zzInOrder), zzFixed, zzValidateEnvVar))
 	if !ifJobIsSuspended {
 		errs.addUnder("resources", zzValidateResourceRequirements(&oldObj.Resources, &newObj.Resources))
 	}
@@ -6108,10 +6186,10 @@ func zzValidateContainerInJob(oldObj, newObj *corev1.Container, ifJobIsSuspended
 	errs.addUnder("restartPolicyRules",
 		zzValidateList(oldObj.RestartPolicyRules, newObj.RestartPolicyRules, zzFixed, zzValidateContainerRestartRule))
 	errs.addUnder("volumeMounts",
-		zzValidateKeyed(oldObj.VolumeMounts, newObj.VolumeMounts, zzByKey(zzKeyVolumeMount).inOrder(), zzFixed,
+		zzValidateKeyed(oldObj.VolumeMounts, newObj.VolumeMounts, zzByKey(zzKeyVolumeMount, zzInOrder), zzFixed,
 			zzValidateVolumeMount))
 	errs.addUnder("volumeDevices",
-		zzValidateKeyed(oldObj.VolumeDevices, newObj.VolumeDevices, zzByKey(zzKeyVolumeDevice).inOrder(), zzFixed,
+		zzValidateKeyed(oldObj.VolumeDevices, newObj.VolumeDevices, zzByKey(zzKeyVolumeDevice, zzInOrder), zzFixed,
 			zzValidateVolumeDevice))
 	errs.addUnder("livenessProbe", zzValidatePtr(oldObj.LivenessProbe, newObj.LivenessProbe, zzFixed, zzValidateProbe))
 	errs.addUnder("readinessProbe", zzValidatePtr(oldObj.ReadinessProbe, newObj.ReadinessProbe, zzFixed, zzValidateProbe))
@@ -6278,10 +6356,10 @@ func zzValidateEphemeralContainerCommon(oldObj, newObj *corev1.EphemeralContaine
 	errs.mustStay("args", slices.Equal(oldObj.Args, newObj.Args))
 	errs.mustStay("workingDir", oldObj.WorkingDir == newObj.WorkingDir)
 	errs.addUnder("ports",
-		zzValidateKeyed(oldObj.Ports, newObj.Ports, zzByKey(zzKeyContainerPort).inOrder(), zzFixed, zzValidateContainerPort))
+		zzValidateKeyed(oldObj.Ports, newObj.Ports, zzByKey(zzKeyContainerPort, zzInOrder), zzFixed, zzValidateContainerPort))
 	errs.addUnder("envFrom", zzValidateList(oldObj.EnvFrom, newObj.EnvFrom, zzFixed, zzValidateEnvFromSource))
 	errs.addUnder("env",
-		zzValidateKeyed(oldObj.Env, newObj.Env, zzByKey(zzKeyEnvVar).inOrder(), zzFixed, zzValidateEnvVar))
+		zzValidateKeyed(oldObj.Env, newObj.Env, zzByKey(zzKeyEnvVar, zzInOrder), zzFixed, zzValidateEnvVar))
 	errs.addUnder("resources", zzValidateResourceRequirements(&oldObj.Resources, &newObj.Resources))
 	errs.addUnder("resizePolicy",
 		zzValidateList(oldObj.ResizePolicy, newObj.ResizePolicy, zzFixed, zzValidateContainerResizePolicy))
@@ -6289,10 +6367,10 @@ func zzValidateEphemeralContainerCommon(oldObj, newObj *corev1.EphemeralContaine
 	errs.addUnder("restartPolicyRules",
 		zzValidateList(oldObj.RestartPolicyRules, newObj.RestartPolicyRules, zzFixed, zzValidateContainerRestartRule))
 	errs.addUnder("volumeMounts",
-		zzValidateKeyed(oldObj.VolumeMounts, newObj.VolumeMounts, zzByKey(zzKeyVolumeMount).inOrder(), zzFixed,
+		zzValidateKeyed(oldObj.VolumeMounts, newObj.VolumeMounts, zzByKey(zzKeyVolumeMount, zzInOrder), zzFixed,
 			zzValidateVolumeMount))
 	errs.addUnder("volumeDevices",
-		zzValidateKeyed(oldObj.VolumeDevices, newObj.VolumeDevices, zzByKey(zzKeyVolumeDevice).inOrder(), zzFixed,
+		zzValidateKeyed(oldObj.VolumeDevices, newObj.VolumeDevices, zzByKey(zzKeyVolumeDevice, zzInOrder), zzFixed,
 			zzValidateVolumeDevice))
 	errs.addUnder("livenessProbe", zzValidatePtr(oldObj.LivenessProbe, newObj.LivenessProbe, zzFixed, zzValidateProbe))
 	errs.addUnder("readinessProbe", zzValidatePtr(oldObj.ReadinessProbe, newObj.ReadinessProbe, zzFixed, zzValidateProbe))
@@ -6316,10 +6394,10 @@ func zzValidateEphemeralContainerCommonPreserved(oldObj, newObj *corev1.Ephemera
 	errs.mustStay("args", slices.Equal(oldObj.Args, newObj.Args))
 	errs.mustStay("workingDir", oldObj.WorkingDir == newObj.WorkingDir)
 	errs.addUnder("ports",
-		zzValidateKeyed(oldObj.Ports, newObj.Ports, zzByKey(zzKeyContainerPort).inOrder(), zzFixed, zzValidateContainerPort))
+		zzValidateKeyed(oldObj.Ports, newObj.Ports, zzByKey(zzKeyContainerPort, zzInOrder), zzFixed, zzValidateContainerPort))
 	errs.addUnder("envFrom", zzValidateList(oldObj.EnvFrom, newObj.EnvFrom, zzFixed, zzValidateEnvFromSource))
 	errs.addUnder("env",
-		zzValidateKeyed(oldObj.Env, newObj.Env, zzByKey(zzKeyEnvVar).inOrder(), zzFixed, zzValidateEnvVar))
+		zzValidateKeyed(oldObj.Env, newObj.Env, zzByKey(zzKeyEnvVar, zzInOrder), zzFixed, zzValidateEnvVar))
 	errs.addUnder("resources", zzValidateResourceRequirementsPreserved(&oldObj.Resources, &newObj.Resources))
 	errs.addUnder("resizePolicy",
 		zzValidateList(oldObj.ResizePolicy, newObj.ResizePolicy, zzFixed, zzValidateContainerResizePolicy))
@@ -6327,10 +6405,10 @@ func zzValidateEphemeralContainerCommonPreserved(oldObj, newObj *corev1.Ephemera
 	errs.addUnder("restartPolicyRules",
 		zzValidateList(oldObj.RestartPolicyRules, newObj.RestartPolicyRules, zzFixed, zzValidateContainerRestartRule))
 	errs.addUnder("volumeMounts",
-		zzValidateKeyed(oldObj.VolumeMounts, newObj.VolumeMounts, zzByKey(zzKeyVolumeMount).inOrder(), zzFixed,
+		zzValidateKeyed(oldObj.VolumeMounts, newObj.VolumeMounts, zzByKey(zzKeyVolumeMount, zzInOrder), zzFixed,
 			zzValidateVolumeMount))
 	errs.addUnder("volumeDevices",
-		zzValidateKeyed(oldObj.VolumeDevices, newObj.VolumeDevices, zzByKey(zzKeyVolumeDevice).inOrder(), zzFixed,
+		zzValidateKeyed(oldObj.VolumeDevices, newObj.VolumeDevices, zzByKey(zzKeyVolumeDevice, zzInOrder), zzFixed,
 			zzValidateVolumeDevice))
 	errs.addUnder("livenessProbe", zzValidatePtr(oldObj.LivenessProbe, newObj.LivenessProbe, zzFixed, zzValidateProbe))
 	errs.addUnder("readinessProbe", zzValidatePtr(oldObj.ReadinessProbe, newObj.ReadinessProbe, zzFixed, zzValidateProbe))
@@ -6512,7 +6590,7 @@ func zzValidateJobSchedulingConfiguration(oldObj, newObj *batchv1.JobSchedulingC
 	errs.addUnder("disruptionMode",
 		zzValidatePtr(oldObj.DisruptionMode, newObj.DisruptionMode, zzFixed, zzValidateWorkloadPodGroupDisruptionMode))
 	errs.addUnder("resourceClaims",
-		zzValidateKeyed(oldObj.ResourceClaims, newObj.ResourceClaims, zzByKey(zzKeyWorkloadPodGroupResourceClaim).inOrder(),
+		zzValidateKeyed(oldObj.ResourceClaims, newObj.ResourceClaims, zzByKey(zzKeyWorkloadPodGroupResourceClaim, zzInOrder),
 			zzFixed, zzValidateWorkloadPodGroupResourceClaim))
 	return errs
 }
@@ -6560,7 +6638,7 @@ func zzValidateLabelSelector(oldObj, newObj *metav1.LabelSelector) (errs zzError
 func zzValidateLabelSelectorInTopologySpreadConstraint(oldObj, newObj *metav1.LabelSelector) (errs zzErrors) {
 	errs.mustStay("matchLabels", zzEqualValueMap(oldObj.MatchLabels, newObj.MatchLabels))
 	errs.addUnder("matchExpressions",
-		zzValidateKeyed(oldObj.MatchExpressions, newObj.MatchExpressions, zzByKey(zzKeyLabelSelectorRequirement).inOrder(),
+		zzValidateKeyed(oldObj.MatchExpressions, newObj.MatchExpressions, zzByKey(zzKeyLabelSelectorRequirement, zzInOrder),
 			zzFixed, zzValidateLabelSelectorRequirement))
 	return errs
 }
@@ -6662,7 +6740,7 @@ func zzValidateObjectMeta(oldObj, newObj *metav1.ObjectMeta) (errs zzErrors) {
 	errs.mustStay("labels", zzEqualValueMap(oldObj.Labels, newObj.Labels))
 	errs.mustStay("annotations", zzEqualValueMap(oldObj.Annotations, newObj.Annotations))
 	errs.addUnder("ownerReferences",
-		zzValidateKeyed(oldObj.OwnerReferences, newObj.OwnerReferences, zzByKey(zzKeyOwnerReference).inOrder(), zzFixed,
+		zzValidateKeyed(oldObj.OwnerReferences, newObj.OwnerReferences, zzByKey(zzKeyOwnerReference, zzInOrder), zzFixed,
 			zzValidateOwnerReference))
 	errs.mustStay("finalizers", slices.Equal(oldObj.Finalizers, newObj.Finalizers))
 	errs.addUnder("managedFields",
@@ -6692,7 +6770,7 @@ func zzValidateObjectMetaInStrictJob(oldObj, newObj *metav1.ObjectMeta, ifJobAwa
 				"pod.beta.kubernetes.io/init-container-statuses"))
 	}
 	errs.addUnder("ownerReferences",
-		zzValidateKeyed(oldObj.OwnerReferences, newObj.OwnerReferences, zzByKey(zzKeyOwnerReference).inOrder(), zzFixed,
+		zzValidateKeyed(oldObj.OwnerReferences, newObj.OwnerReferences, zzByKey(zzKeyOwnerReference, zzInOrder), zzFixed,
 			zzValidateOwnerReference))
 	errs.mustStay("finalizers", slices.Equal(oldObj.Finalizers, newObj.Finalizers))
 	errs.addUnder("managedFields",
@@ -6959,15 +7037,15 @@ func zzValidatePodSpec(oldObj, newObj *corev1.PodSpec, ifDeadlineIsExtended, ifL
 	ifOmitsPriority, ifOmitsPreemptionPolicy, ifGatedPodNarrowsSelector, ifGatedPodTogglesAffinity,
 	ifGatedPodNarrowsAffinity bool) (errs zzErrors) {
 	errs.addUnder("volumes",
-		zzValidateKeyed(oldObj.Volumes, newObj.Volumes, zzByKey(zzKeyVolume).inOrder(), zzFixed, zzValidateVolume))
+		zzValidateKeyed(oldObj.Volumes, newObj.Volumes, zzByKey(zzKeyVolume, zzInOrder), zzFixed, zzValidateVolume))
 	errs.addUnder("initContainers",
-		zzValidateKeyed(oldObj.InitContainers, newObj.InitContainers, zzByKey(zzKeyContainer).inOrder(), zzFixed,
+		zzValidateKeyed(oldObj.InitContainers, newObj.InitContainers, zzByKey(zzKeyContainer, zzInOrder), zzFixed,
 			zzValidateContainer))
 	errs.addUnder("containers",
-		zzValidateKeyed(oldObj.Containers, newObj.Containers, zzByKey(zzKeyContainer).inOrder(), zzFixed,
+		zzValidateKeyed(oldObj.Containers, newObj.Containers, zzByKey(zzKeyContainer, zzInOrder), zzFixed,
 			zzValidateContainer))
 	errs.addUnder("ephemeralContainers",
-		zzValidateKeyed(oldObj.EphemeralContainers, newObj.EphemeralContainers, zzByKey(zzKeyEphemeralContainer).inOrder(),
+		zzValidateKeyed(oldObj.EphemeralContainers, newObj.EphemeralContainers, zzByKey(zzKeyEphemeralContainer, zzInOrder),
 			zzFixed, zzValidateEphemeralContainerPreserved))
 	errs.mustStay("restartPolicy", zzEqualOr(oldObj.RestartPolicy, newObj.RestartPolicy, "Always"))
 	errs.addUnder("", zzValidatePodSpecTerminationGracePeriodSeconds(oldObj, newObj))
@@ -6986,7 +7064,7 @@ func zzValidatePodSpec(oldObj, newObj *corev1.PodSpec, ifDeadlineIsExtended, ifL
 	errs.mustStay("shareProcessNamespace", zzEqualValuePtr(oldObj.ShareProcessNamespace, newObj.ShareProcessNamespace))
 	errs.addUnder("", zzValidatePodSpecSecurityContext(oldObj, newObj))
 	errs.addUnder("imagePullSecrets",
-		zzValidateKeyed(oldObj.ImagePullSecrets, newObj.ImagePullSecrets, zzByKey(zzKeyLocalObjectReference).inOrder(),
+		zzValidateKeyed(oldObj.ImagePullSecrets, newObj.ImagePullSecrets, zzByKey(zzKeyLocalObjectReference, zzInOrder),
 			zzFixed, zzValidateLocalObjectReference))
 	errs.mustStay("hostname", oldObj.Hostname == newObj.Hostname)
 	errs.mustStay("subdomain", oldObj.Subdomain == newObj.Subdomain)
@@ -6999,7 +7077,7 @@ func zzValidatePodSpec(oldObj, newObj *corev1.PodSpec, ifDeadlineIsExtended, ifL
 	errs.mustStay("schedulerName", zzEqualOr(oldObj.SchedulerName, newObj.SchedulerName, "default-scheduler"))
 	errs.forbidIf(ifLosesToleration, "tolerations", "may only gain items or change their tolerationSeconds")
 	errs.addUnder("hostAliases",
-		zzValidateKeyed(oldObj.HostAliases, newObj.HostAliases, zzByKey(zzKeyHostAlias).inOrder(), zzFixed,
+		zzValidateKeyed(oldObj.HostAliases, newObj.HostAliases, zzByKey(zzKeyHostAlias, zzInOrder), zzFixed,
 			zzValidateHostAlias))
 	errs.mustStay("priorityClassName", oldObj.PriorityClassName == newObj.PriorityClassName)
 	if !ifOmitsPriority {
@@ -7016,20 +7094,20 @@ func zzValidatePodSpec(oldObj, newObj *corev1.PodSpec, ifDeadlineIsExtended, ifL
 	errs.mustStay("overhead", zzEqualResources(oldObj.Overhead, newObj.Overhead))
 	errs.addUnder("topologySpreadConstraints",
 		zzValidateKeyed(oldObj.TopologySpreadConstraints, newObj.TopologySpreadConstraints,
-			zzByKey(zzKeyTopologySpreadConstraint).inOrder(), zzFixed, zzValidateTopologySpreadConstraintInPod))
+			zzByKey(zzKeyTopologySpreadConstraint, zzInOrder), zzFixed, zzValidateTopologySpreadConstraintInPod))
 	errs.mustStay("setHostnameAsFQDN", zzEqualValuePtr(oldObj.SetHostnameAsFQDN, newObj.SetHostnameAsFQDN))
 	errs.addUnder("os", zzValidatePtr(oldObj.OS, newObj.OS, zzFixed, zzValidatePodOS))
 	errs.mustStay("hostUsers", zzEqualValuePtr(oldObj.HostUsers, newObj.HostUsers))
 	errs.forbidIf(ifGainsSchedulingGate, "schedulingGates", "may only lose items")
 	errs.addUnder("resourceClaims",
-		zzValidateKeyed(oldObj.ResourceClaims, newObj.ResourceClaims, zzByKey(zzKeyPodResourceClaim).inOrder(), zzFixed,
+		zzValidateKeyed(oldObj.ResourceClaims, newObj.ResourceClaims, zzByKey(zzKeyPodResourceClaim, zzInOrder), zzFixed,
 			zzValidatePodResourceClaim))
 	errs.addUnder("resources", zzValidatePtr(oldObj.Resources, newObj.Resources, zzFixed, zzValidateResourceRequirements))
 	errs.mustStay("hostnameOverride", zzEqualValuePtr(oldObj.HostnameOverride, newObj.HostnameOverride))
 	errs.addUnder("schedulingGroup",
 		zzValidatePtr(oldObj.SchedulingGroup, newObj.SchedulingGroup, zzFixed, zzValidatePodSchedulingGroup))
 	errs.addUnder("evictionResponders",
-		zzValidateKeyed(oldObj.EvictionResponders, newObj.EvictionResponders, zzByKey(zzKeyEvictionResponder).inOrder(),
+		zzValidateKeyed(oldObj.EvictionResponders, newObj.EvictionResponders, zzByKey(zzKeyEvictionResponder, zzInOrder),
 			zzFixed, zzValidateEvictionResponder))
 	return errs
 }
@@ -7037,19 +7115,19 @@ func zzValidatePodSpec(oldObj, newObj *corev1.PodSpec, ifDeadlineIsExtended, ifL
 func zzValidatePodSpecInJob(oldObj, newObj *corev1.PodSpec, ifJobAwaitsStart, ifWaitingJobTogglesAffinity,
 	ifJobIsSuspended bool) (errs zzErrors) {
 	errs.addUnder("volumes",
-		zzValidateKeyed(oldObj.Volumes, newObj.Volumes, zzByKey(zzKeyVolume).inOrder(), zzFixed, zzValidateVolume))
+		zzValidateKeyed(oldObj.Volumes, newObj.Volumes, zzByKey(zzKeyVolume, zzInOrder), zzFixed, zzValidateVolume))
 	errs.addUnder("initContainers",
-		zzValidateKeyed(oldObj.InitContainers, newObj.InitContainers, zzByKey(zzKeyContainer).inOrder(), zzFixed,
+		zzValidateKeyed(oldObj.InitContainers, newObj.InitContainers, zzByKey(zzKeyContainer, zzInOrder), zzFixed,
 			func(a, b *corev1.Container) zzErrors {
 				return zzValidateContainerInJob(a, b, ifJobIsSuspended)
 			}))
 	errs.addUnder("containers",
-		zzValidateKeyed(oldObj.Containers, newObj.Containers, zzByKey(zzKeyContainer).inOrder(), zzFixed,
+		zzValidateKeyed(oldObj.Containers, newObj.Containers, zzByKey(zzKeyContainer, zzInOrder), zzFixed,
 			func(a, b *corev1.Container) zzErrors {
 				return zzValidateContainerInJob(a, b, ifJobIsSuspended)
 			}))
 	errs.addUnder("ephemeralContainers",
-		zzValidateKeyed(oldObj.EphemeralContainers, newObj.EphemeralContainers, zzByKey(zzKeyEphemeralContainer).inOrder(),
+		zzValidateKeyed(oldObj.EphemeralContainers, newObj.EphemeralContainers, zzByKey(zzKeyEphemeralContainer, zzInOrder),
 			zzFixed, zzValidateEphemeralContainer))
 	errs.mustStay("restartPolicy", zzEqualOr(oldObj.RestartPolicy, newObj.RestartPolicy, "Always"))
 	errs.mustStay("terminationGracePeriodSeconds",
@@ -7069,7 +7147,7 @@ func zzValidatePodSpecInJob(oldObj, newObj *corev1.PodSpec, ifJobAwaitsStart, if
 	errs.mustStay("shareProcessNamespace", zzEqualValuePtr(oldObj.ShareProcessNamespace, newObj.ShareProcessNamespace))
 	errs.addUnder("", zzValidatePodSpecSecurityContext(oldObj, newObj))
 	errs.addUnder("imagePullSecrets",
-		zzValidateKeyed(oldObj.ImagePullSecrets, newObj.ImagePullSecrets, zzByKey(zzKeyLocalObjectReference).inOrder(),
+		zzValidateKeyed(oldObj.ImagePullSecrets, newObj.ImagePullSecrets, zzByKey(zzKeyLocalObjectReference, zzInOrder),
 			zzFixed, zzValidateLocalObjectReference))
 	errs.mustStay("hostname", oldObj.Hostname == newObj.Hostname)
 	errs.mustStay("subdomain", oldObj.Subdomain == newObj.Subdomain)
@@ -7084,7 +7162,7 @@ func zzValidatePodSpecInJob(oldObj, newObj *corev1.PodSpec, ifJobAwaitsStart, if
 		errs.addUnder("tolerations", zzValidateList(oldObj.Tolerations, newObj.Tolerations, zzFixed, zzValidateToleration))
 	}
 	errs.addUnder("hostAliases",
-		zzValidateKeyed(oldObj.HostAliases, newObj.HostAliases, zzByKey(zzKeyHostAlias).inOrder(), zzFixed,
+		zzValidateKeyed(oldObj.HostAliases, newObj.HostAliases, zzByKey(zzKeyHostAlias, zzInOrder), zzFixed,
 			zzValidateHostAlias))
 	errs.mustStay("priorityClassName", oldObj.PriorityClassName == newObj.PriorityClassName)
 	errs.mustStay("priority", zzEqualValuePtr(oldObj.Priority, newObj.Priority))
@@ -7097,24 +7175,24 @@ func zzValidatePodSpecInJob(oldObj, newObj *corev1.PodSpec, ifJobAwaitsStart, if
 	errs.mustStay("overhead", zzEqualResources(oldObj.Overhead, newObj.Overhead))
 	errs.addUnder("topologySpreadConstraints",
 		zzValidateKeyed(oldObj.TopologySpreadConstraints, newObj.TopologySpreadConstraints,
-			zzByKey(zzKeyTopologySpreadConstraint).inOrder(), zzFixed, zzValidateTopologySpreadConstraint))
+			zzByKey(zzKeyTopologySpreadConstraint, zzInOrder), zzFixed, zzValidateTopologySpreadConstraint))
 	errs.mustStay("setHostnameAsFQDN", zzEqualValuePtr(oldObj.SetHostnameAsFQDN, newObj.SetHostnameAsFQDN))
 	errs.addUnder("os", zzValidatePtr(oldObj.OS, newObj.OS, zzFixed, zzValidatePodOS))
 	errs.mustStay("hostUsers", zzEqualValuePtr(oldObj.HostUsers, newObj.HostUsers))
 	if !ifJobAwaitsStart {
 		errs.addUnder("schedulingGates",
-			zzValidateKeyed(oldObj.SchedulingGates, newObj.SchedulingGates, zzByKey(zzKeyPodSchedulingGate).inOrder(), zzFixed,
+			zzValidateKeyed(oldObj.SchedulingGates, newObj.SchedulingGates, zzByKey(zzKeyPodSchedulingGate, zzInOrder), zzFixed,
 				zzValidatePodSchedulingGate))
 	}
 	errs.addUnder("resourceClaims",
-		zzValidateKeyed(oldObj.ResourceClaims, newObj.ResourceClaims, zzByKey(zzKeyPodResourceClaim).inOrder(), zzFixed,
+		zzValidateKeyed(oldObj.ResourceClaims, newObj.ResourceClaims, zzByKey(zzKeyPodResourceClaim, zzInOrder), zzFixed,
 			zzValidatePodResourceClaim))
 	errs.addUnder("resources", zzValidatePtr(oldObj.Resources, newObj.Resources, zzFixed, zzValidateResourceRequirements))
 	errs.mustStay("hostnameOverride", zzEqualValuePtr(oldObj.HostnameOverride, newObj.HostnameOverride))
 	errs.addUnder("schedulingGroup",
 		zzValidatePtr(oldObj.SchedulingGroup, newObj.SchedulingGroup, zzFixed, zzValidatePodSchedulingGroup))
 	errs.addUnder("evictionResponders",
-		zzValidateKeyed(oldObj.EvictionResponders, newObj.EvictionResponders, zzByKey(zzKeyEvictionResponder).inOrder(),
+		zzValidateKeyed(oldObj.EvictionResponders, newObj.EvictionResponders, zzByKey(zzKeyEvictionResponder, zzInOrder),
 			zzFixed, zzValidateEvictionResponder))
 	return errs
 }
@@ -7230,7 +7308,7 @@ func zzValidateResourceRequirements(oldObj, newObj *corev1.ResourceRequirements)
 	errs.mustStay("limits", zzEqualResources(oldObj.Limits, newObj.Limits))
 	errs.mustStay("requests", zzEqualResources(oldObj.Requests, newObj.Requests))
 	errs.addUnder("claims",
-		zzValidateKeyed(oldObj.Claims, newObj.Claims, zzByKey(zzKeyResourceClaim).inOrder(), zzFixed,
+		zzValidateKeyed(oldObj.Claims, newObj.Claims, zzByKey(zzKeyResourceClaim, zzInOrder), zzFixed,
 			zzValidateResourceClaim))
 	return errs
 }
@@ -7239,7 +7317,7 @@ func zzValidateResourceRequirementsInContainer(oldObj, newObj *corev1.ResourceRe
 	errs.mustStay("limits", zzEqualResources(oldObj.Limits, newObj.Limits))
 	errs.mustStay("requests", zzSameRequests(oldObj, newObj, zzAllExact))
 	errs.addUnder("claims",
-		zzValidateKeyed(oldObj.Claims, newObj.Claims, zzByKey(zzKeyResourceClaim).inOrder(), zzFixed,
+		zzValidateKeyed(oldObj.Claims, newObj.Claims, zzByKey(zzKeyResourceClaim, zzInOrder), zzFixed,
 			zzValidateResourceClaim))
 	return errs
 }
@@ -7248,7 +7326,7 @@ func zzValidateResourceRequirementsPreserved(oldObj, newObj *corev1.ResourceRequ
 	errs.mustStay("limits", zzEqualMap(oldObj.Limits, newObj.Limits, zzEqualMilli))
 	errs.mustStay("requests", zzEqualMap(oldObj.Requests, newObj.Requests, zzEqualMilli))
 	errs.addUnder("claims",
-		zzValidateKeyed(oldObj.Claims, newObj.Claims, zzByKey(zzKeyResourceClaim).inOrder(), zzFixed,
+		zzValidateKeyed(oldObj.Claims, newObj.Claims, zzByKey(zzKeyResourceClaim, zzInOrder), zzFixed,
 			zzValidateResourceClaim))
 	return errs
 }
@@ -8283,11 +8361,11 @@ func zzEqualResources(live, desired corev1.ResourceList) bool {
 		return len(live) == left
 	}
 	for _, name := range [...]corev1.ResourceName{corev1.ResourceCPU, corev1.ResourceMemory} {
-		if want, ok := desired[name]; ok {
-			if have, ok := live[name]; !ok || have != want && !zzEqualMilli(have, want) {
-				return false
+		// A quantity with a format is there. Asking the map would copy it once more.
+		if want := desired[name]; want.Format != "" {
+			if have := live[name]; have == want || have.Format != "" && zzEqualMilli(have, want) {
+				left--
 			}
-			left--
 		}
 	}
 	return left == 0 || zzHasEntries(live, desired, zzEqualMilli)
@@ -8544,7 +8622,8 @@ var zzEmptyDir corev1.EmptyDirVolumeSource
 
 // zzImpliedEmptyDir returns an empty struct if the volume has no other source.
 func zzImpliedEmptyDir(s *corev1.VolumeSource) *corev1.EmptyDirVolumeSource {
-	if *s == (corev1.VolumeSource{EmptyDir: s.EmptyDir}) {
+	usual := s.ConfigMap != nil || s.Secret != nil || s.PersistentVolumeClaim != nil // faster than looking at all
+	if !usual && *s == (corev1.VolumeSource{EmptyDir: s.EmptyDir}) {
 		return &zzEmptyDir
 	}
 	return nil
@@ -8569,26 +8648,48 @@ func zzEqualFieldsV1(a, b metav1.FieldsV1) bool {
 
 // zzDiff stands at one path of an object, and collects a line for each difference between live and its merged copy.
 type zzDiff struct {
-	lines *[]string
-	path  string
+	out *zzDiffOutput
+	// end is the length of the path. A step writes over the one taken last from the same place.
+	end int
 	// secret hides every value from here down; holdsSecret only one that is shown whole.
 	secret, holdsSecret bool
 }
 
-type zzDiffer[T any] func(d zzDiff, live, merged *T)
-
-func zzDiffLines[T any](live, merged *T, diff zzDiffer[T]) (lines []string) {
-	diff(zzDiff{lines: &lines}, live, merged)
-	return lines
+type zzDiffOutput struct {
+	lines []string
+	path  []byte
 }
 
+//go:noinline
+func zzDiffLines[P any](live, merged P, diff func(zzDiff, P, P)) []string {
+	var out zzDiffOutput
+	diff(zzDiff{out: &out}, live, merged)
+	return out.lines
+}
+
+//go:noinline
 func (d zzDiff) at(name string) zzDiff {
-	d.path, d.holdsSecret = strings.TrimPrefix(d.path+"."+name, "."), false
-	return d
+	if d.holdsSecret = false; d.end > 0 {
+		d = d.step(".")
+	}
+	return d.step(name)
 }
 
-func (d zzDiff) atItem(label string) zzDiff {
-	d.path += "[" + label + "]"
+// inItem runs diff on an item. Few differ, so the label is asked for afterwards.
+//
+//go:noinline
+func (d zzDiff) inItem(label func() string, diff func(zzDiff)) {
+	before := len(d.out.lines)
+	if diff(d.step("[]")); len(d.out.lines) > before {
+		text := label()
+		for i, line := range d.out.lines[before:] {
+			d.out.lines[before+i] = line[:d.end+1] + text + line[d.end+1:]
+		}
+	}
+}
+
+func (d zzDiff) step(text string) zzDiff {
+	d.out.path, d.end = append(d.out.path[:d.end], text...), d.end+len(text)
 	return d
 }
 
@@ -8597,28 +8698,41 @@ func (d zzDiff) sensitive() zzDiff {
 	return d
 }
 
-// zzReport adds a line. A nil value is unset.
-func zzReport[T any](d zzDiff, live, merged *T) {
-	show := func(v, other *T) string {
+// shown undoes partlySensitive.
+func (d zzDiff) shown() zzDiff {
+	d.holdsSecret = false
+	return d
+}
+
+// zzReport adds a line. P is a pointer, and nil is unset.
+//
+//go:noinline
+func zzReport[P any](d zzDiff, live, merged P) { d.report(live, merged, *new(P)) }
+
+func (d zzDiff) report(live, merged, unset any) {
+	show := func(v, other any) string {
 		switch {
-		case v == nil:
+		case v == unset:
 			return "<unset>"
 		case d.secret || d.holdsSecret:
 			return "<hidden>"
+		case other == unset:
+			return zzShow(zzMarshal(v), nil)
 		}
-		return zzShow(v, other)
+		return zzShow(zzMarshal(v), zzMarshal(other))
 	}
-	*d.lines = append(*d.lines, d.path+": "+show(live, merged)+" -> "+show(merged, live))
+	d.out.lines = append(d.out.lines, string(d.out.path[:d.end])+": "+show(live, merged)+" -> "+show(merged, live))
 }
 
 // zzUnless returns v, or nil if it is unset.
-func zzUnless[T any](unset bool, v *T) *T {
-	if unset {
-		return nil
+func zzUnless[P any](unset bool, v P) (set P) {
+	if !unset {
+		set = v
 	}
-	return v
+	return set
 }
 
+//go:noinline
 func zzDiffValue[T comparable](d zzDiff, live, merged *T) {
 	if !zzEqualValuePtr(live, merged) {
 		zzReport(d, live, merged)
@@ -8626,18 +8740,23 @@ func zzDiffValue[T comparable](d zzDiff, live, merged *T) {
 }
 
 // zzDiffField is zzDiffValue for a field, whose zero value is unset.
+//
+//go:noinline
 func zzDiffField[T comparable](d zzDiff, live, merged T) {
-	var unset T
-	zzDiffValue(d, zzUnless(live == unset, &live), zzUnless(merged == unset, &merged))
-}
-
-func zzDiffLeaf[T any](d zzDiff, live, merged T, equal func(a, b T) bool) {
-	if unset := *new(T); !equal(live, merged) {
-		zzReport(d, zzUnless(equal(live, unset), &live), zzUnless(equal(merged, unset), &merged))
+	if unset := *new(T); live != merged {
+		zzReport(d, zzUnless(live == unset, zzPtr(live)), zzUnless(merged == unset, zzPtr(merged)))
 	}
 }
 
-func zzDiffBy[T any](equal func(a, b T) bool) zzDiffer[T] {
+//go:noinline
+func zzDiffLeaf[T any](d zzDiff, live, merged T, equal func(a, b T) bool) {
+	if unset := *new(T); !equal(live, merged) {
+		zzReport(d, zzUnless(equal(live, unset), zzPtr(live)), zzUnless(equal(merged, unset), zzPtr(merged)))
+	}
+}
+
+//go:noinline
+func zzDiffBy[T any](equal func(a, b T) bool) func(zzDiff, *T, *T) {
 	return func(d zzDiff, live, merged *T) {
 		if !equal(*live, *merged) {
 			zzReport(d, live, merged)
@@ -8645,90 +8764,123 @@ func zzDiffBy[T any](equal func(a, b T) bool) zzDiffer[T] {
 	}
 }
 
-func zzDiffPtr[T any](d zzDiff, live, merged *T, diff zzDiffer[T]) {
-	if live != nil && merged != nil {
+//go:noinline
+func zzDiffPtr[P any](d zzDiff, live, merged P, diff func(zzDiff, P, P)) {
+	if none := any(*new(P)); any(live) != none && any(merged) != none {
 		diff(d, live, merged)
-	} else if live != merged {
-		zzReport(d, live, merged)
+	} else if any(live) != any(merged) {
+		d.report(live, merged, none)
 	}
 }
 
+//go:noinline
 func zzDiffValueList[S ~[]T, T comparable](d zzDiff, live, merged S) {
 	zzDiffWholeList(d, live, merged, slices.Equal(live, merged))
 }
 
 // zzDiffWholeList gives one line for a list.
+//
+//go:noinline
 func zzDiffWholeList[S ~[]T, T any](d zzDiff, live, merged S, equal bool) {
 	if !equal {
-		zzReport(d, zzUnless(len(live) == 0, &live), zzUnless(len(merged) == 0, &merged))
+		zzReport(d, zzUnless(len(live) == 0, zzPtr(live)), zzUnless(len(merged) == 0, zzPtr(merged)))
 	}
 }
 
-func zzDiffList[T any](d zzDiff, live, merged []T, diff zzDiffer[T]) {
-	for i := 0; i < len(live) || i < len(merged); i++ {
-		zzDiffPtr(d.atItem(strconv.Itoa(i)), zzItem(live, i), zzItem(merged, i), diff)
-	}
-}
-
-func zzItem[T any](items []T, i int) *T {
-	if i < 0 || i >= len(items) {
-		return nil
-	}
-	return &items[i]
-}
-
-func zzDiffKeyed[T any, K comparable](d zzDiff, live, merged []T, name string, key func(*T) K, diff zzDiffer[T]) {
-	zzDiffLabeled(d, live, merged, key, func(v *T) string { return name + "=" + zzWord(key(v)) }, diff)
-}
-
-func zzDiffLabeled[T any, K comparable](d zzDiff, live, merged []T, key func(*T) K, label func(*T) string,
-	diff zzDiffer[T]) {
-	zzDiffPairs(d, live, merged, key, label, func(d zzDiff, live, merged *T) { zzDiffPtr(d, live, merged, diff) })
-}
-
-// zzDiffPairs names an item by its label, or by its index if the label is secret or there is none.
-// diff gets nil for a missing one.
-func zzDiffPairs[T any, K comparable](d zzDiff, live, merged []T, key func(*T) K, label func(*T) string,
-	diff zzDiffer[T]) {
-	name := func(items []T, i int) string {
-		if d.secret || label == nil {
-			return strconv.Itoa(i)
-		}
-		return label(&items[i])
-	}
-	var partners []int
-	zzByKey(key).eachPair(live, merged, func(i, j int) {
-		if j < 0 {
-			diff(d.atItem(name(live, i)), &live[i], nil)
-			return
-		}
-		if i >= 0 {
-			partners = append(partners, i)
-		}
-		diff(d.atItem(name(merged, j)), zzItem(live, i), &merged[j])
-	})
-	if slices.IsSorted(partners) {
-		return
-	}
-	order := func() *[]string {
-		var names []string
-		for _, i := range partners {
-			names = append(names, name(live, i))
-		}
-		return &names
-	}
-	after := order()
-	slices.Sort(partners)
-	d.holdsSecret = false
-	zzReport(d, order(), after)
-}
-
-func zzDiffMap[K comparable, V any](d zzDiff, live, merged map[K]V, diff zzDiffer[V]) {
+//go:noinline
+func zzDiffMap[K comparable, V any](d zzDiff, live, merged map[K]V, diff func(zzDiff, *V, *V)) {
 	for _, key := range zzSortedKeys(live, merged) {
 		before, had := live[key]
 		after, has := merged[key]
-		zzDiffPtr(d.atItem(zzWord(key)), zzUnless(!had, &before), zzUnless(!has, &after), diff)
+		d.inItem(func() string { return zzWord(key) },
+			func(d zzDiff) { zzDiffPtr(d, zzUnless(!had, &before), zzUnless(!has, &after), diff) })
 	}
+}
+
+//go:noinline
+func zzDiffList[T any](d zzDiff, live, merged []T, diff func(zzDiff, *T, *T)) {
+	zzDiffByIndex(d, zzPointers(live), zzPointers(merged), diff)
+}
+
+//go:noinline
+func zzDiffKeyed[T any, K comparable](d zzDiff, live, merged []T, name string, key func(*T) K,
+	diff func(zzDiff, *T, *T)) {
+	zzDiffByLabel(d, zzPointers(live), zzPointers(merged), key, zzLabelBy(name, key), zzOrMissing(diff))
+}
+
+//go:noinline
+func zzDiffLabeled[T any, K comparable](d zzDiff, live, merged []T, key func(*T) K, label func(*T) string,
+	diff func(zzDiff, *T, *T)) {
+	zzDiffByLabel(d, zzPointers(live), zzPointers(merged), key, label, zzOrMissing(diff))
+}
+
+//go:noinline
+func zzPointers[T any](items []T) []*T {
+	pointers := make([]*T, len(items))
+	for i := range items {
+		pointers[i] = &items[i]
+	}
+	return pointers
+}
+
+//go:noinline
+func zzLabelBy[P any, K comparable](name string, key func(P) K) func(P) string {
+	return func(item P) string { return name + "=" + zzWord(key(item)) }
+}
+
+//go:noinline
+func zzOrMissing[P any](diff func(zzDiff, P, P)) func(zzDiff, P, P) {
+	return func(d zzDiff, live, merged P) { zzDiffPtr(d, live, merged, diff) }
+}
+
+func zzDiffByIndex[P any](d zzDiff, live, merged []P, diff func(zzDiff, P, P)) {
+	for i := 0; i < len(live) || i < len(merged); i++ {
+		d.inItem(func() string { return strconv.Itoa(i) },
+			func(d zzDiff) { zzDiffPtr(d, zzAt(live, i), zzAt(merged, i), diff) })
+	}
+}
+
+// zzDiffByLabel names an item by its index if the label is secret or there is none.
+func zzDiffByLabel[P any, K comparable](d zzDiff, live, merged []P, key func(P) K, label func(P) string,
+	diff func(zzDiff, P, P)) {
+	name := func(items []P, i int) string {
+		if d.secret || label == nil {
+			return strconv.Itoa(i)
+		}
+		return label(items[i])
+	}
+	var partners []int
+	paired, moved, both := make([]bool, len(live)), false, append(append([]P{}, live...), merged...)
+	zzPairUp(len(live), len(merged), func(n int) P { return both[n] }, zzByKey(key, zzAnyOrder), func(i, j int) {
+		if i >= 0 && j >= 0 {
+			moved = moved || len(partners) > 0 && i < partners[len(partners)-1]
+			partners, paired[i] = append(partners, i), true
+		}
+		d.inItem(func() string {
+			if j < 0 {
+				return name(live, i)
+			}
+			return name(merged, j)
+		}, func(d zzDiff) { diff(d, zzAt(live, i), zzAt(merged, j)) })
+	})
+	if !moved {
+		return
+	}
+	var before, after []string
+	for i := range live {
+		if paired[i] {
+			before, after = append(before, name(live, i)), append(after, name(live, partners[len(after)]))
+		}
+	}
+	zzReport(d.shown(), &before, &after)
+}
+
+// zzAt returns the zero value for an item that is missing.
+func zzAt[T any](items []T, i int) (item T) {
+	if i >= 0 && i < len(items) {
+		item = items[i]
+	}
+	return item
 }
 
 // zzEqualJSON compares raw JSON by value.
@@ -8791,9 +8943,7 @@ func zzEqualFloat[T ~float32 | ~float64](a, b T) bool {
 	return a == b || math.IsNaN(float64(a)) && math.IsNaN(float64(b))
 }
 
-func zzEqualBytes[T ~[]byte](a, b T) bool {
-	return bytes.Equal(a, b)
-}
+func zzEqualBytes[T ~[]byte](a, b T) bool { return bytes.Equal(a, b) }
 
 // zzEqualQuantity compares by value. It takes copies, since Cmp may write to its receiver.
 func zzEqualQuantity(a, b resource.Quantity) bool {
@@ -8829,7 +8979,10 @@ func zzFits(q *resource.Quantity, scale resource.Scale) bool {
 
 // zzEqualIntOrString disregards the half that is not sent.
 func zzEqualIntOrString(a, b intstr.IntOrString) bool {
-	return zzKeyIntOrString(a) == zzKeyIntOrString(b)
+	if a.Type == intstr.String {
+		return b.Type == intstr.String && a.StrVal == b.StrVal
+	}
+	return a.Type == b.Type && a.IntVal == b.IntVal
 }
 
 func zzKeyIntOrString(v intstr.IntOrString) intstr.IntOrString {
@@ -8847,9 +9000,9 @@ func zzUnsetIntOrString(v intstr.IntOrString) bool {
 }
 
 // zzEqualTime compares whole seconds, which is all that is sent.
-func zzEqualTime(a, b metav1.Time) bool {
-	return a.Unix() == b.Unix()
-}
+//
+//go:noinline
+func zzEqualTime(a, b metav1.Time) bool { return a.Unix() == b.Unix() }
 
 func zzEqualList[T any](live, desired []T, equal func(live, desired *T) bool) bool {
 	if len(live) != len(desired) {
@@ -8863,39 +9016,48 @@ func zzEqualList[T any](live, desired []T, equal func(live, desired *T) bool) bo
 	return true
 }
 
+//go:noinline
 func zzMergeValueList[S ~[]T, T comparable](live *S, desired S) {
 	if !slices.Equal(*live, desired) {
-		*live = slices.Clone(desired)
+		*live = desired[:0:0]
+		*live = append(*live, desired...)
 	}
 }
 
 // zzMergeList merges items that pair by position.
+//
+//go:noinline
 func zzMergeList[S ~[]T, T any](live *S, desired S, merge, copyInto func(*T, *T)) {
-	if len(*live) == len(desired) {
-		for i := range desired {
+	old := *live
+	if len(old) != len(desired) {
+		*live = desired[:0:0]
+		*live = append(*live, desired...)
+		copy(*live, old)
+	}
+	for i := range desired {
+		if i < len(old) {
 			merge(&(*live)[i], &desired[i])
-		}
-		return
-	}
-	merged := slices.Clone(desired)
-	for i := range merged {
-		if i < len(*live) {
-			merged[i] = (*live)[i]
-			merge(&merged[i], &desired[i])
 		} else {
-			copyInto(&desired[i], &merged[i])
+			copyInto(&desired[i], &(*live)[i])
 		}
 	}
-	*live = merged
 }
 
 // zzReplaceItems copies the items that differ.
+//
+//go:noinline
 func zzReplaceItems[S ~[]T, T any](live *S, desired S, equal func(*T, *T) bool, copyInto func(*T, *T)) {
-	zzMergeList(live, desired, func(live, desired *T) {
-		if !equal(live, desired) {
-			copyInto(desired, live)
+	old := *live
+	if len(old) != len(desired) {
+		*live = desired[:0:0]
+		*live = append(*live, desired...)
+		copy(*live, old)
+	}
+	for i := range desired {
+		if i >= len(old) || !equal(&(*live)[i], &desired[i]) {
+			copyInto(&desired[i], &(*live)[i])
 		}
-	}, copyInto)
+	}
 }
 
 func zzCopyList[S ~[]T, T any](in S, copyInto func(in, out *T)) S {
@@ -8930,6 +9092,7 @@ func zzHasValues[K, V comparable](live, desired map[K]V) bool {
 	return true
 }
 
+//go:noinline
 func zzMergeValueMap[M ~map[K]V, K, V comparable](live *M, desired M) {
 	if !zzEqualValueMap(*live, desired) {
 		*live = maps.Clone(desired)
@@ -8937,6 +9100,8 @@ func zzMergeValueMap[M ~map[K]V, K, V comparable](live *M, desired M) {
 }
 
 // zzAddValues gives live every entry of desired, and keeps its others.
+//
+//go:noinline
 func zzAddValues[M ~map[K]V, K, V comparable](live *M, desired M) {
 	if !zzHasValues(*live, desired) {
 		merged := maps.Clone(desired)
@@ -8973,6 +9138,7 @@ func zzHasEntries[K comparable, V any](live, desired map[K]V, equal func(live, d
 	return true
 }
 
+//go:noinline
 func zzMergeMap[M ~map[K]V, K comparable, V any](live *M, desired M, equal func(V, V) bool, merge,
 	copyInto func(*V, *V)) {
 	if !zzEqualMap(*live, desired, equal) {
@@ -9070,73 +9236,214 @@ func zzSortedKeys[K comparable, V any](a, b map[K]V) []K {
 			keys = append(keys, key)
 		}
 	}
-	slices.SortFunc(keys, func(x, y K) int { return strings.Compare(zzText(x), zzText(y)) })
+	zzSortBy(keys, zzText[K])
 	return keys
 }
 
-// zzPairing says how the items of two lists find each other. Items with the same key pair in order.
-type zzPairing[T any, K comparable] struct {
-	key func(*T) K
+func zzEqualPaired[T any, K comparable](live, desired []T, p zzPairing[*T, K], equal func(live, desired *T) bool) bool {
+	if len(live) == 0 || len(live) < len(desired) || len(live) > len(desired) && p.keep == nil {
+		return len(live) == len(desired)
+	}
+	ok, last := true, -1
+	zzEachPair(live, desired, p, func(i, j int) {
+		if j < 0 {
+			ok = ok && p.keep != nil && p.keep(&live[i])
+			return
+		}
+		ok = ok && i >= 0 && (i > last || p.order == zzAnyOrder) && (p.same != nil || equal(&live[i], &desired[j]))
+		last = i
+	})
+	return ok
+}
+
+// zzMergePaired merges each item with its partner, and rebuilds the list if items come, go or have to move.
+func zzMergePaired[S ~[]T, T any, K comparable](live *S, desired S, p zzPairing[*T, K], merge, copyInto func(*T, *T)) {
+	items := *live
+	if len(items)+len(desired) == 0 {
+		return
+	}
+	sources, rebuild := zzMergePairs(len(items), len(desired), func(n int) *T {
+		if n < len(items) {
+			return &items[n]
+		}
+		return &desired[n-len(items)]
+	}, p, merge)
+	if !rebuild {
+		return
+	}
+	var merged S
+	if desired != nil || len(sources) > 0 {
+		merged = make(S, len(sources))
+	}
+	for at, n := range sources {
+		if n < len(items) {
+			merged[at] = items[n]
+		} else {
+			merged[at] = desired[n-len(items)]
+			copyInto(&desired[n-len(items)], &merged[at])
+		}
+	}
+	*live = merged
+}
+
+// zzMergePairs is zzMergePaired for items that are numbered through both lists. It returns those of the new list.
+func zzMergePairs[P any, K comparable](live, desired int, item func(n int) P, p zzPairing[P, K],
+	merge func(P, P)) (sources []int, rebuild bool) {
+	last := -1
+	zzPairUp(live, desired, item, p, func(i, j int) {
+		switch {
+		case j < 0:
+			rebuild = rebuild || p.keep == nil || !p.keep(item(i))
+		case i < 0:
+			rebuild = true
+		default:
+			rebuild, last = rebuild || p.order == zzInOrder && i < last, i
+			if p.same == nil { // items that pair by content are equal already
+				merge(item(i), item(live+j))
+			}
+		}
+	})
+	if rebuild {
+		sources = zzArrange(live, desired, item, p)
+	}
+	return sources, rebuild
+}
+
+// zzArrange keeps live's order as far as it may.
+func zzArrange[P any, K comparable](live, desired int, item func(n int) P, p zzPairing[P, K]) (sources []int) {
+	partner, paired, wanted, ordered := make([]int, desired), make([]bool, live), map[K]bool{}, p.order == zzInOrder
+	zzPairUp(live, desired, item, p, func(i, j int) {
+		if j >= 0 {
+			partner[j] = i
+		}
+		if j >= 0 && i >= 0 {
+			paired[i] = true
+		}
+		if j >= 0 && ordered && p.keep != nil {
+			wanted[p.key(item(live+j))] = true
+		}
+	})
+	var duplicates []int
+	add := func(j int) {
+		if partner[j] < 0 {
+			sources = append(sources, live+j)
+		} else if ordered {
+			sources = append(sources, partner[j])
+		}
+	}
+	next := 0
+	for i := range paired {
+		switch {
+		case paired[i] && ordered: // the place goes to desired's next paired item, after any new ones
+			for done := false; !done; next++ {
+				add(next)
+				done = partner[next] >= 0
+			}
+		case !paired[i] && (p.keep == nil || !p.keep(item(i))):
+		case wanted[p.key(item(i))]: // a kept duplicate has to stay behind desired's item, or the two would swap partners
+			duplicates = append(duplicates, i)
+		default:
+			sources = append(sources, i)
+		}
+	}
+	for ; next < desired; next++ {
+		add(next)
+	}
+	return append(sources, duplicates...)
+}
+
+// zzPairing says how the items of two lists, to which P points, find each other. Those with one key pair in order.
+type zzPairing[P any, K comparable] struct {
+	key func(P) K
 	// same is set where the key is only a hash of the item's content.
-	same func(a, b *T) bool
+	same func(a, b P) bool
 	// keep picks the live items that stay although desired lacks them.
-	keep    func(*T) bool
-	ordered bool
+	keep  func(P) bool
+	order zzOrder
 }
 
-func zzByKey[T any, K comparable](key func(*T) K) zzPairing[T, K] {
-	return zzPairing[T, K]{key: key}
+type zzOrder bool
+
+const zzInOrder zzOrder = true
+
+const zzAnyOrder zzOrder = false
+
+func zzByKey[P any, K comparable](key func(P) K, order zzOrder) zzPairing[P, K] {
+	return zzPairing[P, K]{key: key, order: order}
 }
 
-func zzByValue[T comparable]() zzPairing[T, T] {
-	return zzPairing[T, T]{key: zzDeref[T]}
+func zzByValue[T comparable](order zzOrder) zzPairing[*T, T] {
+	return zzPairing[*T, T]{key: zzDeref[T], order: order}
 }
 
-func (p zzPairing[T, K]) inOrder() zzPairing[T, K] {
-	p.ordered = true
+func zzKeepingOthers[P any, K comparable](p zzPairing[P, K]) zzPairing[P, K] {
+	p.keep = func(P) bool { return true }
 	return p
 }
 
-func (p zzPairing[T, K]) keepingOthers() zzPairing[T, K] {
-	p.keep = func(*T) bool { return true }
-	return p
-}
-
-func (p zzPairing[T, K]) keepingOnly(keep func(*T) bool) zzPairing[T, K] {
+func zzKeepingOnly[P any, K comparable](p zzPairing[P, K], keep func(P) bool) zzPairing[P, K] {
 	p.keep = keep
 	return p
 }
 
-func (p zzPairing[T, K]) isPair(a, b *T) bool {
-	if p.same != nil {
-		return p.same(a, b)
-	}
-	return p.key(a) == p.key(b)
+// zzEachPair visits every item j of b in order with its partner i in a, and then the items of a that have
+// none. A missing partner is -1. Nothing is allocated unless many items are out of step.
+//
+//go:noinline
+func zzEachPair[T any, K comparable](a, b []T, p zzPairing[*T, K], visit func(i, j int)) {
+	zzPairUp(len(a), len(b), func(n int) *T {
+		if n < len(a) {
+			return &a[n]
+		}
+		return &b[n-len(a)]
+	}, p, visit)
 }
 
-// eachPair visits every item j of b in order with its partner i in a, and then the items of a that have
-// none. A missing partner is -1. Nothing is allocated unless many items are out of step.
-func (p zzPairing[T, K]) eachPair(a, b []T, visit func(i, j int)) {
+// zzPairUp is zzEachPair for items that are numbered through both lists.
+func zzPairUp[P any, K comparable](lenA, lenB int, item func(n int) P, p zzPairing[P, K], visit func(i, j int)) {
+	isPair := func(i, j int) bool {
+		if p.same != nil {
+			return p.same(item(i), item(lenA+j))
+		}
+		return p.key(item(i)) == p.key(item(lenA+j))
+	}
 	start := 0
-	for ; start < len(a) && start < len(b) && p.isPair(&a[start], &b[start]); start++ {
+	for ; start < lenA && start < lenB && isPair(start, start); start++ {
 		visit(start, start)
 	}
-	var few [32]bool
-	taken, index := few[:], zzItemIndex[K]{}
-	if len(a)-start > len(few) {
-		taken, index = make([]bool, len(a)-start), p.indexItems(a, start)
+	if lenA == lenB && start == lenA {
+		return
 	}
-	for j := start; j < len(b); j++ {
+	// For many items, first and next chain them by key. They count from 1, so that 0 ends a chain.
+	var few [32]bool
+	taken, first, next := few[:], map[K]int(nil), []int(nil)
+	if lenA-start > len(few) {
+		taken, first, next = make([]bool, lenA-start), make(map[K]int, lenA-start), make([]int, lenA+1)
+		for n := lenA; n > start; n-- {
+			key := p.key(item(n - 1))
+			next[n], first[key] = first[key], n
+		}
+	}
+	for j := start; j < lenB; j++ {
 		// Comparing the first items that are out of step again would double the time at each level of a recursive type.
 		partner, tried := -1, -1
 		if j == start {
 			tried = start
 		}
-		if index.first != nil {
-			partner = p.takeItem(index, a, &b[j], tried)
+		if first != nil {
+			key := p.key(item(lenA + j))
+			before, n := 0, first[key]
+			for n > 0 && p.same != nil && (n-1 == tried || !isPair(n-1, j)) {
+				before, n = n, next[n]
+			}
+			if partner = n - 1; before == 0 {
+				first[key] = next[n]
+			} else {
+				next[before] = next[n]
+			}
 		}
-		for i := start; index.first == nil && partner < 0 && i < len(a); i++ {
-			if !taken[i-start] && i != tried && p.isPair(&a[i], &b[j]) {
+		for i := start; first == nil && partner < 0 && i < lenA; i++ {
+			if !taken[i-start] && i != tried && isPair(i, j) {
 				partner = i
 			}
 		}
@@ -9145,41 +9452,11 @@ func (p zzPairing[T, K]) eachPair(a, b []T, visit func(i, j int)) {
 		}
 		visit(partner, j)
 	}
-	for i := start; i < len(a); i++ {
+	for i := start; i < lenA; i++ {
 		if !taken[i-start] {
 			visit(i, -1)
 		}
 	}
-}
-
-// zzItemIndex chains the items of a list by key. It counts from 1, so that 0 ends a chain.
-type zzItemIndex[K comparable] struct {
-	first map[K]int
-	next  []int
-}
-
-func (p zzPairing[T, K]) indexItems(items []T, start int) zzItemIndex[K] {
-	index := zzItemIndex[K]{first: make(map[K]int, len(items)-start), next: make([]int, len(items)+1)}
-	for n := len(items); n > start; n-- {
-		key := p.key(&items[n-1])
-		index.next[n], index.first[key] = index.first[key], n
-	}
-	return index
-}
-
-// takeItem removes the first partner of item from the index and returns it, or returns -1.
-func (p zzPairing[T, K]) takeItem(index zzItemIndex[K], items []T, item *T, tried int) int {
-	key := p.key(item)
-	before, n := 0, index.first[key]
-	for n > 0 && p.same != nil && (n-1 == tried || !p.same(&items[n-1], item)) {
-		before, n = n, index.next[n]
-	}
-	if before == 0 {
-		index.first[key] = index.next[n]
-	} else {
-		index.next[before] = index.next[n]
-	}
-	return n - 1
 }
 
 // zzKeyPair is a key of two parts, of which the second may be a pair again.
@@ -9188,97 +9465,7 @@ type zzKeyPair[A, B comparable] struct {
 	b B
 }
 
-func zzKeyOf[A, B comparable](a A, b B) zzKeyPair[A, B] {
-	return zzKeyPair[A, B]{a, b}
-}
-
-func zzEqualPaired[T any, K comparable](live, desired []T, p zzPairing[T, K], equal func(live, desired *T) bool) bool {
-	if len(live) == 0 || len(live) < len(desired) || len(live) > len(desired) && p.keep == nil {
-		return len(live) == len(desired)
-	}
-	ok, last := true, -1
-	p.eachPair(live, desired, func(i, j int) {
-		if j < 0 {
-			ok = ok && p.keep != nil && p.keep(&live[i])
-			return
-		}
-		ok = ok && i >= 0 && (i > last || !p.ordered) && (p.same != nil || equal(&live[i], &desired[j]))
-		last = i
-	})
-	return ok
-}
-
-// zzMergePaired merges each item with its partner, and rebuilds the list if items come, go or have to move.
-func zzMergePaired[S ~[]T, T any, K comparable](live *S, desired S, p zzPairing[T, K], merge, copyInto func(*T, *T)) {
-	if len(*live)+len(desired) == 0 {
-		return
-	}
-	items, rebuild, last := *live, false, -1
-	p.eachPair(items, desired, func(i, j int) {
-		switch {
-		case j < 0:
-			rebuild = rebuild || p.keep == nil || !p.keep(&items[i])
-		case i < 0:
-			rebuild = true
-		default:
-			rebuild, last = rebuild || p.ordered && i < last, i
-			if p.same == nil { // items that pair by content are equal already
-				merge(&items[i], &desired[j])
-			}
-		}
-	})
-	if rebuild {
-		*live = p.rebuildList(items, desired, copyInto)
-	}
-}
-
-// rebuildList keeps live's order as far as it may.
-func (p zzPairing[T, K]) rebuildList(live, desired []T, copyInto func(in, out *T)) []T {
-	partner, paired := make([]int, len(desired)), make([]bool, len(live))
-	wanted := map[K]bool{}
-	p.eachPair(live, desired, func(i, j int) {
-		if j >= 0 {
-			partner[j] = i
-		}
-		if j >= 0 && i >= 0 {
-			paired[i] = true
-		}
-		if j >= 0 && p.ordered && p.keep != nil {
-			wanted[p.key(&desired[j])] = true
-		}
-	})
-	var merged, duplicates []T
-	if desired != nil {
-		merged = make([]T, 0, len(desired))
-	}
-	add := func(j int) {
-		if partner[j] < 0 {
-			merged = append(merged, desired[j])
-			copyInto(&desired[j], &merged[len(merged)-1])
-		} else if p.ordered {
-			merged = append(merged, live[partner[j]])
-		}
-	}
-	next := 0
-	for i := range live {
-		switch {
-		case paired[i] && p.ordered: // the place goes to desired's next paired item, after any new ones
-			for done := false; !done; next++ {
-				add(next)
-				done = partner[next] >= 0
-			}
-		case !paired[i] && (p.keep == nil || !p.keep(&live[i])):
-		case wanted[p.key(&live[i])]: // a kept duplicate has to stay behind desired's item, or the two would swap partners
-			duplicates = append(duplicates, live[i])
-		default:
-			merged = append(merged, live[i])
-		}
-	}
-	for ; next < len(desired); next++ {
-		add(next)
-	}
-	return append(merged, duplicates...)
-}
+func zzKeyOf[A, B comparable](a A, b B) zzKeyPair[A, B] { return zzKeyPair[A, B]{a, b} }
 
 // zzRule says what becomes of one key of a map, or one item of a keyed list.
 type zzRule uint8
@@ -9309,15 +9496,15 @@ func zzLetsBe(rule zzRule, inLive, inDesired bool) bool {
 	return rule&zzUnadded != 0
 }
 
-// zzShow returns a value as one short line: a string in quotes, anything else as JSON. Of a long one it shows the
+// zzShow returns JSON as one short line, and a string in Go's quotes. Of a long one it shows the
 // part where it first differs from other.
-func zzShow[T any](v, other *T) string {
+func zzShow(raw, other []byte) string {
 	const limit, lead = 80, 20
-	raw, from, before, after := zzMarshal(v), 0, "", ""
+	from, before, after := 0, "", ""
 	runes, isString := zzRunes(raw)
-	if otherRaw := zzMarshal(other); other != nil && (len(raw) > limit || len(otherRaw) > limit) {
+	if other != nil && (len(raw) > limit || len(other) > limit) {
 		runes, _ = zzRunes([]byte(zzCanonicalJSON(raw))) // the order of keys is no difference
-		others, _ := zzRunes([]byte(zzCanonicalJSON(otherRaw)))
+		others, _ := zzRunes([]byte(zzCanonicalJSON(other)))
 		for from < len(runes) && from < len(others) && runes[from] == others[from] {
 			from++
 		}
@@ -9341,15 +9528,13 @@ func zzRunes(raw []byte) (runes []rune, isString bool) {
 	return []rune(text), isString
 }
 
-func zzUnprintable(r rune) bool {
-	return !unicode.IsPrint(r)
-}
+func zzUnprintable(r rune) bool { return !unicode.IsPrint(r) }
 
 // zzWord returns a key as a path shows it: in quotes only if it could be misread.
 func zzWord[T any](key T) string {
 	text := zzText(key)
 	if len(text) > 4096 {
-		return zzShow(&text, nil)
+		return zzShow(zzMarshal(text), nil)
 	}
 	if text == "" || text == "*" || strings.IndexAny(text, "'`\u2018\u201c") == 0 ||
 		strings.ContainsAny(text, "[]\", \ufffd") || strings.IndexFunc(text, zzUnprintable) >= 0 {
@@ -9369,20 +9554,46 @@ func zzText[T any](key T) string {
 	return text
 }
 
+// zzSortBy sorts items by a text, which it asks for once. slices.SortFunc would be compiled anew for each type.
+func zzSortBy[T any](items []T, text func(T) string) {
+	s := zzSorter{make([]string, len(items)), func(i, j int) { items[i], items[j] = items[j], items[i] }}
+	for i := range items {
+		s.texts[i] = text(items[i])
+	}
+	sort.Sort(&s)
+}
+
+type zzSorter struct {
+	texts []string
+	swap  func(i, j int)
+}
+
+func (s *zzSorter) Len() int { return len(s.texts) }
+
+func (s *zzSorter) Less(i, j int) bool { return s.texts[i] < s.texts[j] }
+
+func (s *zzSorter) Swap(i, j int) {
+	s.texts[i], s.texts[j] = s.texts[j], s.texts[i]
+	s.swap(i, j)
+}
+
 // zzErrors has paths relative to the value that was checked. Each caller puts its own step in front, so
 // an allowed update builds no path.
 type zzErrors []*field.Error
 
+//go:noinline
 func (errs *zzErrors) forbidIf(refused bool, name, detail string) {
 	if refused {
 		*errs = append(*errs, &field.Error{Type: field.ErrorTypeForbidden, Field: name, BadValue: "", Detail: detail})
 	}
 }
 
+//go:noinline
 func (errs *zzErrors) mustStay(name string, equal bool) {
 	errs.forbidIf(!equal, name, "field is immutable")
 }
 
+//go:noinline
 func (errs *zzErrors) addUnder(name string, below zzErrors) {
 	for _, err := range below {
 		if name != "" && err.Field != "" && err.Field[0] != '[' {
@@ -9393,6 +9604,7 @@ func (errs *zzErrors) addUnder(name string, below zzErrors) {
 	}
 }
 
+//go:noinline
 func (errs *zzErrors) addUnderIndex(i int, below zzErrors) {
 	if len(below) > 0 {
 		errs.addUnder("["+strconv.Itoa(i)+"]", below)
@@ -9423,20 +9635,20 @@ const zzOpen zzMembership = false
 const zzMembersChanged = "field is immutable: items cannot be added or removed"
 
 // zzValidateNothing stands in for content that may change freely.
-func zzValidateNothing[T any](_, _ T) zzErrors {
-	return nil
-}
+func zzValidateNothing[T any](_, _ T) zzErrors { return nil }
 
-func zzValidatePtr[T any](oldObj, newObj *T, m zzMembership,
-	validate func(oldObj, newObj *T) zzErrors) (errs zzErrors) {
-	if oldObj != nil && newObj != nil {
+//go:noinline
+func zzValidatePtr[P any](oldObj, newObj P, m zzMembership, validate func(oldObj, newObj P) zzErrors) (errs zzErrors) {
+	if none := any(*new(P)); any(oldObj) != none && any(newObj) != none {
 		return validate(oldObj, newObj)
 	}
-	errs.forbidIf(m == zzFixed && oldObj != newObj, "", "field is immutable: it cannot be set or removed")
+	errs.forbidIf(m == zzFixed && any(oldObj) != any(newObj), "", "field is immutable: it cannot be set or removed")
 	return errs
 }
 
 // zzValidateList pairs items by position.
+//
+//go:noinline
 func zzValidateList[T any](oldObj, newObj []T, m zzMembership,
 	validate func(oldObj, newObj *T) zzErrors) (errs zzErrors) {
 	if m == zzFixed && len(oldObj) != len(newObj) {
@@ -9449,11 +9661,11 @@ func zzValidateList[T any](oldObj, newObj []T, m zzMembership,
 	return errs
 }
 
-func zzValidateKeyed[T any, K comparable](oldObj, newObj []T, p zzPairing[T, K], m zzMembership,
+func zzValidateKeyed[T any, K comparable](oldObj, newObj []T, p zzPairing[*T, K], m zzMembership,
 	validate func(*T, *T) zzErrors) (errs zzErrors) {
 	var items zzErrors
 	members, moved, last := false, false, -1
-	p.eachPair(oldObj, newObj, func(i, j int) {
+	zzEachPair(oldObj, newObj, p, func(i, j int) {
 		if i < 0 || j < 0 {
 			members = true
 			return
@@ -9462,7 +9674,7 @@ func zzValidateKeyed[T any, K comparable](oldObj, newObj []T, p zzPairing[T, K],
 		items.addUnderIndex(j, validate(&oldObj[i], &newObj[j]))
 	})
 	errs.forbidIf(m == zzFixed && members, "", zzMembersChanged)
-	errs.forbidIf(m == zzFixed && moved && p.ordered, "", "field is immutable: items cannot be reordered")
+	errs.forbidIf(m == zzFixed && moved && p.order == zzInOrder, "", "field is immutable: items cannot be reordered")
 	return append(errs, items...)
 }
 
@@ -9475,14 +9687,6 @@ func zzOr[T comparable](v, fallback T) T {
 	return v
 }
 
-// zzPtrOr returns what p points to, or fallback if p is nil.
-func zzPtrOr[T any](p *T, fallback T) T {
-	if p == nil {
-		return fallback
-	}
-	return *p
-}
-
 // zzDeref returns what p points to, or the zero value if p is nil.
 func zzDeref[T any](p *T) (v T) {
 	if p != nil {
@@ -9491,36 +9695,21 @@ func zzDeref[T any](p *T) (v T) {
 	return v
 }
 
-func zzPtr[T any](v T) *T {
-	return &v
-}
+func zzPtr[T any](v T) *T { return &v }
 
-func zzEqualValue[T comparable](live, desired *T) bool {
-	return *live == *desired
-}
+func zzEqualValue[T comparable](live, desired *T) bool { return *live == *desired }
 
-func zzMergeValue[T any](live, desired *T) {
-	*live = *desired
-}
+func zzMergeValue[T any](live, desired *T) { *live = *desired }
 
-func zzCopyValue[T any](in, out *T) {
-	*out = *in
-}
-
-func zzDeepCopy[T any, P zzCopier[T]](in, out *T) {
-	P(in).DeepCopyInto(out)
-}
-
-type zzCopier[T any] interface {
-	*T
-	DeepCopyInto(out *T)
-}
+func zzCopyValue[T any](in, out *T) { *out = *in }
 
 // zzEqualOr compares two values for which unset stands for def.
 func zzEqualOr[T comparable](live, desired, def T) bool {
-	return zzOr(live, def) == zzOr(desired, def)
+	var unset T
+	return live == desired || desired == unset && live == def || live == unset && desired == def
 }
 
+//go:noinline
 func zzMergeOr[T comparable](live *T, desired, def T) {
 	if !zzEqualOr(*live, desired, def) {
 		*live = desired
@@ -9531,17 +9720,25 @@ func zzEqualValuePtr[T comparable](live, desired *T) bool {
 	return live == desired || live != nil && desired != nil && *live == *desired
 }
 
+//go:noinline
 func zzMergeValuePtr[P ~*T, T comparable](live *P, desired P) {
-	if !zzEqualValuePtr[T](*live, desired) {
-		*live = zzClonePtr[T](desired)
+	if desired == nil {
+		*live = nil
+	} else if *live == nil || **live != *desired {
+		*live = new(T)
+		**live = *desired
 	}
 }
 
 // zzEqualPtrOr compares two pointers for which nil stands for def.
 func zzEqualPtrOr[T comparable](live, desired *T, def T) bool {
-	return zzPtrOr(live, def) == zzPtrOr(desired, def)
+	if live == nil {
+		return desired == nil || *desired == def
+	}
+	return desired == nil && *live == def || desired != nil && *live == *desired
 }
 
+//go:noinline
 func zzMergePtrOr[P ~*T, T comparable](live *P, desired P, def T) {
 	if !zzEqualPtrOr[T](*live, desired, def) {
 		*live = zzClonePtr[T](desired)
@@ -9549,31 +9746,40 @@ func zzMergePtrOr[P ~*T, T comparable](live *P, desired P, def T) {
 }
 
 func zzEqualPtr[T any](live, desired *T, equal func(live, desired *T) bool) bool {
-	if live == nil || desired == nil {
-		return live == desired
-	}
-	return equal(live, desired)
+	return live == desired || live != nil && desired != nil && equal(live, desired)
 }
 
 // zzEqualDefaulted compares two pointers for which nil stands for def, which may be nil too.
+//
+//go:noinline
 func zzEqualDefaulted[T any](live, desired, def *T, equal func(live, desired *T) bool) bool {
 	return live == desired || zzEqualPtr(zzOr(live, def), zzOr(desired, def), equal)
 }
 
+//go:noinline
 func zzMergePtr[P ~*T, T any](live *P, desired P, merge, copyInto func(*T, *T)) {
-	if *live != nil && desired != nil {
+	switch {
+	case desired == nil:
+		*live = nil
+	case *live == nil:
+		*live = new(T)
+		copyInto(desired, *live)
+	default:
 		merge(*live, desired)
-	} else if *live != desired {
-		*live = zzCopyPtr[T](desired, copyInto)
 	}
 }
 
+//go:noinline
 func zzReplacePtr[P ~*T, T any](live *P, desired P, equal func(*T, *T) bool, copyInto func(*T, *T)) {
-	if !zzEqualPtr[T](*live, desired, equal) {
-		*live = zzCopyPtr[T](desired, copyInto)
+	if desired == nil {
+		*live = nil
+	} else if *live == nil || !equal(*live, desired) {
+		*live = new(T)
+		copyInto(desired, *live)
 	}
 }
 
+//go:noinline
 func zzClonePtr[T any](in *T) *T {
 	if in == nil {
 		return nil

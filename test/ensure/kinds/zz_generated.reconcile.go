@@ -11,6 +11,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -140,11 +141,11 @@ func zzEqualWidgetSpec(live, desired *api.WidgetSpec) bool {
 		zzEqualList(live.Ports, desired.Ports, zzEqualPort) &&
 		zzEqualList(live.Rules, desired.Rules, zzEqualRule) &&
 		// Members: preserve, listKey
-		zzEqualPaired(live.Members, desired.Members, zzByKey(zzKeyMember).keepingOthers(), zzEqualMember) &&
+		zzEqualPaired(live.Members, desired.Members, zzKeepingOthers(zzByKey(zzKeyMember, zzAnyOrder)), zzEqualMember) &&
 		// Tags: preserve
-		zzEqualPaired(live.Tags, desired.Tags, zzByValue[string]().inOrder().keepingOthers(), zzEqualValue) &&
+		zzEqualPaired(live.Tags, desired.Tags, zzKeepingOthers(zzByValue[string](zzInOrder)), zzEqualValue) &&
 		// Tokens: preserve
-		zzEqualPaired(live.Tokens, desired.Tokens, zzByValue[string]().inOrder().keepingOthers(), zzEqualValue) &&
+		zzEqualPaired(live.Tokens, desired.Tokens, zzKeepingOthers(zzByValue[string](zzInOrder)), zzEqualValue) &&
 		live.Zone == desired.Zone &&
 		live.Shape == desired.Shape &&
 		live.Password == desired.Password &&
@@ -176,9 +177,7 @@ func zzEqualRule(live, desired *api.Rule) bool {
 		live.Weight == desired.Weight
 }
 
-func zzKeyMember(v *api.Member) string {
-	return v.Name
-}
+func zzKeyMember(v *api.Member) string { return v.Name }
 
 func zzEqualMember(live, desired *api.Member) bool {
 	return live.Name == desired.Name &&
@@ -194,13 +193,12 @@ func zzEqualWidgetStatus(live, desired *api.WidgetStatus) bool {
 	return live.Phase == desired.Phase &&
 		live.ID == desired.ID &&
 		live.Token == desired.Token &&
-		zzEqualPaired(live.Conditions, desired.Conditions, zzByKey(zzKeyCondition).keepingOthers(), zzEqualCondition) &&
+		zzEqualPaired(live.Conditions, desired.Conditions, zzKeepingOthers(zzByKey(zzKeyCondition, zzAnyOrder)),
+			zzEqualCondition) &&
 		live.Recent == desired.Recent
 }
 
-func zzKeyCondition(v *metav1.Condition) string {
-	return v.Type
-}
+func zzKeyCondition(v *metav1.Condition) string { return v.Type }
 
 func zzMergeWidget(live, desired *api.Widget) {
 	zzMergeObjectMetaObject(&live.ObjectMeta, &desired.ObjectMeta)
@@ -212,19 +210,20 @@ func zzMergeWidgetSpec(live, desired *api.WidgetSpec) {
 	if !zzEqualDefaulted(live.Tuning, desired.Tuning, zzDefaultWidgetSpecTuning, zzEqualTuning) {
 		zzMergePtr(&live.Tuning, desired.Tuning, zzMergeTuning, zzCopyTuning)
 	}
-	zzMergePaired(&live.Ports, desired.Ports, zzByKey(zzKeyPort).inOrder(), zzMergePort, zzCopyPort)
+	zzMergePaired(&live.Ports, desired.Ports, zzByKey(zzKeyPort, zzInOrder), zzMergePort, zzCopyPort)
 	zzMergeList(&live.Rules, desired.Rules, zzMergeRule, zzCopyRule)
 	// Members: preserve
-	zzMergePaired(&live.Members, desired.Members, zzByKey(zzKeyMember).keepingOthers(), zzMergeMember, zzCopyMember)
+	zzMergePaired(&live.Members, desired.Members, zzKeepingOthers(zzByKey(zzKeyMember, zzAnyOrder)), zzMergeMember,
+		zzCopyMember)
 	// Tags: preserve
-	zzMergePaired(&live.Tags, desired.Tags, zzByValue[string]().inOrder().keepingOthers(), zzMergeValue, zzCopyValue)
+	zzMergePaired(&live.Tags, desired.Tags, zzKeepingOthers(zzByValue[string](zzInOrder)), zzMergeValue, zzCopyValue)
 	// Tokens: preserve
-	zzMergePaired(&live.Tokens, desired.Tokens, zzByValue[string]().inOrder().keepingOthers(), zzMergeValue, zzCopyValue)
+	zzMergePaired(&live.Tokens, desired.Tokens, zzKeepingOthers(zzByValue[string](zzInOrder)), zzMergeValue, zzCopyValue)
 	live.Zone = desired.Zone
 	live.Shape = desired.Shape
 	live.Password = desired.Password
 	zzMergeLimits(&live.Limits, &desired.Limits)
-	zzReplacePtr(&live.Config, desired.Config, zzEqualJSONItem, zzDeepCopy)
+	zzReplacePtr(&live.Config, desired.Config, zzEqualJSONItem, (*apiextensionsv1.JSON).DeepCopyInto)
 }
 
 func zzMergeTuning(live, desired *api.Tuning) {
@@ -258,8 +257,8 @@ func zzMergeWidgetStatus(live, desired *api.WidgetStatus) {
 	live.Phase = desired.Phase
 	live.ID = desired.ID
 	live.Token = desired.Token
-	zzMergePaired(&live.Conditions, desired.Conditions, zzByKey(zzKeyCondition).keepingOthers(), zzMergeCondition,
-		zzCopyValue)
+	zzMergePaired(&live.Conditions, desired.Conditions, zzKeepingOthers(zzByKey(zzKeyCondition, zzAnyOrder)),
+		zzMergeCondition, zzCopyValue)
 	live.Recent = desired.Recent
 }
 
@@ -384,9 +383,9 @@ func (c *Children) EnsureDeployment(
 	return zzEnsure(ctx, c, zzKindOfDeployment, desired, opts)
 }
 
-func zzKeyContainer(v *corev1.Container) string {
-	return v.Name
-}
+func zzKeyContainer(v *corev1.Container) string { return v.Name }
+
+func zzKeyLocalObjectReference(v *corev1.LocalObjectReference) string { return v.Name }
 
 // JobEqualSpec reports whether live already is what desired asks for.
 func JobEqualSpec(live, desired *Job) bool {
@@ -610,6 +609,8 @@ func (c *Children) EnsureServiceAccount(
 ) (live *ServiceAccount, result EnsureResult, err error) {
 	return zzEnsure(ctx, c, zzKindOfServiceAccount, desired, opts)
 }
+
+func zzKeyObjectReference(v *corev1.ObjectReference) string { return v.Name }
 
 // ServiceEqualSpec reports whether live already is what desired asks for.
 func ServiceEqualSpec(live, desired *Service) bool {
@@ -1018,7 +1019,7 @@ func zzValidateWidgetForGuardedWidget(oldObj, newObj *api.Widget) (errs zzErrors
 
 func zzValidateWidgetSpecInGuardedWidget(oldObj, newObj *api.WidgetSpec) (errs zzErrors) {
 	// Ports: noRemoveItem
-	errs.forbidIf(zzLacksItem(newObj.Ports, oldObj.Ports, zzByKey(zzKeyPort).inOrder()), "ports",
+	errs.forbidIf(zzLacksItem(newObj.Ports, oldObj.Ports, zzByKey(zzKeyPort, zzInOrder)), "ports",
 		"items cannot be removed")
 	if oldObj.Zone != "" && newObj.Zone != "" {
 		errs.forbidIf(oldObj.Zone != newObj.Zone, "zone", "cannot be changed once set")
@@ -1588,8 +1589,8 @@ func (c *Children) Ensure(
 
 func zzValidateStatefulSetSpecVolumeClaimTemplatesAsMarked(oldObj, newObj *appsv1.StatefulSetSpec) (errs zzErrors) {
 	errs.addUnder("volumeClaimTemplates",
-		zzValidateKeyed(oldObj.VolumeClaimTemplates, newObj.VolumeClaimTemplates, zzByKey(zzKeyPersistentVolumeClaim),
-			zzFixed, zzValidatePersistentVolumeClaim))
+		zzValidateKeyed(oldObj.VolumeClaimTemplates, newObj.VolumeClaimTemplates,
+			zzByKey(zzKeyPersistentVolumeClaim, zzAnyOrder), zzFixed, zzValidatePersistentVolumeClaim))
 	return errs
 }
 
@@ -1616,8 +1617,8 @@ func zzEqualContainerItem(live, desired *corev1.Container) bool {
 }
 
 func zzEqualStatefulSetSpecVolumeClaimTemplatesAsMarked(live, desired *appsv1.StatefulSetSpec) bool {
-	return zzEqualByItem(live.VolumeClaimTemplates, desired.VolumeClaimTemplates, zzByKey(zzKeyPersistentVolumeClaim),
-		zzRuleOfPersistentVolumeClaimItem, zzEqualPersistentVolumeClaimItem)
+	return zzEqualByItem(live.VolumeClaimTemplates, desired.VolumeClaimTemplates,
+		zzByKey(zzKeyPersistentVolumeClaim, zzAnyOrder), zzRuleOfPersistentVolumeClaimItem, zzEqualPersistentVolumeClaimItem)
 }
 
 func zzRuleOfPersistentVolumeClaimItem(item *corev1.PersistentVolumeClaim) zzRule {
@@ -1629,9 +1630,7 @@ func zzRuleOfPersistentVolumeClaimItem(item *corev1.PersistentVolumeClaim) zzRul
 	}
 }
 
-func zzKeyPersistentVolumeClaim(v *corev1.PersistentVolumeClaim) string {
-	return v.ObjectMeta.Name
-}
+func zzKeyPersistentVolumeClaim(v *corev1.PersistentVolumeClaim) string { return v.ObjectMeta.Name }
 
 func zzEqualPersistentVolumeClaimItem(live, desired *corev1.PersistentVolumeClaim) bool {
 	switch zzKeyPersistentVolumeClaim(desired) {
@@ -1677,8 +1676,9 @@ func zzMergeContainerItem(live, desired *corev1.Container) {
 }
 
 func zzMergeStatefulSetSpecVolumeClaimTemplatesAsMarked(live, desired *appsv1.StatefulSetSpec) {
-	zzMergeByItem(&live.VolumeClaimTemplates, desired.VolumeClaimTemplates, zzByKey(zzKeyPersistentVolumeClaim),
-		zzRuleOfPersistentVolumeClaimItem, zzMergePersistentVolumeClaimItem, zzDeepCopy)
+	zzMergeByItem(&live.VolumeClaimTemplates, desired.VolumeClaimTemplates,
+		zzByKey(zzKeyPersistentVolumeClaim, zzAnyOrder), zzRuleOfPersistentVolumeClaimItem, zzMergePersistentVolumeClaimItem,
+		(*corev1.PersistentVolumeClaim).DeepCopyInto)
 }
 
 func zzMergePersistentVolumeClaimItem(live, desired *corev1.PersistentVolumeClaim) {

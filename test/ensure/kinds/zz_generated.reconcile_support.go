@@ -19,6 +19,7 @@ import (
 	"math"
 	"net/http"
 	"slices"
+	"sort"
 	"strconv"
 	"strings"
 	"sync"
@@ -47,7 +48,6 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/intstr"
 	utilrand "k8s.io/apimachinery/pkg/util/rand"
-	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
@@ -55,99 +55,135 @@ import (
 )
 
 // zzKindOfWidget is what Ensure knows about Widget.
-var zzKindOfWidget = zzTyped[*Widget]{
-	name:     "Widget",
-	shallow:  zzShallow[Widget],
+var zzKindOfWidget = zzUntyped(&zzTyped[*Widget]{
+	name: "Widget",
+	shallow: func(obj *Widget) *Widget {
+		var out Widget
+		if obj != nil {
+			out = *obj
+		}
+		return &out
+	},
 	equal:    WidgetEqualSpec,
 	merge:    WidgetMergeInto,
 	validate: WidgetValidateUpdate,
 	diff: func(live, merged *Widget) []string {
 		return zzDiffLines(live, merged, zzDiffWidget)
 	},
-	layouts: zzLayouts,
+	layouts: &zzLayouts,
 	layout:  zzLayoutEntry{is: zzHoldsFrozen, of: "Widget"},
 	keys: func(sum *zzKeySum, in *Widget) {
 		zzSumValue(sum, &in.Spec.Members)
 		zzSumValue(sum, &in.Spec.Tags)
 		zzSumValue(sum, &in.Spec.Tokens)
 	},
-}.untyped()
+})
 
 // zzStatusKindOfWidget is what Ensure knows about the status of Widget.
-var zzStatusKindOfWidget = zzTyped[*Widget]{
-	name:     "Widget status",
-	shallow:  zzShallow[Widget],
+var zzStatusKindOfWidget = zzUntyped(&zzTyped[*Widget]{
+	name: "Widget status",
+	shallow: func(obj *Widget) *Widget {
+		var out Widget
+		if obj != nil {
+			out = *obj
+		}
+		return &out
+	},
 	equal:    WidgetEqualStatus,
 	merge:    WidgetMergeStatusInto,
 	validate: WidgetValidateUpdate,
 	diff: func(live, merged *Widget) []string {
 		return zzDiffLines(live, merged, zzDiffWidgetWholeStatus)
 	},
-	layouts: zzLayouts,
+	layouts: &zzLayouts,
 	layout:  zzLayoutEntry{of: "Widget in Widget"},
 	run:     zzRunStatus,
-}.untyped()
+})
 
 // zzKindOfGadget is what Ensure knows about Gadget.
-var zzKindOfGadget = zzTyped[*Gadget]{
-	name:     "Gadget",
-	shallow:  zzShallow[Gadget],
+var zzKindOfGadget = zzUntyped(&zzTyped[*Gadget]{
+	name: "Gadget",
+	shallow: func(obj *Gadget) *Gadget {
+		var out Gadget
+		if obj != nil {
+			out = *obj
+		}
+		return &out
+	},
 	equal:    GadgetEqualSpec,
 	merge:    GadgetMergeInto,
 	validate: GadgetValidateUpdate,
 	diff: func(live, merged *Gadget) []string {
 		return zzDiffLines(live, merged, zzDiffGadget)
 	},
-	layouts: zzLayouts,
+	layouts: &zzLayouts,
 	layout:  zzLayoutEntry{of: "Gadget"},
-}.untyped()
+})
 
 // zzKindOfDeployment is what Ensure knows about Deployment.
-var zzKindOfDeployment = zzTyped[*Deployment]{
-	name:     "Deployment",
-	shallow:  zzShallow[Deployment],
+var zzKindOfDeployment = zzUntyped(&zzTyped[*Deployment]{
+	name: "Deployment",
+	shallow: func(obj *Deployment) *Deployment {
+		var out Deployment
+		if obj != nil {
+			out = *obj
+		}
+		return &out
+	},
 	equal:    DeploymentEqualSpec,
 	merge:    DeploymentMergeInto,
 	validate: DeploymentValidateUpdate,
 	diff: func(live, merged *Deployment) []string {
 		return zzDiffLines(live, merged, zzDiffDeployment)
 	},
-	layouts: zzLayouts,
+	layouts: &zzLayouts,
 	layout:  zzLayoutEntry{is: zzHoldsFrozen, of: "Deployment"},
 	builtin: true,
 	keys: func(sum *zzKeySum, in *Deployment) {
 		zzSumKeys(sum, in.Spec.Template.Labels)
 		zzSumKeys(sum, in.Spec.Template.Annotations)
 	},
-}.untyped()
+})
 
 // zzStatusKindOfDeployment is what Ensure knows about the status of Deployment.
-var zzStatusKindOfDeployment = zzTyped[*Deployment]{
-	name:     "Deployment status",
-	shallow:  zzShallow[Deployment],
+var zzStatusKindOfDeployment = zzUntyped(&zzTyped[*Deployment]{
+	name: "Deployment status",
+	shallow: func(obj *Deployment) *Deployment {
+		var out Deployment
+		if obj != nil {
+			out = *obj
+		}
+		return &out
+	},
 	equal:    DeploymentEqualStatus,
 	merge:    DeploymentMergeStatusInto,
 	validate: DeploymentValidateUpdate,
 	diff: func(live, merged *Deployment) []string {
 		return zzDiffLines(live, merged, zzDiffDeploymentWholeStatus)
 	},
-	layouts: zzLayouts,
+	layouts: &zzLayouts,
 	layout:  zzLayoutEntry{of: "Deployment in Deployment"},
 	builtin: true,
 	run:     zzRunStatus,
-}.untyped()
+})
 
 // zzKindOfJob is what Ensure knows about Job.
-var zzKindOfJob = zzTyped[*Job]{
-	name:     "Job",
-	shallow:  zzShallow[Job],
+var zzKindOfJob = zzUntyped(&zzTyped[*Job]{
+	name: "Job",
+	shallow: func(obj *Job) *Job {
+		var out Job
+		if obj != nil {
+			out = *obj
+		}
+		return &out
+	},
 	equal:    JobEqualSpec,
 	merge:    JobMergeInto,
 	validate: JobValidateUpdate,
 	diff: func(live, merged *Job) []string {
 		return zzDiffLines(live, merged, zzDiffJob)
 	},
-	layouts: zzLayouts,
+	layouts: &zzLayouts,
 	layout:  zzLayoutEntry{is: zzHoldsFrozen, of: "Job"},
 	builtin: true,
 	keys: func(sum *zzKeySum, in *Job) {
@@ -157,242 +193,326 @@ var zzKindOfJob = zzTyped[*Job]{
 	untie:     zzUntieJob,
 	contested: "spec.template.spec.containers",
 	contests:  zzResizesSuspendedJob,
-}.untyped()
+})
 
 // zzKindOfPod is what Ensure knows about Pod.
-var zzKindOfPod = zzTyped[*Pod]{
-	name:     "Pod",
-	shallow:  zzShallow[Pod],
+var zzKindOfPod = zzUntyped(&zzTyped[*Pod]{
+	name: "Pod",
+	shallow: func(obj *Pod) *Pod {
+		var out Pod
+		if obj != nil {
+			out = *obj
+		}
+		return &out
+	},
 	equal:    PodEqualSpec,
 	merge:    PodMergeInto,
 	validate: PodValidateUpdate,
 	diff: func(live, merged *Pod) []string {
 		return zzDiffLines(live, merged, zzDiffPod)
 	},
-	layouts: zzLayouts,
+	layouts: &zzLayouts,
 	layout:  zzLayoutEntry{is: zzHoldsFrozen, of: "Pod"},
 	builtin: true,
 	keys: func(sum *zzKeySum, in *Pod) {
 		zzSumValue(sum, &in.Spec.EphemeralContainers)
 	},
 	untie: zzUntiePod,
-}.untyped()
+})
 
 // zzKindOfConfigMap is what Ensure knows about ConfigMap.
-var zzKindOfConfigMap = zzTyped[*ConfigMap]{
-	name:     "ConfigMap",
-	shallow:  zzShallow[ConfigMap],
+var zzKindOfConfigMap = zzUntyped(&zzTyped[*ConfigMap]{
+	name: "ConfigMap",
+	shallow: func(obj *ConfigMap) *ConfigMap {
+		var out ConfigMap
+		if obj != nil {
+			out = *obj
+		}
+		return &out
+	},
 	equal:    ConfigMapEqualSpec,
 	merge:    ConfigMapMergeInto,
 	validate: ConfigMapValidateUpdate,
 	diff: func(live, merged *ConfigMap) []string {
 		return zzDiffLines(live, merged, zzDiffConfigMap)
 	},
-	layouts: zzLayouts,
+	layouts: &zzLayouts,
 	layout:  zzLayoutEntry{is: zzHoldsFrozen, of: "ConfigMap"},
 	builtin: true,
 	sealed:  zzConfigMapHasSeal,
-}.untyped()
+})
 
 // zzKindOfSecret is what Ensure knows about Secret.
-var zzKindOfSecret = zzTyped[*Secret]{
-	name:     "Secret",
-	shallow:  zzShallow[Secret],
+var zzKindOfSecret = zzUntyped(&zzTyped[*Secret]{
+	name: "Secret",
+	shallow: func(obj *Secret) *Secret {
+		var out Secret
+		if obj != nil {
+			out = *obj
+		}
+		return &out
+	},
 	equal:    SecretEqualSpec,
 	merge:    SecretMergeInto,
 	validate: SecretValidateUpdate,
 	diff: func(live, merged *Secret) []string {
 		return zzDiffLines(live, merged, zzDiffSecret)
 	},
-	layouts: zzLayouts,
+	layouts: &zzLayouts,
 	layout:  zzLayoutEntry{is: zzHoldsFrozen, of: "Secret"},
 	builtin: true,
 	sealed:  zzSecretHasSeal,
 	untie:   zzUntieSecret,
-}.untyped()
+})
 
 // zzKindOfServiceAccount is what Ensure knows about ServiceAccount.
-var zzKindOfServiceAccount = zzTyped[*ServiceAccount]{
-	name:     "ServiceAccount",
-	shallow:  zzShallow[ServiceAccount],
+var zzKindOfServiceAccount = zzUntyped(&zzTyped[*ServiceAccount]{
+	name: "ServiceAccount",
+	shallow: func(obj *ServiceAccount) *ServiceAccount {
+		var out ServiceAccount
+		if obj != nil {
+			out = *obj
+		}
+		return &out
+	},
 	equal:    ServiceAccountEqualSpec,
 	merge:    ServiceAccountMergeInto,
 	validate: ServiceAccountValidateUpdate,
 	diff: func(live, merged *ServiceAccount) []string {
 		return zzDiffLines(live, merged, zzDiffServiceAccount)
 	},
-	layouts: zzLayouts,
+	layouts: &zzLayouts,
 	layout:  zzLayoutEntry{of: "ServiceAccount"},
 	builtin: true,
 	keys: func(sum *zzKeySum, in *ServiceAccount) {
-		zzSumValue(sum, &in.Secrets)
-		zzSumValue(sum, &in.ImagePullSecrets)
+		zzSumItems(sum, in.Secrets, zzKeyObjectReference)
+		zzSumItems(sum, in.ImagePullSecrets, zzKeyLocalObjectReference)
 	},
-}.untyped()
+})
 
 // zzKindOfService is what Ensure knows about Service.
-var zzKindOfService = zzTyped[*Service]{
-	name:     "Service",
-	shallow:  zzShallow[Service],
+var zzKindOfService = zzUntyped(&zzTyped[*Service]{
+	name: "Service",
+	shallow: func(obj *Service) *Service {
+		var out Service
+		if obj != nil {
+			out = *obj
+		}
+		return &out
+	},
 	equal:    ServiceEqualSpec,
 	merge:    ServiceMergeInto,
 	validate: ServiceValidateUpdate,
 	diff: func(live, merged *Service) []string {
 		return zzDiffLines(live, merged, zzDiffService)
 	},
-	layouts:   zzLayouts,
+	layouts:   &zzLayouts,
 	layout:    zzLayoutEntry{is: zzHoldsFrozen, of: "Service"},
 	builtin:   true,
 	untie:     zzUntieService,
 	exclusive: zzFreeNodePorts,
 	lasting:   "spec.clusterIP",
 	lasts:     zzStaysHeadlessUnasked,
-}.untyped()
+})
 
 // zzKindOfStatefulSet is what Ensure knows about StatefulSet.
-var zzKindOfStatefulSet = zzTyped[*StatefulSet]{
-	name:     "StatefulSet",
-	shallow:  zzShallow[StatefulSet],
+var zzKindOfStatefulSet = zzUntyped(&zzTyped[*StatefulSet]{
+	name: "StatefulSet",
+	shallow: func(obj *StatefulSet) *StatefulSet {
+		var out StatefulSet
+		if obj != nil {
+			out = *obj
+		}
+		return &out
+	},
 	equal:    StatefulSetEqualSpec,
 	merge:    StatefulSetMergeInto,
 	validate: StatefulSetValidateUpdate,
 	diff: func(live, merged *StatefulSet) []string {
 		return zzDiffLines(live, merged, zzDiffStatefulSet)
 	},
-	layouts: zzLayouts,
+	layouts: &zzLayouts,
 	layout:  zzLayoutEntry{is: zzHoldsFrozen, of: "StatefulSet"},
 	builtin: true,
 	keys: func(sum *zzKeySum, in *StatefulSet) {
 		zzSumKeys(sum, in.Spec.Template.Labels)
 		zzSumKeys(sum, in.Spec.Template.Annotations)
 	},
-}.untyped()
+})
 
 // zzKindOfPersistentVolumeClaim is what Ensure knows about PersistentVolumeClaim.
-var zzKindOfPersistentVolumeClaim = zzTyped[*PersistentVolumeClaim]{
-	name:     "PersistentVolumeClaim",
-	shallow:  zzShallow[PersistentVolumeClaim],
+var zzKindOfPersistentVolumeClaim = zzUntyped(&zzTyped[*PersistentVolumeClaim]{
+	name: "PersistentVolumeClaim",
+	shallow: func(obj *PersistentVolumeClaim) *PersistentVolumeClaim {
+		var out PersistentVolumeClaim
+		if obj != nil {
+			out = *obj
+		}
+		return &out
+	},
 	equal:    PersistentVolumeClaimEqualSpec,
 	merge:    PersistentVolumeClaimMergeInto,
 	validate: PersistentVolumeClaimValidateUpdate,
 	diff: func(live, merged *PersistentVolumeClaim) []string {
 		return zzDiffLines(live, merged, zzDiffPersistentVolumeClaim)
 	},
-	layouts:    zzLayouts,
+	layouts:    &zzLayouts,
 	layout:     zzLayoutEntry{is: zzHoldsFrozen, of: "PersistentVolumeClaim in PersistentVolumeClaim"},
 	builtin:    true,
 	holdsData:  true,
 	untie:      zzUntieClaim,
 	expandable: "spec.resources.requests[storage]",
 	expands:    zzClaimIsBound,
-}.untyped()
+})
 
 // zzKindOfRoleBinding is what Ensure knows about RoleBinding.
-var zzKindOfRoleBinding = zzTyped[*RoleBinding]{
-	name:     "RoleBinding",
-	shallow:  zzShallow[RoleBinding],
+var zzKindOfRoleBinding = zzUntyped(&zzTyped[*RoleBinding]{
+	name: "RoleBinding",
+	shallow: func(obj *RoleBinding) *RoleBinding {
+		var out RoleBinding
+		if obj != nil {
+			out = *obj
+		}
+		return &out
+	},
 	equal:    RoleBindingEqualSpec,
 	merge:    RoleBindingMergeInto,
 	validate: RoleBindingValidateUpdate,
 	diff: func(live, merged *RoleBinding) []string {
 		return zzDiffLines(live, merged, zzDiffRoleBinding)
 	},
-	layouts: zzLayouts,
+	layouts: &zzLayouts,
 	layout:  zzLayoutEntry{is: zzHoldsFrozen, of: "RoleBinding"},
 	builtin: true,
-}.untyped()
+})
 
 // zzKindOfClusterRole is what Ensure knows about ClusterRole.
-var zzKindOfClusterRole = zzTyped[*ClusterRole]{
-	name:     "ClusterRole",
-	shallow:  zzShallow[ClusterRole],
+var zzKindOfClusterRole = zzUntyped(&zzTyped[*ClusterRole]{
+	name: "ClusterRole",
+	shallow: func(obj *ClusterRole) *ClusterRole {
+		var out ClusterRole
+		if obj != nil {
+			out = *obj
+		}
+		return &out
+	},
 	equal:    ClusterRoleEqualSpec,
 	merge:    ClusterRoleMergeInto,
 	validate: ClusterRoleValidateUpdate,
 	diff: func(live, merged *ClusterRole) []string {
 		return zzDiffLines(live, merged, zzDiffClusterRole)
 	},
-	layouts: zzLayouts,
+	layouts: &zzLayouts,
 	layout:  zzLayoutEntry{of: "ClusterRole"},
 	builtin: true,
-}.untyped()
+})
 
 // zzKindOfRole is what Ensure knows about Role.
-var zzKindOfRole = zzTyped[*Role]{
-	name:     "Role",
-	shallow:  zzShallow[Role],
+var zzKindOfRole = zzUntyped(&zzTyped[*Role]{
+	name: "Role",
+	shallow: func(obj *Role) *Role {
+		var out Role
+		if obj != nil {
+			out = *obj
+		}
+		return &out
+	},
 	equal:    RoleEqualSpec,
 	merge:    RoleMergeInto,
 	validate: RoleValidateUpdate,
 	diff: func(live, merged *Role) []string {
 		return zzDiffLines(live, merged, zzDiffRole)
 	},
-	layouts: zzLayouts,
+	layouts: &zzLayouts,
 	layout:  zzLayoutEntry{of: "Role"},
 	builtin: true,
-}.untyped()
+})
 
 // zzKindOfNamespace is what Ensure knows about Namespace.
-var zzKindOfNamespace = zzTyped[*Namespace]{
-	name:     "Namespace",
-	shallow:  zzShallow[Namespace],
+var zzKindOfNamespace = zzUntyped(&zzTyped[*Namespace]{
+	name: "Namespace",
+	shallow: func(obj *Namespace) *Namespace {
+		var out Namespace
+		if obj != nil {
+			out = *obj
+		}
+		return &out
+	},
 	equal:    NamespaceEqualSpec,
 	merge:    NamespaceMergeInto,
 	validate: NamespaceValidateUpdate,
 	diff: func(live, merged *Namespace) []string {
 		return zzDiffLines(live, merged, zzDiffNamespace)
 	},
-	layouts:   zzLayouts,
+	layouts:   &zzLayouts,
 	layout:    zzLayoutEntry{of: "Namespace"},
 	builtin:   true,
 	holdsData: true,
-}.untyped()
+})
 
 // zzKindOfGuardedWidget is what Ensure knows about GuardedWidget.
-var zzKindOfGuardedWidget = zzTyped[*GuardedWidget]{
-	name:     "GuardedWidget",
-	shallow:  zzShallow[GuardedWidget],
+var zzKindOfGuardedWidget = zzUntyped(&zzTyped[*GuardedWidget]{
+	name: "GuardedWidget",
+	shallow: func(obj *GuardedWidget) *GuardedWidget {
+		var out GuardedWidget
+		if obj != nil {
+			out = *obj
+		}
+		return &out
+	},
 	equal:    GuardedWidgetEqualSpec,
 	merge:    GuardedWidgetMergeInto,
 	validate: GuardedWidgetValidateUpdate,
 	diff: func(live, merged *GuardedWidget) []string {
 		return zzDiffLines(live, merged, zzDiffWidget)
 	},
-	layouts: zzLayouts,
+	layouts: &zzLayouts,
 	layout:  zzLayoutEntry{is: zzHoldsFrozen, of: "Widget in GuardedWidget"},
 	keys: func(sum *zzKeySum, in *GuardedWidget) {
 		zzSumValue(sum, &in.Spec.Members)
 		zzSumValue(sum, &in.Spec.Tags)
 		zzSumValue(sum, &in.Spec.Tokens)
 	},
-}.untyped()
+})
 
 // zzStatusKindOfGuardedWidget is what Ensure knows about the status of GuardedWidget.
-var zzStatusKindOfGuardedWidget = zzTyped[*GuardedWidget]{
-	name:     "GuardedWidget status",
-	shallow:  zzShallow[GuardedWidget],
+var zzStatusKindOfGuardedWidget = zzUntyped(&zzTyped[*GuardedWidget]{
+	name: "GuardedWidget status",
+	shallow: func(obj *GuardedWidget) *GuardedWidget {
+		var out GuardedWidget
+		if obj != nil {
+			out = *obj
+		}
+		return &out
+	},
 	equal:    GuardedWidgetEqualStatus,
 	merge:    GuardedWidgetMergeStatusInto,
 	validate: GuardedWidgetValidateUpdate,
 	diff: func(live, merged *GuardedWidget) []string {
 		return zzDiffLines(live, merged, zzDiffWidgetWholeStatus)
 	},
-	layouts: zzLayouts,
+	layouts: &zzLayouts,
 	layout:  zzLayoutEntry{of: "Widget in Widget"},
 	run:     zzRunStatus,
-}.untyped()
+})
 
 // zzKindOfQueuedJob is what Ensure knows about QueuedJob.
-var zzKindOfQueuedJob = zzTyped[*QueuedJob]{
-	name:     "QueuedJob",
-	shallow:  zzShallow[QueuedJob],
+var zzKindOfQueuedJob = zzUntyped(&zzTyped[*QueuedJob]{
+	name: "QueuedJob",
+	shallow: func(obj *QueuedJob) *QueuedJob {
+		var out QueuedJob
+		if obj != nil {
+			out = *obj
+		}
+		return &out
+	},
 	equal:    QueuedJobEqualSpec,
 	merge:    QueuedJobMergeInto,
 	validate: QueuedJobValidateUpdate,
 	diff: func(live, merged *QueuedJob) []string {
 		return zzDiffLines(live, merged, zzDiffJob)
 	},
-	layouts: zzLayouts,
+	layouts: &zzLayouts,
 	layout:  zzLayoutEntry{is: zzHoldsFrozen, of: "Job"},
 	builtin: true,
 	keys: func(sum *zzKeySum, in *QueuedJob) {
@@ -402,51 +522,69 @@ var zzKindOfQueuedJob = zzTyped[*QueuedJob]{
 	untie:     zzUntieJob,
 	contested: "spec.template.spec.containers",
 	contests:  zzResizesSuspendedJob,
-}.untyped()
+})
 
 // zzKindOfStrictConfigMap is what Ensure knows about StrictConfigMap.
-var zzKindOfStrictConfigMap = zzTyped[*StrictConfigMap]{
-	name:     "StrictConfigMap",
-	shallow:  zzShallow[StrictConfigMap],
+var zzKindOfStrictConfigMap = zzUntyped(&zzTyped[*StrictConfigMap]{
+	name: "StrictConfigMap",
+	shallow: func(obj *StrictConfigMap) *StrictConfigMap {
+		var out StrictConfigMap
+		if obj != nil {
+			out = *obj
+		}
+		return &out
+	},
 	equal:    StrictConfigMapEqualSpec,
 	merge:    StrictConfigMapMergeInto,
 	validate: StrictConfigMapValidateUpdate,
 	diff: func(live, merged *StrictConfigMap) []string {
 		return zzDiffLines(live, merged, zzDiffConfigMap)
 	},
-	layouts: zzLayouts,
+	layouts: &zzLayouts,
 	layout:  zzLayoutEntry{is: zzHoldsFrozen, of: "ConfigMap in StrictConfigMap"},
 	builtin: true,
 	sealed:  zzConfigMapHasSeal,
-}.untyped()
+})
 
 // zzKindOfLaxConfigMap is what Ensure knows about LaxConfigMap.
-var zzKindOfLaxConfigMap = zzTyped[*LaxConfigMap]{
-	name:     "LaxConfigMap",
-	shallow:  zzShallow[LaxConfigMap],
+var zzKindOfLaxConfigMap = zzUntyped(&zzTyped[*LaxConfigMap]{
+	name: "LaxConfigMap",
+	shallow: func(obj *LaxConfigMap) *LaxConfigMap {
+		var out LaxConfigMap
+		if obj != nil {
+			out = *obj
+		}
+		return &out
+	},
 	equal:    LaxConfigMapEqualSpec,
 	merge:    LaxConfigMapMergeInto,
 	validate: LaxConfigMapValidateUpdate,
 	diff: func(live, merged *LaxConfigMap) []string {
 		return zzDiffLines(live, merged, zzDiffConfigMap)
 	},
-	layouts: zzLayouts,
+	layouts: &zzLayouts,
 	layout:  zzLayoutEntry{is: zzHoldsFrozen, of: "ConfigMap in LaxConfigMap"},
 	builtin: true,
 	sealed:  zzConfigMapHasSeal,
-}.untyped()
+})
 
 // zzKindOfSharedSecret is what Ensure knows about SharedSecret.
-var zzKindOfSharedSecret = zzTyped[*SharedSecret]{
-	name:     "SharedSecret",
-	shallow:  zzShallow[SharedSecret],
+var zzKindOfSharedSecret = zzUntyped(&zzTyped[*SharedSecret]{
+	name: "SharedSecret",
+	shallow: func(obj *SharedSecret) *SharedSecret {
+		var out SharedSecret
+		if obj != nil {
+			out = *obj
+		}
+		return &out
+	},
 	equal:    SharedSecretEqualSpec,
 	merge:    SharedSecretMergeInto,
 	validate: SharedSecretValidateUpdate,
 	diff: func(live, merged *SharedSecret) []string {
 		return zzDiffLines(live, merged, zzDiffSecret)
 	},
-	layouts: zzLayouts,
+	layouts: &zzLayouts,
 	layout:  zzLayoutEntry{is: zzHoldsFrozen, of: "Secret in SharedSecret"},
 	builtin: true,
 	keys: func(sum *zzKeySum, in *SharedSecret) {
@@ -454,588 +592,608 @@ var zzKindOfSharedSecret = zzTyped[*SharedSecret]{
 	},
 	sealed: zzSecretHasSeal,
 	untie:  zzUntieSecret,
-}.untyped()
+})
 
 // zzKindOfGeneratedSecret is what Ensure knows about GeneratedSecret.
-var zzKindOfGeneratedSecret = zzTyped[*GeneratedSecret]{
-	name:     "GeneratedSecret",
-	shallow:  zzShallow[GeneratedSecret],
+var zzKindOfGeneratedSecret = zzUntyped(&zzTyped[*GeneratedSecret]{
+	name: "GeneratedSecret",
+	shallow: func(obj *GeneratedSecret) *GeneratedSecret {
+		var out GeneratedSecret
+		if obj != nil {
+			out = *obj
+		}
+		return &out
+	},
 	equal:    GeneratedSecretEqualSpec,
 	merge:    GeneratedSecretMergeInto,
 	validate: GeneratedSecretValidateUpdate,
 	diff: func(live, merged *GeneratedSecret) []string {
 		return zzDiffLines(live, merged, zzDiffSecret)
 	},
-	layouts: zzLayouts,
+	layouts: &zzLayouts,
 	layout:  zzLayoutEntry{is: zzHoldsFrozen, of: "Secret in GeneratedSecret"},
 	builtin: true,
 	sealed:  zzSecretHasSeal,
 	untie:   zzUntieSecret,
-}.untyped()
+})
 
 // zzKindOfNamedConfigMap is what Ensure knows about NamedConfigMap.
-var zzKindOfNamedConfigMap = zzTyped[*NamedConfigMap]{
-	name:     "NamedConfigMap",
-	shallow:  zzShallow[NamedConfigMap],
+var zzKindOfNamedConfigMap = zzUntyped(&zzTyped[*NamedConfigMap]{
+	name: "NamedConfigMap",
+	shallow: func(obj *NamedConfigMap) *NamedConfigMap {
+		var out NamedConfigMap
+		if obj != nil {
+			out = *obj
+		}
+		return &out
+	},
 	equal:    NamedConfigMapEqualSpec,
 	merge:    NamedConfigMapMergeInto,
 	validate: NamedConfigMapValidateUpdate,
 	diff: func(live, merged *NamedConfigMap) []string {
 		return zzDiffLines(live, merged, zzDiffConfigMapInNamedConfigMap)
 	},
-	layouts: zzLayouts,
+	layouts: &zzLayouts,
 	layout:  zzLayoutEntry{is: zzHoldsFrozen, of: "ConfigMap in NamedConfigMap"},
 	builtin: true,
 	sealed:  zzConfigMapHasSeal,
-}.untyped()
+})
 
 // zzKindOfVersionedStatefulSet is what Ensure knows about VersionedStatefulSet.
-var zzKindOfVersionedStatefulSet = zzTyped[*VersionedStatefulSet]{
-	name:     "VersionedStatefulSet",
-	shallow:  zzShallow[VersionedStatefulSet],
+var zzKindOfVersionedStatefulSet = zzUntyped(&zzTyped[*VersionedStatefulSet]{
+	name: "VersionedStatefulSet",
+	shallow: func(obj *VersionedStatefulSet) *VersionedStatefulSet {
+		var out VersionedStatefulSet
+		if obj != nil {
+			out = *obj
+		}
+		return &out
+	},
 	equal:    VersionedStatefulSetEqualSpec,
 	merge:    VersionedStatefulSetMergeInto,
 	validate: VersionedStatefulSetValidateUpdate,
 	diff: func(live, merged *VersionedStatefulSet) []string {
 		return zzDiffLines(live, merged, zzDiffStatefulSetInVersionedStatefulSet)
 	},
-	layouts: zzLayouts,
+	layouts: &zzLayouts,
 	layout:  zzLayoutEntry{is: zzHoldsFrozen, of: "StatefulSet in VersionedStatefulSet"},
 	builtin: true,
 	keys: func(sum *zzKeySum, in *VersionedStatefulSet) {
 		zzSumKeys(sum, in.Spec.Template.Labels)
 		zzSumKeys(sum, in.Spec.Template.Annotations)
 	},
-}.untyped()
+})
 
 // zzLayouts tells Ensure which fields are maps, keyed lists, preserved, frozen or sensitive.
 var zzLayouts = zzLayoutTable{
-	"Affinity": {
-		"nodeAffinity":    {of: "NodeAffinity"},
-		"podAffinity":     {of: "PodAffinity"},
-		"podAntiAffinity": {of: "PodAntiAffinity"},
-	},
-	"Affinity in Pod": {
-		"nodeAffinity":    {of: "NodeAffinity"},
-		"podAffinity":     {of: "PodAffinity in Pod"},
-		"podAntiAffinity": {of: "PodAntiAffinity in Pod"},
-	},
-	"AggregationRule": {"clusterRoleSelectors": {is: zzIsList, of: "LabelSelectorList"}},
-	"ByteListMap": {
-		"[*]":       {},
-		"=password": {is: zzStays | zzIsInitial},
-		"=tls.crt":  {is: zzStays},
-	},
-	"CSIVolumeSource": {
-		"volumeAttributes":     {is: zzIsMap},
-		"nodePublishSecretRef": {is: zzIsAtomic},
-	},
-	"CephFSVolumeSource": {"secretRef": {is: zzIsAtomic}},
-	"CinderVolumeSource": {"secretRef": {is: zzIsAtomic}},
-	"ClusterRole": {
-		"metadata":        {of: "ObjectMeta"},
-		"aggregationRule": {of: "AggregationRule"},
-	},
-	"ClusterTrustBundleProjection": {"labelSelector": {is: zzIsAtomic, of: "LabelSelector"}},
-	"ConfigMap": {
-		"metadata":   {of: "ObjectMeta"},
-		"immutable":  {is: zzIsFrozen},
-		"data":       {is: zzIsMap | zzIsFrozen},
-		"binaryData": {is: zzIsMap | zzIsFrozen},
-	},
-	"ConfigMap in LaxConfigMap": {
-		"metadata":   {of: "ObjectMeta in LaxConfigMap"},
-		"immutable":  {is: zzIsFrozen},
-		"data":       {is: zzIsMap | zzIsFrozen},
-		"binaryData": {is: zzIsMap | zzIsFrozen},
-	},
-	"ConfigMap in NamedConfigMap": {
-		"metadata":   {of: "ObjectMeta in NamedConfigMap"},
-		"immutable":  {is: zzIsFrozen},
-		"data":       {is: zzIsMap | zzHasNamed | zzIsFrozen, of: "StringMap in NamedConfigMap 2"},
-		"binaryData": {is: zzIsMap | zzIsFrozen},
-	},
-	"ConfigMap in StrictConfigMap": {
-		"metadata":   {of: "ObjectMeta in StrictConfigMap"},
-		"immutable":  {is: zzIsFrozen},
-		"data":       {is: zzIsMap | zzIsFrozen},
-		"binaryData": {is: zzIsMap | zzIsFrozen},
-	},
-	"Container": {
-		"ports":              {is: zzIsList, keys: []string{"containerPort", "protocol=\"TCP\""}},
-		"env":                {is: zzIsList, keys: []string{"name"}, of: "EnvVar"},
-		"resources":          {of: "ResourceRequirements"},
-		"restartPolicyRules": {is: zzIsList, of: "ContainerRestartRule"},
-		"volumeMounts":       {is: zzIsList, keys: []string{"mountPath"}, of: "VolumeMount"},
-		"volumeDevices":      {is: zzIsList, keys: []string{"devicePath"}},
-	},
-	"Container in Pod": {
-		"image":              {is: zzIsMutable},
-		"ports":              {is: zzIsList, keys: []string{"containerPort", "protocol=\"TCP\""}},
-		"env":                {is: zzIsList, keys: []string{"name"}, of: "EnvVar"},
-		"resources":          {of: "ResourceRequirements"},
-		"restartPolicyRules": {is: zzIsList, of: "ContainerRestartRule"},
-		"volumeMounts":       {is: zzIsList, keys: []string{"mountPath"}, of: "VolumeMount"},
-		"volumeDevices":      {is: zzIsList, keys: []string{"devicePath"}},
-	},
-	"ContainerList": {
-		"[*]":                   {of: "Container"},
-		"={\"name\":\"proxy\"}": {is: zzStays, of: "Container"},
-	},
-	"ContainerRestartRule":            {"exitCodes": {of: "ContainerRestartRuleOnExitCodes"}},
-	"ContainerRestartRuleOnExitCodes": {"values": {is: zzIsSet}},
-	"Deployment": {
-		"metadata": {of: "ObjectMeta"},
-		"spec":     {of: "DeploymentSpec"},
-	},
-	"Deployment in Deployment": {"status": {of: "DeploymentStatus"}},
-	"DeploymentSpec": {
-		"selector": {is: zzIsAtomic | zzIsFrozen, of: "LabelSelector"},
-		"template": {of: "PodTemplateSpec"},
-	},
-	"DeploymentStatus":      {"conditions": {is: zzIsList | zzIsUnordered | zzIsKept, keys: []string{"type"}}},
-	"DownwardAPIProjection": {"items": {is: zzIsList, of: "DownwardAPIVolumeFile"}},
-	"DownwardAPIVolumeFile": {
-		"fieldRef":         {is: zzIsAtomic},
-		"resourceFieldRef": {is: zzIsAtomic, of: "ResourceFieldSelector"},
-	},
-	"DownwardAPIVolumeSource": {"items": {is: zzIsList, of: "DownwardAPIVolumeFile"}},
-	"EmptyDirVolumeSource":    {"sizeLimit": {is: zzIsQuantity}},
-	"EnvVar":                  {"valueFrom": {of: "EnvVarSource"}},
-	"EnvVarSource": {
-		"fieldRef":         {is: zzIsAtomic},
-		"resourceFieldRef": {is: zzIsAtomic, of: "ResourceFieldSelector"},
-		"configMapKeyRef":  {is: zzIsAtomic},
-		"secretKeyRef":     {is: zzIsAtomic},
-		"fileKeyRef":       {is: zzIsAtomic},
-	},
-	"EphemeralContainer": {
-		"ports":              {is: zzIsList, keys: []string{"containerPort", "protocol=\"TCP\""}},
-		"env":                {is: zzIsList, keys: []string{"name"}, of: "EnvVar"},
-		"resources":          {of: "ResourceRequirements"},
-		"restartPolicyRules": {is: zzIsList, of: "ContainerRestartRule"},
-		"volumeMounts":       {is: zzIsList, keys: []string{"mountPath"}, of: "VolumeMount"},
-		"volumeDevices":      {is: zzIsList, keys: []string{"devicePath"}},
-	},
-	"EphemeralContainer in Pod": {
-		"ports":              {is: zzIsList | zzIsKept, keys: []string{"containerPort", "protocol=\"TCP\""}},
-		"env":                {is: zzIsList | zzIsKept, keys: []string{"name"}, of: "EnvVar"},
-		"resources":          {of: "ResourceRequirements in Pod"},
-		"restartPolicyRules": {is: zzIsList, of: "ContainerRestartRule"},
-		"volumeMounts":       {is: zzIsList | zzIsKept, keys: []string{"mountPath"}, of: "VolumeMount in Pod"},
-		"volumeDevices":      {is: zzIsList | zzIsKept, keys: []string{"devicePath"}},
-	},
-	"EphemeralVolumeSource": {"volumeClaimTemplate": {of: "PersistentVolumeClaimTemplate"}},
-	"EvictionResponderList": {"[*]": {is: zzIsAtomic}},
-	"FlexVolumeSource": {
-		"secretRef": {is: zzIsAtomic},
-		"options":   {is: zzIsMap},
-	},
-	"Gadget":            {"metadata": {of: "ObjectMeta"}},
-	"ISCSIVolumeSource": {"secretRef": {is: zzIsAtomic}},
-	"Job": {
-		"metadata": {of: "ObjectMeta"},
-		"spec":     {of: "JobSpec"},
-	},
-	"JobSchedulingConfiguration": {"resourceClaims": {is: zzIsList, keys: []string{"name"}}},
-	"JobSpec": {
-		"completions":          {is: zzIsFrozen},
-		"podFailurePolicy":     {is: zzIsFrozen, of: "PodFailurePolicy"},
-		"successPolicy":        {is: zzIsFrozen},
-		"backoffLimitPerIndex": {is: zzIsFrozen},
-		"selector":             {is: zzIsAtomic | zzIsFrozen, of: "LabelSelector"},
-		"template":             {is: zzIsFrozen, of: "PodTemplateSpec in Job"},
-		"completionMode":       {is: zzIsFrozen},
-		"managedBy":            {is: zzIsFrozen},
-		"scheduling":           {is: zzIsFrozen, of: "JobSchedulingConfiguration"},
-	},
-	"LabelSelector": {"matchLabels": {is: zzIsMap}},
-	"LabelSelector in Pod": {
-		"matchLabels":      {is: zzIsMap},
-		"matchExpressions": {is: zzIsList, keys: []string{"key"}},
-	},
-	"LabelSelectorList":        {"[*]": {is: zzIsAtomic, of: "LabelSelector"}},
-	"LocalObjectReferenceList": {"[*]": {is: zzIsAtomic}},
-	"ManagedFieldsEntry":       {"fieldsV1": {is: zzIsOpaque}},
-	"Member":                   {"labels": {is: zzIsMap | zzIsKept}},
-	"Namespace":                {"metadata": {of: "ObjectMeta"}},
-	"NodeAffinity": {
-		"requiredDuringSchedulingIgnoredDuringExecution":  {is: zzIsAtomic, of: "NodeSelector"},
-		"preferredDuringSchedulingIgnoredDuringExecution": {is: zzIsList, of: "PreferredSchedulingTerm"},
-	},
-	"NodeSelector":         {"nodeSelectorTerms": {is: zzIsList, of: "NodeSelectorTermList"}},
-	"NodeSelectorTermList": {"[*]": {is: zzIsAtomic}},
-	"ObjectMeta": {
-		"labels":          {is: zzIsMap | zzIsKept},
-		"annotations":     {is: zzIsMap | zzIsKept},
-		"ownerReferences": {is: zzIsList | zzIsUnordered | zzIsKept, keys: []string{"uid"}, of: "OwnerReferenceList"},
-		"finalizers":      {is: zzIsSet | zzIsUnordered | zzIsKept},
-	},
-	"ObjectMeta in Deployment": {
-		"labels":          {is: zzIsMap | zzIsKept},
-		"annotations":     {is: zzIsMap | zzIsKept},
-		"ownerReferences": {is: zzIsList, keys: []string{"uid"}, of: "OwnerReferenceList"},
-		"finalizers":      {is: zzIsSet},
-		"managedFields":   {is: zzIsList, of: "ManagedFieldsEntry"},
-	},
-	"ObjectMeta in Deployment 2": {
-		"labels":          {is: zzIsMap},
-		"annotations":     {is: zzIsMap},
-		"ownerReferences": {is: zzIsList, keys: []string{"uid"}, of: "OwnerReferenceList"},
-		"finalizers":      {is: zzIsSet},
-		"managedFields":   {is: zzIsList, of: "ManagedFieldsEntry"},
-	},
-	"ObjectMeta in LaxConfigMap": {
-		"labels":          {is: zzIsMap | zzIsKept},
-		"annotations":     {is: zzIsMap},
-		"ownerReferences": {is: zzIsList | zzIsUnordered, keys: []string{"uid"}, of: "OwnerReferenceList"},
-		"finalizers":      {is: zzIsSet | zzIsUnordered | zzIsKept},
-	},
-	"ObjectMeta in NamedConfigMap": {
-		"labels":          {is: zzIsMap | zzIsKept | zzHasNamed, of: "StringMap"},
-		"annotations":     {is: zzIsMap | zzIsKept | zzHasNamed, of: "StringMap in NamedConfigMap"},
-		"ownerReferences": {is: zzIsList | zzIsUnordered | zzIsKept, keys: []string{"uid"}, of: "OwnerReferenceList"},
-		"finalizers":      {is: zzIsSet | zzIsUnordered | zzIsKept},
-	},
-	"ObjectMeta in StrictConfigMap": {
-		"labels":          {is: zzIsMap},
-		"annotations":     {is: zzIsMap},
-		"ownerReferences": {is: zzIsList | zzIsUnordered | zzIsKept, keys: []string{"uid"}, of: "OwnerReferenceList"},
-		"finalizers":      {is: zzIsSet | zzIsUnordered | zzIsKept},
-	},
-	"ObjectMeta in VersionedStatefulSet": {
-		"labels":          {is: zzIsMap | zzHasNamed, of: "StringMap in VersionedStatefulSet"},
-		"annotations":     {is: zzIsMap},
-		"ownerReferences": {is: zzIsList, keys: []string{"uid"}, of: "OwnerReferenceList"},
-		"finalizers":      {is: zzIsSet},
-		"managedFields":   {is: zzIsList, of: "ManagedFieldsEntry"},
-	},
-	"ObjectReferenceList": {"[*]": {is: zzIsAtomic}},
-	"OwnerReferenceList":  {"[*]": {is: zzIsAtomic}},
-	"PersistentVolumeClaim": {
-		"kind":       {is: zzIsMutable},
-		"apiVersion": {is: zzIsMutable},
-		"metadata":   {of: "ObjectMeta in Deployment 2"},
-		"spec":       {of: "PersistentVolumeClaimSpec"},
-		"status":     {of: "PersistentVolumeClaimStatus"},
-	},
-	"PersistentVolumeClaim in PersistentVolumeClaim": {
-		"metadata": {of: "ObjectMeta"},
-		"spec":     {is: zzIsFrozen, of: "PersistentVolumeClaimSpec"},
-	},
-	"PersistentVolumeClaim in VersionedStatefulSet": {
-		"kind":       {is: zzIsMutable},
-		"apiVersion": {is: zzIsMutable},
-		"metadata":   {of: "ObjectMeta in VersionedStatefulSet"},
-		"spec":       {of: "PersistentVolumeClaimSpec"},
-		"status":     {of: "PersistentVolumeClaimStatus"},
-	},
-	"PersistentVolumeClaimList": {
-		"[*]":                           {of: "PersistentVolumeClaim"},
-		"={\"metadata.name\":\"data\"}": {of: "PersistentVolumeClaim in VersionedStatefulSet"},
-	},
-	"PersistentVolumeClaimSpec": {
-		"selector":   {is: zzIsAtomic, of: "LabelSelector"},
-		"resources":  {of: "VolumeResourceRequirements"},
-		"dataSource": {is: zzIsAtomic},
-	},
-	"PersistentVolumeClaimStatus": {
-		"capacity":                  {is: zzIsMap, of: "ResourceList"},
-		"conditions":                {is: zzIsList, keys: []string{"type"}},
-		"allocatedResources":        {is: zzIsMap, of: "ResourceList"},
-		"allocatedResourceStatuses": {is: zzIsMap},
-		"healthStatus":              {of: "VolumeHealthStatus"},
-	},
-	"PersistentVolumeClaimTemplate": {
-		"metadata": {of: "ObjectMeta in Deployment 2"},
-		"spec":     {of: "PersistentVolumeClaimSpec"},
-	},
-	"Pod": {
-		"metadata": {of: "ObjectMeta"},
-		"spec":     {is: zzIsFrozen, of: "PodSpec in Pod"},
-	},
-	"PodAffinity": {
-		"requiredDuringSchedulingIgnoredDuringExecution":  {is: zzIsList, of: "PodAffinityTerm"},
-		"preferredDuringSchedulingIgnoredDuringExecution": {is: zzIsList, of: "WeightedPodAffinityTerm"},
-	},
-	"PodAffinity in Pod": {
-		"requiredDuringSchedulingIgnoredDuringExecution":  {is: zzIsList, of: "PodAffinityTerm in Pod"},
-		"preferredDuringSchedulingIgnoredDuringExecution": {is: zzIsList, of: "WeightedPodAffinityTerm in Pod"},
-	},
-	"PodAffinityTerm": {
-		"labelSelector":     {is: zzIsAtomic, of: "LabelSelector"},
-		"namespaceSelector": {is: zzIsAtomic, of: "LabelSelector"},
-	},
-	"PodAffinityTerm in Pod": {
-		"labelSelector":     {is: zzIsAtomic, of: "LabelSelector in Pod"},
-		"namespaceSelector": {is: zzIsAtomic, of: "LabelSelector"},
-	},
-	"PodAntiAffinity": {
-		"requiredDuringSchedulingIgnoredDuringExecution":  {is: zzIsList, of: "PodAffinityTerm"},
-		"preferredDuringSchedulingIgnoredDuringExecution": {is: zzIsList, of: "WeightedPodAffinityTerm"},
-	},
-	"PodAntiAffinity in Pod": {
-		"requiredDuringSchedulingIgnoredDuringExecution":  {is: zzIsList, of: "PodAffinityTerm in Pod"},
-		"preferredDuringSchedulingIgnoredDuringExecution": {is: zzIsList, of: "WeightedPodAffinityTerm in Pod"},
-	},
-	"PodCertificateProjection":               {"userAnnotations": {is: zzIsMap}},
-	"PodFailurePolicy":                       {"rules": {is: zzIsList, of: "PodFailurePolicyRule"}},
-	"PodFailurePolicyOnExitCodesRequirement": {"values": {is: zzIsSet}},
-	"PodFailurePolicyRule":                   {"onExitCodes": {of: "PodFailurePolicyOnExitCodesRequirement"}},
-	"PodSpec": {
-		"volumes":             {is: zzIsList, keys: []string{"name"}, of: "Volume"},
-		"initContainers":      {is: zzIsList, keys: []string{"name"}, of: "Container"},
-		"containers":          {is: zzIsList, keys: []string{"name"}, of: "Container"},
-		"ephemeralContainers": {is: zzIsList, keys: []string{"name"}, of: "EphemeralContainer"},
-		"nodeSelector":        {is: zzIsMap | zzIsAtomic},
-		"imagePullSecrets":    {is: zzIsList, keys: []string{"name"}, of: "LocalObjectReferenceList"},
-		"affinity":            {of: "Affinity"},
-		"hostAliases":         {is: zzIsList, keys: []string{"ip"}},
-		"overhead":            {is: zzIsMap, of: "ResourceList"},
-		"topologySpreadConstraints": {is: zzIsList, keys: []string{"topologyKey", "whenUnsatisfiable"},
+	{"Affinity", 0, []zzLayoutEntry{
+		{at: "nodeAffinity", of: "NodeAffinity"},
+		{at: "podAffinity", of: "PodAffinity"},
+		{at: "podAntiAffinity", of: "PodAntiAffinity"},
+	}},
+	{"Affinity in Pod", 0, []zzLayoutEntry{
+		{at: "nodeAffinity", of: "NodeAffinity"},
+		{at: "podAffinity", of: "PodAffinity in Pod"},
+		{at: "podAntiAffinity", of: "PodAntiAffinity in Pod"},
+	}},
+	{"AggregationRule", 0, []zzLayoutEntry{{at: "clusterRoleSelectors", is: zzIsList, of: "LabelSelectorList"}}},
+	{"ByteListMap", 0, []zzLayoutEntry{
+		{at: "[*]"},
+		{at: "=password", is: zzStays | zzIsInitial},
+		{at: "=tls.crt", is: zzStays},
+	}},
+	{"CSIVolumeSource", 0, []zzLayoutEntry{
+		{at: "volumeAttributes", is: zzIsMap},
+		{at: "nodePublishSecretRef", is: zzIsAtomic},
+	}},
+	{"CephFSVolumeSource", 0, []zzLayoutEntry{{at: "secretRef", is: zzIsAtomic}}},
+	{"CinderVolumeSource", 0, []zzLayoutEntry{{at: "secretRef", is: zzIsAtomic}}},
+	{"ClusterRole", zzIsKept, []zzLayoutEntry{
+		{at: "metadata", of: "ObjectMeta"},
+		{at: "aggregationRule", of: "AggregationRule"},
+	}},
+	{"ClusterTrustBundleProjection", 0, []zzLayoutEntry{{at: "labelSelector", is: zzIsAtomic, of: "LabelSelector"}}},
+	{"ConfigMap", zzIsFrozen | zzIsKept, []zzLayoutEntry{
+		{at: "metadata", of: "ObjectMeta"},
+		{at: "immutable", is: zzIsFrozen},
+		{at: "data", is: zzIsMap | zzIsFrozen},
+		{at: "binaryData", is: zzIsMap | zzIsFrozen},
+	}},
+	{"ConfigMap in LaxConfigMap", zzIsFrozen | zzIsKept, []zzLayoutEntry{
+		{at: "metadata", of: "ObjectMeta in LaxConfigMap"},
+		{at: "immutable", is: zzIsFrozen},
+		{at: "data", is: zzIsMap | zzIsFrozen},
+		{at: "binaryData", is: zzIsMap | zzIsFrozen},
+	}},
+	{"ConfigMap in NamedConfigMap", zzIsFrozen | zzIsKept, []zzLayoutEntry{
+		{at: "metadata", of: "ObjectMeta in NamedConfigMap"},
+		{at: "immutable", is: zzIsFrozen},
+		{at: "data", is: zzIsMap | zzHasNamed | zzIsFrozen, of: "StringMap in NamedConfigMap 2"},
+		{at: "binaryData", is: zzIsMap | zzIsFrozen},
+	}},
+	{"ConfigMap in StrictConfigMap", zzIsFrozen | zzIsKept, []zzLayoutEntry{
+		{at: "metadata", of: "ObjectMeta in StrictConfigMap"},
+		{at: "immutable", is: zzIsFrozen},
+		{at: "data", is: zzIsMap | zzIsFrozen},
+		{at: "binaryData", is: zzIsMap | zzIsFrozen},
+	}},
+	{"Container", 0, []zzLayoutEntry{
+		{at: "ports", is: zzIsList, keys: []string{"containerPort", "protocol=\"TCP\""}},
+		{at: "env", is: zzIsList, keys: []string{"name"}, of: "EnvVar"},
+		{at: "resources", of: "ResourceRequirements"},
+		{at: "restartPolicyRules", is: zzIsList, of: "ContainerRestartRule"},
+		{at: "volumeMounts", is: zzIsList, keys: []string{"mountPath"}, of: "VolumeMount"},
+		{at: "volumeDevices", is: zzIsList, keys: []string{"devicePath"}},
+	}},
+	{"Container in Pod", 0, []zzLayoutEntry{
+		{at: "image", is: zzIsMutable},
+		{at: "ports", is: zzIsList, keys: []string{"containerPort", "protocol=\"TCP\""}},
+		{at: "env", is: zzIsList, keys: []string{"name"}, of: "EnvVar"},
+		{at: "resources", of: "ResourceRequirements"},
+		{at: "restartPolicyRules", is: zzIsList, of: "ContainerRestartRule"},
+		{at: "volumeMounts", is: zzIsList, keys: []string{"mountPath"}, of: "VolumeMount"},
+		{at: "volumeDevices", is: zzIsList, keys: []string{"devicePath"}},
+	}},
+	{"ContainerList", 0, []zzLayoutEntry{
+		{at: "[*]", of: "Container"},
+		{at: "={\"name\":\"proxy\"}", is: zzStays, of: "Container"},
+	}},
+	{"ContainerRestartRule", 0, []zzLayoutEntry{{at: "exitCodes", of: "ContainerRestartRuleOnExitCodes"}}},
+	{"ContainerRestartRuleOnExitCodes", 0, []zzLayoutEntry{{at: "values", is: zzIsSet}}},
+	{"Deployment", zzIsFrozen | zzIsKept, []zzLayoutEntry{
+		{at: "metadata", of: "ObjectMeta"},
+		{at: "spec", of: "DeploymentSpec"},
+	}},
+	{"Deployment in Deployment", zzIsKept, []zzLayoutEntry{{at: "status", of: "DeploymentStatus"}}},
+	{"DeploymentSpec", zzIsFrozen | zzIsKept, []zzLayoutEntry{
+		{at: "selector", is: zzIsAtomic | zzIsFrozen, of: "LabelSelector"},
+		{at: "template", of: "PodTemplateSpec"},
+	}},
+	{"DeploymentStatus", zzIsKept,
+		[]zzLayoutEntry{{at: "conditions", is: zzIsList | zzIsUnordered | zzIsKept, keys: []string{"type"}}}},
+	{"DownwardAPIProjection", 0, []zzLayoutEntry{{at: "items", is: zzIsList, of: "DownwardAPIVolumeFile"}}},
+	{"DownwardAPIVolumeFile", 0, []zzLayoutEntry{
+		{at: "fieldRef", is: zzIsAtomic},
+		{at: "resourceFieldRef", is: zzIsAtomic, of: "ResourceFieldSelector"},
+	}},
+	{"DownwardAPIVolumeSource", 0, []zzLayoutEntry{{at: "items", is: zzIsList, of: "DownwardAPIVolumeFile"}}},
+	{"EmptyDirVolumeSource", 0, []zzLayoutEntry{{at: "sizeLimit", is: zzIsQuantity}}},
+	{"EnvVar", 0, []zzLayoutEntry{{at: "valueFrom", of: "EnvVarSource"}}},
+	{"EnvVarSource", 0, []zzLayoutEntry{
+		{at: "fieldRef", is: zzIsAtomic},
+		{at: "resourceFieldRef", is: zzIsAtomic, of: "ResourceFieldSelector"},
+		{at: "configMapKeyRef", is: zzIsAtomic},
+		{at: "secretKeyRef", is: zzIsAtomic},
+		{at: "fileKeyRef", is: zzIsAtomic},
+	}},
+	{"EphemeralContainer", 0, []zzLayoutEntry{
+		{at: "ports", is: zzIsList, keys: []string{"containerPort", "protocol=\"TCP\""}},
+		{at: "env", is: zzIsList, keys: []string{"name"}, of: "EnvVar"},
+		{at: "resources", of: "ResourceRequirements"},
+		{at: "restartPolicyRules", is: zzIsList, of: "ContainerRestartRule"},
+		{at: "volumeMounts", is: zzIsList, keys: []string{"mountPath"}, of: "VolumeMount"},
+		{at: "volumeDevices", is: zzIsList, keys: []string{"devicePath"}},
+	}},
+	{"EphemeralContainer in Pod", zzIsKept, []zzLayoutEntry{
+		{at: "ports", is: zzIsList | zzIsKept, keys: []string{"containerPort", "protocol=\"TCP\""}},
+		{at: "env", is: zzIsList | zzIsKept, keys: []string{"name"}, of: "EnvVar"},
+		{at: "resources", of: "ResourceRequirements in Pod"},
+		{at: "restartPolicyRules", is: zzIsList, of: "ContainerRestartRule"},
+		{at: "volumeMounts", is: zzIsList | zzIsKept, keys: []string{"mountPath"}, of: "VolumeMount in Pod"},
+		{at: "volumeDevices", is: zzIsList | zzIsKept, keys: []string{"devicePath"}},
+	}},
+	{"EphemeralVolumeSource", 0, []zzLayoutEntry{{at: "volumeClaimTemplate", of: "PersistentVolumeClaimTemplate"}}},
+	{"EvictionResponderList", 0, []zzLayoutEntry{{at: "[*]", is: zzIsAtomic}}},
+	{"FlexVolumeSource", 0, []zzLayoutEntry{
+		{at: "secretRef", is: zzIsAtomic},
+		{at: "options", is: zzIsMap},
+	}},
+	{"Gadget", zzIsKept, []zzLayoutEntry{{at: "metadata", of: "ObjectMeta"}}},
+	{"ISCSIVolumeSource", 0, []zzLayoutEntry{{at: "secretRef", is: zzIsAtomic}}},
+	{"Job", zzIsFrozen | zzIsKept, []zzLayoutEntry{
+		{at: "metadata", of: "ObjectMeta"},
+		{at: "spec", of: "JobSpec"},
+	}},
+	{"JobSchedulingConfiguration", 0, []zzLayoutEntry{{at: "resourceClaims", is: zzIsList, keys: []string{"name"}}}},
+	{"JobSpec", zzIsFrozen | zzIsKept, []zzLayoutEntry{
+		{at: "completions", is: zzIsFrozen},
+		{at: "podFailurePolicy", is: zzIsFrozen, of: "PodFailurePolicy"},
+		{at: "successPolicy", is: zzIsFrozen},
+		{at: "backoffLimitPerIndex", is: zzIsFrozen},
+		{at: "selector", is: zzIsAtomic | zzIsFrozen, of: "LabelSelector"},
+		{at: "template", is: zzIsFrozen, of: "PodTemplateSpec in Job"},
+		{at: "completionMode", is: zzIsFrozen},
+		{at: "managedBy", is: zzIsFrozen},
+		{at: "scheduling", is: zzIsFrozen, of: "JobSchedulingConfiguration"},
+	}},
+	{"LabelSelector", 0, []zzLayoutEntry{{at: "matchLabels", is: zzIsMap}}},
+	{"LabelSelector in Pod", 0, []zzLayoutEntry{
+		{at: "matchLabels", is: zzIsMap},
+		{at: "matchExpressions", is: zzIsList, keys: []string{"key"}},
+	}},
+	{"LabelSelectorList", 0, []zzLayoutEntry{{at: "[*]", is: zzIsAtomic, of: "LabelSelector"}}},
+	{"LocalObjectReferenceList", 0, []zzLayoutEntry{{at: "[*]", is: zzIsAtomic}}},
+	{"ManagedFieldsEntry", 0, []zzLayoutEntry{{at: "fieldsV1", is: zzIsOpaque}}},
+	{"Member", zzIsKept, []zzLayoutEntry{{at: "labels", is: zzIsMap | zzIsKept}}},
+	{"Namespace", zzIsKept, []zzLayoutEntry{{at: "metadata", of: "ObjectMeta"}}},
+	{"NodeAffinity", 0, []zzLayoutEntry{
+		{at: "requiredDuringSchedulingIgnoredDuringExecution", is: zzIsAtomic, of: "NodeSelector"},
+		{at: "preferredDuringSchedulingIgnoredDuringExecution", is: zzIsList, of: "PreferredSchedulingTerm"},
+	}},
+	{"NodeSelector", 0, []zzLayoutEntry{{at: "nodeSelectorTerms", is: zzIsList, of: "NodeSelectorTermList"}}},
+	{"NodeSelectorTermList", 0, []zzLayoutEntry{{at: "[*]", is: zzIsAtomic}}},
+	{"ObjectMeta", zzIsKept, []zzLayoutEntry{
+		{at: "labels", is: zzIsMap | zzIsKept},
+		{at: "annotations", is: zzIsMap | zzIsKept},
+		{at: "ownerReferences", is: zzIsList | zzIsUnordered | zzIsKept, keys: []string{"uid"}, of: "OwnerReferenceList"},
+		{at: "finalizers", is: zzIsSet | zzIsUnordered | zzIsKept},
+	}},
+	{"ObjectMeta in Deployment", zzIsKept, []zzLayoutEntry{
+		{at: "labels", is: zzIsMap | zzIsKept},
+		{at: "annotations", is: zzIsMap | zzIsKept},
+		{at: "ownerReferences", is: zzIsList, keys: []string{"uid"}, of: "OwnerReferenceList"},
+		{at: "finalizers", is: zzIsSet},
+		{at: "managedFields", is: zzIsList, of: "ManagedFieldsEntry"},
+	}},
+	{"ObjectMeta in Deployment 2", 0, []zzLayoutEntry{
+		{at: "labels", is: zzIsMap},
+		{at: "annotations", is: zzIsMap},
+		{at: "ownerReferences", is: zzIsList, keys: []string{"uid"}, of: "OwnerReferenceList"},
+		{at: "finalizers", is: zzIsSet},
+		{at: "managedFields", is: zzIsList, of: "ManagedFieldsEntry"},
+	}},
+	{"ObjectMeta in LaxConfigMap", zzIsKept, []zzLayoutEntry{
+		{at: "labels", is: zzIsMap | zzIsKept},
+		{at: "annotations", is: zzIsMap},
+		{at: "ownerReferences", is: zzIsList | zzIsUnordered, keys: []string{"uid"}, of: "OwnerReferenceList"},
+		{at: "finalizers", is: zzIsSet | zzIsUnordered | zzIsKept},
+	}},
+	{"ObjectMeta in NamedConfigMap", zzIsKept, []zzLayoutEntry{
+		{at: "labels", is: zzIsMap | zzIsKept | zzHasNamed, of: "StringMap"},
+		{at: "annotations", is: zzIsMap | zzIsKept | zzHasNamed, of: "StringMap in NamedConfigMap"},
+		{at: "ownerReferences", is: zzIsList | zzIsUnordered | zzIsKept, keys: []string{"uid"}, of: "OwnerReferenceList"},
+		{at: "finalizers", is: zzIsSet | zzIsUnordered | zzIsKept},
+	}},
+	{"ObjectMeta in StrictConfigMap", zzIsKept, []zzLayoutEntry{
+		{at: "labels", is: zzIsMap},
+		{at: "annotations", is: zzIsMap},
+		{at: "ownerReferences", is: zzIsList | zzIsUnordered | zzIsKept, keys: []string{"uid"}, of: "OwnerReferenceList"},
+		{at: "finalizers", is: zzIsSet | zzIsUnordered | zzIsKept},
+	}},
+	{"ObjectMeta in VersionedStatefulSet", 0, []zzLayoutEntry{
+		{at: "labels", is: zzIsMap | zzHasNamed, of: "StringMap in VersionedStatefulSet"},
+		{at: "annotations", is: zzIsMap},
+		{at: "ownerReferences", is: zzIsList, keys: []string{"uid"}, of: "OwnerReferenceList"},
+		{at: "finalizers", is: zzIsSet},
+		{at: "managedFields", is: zzIsList, of: "ManagedFieldsEntry"},
+	}},
+	{"ObjectReferenceList", 0, []zzLayoutEntry{{at: "[*]", is: zzIsAtomic}}},
+	{"OwnerReferenceList", 0, []zzLayoutEntry{{at: "[*]", is: zzIsAtomic}}},
+	{"PersistentVolumeClaim", 0, []zzLayoutEntry{
+		{at: "kind", is: zzIsMutable},
+		{at: "apiVersion", is: zzIsMutable},
+		{at: "metadata", of: "ObjectMeta in Deployment 2"},
+		{at: "spec", of: "PersistentVolumeClaimSpec"},
+		{at: "status", of: "PersistentVolumeClaimStatus"},
+	}},
+	{"PersistentVolumeClaim in PersistentVolumeClaim", zzIsFrozen | zzIsKept, []zzLayoutEntry{
+		{at: "metadata", of: "ObjectMeta"},
+		{at: "spec", is: zzIsFrozen, of: "PersistentVolumeClaimSpec"},
+	}},
+	{"PersistentVolumeClaim in VersionedStatefulSet", 0, []zzLayoutEntry{
+		{at: "kind", is: zzIsMutable},
+		{at: "apiVersion", is: zzIsMutable},
+		{at: "metadata", of: "ObjectMeta in VersionedStatefulSet"},
+		{at: "spec", of: "PersistentVolumeClaimSpec"},
+		{at: "status", of: "PersistentVolumeClaimStatus"},
+	}},
+	{"PersistentVolumeClaimList", 0, []zzLayoutEntry{
+		{at: "[*]", of: "PersistentVolumeClaim"},
+		{at: "={\"metadata.name\":\"data\"}", of: "PersistentVolumeClaim in VersionedStatefulSet"},
+	}},
+	{"PersistentVolumeClaimSpec", 0, []zzLayoutEntry{
+		{at: "selector", is: zzIsAtomic, of: "LabelSelector"},
+		{at: "resources", of: "VolumeResourceRequirements"},
+		{at: "dataSource", is: zzIsAtomic},
+	}},
+	{"PersistentVolumeClaimStatus", 0, []zzLayoutEntry{
+		{at: "capacity", is: zzIsMap, of: "ResourceList"},
+		{at: "conditions", is: zzIsList, keys: []string{"type"}},
+		{at: "allocatedResources", is: zzIsMap, of: "ResourceList"},
+		{at: "allocatedResourceStatuses", is: zzIsMap},
+		{at: "healthStatus", of: "VolumeHealthStatus"},
+	}},
+	{"PersistentVolumeClaimTemplate", 0, []zzLayoutEntry{
+		{at: "metadata", of: "ObjectMeta in Deployment 2"},
+		{at: "spec", of: "PersistentVolumeClaimSpec"},
+	}},
+	{"Pod", zzIsFrozen | zzIsKept, []zzLayoutEntry{
+		{at: "metadata", of: "ObjectMeta"},
+		{at: "spec", is: zzIsFrozen, of: "PodSpec in Pod"},
+	}},
+	{"PodAffinity", 0, []zzLayoutEntry{
+		{at: "requiredDuringSchedulingIgnoredDuringExecution", is: zzIsList, of: "PodAffinityTerm"},
+		{at: "preferredDuringSchedulingIgnoredDuringExecution", is: zzIsList, of: "WeightedPodAffinityTerm"},
+	}},
+	{"PodAffinity in Pod", 0, []zzLayoutEntry{
+		{at: "requiredDuringSchedulingIgnoredDuringExecution", is: zzIsList, of: "PodAffinityTerm in Pod"},
+		{at: "preferredDuringSchedulingIgnoredDuringExecution", is: zzIsList, of: "WeightedPodAffinityTerm in Pod"},
+	}},
+	{"PodAffinityTerm", 0, []zzLayoutEntry{
+		{at: "labelSelector", is: zzIsAtomic, of: "LabelSelector"},
+		{at: "namespaceSelector", is: zzIsAtomic, of: "LabelSelector"},
+	}},
+	{"PodAffinityTerm in Pod", 0, []zzLayoutEntry{
+		{at: "labelSelector", is: zzIsAtomic, of: "LabelSelector in Pod"},
+		{at: "namespaceSelector", is: zzIsAtomic, of: "LabelSelector"},
+	}},
+	{"PodAntiAffinity", 0, []zzLayoutEntry{
+		{at: "requiredDuringSchedulingIgnoredDuringExecution", is: zzIsList, of: "PodAffinityTerm"},
+		{at: "preferredDuringSchedulingIgnoredDuringExecution", is: zzIsList, of: "WeightedPodAffinityTerm"},
+	}},
+	{"PodAntiAffinity in Pod", 0, []zzLayoutEntry{
+		{at: "requiredDuringSchedulingIgnoredDuringExecution", is: zzIsList, of: "PodAffinityTerm in Pod"},
+		{at: "preferredDuringSchedulingIgnoredDuringExecution", is: zzIsList, of: "WeightedPodAffinityTerm in Pod"},
+	}},
+	{"PodCertificateProjection", 0, []zzLayoutEntry{{at: "userAnnotations", is: zzIsMap}}},
+	{"PodFailurePolicy", 0, []zzLayoutEntry{{at: "rules", is: zzIsList, of: "PodFailurePolicyRule"}}},
+	{"PodFailurePolicyOnExitCodesRequirement", 0, []zzLayoutEntry{{at: "values", is: zzIsSet}}},
+	{"PodFailurePolicyRule", 0, []zzLayoutEntry{{at: "onExitCodes", of: "PodFailurePolicyOnExitCodesRequirement"}}},
+	{"PodSpec", 0, []zzLayoutEntry{
+		{at: "volumes", is: zzIsList, keys: []string{"name"}, of: "Volume"},
+		{at: "initContainers", is: zzIsList, keys: []string{"name"}, of: "Container"},
+		{at: "containers", is: zzIsList, keys: []string{"name"}, of: "Container"},
+		{at: "ephemeralContainers", is: zzIsList, keys: []string{"name"}, of: "EphemeralContainer"},
+		{at: "nodeSelector", is: zzIsMap | zzIsAtomic},
+		{at: "imagePullSecrets", is: zzIsList, keys: []string{"name"}, of: "LocalObjectReferenceList"},
+		{at: "affinity", of: "Affinity"},
+		{at: "hostAliases", is: zzIsList, keys: []string{"ip"}},
+		{at: "overhead", is: zzIsMap, of: "ResourceList"},
+		{at: "topologySpreadConstraints", is: zzIsList, keys: []string{"topologyKey", "whenUnsatisfiable"},
 			of: "TopologySpreadConstraint"},
-		"schedulingGates":    {is: zzIsList, keys: []string{"name"}},
-		"resourceClaims":     {is: zzIsList, keys: []string{"name"}},
-		"resources":          {of: "ResourceRequirements"},
-		"evictionResponders": {is: zzIsList, keys: []string{"name"}, of: "EvictionResponderList"},
-	},
-	"PodSpec in Job": {
-		"volumes":             {is: zzIsList, keys: []string{"name"}, of: "Volume"},
-		"initContainers":      {is: zzIsList, keys: []string{"name"}, of: "Container"},
-		"containers":          {is: zzIsList, keys: []string{"name"}, of: "Container"},
-		"ephemeralContainers": {is: zzIsList, keys: []string{"name"}, of: "EphemeralContainer"},
-		"nodeSelector":        {is: zzIsMap | zzIsAtomic},
-		"serviceAccount":      {is: zzIsMutable},
-		"imagePullSecrets":    {is: zzIsList, keys: []string{"name"}, of: "LocalObjectReferenceList"},
-		"affinity":            {of: "Affinity"},
-		"hostAliases":         {is: zzIsList, keys: []string{"ip"}},
-		"overhead":            {is: zzIsMap, of: "ResourceList"},
-		"topologySpreadConstraints": {is: zzIsList, keys: []string{"topologyKey", "whenUnsatisfiable"},
+		{at: "schedulingGates", is: zzIsList, keys: []string{"name"}},
+		{at: "resourceClaims", is: zzIsList, keys: []string{"name"}},
+		{at: "resources", of: "ResourceRequirements"},
+		{at: "evictionResponders", is: zzIsList, keys: []string{"name"}, of: "EvictionResponderList"},
+	}},
+	{"PodSpec in Job", 0, []zzLayoutEntry{
+		{at: "volumes", is: zzIsList, keys: []string{"name"}, of: "Volume"},
+		{at: "initContainers", is: zzIsList, keys: []string{"name"}, of: "Container"},
+		{at: "containers", is: zzIsList, keys: []string{"name"}, of: "Container"},
+		{at: "ephemeralContainers", is: zzIsList, keys: []string{"name"}, of: "EphemeralContainer"},
+		{at: "nodeSelector", is: zzIsMap | zzIsAtomic},
+		{at: "serviceAccount", is: zzIsMutable},
+		{at: "imagePullSecrets", is: zzIsList, keys: []string{"name"}, of: "LocalObjectReferenceList"},
+		{at: "affinity", of: "Affinity"},
+		{at: "hostAliases", is: zzIsList, keys: []string{"ip"}},
+		{at: "overhead", is: zzIsMap, of: "ResourceList"},
+		{at: "topologySpreadConstraints", is: zzIsList, keys: []string{"topologyKey", "whenUnsatisfiable"},
 			of: "TopologySpreadConstraint"},
-		"schedulingGates":    {is: zzIsList, keys: []string{"name"}},
-		"resourceClaims":     {is: zzIsList, keys: []string{"name"}},
-		"resources":          {of: "ResourceRequirements"},
-		"evictionResponders": {is: zzIsList, keys: []string{"name"}, of: "EvictionResponderList"},
-	},
-	"PodSpec in Pod": {
-		"volumes":             {is: zzIsList, keys: []string{"name"}, of: "Volume"},
-		"initContainers":      {is: zzIsList, keys: []string{"name"}, of: "Container in Pod"},
-		"containers":          {is: zzIsList, keys: []string{"name"}, of: "Container in Pod"},
-		"ephemeralContainers": {is: zzIsList | zzIsKept, keys: []string{"name"}, of: "EphemeralContainer in Pod"},
-		"nodeSelector":        {is: zzIsMap | zzIsAtomic},
-		"serviceAccount":      {is: zzIsMutable},
-		"imagePullSecrets":    {is: zzIsList, keys: []string{"name"}, of: "LocalObjectReferenceList"},
-		"affinity":            {of: "Affinity in Pod"},
-		"tolerations":         {is: zzIsList, keys: []string{"key", "operator", "value", "effect"}},
-		"hostAliases":         {is: zzIsList, keys: []string{"ip"}},
-		"overhead":            {is: zzIsMap, of: "ResourceList"},
-		"topologySpreadConstraints": {is: zzIsList, keys: []string{"topologyKey", "whenUnsatisfiable"},
+		{at: "schedulingGates", is: zzIsList, keys: []string{"name"}},
+		{at: "resourceClaims", is: zzIsList, keys: []string{"name"}},
+		{at: "resources", of: "ResourceRequirements"},
+		{at: "evictionResponders", is: zzIsList, keys: []string{"name"}, of: "EvictionResponderList"},
+	}},
+	{"PodSpec in Pod", zzIsKept, []zzLayoutEntry{
+		{at: "volumes", is: zzIsList, keys: []string{"name"}, of: "Volume"},
+		{at: "initContainers", is: zzIsList, keys: []string{"name"}, of: "Container in Pod"},
+		{at: "containers", is: zzIsList, keys: []string{"name"}, of: "Container in Pod"},
+		{at: "ephemeralContainers", is: zzIsList | zzIsKept, keys: []string{"name"}, of: "EphemeralContainer in Pod"},
+		{at: "nodeSelector", is: zzIsMap | zzIsAtomic},
+		{at: "serviceAccount", is: zzIsMutable},
+		{at: "imagePullSecrets", is: zzIsList, keys: []string{"name"}, of: "LocalObjectReferenceList"},
+		{at: "affinity", of: "Affinity in Pod"},
+		{at: "tolerations", is: zzIsList, keys: []string{"key", "operator", "value", "effect"}},
+		{at: "hostAliases", is: zzIsList, keys: []string{"ip"}},
+		{at: "overhead", is: zzIsMap, of: "ResourceList"},
+		{at: "topologySpreadConstraints", is: zzIsList, keys: []string{"topologyKey", "whenUnsatisfiable"},
 			of: "TopologySpreadConstraint in Pod"},
-		"schedulingGates":    {is: zzIsList, keys: []string{"name"}},
-		"resourceClaims":     {is: zzIsList, keys: []string{"name"}},
-		"resources":          {of: "ResourceRequirements"},
-		"evictionResponders": {is: zzIsList, keys: []string{"name"}, of: "EvictionResponderList"},
-	},
-	"PodSpec in VersionedStatefulSet": {
-		"volumes":             {is: zzIsList, keys: []string{"name"}, of: "Volume"},
-		"initContainers":      {is: zzIsList, keys: []string{"name"}, of: "Container"},
-		"containers":          {is: zzIsList | zzHasNamed, keys: []string{"name"}, of: "ContainerList"},
-		"ephemeralContainers": {is: zzIsList, keys: []string{"name"}, of: "EphemeralContainer"},
-		"nodeSelector":        {is: zzIsMap | zzIsAtomic},
-		"imagePullSecrets":    {is: zzIsList, keys: []string{"name"}, of: "LocalObjectReferenceList"},
-		"affinity":            {of: "Affinity"},
-		"hostAliases":         {is: zzIsList, keys: []string{"ip"}},
-		"overhead":            {is: zzIsMap, of: "ResourceList"},
-		"topologySpreadConstraints": {is: zzIsList, keys: []string{"topologyKey", "whenUnsatisfiable"},
+		{at: "schedulingGates", is: zzIsList, keys: []string{"name"}},
+		{at: "resourceClaims", is: zzIsList, keys: []string{"name"}},
+		{at: "resources", of: "ResourceRequirements"},
+		{at: "evictionResponders", is: zzIsList, keys: []string{"name"}, of: "EvictionResponderList"},
+	}},
+	{"PodSpec in VersionedStatefulSet", 0, []zzLayoutEntry{
+		{at: "volumes", is: zzIsList, keys: []string{"name"}, of: "Volume"},
+		{at: "initContainers", is: zzIsList, keys: []string{"name"}, of: "Container"},
+		{at: "containers", is: zzIsList | zzHasNamed, keys: []string{"name"}, of: "ContainerList"},
+		{at: "ephemeralContainers", is: zzIsList, keys: []string{"name"}, of: "EphemeralContainer"},
+		{at: "nodeSelector", is: zzIsMap | zzIsAtomic},
+		{at: "imagePullSecrets", is: zzIsList, keys: []string{"name"}, of: "LocalObjectReferenceList"},
+		{at: "affinity", of: "Affinity"},
+		{at: "hostAliases", is: zzIsList, keys: []string{"ip"}},
+		{at: "overhead", is: zzIsMap, of: "ResourceList"},
+		{at: "topologySpreadConstraints", is: zzIsList, keys: []string{"topologyKey", "whenUnsatisfiable"},
 			of: "TopologySpreadConstraint"},
-		"schedulingGates":    {is: zzIsList, keys: []string{"name"}},
-		"resourceClaims":     {is: zzIsList, keys: []string{"name"}},
-		"resources":          {of: "ResourceRequirements"},
-		"evictionResponders": {is: zzIsList, keys: []string{"name"}, of: "EvictionResponderList"},
-	},
-	"PodTemplateSpec": {
-		"metadata": {of: "ObjectMeta in Deployment"},
-		"spec":     {of: "PodSpec"},
-	},
-	"PodTemplateSpec in Job": {
-		"metadata": {of: "ObjectMeta in Deployment"},
-		"spec":     {of: "PodSpec in Job"},
-	},
-	"PodTemplateSpec in VersionedStatefulSet": {
-		"metadata": {of: "ObjectMeta in Deployment"},
-		"spec":     {of: "PodSpec in VersionedStatefulSet"},
-	},
-	"PreferredSchedulingTerm": {"preference": {is: zzIsAtomic}},
-	"ProjectedVolumeSource":   {"sources": {is: zzIsList, of: "VolumeProjection"}},
-	"RBDVolumeSource":         {"secretRef": {is: zzIsAtomic}},
-	"ResourceFieldSelector":   {"divisor": {is: zzIsQuantity}},
-	"ResourceList":            {"[*]": {is: zzIsQuantity}},
-	"ResourceRequirements": {
-		"limits":   {is: zzIsMap, of: "ResourceList"},
-		"requests": {is: zzIsMap, of: "ResourceList"},
-		"claims":   {is: zzIsList, keys: []string{"name"}},
-	},
-	"ResourceRequirements in Pod": {
-		"limits":   {is: zzIsMap | zzIsKept, of: "ResourceList"},
-		"requests": {is: zzIsMap | zzIsKept, of: "ResourceList"},
-		"claims":   {is: zzIsList | zzIsKept, keys: []string{"name"}},
-	},
-	"Role": {"metadata": {of: "ObjectMeta"}},
-	"RoleBinding": {
-		"metadata": {of: "ObjectMeta"},
-		"subjects": {is: zzIsList, of: "SubjectList"},
-		"roleRef":  {is: zzIsAtomic | zzIsFrozen},
-	},
-	"ScaleIOVolumeSource": {"secretRef": {is: zzIsAtomic}},
-	"Secret": {
-		"metadata":   {of: "ObjectMeta"},
-		"immutable":  {is: zzIsFrozen},
-		"data":       {is: zzIsMap | zzIsFrozen | zzIsSensitive},
-		"stringData": {is: zzIsMap | zzIsSensitive},
-		"type":       {is: zzIsFrozen},
-	},
-	"Secret in GeneratedSecret": {
-		"metadata":   {of: "ObjectMeta"},
-		"immutable":  {is: zzIsFrozen},
-		"data":       {is: zzIsMap | zzHasNamed | zzIsFrozen | zzIsSensitive, of: "ByteListMap"},
-		"stringData": {is: zzIsMap | zzIsSensitive},
-		"type":       {is: zzIsFrozen},
-	},
-	"Secret in SharedSecret": {
-		"metadata":   {of: "ObjectMeta"},
-		"immutable":  {is: zzIsFrozen},
-		"data":       {is: zzIsMap | zzIsKept | zzIsFrozen | zzIsSensitive},
-		"stringData": {is: zzIsMap | zzIsSensitive},
-		"type":       {is: zzIsFrozen},
-	},
-	"Service": {
-		"metadata": {of: "ObjectMeta"},
-		"spec":     {of: "ServiceSpec"},
-	},
-	"ServiceAccount": {
-		"metadata":         {of: "ObjectMeta"},
-		"secrets":          {is: zzIsList | zzIsKept, keys: []string{"name"}, of: "ObjectReferenceList"},
-		"imagePullSecrets": {is: zzIsList | zzIsKept, keys: []string{"name"}, of: "LocalObjectReferenceList"},
-	},
-	"ServiceSpec": {
-		"ports":               {is: zzIsList, keys: []string{"name"}},
-		"selector":            {is: zzIsMap | zzIsAtomic},
-		"clusterIP":           {is: zzIsFrozen},
-		"clusterIPs":          {is: zzIsList | zzIsFrozen},
-		"type":                {is: zzIsFrozen},
-		"healthCheckNodePort": {is: zzIsFrozen},
-		"ipFamilies":          {is: zzIsList | zzIsFrozen},
-		"loadBalancerClass":   {is: zzIsFrozen},
-	},
-	"StatefulSet": {
-		"metadata": {of: "ObjectMeta"},
-		"spec":     {of: "StatefulSetSpec"},
-	},
-	"StatefulSet in VersionedStatefulSet": {
-		"metadata": {of: "ObjectMeta"},
-		"spec":     {of: "StatefulSetSpec in VersionedStatefulSet"},
-	},
-	"StatefulSetSpec": {
-		"selector":             {is: zzIsAtomic | zzIsFrozen, of: "LabelSelector"},
-		"template":             {of: "PodTemplateSpec"},
-		"volumeClaimTemplates": {is: zzIsList | zzIsFrozen, of: "PersistentVolumeClaim"},
-		"serviceName":          {is: zzIsFrozen},
-		"podManagementPolicy":  {is: zzIsFrozen},
-	},
-	"StatefulSetSpec in VersionedStatefulSet": {
-		"replicas": {is: zzIsInitial},
-		"selector": {is: zzIsAtomic | zzIsFrozen, of: "LabelSelector"},
-		"template": {of: "PodTemplateSpec in VersionedStatefulSet"},
-		"volumeClaimTemplates": {is: zzIsList | zzIsUnordered | zzHasNamed | zzIsFrozen, keys: []string{"metadata.name"},
+		{at: "schedulingGates", is: zzIsList, keys: []string{"name"}},
+		{at: "resourceClaims", is: zzIsList, keys: []string{"name"}},
+		{at: "resources", of: "ResourceRequirements"},
+		{at: "evictionResponders", is: zzIsList, keys: []string{"name"}, of: "EvictionResponderList"},
+	}},
+	{"PodTemplateSpec", zzIsKept, []zzLayoutEntry{
+		{at: "metadata", of: "ObjectMeta in Deployment"},
+		{at: "spec", of: "PodSpec"},
+	}},
+	{"PodTemplateSpec in Job", zzIsKept, []zzLayoutEntry{
+		{at: "metadata", of: "ObjectMeta in Deployment"},
+		{at: "spec", of: "PodSpec in Job"},
+	}},
+	{"PodTemplateSpec in VersionedStatefulSet", zzIsKept, []zzLayoutEntry{
+		{at: "metadata", of: "ObjectMeta in Deployment"},
+		{at: "spec", of: "PodSpec in VersionedStatefulSet"},
+	}},
+	{"PreferredSchedulingTerm", 0, []zzLayoutEntry{{at: "preference", is: zzIsAtomic}}},
+	{"ProjectedVolumeSource", 0, []zzLayoutEntry{{at: "sources", is: zzIsList, of: "VolumeProjection"}}},
+	{"RBDVolumeSource", 0, []zzLayoutEntry{{at: "secretRef", is: zzIsAtomic}}},
+	{"ResourceFieldSelector", 0, []zzLayoutEntry{{at: "divisor", is: zzIsQuantity}}},
+	{"ResourceList", 0, []zzLayoutEntry{{at: "[*]", is: zzIsQuantity}}},
+	{"ResourceRequirements", 0, []zzLayoutEntry{
+		{at: "limits", is: zzIsMap, of: "ResourceList"},
+		{at: "requests", is: zzIsMap, of: "ResourceList"},
+		{at: "claims", is: zzIsList, keys: []string{"name"}},
+	}},
+	{"ResourceRequirements in Pod", zzIsKept, []zzLayoutEntry{
+		{at: "limits", is: zzIsMap | zzIsKept, of: "ResourceList"},
+		{at: "requests", is: zzIsMap | zzIsKept, of: "ResourceList"},
+		{at: "claims", is: zzIsList | zzIsKept, keys: []string{"name"}},
+	}},
+	{"Role", zzIsKept, []zzLayoutEntry{{at: "metadata", of: "ObjectMeta"}}},
+	{"RoleBinding", zzIsFrozen | zzIsKept, []zzLayoutEntry{
+		{at: "metadata", of: "ObjectMeta"},
+		{at: "subjects", is: zzIsList, of: "SubjectList"},
+		{at: "roleRef", is: zzIsAtomic | zzIsFrozen},
+	}},
+	{"ScaleIOVolumeSource", 0, []zzLayoutEntry{{at: "secretRef", is: zzIsAtomic}}},
+	{"Secret", zzIsFrozen | zzIsKept, []zzLayoutEntry{
+		{at: "metadata", of: "ObjectMeta"},
+		{at: "immutable", is: zzIsFrozen},
+		{at: "data", is: zzIsMap | zzIsFrozen | zzIsSensitive},
+		{at: "stringData", is: zzIsMap | zzIsSensitive},
+		{at: "type", is: zzIsFrozen},
+	}},
+	{"Secret in GeneratedSecret", zzIsFrozen | zzIsKept, []zzLayoutEntry{
+		{at: "metadata", of: "ObjectMeta"},
+		{at: "immutable", is: zzIsFrozen},
+		{at: "data", is: zzIsMap | zzHasNamed | zzIsFrozen | zzIsSensitive, of: "ByteListMap"},
+		{at: "stringData", is: zzIsMap | zzIsSensitive},
+		{at: "type", is: zzIsFrozen},
+	}},
+	{"Secret in SharedSecret", zzIsFrozen | zzIsKept, []zzLayoutEntry{
+		{at: "metadata", of: "ObjectMeta"},
+		{at: "immutable", is: zzIsFrozen},
+		{at: "data", is: zzIsMap | zzIsKept | zzIsFrozen | zzIsSensitive},
+		{at: "stringData", is: zzIsMap | zzIsSensitive},
+		{at: "type", is: zzIsFrozen},
+	}},
+	{"Service", zzIsFrozen | zzIsKept, []zzLayoutEntry{
+		{at: "metadata", of: "ObjectMeta"},
+		{at: "spec", of: "ServiceSpec"},
+	}},
+	{"ServiceAccount", zzIsKept, []zzLayoutEntry{
+		{at: "metadata", of: "ObjectMeta"},
+		{at: "secrets", is: zzIsList | zzIsKept, keys: []string{"name"}, of: "ObjectReferenceList"},
+		{at: "imagePullSecrets", is: zzIsList | zzIsKept, keys: []string{"name"}, of: "LocalObjectReferenceList"},
+	}},
+	{"ServiceSpec", zzIsFrozen, []zzLayoutEntry{
+		{at: "ports", is: zzIsList, keys: []string{"name"}},
+		{at: "selector", is: zzIsMap | zzIsAtomic},
+		{at: "clusterIP", is: zzIsFrozen},
+		{at: "clusterIPs", is: zzIsList | zzIsFrozen},
+		{at: "type", is: zzIsFrozen},
+		{at: "healthCheckNodePort", is: zzIsFrozen},
+		{at: "ipFamilies", is: zzIsList | zzIsFrozen},
+		{at: "loadBalancerClass", is: zzIsFrozen},
+	}},
+	{"StatefulSet", zzIsFrozen | zzIsKept, []zzLayoutEntry{
+		{at: "metadata", of: "ObjectMeta"},
+		{at: "spec", of: "StatefulSetSpec"},
+	}},
+	{"StatefulSet in VersionedStatefulSet", zzIsFrozen | zzIsKept, []zzLayoutEntry{
+		{at: "metadata", of: "ObjectMeta"},
+		{at: "spec", of: "StatefulSetSpec in VersionedStatefulSet"},
+	}},
+	{"StatefulSetSpec", zzIsFrozen | zzIsKept, []zzLayoutEntry{
+		{at: "selector", is: zzIsAtomic | zzIsFrozen, of: "LabelSelector"},
+		{at: "template", of: "PodTemplateSpec"},
+		{at: "volumeClaimTemplates", is: zzIsList | zzIsFrozen, of: "PersistentVolumeClaim"},
+		{at: "serviceName", is: zzIsFrozen},
+		{at: "podManagementPolicy", is: zzIsFrozen},
+	}},
+	{"StatefulSetSpec in VersionedStatefulSet", zzIsFrozen | zzIsKept, []zzLayoutEntry{
+		{at: "replicas", is: zzIsInitial},
+		{at: "selector", is: zzIsAtomic | zzIsFrozen, of: "LabelSelector"},
+		{at: "template", of: "PodTemplateSpec in VersionedStatefulSet"},
+		{at: "volumeClaimTemplates", is: zzIsList | zzIsUnordered | zzHasNamed | zzIsFrozen, keys: []string{"metadata.name"},
 			of: "PersistentVolumeClaimList"},
-		"serviceName":         {is: zzIsFrozen},
-		"podManagementPolicy": {is: zzIsFrozen},
-	},
-	"StorageOSVolumeSource": {"secretRef": {is: zzIsAtomic}},
-	"StringMap": {
-		"[*]":     {},
-		"=theirs": {is: zzStays},
-	},
-	"StringMap in NamedConfigMap": {
-		"[*]":    {},
-		"=first": {is: zzStays | zzIsInitial},
-	},
-	"StringMap in NamedConfigMap 2": {
-		"[*]":     {},
-		"=ca.crt": {is: zzStays},
-		"=token":  {is: zzIsSensitive},
-		"=id":     {is: zzIsMarked},
-	},
-	"StringMap in VersionedStatefulSet": {
-		"[*]":      {},
-		"=version": {is: zzStays},
-	},
-	"SubjectList":                     {"[*]": {is: zzIsAtomic}},
-	"TopologySpreadConstraint":        {"labelSelector": {is: zzIsAtomic, of: "LabelSelector"}},
-	"TopologySpreadConstraint in Pod": {"labelSelector": {is: zzIsAtomic, of: "LabelSelector in Pod"}},
-	"Volume": {
-		"emptyDir":    {of: "EmptyDirVolumeSource"},
-		"iscsi":       {of: "ISCSIVolumeSource"},
-		"rbd":         {of: "RBDVolumeSource"},
-		"flexVolume":  {of: "FlexVolumeSource"},
-		"cinder":      {of: "CinderVolumeSource"},
-		"cephfs":      {of: "CephFSVolumeSource"},
-		"downwardAPI": {of: "DownwardAPIVolumeSource"},
-		"projected":   {of: "ProjectedVolumeSource"},
-		"scaleIO":     {of: "ScaleIOVolumeSource"},
-		"storageos":   {of: "StorageOSVolumeSource"},
-		"csi":         {of: "CSIVolumeSource"},
-		"ephemeral":   {of: "EphemeralVolumeSource"},
-	},
-	"VolumeHealthStatus": {"healthConditions": {is: zzIsList, keys: []string{"status", "reason"}}},
-	"VolumeMount":        {"bindMountOptions": {is: zzIsSet}},
-	"VolumeMount in Pod": {"bindMountOptions": {is: zzIsSet | zzIsKept}},
-	"VolumeProjection": {
-		"downwardAPI":        {of: "DownwardAPIProjection"},
-		"clusterTrustBundle": {of: "ClusterTrustBundleProjection"},
-		"podCertificate":     {of: "PodCertificateProjection"},
-	},
-	"VolumeResourceRequirements": {
-		"limits":   {is: zzIsMap, of: "ResourceList"},
-		"requests": {is: zzIsMap, of: "ResourceList"},
-	},
-	"WeightedPodAffinityTerm":        {"podAffinityTerm": {of: "PodAffinityTerm"}},
-	"WeightedPodAffinityTerm in Pod": {"podAffinityTerm": {of: "PodAffinityTerm in Pod"}},
-	"Widget": {
-		"metadata": {of: "ObjectMeta"},
-		"spec":     {of: "WidgetSpec"},
-	},
-	"Widget in GuardedWidget": {
-		"metadata": {of: "ObjectMeta"},
-		"spec":     {of: "WidgetSpec in GuardedWidget"},
-	},
-	"Widget in Widget": {"status": {of: "WidgetStatus"}},
-	"WidgetSpec": {
-		"ports":    {is: zzIsList, keys: []string{"port", "protocol=\"TCP\""}},
-		"members":  {is: zzIsList | zzIsUnordered | zzIsKept, keys: []string{"name"}, of: "Member"},
-		"tags":     {is: zzIsSet | zzIsKept},
-		"tokens":   {is: zzIsSet | zzIsKept | zzIsSensitive},
-		"zone":     {is: zzIsFrozen},
-		"shape":    {is: zzIsFrozen},
-		"password": {is: zzIsSensitive},
-		"config":   {is: zzIsOpaque},
-	},
-	"WidgetSpec in GuardedWidget": {
-		"ports":    {is: zzIsList | zzIsFrozen | zzIsMarked, keys: []string{"port", "protocol=\"TCP\""}},
-		"members":  {is: zzIsList | zzIsUnordered | zzIsKept, keys: []string{"name"}, of: "Member"},
-		"tags":     {is: zzIsSet | zzIsKept},
-		"tokens":   {is: zzIsSet | zzIsKept | zzIsSensitive},
-		"zone":     {is: zzIsFrozen},
-		"shape":    {is: zzIsFrozen},
-		"password": {is: zzIsSensitive},
-		"limits":   {is: zzIsFrozen | zzIsMarked},
-		"config":   {is: zzIsOpaque},
-	},
-	"WidgetStatus": {
-		"id":         {is: zzIsFrozen | zzIsMarked},
-		"token":      {is: zzIsSensitive},
-		"conditions": {is: zzIsList | zzIsUnordered | zzIsKept, keys: []string{"type"}},
-	},
+		{at: "serviceName", is: zzIsFrozen},
+		{at: "podManagementPolicy", is: zzIsFrozen},
+	}},
+	{"StorageOSVolumeSource", 0, []zzLayoutEntry{{at: "secretRef", is: zzIsAtomic}}},
+	{"StringMap", 0, []zzLayoutEntry{
+		{at: "[*]"},
+		{at: "=theirs", is: zzStays},
+	}},
+	{"StringMap in NamedConfigMap", 0, []zzLayoutEntry{
+		{at: "[*]"},
+		{at: "=first", is: zzStays | zzIsInitial},
+	}},
+	{"StringMap in NamedConfigMap 2", 0, []zzLayoutEntry{
+		{at: "[*]"},
+		{at: "=ca.crt", is: zzStays},
+		{at: "=token", is: zzIsSensitive},
+		{at: "=id", is: zzIsMarked},
+	}},
+	{"StringMap in VersionedStatefulSet", 0, []zzLayoutEntry{
+		{at: "[*]"},
+		{at: "=version", is: zzStays},
+	}},
+	{"SubjectList", 0, []zzLayoutEntry{{at: "[*]", is: zzIsAtomic}}},
+	{"TopologySpreadConstraint", 0, []zzLayoutEntry{{at: "labelSelector", is: zzIsAtomic, of: "LabelSelector"}}},
+	{"TopologySpreadConstraint in Pod", 0,
+		[]zzLayoutEntry{{at: "labelSelector", is: zzIsAtomic, of: "LabelSelector in Pod"}}},
+	{"Volume", 0, []zzLayoutEntry{
+		{at: "emptyDir", of: "EmptyDirVolumeSource"},
+		{at: "iscsi", of: "ISCSIVolumeSource"},
+		{at: "rbd", of: "RBDVolumeSource"},
+		{at: "flexVolume", of: "FlexVolumeSource"},
+		{at: "cinder", of: "CinderVolumeSource"},
+		{at: "cephfs", of: "CephFSVolumeSource"},
+		{at: "downwardAPI", of: "DownwardAPIVolumeSource"},
+		{at: "projected", of: "ProjectedVolumeSource"},
+		{at: "scaleIO", of: "ScaleIOVolumeSource"},
+		{at: "storageos", of: "StorageOSVolumeSource"},
+		{at: "csi", of: "CSIVolumeSource"},
+		{at: "ephemeral", of: "EphemeralVolumeSource"},
+	}},
+	{"VolumeHealthStatus", 0, []zzLayoutEntry{{at: "healthConditions", is: zzIsList, keys: []string{"status", "reason"}}}},
+	{"VolumeMount", 0, []zzLayoutEntry{{at: "bindMountOptions", is: zzIsSet}}},
+	{"VolumeMount in Pod", zzIsKept, []zzLayoutEntry{{at: "bindMountOptions", is: zzIsSet | zzIsKept}}},
+	{"VolumeProjection", 0, []zzLayoutEntry{
+		{at: "downwardAPI", of: "DownwardAPIProjection"},
+		{at: "clusterTrustBundle", of: "ClusterTrustBundleProjection"},
+		{at: "podCertificate", of: "PodCertificateProjection"},
+	}},
+	{"VolumeResourceRequirements", 0, []zzLayoutEntry{
+		{at: "limits", is: zzIsMap, of: "ResourceList"},
+		{at: "requests", is: zzIsMap, of: "ResourceList"},
+	}},
+	{"WeightedPodAffinityTerm", 0, []zzLayoutEntry{{at: "podAffinityTerm", of: "PodAffinityTerm"}}},
+	{"WeightedPodAffinityTerm in Pod", 0, []zzLayoutEntry{{at: "podAffinityTerm", of: "PodAffinityTerm in Pod"}}},
+	{"Widget", zzIsFrozen | zzIsKept, []zzLayoutEntry{
+		{at: "metadata", of: "ObjectMeta"},
+		{at: "spec", of: "WidgetSpec"},
+	}},
+	{"Widget in GuardedWidget", zzIsFrozen | zzIsKept, []zzLayoutEntry{
+		{at: "metadata", of: "ObjectMeta"},
+		{at: "spec", of: "WidgetSpec in GuardedWidget"},
+	}},
+	{"Widget in Widget", zzIsFrozen | zzIsKept, []zzLayoutEntry{{at: "status", of: "WidgetStatus"}}},
+	{"WidgetSpec", zzIsFrozen | zzIsKept, []zzLayoutEntry{
+		{at: "ports", is: zzIsList, keys: []string{"port", "protocol=\"TCP\""}},
+		{at: "members", is: zzIsList | zzIsUnordered | zzIsKept, keys: []string{"name"}, of: "Member"},
+		{at: "tags", is: zzIsSet | zzIsKept},
+		{at: "tokens", is: zzIsSet | zzIsKept | zzIsSensitive},
+		{at: "zone", is: zzIsFrozen},
+		{at: "shape", is: zzIsFrozen},
+		{at: "password", is: zzIsSensitive},
+		{at: "config", is: zzIsOpaque},
+	}},
+	{"WidgetSpec in GuardedWidget", zzIsFrozen | zzIsKept, []zzLayoutEntry{
+		{at: "ports", is: zzIsList | zzIsFrozen | zzIsMarked, keys: []string{"port", "protocol=\"TCP\""}},
+		{at: "members", is: zzIsList | zzIsUnordered | zzIsKept, keys: []string{"name"}, of: "Member"},
+		{at: "tags", is: zzIsSet | zzIsKept},
+		{at: "tokens", is: zzIsSet | zzIsKept | zzIsSensitive},
+		{at: "zone", is: zzIsFrozen},
+		{at: "shape", is: zzIsFrozen},
+		{at: "password", is: zzIsSensitive},
+		{at: "limits", is: zzIsFrozen | zzIsMarked},
+		{at: "config", is: zzIsOpaque},
+	}},
+	{"WidgetStatus", zzIsFrozen | zzIsKept, []zzLayoutEntry{
+		{at: "id", is: zzIsFrozen | zzIsMarked},
+		{at: "token", is: zzIsSensitive},
+		{at: "conditions", is: zzIsList | zzIsUnordered | zzIsKept, keys: []string{"type"}},
+	}},
 }
 
 // zzChildAliases has the aliases that Children ensures.
@@ -1102,7 +1260,7 @@ func zzCopyWidgetSpec(in, out *api.WidgetSpec) {
 	out.Tags = slices.Clone(in.Tags)
 	out.Tokens = slices.Clone(in.Tokens)
 	zzCopyLimits(&in.Limits, &out.Limits)
-	out.Config = zzCopyPtr(in.Config, zzDeepCopy)
+	out.Config = zzCopyPtr(in.Config, (*apiextensionsv1.JSON).DeepCopyInto)
 }
 
 func zzCopyWidgetStatus(in, out *api.WidgetStatus) {
@@ -2890,7 +3048,7 @@ func zzEqualContainerInPod(live, desired *corev1.Container, ifUsesHostNetwork, i
 		zzEqualList(live.RestartPolicyRules, desired.RestartPolicyRules, zzEqualContainerRestartRule) &&
 		// VolumeMounts: preserve
 		zzEqualPaired(live.VolumeMounts, desired.VolumeMounts,
-			zzByKey(zzKeyVolumeMount).inOrder().keepingOnly(zzIsTokenMount), zzEqualVolumeMount) &&
+			zzKeepingOnly(zzByKey(zzKeyVolumeMount, zzInOrder), zzIsTokenMount), zzEqualVolumeMount) &&
 		slices.Equal(live.VolumeDevices, desired.VolumeDevices) &&
 		zzEqualPtr(live.LivenessProbe, desired.LivenessProbe, zzEqualProbe) &&
 		zzEqualPtr(live.ReadinessProbe, desired.ReadinessProbe, zzEqualProbe) &&
@@ -2992,7 +3150,7 @@ func zzEqualDeploymentStatus(live, desired *appsv1.DeploymentStatus) bool {
 		live.AvailableReplicas == desired.AvailableReplicas &&
 		live.UnavailableReplicas == desired.UnavailableReplicas &&
 		zzEqualValuePtr(live.TerminatingReplicas, desired.TerminatingReplicas) &&
-		zzEqualPaired(live.Conditions, desired.Conditions, zzByKey(zzKeyDeploymentCondition).keepingOthers(),
+		zzEqualPaired(live.Conditions, desired.Conditions, zzKeepingOthers(zzByKey(zzKeyDeploymentCondition, zzAnyOrder)),
 			zzEqualDeploymentCondition) &&
 		zzEqualValuePtr(live.CollisionCount, desired.CollisionCount)
 }
@@ -3103,18 +3261,18 @@ func zzEqualEphemeralContainerCommonPreserved(live, desired *corev1.EphemeralCon
 		(len(desired.Command) == 0 || slices.Equal(live.Command, desired.Command)) &&
 		(len(desired.Args) == 0 || slices.Equal(live.Args, desired.Args)) &&
 		(desired.WorkingDir == "" || live.WorkingDir == desired.WorkingDir) &&
-		zzEqualPaired(live.Ports, desired.Ports, zzByKey(zzKeyContainerPort).inOrder().keepingOthers(),
+		zzEqualPaired(live.Ports, desired.Ports, zzKeepingOthers(zzByKey(zzKeyContainerPort, zzInOrder)),
 			zzEqualContainerPortPreserved) &&
 		(len(desired.EnvFrom) == 0 || zzEqualList(live.EnvFrom, desired.EnvFrom, zzEqualEnvFromSource)) &&
-		zzEqualPaired(live.Env, desired.Env, zzByKey(zzKeyEnvVar).inOrder().keepingOthers(), zzEqualEnvVarPreserved) &&
+		zzEqualPaired(live.Env, desired.Env, zzKeepingOthers(zzByKey(zzKeyEnvVar, zzInOrder)), zzEqualEnvVarPreserved) &&
 		zzEqualResourceRequirementsPreserved(&live.Resources, &desired.Resources) &&
 		(len(desired.ResizePolicy) == 0 || slices.Equal(live.ResizePolicy, desired.ResizePolicy)) &&
 		(desired.RestartPolicy == nil || zzEqualValuePtr(live.RestartPolicy, desired.RestartPolicy)) &&
 		(len(desired.RestartPolicyRules) == 0 ||
 			zzEqualList(live.RestartPolicyRules, desired.RestartPolicyRules, zzEqualContainerRestartRule)) &&
-		zzEqualPaired(live.VolumeMounts, desired.VolumeMounts, zzByKey(zzKeyVolumeMount).inOrder().keepingOthers(),
+		zzEqualPaired(live.VolumeMounts, desired.VolumeMounts, zzKeepingOthers(zzByKey(zzKeyVolumeMount, zzInOrder)),
 			zzEqualVolumeMountPreserved) &&
-		zzEqualPaired(live.VolumeDevices, desired.VolumeDevices, zzByKey(zzKeyVolumeDevice).inOrder().keepingOthers(),
+		zzEqualPaired(live.VolumeDevices, desired.VolumeDevices, zzKeepingOthers(zzByKey(zzKeyVolumeDevice, zzInOrder)),
 			zzEqualVolumeDevice) &&
 		(desired.LivenessProbe == nil || zzEqualPtr(live.LivenessProbe, desired.LivenessProbe, zzEqualProbePreserved)) &&
 		(desired.ReadinessProbe == nil || zzEqualPtr(live.ReadinessProbe, desired.ReadinessProbe, zzEqualProbePreserved)) &&
@@ -3355,7 +3513,7 @@ func zzEqualLabelSelectorInTopologySpreadConstraint(live, desired *metav1.LabelS
 func zzEqualLabelSelectorMatchExpressionsWhen(live, desired *metav1.LabelSelector, ifSpreadKeysAreExpanded bool) bool {
 	if ifSpreadKeysAreExpanded {
 		return zzEqualPaired(live.MatchExpressions, desired.MatchExpressions,
-			zzByKey(zzKeyLabelSelectorRequirement).inOrder().keepingOthers(), zzEqualLabelSelectorRequirementPreserved)
+			zzKeepingOthers(zzByKey(zzKeyLabelSelectorRequirement, zzInOrder)), zzEqualLabelSelectorRequirementPreserved)
 	}
 	return zzEqualList(live.MatchExpressions, desired.MatchExpressions, zzEqualLabelSelectorRequirement)
 }
@@ -3364,7 +3522,7 @@ func zzEqualLabelSelectorMatchExpressionsWhenInPodAffinityTerm(live, desired *me
 	ifAffinityKeysAreExpanded bool) bool {
 	if ifAffinityKeysAreExpanded {
 		return zzEqualPaired(live.MatchExpressions, desired.MatchExpressions,
-			zzByKey(zzKeyLabelSelectorRequirement).inOrder().keepingOthers(), zzEqualLabelSelectorRequirementPreserved)
+			zzKeepingOthers(zzByKey(zzKeyLabelSelectorRequirement, zzInOrder)), zzEqualLabelSelectorRequirementPreserved)
 	}
 	return zzEqualList(live.MatchExpressions, desired.MatchExpressions, zzEqualLabelSelectorRequirement)
 }
@@ -3493,24 +3651,24 @@ func zzEqualObjectMetaInLaxConfigMap(live, desired *metav1.ObjectMeta) bool {
 	// OwnerReferences: ignore, so it is not compared
 
 	return zzHasValues(live.Labels, desired.Labels) &&
-		zzEqualPaired(live.Finalizers, desired.Finalizers, zzByValue[string]().keepingOthers(), zzEqualValue)
+		zzEqualPaired(live.Finalizers, desired.Finalizers, zzKeepingOthers(zzByValue[string](zzAnyOrder)), zzEqualValue)
 }
 
 func zzEqualObjectMetaInNamedConfigMap(live, desired *metav1.ObjectMeta) bool {
 	return zzEqualByKey(live.Labels, desired.Labels, zzRuleOfStringEntryForLabels, nil, zzEqualStringEntryForLabels) &&
 		zzEqualByKey(live.Annotations, desired.Annotations, zzRuleOfStringEntryForAnnotations, nil,
 			zzEqualStringEntryForAnnotations) &&
-		zzEqualPaired(live.OwnerReferences, desired.OwnerReferences, zzByKey(zzKeyOwnerReference).keepingOthers(),
-			zzEqualOwnerReferencePreserved) &&
-		zzEqualPaired(live.Finalizers, desired.Finalizers, zzByValue[string]().keepingOthers(), zzEqualValue)
+		zzEqualPaired(live.OwnerReferences, desired.OwnerReferences,
+			zzKeepingOthers(zzByKey(zzKeyOwnerReference, zzAnyOrder)), zzEqualOwnerReferencePreserved) &&
+		zzEqualPaired(live.Finalizers, desired.Finalizers, zzKeepingOthers(zzByValue[string](zzAnyOrder)), zzEqualValue)
 }
 
 func zzEqualObjectMetaInNamespace(live, desired *metav1.ObjectMeta) bool {
 	return zzEqualExcept(live.Labels, desired.Labels, true, "kubernetes.io/metadata.name") &&
 		zzHasValues(live.Annotations, desired.Annotations) &&
-		zzEqualPaired(live.OwnerReferences, desired.OwnerReferences, zzByKey(zzKeyOwnerReference).keepingOthers(),
-			zzEqualOwnerReferencePreserved) &&
-		zzEqualPaired(live.Finalizers, desired.Finalizers, zzByValue[string]().keepingOthers(), zzEqualValue)
+		zzEqualPaired(live.OwnerReferences, desired.OwnerReferences,
+			zzKeepingOthers(zzByKey(zzKeyOwnerReference, zzAnyOrder)), zzEqualOwnerReferencePreserved) &&
+		zzEqualPaired(live.Finalizers, desired.Finalizers, zzKeepingOthers(zzByValue[string](zzAnyOrder)), zzEqualValue)
 }
 
 func zzEqualObjectMetaInPod(live, desired *metav1.ObjectMeta) bool {
@@ -3518,9 +3676,9 @@ func zzEqualObjectMetaInPod(live, desired *metav1.ObjectMeta) bool {
 		zzEqualExcept(live.Annotations, desired.Annotations, true, "pod.alpha.kubernetes.io/init-containers",
 			"pod.beta.kubernetes.io/init-containers", "pod.alpha.kubernetes.io/init-container-statuses",
 			"pod.beta.kubernetes.io/init-container-statuses") &&
-		zzEqualPaired(live.OwnerReferences, desired.OwnerReferences, zzByKey(zzKeyOwnerReference).keepingOthers(),
-			zzEqualOwnerReferencePreserved) &&
-		zzEqualPaired(live.Finalizers, desired.Finalizers, zzByValue[string]().keepingOthers(), zzEqualValue)
+		zzEqualPaired(live.OwnerReferences, desired.OwnerReferences,
+			zzKeepingOthers(zzByKey(zzKeyOwnerReference, zzAnyOrder)), zzEqualOwnerReferencePreserved) &&
+		zzEqualPaired(live.Finalizers, desired.Finalizers, zzKeepingOthers(zzByValue[string](zzAnyOrder)), zzEqualValue)
 }
 
 func zzEqualObjectMetaInPodTemplateSpec(live, desired *metav1.ObjectMeta) bool {
@@ -3550,9 +3708,9 @@ func zzEqualObjectMetaInStrictConfigMap(live, desired *metav1.ObjectMeta) bool {
 	return zzEqualObjectMetaLabelsAsMarked(live, desired) &&
 		// Annotations: preserve=false
 		zzEqualObjectMetaAnnotationsAsMarked(live, desired) &&
-		zzEqualPaired(live.OwnerReferences, desired.OwnerReferences, zzByKey(zzKeyOwnerReference).keepingOthers(),
-			zzEqualOwnerReferencePreserved) &&
-		zzEqualPaired(live.Finalizers, desired.Finalizers, zzByValue[string]().keepingOthers(), zzEqualValue)
+		zzEqualPaired(live.OwnerReferences, desired.OwnerReferences,
+			zzKeepingOthers(zzByKey(zzKeyOwnerReference, zzAnyOrder)), zzEqualOwnerReferencePreserved) &&
+		zzEqualPaired(live.Finalizers, desired.Finalizers, zzKeepingOthers(zzByValue[string](zzAnyOrder)), zzEqualValue)
 }
 
 func zzEqualObjectMetaInVersionedStatefulSet(live, desired *metav1.ObjectMeta) bool {
@@ -3577,9 +3735,9 @@ func zzEqualObjectMetaInVersionedStatefulSet(live, desired *metav1.ObjectMeta) b
 func zzEqualObjectMetaObject(live, desired *metav1.ObjectMeta) bool {
 	return zzHasValues(live.Labels, desired.Labels) &&
 		zzHasValues(live.Annotations, desired.Annotations) &&
-		zzEqualPaired(live.OwnerReferences, desired.OwnerReferences, zzByKey(zzKeyOwnerReference).keepingOthers(),
-			zzEqualOwnerReferencePreserved) &&
-		zzEqualPaired(live.Finalizers, desired.Finalizers, zzByValue[string]().keepingOthers(), zzEqualValue)
+		zzEqualPaired(live.OwnerReferences, desired.OwnerReferences,
+			zzKeepingOthers(zzByKey(zzKeyOwnerReference, zzAnyOrder)), zzEqualOwnerReferencePreserved) &&
+		zzEqualPaired(live.Finalizers, desired.Finalizers, zzKeepingOthers(zzByValue[string](zzAnyOrder)), zzEqualValue)
 }
 
 func zzEqualObjectReference(live, desired *corev1.ObjectReference) bool {
@@ -3861,7 +4019,7 @@ func zzEqualPodSpecImagePullSecretsWhen(live, desired *corev1.PodSpec, ifRunsAsD
 	ifPodLimitsAreDerived bool) bool {
 	if ifNamesNoPullSecret {
 		return zzEqualPaired(live.ImagePullSecrets, desired.ImagePullSecrets,
-			zzByKey(zzKeyLocalObjectReference).inOrder().keepingOthers(), zzEqualValue)
+			zzKeepingOthers(zzByKey(zzKeyLocalObjectReference, zzInOrder)), zzEqualValue)
 	}
 	return slices.Equal(live.ImagePullSecrets, desired.ImagePullSecrets)
 }
@@ -3872,7 +4030,7 @@ func zzEqualPodSpecInPod(live, desired *corev1.PodSpec, ifRunsAsDefaultAccount, 
 	// DeprecatedServiceAccount: ignore, so it is not compared
 
 	// Volumes: preserve
-	return zzEqualPaired(live.Volumes, desired.Volumes, zzByKey(zzKeyVolume).inOrder().keepingOnly(zzIsTokenVolume),
+	return zzEqualPaired(live.Volumes, desired.Volumes, zzKeepingOnly(zzByKey(zzKeyVolume, zzInOrder), zzIsTokenVolume),
 		zzEqualVolume) &&
 		zzEqualList(live.InitContainers, desired.InitContainers, func(a, b *corev1.Container) bool {
 			return zzEqualContainerInPod(a, b, ifUsesHostNetwork, ifLimitRangeApplied, ifHasAppArmorAnnotation)
@@ -3882,7 +4040,7 @@ func zzEqualPodSpecInPod(live, desired *corev1.PodSpec, ifRunsAsDefaultAccount, 
 		}) &&
 		// EphemeralContainers: preserve
 		zzEqualPaired(live.EphemeralContainers, desired.EphemeralContainers,
-			zzByKey(zzKeyEphemeralContainer).inOrder().keepingOthers(), zzEqualEphemeralContainerPreserved) &&
+			zzKeepingOthers(zzByKey(zzKeyEphemeralContainer, zzInOrder)), zzEqualEphemeralContainerPreserved) &&
 		zzEqualOr(live.RestartPolicy, desired.RestartPolicy, "Always") &&
 		zzEqualDefaulted(live.TerminationGracePeriodSeconds, desired.TerminationGracePeriodSeconds,
 			zzDefaultPodSpecTerminationGracePeriodSeconds, zzEqualInt64Item) &&
@@ -3946,7 +4104,7 @@ func zzEqualPodSpecInVersionedStatefulSet(live, desired *corev1.PodSpec) bool {
 
 	return zzEqualList(live.Volumes, desired.Volumes, zzEqualVolume) &&
 		zzEqualList(live.InitContainers, desired.InitContainers, zzEqualContainer) &&
-		zzEqualByItem(live.Containers, desired.Containers, zzByKey(zzKeyContainer).inOrder(), zzRuleOfContainerItem,
+		zzEqualByItem(live.Containers, desired.Containers, zzByKey(zzKeyContainer, zzInOrder), zzRuleOfContainerItem,
 			zzEqualContainerItem) &&
 		zzEqualList(live.EphemeralContainers, desired.EphemeralContainers, zzEqualEphemeralContainer) &&
 		zzEqualOr(live.RestartPolicy, desired.RestartPolicy, "Always") &&
@@ -4012,11 +4170,11 @@ func zzEqualPodSpecTolerationsWhen(live, desired *corev1.PodSpec, ifRunsAsDefaul
 	ifHasRuntimeClass, ifUsesHostNetwork, ifLimitRangeApplied, ifHasAppArmorAnnotation, ifPodRequestsAreDerived,
 	ifPodLimitsAreDerived bool) bool {
 	if ifHasRuntimeClass {
-		return zzEqualPaired(live.Tolerations, desired.Tolerations, zzByKey(zzKeyToleration).inOrder().keepingOthers(),
+		return zzEqualPaired(live.Tolerations, desired.Tolerations, zzKeepingOthers(zzByKey(zzKeyToleration, zzInOrder)),
 			zzEqualTolerationPreserved)
 	}
 	return zzEqualPaired(live.Tolerations, desired.Tolerations,
-		zzByKey(zzKeyToleration).inOrder().keepingOnly(zzIsDefaultToleration), zzEqualToleration)
+		zzKeepingOnly(zzByKey(zzKeyToleration, zzInOrder), zzIsDefaultToleration), zzEqualToleration)
 }
 
 func zzEqualPodTemplateSpec(live, desired *corev1.PodTemplateSpec) bool {
@@ -4130,7 +4288,7 @@ func zzEqualResourceRequirementsInContainer(live, desired *corev1.ResourceRequir
 func zzEqualResourceRequirementsInContainerPreserved(live, desired *corev1.ResourceRequirements) bool {
 	return zzHasEntries(live.Limits, desired.Limits, zzEqualMilli) &&
 		zzSameRequests(live, desired, zzAllKept) &&
-		zzEqualPaired(live.Claims, desired.Claims, zzByKey(zzKeyResourceClaim).inOrder().keepingOthers(),
+		zzEqualPaired(live.Claims, desired.Claims, zzKeepingOthers(zzByKey(zzKeyResourceClaim, zzInOrder)),
 			zzEqualResourceClaim)
 }
 
@@ -4154,7 +4312,7 @@ func zzEqualResourceRequirementsLimitsWhen(live, desired *corev1.ResourceRequire
 func zzEqualResourceRequirementsPreserved(live, desired *corev1.ResourceRequirements) bool {
 	return zzHasEntries(live.Limits, desired.Limits, zzEqualMilli) &&
 		zzHasEntries(live.Requests, desired.Requests, zzEqualMilli) &&
-		zzEqualPaired(live.Claims, desired.Claims, zzByKey(zzKeyResourceClaim).inOrder().keepingOthers(),
+		zzEqualPaired(live.Claims, desired.Claims, zzKeepingOthers(zzByKey(zzKeyResourceClaim, zzInOrder)),
 			zzEqualResourceClaim)
 }
 
@@ -4344,11 +4502,11 @@ func zzEqualService(live, desired *corev1.Service) bool {
 func zzEqualServiceAccount(live, desired *corev1.ServiceAccount) bool {
 	return zzEqualObjectMetaObject(&live.ObjectMeta, &desired.ObjectMeta) &&
 		// Secrets: preserve
-		zzEqualPaired(live.Secrets, desired.Secrets, zzByKey(zzKeyObjectReference).inOrder().keepingOthers(),
+		zzEqualPaired(live.Secrets, desired.Secrets, zzKeepingOthers(zzByKey(zzKeyObjectReference, zzInOrder)),
 			zzEqualObjectReference) &&
 		// ImagePullSecrets: preserve
 		zzEqualPaired(live.ImagePullSecrets, desired.ImagePullSecrets,
-			zzByKey(zzKeyLocalObjectReference).inOrder().keepingOthers(), zzEqualValue) &&
+			zzKeepingOthers(zzByKey(zzKeyLocalObjectReference, zzInOrder)), zzEqualValue) &&
 		zzEqualValuePtr(live.AutomountServiceAccountToken, desired.AutomountServiceAccountToken)
 }
 
@@ -4621,7 +4779,7 @@ func zzEqualVolumeMountPreserved(live, desired *corev1.VolumeMount) bool {
 		(desired.SubPath == "" || live.SubPath == desired.SubPath) &&
 		(desired.MountPropagation == nil || zzEqualValuePtr(live.MountPropagation, desired.MountPropagation)) &&
 		(desired.SubPathExpr == "" || live.SubPathExpr == desired.SubPathExpr) &&
-		zzEqualPaired(live.BindMountOptions, desired.BindMountOptions, zzByValue[string]().inOrder().keepingOthers(),
+		zzEqualPaired(live.BindMountOptions, desired.BindMountOptions, zzKeepingOthers(zzByValue[string](zzInOrder)),
 			zzEqualValue)
 }
 
@@ -4732,58 +4890,32 @@ func zzKeyDeploymentCondition(v *appsv1.DeploymentCondition) appsv1.DeploymentCo
 	return v.Type
 }
 
-func zzKeyEnvVar(v *corev1.EnvVar) string {
-	return v.Name
-}
+func zzKeyEnvVar(v *corev1.EnvVar) string { return v.Name }
 
 func zzKeyEphemeralContainer(v *corev1.EphemeralContainer) string {
 	return v.EphemeralContainerCommon.Name
 }
 
-func zzKeyEvictionResponder(v *corev1.EvictionResponder) string {
-	return v.Name
-}
+func zzKeyEvictionResponder(v *corev1.EvictionResponder) string { return v.Name }
 
-func zzKeyHostAlias(v *corev1.HostAlias) string {
-	return v.IP
-}
+func zzKeyHostAlias(v *corev1.HostAlias) string { return v.IP }
 
-func zzKeyLabelSelectorRequirement(v *metav1.LabelSelectorRequirement) string {
-	return v.Key
-}
+func zzKeyLabelSelectorRequirement(v *metav1.LabelSelectorRequirement) string { return v.Key }
 
-func zzKeyLocalObjectReference(v *corev1.LocalObjectReference) string {
-	return v.Name
-}
-
-func zzKeyObjectReference(v *corev1.ObjectReference) string {
-	return v.Name
-}
-
-func zzKeyOwnerReference(v *metav1.OwnerReference) types.UID {
-	return v.UID
-}
+func zzKeyOwnerReference(v *metav1.OwnerReference) types.UID { return v.UID }
 
 func zzKeyPersistentVolumeClaimCondition(
 	v *corev1.PersistentVolumeClaimCondition) corev1.PersistentVolumeClaimConditionType {
 	return v.Type
 }
 
-func zzKeyPodResourceClaim(v *corev1.PodResourceClaim) string {
-	return v.Name
-}
+func zzKeyPodResourceClaim(v *corev1.PodResourceClaim) string { return v.Name }
 
-func zzKeyPodSchedulingGate(v *corev1.PodSchedulingGate) string {
-	return v.Name
-}
+func zzKeyPodSchedulingGate(v *corev1.PodSchedulingGate) string { return v.Name }
 
-func zzKeyResourceClaim(v *corev1.ResourceClaim) string {
-	return v.Name
-}
+func zzKeyResourceClaim(v *corev1.ResourceClaim) string { return v.Name }
 
-func zzKeyServicePort(v *corev1.ServicePort) string {
-	return v.Name
-}
+func zzKeyServicePort(v *corev1.ServicePort) string { return v.Name }
 
 func zzKeyToleration(v *corev1.Toleration) zzKeyPair[string,
 	zzKeyPair[corev1.TolerationOperator, zzKeyPair[string, corev1.TaintEffect]]] {
@@ -4795,21 +4927,15 @@ func zzKeyTopologySpreadConstraint(v *corev1.TopologySpreadConstraint) zzKeyPair
 	return zzKeyOf(v.TopologyKey, v.WhenUnsatisfiable)
 }
 
-func zzKeyVolume(v *corev1.Volume) string {
-	return v.Name
-}
+func zzKeyVolume(v *corev1.Volume) string { return v.Name }
 
-func zzKeyVolumeDevice(v *corev1.VolumeDevice) string {
-	return v.DevicePath
-}
+func zzKeyVolumeDevice(v *corev1.VolumeDevice) string { return v.DevicePath }
 
 func zzKeyVolumeHealthCondition(v *corev1.VolumeHealthCondition) zzKeyPair[corev1.VolumeHealthStatusType, string] {
 	return zzKeyOf(v.Status, v.Reason)
 }
 
-func zzKeyVolumeMount(v *corev1.VolumeMount) string {
-	return v.MountPath
-}
+func zzKeyVolumeMount(v *corev1.VolumeMount) string { return v.MountPath }
 
 func zzKeyWorkloadPodGroupResourceClaim(v *schedulingv1alpha3.WorkloadPodGroupResourceClaim) string {
 	return v.Name
@@ -4839,9 +4965,10 @@ func zzLabelVolumeHealthCondition(v *corev1.VolumeHealthCondition) string {
 }
 
 func zzMergeAffinity(live, desired *corev1.Affinity) {
-	zzReplacePtr(&live.NodeAffinity, desired.NodeAffinity, zzEqualNodeAffinity, zzDeepCopy)
-	zzMergePtr(&live.PodAffinity, desired.PodAffinity, zzMergePodAffinity, zzDeepCopy)
-	zzMergePtr(&live.PodAntiAffinity, desired.PodAntiAffinity, zzMergePodAntiAffinity, zzDeepCopy)
+	zzReplacePtr(&live.NodeAffinity, desired.NodeAffinity, zzEqualNodeAffinity, (*corev1.NodeAffinity).DeepCopyInto)
+	zzMergePtr(&live.PodAffinity, desired.PodAffinity, zzMergePodAffinity, (*corev1.PodAffinity).DeepCopyInto)
+	zzMergePtr(&live.PodAntiAffinity, desired.PodAntiAffinity, zzMergePodAntiAffinity,
+		(*corev1.PodAntiAffinity).DeepCopyInto)
 }
 
 func zzMergeAppArmorProfile(live, desired *corev1.AppArmorProfile) {
@@ -4881,14 +5008,15 @@ func zzMergeClientIPConfig(live, desired *corev1.ClientIPConfig) {
 
 func zzMergeClusterRole(live, desired *rbacv1.ClusterRole) {
 	zzMergeObjectMetaObject(&live.ObjectMeta, &desired.ObjectMeta)
-	zzReplacePtr(&live.AggregationRule, desired.AggregationRule, zzEqualAggregationRule, zzDeepCopy)
+	zzReplacePtr(&live.AggregationRule, desired.AggregationRule, zzEqualAggregationRule,
+		(*rbacv1.AggregationRule).DeepCopyInto)
 	// Rules: preserve on a condition
 	if zzIsAggregated(live, desired) {
 		if len(desired.Rules) != 0 {
-			zzReplaceItems(&live.Rules, desired.Rules, zzEqualPolicyRule, zzDeepCopy)
+			zzReplaceItems(&live.Rules, desired.Rules, zzEqualPolicyRule, (*rbacv1.PolicyRule).DeepCopyInto)
 		}
 	} else {
-		zzReplaceItems(&live.Rules, desired.Rules, zzEqualPolicyRule, zzDeepCopy)
+		zzReplaceItems(&live.Rules, desired.Rules, zzEqualPolicyRule, (*rbacv1.PolicyRule).DeepCopyInto)
 	}
 }
 
@@ -4941,7 +5069,7 @@ func zzMergeConfigMapKeySelector(live, desired *corev1.ConfigMapKeySelector) {
 
 func zzMergeConfigMapVolumeSource(live, desired *corev1.ConfigMapVolumeSource) {
 	live.LocalObjectReference = desired.LocalObjectReference
-	zzReplaceItems(&live.Items, desired.Items, zzEqualKeyToPath, zzDeepCopy)
+	zzReplaceItems(&live.Items, desired.Items, zzEqualKeyToPath, (*corev1.KeyToPath).DeepCopyInto)
 	zzMergePtrOr(&live.DefaultMode, desired.DefaultMode, 420)
 	zzMergeValuePtr(&live.Optional, desired.Optional)
 	zzMergeValuePtr(&live.DefaultUser, desired.DefaultUser)
@@ -4953,22 +5081,24 @@ func zzMergeContainer(live, desired *corev1.Container) {
 	zzMergeValueList(&live.Command, desired.Command)
 	zzMergeValueList(&live.Args, desired.Args)
 	live.WorkingDir = desired.WorkingDir
-	zzMergePaired(&live.Ports, desired.Ports, zzByKey(zzKeyContainerPort).inOrder(), zzMergeContainerPort, zzCopyValue)
-	zzReplaceItems(&live.EnvFrom, desired.EnvFrom, zzEqualEnvFromSource, zzDeepCopy)
-	zzMergePaired(&live.Env, desired.Env, zzByKey(zzKeyEnvVar).inOrder(), zzMergeEnvVar, zzDeepCopy)
+	zzMergePaired(&live.Ports, desired.Ports, zzByKey(zzKeyContainerPort, zzInOrder), zzMergeContainerPort, zzCopyValue)
+	zzReplaceItems(&live.EnvFrom, desired.EnvFrom, zzEqualEnvFromSource, (*corev1.EnvFromSource).DeepCopyInto)
+	zzMergePaired(&live.Env, desired.Env, zzByKey(zzKeyEnvVar, zzInOrder), zzMergeEnvVar, (*corev1.EnvVar).DeepCopyInto)
 	zzMergeResourceRequirements(&live.Resources, &desired.Resources)
 	zzMergeValueList(&live.ResizePolicy, desired.ResizePolicy)
 	zzMergeValuePtr(&live.RestartPolicy, desired.RestartPolicy)
-	zzReplaceItems(&live.RestartPolicyRules, desired.RestartPolicyRules, zzEqualContainerRestartRule, zzDeepCopy)
-	zzReplaceItems(&live.VolumeMounts, desired.VolumeMounts, zzEqualVolumeMount, zzDeepCopy)
+	zzReplaceItems(&live.RestartPolicyRules, desired.RestartPolicyRules, zzEqualContainerRestartRule,
+		(*corev1.ContainerRestartRule).DeepCopyInto)
+	zzReplaceItems(&live.VolumeMounts, desired.VolumeMounts, zzEqualVolumeMount, (*corev1.VolumeMount).DeepCopyInto)
 	zzMergeValueList(&live.VolumeDevices, desired.VolumeDevices)
-	zzMergePtr(&live.LivenessProbe, desired.LivenessProbe, zzMergeProbe, zzDeepCopy)
-	zzMergePtr(&live.ReadinessProbe, desired.ReadinessProbe, zzMergeProbe, zzDeepCopy)
-	zzMergePtr(&live.StartupProbe, desired.StartupProbe, zzMergeProbe, zzDeepCopy)
-	zzMergePtr(&live.Lifecycle, desired.Lifecycle, zzMergeLifecycle, zzDeepCopy)
+	zzMergePtr(&live.LivenessProbe, desired.LivenessProbe, zzMergeProbe, (*corev1.Probe).DeepCopyInto)
+	zzMergePtr(&live.ReadinessProbe, desired.ReadinessProbe, zzMergeProbe, (*corev1.Probe).DeepCopyInto)
+	zzMergePtr(&live.StartupProbe, desired.StartupProbe, zzMergeProbe, (*corev1.Probe).DeepCopyInto)
+	zzMergePtr(&live.Lifecycle, desired.Lifecycle, zzMergeLifecycle, (*corev1.Lifecycle).DeepCopyInto)
 	zzMergeOr(&live.TerminationMessagePath, desired.TerminationMessagePath, "/dev/termination-log")
 	zzMergeOr(&live.TerminationMessagePolicy, desired.TerminationMessagePolicy, "File")
-	zzReplacePtr(&live.SecurityContext, desired.SecurityContext, zzEqualSecurityContext, zzDeepCopy)
+	zzReplacePtr(&live.SecurityContext, desired.SecurityContext, zzEqualSecurityContext,
+		(*corev1.SecurityContext).DeepCopyInto)
 	live.Stdin = desired.Stdin
 	live.StdinOnce = desired.StdinOnce
 	live.TTY = desired.TTY
@@ -4982,11 +5112,11 @@ func zzMergeContainerInPod(live, desired *corev1.Container, ifUsesHostNetwork, i
 	zzMergeValueList(&live.Command, desired.Command)
 	zzMergeValueList(&live.Args, desired.Args)
 	live.WorkingDir = desired.WorkingDir
-	zzMergePaired(&live.Ports, desired.Ports, zzByKey(zzKeyContainerPort).inOrder(), func(a, b *corev1.ContainerPort) {
+	zzMergePaired(&live.Ports, desired.Ports, zzByKey(zzKeyContainerPort, zzInOrder), func(a, b *corev1.ContainerPort) {
 		zzMergeContainerPortInPod(a, b, ifUsesHostNetwork)
 	}, zzCopyValue)
-	zzReplaceItems(&live.EnvFrom, desired.EnvFrom, zzEqualEnvFromSource, zzDeepCopy)
-	zzMergePaired(&live.Env, desired.Env, zzByKey(zzKeyEnvVar).inOrder(), zzMergeEnvVar, zzDeepCopy)
+	zzReplaceItems(&live.EnvFrom, desired.EnvFrom, zzEqualEnvFromSource, (*corev1.EnvFromSource).DeepCopyInto)
+	zzMergePaired(&live.Env, desired.Env, zzByKey(zzKeyEnvVar, zzInOrder), zzMergeEnvVar, (*corev1.EnvVar).DeepCopyInto)
 	// Resources: preserve on a condition
 	if ifLimitRangeApplied {
 		zzMergeResourceRequirementsInContainerPreserved(&live.Resources, &desired.Resources)
@@ -4995,24 +5125,28 @@ func zzMergeContainerInPod(live, desired *corev1.Container, ifUsesHostNetwork, i
 	}
 	zzMergeValueList(&live.ResizePolicy, desired.ResizePolicy)
 	zzMergeValuePtr(&live.RestartPolicy, desired.RestartPolicy)
-	zzReplaceItems(&live.RestartPolicyRules, desired.RestartPolicyRules, zzEqualContainerRestartRule, zzDeepCopy)
+	zzReplaceItems(&live.RestartPolicyRules, desired.RestartPolicyRules, zzEqualContainerRestartRule,
+		(*corev1.ContainerRestartRule).DeepCopyInto)
 	// VolumeMounts: preserve
 	zzMergePaired(&live.VolumeMounts, desired.VolumeMounts,
-		zzByKey(zzKeyVolumeMount).inOrder().keepingOnly(zzIsTokenMount), zzMergeVolumeMount, zzDeepCopy)
+		zzKeepingOnly(zzByKey(zzKeyVolumeMount, zzInOrder), zzIsTokenMount), zzMergeVolumeMount,
+		(*corev1.VolumeMount).DeepCopyInto)
 	zzMergeValueList(&live.VolumeDevices, desired.VolumeDevices)
-	zzMergePtr(&live.LivenessProbe, desired.LivenessProbe, zzMergeProbe, zzDeepCopy)
-	zzMergePtr(&live.ReadinessProbe, desired.ReadinessProbe, zzMergeProbe, zzDeepCopy)
-	zzMergePtr(&live.StartupProbe, desired.StartupProbe, zzMergeProbe, zzDeepCopy)
-	zzMergePtr(&live.Lifecycle, desired.Lifecycle, zzMergeLifecycle, zzDeepCopy)
+	zzMergePtr(&live.LivenessProbe, desired.LivenessProbe, zzMergeProbe, (*corev1.Probe).DeepCopyInto)
+	zzMergePtr(&live.ReadinessProbe, desired.ReadinessProbe, zzMergeProbe, (*corev1.Probe).DeepCopyInto)
+	zzMergePtr(&live.StartupProbe, desired.StartupProbe, zzMergeProbe, (*corev1.Probe).DeepCopyInto)
+	zzMergePtr(&live.Lifecycle, desired.Lifecycle, zzMergeLifecycle, (*corev1.Lifecycle).DeepCopyInto)
 	zzMergeOr(&live.TerminationMessagePath, desired.TerminationMessagePath, "/dev/termination-log")
 	zzMergeOr(&live.TerminationMessagePolicy, desired.TerminationMessagePolicy, "File")
 	// SecurityContext: preserve on a condition
 	if ifHasAppArmorAnnotation {
 		if desired.SecurityContext != nil {
-			zzMergePtr(&live.SecurityContext, desired.SecurityContext, zzMergeSecurityContext, zzDeepCopy)
+			zzMergePtr(&live.SecurityContext, desired.SecurityContext, zzMergeSecurityContext,
+				(*corev1.SecurityContext).DeepCopyInto)
 		}
 	} else {
-		zzReplacePtr(&live.SecurityContext, desired.SecurityContext, zzEqualSecurityContext, zzDeepCopy)
+		zzReplacePtr(&live.SecurityContext, desired.SecurityContext, zzEqualSecurityContext,
+			(*corev1.SecurityContext).DeepCopyInto)
 	}
 	live.Stdin = desired.Stdin
 	live.StdinOnce = desired.StdinOnce
@@ -5070,7 +5204,7 @@ func zzMergeDeploymentSpec(live, desired *appsv1.DeploymentSpec) {
 	if desired.Replicas != nil {
 		zzMergePtrOr(&live.Replicas, desired.Replicas, 1)
 	}
-	zzReplacePtr(&live.Selector, desired.Selector, zzEqualLabelSelector, zzDeepCopy)
+	zzReplacePtr(&live.Selector, desired.Selector, zzEqualLabelSelector, (*metav1.LabelSelector).DeepCopyInto)
 	zzMergePodTemplateSpec(&live.Template, &desired.Template)
 	zzMergeDeploymentStrategy(&live.Strategy, &desired.Strategy)
 	live.MinReadySeconds = desired.MinReadySeconds
@@ -5087,7 +5221,7 @@ func zzMergeDeploymentStatus(live, desired *appsv1.DeploymentStatus) {
 	live.AvailableReplicas = desired.AvailableReplicas
 	live.UnavailableReplicas = desired.UnavailableReplicas
 	zzMergeValuePtr(&live.TerminatingReplicas, desired.TerminatingReplicas)
-	zzMergePaired(&live.Conditions, desired.Conditions, zzByKey(zzKeyDeploymentCondition).keepingOthers(),
+	zzMergePaired(&live.Conditions, desired.Conditions, zzKeepingOthers(zzByKey(zzKeyDeploymentCondition, zzAnyOrder)),
 		zzMergeDeploymentCondition, zzCopyValue)
 	zzMergeValuePtr(&live.CollisionCount, desired.CollisionCount)
 }
@@ -5096,54 +5230,59 @@ func zzMergeDeploymentStrategy(live, desired *appsv1.DeploymentStrategy) {
 	zzMergeOr(&live.Type, desired.Type, "RollingUpdate")
 	if !zzEqualDefaulted(live.RollingUpdate, desired.RollingUpdate, zzDeploymentRollingUpdate(live),
 		zzEqualRollingUpdateDeployment) {
-		zzMergePtr(&live.RollingUpdate, desired.RollingUpdate, zzMergeRollingUpdateDeployment, zzDeepCopy)
+		zzMergePtr(&live.RollingUpdate, desired.RollingUpdate, zzMergeRollingUpdateDeployment,
+			(*appsv1.RollingUpdateDeployment).DeepCopyInto)
 	}
 }
 
 func zzMergeDownwardAPIProjection(live, desired *corev1.DownwardAPIProjection) {
-	zzMergeList(&live.Items, desired.Items, zzMergeDownwardAPIVolumeFile, zzDeepCopy)
+	zzMergeList(&live.Items, desired.Items, zzMergeDownwardAPIVolumeFile, (*corev1.DownwardAPIVolumeFile).DeepCopyInto)
 }
 
 func zzMergeDownwardAPIVolumeFile(live, desired *corev1.DownwardAPIVolumeFile) {
 	live.Path = desired.Path
 	zzMergePtr(&live.FieldRef, desired.FieldRef, zzMergeObjectFieldSelector, zzCopyValue)
-	zzMergePtr(&live.ResourceFieldRef, desired.ResourceFieldRef, zzMergeResourceFieldSelector, zzDeepCopy)
+	zzMergePtr(&live.ResourceFieldRef, desired.ResourceFieldRef, zzMergeResourceFieldSelector,
+		(*corev1.ResourceFieldSelector).DeepCopyInto)
 	zzMergeValuePtr(&live.Mode, desired.Mode)
 	zzMergeValuePtr(&live.User, desired.User)
 }
 
 func zzMergeDownwardAPIVolumeSource(live, desired *corev1.DownwardAPIVolumeSource) {
-	zzMergeList(&live.Items, desired.Items, zzMergeDownwardAPIVolumeFile, zzDeepCopy)
+	zzMergeList(&live.Items, desired.Items, zzMergeDownwardAPIVolumeFile, (*corev1.DownwardAPIVolumeFile).DeepCopyInto)
 	zzMergePtrOr(&live.DefaultMode, desired.DefaultMode, 420)
 	zzMergeValuePtr(&live.DefaultUser, desired.DefaultUser)
 }
 
 func zzMergeEmptyDirVolumeSource(live, desired *corev1.EmptyDirVolumeSource) {
 	live.Medium = desired.Medium
-	zzReplacePtr(&live.SizeLimit, desired.SizeLimit, zzEqualQuantityItem, zzDeepCopy)
+	zzReplacePtr(&live.SizeLimit, desired.SizeLimit, zzEqualQuantityItem, (*resource.Quantity).DeepCopyInto)
 	zzMergeValuePtr(&live.Mode, desired.Mode)
 }
 
 func zzMergeEnvVar(live, desired *corev1.EnvVar) {
 	live.Name = desired.Name
 	live.Value = desired.Value
-	zzMergePtr(&live.ValueFrom, desired.ValueFrom, zzMergeEnvVarSource, zzDeepCopy)
+	zzMergePtr(&live.ValueFrom, desired.ValueFrom, zzMergeEnvVarSource, (*corev1.EnvVarSource).DeepCopyInto)
 }
 
 func zzMergeEnvVarPreserved(live, desired *corev1.EnvVar) {
 	live.Name = desired.Name
 	live.Value = zzOr(desired.Value, live.Value)
 	if desired.ValueFrom != nil {
-		zzMergePtr(&live.ValueFrom, desired.ValueFrom, zzMergeEnvVarSourcePreserved, zzDeepCopy)
+		zzMergePtr(&live.ValueFrom, desired.ValueFrom, zzMergeEnvVarSourcePreserved, (*corev1.EnvVarSource).DeepCopyInto)
 	}
 }
 
 func zzMergeEnvVarSource(live, desired *corev1.EnvVarSource) {
 	zzMergePtr(&live.FieldRef, desired.FieldRef, zzMergeObjectFieldSelector, zzCopyValue)
-	zzMergePtr(&live.ResourceFieldRef, desired.ResourceFieldRef, zzMergeResourceFieldSelector, zzDeepCopy)
-	zzReplacePtr(&live.ConfigMapKeyRef, desired.ConfigMapKeyRef, zzEqualConfigMapKeySelector, zzDeepCopy)
-	zzReplacePtr(&live.SecretKeyRef, desired.SecretKeyRef, zzEqualSecretKeySelector, zzDeepCopy)
-	zzMergePtr(&live.FileKeyRef, desired.FileKeyRef, zzMergeFileKeySelector, zzDeepCopy)
+	zzMergePtr(&live.ResourceFieldRef, desired.ResourceFieldRef, zzMergeResourceFieldSelector,
+		(*corev1.ResourceFieldSelector).DeepCopyInto)
+	zzReplacePtr(&live.ConfigMapKeyRef, desired.ConfigMapKeyRef, zzEqualConfigMapKeySelector,
+		(*corev1.ConfigMapKeySelector).DeepCopyInto)
+	zzReplacePtr(&live.SecretKeyRef, desired.SecretKeyRef, zzEqualSecretKeySelector,
+		(*corev1.SecretKeySelector).DeepCopyInto)
+	zzMergePtr(&live.FileKeyRef, desired.FileKeyRef, zzMergeFileKeySelector, (*corev1.FileKeySelector).DeepCopyInto)
 }
 
 func zzMergeEnvVarSourcePreserved(live, desired *corev1.EnvVarSource) {
@@ -5151,16 +5290,20 @@ func zzMergeEnvVarSourcePreserved(live, desired *corev1.EnvVarSource) {
 		zzMergePtr(&live.FieldRef, desired.FieldRef, zzMergeObjectFieldSelectorPreserved, zzCopyValue)
 	}
 	if desired.ResourceFieldRef != nil {
-		zzMergePtr(&live.ResourceFieldRef, desired.ResourceFieldRef, zzMergeResourceFieldSelectorPreserved, zzDeepCopy)
+		zzMergePtr(&live.ResourceFieldRef, desired.ResourceFieldRef, zzMergeResourceFieldSelectorPreserved,
+			(*corev1.ResourceFieldSelector).DeepCopyInto)
 	}
 	if desired.ConfigMapKeyRef != nil {
-		zzMergePtr(&live.ConfigMapKeyRef, desired.ConfigMapKeyRef, zzMergeConfigMapKeySelector, zzDeepCopy)
+		zzMergePtr(&live.ConfigMapKeyRef, desired.ConfigMapKeyRef, zzMergeConfigMapKeySelector,
+			(*corev1.ConfigMapKeySelector).DeepCopyInto)
 	}
 	if desired.SecretKeyRef != nil {
-		zzMergePtr(&live.SecretKeyRef, desired.SecretKeyRef, zzMergeSecretKeySelector, zzDeepCopy)
+		zzMergePtr(&live.SecretKeyRef, desired.SecretKeyRef, zzMergeSecretKeySelector,
+			(*corev1.SecretKeySelector).DeepCopyInto)
 	}
 	if desired.FileKeyRef != nil {
-		zzMergePtr(&live.FileKeyRef, desired.FileKeyRef, zzMergeFileKeySelectorPreserved, zzDeepCopy)
+		zzMergePtr(&live.FileKeyRef, desired.FileKeyRef, zzMergeFileKeySelectorPreserved,
+			(*corev1.FileKeySelector).DeepCopyInto)
 	}
 }
 
@@ -5175,23 +5318,25 @@ func zzMergeEphemeralContainerCommon(live, desired *corev1.EphemeralContainerCom
 	zzMergeValueList(&live.Command, desired.Command)
 	zzMergeValueList(&live.Args, desired.Args)
 	live.WorkingDir = desired.WorkingDir
-	zzMergePaired(&live.Ports, desired.Ports, zzByKey(zzKeyContainerPort).inOrder(), zzMergeContainerPort, zzCopyValue)
-	zzReplaceItems(&live.EnvFrom, desired.EnvFrom, zzEqualEnvFromSource, zzDeepCopy)
-	zzMergePaired(&live.Env, desired.Env, zzByKey(zzKeyEnvVar).inOrder(), zzMergeEnvVar, zzDeepCopy)
+	zzMergePaired(&live.Ports, desired.Ports, zzByKey(zzKeyContainerPort, zzInOrder), zzMergeContainerPort, zzCopyValue)
+	zzReplaceItems(&live.EnvFrom, desired.EnvFrom, zzEqualEnvFromSource, (*corev1.EnvFromSource).DeepCopyInto)
+	zzMergePaired(&live.Env, desired.Env, zzByKey(zzKeyEnvVar, zzInOrder), zzMergeEnvVar, (*corev1.EnvVar).DeepCopyInto)
 	zzMergeResourceRequirements(&live.Resources, &desired.Resources)
 	zzMergeValueList(&live.ResizePolicy, desired.ResizePolicy)
 	zzMergeValuePtr(&live.RestartPolicy, desired.RestartPolicy)
-	zzReplaceItems(&live.RestartPolicyRules, desired.RestartPolicyRules, zzEqualContainerRestartRule, zzDeepCopy)
-	zzReplaceItems(&live.VolumeMounts, desired.VolumeMounts, zzEqualVolumeMount, zzDeepCopy)
+	zzReplaceItems(&live.RestartPolicyRules, desired.RestartPolicyRules, zzEqualContainerRestartRule,
+		(*corev1.ContainerRestartRule).DeepCopyInto)
+	zzReplaceItems(&live.VolumeMounts, desired.VolumeMounts, zzEqualVolumeMount, (*corev1.VolumeMount).DeepCopyInto)
 	zzMergeValueList(&live.VolumeDevices, desired.VolumeDevices)
-	zzMergePtr(&live.LivenessProbe, desired.LivenessProbe, zzMergeProbe, zzDeepCopy)
-	zzMergePtr(&live.ReadinessProbe, desired.ReadinessProbe, zzMergeProbe, zzDeepCopy)
-	zzMergePtr(&live.StartupProbe, desired.StartupProbe, zzMergeProbe, zzDeepCopy)
-	zzMergePtr(&live.Lifecycle, desired.Lifecycle, zzMergeLifecycle, zzDeepCopy)
+	zzMergePtr(&live.LivenessProbe, desired.LivenessProbe, zzMergeProbe, (*corev1.Probe).DeepCopyInto)
+	zzMergePtr(&live.ReadinessProbe, desired.ReadinessProbe, zzMergeProbe, (*corev1.Probe).DeepCopyInto)
+	zzMergePtr(&live.StartupProbe, desired.StartupProbe, zzMergeProbe, (*corev1.Probe).DeepCopyInto)
+	zzMergePtr(&live.Lifecycle, desired.Lifecycle, zzMergeLifecycle, (*corev1.Lifecycle).DeepCopyInto)
 	live.TerminationMessagePath = desired.TerminationMessagePath
 	live.TerminationMessagePolicy = desired.TerminationMessagePolicy
 	live.ImagePullPolicy = desired.ImagePullPolicy
-	zzReplacePtr(&live.SecurityContext, desired.SecurityContext, zzEqualSecurityContext, zzDeepCopy)
+	zzReplacePtr(&live.SecurityContext, desired.SecurityContext, zzEqualSecurityContext,
+		(*corev1.SecurityContext).DeepCopyInto)
 	live.Stdin = desired.Stdin
 	live.StdinOnce = desired.StdinOnce
 	live.TTY = desired.TTY
@@ -5207,13 +5352,13 @@ func zzMergeEphemeralContainerCommonPreserved(live, desired *corev1.EphemeralCon
 		zzMergeValueList(&live.Args, desired.Args)
 	}
 	live.WorkingDir = zzOr(desired.WorkingDir, live.WorkingDir)
-	zzMergePaired(&live.Ports, desired.Ports, zzByKey(zzKeyContainerPort).inOrder().keepingOthers(),
+	zzMergePaired(&live.Ports, desired.Ports, zzKeepingOthers(zzByKey(zzKeyContainerPort, zzInOrder)),
 		zzMergeContainerPortPreserved, zzCopyValue)
 	if len(desired.EnvFrom) != 0 {
-		zzReplaceItems(&live.EnvFrom, desired.EnvFrom, zzEqualEnvFromSource, zzDeepCopy)
+		zzReplaceItems(&live.EnvFrom, desired.EnvFrom, zzEqualEnvFromSource, (*corev1.EnvFromSource).DeepCopyInto)
 	}
-	zzMergePaired(&live.Env, desired.Env, zzByKey(zzKeyEnvVar).inOrder().keepingOthers(), zzMergeEnvVarPreserved,
-		zzDeepCopy)
+	zzMergePaired(&live.Env, desired.Env, zzKeepingOthers(zzByKey(zzKeyEnvVar, zzInOrder)), zzMergeEnvVarPreserved,
+		(*corev1.EnvVar).DeepCopyInto)
 	zzMergeResourceRequirementsPreserved(&live.Resources, &desired.Resources)
 	if len(desired.ResizePolicy) != 0 {
 		zzMergeValueList(&live.ResizePolicy, desired.ResizePolicy)
@@ -5222,29 +5367,31 @@ func zzMergeEphemeralContainerCommonPreserved(live, desired *corev1.EphemeralCon
 		zzMergeValuePtr(&live.RestartPolicy, desired.RestartPolicy)
 	}
 	if len(desired.RestartPolicyRules) != 0 {
-		zzReplaceItems(&live.RestartPolicyRules, desired.RestartPolicyRules, zzEqualContainerRestartRule, zzDeepCopy)
+		zzReplaceItems(&live.RestartPolicyRules, desired.RestartPolicyRules, zzEqualContainerRestartRule,
+			(*corev1.ContainerRestartRule).DeepCopyInto)
 	}
-	zzMergePaired(&live.VolumeMounts, desired.VolumeMounts, zzByKey(zzKeyVolumeMount).inOrder().keepingOthers(),
-		zzMergeVolumeMountPreserved, zzDeepCopy)
-	zzMergePaired(&live.VolumeDevices, desired.VolumeDevices, zzByKey(zzKeyVolumeDevice).inOrder().keepingOthers(),
+	zzMergePaired(&live.VolumeMounts, desired.VolumeMounts, zzKeepingOthers(zzByKey(zzKeyVolumeMount, zzInOrder)),
+		zzMergeVolumeMountPreserved, (*corev1.VolumeMount).DeepCopyInto)
+	zzMergePaired(&live.VolumeDevices, desired.VolumeDevices, zzKeepingOthers(zzByKey(zzKeyVolumeDevice, zzInOrder)),
 		zzMergeVolumeDevice, zzCopyValue)
 	if desired.LivenessProbe != nil {
-		zzMergePtr(&live.LivenessProbe, desired.LivenessProbe, zzMergeProbePreserved, zzDeepCopy)
+		zzMergePtr(&live.LivenessProbe, desired.LivenessProbe, zzMergeProbePreserved, (*corev1.Probe).DeepCopyInto)
 	}
 	if desired.ReadinessProbe != nil {
-		zzMergePtr(&live.ReadinessProbe, desired.ReadinessProbe, zzMergeProbePreserved, zzDeepCopy)
+		zzMergePtr(&live.ReadinessProbe, desired.ReadinessProbe, zzMergeProbePreserved, (*corev1.Probe).DeepCopyInto)
 	}
 	if desired.StartupProbe != nil {
-		zzMergePtr(&live.StartupProbe, desired.StartupProbe, zzMergeProbePreserved, zzDeepCopy)
+		zzMergePtr(&live.StartupProbe, desired.StartupProbe, zzMergeProbePreserved, (*corev1.Probe).DeepCopyInto)
 	}
 	if desired.Lifecycle != nil {
-		zzMergePtr(&live.Lifecycle, desired.Lifecycle, zzMergeLifecyclePreserved, zzDeepCopy)
+		zzMergePtr(&live.Lifecycle, desired.Lifecycle, zzMergeLifecyclePreserved, (*corev1.Lifecycle).DeepCopyInto)
 	}
 	live.TerminationMessagePath = zzOr(desired.TerminationMessagePath, live.TerminationMessagePath)
 	live.TerminationMessagePolicy = zzOr(desired.TerminationMessagePolicy, live.TerminationMessagePolicy)
 	live.ImagePullPolicy = zzOr(desired.ImagePullPolicy, live.ImagePullPolicy)
 	if desired.SecurityContext != nil {
-		zzMergePtr(&live.SecurityContext, desired.SecurityContext, zzMergeSecurityContext, zzDeepCopy)
+		zzMergePtr(&live.SecurityContext, desired.SecurityContext, zzMergeSecurityContext,
+			(*corev1.SecurityContext).DeepCopyInto)
 	}
 	live.Stdin = zzOr(desired.Stdin, live.Stdin)
 	live.StdinOnce = zzOr(desired.StdinOnce, live.StdinOnce)
@@ -5257,7 +5404,8 @@ func zzMergeEphemeralContainerPreserved(live, desired *corev1.EphemeralContainer
 }
 
 func zzMergeEphemeralVolumeSource(live, desired *corev1.EphemeralVolumeSource) {
-	zzMergePtr(&live.VolumeClaimTemplate, desired.VolumeClaimTemplate, zzMergePersistentVolumeClaimTemplate, zzDeepCopy)
+	zzMergePtr(&live.VolumeClaimTemplate, desired.VolumeClaimTemplate, zzMergePersistentVolumeClaimTemplate,
+		(*corev1.PersistentVolumeClaimTemplate).DeepCopyInto)
 }
 
 func zzMergeExecAction(live, desired *corev1.ExecAction) {
@@ -5367,17 +5515,18 @@ func zzMergeJobInQueuedJob(live, desired *batchv1.Job) {
 func zzMergeJobSpec(live, desired *batchv1.JobSpec, ifSelectorIsGenerated bool) {
 	zzMergePtrOr(&live.Parallelism, desired.Parallelism, 1)
 	zzMergeValuePtr(&live.ActiveDeadlineSeconds, desired.ActiveDeadlineSeconds)
-	zzMergePtr(&live.PodFailurePolicy, desired.PodFailurePolicy, zzMergePodFailurePolicy, zzDeepCopy)
-	zzReplacePtr(&live.SuccessPolicy, desired.SuccessPolicy, zzEqualSuccessPolicy, zzDeepCopy)
+	zzMergePtr(&live.PodFailurePolicy, desired.PodFailurePolicy, zzMergePodFailurePolicy,
+		(*batchv1.PodFailurePolicy).DeepCopyInto)
+	zzReplacePtr(&live.SuccessPolicy, desired.SuccessPolicy, zzEqualSuccessPolicy, (*batchv1.SuccessPolicy).DeepCopyInto)
 	zzMergeValuePtr(&live.BackoffLimitPerIndex, desired.BackoffLimitPerIndex)
 	zzMergeValuePtr(&live.MaxFailedIndexes, desired.MaxFailedIndexes)
 	// Selector: preserve on a condition
 	if ifSelectorIsGenerated {
 		if desired.Selector != nil {
-			zzMergePtr(&live.Selector, desired.Selector, zzMergeLabelSelector, zzDeepCopy)
+			zzMergePtr(&live.Selector, desired.Selector, zzMergeLabelSelector, (*metav1.LabelSelector).DeepCopyInto)
 		}
 	} else {
-		zzReplacePtr(&live.Selector, desired.Selector, zzEqualLabelSelector, zzDeepCopy)
+		zzReplacePtr(&live.Selector, desired.Selector, zzEqualLabelSelector, (*metav1.LabelSelector).DeepCopyInto)
 	}
 	zzMergePtrOr(&live.ManualSelector, desired.ManualSelector, false)
 	zzMergePodTemplateSpec(&live.Template, &desired.Template)
@@ -5385,7 +5534,8 @@ func zzMergeJobSpec(live, desired *batchv1.JobSpec, ifSelectorIsGenerated bool) 
 	zzMergePtrOr(&live.CompletionMode, desired.CompletionMode, "NonIndexed")
 	zzMergePtrOr(&live.Suspend, desired.Suspend, false)
 	zzMergeValuePtr(&live.ManagedBy, desired.ManagedBy)
-	zzReplacePtr(&live.Scheduling, desired.Scheduling, zzEqualJobSchedulingConfiguration, zzDeepCopy)
+	zzReplacePtr(&live.Scheduling, desired.Scheduling, zzEqualJobSchedulingConfiguration,
+		(*batchv1.JobSchedulingConfiguration).DeepCopyInto)
 	if !zzEqualDefaulted(live.BackoffLimit, desired.BackoffLimit, zzBackoffLimit(live), zzEqualValue) {
 		live.BackoffLimit = zzClonePtr(desired.BackoffLimit)
 	}
@@ -5399,17 +5549,18 @@ func zzMergeJobSpec(live, desired *batchv1.JobSpec, ifSelectorIsGenerated bool) 
 func zzMergeJobSpecInQueuedJob(live, desired *batchv1.JobSpec, ifSelectorIsGenerated bool) {
 	zzMergePtrOr(&live.Parallelism, desired.Parallelism, 1)
 	zzMergeValuePtr(&live.ActiveDeadlineSeconds, desired.ActiveDeadlineSeconds)
-	zzMergePtr(&live.PodFailurePolicy, desired.PodFailurePolicy, zzMergePodFailurePolicy, zzDeepCopy)
-	zzReplacePtr(&live.SuccessPolicy, desired.SuccessPolicy, zzEqualSuccessPolicy, zzDeepCopy)
+	zzMergePtr(&live.PodFailurePolicy, desired.PodFailurePolicy, zzMergePodFailurePolicy,
+		(*batchv1.PodFailurePolicy).DeepCopyInto)
+	zzReplacePtr(&live.SuccessPolicy, desired.SuccessPolicy, zzEqualSuccessPolicy, (*batchv1.SuccessPolicy).DeepCopyInto)
 	zzMergeValuePtr(&live.BackoffLimitPerIndex, desired.BackoffLimitPerIndex)
 	zzMergeValuePtr(&live.MaxFailedIndexes, desired.MaxFailedIndexes)
 	// Selector: preserve on a condition
 	if ifSelectorIsGenerated {
 		if desired.Selector != nil {
-			zzMergePtr(&live.Selector, desired.Selector, zzMergeLabelSelector, zzDeepCopy)
+			zzMergePtr(&live.Selector, desired.Selector, zzMergeLabelSelector, (*metav1.LabelSelector).DeepCopyInto)
 		}
 	} else {
-		zzReplacePtr(&live.Selector, desired.Selector, zzEqualLabelSelector, zzDeepCopy)
+		zzReplacePtr(&live.Selector, desired.Selector, zzEqualLabelSelector, (*metav1.LabelSelector).DeepCopyInto)
 	}
 	zzMergePtrOr(&live.ManualSelector, desired.ManualSelector, false)
 	zzMergePodTemplateSpec(&live.Template, &desired.Template)
@@ -5418,7 +5569,8 @@ func zzMergeJobSpecInQueuedJob(live, desired *batchv1.JobSpec, ifSelectorIsGener
 	// Suspend: preserve
 	zzMergeJobSpecSuspendAsMarked(live, desired)
 	zzMergeValuePtr(&live.ManagedBy, desired.ManagedBy)
-	zzReplacePtr(&live.Scheduling, desired.Scheduling, zzEqualJobSchedulingConfiguration, zzDeepCopy)
+	zzReplacePtr(&live.Scheduling, desired.Scheduling, zzEqualJobSchedulingConfiguration,
+		(*batchv1.JobSchedulingConfiguration).DeepCopyInto)
 	if !zzEqualDefaulted(live.BackoffLimit, desired.BackoffLimit, zzBackoffLimit(live), zzEqualValue) {
 		live.BackoffLimit = zzClonePtr(desired.BackoffLimit)
 	}
@@ -5432,7 +5584,8 @@ func zzMergeJobSpecInQueuedJob(live, desired *batchv1.JobSpec, ifSelectorIsGener
 func zzMergeLabelSelector(live, desired *metav1.LabelSelector) {
 	zzAddValues(&live.MatchLabels, desired.MatchLabels)
 	if len(desired.MatchExpressions) != 0 {
-		zzReplaceItems(&live.MatchExpressions, desired.MatchExpressions, zzEqualLabelSelectorRequirement, zzDeepCopy)
+		zzReplaceItems(&live.MatchExpressions, desired.MatchExpressions, zzEqualLabelSelectorRequirement,
+			(*metav1.LabelSelectorRequirement).DeepCopyInto)
 	}
 }
 
@@ -5441,9 +5594,11 @@ func zzMergeLabelSelectorInPodAffinityTerm(live, desired *metav1.LabelSelector, 
 	// MatchExpressions: preserve on a condition
 	if ifAffinityKeysAreExpanded {
 		zzMergePaired(&live.MatchExpressions, desired.MatchExpressions,
-			zzByKey(zzKeyLabelSelectorRequirement).inOrder().keepingOthers(), zzMergeLabelSelectorRequirement, zzDeepCopy)
+			zzKeepingOthers(zzByKey(zzKeyLabelSelectorRequirement, zzInOrder)), zzMergeLabelSelectorRequirement,
+			(*metav1.LabelSelectorRequirement).DeepCopyInto)
 	} else {
-		zzReplaceItems(&live.MatchExpressions, desired.MatchExpressions, zzEqualLabelSelectorRequirement, zzDeepCopy)
+		zzReplaceItems(&live.MatchExpressions, desired.MatchExpressions, zzEqualLabelSelectorRequirement,
+			(*metav1.LabelSelectorRequirement).DeepCopyInto)
 	}
 }
 
@@ -5452,22 +5607,24 @@ func zzMergeLabelSelectorInTopologySpreadConstraint(live, desired *metav1.LabelS
 	// MatchExpressions: preserve on a condition
 	if ifSpreadKeysAreExpanded {
 		zzMergePaired(&live.MatchExpressions, desired.MatchExpressions,
-			zzByKey(zzKeyLabelSelectorRequirement).inOrder().keepingOthers(), zzMergeLabelSelectorRequirement, zzDeepCopy)
+			zzKeepingOthers(zzByKey(zzKeyLabelSelectorRequirement, zzInOrder)), zzMergeLabelSelectorRequirement,
+			(*metav1.LabelSelectorRequirement).DeepCopyInto)
 	} else {
-		zzReplaceItems(&live.MatchExpressions, desired.MatchExpressions, zzEqualLabelSelectorRequirement, zzDeepCopy)
+		zzReplaceItems(&live.MatchExpressions, desired.MatchExpressions, zzEqualLabelSelectorRequirement,
+			(*metav1.LabelSelectorRequirement).DeepCopyInto)
 	}
 }
 
 func zzMergeLabelSelectorPtr(live, desired **metav1.LabelSelector, ifSpreadKeysAreExpanded bool) {
 	zzMergePtr(live, *desired, func(a, b *metav1.LabelSelector) {
 		zzMergeLabelSelectorInTopologySpreadConstraint(a, b, ifSpreadKeysAreExpanded)
-	}, zzDeepCopy)
+	}, (*metav1.LabelSelector).DeepCopyInto)
 }
 
 func zzMergeLabelSelectorPtrInPodAffinityTerm(live, desired **metav1.LabelSelector, ifAffinityKeysAreExpanded bool) {
 	zzMergePtr(live, *desired, func(a, b *metav1.LabelSelector) {
 		zzMergeLabelSelectorInPodAffinityTerm(a, b, ifAffinityKeysAreExpanded)
-	}, zzDeepCopy)
+	}, (*metav1.LabelSelector).DeepCopyInto)
 }
 
 func zzMergeLabelSelectorRequirement(live, desired *metav1.LabelSelectorRequirement) {
@@ -5479,24 +5636,24 @@ func zzMergeLabelSelectorRequirement(live, desired *metav1.LabelSelectorRequirem
 }
 
 func zzMergeLifecycle(live, desired *corev1.Lifecycle) {
-	zzMergePtr(&live.PostStart, desired.PostStart, zzMergeLifecycleHandler, zzDeepCopy)
-	zzMergePtr(&live.PreStop, desired.PreStop, zzMergeLifecycleHandler, zzDeepCopy)
+	zzMergePtr(&live.PostStart, desired.PostStart, zzMergeLifecycleHandler, (*corev1.LifecycleHandler).DeepCopyInto)
+	zzMergePtr(&live.PreStop, desired.PreStop, zzMergeLifecycleHandler, (*corev1.LifecycleHandler).DeepCopyInto)
 	zzMergeValuePtr(&live.StopSignal, desired.StopSignal)
 }
 
 func zzMergeLifecycleHandler(live, desired *corev1.LifecycleHandler) {
-	zzReplacePtr(&live.Exec, desired.Exec, zzEqualExecAction, zzDeepCopy)
-	zzMergePtr(&live.HTTPGet, desired.HTTPGet, zzMergeHTTPGetAction, zzDeepCopy)
+	zzReplacePtr(&live.Exec, desired.Exec, zzEqualExecAction, (*corev1.ExecAction).DeepCopyInto)
+	zzMergePtr(&live.HTTPGet, desired.HTTPGet, zzMergeHTTPGetAction, (*corev1.HTTPGetAction).DeepCopyInto)
 	zzReplacePtr(&live.TCPSocket, desired.TCPSocket, zzEqualTCPSocketAction, zzCopyValue)
 	zzMergeValuePtr(&live.Sleep, desired.Sleep)
 }
 
 func zzMergeLifecycleHandlerPreserved(live, desired *corev1.LifecycleHandler) {
 	if desired.Exec != nil {
-		zzMergePtr(&live.Exec, desired.Exec, zzMergeExecAction, zzDeepCopy)
+		zzMergePtr(&live.Exec, desired.Exec, zzMergeExecAction, (*corev1.ExecAction).DeepCopyInto)
 	}
 	if desired.HTTPGet != nil {
-		zzMergePtr(&live.HTTPGet, desired.HTTPGet, zzMergeHTTPGetActionPreserved, zzDeepCopy)
+		zzMergePtr(&live.HTTPGet, desired.HTTPGet, zzMergeHTTPGetActionPreserved, (*corev1.HTTPGetAction).DeepCopyInto)
 	}
 	if desired.TCPSocket != nil {
 		zzMergePtr(&live.TCPSocket, desired.TCPSocket, zzMergeTCPSocketAction, zzCopyValue)
@@ -5508,10 +5665,11 @@ func zzMergeLifecycleHandlerPreserved(live, desired *corev1.LifecycleHandler) {
 
 func zzMergeLifecyclePreserved(live, desired *corev1.Lifecycle) {
 	if desired.PostStart != nil {
-		zzMergePtr(&live.PostStart, desired.PostStart, zzMergeLifecycleHandlerPreserved, zzDeepCopy)
+		zzMergePtr(&live.PostStart, desired.PostStart, zzMergeLifecycleHandlerPreserved,
+			(*corev1.LifecycleHandler).DeepCopyInto)
 	}
 	if desired.PreStop != nil {
-		zzMergePtr(&live.PreStop, desired.PreStop, zzMergeLifecycleHandlerPreserved, zzDeepCopy)
+		zzMergePtr(&live.PreStop, desired.PreStop, zzMergeLifecycleHandlerPreserved, (*corev1.LifecycleHandler).DeepCopyInto)
 	}
 	if desired.StopSignal != nil {
 		zzMergeValuePtr(&live.StopSignal, desired.StopSignal)
@@ -5528,7 +5686,7 @@ func zzMergeManagedFieldsEntry(live, desired *metav1.ManagedFieldsEntry) {
 	live.APIVersion = desired.APIVersion
 	zzReplacePtr(&live.Time, desired.Time, zzEqualTimeItem, zzCopyValue)
 	live.FieldsType = desired.FieldsType
-	zzReplacePtr(&live.FieldsV1, desired.FieldsV1, zzEqualFieldsV1Item, zzDeepCopy)
+	zzReplacePtr(&live.FieldsV1, desired.FieldsV1, zzEqualFieldsV1Item, (*metav1.FieldsV1).DeepCopyInto)
 	live.Subresource = desired.Subresource
 }
 
@@ -5569,9 +5727,11 @@ func zzMergeObjectMeta(live, desired *metav1.ObjectMeta) {
 	zzMergeValuePtr(&live.DeletionGracePeriodSeconds, desired.DeletionGracePeriodSeconds)
 	zzMergeValueMap(&live.Labels, desired.Labels)
 	zzMergeValueMap(&live.Annotations, desired.Annotations)
-	zzReplaceItems(&live.OwnerReferences, desired.OwnerReferences, zzEqualOwnerReference, zzDeepCopy)
+	zzReplaceItems(&live.OwnerReferences, desired.OwnerReferences, zzEqualOwnerReference,
+		(*metav1.OwnerReference).DeepCopyInto)
 	zzMergeValueList(&live.Finalizers, desired.Finalizers)
-	zzMergeList(&live.ManagedFields, desired.ManagedFields, zzMergeManagedFieldsEntry, zzDeepCopy)
+	zzMergeList(&live.ManagedFields, desired.ManagedFields, zzMergeManagedFieldsEntry,
+		(*metav1.ManagedFieldsEntry).DeepCopyInto)
 }
 
 func zzMergeObjectMetaInLaxConfigMap(live, desired *metav1.ObjectMeta) {
@@ -5579,7 +5739,8 @@ func zzMergeObjectMetaInLaxConfigMap(live, desired *metav1.ObjectMeta) {
 	// OwnerReferences: ignore, so it is not merged
 
 	zzAddValues(&live.Labels, desired.Labels)
-	zzMergePaired(&live.Finalizers, desired.Finalizers, zzByValue[string]().keepingOthers(), zzMergeValue, zzCopyValue)
+	zzMergePaired(&live.Finalizers, desired.Finalizers, zzKeepingOthers(zzByValue[string](zzAnyOrder)), zzMergeValue,
+		zzCopyValue)
 }
 
 func zzMergeObjectMetaInNamedConfigMap(live, desired *metav1.ObjectMeta) {
@@ -5587,17 +5748,21 @@ func zzMergeObjectMetaInNamedConfigMap(live, desired *metav1.ObjectMeta) {
 		zzMergeStringEntryForLabels, zzCopyValue)
 	zzMergeByKey(&live.Annotations, desired.Annotations, zzRuleOfStringEntryForAnnotations, nil,
 		zzEqualStringEntryForAnnotations, zzMergeStringEntryForAnnotations, zzCopyValue)
-	zzMergePaired(&live.OwnerReferences, desired.OwnerReferences, zzByKey(zzKeyOwnerReference).keepingOthers(),
-		zzMergeOwnerReference, zzDeepCopy)
-	zzMergePaired(&live.Finalizers, desired.Finalizers, zzByValue[string]().keepingOthers(), zzMergeValue, zzCopyValue)
+	zzMergePaired(&live.OwnerReferences, desired.OwnerReferences,
+		zzKeepingOthers(zzByKey(zzKeyOwnerReference, zzAnyOrder)), zzMergeOwnerReference,
+		(*metav1.OwnerReference).DeepCopyInto)
+	zzMergePaired(&live.Finalizers, desired.Finalizers, zzKeepingOthers(zzByValue[string](zzAnyOrder)), zzMergeValue,
+		zzCopyValue)
 }
 
 func zzMergeObjectMetaInNamespace(live, desired *metav1.ObjectMeta) {
 	zzMergeExcept(&live.Labels, desired.Labels, true, "kubernetes.io/metadata.name")
 	zzAddValues(&live.Annotations, desired.Annotations)
-	zzMergePaired(&live.OwnerReferences, desired.OwnerReferences, zzByKey(zzKeyOwnerReference).keepingOthers(),
-		zzMergeOwnerReference, zzDeepCopy)
-	zzMergePaired(&live.Finalizers, desired.Finalizers, zzByValue[string]().keepingOthers(), zzMergeValue, zzCopyValue)
+	zzMergePaired(&live.OwnerReferences, desired.OwnerReferences,
+		zzKeepingOthers(zzByKey(zzKeyOwnerReference, zzAnyOrder)), zzMergeOwnerReference,
+		(*metav1.OwnerReference).DeepCopyInto)
+	zzMergePaired(&live.Finalizers, desired.Finalizers, zzKeepingOthers(zzByValue[string](zzAnyOrder)), zzMergeValue,
+		zzCopyValue)
 }
 
 func zzMergeObjectMetaInPod(live, desired *metav1.ObjectMeta) {
@@ -5605,9 +5770,11 @@ func zzMergeObjectMetaInPod(live, desired *metav1.ObjectMeta) {
 	zzMergeExcept(&live.Annotations, desired.Annotations, true, "pod.alpha.kubernetes.io/init-containers",
 		"pod.beta.kubernetes.io/init-containers", "pod.alpha.kubernetes.io/init-container-statuses",
 		"pod.beta.kubernetes.io/init-container-statuses")
-	zzMergePaired(&live.OwnerReferences, desired.OwnerReferences, zzByKey(zzKeyOwnerReference).keepingOthers(),
-		zzMergeOwnerReference, zzDeepCopy)
-	zzMergePaired(&live.Finalizers, desired.Finalizers, zzByValue[string]().keepingOthers(), zzMergeValue, zzCopyValue)
+	zzMergePaired(&live.OwnerReferences, desired.OwnerReferences,
+		zzKeepingOthers(zzByKey(zzKeyOwnerReference, zzAnyOrder)), zzMergeOwnerReference,
+		(*metav1.OwnerReference).DeepCopyInto)
+	zzMergePaired(&live.Finalizers, desired.Finalizers, zzKeepingOthers(zzByValue[string](zzAnyOrder)), zzMergeValue,
+		zzCopyValue)
 }
 
 func zzMergeObjectMetaInPodTemplateSpec(live, desired *metav1.ObjectMeta) {
@@ -5629,9 +5796,11 @@ func zzMergeObjectMetaInPodTemplateSpec(live, desired *metav1.ObjectMeta) {
 	zzMergeExcept(&live.Annotations, desired.Annotations, true, "pod.alpha.kubernetes.io/init-containers",
 		"pod.beta.kubernetes.io/init-containers", "pod.alpha.kubernetes.io/init-container-statuses",
 		"pod.beta.kubernetes.io/init-container-statuses")
-	zzReplaceItems(&live.OwnerReferences, desired.OwnerReferences, zzEqualOwnerReference, zzDeepCopy)
+	zzReplaceItems(&live.OwnerReferences, desired.OwnerReferences, zzEqualOwnerReference,
+		(*metav1.OwnerReference).DeepCopyInto)
 	zzMergeValueList(&live.Finalizers, desired.Finalizers)
-	zzMergeList(&live.ManagedFields, desired.ManagedFields, zzMergeManagedFieldsEntry, zzDeepCopy)
+	zzMergeList(&live.ManagedFields, desired.ManagedFields, zzMergeManagedFieldsEntry,
+		(*metav1.ManagedFieldsEntry).DeepCopyInto)
 }
 
 func zzMergeObjectMetaInStrictConfigMap(live, desired *metav1.ObjectMeta) {
@@ -5639,9 +5808,11 @@ func zzMergeObjectMetaInStrictConfigMap(live, desired *metav1.ObjectMeta) {
 	zzMergeObjectMetaLabelsAsMarked(live, desired)
 	// Annotations: preserve=false
 	zzMergeObjectMetaAnnotationsAsMarked(live, desired)
-	zzMergePaired(&live.OwnerReferences, desired.OwnerReferences, zzByKey(zzKeyOwnerReference).keepingOthers(),
-		zzMergeOwnerReference, zzDeepCopy)
-	zzMergePaired(&live.Finalizers, desired.Finalizers, zzByValue[string]().keepingOthers(), zzMergeValue, zzCopyValue)
+	zzMergePaired(&live.OwnerReferences, desired.OwnerReferences,
+		zzKeepingOthers(zzByKey(zzKeyOwnerReference, zzAnyOrder)), zzMergeOwnerReference,
+		(*metav1.OwnerReference).DeepCopyInto)
+	zzMergePaired(&live.Finalizers, desired.Finalizers, zzKeepingOthers(zzByValue[string](zzAnyOrder)), zzMergeValue,
+		zzCopyValue)
 }
 
 func zzMergeObjectMetaInVersionedStatefulSet(live, desired *metav1.ObjectMeta) {
@@ -5660,17 +5831,21 @@ func zzMergeObjectMetaInVersionedStatefulSet(live, desired *metav1.ObjectMeta) {
 	zzMergeByKey(&live.Labels, desired.Labels, zzRuleOfStringEntryInVersionedStatefulSet, nil,
 		zzEqualStringEntryInVersionedStatefulSet, zzMergeStringEntryInVersionedStatefulSet, zzCopyValue)
 	zzMergeValueMap(&live.Annotations, desired.Annotations)
-	zzReplaceItems(&live.OwnerReferences, desired.OwnerReferences, zzEqualOwnerReference, zzDeepCopy)
+	zzReplaceItems(&live.OwnerReferences, desired.OwnerReferences, zzEqualOwnerReference,
+		(*metav1.OwnerReference).DeepCopyInto)
 	zzMergeValueList(&live.Finalizers, desired.Finalizers)
-	zzMergeList(&live.ManagedFields, desired.ManagedFields, zzMergeManagedFieldsEntry, zzDeepCopy)
+	zzMergeList(&live.ManagedFields, desired.ManagedFields, zzMergeManagedFieldsEntry,
+		(*metav1.ManagedFieldsEntry).DeepCopyInto)
 }
 
 func zzMergeObjectMetaObject(live, desired *metav1.ObjectMeta) {
 	zzAddValues(&live.Labels, desired.Labels)
 	zzAddValues(&live.Annotations, desired.Annotations)
-	zzMergePaired(&live.OwnerReferences, desired.OwnerReferences, zzByKey(zzKeyOwnerReference).keepingOthers(),
-		zzMergeOwnerReference, zzDeepCopy)
-	zzMergePaired(&live.Finalizers, desired.Finalizers, zzByValue[string]().keepingOthers(), zzMergeValue, zzCopyValue)
+	zzMergePaired(&live.OwnerReferences, desired.OwnerReferences,
+		zzKeepingOthers(zzByKey(zzKeyOwnerReference, zzAnyOrder)), zzMergeOwnerReference,
+		(*metav1.OwnerReference).DeepCopyInto)
+	zzMergePaired(&live.Finalizers, desired.Finalizers, zzKeepingOthers(zzByValue[string](zzAnyOrder)), zzMergeValue,
+		zzCopyValue)
 }
 
 func zzMergeObjectReference(live, desired *corev1.ObjectReference) {
@@ -5731,13 +5906,15 @@ func zzMergePersistentVolumeClaimInVersionedStatefulSet(live, desired *corev1.Pe
 
 func zzMergePersistentVolumeClaimSpec(live, desired *corev1.PersistentVolumeClaimSpec) {
 	zzMergeValueList(&live.AccessModes, desired.AccessModes)
-	zzReplacePtr(&live.Selector, desired.Selector, zzEqualLabelSelector, zzDeepCopy)
+	zzReplacePtr(&live.Selector, desired.Selector, zzEqualLabelSelector, (*metav1.LabelSelector).DeepCopyInto)
 	zzMergeVolumeResourceRequirements(&live.Resources, &desired.Resources)
 	live.VolumeName = desired.VolumeName
 	zzMergeValuePtr(&live.StorageClassName, desired.StorageClassName)
 	zzMergePtrOr(&live.VolumeMode, desired.VolumeMode, "Filesystem")
-	zzReplacePtr(&live.DataSource, desired.DataSource, zzEqualTypedLocalObjectReference, zzDeepCopy)
-	zzReplacePtr(&live.DataSourceRef, desired.DataSourceRef, zzEqualTypedObjectReference, zzDeepCopy)
+	zzReplacePtr(&live.DataSource, desired.DataSource, zzEqualTypedLocalObjectReference,
+		(*corev1.TypedLocalObjectReference).DeepCopyInto)
+	zzReplacePtr(&live.DataSourceRef, desired.DataSourceRef, zzEqualTypedObjectReference,
+		(*corev1.TypedObjectReference).DeepCopyInto)
 	zzMergeValuePtr(&live.VolumeAttributesClassName, desired.VolumeAttributesClassName)
 }
 
@@ -5745,7 +5922,7 @@ func zzMergePersistentVolumeClaimSpecInPersistentVolumeClaim(live, desired *core
 	// DataSourceRef: ignore, so it is not merged
 
 	zzMergeValueList(&live.AccessModes, desired.AccessModes)
-	zzReplacePtr(&live.Selector, desired.Selector, zzEqualLabelSelector, zzDeepCopy)
+	zzReplacePtr(&live.Selector, desired.Selector, zzEqualLabelSelector, (*metav1.LabelSelector).DeepCopyInto)
 	zzMergeVolumeResourceRequirements(&live.Resources, &desired.Resources)
 	// VolumeName: preserve
 	live.VolumeName = zzOr(desired.VolumeName, live.VolumeName)
@@ -5762,18 +5939,20 @@ func zzMergePersistentVolumeClaimStatus(live, desired *corev1.PersistentVolumeCl
 	zzMergeOr(&live.Phase, desired.Phase, "Pending")
 	zzMergeValueList(&live.AccessModes, desired.AccessModes)
 	if !zzEqualResources(live.Capacity, desired.Capacity) {
-		live.Capacity = zzMergedEntries(live.Capacity, desired.Capacity, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
+		live.Capacity = zzMergedEntries(live.Capacity, desired.Capacity, zzEqualMilli, zzMergeQuantityEntry,
+			(*resource.Quantity).DeepCopyInto)
 	}
-	zzMergePaired(&live.Conditions, desired.Conditions, zzByKey(zzKeyPersistentVolumeClaimCondition).inOrder(),
+	zzMergePaired(&live.Conditions, desired.Conditions, zzByKey(zzKeyPersistentVolumeClaimCondition, zzInOrder),
 		zzMergePersistentVolumeClaimCondition, zzCopyValue)
 	if !zzEqualResources(live.AllocatedResources, desired.AllocatedResources) {
 		live.AllocatedResources = zzMergedEntries(live.AllocatedResources, desired.AllocatedResources, zzEqualMilli,
-			zzMergeQuantityEntry, zzDeepCopy)
+			zzMergeQuantityEntry, (*resource.Quantity).DeepCopyInto)
 	}
 	zzMergeValueMap(&live.AllocatedResourceStatuses, desired.AllocatedResourceStatuses)
 	zzMergeValuePtr(&live.CurrentVolumeAttributesClassName, desired.CurrentVolumeAttributesClassName)
 	zzMergeValuePtr(&live.ModifyVolumeStatus, desired.ModifyVolumeStatus)
-	zzMergePtr(&live.HealthStatus, desired.HealthStatus, zzMergeVolumeHealthStatus, zzDeepCopy)
+	zzMergePtr(&live.HealthStatus, desired.HealthStatus, zzMergeVolumeHealthStatus,
+		(*corev1.VolumeHealthStatus).DeepCopyInto)
 }
 
 func zzMergePersistentVolumeClaimTemplate(live, desired *corev1.PersistentVolumeClaimTemplate) {
@@ -5791,15 +5970,18 @@ func zzMergePod(live, desired *corev1.Pod) {
 
 func zzMergePodAffinity(live, desired *corev1.PodAffinity) {
 	zzMergeList(&live.RequiredDuringSchedulingIgnoredDuringExecution,
-		desired.RequiredDuringSchedulingIgnoredDuringExecution, zzMergePodAffinityTerm, zzDeepCopy)
+		desired.RequiredDuringSchedulingIgnoredDuringExecution, zzMergePodAffinityTerm,
+		(*corev1.PodAffinityTerm).DeepCopyInto)
 	zzMergeList(&live.PreferredDuringSchedulingIgnoredDuringExecution,
-		desired.PreferredDuringSchedulingIgnoredDuringExecution, zzMergeWeightedPodAffinityTerm, zzDeepCopy)
+		desired.PreferredDuringSchedulingIgnoredDuringExecution, zzMergeWeightedPodAffinityTerm,
+		(*corev1.WeightedPodAffinityTerm).DeepCopyInto)
 }
 
 func zzMergePodAffinityTerm(live, desired *corev1.PodAffinityTerm) {
 	zzMergeValueList(&live.Namespaces, desired.Namespaces)
 	live.TopologyKey = desired.TopologyKey
-	zzReplacePtr(&live.NamespaceSelector, desired.NamespaceSelector, zzEqualLabelSelector, zzDeepCopy)
+	zzReplacePtr(&live.NamespaceSelector, desired.NamespaceSelector, zzEqualLabelSelector,
+		(*metav1.LabelSelector).DeepCopyInto)
 	zzMergeValueList(&live.MatchLabelKeys, desired.MatchLabelKeys)
 	zzMergeValueList(&live.MismatchLabelKeys, desired.MismatchLabelKeys)
 	zzMergeLabelSelectorPtrInPodAffinityTerm(&live.LabelSelector, &desired.LabelSelector,
@@ -5808,13 +5990,15 @@ func zzMergePodAffinityTerm(live, desired *corev1.PodAffinityTerm) {
 
 func zzMergePodAntiAffinity(live, desired *corev1.PodAntiAffinity) {
 	zzMergeList(&live.RequiredDuringSchedulingIgnoredDuringExecution,
-		desired.RequiredDuringSchedulingIgnoredDuringExecution, zzMergePodAffinityTerm, zzDeepCopy)
+		desired.RequiredDuringSchedulingIgnoredDuringExecution, zzMergePodAffinityTerm,
+		(*corev1.PodAffinityTerm).DeepCopyInto)
 	zzMergeList(&live.PreferredDuringSchedulingIgnoredDuringExecution,
-		desired.PreferredDuringSchedulingIgnoredDuringExecution, zzMergeWeightedPodAffinityTerm, zzDeepCopy)
+		desired.PreferredDuringSchedulingIgnoredDuringExecution, zzMergeWeightedPodAffinityTerm,
+		(*corev1.WeightedPodAffinityTerm).DeepCopyInto)
 }
 
 func zzMergePodFailurePolicy(live, desired *batchv1.PodFailurePolicy) {
-	zzMergeList(&live.Rules, desired.Rules, zzMergePodFailurePolicyRule, zzDeepCopy)
+	zzMergeList(&live.Rules, desired.Rules, zzMergePodFailurePolicyRule, (*batchv1.PodFailurePolicyRule).DeepCopyInto)
 }
 
 func zzMergePodFailurePolicyOnPodConditionsPattern(live, desired *batchv1.PodFailurePolicyOnPodConditionsPattern) {
@@ -5824,19 +6008,22 @@ func zzMergePodFailurePolicyOnPodConditionsPattern(live, desired *batchv1.PodFai
 
 func zzMergePodFailurePolicyRule(live, desired *batchv1.PodFailurePolicyRule) {
 	live.Action = desired.Action
-	zzReplacePtr(&live.OnExitCodes, desired.OnExitCodes, zzEqualPodFailurePolicyOnExitCodesRequirement, zzDeepCopy)
+	zzReplacePtr(&live.OnExitCodes, desired.OnExitCodes, zzEqualPodFailurePolicyOnExitCodesRequirement,
+		(*batchv1.PodFailurePolicyOnExitCodesRequirement).DeepCopyInto)
 	zzMergeList(&live.OnPodConditions, desired.OnPodConditions, zzMergePodFailurePolicyOnPodConditionsPattern, zzCopyValue)
 }
 
 func zzMergePodSpec(live, desired *corev1.PodSpec) {
 	// DeprecatedServiceAccount: ignore, so it is not merged
 
-	zzMergePaired(&live.Volumes, desired.Volumes, zzByKey(zzKeyVolume).inOrder(), zzMergeVolume, zzDeepCopy)
-	zzMergePaired(&live.InitContainers, desired.InitContainers, zzByKey(zzKeyContainer).inOrder(), zzMergeContainer,
-		zzDeepCopy)
-	zzMergePaired(&live.Containers, desired.Containers, zzByKey(zzKeyContainer).inOrder(), zzMergeContainer, zzDeepCopy)
-	zzMergePaired(&live.EphemeralContainers, desired.EphemeralContainers, zzByKey(zzKeyEphemeralContainer).inOrder(),
-		zzMergeEphemeralContainer, zzDeepCopy)
+	zzMergePaired(&live.Volumes, desired.Volumes, zzByKey(zzKeyVolume, zzInOrder), zzMergeVolume,
+		(*corev1.Volume).DeepCopyInto)
+	zzMergePaired(&live.InitContainers, desired.InitContainers, zzByKey(zzKeyContainer, zzInOrder), zzMergeContainer,
+		(*corev1.Container).DeepCopyInto)
+	zzMergePaired(&live.Containers, desired.Containers, zzByKey(zzKeyContainer, zzInOrder), zzMergeContainer,
+		(*corev1.Container).DeepCopyInto)
+	zzMergePaired(&live.EphemeralContainers, desired.EphemeralContainers, zzByKey(zzKeyEphemeralContainer, zzInOrder),
+		zzMergeEphemeralContainer, (*corev1.EphemeralContainer).DeepCopyInto)
 	zzMergeOr(&live.RestartPolicy, desired.RestartPolicy, "Always")
 	zzMergePtrOr(&live.TerminationGracePeriodSeconds, desired.TerminationGracePeriodSeconds, 30)
 	zzMergeValuePtr(&live.ActiveDeadlineSeconds, desired.ActiveDeadlineSeconds)
@@ -5850,36 +6037,41 @@ func zzMergePodSpec(live, desired *corev1.PodSpec) {
 	zzMergeValuePtr(&live.ShareProcessNamespace, desired.ShareProcessNamespace)
 	if !zzEqualDefaulted(live.SecurityContext, desired.SecurityContext, zzDefaultPodSpecSecurityContext,
 		zzEqualPodSecurityContext) {
-		live.SecurityContext = zzCopyPtr(desired.SecurityContext, zzDeepCopy)
+		live.SecurityContext = zzCopyPtr(desired.SecurityContext, (*corev1.PodSecurityContext).DeepCopyInto)
 	}
 	zzMergeValueList(&live.ImagePullSecrets, desired.ImagePullSecrets)
 	live.Hostname = desired.Hostname
 	live.Subdomain = desired.Subdomain
-	zzReplacePtr(&live.Affinity, desired.Affinity, zzEqualAffinity, zzDeepCopy)
+	zzReplacePtr(&live.Affinity, desired.Affinity, zzEqualAffinity, (*corev1.Affinity).DeepCopyInto)
 	zzMergeOr(&live.SchedulerName, desired.SchedulerName, "default-scheduler")
-	zzReplaceItems(&live.Tolerations, desired.Tolerations, zzEqualToleration, zzDeepCopy)
-	zzReplaceItems(&live.HostAliases, desired.HostAliases, zzEqualHostAlias, zzDeepCopy)
+	zzReplaceItems(&live.Tolerations, desired.Tolerations, zzEqualToleration, (*corev1.Toleration).DeepCopyInto)
+	zzReplaceItems(&live.HostAliases, desired.HostAliases, zzEqualHostAlias, (*corev1.HostAlias).DeepCopyInto)
 	live.PriorityClassName = desired.PriorityClassName
 	zzMergeValuePtr(&live.Priority, desired.Priority)
-	zzReplacePtr(&live.DNSConfig, desired.DNSConfig, zzEqualPodDNSConfig, zzDeepCopy)
+	zzReplacePtr(&live.DNSConfig, desired.DNSConfig, zzEqualPodDNSConfig, (*corev1.PodDNSConfig).DeepCopyInto)
 	zzMergeValueList(&live.ReadinessGates, desired.ReadinessGates)
 	zzMergeValuePtr(&live.RuntimeClassName, desired.RuntimeClassName)
 	zzMergeValuePtr(&live.EnableServiceLinks, desired.EnableServiceLinks)
 	zzMergeValuePtr(&live.PreemptionPolicy, desired.PreemptionPolicy)
 	if !zzEqualResources(live.Overhead, desired.Overhead) {
-		live.Overhead = zzMergedEntries(live.Overhead, desired.Overhead, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
+		live.Overhead = zzMergedEntries(live.Overhead, desired.Overhead, zzEqualMilli, zzMergeQuantityEntry,
+			(*resource.Quantity).DeepCopyInto)
 	}
 	zzReplaceItems(&live.TopologySpreadConstraints, desired.TopologySpreadConstraints, zzEqualTopologySpreadConstraint,
-		zzDeepCopy)
+		(*corev1.TopologySpreadConstraint).DeepCopyInto)
 	zzMergeValuePtr(&live.SetHostnameAsFQDN, desired.SetHostnameAsFQDN)
 	zzMergeValuePtr(&live.OS, desired.OS)
 	zzMergeValuePtr(&live.HostUsers, desired.HostUsers)
 	zzMergeValueList(&live.SchedulingGates, desired.SchedulingGates)
-	zzReplaceItems(&live.ResourceClaims, desired.ResourceClaims, zzEqualPodResourceClaim, zzDeepCopy)
-	zzMergePtr(&live.Resources, desired.Resources, zzMergeResourceRequirements, zzDeepCopy)
+	zzReplaceItems(&live.ResourceClaims, desired.ResourceClaims, zzEqualPodResourceClaim,
+		(*corev1.PodResourceClaim).DeepCopyInto)
+	zzMergePtr(&live.Resources, desired.Resources, zzMergeResourceRequirements,
+		(*corev1.ResourceRequirements).DeepCopyInto)
 	zzMergeValuePtr(&live.HostnameOverride, desired.HostnameOverride)
-	zzReplacePtr(&live.SchedulingGroup, desired.SchedulingGroup, zzEqualPodSchedulingGroup, zzDeepCopy)
-	zzReplaceItems(&live.EvictionResponders, desired.EvictionResponders, zzEqualEvictionResponder, zzDeepCopy)
+	zzReplacePtr(&live.SchedulingGroup, desired.SchedulingGroup, zzEqualPodSchedulingGroup,
+		(*corev1.PodSchedulingGroup).DeepCopyInto)
+	zzReplaceItems(&live.EvictionResponders, desired.EvictionResponders, zzEqualEvictionResponder,
+		(*corev1.EvictionResponder).DeepCopyInto)
 	zzSetServiceAccount(live, desired, false)
 }
 
@@ -5888,18 +6080,19 @@ func zzMergePodSpecInPod(live, desired *corev1.PodSpec, ifRunsAsDefaultAccount, 
 	// DeprecatedServiceAccount: ignore, so it is not merged
 
 	// Volumes: preserve
-	zzMergePaired(&live.Volumes, desired.Volumes, zzByKey(zzKeyVolume).inOrder().keepingOnly(zzIsTokenVolume),
-		zzMergeVolume, zzDeepCopy)
-	zzMergePaired(&live.InitContainers, desired.InitContainers, zzByKey(zzKeyContainer).inOrder(),
+	zzMergePaired(&live.Volumes, desired.Volumes, zzKeepingOnly(zzByKey(zzKeyVolume, zzInOrder), zzIsTokenVolume),
+		zzMergeVolume, (*corev1.Volume).DeepCopyInto)
+	zzMergePaired(&live.InitContainers, desired.InitContainers, zzByKey(zzKeyContainer, zzInOrder),
 		func(a, b *corev1.Container) {
 			zzMergeContainerInPod(a, b, ifUsesHostNetwork, ifLimitRangeApplied, ifHasAppArmorAnnotation)
-		}, zzDeepCopy)
-	zzMergePaired(&live.Containers, desired.Containers, zzByKey(zzKeyContainer).inOrder(), func(a, b *corev1.Container) {
+		}, (*corev1.Container).DeepCopyInto)
+	zzMergePaired(&live.Containers, desired.Containers, zzByKey(zzKeyContainer, zzInOrder), func(a, b *corev1.Container) {
 		zzMergeContainerInPod(a, b, ifUsesHostNetwork, ifLimitRangeApplied, ifHasAppArmorAnnotation)
-	}, zzDeepCopy)
+	}, (*corev1.Container).DeepCopyInto)
 	// EphemeralContainers: preserve
 	zzMergePaired(&live.EphemeralContainers, desired.EphemeralContainers,
-		zzByKey(zzKeyEphemeralContainer).inOrder().keepingOthers(), zzMergeEphemeralContainerPreserved, zzDeepCopy)
+		zzKeepingOthers(zzByKey(zzKeyEphemeralContainer, zzInOrder)), zzMergeEphemeralContainerPreserved,
+		(*corev1.EphemeralContainer).DeepCopyInto)
 	zzMergeOr(&live.RestartPolicy, desired.RestartPolicy, "Always")
 	if !zzEqualDefaulted(live.TerminationGracePeriodSeconds, desired.TerminationGracePeriodSeconds,
 		zzDefaultPodSpecTerminationGracePeriodSeconds, zzEqualInt64Item) {
@@ -5922,35 +6115,36 @@ func zzMergePodSpecInPod(live, desired *corev1.PodSpec, ifRunsAsDefaultAccount, 
 	zzMergeValuePtr(&live.ShareProcessNamespace, desired.ShareProcessNamespace)
 	if !zzEqualDefaulted(live.SecurityContext, desired.SecurityContext, zzDefaultPodSpecSecurityContext,
 		zzEqualPodSecurityContext) {
-		live.SecurityContext = zzCopyPtr(desired.SecurityContext, zzDeepCopy)
+		live.SecurityContext = zzCopyPtr(desired.SecurityContext, (*corev1.PodSecurityContext).DeepCopyInto)
 	}
 	// ImagePullSecrets: preserve on a condition
 	if ifNamesNoPullSecret {
 		zzMergePaired(&live.ImagePullSecrets, desired.ImagePullSecrets,
-			zzByKey(zzKeyLocalObjectReference).inOrder().keepingOthers(), zzMergeValue, zzCopyValue)
+			zzKeepingOthers(zzByKey(zzKeyLocalObjectReference, zzInOrder)), zzMergeValue, zzCopyValue)
 	} else {
 		zzMergeValueList(&live.ImagePullSecrets, desired.ImagePullSecrets)
 	}
 	live.Hostname = desired.Hostname
 	live.Subdomain = desired.Subdomain
-	zzMergePtr(&live.Affinity, desired.Affinity, zzMergeAffinity, zzDeepCopy)
+	zzMergePtr(&live.Affinity, desired.Affinity, zzMergeAffinity, (*corev1.Affinity).DeepCopyInto)
 	zzMergeOr(&live.SchedulerName, desired.SchedulerName, "default-scheduler")
 	// Tolerations: preserve on a condition, preserve
 	if ifHasRuntimeClass {
-		zzMergePaired(&live.Tolerations, desired.Tolerations, zzByKey(zzKeyToleration).inOrder().keepingOthers(),
-			zzMergeToleration, zzDeepCopy)
+		zzMergePaired(&live.Tolerations, desired.Tolerations, zzKeepingOthers(zzByKey(zzKeyToleration, zzInOrder)),
+			zzMergeToleration, (*corev1.Toleration).DeepCopyInto)
 	} else {
 		zzMergePaired(&live.Tolerations, desired.Tolerations,
-			zzByKey(zzKeyToleration).inOrder().keepingOnly(zzIsDefaultToleration), zzMergeTolerationInPod, zzDeepCopy)
+			zzKeepingOnly(zzByKey(zzKeyToleration, zzInOrder), zzIsDefaultToleration), zzMergeTolerationInPod,
+			(*corev1.Toleration).DeepCopyInto)
 	}
-	zzReplaceItems(&live.HostAliases, desired.HostAliases, zzEqualHostAlias, zzDeepCopy)
+	zzReplaceItems(&live.HostAliases, desired.HostAliases, zzEqualHostAlias, (*corev1.HostAlias).DeepCopyInto)
 	// PriorityClassName: preserve
 	live.PriorityClassName = zzOr(desired.PriorityClassName, live.PriorityClassName)
 	// Priority: preserve
 	if desired.Priority != nil {
 		zzMergeValuePtr(&live.Priority, desired.Priority)
 	}
-	zzReplacePtr(&live.DNSConfig, desired.DNSConfig, zzEqualPodDNSConfig, zzDeepCopy)
+	zzReplacePtr(&live.DNSConfig, desired.DNSConfig, zzEqualPodDNSConfig, (*corev1.PodDNSConfig).DeepCopyInto)
 	zzMergeValueList(&live.ReadinessGates, desired.ReadinessGates)
 	zzMergeValuePtr(&live.RuntimeClassName, desired.RuntimeClassName)
 	zzMergePtrOr(&live.EnableServiceLinks, desired.EnableServiceLinks, true)
@@ -5960,25 +6154,30 @@ func zzMergePodSpecInPod(live, desired *corev1.PodSpec, ifRunsAsDefaultAccount, 
 	}
 	// Overhead: preserve on a condition
 	if ifHasRuntimeClass {
-		zzAddEntries(&live.Overhead, desired.Overhead, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
+		zzAddEntries(&live.Overhead, desired.Overhead, zzEqualMilli, zzMergeQuantityEntry, (*resource.Quantity).DeepCopyInto)
 	} else {
 		if !zzEqualResources(live.Overhead, desired.Overhead) {
-			live.Overhead = zzMergedEntries(live.Overhead, desired.Overhead, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
+			live.Overhead = zzMergedEntries(live.Overhead, desired.Overhead, zzEqualMilli, zzMergeQuantityEntry,
+				(*resource.Quantity).DeepCopyInto)
 		}
 	}
 	zzMergePaired(&live.TopologySpreadConstraints, desired.TopologySpreadConstraints,
-		zzByKey(zzKeyTopologySpreadConstraint).inOrder(), zzMergeTopologySpreadConstraint, zzDeepCopy)
+		zzByKey(zzKeyTopologySpreadConstraint, zzInOrder), zzMergeTopologySpreadConstraint,
+		(*corev1.TopologySpreadConstraint).DeepCopyInto)
 	zzMergeValuePtr(&live.SetHostnameAsFQDN, desired.SetHostnameAsFQDN)
 	zzMergeValuePtr(&live.OS, desired.OS)
 	zzMergeValuePtr(&live.HostUsers, desired.HostUsers)
 	zzMergeValueList(&live.SchedulingGates, desired.SchedulingGates)
-	zzReplaceItems(&live.ResourceClaims, desired.ResourceClaims, zzEqualPodResourceClaim, zzDeepCopy)
+	zzReplaceItems(&live.ResourceClaims, desired.ResourceClaims, zzEqualPodResourceClaim,
+		(*corev1.PodResourceClaim).DeepCopyInto)
 	zzMergePtr(&live.Resources, desired.Resources, func(a, b *corev1.ResourceRequirements) {
 		zzMergeResourceRequirementsInPod(a, b, ifPodRequestsAreDerived, ifPodLimitsAreDerived)
-	}, zzDeepCopy)
+	}, (*corev1.ResourceRequirements).DeepCopyInto)
 	zzMergeValuePtr(&live.HostnameOverride, desired.HostnameOverride)
-	zzReplacePtr(&live.SchedulingGroup, desired.SchedulingGroup, zzEqualPodSchedulingGroup, zzDeepCopy)
-	zzReplaceItems(&live.EvictionResponders, desired.EvictionResponders, zzEqualEvictionResponder, zzDeepCopy)
+	zzReplacePtr(&live.SchedulingGroup, desired.SchedulingGroup, zzEqualPodSchedulingGroup,
+		(*corev1.PodSchedulingGroup).DeepCopyInto)
+	zzReplaceItems(&live.EvictionResponders, desired.EvictionResponders, zzEqualEvictionResponder,
+		(*corev1.EvictionResponder).DeepCopyInto)
 	// ServiceAccountName: preserve on a condition
 	zzSetServiceAccount(live, desired, ifRunsAsDefaultAccount)
 }
@@ -5986,13 +6185,14 @@ func zzMergePodSpecInPod(live, desired *corev1.PodSpec, ifRunsAsDefaultAccount, 
 func zzMergePodSpecInVersionedStatefulSet(live, desired *corev1.PodSpec) {
 	// DeprecatedServiceAccount: ignore, so it is not merged
 
-	zzMergePaired(&live.Volumes, desired.Volumes, zzByKey(zzKeyVolume).inOrder(), zzMergeVolume, zzDeepCopy)
-	zzMergePaired(&live.InitContainers, desired.InitContainers, zzByKey(zzKeyContainer).inOrder(), zzMergeContainer,
-		zzDeepCopy)
-	zzMergeByItem(&live.Containers, desired.Containers, zzByKey(zzKeyContainer).inOrder(), zzRuleOfContainerItem,
-		zzMergeContainerItem, zzDeepCopy)
-	zzMergePaired(&live.EphemeralContainers, desired.EphemeralContainers, zzByKey(zzKeyEphemeralContainer).inOrder(),
-		zzMergeEphemeralContainer, zzDeepCopy)
+	zzMergePaired(&live.Volumes, desired.Volumes, zzByKey(zzKeyVolume, zzInOrder), zzMergeVolume,
+		(*corev1.Volume).DeepCopyInto)
+	zzMergePaired(&live.InitContainers, desired.InitContainers, zzByKey(zzKeyContainer, zzInOrder), zzMergeContainer,
+		(*corev1.Container).DeepCopyInto)
+	zzMergeByItem(&live.Containers, desired.Containers, zzByKey(zzKeyContainer, zzInOrder), zzRuleOfContainerItem,
+		zzMergeContainerItem, (*corev1.Container).DeepCopyInto)
+	zzMergePaired(&live.EphemeralContainers, desired.EphemeralContainers, zzByKey(zzKeyEphemeralContainer, zzInOrder),
+		zzMergeEphemeralContainer, (*corev1.EphemeralContainer).DeepCopyInto)
 	zzMergeOr(&live.RestartPolicy, desired.RestartPolicy, "Always")
 	zzMergePtrOr(&live.TerminationGracePeriodSeconds, desired.TerminationGracePeriodSeconds, 30)
 	zzMergeValuePtr(&live.ActiveDeadlineSeconds, desired.ActiveDeadlineSeconds)
@@ -6006,36 +6206,41 @@ func zzMergePodSpecInVersionedStatefulSet(live, desired *corev1.PodSpec) {
 	zzMergeValuePtr(&live.ShareProcessNamespace, desired.ShareProcessNamespace)
 	if !zzEqualDefaulted(live.SecurityContext, desired.SecurityContext, zzDefaultPodSpecSecurityContext,
 		zzEqualPodSecurityContext) {
-		live.SecurityContext = zzCopyPtr(desired.SecurityContext, zzDeepCopy)
+		live.SecurityContext = zzCopyPtr(desired.SecurityContext, (*corev1.PodSecurityContext).DeepCopyInto)
 	}
 	zzMergeValueList(&live.ImagePullSecrets, desired.ImagePullSecrets)
 	live.Hostname = desired.Hostname
 	live.Subdomain = desired.Subdomain
-	zzReplacePtr(&live.Affinity, desired.Affinity, zzEqualAffinity, zzDeepCopy)
+	zzReplacePtr(&live.Affinity, desired.Affinity, zzEqualAffinity, (*corev1.Affinity).DeepCopyInto)
 	zzMergeOr(&live.SchedulerName, desired.SchedulerName, "default-scheduler")
-	zzReplaceItems(&live.Tolerations, desired.Tolerations, zzEqualToleration, zzDeepCopy)
-	zzReplaceItems(&live.HostAliases, desired.HostAliases, zzEqualHostAlias, zzDeepCopy)
+	zzReplaceItems(&live.Tolerations, desired.Tolerations, zzEqualToleration, (*corev1.Toleration).DeepCopyInto)
+	zzReplaceItems(&live.HostAliases, desired.HostAliases, zzEqualHostAlias, (*corev1.HostAlias).DeepCopyInto)
 	live.PriorityClassName = desired.PriorityClassName
 	zzMergeValuePtr(&live.Priority, desired.Priority)
-	zzReplacePtr(&live.DNSConfig, desired.DNSConfig, zzEqualPodDNSConfig, zzDeepCopy)
+	zzReplacePtr(&live.DNSConfig, desired.DNSConfig, zzEqualPodDNSConfig, (*corev1.PodDNSConfig).DeepCopyInto)
 	zzMergeValueList(&live.ReadinessGates, desired.ReadinessGates)
 	zzMergeValuePtr(&live.RuntimeClassName, desired.RuntimeClassName)
 	zzMergeValuePtr(&live.EnableServiceLinks, desired.EnableServiceLinks)
 	zzMergeValuePtr(&live.PreemptionPolicy, desired.PreemptionPolicy)
 	if !zzEqualResources(live.Overhead, desired.Overhead) {
-		live.Overhead = zzMergedEntries(live.Overhead, desired.Overhead, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
+		live.Overhead = zzMergedEntries(live.Overhead, desired.Overhead, zzEqualMilli, zzMergeQuantityEntry,
+			(*resource.Quantity).DeepCopyInto)
 	}
 	zzReplaceItems(&live.TopologySpreadConstraints, desired.TopologySpreadConstraints, zzEqualTopologySpreadConstraint,
-		zzDeepCopy)
+		(*corev1.TopologySpreadConstraint).DeepCopyInto)
 	zzMergeValuePtr(&live.SetHostnameAsFQDN, desired.SetHostnameAsFQDN)
 	zzMergeValuePtr(&live.OS, desired.OS)
 	zzMergeValuePtr(&live.HostUsers, desired.HostUsers)
 	zzMergeValueList(&live.SchedulingGates, desired.SchedulingGates)
-	zzReplaceItems(&live.ResourceClaims, desired.ResourceClaims, zzEqualPodResourceClaim, zzDeepCopy)
-	zzMergePtr(&live.Resources, desired.Resources, zzMergeResourceRequirements, zzDeepCopy)
+	zzReplaceItems(&live.ResourceClaims, desired.ResourceClaims, zzEqualPodResourceClaim,
+		(*corev1.PodResourceClaim).DeepCopyInto)
+	zzMergePtr(&live.Resources, desired.Resources, zzMergeResourceRequirements,
+		(*corev1.ResourceRequirements).DeepCopyInto)
 	zzMergeValuePtr(&live.HostnameOverride, desired.HostnameOverride)
-	zzReplacePtr(&live.SchedulingGroup, desired.SchedulingGroup, zzEqualPodSchedulingGroup, zzDeepCopy)
-	zzReplaceItems(&live.EvictionResponders, desired.EvictionResponders, zzEqualEvictionResponder, zzDeepCopy)
+	zzReplacePtr(&live.SchedulingGroup, desired.SchedulingGroup, zzEqualPodSchedulingGroup,
+		(*corev1.PodSchedulingGroup).DeepCopyInto)
+	zzReplaceItems(&live.EvictionResponders, desired.EvictionResponders, zzEqualEvictionResponder,
+		(*corev1.EvictionResponder).DeepCopyInto)
 	zzSetServiceAccount(live, desired, false)
 }
 
@@ -6060,24 +6265,24 @@ func zzMergeProbe(live, desired *corev1.Probe) {
 }
 
 func zzMergeProbeHandler(live, desired *corev1.ProbeHandler) {
-	zzReplacePtr(&live.Exec, desired.Exec, zzEqualExecAction, zzDeepCopy)
-	zzMergePtr(&live.HTTPGet, desired.HTTPGet, zzMergeHTTPGetAction, zzDeepCopy)
+	zzReplacePtr(&live.Exec, desired.Exec, zzEqualExecAction, (*corev1.ExecAction).DeepCopyInto)
+	zzMergePtr(&live.HTTPGet, desired.HTTPGet, zzMergeHTTPGetAction, (*corev1.HTTPGetAction).DeepCopyInto)
 	zzReplacePtr(&live.TCPSocket, desired.TCPSocket, zzEqualTCPSocketAction, zzCopyValue)
-	zzMergePtr(&live.GRPC, desired.GRPC, zzMergeGRPCAction, zzDeepCopy)
+	zzMergePtr(&live.GRPC, desired.GRPC, zzMergeGRPCAction, (*corev1.GRPCAction).DeepCopyInto)
 }
 
 func zzMergeProbeHandlerPreserved(live, desired *corev1.ProbeHandler) {
 	if desired.Exec != nil {
-		zzMergePtr(&live.Exec, desired.Exec, zzMergeExecAction, zzDeepCopy)
+		zzMergePtr(&live.Exec, desired.Exec, zzMergeExecAction, (*corev1.ExecAction).DeepCopyInto)
 	}
 	if desired.HTTPGet != nil {
-		zzMergePtr(&live.HTTPGet, desired.HTTPGet, zzMergeHTTPGetActionPreserved, zzDeepCopy)
+		zzMergePtr(&live.HTTPGet, desired.HTTPGet, zzMergeHTTPGetActionPreserved, (*corev1.HTTPGetAction).DeepCopyInto)
 	}
 	if desired.TCPSocket != nil {
 		zzMergePtr(&live.TCPSocket, desired.TCPSocket, zzMergeTCPSocketAction, zzCopyValue)
 	}
 	if desired.GRPC != nil {
-		zzMergePtr(&live.GRPC, desired.GRPC, zzMergeGRPCActionPreserved, zzDeepCopy)
+		zzMergePtr(&live.GRPC, desired.GRPC, zzMergeGRPCActionPreserved, (*corev1.GRPCAction).DeepCopyInto)
 	}
 }
 
@@ -6102,7 +6307,7 @@ func zzMergeProbePreserved(live, desired *corev1.Probe) {
 }
 
 func zzMergeProjectedVolumeSource(live, desired *corev1.ProjectedVolumeSource) {
-	zzMergeList(&live.Sources, desired.Sources, zzMergeVolumeProjection, zzDeepCopy)
+	zzMergeList(&live.Sources, desired.Sources, zzMergeVolumeProjection, (*corev1.VolumeProjection).DeepCopyInto)
 	zzMergePtrOr(&live.DefaultMode, desired.DefaultMode, 420)
 	zzMergeValuePtr(&live.DefaultUser, desired.DefaultUser)
 }
@@ -6149,25 +6354,28 @@ func zzMergeResourceFieldSelectorPreserved(live, desired *corev1.ResourceFieldSe
 
 func zzMergeResourceRequirements(live, desired *corev1.ResourceRequirements) {
 	if !zzEqualResources(live.Limits, desired.Limits) {
-		live.Limits = zzMergedEntries(live.Limits, desired.Limits, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
+		live.Limits = zzMergedEntries(live.Limits, desired.Limits, zzEqualMilli, zzMergeQuantityEntry,
+			(*resource.Quantity).DeepCopyInto)
 	}
 	if !zzEqualResources(live.Requests, desired.Requests) {
-		live.Requests = zzMergedEntries(live.Requests, desired.Requests, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
+		live.Requests = zzMergedEntries(live.Requests, desired.Requests, zzEqualMilli, zzMergeQuantityEntry,
+			(*resource.Quantity).DeepCopyInto)
 	}
 	zzMergeValueList(&live.Claims, desired.Claims)
 }
 
 func zzMergeResourceRequirementsInContainer(live, desired *corev1.ResourceRequirements) {
 	if !zzEqualResources(live.Limits, desired.Limits) {
-		live.Limits = zzMergedEntries(live.Limits, desired.Limits, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
+		live.Limits = zzMergedEntries(live.Limits, desired.Limits, zzEqualMilli, zzMergeQuantityEntry,
+			(*resource.Quantity).DeepCopyInto)
 	}
 	zzMergeValueList(&live.Claims, desired.Claims)
 	zzSetRequests(live, desired, zzAllExact)
 }
 
 func zzMergeResourceRequirementsInContainerPreserved(live, desired *corev1.ResourceRequirements) {
-	zzAddEntries(&live.Limits, desired.Limits, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
-	zzMergePaired(&live.Claims, desired.Claims, zzByKey(zzKeyResourceClaim).inOrder().keepingOthers(),
+	zzAddEntries(&live.Limits, desired.Limits, zzEqualMilli, zzMergeQuantityEntry, (*resource.Quantity).DeepCopyInto)
+	zzMergePaired(&live.Claims, desired.Claims, zzKeepingOthers(zzByKey(zzKeyResourceClaim, zzInOrder)),
 		zzMergeResourceClaim, zzCopyValue)
 	zzSetRequests(live, desired, zzAllKept)
 }
@@ -6176,33 +6384,35 @@ func zzMergeResourceRequirementsInPod(live, desired *corev1.ResourceRequirements
 	ifPodLimitsAreDerived bool) {
 	// Limits: preserve on a condition
 	if ifPodLimitsAreDerived {
-		zzAddEntries(&live.Limits, desired.Limits, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
+		zzAddEntries(&live.Limits, desired.Limits, zzEqualMilli, zzMergeQuantityEntry, (*resource.Quantity).DeepCopyInto)
 	} else {
 		if !zzEqualResources(live.Limits, desired.Limits) {
-			live.Limits = zzMergedEntries(live.Limits, desired.Limits, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
+			live.Limits = zzMergedEntries(live.Limits, desired.Limits, zzEqualMilli, zzMergeQuantityEntry,
+				(*resource.Quantity).DeepCopyInto)
 		}
 	}
 	// Requests: preserve on a condition
 	if ifPodRequestsAreDerived {
-		zzAddEntries(&live.Requests, desired.Requests, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
+		zzAddEntries(&live.Requests, desired.Requests, zzEqualMilli, zzMergeQuantityEntry, (*resource.Quantity).DeepCopyInto)
 	} else {
 		if !zzEqualResources(live.Requests, desired.Requests) {
-			live.Requests = zzMergedEntries(live.Requests, desired.Requests, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
+			live.Requests = zzMergedEntries(live.Requests, desired.Requests, zzEqualMilli, zzMergeQuantityEntry,
+				(*resource.Quantity).DeepCopyInto)
 		}
 	}
 	zzMergeValueList(&live.Claims, desired.Claims)
 }
 
 func zzMergeResourceRequirementsPreserved(live, desired *corev1.ResourceRequirements) {
-	zzAddEntries(&live.Limits, desired.Limits, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
-	zzAddEntries(&live.Requests, desired.Requests, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
-	zzMergePaired(&live.Claims, desired.Claims, zzByKey(zzKeyResourceClaim).inOrder().keepingOthers(),
+	zzAddEntries(&live.Limits, desired.Limits, zzEqualMilli, zzMergeQuantityEntry, (*resource.Quantity).DeepCopyInto)
+	zzAddEntries(&live.Requests, desired.Requests, zzEqualMilli, zzMergeQuantityEntry, (*resource.Quantity).DeepCopyInto)
+	zzMergePaired(&live.Claims, desired.Claims, zzKeepingOthers(zzByKey(zzKeyResourceClaim, zzInOrder)),
 		zzMergeResourceClaim, zzCopyValue)
 }
 
 func zzMergeRole(live, desired *rbacv1.Role) {
 	zzMergeObjectMetaObject(&live.ObjectMeta, &desired.ObjectMeta)
-	zzReplaceItems(&live.Rules, desired.Rules, zzEqualPolicyRule, zzDeepCopy)
+	zzReplaceItems(&live.Rules, desired.Rules, zzEqualPolicyRule, (*rbacv1.PolicyRule).DeepCopyInto)
 }
 
 func zzMergeRoleBinding(live, desired *rbacv1.RoleBinding) {
@@ -6311,7 +6521,7 @@ func zzMergeSecretKeySelector(live, desired *corev1.SecretKeySelector) {
 
 func zzMergeSecretVolumeSource(live, desired *corev1.SecretVolumeSource) {
 	live.SecretName = desired.SecretName
-	zzReplaceItems(&live.Items, desired.Items, zzEqualKeyToPath, zzDeepCopy)
+	zzReplaceItems(&live.Items, desired.Items, zzEqualKeyToPath, (*corev1.KeyToPath).DeepCopyInto)
 	zzMergePtrOr(&live.DefaultMode, desired.DefaultMode, 420)
 	zzMergeValuePtr(&live.Optional, desired.Optional)
 	zzMergeValuePtr(&live.DefaultUser, desired.DefaultUser)
@@ -6319,7 +6529,7 @@ func zzMergeSecretVolumeSource(live, desired *corev1.SecretVolumeSource) {
 
 func zzMergeSecurityContext(live, desired *corev1.SecurityContext) {
 	if desired.Capabilities != nil {
-		zzMergePtr(&live.Capabilities, desired.Capabilities, zzMergeCapabilities, zzDeepCopy)
+		zzMergePtr(&live.Capabilities, desired.Capabilities, zzMergeCapabilities, (*corev1.Capabilities).DeepCopyInto)
 	}
 	if desired.Privileged != nil {
 		zzMergeValuePtr(&live.Privileged, desired.Privileged)
@@ -6328,7 +6538,8 @@ func zzMergeSecurityContext(live, desired *corev1.SecurityContext) {
 		zzMergePtr(&live.SELinuxOptions, desired.SELinuxOptions, zzMergeSELinuxOptions, zzCopyValue)
 	}
 	if desired.WindowsOptions != nil {
-		zzMergePtr(&live.WindowsOptions, desired.WindowsOptions, zzMergeWindowsSecurityContextOptions, zzDeepCopy)
+		zzMergePtr(&live.WindowsOptions, desired.WindowsOptions, zzMergeWindowsSecurityContextOptions,
+			(*corev1.WindowsSecurityContextOptions).DeepCopyInto)
 	}
 	if desired.RunAsUser != nil {
 		zzMergeValuePtr(&live.RunAsUser, desired.RunAsUser)
@@ -6349,10 +6560,11 @@ func zzMergeSecurityContext(live, desired *corev1.SecurityContext) {
 		zzMergeValuePtr(&live.ProcMount, desired.ProcMount)
 	}
 	if desired.SeccompProfile != nil {
-		zzMergePtr(&live.SeccompProfile, desired.SeccompProfile, zzMergeSeccompProfile, zzDeepCopy)
+		zzMergePtr(&live.SeccompProfile, desired.SeccompProfile, zzMergeSeccompProfile, (*corev1.SeccompProfile).DeepCopyInto)
 	}
 	if desired.AppArmorProfile != nil {
-		zzMergePtr(&live.AppArmorProfile, desired.AppArmorProfile, zzMergeAppArmorProfile, zzDeepCopy)
+		zzMergePtr(&live.AppArmorProfile, desired.AppArmorProfile, zzMergeAppArmorProfile,
+			(*corev1.AppArmorProfile).DeepCopyInto)
 	}
 }
 
@@ -6364,11 +6576,11 @@ func zzMergeService(live, desired *corev1.Service) {
 func zzMergeServiceAccount(live, desired *corev1.ServiceAccount) {
 	zzMergeObjectMetaObject(&live.ObjectMeta, &desired.ObjectMeta)
 	// Secrets: preserve
-	zzMergePaired(&live.Secrets, desired.Secrets, zzByKey(zzKeyObjectReference).inOrder().keepingOthers(),
+	zzMergePaired(&live.Secrets, desired.Secrets, zzKeepingOthers(zzByKey(zzKeyObjectReference, zzInOrder)),
 		zzMergeObjectReference, zzCopyValue)
 	// ImagePullSecrets: preserve
 	zzMergePaired(&live.ImagePullSecrets, desired.ImagePullSecrets,
-		zzByKey(zzKeyLocalObjectReference).inOrder().keepingOthers(), zzMergeValue, zzCopyValue)
+		zzKeepingOthers(zzByKey(zzKeyLocalObjectReference, zzInOrder)), zzMergeValue, zzCopyValue)
 	zzMergeValuePtr(&live.AutomountServiceAccountToken, desired.AutomountServiceAccountToken)
 }
 
@@ -6397,9 +6609,9 @@ func zzMergeServicePort(live, desired *corev1.ServicePort, ifAllocatesNodePorts 
 }
 
 func zzMergeServicePortList(live, desired *[]corev1.ServicePort, ifAllocatesNodePorts bool) {
-	zzMergePaired(live, *desired, zzByKey(zzKeyServicePort).inOrder(), func(a, b *corev1.ServicePort) {
+	zzMergePaired(live, *desired, zzByKey(zzKeyServicePort, zzInOrder), func(a, b *corev1.ServicePort) {
 		zzMergeServicePort(a, b, ifAllocatesNodePorts)
-	}, zzDeepCopy)
+	}, (*corev1.ServicePort).DeepCopyInto)
 }
 
 func zzMergeServiceSpec(live, desired *corev1.ServiceSpec) {
@@ -6432,7 +6644,8 @@ func zzMergeServiceSpec(live, desired *corev1.ServiceSpec) {
 	if !zzHasNoSessionAffinity(live, desired) {
 		if !zzEqualDefaulted(live.SessionAffinityConfig, desired.SessionAffinityConfig,
 			zzDefaultServiceSpecSessionAffinityConfig, zzEqualSessionAffinityConfig) {
-			zzMergePtr(&live.SessionAffinityConfig, desired.SessionAffinityConfig, zzMergeSessionAffinityConfig, zzDeepCopy)
+			zzMergePtr(&live.SessionAffinityConfig, desired.SessionAffinityConfig, zzMergeSessionAffinityConfig,
+				(*corev1.SessionAffinityConfig).DeepCopyInto)
 		}
 	}
 	// IPFamilies: preserve on a condition
@@ -6458,7 +6671,7 @@ func zzMergeServiceSpec(live, desired *corev1.ServiceSpec) {
 
 func zzMergeSessionAffinityConfig(live, desired *corev1.SessionAffinityConfig) {
 	if !zzEqualDefaulted(live.ClientIP, desired.ClientIP, zzDefaultSessionAffinityConfigClientIP, zzEqualClientIPConfig) {
-		zzMergePtr(&live.ClientIP, desired.ClientIP, zzMergeClientIPConfig, zzDeepCopy)
+		zzMergePtr(&live.ClientIP, desired.ClientIP, zzMergeClientIPConfig, (*corev1.ClientIPConfig).DeepCopyInto)
 	}
 }
 
@@ -6487,10 +6700,10 @@ func zzMergeStatefulSetSpec(live, desired *appsv1.StatefulSetSpec) {
 	if desired.Replicas != nil {
 		zzMergePtrOr(&live.Replicas, desired.Replicas, 1)
 	}
-	zzReplacePtr(&live.Selector, desired.Selector, zzEqualLabelSelector, zzDeepCopy)
+	zzReplacePtr(&live.Selector, desired.Selector, zzEqualLabelSelector, (*metav1.LabelSelector).DeepCopyInto)
 	zzMergePodTemplateSpec(&live.Template, &desired.Template)
 	zzMergeList(&live.VolumeClaimTemplates, desired.VolumeClaimTemplates, zzMergePersistentVolumeClaimInStatefulSet,
-		zzDeepCopy)
+		(*corev1.PersistentVolumeClaim).DeepCopyInto)
 	live.ServiceName = desired.ServiceName
 	zzMergeOr(&live.PodManagementPolicy, desired.PodManagementPolicy, "OrderedReady")
 	zzMergeStatefulSetUpdateStrategy(&live.UpdateStrategy, &desired.UpdateStrategy)
@@ -6508,7 +6721,7 @@ func zzMergeStatefulSetSpec(live, desired *appsv1.StatefulSetSpec) {
 func zzMergeStatefulSetSpecInVersionedStatefulSet(live, desired *appsv1.StatefulSetSpec) {
 	// Replicas: preserve, initial
 	zzMergeStatefulSetSpecReplicasAsMarked(live, desired)
-	zzReplacePtr(&live.Selector, desired.Selector, zzEqualLabelSelector, zzDeepCopy)
+	zzReplacePtr(&live.Selector, desired.Selector, zzEqualLabelSelector, (*metav1.LabelSelector).DeepCopyInto)
 	zzMergePodTemplateSpecInVersionedStatefulSet(&live.Template, &desired.Template)
 	zzMergeStatefulSetSpecVolumeClaimTemplatesAsMarked(live, desired)
 	live.ServiceName = desired.ServiceName
@@ -6536,11 +6749,13 @@ func zzMergeStatefulSetUpdateStrategyRollingUpdate(live, desired *appsv1.Statefu
 		zzEqualRollingUpdateStatefulSetStrategy):
 	case desired.RollingUpdate == nil:
 		desiredValue := zzStatefulSetRollingUpdate(live, desired)
-		zzMergePtr(&live.RollingUpdate, desiredValue, zzMergeRollingUpdateStatefulSetStrategy, zzDeepCopy)
+		zzMergePtr(&live.RollingUpdate, desiredValue, zzMergeRollingUpdateStatefulSetStrategy,
+			(*appsv1.RollingUpdateStatefulSetStrategy).DeepCopyInto)
 	case live.RollingUpdate == nil:
-		live.RollingUpdate = zzCopyPtr(desired.RollingUpdate, zzDeepCopy)
+		live.RollingUpdate = zzCopyPtr(desired.RollingUpdate, (*appsv1.RollingUpdateStatefulSetStrategy).DeepCopyInto)
 	default:
-		zzMergePtr(&live.RollingUpdate, desired.RollingUpdate, zzMergeRollingUpdateStatefulSetStrategy, zzDeepCopy)
+		zzMergePtr(&live.RollingUpdate, desired.RollingUpdate, zzMergeRollingUpdateStatefulSetStrategy,
+			(*appsv1.RollingUpdateStatefulSetStrategy).DeepCopyInto)
 	}
 }
 
@@ -6635,60 +6850,73 @@ func zzMergeVolumeMountPreserved(live, desired *corev1.VolumeMount) {
 		zzMergeValuePtr(&live.MountPropagation, desired.MountPropagation)
 	}
 	live.SubPathExpr = zzOr(desired.SubPathExpr, live.SubPathExpr)
-	zzMergePaired(&live.BindMountOptions, desired.BindMountOptions, zzByValue[string]().inOrder().keepingOthers(),
+	zzMergePaired(&live.BindMountOptions, desired.BindMountOptions, zzKeepingOthers(zzByValue[string](zzInOrder)),
 		zzMergeValue, zzCopyValue)
 }
 
 func zzMergeVolumeProjection(live, desired *corev1.VolumeProjection) {
-	zzReplacePtr(&live.Secret, desired.Secret, zzEqualSecretProjection, zzDeepCopy)
-	zzMergePtr(&live.DownwardAPI, desired.DownwardAPI, zzMergeDownwardAPIProjection, zzDeepCopy)
-	zzReplacePtr(&live.ConfigMap, desired.ConfigMap, zzEqualConfigMapProjection, zzDeepCopy)
-	zzMergePtr(&live.ServiceAccountToken, desired.ServiceAccountToken, zzMergeServiceAccountTokenProjection, zzDeepCopy)
-	zzReplacePtr(&live.ClusterTrustBundle, desired.ClusterTrustBundle, zzEqualClusterTrustBundleProjection, zzDeepCopy)
-	zzReplacePtr(&live.PodCertificate, desired.PodCertificate, zzEqualPodCertificateProjection, zzDeepCopy)
+	zzReplacePtr(&live.Secret, desired.Secret, zzEqualSecretProjection, (*corev1.SecretProjection).DeepCopyInto)
+	zzMergePtr(&live.DownwardAPI, desired.DownwardAPI, zzMergeDownwardAPIProjection,
+		(*corev1.DownwardAPIProjection).DeepCopyInto)
+	zzReplacePtr(&live.ConfigMap, desired.ConfigMap, zzEqualConfigMapProjection,
+		(*corev1.ConfigMapProjection).DeepCopyInto)
+	zzMergePtr(&live.ServiceAccountToken, desired.ServiceAccountToken, zzMergeServiceAccountTokenProjection,
+		(*corev1.ServiceAccountTokenProjection).DeepCopyInto)
+	zzReplacePtr(&live.ClusterTrustBundle, desired.ClusterTrustBundle, zzEqualClusterTrustBundleProjection,
+		(*corev1.ClusterTrustBundleProjection).DeepCopyInto)
+	zzReplacePtr(&live.PodCertificate, desired.PodCertificate, zzEqualPodCertificateProjection,
+		(*corev1.PodCertificateProjection).DeepCopyInto)
 }
 
 func zzMergeVolumeResourceRequirements(live, desired *corev1.VolumeResourceRequirements) {
 	if !zzEqualResources(live.Limits, desired.Limits) {
-		live.Limits = zzMergedEntries(live.Limits, desired.Limits, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
+		live.Limits = zzMergedEntries(live.Limits, desired.Limits, zzEqualMilli, zzMergeQuantityEntry,
+			(*resource.Quantity).DeepCopyInto)
 	}
 	if !zzEqualResources(live.Requests, desired.Requests) {
-		live.Requests = zzMergedEntries(live.Requests, desired.Requests, zzEqualMilli, zzMergeQuantityEntry, zzDeepCopy)
+		live.Requests = zzMergedEntries(live.Requests, desired.Requests, zzEqualMilli, zzMergeQuantityEntry,
+			(*resource.Quantity).DeepCopyInto)
 	}
 }
 
 func zzMergeVolumeSource(live, desired *corev1.VolumeSource) {
-	zzMergePtr(&live.HostPath, desired.HostPath, zzMergeHostPathVolumeSource, zzDeepCopy)
+	zzMergePtr(&live.HostPath, desired.HostPath, zzMergeHostPathVolumeSource, (*corev1.HostPathVolumeSource).DeepCopyInto)
 	zzMergeValuePtr(&live.GCEPersistentDisk, desired.GCEPersistentDisk)
 	zzMergeValuePtr(&live.AWSElasticBlockStore, desired.AWSElasticBlockStore)
 	zzMergeValuePtr(&live.GitRepo, desired.GitRepo)
-	zzMergePtr(&live.Secret, desired.Secret, zzMergeSecretVolumeSource, zzDeepCopy)
+	zzMergePtr(&live.Secret, desired.Secret, zzMergeSecretVolumeSource, (*corev1.SecretVolumeSource).DeepCopyInto)
 	zzMergeValuePtr(&live.NFS, desired.NFS)
-	zzMergePtr(&live.ISCSI, desired.ISCSI, zzMergeISCSIVolumeSource, zzDeepCopy)
+	zzMergePtr(&live.ISCSI, desired.ISCSI, zzMergeISCSIVolumeSource, (*corev1.ISCSIVolumeSource).DeepCopyInto)
 	zzMergeValuePtr(&live.Glusterfs, desired.Glusterfs)
 	zzMergeValuePtr(&live.PersistentVolumeClaim, desired.PersistentVolumeClaim)
-	zzMergePtr(&live.RBD, desired.RBD, zzMergeRBDVolumeSource, zzDeepCopy)
-	zzReplacePtr(&live.FlexVolume, desired.FlexVolume, zzEqualFlexVolumeSource, zzDeepCopy)
-	zzReplacePtr(&live.Cinder, desired.Cinder, zzEqualCinderVolumeSource, zzDeepCopy)
-	zzReplacePtr(&live.CephFS, desired.CephFS, zzEqualCephFSVolumeSource, zzDeepCopy)
+	zzMergePtr(&live.RBD, desired.RBD, zzMergeRBDVolumeSource, (*corev1.RBDVolumeSource).DeepCopyInto)
+	zzReplacePtr(&live.FlexVolume, desired.FlexVolume, zzEqualFlexVolumeSource, (*corev1.FlexVolumeSource).DeepCopyInto)
+	zzReplacePtr(&live.Cinder, desired.Cinder, zzEqualCinderVolumeSource, (*corev1.CinderVolumeSource).DeepCopyInto)
+	zzReplacePtr(&live.CephFS, desired.CephFS, zzEqualCephFSVolumeSource, (*corev1.CephFSVolumeSource).DeepCopyInto)
 	zzMergeValuePtr(&live.Flocker, desired.Flocker)
-	zzMergePtr(&live.DownwardAPI, desired.DownwardAPI, zzMergeDownwardAPIVolumeSource, zzDeepCopy)
-	zzReplacePtr(&live.FC, desired.FC, zzEqualFCVolumeSource, zzDeepCopy)
+	zzMergePtr(&live.DownwardAPI, desired.DownwardAPI, zzMergeDownwardAPIVolumeSource,
+		(*corev1.DownwardAPIVolumeSource).DeepCopyInto)
+	zzReplacePtr(&live.FC, desired.FC, zzEqualFCVolumeSource, (*corev1.FCVolumeSource).DeepCopyInto)
 	zzMergeValuePtr(&live.AzureFile, desired.AzureFile)
-	zzMergePtr(&live.ConfigMap, desired.ConfigMap, zzMergeConfigMapVolumeSource, zzDeepCopy)
+	zzMergePtr(&live.ConfigMap, desired.ConfigMap, zzMergeConfigMapVolumeSource,
+		(*corev1.ConfigMapVolumeSource).DeepCopyInto)
 	zzMergeValuePtr(&live.VsphereVolume, desired.VsphereVolume)
 	zzMergeValuePtr(&live.Quobyte, desired.Quobyte)
-	zzMergePtr(&live.AzureDisk, desired.AzureDisk, zzMergeAzureDiskVolumeSource, zzDeepCopy)
+	zzMergePtr(&live.AzureDisk, desired.AzureDisk, zzMergeAzureDiskVolumeSource,
+		(*corev1.AzureDiskVolumeSource).DeepCopyInto)
 	zzMergeValuePtr(&live.PhotonPersistentDisk, desired.PhotonPersistentDisk)
-	zzMergePtr(&live.Projected, desired.Projected, zzMergeProjectedVolumeSource, zzDeepCopy)
+	zzMergePtr(&live.Projected, desired.Projected, zzMergeProjectedVolumeSource,
+		(*corev1.ProjectedVolumeSource).DeepCopyInto)
 	zzMergeValuePtr(&live.PortworxVolume, desired.PortworxVolume)
-	zzMergePtr(&live.ScaleIO, desired.ScaleIO, zzMergeScaleIOVolumeSource, zzDeepCopy)
-	zzReplacePtr(&live.StorageOS, desired.StorageOS, zzEqualStorageOSVolumeSource, zzDeepCopy)
-	zzReplacePtr(&live.CSI, desired.CSI, zzEqualCSIVolumeSource, zzDeepCopy)
-	zzMergePtr(&live.Ephemeral, desired.Ephemeral, zzMergeEphemeralVolumeSource, zzDeepCopy)
+	zzMergePtr(&live.ScaleIO, desired.ScaleIO, zzMergeScaleIOVolumeSource, (*corev1.ScaleIOVolumeSource).DeepCopyInto)
+	zzReplacePtr(&live.StorageOS, desired.StorageOS, zzEqualStorageOSVolumeSource,
+		(*corev1.StorageOSVolumeSource).DeepCopyInto)
+	zzReplacePtr(&live.CSI, desired.CSI, zzEqualCSIVolumeSource, (*corev1.CSIVolumeSource).DeepCopyInto)
+	zzMergePtr(&live.Ephemeral, desired.Ephemeral, zzMergeEphemeralVolumeSource,
+		(*corev1.EphemeralVolumeSource).DeepCopyInto)
 	zzMergePtr(&live.Image, desired.Image, zzMergeImageVolumeSource, zzCopyValue)
 	if !zzEqualDefaulted(live.EmptyDir, desired.EmptyDir, zzImpliedEmptyDir(live), zzEqualEmptyDirVolumeSource) {
-		zzMergePtr(&live.EmptyDir, desired.EmptyDir, zzMergeEmptyDirVolumeSource, zzDeepCopy)
+		zzMergePtr(&live.EmptyDir, desired.EmptyDir, zzMergeEmptyDirVolumeSource, (*corev1.EmptyDirVolumeSource).DeepCopyInto)
 	}
 }
 
@@ -7000,10 +7228,10 @@ func zzValidateContainer(oldObj, newObj *corev1.Container) (errs zzErrors) {
 	errs.mustStay("args", slices.Equal(oldObj.Args, newObj.Args))
 	errs.mustStay("workingDir", oldObj.WorkingDir == newObj.WorkingDir)
 	errs.addUnder("ports",
-		zzValidateKeyed(oldObj.Ports, newObj.Ports, zzByKey(zzKeyContainerPort).inOrder(), zzFixed, zzValidateContainerPort))
+		zzValidateKeyed(oldObj.Ports, newObj.Ports, zzByKey(zzKeyContainerPort, zzInOrder), zzFixed, zzValidateContainerPort))
 	errs.addUnder("envFrom", zzValidateList(oldObj.EnvFrom, newObj.EnvFrom, zzFixed, zzValidateEnvFromSource))
 	errs.addUnder("env",
-		zzValidateKeyed(oldObj.Env, newObj.Env, zzByKey(zzKeyEnvVar).inOrder(), zzFixed, zzValidateEnvVar))
+		zzValidateKeyed(oldObj.Env, newObj.Env, zzByKey(zzKeyEnvVar, zzInOrder), zzFixed, zzValidateEnvVar))
 	errs.addUnder("resources", zzValidateResourceRequirementsInContainer(&oldObj.Resources, &newObj.Resources))
 	errs.addUnder("resizePolicy",
 		zzValidateList(oldObj.ResizePolicy, newObj.ResizePolicy, zzFixed, zzValidateContainerResizePolicy))
@@ -7011,10 +7239,10 @@ func zzValidateContainer(oldObj, newObj *corev1.Container) (errs zzErrors) {
 	errs.addUnder("restartPolicyRules",
 		zzValidateList(oldObj.RestartPolicyRules, newObj.RestartPolicyRules, zzFixed, zzValidateContainerRestartRule))
 	errs.addUnder("volumeMounts",
-		zzValidateKeyed(oldObj.VolumeMounts, newObj.VolumeMounts, zzByKey(zzKeyVolumeMount).inOrder(), zzFixed,
+		zzValidateKeyed(oldObj.VolumeMounts, newObj.VolumeMounts, zzByKey(zzKeyVolumeMount, zzInOrder), zzFixed,
 			zzValidateVolumeMount))
 	errs.addUnder("volumeDevices",
-		zzValidateKeyed(oldObj.VolumeDevices, newObj.VolumeDevices, zzByKey(zzKeyVolumeDevice).inOrder(), zzFixed,
+		zzValidateKeyed(oldObj.VolumeDevices, newObj.VolumeDevices, zzByKey(zzKeyVolumeDevice, zzInOrder), zzFixed,
 			zzValidateVolumeDevice))
 	errs.addUnder("livenessProbe", zzValidatePtr(oldObj.LivenessProbe, newObj.LivenessProbe, zzFixed, zzValidateProbe))
 	errs.addUnder("readinessProbe", zzValidatePtr(oldObj.ReadinessProbe, newObj.ReadinessProbe, zzFixed, zzValidateProbe))
@@ -7052,10 +7280,10 @@ func zzValidateContainerInJob(oldObj, newObj *corev1.Container, ifJobIsSuspended
 	errs.mustStay("args", slices.Equal(oldObj.Args, newObj.Args))
 	errs.mustStay("workingDir", oldObj.WorkingDir == newObj.WorkingDir)
 	errs.addUnder("ports",
-		zzValidateKeyed(oldObj.Ports, newObj.Ports, zzByKey(zzKeyContainerPort).inOrder(), zzFixed, zzValidateContainerPort))
+		zzValidateKeyed(oldObj.Ports, newObj.Ports, zzByKey(zzKeyContainerPort, zzInOrder), zzFixed, zzValidateContainerPort))
 	errs.addUnder("envFrom", zzValidateList(oldObj.EnvFrom, newObj.EnvFrom, zzFixed, zzValidateEnvFromSource))
 	errs.addUnder("env",
-		zzValidateKeyed(oldObj.Env, newObj.Env, zzByKey(zzKeyEnvVar).inOrder(), zzFixed, zzValidateEnvVar))
+		zzValidateKeyed(oldObj.Env, newObj.Env, zzByKey(zzKeyEnvVar, zzInOrder), zzFixed, zzValidateEnvVar))
 	if !ifJobIsSuspended {
 		errs.addUnder("resources", zzValidateResourceRequirements(&oldObj.Resources, &newObj.Resources))
 	}
@@ -7065,10 +7293,10 @@ func zzValidateContainerInJob(oldObj, newObj *corev1.Container, ifJobIsSuspended
 	errs.addUnder("restartPolicyRules",
 		zzValidateList(oldObj.RestartPolicyRules, newObj.RestartPolicyRules, zzFixed, zzValidateContainerRestartRule))
 	errs.addUnder("volumeMounts",
-		zzValidateKeyed(oldObj.VolumeMounts, newObj.VolumeMounts, zzByKey(zzKeyVolumeMount).inOrder(), zzFixed,
+		zzValidateKeyed(oldObj.VolumeMounts, newObj.VolumeMounts, zzByKey(zzKeyVolumeMount, zzInOrder), zzFixed,
 			zzValidateVolumeMount))
 	errs.addUnder("volumeDevices",
-		zzValidateKeyed(oldObj.VolumeDevices, newObj.VolumeDevices, zzByKey(zzKeyVolumeDevice).inOrder(), zzFixed,
+		zzValidateKeyed(oldObj.VolumeDevices, newObj.VolumeDevices, zzByKey(zzKeyVolumeDevice, zzInOrder), zzFixed,
 			zzValidateVolumeDevice))
 	errs.addUnder("livenessProbe", zzValidatePtr(oldObj.LivenessProbe, newObj.LivenessProbe, zzFixed, zzValidateProbe))
 	errs.addUnder("readinessProbe", zzValidatePtr(oldObj.ReadinessProbe, newObj.ReadinessProbe, zzFixed, zzValidateProbe))
@@ -7195,10 +7423,10 @@ func zzValidateEphemeralContainerCommon(oldObj, newObj *corev1.EphemeralContaine
 	errs.mustStay("args", slices.Equal(oldObj.Args, newObj.Args))
 	errs.mustStay("workingDir", oldObj.WorkingDir == newObj.WorkingDir)
 	errs.addUnder("ports",
-		zzValidateKeyed(oldObj.Ports, newObj.Ports, zzByKey(zzKeyContainerPort).inOrder(), zzFixed, zzValidateContainerPort))
+		zzValidateKeyed(oldObj.Ports, newObj.Ports, zzByKey(zzKeyContainerPort, zzInOrder), zzFixed, zzValidateContainerPort))
 	errs.addUnder("envFrom", zzValidateList(oldObj.EnvFrom, newObj.EnvFrom, zzFixed, zzValidateEnvFromSource))
 	errs.addUnder("env",
-		zzValidateKeyed(oldObj.Env, newObj.Env, zzByKey(zzKeyEnvVar).inOrder(), zzFixed, zzValidateEnvVar))
+		zzValidateKeyed(oldObj.Env, newObj.Env, zzByKey(zzKeyEnvVar, zzInOrder), zzFixed, zzValidateEnvVar))
 	errs.addUnder("resources", zzValidateResourceRequirements(&oldObj.Resources, &newObj.Resources))
 	errs.addUnder("resizePolicy",
 		zzValidateList(oldObj.ResizePolicy, newObj.ResizePolicy, zzFixed, zzValidateContainerResizePolicy))
@@ -7206,10 +7434,10 @@ func zzValidateEphemeralContainerCommon(oldObj, newObj *corev1.EphemeralContaine
 	errs.addUnder("restartPolicyRules",
 		zzValidateList(oldObj.RestartPolicyRules, newObj.RestartPolicyRules, zzFixed, zzValidateContainerRestartRule))
 	errs.addUnder("volumeMounts",
-		zzValidateKeyed(oldObj.VolumeMounts, newObj.VolumeMounts, zzByKey(zzKeyVolumeMount).inOrder(), zzFixed,
+		zzValidateKeyed(oldObj.VolumeMounts, newObj.VolumeMounts, zzByKey(zzKeyVolumeMount, zzInOrder), zzFixed,
 			zzValidateVolumeMount))
 	errs.addUnder("volumeDevices",
-		zzValidateKeyed(oldObj.VolumeDevices, newObj.VolumeDevices, zzByKey(zzKeyVolumeDevice).inOrder(), zzFixed,
+		zzValidateKeyed(oldObj.VolumeDevices, newObj.VolumeDevices, zzByKey(zzKeyVolumeDevice, zzInOrder), zzFixed,
 			zzValidateVolumeDevice))
 	errs.addUnder("livenessProbe", zzValidatePtr(oldObj.LivenessProbe, newObj.LivenessProbe, zzFixed, zzValidateProbe))
 	errs.addUnder("readinessProbe", zzValidatePtr(oldObj.ReadinessProbe, newObj.ReadinessProbe, zzFixed, zzValidateProbe))
@@ -7233,10 +7461,10 @@ func zzValidateEphemeralContainerCommonPreserved(oldObj, newObj *corev1.Ephemera
 	errs.mustStay("args", slices.Equal(oldObj.Args, newObj.Args))
 	errs.mustStay("workingDir", oldObj.WorkingDir == newObj.WorkingDir)
 	errs.addUnder("ports",
-		zzValidateKeyed(oldObj.Ports, newObj.Ports, zzByKey(zzKeyContainerPort).inOrder(), zzFixed, zzValidateContainerPort))
+		zzValidateKeyed(oldObj.Ports, newObj.Ports, zzByKey(zzKeyContainerPort, zzInOrder), zzFixed, zzValidateContainerPort))
 	errs.addUnder("envFrom", zzValidateList(oldObj.EnvFrom, newObj.EnvFrom, zzFixed, zzValidateEnvFromSource))
 	errs.addUnder("env",
-		zzValidateKeyed(oldObj.Env, newObj.Env, zzByKey(zzKeyEnvVar).inOrder(), zzFixed, zzValidateEnvVar))
+		zzValidateKeyed(oldObj.Env, newObj.Env, zzByKey(zzKeyEnvVar, zzInOrder), zzFixed, zzValidateEnvVar))
 	errs.addUnder("resources", zzValidateResourceRequirementsPreserved(&oldObj.Resources, &newObj.Resources))
 	errs.addUnder("resizePolicy",
 		zzValidateList(oldObj.ResizePolicy, newObj.ResizePolicy, zzFixed, zzValidateContainerResizePolicy))
@@ -7244,10 +7472,10 @@ func zzValidateEphemeralContainerCommonPreserved(oldObj, newObj *corev1.Ephemera
 	errs.addUnder("restartPolicyRules",
 		zzValidateList(oldObj.RestartPolicyRules, newObj.RestartPolicyRules, zzFixed, zzValidateContainerRestartRule))
 	errs.addUnder("volumeMounts",
-		zzValidateKeyed(oldObj.VolumeMounts, newObj.VolumeMounts, zzByKey(zzKeyVolumeMount).inOrder(), zzFixed,
+		zzValidateKeyed(oldObj.VolumeMounts, newObj.VolumeMounts, zzByKey(zzKeyVolumeMount, zzInOrder), zzFixed,
 			zzValidateVolumeMount))
 	errs.addUnder("volumeDevices",
-		zzValidateKeyed(oldObj.VolumeDevices, newObj.VolumeDevices, zzByKey(zzKeyVolumeDevice).inOrder(), zzFixed,
+		zzValidateKeyed(oldObj.VolumeDevices, newObj.VolumeDevices, zzByKey(zzKeyVolumeDevice, zzInOrder), zzFixed,
 			zzValidateVolumeDevice))
 	errs.addUnder("livenessProbe", zzValidatePtr(oldObj.LivenessProbe, newObj.LivenessProbe, zzFixed, zzValidateProbe))
 	errs.addUnder("readinessProbe", zzValidatePtr(oldObj.ReadinessProbe, newObj.ReadinessProbe, zzFixed, zzValidateProbe))
@@ -7429,7 +7657,7 @@ func zzValidateJobSchedulingConfiguration(oldObj, newObj *batchv1.JobSchedulingC
 	errs.addUnder("disruptionMode",
 		zzValidatePtr(oldObj.DisruptionMode, newObj.DisruptionMode, zzFixed, zzValidateWorkloadPodGroupDisruptionMode))
 	errs.addUnder("resourceClaims",
-		zzValidateKeyed(oldObj.ResourceClaims, newObj.ResourceClaims, zzByKey(zzKeyWorkloadPodGroupResourceClaim).inOrder(),
+		zzValidateKeyed(oldObj.ResourceClaims, newObj.ResourceClaims, zzByKey(zzKeyWorkloadPodGroupResourceClaim, zzInOrder),
 			zzFixed, zzValidateWorkloadPodGroupResourceClaim))
 	return errs
 }
@@ -7477,7 +7705,7 @@ func zzValidateLabelSelector(oldObj, newObj *metav1.LabelSelector) (errs zzError
 func zzValidateLabelSelectorInTopologySpreadConstraint(oldObj, newObj *metav1.LabelSelector) (errs zzErrors) {
 	errs.mustStay("matchLabels", zzEqualValueMap(oldObj.MatchLabels, newObj.MatchLabels))
 	errs.addUnder("matchExpressions",
-		zzValidateKeyed(oldObj.MatchExpressions, newObj.MatchExpressions, zzByKey(zzKeyLabelSelectorRequirement).inOrder(),
+		zzValidateKeyed(oldObj.MatchExpressions, newObj.MatchExpressions, zzByKey(zzKeyLabelSelectorRequirement, zzInOrder),
 			zzFixed, zzValidateLabelSelectorRequirement))
 	return errs
 }
@@ -7586,7 +7814,7 @@ func zzValidateObjectMeta(oldObj, newObj *metav1.ObjectMeta) (errs zzErrors) {
 	errs.mustStay("labels", zzEqualValueMap(oldObj.Labels, newObj.Labels))
 	errs.mustStay("annotations", zzEqualValueMap(oldObj.Annotations, newObj.Annotations))
 	errs.addUnder("ownerReferences",
-		zzValidateKeyed(oldObj.OwnerReferences, newObj.OwnerReferences, zzByKey(zzKeyOwnerReference).inOrder(), zzFixed,
+		zzValidateKeyed(oldObj.OwnerReferences, newObj.OwnerReferences, zzByKey(zzKeyOwnerReference, zzInOrder), zzFixed,
 			zzValidateOwnerReference))
 	errs.mustStay("finalizers", slices.Equal(oldObj.Finalizers, newObj.Finalizers))
 	errs.addUnder("managedFields",
@@ -7616,7 +7844,7 @@ func zzValidateObjectMetaInPodTemplateSpec(oldObj, newObj *metav1.ObjectMeta, if
 				"pod.beta.kubernetes.io/init-container-statuses"))
 	}
 	errs.addUnder("ownerReferences",
-		zzValidateKeyed(oldObj.OwnerReferences, newObj.OwnerReferences, zzByKey(zzKeyOwnerReference).inOrder(), zzFixed,
+		zzValidateKeyed(oldObj.OwnerReferences, newObj.OwnerReferences, zzByKey(zzKeyOwnerReference, zzInOrder), zzFixed,
 			zzValidateOwnerReference))
 	errs.mustStay("finalizers", slices.Equal(oldObj.Finalizers, newObj.Finalizers))
 	errs.addUnder("managedFields",
@@ -7703,8 +7931,8 @@ func zzValidatePersistentVolumeClaimStatus(oldObj, newObj *corev1.PersistentVolu
 	errs.mustStay("accessModes", slices.Equal(oldObj.AccessModes, newObj.AccessModes))
 	errs.mustStay("capacity", zzEqualResources(oldObj.Capacity, newObj.Capacity))
 	errs.addUnder("conditions",
-		zzValidateKeyed(oldObj.Conditions, newObj.Conditions, zzByKey(zzKeyPersistentVolumeClaimCondition).inOrder(), zzFixed,
-			zzValidatePersistentVolumeClaimCondition))
+		zzValidateKeyed(oldObj.Conditions, newObj.Conditions, zzByKey(zzKeyPersistentVolumeClaimCondition, zzInOrder),
+			zzFixed, zzValidatePersistentVolumeClaimCondition))
 	errs.mustStay("allocatedResources", zzEqualResources(oldObj.AllocatedResources, newObj.AllocatedResources))
 	errs.mustStay("allocatedResourceStatuses",
 		zzEqualValueMap(oldObj.AllocatedResourceStatuses, newObj.AllocatedResourceStatuses))
@@ -7919,15 +8147,15 @@ func zzValidatePodSpec(oldObj, newObj *corev1.PodSpec, ifDeadlineIsExtended, ifL
 	ifOmitsPriority, ifOmitsPreemptionPolicy, ifGatedPodNarrowsSelector, ifGatedPodTogglesAffinity,
 	ifGatedPodNarrowsAffinity bool) (errs zzErrors) {
 	errs.addUnder("volumes",
-		zzValidateKeyed(oldObj.Volumes, newObj.Volumes, zzByKey(zzKeyVolume).inOrder(), zzFixed, zzValidateVolume))
+		zzValidateKeyed(oldObj.Volumes, newObj.Volumes, zzByKey(zzKeyVolume, zzInOrder), zzFixed, zzValidateVolume))
 	errs.addUnder("initContainers",
-		zzValidateKeyed(oldObj.InitContainers, newObj.InitContainers, zzByKey(zzKeyContainer).inOrder(), zzFixed,
+		zzValidateKeyed(oldObj.InitContainers, newObj.InitContainers, zzByKey(zzKeyContainer, zzInOrder), zzFixed,
 			zzValidateContainer))
 	errs.addUnder("containers",
-		zzValidateKeyed(oldObj.Containers, newObj.Containers, zzByKey(zzKeyContainer).inOrder(), zzFixed,
+		zzValidateKeyed(oldObj.Containers, newObj.Containers, zzByKey(zzKeyContainer, zzInOrder), zzFixed,
 			zzValidateContainer))
 	errs.addUnder("ephemeralContainers",
-		zzValidateKeyed(oldObj.EphemeralContainers, newObj.EphemeralContainers, zzByKey(zzKeyEphemeralContainer).inOrder(),
+		zzValidateKeyed(oldObj.EphemeralContainers, newObj.EphemeralContainers, zzByKey(zzKeyEphemeralContainer, zzInOrder),
 			zzFixed, zzValidateEphemeralContainerPreserved))
 	errs.mustStay("restartPolicy", zzEqualOr(oldObj.RestartPolicy, newObj.RestartPolicy, "Always"))
 	errs.addUnder("", zzValidatePodSpecTerminationGracePeriodSeconds(oldObj, newObj))
@@ -7946,7 +8174,7 @@ func zzValidatePodSpec(oldObj, newObj *corev1.PodSpec, ifDeadlineIsExtended, ifL
 	errs.mustStay("shareProcessNamespace", zzEqualValuePtr(oldObj.ShareProcessNamespace, newObj.ShareProcessNamespace))
 	errs.addUnder("", zzValidatePodSpecSecurityContext(oldObj, newObj))
 	errs.addUnder("imagePullSecrets",
-		zzValidateKeyed(oldObj.ImagePullSecrets, newObj.ImagePullSecrets, zzByKey(zzKeyLocalObjectReference).inOrder(),
+		zzValidateKeyed(oldObj.ImagePullSecrets, newObj.ImagePullSecrets, zzByKey(zzKeyLocalObjectReference, zzInOrder),
 			zzFixed, zzValidateLocalObjectReference))
 	errs.mustStay("hostname", oldObj.Hostname == newObj.Hostname)
 	errs.mustStay("subdomain", oldObj.Subdomain == newObj.Subdomain)
@@ -7959,7 +8187,7 @@ func zzValidatePodSpec(oldObj, newObj *corev1.PodSpec, ifDeadlineIsExtended, ifL
 	errs.mustStay("schedulerName", zzEqualOr(oldObj.SchedulerName, newObj.SchedulerName, "default-scheduler"))
 	errs.forbidIf(ifLosesToleration, "tolerations", "may only gain items or change their tolerationSeconds")
 	errs.addUnder("hostAliases",
-		zzValidateKeyed(oldObj.HostAliases, newObj.HostAliases, zzByKey(zzKeyHostAlias).inOrder(), zzFixed,
+		zzValidateKeyed(oldObj.HostAliases, newObj.HostAliases, zzByKey(zzKeyHostAlias, zzInOrder), zzFixed,
 			zzValidateHostAlias))
 	errs.mustStay("priorityClassName", oldObj.PriorityClassName == newObj.PriorityClassName)
 	if !ifOmitsPriority {
@@ -7976,20 +8204,20 @@ func zzValidatePodSpec(oldObj, newObj *corev1.PodSpec, ifDeadlineIsExtended, ifL
 	errs.mustStay("overhead", zzEqualResources(oldObj.Overhead, newObj.Overhead))
 	errs.addUnder("topologySpreadConstraints",
 		zzValidateKeyed(oldObj.TopologySpreadConstraints, newObj.TopologySpreadConstraints,
-			zzByKey(zzKeyTopologySpreadConstraint).inOrder(), zzFixed, zzValidateTopologySpreadConstraintInPod))
+			zzByKey(zzKeyTopologySpreadConstraint, zzInOrder), zzFixed, zzValidateTopologySpreadConstraintInPod))
 	errs.mustStay("setHostnameAsFQDN", zzEqualValuePtr(oldObj.SetHostnameAsFQDN, newObj.SetHostnameAsFQDN))
 	errs.addUnder("os", zzValidatePtr(oldObj.OS, newObj.OS, zzFixed, zzValidatePodOS))
 	errs.mustStay("hostUsers", zzEqualValuePtr(oldObj.HostUsers, newObj.HostUsers))
 	errs.forbidIf(ifGainsSchedulingGate, "schedulingGates", "may only lose items")
 	errs.addUnder("resourceClaims",
-		zzValidateKeyed(oldObj.ResourceClaims, newObj.ResourceClaims, zzByKey(zzKeyPodResourceClaim).inOrder(), zzFixed,
+		zzValidateKeyed(oldObj.ResourceClaims, newObj.ResourceClaims, zzByKey(zzKeyPodResourceClaim, zzInOrder), zzFixed,
 			zzValidatePodResourceClaim))
 	errs.addUnder("resources", zzValidatePtr(oldObj.Resources, newObj.Resources, zzFixed, zzValidateResourceRequirements))
 	errs.mustStay("hostnameOverride", zzEqualValuePtr(oldObj.HostnameOverride, newObj.HostnameOverride))
 	errs.addUnder("schedulingGroup",
 		zzValidatePtr(oldObj.SchedulingGroup, newObj.SchedulingGroup, zzFixed, zzValidatePodSchedulingGroup))
 	errs.addUnder("evictionResponders",
-		zzValidateKeyed(oldObj.EvictionResponders, newObj.EvictionResponders, zzByKey(zzKeyEvictionResponder).inOrder(),
+		zzValidateKeyed(oldObj.EvictionResponders, newObj.EvictionResponders, zzByKey(zzKeyEvictionResponder, zzInOrder),
 			zzFixed, zzValidateEvictionResponder))
 	return errs
 }
@@ -7997,19 +8225,19 @@ func zzValidatePodSpec(oldObj, newObj *corev1.PodSpec, ifDeadlineIsExtended, ifL
 func zzValidatePodSpecInJob(oldObj, newObj *corev1.PodSpec, ifJobAwaitsStart, ifWaitingJobTogglesAffinity,
 	ifJobIsSuspended bool) (errs zzErrors) {
 	errs.addUnder("volumes",
-		zzValidateKeyed(oldObj.Volumes, newObj.Volumes, zzByKey(zzKeyVolume).inOrder(), zzFixed, zzValidateVolume))
+		zzValidateKeyed(oldObj.Volumes, newObj.Volumes, zzByKey(zzKeyVolume, zzInOrder), zzFixed, zzValidateVolume))
 	errs.addUnder("initContainers",
-		zzValidateKeyed(oldObj.InitContainers, newObj.InitContainers, zzByKey(zzKeyContainer).inOrder(), zzFixed,
+		zzValidateKeyed(oldObj.InitContainers, newObj.InitContainers, zzByKey(zzKeyContainer, zzInOrder), zzFixed,
 			func(a, b *corev1.Container) zzErrors {
 				return zzValidateContainerInJob(a, b, ifJobIsSuspended)
 			}))
 	errs.addUnder("containers",
-		zzValidateKeyed(oldObj.Containers, newObj.Containers, zzByKey(zzKeyContainer).inOrder(), zzFixed,
+		zzValidateKeyed(oldObj.Containers, newObj.Containers, zzByKey(zzKeyContainer, zzInOrder), zzFixed,
 			func(a, b *corev1.Container) zzErrors {
 				return zzValidateContainerInJob(a, b, ifJobIsSuspended)
 			}))
 	errs.addUnder("ephemeralContainers",
-		zzValidateKeyed(oldObj.EphemeralContainers, newObj.EphemeralContainers, zzByKey(zzKeyEphemeralContainer).inOrder(),
+		zzValidateKeyed(oldObj.EphemeralContainers, newObj.EphemeralContainers, zzByKey(zzKeyEphemeralContainer, zzInOrder),
 			zzFixed, zzValidateEphemeralContainer))
 	errs.mustStay("restartPolicy", zzEqualOr(oldObj.RestartPolicy, newObj.RestartPolicy, "Always"))
 	errs.mustStay("terminationGracePeriodSeconds",
@@ -8029,7 +8257,7 @@ func zzValidatePodSpecInJob(oldObj, newObj *corev1.PodSpec, ifJobAwaitsStart, if
 	errs.mustStay("shareProcessNamespace", zzEqualValuePtr(oldObj.ShareProcessNamespace, newObj.ShareProcessNamespace))
 	errs.addUnder("", zzValidatePodSpecSecurityContext(oldObj, newObj))
 	errs.addUnder("imagePullSecrets",
-		zzValidateKeyed(oldObj.ImagePullSecrets, newObj.ImagePullSecrets, zzByKey(zzKeyLocalObjectReference).inOrder(),
+		zzValidateKeyed(oldObj.ImagePullSecrets, newObj.ImagePullSecrets, zzByKey(zzKeyLocalObjectReference, zzInOrder),
 			zzFixed, zzValidateLocalObjectReference))
 	errs.mustStay("hostname", oldObj.Hostname == newObj.Hostname)
 	errs.mustStay("subdomain", oldObj.Subdomain == newObj.Subdomain)
@@ -8044,7 +8272,7 @@ func zzValidatePodSpecInJob(oldObj, newObj *corev1.PodSpec, ifJobAwaitsStart, if
 		errs.addUnder("tolerations", zzValidateList(oldObj.Tolerations, newObj.Tolerations, zzFixed, zzValidateToleration))
 	}
 	errs.addUnder("hostAliases",
-		zzValidateKeyed(oldObj.HostAliases, newObj.HostAliases, zzByKey(zzKeyHostAlias).inOrder(), zzFixed,
+		zzValidateKeyed(oldObj.HostAliases, newObj.HostAliases, zzByKey(zzKeyHostAlias, zzInOrder), zzFixed,
 			zzValidateHostAlias))
 	errs.mustStay("priorityClassName", oldObj.PriorityClassName == newObj.PriorityClassName)
 	errs.mustStay("priority", zzEqualValuePtr(oldObj.Priority, newObj.Priority))
@@ -8057,24 +8285,24 @@ func zzValidatePodSpecInJob(oldObj, newObj *corev1.PodSpec, ifJobAwaitsStart, if
 	errs.mustStay("overhead", zzEqualResources(oldObj.Overhead, newObj.Overhead))
 	errs.addUnder("topologySpreadConstraints",
 		zzValidateKeyed(oldObj.TopologySpreadConstraints, newObj.TopologySpreadConstraints,
-			zzByKey(zzKeyTopologySpreadConstraint).inOrder(), zzFixed, zzValidateTopologySpreadConstraint))
+			zzByKey(zzKeyTopologySpreadConstraint, zzInOrder), zzFixed, zzValidateTopologySpreadConstraint))
 	errs.mustStay("setHostnameAsFQDN", zzEqualValuePtr(oldObj.SetHostnameAsFQDN, newObj.SetHostnameAsFQDN))
 	errs.addUnder("os", zzValidatePtr(oldObj.OS, newObj.OS, zzFixed, zzValidatePodOS))
 	errs.mustStay("hostUsers", zzEqualValuePtr(oldObj.HostUsers, newObj.HostUsers))
 	if !ifJobAwaitsStart {
 		errs.addUnder("schedulingGates",
-			zzValidateKeyed(oldObj.SchedulingGates, newObj.SchedulingGates, zzByKey(zzKeyPodSchedulingGate).inOrder(), zzFixed,
+			zzValidateKeyed(oldObj.SchedulingGates, newObj.SchedulingGates, zzByKey(zzKeyPodSchedulingGate, zzInOrder), zzFixed,
 				zzValidatePodSchedulingGate))
 	}
 	errs.addUnder("resourceClaims",
-		zzValidateKeyed(oldObj.ResourceClaims, newObj.ResourceClaims, zzByKey(zzKeyPodResourceClaim).inOrder(), zzFixed,
+		zzValidateKeyed(oldObj.ResourceClaims, newObj.ResourceClaims, zzByKey(zzKeyPodResourceClaim, zzInOrder), zzFixed,
 			zzValidatePodResourceClaim))
 	errs.addUnder("resources", zzValidatePtr(oldObj.Resources, newObj.Resources, zzFixed, zzValidateResourceRequirements))
 	errs.mustStay("hostnameOverride", zzEqualValuePtr(oldObj.HostnameOverride, newObj.HostnameOverride))
 	errs.addUnder("schedulingGroup",
 		zzValidatePtr(oldObj.SchedulingGroup, newObj.SchedulingGroup, zzFixed, zzValidatePodSchedulingGroup))
 	errs.addUnder("evictionResponders",
-		zzValidateKeyed(oldObj.EvictionResponders, newObj.EvictionResponders, zzByKey(zzKeyEvictionResponder).inOrder(),
+		zzValidateKeyed(oldObj.EvictionResponders, newObj.EvictionResponders, zzByKey(zzKeyEvictionResponder, zzInOrder),
 			zzFixed, zzValidateEvictionResponder))
 	return errs
 }
@@ -8191,7 +8419,7 @@ func zzValidateResourceRequirements(oldObj, newObj *corev1.ResourceRequirements)
 	errs.mustStay("limits", zzEqualResources(oldObj.Limits, newObj.Limits))
 	errs.mustStay("requests", zzEqualResources(oldObj.Requests, newObj.Requests))
 	errs.addUnder("claims",
-		zzValidateKeyed(oldObj.Claims, newObj.Claims, zzByKey(zzKeyResourceClaim).inOrder(), zzFixed,
+		zzValidateKeyed(oldObj.Claims, newObj.Claims, zzByKey(zzKeyResourceClaim, zzInOrder), zzFixed,
 			zzValidateResourceClaim))
 	return errs
 }
@@ -8200,7 +8428,7 @@ func zzValidateResourceRequirementsInContainer(oldObj, newObj *corev1.ResourceRe
 	errs.mustStay("limits", zzEqualResources(oldObj.Limits, newObj.Limits))
 	errs.mustStay("requests", zzSameRequests(oldObj, newObj, zzAllExact))
 	errs.addUnder("claims",
-		zzValidateKeyed(oldObj.Claims, newObj.Claims, zzByKey(zzKeyResourceClaim).inOrder(), zzFixed,
+		zzValidateKeyed(oldObj.Claims, newObj.Claims, zzByKey(zzKeyResourceClaim, zzInOrder), zzFixed,
 			zzValidateResourceClaim))
 	return errs
 }
@@ -8209,7 +8437,7 @@ func zzValidateResourceRequirementsPreserved(oldObj, newObj *corev1.ResourceRequ
 	errs.mustStay("limits", zzEqualMap(oldObj.Limits, newObj.Limits, zzEqualMilli))
 	errs.mustStay("requests", zzEqualMap(oldObj.Requests, newObj.Requests, zzEqualMilli))
 	errs.addUnder("claims",
-		zzValidateKeyed(oldObj.Claims, newObj.Claims, zzByKey(zzKeyResourceClaim).inOrder(), zzFixed,
+		zzValidateKeyed(oldObj.Claims, newObj.Claims, zzByKey(zzKeyResourceClaim, zzInOrder), zzFixed,
 			zzValidateResourceClaim))
 	return errs
 }
@@ -8490,7 +8718,7 @@ func zzValidateVolumeHealthCondition(oldObj, newObj *corev1.VolumeHealthConditio
 
 func zzValidateVolumeHealthStatus(oldObj, newObj *corev1.VolumeHealthStatus) (errs zzErrors) {
 	errs.addUnder("healthConditions",
-		zzValidateKeyed(oldObj.HealthConditions, newObj.HealthConditions, zzByKey(zzKeyVolumeHealthCondition).inOrder(),
+		zzValidateKeyed(oldObj.HealthConditions, newObj.HealthConditions, zzByKey(zzKeyVolumeHealthCondition, zzInOrder),
 			zzFixed, zzValidateVolumeHealthCondition))
 	errs.mustStay("lastTransitionTime", zzEqualTime(oldObj.LastTransitionTime, newObj.LastTransitionTime))
 	return errs
@@ -9296,11 +9524,11 @@ func zzEqualResources(live, desired corev1.ResourceList) bool {
 		return len(live) == left
 	}
 	for _, name := range [...]corev1.ResourceName{corev1.ResourceCPU, corev1.ResourceMemory} {
-		if want, ok := desired[name]; ok {
-			if have, ok := live[name]; !ok || have != want && !zzEqualMilli(have, want) {
-				return false
+		// A quantity with a format is there. Asking the map would copy it once more.
+		if want := desired[name]; want.Format != "" {
+			if have := live[name]; have == want || have.Format != "" && zzEqualMilli(have, want) {
+				left--
 			}
-			left--
 		}
 	}
 	return left == 0 || zzHasEntries(live, desired, zzEqualMilli)
@@ -9564,7 +9792,8 @@ var zzEmptyDir corev1.EmptyDirVolumeSource
 
 // zzImpliedEmptyDir returns an empty struct if the volume has no other source.
 func zzImpliedEmptyDir(s *corev1.VolumeSource) *corev1.EmptyDirVolumeSource {
-	if *s == (corev1.VolumeSource{EmptyDir: s.EmptyDir}) {
+	usual := s.ConfigMap != nil || s.Secret != nil || s.PersistentVolumeClaim != nil // faster than looking at all
+	if !usual && *s == (corev1.VolumeSource{EmptyDir: s.EmptyDir}) {
 		return &zzEmptyDir
 	}
 	return nil
@@ -9597,17 +9826,18 @@ func zzEqualFieldsV1(a, b metav1.FieldsV1) bool {
 
 // zzCall is one call of an Ensure method.
 type zzCall struct {
-	*Ensurer
+	*zzEnsurer
 	zzEnsureOptions
 	kind *zzKind
-	// given is a shallow copy of the caller's object, with the owner and without a record or tags. desired is the
-	// same, unless aim or prepare had to change it.
-	given, desired client.Object
+	// given is a shallow copy of the caller's object, with the owner and without a record or tags. aimed is the same
+	// unless aim had to change it, and desired unless prepare had to as well.
+	given, aimed, desired client.Object
 	// shared has the references to the sharers.
 	shared []metav1.OwnerReference
 	// keySum changes whenever the keys that desired owns may have.
-	keySum, desiredSum uint64
-	wish               *zzWish
+	keySum     zzKeySum
+	desiredSum uint64
+	wish       *zzWish
 	// lesson is what the memory has under the object's name, if anything.
 	lesson *zzLesson
 	// uncached says that the object was read from the server itself.
@@ -9618,26 +9848,35 @@ type zzCall struct {
 
 // zzCaller is an Ensurer, or the children of one owner.
 type zzCaller interface {
-	ensure(ctx context.Context, kind *zzKind, desired client.Object, options zzEnsureOptions) (client.Object, EnsureResult,
+	ensure(ctx context.Context, kind *zzKind, desired client.Object, opts []EnsureOption) (client.Object, EnsureResult,
 		error)
 }
 
 // ensure makes the object that desired names as desired.
-func (e *Ensurer) ensure(ctx context.Context, kind *zzKind, desired client.Object,
-	options zzEnsureOptions) (client.Object, EnsureResult, error) {
-	c := &zzCall{Ensurer: e, zzEnsureOptions: options, kind: kind}
-	if c.given = c.withRecord(desired, "", nil); c.given.GetName() == "" {
-		return nil, EnsureResult{Action: EnsureUnchanged}, errors.New("ensure " + kind.name + ": desired has no name")
+func (e *Ensurer) ensure(ctx context.Context, kind *zzKind, desired client.Object, opts []EnsureOption) (client.Object,
+	EnsureResult, error) {
+	return e.newCall(kind, desired, opts).finish(ctx)
+}
+
+func (e *Ensurer) newCall(kind *zzKind, desired client.Object, opts []EnsureOption) *zzCall {
+	c := &zzCall{zzEnsurer: &e.zzEnsurer, kind: kind}
+	for _, opt := range opts {
+		opt(&c.zzEnsureOptions)
 	}
+	c.given = c.withRecord(desired, "", nil)
 	c.desired = c.given
-	run := (*zzCall).run
-	if kind.run != nil {
-		run = kind.run
+	return c
+}
+
+// finish runs the call, and names the object in its error.
+func (c *zzCall) finish(ctx context.Context) (client.Object, EnsureResult, error) {
+	if c.given.GetName() == "" {
+		return nil, EnsureResult{Action: EnsureUnchanged}, errors.New("ensure " + c.kind.name + ": desired has no name")
 	}
-	live, result, err := run(c, ctx)
+	live, result, err := c.kind.run(c, ctx)
 	if err = cmp.Or(c.failed, err); err != nil {
 		result.Action = EnsureUnchanged
-		err = fmt.Errorf("ensure %s %q: %w", kind.name, c.objectName(), err)
+		err = fmt.Errorf("ensure %s %q: %w", c.kind.name, c.objectName(), err)
 	}
 	return live, result, err
 }
@@ -9693,7 +9932,7 @@ func (c *zzCall) encode(obj client.Object) zzDoc {
 
 func (c *zzCall) decode(doc zzDoc) client.Object {
 	obj := c.kind.shallow(nil)
-	c.failed = cmp.Or(c.failed, json.Unmarshal(doc, obj))
+	c.failed = cmp.Or(c.failed, json.Unmarshal([]byte(doc), obj))
 	return obj
 }
 
@@ -9741,7 +9980,7 @@ func zzChanges(root *zzPlace, live, merged zzDoc) (changes []zzChange) {
 
 // zzBlend returns merged, with the value that pick gives at each difference. It asks in the order of zzChanges.
 func zzBlend(s *zzPlace, live, merged zzDoc, pick func(zzChange) zzDoc) zzDoc {
-	if live.same(merged) {
+	if live == merged {
 		return merged
 	}
 	// A map or keyed list is opened even where one side lacks it, so that a difference stays the
@@ -9772,16 +10011,22 @@ func zzItemsLineUp(s *zzPlace, live, merged zzDoc) bool {
 }
 
 func zzBlendMembers(s *zzPlace, live, merged zzDoc, pick func(zzChange) zzDoc) zzDoc {
-	have, want := live.members(), merged.members()
-	for _, name := range zzMemberNames(have, want) {
-		if want[name] = zzBlend(s.member(name), have[name], want[name], pick); want[name] == nil {
-			delete(want, name)
+	picked := map[string]zzDoc{}
+	for _, pair := range zzDiffering(live, merged) {
+		if value := zzBlend(s.member(pair.name), pair.from, pair.to, pick); value != pair.to {
+			picked[pair.name] = value
 		}
 	}
-	if len(want) == 0 {
-		return zzEmptyOf(merged, live, "{}")
+	if len(picked) > 0 {
+		members := merged.members()
+		maps.Copy(members, picked)
+		if blend := zzObject(members); !blend.isEmpty() {
+			return blend
+		}
+	} else if merged.isObject() && !merged.isEmpty() {
+		return merged
 	}
-	return zzEncodeValue(want)
+	return zzEmptyOf(merged, live, "{}")
 }
 
 func zzBlendItems(s *zzPlace, live, merged zzDoc, pick func(zzChange) zzDoc) zzDoc {
@@ -9793,7 +10038,7 @@ func zzBlendItems(s *zzPlace, live, merged zzDoc, pick func(zzChange) zzDoc) zzD
 	}
 	var haveOrder, wantOrder []string
 	for i, id := range wantIDs {
-		if wanted[id] = true; items[id] != nil {
+		if wanted[id] = true; items[id] != zzAbsent {
 			wantOrder = append(wantOrder, id)
 		}
 		items[id] = zzBlend(s.listItem(id), items[id], want[i], pick)
@@ -9802,7 +10047,7 @@ func zzBlendItems(s *zzPlace, live, merged zzDoc, pick func(zzChange) zzDoc) zzD
 		if wanted[id] {
 			haveOrder = append(haveOrder, id)
 		} else {
-			items[id] = zzBlend(s.listItem(id), items[id], nil, pick)
+			items[id] = zzBlend(s.listItem(id), items[id], zzAbsent, pick)
 		}
 	}
 
@@ -9810,18 +10055,18 @@ func zzBlendItems(s *zzPlace, live, merged zzDoc, pick func(zzChange) zzDoc) zzD
 	order, rest := slices.Clone(wantIDs), haveIDs
 	if !slices.Equal(haveOrder, wantOrder) {
 		change := zzChange{zzPlace: s, live: zzEncodeValue(haveOrder), merged: zzEncodeValue(wantOrder), order: true}
-		if pick(change).same(change.live) {
+		if pick(change) == change.live {
 			order, rest = slices.Clone(haveIDs), wantIDs
 		}
 	}
-	order = slices.DeleteFunc(order, func(id string) bool { return items[id] == nil })
+	order = slices.DeleteFunc(order, func(id string) bool { return items[id] == zzAbsent })
 	placed := map[string]bool{}
 	for _, id := range order {
 		placed[id] = true
 	}
 	for i, id := range rest {
 		switch {
-		case placed[id] || items[id] == nil:
+		case placed[id] || items[id] == zzAbsent:
 		case i < len(order):
 			order = slices.Insert(order, i, id)
 		default:
@@ -9831,11 +10076,11 @@ func zzBlendItems(s *zzPlace, live, merged zzDoc, pick func(zzChange) zzDoc) zzD
 	if len(order) == 0 {
 		return zzEmptyOf(merged, live, "[]")
 	}
-	blend := make([]zzDoc, len(order))
-	for i, id := range order {
-		blend[i] = items[id]
+	var blend zzBuilder
+	for _, id := range order {
+		blend.add(zzAbsent, items[id])
 	}
-	return zzEncodeValue(blend)
+	return blend.list()
 }
 
 // zzEmptyOf returns an empty map or list, spelt as a or b spells it if either is empty.
@@ -9862,8 +10107,8 @@ type Children struct {
 	// calls lets Prune wait for those under way.
 	calls sync.RWMutex
 	mu    sync.Mutex
-	// wanted has the children that this pass has asked for, and failed its first error.
-	wanted sets.Set[zzChild]
+	// wanted has the tag values of the children that this pass has asked for, and failed its first error.
+	wanted map[string]bool
 	failed error
 }
 
@@ -9880,7 +10125,7 @@ type zzChild struct {
 }
 
 func zzNewChildren(e *Ensurer, owner client.Object, aliases []zzChildAlias) *Children {
-	c := &Children{ensurer: e, memory: zzChildMemoryOf(e), aliases: aliases, owner: owner, wanted: sets.New[zzChild]()}
+	c := &Children{ensurer: e, memory: zzChildMemoryOf(e), aliases: aliases, owner: owner}
 	if owner == nil || owner.GetName() == "" {
 		c.failed = errors.New("the owner has no name")
 		return c
@@ -9895,17 +10140,18 @@ func zzNewChildren(e *Ensurer, owner client.Object, aliases []zzChildAlias) *Chi
 		value: "." + zzDigestText(string(owner.GetUID())),
 	}
 	c.family = c.memory.familyOf(c.tag)
+	c.wanted = make(map[string]bool, c.family.size())
 	return c
 }
 
 func zzTagsOfManager(manager string) string { return zzTagPrefix + zzDigestText(manager) + "." }
 
 func (c *Children) tagOf(child zzChild) zzTag {
-	tag := zzTag{c.tag.key, zzDigestName(child.kind, child.name) + c.tag.value}
+	referring := ""
 	if c.mayRefer(child) {
-		tag.value += zzTagReferring
+		referring = zzTagReferring
 	}
-	return tag
+	return zzTag{c.tag.key, zzDigestName(child.kind, child.name) + c.tag.value + referring}
 }
 
 // mayRefer reports whether Kubernetes allows a child to refer to the owner.
@@ -9921,64 +10167,65 @@ func (c *Children) isOwner(obj client.Object) bool {
 
 // ensure ensures a child. If that does not succeed, even by a panic, the pass has failed.
 func (c *Children) ensure(ctx context.Context, kind *zzKind, desired client.Object,
-	options zzEnsureOptions) (live client.Object, result EnsureResult, err error) {
+	opts []EnsureOption) (live client.Object, result EnsureResult, err error) {
 	c.calls.RLock()
 	defer c.calls.RUnlock()
 	err = errors.New("it panicked")
 	defer func() { c.fail(err) }()
-	return c.ensureChild(ctx, kind, kind.shallow(desired), options)
+	return c.ensureChild(ctx, c.ensurer.newCall(kind, desired, opts))
 }
 
-func (c *Children) ensureChild(ctx context.Context, kind *zzKind, desired client.Object,
-	options zzEnsureOptions) (client.Object, EnsureResult, error) {
-	child, err := c.enlist(kind, desired, &options)
-	if err != nil {
-		return nil, EnsureResult{Action: EnsureUnchanged}, fmt.Errorf("ensure %s %q: %w", kind.name, desired.GetName(), err)
+func (c *Children) ensureChild(ctx context.Context, call *zzCall) (client.Object, EnsureResult, error) {
+	if err := c.enlist(call); err != nil {
+		return nil, EnsureResult{Action: EnsureUnchanged},
+			fmt.Errorf("ensure %s %q: %w", call.kind.name, call.given.GetName(), err)
 	}
-	desired.SetNamespace(child.name.Namespace)
-	options.fresh = c.memory.loose.load(options.tag)
-	live, result, err := c.ensurer.ensure(ctx, kind, desired, options)
-	if options.fresh && err == nil && options.dryRun == nil {
-		c.memory.loose.drop(options.tag)
+	call.fresh = c.memory.loose.load(call.tag)
+	live, result, err := call.finish(ctx)
+	if call.fresh && err == nil && call.dryRun == nil {
+		c.memory.loose.drop(call.tag)
 	}
 	return live, result, err
 }
 
-// enlist notes that a child is wanted, and sets the options that make it one.
-func (c *Children) enlist(kind *zzKind, desired client.Object, options *zzEnsureOptions) (zzChild, error) {
+// enlist notes that the call's object is wanted, and sets the options that make it a child.
+func (c *Children) enlist(call *zzCall) error {
 	if c.family == nil {
-		return zzChild{}, c.failed
+		return c.failed
 	}
-	if options.owner != nil && !c.isOwner(options.owner) {
-		return zzChild{}, errors.New("WithOwner names another owner than Children; remove it, or write WithSharedOwner")
+	if call.owner != nil && !c.isOwner(call.owner) {
+		return errors.New("WithOwner names another owner than Children; remove it, or write WithSharedOwner")
 	}
-	known, err := c.kindOf(kind)
+	known, err := c.kindOf(call.kind)
 	if err != nil {
-		return zzChild{}, err
+		return err
 	}
-	child := zzChild{known.gvk.GroupKind(), client.ObjectKeyFromObject(desired)}
 	switch scope, err := known.scope(c.ensurer.client); {
 	case err != nil:
-		return child, err
+		return err
 	case scope == meta.RESTScopeNameRoot:
-		child.name.Namespace = ""
-	case scope == meta.RESTScopeNameNamespace && child.name.Namespace == "":
-		return child, errors.New("desired has no namespace")
+		call.given.SetNamespace("")
+	case scope == meta.RESTScopeNameNamespace && call.given.GetNamespace() == "":
+		return errors.New("desired has no namespace")
 	}
 
-	options.tag = c.tagOf(child)
-	if !c.mayRefer(child) {
-		options.owner, options.sharers = nil, slices.DeleteFunc(options.sharers, c.isOwner)
-	} else if !slices.ContainsFunc(options.sharers, c.isOwner) {
-		options.owner = c.owner
+	child := zzChild{known.gvk.GroupKind(), client.ObjectKeyFromObject(call.given)}
+	member := c.family.member(child)
+	if call.tag = (zzTag{c.tag.key, member.tag}); member.kind != call.kind {
+		call.tag = c.tagOf(child)
+		if known.pruned && call.dryRun == nil && child.name.Name != "" {
+			c.family.add(child, zzMember{call.kind, call.tag.value})
+		}
 	}
-	if known.pruned && options.dryRun == nil && child.name.Name != "" {
-		c.family.add(child, kind)
+	if !c.mayRefer(child) {
+		call.owner, call.sharers = nil, slices.DeleteFunc(call.sharers, c.isOwner)
+	} else if !slices.ContainsFunc(call.sharers, c.isOwner) {
+		call.owner = c.owner
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.wanted.Insert(child)
-	return child, nil
+	c.wanted[call.tag.value] = true
+	return nil
 }
 
 func (c *Children) fail(err error) {
@@ -9992,7 +10239,7 @@ func (c *Children) fail(err error) {
 // ensureAny is ensure for a caller that does not know the type.
 func (c *Children) ensureAny(ctx context.Context, kind *zzKind, desired client.Object,
 	opts []EnsureOption) (client.Object, EnsureResult, error) {
-	live, result, err := c.ensure(ctx, kind, desired, zzApplyOptions(opts))
+	live, result, err := c.ensure(ctx, kind, desired, opts)
 	if err != nil {
 		return nil, result, err
 	}
@@ -10016,24 +10263,26 @@ func WithChildIndex(indexer client.FieldIndexer, uncached ...client.Object) Ensu
 	return func(e *Ensurer) {
 		field := "reconcile-gen.children." + utilrand.String(8) // several Ensurers may share the cache
 		var mu sync.Mutex
-		skipped := sets.New[schema.GroupVersionKind]()
+		skipped := map[schema.GroupVersionKind]bool{}
 		for _, obj := range uncached {
 			gvk, _ := e.client.GroupVersionKindFor(obj) // Prune lists no kind that fails here
-			skipped.Insert(gvk)
+			skipped[gvk] = true
 		}
-		zzChildMemoryOf(e).index = func(ctx context.Context, known *zzChildKind, kind *zzKind) (string, error) {
+		memory := zzChildMemoryOf(e)
+		memory.index = func(ctx context.Context, known *zzChildKind, kind *zzKind) (string, error) {
 			mu.Lock()
 			defer mu.Unlock()
 			switch {
-			case skipped.Has(known.gvk):
+			case skipped[known.gvk]:
 				return "", nil
 			case known.indexed.Load():
 				return field, nil
 			}
-			err := indexer.IndexField(ctx, kind.shallow(nil), field, func(obj client.Object) []string {
-				keys := slices.Collect(maps.Keys(zzTagsOf(obj)))
-				if len(keys) > 0 {
+			err := indexer.IndexField(ctx, kind.shallow(nil), field, func(obj client.Object) (keys []string) {
+				for key, value := range zzTagsOf(obj) {
 					known.tagged.Store(true)
+					memory.notice(zzChild{known.gvk.GroupKind(), client.ObjectKeyFromObject(obj)}, zzTag{key, value})
+					keys = append(keys, key)
 				}
 				return keys
 			})
@@ -10044,8 +10293,13 @@ func WithChildIndex(indexer client.FieldIndexer, uncached ...client.Object) Ensu
 }
 
 // findUnwanted returns the objects that may be children, and that this pass has not asked for.
-func (c *Children) findUnwanted(ctx context.Context) (map[zzChild]*zzKind, error) {
-	unwanted := c.family.except(c.wanted)
+func (c *Children) findUnwanted(ctx context.Context) (_ map[zzChild]*zzKind, err error) {
+	unwanted, complete, strangers := c.family.except(c.wanted), c.family.complete.Swap(true), false
+	defer func() {
+		if strangers || err != nil {
+			c.family.complete.Store(false)
+		}
+	}()
 	listed, last := make([]schema.GroupKind, 0, len(c.aliases)), c.owner.GetDeletionTimestamp() != nil
 	for _, alias := range c.aliases {
 		known, err := c.kindOf(alias.kind)
@@ -10058,7 +10312,7 @@ func (c *Children) findUnwanted(ctx context.Context) (map[zzChild]*zzKind, error
 		if !known.pruned || known.lacking() || slices.Contains(listed, kind) {
 			continue
 		}
-		if known.indexed.Load() && !known.tagged.Load() && !last { // the cache has no child of this kind
+		if known.indexed.Load() && (complete || !known.tagged.Load()) && !last { // the cache has no other child of this kind
 			listed = append(listed, kind)
 			continue
 		}
@@ -10075,9 +10329,12 @@ func (c *Children) findUnwanted(ctx context.Context) (map[zzChild]*zzKind, error
 		if listed = append(listed, kind); err == nil {
 			err = meta.EachListItem(list, func(item runtime.Object) error {
 				obj := item.(client.Object)
-				if child := (zzChild{kind, client.ObjectKeyFromObject(obj)}); !c.wanted.Has(child) &&
+				child := zzChild{kind, client.ObjectKeyFromObject(obj)}
+				if c.family.member(child).kind == nil &&
 					c.partingOf(c.callFor(alias.kind, child.name), child, obj, c.owner).farewell() != zzLeaveAlone {
-					unwanted[child] = alias.kind
+					if strangers = true; !c.wanted[c.tagOf(child).value] { // a dry run wants a child that the family lacks
+						unwanted[child] = alias.kind
+					}
 				}
 				return nil
 			})
@@ -10113,8 +10370,7 @@ func (c *Children) listTagged(ctx context.Context, kind *zzKind, known *zzChildK
 	options := &client.ListOptions{UnsafeDisableDeepCopy: &shared}
 	read := func(ctx context.Context) error { return e.client.List(ctx, list, options) }
 	// A kind gets its index only once it has been read: it may be unserved, or forbidden.
-	_, filled := e.memory.lasting.Load(kind)
-	if filled && c.memory.index != nil && !uncached {
+	if e.memory.filled.load(kind) && c.memory.index != nil && !uncached {
 		field, err := c.memory.index(ctx, known, kind)
 		if err != nil {
 			return nil, err
@@ -10141,7 +10397,7 @@ func (c *Children) listTagged(ctx context.Context, kind *zzKind, known *zzChildK
 
 // callFor returns a call by which to read and write one object.
 func (c *Children) callFor(kind *zzKind, name client.ObjectKey) *zzCall {
-	call := &zzCall{Ensurer: c.ensurer, kind: kind, desired: kind.shallow(nil)}
+	call := &zzCall{zzEnsurer: &c.ensurer.zzEnsurer, kind: kind, desired: kind.shallow(nil)}
 	call.desired.SetNamespace(name.Namespace)
 	call.desired.SetName(name.Name)
 	return call
@@ -10162,11 +10418,10 @@ type zzChildMemory struct {
 }
 
 func zzChildMemoryOf(e *Ensurer) *zzChildMemory {
-	memory, found := e.memory.lasting.Load(e)
-	if !found {
-		memory, _ = e.memory.lasting.LoadOrStore(e, &zzChildMemory{})
+	if e.memory.children.Load() == nil {
+		e.memory.children.CompareAndSwap(nil, &zzChildMemory{})
 	}
-	return memory.(*zzChildMemory)
+	return e.memory.children.Load().(*zzChildMemory)
 }
 
 // zzChildKind is what an Ensurer has found out about the kind of an alias.
@@ -10225,44 +10480,73 @@ func (k *zzChildKind) lacking() bool {
 // zzFamily has the children that an Ensurer has ensured for one owner and not yet pruned. A cache may not show them yet.
 type zzFamily struct {
 	mu       sync.Mutex
-	children map[zzChild]*zzKind
+	children map[zzChild]zzMember
+	// complete says that the indexed kinds have no other child. A listing sets it, and the index clears it.
+	complete atomic.Bool
+}
+
+type zzMember struct {
+	kind *zzKind
+	// tag is the value of the child's tag.
+	tag string
 }
 
 func (m *zzChildMemory) familyOf(tag zzTag) *zzFamily {
 	family := m.families.load(tag)
 	if family == nil {
-		family = &zzFamily{children: map[zzChild]*zzKind{}}
+		family = &zzFamily{children: map[zzChild]zzMember{}}
 		m.families.put(tag, family)
 	}
 	return family
 }
 
-func (f *zzFamily) add(child zzChild, kind *zzKind) {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	f.children[child] = kind
+// notice takes note of a tag that a cache is about to show, or to show no longer.
+func (m *zzChildMemory) notice(child zzChild, tag zzTag) {
+	if family := m.families.load(tag.family()); family != nil && family.member(child).kind == nil {
+		family.complete.Store(false)
+	}
 }
 
+func (f *zzFamily) member(child zzChild) zzMember {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return f.children[child]
+}
+
+func (f *zzFamily) add(child zzChild, member zzMember) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.children[child] = member
+}
+
+// remove leaves it to the next listing whether the object is still a child.
 func (f *zzFamily) remove(child zzChild) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	delete(f.children, child)
+	f.complete.Store(false)
 }
 
-// except returns the children that are not wanted.
-func (f *zzFamily) except(wanted sets.Set[zzChild]) map[zzChild]*zzKind {
+func (f *zzFamily) size() int {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return len(f.children)
+}
+
+// except returns the children whose tags are not wanted.
+func (f *zzFamily) except(wanted map[string]bool) map[zzChild]*zzKind {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	rest := map[zzChild]*zzKind{}
-	for child, kind := range f.children {
-		if !wanted.Has(child) {
-			rest[child] = kind
+	for child, member := range f.children {
+		if !wanted[member.tag] {
+			rest[child] = member.kind
 		}
 	}
 	return rest
 }
 
-func (d zzDoc) holdsRecord() bool { return bytes.Contains(d, []byte(strconv.Quote(zzRecordKey)+":")) }
+func (d zzDoc) holdsRecord() bool { return d.holds(`"` + zzRecordKey + `":`) }
 
 // withoutCopies returns an object and its JSON without any record.
 func (c *zzCall) withoutCopies(obj client.Object, doc zzDoc) (client.Object, zzDoc) {
@@ -10276,7 +10560,7 @@ func (c *zzCall) withoutCopies(obj client.Object, doc zzDoc) (client.Object, zzD
 func zzDropCopies(s *zzPlace, doc zzDoc) zzDoc {
 	switch {
 	case s.name == zzRecordKey && s.parent.name == "annotations":
-		return nil
+		return zzAbsent
 	case !doc.holdsRecord():
 		return doc
 	}
@@ -10292,7 +10576,7 @@ func zzKeepCopies(root *zzPlace, stored, live, next zzDoc) zzDoc {
 		switch {
 		case s.name == "metadata" || !had.at(s).holdsRecord():
 			return doc
-		case was.at(s).same(doc):
+		case was.at(s) == doc:
 			return had.at(s)
 		}
 		return s.rewrite(doc, keep)
@@ -10311,7 +10595,7 @@ func (c *zzCall) create(ctx context.Context) (client.Object, error) {
 	if err != nil {
 		return nil, err
 	}
-	c.learnReply(ctx, c.draft(created))
+	c.learnReply(ctx, created)
 	return created, nil
 }
 
@@ -10547,8 +10831,9 @@ type zzSums struct {
 	byPath map[string]*zzSum
 	// hidden has the values that the hashes leave out.
 	hidden []byte
-	// frozen has the digests of zzFrozenDigests by path.
-	frozen map[string][]byte
+	// frozen has the digests of zzFrozenDigests by path, and levels has them by depth.
+	frozen map[string]zzDigest
+	levels [][]zzDigest
 }
 
 // zzSum is a hash of the values at and below a place.
@@ -10560,16 +10845,21 @@ type zzSum struct {
 	whole, partial bool
 }
 
-// sumUp hashes an object, whose JSON is doc.
-func (c *zzCall) sumUp(obj client.Object, doc zzDoc) *zzSums {
-	sums := &zzSums{byPath: map[string]*zzSum{}, frozen: map[string][]byte{}}
-	zzDigestFrozen(c.root(), doc, func(s *zzPlace, digest []byte) { sums.frozen[s.path] = digest })
-	members := c.canonical(obj).members()
+// sumUp hashes an object, whose JSON is doc, and filled once it is merged into nothing.
+func (c *zzCall) sumUp(obj client.Object, doc, filled zzDoc) *zzSums {
+	sums := &zzSums{byPath: make(map[string]*zzSum, zzDigestsAtMost), frozen: map[string]zzDigest{}}
+	zzDigestFrozen(c.root(), doc, func(s *zzPlace, digest zzDigest) {
+		for len(sums.levels) <= s.depth {
+			sums.levels = append(sums.levels, nil)
+		}
+		sums.frozen[s.path], sums.levels[s.depth] = digest, append(sums.levels[s.depth], digest)
+	})
+	members := c.canonical(obj, filled).members()
 	delete(members, "status")
 	// The labels and annotations of an object with secrets are often made from them, so they are hidden too.
 	metadata := members["metadata"]
 	delete(members, "metadata")
-	sums.root = sums.add(c.root(), zzEncodeValue(members))
+	sums.root = sums.add(c.root(), zzObject(members))
 	at := c.root().member("metadata")
 	if sums.root.partial {
 		at.is |= zzHidesValues
@@ -10583,43 +10873,47 @@ func (c *zzCall) sumUp(obj client.Object, doc zzDoc) *zzSums {
 func (t *zzSums) add(s *zzPlace, doc zzDoc) *zzSum {
 	sum := &zzSum{path: s.path, whole: true}
 	t.byPath[s.path] = sum
-	text := []byte(doc)
 	switch {
 	case s.has(zzIsInitial):
-		text, sum.partial = nil, s.has(zzIsSensitive)
+		doc, sum.partial = zzAbsent, s.has(zzIsSensitive)
 	case s.has(zzIsSensitive) && !s.has(zzIsMap), s.has(zzHidesValues) && s.parent.has(zzIsMap):
-		t.hidden, text, sum.partial = append(t.hidden, doc...), nil, true
+		t.hidden, doc, sum.partial = append(t.hidden, doc...), zzAbsent, true
 	case s.has(zzIsQuantity):
 		quantity := zzQuantityOf(doc)
 		quantity.Format = resource.DecimalExponent
 		number, exponent := quantity.CanonicalizeBytes(nil)
-		text = slices.Concat(number, exponent)
+		doc = zzDoc(number) + zzDoc(exponent)
 	case s.has(zzIsOpaque):
-		text = doc.sorted()
+		doc = doc.sorted()
 	case doc.isObject() || doc.isListOfObjects() || s.keyed():
-		sum.whole, text = false, t.addBelow(sum, s, doc)
+		t.addBelow(sum, s, doc)
+		return sum
 	}
-	sum.hash = sha256.Sum256(text)
+	sum.hash = sha256.Sum256([]byte(doc))
 	return sum
 }
 
-func (t *zzSums) addBelow(sum *zzSum, s *zzPlace, doc zzDoc) (text []byte) {
-	var order []byte
+func (t *zzSums) addBelow(sum *zzSum, s *zzPlace, doc zzDoc) {
+	ordered, text := s.keyed() && !s.has(zzIsUnordered), make([]byte, 0, 512)
 	s.each(doc, func(child *zzPlace, value zzDoc) {
-		if !value.isNull() && !child.isKey() {
-			sum.below, order = append(sum.below, t.add(child, value)), strconv.AppendQuoteToASCII(order, child.name)
+		if value.isNull() || child.isKey() {
+			return
+		}
+		if sum.below = append(sum.below, t.add(child, value)); ordered {
+			text = strconv.AppendQuoteToASCII(text, child.name)
 		}
 	})
-	if s.keyed() && !s.has(zzIsUnordered) && len(sum.below) > 1 {
+	if ordered && len(sum.below) > 1 {
 		path := zzChange{zzPlace: s, order: true}.key()
-		t.byPath[path] = &zzSum{path: path, hash: sha256.Sum256(order), whole: true}
+		t.byPath[path] = &zzSum{path: path, hash: sha256.Sum256(text), whole: true}
 		sum.below = append(sum.below, t.byPath[path])
 	}
-	slices.SortFunc(sum.below, func(a, b *zzSum) int { return bytes.Compare([]byte(a.path), []byte(b.path)) })
+	sort.Slice(sum.below, func(i, j int) bool { return sum.below[i].path < sum.below[j].path })
+	text = text[:0]
 	for _, below := range sum.below {
 		text, sum.partial = append(append(text, below.path...), below.hash[:]...), sum.partial || below.partial
 	}
-	return text
+	sum.whole, sum.hash = false, sha256.Sum256(text)
 }
 
 func (t *zzSums) has(change zzChange) bool { return t.byPath[change.key()] != nil }
@@ -10634,45 +10928,50 @@ func (t *zzSums) hides(change zzChange) bool {
 	return false
 }
 
-// digest is a hash of the path and one of the values. Its last bit says that all places right below have digests.
-func (s *zzSum) digest(open bool) []byte {
-	digest := append(zzDigestPath(s.path), s.hash[:zzDigestValueSize]...)
-	if digest[len(digest)-1] &^= 1; open {
-		digest[len(digest)-1] |= 1
-	}
-	return digest
-}
+// zzDigest is a hash of a path, and then one of the values there. The empty one stands for none.
+type zzDigest = string
 
-func zzIsOpen(digest []byte) bool { return digest[len(digest)-1]&1 != 0 }
-
-func zzDigestPath(path string) []byte {
+func zzNewDigest(path string, values []byte) zzDigest {
 	hash := sha256.Sum256([]byte(path))
-	return hash[:zzDigestPathSize]
+	return string(hash[:zzDigestPathSize]) + string(values)
 }
+
+// digest has a last bit which says that all places right below have digests.
+func (s *zzSum) digest(open bool) zzDigest {
+	values := [zzDigestValueSize]byte(s.hash[:])
+	if values[zzDigestValueSize-1] &^= 1; open {
+		values[zzDigestValueSize-1] |= 1
+	}
+	return zzNewDigest(s.path, values[:])
+}
+
+func zzIsOpen(digest zzDigest) bool { return digest[len(digest)-1]&1 != 0 }
 
 // digests returns those to record: level by level, as far as the limit allows.
 func (t *zzSums) digests() []byte {
-	var digests [][]byte
-	places := []*zzSum{t.root}
+	digests, places := make([]zzDigest, 0, zzDigestsAtMost), append(make([]*zzSum, 0, zzDigestsAtMost), t.root)
 	for i := 0; i < len(places); i++ {
 		open := !places[i].whole && len(places)+len(places[i].below) <= zzDigestsAtMost
 		if digests = append(digests, places[i].digest(open)); open {
 			places = append(places, places[i].below...)
 		}
 	}
-	slices.SortFunc(digests, bytes.Compare)
-	return bytes.Join(digests, nil)
+	return zzJoinDigests(digests)
 }
 
-// zzFindDigest returns the digest of a path, or nil.
-func zzFindDigest(digests []byte, path string) []byte {
-	prefix := zzDigestPath(path)
-	for digest := range slices.Chunk(digests, zzDigestPathSize+zzDigestValueSize) {
-		if bytes.HasPrefix(digest, prefix) {
-			return digest
+func zzJoinDigests(digests []zzDigest) []byte {
+	sort.Strings(digests)
+	return []byte(strings.Join(digests, ""))
+}
+
+func zzFindDigest(digests []byte, path string) zzDigest {
+	const size = zzDigestPathSize + zzDigestValueSize
+	for prefix := []byte(zzNewDigest(path, nil)); len(digests) > 0; digests = digests[min(size, len(digests)):] {
+		if bytes.HasPrefix(digests, prefix) {
+			return string(digests[:min(size, len(digests))])
 		}
 	}
-	return nil
+	return ""
 }
 
 // compare says whether the object has changed at a place since the digests were made.
@@ -10683,12 +10982,12 @@ func (t *zzSums) compare(digests []byte, change zzChange) zzHistory {
 	}
 	for _, path := range paths {
 		digest := zzFindDigest(digests, path)
-		if digest == nil {
+		if digest == "" {
 			continue
 		}
 		open := zzIsOpen(digest)
 		switch sum := t.byPath[path]; {
-		case sum != nil && bytes.Equal(digest, sum.digest(open)):
+		case sum != nil && digest == sum.digest(open):
 			return zzAsWritten
 		case path == change.key(), open && t.has(change):
 			return zzChanged
@@ -10704,15 +11003,15 @@ func (t *zzSums) compare(digests []byte, change zzChange) zzHistory {
 func (t *zzSums) withoutGains(digests []byte, s *zzPlace, doc zzDoc) zzDoc {
 	digest, sum := zzFindDigest(digests, s.path), t.byPath[s.path]
 	switch {
-	case digest == nil && sum != nil && s.parent != nil:
-		return nil
-	case digest == nil || sum == nil || !zzIsOpen(digest) || bytes.Equal(digest, sum.digest(true)):
+	case digest == "" && sum != nil && s.parent != nil:
+		return zzAbsent
+	case digest == "" || sum == nil || !zzIsOpen(digest) || digest == sum.digest(true):
 		return doc
 	}
 	changed := false
 	less := s.rewrite(doc, func(child *zzPlace, value zzDoc) zzDoc {
 		less := t.withoutGains(digests, child, value)
-		changed = changed || !less.same(value)
+		changed = changed || less != value
 		return less
 	})
 	if !changed {
@@ -10729,20 +11028,13 @@ type zzFrozenDigests struct {
 	Sums  []byte `json:"sums"`
 }
 
-// zzNewFrozenDigests digests desired as deeply as the limit allows. It returns nil if nothing is frozen.
-func zzNewFrozenDigests(root *zzPlace, desired zzDoc) *zzFrozenDigests {
-	var levels [][][]byte
-	zzDigestFrozen(root, desired, func(s *zzPlace, digest []byte) {
-		for len(levels) <= s.depth {
-			levels = append(levels, nil)
-		}
-		levels[s.depth] = append(levels[s.depth], digest)
-	})
+// zzNewFrozenDigests takes the digests of each depth, as many as the limit allows. It returns nil if nothing is frozen.
+func zzNewFrozenDigests(levels [][]zzDigest) *zzFrozenDigests {
 	if levels == nil {
 		return nil
 	}
 	// Where all fit, the depth is one more than the deepest: the record then knows what desired left unset.
-	digests, sums := &zzFrozenDigests{Depth: len(levels)}, [][]byte{}
+	digests, sums := &zzFrozenDigests{Depth: len(levels)}, []zzDigest{}
 	for depth, level := range levels {
 		if len(sums)+len(level) > zzDigestsAtMost {
 			digests.Depth = depth - 1
@@ -10750,20 +11042,20 @@ func zzNewFrozenDigests(root *zzPlace, desired zzDoc) *zzFrozenDigests {
 		}
 		sums = append(sums, level...)
 	}
-	slices.SortFunc(sums, bytes.Compare)
-	digests.Sums = bytes.Join(sums, nil)
+	digests.Sums = zzJoinDigests(sums)
 	return digests
 }
 
 // zzDigestFrozen hashes the frozen values in doc that are not sensitive, and reports each place that has some.
-func zzDigestFrozen(s *zzPlace, doc zzDoc, report func(s *zzPlace, digest []byte)) (hash string) {
+func zzDigestFrozen(s *zzPlace, doc zzDoc, report func(s *zzPlace, digest zzDigest)) (hash string) {
 	frozen := s.has(zzIsFrozen)
-	if doc.isNull() || s.has(zzIsSensitive) || !frozen && !s.described() {
+	if doc.isNull() || s.has(zzIsSensitive) || !frozen && !s.leadsTo(zzIsFrozen) &&
+		!(s.described() && s.has(zzHoldsFrozen)) {
 		return ""
 	}
 	inner := report
 	if s.digestedWhole() || frozen && doc.isList() && !s.keyed() {
-		inner = func(*zzPlace, []byte) {}
+		inner = func(*zzPlace, zzDigest) {}
 	}
 	var parts []string
 	// In a frozen map or list, an entry counts even if its content does not.
@@ -10773,7 +11065,7 @@ func zzDigestFrozen(s *zzPlace, doc zzDoc, report func(s *zzPlace, digest []byte
 		}
 	}
 	members, items := doc.members(), doc.items()
-	for _, name := range slices.Sorted(maps.Keys(members)) {
+	for _, name := range zzMemberNames(members, nil) {
 		add(name, s.member(name), members[name], frozen && s.has(zzIsMap))
 	}
 	for i, id := range s.itemIDs(items) {
@@ -10783,13 +11075,13 @@ func zzDigestFrozen(s *zzPlace, doc zzDoc, report func(s *zzPlace, digest []byte
 	case s.has(zzIsUnordered):
 		slices.Sort(parts)
 	case !doc.isObject() && !doc.isList():
-		parts = []string{string(doc.escaped())}
+		parts = []string{doc.escaped()}
 	}
 	if !frozen && len(parts) == 0 && !s.has(zzHoldsFrozen) {
 		return ""
 	}
 	value := sha256.Sum256([]byte(strings.Join(parts, ",")))
-	report(s, append(zzDigestPath(s.path), value[:zzDigestValueSize]...))
+	report(s, zzNewDigest(s.path, value[:zzDigestValueSize]))
 	return string(value[:])
 }
 
@@ -10799,7 +11091,7 @@ func (s *zzPlace) digestedWhole() bool {
 }
 
 // compare says whether an object has changed at a place since the digests were made, given its digests now by path.
-func (d *zzFrozenDigests) compare(change zzChange, now map[string][]byte) zzHistory {
+func (d *zzFrozenDigests) compare(change zzChange, now map[string]zzDigest) zzHistory {
 	s := change.zzPlace
 	if d == nil || !s.has(zzIsFrozen) || s.has(zzIsSensitive) {
 		return zzNoDigest
@@ -10810,7 +11102,7 @@ func (d *zzFrozenDigests) compare(change zzChange, now map[string][]byte) zzHist
 		}
 	}
 	switch {
-	case bytes.Equal(zzFindDigest(d.Sums, s.path), now[s.path]):
+	case zzFindDigest(d.Sums, s.path) == now[s.path]:
 		return zzAsWritten
 	case s.path == change.key():
 		return zzChanged
@@ -10826,8 +11118,9 @@ type zzDraft struct {
 	// released has the keys that desired has given up.
 	released zzOwnedKeys
 	changes  []zzChange
-	// The documents may be missing if there are no changes. storedDoc is liveDoc with its copied records.
+	// merged and the documents may be missing if there are no changes. storedDoc is liveDoc with its copied records.
 	storedDoc, liveDoc, mergedDoc zzDoc
+	merged                        client.Object
 }
 
 // bare returns a shallow copy without the object's own record, tags and managedFields.
@@ -10845,31 +11138,39 @@ func (c *zzCall) draft(read client.Object) *zzDraft {
 	}
 	d.storedDoc = c.encode(d.live)
 	d.live, d.liveDoc = c.withoutCopies(d.live, d.storedDoc)
-	merged := d.live
+	d.merged = d.live
 	if len(d.released) > 0 {
-		merged = c.decode(d.released.remove(c.root(), d.liveDoc))
+		d.merged = c.decode(d.released.remove(c.root(), d.liveDoc))
 	}
-	merged = c.merged(merged, c.desired)
-	if !c.hasController(merged) { // the alias ignores owner references
-		c.failed = cmp.Or(c.failed, c.setController(merged))
+	d.merged = c.merged(d.merged, c.desired)
+	if !c.hasController(d.merged) { // the alias ignores owner references
+		c.failed = cmp.Or(c.failed, c.setController(d.merged))
 	}
-	d.mergedDoc = c.encode(merged)
+	d.mergedDoc = c.encode(d.merged)
 	if c.kind.lasts(d.live, c.desired) { // the preserved value goes after all, if desired once had it
-		d.mergedDoc = c.encode(c.decode(zzBlend(c.root(), d.mergedDoc, c.wish.doc, func(change zzChange) zzDoc {
+		d.merged = c.decode(zzBlend(c.root(), d.mergedDoc, c.wish.doc, func(change zzChange) zzDoc {
 			givenUp := change.path == c.kind.lasting && d.record.history(c.manager, change, c.desiredSums()) == zzChanged
 			return change.liveIf(!givenUp)
-		})))
+		}))
+		d.mergedDoc = c.encode(d.merged)
 	}
 	d.changes = zzChanges(c.root(), d.liveDoc, d.mergedDoc)
 	return d
 }
 
-// blend returns the merged object, with live's value at each change for whose index keep holds.
+// blend returns the merged object, with live's value at each change for whose index keep holds. It is not to be written to.
 func (c *zzCall) blend(d *zzDraft, keep func(i int) bool) client.Object {
 	if len(d.changes) == 0 {
 		return d.live
 	}
-	i := -1
+	i := 0
+	for i < len(d.changes) && !keep(i) {
+		i++
+	}
+	if i == len(d.changes) {
+		return d.merged
+	}
+	i = -1
 	return c.decode(zzBlend(c.root(), d.liveDoc, d.mergedDoc, func(change zzChange) zzDoc {
 		i++
 		return change.liveIf(keep(i))
@@ -10879,7 +11180,7 @@ func (c *zzCall) blend(d *zzDraft, keep func(i int) bool) client.Object {
 // releases reports whether a change removes a key that desired has given up.
 func (d *zzDraft) releases(change zzChange) bool {
 	_, found := slices.BinarySearch(d.released[change.parent.path], change.name)
-	return found && change.merged == nil
+	return found && change.merged == zzAbsent
 }
 
 // differences returns where merging desired would change obj, whose JSON is doc.
@@ -10889,7 +11190,10 @@ func (c *zzCall) differences(obj client.Object, doc zzDoc, desired client.Object
 
 // Ensurer creates or patches objects until they are as desired. It remembers what the API server
 // makes of its writes, so create one for the life of the controller. It is safe for concurrent use.
-type Ensurer struct {
+type Ensurer struct{ zzEnsurer }
+
+// zzEnsurer has no methods, so that the types which embed it get no copies of them.
+type zzEnsurer struct {
 	client  client.Client
 	manager string
 	memory  *zzMemory
@@ -10900,7 +11204,7 @@ type EnsurerOption func(*Ensurer)
 
 // NewEnsurer returns an Ensurer that reads and writes through c.
 func NewEnsurer(c client.Client, opts ...EnsurerOption) *Ensurer {
-	e := &Ensurer{client: c, memory: &zzMemory{seed: maphash.MakeSeed()}}
+	e := &Ensurer{zzEnsurer{client: c, memory: &zzMemory{seed: maphash.MakeSeed()}}}
 	for _, opt := range opts {
 		opt(e)
 	}
@@ -10924,13 +11228,6 @@ type zzEnsureOptions struct {
 	// tag marks the object as a child, and fresh says that a cache may still show it as it no longer is.
 	tag   zzTag
 	fresh bool
-}
-
-func zzApplyOptions(opts []EnsureOption) (options zzEnsureOptions) {
-	for _, opt := range opts {
-		opt(&options)
-	}
-	return options
 }
 
 // WithOwner makes owner the object's controller. An object that another owner controls is refused
@@ -11097,13 +11394,13 @@ func (s zzSample) remade() bool { return s >= zzAsLive }
 
 // try returns live with the changes for whose index apply holds, and the errors that refuse that update.
 func (r *zzReview) try(apply func(i int) bool) (client.Object, field.ErrorList) {
-	next := r.blend(r.zzDraft, func(i int) bool { return !apply(i) })
-	errs := r.kind.validate(r.live, next)
-	if r.kind.contests(r.live, next) {
-		errs = append(errs, field.Forbidden(field.NewPath(r.kind.contested), "field is immutable on this server"))
+	next := r.call.blend(r.zzDraft, func(i int) bool { return !apply(i) })
+	errs := r.call.kind.validate(r.live, next)
+	if r.call.kind.contests(r.live, next) {
+		errs = append(errs, field.Forbidden(field.NewPath(r.call.kind.contested), "field is immutable on this server"))
 	}
 	for i, change := range r.changes {
-		if change.path == r.kind.lasting && apply(i) && r.kind.lasts(r.live, r.desired) {
+		if change.path == r.call.kind.lasting && apply(i) && r.call.kind.lasts(r.live, r.call.desired) {
 			errs = append(errs, field.Forbidden(field.NewPath(change.path), "cannot be given up by an update"))
 		}
 	}
@@ -11118,9 +11415,9 @@ func (r *zzReview) findFrozen() {
 	if len(all) == 0 {
 		return
 	}
-	refused := sets.New[string]()
+	refused := map[string]bool{}
 	for _, err := range all {
-		refused.Insert(zzFieldOf(err))
+		refused[zzFieldOf(err)] = true
 	}
 	type group struct {
 		pattern  string
@@ -11129,12 +11426,12 @@ func (r *zzReview) findFrozen() {
 	}
 	groups, verdicts := make([]group, len(r.changes)), map[group]field.ErrorList{}
 	for i, change := range r.changes {
-		groups[i] = group{change.pattern, change.order, r.evidence[i]}
+		groups[i] = group{change.pattern(), change.order, r.evidence[i]}
 	}
 	for i, g := range groups {
 		if _, tried := verdicts[g]; !tried {
 			_, errs := r.try(func(j int) bool { return groups[j] == g })
-			errs = slices.DeleteFunc(errs, func(err *field.Error) bool { return !refused.Has(zzFieldOf(err)) })
+			errs = slices.DeleteFunc(errs, func(err *field.Error) bool { return !refused[zzFieldOf(err)] })
 			verdicts[g] = slices.CompactFunc(errs, func(a, b *field.Error) bool { return zzFieldOf(a) == zzFieldOf(b) })
 		}
 		r.blamed[i], r.evidence[i].frozen = verdicts[g], len(verdicts[g]) > 0
@@ -11156,22 +11453,19 @@ func (s *zzPlace) marked() bool {
 
 // refusal returns the error for a refused update. Where desired is not the cause, it names the way out.
 func (r *zzReview) refusal(decision zzDecision) error {
-	markers := map[string]sets.Set[string]{}
+	markers := map[string][]string{}
 	for i, change := range r.changes {
 		e := r.evidence[i]
 		theirs := r.facts.replaced || e.writer == zzOther && !e.untouched
 		if decision.fates[i] == zzGoes && (theirs || !e.changed() && e.history != zzUnsure) {
 			for _, err := range r.blamed[i] {
-				if markers[zzFieldOf(err)] == nil {
-					markers[zzFieldOf(err)] = sets.New[string]()
-				}
-				markers[zzFieldOf(err)].Insert(change.remedy())
+				markers[zzFieldOf(err)] = append(markers[zzFieldOf(err)], change.remedy())
 			}
 		}
 	}
 	for _, err := range r.refusals {
 		if accepting := markers[zzFieldOf(err)]; accepting != nil {
-			err.Detail += "; to accept the live value, mark the alias " + strings.Join(sets.List(accepting), " and ")
+			err.Detail += "; to accept the live value, mark the alias " + strings.Join(zzSortedSet(accepting), " and ")
 		}
 	}
 	var err error = &ForbiddenUpdateError{Errors: r.refusals}
@@ -11226,7 +11520,7 @@ func (c *zzCall) asDesired(bare client.Object) bool {
 
 // sumRecord stands for live's record together with the keys that it should list.
 func (c *zzCall) sumRecord(live client.Object) uint64 {
-	return maphash.String(c.memory.seed, live.GetAnnotations()[zzRecordKey]) + c.keySum + c.sumMissing(live)
+	return maphash.String(c.memory.seed, live.GetAnnotations()[zzRecordKey]) + c.keySum.sum + c.sumMissing(live)
 }
 
 // sumMissing stands for the call's tag and shared references as far as live lacks them, and is zero if it lacks none.
@@ -11244,95 +11538,118 @@ func (c *zzCall) sumMissing(live client.Object) (sum uint64) {
 
 // zzKeySum is a hash of at least the keys that an object has in preserved maps and lists.
 type zzKeySum struct {
-	maphash.Hash
+	seed maphash.Seed
+	sum  uint64
 }
 
-func (c *zzCall) sumKeys() uint64 {
-	var sum zzKeySum
-	sum.SetSeed(c.memory.seed)
-	zzSumKeys(&sum, c.desired.GetLabels())
-	zzSumKeys(&sum, c.desired.GetAnnotations())
-	maphash.WriteComparable(&sum.Hash, len(c.desired.GetFinalizers()))
-	for _, finalizer := range c.desired.GetFinalizers() {
-		maphash.WriteComparable(&sum.Hash, finalizer)
-	}
-	for _, owner := range c.desired.GetOwnerReferences() {
-		maphash.WriteComparable(&sum.Hash, owner.UID)
-	}
-	c.kind.keys(&sum, c.desired)
-	return sum.Sum64()
+func (s *zzKeySum) add(hash uint64) { s.sum = maphash.Comparable(s.seed, [2]uint64{s.sum, hash}) }
+
+func (c *zzCall) sumKeys() {
+	c.keySum = zzKeySum{seed: c.memory.seed}
+	zzSumKeys(&c.keySum, c.desired.GetLabels())
+	zzSumKeys(&c.keySum, c.desired.GetAnnotations())
+	zzSumItems(&c.keySum, c.desired.GetFinalizers(), func(finalizer *string) string { return *finalizer })
+	zzSumItems(&c.keySum, c.desired.GetOwnerReferences(),
+		func(owner *metav1.OwnerReference) string { return string(owner.UID) })
+	c.kind.keys(&c.keySum, c.desired)
 }
 
 func zzSumKeys[K comparable, V any](sum *zzKeySum, m map[K]V) {
 	var keys uint64
 	for key := range m {
-		keys += maphash.Comparable(sum.Seed(), key)
+		keys += maphash.Comparable(sum.seed, key)
 	}
-	maphash.WriteComparable(&sum.Hash, keys)
+	sum.add(keys)
+}
+
+func zzSumItems[T any, K comparable](sum *zzKeySum, items []T, key func(*T) K) {
+	var keys uint64
+	for i := range items {
+		keys += maphash.Comparable(sum.seed, key(&items[i]))
+	}
+	sum.add(keys)
 }
 
 // zzSumValue adds a value in which keys may lie anywhere.
-func zzSumValue[P any](sum *zzKeySum, pointer P) {
-	_, _ = sum.Write(zzEncodeValue(pointer)) // it cannot fail
+func zzSumValue(sum *zzKeySum, pointer any) {
+	sum.add(maphash.String(sum.seed, string(zzEncodeValue(pointer))))
 }
 
-// zzDoc is a compact JSON value, opened one level at a time. Nil stands for an absent value.
-type zzDoc json.RawMessage
+// zzDoc is a compact JSON value, opened one level at a time.
+type zzDoc string
 
-func (d zzDoc) MarshalJSON() ([]byte, error) { return json.RawMessage(d).MarshalJSON() }
+const zzAbsent zzDoc = ""
 
-func (d *zzDoc) UnmarshalJSON(text []byte) error {
-	*d = bytes.Clone(text)
-	return nil
-}
+func (d zzDoc) MarshalJSON() ([]byte, error) { return []byte(d), nil }
 
 // zzEncode leaves < and > as they are. Escaped, a large page of HTML would be too much for the server.
-func zzEncode[V any](value V) (zzDoc, error) {
-	var text bytes.Buffer
+func zzEncode(value any) (zzDoc, error) {
+	var text strings.Builder
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
 	err := encoder.Encode(value)
-	return bytes.TrimSuffix(text.Bytes(), []byte("\n")), err
+	return zzDoc(strings.TrimSuffix(text.String(), "\n")), err
 }
 
 // zzEncodeValue encodes strings and documents, and collections of them, which cannot fail.
-func zzEncodeValue[V any](value V) zzDoc {
+func zzEncodeValue(value any) zzDoc {
 	doc, _ := zzEncode(value)
 	return doc
 }
 
+// zzCompact returns JSON from outside as a document. What is no JSON can be opened without harm.
+func zzCompact(text string) zzDoc {
+	if !strings.ContainsAny(text, " \t\r\n") {
+		return zzDoc(text)
+	}
+	var doc bytes.Buffer
+	_ = json.Compact(&doc, []byte(text)) // on an error it writes nothing
+	return zzDoc(doc.String())
+}
+
 // escaped returns d as json.Marshal writes it, which is how the record spells keys and hashes frozen values.
-func (d zzDoc) escaped() zzDoc {
+func (d zzDoc) escaped() string {
 	var text bytes.Buffer
-	json.HTMLEscape(&text, d)
-	return text.Bytes()
+	json.HTMLEscape(&text, []byte(d))
+	return text.String()
 }
 
 // sorted returns d with the members of each object in order.
 func (d zzDoc) sorted() zzDoc {
-	return new(zzPlace).rewrite(d, func(_ *zzPlace, value zzDoc) zzDoc { return value.sorted() })
+	d = new(zzPlace).rewrite(d, func(_ *zzPlace, value zzDoc) zzDoc { return value.sorted() })
+	if d.isObject() {
+		return zzObject(d.members())
+	}
+	return d
 }
 
-func (d zzDoc) same(other zzDoc) bool { return bytes.Equal(d, other) }
+func (d zzDoc) isObject() bool { return d != zzAbsent && d[0] == '{' }
 
-func (d zzDoc) isObject() bool { return len(d) > 0 && d[0] == '{' }
+func (d zzDoc) isList() bool { return d != zzAbsent && d[0] == '[' }
 
-func (d zzDoc) isList() bool { return len(d) > 0 && d[0] == '[' }
+func (d zzDoc) isNull() bool { return d == zzAbsent || d[0] == 'n' }
 
-func (d zzDoc) isNull() bool { return len(d) == 0 || d[0] == 'n' }
+func (d zzDoc) isEmpty() bool { return d == "{}" }
 
-func (d zzDoc) isEmpty() bool { return string(d) == "{}" }
+func (d zzDoc) isListOfObjects() bool { return strings.HasPrefix(string(d), "[{") }
 
-func (d zzDoc) isListOfObjects() bool { return bytes.HasPrefix(d, []byte("[{")) }
+func (d zzDoc) holds(text string) bool { return strings.Contains(string(d), text) }
 
 // text returns the content of a string.
-func (d zzDoc) text() (text string, ok bool) {
-	ok = len(d) > 0 && d[0] == '"' && json.Unmarshal(d, &text) == nil
-	return text, ok
+func (d zzDoc) text() (string, bool) {
+	if len(d) < 2 || d[0] != '"' {
+		return "", false
+	}
+	if text := string(d[1 : len(d)-1]); zzIsPlainText(text) {
+		return text, true
+	}
+	var text string
+	err := json.Unmarshal([]byte(d), &text)
+	return text, err == nil
 }
 
 func zzQuantityOf(doc zzDoc) (quantity resource.Quantity) {
-	_ = quantity.UnmarshalJSON(doc) // what is absent is zero
+	_ = quantity.UnmarshalJSON([]byte(doc)) // what is absent is zero
 	return quantity
 }
 
@@ -11342,27 +11659,10 @@ func zzExceeds(a, b zzDoc) bool {
 	return quantity.Cmp(zzQuantityOf(b)) > 0
 }
 
-// members returns the members of an object. Any other value has none.
-func (d zzDoc) members() map[string]zzDoc {
-	members := map[string]zzDoc{}
-	if d.isObject() {
-		_ = json.Unmarshal(d, &members) // d is valid JSON
-	}
-	return members
-}
-
-// items returns the items of a list. Any other value has none.
-func (d zzDoc) items() (items []zzDoc) {
-	if d.isList() {
-		_ = json.Unmarshal(d, &items) // d is valid JSON
-	}
-	return items
-}
-
 // isZero reports whether d is absent, or is how Go writes the zero value of a leaf.
 func (d zzDoc) isZero() bool {
-	switch string(d) {
-	case "", "null", "false", "0", `""`, `"0"`, `"0s"`:
+	switch d {
+	case zzAbsent, "null", "false", "0", `""`, `"0"`, `"0s"`:
 		return true
 	}
 	return false
@@ -11370,18 +11670,207 @@ func (d zzDoc) isZero() bool {
 
 // hasNull reports whether d is or holds a null.
 func (d zzDoc) hasNull() bool {
-	if !bytes.Contains(d, []byte("null")) {
+	if !d.holds("null") {
 		return false
 	}
-	inside := slices.AppendSeq(d.items(), maps.Values(d.members()))
-	return d.isNull() || slices.ContainsFunc(inside, zzDoc.hasNull)
+	found := d == "null"
+	for in := d.open(); !found && in.next(); {
+		found = in.value.hasNull()
+	}
+	return found
 }
 
 // zzMemberNames returns the names that occur in either object, in order.
 func zzMemberNames(a, b map[string]zzDoc) []string {
-	names := slices.AppendSeq(slices.Collect(maps.Keys(a)), maps.Keys(b))
+	names := make([]string, 0, len(a)+len(b))
+	for name := range a {
+		names = append(names, name)
+	}
+	for name := range b {
+		if _, seen := a[name]; !seen {
+			names = append(names, name)
+		}
+	}
 	slices.Sort(names)
-	return slices.Compact(names)
+	return names
+}
+
+// zzCursor steps through the members of an object, or the items of a list.
+type zzCursor struct {
+	// key is the JSON of a member's name.
+	key, value, rest zzDoc
+	inObject         bool
+}
+
+// open returns a cursor before the first member or item. Any other value has none.
+func (d zzDoc) open() zzCursor {
+	if !d.isObject() && !d.isList() {
+		return zzCursor{}
+	}
+	return zzCursor{rest: d[1:], inObject: d.isObject()}
+}
+
+func (c *zzCursor) next() bool {
+	if len(c.rest) <= 1 { // the closing bracket
+		return false
+	}
+	if c.inObject {
+		c.key = c.cut()
+	}
+	c.value = c.cut()
+	return true
+}
+
+func (c *zzCursor) name() string {
+	name, _ := c.key.text()
+	return name
+}
+
+// cut takes one value off the rest, and the punctuation after it.
+func (c *zzCursor) cut() zzDoc {
+	text, depth := c.rest, 0
+	for i := 0; i < len(text); i++ {
+		switch text[i] {
+		case '"':
+			for i++; i < len(text) && text[i] != '"'; i++ {
+				if text[i] == '\\' {
+					i++
+				}
+			}
+			continue
+		case '{', '[':
+			depth++
+			continue
+		case '}', ']':
+			if depth--; depth >= 0 {
+				continue
+			}
+		case ',', ':':
+		default:
+			continue
+		}
+		if depth <= 0 {
+			c.rest = text[i+1:]
+			return text[:i]
+		}
+	}
+	c.rest = zzAbsent
+	return text
+}
+
+// zzMemberPair has the values of one name in two objects.
+type zzMemberPair struct {
+	name     string
+	from, to zzDoc
+}
+
+// zzDiffering returns the members in which two objects differ, by name. Any other value has no members.
+func zzDiffering(from, to zzDoc) []zzMemberPair {
+	a, b := from.open(), to.open()
+	have, want := map[string]zzDoc{}, map[string]zzDoc{}
+	for before := a.rest; a.inObject && a.next(); before = a.rest {
+		// Most members are the same, and in the same place. Those need only be read once.
+		if rest, same := strings.CutPrefix(string(b.rest), string(before[:len(before)-len(a.rest)])); same && b.inObject {
+			b.rest = zzDoc(rest)
+			continue
+		}
+		if have[a.name()] = a.value; b.inObject && b.next() {
+			want[b.name()] = b.value
+		}
+	}
+	for b.inObject && b.next() {
+		want[b.name()] = b.value
+	}
+	var pairs []zzMemberPair
+	for _, name := range zzMemberNames(have, want) {
+		if have[name] != want[name] {
+			pairs = append(pairs, zzMemberPair{name, have[name], want[name]})
+		}
+	}
+	return pairs
+}
+
+// members returns the members of an object. Any other value has none.
+func (d zzDoc) members() map[string]zzDoc {
+	members := map[string]zzDoc{}
+	for in := d.open(); in.inObject && in.next(); {
+		members[in.name()] = in.value
+	}
+	return members
+}
+
+// member returns one member of an object.
+func (d zzDoc) member(name string) zzDoc {
+	for in := d.open(); in.inObject && in.next(); {
+		if in.name() == name {
+			return in.value
+		}
+	}
+	return zzAbsent
+}
+
+// items returns the items of a list. Any other value has none.
+func (d zzDoc) items() (items []zzDoc) {
+	for in := d.open(); !in.inObject && in.next(); {
+		items = append(items, in.value)
+	}
+	return items
+}
+
+// zzBuilder collects the members of an object, or the items of a list.
+type zzBuilder struct{ text []byte }
+
+// add takes an absent key for an item, and leaves out a value that is absent.
+func (b *zzBuilder) add(key, value zzDoc) {
+	if value == zzAbsent {
+		return
+	}
+	if len(b.text) > 0 {
+		b.text = append(b.text, ',')
+	}
+	if key != zzAbsent {
+		b.text = append(append(b.text, key...), ':')
+	}
+	b.text = append(b.text, value...)
+}
+
+func (b *zzBuilder) object() zzDoc { return zzDoc("{" + string(b.text) + "}") }
+
+func (b *zzBuilder) list() zzDoc { return zzDoc("[" + string(b.text) + "]") }
+
+// zzObject returns an object with those of the members that are not absent, in order.
+func zzObject(members map[string]zzDoc) zzDoc {
+	var out zzBuilder
+	for _, name := range zzMemberNames(members, nil) {
+		out.add(zzQuote(name), members[name])
+	}
+	return out.object()
+}
+
+func zzList(items []zzDoc) zzDoc {
+	var out zzBuilder
+	for _, item := range items {
+		out.add(zzAbsent, item)
+	}
+	return out.list()
+}
+
+// zzQuote returns a string as JSON.
+func zzQuote(text string) zzDoc {
+	if zzIsPlainText(text) {
+		return zzDoc(`"` + text + `"`)
+	}
+	return zzEncodeValue(text)
+}
+
+// zzIsPlainText reports whether JSON has text as it is, between quotes.
+func zzIsPlainText(text string) bool {
+	for _, c := range []byte(text) {
+		if c < ' ' || c > '~' || c == '"' || c == '\\' {
+			return false
+		}
+	}
+	return true
 }
 
 // zzPatchOpsAtMost is the server's limit.
@@ -11392,6 +11881,8 @@ type zzJSONPatch struct {
 	ops []zzPatchOp
 	// assumes says that the patch is only right if the server stores the object as it was shown.
 	assumes bool
+	// keepsItems says that some item of a list survives a change of that list.
+	keepsItems bool
 	// wholeLists sets each list and map in one operation, which is right only if stored is what the server has.
 	wholeLists bool
 }
@@ -11410,26 +11901,28 @@ func (p *zzJSONPatch) add(pointer string, value zzDoc) {
 // edit turns the object from into the object to, where the server holds stored.
 func (p *zzJSONPatch) edit(s *zzPlace, pointer string, from, to, stored zzDoc) {
 	p.assumes = p.assumes || zzMayBeAbsent(s, from)
-	have, want, held := from.members(), to.members(), stored.members()
-	escape := strings.NewReplacer("~", "~0", "/", "~1")
-	for _, name := range zzMemberNames(have, want) {
-		old, value := have[name], want[name]
-		if old.same(value) {
-			continue
+	var held map[string]zzDoc
+	if stored != from {
+		held = stored.members()
+	}
+	for _, pair := range zzDiffering(from, to) {
+		old, value, stored := pair.from, pair.to, pair.from
+		if held != nil {
+			stored = held[pair.name]
 		}
-		at, path := s.member(name), pointer+"/"+escape.Replace(name)
+		at, path := s.member(pair.name), pointer+"/"+strings.ReplaceAll(strings.ReplaceAll(pair.name, "~", "~0"), "/", "~1")
 		switch {
-		case value == nil:
-			p.add(path, zzDoc("0")) // a remove fails on a field that only the typed form has
+		case value == zzAbsent:
+			p.add(path, "0") // a remove fails on a field that only the typed form has
 			p.ops = append(p.ops, zzPatchOp{Op: "remove", Path: path})
 		case p.wholeLists && (value.isList() || at.has(zzIsMap)):
-			p.add(path, zzOverlay(at, old, value, held[name]))
-		case value.isObject() && held[name].isObject() && !at.has(zzIsOpaque):
-			p.edit(at, path, old, value, held[name])
-		case value.isList() && held[name].isList() && p.editItems(at, path, old.items(), value.items(), held[name].items()):
+			p.add(path, zzOverlay(at, old, value, stored))
+		case value.isObject() && stored.isObject() && !at.has(zzIsOpaque):
+			p.edit(at, path, old, value, stored)
+		case value.isList() && stored.isList() && p.editItems(at, path, old.items(), value.items(), stored.items()):
 		default:
 			// An omitzero struct that holds only unknown fields does not show in the typed form.
-			p.assumes = p.assumes || old == nil && value.isObject() && !at.has(zzIsMap|zzIsOpaque)
+			p.assumes = p.assumes || old == zzAbsent && value.isObject() && !at.has(zzIsMap|zzIsOpaque)
 			p.add(path, value)
 		}
 	}
@@ -11442,19 +11935,23 @@ func (p *zzJSONPatch) editItems(s *zzPlace, pointer string, have, want, held []z
 	if len(held) != len(have) || !slices.ContainsFunc(origins, zzSurvives) {
 		return false
 	}
+	p.keepsItems = true
 	index := func(i int) string { return pointer + "/" + strconv.Itoa(i) }
-	survivors := map[int]bool{}
+	survives := make([]bool, len(have))
 	for _, origin := range origins {
 		if zzSurvives(origin) {
-			survivors[origin] = true
+			survives[origin] = true
 		}
 	}
-	for i := len(have) - 1; i >= 0; i-- {
-		if !survivors[i] {
-			p.ops = append(p.ops, zzPatchOp{Op: "remove", Path: index(i)})
+	var waiting []int // they follow the items that are in place
+	for i := range have {
+		if survives[i] {
+			waiting = append(waiting, i)
+		}
+		if last := len(have) - 1 - i; !survives[last] {
+			p.ops = append(p.ops, zzPatchOp{Op: "remove", Path: index(last)})
 		}
 	}
-	waiting := slices.Sorted(maps.Keys(survivors)) // they follow the items that are in place
 	for i, origin := range origins {
 		if !zzSurvives(origin) {
 			p.add(index(i), want[i])
@@ -11467,7 +11964,7 @@ func (p *zzJSONPatch) editItems(s *zzPlace, pointer string, have, want, held []z
 			waiting = waiting[1:]
 		}
 		switch {
-		case have[origin].same(want[i]):
+		case have[origin] == want[i]:
 		case held[origin].isObject():
 			p.edit(s.item(""), index(i), have[origin], want[i], held[origin])
 		default:
@@ -11480,19 +11977,15 @@ func (p *zzJSONPatch) editItems(s *zzPlace, pointer string, have, want, held []z
 // zzOverlay returns stored with the differences between from and to, for a patch that sets a value whole.
 func zzOverlay(s *zzPlace, from, to, stored zzDoc) zzDoc {
 	switch {
-	case from.same(to) && stored != nil:
+	case from == to && stored != zzAbsent:
 		return stored
 	case s.has(zzIsOpaque):
 	case to.isObject() && stored.isObject():
-		have, want, held := from.members(), to.members(), stored.members()
-		for _, name := range zzMemberNames(have, want) {
-			if want[name] == nil {
-				delete(held, name)
-			} else if !have[name].same(want[name]) {
-				held[name] = zzOverlay(s.member(name), have[name], want[name], held[name])
-			}
+		held := stored.members()
+		for _, pair := range zzDiffering(from, to) {
+			held[pair.name] = zzOverlay(s.member(pair.name), pair.from, pair.to, held[pair.name])
 		}
-		return zzEncodeValue(held)
+		return zzObject(held)
 	case to.isList() && stored.isList():
 		have, want, held := from.items(), to.items(), stored.items()
 		for i, origin := range zzSurvivors(s, have, want) {
@@ -11500,7 +11993,7 @@ func zzOverlay(s *zzPlace, from, to, stored zzDoc) zzDoc {
 				want[i] = zzOverlay(s.item(""), have[origin], want[i], held[origin])
 			}
 		}
-		return zzEncodeValue(want)
+		return zzList(want)
 	}
 	return to
 }
@@ -11515,9 +12008,9 @@ type zzTyped[P client.Object] struct {
 	diff     func(live, merged P) []string
 	// keys adds the preserved maps and lists outside the object's own metadata.
 	keys    func(sum *zzKeySum, in P)
-	layouts zzLayoutTable
+	layouts *zzLayoutTable
 	layout  zzLayoutEntry
-	// run, if set, replaces the creating and patching of the object.
+	// run creates or patches the object, unless it is set to something else.
 	run func(c *zzCall, ctx context.Context) (client.Object, EnsureResult, error)
 
 	// The rest is for built-in kinds, and may be unset.
@@ -11544,8 +12037,13 @@ type zzTyped[P client.Object] struct {
 
 type zzKind = zzTyped[client.Object]
 
-// untyped returns functions that take objects of t's type only, and none of which is nil.
-func (t zzTyped[P]) untyped() *zzKind {
+// zzUntyped returns functions that take objects of t's type only, and none of which is nil.
+//
+//go:noinline
+func zzUntyped[P client.Object](t *zzTyped[P]) *zzKind {
+	if t.run == nil {
+		t.run = (*zzCall).run
+	}
 	return &zzKind{
 		name: t.name, layouts: t.layouts, layout: t.layout, run: t.run, builtin: t.builtin, holdsData: t.holdsData,
 		expandable: t.expandable, lasting: t.lasting, contested: t.contested,
@@ -11580,19 +12078,31 @@ func (t zzTyped[P]) untyped() *zzKind {
 }
 
 // zzEnsure is the typed front of a call.
+//
+//go:noinline
 func zzEnsure[P client.Object](ctx context.Context, caller zzCaller, kind *zzKind, desired P, opts []EnsureOption) (P,
 	EnsureResult, error) {
-	live, result, err := caller.ensure(ctx, kind, desired, zzApplyOptions(opts))
+	live, result, err := caller.ensure(ctx, kind, desired, opts)
 	typed, _ := live.(P)
 	return typed, result, err
 }
 
-// zzLayoutTable describes the JSON form of the ensured kinds, as far as Ensure needs it. It holds the
-// fields of each struct that are not plain, by JSON name. It is never written.
-type zzLayoutTable map[string]map[string]zzLayoutEntry
+// zzLayoutTable describes the JSON form of the ensured kinds, as far as Ensure needs it. It is sorted by name, and never
+// written. As a map it would be built by code, which is slow to compile.
+type zzLayoutTable []zzLayout
+
+// zzLayout has the fields of a struct that are not plain.
+type zzLayout struct {
+	name string
+	// holds has zzIsFrozen and zzIsKept if any place at or below the entries does.
+	holds   zzTraits
+	entries []zzLayoutEntry
+}
 
 // zzLayoutEntry describes a field, or the items of a map or list.
 type zzLayoutEntry struct {
+	// at is the JSON name.
+	at string
 	is zzTraits
 	// keys are the fields that tell a list's items apart, each followed by "=" and its default, if any.
 	keys []string
@@ -11627,14 +12137,13 @@ const (
 // zzPlace is a place in one object.
 type zzPlace struct {
 	zzLayoutEntry
-	layouts zzLayoutTable
-	parent  *zzPlace
-	depth   int
-	// name is that of a member, or the ID of an item.
-	name string
-	// path names items by key, so it holds while their neighbours come and go. pattern has [*] for those
-	// that no marker names.
-	path, pattern string
+	layouts *zzLayoutTable
+	// layout is the one that the entry names, once it has been looked up.
+	layout *zzLayout
+	parent *zzPlace
+	depth  int
+	// name is that of a member, or the ID of an item. path names items by key, so it holds while their neighbours come and go.
+	name, path string
 }
 
 func (s *zzPlace) has(traits zzTraits) bool { return s.is&traits != 0 }
@@ -11642,7 +12151,7 @@ func (s *zzPlace) has(traits zzTraits) bool { return s.is&traits != 0 }
 // keyed reports whether s is a list whose items have an identity.
 func (s *zzPlace) keyed() bool { return s.keys != nil || s.has(zzIsSet) }
 
-func (s *zzPlace) child(place zzLayoutEntry, name, path, pattern string) *zzPlace {
+func (s *zzPlace) child(place zzLayoutEntry, name, path string) *zzPlace {
 	inherited := s.is & (zzIsFrozen | zzIsSensitive | zzIsSecret | zzHidesValues)
 	if place.is&zzIsMutable != 0 {
 		inherited &^= zzIsFrozen
@@ -11651,8 +12160,32 @@ func (s *zzPlace) child(place zzLayoutEntry, name, path, pattern string) *zzPlac
 		inherited |= zzIsSecret
 	}
 	place.is |= inherited
-	return &zzPlace{zzLayoutEntry: place, layouts: s.layouts, parent: s, depth: s.depth + 1, name: name, path: path,
-		pattern: pattern}
+	return &zzPlace{zzLayoutEntry: place, layouts: s.layouts, parent: s, depth: s.depth + 1, name: name, path: path}
+}
+
+// below returns what the table says of the places right below s.
+func (s *zzPlace) below() zzLayout {
+	if !s.described() {
+		return zzLayout{}
+	}
+	if all := *s.layouts; s.layout == nil {
+		s.layout = &all[sort.Search(len(all), func(i int) bool { return all[i].name >= s.of })]
+	}
+	return *s.layout
+}
+
+func (s *zzPlace) leadsTo(trait zzTraits) bool { return s.below().holds&trait != 0 }
+
+// entry returns the one with a name, or else the fallback under that name.
+func (s *zzPlace) entry(at string, fallback zzLayoutEntry) zzLayoutEntry {
+	entries := s.below().entries
+	for i := range entries {
+		if entries[i].at == at {
+			return entries[i]
+		}
+	}
+	fallback.at = at
+	return fallback
 }
 
 // member steps into a field of a struct or a value of a map.
@@ -11662,27 +12195,30 @@ func (s *zzPlace) member(name string) *zzPlace {
 		value.name = name
 		return value
 	}
-	place := s.layouts[s.of][name]
 	if s.parent == nil {
-		return s.child(place, name, name, name)
+		return s.child(s.entry(name, zzLayoutEntry{}), name, name)
 	}
-	return s.child(place, name, s.path+"."+name, s.pattern+"."+name)
+	return s.child(s.entry(name, zzLayoutEntry{}), name, s.path+"."+name)
 }
 
 func (s *zzPlace) item(id string) *zzPlace {
-	pattern := s.pattern + "[*]"
-	place, ok := s.layouts[s.of]["[*]"]
-	if !ok {
-		place = zzLayoutEntry{of: s.of}
-	}
+	place := s.entry("[*]", zzLayoutEntry{of: s.of})
 	if s.has(zzHasNamed) {
-		for name, named := range s.layouts[s.of] {
-			if name[0] == '=' && s.namedID(name[1:]) == zzWithoutCount(id) {
-				place, pattern = named, s.pattern+name
+		for _, named := range s.below().entries {
+			if named.at[0] == '=' && s.namedID(named.at[1:]) == zzWithoutCount(id) {
+				place = named
 			}
 		}
 	}
-	return s.child(place, id, s.path+"["+id+"]", pattern)
+	return s.child(place, id, s.path+"["+id+"]")
+}
+
+// pattern is the same for places that differ only in keys and items which no marker names.
+func (s *zzPlace) pattern() string {
+	if s.parent == nil {
+		return ""
+	}
+	return s.parent.pattern() + "." + s.at
 }
 
 func (s *zzPlace) namedID(name string) string {
@@ -11712,13 +12248,30 @@ func (s *zzPlace) isItem() bool { return s.parent != nil && s.parent.has(zzIsLis
 
 // isKey reports whether s is one of the fields that tell a list's items apart.
 func (s *zzPlace) isKey() bool {
-	name, item := s.name, s.parent
-	for ; item != nil && !item.isItem(); item = item.parent {
-		name = item.name + "." + name
+	item := s
+	for item != nil && !item.isItem() {
+		item = item.parent
 	}
-	return item != nil && !s.isItem() && slices.ContainsFunc(item.parent.keys, func(key string) bool {
-		return key == name || strings.HasPrefix(key, name+"=")
-	})
+	if item == nil || item == s {
+		return false
+	}
+	for _, key := range item.parent.keys {
+		name, _, _ := strings.Cut(key, "=")
+		if s.isNamed(name, item) {
+			return true
+		}
+	}
+	return false
+}
+
+// isNamed reports whether name has the members that lead from above to s, with dots between them.
+func (s *zzPlace) isNamed(name string, above *zzPlace) bool {
+	rest, ends := strings.CutSuffix(name, s.name)
+	if s.parent == above || !ends {
+		return ends && rest == ""
+	}
+	rest, ends = strings.CutSuffix(rest, ".")
+	return ends && s.parent.isNamed(rest, above)
 }
 
 // described reports whether the table has anything to say below s.
@@ -11729,31 +12282,34 @@ func (s *zzPlace) itemKey(item zzDoc) string {
 	if s.keys == nil {
 		return zzPathValue(item)
 	}
-	members := item.members()
-	parts := make([]string, len(s.keys))
+	text := ""
 	for i, key := range s.keys {
 		name, fallback, _ := strings.Cut(key, "=")
-		value := zzKeyIn(members, name)
+		value := zzKeyIn(item, name)
 		if value.isZero() && fallback != "" {
 			value = zzDoc(fallback)
 		}
-		switch string(value) {
+		switch value {
 		case "null", "false", "0", `""`:
-			value = nil
+			value = zzAbsent
 		}
-		parts[i] = name + "=" + zzPathValue(value)
+		if i > 0 {
+			text += ","
+		}
+		text += name + "=" + zzPathValue(value)
 	}
-	return strings.Join(parts, ",")
+	return text
 }
 
 // zzKeyIn looks up a key, which may lie in a nested object.
-func zzKeyIn(members map[string]zzDoc, key string) zzDoc {
-	for name, member := range members {
-		if rest, inside := strings.CutPrefix(key, name+"."); inside && members[key] == nil && member.isObject() {
-			return zzKeyIn(member.members(), rest)
+func zzKeyIn(item zzDoc, key string) zzDoc {
+	value := item.member(key)
+	for in := item.open(); value == zzAbsent && in.inObject && in.next(); {
+		if rest, inside := strings.CutPrefix(key, in.name()+"."); inside {
+			value = zzKeyIn(in.value, rest)
 		}
 	}
-	return members[key]
+	return value
 }
 
 // itemIDs returns a different name for each item: its position, or its key and which duplicate it is.
@@ -11786,13 +12342,16 @@ func zzPathValue(value zzDoc) string {
 	if text, ok := value.text(); ok {
 		return zzPathWord(text)
 	}
-	return string(value.escaped())
+	return value.escaped()
 }
 
 // zzPathWord quotes text unless it is a plain name.
 func zzPathWord(text string) string {
-	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_./:"
-	if text != "" && strings.Trim(text, plain) == "" {
+	plain := text != ""
+	for _, c := range []byte(text) {
+		plain = plain && ('a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '-' <= c && c <= ':' || c == '_') // -./ and digits
+	}
+	if plain {
 		return text
 	}
 	return strconv.QuoteToASCII(text)
@@ -11812,11 +12371,11 @@ func (c *zzCall) sumDesired() uint64 {
 	if c.desiredSum != 0 {
 		return c.desiredSum
 	}
-	if _, ok := c.desired.(zzProtobuf); ok && c.kind.builtin {
-		text, err := zzCloneObject(c.desired).(zzProtobuf).Marshal()
-		c.desiredSum, c.failed = c.memory.hash(text), cmp.Or(c.failed, err)
+	if _, ok := c.aimed.(zzProtobuf); ok && c.kind.builtin {
+		text, err := zzCloneObject(c.aimed).(zzProtobuf).Marshal()
+		c.desiredSum, c.failed = maphash.Bytes(c.memory.seed, text), cmp.Or(c.failed, err)
 	} else {
-		c.desiredSum = c.memory.hash(c.encode(c.desired))
+		c.desiredSum = c.memory.hash(c.encode(c.aimed))
 	}
 	return c.desiredSum
 }
@@ -11824,18 +12383,18 @@ func (c *zzCall) sumDesired() uint64 {
 // sumMeaning is a hash of desired that respelling leaves alone.
 func (c *zzCall) sumMeaning() uint64 {
 	sums := c.desiredSums()
-	return c.memory.hash(slices.Concat(sums.root.hash[:], sums.hidden))
+	return maphash.Bytes(c.memory.seed, slices.Concat(sums.root.hash[:], sums.hidden))
 }
 
 // consultMemory adds what the lesson says of a change, and reports whether that makes the evidence complete.
 func (r *zzReview) consultMemory(change zzChange, e *zzEvidence) bool {
-	lesson := r.lesson
+	lesson := r.call.lesson
 	if !lesson.about(r.read) {
 		return false
 	}
 	sameVersion := lesson.version == r.read.GetResourceVersion()
-	note, noted := lesson.noteAt(r.memory.hash([]byte(change.key())))
-	sameLive, sameWish := note.live == r.memory.hash(change.live), note.merged == r.memory.hash(change.merged)
+	note, noted := lesson.noteAt(maphash.String(r.call.memory.seed, change.key()))
+	sameLive, sameWish := note.live == r.call.memory.hash(change.live), note.merged == r.call.memory.hash(change.merged)
 	// A value may have been removed and set again, unless its writer is the same or nothing has happened.
 	undisturbed := sameVersion || lesson.generation != 0 && lesson.generation == r.read.GetGeneration()
 	if r.writers.tracked() {
@@ -11879,31 +12438,37 @@ func (c *zzCall) learnIdle(live client.Object) {
 
 // learnReply remembers how the reply to a write differs from desired. The optimistic lock lets nobody else
 // write in between, so these differences stood already, or are the server's own.
-func (c *zzCall) learnReply(ctx context.Context, reply *zzDraft) {
-	if c.dryRun != nil {
-		return
+func (c *zzCall) learnReply(ctx context.Context, reply client.Object) {
+	switch {
+	case c.dryRun != nil:
+	case c.asDesired(c.bare(reply)):
+		lesson := c.newLesson(reply)
+		lesson.desired = c.sumDesired() // for a cache that strips what is compared
+		c.remember(lesson)
+	default:
+		if c.lesson != nil {
+			c.lesson = &zzLesson{uid: c.lesson.uid, logged: c.lesson.logged}
+		}
+		r := c.review(c.draft(reply))
+		r.learn(ctx, zzDecision{fates: make([]zzFate, len(r.changes))})
 	}
-	if c.lesson != nil {
-		c.lesson = &zzLesson{uid: c.lesson.uid, logged: c.lesson.logged}
-	}
-	c.review(reply).learn(ctx, zzDecision{fates: make([]zzFate, len(reply.changes))})
 }
 
 // learn remembers the evidence and the fate of each change, and logs those that admission made.
 func (r *zzReview) learn(ctx context.Context, decision zzDecision) {
-	lesson := r.newLesson(r.read)
+	lesson := r.call.newLesson(r.read)
 	lesson.replaced = r.facts.replaced
 	if len(r.changes) > 0 {
-		lesson.meaning, lesson.notes = r.sumMeaning(), make([]zzNote, 0, len(r.changes))
+		lesson.meaning, lesson.notes = r.call.sumMeaning(), make([]zzNote, 0, len(r.changes))
 	}
 	if decision.action == zzLeave {
-		lesson.desired = r.sumDesired()
-	} else if !r.record.lists(r.manager, r.wish.owned) || r.sumMissing(r.read) != 0 {
+		lesson.desired = r.call.sumDesired()
+	} else if !r.record.lists(r.call.manager, r.call.wish.owned) || r.call.sumMissing(r.read) != 0 {
 		lesson.record = 0
 	}
 	var paths, markers []string
 	for i, change := range r.changes {
-		e, place := r.evidence[i], r.memory.hash([]byte(change.key()))
+		e, place := r.evidence[i], maphash.String(r.call.memory.seed, change.key())
 		stood := decision.fates[i] == zzStands
 		if stood && !e.expanded(r.facts) {
 			paths, markers, lesson.logged = append(paths, change.shownPath()), append(markers, change.marker()),
@@ -11912,23 +12477,24 @@ func (r *zzReview) learn(ctx context.Context, decision zzDecision) {
 			lesson.until = time.Now().Add(zzAgeInDoubt)
 		}
 		e.frozen = false // it may depend on the status
-		lesson.notes = append(lesson.notes, zzNote{place, r.memory.hash(change.live), r.memory.hash(change.merged), stood, e})
+		lesson.notes = append(lesson.notes,
+			zzNote{place, r.call.memory.hash(change.live), r.call.memory.hash(change.merged), stood, e})
 	}
-	slices.SortFunc(lesson.notes, func(a, b zzNote) int { return cmp.Compare(a.place, b.place) })
-	known := r.lesson.about(r.read)
+	sort.Slice(lesson.notes, func(i, j int) bool { return lesson.notes[i].place < lesson.notes[j].place })
+	known := r.call.lesson.about(r.read)
 	if known {
-		lesson.kept = r.lesson.kept
+		lesson.kept = r.call.lesson.kept
 	}
-	nothingNew := known && r.lesson.version == lesson.version && r.lesson.desired == lesson.desired &&
-		r.lesson.record == lesson.record
+	nothingNew := known && r.call.lesson.version == lesson.version && r.call.lesson.desired == lesson.desired &&
+		r.call.lesson.record == lesson.record
 	if r.recalled && (nothingNew || !lesson.until.IsZero()) { // the old lesson runs out in its time
 		return
 	}
-	if r.remember(lesson) && len(paths) > 0 && (!known || r.lesson.logged != lesson.logged) {
-		slices.Sort(markers)
+	if r.call.remember(lesson) && len(paths) > 0 && (!known || r.call.lesson.logged != lesson.logged) {
 		log.FromContext(ctx).Info(
 			"The API server changes these paths, so Ensure leaves them; markers on the alias settle them for good",
-			"alias", r.kind.name, "object", r.objectName(), "paths", slices.Compact(paths), "markers", slices.Compact(markers))
+			"alias", r.call.kind.name, "object", r.call.objectName(), "paths", slices.Compact(paths), "markers",
+			zzSortedSet(markers))
 	}
 }
 
@@ -12001,8 +12567,10 @@ const zzAgeInDoubt = 5 * time.Minute
 type zzMemory struct {
 	seed          maphash.Seed
 	plain, costly zzStore[zzMemoryKey, *zzLesson]
-	// lasting has the kinds that have been read, so that their caches keep nobody waiting any more, and the memory of Children.
-	lasting sync.Map
+	// filled has the kinds that have been read, so that their caches keep nobody waiting any more.
+	filled zzStore[*zzKind, bool]
+	// children has a *zzChildMemory, a type that only some packages get.
+	children atomic.Value
 }
 
 type zzMemoryKey struct {
@@ -12065,7 +12633,7 @@ func (m *zzMemory) store(key zzMemoryKey, lesson *zzLesson) {
 	out.drop(key)
 }
 
-func (m *zzMemory) hash(text []byte) uint64 { return maphash.Bytes(m.seed, text) }
+func (m *zzMemory) hash(text zzDoc) uint64 { return maphash.String(m.seed, string(text)) }
 
 // about reports whether there is a lesson, and it is about this very object.
 func (l *zzLesson) about(obj client.Object) bool { return l != nil && l.uid == obj.GetUID() }
@@ -12079,11 +12647,12 @@ type zzOwnedKeys map[string][]string
 
 // collect adds the keys that doc has. The items of a sensitive list are left out: their keys are values.
 func (o zzOwnedKeys) collect(s *zzPlace, doc zzDoc) {
-	if !s.has(zzIsKept) && !s.described() || s.has(zzIsSensitive) && doc.isList() {
+	if !s.has(zzIsKept) && !s.leadsTo(zzIsKept) || s.has(zzIsSensitive) && doc.isList() {
 		return
 	}
 	var keys []string
-	for name, member := range doc.members() {
+	for in := doc.open(); in.inObject && in.next(); {
+		name, member := in.name(), in.value
 		if !s.has(zzHasNamed) || !s.member(name).has(zzStays) {
 			keys = append(keys, name)
 		}
@@ -12101,8 +12670,7 @@ func (o zzOwnedKeys) collect(s *zzPlace, doc zzDoc) {
 		}
 	}
 	if s.has(zzIsKept) && len(keys) > 0 {
-		slices.Sort(keys)
-		o[s.path] = slices.Compact(keys)
+		o[s.path] = zzSortedSet(keys)
 	}
 }
 
@@ -12113,8 +12681,9 @@ func (o zzOwnedKeys) without(other zzOwnedKeys) zzOwnedKeys {
 		if slices.Equal(keys, other[path]) {
 			continue
 		}
-		if keys = sets.List(sets.New(keys...).Delete(other[path]...)); len(keys) > 0 {
-			rest[path] = keys
+		theirs := zzSetOf(other[path])
+		if keys = slices.DeleteFunc(slices.Clone(keys), func(key string) bool { return theirs[key] }); len(keys) > 0 {
+			rest[path] = zzSortedSet(keys)
 		}
 	}
 	return rest
@@ -12122,11 +12691,11 @@ func (o zzOwnedKeys) without(other zzOwnedKeys) zzOwnedKeys {
 
 // remove returns doc without the listed keys. It only touches maps and lists that are preserved.
 func (o zzOwnedKeys) remove(s *zzPlace, doc zzDoc) zzDoc {
-	gone := sets.New[string]()
+	var gone map[string]bool
 	if s.has(zzIsKept) {
-		gone.Insert(o[s.path]...)
+		gone = zzSetOf(o[s.path])
 	}
-	if len(gone) == 0 && !s.described() {
+	if len(gone) == 0 && !s.leadsTo(zzIsKept) {
 		return doc
 	}
 	return s.rewrite(doc, func(child *zzPlace, value zzDoc) zzDoc {
@@ -12134,11 +12703,26 @@ func (o zzOwnedKeys) remove(s *zzPlace, doc zzDoc) zzDoc {
 		case child.isItem() && !s.keyed():
 			return value
 		case child.has(zzStays): // a record from before the marker may list it
-		case child.isItem() && gone.Has(s.itemKey(value)), !child.isItem() && gone.Has(child.name):
-			return nil
+		case child.isItem() && gone[s.itemKey(value)], !child.isItem() && gone[child.name]:
+			return zzAbsent
 		}
 		return o.remove(child, value)
 	})
+}
+
+func zzSetOf(texts []string) map[string]bool {
+	set := make(map[string]bool, len(texts))
+	for _, text := range texts {
+		set[text] = true
+	}
+	return set
+}
+
+// zzSortedSet returns each text once, in order.
+func zzSortedSet(texts []string) []string {
+	texts = slices.Clone(texts)
+	slices.Sort(texts)
+	return slices.Compact(texts)
 }
 
 const zzOwnersPath = "metadata.ownerReferences"
@@ -12189,7 +12773,8 @@ func (c *zzCall) aim(live client.Object) {
 			c.desired.SetOwnerReferences(append(slices.Clone(c.given.GetOwnerReferences()), *controller))
 		}
 	}
-	c.keySum = c.sumKeys()
+	c.aimed = c.desired
+	c.sumKeys()
 }
 
 func (e zzRecordEntry) listsOwner(owner metav1.OwnerReference) bool {
@@ -12355,17 +12940,19 @@ func (c *zzCall) patchWith(
 
 // buildPatch names only what differs. Fields that the Go types do not know are in neither document, so they stay.
 func (c *zzCall) buildPatch(ctx context.Context, live client.Object, from, to zzDoc) (client.Patch, error) {
-	version := zzEncodeValue(live.GetResourceVersion())
-	if members, ok := zzMergePatch(c.root(), from, to); ok {
-		metadata := members["metadata"].members()
-		metadata["resourceVersion"] = version
-		members["metadata"] = zzEncodeValue(metadata)
-		return client.RawPatch(types.MergePatchType, zzEncodeValue(members)), nil
+	version := zzQuote(live.GetResourceVersion())
+	var patch zzJSONPatch
+	if patch.edit(c.root(), "", from, to, from); !patch.keepsItems {
+		if members, ok := zzMergePatch(c.root(), from, to); ok {
+			metadata := members["metadata"].members()
+			metadata["resourceVersion"] = version
+			members["metadata"] = zzObject(metadata)
+			return client.RawPatch(types.MergePatchType, []byte(zzObject(members))), nil
+		}
 	}
 
 	// The server applies a patch to a built-in kind's typed form. A custom resource may lack a struct that Go always has.
-	var patch zzJSONPatch
-	if patch.edit(c.root(), "", from, to, from); len(patch.ops) >= zzPatchOpsAtMost || patch.assumes && !c.kind.builtin {
+	if len(patch.ops) >= zzPatchOpsAtMost || patch.assumes && !c.kind.builtin {
 		stored, storedVersion, err := c.readStored(ctx)
 		if err != nil {
 			return nil, err
@@ -12380,33 +12967,42 @@ func (c *zzCall) buildPatch(ctx context.Context, live client.Object, from, to zz
 		}
 	}
 	patch.add("/metadata/resourceVersion", version)
-	return client.RawPatch(types.JSONPatchType, zzEncodeValue(patch.ops)), nil
+	return client.RawPatch(types.JSONPatchType, []byte(zzEncodeValue(patch.ops))), nil
 }
 
 func (c *zzCall) conflict() error {
-	return apierrors.NewConflict(schema.GroupResource{Resource: c.kind.name}, c.desired.GetName(),
-		errors.New("the object has been modified since it was read"))
+	return zzConflict(c.kind.name, c.desired.GetName(), "the object has been modified since it was read")
+}
+
+func zzConflict(kind, name, why string) error {
+	return apierrors.NewConflict(schema.GroupResource{Resource: kind}, name, errors.New(why))
 }
 
 // zzMergePatch returns the members of a JSON merge patch between two objects. It fails where that
 // would lose something: such a patch cannot edit an item of a list, nor store a null.
 func zzMergePatch(s *zzPlace, from, to zzDoc) (patch map[string]zzDoc, ok bool) {
-	have, want := from.members(), to.members()
-	// A struct that may not be stored at all is sent whole, since it may have required fields.
-	whole := zzMayBeAbsent(s, from)
 	patch = map[string]zzDoc{}
-	for _, name := range zzMemberNames(have, want) {
-		at, old, value := s.member(name), have[name], want[name]
+	pairs := zzDiffering(from, to)
+	// A struct that may not be stored at all is sent whole, since it may have required fields.
+	if zzMayBeAbsent(s, from) {
+		have := from.members()
+		for in := to.open(); in.next(); {
+			if have[in.name()] == in.value && !in.value.isNull() {
+				pairs = append(pairs, zzMemberPair{in.name(), in.value, in.value})
+			}
+		}
+	}
+	for _, pair := range pairs {
+		name, at, old, value := pair.name, s.member(pair.name), pair.from, pair.to
 		switch {
-		case old.same(value) && (!whole || value.isNull()):
-		case value == nil:
-			patch[name] = zzDoc("null")
+		case value == zzAbsent:
+			patch[name] = "null"
 		case old.isObject() && value.isObject():
 			members, ok := zzMergePatch(at, old, value)
 			if !ok {
 				return nil, false
 			}
-			patch[name] = zzEncodeValue(members)
+			patch[name] = zzObject(members)
 		case value.hasNull(), slices.ContainsFunc(zzSurvivors(at, old.items(), value.items()), zzSurvives):
 			return nil, false
 		default:
@@ -12422,8 +13018,8 @@ func zzMayBeAbsent(s *zzPlace, doc zzDoc) bool {
 	if s.has(zzIsOpaque) || doc.isZero() {
 		return true
 	}
-	for name, member := range doc.members() {
-		if !zzMayBeAbsent(s.member(name), member) {
+	for in := doc.open(); in.inObject && in.next(); {
+		if !zzMayBeAbsent(s.member(in.name()), in.value) {
 			return false
 		}
 	}
@@ -12461,21 +13057,21 @@ func zzIgnoreLasting(err error) error {
 
 // probeCreate shows what admission makes of desired today. Under its own name, the server would give no object.
 func (r *zzReview) probeCreate(ctx context.Context) error {
-	name := r.desired.GetName()
+	name := r.call.desired.GetName()
 	alias := name + "-" + utilrand.String(5)
 	if len(name) > 46 { // a CronJob's name has at most 52 characters
 		alias = name[:len(name)-6] + utilrand.String(6)
 	}
-	sent := zzCloneObject(r.desired)
-	r.kind.exclusive(sent, r.live)
+	sent := zzCloneObject(r.call.desired)
+	r.call.kind.exclusive(sent, r.live)
 	sent.SetName(alias)
-	created, err := r.sendCreate(ctx, sent, zzRecord{}, []string{metav1.DryRunAll})
+	created, err := r.call.sendCreate(ctx, sent, zzRecord{}, []string{metav1.DryRunAll})
 	if err := zzIgnoreLasting(err); err != nil {
 		return err
 	}
 	var reply *zzReply
 	if err == nil && created.GetUID() != "" {
-		reply = r.readReply(r.decode(bytes.ReplaceAll(r.encode(created), []byte(alias), []byte(name))), sent)
+		reply = r.readReply(r.call.decode(zzDoc(strings.ReplaceAll(string(r.call.encode(created)), alias, name))), sent)
 	}
 	for i, change := range r.changes {
 		e := &r.evidence[i]
@@ -12483,7 +13079,7 @@ func (r *zzReview) probeCreate(ctx context.Context) error {
 		if r.created == nil {
 			e.onCreate = sample
 		} else if _, first := r.created.sample(change); e.onCreate == zzThirdValue {
-			if e.onCreate = zzFixedValue; sample.remade() && !value.same(first) {
+			if e.onCreate = zzFixedValue; sample.remade() && value != first {
 				e.onCreate = zzFreshValue
 			}
 		}
@@ -12496,7 +13092,7 @@ func (r *zzReview) probeCreate(ctx context.Context) error {
 
 // probeUpdate shows whether the server puts back the undecided values.
 func (r *zzReview) probeUpdate(ctx context.Context, fates []zzFate) error {
-	next := r.blend(r.zzDraft,
+	next := r.call.blend(r.zzDraft,
 		func(i int) bool { return fates[i] == zzStands || fates[i] == zzUndecided && r.evidence[i].frozen })
 	reply, err := r.dryUpdate(ctx, next)
 	for i, change := range r.changes {
@@ -12528,7 +13124,7 @@ func (r *zzReview) dryUpdate(ctx context.Context, next client.Object) (*zzReply,
 	if err != nil || reply.GetResourceVersion() == "" {
 		return nil, err
 	}
-	return r.readReply(reply, r.desired), nil
+	return r.readReply(reply, r.call.desired), nil
 }
 
 // zzReply is the object that a dry run gave, and where it differs from desired.
@@ -12540,13 +13136,13 @@ type zzReply struct {
 }
 
 func (r *zzReview) readReply(obj, desired client.Object) *zzReply {
-	obj = r.bare(obj)
-	obj, doc := r.withoutCopies(obj, r.encode(obj))
-	reply := &zzReply{view: zzNewView(doc), differences: r.differences(obj, doc, desired), novel: map[string]zzDoc{}}
+	obj = r.call.bare(obj)
+	obj, doc := r.call.withoutCopies(obj, r.call.encode(obj))
+	reply := &zzReply{view: zzNewView(doc), differences: r.call.differences(obj, doc, desired), novel: map[string]zzDoc{}}
 	live := zzNewView(r.liveDoc)
 	for _, change := range reply.differences.all {
-		if change.merged == nil && change.parent.has(zzIsMap|zzIsList|zzIsSet) && live.at(change.zzPlace) == nil {
-			reply.novel[change.parent.path] = append(zzEncodeValue(change.name), change.live...)
+		if change.merged == zzAbsent && change.parent.has(zzIsMap|zzIsList|zzIsSet) && live.at(change.zzPlace) == zzAbsent {
+			reply.novel[change.parent.path] = zzQuote(change.name) + change.live
 		}
 	}
 	return reply
@@ -12555,18 +13151,18 @@ func (r *zzReview) readReply(obj, desired client.Object) *zzReply {
 // sample returns what the reply has at a change. A nil reply is that of a blocked dry run.
 func (p *zzReply) sample(change zzChange) (zzSample, zzDoc) {
 	if p == nil {
-		return zzBlocked, nil
+		return zzBlocked, zzAbsent
 	}
 	value := p.view.at(change.zzPlace)
 	if change.order {
 		value = p.differences.byKey[change.key()].live
 	}
 	switch {
-	case value.same(change.live):
+	case value == change.live:
 		return zzAsLive, value
 	case p.differences.touches(change):
 		return zzThirdValue, value
-	case change.merged == nil && p.novel[change.parent.path] != nil: // admission names its item anew each time
+	case change.merged == zzAbsent && p.novel[change.parent.path] != zzAbsent: // admission names its item anew each time
 		return zzThirdValue, p.novel[change.parent.path]
 	}
 	return zzAsSent, value
@@ -12586,7 +13182,11 @@ func (c *Children) Prune(ctx context.Context, opts ...EnsureOption) (pruned []cl
 	if c.failed != nil {
 		return nil, fmt.Errorf("prune: nothing is deleted, because a call of this pass failed: %w", c.failed)
 	}
-	if pruned, err = c.prune(ctx, zzApplyOptions(opts).dryRun); err != nil {
+	var options zzEnsureOptions
+	for _, opt := range opts {
+		opt(&options)
+	}
+	if pruned, err = c.prune(ctx, options.dryRun); err != nil {
 		err = fmt.Errorf("prune the children of %s %q: %w", c.ref.Kind, c.ref.Name, err)
 	}
 	return pruned, err
@@ -12637,9 +13237,7 @@ func (c *Children) currentOwner(ctx context.Context) (client.Object, error) {
 	case err != nil:
 		return nil, err
 	case stored.GetDeletionTimestamp() == nil && zzOutdates(stored, c.owner):
-		return nil,
-			apierrors.NewConflict(schema.GroupResource{Resource: c.ref.Kind}, c.ref.Name,
-				errors.New("the owner has been modified since it was read"))
+		return nil, zzConflict(c.ref.Kind, c.ref.Name, "the owner has been modified since it was read")
 	}
 	return stored, nil
 }
@@ -12657,7 +13255,7 @@ func zzOutdates(stored *unstructured.Unstructured, read client.Object) bool {
 	now, then := zzEncodeValue(stored.Object).members(), zzEncodeValue(read).members()
 	return slices.ContainsFunc(zzMemberNames(now, then), func(name string) bool {
 		return !slices.Contains([]string{"apiVersion", "kind", "metadata", "status"}, name) &&
-			!now[name].sorted().same(then[name].sorted())
+			now[name].sorted() != then[name].sorted()
 	})
 }
 
@@ -12699,7 +13297,7 @@ func (c *zzCall) reread(ctx context.Context) (client.Object, error) {
 func (c *zzCall) readStored(ctx context.Context) (zzDoc, string, error) {
 	stored, err := zzReadStored(ctx, c.client, c.desired)
 	if err != nil {
-		return nil, "", err
+		return zzAbsent, "", err
 	}
 	return zzEncodeValue(stored.Object), stored.GetResourceVersion(), nil
 }
@@ -12790,8 +13388,12 @@ func (r zzRecord) released(manager string, wanted zzOwnedKeys) zzOwnedKeys {
 
 // predatesFieldManagers reports whether some entry may have been written under the name of an operator's binary.
 func (r zzRecord) predatesFieldManagers() bool {
-	return slices.ContainsFunc(slices.Collect(maps.Values(r.Managers)),
-		func(entry zzRecordEntry) bool { return entry.Desired == nil })
+	for _, entry := range r.Managers {
+		if entry.Desired == nil {
+			return true
+		}
+	}
+	return false
 }
 
 // nextRecord returns the annotation to send with obj. A later release's record is left as it is.
@@ -12804,8 +13406,8 @@ func (c *zzCall) nextRecord(record zzRecord, obj client.Object) string {
 		room -= len(key) + len(value)
 	}
 	// The record must never be what makes a write fail: it sheds the digests, then the keys.
-	full := zzRecordEntry{Keys: c.wish.owned, Frozen: zzNewFrozenDigests(c.root(), c.wish.doc),
-		Desired: c.desiredSums().digests()}
+	sums := c.desiredSums()
+	full := zzRecordEntry{Keys: c.wish.owned, Frozen: zzNewFrozenDigests(sums.levels), Desired: sums.digests()}
 	for _, entry := range []zzRecordEntry{full, {Keys: c.wish.owned}, {}} {
 		if text := record.with(c.manager, entry); len(text) <= room {
 			return text
@@ -12819,12 +13421,12 @@ func (r zzRecord) with(manager string, entry zzRecordEntry) string {
 	// Other managers' entries are carried over as they are, with any fields that this release does not know.
 	entries := map[string]zzDoc{}
 	if r.Managers != nil {
-		entries = zzEncodeValue(zzDoc(r.text)).members()["managers"].members()
+		entries = zzCompact(r.text).member("managers").members()
 	}
 	for name, other := range entries {
 		if members := other.members(); r.moved && members != nil {
-			members["carried"] = zzDoc("true")
-			entries[name] = zzEncodeValue(members)
+			members["carried"] = "true"
+			entries[name] = zzObject(members)
 		}
 	}
 	if entries[manager] = zzEncodeValue(entry); len(entry.Keys) == 0 && !entry.digested() {
@@ -12840,7 +13442,7 @@ func (r zzRecord) with(manager string, entry zzRecordEntry) string {
 	if r.Copy != "" {
 		text += `,"copy":` + string(zzEncodeValue(r.Copy))
 	}
-	return text + `,"managers":` + string(zzEncodeValue(entries)) + "}"
+	return text + `,"managers":` + string(zzObject(entries)) + "}"
 }
 
 // recorded returns a shallow copy of obj with what every write adds: the record, the tags and the shared references.
@@ -12853,27 +13455,20 @@ func (c *zzCall) recorded(obj client.Object, record zzRecord) client.Object {
 				tags[key] = value
 			}
 		}
-		zzSetTags(obj, tags)
+		obj.SetLabels(zzReplaced(obj.GetLabels(), zzIsTag, tags))
 	}
 	return obj
 }
 
 // withRecord returns a shallow copy of obj with the given record and tags, which may be empty.
 func (c *zzCall) withRecord(obj client.Object, record string, tags map[string]string) client.Object {
+	var annotation map[string]string
+	if record != "" {
+		annotation = map[string]string{zzRecordKey: record}
+	}
 	obj = c.kind.shallow(obj)
-	zzSetTags(obj, tags)
-	if _, found := obj.GetAnnotations()[zzRecordKey]; !found && record == "" {
-		return obj
-	}
-	annotations := map[string]string{}
-	maps.Copy(annotations, obj.GetAnnotations())
-	if annotations[zzRecordKey] = record; record == "" {
-		delete(annotations, zzRecordKey)
-	}
-	if len(annotations) == 0 {
-		annotations = nil
-	}
-	obj.SetAnnotations(annotations)
+	obj.SetLabels(zzReplaced(obj.GetLabels(), zzIsTag, tags))
+	obj.SetAnnotations(zzReplaced(obj.GetAnnotations(), func(key string) bool { return key == zzRecordKey }, annotation))
 	return obj
 }
 
@@ -12881,29 +13476,29 @@ func (c *zzCall) withRecord(obj client.Object, record string, tags map[string]st
 func (r *zzReview) replace(ctx context.Context) (client.Object, error) {
 	if r.read.GetDeletionTimestamp() != nil {
 		// This is how the server answers a create while the old object is still there.
-		exists := apierrors.NewAlreadyExists(schema.GroupResource{Resource: r.kind.name}, r.read.GetName())
+		exists := apierrors.NewAlreadyExists(schema.GroupResource{Resource: r.call.kind.name}, r.read.GetName())
 		return r.read, fmt.Errorf("object is being deleted: %w", exists)
 	}
 	kept := r.keep()
-	trial, record := r.successor(kept)
-	r.kind.exclusive(trial, r.live)
-	trial, err := r.sendCreate(ctx, trial, record, []string{metav1.DryRunAll})
+	trial, record := r.call.successor(kept)
+	r.call.kind.exclusive(trial, r.live)
+	trial, err := r.call.sendCreate(ctx, trial, record, []string{metav1.DryRunAll})
 	if client.IgnoreAlreadyExists(err) != nil {
 		return r.read, fmt.Errorf("not deleted, because its replacement fails a dry run; "+
 			"if the old object uses up what the new one needs, raise that quota or delete the object by hand: %w", err)
 	}
-	if r.dryRun != nil {
+	if r.call.dryRun != nil {
 		return trial, nil
 	}
 
-	r.hold(r.read, kept) // first, as a delete can succeed and yet return an error
-	if err := r.deleteAsRead(ctx, r.read, *r.recreate); client.IgnoreNotFound(err) != nil {
+	r.call.hold(r.read, kept) // first, as a delete can succeed and yet return an error
+	if err := r.call.deleteAsRead(ctx, r.read, *r.call.recreate); client.IgnoreNotFound(err) != nil {
 		if apierrors.IsConflict(err) || zzIgnoreLasting(err) == nil { // it surely failed
-			r.hold(r.read, nil)
+			r.call.hold(r.read, nil)
 		}
 		return r.read, err
 	}
-	created, err := r.create(ctx)
+	created, err := r.call.create(ctx)
 	if err != nil {
 		return nil, fmt.Errorf("deleted, but not yet created again: %w", err)
 	}
@@ -12924,20 +13519,20 @@ func (c *zzCall) deleteAsRead(ctx context.Context, obj client.Object, policy met
 // keep returns what an update would keep of the object, with its record. Admission starts afresh: an injector
 // that found its own annotation would take the new object for done.
 func (r *zzReview) keep() client.Object {
-	kept := r.blend(r.zzDraft, func(i int) bool { return r.evidence[i].expanded(r.facts) })
+	kept := zzCloneObject(r.call.blend(r.zzDraft, func(i int) bool { return r.evidence[i].expanded(r.facts) }))
 	if r.created != nil {
-		kept = r.decode(zzBlend(r.root(), r.encode(kept), r.wish.doc, func(change zzChange) zzDoc {
-			if change.merged != nil || !change.parent.has(zzIsKept) || r.created.view.at(change.zzPlace) == nil {
+		kept = r.call.decode(zzBlend(r.call.root(), r.call.encode(kept), r.call.wish.doc, func(change zzChange) zzDoc {
+			if change.merged != zzAbsent || !change.parent.has(zzIsKept) || r.created.view.at(change.zzPlace) == zzAbsent {
 				return change.live
 			}
 			writer, _, _ := r.writers.of(change)
 			return change.liveIf(writer != zzNobody)
 		}))
 	}
-	r.kind.untie(kept, r.live, r.desired)
+	r.call.kind.untie(kept, r.live, r.call.desired)
 	record := r.record
 	record.Author, record.Copy, record.moved = "", "", true
-	return r.recorded(kept, record)
+	return r.call.recorded(kept, record)
 }
 
 // successor returns the object to create from what was kept, and the record to go on from. Desired may have
@@ -12948,10 +13543,10 @@ func (c *zzCall) successor(kept client.Object) (client.Object, zzRecord) {
 		change := d.changes[i]
 		return change.path == c.kind.expandable && zzExceeds(change.live, change.merged)
 	})).members()
-	if members["status"] = c.wish.doc.members()["status"]; members["status"] == nil {
+	if members["status"] = c.wish.doc.member("status"); members["status"] == zzAbsent {
 		delete(members, "status")
 	}
-	next := c.decode(zzEncodeValue(members))
+	next := c.decode(zzObject(members))
 	next.SetFinalizers(c.desired.GetFinalizers())
 	c.kind.untie(next, kept, c.desired)
 	return next, d.record
@@ -12959,7 +13554,8 @@ func (c *zzCall) successor(kept client.Object) (client.Object, zzRecord) {
 
 // zzReview gathers the evidence on a draft's changes.
 type zzReview struct {
-	*zzCall
+	// call is not embedded, as each of its methods would be compiled twice more.
+	call *zzCall
 	*zzDraft
 	writers *zzWriters
 	facts   zzFacts
@@ -12980,7 +13576,7 @@ type zzReview struct {
 
 // review collects the evidence that costs no request.
 func (c *zzCall) review(d *zzDraft) *zzReview {
-	r := &zzReview{zzCall: c, zzDraft: d, writers: c.readWriters(d), next: d.live, recalled: true}
+	r := &zzReview{call: c, zzDraft: d, writers: c.readWriters(d), next: d.live, recalled: true}
 	if len(d.changes) == 0 {
 		return r
 	}
@@ -13010,9 +13606,9 @@ func (c *zzCall) review(d *zzDraft) *zzReview {
 }
 
 func (r *zzReview) gather(change zzChange) zzEvidence {
-	now := r.desiredSums()
+	now := r.call.desiredSums()
 	e := zzEvidence{marked: change.marked(), wanted: !change.merged.isZero() || now.has(change), secret: now.hides(change)}
-	e.history = r.record.history(r.manager, change, now)
+	e.history = r.record.history(r.call.manager, change, now)
 	var peer zzRecordEntry
 	if e.writer, e.vague, peer = r.writers.of(change); e.writer == zzPeer {
 		switch peer.history(change, now) {
@@ -13023,14 +13619,14 @@ func (r *zzReview) gather(change zzChange) zzEvidence {
 			e.vague = true
 		}
 	}
-	if change.path == r.kind.expandable && r.kind.expands(r.live) {
+	if change.path == r.call.kind.expandable && r.call.kind.expands(r.live) {
 		e.size, e.larger = true, zzExceeds(change.live, change.merged)
 	}
 	if e.size || e.history >= zzChangedNearby && change.has(zzIsFrozen) {
 		if r.liveSums == nil {
-			r.liveSums = r.sumUp(r.live, r.liveDoc)
+			r.liveSums = r.call.sumUp(r.live, r.liveDoc, r.call.filled(r.live))
 		}
-		e.untouched = r.record.history(r.manager, change, r.liveSums) == zzAsWritten
+		e.untouched = r.record.history(r.call.manager, change, r.liveSums) == zzAsWritten
 	}
 	r.recalled = r.consultMemory(change, &e) && r.recalled
 	if r.releases(change) {
@@ -13055,7 +13651,7 @@ func (r *zzReview) decide() zzDecision {
 		if slices.Contains(r.fates, zzGoes) {
 			r.next, r.refusals = r.try(func(i int) bool { return r.fates[i] == zzGoes })
 		}
-		r.facts.forbidden, r.facts.contested = len(r.refusals) > 0, r.kind.contests(r.live, r.next)
+		r.facts.forbidden, r.facts.contested = len(r.refusals) > 0, r.call.kind.contests(r.live, r.next)
 	}
 }
 
@@ -13066,23 +13662,23 @@ func (r *zzReview) findFollowers() {
 		return
 	}
 	cause := zzEvidence{writer: zzOther}
-	before := r.encode(r.blend(r.zzDraft, func(i int) bool {
+	before := r.call.encode(r.call.blend(r.zzDraft, func(i int) bool {
 		if r.fates[i] == zzGoes && r.evidence[i].changed() {
 			cause = zzEvidence{writer: zzSelf, history: zzChanged}
 		}
 		return r.fates[i] == zzGoes
 	}))
 	lessGains := before
-	if own := r.record.Managers[r.manager]; own.current() {
-		lessGains = r.desiredSums().withoutGains(own.Desired, r.root(), before)
+	if own := r.record.Managers[r.call.manager]; own.current() {
+		lessGains = r.call.desiredSums().withoutGains(own.Desired, r.call.root(), before)
 	}
-	if !lessGains.same(before) {
+	if lessGains != before {
 		cause = zzEvidence{writer: zzSelf, history: zzChanged}
 	} else if !slices.Contains(r.fates, zzGoes) {
 		return
 	}
-	with, without := r.differences(r.live, r.liveDoc, r.decode(r.mergedDoc)),
-		r.differences(r.live, r.liveDoc, r.decode(lessGains))
+	with, without := r.call.differences(r.live, r.liveDoc, r.call.decode(r.mergedDoc)),
+		r.call.differences(r.live, r.liveDoc, r.call.decode(lessGains))
 	for i, change := range r.changes {
 		if e := &r.evidence[i]; r.fates[i] != zzGoes && with.touches(change) && !without.touches(change) {
 			e.writer, e.history, e.vague, e.recall = cause.writer, cause.history, false, zzNew
@@ -13100,7 +13696,7 @@ func (c *zzCall) hideSecrets(err error, docs ...zzDoc) error {
 	for _, doc := range docs {
 		secrets = zzSpellSecrets(secrets, c.root(), doc)
 	}
-	slices.SortFunc(secrets, func(a, b string) int { return cmp.Compare(len(b), len(a)) }) // one may start with another
+	sort.Slice(secrets, func(i, j int) bool { return len(secrets[i]) > len(secrets[j]) }) // one may start with another
 	pairs := make([]string, 0, 2*len(secrets))
 	for _, secret := range secrets {
 		pairs = append(pairs, secret, "<hidden>")
@@ -13136,7 +13732,7 @@ func zzSpellSecrets(secrets []string, s *zzPlace, doc zzDoc) []string {
 		texts = append(texts, string(decoded))
 	}
 	for _, text := range texts {
-		secrets = append(secrets, strconv.Quote(text), string(zzEncodeValue(text)), string(zzEncodeValue(text).escaped()))
+		secrets = append(secrets, strconv.Quote(text), string(zzQuote(text)), zzQuote(text).escaped())
 		if len(text) > 3 { // a shorter one is in most words
 			secrets = append(secrets, text)
 		}
@@ -13152,8 +13748,7 @@ func zzRunStatus(c *zzCall, ctx context.Context) (client.Object, EnsureResult, e
 		live, err = c.reread(ctx)
 	}
 	if replaced() {
-		err = apierrors.NewConflict(schema.GroupResource{Resource: c.kind.name}, c.desired.GetName(),
-			errors.New("the object has been deleted, and another has its name"))
+		err = zzConflict(c.kind.name, c.desired.GetName(), "the object has been deleted, and another has its name")
 	}
 	if err != nil {
 		return nil, EnsureResult{}, err
@@ -13166,7 +13761,7 @@ func zzRunStatus(c *zzCall, ctx context.Context) (client.Object, EnsureResult, e
 
 func (c *zzCall) updateStatus(ctx context.Context, live client.Object) (client.Object, EnsureResult, error) {
 	// The server may have stored this very status in another form, as it does where the CRD lacks a field.
-	wish := c.memory.hash(c.encode(c.desired).members()["status"])
+	wish := c.memory.hash(c.encode(c.desired).member("status"))
 	if lesson := c.memory.recall(c.memoryKey()); lesson.about(live) && lesson.version == live.GetResourceVersion() &&
 		lesson.desired == wish {
 		return live, EnsureResult{Action: EnsureUnchanged}, nil
@@ -13261,7 +13856,7 @@ func zzSurvivors(s *zzPlace, have, want []zzDoc) []int {
 	pair := func(identity func(index int, item zzDoc) string) {
 		free := map[string][]int{}
 		for i, item := range have {
-			if !taken[i] && (item.isObject() || item.isList() && slices.Contains(item, '{')) {
+			if !taken[i] && (item.isObject() || item.isList() && item.holds("{")) {
 				id := identity(i, item)
 				free[id] = append(free[id], i)
 			}
@@ -13283,15 +13878,15 @@ func zzSurvivors(s *zzPlace, have, want []zzDoc) []int {
 		return origins
 	}
 
-	old, edited := map[int]sets.Set[string]{}, map[int]sets.Set[string]{}
+	old, edited := map[int]zzLeaves{}, map[int]zzLeaves{}
 	for i, item := range have {
 		if !taken[i] && item.isObject() {
-			old[i] = zzLeaves(sets.New[string](), "", item)
+			old[i] = zzLeaves{}.add("", item)
 		}
 	}
 	for i, item := range want {
 		if !zzSurvives(origins[i]) && item.isObject() {
-			edited[i] = zzLeaves(sets.New[string](), "", item)
+			edited[i] = zzLeaves{}.add("", item)
 		}
 	}
 	for i := range edited {
@@ -13304,48 +13899,57 @@ func zzSurvivors(s *zzPlace, have, want []zzDoc) []int {
 
 // zzSameName reports whether two items agree on the fields that usually name one.
 func zzSameName(a, b zzDoc) bool {
-	x, y := a.members(), b.members()
-	return x["name"].same(y["name"]) && x["key"].same(y["key"]) && x["id"].same(y["id"])
+	return a.member("name") == b.member("name") && a.member("key") == b.member("key") && a.member("id") == b.member("id")
 }
 
 // zzBestLikeness reports whether the edited item at index i is the old one at i: they share half of
 // the smaller one's values, or its name, and neither has as much in common with another item.
-func zzBestLikeness(i int, old, edited map[int]sets.Set[string]) bool {
+func zzBestLikeness(i int, old, edited map[int]zzLeaves) bool {
 	if len(old) > zzLikenessItems || len(edited) > zzLikenessItems {
 		return false
 	}
-	common := old[i].Intersection(edited[i])
-	shared := len(common)
-	named := slices.ContainsFunc(common.UnsortedList(),
-		func(leaf string) bool { return strings.HasPrefix(leaf, ".name=") })
+	shared, named := old[i].common(edited[i], ""), old[i].common(edited[i], ".name=") > 0
 	if !named && 2*shared < len(old[i]) && 2*shared < len(edited[i]) {
 		return false
 	}
 	for j, other := range old {
-		if j != i && len(other.Intersection(edited[i])) >= shared {
+		if j != i && other.common(edited[i], "") >= shared {
 			return false
 		}
 	}
 	for j, other := range edited {
-		if j != i && len(other.Intersection(old[i])) >= shared {
+		if j != i && other.common(old[i], "") >= shared {
 			return false
 		}
 	}
 	return true
 }
 
-// zzLeaves adds each value in doc that is not zero to leaves, with its path.
-func zzLeaves(leaves sets.Set[string], path string, doc zzDoc) sets.Set[string] {
-	for name, member := range doc.members() {
-		zzLeaves(leaves, path+"."+name, member)
-	}
-	for _, item := range doc.items() {
-		zzLeaves(leaves, path+"[]", item)
+// zzLeaves has the values in an item that are not zero, each after its path.
+type zzLeaves map[string]bool
+
+func (l zzLeaves) add(path string, doc zzDoc) zzLeaves {
+	for in := doc.open(); in.next(); {
+		if in.inObject {
+			l.add(path+"."+in.name(), in.value)
+		} else {
+			l.add(path+"[]", in.value)
+		}
 	}
 	if !doc.isZero() && !doc.isObject() && !doc.isList() {
-		leaves.Insert(path + "=" + string(doc))
+		l[path+"="+string(doc)] = true
 	}
-	return leaves
+	return l
+}
+
+// common counts those with a prefix that both have.
+func (l zzLeaves) common(other zzLeaves, prefix string) (count int) {
+	for leaf := range l {
+		if other[leaf] && strings.HasPrefix(leaf, prefix) {
+			count++
+		}
+	}
+	return count
 }
 
 // zzTagPrefix starts the labels that mark children. Like the record, they are neither compared nor merged.
@@ -13361,6 +13965,12 @@ const zzTagReferring = ".ref"
 // manager is the start of the key, which all tags of one manager share.
 func (t zzTag) manager() string { return t.key[:strings.LastIndex(t.key, ".")+1] }
 
+// family is what the tags of all of the owner's children have in common.
+func (t zzTag) family() zzTag {
+	_, owner, _ := strings.Cut(strings.TrimSuffix(t.value, zzTagReferring), ".")
+	return zzTag{t.key, "." + owner}
+}
+
 // lapsed reports whether the garbage collector has taken the owner's reference from obj.
 func (t zzTag) lapsed(obj client.Object) bool {
 	return strings.HasSuffix(t.value, zzTagReferring) &&
@@ -13372,7 +13982,7 @@ func (t zzTag) lapsed(obj client.Object) bool {
 // zzTagsOf returns an object's tags by key, or nil.
 func zzTagsOf(obj client.Object) (tags map[string]string) {
 	for key, value := range obj.GetLabels() {
-		if strings.HasPrefix(key, zzTagPrefix) {
+		if zzIsTag(key) {
 			if tags == nil {
 				tags = map[string]string{}
 			}
@@ -13382,18 +13992,30 @@ func zzTagsOf(obj client.Object) (tags map[string]string) {
 	return tags
 }
 
-// zzSetTags replaces an object's tags, without writing to memory that it may share.
-func zzSetTags(obj client.Object, tags map[string]string) {
-	if maps.Equal(zzTagsOf(obj), tags) {
-		return
+func zzIsTag(key string) bool { return strings.HasPrefix(key, zzTagPrefix) }
+
+// zzReplaced returns labels or annotations with other entries in place of those that is picks. It does not write to them.
+func zzReplaced(entries map[string]string, is func(key string) bool, others map[string]string) map[string]string {
+	picked := 0
+	for key := range entries {
+		if is(key) {
+			picked++
+		}
 	}
-	labels := map[string]string{}
-	maps.Copy(labels, obj.GetLabels())
-	maps.DeleteFunc(labels, func(key, _ string) bool { return strings.HasPrefix(key, zzTagPrefix) })
-	if maps.Copy(labels, tags); len(labels) == 0 {
-		labels = nil
+	switch {
+	case picked+len(others) == 0:
+		return entries
+	case len(entries)-picked+len(others) == 0:
+		return nil
 	}
-	obj.SetLabels(labels)
+	replaced := make(map[string]string, len(entries)-picked+len(others))
+	for key, value := range entries {
+		if !is(key) {
+			replaced[key] = value
+		}
+	}
+	maps.Copy(replaced, others)
+	return replaced
 }
 
 func (t zzTag) isOn(obj client.Object) bool { return obj.GetLabels()[t.key] == t.value }
@@ -13403,7 +14025,7 @@ func zzDigestName(kind schema.GroupKind, name client.ObjectKey) string {
 }
 
 func zzDigestText(text string) string {
-	sum := sha256.Sum256([]byte(text))
+	sum := sha256.Sum256(append(make([]byte, 0, 256), text...)) // the buffer stays on the stack
 	return hex.EncodeToString(sum[:10])
 }
 
@@ -13452,94 +14074,94 @@ func (c *zzCall) update(ctx context.Context, live client.Object) (client.Object,
 
 // needsRecord reports whether what every write adds is worth a write of its own. Digests alone never are.
 func (r *zzReview) needsRecord() bool {
-	if r.lesson.about(r.read) && r.lesson.record == r.sumRecord(r.read) { // admission may strip it
+	if r.call.lesson.about(r.read) && r.call.lesson.record == r.call.sumRecord(r.read) { // admission may strip it
 		return false
 	}
 	// A tag makes a child only beside a record that is no copy.
-	child := r.tag.key != ""
-	_, listed := r.record.Managers[r.manager]
-	outdated := !r.record.lists(r.manager, r.wish.owned) || child && !listed
-	return r.sumMissing(r.read) != 0 || child && r.writers.replaced || outdated &&
-		r.nextRecord(r.record, r.live) != r.record.text
+	child := r.call.tag.key != ""
+	_, listed := r.record.Managers[r.call.manager]
+	outdated := !r.record.lists(r.call.manager, r.call.wish.owned) || child && !listed
+	return r.call.sumMissing(r.read) != 0 || child && r.writers.replaced || outdated &&
+		r.call.nextRecord(r.record, r.live) != r.record.text
 }
 
 // needsReread reports whether the call would act on an object from which a cache has taken something.
 func (r *zzReview) needsReread(decision zzDecision) bool {
 	quiet := r.recalled && decision.ask == zzAskNothing &&
 		(decision.action == zzRefuse || decision.action == zzLeave && !r.needsRecord())
-	mayBeCopy := r.tag.key != "" && r.lesson != nil && !r.lesson.about(r.read)
-	return !r.uncached && (!quiet || mayBeCopy) && r.read.GetUID() != "" && r.writers.looksStripped()
+	mayBeCopy := r.call.tag.key != "" && r.call.lesson != nil && !r.call.lesson.about(r.read)
+	return !r.call.uncached && (!quiet || mayBeCopy) && r.read.GetUID() != "" && r.writers.looksStripped()
 }
 
 // write patches the object to the next one, and learns from the reply.
 func (r *zzReview) write(ctx context.Context, decision zzDecision) (client.Object, EnsureResult, error) {
-	shown := r.kind.shallow(r.next)
-	r.addShared(shown)
-	result := EnsureResult{Action: EnsureUpdated, Diff: r.kind.diff(r.live, shown)}
+	shown := r.call.kind.shallow(r.next)
+	r.call.addShared(shown)
+	result := EnsureResult{Action: EnsureUpdated, Diff: r.call.kind.diff(r.live, shown)}
 	if decision.action == zzLeave && len(result.Diff) == 0 {
 		result.Diff = []string{"metadata.annotations: record of owned keys brought up to date"}
 	}
-	reply, err := r.send(ctx, r.next, r.dryRun)
+	reply, err := r.send(ctx, r.next, r.call.dryRun)
 	if err != nil {
 		return r.read, EnsureResult{}, err
 	}
-	after := r.draft(reply)
 	same := reply.GetResourceVersion() == r.read.GetResourceVersion()
-	if r.dryRun != nil { // it keeps the resourceVersion whatever it would change
-		same = len(r.kind.diff(r.bare(r.read), r.bare(reply))) == 0 && r.tag.isOn(r.read) &&
-			r.record.lists(r.manager, after.record.Managers[r.manager].Keys)
+	if r.call.dryRun != nil { // it keeps the resourceVersion whatever it would change
+		same = len(r.call.kind.diff(r.call.bare(r.read), r.call.bare(reply))) == 0 && r.call.tag.isOn(r.read) &&
+			r.record.lists(r.call.manager, zzRecordOf(reply).Managers[r.call.manager].Keys)
 	}
 	if same {
 		result = EnsureResult{Action: EnsureUnchanged}
 	}
-	r.learnReply(ctx, after)
+	r.call.learnReply(ctx, reply)
 	return reply, result, nil
 }
 
 // send patches the object to next, with the record that goes with it.
 func (r *zzReview) send(ctx context.Context, next client.Object, dryRun []string) (client.Object, error) {
 	if len(r.changes) == 0 {
-		next = r.bare(r.read)
+		next = r.call.bare(r.read)
 	} else if r.storedDoc.holdsRecord() {
-		next = r.decode(zzKeepCopies(r.root(), r.storedDoc, r.liveDoc, r.encode(next)))
+		next = r.call.decode(zzKeepCopies(r.call.root(), r.storedDoc, r.liveDoc, r.call.encode(next)))
 	}
 	record := r.record
 	if record.Author = r.writers.author; r.facts.replaced ||
 		r.writers.replaced { // the new UID changes the record, which makes it ours again
 		record.Copy, record.moved = r.read.GetUID(), true
 	}
-	return r.patch(ctx, r.withRecord(r.bare(r.read), record.text, record.tags), r.recorded(next, record), dryRun)
+	return r.call.patch(ctx, r.call.withRecord(r.call.bare(r.read), record.text, record.tags),
+		r.call.recorded(next, record), dryRun)
 }
 
-// each visits the members of an object by name, or the items of a list in order. Raw JSON has neither.
+// each visits the members of an object, or the items of a list, in order. Raw JSON has neither.
 func (s *zzPlace) each(doc zzDoc, visit func(child *zzPlace, value zzDoc)) {
 	if s.has(zzIsOpaque) {
 		return
 	}
-	members, items := doc.members(), doc.items()
-	for _, name := range slices.Sorted(maps.Keys(members)) {
-		visit(s.member(name), members[name])
+	for in := doc.open(); in.inObject && in.next(); {
+		visit(s.member(in.name()), in.value)
 	}
+	items := doc.items()
 	for i, id := range s.itemIDs(items) {
 		visit(s.listItem(id), items[i])
 	}
 }
 
-// rewrite returns doc with each member or item as edit returns it, and without those for which that is nil.
+// rewrite returns doc with each member or item as edit returns it, and without those for which that is absent.
 func (s *zzPlace) rewrite(doc zzDoc, edit func(child *zzPlace, value zzDoc) zzDoc) zzDoc {
-	if s.has(zzIsOpaque) || !doc.isObject() && !doc.isList() {
-		return doc
-	}
-	members, items := map[string]zzDoc{}, []zzDoc{}
-	s.each(doc, func(child *zzPlace, value zzDoc) {
-		if value = edit(child, value); value != nil {
-			members[child.name], items = value, append(items, value)
+	var out zzBuilder
+	switch {
+	case s.has(zzIsOpaque):
+	case doc.isObject():
+		for in := doc.open(); in.next(); {
+			out.add(in.key, edit(s.member(in.name()), in.value))
 		}
-	})
-	if doc.isList() {
-		return zzEncodeValue(items)
+		return out.object()
+	case doc.isList():
+		s.each(doc, func(child *zzPlace, value zzDoc) { out.add(zzAbsent, edit(child, value)) })
+		return out.list()
 	}
-	return zzEncodeValue(members)
+	return doc
 }
 
 // zzView looks up places in a document, and opens each object or list in it at most once.
@@ -13555,9 +14177,13 @@ func (v *zzView) at(s *zzPlace) zzDoc {
 		return v.doc
 	}
 	inside, found := v.opened[s.parent.path]
-	if !found {
-		inside = map[string]zzDoc{}
-		s.parent.each(v.at(s.parent), func(child *zzPlace, value zzDoc) { inside[child.name] = value })
+	if !found && !s.parent.has(zzIsOpaque) {
+		doc := v.at(s.parent)
+		items := doc.items()
+		inside = doc.members()
+		for i, id := range s.parent.itemIDs(items) {
+			inside[id] = items[i]
+		}
 		v.opened[s.parent.path] = inside
 	}
 	return inside[s.name]
@@ -13607,12 +14233,12 @@ func (c *zzCall) readCached(ctx context.Context) (client.Object, error) {
 
 // throughCache makes a read of the call's kind.
 func (c *zzCall) throughCache(ctx context.Context, read func(context.Context) error) error {
-	if _, filled := c.memory.lasting.Load(c.kind); filled {
+	if c.memory.filled.load(c.kind) {
 		return read(ctx)
 	}
 	err := c.awaitCache(ctx, read)
 	if client.IgnoreNotFound(err) == nil {
-		c.memory.lasting.Store(c.kind, true)
+		c.memory.filled.put(c.kind, true)
 	}
 	return err
 }
@@ -13678,7 +14304,7 @@ func (c *zzCall) checkMayCache(ctx context.Context, namespace string) error {
 
 // zzWish is desired in the forms that a call needs once it is not idle.
 type zzWish struct {
-	doc zzDoc
+	doc, filled zzDoc
 	// owned has the keys that desired sets in preserved maps and lists.
 	owned zzOwnedKeys
 	sums  *zzSums
@@ -13689,28 +14315,33 @@ func (c *zzCall) prepare() {
 	if c.wish != nil {
 		return
 	}
-	c.sumDesired() // as the next call will see it
 	c.wish = &zzWish{owned: zzOwnedKeys{}}
 	c.desired, c.wish.doc = c.withoutCopies(c.desired, c.encode(c.desired))
-	// Merging into nothing gives desired as the server will hold it: a Secret's stringData as data.
-	c.wish.owned.collect(c.root(), c.encode(c.merged(c.kind.shallow(nil), c.desired)))
+	c.wish.filled = c.filled(c.desired)
+	c.wish.owned.collect(c.root(), c.wish.filled)
+}
+
+// filled merges obj into nothing, which gives it as the server will hold it: a Secret's stringData as data.
+func (c *zzCall) filled(obj client.Object) zzDoc { return c.mergedInto(c.kind.shallow(nil), obj) }
+
+// mergedInto writes to target, and returns its JSON.
+func (c *zzCall) mergedInto(target, obj client.Object) zzDoc {
+	c.kind.merge(target, obj)
+	return c.encode(target)
 }
 
 func (c *zzCall) desiredSums() *zzSums {
 	if c.wish.sums == nil {
-		c.wish.sums = c.sumUp(c.desired, c.wish.doc)
+		c.wish.sums = c.sumUp(c.desired, c.wish.doc, c.wish.filled)
 	}
 	return c.wish.sums
 }
 
 // canonical returns obj without the defaults that it spells out. MergeInto writes none, except within
 // what it copies whole, so it is given the outline to fill in.
-func (c *zzCall) canonical(obj client.Object) zzDoc {
-	doc := c.encode(c.merged(c.kind.shallow(nil), obj))
-	for _, strip := range []func(*zzPlace, zzDoc) zzDoc{zzOutline, zzWithoutEmpty} {
-		doc = c.encode(c.merged(c.decode(strip(c.root(), doc)), obj))
-	}
-	return doc
+func (c *zzCall) canonical(obj client.Object, filled zzDoc) zzDoc {
+	sparse := c.mergedInto(c.decode(zzOutline(c.root(), filled)), obj)
+	return c.mergedInto(c.decode(zzWithoutEmpty(c.root(), sparse)), obj)
 }
 
 // zzOutline returns the objects in doc, with no values but the keys of items.
@@ -13719,15 +14350,18 @@ func zzOutline(s *zzPlace, doc zzDoc) zzDoc {
 	case s.isKey():
 		return doc
 	case s.has(zzIsOpaque|zzIsSet) || !doc.isObject() && !doc.isListOfObjects():
-		return nil
+		return zzAbsent
 	}
 	return s.rewrite(doc, zzOutline)
 }
 
 // zzWithoutEmpty drops the fields that are objects with nothing in them.
 func zzWithoutEmpty(s *zzPlace, doc zzDoc) zzDoc {
+	if !doc.holds("{}") {
+		return doc
+	}
 	if doc = s.rewrite(doc, zzWithoutEmpty); doc.isEmpty() && s.parent != nil && !s.isItem() && !s.has(zzIsOpaque) {
-		return nil
+		return zzAbsent
 	}
 	return doc
 }
@@ -13788,8 +14422,11 @@ func (c *zzCall) readWriters(d *zzDraft) *zzWriters {
 		if entry.Subresource == "status" {
 			continue
 		}
-		set := &zzFieldSet{manager: entry.Manager, writer: zzOther, fields: zzEncodeValue(entry.FieldsV1),
-			opened: map[string]zzFieldLevel{}}
+		set := &zzFieldSet{manager: entry.Manager, writer: zzOther, opened: map[string]zzFieldLevel{}}
+		if entry.FieldsV1 != nil {
+			text, _ := entry.FieldsV1.MarshalJSON() // without it the entry claims nothing
+			set.fields = zzCompact(string(text))
+		}
 		switch prefix, _, _ := strings.Cut(entry.Manager, "/"); {
 		case entry.Manager == zzFieldManager(c.manager):
 			set.writer, ensured = zzSelf, true
@@ -13803,7 +14440,7 @@ func (c *zzCall) readWriters(d *zzDraft) *zzWriters {
 		case entry.Manager == "before-first-apply", entry.Manager == "ancient-changes": // the server's own catch-alls
 			set.writer = zzUntracked
 		}
-		if claim, whole := set.at(record, nil); claim != nil && !whole {
+		if claim, whole := set.at(record, nil); claim != zzAbsent && !whole {
 			if w.recordMissing = d.record.text == ""; set.writer == zzOther && len(d.record.Managers) > 0 {
 				keeper = set
 			}
@@ -13840,7 +14477,7 @@ func (w *zzWriters) looksStripped() bool {
 	for _, set := range w.entries {
 		for name, claim := range set.fields.members() {
 			part := parts[strings.TrimPrefix(name, "f:")]
-			if live != nil && name != "f:status" && (part.isNull() || part.isEmpty() && !claim.isEmpty()) {
+			if live != zzAbsent && name != "f:status" && (part.isNull() || part.isEmpty() && !claim.isEmpty()) {
 				return true
 			}
 		}
@@ -13857,7 +14494,7 @@ func (w *zzWriters) of(change zzChange) (writer zzWriter, vague bool, peer zzRec
 	var bestClaim zzDoc
 	for _, set := range w.entries {
 		claim, whole := set.at(change.zzPlace, w.views)
-		if claim == nil {
+		if claim == zzAbsent {
 			continue
 		}
 		// Two share a single value only if the second applied what the first had set.
@@ -13890,25 +14527,31 @@ func (f *zzFieldSet) at(s *zzPlace, views []*zzView) (claim zzDoc, whole bool) {
 		f.opened[s.parent.path] = level
 	}
 	if level.whole {
-		return zzDoc("{}"), true
+		return "{}", true
 	}
 	if !s.isItem() {
 		return level.claims["f:"+s.name], false
 	}
 	for _, view := range views { // admission may have changed an item's key
-		if item := view.at(s); item != nil && claim == nil {
-			claim = level.claims[level.list.itemKey(item)]
+		if item := view.at(s); item != zzAbsent && level.claims[level.list.itemKey(item)] != zzAbsent {
+			return level.claims[level.list.itemKey(item)], false
 		}
 	}
-	return claim, false
+	return zzAbsent, false
 }
 
 func zzOpenClaim(s *zzPlace, claim zzDoc) zzFieldLevel {
 	level := zzFieldLevel{claims: map[string]zzDoc{}}
-	members, keys := claim.members(), map[string]zzDoc{}
-	for name := range members {
-		if key, found := strings.CutPrefix(name, "k:"); found {
-			maps.Copy(keys, zzDoc(key).members())
+	items, keys := map[zzDoc]zzDoc{}, map[string]zzDoc{}
+	for in := claim.open(); in.next(); {
+		switch name := in.name(); {
+		case strings.HasPrefix(name, "k:"):
+			maps.Copy(keys, zzCompact(name[2:]).members())
+			fallthrough
+		case strings.HasPrefix(name, "v:"):
+			items[zzCompact(name[2:])] = in.value
+		default:
+			level.claims[name] = in.value
 		}
 	}
 	for name := range keys {
@@ -13917,11 +14560,8 @@ func zzOpenClaim(s *zzPlace, claim zzDoc) zzFieldLevel {
 		}
 		level.list.keys = append(level.list.keys, name)
 	}
-	for name, below := range members {
-		if strings.HasPrefix(name, "k:") || strings.HasPrefix(name, "v:") {
-			name = level.list.itemKey(zzDoc(name[2:]))
-		}
-		level.claims[name] = below
+	for item, below := range items {
+		level.claims[level.list.itemKey(item)] = below
 	}
 	return level
 }
@@ -13938,26 +14578,48 @@ func zzTransitionTime(live, desired metav1.Time) metav1.Time {
 
 // zzDiff stands at one path of an object, and collects a line for each difference between live and its merged copy.
 type zzDiff struct {
-	lines *[]string
-	path  string
+	out *zzDiffOutput
+	// end is the length of the path. A step writes over the one taken last from the same place.
+	end int
 	// secret hides every value from here down; holdsSecret only one that is shown whole.
 	secret, holdsSecret bool
 }
 
-type zzDiffer[T any] func(d zzDiff, live, merged *T)
-
-func zzDiffLines[T any](live, merged *T, diff zzDiffer[T]) (lines []string) {
-	diff(zzDiff{lines: &lines}, live, merged)
-	return lines
+type zzDiffOutput struct {
+	lines []string
+	path  []byte
 }
 
+//go:noinline
+func zzDiffLines[P any](live, merged P, diff func(zzDiff, P, P)) []string {
+	var out zzDiffOutput
+	diff(zzDiff{out: &out}, live, merged)
+	return out.lines
+}
+
+//go:noinline
 func (d zzDiff) at(name string) zzDiff {
-	d.path, d.holdsSecret = strings.TrimPrefix(d.path+"."+name, "."), false
-	return d
+	if d.holdsSecret = false; d.end > 0 {
+		d = d.step(".")
+	}
+	return d.step(name)
 }
 
-func (d zzDiff) atItem(label string) zzDiff {
-	d.path += "[" + label + "]"
+// inItem runs diff on an item. Few differ, so the label is asked for afterwards.
+//
+//go:noinline
+func (d zzDiff) inItem(label func() string, diff func(zzDiff)) {
+	before := len(d.out.lines)
+	if diff(d.step("[]")); len(d.out.lines) > before {
+		text := label()
+		for i, line := range d.out.lines[before:] {
+			d.out.lines[before+i] = line[:d.end+1] + text + line[d.end+1:]
+		}
+	}
+}
+
+func (d zzDiff) step(text string) zzDiff {
+	d.out.path, d.end = append(d.out.path[:d.end], text...), d.end+len(text)
 	return d
 }
 
@@ -13977,28 +14639,35 @@ func (d zzDiff) shown() zzDiff {
 	return d
 }
 
-// zzReport adds a line. A nil value is unset.
-func zzReport[T any](d zzDiff, live, merged *T) {
-	show := func(v, other *T) string {
+// zzReport adds a line. P is a pointer, and nil is unset.
+//
+//go:noinline
+func zzReport[P any](d zzDiff, live, merged P) { d.report(live, merged, *new(P)) }
+
+func (d zzDiff) report(live, merged, unset any) {
+	show := func(v, other any) string {
 		switch {
-		case v == nil:
+		case v == unset:
 			return "<unset>"
 		case d.secret || d.holdsSecret:
 			return "<hidden>"
+		case other == unset:
+			return zzShow(zzMarshal(v), nil)
 		}
-		return zzShow(v, other)
+		return zzShow(zzMarshal(v), zzMarshal(other))
 	}
-	*d.lines = append(*d.lines, d.path+": "+show(live, merged)+" -> "+show(merged, live))
+	d.out.lines = append(d.out.lines, string(d.out.path[:d.end])+": "+show(live, merged)+" -> "+show(merged, live))
 }
 
 // zzUnless returns v, or nil if it is unset.
-func zzUnless[T any](unset bool, v *T) *T {
-	if unset {
-		return nil
+func zzUnless[P any](unset bool, v P) (set P) {
+	if !unset {
+		set = v
 	}
-	return v
+	return set
 }
 
+//go:noinline
 func zzDiffValue[T comparable](d zzDiff, live, merged *T) {
 	if !zzEqualValuePtr(live, merged) {
 		zzReport(d, live, merged)
@@ -14006,18 +14675,23 @@ func zzDiffValue[T comparable](d zzDiff, live, merged *T) {
 }
 
 // zzDiffField is zzDiffValue for a field, whose zero value is unset.
+//
+//go:noinline
 func zzDiffField[T comparable](d zzDiff, live, merged T) {
-	var unset T
-	zzDiffValue(d, zzUnless(live == unset, &live), zzUnless(merged == unset, &merged))
-}
-
-func zzDiffLeaf[T any](d zzDiff, live, merged T, equal func(a, b T) bool) {
-	if unset := *new(T); !equal(live, merged) {
-		zzReport(d, zzUnless(equal(live, unset), &live), zzUnless(equal(merged, unset), &merged))
+	if unset := *new(T); live != merged {
+		zzReport(d, zzUnless(live == unset, zzPtr(live)), zzUnless(merged == unset, zzPtr(merged)))
 	}
 }
 
-func zzDiffBy[T any](equal func(a, b T) bool) zzDiffer[T] {
+//go:noinline
+func zzDiffLeaf[T any](d zzDiff, live, merged T, equal func(a, b T) bool) {
+	if unset := *new(T); !equal(live, merged) {
+		zzReport(d, zzUnless(equal(live, unset), zzPtr(live)), zzUnless(equal(merged, unset), zzPtr(merged)))
+	}
+}
+
+//go:noinline
+func zzDiffBy[T any](equal func(a, b T) bool) func(zzDiff, *T, *T) {
 	return func(d zzDiff, live, merged *T) {
 		if !equal(*live, *merged) {
 			zzReport(d, live, merged)
@@ -14025,90 +14699,123 @@ func zzDiffBy[T any](equal func(a, b T) bool) zzDiffer[T] {
 	}
 }
 
-func zzDiffPtr[T any](d zzDiff, live, merged *T, diff zzDiffer[T]) {
-	if live != nil && merged != nil {
+//go:noinline
+func zzDiffPtr[P any](d zzDiff, live, merged P, diff func(zzDiff, P, P)) {
+	if none := any(*new(P)); any(live) != none && any(merged) != none {
 		diff(d, live, merged)
-	} else if live != merged {
-		zzReport(d, live, merged)
+	} else if any(live) != any(merged) {
+		d.report(live, merged, none)
 	}
 }
 
+//go:noinline
 func zzDiffValueList[S ~[]T, T comparable](d zzDiff, live, merged S) {
 	zzDiffWholeList(d, live, merged, slices.Equal(live, merged))
 }
 
 // zzDiffWholeList gives one line for a list.
+//
+//go:noinline
 func zzDiffWholeList[S ~[]T, T any](d zzDiff, live, merged S, equal bool) {
 	if !equal {
-		zzReport(d, zzUnless(len(live) == 0, &live), zzUnless(len(merged) == 0, &merged))
+		zzReport(d, zzUnless(len(live) == 0, zzPtr(live)), zzUnless(len(merged) == 0, zzPtr(merged)))
 	}
 }
 
-func zzDiffList[T any](d zzDiff, live, merged []T, diff zzDiffer[T]) {
-	for i := 0; i < len(live) || i < len(merged); i++ {
-		zzDiffPtr(d.atItem(strconv.Itoa(i)), zzItem(live, i), zzItem(merged, i), diff)
-	}
-}
-
-func zzItem[T any](items []T, i int) *T {
-	if i < 0 || i >= len(items) {
-		return nil
-	}
-	return &items[i]
-}
-
-func zzDiffKeyed[T any, K comparable](d zzDiff, live, merged []T, name string, key func(*T) K, diff zzDiffer[T]) {
-	zzDiffLabeled(d, live, merged, key, func(v *T) string { return name + "=" + zzWord(key(v)) }, diff)
-}
-
-func zzDiffLabeled[T any, K comparable](d zzDiff, live, merged []T, key func(*T) K, label func(*T) string,
-	diff zzDiffer[T]) {
-	zzDiffPairs(d, live, merged, key, label, func(d zzDiff, live, merged *T) { zzDiffPtr(d, live, merged, diff) })
-}
-
-// zzDiffPairs names an item by its label, or by its index if the label is secret or there is none.
-// diff gets nil for a missing one.
-func zzDiffPairs[T any, K comparable](d zzDiff, live, merged []T, key func(*T) K, label func(*T) string,
-	diff zzDiffer[T]) {
-	name := func(items []T, i int) string {
-		if d.secret || label == nil {
-			return strconv.Itoa(i)
-		}
-		return label(&items[i])
-	}
-	var partners []int
-	zzByKey(key).eachPair(live, merged, func(i, j int) {
-		if j < 0 {
-			diff(d.atItem(name(live, i)), &live[i], nil)
-			return
-		}
-		if i >= 0 {
-			partners = append(partners, i)
-		}
-		diff(d.atItem(name(merged, j)), zzItem(live, i), &merged[j])
-	})
-	if slices.IsSorted(partners) {
-		return
-	}
-	order := func() *[]string {
-		var names []string
-		for _, i := range partners {
-			names = append(names, name(live, i))
-		}
-		return &names
-	}
-	after := order()
-	slices.Sort(partners)
-	d.holdsSecret = false
-	zzReport(d, order(), after)
-}
-
-func zzDiffMap[K comparable, V any](d zzDiff, live, merged map[K]V, diff zzDiffer[V]) {
+//go:noinline
+func zzDiffMap[K comparable, V any](d zzDiff, live, merged map[K]V, diff func(zzDiff, *V, *V)) {
 	for _, key := range zzSortedKeys(live, merged) {
 		before, had := live[key]
 		after, has := merged[key]
-		zzDiffPtr(d.atItem(zzWord(key)), zzUnless(!had, &before), zzUnless(!has, &after), diff)
+		d.inItem(func() string { return zzWord(key) },
+			func(d zzDiff) { zzDiffPtr(d, zzUnless(!had, &before), zzUnless(!has, &after), diff) })
 	}
+}
+
+//go:noinline
+func zzDiffList[T any](d zzDiff, live, merged []T, diff func(zzDiff, *T, *T)) {
+	zzDiffByIndex(d, zzPointers(live), zzPointers(merged), diff)
+}
+
+//go:noinline
+func zzDiffKeyed[T any, K comparable](d zzDiff, live, merged []T, name string, key func(*T) K,
+	diff func(zzDiff, *T, *T)) {
+	zzDiffByLabel(d, zzPointers(live), zzPointers(merged), key, zzLabelBy(name, key), zzOrMissing(diff))
+}
+
+//go:noinline
+func zzDiffLabeled[T any, K comparable](d zzDiff, live, merged []T, key func(*T) K, label func(*T) string,
+	diff func(zzDiff, *T, *T)) {
+	zzDiffByLabel(d, zzPointers(live), zzPointers(merged), key, label, zzOrMissing(diff))
+}
+
+//go:noinline
+func zzPointers[T any](items []T) []*T {
+	pointers := make([]*T, len(items))
+	for i := range items {
+		pointers[i] = &items[i]
+	}
+	return pointers
+}
+
+//go:noinline
+func zzLabelBy[P any, K comparable](name string, key func(P) K) func(P) string {
+	return func(item P) string { return name + "=" + zzWord(key(item)) }
+}
+
+//go:noinline
+func zzOrMissing[P any](diff func(zzDiff, P, P)) func(zzDiff, P, P) {
+	return func(d zzDiff, live, merged P) { zzDiffPtr(d, live, merged, diff) }
+}
+
+func zzDiffByIndex[P any](d zzDiff, live, merged []P, diff func(zzDiff, P, P)) {
+	for i := 0; i < len(live) || i < len(merged); i++ {
+		d.inItem(func() string { return strconv.Itoa(i) },
+			func(d zzDiff) { zzDiffPtr(d, zzAt(live, i), zzAt(merged, i), diff) })
+	}
+}
+
+// zzDiffByLabel names an item by its index if the label is secret or there is none.
+func zzDiffByLabel[P any, K comparable](d zzDiff, live, merged []P, key func(P) K, label func(P) string,
+	diff func(zzDiff, P, P)) {
+	name := func(items []P, i int) string {
+		if d.secret || label == nil {
+			return strconv.Itoa(i)
+		}
+		return label(items[i])
+	}
+	var partners []int
+	paired, moved, both := make([]bool, len(live)), false, append(append([]P{}, live...), merged...)
+	zzPairUp(len(live), len(merged), func(n int) P { return both[n] }, zzByKey(key, zzAnyOrder), func(i, j int) {
+		if i >= 0 && j >= 0 {
+			moved = moved || len(partners) > 0 && i < partners[len(partners)-1]
+			partners, paired[i] = append(partners, i), true
+		}
+		d.inItem(func() string {
+			if j < 0 {
+				return name(live, i)
+			}
+			return name(merged, j)
+		}, func(d zzDiff) { diff(d, zzAt(live, i), zzAt(merged, j)) })
+	})
+	if !moved {
+		return
+	}
+	var before, after []string
+	for i := range live {
+		if paired[i] {
+			before, after = append(before, name(live, i)), append(after, name(live, partners[len(after)]))
+		}
+	}
+	zzReport(d.shown(), &before, &after)
+}
+
+// zzAt returns the zero value for an item that is missing.
+func zzAt[T any](items []T, i int) (item T) {
+	if i >= 0 && i < len(items) {
+		item = items[i]
+	}
+	return item
 }
 
 // zzEqualJSON compares raw JSON by value.
@@ -14166,9 +14873,7 @@ func zzMarshal[T any](v T) []byte {
 	return raw
 }
 
-func zzEqualBytes[T ~[]byte](a, b T) bool {
-	return bytes.Equal(a, b)
-}
+func zzEqualBytes[T ~[]byte](a, b T) bool { return bytes.Equal(a, b) }
 
 // zzEqualQuantity compares by value. It takes copies, since Cmp may write to its receiver.
 func zzEqualQuantity(a, b resource.Quantity) bool {
@@ -14204,7 +14909,10 @@ func zzFits(q *resource.Quantity, scale resource.Scale) bool {
 
 // zzEqualIntOrString disregards the half that is not sent.
 func zzEqualIntOrString(a, b intstr.IntOrString) bool {
-	return zzKeyIntOrString(a) == zzKeyIntOrString(b)
+	if a.Type == intstr.String {
+		return b.Type == intstr.String && a.StrVal == b.StrVal
+	}
+	return a.Type == b.Type && a.IntVal == b.IntVal
 }
 
 func zzKeyIntOrString(v intstr.IntOrString) intstr.IntOrString {
@@ -14222,9 +14930,9 @@ func zzUnsetIntOrString(v intstr.IntOrString) bool {
 }
 
 // zzEqualTime compares whole seconds, which is all that is sent.
-func zzEqualTime(a, b metav1.Time) bool {
-	return a.Unix() == b.Unix()
-}
+//
+//go:noinline
+func zzEqualTime(a, b metav1.Time) bool { return a.Unix() == b.Unix() }
 
 func zzEqualList[T any](live, desired []T, equal func(live, desired *T) bool) bool {
 	if len(live) != len(desired) {
@@ -14238,39 +14946,48 @@ func zzEqualList[T any](live, desired []T, equal func(live, desired *T) bool) bo
 	return true
 }
 
+//go:noinline
 func zzMergeValueList[S ~[]T, T comparable](live *S, desired S) {
 	if !slices.Equal(*live, desired) {
-		*live = slices.Clone(desired)
+		*live = desired[:0:0]
+		*live = append(*live, desired...)
 	}
 }
 
 // zzMergeList merges items that pair by position.
+//
+//go:noinline
 func zzMergeList[S ~[]T, T any](live *S, desired S, merge, copyInto func(*T, *T)) {
-	if len(*live) == len(desired) {
-		for i := range desired {
+	old := *live
+	if len(old) != len(desired) {
+		*live = desired[:0:0]
+		*live = append(*live, desired...)
+		copy(*live, old)
+	}
+	for i := range desired {
+		if i < len(old) {
 			merge(&(*live)[i], &desired[i])
-		}
-		return
-	}
-	merged := slices.Clone(desired)
-	for i := range merged {
-		if i < len(*live) {
-			merged[i] = (*live)[i]
-			merge(&merged[i], &desired[i])
 		} else {
-			copyInto(&desired[i], &merged[i])
+			copyInto(&desired[i], &(*live)[i])
 		}
 	}
-	*live = merged
 }
 
 // zzReplaceItems copies the items that differ.
+//
+//go:noinline
 func zzReplaceItems[S ~[]T, T any](live *S, desired S, equal func(*T, *T) bool, copyInto func(*T, *T)) {
-	zzMergeList(live, desired, func(live, desired *T) {
-		if !equal(live, desired) {
-			copyInto(desired, live)
+	old := *live
+	if len(old) != len(desired) {
+		*live = desired[:0:0]
+		*live = append(*live, desired...)
+		copy(*live, old)
+	}
+	for i := range desired {
+		if i >= len(old) || !equal(&(*live)[i], &desired[i]) {
+			copyInto(&desired[i], &(*live)[i])
 		}
-	}, copyInto)
+	}
 }
 
 func zzCopyList[S ~[]T, T any](in S, copyInto func(in, out *T)) S {
@@ -14305,6 +15022,7 @@ func zzHasValues[K, V comparable](live, desired map[K]V) bool {
 	return true
 }
 
+//go:noinline
 func zzMergeValueMap[M ~map[K]V, K, V comparable](live *M, desired M) {
 	if !zzEqualValueMap(*live, desired) {
 		*live = maps.Clone(desired)
@@ -14312,6 +15030,8 @@ func zzMergeValueMap[M ~map[K]V, K, V comparable](live *M, desired M) {
 }
 
 // zzAddValues gives live every entry of desired, and keeps its others.
+//
+//go:noinline
 func zzAddValues[M ~map[K]V, K, V comparable](live *M, desired M) {
 	if !zzHasValues(*live, desired) {
 		merged := maps.Clone(desired)
@@ -14348,6 +15068,7 @@ func zzHasEntries[K comparable, V any](live, desired map[K]V, equal func(live, d
 	return true
 }
 
+//go:noinline
 func zzMergeMap[M ~map[K]V, K comparable, V any](live *M, desired M, equal func(V, V) bool, merge,
 	copyInto func(*V, *V)) {
 	if !zzEqualMap(*live, desired, equal) {
@@ -14435,19 +15156,19 @@ func zzSortedKeys[K comparable, V any](a, b map[K]V) []K {
 			keys = append(keys, key)
 		}
 	}
-	slices.SortFunc(keys, func(x, y K) int { return strings.Compare(zzText(x), zzText(y)) })
+	zzSortBy(keys, zzText[K])
 	return keys
 }
 
-func zzEqualByItem[T any, K comparable](live, desired []T, p zzPairing[T, K], rule func(*T) zzRule,
+func zzEqualByItem[T any, K comparable](live, desired []T, p zzPairing[*T, K], rule func(*T) zzRule,
 	equal func(live, desired *T) bool) bool {
 	ok, last := true, -1
-	p.eachPair(live, desired, func(i, j int) {
+	zzEachPair(live, desired, p, func(i, j int) {
 		switch {
 		case j < 0:
 			ok = ok && zzLetsBe(rule(&live[i]), true, false)
 		case rule(&desired[j]) != zzIgnored:
-			ok = ok && i >= 0 && (i > last || !p.ordered) && equal(&live[i], &desired[j])
+			ok = ok && i >= 0 && (i > last || p.order == zzAnyOrder) && equal(&live[i], &desired[j])
 			last = i
 		}
 	})
@@ -14455,7 +15176,7 @@ func zzEqualByItem[T any, K comparable](live, desired []T, p zzPairing[T, K], ru
 }
 
 // zzMergeByItem takes desired without its ignored items, so that live's keep their places like anyone else's.
-func zzMergeByItem[S ~[]T, T any, K comparable](live *S, desired S, p zzPairing[T, K], rule func(*T) zzRule, merge,
+func zzMergeByItem[S ~[]T, T any, K comparable](live *S, desired S, p zzPairing[*T, K], rule func(*T) zzRule, merge,
 	copyInto func(*T, *T)) {
 	wanted := desired[:0:0]
 	for j := range desired {
@@ -14463,7 +15184,7 @@ func zzMergeByItem[S ~[]T, T any, K comparable](live *S, desired S, p zzPairing[
 			wanted = append(wanted, desired[j])
 		}
 	}
-	zzMergePaired(live, wanted, p.keepingOnly(func(item *T) bool { return zzLetsBe(rule(item), true, false) }), merge,
+	zzMergePaired(live, wanted, zzKeepingOnly(p, func(item *T) bool { return zzLetsBe(rule(item), true, false) }), merge,
 		copyInto)
 }
 
@@ -14532,7 +15253,8 @@ func zzDiffByKey[K comparable, V any](d zzDiff, live, merged map[K]V, diff func(
 	for _, key := range zzSortedKeys(live, merged) {
 		before, had := live[key]
 		after, has := merged[key]
-		diff(d.atItem(zzWord(key)), key, zzUnless(!had, &before), zzUnless(!has, &after))
+		d.inItem(func() string { return zzWord(key) },
+			func(d zzDiff) { diff(d, key, zzUnless(!had, &before), zzUnless(!has, &after)) })
 	}
 }
 
@@ -14562,11 +15284,7 @@ func zzValidateByKey[K comparable, V any](oldObj, newObj map[K]V, m zzMembership
 			check(key)
 		}
 	}
-	slices.SortFunc(refused, func(a, b zzErrors) int { return strings.Compare(a[0].Field, b[0].Field) })
-	for _, entry := range refused {
-		errs = append(errs, entry...)
-	}
-	return errs
+	return errs.withSorted(refused)
 }
 
 // zzLacksOtherKey reports whether a lacks a key of b that has no limit of its own.
@@ -14579,69 +15297,210 @@ func zzLacksOtherKey[K comparable, V any](a, b map[K]V, limit func(K) zzLimit) b
 	return false
 }
 
-// zzPairing says how the items of two lists find each other. Items with the same key pair in order.
-type zzPairing[T any, K comparable] struct {
-	key func(*T) K
+func zzEqualPaired[T any, K comparable](live, desired []T, p zzPairing[*T, K], equal func(live, desired *T) bool) bool {
+	if len(live) == 0 || len(live) < len(desired) || len(live) > len(desired) && p.keep == nil {
+		return len(live) == len(desired)
+	}
+	ok, last := true, -1
+	zzEachPair(live, desired, p, func(i, j int) {
+		if j < 0 {
+			ok = ok && p.keep != nil && p.keep(&live[i])
+			return
+		}
+		ok = ok && i >= 0 && (i > last || p.order == zzAnyOrder) && (p.same != nil || equal(&live[i], &desired[j]))
+		last = i
+	})
+	return ok
+}
+
+// zzMergePaired merges each item with its partner, and rebuilds the list if items come, go or have to move.
+func zzMergePaired[S ~[]T, T any, K comparable](live *S, desired S, p zzPairing[*T, K], merge, copyInto func(*T, *T)) {
+	items := *live
+	if len(items)+len(desired) == 0 {
+		return
+	}
+	sources, rebuild := zzMergePairs(len(items), len(desired), func(n int) *T {
+		if n < len(items) {
+			return &items[n]
+		}
+		return &desired[n-len(items)]
+	}, p, merge)
+	if !rebuild {
+		return
+	}
+	var merged S
+	if desired != nil || len(sources) > 0 {
+		merged = make(S, len(sources))
+	}
+	for at, n := range sources {
+		if n < len(items) {
+			merged[at] = items[n]
+		} else {
+			merged[at] = desired[n-len(items)]
+			copyInto(&desired[n-len(items)], &merged[at])
+		}
+	}
+	*live = merged
+}
+
+// zzMergePairs is zzMergePaired for items that are numbered through both lists. It returns those of the new list.
+func zzMergePairs[P any, K comparable](live, desired int, item func(n int) P, p zzPairing[P, K],
+	merge func(P, P)) (sources []int, rebuild bool) {
+	last := -1
+	zzPairUp(live, desired, item, p, func(i, j int) {
+		switch {
+		case j < 0:
+			rebuild = rebuild || p.keep == nil || !p.keep(item(i))
+		case i < 0:
+			rebuild = true
+		default:
+			rebuild, last = rebuild || p.order == zzInOrder && i < last, i
+			if p.same == nil { // items that pair by content are equal already
+				merge(item(i), item(live+j))
+			}
+		}
+	})
+	if rebuild {
+		sources = zzArrange(live, desired, item, p)
+	}
+	return sources, rebuild
+}
+
+// zzArrange keeps live's order as far as it may.
+func zzArrange[P any, K comparable](live, desired int, item func(n int) P, p zzPairing[P, K]) (sources []int) {
+	partner, paired, wanted, ordered := make([]int, desired), make([]bool, live), map[K]bool{}, p.order == zzInOrder
+	zzPairUp(live, desired, item, p, func(i, j int) {
+		if j >= 0 {
+			partner[j] = i
+		}
+		if j >= 0 && i >= 0 {
+			paired[i] = true
+		}
+		if j >= 0 && ordered && p.keep != nil {
+			wanted[p.key(item(live+j))] = true
+		}
+	})
+	var duplicates []int
+	add := func(j int) {
+		if partner[j] < 0 {
+			sources = append(sources, live+j)
+		} else if ordered {
+			sources = append(sources, partner[j])
+		}
+	}
+	next := 0
+	for i := range paired {
+		switch {
+		case paired[i] && ordered: // the place goes to desired's next paired item, after any new ones
+			for done := false; !done; next++ {
+				add(next)
+				done = partner[next] >= 0
+			}
+		case !paired[i] && (p.keep == nil || !p.keep(item(i))):
+		case wanted[p.key(item(i))]: // a kept duplicate has to stay behind desired's item, or the two would swap partners
+			duplicates = append(duplicates, i)
+		default:
+			sources = append(sources, i)
+		}
+	}
+	for ; next < desired; next++ {
+		add(next)
+	}
+	return append(sources, duplicates...)
+}
+
+// zzPairing says how the items of two lists, to which P points, find each other. Those with one key pair in order.
+type zzPairing[P any, K comparable] struct {
+	key func(P) K
 	// same is set where the key is only a hash of the item's content.
-	same func(a, b *T) bool
+	same func(a, b P) bool
 	// keep picks the live items that stay although desired lacks them.
-	keep    func(*T) bool
-	ordered bool
+	keep  func(P) bool
+	order zzOrder
 }
 
-func zzByKey[T any, K comparable](key func(*T) K) zzPairing[T, K] {
-	return zzPairing[T, K]{key: key}
+type zzOrder bool
+
+const zzInOrder zzOrder = true
+
+const zzAnyOrder zzOrder = false
+
+func zzByKey[P any, K comparable](key func(P) K, order zzOrder) zzPairing[P, K] {
+	return zzPairing[P, K]{key: key, order: order}
 }
 
-func zzByValue[T comparable]() zzPairing[T, T] {
-	return zzPairing[T, T]{key: zzDeref[T]}
+func zzByValue[T comparable](order zzOrder) zzPairing[*T, T] {
+	return zzPairing[*T, T]{key: zzDeref[T], order: order}
 }
 
-func (p zzPairing[T, K]) inOrder() zzPairing[T, K] {
-	p.ordered = true
+func zzKeepingOthers[P any, K comparable](p zzPairing[P, K]) zzPairing[P, K] {
+	p.keep = func(P) bool { return true }
 	return p
 }
 
-func (p zzPairing[T, K]) keepingOthers() zzPairing[T, K] {
-	p.keep = func(*T) bool { return true }
-	return p
-}
-
-func (p zzPairing[T, K]) keepingOnly(keep func(*T) bool) zzPairing[T, K] {
+func zzKeepingOnly[P any, K comparable](p zzPairing[P, K], keep func(P) bool) zzPairing[P, K] {
 	p.keep = keep
 	return p
 }
 
-func (p zzPairing[T, K]) isPair(a, b *T) bool {
-	if p.same != nil {
-		return p.same(a, b)
-	}
-	return p.key(a) == p.key(b)
+// zzEachPair visits every item j of b in order with its partner i in a, and then the items of a that have
+// none. A missing partner is -1. Nothing is allocated unless many items are out of step.
+//
+//go:noinline
+func zzEachPair[T any, K comparable](a, b []T, p zzPairing[*T, K], visit func(i, j int)) {
+	zzPairUp(len(a), len(b), func(n int) *T {
+		if n < len(a) {
+			return &a[n]
+		}
+		return &b[n-len(a)]
+	}, p, visit)
 }
 
-// eachPair visits every item j of b in order with its partner i in a, and then the items of a that have
-// none. A missing partner is -1. Nothing is allocated unless many items are out of step.
-func (p zzPairing[T, K]) eachPair(a, b []T, visit func(i, j int)) {
+// zzPairUp is zzEachPair for items that are numbered through both lists.
+func zzPairUp[P any, K comparable](lenA, lenB int, item func(n int) P, p zzPairing[P, K], visit func(i, j int)) {
+	isPair := func(i, j int) bool {
+		if p.same != nil {
+			return p.same(item(i), item(lenA+j))
+		}
+		return p.key(item(i)) == p.key(item(lenA+j))
+	}
 	start := 0
-	for ; start < len(a) && start < len(b) && p.isPair(&a[start], &b[start]); start++ {
+	for ; start < lenA && start < lenB && isPair(start, start); start++ {
 		visit(start, start)
 	}
-	var few [32]bool
-	taken, index := few[:], zzItemIndex[K]{}
-	if len(a)-start > len(few) {
-		taken, index = make([]bool, len(a)-start), p.indexItems(a, start)
+	if lenA == lenB && start == lenA {
+		return
 	}
-	for j := start; j < len(b); j++ {
+	// For many items, first and next chain them by key. They count from 1, so that 0 ends a chain.
+	var few [32]bool
+	taken, first, next := few[:], map[K]int(nil), []int(nil)
+	if lenA-start > len(few) {
+		taken, first, next = make([]bool, lenA-start), make(map[K]int, lenA-start), make([]int, lenA+1)
+		for n := lenA; n > start; n-- {
+			key := p.key(item(n - 1))
+			next[n], first[key] = first[key], n
+		}
+	}
+	for j := start; j < lenB; j++ {
 		// Comparing the first items that are out of step again would double the time at each level of a recursive type.
 		partner, tried := -1, -1
 		if j == start {
 			tried = start
 		}
-		if index.first != nil {
-			partner = p.takeItem(index, a, &b[j], tried)
+		if first != nil {
+			key := p.key(item(lenA + j))
+			before, n := 0, first[key]
+			for n > 0 && p.same != nil && (n-1 == tried || !isPair(n-1, j)) {
+				before, n = n, next[n]
+			}
+			if partner = n - 1; before == 0 {
+				first[key] = next[n]
+			} else {
+				next[before] = next[n]
+			}
 		}
-		for i := start; index.first == nil && partner < 0 && i < len(a); i++ {
-			if !taken[i-start] && i != tried && p.isPair(&a[i], &b[j]) {
+		for i := start; first == nil && partner < 0 && i < lenA; i++ {
+			if !taken[i-start] && i != tried && isPair(i, j) {
 				partner = i
 			}
 		}
@@ -14650,41 +15509,11 @@ func (p zzPairing[T, K]) eachPair(a, b []T, visit func(i, j int)) {
 		}
 		visit(partner, j)
 	}
-	for i := start; i < len(a); i++ {
+	for i := start; i < lenA; i++ {
 		if !taken[i-start] {
 			visit(i, -1)
 		}
 	}
-}
-
-// zzItemIndex chains the items of a list by key. It counts from 1, so that 0 ends a chain.
-type zzItemIndex[K comparable] struct {
-	first map[K]int
-	next  []int
-}
-
-func (p zzPairing[T, K]) indexItems(items []T, start int) zzItemIndex[K] {
-	index := zzItemIndex[K]{first: make(map[K]int, len(items)-start), next: make([]int, len(items)+1)}
-	for n := len(items); n > start; n-- {
-		key := p.key(&items[n-1])
-		index.next[n], index.first[key] = index.first[key], n
-	}
-	return index
-}
-
-// takeItem removes the first partner of item from the index and returns it, or returns -1.
-func (p zzPairing[T, K]) takeItem(index zzItemIndex[K], items []T, item *T, tried int) int {
-	key := p.key(item)
-	before, n := 0, index.first[key]
-	for n > 0 && p.same != nil && (n-1 == tried || !p.same(&items[n-1], item)) {
-		before, n = n, index.next[n]
-	}
-	if before == 0 {
-		index.first[key] = index.next[n]
-	} else {
-		index.next[before] = index.next[n]
-	}
-	return n - 1
 }
 
 // zzKeyPair is a key of two parts, of which the second may be a pair again.
@@ -14693,97 +15522,7 @@ type zzKeyPair[A, B comparable] struct {
 	b B
 }
 
-func zzKeyOf[A, B comparable](a A, b B) zzKeyPair[A, B] {
-	return zzKeyPair[A, B]{a, b}
-}
-
-func zzEqualPaired[T any, K comparable](live, desired []T, p zzPairing[T, K], equal func(live, desired *T) bool) bool {
-	if len(live) == 0 || len(live) < len(desired) || len(live) > len(desired) && p.keep == nil {
-		return len(live) == len(desired)
-	}
-	ok, last := true, -1
-	p.eachPair(live, desired, func(i, j int) {
-		if j < 0 {
-			ok = ok && p.keep != nil && p.keep(&live[i])
-			return
-		}
-		ok = ok && i >= 0 && (i > last || !p.ordered) && (p.same != nil || equal(&live[i], &desired[j]))
-		last = i
-	})
-	return ok
-}
-
-// zzMergePaired merges each item with its partner, and rebuilds the list if items come, go or have to move.
-func zzMergePaired[S ~[]T, T any, K comparable](live *S, desired S, p zzPairing[T, K], merge, copyInto func(*T, *T)) {
-	if len(*live)+len(desired) == 0 {
-		return
-	}
-	items, rebuild, last := *live, false, -1
-	p.eachPair(items, desired, func(i, j int) {
-		switch {
-		case j < 0:
-			rebuild = rebuild || p.keep == nil || !p.keep(&items[i])
-		case i < 0:
-			rebuild = true
-		default:
-			rebuild, last = rebuild || p.ordered && i < last, i
-			if p.same == nil { // items that pair by content are equal already
-				merge(&items[i], &desired[j])
-			}
-		}
-	})
-	if rebuild {
-		*live = p.rebuildList(items, desired, copyInto)
-	}
-}
-
-// rebuildList keeps live's order as far as it may.
-func (p zzPairing[T, K]) rebuildList(live, desired []T, copyInto func(in, out *T)) []T {
-	partner, paired := make([]int, len(desired)), make([]bool, len(live))
-	wanted := map[K]bool{}
-	p.eachPair(live, desired, func(i, j int) {
-		if j >= 0 {
-			partner[j] = i
-		}
-		if j >= 0 && i >= 0 {
-			paired[i] = true
-		}
-		if j >= 0 && p.ordered && p.keep != nil {
-			wanted[p.key(&desired[j])] = true
-		}
-	})
-	var merged, duplicates []T
-	if desired != nil {
-		merged = make([]T, 0, len(desired))
-	}
-	add := func(j int) {
-		if partner[j] < 0 {
-			merged = append(merged, desired[j])
-			copyInto(&desired[j], &merged[len(merged)-1])
-		} else if p.ordered {
-			merged = append(merged, live[partner[j]])
-		}
-	}
-	next := 0
-	for i := range live {
-		switch {
-		case paired[i] && p.ordered: // the place goes to desired's next paired item, after any new ones
-			for done := false; !done; next++ {
-				add(next)
-				done = partner[next] >= 0
-			}
-		case !paired[i] && (p.keep == nil || !p.keep(&live[i])):
-		case wanted[p.key(&live[i])]: // a kept duplicate has to stay behind desired's item, or the two would swap partners
-			duplicates = append(duplicates, live[i])
-		default:
-			merged = append(merged, live[i])
-		}
-	}
-	for ; next < len(desired); next++ {
-		add(next)
-	}
-	return append(merged, duplicates...)
-}
+func zzKeyOf[A, B comparable](a A, b B) zzKeyPair[A, B] { return zzKeyPair[A, B]{a, b} }
 
 // zzRule says what becomes of one key of a map, or one item of a keyed list.
 type zzRule uint8
@@ -14836,15 +15575,15 @@ func zzCheckLimit(limit zzLimit, inOld, inNew bool) (errs zzErrors) {
 	return errs.saying(limit.message)
 }
 
-// zzShow returns a value as one short line: a string in quotes, anything else as JSON. Of a long one it shows the
+// zzShow returns JSON as one short line, and a string in Go's quotes. Of a long one it shows the
 // part where it first differs from other.
-func zzShow[T any](v, other *T) string {
+func zzShow(raw, other []byte) string {
 	const limit, lead = 80, 20
-	raw, from, before, after := zzMarshal(v), 0, "", ""
+	from, before, after := 0, "", ""
 	runes, isString := zzRunes(raw)
-	if otherRaw := zzMarshal(other); other != nil && (len(raw) > limit || len(otherRaw) > limit) {
+	if other != nil && (len(raw) > limit || len(other) > limit) {
 		runes, _ = zzRunes([]byte(zzCanonicalJSON(raw))) // the order of keys is no difference
-		others, _ := zzRunes([]byte(zzCanonicalJSON(otherRaw)))
+		others, _ := zzRunes([]byte(zzCanonicalJSON(other)))
 		for from < len(runes) && from < len(others) && runes[from] == others[from] {
 			from++
 		}
@@ -14868,15 +15607,13 @@ func zzRunes(raw []byte) (runes []rune, isString bool) {
 	return []rune(text), isString
 }
 
-func zzUnprintable(r rune) bool {
-	return !unicode.IsPrint(r)
-}
+func zzUnprintable(r rune) bool { return !unicode.IsPrint(r) }
 
 // zzWord returns a key as a path shows it: in quotes only if it could be misread.
 func zzWord[T any](key T) string {
 	text := zzText(key)
 	if len(text) > 4096 {
-		return zzShow(&text, nil)
+		return zzShow(zzMarshal(text), nil)
 	}
 	if text == "" || text == "*" || strings.IndexAny(text, "'`\u2018\u201c") == 0 ||
 		strings.ContainsAny(text, "[]\", \ufffd") || strings.IndexFunc(text, zzUnprintable) >= 0 {
@@ -14896,10 +15633,34 @@ func zzText[T any](key T) string {
 	return text
 }
 
+// zzSortBy sorts items by a text, which it asks for once. slices.SortFunc would be compiled anew for each type.
+func zzSortBy[T any](items []T, text func(T) string) {
+	s := zzSorter{make([]string, len(items)), func(i, j int) { items[i], items[j] = items[j], items[i] }}
+	for i := range items {
+		s.texts[i] = text(items[i])
+	}
+	sort.Sort(&s)
+}
+
+type zzSorter struct {
+	texts []string
+	swap  func(i, j int)
+}
+
+func (s *zzSorter) Len() int { return len(s.texts) }
+
+func (s *zzSorter) Less(i, j int) bool { return s.texts[i] < s.texts[j] }
+
+func (s *zzSorter) Swap(i, j int) {
+	s.texts[i], s.texts[j] = s.texts[j], s.texts[i]
+	s.swap(i, j)
+}
+
 // zzErrors has paths relative to the value that was checked. Each caller puts its own step in front, so
 // an allowed update builds no path.
 type zzErrors []*field.Error
 
+//go:noinline
 func (errs *zzErrors) forbidIf(refused bool, name, detail string) {
 	if refused {
 		*errs = append(*errs, &field.Error{Type: field.ErrorTypeForbidden, Field: name, BadValue: "", Detail: detail})
@@ -14916,10 +15677,12 @@ func (errs zzErrors) saying(message string) zzErrors {
 	return errs
 }
 
+//go:noinline
 func (errs *zzErrors) mustStay(name string, equal bool) {
 	errs.forbidIf(!equal, name, "field is immutable")
 }
 
+//go:noinline
 func (errs *zzErrors) addUnder(name string, below zzErrors) {
 	for _, err := range below {
 		if name != "" && err.Field != "" && err.Field[0] != '[' {
@@ -14930,10 +15693,22 @@ func (errs *zzErrors) addUnder(name string, below zzErrors) {
 	}
 }
 
+//go:noinline
 func (errs *zzErrors) addUnderIndex(i int, below zzErrors) {
 	if len(below) > 0 {
 		errs.addUnder("["+strconv.Itoa(i)+"]", below)
 	}
+}
+
+// withSorted adds the errors of a map's entries, in the order of their paths.
+func (errs zzErrors) withSorted(entries []zzErrors) zzErrors {
+	if len(entries) > 1 {
+		zzSortBy(entries, func(entry zzErrors) string { return entry[0].Field })
+	}
+	for _, entry := range entries {
+		errs = append(errs, entry...)
+	}
+	return errs
 }
 
 // onePerPath keeps the first error of each path.
@@ -14960,20 +15735,20 @@ const zzOpen zzMembership = false
 const zzMembersChanged = "field is immutable: items cannot be added or removed"
 
 // zzValidateNothing stands in for content that may change freely.
-func zzValidateNothing[T any](_, _ T) zzErrors {
-	return nil
-}
+func zzValidateNothing[T any](_, _ T) zzErrors { return nil }
 
-func zzValidatePtr[T any](oldObj, newObj *T, m zzMembership,
-	validate func(oldObj, newObj *T) zzErrors) (errs zzErrors) {
-	if oldObj != nil && newObj != nil {
+//go:noinline
+func zzValidatePtr[P any](oldObj, newObj P, m zzMembership, validate func(oldObj, newObj P) zzErrors) (errs zzErrors) {
+	if none := any(*new(P)); any(oldObj) != none && any(newObj) != none {
 		return validate(oldObj, newObj)
 	}
-	errs.forbidIf(m == zzFixed && oldObj != newObj, "", "field is immutable: it cannot be set or removed")
+	errs.forbidIf(m == zzFixed && any(oldObj) != any(newObj), "", "field is immutable: it cannot be set or removed")
 	return errs
 }
 
 // zzValidateList pairs items by position.
+//
+//go:noinline
 func zzValidateList[T any](oldObj, newObj []T, m zzMembership,
 	validate func(oldObj, newObj *T) zzErrors) (errs zzErrors) {
 	if m == zzFixed && len(oldObj) != len(newObj) {
@@ -14986,11 +15761,11 @@ func zzValidateList[T any](oldObj, newObj []T, m zzMembership,
 	return errs
 }
 
-func zzValidateKeyed[T any, K comparable](oldObj, newObj []T, p zzPairing[T, K], m zzMembership,
+func zzValidateKeyed[T any, K comparable](oldObj, newObj []T, p zzPairing[*T, K], m zzMembership,
 	validate func(*T, *T) zzErrors) (errs zzErrors) {
 	var items zzErrors
 	members, moved, last := false, false, -1
-	p.eachPair(oldObj, newObj, func(i, j int) {
+	zzEachPair(oldObj, newObj, p, func(i, j int) {
 		if i < 0 || j < 0 {
 			members = true
 			return
@@ -14999,13 +15774,13 @@ func zzValidateKeyed[T any, K comparable](oldObj, newObj []T, p zzPairing[T, K],
 		items.addUnderIndex(j, validate(&oldObj[i], &newObj[j]))
 	})
 	errs.forbidIf(m == zzFixed && members, "", zzMembersChanged)
-	errs.forbidIf(m == zzFixed && moved && p.ordered, "", "field is immutable: items cannot be reordered")
+	errs.forbidIf(m == zzFixed && moved && p.order == zzInOrder, "", "field is immutable: items cannot be reordered")
 	return append(errs, items...)
 }
 
 // zzLacksItem reports whether a lacks an item of b.
-func zzLacksItem[T any, K comparable](a, b []T, p zzPairing[T, K]) (lacks bool) {
-	p.eachPair(a, b, func(i, _ int) { lacks = lacks || i < 0 })
+func zzLacksItem[T any, K comparable](a, b []T, p zzPairing[*T, K]) (lacks bool) {
+	zzEachPair(a, b, p, func(i, _ int) { lacks = lacks || i < 0 })
 	return lacks
 }
 
@@ -15018,14 +15793,6 @@ func zzOr[T comparable](v, fallback T) T {
 	return v
 }
 
-// zzPtrOr returns what p points to, or fallback if p is nil.
-func zzPtrOr[T any](p *T, fallback T) T {
-	if p == nil {
-		return fallback
-	}
-	return *p
-}
-
 // zzDeref returns what p points to, or the zero value if p is nil.
 func zzDeref[T any](p *T) (v T) {
 	if p != nil {
@@ -15034,36 +15801,21 @@ func zzDeref[T any](p *T) (v T) {
 	return v
 }
 
-func zzPtr[T any](v T) *T {
-	return &v
-}
+func zzPtr[T any](v T) *T { return &v }
 
-func zzEqualValue[T comparable](live, desired *T) bool {
-	return *live == *desired
-}
+func zzEqualValue[T comparable](live, desired *T) bool { return *live == *desired }
 
-func zzMergeValue[T any](live, desired *T) {
-	*live = *desired
-}
+func zzMergeValue[T any](live, desired *T) { *live = *desired }
 
-func zzCopyValue[T any](in, out *T) {
-	*out = *in
-}
-
-func zzDeepCopy[T any, P zzCopier[T]](in, out *T) {
-	P(in).DeepCopyInto(out)
-}
-
-type zzCopier[T any] interface {
-	*T
-	DeepCopyInto(out *T)
-}
+func zzCopyValue[T any](in, out *T) { *out = *in }
 
 // zzEqualOr compares two values for which unset stands for def.
 func zzEqualOr[T comparable](live, desired, def T) bool {
-	return zzOr(live, def) == zzOr(desired, def)
+	var unset T
+	return live == desired || desired == unset && live == def || live == unset && desired == def
 }
 
+//go:noinline
 func zzMergeOr[T comparable](live *T, desired, def T) {
 	if !zzEqualOr(*live, desired, def) {
 		*live = desired
@@ -15074,17 +15826,25 @@ func zzEqualValuePtr[T comparable](live, desired *T) bool {
 	return live == desired || live != nil && desired != nil && *live == *desired
 }
 
+//go:noinline
 func zzMergeValuePtr[P ~*T, T comparable](live *P, desired P) {
-	if !zzEqualValuePtr[T](*live, desired) {
-		*live = zzClonePtr[T](desired)
+	if desired == nil {
+		*live = nil
+	} else if *live == nil || **live != *desired {
+		*live = new(T)
+		**live = *desired
 	}
 }
 
 // zzEqualPtrOr compares two pointers for which nil stands for def.
 func zzEqualPtrOr[T comparable](live, desired *T, def T) bool {
-	return zzPtrOr(live, def) == zzPtrOr(desired, def)
+	if live == nil {
+		return desired == nil || *desired == def
+	}
+	return desired == nil && *live == def || desired != nil && *live == *desired
 }
 
+//go:noinline
 func zzMergePtrOr[P ~*T, T comparable](live *P, desired P, def T) {
 	if !zzEqualPtrOr[T](*live, desired, def) {
 		*live = zzClonePtr[T](desired)
@@ -15092,31 +15852,40 @@ func zzMergePtrOr[P ~*T, T comparable](live *P, desired P, def T) {
 }
 
 func zzEqualPtr[T any](live, desired *T, equal func(live, desired *T) bool) bool {
-	if live == nil || desired == nil {
-		return live == desired
-	}
-	return equal(live, desired)
+	return live == desired || live != nil && desired != nil && equal(live, desired)
 }
 
 // zzEqualDefaulted compares two pointers for which nil stands for def, which may be nil too.
+//
+//go:noinline
 func zzEqualDefaulted[T any](live, desired, def *T, equal func(live, desired *T) bool) bool {
 	return live == desired || zzEqualPtr(zzOr(live, def), zzOr(desired, def), equal)
 }
 
+//go:noinline
 func zzMergePtr[P ~*T, T any](live *P, desired P, merge, copyInto func(*T, *T)) {
-	if *live != nil && desired != nil {
+	switch {
+	case desired == nil:
+		*live = nil
+	case *live == nil:
+		*live = new(T)
+		copyInto(desired, *live)
+	default:
 		merge(*live, desired)
-	} else if *live != desired {
-		*live = zzCopyPtr[T](desired, copyInto)
 	}
 }
 
+//go:noinline
 func zzReplacePtr[P ~*T, T any](live *P, desired P, equal func(*T, *T) bool, copyInto func(*T, *T)) {
-	if !zzEqualPtr[T](*live, desired, equal) {
-		*live = zzCopyPtr[T](desired, copyInto)
+	if desired == nil {
+		*live = nil
+	} else if *live == nil || !equal(*live, desired) {
+		*live = new(T)
+		copyInto(desired, *live)
 	}
 }
 
+//go:noinline
 func zzClonePtr[T any](in *T) *T {
 	if in == nil {
 		return nil

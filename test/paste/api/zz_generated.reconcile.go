@@ -62,13 +62,13 @@ func zzValidateKeys(oldObj, newObj *Keys) (errs zzErrors) {
 	errs.mustStay("numbers", zzEqualByKey(oldObj.Numbers, newObj.Numbers, zzAllExact, zzNilMap, zzEqualByteListMapEntry))
 	errs.addUnder("tls.crt", zzValidateMap(oldObj.Dotted, newObj.Dotted, zzFixed, zzValidateItemEntry))
 	errs.addUnder("byName",
-		zzValidateKeyed(oldObj.ByName, newObj.ByName, zzByKey(zzKeyItemByName).inOrder(), zzFixed, zzValidateItem))
+		zzValidateKeyed(oldObj.ByName, newObj.ByName, zzByKey(zzKeyItemByName, zzInOrder), zzFixed, zzValidateItem))
 	errs.addUnder("byPort",
-		zzValidateKeyed(oldObj.ByPort, newObj.ByPort, zzByKey(zzKeyItemPtr), zzFixed, zzValidateItemPtrItem))
+		zzValidateKeyed(oldObj.ByPort, newObj.ByPort, zzByKey(zzKeyItemPtr, zzAnyOrder), zzFixed, zzValidateItemPtrItem))
 	errs.addUnder("byTarget",
-		zzValidateKeyed(oldObj.ByTarget, newObj.ByTarget, zzByKey(zzKeyItem), zzFixed, zzValidateItem))
+		zzValidateKeyed(oldObj.ByTarget, newObj.ByTarget, zzByKey(zzKeyItem, zzAnyOrder), zzFixed, zzValidateItem))
 	errs.addUnder("bySize",
-		zzValidateKeyed(oldObj.BySize, newObj.BySize, zzByKey(zzKeyItemBySizeEveryName), zzFixed, zzValidateItem))
+		zzValidateKeyed(oldObj.BySize, newObj.BySize, zzByKey(zzKeyItemBySizeEveryName, zzAnyOrder), zzFixed, zzValidateItem))
 	return errs
 }
 
@@ -99,11 +99,11 @@ func zzEqualKeys(live, desired *Keys) bool {
 		// ByName: listKey, ordered
 		zzEqualList(live.ByName, desired.ByName, zzEqualItem) &&
 		// ByPort: listKey
-		zzEqualPaired(live.ByPort, desired.ByPort, zzByKey(zzKeyItemPtr), zzEqualItemPtrItem) &&
+		zzEqualPaired(live.ByPort, desired.ByPort, zzByKey(zzKeyItemPtr, zzAnyOrder), zzEqualItemPtrItem) &&
 		// ByTarget: listKey
-		zzEqualPaired(live.ByTarget, desired.ByTarget, zzByKey(zzKeyItem), zzEqualItem) &&
+		zzEqualPaired(live.ByTarget, desired.ByTarget, zzByKey(zzKeyItem, zzAnyOrder), zzEqualItem) &&
 		// BySize: listKey
-		zzEqualPaired(live.BySize, desired.BySize, zzByKey(zzKeyItemBySizeEveryName), zzEqualItem)
+		zzEqualPaired(live.BySize, desired.BySize, zzByKey(zzKeyItemBySizeEveryName, zzAnyOrder), zzEqualItem)
 }
 
 func zzEqualItem(live, desired *Item) bool {
@@ -136,9 +136,7 @@ func zzKeyItemBySizeEveryName(v *Item) zzKeyPair[zzQuantityKey, zzKeyPair[metav1
 	return zzKeyOf(zzKeyQuantity(v.Size), zzKeyOf(v.Every, zzOrZero(v.Ref).Name))
 }
 
-func zzKeyItemByName(v *Item) string {
-	return v.Name
-}
+func zzKeyItemByName(v *Item) string { return v.Name }
 
 func zzMergeKeys(live, desired *Keys) {
 	zzMergeValueMap(&live.Words, desired.Words)
@@ -146,10 +144,10 @@ func zzMergeKeys(live, desired *Keys) {
 	zzMergeByKey(&live.Numbers, desired.Numbers, zzAllExact, zzNilMap, zzEqualByteListMapEntry, zzMergeByteListMapEntry,
 		zzCopyByteListMap)
 	zzMergeMap(&live.Dotted, desired.Dotted, zzEqualItemEntry, zzMergeItem, zzCopyItem)
-	zzMergePaired(&live.ByName, desired.ByName, zzByKey(zzKeyItemByName).inOrder(), zzMergeItem, zzCopyItem)
-	zzMergePaired(&live.ByPort, desired.ByPort, zzByKey(zzKeyItemPtr), zzMergeItemPtrItem, zzCopyItemPtr)
-	zzMergePaired(&live.ByTarget, desired.ByTarget, zzByKey(zzKeyItem), zzMergeItem, zzCopyItem)
-	zzMergePaired(&live.BySize, desired.BySize, zzByKey(zzKeyItemBySizeEveryName), zzMergeItem, zzCopyItem)
+	zzMergePaired(&live.ByName, desired.ByName, zzByKey(zzKeyItemByName, zzInOrder), zzMergeItem, zzCopyItem)
+	zzMergePaired(&live.ByPort, desired.ByPort, zzByKey(zzKeyItemPtr, zzAnyOrder), zzMergeItemPtrItem, zzCopyItemPtr)
+	zzMergePaired(&live.ByTarget, desired.ByTarget, zzByKey(zzKeyItem, zzAnyOrder), zzMergeItem, zzCopyItem)
+	zzMergePaired(&live.BySize, desired.BySize, zzByKey(zzKeyItemBySizeEveryName, zzAnyOrder), zzMergeItem, zzCopyItem)
 }
 
 func zzMergeItem(live, desired *Item) {

@@ -241,13 +241,14 @@ func (e *Ensurer) EnsureCanaryService(
 }
 
 func zzValidateVirtualServiceHostsAsMarked(oldObj, newObj *networkingv1alpha3.VirtualService) (errs zzErrors) {
-	errs.forbidIf(zzLacksItem(newObj.Hosts, oldObj.Hosts, zzByValue[string]()), "hosts", "items cannot be removed")
+	errs.forbidIf(zzLacksItem(newObj.Hosts, oldObj.Hosts, zzByValue[string](zzAnyOrder)), "hosts",
+		"items cannot be removed")
 	return errs
 }
 
 func zzValidateVirtualServiceHttpAsMarked(oldObj, newObj *networkingv1alpha3.VirtualService) (errs zzErrors) {
 	errs.addUnder("http",
-		zzValidateKeyed(oldObj.Http, newObj.Http, zzByKey(zzKeyHTTPRoutePtr).inOrder(), zzOpen, zzValidateHTTPRoutePtrItem))
+		zzValidateKeyed(oldObj.Http, newObj.Http, zzByKey(zzKeyHTTPRoutePtr, zzInOrder), zzOpen, zzValidateHTTPRoutePtrItem))
 	return errs
 }
 
@@ -257,11 +258,11 @@ func zzValidateStringMatchExactAsMarked(oldObj, newObj *networkingv1alpha3.Strin
 }
 
 func zzEqualVirtualServiceHostsAsMarked(live, desired *networkingv1alpha3.VirtualService) bool {
-	return zzEqualPaired(live.Hosts, desired.Hosts, zzByValue[string](), zzEqualValue)
+	return zzEqualPaired(live.Hosts, desired.Hosts, zzByValue[string](zzAnyOrder), zzEqualValue)
 }
 
 func zzEqualVirtualServiceHttpAsMarked(live, desired *networkingv1alpha3.VirtualService) bool {
-	return zzEqualByItem(live.Http, desired.Http, zzByKey(zzKeyHTTPRoutePtr).inOrder(), zzRuleOfHTTPRoutePtrItem,
+	return zzEqualByItem(live.Http, desired.Http, zzByKey(zzKeyHTTPRoutePtr, zzInOrder), zzRuleOfHTTPRoutePtrItem,
 		zzEqualHTTPRoutePtrItemInCanaryService)
 }
 
@@ -274,9 +275,7 @@ func zzRuleOfHTTPRoutePtrItem(item **networkingv1alpha3.HTTPRoute) zzRule {
 	}
 }
 
-func zzKeyHTTPRoutePtr(v **networkingv1alpha3.HTTPRoute) string {
-	return zzOrZero(*v).Name
-}
+func zzKeyHTTPRoutePtr(v **networkingv1alpha3.HTTPRoute) string { return zzOrZero(*v).Name }
 
 func zzEqualHTTPRoutePtrItemInCanaryService(live, desired **networkingv1alpha3.HTTPRoute) bool {
 	switch zzKeyHTTPRoutePtr(desired) {
@@ -288,7 +287,7 @@ func zzEqualHTTPRoutePtrItemInCanaryService(live, desired **networkingv1alpha3.H
 }
 
 func zzEqualHTTPRouteRouteAsMarked(live, desired *networkingv1alpha3.HTTPRoute) bool {
-	return zzEqualPaired(live.Route, desired.Route, zzByKey(zzKeyHTTPRouteDestinationPtr),
+	return zzEqualPaired(live.Route, desired.Route, zzByKey(zzKeyHTTPRouteDestinationPtr, zzAnyOrder),
 		zzEqualHTTPRouteDestinationPtrItemInCanaryService)
 }
 
@@ -328,16 +327,16 @@ var zzDefaultHTTPFaultInjectionAbort = &networkingv1alpha3.HTTPFaultInjection_Ab
 	ErrorType: &networkingv1alpha3.HTTPFaultInjection_Abort_HttpStatus{HttpStatus: 503}}
 
 func zzEqualVirtualServiceTcpAsMarked(live, desired *networkingv1alpha3.VirtualService) bool {
-	return zzEqualPaired(live.Tcp, desired.Tcp, zzByContent(zzHashTCPRoutePtrItem, zzEqualTCPRoutePtrItem),
+	return zzEqualPaired(live.Tcp, desired.Tcp, zzByContent(zzHashTCPRoutePtrItem, zzEqualTCPRoutePtrItem, zzAnyOrder),
 		zzEqualTCPRoutePtrItem)
 }
 
 func zzMergeVirtualServiceHostsAsMarked(live, desired *networkingv1alpha3.VirtualService) {
-	zzMergePaired(&live.Hosts, desired.Hosts, zzByValue[string](), zzMergeValue, zzCopyValue)
+	zzMergePaired(&live.Hosts, desired.Hosts, zzByValue[string](zzAnyOrder), zzMergeValue, zzCopyValue)
 }
 
 func zzMergeVirtualServiceHttpAsMarked(live, desired *networkingv1alpha3.VirtualService) {
-	zzMergeByItem(&live.Http, desired.Http, zzByKey(zzKeyHTTPRoutePtr).inOrder(), zzRuleOfHTTPRoutePtrItem,
+	zzMergeByItem(&live.Http, desired.Http, zzByKey(zzKeyHTTPRoutePtr, zzInOrder), zzRuleOfHTTPRoutePtrItem,
 		zzMergeHTTPRoutePtrItemInCanaryService, zzCopyHTTPRoutePtr)
 }
 
@@ -350,7 +349,7 @@ func zzMergeHTTPRoutePtrItemInCanaryService(live, desired **networkingv1alpha3.H
 }
 
 func zzMergeHTTPRouteRouteAsMarked(live, desired *networkingv1alpha3.HTTPRoute) {
-	zzMergePaired(&live.Route, desired.Route, zzByKey(zzKeyHTTPRouteDestinationPtr),
+	zzMergePaired(&live.Route, desired.Route, zzByKey(zzKeyHTTPRouteDestinationPtr, zzAnyOrder),
 		zzMergeHTTPRouteDestinationPtrItemInCanaryService, zzCopyHTTPRouteDestinationPtr)
 }
 
@@ -387,7 +386,7 @@ func zzMergeHTTPFaultInjectionAbortAsMarked(live, desired *networkingv1alpha3.HT
 }
 
 func zzMergeVirtualServiceTcpAsMarked(live, desired *networkingv1alpha3.VirtualService) {
-	zzMergePaired(&live.Tcp, desired.Tcp, zzByContent(zzHashTCPRoutePtrItem, zzEqualTCPRoutePtrItem),
+	zzMergePaired(&live.Tcp, desired.Tcp, zzByContent(zzHashTCPRoutePtrItem, zzEqualTCPRoutePtrItem, zzAnyOrder),
 		zzMergeTCPRoutePtrItem, zzCopyTCPRoutePtr)
 }
 
@@ -425,7 +424,7 @@ func MarkedTelemetryValidateUpdate(oldObj, newObj *MarkedTelemetry) field.ErrorL
 }
 
 func zzEqualTelemetryTracingAsMarked(live, desired *telemetryv1alpha1.Telemetry) bool {
-	return zzEqualByItem(live.Tracing, desired.Tracing, zzByKey(zzKeyTracingPtr), zzRuleOfTracingPtrItem,
+	return zzEqualByItem(live.Tracing, desired.Tracing, zzByKey(zzKeyTracingPtr, zzAnyOrder), zzRuleOfTracingPtrItem,
 		zzEqualTracingPtrItemInMarkedTelemetry)
 }
 
@@ -456,7 +455,7 @@ func zzEqualAccessLogging_LogSelectorModeAsMarked(live, desired *telemetryv1alph
 }
 
 func zzMergeTelemetryTracingAsMarked(live, desired *telemetryv1alpha1.Telemetry) {
-	zzMergeByItem(&live.Tracing, desired.Tracing, zzByKey(zzKeyTracingPtr), zzRuleOfTracingPtrItem,
+	zzMergeByItem(&live.Tracing, desired.Tracing, zzByKey(zzKeyTracingPtr, zzAnyOrder), zzRuleOfTracingPtrItem,
 		zzMergeTracingPtrItemInMarkedTelemetry, zzCopyTracingPtr)
 }
 

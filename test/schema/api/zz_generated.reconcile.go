@@ -136,20 +136,22 @@ func zzValidateSample(oldObj, newObj *Sample) (errs zzErrors) {
 func zzValidateLists(oldObj, newObj *Lists) (errs zzErrors) {
 	errs.addUnder("plain", zzValidateList(oldObj.Plain, newObj.Plain, zzFixed, zzValidateItem))
 	errs.addUnder("atomic", zzValidateList(oldObj.Atomic, newObj.Atomic, zzFixed, zzValidateItem))
-	errs.mustStay("set", zzEqualPaired(oldObj.Set, newObj.Set, zzByValue[string](), zzEqualValue))
-	errs.mustStay("quotedSet", zzEqualPaired(oldObj.QuotedSet, newObj.QuotedSet, zzByValue[string](), zzEqualValue))
-	errs.mustStay("colonSet", zzEqualPaired(oldObj.ColonSet, newObj.ColonSet, zzByValue[string](), zzEqualValue))
-	errs.addUnder("map", zzValidateKeyed(oldObj.Map, newObj.Map, zzByKey(zzKeyItem), zzFixed, zzValidateItem))
+	errs.mustStay("set", zzEqualPaired(oldObj.Set, newObj.Set, zzByValue[string](zzAnyOrder), zzEqualValue))
+	errs.mustStay("quotedSet",
+		zzEqualPaired(oldObj.QuotedSet, newObj.QuotedSet, zzByValue[string](zzAnyOrder), zzEqualValue))
+	errs.mustStay("colonSet", zzEqualPaired(oldObj.ColonSet, newObj.ColonSet, zzByValue[string](zzAnyOrder), zzEqualValue))
+	errs.addUnder("map", zzValidateKeyed(oldObj.Map, newObj.Map, zzByKey(zzKeyItem, zzAnyOrder), zzFixed, zzValidateItem))
 	errs.addUnder("twoKeys",
-		zzValidateKeyed(oldObj.TwoKeys, newObj.TwoKeys, zzByKey(zzKeyItemByNameValue), zzFixed, zzValidateItem))
-	errs.addUnder("k8s", zzValidateKeyed(oldObj.K8s, newObj.K8s, zzByKey(zzKeyItem), zzFixed, zzValidateItem))
+		zzValidateKeyed(oldObj.TwoKeys, newObj.TwoKeys, zzByKey(zzKeyItemByNameValue, zzAnyOrder), zzFixed, zzValidateItem))
+	errs.addUnder("k8s", zzValidateKeyed(oldObj.K8s, newObj.K8s, zzByKey(zzKeyItem, zzAnyOrder), zzFixed, zzValidateItem))
 	errs.mustStay("twice", slices.Equal(oldObj.Twice, newObj.Twice))
 	errs.mustStay("wrapped", slices.Equal(oldObj.Wrapped, newObj.Wrapped))
 	errs.mustStay("inBlock", slices.Equal(oldObj.InBlock, newObj.InBlock))
-	errs.mustStay("apart", zzEqualPaired(oldObj.Apart, newObj.Apart, zzByValue[string](), zzEqualValue))
-	errs.addUnder("onType", zzValidateKeyed(oldObj.OnType, newObj.OnType, zzByKey(zzKeyItem), zzFixed, zzValidateItem))
+	errs.mustStay("apart", zzEqualPaired(oldObj.Apart, newObj.Apart, zzByValue[string](zzAnyOrder), zzEqualValue))
+	errs.addUnder("onType",
+		zzValidateKeyed(oldObj.OnType, newObj.OnType, zzByKey(zzKeyItem, zzAnyOrder), zzFixed, zzValidateItem))
 	errs.addUnder("declared",
-		zzValidateKeyed(oldObj.Declared, newObj.Declared, zzByKey(zzKeyItem), zzFixed, zzValidateItem))
+		zzValidateKeyed(oldObj.Declared, newObj.Declared, zzByKey(zzKeyItem, zzAnyOrder), zzFixed, zzValidateItem))
 	errs.addUnder("pointer", zzValidatePtr(oldObj.Pointer, newObj.Pointer, zzFixed, zzValidateItemsItem))
 	return errs
 }
@@ -199,7 +201,7 @@ func zzValidateRules(oldObj, newObj *Rules) (errs zzErrors) {
 	}
 	errs.addUnder("values", zzValidateMap(oldObj.Values, newObj.Values, zzOpen, zzValidateFrozenEntry))
 	errs.addUnder("items",
-		zzValidateKeyed(oldObj.Items, newObj.Items, zzByKey(zzKeyItem).inOrder(), zzOpen, zzValidateItem))
+		zzValidateKeyed(oldObj.Items, newObj.Items, zzByKey(zzKeyItem, zzInOrder), zzOpen, zzValidateItem))
 	if oldObj.Holder != nil && newObj.Holder != nil {
 		errs.addUnder("holder", zzValidatePtr(oldObj.Holder, newObj.Holder, zzFixed, zzValidateHolder))
 	}
@@ -496,13 +498,9 @@ func zzEqualLacking(live, desired *Lacking) bool {
 		live.OnType == desired.OnType
 }
 
-func zzKeyItem(v *Item) string {
-	return v.Name
-}
+func zzKeyItem(v *Item) string { return v.Name }
 
-func zzKeyItemByNameValue(v *Item) zzKeyPair[string, string] {
-	return zzKeyOf(v.Name, v.Value)
-}
+func zzKeyItemByNameValue(v *Item) zzKeyPair[string, string] { return zzKeyOf(v.Name, v.Value) }
 
 func zzMergeSample(live, desired *Sample) {
 	zzMergeObjectMeta(&live.ObjectMeta, &desired.ObjectMeta)
@@ -554,7 +552,7 @@ func zzMergeDefaults(live, desired *Defaults) {
 		zzEqualQuantityItem) {
 		if !zzEqualDefaulted(zzNilIfZero(live.Quantity), zzNilIfZero(desired.Quantity), zzDefaultDefaultsQuantity,
 			zzEqualQuantityItem) {
-			live.Quantity = zzCopyPtr(zzNilIfZero(desired.Quantity), zzDeepCopy)
+			live.Quantity = zzCopyPtr(zzNilIfZero(desired.Quantity), (*resource.Quantity).DeepCopyInto)
 		}
 	}
 	if !zzEqualDefaulted(live.IntOrString, desired.IntOrString, zzDefaultDefaultsIntOrString, zzEqualIntOrStringItem) {
@@ -637,9 +635,9 @@ func zzMergeUnsent(live, desired *Unsent) {
 	zzMergeByKey(&live.Bytes, desired.Bytes, zzAllExact, zzNilList, zzEqualByteListEntry, zzMergeByteListEntry,
 		zzCopyByteList)
 	zzMergeByKey(&live.Raw, desired.Raw, zzAllExact, func(v apiextensionsv1.JSON) bool { return zzUnsetJSON(v.Raw) },
-		zzEqualJSONEntry, zzMergeJSONEntry, zzDeepCopy)
+		zzEqualJSONEntry, zzMergeJSONEntry, (*apiextensionsv1.JSON).DeepCopyInto)
 	if !zzEqualPtr(zzNilIfZero(live.Quantity), zzNilIfZero(desired.Quantity), zzEqualQuantityItem) {
-		zzReplacePtr(&live.Quantity, zzNilIfZero(desired.Quantity), zzEqualQuantityItem, zzDeepCopy)
+		zzReplacePtr(&live.Quantity, zzNilIfZero(desired.Quantity), zzEqualQuantityItem, (*resource.Quantity).DeepCopyInto)
 	}
 	if !zzEqualPtr(zzNilIfZero(live.Time), zzNilIfZero(desired.Time), zzEqualTimeItem) {
 		zzReplacePtr(&live.Time, zzNilIfZero(desired.Time), zzEqualTimeItem, zzCopyValue)
@@ -652,15 +650,15 @@ func zzMergeLists(live, desired *Lists) {
 	zzMergeValueList(&live.Set, desired.Set)
 	zzMergeValueList(&live.QuotedSet, desired.QuotedSet)
 	zzMergeValueList(&live.ColonSet, desired.ColonSet)
-	zzMergePaired(&live.Map, desired.Map, zzByKey(zzKeyItem).inOrder(), zzMergeItem, zzCopyItem)
-	zzMergePaired(&live.TwoKeys, desired.TwoKeys, zzByKey(zzKeyItemByNameValue).inOrder(), zzMergeItem, zzCopyItem)
-	zzMergePaired(&live.K8s, desired.K8s, zzByKey(zzKeyItem).inOrder(), zzMergeItem, zzCopyItem)
+	zzMergePaired(&live.Map, desired.Map, zzByKey(zzKeyItem, zzInOrder), zzMergeItem, zzCopyItem)
+	zzMergePaired(&live.TwoKeys, desired.TwoKeys, zzByKey(zzKeyItemByNameValue, zzInOrder), zzMergeItem, zzCopyItem)
+	zzMergePaired(&live.K8s, desired.K8s, zzByKey(zzKeyItem, zzInOrder), zzMergeItem, zzCopyItem)
 	zzMergeValueList(&live.Twice, desired.Twice)
 	zzMergeValueList(&live.Wrapped, desired.Wrapped)
 	zzMergeValueList(&live.InBlock, desired.InBlock)
 	zzMergeValueList(&live.Apart, desired.Apart)
-	zzMergePaired(&live.OnType, desired.OnType, zzByKey(zzKeyItem).inOrder(), zzMergeItem, zzCopyItem)
-	zzMergePaired(&live.Declared, desired.Declared, zzByKey(zzKeyItem).inOrder(), zzMergeItem, zzCopyItem)
+	zzMergePaired(&live.OnType, desired.OnType, zzByKey(zzKeyItem, zzInOrder), zzMergeItem, zzCopyItem)
+	zzMergePaired(&live.Declared, desired.Declared, zzByKey(zzKeyItem, zzInOrder), zzMergeItem, zzCopyItem)
 	zzMergePtr(&live.Pointer, desired.Pointer, zzMergeItemsItem, zzCopyItems)
 }
 
@@ -686,7 +684,7 @@ func zzMergeRules(live, desired *Rules) {
 	zzMergeValueList(&live.List, desired.List)
 	zzMergeValueMap(&live.Map, desired.Map)
 	zzMergeValueMap(&live.Values, desired.Values)
-	zzMergePaired(&live.Items, desired.Items, zzByKey(zzKeyItem).inOrder(), zzMergeItem, zzCopyItem)
+	zzMergePaired(&live.Items, desired.Items, zzByKey(zzKeyItem, zzInOrder), zzMergeItem, zzCopyItem)
 	zzMergePtr(&live.Holder, desired.Holder, zzMergeHolder, zzCopyHolder)
 }
 
