@@ -35,8 +35,11 @@ func TestScenarioTypes(t *testing.T) {
 	if got := slices.Sorted(maps.Keys(outcome.Without)); !slices.Equal(got, withoutPolicy) {
 		t.Errorf("these types can have no policy: %q\nwant %q\nbecause %q", got, withoutPolicy, outcome.Without)
 	}
-	if t.Logf("%d types: %d updates allowed, %d refused", outcome.Checked, outcome.Allowed, outcome.Refused); outcome.Checked < 90 || outcome.Refused < 10**rounds {
+	if t.Logf("%d types: %+v", outcome.Checked, outcome.Tally); outcome.Checked < 90 || outcome.Refused < 10**rounds {
 		t.Error("that is too few")
+	}
+	if outcome.TooCostly > 0 {
+		t.Error("some updates cost too much")
 	}
 }
 
@@ -59,8 +62,11 @@ func TestRandomTypes(t *testing.T) {
 					t.Fail()
 				}
 			}
-			if t.Logf("%d types: %d updates allowed, %d refused", outcome.Checked, outcome.Allowed, outcome.Refused); outcome.Allowed == 0 || outcome.Refused == 0 {
+			if t.Logf("%d types: %+v", outcome.Checked, outcome.Tally); outcome.Allowed == 0 || outcome.Refused == 0 {
 				t.Error("that is too few")
+			}
+			if outcome.TooCostly > outcome.Refused/4 {
+				t.Error("too many updates cost too much")
 			}
 		})
 	}

@@ -52,6 +52,9 @@ func compare[T any, P laws.Generated[T]](t *testing.T, s policies.Server, gvk sc
 		if t.Logf("%+v", tally); tally.Allowed < *rounds || tally.Refused < *rounds {
 			t.Error("that is too few")
 		}
+		if tally.TooCostly > 0 {
+			t.Error("some updates cost too much")
+		}
 	})
 }
 

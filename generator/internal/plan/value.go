@@ -128,10 +128,10 @@ func (r valueReader) readObject(v *Value, text string) error {
 		}
 		parts = append(parts, quoteJSON(name)+":"+value.JSON)
 	}
-	v.JSON = "{" + strings.Join(parts, ",") + "}"
 	if r.schema && v.Shape.Kind == Struct {
-		r.fillDefaults(v, names)
+		parts = append(parts, r.fillDefaults(v, names)...)
 	}
+	v.JSON = "{" + strings.Join(parts, ",") + "}"
 	return nil
 }
 
@@ -180,8 +180,9 @@ func (v *Value) set(way route, value *Value) {
 	}
 }
 
-// fillDefaults adds the defaults that the server would, where a zero Go field would not stand for them.
-func (r valueReader) fillDefaults(v *Value, given []string) {
+// fillDefaults adds the defaults that the server would, where a zero Go field would not stand for them, and returns
+// them as JSON members.
+func (r valueReader) fillDefaults(v *Value, given []string) (members []string) {
 	for _, way := range r.routes(v.Shape) {
 		m, holder := way.field(), v.Shape
 		if m.omitted() || slices.Contains(given, m.JSON) {
@@ -193,10 +194,12 @@ func (r valueReader) fillDefaults(v *Value, given []string) {
 		for _, rule := range r.fieldRules(holder, m) {
 			if rule.Source == FromUpstream && rule.value != nil && rule.inSchema() {
 				v.set(way, rule.value)
+				members = append(members, quoteJSON(m.JSON)+":"+rule.value.JSON)
 				break
 			}
 		}
 	}
+	return members
 }
 
 // untyped turns a value into JSON by its look alone.

@@ -20,12 +20,15 @@ import (
 	"github.com/reconcilegen/reconcile-gen/test/internal/laws"
 )
 
-// Tally counts the verdicts that the server and ValidateUpdate agreed on.
-type Tally struct{ Allowed, Refused int }
+// smallestListLimit is the length up to which the manual says that any list stays within the server's cost limit.
+const smallestListLimit = 15
+
+// Tally counts the verdicts that the server and ValidateUpdate agreed on, and the updates of longer lists that cost too much.
+type Tally struct{ Allowed, Refused, TooCostly int }
 
 // Add adds another's counts.
 func (tally *Tally) Add(other Tally) {
-	tally.Allowed, tally.Refused = tally.Allowed+other.Allowed, tally.Refused+other.Refused
+	*tally = Tally{tally.Allowed + other.Allowed, tally.Refused + other.Refused, tally.TooCostly + other.TooCostly}
 }
 
 // Save writes the counts to a file, for the test that runs this program.
@@ -78,6 +81,8 @@ func Compare[T any](t *testing.T, s Server, gvk schema.GroupVersionKind, validat
 
 		errs := validate(oldObj, newObj)
 		switch {
+		case strings.Contains(message, "cost limit exceeded") && max(longestList(stored.Object), longestList(sent.Object)) > smallestListLimit:
+			tally.TooCostly++
 		case refused != (len(errs) > 0) || !sameWords(errs, message):
 			faults++
 			stored.SetManagedFields(nil)
@@ -89,6 +94,20 @@ func Compare[T any](t *testing.T, s Server, gvk schema.GroupVersionKind, validat
 		}
 	}
 	return tally
+}
+
+func longestList(value any) (longest int) {
+	switch value := value.(type) {
+	case map[string]any:
+		for _, member := range value {
+			longest = max(longest, longestList(member))
+		}
+	case []any:
+		for _, item := range value {
+			longest = max(longest, len(value), longestList(item))
+		}
+	}
+	return longest
 }
 
 // sameWords reports whether a message has each error, and names no other path. It does not quote a key, and may be cut short.
