@@ -5,8 +5,8 @@ import (
 	"time"
 )
 
-// turn is for how long one side runs before the other does.
-const turn = 5 * time.Millisecond
+// turn is for how long one side runs before the other does. In much shorter turns, it would pay for the other's garbage.
+const turn = 50 * time.Millisecond
 
 // call reports whether it got the expected answer.
 type call func() bool

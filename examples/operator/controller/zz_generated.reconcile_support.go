@@ -10,12 +10,14 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/base64"
+	"encoding/binary"
 	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"hash/maphash"
 	"maps"
+	"math/bits"
 	"net/http"
 	"slices"
 	"sort"
@@ -5040,7 +5042,7 @@ func (t *zzSums) add(s *zzPlace, doc zzDoc) *zzSum {
 		t.addBelow(sum, s, doc)
 		return sum
 	}
-	sum.hash = sha256.Sum256([]byte(doc))
+	sum.hash = zzHash(string(doc))
 	return sum
 }
 
@@ -5059,7 +5061,9 @@ func (t *zzSums) addBelow(sum *zzSum, s *zzPlace, doc zzDoc) {
 		t.byPath[path] = &zzSum{path: path, hash: sha256.Sum256(text), whole: true}
 		sum.below = append(sum.below, t.byPath[path])
 	}
-	sort.Slice(sum.below, func(i, j int) bool { return sum.below[i].path < sum.below[j].path })
+	if len(sum.below) > 1 {
+		sort.Slice(sum.below, func(i, j int) bool { return sum.below[i].path < sum.below[j].path })
+	}
 	text = text[:0]
 	for _, below := range sum.below {
 		text, sum.partial = append(append(text, below.path...), below.hash[:]...), sum.partial || below.partial
@@ -5083,8 +5087,13 @@ func (t *zzSums) hides(change zzChange) bool {
 type zzDigest = string
 
 func zzNewDigest(path string, values []byte) zzDigest {
-	hash := sha256.Sum256([]byte(path))
-	return string(hash[:zzDigestPathSize]) + string(values)
+	hash := zzHash(path)
+	return string(append(hash[:zzDigestPathSize], values...))
+}
+
+// zzHash keeps its copy of a short text on the stack.
+func zzHash(text string) [sha256.Size]byte {
+	return sha256.Sum256(append(make([]byte, 0, 128), text...))
 }
 
 // digest has a last bit which says that all places right below have digests.
@@ -5878,7 +5887,7 @@ func (c *zzCursor) cut() zzDoc {
 	for i := 0; i < len(text); i++ {
 		switch text[i] {
 		case '"':
-			for i++; i < len(text) && text[i] != '"'; i++ {
+			for i = zzSkipText(text, i+1); i < len(text) && text[i] != '"'; i++ {
 				if text[i] == '\\' {
 					i++
 				}
@@ -5902,6 +5911,19 @@ func (c *zzCursor) cut() zzDoc {
 	}
 	c.rest = zzAbsent
 	return text
+}
+
+// zzSkipText moves i towards the next quote or backslash, and not past it. It looks at eight bytes at a time.
+func zzSkipText(text zzDoc, i int) int {
+	const ones = 0x0101010101010101
+	for ; i+8 <= len(text); i += 8 {
+		word := binary.LittleEndian.Uint64([]byte(text[i : i+8]))
+		quotes, backslashes := word^'"'*ones, word^'\\'*ones
+		if zeros := ((quotes-ones)&^quotes | (backslashes-ones)&^backslashes) & (0x80 * ones); zeros != 0 {
+			return i + bits.TrailingZeros64(zeros)/8
+		}
+	}
+	return i
 }
 
 // zzMemberPair has the values of one name in two objects.
@@ -6237,6 +6259,15 @@ func zzEnsure[P client.Object](ctx context.Context, caller zzCaller, kind *zzKin
 // written. As a map it would be built by code, which is slow to compile.
 type zzLayoutTable []zzLayout
 
+var zzPlainLayout zzLayout
+
+func (t *zzLayoutTable) find(name string) *zzLayout {
+	if name == "" {
+		return &zzPlainLayout
+	}
+	return &(*t)[sort.Search(len(*t), func(i int) bool { return (*t)[i].name >= name })]
+}
+
 // zzLayout has the fields of a struct that are not plain.
 type zzLayout struct {
 	name string
@@ -6310,14 +6341,11 @@ func (s *zzPlace) child(place zzLayoutEntry, name, path string) *zzPlace {
 }
 
 // below returns what the table says of the places right below s.
-func (s *zzPlace) below() zzLayout {
-	if !s.described() {
-		return zzLayout{}
+func (s *zzPlace) below() *zzLayout {
+	if s.layout == nil {
+		s.layout = s.layouts.find(s.of)
 	}
-	if all := *s.layouts; s.layout == nil {
-		s.layout = &all[sort.Search(len(all), func(i int) bool { return all[i].name >= s.of })]
-	}
-	return *s.layout
+	return s.layout
 }
 
 func (s *zzPlace) leadsTo(trait zzTraits) bool { return s.below().holds&trait != 0 }
@@ -8171,7 +8199,7 @@ func zzDigestName(kind schema.GroupKind, name client.ObjectKey) string {
 }
 
 func zzDigestText(text string) string {
-	sum := sha256.Sum256(append(make([]byte, 0, 256), text...)) // the buffer stays on the stack
+	sum := zzHash(text)
 	return hex.EncodeToString(sum[:10])
 }
 
@@ -8236,7 +8264,7 @@ func (r *zzReview) needsReread(decision zzDecision) bool {
 	quiet := r.recalled && decision.ask == zzAskNothing &&
 		(decision.action == zzRefuse || decision.action == zzLeave && !r.needsRecord())
 	mayBeCopy := r.call.tag.key != "" && r.call.lesson != nil && !r.call.lesson.about(r.read)
-	return !r.call.uncached && (!quiet || mayBeCopy) && r.read.GetUID() != "" && r.writers.looksStripped()
+	return !r.call.uncached && (!quiet || mayBeCopy) && r.read.GetUID() != "" && r.writers.looksStripped(r.call.root())
 }
 
 // write patches the object to the next one, and learns from the reply.
@@ -8295,7 +8323,7 @@ func (s *zzPlace) each(doc zzDoc, visit func(child *zzPlace, value zzDoc)) {
 
 // rewrite returns doc with each member or item as edit returns it, and without those for which that is absent.
 func (s *zzPlace) rewrite(doc zzDoc, edit func(child *zzPlace, value zzDoc) zzDoc) zzDoc {
-	var out zzBuilder
+	out := zzBuilder{make([]byte, 0, 256)} // most fit, and stay on the stack
 	switch {
 	case s.has(zzIsOpaque):
 	case doc.isObject():
@@ -8617,12 +8645,11 @@ func (c *zzCall) readWriters(d *zzDraft) *zzWriters {
 func (w *zzWriters) tracked() bool { return len(w.entries) > 0 }
 
 // looksStripped reports whether managedFields are missing, or a part of the object that they list.
-func (w *zzWriters) looksStripped() bool {
+func (w *zzWriters) looksStripped(root *zzPlace) bool {
 	live := w.views[0].doc
-	parts := live.members()
 	for _, set := range w.entries {
-		for name, claim := range set.fields.members() {
-			part := parts[strings.TrimPrefix(name, "f:")]
+		for name, claim := range set.level(root, nil).claims {
+			part := w.views[0].at(root.member(strings.TrimPrefix(name, "f:")))
 			if live != zzAbsent && name != "f:status" && (part.isNull() || part.isEmpty() && !claim.isEmpty()) {
 				return true
 			}
@@ -8664,14 +8691,7 @@ func (f *zzFieldSet) at(s *zzPlace, views []*zzView) (claim zzDoc, whole bool) {
 	if s.parent == nil {
 		return f.fields, false
 	}
-	level, found := f.opened[s.parent.path]
-	if !found {
-		claim, whole := f.at(s.parent, views)
-		level = zzOpenClaim(s.parent, claim)
-		// On any other map or struct, an empty claim is what is left once the writer's members are gone.
-		level.whole = whole || claim.isEmpty() && s.parent.has(zzIsAtomic|zzIsList|zzIsSet)
-		f.opened[s.parent.path] = level
-	}
+	level := f.level(s.parent, views)
 	if level.whole {
 		return "{}", true
 	}
@@ -8684,6 +8704,19 @@ func (f *zzFieldSet) at(s *zzPlace, views []*zzView) (claim zzDoc, whole bool) {
 		}
 	}
 	return zzAbsent, false
+}
+
+// level opens the claim at s, at most once.
+func (f *zzFieldSet) level(s *zzPlace, views []*zzView) zzFieldLevel {
+	level, found := f.opened[s.path]
+	if !found {
+		claim, whole := f.at(s, views)
+		level = zzOpenClaim(s, claim)
+		// On any other map or struct, an empty claim is what is left once the writer's members are gone.
+		level.whole = whole || claim.isEmpty() && s.has(zzIsAtomic|zzIsList|zzIsSet)
+		f.opened[s.path] = level
+	}
+	return level
 }
 
 func zzOpenClaim(s *zzPlace, claim zzDoc) zzFieldLevel {

@@ -82,7 +82,7 @@ func (t *zzSums) add(s *zzPlace, doc zzDoc) *zzSum {
 		t.addBelow(sum, s, doc)
 		return sum
 	}
-	sum.hash = sha256.Sum256([]byte(doc))
+	sum.hash = zzHash(string(doc))
 	return sum
 }
 
@@ -101,7 +101,9 @@ func (t *zzSums) addBelow(sum *zzSum, s *zzPlace, doc zzDoc) {
 		t.byPath[path] = &zzSum{path: path, hash: sha256.Sum256(text), whole: true}
 		sum.below = append(sum.below, t.byPath[path])
 	}
-	sort.Slice(sum.below, func(i, j int) bool { return sum.below[i].path < sum.below[j].path })
+	if len(sum.below) > 1 {
+		sort.Slice(sum.below, func(i, j int) bool { return sum.below[i].path < sum.below[j].path })
+	}
 	text = text[:0]
 	for _, below := range sum.below {
 		text, sum.partial = append(append(text, below.path...), below.hash[:]...), sum.partial || below.partial
@@ -125,8 +127,13 @@ func (t *zzSums) hides(change zzChange) bool {
 type zzDigest = string
 
 func zzNewDigest(path string, values []byte) zzDigest {
-	hash := sha256.Sum256([]byte(path))
-	return string(hash[:zzDigestPathSize]) + string(values)
+	hash := zzHash(path)
+	return string(append(hash[:zzDigestPathSize], values...))
+}
+
+// zzHash keeps its copy of a short text on the stack.
+func zzHash(text string) [sha256.Size]byte {
+	return sha256.Sum256(append(make([]byte, 0, 128), text...))
 }
 
 // digest has a last bit which says that all places right below have digests.

@@ -1,6 +1,10 @@
 package ensure
 
-import "strings"
+import (
+	"encoding/binary"
+	"math/bits"
+	"strings"
+)
 
 // Documents are opened and closed at every level. encoding/json would check and copy all that lies below each time,
 // which makes a write several times as slow.
@@ -42,7 +46,7 @@ func (c *zzCursor) cut() zzDoc {
 	for i := 0; i < len(text); i++ {
 		switch text[i] {
 		case '"':
-			for i++; i < len(text) && text[i] != '"'; i++ {
+			for i = zzSkipText(text, i+1); i < len(text) && text[i] != '"'; i++ {
 				if text[i] == '\\' {
 					i++
 				}
@@ -66,6 +70,19 @@ func (c *zzCursor) cut() zzDoc {
 	}
 	c.rest = zzAbsent
 	return text
+}
+
+// zzSkipText moves i towards the next quote or backslash, and not past it. It looks at eight bytes at a time.
+func zzSkipText(text zzDoc, i int) int {
+	const ones = 0x0101010101010101
+	for ; i+8 <= len(text); i += 8 {
+		word := binary.LittleEndian.Uint64([]byte(text[i : i+8]))
+		quotes, backslashes := word^'"'*ones, word^'\\'*ones
+		if zeros := ((quotes-ones)&^quotes | (backslashes-ones)&^backslashes) & (0x80 * ones); zeros != 0 {
+			return i + bits.TrailingZeros64(zeros)/8
+		}
+	}
+	return i
 }
 
 // zzMemberPair has the values of one name in two objects.

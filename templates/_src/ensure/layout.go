@@ -10,6 +10,15 @@ import (
 // written. As a map it would be built by code, which is slow to compile.
 type zzLayoutTable []zzLayout
 
+var zzPlainLayout zzLayout
+
+func (t *zzLayoutTable) find(name string) *zzLayout {
+	if name == "" {
+		return &zzPlainLayout
+	}
+	return &(*t)[sort.Search(len(*t), func(i int) bool { return (*t)[i].name >= name })]
+}
+
 // zzLayout has the fields of a struct that are not plain.
 type zzLayout struct {
 	name string
@@ -83,14 +92,11 @@ func (s *zzPlace) child(place zzLayoutEntry, name, path string) *zzPlace {
 }
 
 // below returns what the table says of the places right below s.
-func (s *zzPlace) below() zzLayout {
-	if !s.described() {
-		return zzLayout{}
+func (s *zzPlace) below() *zzLayout {
+	if s.layout == nil {
+		s.layout = s.layouts.find(s.of)
 	}
-	if all := *s.layouts; s.layout == nil {
-		s.layout = &all[sort.Search(len(all), func(i int) bool { return all[i].name >= s.of })]
-	}
-	return *s.layout
+	return s.layout
 }
 
 func (s *zzPlace) leadsTo(trait zzTraits) bool { return s.below().holds&trait != 0 }

@@ -1,7 +1,6 @@
 package ensure
 
 import (
-	"crypto/sha256"
 	"encoding/hex"
 	"maps"
 	"slices"
@@ -84,6 +83,6 @@ func zzDigestName(kind schema.GroupKind, name client.ObjectKey) string {
 }
 
 func zzDigestText(text string) string {
-	sum := sha256.Sum256(append(make([]byte, 0, 256), text...)) // the buffer stays on the stack
+	sum := zzHash(text)
 	return hex.EncodeToString(sum[:10])
 }

@@ -65,7 +65,7 @@ func (r *zzReview) needsRecord() bool {
 func (r *zzReview) needsReread(decision zzDecision) bool {
 	quiet := r.recalled && decision.ask == zzAskNothing && (decision.action == zzRefuse || decision.action == zzLeave && !r.needsRecord())
 	mayBeCopy := r.call.tag.key != "" && r.call.lesson != nil && !r.call.lesson.about(r.read)
-	return !r.call.uncached && (!quiet || mayBeCopy) && r.read.GetUID() != "" && r.writers.looksStripped()
+	return !r.call.uncached && (!quiet || mayBeCopy) && r.read.GetUID() != "" && r.writers.looksStripped(r.call.root())
 }
 
 // write patches the object to the next one, and learns from the reply.

@@ -16,7 +16,7 @@ func (s *zzPlace) each(doc zzDoc, visit func(child *zzPlace, value zzDoc)) {
 
 // rewrite returns doc with each member or item as edit returns it, and without those for which that is absent.
 func (s *zzPlace) rewrite(doc zzDoc, edit func(child *zzPlace, value zzDoc) zzDoc) zzDoc {
-	var out zzBuilder
+	out := zzBuilder{make([]byte, 0, 256)} // most fit, and stay on the stack
 	switch {
 	case s.has(zzIsOpaque):
 	case doc.isObject():

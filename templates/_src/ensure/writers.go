@@ -113,12 +113,11 @@ func (c *zzCall) readWriters(d *zzDraft) *zzWriters {
 func (w *zzWriters) tracked() bool { return len(w.entries) > 0 }
 
 // looksStripped reports whether managedFields are missing, or a part of the object that they list.
-func (w *zzWriters) looksStripped() bool {
+func (w *zzWriters) looksStripped(root *zzPlace) bool {
 	live := w.views[0].doc
-	parts := live.members()
 	for _, set := range w.entries {
-		for name, claim := range set.fields.members() {
-			part := parts[strings.TrimPrefix(name, "f:")]
+		for name, claim := range set.level(root, nil).claims {
+			part := w.views[0].at(root.member(strings.TrimPrefix(name, "f:")))
 			if live != zzAbsent && name != "f:status" && (part.isNull() || part.isEmpty() && !claim.isEmpty()) {
 				return true
 			}
@@ -160,14 +159,7 @@ func (f *zzFieldSet) at(s *zzPlace, views []*zzView) (claim zzDoc, whole bool) {
 	if s.parent == nil {
 		return f.fields, false
 	}
-	level, found := f.opened[s.parent.path]
-	if !found {
-		claim, whole := f.at(s.parent, views)
-		level = zzOpenClaim(s.parent, claim)
-		// On any other map or struct, an empty claim is what is left once the writer's members are gone.
-		level.whole = whole || claim.isEmpty() && s.parent.has(zzIsAtomic|zzIsList|zzIsSet)
-		f.opened[s.parent.path] = level
-	}
+	level := f.level(s.parent, views)
 	if level.whole {
 		return "{}", true
 	}
@@ -180,6 +172,19 @@ func (f *zzFieldSet) at(s *zzPlace, views []*zzView) (claim zzDoc, whole bool) {
 		}
 	}
 	return zzAbsent, false
+}
+
+// level opens the claim at s, at most once.
+func (f *zzFieldSet) level(s *zzPlace, views []*zzView) zzFieldLevel {
+	level, found := f.opened[s.path]
+	if !found {
+		claim, whole := f.at(s, views)
+		level = zzOpenClaim(s, claim)
+		// On any other map or struct, an empty claim is what is left once the writer's members are gone.
+		level.whole = whole || claim.isEmpty() && s.has(zzIsAtomic|zzIsList|zzIsSet)
+		f.opened[s.path] = level
+	}
+	return level
 }
 
 func zzOpenClaim(s *zzPlace, claim zzDoc) zzFieldLevel {
