@@ -57,7 +57,8 @@ run-operator: ## Run the example operator against a local API server.
 	$(WITH_SERVER) go run ./examples/operator/demo
 
 bench: build bin/controller-gen ## Measure the generated code and the generator beside their alternatives.
-	go test -run='^$$' -bench=. -count=3 -benchtime=250ms -timeout=30m ./test/bench
+	go test -run='^$$' -bench=Generate -count=5 ./test/bench # alone, since a child's peak memory starts at its parent's
+	$(WITH_SERVER) go test -run='^$$' -bench=. -skip=Generate -count=5 -timeout=30m ./test/bench
 
 compare: ## Run the convergence cases with Ensure and with its alternatives.
 	$(WITH_SERVER) go run ./test/compare

@@ -24,15 +24,17 @@ func BenchmarkCompile(b *testing.B) {
 	cpuTime(b, release, "go", "build", "-o", "bin/reconcile-gen", "./cmd/reconcile-gen")
 
 	dirs := [2]string{generatedBy(b, root, root), generatedBy(b, root, release)}
-	var spent [2]time.Duration
-	for b.Loop() {
-		for i, dir := range dirs {
-			stamp := fmt.Sprintf("package kinds\n\nconst stamp = %d\n", time.Now().UnixNano()) // or the cache would answer
-			check(b, os.WriteFile(filepath.Join(dir, "stamp.go"), []byte(stamp), 0o600))
-			spent[i] += cpuTime(b, dir, "go", "build", ".")
+	b.Run("19-kinds", func(b *testing.B) {
+		var spent [2]time.Duration
+		for b.Loop() {
+			for i, dir := range dirs {
+				stamp := fmt.Sprintf("package kinds\n\nconst stamp = %d\n", time.Now().UnixNano()) // or the cache would answer
+				check(b, os.WriteFile(filepath.Join(dir, "stamp.go"), []byte(stamp), 0o600))
+				spent[i] += cpuTime(b, dir, "go", "build", ".")
+			}
 		}
-	}
-	reportSides(b, float64(spent[0])/float64(b.N), float64(spent[1])/float64(b.N))
+		reportSides(b, float64(spent[0])/float64(b.N), float64(spent[1])/float64(b.N))
+	})
 }
 
 // generatedBy returns a module with the output of a checkout's generator, and has built it once.

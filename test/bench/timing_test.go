@@ -28,6 +28,12 @@ func versus(b *testing.B, name string, ours, theirs call) {
 	b.Helper()
 	b.Run(name, func(b *testing.B) {
 		sides := [2]side{{call: ours, batch: 1}, {call: theirs, batch: 1}}
+		for i := range sides { // to find the size of a turn
+			for sides[i].spent < turn {
+				sides[i].run(b)
+			}
+			sides[i].calls, sides[i].spent = 0, 0
+		}
 		for b.Loop() {
 			sides[0].run(b)
 			sides[1].run(b)

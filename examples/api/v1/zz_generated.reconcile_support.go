@@ -828,8 +828,14 @@ func zzEqualPaired[T any, K comparable](live, desired []T, p zzPairing[*T, K], e
 
 // zzMergePaired merges each item with its partner, and rebuilds the list if items come, go or have to move.
 func zzMergePaired[S ~[]T, T any, K comparable](live *S, desired S, p zzPairing[*T, K], merge, copyInto func(*T, *T)) {
-	items := *live
-	if len(items)+len(desired) == 0 {
+	items, inStep := *live, len(*live) == len(desired) && (p.same == nil || len(desired) == 0)
+	for i := 0; inStep && i < len(items); i++ {
+		inStep = p.key(&items[i]) == p.key(&desired[i])
+	}
+	if inStep {
+		for i := range items {
+			merge(&items[i], &desired[i])
+		}
 		return
 	}
 	sources, rebuild := zzMergePairs(len(items), len(desired), func(n int) *T {

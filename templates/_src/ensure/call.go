@@ -46,9 +46,7 @@ func (e *Ensurer) ensure(ctx context.Context, kind *zzKind, desired client.Objec
 
 func (e *Ensurer) newCall(kind *zzKind, desired client.Object, opts []EnsureOption) *zzCall {
 	c := &zzCall{zzEnsurer: &e.zzEnsurer, kind: kind}
-	for _, opt := range opts {
-		opt(&c.zzEnsureOptions)
-	}
+	c.apply(opts)
 	c.given = c.withRecord(desired, "", nil)
 	c.desired = c.given
 	return c

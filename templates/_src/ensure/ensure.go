@@ -50,6 +50,12 @@ type zzEnsureOptions struct {
 	fresh bool
 }
 
+func (o *zzEnsureOptions) apply(opts []EnsureOption) {
+	for _, opt := range opts {
+		opt(o)
+	}
+}
+
 // WithOwner makes owner the object's controller. An object that another owner controls is refused
 // with a *controllerutil.AlreadyOwnedError.
 func WithOwner(owner client.Object) EnsureOption {

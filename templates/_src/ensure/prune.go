@@ -29,9 +29,7 @@ func (c *Children) Prune(ctx context.Context, opts ...EnsureOption) (pruned []cl
 		return nil, fmt.Errorf("prune: nothing is deleted, because a call of this pass failed: %w", c.failed)
 	}
 	var options zzEnsureOptions
-	for _, opt := range opts {
-		opt(&options)
-	}
+	options.apply(opts)
 	if pruned, err = c.prune(ctx, options.dryRun); err != nil {
 		err = fmt.Errorf("prune the children of %s %q: %w", c.ref.Kind, c.ref.Name, err)
 	}

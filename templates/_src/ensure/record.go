@@ -113,7 +113,8 @@ func (r zzRecord) with(manager string, entry zzRecordEntry) string {
 		entries = zzCompact(r.text).member("managers").members()
 	}
 	for name, other := range entries {
-		if members := other.members(); r.moved && members != nil {
+		if r.moved {
+			members := other.members()
 			members["carried"] = "true"
 			entries[name] = zzObject(members)
 		}

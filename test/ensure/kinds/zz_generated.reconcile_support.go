@@ -9862,9 +9862,7 @@ func (e *Ensurer) ensure(ctx context.Context, kind *zzKind, desired client.Objec
 
 func (e *Ensurer) newCall(kind *zzKind, desired client.Object, opts []EnsureOption) *zzCall {
 	c := &zzCall{zzEnsurer: &e.zzEnsurer, kind: kind}
-	for _, opt := range opts {
-		opt(&c.zzEnsureOptions)
-	}
+	c.apply(opts)
 	c.given = c.withRecord(desired, "", nil)
 	c.desired = c.given
 	return c
@@ -11237,6 +11235,12 @@ type zzEnsureOptions struct {
 	// tag marks the object as a child, and fresh says that a cache may still show it as it no longer is.
 	tag   zzTag
 	fresh bool
+}
+
+func (o *zzEnsureOptions) apply(opts []EnsureOption) {
+	for _, opt := range opts {
+		opt(o)
+	}
 }
 
 // WithOwner makes owner the object's controller. An object that another owner controls is refused
@@ -13211,9 +13215,7 @@ func (c *Children) Prune(ctx context.Context, opts ...EnsureOption) (pruned []cl
 		return nil, fmt.Errorf("prune: nothing is deleted, because a call of this pass failed: %w", c.failed)
 	}
 	var options zzEnsureOptions
-	for _, opt := range opts {
-		opt(&options)
-	}
+	options.apply(opts)
 	if pruned, err = c.prune(ctx, options.dryRun); err != nil {
 		err = fmt.Errorf("prune the children of %s %q: %w", c.ref.Kind, c.ref.Name, err)
 	}
@@ -13452,7 +13454,8 @@ func (r zzRecord) with(manager string, entry zzRecordEntry) string {
 		entries = zzCompact(r.text).member("managers").members()
 	}
 	for name, other := range entries {
-		if members := other.members(); r.moved && members != nil {
+		if r.moved {
+			members := other.members()
 			members["carried"] = "true"
 			entries[name] = zzObject(members)
 		}
@@ -15348,8 +15351,14 @@ func zzEqualPaired[T any, K comparable](live, desired []T, p zzPairing[*T, K], e
 
 // zzMergePaired merges each item with its partner, and rebuilds the list if items come, go or have to move.
 func zzMergePaired[S ~[]T, T any, K comparable](live *S, desired S, p zzPairing[*T, K], merge, copyInto func(*T, *T)) {
-	items := *live
-	if len(items)+len(desired) == 0 {
+	items, inStep := *live, len(*live) == len(desired) && (p.same == nil || len(desired) == 0)
+	for i := 0; inStep && i < len(items); i++ {
+		inStep = p.key(&items[i]) == p.key(&desired[i])
+	}
+	if inStep {
+		for i := range items {
+			merge(&items[i], &desired[i])
+		}
 		return
 	}
 	sources, rebuild := zzMergePairs(len(items), len(desired), func(n int) *T {
