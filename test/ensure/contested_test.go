@@ -41,3 +41,32 @@ func TestResourcesOfASuspendedJobAreLeftToTheServer(t *testing.T) {
 	}
 	expect(w, w.EnsureJob, desired, kinds.EnsureRecreated, recreate)
 }
+
+func TestTheServersRefusalIsAskedForOnce(t *testing.T) {
+	w := newWorld(t)
+	desired := w.job()
+	desired.Spec.Suspend = new(true)
+	expect(w, w.EnsureJob, desired, kinds.EnsureCreated)
+	refusedAfter := func(want ...int) {
+		t.Helper()
+		for _, want := range want {
+			var err error
+			if got := w.count(func() { _, _, err = w.EnsureJob(w.ctx, desired) }); !forbidden(err) || got != want {
+				t.Errorf("got %v after %d requests, want a refusal after %d", err, got, want)
+			}
+		}
+	}
+	for _, cpu := range []string{"2", "3"} {
+		desired.Spec.Template.Spec.Containers[0].Resources.Limits = corev1.ResourceList{"cpu": resource.MustParse(cpu)}
+		refusedAfter(1, 0, 0)
+	}
+	w.outside(desired, `/metadata/labels/theirs: x`)
+	refusedAfter(1, 0, 0)
+
+	// A remembered refusal justifies no deletion.
+	start := w.requests.Writes() - w.requests.Stores()
+	_, result, err := w.EnsureJob(w.ctx, desired, recreate)
+	if dryRuns := w.requests.Writes() - w.requests.Stores() - start; err != nil || result.Action != kinds.EnsureRecreated || dryRuns != 3 {
+		t.Errorf("got %q and %v after %d dry runs, want a recreation after 3: of desired, the update and the replacement", result, err, dryRuns)
+	}
+}

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -172,4 +173,34 @@ func TestAChildIsWantedAgainBeforeTheCacheKnows(t *testing.T) {
 	w.sharedPass(one, own, shared)
 	w.sameLines(w.pass(two))
 	w.exist(own, shared)
+}
+
+func TestARefusedChildComesToRestAfterPruning(t *testing.T) {
+	w := newWorld(t)
+	one, two := w.owner("one"), w.owner("two")
+	child := &rbacv1.RoleBinding{ObjectMeta: w.meta(), RoleRef: rbacv1.RoleRef{Kind: "ClusterRole", Name: "view"}}
+	changed := child.DeepCopy()
+	changed.RoleRef.Name = "edit"
+	refuse := func() {
+		t.Helper()
+		if _, _, err := w.Children(one).Ensure(w.ctx, changed, kinds.WithSharedOwner(one)); !forbidden(err) {
+			t.Errorf("got %v, want a refusal", err)
+		}
+	}
+	w.sharedPass(one, child)
+	w.sharedPass(two, child)
+	w.pass(one)
+	refuse()
+	if requests := w.count(refuse); requests != 0 {
+		t.Errorf("sent %d requests", requests)
+	}
+
+	// A cache that still shows the tag is not believed, however often the call is refused.
+	w.sharedPass(one, child)
+	w.freezeCache(child)
+	w.pass(one)
+	refuse()
+	refuse()
+	w.sharedPass(one, child)
+	w.ownedBy(child, "one", "two")
 }

@@ -82,6 +82,9 @@ func stopWith(t *testing.T, stop func() error) {
 // rareSeeds reach corners that the first seeds do not: copies, recreations and adoptions under two managers.
 var rareSeeds = []int{365, 535, 752, 766, 910, 944, 1361, 1376, 1542, 1760, 1768, 1912, 1984, 1987, 2137, 2143, 4397}
 
+// rareChildSeeds leave a child refused after it was pruned.
+var rareChildSeeds = []int{1042}
+
 func chosenSeeds(count int, rare ...int) (seeds []int) {
 	for i := range count {
 		seeds = append(seeds, *firstSeed+i)
@@ -98,7 +101,7 @@ func TestHistories(t *testing.T) {
 }
 
 func TestHistoriesOfAChild(t *testing.T) {
-	playAll(t, newCluster(t).withControllers(t), chosenSeeds((*histories+1)/2), playChild, []string{onlyChildren, noLeak, deleteHasCause, settles})
+	playAll(t, newCluster(t).withControllers(t), chosenSeeds((*histories+1)/2, rareChildSeeds...), playChild, []string{onlyChildren, noLeak, deleteHasCause, settles})
 }
 
 // TestHistoriesOfFamilies plays the garbage collector itself, so that the model knows of each deletion.

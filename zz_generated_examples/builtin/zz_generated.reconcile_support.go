@@ -12061,8 +12061,8 @@ type zzCall struct {
 	wish       *zzWish
 	// lesson is what the memory has under the object's name, if anything.
 	lesson *zzLesson
-	// uncached says that the object was read from the server itself.
-	uncached bool
+	// uncached says that the object was read from the server itself, and caughtUp that the cache had the same version.
+	uncached, caughtUp bool
 	// failed is the first error in encoding or decoding. No write follows it, and nothing is learned.
 	failed error
 }
@@ -12108,7 +12108,9 @@ func (c *zzCall) run(ctx context.Context) (client.Object, EnsureResult, error) {
 	live, err := c.readCached(ctx)
 	// The cache may be behind, or filtered.
 	if c.fresh && err == nil || apierrors.IsNotFound(err) && c.lesson != nil && c.lesson.uid != "" {
+		cached := live.GetResourceVersion()
 		live, err = c.reread(ctx)
+		c.caughtUp = err == nil && live.GetResourceVersion() == cached
 	}
 	return c.reconcile(ctx, live, err)
 }
@@ -12401,7 +12403,7 @@ func (c *Children) ensureChild(ctx context.Context, call *zzCall) (client.Object
 	}
 	call.fresh = c.memory.loose.load(call.tag)
 	live, result, err := call.finish(ctx)
-	if call.fresh && err == nil && call.dryRun == nil {
+	if call.fresh && (err == nil || call.caughtUp) && call.dryRun == nil {
 		c.memory.loose.drop(call.tag)
 	}
 	return live, result, err
@@ -12910,7 +12912,7 @@ func zzDecide(f zzFacts, differences []zzEvidence) zzDecision {
 	default:
 		d.recreateFor(f, culprits, f.holdsData)
 	}
-	if d.action == zzRefuse && f.contested && f.server == zzServerUnasked && d.ask == zzAskNothing {
+	if d.action == zzRefuse && f.contested && !f.upheld && f.server == zzServerUnasked && d.ask == zzAskNothing {
 		d.ask = zzAskServer
 	}
 	return d
@@ -13519,8 +13521,8 @@ type zzFacts struct {
 	holdsData bool
 	// forbidden says that ValidateUpdate refuses the update without the differences that stand.
 	forbidden bool
-	// contested says that the refusal depends on the version of the server.
-	contested bool
+	// contested says that the refusal depends on the version of the server, and upheld that an earlier call has asked it.
+	contested, upheld bool
 	// server is what a dry run of that update gave.
 	server zzVerdict
 	// written says that this manager has left its digests on this object, and shared that the record has another's entry.
@@ -14489,6 +14491,9 @@ func (c *zzCall) learnReply(ctx context.Context, reply client.Object) {
 func (r *zzReview) learn(ctx context.Context, decision zzDecision) {
 	lesson := r.call.newLesson(r.read)
 	lesson.replaced = r.facts.replaced
+	if lesson.upheld = r.facts.upheld || r.facts.contested && r.facts.server == zzServerRefuses; lesson.upheld {
+		lesson.until = time.Now().Add(zzAgeInDoubt)
+	}
 	if len(r.changes) > 0 {
 		lesson.meaning, lesson.notes = r.call.sumMeaning(), make([]zzNote, 0, len(r.changes))
 	}
@@ -14518,7 +14523,8 @@ func (r *zzReview) learn(ctx context.Context, decision zzDecision) {
 	}
 	nothingNew := known && r.call.lesson.version == lesson.version && r.call.lesson.desired == lesson.desired &&
 		r.call.lesson.record == lesson.record
-	if r.recalled && (nothingNew || !lesson.until.IsZero()) { // the old lesson runs out in its time
+	if r.recalled && lesson.upheld == r.facts.upheld &&
+		(nothingNew || !lesson.until.IsZero()) { // the old lesson runs out in its time
 		return
 	}
 	if r.call.remember(lesson) && len(paths) > 0 && (!known || r.call.lesson.logged != lesson.logged) {
@@ -14591,7 +14597,7 @@ func (s *zzPlace) markerPath() string {
 	return s.parent.markerPath() + step
 }
 
-// zzAgeInDoubt is for how long a refusal holds that a blocked dry run might have averted.
+// zzAgeInDoubt is for how long a refusal holds that rests on a refused dry run. The server may change its mind.
 const zzAgeInDoubt = 5 * time.Minute
 
 // zzMemory holds a lesson for each object. The plain ones are apart, so that they push out none that cost requests.
@@ -14618,7 +14624,8 @@ type zzLesson struct {
 	record uint64
 	// desired is a hash of desired's text if every difference stood, and meaning one of what it means.
 	desired, meaning uint64
-	replaced         bool
+	// upheld says that the server refused the update of this version to this meaning.
+	replaced, upheld bool
 	// notes has each difference, sorted by the hash of its place.
 	notes []zzNote
 	// until is set if the lesson runs out.
@@ -15852,6 +15859,7 @@ func (c *zzCall) review(d *zzDraft) *zzReview {
 		}
 		r.evidence = append(r.evidence, e)
 	}
+	r.facts.upheld = r.recalled && c.lesson.upheld && c.lesson.version == d.read.GetResourceVersion()
 	return r
 }
 

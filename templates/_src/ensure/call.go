@@ -28,8 +28,8 @@ type zzCall struct {
 	wish       *zzWish
 	// lesson is what the memory has under the object's name, if anything.
 	lesson *zzLesson
-	// uncached says that the object was read from the server itself.
-	uncached bool
+	// uncached says that the object was read from the server itself, and caughtUp that the cache had the same version.
+	uncached, caughtUp bool
 	// failed is the first error in encoding or decoding. No write follows it, and nothing is learned.
 	failed error
 }
@@ -73,7 +73,9 @@ func (c *zzCall) run(ctx context.Context) (client.Object, EnsureResult, error) {
 	live, err := c.readCached(ctx)
 	// The cache may be behind, or filtered.
 	if c.fresh && err == nil || apierrors.IsNotFound(err) && c.lesson != nil && c.lesson.uid != "" {
+		cached := live.GetResourceVersion()
 		live, err = c.reread(ctx)
+		c.caughtUp = err == nil && live.GetResourceVersion() == cached
 	}
 	return c.reconcile(ctx, live, err)
 }

@@ -101,7 +101,7 @@ func (c *Children) ensureChild(ctx context.Context, call *zzCall) (client.Object
 	}
 	call.fresh = c.memory.loose.load(call.tag)
 	live, result, err := call.finish(ctx)
-	if call.fresh && err == nil && call.dryRun == nil {
+	if call.fresh && (err == nil || call.caughtUp) && call.dryRun == nil {
 		c.memory.loose.drop(call.tag)
 	}
 	return live, result, err

@@ -71,7 +71,7 @@ func zzDecide(f zzFacts, differences []zzEvidence) zzDecision {
 	default:
 		d.recreateFor(f, culprits, f.holdsData)
 	}
-	if d.action == zzRefuse && f.contested && f.server == zzServerUnasked && d.ask == zzAskNothing {
+	if d.action == zzRefuse && f.contested && !f.upheld && f.server == zzServerUnasked && d.ask == zzAskNothing {
 		d.ask = zzAskServer
 	}
 	return d

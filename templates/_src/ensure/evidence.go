@@ -7,8 +7,8 @@ type zzFacts struct {
 	holdsData bool
 	// forbidden says that ValidateUpdate refuses the update without the differences that stand.
 	forbidden bool
-	// contested says that the refusal depends on the version of the server.
-	contested bool
+	// contested says that the refusal depends on the version of the server, and upheld that an earlier call has asked it.
+	contested, upheld bool
 	// server is what a dry run of that update gave.
 	server zzVerdict
 	// written says that this manager has left its digests on this object, and shared that the record has another's entry.

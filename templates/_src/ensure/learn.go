@@ -113,6 +113,9 @@ func (c *zzCall) learnReply(ctx context.Context, reply client.Object) {
 func (r *zzReview) learn(ctx context.Context, decision zzDecision) {
 	lesson := r.call.newLesson(r.read)
 	lesson.replaced = r.facts.replaced
+	if lesson.upheld = r.facts.upheld || r.facts.contested && r.facts.server == zzServerRefuses; lesson.upheld {
+		lesson.until = time.Now().Add(zzAgeInDoubt)
+	}
 	if len(r.changes) > 0 {
 		lesson.meaning, lesson.notes = r.call.sumMeaning(), make([]zzNote, 0, len(r.changes))
 	}
@@ -139,7 +142,7 @@ func (r *zzReview) learn(ctx context.Context, decision zzDecision) {
 		lesson.kept = r.call.lesson.kept
 	}
 	nothingNew := known && r.call.lesson.version == lesson.version && r.call.lesson.desired == lesson.desired && r.call.lesson.record == lesson.record
-	if r.recalled && (nothingNew || !lesson.until.IsZero()) { // the old lesson runs out in its time
+	if r.recalled && lesson.upheld == r.facts.upheld && (nothingNew || !lesson.until.IsZero()) { // the old lesson runs out in its time
 		return
 	}
 	if r.call.remember(lesson) && len(paths) > 0 && (!known || r.call.lesson.logged != lesson.logged) {

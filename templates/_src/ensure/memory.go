@@ -11,7 +11,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
-// zzAgeInDoubt is for how long a refusal holds that a blocked dry run might have averted.
+// zzAgeInDoubt is for how long a refusal holds that rests on a refused dry run. The server may change its mind.
 const zzAgeInDoubt = 5 * time.Minute
 
 // zzMemory holds a lesson for each object. The plain ones are apart, so that they push out none that cost requests.
@@ -38,7 +38,8 @@ type zzLesson struct {
 	record uint64
 	// desired is a hash of desired's text if every difference stood, and meaning one of what it means.
 	desired, meaning uint64
-	replaced         bool
+	// upheld says that the server refused the update of this version to this meaning.
+	replaced, upheld bool
 	// notes has each difference, sorted by the hash of its place.
 	notes []zzNote
 	// until is set if the lesson runs out.

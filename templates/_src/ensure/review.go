@@ -57,6 +57,7 @@ func (c *zzCall) review(d *zzDraft) *zzReview {
 		}
 		r.evidence = append(r.evidence, e)
 	}
+	r.facts.upheld = r.recalled && c.lesson.upheld && c.lesson.version == d.read.GetResourceVersion()
 	return r
 }
 
