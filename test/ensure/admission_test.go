@@ -94,63 +94,6 @@ func TestObjectFromBeforeEnsure(t *testing.T) {
 	expect(w, w.EnsureJob, job, kinds.EnsureRecreated, recreate)
 }
 
-// turns has two managers ensure an object ten times each, and returns the writes that were stored, and the requests of the last turn.
-func turns[P client.Object](w *world, ensure func(*kinds.Ensurer) ensureFunc[P], desired func(manager string) P) (stores, requests int) {
-	managers := []*kinds.Ensurer{kinds.NewEnsurer(w.client, kinds.WithManager("a")), kinds.NewEnsurer(w.client, kinds.WithManager("b"))}
-	start := w.requests.Stores()
-	for range 10 {
-		requests = 0
-		for i, manager := range managers {
-			requests += w.count(func() {
-				if _, _, err := ensure(manager)(w.ctx, desired("ab"[i:i+1]), recreate); !forbidden(err) {
-					w.must(err)
-				}
-			})
-		}
-	}
-	return w.requests.Stores() - start, requests
-}
-
-func TestManagersSettle(t *testing.T) {
-	secrets := func(e *kinds.Ensurer) ensureFunc[*corev1.Secret] { return e.EnsureSecret }
-	for name, c := range map[string]struct {
-		play   func(w *world) (stores, requests int)
-		stores int
-	}{
-		"a key is added to an immutable Secret": {func(w *world) (int, int) {
-			desired := &corev1.Secret{ObjectMeta: w.meta(), Immutable: new(true), StringData: map[string]string{"k": "one"}}
-			w.admit(desired, `/data/extra: eA==`)
-			return turns(w, secrets, func(string) *corev1.Secret { return desired })
-		}, 1},
-		"they disagree on an immutable Secret": {func(w *world) (int, int) {
-			return turns(w, secrets, func(manager string) *corev1.Secret {
-				return &corev1.Secret{ObjectMeta: w.meta(), Immutable: new(true), StringData: map[string]string{"k": manager}}
-			})
-		}, 1},
-		"they disagree on a Job": {func(w *world) (int, int) {
-			return turns(w, func(e *kinds.Ensurer) ensureFunc[*kinds.Job] { return e.EnsureJob }, func(manager string) *kinds.Job {
-				desired := w.job()
-				desired.Spec.Template.Spec.Containers[0].Image = manager
-				return desired
-			})
-		}, 3},
-		"every write is stamped": {func(w *world) (int, int) {
-			w.admit(w.deployment(), `/spec/template/spec/hostname: "h$fresh"`)
-			return turns(w, func(e *kinds.Ensurer) ensureFunc[*kinds.Deployment] { return e.EnsureDeployment }, func(manager string) *kinds.Deployment {
-				desired := w.deployment()
-				desired.Labels, desired.Spec.Template.Spec.Hostname = map[string]string{manager: "1"}, "web"
-				return desired
-			})
-		}, 2},
-	} {
-		t.Run(name, func(t *testing.T) {
-			if stores, requests := c.play(newWorld(t)); stores != c.stores || requests != 0 {
-				t.Errorf("stored %d writes and ended with %d requests, want %d and 0", stores, requests, c.stores)
-			}
-		})
-	}
-}
-
 func TestFailingProbeIsReturned(t *testing.T) {
 	w := newWorld(t)
 	desired := w.job()

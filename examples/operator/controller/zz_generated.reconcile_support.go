@@ -5159,18 +5159,18 @@ func (t *zzSums) compare(digests []byte, change zzChange) zzHistory {
 	return zzNoDigest
 }
 
-// withoutGains returns doc less the places that the object has gained since the digests were made.
-func (t *zzSums) withoutGains(digests []byte, s *zzPlace, doc zzDoc) zzDoc {
+// withoutGains returns doc less the places that the object has gained since the digests were made, unless they were sent.
+func (t *zzSums) withoutGains(digests []byte, s *zzPlace, doc zzDoc, sent func(*zzPlace) bool) zzDoc {
 	digest, sum := zzFindDigest(digests, s.path), t.byPath[s.path]
 	switch {
-	case digest == "" && sum != nil && s.parent != nil:
+	case digest == "" && sum != nil && s.parent != nil && !sent(s):
 		return zzAbsent
 	case digest == "" || sum == nil || !zzIsOpen(digest) || digest == sum.digest(true):
 		return doc
 	}
 	changed := false
 	less := s.rewrite(doc, func(child *zzPlace, value zzDoc) zzDoc {
-		less := t.withoutGains(digests, child, value)
+		less := t.withoutGains(digests, child, value, sent)
 		changed = changed || less != value
 		return less
 	})
@@ -7855,7 +7855,7 @@ func (r *zzReview) findFollowers() {
 	}))
 	lessGains := before
 	if own := r.record.Managers[r.call.manager]; own.current() {
-		lessGains = r.call.desiredSums().withoutGains(own.Desired, r.call.root(), before)
+		lessGains = r.call.desiredSums().withoutGains(own.Desired, r.call.root(), before, r.sentByPeer)
 	}
 	if lessGains != before {
 		cause = zzEvidence{writer: zzSelf, history: zzChanged}
@@ -7869,6 +7869,13 @@ func (r *zzReview) findFollowers() {
 			e.writer, e.history, e.vague, e.recall = cause.writer, cause.history, false, zzNew
 		}
 	}
+}
+
+// sentByPeer reports whether another manager has sent a place as desired has it, so that admission has answered it.
+func (r *zzReview) sentByPeer(s *zzPlace) bool {
+	place := zzChange{zzPlace: s}
+	writer, _, peer := r.writers.of(place)
+	return writer == zzPeer && peer.history(place, r.call.desiredSums()) == zzAsWritten
 }
 
 // hideSecrets returns the server's error without the sensitive values of the documents, which validation quotes.

@@ -199,18 +199,18 @@ func (t *zzSums) compare(digests []byte, change zzChange) zzHistory {
 	return zzNoDigest
 }
 
-// withoutGains returns doc less the places that the object has gained since the digests were made.
-func (t *zzSums) withoutGains(digests []byte, s *zzPlace, doc zzDoc) zzDoc {
+// withoutGains returns doc less the places that the object has gained since the digests were made, unless they were sent.
+func (t *zzSums) withoutGains(digests []byte, s *zzPlace, doc zzDoc, sent func(*zzPlace) bool) zzDoc {
 	digest, sum := zzFindDigest(digests, s.path), t.byPath[s.path]
 	switch {
-	case digest == "" && sum != nil && s.parent != nil:
+	case digest == "" && sum != nil && s.parent != nil && !sent(s):
 		return zzAbsent
 	case digest == "" || sum == nil || !zzIsOpen(digest) || digest == sum.digest(true):
 		return doc
 	}
 	changed := false
 	less := s.rewrite(doc, func(child *zzPlace, value zzDoc) zzDoc {
-		less := t.withoutGains(digests, child, value)
+		less := t.withoutGains(digests, child, value, sent)
 		changed = changed || less != value
 		return less
 	})

@@ -126,7 +126,7 @@ func (r *zzReview) findFollowers() {
 	}))
 	lessGains := before
 	if own := r.record.Managers[r.call.manager]; own.current() {
-		lessGains = r.call.desiredSums().withoutGains(own.Desired, r.call.root(), before)
+		lessGains = r.call.desiredSums().withoutGains(own.Desired, r.call.root(), before, r.sentByPeer)
 	}
 	if lessGains != before {
 		cause = zzEvidence{writer: zzSelf, history: zzChanged}
@@ -139,4 +139,11 @@ func (r *zzReview) findFollowers() {
 			e.writer, e.history, e.vague, e.recall = cause.writer, cause.history, false, zzNew
 		}
 	}
+}
+
+// sentByPeer reports whether another manager has sent a place as desired has it, so that admission has answered it.
+func (r *zzReview) sentByPeer(s *zzPlace) bool {
+	place := zzChange{zzPlace: s}
+	writer, _, peer := r.writers.of(place)
+	return writer == zzPeer && peer.history(place, r.call.desiredSums()) == zzAsWritten
 }

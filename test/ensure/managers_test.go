@@ -1,0 +1,116 @@
+package ensure
+
+import (
+	"testing"
+
+	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/reconcilegen/reconcile-gen/test/ensure/kinds"
+	"github.com/reconcilegen/reconcile-gen/test/internal/cases"
+)
+
+// turns has two managers ensure an object ten times each, and returns the writes that were stored, and the requests of the last turn.
+func turns[P client.Object](w *world, ensure func(*kinds.Ensurer) ensureFunc[P], desired func(manager string) P) (stores, requests int) {
+	managers := []*kinds.Ensurer{kinds.NewEnsurer(w.client, kinds.WithManager("a")), kinds.NewEnsurer(w.client, kinds.WithManager("b"))}
+	start := w.requests.Stores()
+	for range 10 {
+		requests = 0
+		for i, manager := range managers {
+			requests += w.count(func() {
+				if _, _, err := ensure(manager)(w.ctx, desired("ab"[i:i+1]), recreate); !forbidden(err) {
+					w.must(err)
+				}
+			})
+		}
+	}
+	return w.requests.Stores() - start, requests
+}
+
+func TestManagersSettle(t *testing.T) {
+	secrets := func(e *kinds.Ensurer) ensureFunc[*corev1.Secret] { return e.EnsureSecret }
+	for name, c := range map[string]struct {
+		play   func(w *world) (stores, requests int)
+		stores int
+	}{
+		"a key is added to an immutable Secret": {func(w *world) (int, int) {
+			desired := &corev1.Secret{ObjectMeta: w.meta(), Immutable: new(true), StringData: map[string]string{"k": "one"}}
+			w.admit(desired, `/data/extra: eA==`)
+			return turns(w, secrets, func(string) *corev1.Secret { return desired })
+		}, 1},
+		"they disagree on an immutable Secret": {func(w *world) (int, int) {
+			return turns(w, secrets, func(manager string) *corev1.Secret {
+				return &corev1.Secret{ObjectMeta: w.meta(), Immutable: new(true), StringData: map[string]string{"k": manager}}
+			})
+		}, 1},
+		"they disagree on a Job": {func(w *world) (int, int) {
+			return turns(w, func(e *kinds.Ensurer) ensureFunc[*kinds.Job] { return e.EnsureJob }, func(manager string) *kinds.Job {
+				desired := w.job()
+				desired.Spec.Template.Spec.Containers[0].Image = manager
+				return desired
+			})
+		}, 3},
+		"every write is stamped": {func(w *world) (int, int) {
+			w.admit(w.deployment(), `/spec/template/spec/hostname: "h$fresh"`)
+			return turns(w, func(e *kinds.Ensurer) ensureFunc[*kinds.Deployment] { return e.EnsureDeployment }, func(manager string) *kinds.Deployment {
+				desired := w.deployment()
+				desired.Labels, desired.Spec.Template.Spec.Hostname = map[string]string{manager: "1"}, "web"
+				return desired
+			})
+		}, 2},
+	} {
+		t.Run(name, func(t *testing.T) {
+			if stores, requests := c.play(newWorld(t)); stores != c.stores || requests != 0 {
+				t.Errorf("stored %d writes and ended with %d requests, want %d and 0", stores, requests, c.stores)
+			}
+		})
+	}
+}
+
+// pair returns two managers that have both written a Deployment, each for a label of its own.
+func (w *world) pair() (managers [2]*kinds.Ensurer, desired [2]*kinds.Deployment) {
+	for i, action := range []kinds.EnsureAction{kinds.EnsureCreated, kinds.EnsureUpdated} {
+		name := "ab"[i : i+1]
+		managers[i], desired[i] = kinds.NewEnsurer(w.client, kinds.WithManager(name)), w.deployment()
+		desired[i].Labels = map[string]string{name: "1"}
+		expect(w, managers[i].EnsureDeployment, desired[i], action)
+	}
+	return managers, desired
+}
+
+func TestGainIsSentByOneManager(t *testing.T) {
+	for name, edits := range map[string]string{
+		"a list is dropped":    `/spec/template/spec/containers/0/env: null`,
+		"an item is rewritten": `/spec/template/spec/containers/0/env: [{name: V, value: theirs}]`,
+		"a value is dropped":   `/spec/template/spec/hostname: null`,
+		"a value is rewritten": `/spec/template/spec/hostname: theirs`,
+		"a value is stamped":   `/spec/template/spec/hostname: "h$fresh"`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t)
+			managers, desired := w.pair()
+			w.admit(desired[0], edits)
+			for _, d := range desired {
+				d.Spec.Template.Spec.Hostname = "web"
+				d.Spec.Template.Spec.Containers[0].Env = []corev1.EnvVar{{Name: "V", Value: "1"}}
+			}
+			expect(w, managers[0].EnsureDeployment, desired[0], kinds.EnsureUpdated)
+			expect(w, managers[1].EnsureDeployment, desired[1], kinds.EnsureUnchanged)
+			w.restart(kinds.WithManager("b"))
+			expect(w, w.EnsureDeployment, desired[1], kinds.EnsureUnchanged)
+		})
+	}
+}
+
+func TestGainIsSentAgainOnceItWasWithdrawn(t *testing.T) {
+	w := newWorld(t)
+	managers, desired := w.pair()
+	desired[0].Spec.Template.Spec.Hostname = "web"
+	expect(w, managers[0].EnsureDeployment, desired[0], kinds.EnsureUpdated)
+	expect(w, managers[1].EnsureDeployment, desired[1], kinds.EnsureUpdated) // the first one's digests still have it
+
+	w.admitWhen(cases.AtCreation, desired[1], `/spec/template/spec/hostname: null`)
+	desired[1].Spec.Template.Spec.Hostname = "web"
+	expect(w, managers[1].EnsureDeployment, desired[1], kinds.EnsureUpdated)
+	w.has(desired[1], `/spec/template/spec/hostname: web`)
+}
