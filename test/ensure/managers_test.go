@@ -85,6 +85,7 @@ func TestGainIsSentByOneManager(t *testing.T) {
 		"a value is dropped":   `/spec/template/spec/hostname: null`,
 		"a value is rewritten": `/spec/template/spec/hostname: theirs`,
 		"a value is stamped":   `/spec/template/spec/hostname: "h$fresh"`,
+		"a key is dropped":     `/spec/template/spec/nodeSelector/zone: null`,
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := newWorld(t)
@@ -93,6 +94,7 @@ func TestGainIsSentByOneManager(t *testing.T) {
 			for _, d := range desired {
 				d.Spec.Template.Spec.Hostname = "web"
 				d.Spec.Template.Spec.Containers[0].Env = []corev1.EnvVar{{Name: "V", Value: "1"}}
+				d.Spec.Template.Spec.NodeSelector = map[string]string{"zone": "a"}
 			}
 			expect(w, managers[0].EnsureDeployment, desired[0], kinds.EnsureUpdated)
 			expect(w, managers[1].EnsureDeployment, desired[1], kinds.EnsureUnchanged)
@@ -113,4 +115,54 @@ func TestGainIsSentAgainOnceItWasWithdrawn(t *testing.T) {
 	desired[1].Spec.Template.Spec.Hostname = "web"
 	expect(w, managers[1].EnsureDeployment, desired[1], kinds.EnsureUpdated)
 	w.has(desired[1], `/spec/template/spec/hostname: web`)
+}
+
+func TestAdmissionDropsAPartInAWriteOfOthers(t *testing.T) {
+	writers := map[string]func(*world, *kinds.Ensurer, *kinds.Deployment){
+		"another manager": func(w *world, peer *kinds.Ensurer, desired *kinds.Deployment) {
+			desired.Labels["b"] = "2"
+			expect(w, peer.EnsureDeployment, desired, kinds.EnsureUpdated)
+		},
+		"another client": func(w *world, _ *kinds.Ensurer, desired *kinds.Deployment) {
+			w.outside(desired, `/metadata/annotations/theirs: kept`)
+		},
+	}
+	for writer, write := range writers {
+		for part, edits := range map[string]string{
+			"a map's only key":      `/spec/template/spec/nodeSelector/zone: null`,
+			"a list":                `/spec/template/spec/containers/0/args: null`,
+			"an atomic list's item": `/spec/template/spec/tolerations: [{key: a, operator: Exists}]`,
+			"a field of that item":  `/spec/template/spec/tolerations/1/effect: null`,
+			"a keyed list's item":   `/spec/template/spec/containers/0/env: [{name: A}]`,
+		} {
+			t.Run(writer+"/"+part, func(t *testing.T) {
+				w := newWorld(t)
+				managers, desired := w.pair()
+				for _, d := range desired {
+					pod := &d.Spec.Template.Spec
+					pod.NodeSelector = map[string]string{"zone": "a"}
+					pod.Tolerations = []corev1.Toleration{{Key: "a", Operator: "Exists"}, {Key: "b", Operator: "Exists", Effect: "NoSchedule"}}
+					pod.Containers[0].Args, pod.Containers[0].Env = []string{"-v"}, []corev1.EnvVar{{Name: "A"}, {Name: "B"}}
+				}
+				expect(w, managers[0].EnsureDeployment, desired[0], kinds.EnsureUpdated)
+				w.admit(desired[0], edits)
+				write(w, managers[1], desired[1])
+				expect(w, managers[0].EnsureDeployment, desired[0], kinds.EnsureUnchanged)
+			})
+		}
+	}
+}
+
+func TestRemovalThatLeavesOurClaimIsRepaired(t *testing.T) {
+	w := newWorld(t)
+	desired := w.deployment()
+	desired.Spec.Template.Spec.Containers[0].Env = []corev1.EnvVar{{Name: "OURS"}}
+	w.admitWhen(cases.AtCreation, desired, `/spec/template/spec/containers/0/env: null`)
+	bare := w.deployment()
+	expect(w, w.EnsureDeployment, bare, kinds.EnsureCreated)
+	expect(w, w.EnsureDeployment, desired, kinds.EnsureUpdated)
+
+	w.outside(desired, `/spec/template/spec/containers/0/env: [{name: THEIRS}]`)
+	expect(w, w.EnsureDeployment, desired, kinds.EnsureUpdated)
+	w.has(desired, `/spec/template/spec/containers/0/env: [{name: OURS}]`)
 }

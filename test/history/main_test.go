@@ -82,8 +82,8 @@ func stopWith(t *testing.T, stop func() error) {
 // rareSeeds reach corners that the first seeds do not: copies, recreations and adoptions under two managers.
 var rareSeeds = []int{365, 535, 752, 766, 910, 944, 1361, 1376, 1542, 1760, 1768, 1912, 1984, 1987, 2137, 2143, 4397}
 
-// rareChildSeeds leave a child refused after it was pruned.
-var rareChildSeeds = []int{1042}
+// rareChildSeeds leave a child refused after it was pruned, and have admission drop a key that another manager sent.
+var rareChildSeeds = []int{1042, 1152}
 
 func chosenSeeds(count int, rare ...int) (seeds []int) {
 	for i := range count {

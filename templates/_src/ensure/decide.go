@@ -108,6 +108,9 @@ func (e zzEvidence) judge(f zzFacts) (zzFate, zzAsk) {
 		return e.judgeAdmitted(f)
 	case e.writer == zzNobody, (e.writer == zzOther || e.writer == zzPeer) && !e.vague,
 		e.recall == zzNew, e.recall == zzMoved && !f.shared && e.writer != zzAuthor:
+		if e.writer == zzSelf && e.history == zzAsWritten && !e.frozen {
+			return e.goesUnlessUndone()
+		}
 		return e.goesUnlessRemade(e.frozen && (f.recreate || e.recall == zzUnseen))
 	}
 	return e.judgeDoubtful(f)
@@ -129,6 +132,18 @@ func (e zzEvidence) goesUnlessRemade(check bool) (zzFate, zzAsk) {
 	case check && e.onCreate == zzUnasked:
 		return zzUndecided, zzAskCreate
 	case check && e.onCreate == zzAsLive:
+		return zzStands, zzAskNothing
+	}
+	return zzGoes, zzAskNothing
+}
+
+// goesUnlessUndone is for a part of our value that has gone since the last call. Another client may have removed it, or
+// admission during someone else's write. It stands where the server would undo the repair.
+func (e zzEvidence) goesUnlessUndone() (zzFate, zzAsk) {
+	switch e.onUpdate {
+	case zzUnasked:
+		return zzUndecided, zzAskUpdate
+	case zzAsLive:
 		return zzStands, zzAskNothing
 	}
 	return zzGoes, zzAskNothing

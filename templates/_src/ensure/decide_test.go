@@ -14,6 +14,7 @@ func TestDecide(t *testing.T) {
 		removal  = zzEvidence{wanted: true, writer: zzNobody, history: zzAsWritten}
 		added    = zzEvidence{writer: zzNobody, history: zzAsWritten}
 		admitted = zzEvidence{wanted: true, writer: zzSelf, history: zzAsWritten}
+		lostPart = zzEvidence{wanted: true, writer: zzSelf, vague: true, history: zzAsWritten, recall: zzNew}
 		authors  = zzEvidence{wanted: true, writer: zzAuthor}
 		peers    = zzEvidence{wanted: true, writer: zzPeer, history: zzAsWritten}
 		password = zzEvidence{wanted: true, secret: true, writer: zzSelf, history: zzUnsure}
@@ -66,6 +67,12 @@ func TestDecide(t *testing.T) {
 		{"a removal", own, one(removal), zzPatch, zzAskNothing, ""},
 		{"another manager's own wish", own, one(peers), zzPatch, zzAskNothing, ""},
 		{"no evidence", own, one(unknown), zzPatch, zzAskNothing, ""},
+
+		{"a lost part", own, one(lostPart), zzLeave, zzAskUpdate, ""},
+		{"a lost part that the server drops", own, one(lostPart, update(zzAsLive)), zzLeave, zzAskNothing, ""},
+		{"a lost part that the server takes", own, one(lostPart, update(zzAsSent)), zzPatch, zzAskNothing, ""},
+		{"a lost part, without a dry run", own, one(lostPart, update(zzBlocked)), zzPatch, zzAskNothing, ""},
+		{"a lost part of a frozen value", forbidden, one(lostPart, frozen), zzRefuse, zzAskNothing, ""},
 
 		{"admission, remembered", own, one(admitted, known), zzLeave, zzAskNothing, ""},
 		{"admission, after a change", with(own, func(f *zzFacts) { f.changed = true }), one(admitted, known), zzLeave, zzAskUpdate, ""},
