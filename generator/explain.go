@@ -5,7 +5,7 @@ import (
 	"io"
 
 	"github.com/reconcilegen/reconcile-gen/generator/internal/explain"
-	"github.com/reconcilegen/reconcile-gen/generator/internal/plan"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/model"
 )
 
 // ExplainOptions say what to explain.
@@ -42,8 +42,8 @@ func Explain(w io.Writer, opts ExplainOptions) error {
 	return failure(explain.Write(w, root, explain.Options{Markdown: opts.Markdown, Path: opts.Path, Dir: r.dir}))
 }
 
-func findRoot(packages []*plan.Package, opts ExplainOptions) (*plan.Root, error) {
-	var found *plan.Root
+func findRoot(packages []*model.Package, opts ExplainOptions) (*model.Root, error) {
+	var found *model.Root
 	var holders, others []string
 	for _, pkg := range packages {
 		for _, root := range pkg.Roots {

@@ -15,7 +15,7 @@ import (
 
 	"github.com/reconcilegen/reconcile-gen/generator/internal/emit"
 	"github.com/reconcilegen/reconcile-gen/generator/internal/load"
-	"github.com/reconcilegen/reconcile-gen/generator/internal/plan"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/model"
 	"github.com/reconcilegen/reconcile-gen/generator/internal/write"
 )
 
@@ -114,7 +114,7 @@ func (r *run) changes(opts Options) ([]write.File, []write.Change, error) {
 }
 
 // files returns what a package's generated files should hold.
-func (r *run) files(pkg *plan.Package, header []byte) []write.File {
+func (r *run) files(pkg *model.Package, header []byte) []write.File {
 	if pkg.Source.Library {
 		if len(pkg.Roots) > 0 {
 			r.problems.Addf(token.Position{Filename: pkg.Source.Dir}, "package %s is a dependency, which cannot be written to; "+

@@ -11,13 +11,13 @@ import (
 	"slices"
 
 	"github.com/reconcilegen/reconcile-gen/generator/internal/diag"
-	"github.com/reconcilegen/reconcile-gen/generator/internal/plan"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/model"
 	"github.com/reconcilegen/reconcile-gen/generator/internal/policy"
 	"github.com/reconcilegen/reconcile-gen/generator/internal/write"
 )
 
 // policies returns what the files in dir should hold. Without a dir, it only checks that the policies could be written.
-func (r *run) policies(packages []*plan.Package, dir string) ([]write.File, error) {
+func (r *run) policies(packages []*model.Package, dir string) ([]write.File, error) {
 	wanted := dir != ""
 	if !filepath.IsAbs(dir) {
 		dir = filepath.Join(r.dir, dir)
@@ -53,7 +53,7 @@ func (r *run) policies(packages []*plan.Package, dir string) ([]write.File, erro
 
 // policyFiles adds the kustomization, and the removal of policies that are no longer asked for. One whose package
 // is not part of this run stays for as long as that package is there.
-func policyFiles(packages []*plan.Package, dir string, contents map[string][]byte) (files []write.File, err error) {
+func policyFiles(packages []*model.Package, dir string, contents map[string][]byte) (files []write.File, err error) {
 	listed := slices.Collect(maps.Keys(contents))
 	entries, err := os.ReadDir(dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -64,7 +64,7 @@ func policyFiles(packages []*plan.Package, dir string, contents map[string][]byt
 		if !ok || contents[entry.Name()] != nil {
 			continue
 		}
-		inRun := slices.ContainsFunc(packages, func(pkg *plan.Package) bool { return pkg.Source.Dir == source })
+		inRun := slices.ContainsFunc(packages, func(pkg *model.Package) bool { return pkg.Source.Dir == source })
 		if _, err := os.Stat(source); inRun || errors.Is(err, fs.ErrNotExist) {
 			contents[entry.Name()] = nil
 		} else {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/reconcilegen/reconcile-gen/generator/internal/diag"
 	"github.com/reconcilegen/reconcile-gen/generator/internal/load"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/model"
 	"github.com/reconcilegen/reconcile-gen/generator/internal/plan"
 )
 
@@ -33,12 +34,12 @@ func newRun(dir string, notices io.Writer) (*run, error) {
 }
 
 // plan loads and plans the packages of every module that the patterns reach. It fails on any problem so far.
-func (r *run) plan(patterns []string) ([]*plan.Package, error) {
+func (r *run) plan(patterns []string) ([]*model.Package, error) {
 	queries, err := load.Find(r.dir, orDefault(patterns))
 	if err != nil {
 		return nil, failure(err)
 	}
-	var packages []*plan.Package
+	var packages []*model.Package
 	var notices, unselected diag.List
 	planned := map[string]bool{}
 	selected := false

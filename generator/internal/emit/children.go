@@ -3,13 +3,13 @@ package emit
 import (
 	"github.com/dave/jennifer/jen"
 
-	"github.com/reconcilegen/reconcile-gen/generator/internal/plan"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/model"
 )
 
 const clientPackage = "sigs.k8s.io/controller-runtime/pkg/client"
 
 // children declares a method for each alias, and after the last selected type those that concern them all.
-func (g *generator) children(children []*plan.Child) {
+func (g *generator) children(children []*model.Child) {
 	var aliases, cases []code
 	for _, child := range children {
 		fate := "Prune leaves its kind alone."

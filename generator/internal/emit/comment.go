@@ -11,7 +11,7 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/reconcilegen/reconcile-gen/generator/internal/explain"
-	"github.com/reconcilegen/reconcile-gen/generator/internal/plan"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/model"
 )
 
 // pathColumn is fixed, so that one more line of a table changes no other.
@@ -38,16 +38,16 @@ func table(lines []explain.Line) string {
 }
 
 // updateTable lists the user's update rules, and what holds without them. An alias that has none needs no table.
-func updateTable(root *plan.Root) string {
-	lines := explain.Summary(root, explain.Spec|explain.Status, plan.Updating)
-	if !root.Slot.OwnRule(plan.Updating) && (len(lines) > 0 || !root.Alias) {
+func updateTable(root *model.Root) string {
+	lines := explain.Summary(root, explain.Spec|explain.Status, model.Updating)
+	if !root.Slot.OwnRule(model.Updating) && (len(lines) > 0 || !root.Alias) {
 		lines = append(lines, explain.Line{Path: "(any other field)", Rule: explain.Otherwise(root)})
 	}
 	return table(lines)
 }
 
 // note names the markers for some aspects that stand at a field, for a comment.
-func note(f *plan.Field, aspects ...plan.Aspect) string {
+func note(f *model.Field, aspects ...model.Aspect) string {
 	var found []string
 	for _, s := range f.Slot.Cases() {
 		for _, o := range s.Origins {
@@ -59,8 +59,8 @@ func note(f *plan.Field, aspects ...plan.Aspect) string {
 				name += " on a condition"
 			}
 			// The code says the rest plainly enough.
-			keeps := o.Aspect() == plan.Ignoring || o.Aspect() == plan.Preserving
-			worthIt := o.Source == plan.FromMarker && o.Aspect() != plan.Defaulting || o.Source == plan.FromBuiltin && keeps
+			keeps := o.Aspect() == model.Ignoring || o.Aspect() == model.Preserving
+			worthIt := o.Source == model.FromMarker && o.Aspect() != model.Defaulting || o.Source == model.FromBuiltin && keeps
 			if worthIt && slices.Contains(aspects, o.Aspect()) && !slices.Contains(found, name) {
 				found = append(found, name)
 			}

@@ -9,13 +9,14 @@ import (
 	"github.com/dave/jennifer/jen"
 	"k8s.io/gengo/v2/namer"
 
-	"github.com/reconcilegen/reconcile-gen/generator/internal/plan"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/model"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/shapes"
 )
 
 // This file asks conditions, and hands their answers and the selected objects down to the helpers that need them.
 
 // paramNames names a node's parameters after their conditions.
-func paramNames(n *plan.Node) []string {
+func paramNames(n *model.Node) []string {
 	var names []string
 	for _, param := range n.Params {
 		name := "if" + namer.IC(strings.TrimPrefix(param.Func.Name, "zz"))
@@ -86,18 +87,18 @@ func (g *generator) signature(s scope) []code {
 }
 
 // cond evaluates a condition.
-func (g *generator) cond(c plan.Cond, s scope, shape *plan.Shape) code {
+func (g *generator) cond(c model.Cond, s scope, shape *shapes.Shape) code {
 	a, b, holder := s.a, s.b, s.shape
 	switch c.On {
-	case plan.OnParam:
+	case model.OnParam:
 		return jen.Id(paramNames(s.owner)[c.Param])
-	case plan.OnValue:
-		for a, b = g.values(s); shape.Kind == plan.Pointer; shape = shape.Elem {
+	case model.OnValue:
+		for a, b = g.values(s); shape.Kind == shapes.Pointer; shape = shape.Elem {
 			a, b = a.orZero(), b.orZero()
 		}
 		holder = shape
 	}
-	if c.Kind == plan.DesiredCond {
+	if c.Kind == model.DesiredCond {
 		return g.callFunc(c.Func, holder, b)
 	}
 	if c.Func.Root != nil {
@@ -107,12 +108,12 @@ func (g *generator) cond(c plan.Cond, s scope, shape *plan.Shape) code {
 }
 
 // branchOn evaluates the condition that a slot branches on.
-func (g *generator) branchOn(slot *plan.Slot, s scope) test {
+func (g *generator) branchOn(slot *model.Slot, s scope) test {
 	return holds(g.cond(*slot.Cond, s, slot.Base().Node.Shape))
 }
 
 // args evaluates the conditions that a slot hands down to its node.
-func (g *generator) args(slot *plan.Slot, s scope) []code {
+func (g *generator) args(slot *model.Slot, s scope) []code {
 	var args []code
 	for _, c := range slot.Args {
 		if s.view.consults(c.Kind) {
@@ -126,14 +127,14 @@ func (g *generator) args(slot *plan.Slot, s scope) []code {
 }
 
 // callFunc calls a function that a marker names, with pointers to values of the given shape.
-func (g *generator) callFunc(f plan.Func, shape *plan.Shape, operands ...operand) code {
+func (g *generator) callFunc(f model.Func, shape *shapes.Shape, operands ...operand) code {
 	if f.Pkg == nil {
 		return call(f.Name, g.subjects(f, shape, operands...)...)
 	}
 	return g.name(f.Pkg, f.Name).Call(g.subjects(f, shape, operands...)...)
 }
 
-func (g *generator) subjects(f plan.Func, shape *plan.Shape, operands ...operand) (args []code) {
+func (g *generator) subjects(f model.Func, shape *shapes.Shape, operands ...operand) (args []code) {
 	for _, o := range operands {
 		arg := o.address()
 		if f.Subject != nil && !types.Identical(f.Subject, shape.Type) {

@@ -6,23 +6,24 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
-	"github.com/reconcilegen/reconcile-gen/generator/internal/plan"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/model"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/shapes"
 )
 
 // deepCopies reports whether to call a type's DeepCopyInto. Those of named lists and maps turn nil into empty.
-func deepCopies(s *plan.Shape) bool {
+func deepCopies(s *shapes.Shape) bool {
 	_, isStruct := s.Type.Underlying().(*types.Struct)
-	return isStruct && s.DeepCopy || s.Kind == plan.Quantity || s.Kind == plan.RawExtension || s.Kind == plan.RawJSON
+	return isStruct && s.DeepCopy || s.Kind == shapes.Quantity || s.Kind == shapes.RawExtension || s.Kind == shapes.RawJSON
 }
 
 // assigns reports whether to copy by assignment. A user's struct gets a helper even while that would do, so that
 // its first pointer or list changes one place.
-func assigns(s *plan.Shape) bool {
-	return s.Plain && !s.Lock && (s.Kind != plan.Struct || s.Library)
+func assigns(s *shapes.Shape) bool {
+	return s.Plain && !s.Lock && (s.Kind != shapes.Struct || s.Library)
 }
 
 // copyInto returns a statement that copies a value whole. No rule plays a part in that.
-func (g *generator) copyInto(s *plan.Shape, in, out operand) code {
+func (g *generator) copyInto(s *shapes.Shape, in, out operand) code {
 	assign := out.assign
 	switch {
 	case assigns(s):
@@ -31,17 +32,17 @@ func (g *generator) copyInto(s *plan.Shape, in, out operand) code {
 		return expr("$($)", in.dot("DeepCopyInto").value(), out.address())
 	case s.Inside != nil:
 		return g.copyInto(s.Inside, in, out)
-	case s.Kind == plan.Bytes, s.Kind == plan.RawMessage, s.Kind == plan.Slice && assigns(s.Elem):
+	case s.Kind == shapes.Bytes, s.Kind == shapes.RawMessage, s.Kind == shapes.Slice && assigns(s.Elem):
 		return assign(g.qual("slices", "slices", "Clone").Call(in.value()))
-	case s.Kind == plan.Map && assigns(s.Elem):
+	case s.Kind == shapes.Map && assigns(s.Elem):
 		return assign(g.qual("maps", "maps", "Clone").Call(in.value()))
-	case s.Kind == plan.Pointer && assigns(s.Elem):
+	case s.Kind == shapes.Pointer && assigns(s.Elem):
 		return assign(call("zzClonePtr", in.value()))
-	case s.Kind == plan.Slice:
+	case s.Kind == shapes.Slice:
 		return assign(call("zzCopyList", in.value(), g.copyFunc(s.Elem)))
-	case s.Kind == plan.Map:
+	case s.Kind == shapes.Map:
 		return assign(call("zzCopyMap", in.value(), g.copyFunc(s.Elem)))
-	case s.Kind == plan.Pointer:
+	case s.Kind == shapes.Pointer:
 		return assign(call("zzCopyPtr", in.value(), g.copyFunc(s.Elem)))
 	default:
 		return jen.Add(g.copyFunc(s)).Call(in.address(), out.address())
@@ -49,7 +50,7 @@ func (g *generator) copyInto(s *plan.Shape, in, out operand) code {
 }
 
 // copyFunc returns a func(in, out *T).
-func (g *generator) copyFunc(s *plan.Shape) code {
+func (g *generator) copyFunc(s *shapes.Shape) code {
 	switch {
 	case assigns(s):
 		return jen.Id("zzCopyValue")
@@ -59,16 +60,16 @@ func (g *generator) copyFunc(s *plan.Shape) code {
 		return jen.Id("zzDeepCopy")
 	case s.Inside != nil:
 		return g.copyFunc(s.Inside)
-	case s.Kind == plan.Marshaler || s.Kind == plan.Unsupported:
+	case s.Kind == shapes.Marshaler || s.Kind == shapes.Unsupported:
 		return jen.Id("zzCopyMarshaled")
 	}
 	return g.helper(helperKey{verb: copyVerb, shape: s}, s, "", func(name code) code {
 		in, out := pointerTo("in"), pointerTo("out")
 		var body []code
 		switch s.Kind {
-		case plan.Struct:
+		case shapes.Struct:
 			body = g.copyFields(s, in, out)
-		case plan.Array:
+		case shapes.Array:
 			body = []code{expr("for i := range in").Block(g.copyInto(s.Elem, operand{text: "in[i]"}, operand{text: "out[i]"}))}
 		default:
 			body = []code{g.copyInto(s, in, out)}
@@ -78,8 +79,8 @@ func (g *generator) copyFunc(s *plan.Shape) code {
 }
 
 // copyFields leaves out a field that is not serialised and cannot be copied: sharing it would be worse.
-func (g *generator) copyFields(s *plan.Shape, in, out operand) []code {
-	extras := slices.DeleteFunc(slices.Clone(s.Extras), func(m *plan.Member) bool { return !m.Shape.Copyable() })
+func (g *generator) copyFields(s *shapes.Shape, in, out operand) []code {
+	extras := slices.DeleteFunc(slices.Clone(s.Extras), func(m *shapes.Member) bool { return !m.Shape.Copyable() })
 	fromZero := s.Sealed || s.Lock || len(extras) < len(s.Extras)
 	body := []code{expr("*out = *in")}
 	if fromZero {
@@ -94,19 +95,19 @@ func (g *generator) copyFields(s *plan.Shape, in, out operand) []code {
 }
 
 // stored is field for a copy, which is exact.
-func (g *generator) stored(holder operand, of *plan.Shape, m *plan.Member) operand {
+func (g *generator) stored(holder operand, of *shapes.Shape, m *shapes.Member) operand {
 	o := g.field(holder, of, m)
 	o.via = ""
 	return o
 }
 
 // onlyLock reports whether a value is a lock with nothing in it to copy. A copy starts with a new one.
-func onlyLock(s *plan.Shape) bool {
-	return s.Lock && s.Kind == plan.Struct && !s.DeepCopy && len(s.Members)+len(s.Extras) == 0
+func onlyLock(s *shapes.Shape) bool {
+	return s.Lock && s.Kind == shapes.Struct && !s.DeepCopy && len(s.Members)+len(s.Extras) == 0
 }
 
 // snapshot returns a function that makes a copy of live for MergeInto to write to.
-func (g *generator) snapshot(n *plan.Node) code {
+func (g *generator) snapshot(n *model.Node) code {
 	return g.helper(helperKey{verb: snapshotVerb, node: n}, n.Shape, "", func(name code) code {
 		t, live, merged := g.typ(n.Shape.Type), pointerTo("live"), operand{text: "merged"}
 		var body []code
@@ -120,14 +121,14 @@ func (g *generator) snapshot(n *plan.Node) code {
 }
 
 // copyCovered declares merged as a copy of live that shares no memory with it in the fields that are covered.
-func (g *generator) copyCovered(n *plan.Node, live, merged operand) []code {
+func (g *generator) copyCovered(n *model.Node, live, merged operand) []code {
 	body := []code{expr("merged := *live")}
 	if n.Shape.Lock {
 		body = []code{expr("var merged $", g.typ(n.Shape.Type))}
 	}
 	for _, m := range slices.Concat(n.Shape.Members, n.Shape.Extras) {
 		in, out := g.stored(live, n.Shape, m), g.stored(merged, n.Shape, m)
-		covered := slices.ContainsFunc(n.Fields, func(f *plan.Field) bool { return f.Member == m })
+		covered := slices.ContainsFunc(n.Fields, func(f *model.Field) bool { return f.Member == m })
 		switch {
 		case covered && !assigns(m.Shape), m.Shape.Lock && !onlyLock(m.Shape) && m.Shape.Copyable():
 			body = append(body, g.copyInto(m.Shape, in, out))

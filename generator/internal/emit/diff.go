@@ -3,13 +3,14 @@ package emit
 import (
 	"github.com/dave/jennifer/jen"
 
-	"github.com/reconcilegen/reconcile-gen/generator/internal/plan"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/model"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/shapes"
 )
 
 // A diff is between live and its merged copy, so it needs no defaults and knows nothing of preserve.
 
 // diffRoot returns the func(zzDiff, live, merged *T) of a selected type, which zzDiffLines runs.
-func (g *generator) diffRoot(root *plan.Root) code {
+func (g *generator) diffRoot(root *model.Root) code {
 	slot := root.Slot.Base()
 	if !slot.Sensitive {
 		return g.diffStruct(slot.Node)
@@ -20,29 +21,29 @@ func (g *generator) diffRoot(root *plan.Root) code {
 }
 
 // diffStatus is diffRoot for the status.
-func (g *generator) diffStatus(root *plan.Root) code {
+func (g *generator) diffStatus(root *model.Root) code {
 	n, status := root.Slot.Base().Node, root.StatusField()
 	return g.diffHelper(helperKey{verb: diffVerb, node: n, slot: status.Slot}, n.Shape, "WholeStatus", func(live, merged operand) []code {
-		return g.diffFields(n, []*plan.Field{status}, live, merged)
+		return g.diffFields(n, []*model.Field{status}, live, merged)
 	})
 }
 
-func (g *generator) diffHelper(key helperKey, s *plan.Shape, suffix string, body func(live, merged operand) []code) code {
+func (g *generator) diffHelper(key helperKey, s *shapes.Shape, suffix string, body func(live, merged operand) []code) code {
 	return g.helper(key, s, suffix, func(name code) code {
 		return function(name, []code{expr("d zzDiff, live, merged *$", g.typ(s.Type))}, nil, body(pointerTo("live"), pointerTo("merged"))...)
 	})
 }
 
-func (g *generator) diffStruct(n *plan.Node) code {
+func (g *generator) diffStruct(n *model.Node) code {
 	return g.diffHelper(helperKey{verb: diffVerb, node: n}, n.Shape, "", func(live, merged operand) []code {
 		return g.diffFields(n, n.SpecFields(), live, merged)
 	})
 }
 
-func (g *generator) diffFields(n *plan.Node, fields []*plan.Field, live, merged operand) (body []code) {
+func (g *generator) diffFields(n *model.Node, fields []*model.Field, live, merged operand) (body []code) {
 	for _, f := range fields {
 		slot, d := f.Slot.Base(), expr("d")
-		if slot.Ignore && f.Shape.Target().Kind == plan.Unsupported {
+		if slot.Ignore && f.Shape.Target().Kind == shapes.Unsupported {
 			continue
 		}
 		if g.enterField(f); f.JSON != "" {
@@ -50,7 +51,7 @@ func (g *generator) diffFields(n *plan.Node, fields []*plan.Field, live, merged 
 		}
 		a, b := g.field(live, n.Shape, f.Member), g.field(merged, n.Shape, f.Member)
 		body = append(body, g.diffSlot(slot, f, d, a, b))
-		if slot.Default != nil && slot.Default.StandsFor == plan.NilOnly {
+		if slot.Default != nil && slot.Default.StandsFor == shapes.NilOnly {
 			body = append(body, diffEmpties(d, a, b))
 		}
 	}
@@ -65,12 +66,12 @@ func diffEmpties(d code, live, merged operand) code {
 }
 
 // diffSlot returns the statement that reports a slot's differences to d. The field is nil for an item.
-func (g *generator) diffSlot(slot *plan.Slot, f *plan.Field, d code, live, merged operand) code {
+func (g *generator) diffSlot(slot *model.Slot, f *model.Field, d code, live, merged operand) code {
 	n := slot.Node
 	switch {
 	case slot.Sensitive:
 		d = expr("$.sensitive()", d)
-	case n.Below.Sensitive && (n.Shape.Kind != plan.Struct || f != nil && f.OmitZero):
+	case n.Below.Sensitive && (n.Shape.Kind != shapes.Struct || f != nil && f.OmitZero):
 		d = expr("$.partlySensitive()", d)
 	}
 	if shown := g.diffShown(n, f, d, live, merged); shown != nil {
@@ -80,10 +81,10 @@ func (g *generator) diffSlot(slot *plan.Slot, f *plan.Field, d code, live, merge
 		return call(name, append([]code{d, live.value(), merged.value()}, more...)...)
 	}
 	switch kind := n.Shape.Kind; {
-	case kind == plan.Struct && (slot.SentCounts || slot.Default != nil && slot.Default.StandsFor == plan.OmittedZero):
-		zero := func(v operand) code { return g.unset(n.Shape, v, plan.OmittedZero).is }
+	case kind == shapes.Struct && (slot.SentCounts || slot.Default != nil && slot.Default.StandsFor == shapes.OmittedZero):
+		zero := func(v operand) code { return g.unset(n.Shape, v, shapes.OmittedZero).is }
 		return call("zzDiffOmitted", d, live.address(), merged.address(), zero(live), zero(merged), g.diffStruct(n))
-	case kind == plan.Struct:
+	case kind == shapes.Struct:
 		return jen.Add(g.diffStruct(n)).Call(d, live.address(), merged.address())
 	case kind.Leaf() && isComparable(n) && f != nil:
 		return diff("zzDiffField")
@@ -94,7 +95,7 @@ func (g *generator) diffSlot(slot *plan.Slot, f *plan.Field, d code, live, merge
 			if f == nil {
 				return v.address()
 			}
-			return call("zzUnless", g.unset(n.Shape, v, plan.Empty).is, v.address())
+			return call("zzUnless", g.unset(n.Shape, v, shapes.Empty).is, v.address())
 		}
 		differs := g.equalNode(n, exact, nil, live, merged).negated()
 		return jen.If(differs.is).Block(call("zzReport", d, shown(live), shown(merged)))
@@ -106,25 +107,25 @@ func (g *generator) diffSlot(slot *plan.Slot, f *plan.Field, d code, live, merge
 			witness = witness.dot(step.Var.Name())
 		}
 		return diff("zzDiffEmbedded", jen.Lit(f.ErrorName), witness.address(), g.diffItems(n))
-	case kind == plan.Pointer && plainLeaf(n.Elem):
+	case kind == shapes.Pointer && plainLeaf(n.Elem):
 		return diff("zzDiffValue")
-	case kind == plan.Pointer:
+	case kind == shapes.Pointer:
 		return diff("zzDiffPtr", g.diffItems(n))
-	case kind == plan.Map && n.NamedFor(diffAspects...) != nil:
+	case kind == shapes.Map && n.NamedFor(diffAspects...) != nil:
 		return diff("zzDiffByKey", g.diffEntries(n))
 	case n.NamedFor(diffAspects...) != nil:
 		return diff("zzDiffPairs", g.keyFunc(n), g.shownLabel(n), g.diffEntries(n))
-	case kind == plan.Map:
+	case kind == shapes.Map:
 		return diff("zzDiffMap", g.diffItems(n))
-	case kind == plan.Array:
+	case kind == shapes.Array:
 		return call("zzDiffList", d, live.sliced(), merged.sliced(), g.diffItems(n))
-	case len(n.List.Keys) == 1 && n.List.Keys[0].Field().Shape.Kind == plan.Scalar && !n.List.Keys[0].Field().Shape.Enum && !n.List.SecretKeys:
+	case len(n.List.Keys) == 1 && n.List.Keys[0].Field().Shape.Kind == shapes.Scalar && !n.List.Keys[0].Field().Shape.Enum && !n.List.SecretKeys:
 		return diff("zzDiffKeyed", jen.Lit(n.List.Keys[0].Name), g.keyFunc(n), g.diffItems(n))
-	case n.List.Pairing == plan.ByKey:
+	case n.List.Pairing == model.ByKey:
 		return diff("zzDiffLabeled", g.keyFunc(n), g.shownLabel(n), g.diffItems(n))
 	case plainLeaf(n.Elem):
 		return diff("zzDiffValueList")
-	case n.List.Pairing == plan.ByValue || n.Shape.Elem.Kind.Leaf():
+	case n.List.Pairing == model.ByValue || n.Shape.Elem.Kind.Leaf():
 		return diff("zzDiffWholeList", g.equalNode(n, exact, nil, live, merged).code())
 	default:
 		return diff("zzDiffList", g.diffItems(n))
@@ -132,22 +133,22 @@ func (g *generator) diffSlot(slot *plan.Slot, f *plan.Field, d code, live, merge
 }
 
 // plainLeaf reports whether a slot holds a leaf that == compares, and that may be shown.
-func plainLeaf(s *plan.Slot) bool {
+func plainLeaf(s *model.Slot) bool {
 	s = s.Base()
 	return s.Node.Shape.Kind.Leaf() && isComparable(s.Node) && !s.Sensitive
 }
 
 // diffItems returns a function that reports the differences of two items.
-func (g *generator) diffItems(n *plan.Node) code { return g.diffItemsIn(n, n.Elem.Base()) }
+func (g *generator) diffItems(n *model.Node) code { return g.diffItemsIn(n, n.Elem.Base()) }
 
 // diffItemsIn is diffItems for one of the node's slots.
-func (g *generator) diffItemsIn(n *plan.Node, item *plan.Slot) code {
+func (g *generator) diffItemsIn(n *model.Node, item *model.Slot) code {
 	switch {
 	case plainLeaf(item):
 		return jen.Id("zzDiffValue")
-	case leafEqual(item.Node) != "" && !item.Sensitive && item.Node.Shape.WellKnown == plan.NotWellKnown:
+	case leafEqual(item.Node) != "" && !item.Sensitive && item.Node.Shape.WellKnown == shapes.NotWellKnown:
 		return expr("zzDiffBy[$]($)", g.typ(item.Node.Shape.Type), jen.Id(leafEqual(item.Node)))
-	case item.Node.Shape.Kind == plan.Struct && !item.Sensitive:
+	case item.Node.Shape.Kind == shapes.Struct && !item.Sensitive:
 		return g.diffStruct(item.Node)
 	}
 	return g.diffHelper(helperKey{verb: diffVerb, node: n, slot: item}, n.Shape.Elem, "Item", func(live, merged operand) []code {

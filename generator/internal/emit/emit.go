@@ -13,19 +13,19 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/reconcilegen/reconcile-gen/generator/internal/diag"
-	"github.com/reconcilegen/reconcile-gen/generator/internal/plan"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/model"
 )
 
 // generator emits one package.
 type generator struct {
-	pkg      *plan.Package
+	pkg      *model.Package
 	problems diag.List
 	// pos is the field or type whose code is being written. use is the same by name.
 	pos token.Position
 	use *use
 
 	// exported holds what users call, for each selected type. All helpers are reached from there.
-	exported map[*plan.Root]*helper
+	exported map[*model.Root]*helper
 	// support holds the declarations of the support file that have a fixed name.
 	support *helper
 	current *helper
@@ -45,9 +45,9 @@ type Output struct {
 }
 
 // Package emits a package that selects at least one type.
-func Package(pkg *plan.Package) (Output, diag.List) {
+func Package(pkg *model.Package) (Output, diag.List) {
 	g := &generator{
-		pkg: pkg, exported: map[*plan.Root]*helper{}, support: &helper{code: jen.Null()},
+		pkg: pkg, exported: map[*model.Root]*helper{}, support: &helper{code: jen.Null()},
 		helpers: map[helperKey]*helper{}, imports: map[string]string{},
 	}
 	fixed := []*helper{g.support}
@@ -80,12 +80,12 @@ func Package(pkg *plan.Package) (Output, diag.List) {
 }
 
 // enterRoot makes a selected type the one whose code is being written.
-func (g *generator) enterRoot(root *plan.Root) {
+func (g *generator) enterRoot(root *model.Root) {
 	g.current, g.pos, g.use = g.exported[root], root.Pos, &use{name: root.Decl.Name()}
 }
 
 // enterField does the same for a field of the current helper's struct.
-func (g *generator) enterField(f *plan.Field) {
+func (g *generator) enterField(f *model.Field) {
 	g.pos, g.use = f.Pos, &use{name: f.Var.Name(), from: g.current.use}
 }
 

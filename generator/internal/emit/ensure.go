@@ -3,11 +3,11 @@ package emit
 import (
 	"github.com/dave/jennifer/jen"
 
-	"github.com/reconcilegen/reconcile-gen/generator/internal/plan"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/model"
 )
 
 // ensurer declares the methods of every alias that asks for Ensure. The kinds share one table of layouts.
-func (g *generator) ensurer(e *plan.Ensurer) {
+func (g *generator) ensurer(e *model.Ensurer) {
 	g.wanted = e.API
 	places, layouts := planLayouts(e.Roots)
 	for _, root := range e.Roots {
@@ -23,11 +23,11 @@ func (g *generator) ensurer(e *plan.Ensurer) {
 	}
 }
 
-func kindName(root *plan.Root) string { return "zzKindOf" + root.Decl.Name() }
+func kindName(root *model.Root) string { return "zzKindOf" + root.Decl.Name() }
 
-func (g *generator) ensureObject(root *plan.Root, place layoutEntry) {
+func (g *generator) ensureObject(root *model.Root, place layoutEntry) {
 	name, t := root.Decl.Name(), g.name(root.Decl.Pkg(), root.Decl.Name())
-	fields := g.kindFields(root, name, plan.EqualSpec, plan.MergeInto, g.diffRoot(root), place)
+	fields := g.kindFields(root, name, model.EqualSpec, model.MergeInto, g.diffRoot(root), place)
 	if sums := g.keySums(root); sums != nil {
 		fields = append(fields, expr("keys: func(sum *zzKeySum, in *$)", t).Block(sums...))
 	}
@@ -37,23 +37,23 @@ func (g *generator) ensureObject(root *plan.Root, place layoutEntry) {
 		"creates the object, or patches it if it differs from desired, and returns it as it then is.")
 }
 
-func (g *generator) ensureStatus(root *plan.Root, place layoutEntry) {
+func (g *generator) ensureStatus(root *model.Root, place layoutEntry) {
 	name, kind := root.Decl.Name(), "zzStatusKindOf"+root.Decl.Name()
-	fields := append(g.kindFields(root, name+" status", plan.EqualStatus, plan.MergeStatusInto, g.diffStatus(root), place), expr("run: zzRunStatus"))
+	fields := append(g.kindFields(root, name+" status", model.EqualStatus, model.MergeStatusInto, g.diffStatus(root), place), expr("run: zzRunStatus"))
 	g.declareTable(kind, "is what Ensure knows about the status of "+name+".",
 		expr("zzUntyped(&zzTyped[*$]$)", g.name(root.Decl.Pkg(), name), onePerLine(fields...)))
 	g.ensureMethod(root, "e *Ensurer", "Ensure"+name+"Status", kind,
 		"patches the status subresource if it differs from desired's, and returns the object as it then is.")
 }
 
-func (g *generator) kindFields(root *plan.Root, name, equal, merge string, diff code, place layoutEntry) []code {
+func (g *generator) kindFields(root *model.Root, name, equal, merge string, diff code, place layoutEntry) []code {
 	t := g.name(root.Decl.Pkg(), root.Decl.Name())
 	fields := []code{
 		expr("name: $", jen.Lit(name)),
 		expr("shallow: $", shallowCopy(root, t)),
 		expr("equal: $", g.aliasFunc(root, equal)),
 		expr("merge: $", g.aliasFunc(root, merge)),
-		expr("validate: $", g.aliasFunc(root, plan.ValidateUpdate)),
+		expr("validate: $", g.aliasFunc(root, model.ValidateUpdate)),
 		expr("diff: func(live, merged *$) []string", t).Block(expr("return zzDiffLines(live, merged, $)", diff)),
 		expr("layouts: &zzLayouts"),
 		expr("layout: zzLayoutEntry$", place.literal()),
@@ -66,7 +66,7 @@ func (g *generator) kindFields(root *plan.Root, name, equal, merge string, diff 
 
 // shallowCopy returns a func(*T) *T. A generic one is slow to compile, as it brings a copy of each promoted method, but
 // only that gets a lock past go vet.
-func shallowCopy(root *plan.Root, t code) code {
+func shallowCopy(root *model.Root, t code) code {
 	if root.Slot.Base().Node.Shape.Lock {
 		return expr("zzShallow[$]", t)
 	}
@@ -74,7 +74,7 @@ func shallowCopy(root *plan.Root, t code) code {
 		expr("var out $", t), jen.If(expr("obj != nil")).Block(expr("out = *obj")), expr("return &out"))
 }
 
-func (g *generator) ensureMethod(root *plan.Root, receiver, name, kind, doc string) {
+func (g *generator) ensureMethod(root *model.Root, receiver, name, kind, doc string) {
 	t := g.name(root.Decl.Pkg(), root.Decl.Name())
 	g.declare(name+" "+doc,
 		expr("func ($) $(\nctx $, desired *$, opts ...EnsureOption,\n) (live *$, result EnsureResult, err error)",
@@ -90,7 +90,7 @@ func (g *generator) declareTable(name, doc string, value code) {
 	g.declareSupport(name+" "+doc, expr("var $ = $", jen.Id(name), value))
 }
 
-func lifecycleFields(l plan.Lifecycle) (fields []code) {
+func lifecycleFields(l model.Lifecycle) (fields []code) {
 	add := func(set bool, field string, value code) {
 		if set {
 			fields = append(fields, expr("$: $", jen.Id(field), value))

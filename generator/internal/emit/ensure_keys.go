@@ -7,7 +7,8 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
-	"github.com/reconcilegen/reconcile-gen/generator/internal/plan"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/model"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/shapes"
 )
 
 // An idle call of Ensure checks that desired owns the same keys as before, by a hash of the parts of desired that
@@ -22,12 +23,12 @@ type keptPart struct {
 	// plainMap marks a map whose keys are all there is to own.
 	plainMap bool
 	// plainList is set for a list of which the same holds.
-	plainList *plan.Node
+	plainList *model.Node
 }
 
 // keySums returns the statements that hash a root's parts, but for its own metadata, which Ensure reads itself.
-func (g *generator) keySums(root *plan.Root) (sums []code) {
-	for _, part := range keptParts(root.Slot, map[*plan.Slot][]keptPart{}, "metadata") {
+func (g *generator) keySums(root *model.Root) (sums []code) {
+	for _, part := range keptParts(root.Slot, map[*model.Slot][]keptPart{}, "metadata") {
 		switch {
 		case part.plainMap:
 			sums = append(sums, expr("zzSumKeys(sum, $)", jen.Id("in"+part.selector)))
@@ -42,22 +43,22 @@ func (g *generator) keySums(root *plan.Root) (sums []code) {
 	return sums
 }
 
-func keptParts(slot *plan.Slot, known map[*plan.Slot][]keptPart, except string) []keptPart {
+func keptParts(slot *model.Slot, known map[*model.Slot][]keptPart, except string) []keptPart {
 	parts, found := known[slot]
 	if found {
 		return parts
 	}
 	for _, s := range trackedCases(slot) {
 		for _, f := range s.Node.SpecFields() {
-			if except != "" && f.JSON == except || !holdsKept(f.Slot, map[*plan.Node]bool{}) {
+			if except != "" && f.JSON == except || !holdsKept(f.Slot, map[*model.Node]bool{}) {
 				continue
 			}
 			// A built-in rule may fill the field from its siblings, as it does a Secret's data. A one-of has no selector.
-			if f.Arm != nil || slices.ContainsFunc(f.Slot.Cases(), func(s *plan.Slot) bool { return s.Custom.Merge != "" }) {
+			if f.Arm != nil || slices.ContainsFunc(f.Slot.Cases(), func(s *model.Slot) bool { return s.Custom.Merge != "" }) {
 				return []keptPart{{}}
 			}
-			inner := []keptPart{{plainMap: f.Shape.Kind == plan.Map && f.Shape.Elem.Kind.Leaf(), plainList: plainList(f.Slot)}}
-			if f.Shape.Kind == plan.Struct {
+			inner := []keptPart{{plainMap: f.Shape.Kind == shapes.Map && f.Shape.Elem.Kind.Leaf(), plainList: plainList(f.Slot)}}
+			if f.Shape.Kind == shapes.Struct {
 				inner = keptParts(f.Slot, known, "")
 			}
 			if len(inner) > keptPartsAtMost && f.Var.Exported() {
@@ -78,14 +79,14 @@ func keptParts(slot *plan.Slot, known map[*plan.Slot][]keptPart, except string) 
 }
 
 // plainList returns the node of a list whose keys are spelt in one way only, and whose items hold nothing preserved.
-func plainList(slot *plan.Slot) *plan.Node {
+func plainList(slot *model.Slot) *model.Node {
 	n := slot.Base().Node
-	if slot.Cond != nil || n.Shape.Kind != plan.Slice || n.List.Pairing != plan.ByKey || n.Named != nil ||
-		holdsKept(n.Elem, map[*plan.Node]bool{}) {
+	if slot.Cond != nil || n.Shape.Kind != shapes.Slice || n.List.Pairing != model.ByKey || n.Named != nil ||
+		holdsKept(n.Elem, map[*model.Node]bool{}) {
 		return nil
 	}
 	for _, key := range n.List.Keys {
-		if f := key.Field(); f.Shape.Kind != plan.Scalar || f.Slot.Base().Default != nil || len(key.Way) > 1 {
+		if f := key.Field(); f.Shape.Kind != shapes.Scalar || f.Slot.Base().Default != nil || len(key.Way) > 1 {
 			return nil
 		}
 	}
@@ -99,12 +100,12 @@ func promotes(holder types.Type, embedded *types.Var, name string) bool {
 }
 
 // holdsKept reports whether there is a preserved map or list at or below a slot.
-func holdsKept(slot *plan.Slot, seen map[*plan.Node]bool) bool {
-	return slices.ContainsFunc(trackedCases(slot), func(s *plan.Slot) bool {
+func holdsKept(slot *model.Slot, seen map[*model.Node]bool) bool {
+	return slices.ContainsFunc(trackedCases(slot), func(s *model.Slot) bool {
 		if s.Ignore || seen[s.Node] || !s.Node.Below.Keeps {
 			return false
 		}
 		seen[s.Node] = true
-		return keepsOthers(s.Node) || slices.ContainsFunc(s.Node.Slots(), func(s *plan.Slot) bool { return holdsKept(s, seen) })
+		return keepsOthers(s.Node) || slices.ContainsFunc(s.Node.Slots(), func(s *model.Slot) bool { return holdsKept(s, seen) })
 	})
 }

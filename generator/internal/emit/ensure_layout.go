@@ -5,8 +5,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/reconcilegen/reconcile-gen/generator/internal/model"
 	"github.com/reconcilegen/reconcile-gen/generator/internal/paths"
-	"github.com/reconcilegen/reconcile-gen/generator/internal/plan"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/shapes"
 )
 
 // Ensure works on JSON, and learns what it needs of the plan from a table of layouts. It cannot ask a
@@ -50,7 +51,7 @@ type layoutState struct {
 
 type layoutPlanner struct {
 	root    string
-	nodeIDs map[*plan.Node]int
+	nodeIDs map[*model.Node]int
 	byNodes map[layoutKey]*layout
 	all     []*layout
 }
@@ -61,8 +62,8 @@ type layoutKey struct {
 }
 
 // planLayouts returns the entries of each root, and the distinct layouts that they reach.
-func planLayouts(roots []*plan.Root) (map[*plan.Root]rootLayouts, []*layout) {
-	p := &layoutPlanner{nodeIDs: map[*plan.Node]int{}, byNodes: map[layoutKey]*layout{}}
+func planLayouts(roots []*model.Root) (map[*model.Root]rootLayouts, []*layout) {
+	p := &layoutPlanner{nodeIDs: map[*model.Node]int{}, byNodes: map[layoutKey]*layout{}}
 	top := &layout{}
 	for _, root := range roots {
 		p.root = root.Decl.Name()
@@ -75,13 +76,13 @@ func planLayouts(roots []*plan.Root) (map[*plan.Root]rootLayouts, []*layout) {
 		if root.Slot.Checks() || root.Slot.Base().Node.Below.Waived {
 			entry.traits = append(entry.traits, "zzHoldsFrozen")
 		}
-		if slices.ContainsFunc(root.Slot.Cases(), (*plan.Slot).LimitedByMarker) {
+		if slices.ContainsFunc(root.Slot.Cases(), (*model.Slot).LimitedByMarker) {
 			entry.traits = append(entry.traits, "zzIsMarked")
 		}
 		top.entries = append(top.entries, entry, status)
 	}
 	layouts := distinctLayouts(top, p.all)
-	entries := map[*plan.Root]rootLayouts{}
+	entries := map[*model.Root]rootLayouts{}
 	for i, root := range roots {
 		entries[root] = rootLayouts{top.entries[2*i], top.entries[2*i+1]}
 	}
@@ -90,22 +91,22 @@ func planLayouts(roots []*plan.Root) (map[*plan.Root]rootLayouts, []*layout) {
 
 // trackedCases returns the cases of a slot in which the record of owned keys plays a part. A built-in
 // condition preserves what the server adds, and without it MergeInto removes what desired drops.
-func trackedCases(s *plan.Slot) []*plan.Slot {
+func trackedCases(s *model.Slot) []*model.Slot {
 	switch {
 	case s.Cond == nil:
-		return []*plan.Slot{s}
-	case s.Cond.Kind == plan.MergedCond:
+		return []*model.Slot{s}
+	case s.Cond.Kind == model.MergedCond:
 		return trackedCases(s.Else)
 	}
 	return append(trackedCases(s.Then), trackedCases(s.Else)...)
 }
 
-func keepsOthers(n *plan.Node) bool { return n.Keep && n.KeepOnly == "" }
+func keepsOthers(n *model.Node) bool { return n.Keep && n.KeepOnly == "" }
 
 // addStates adds the states of a choice, tracked as in trackedCases.
 func addStates(states []layoutState, choice *paths.Choice[paths.State], tracked bool) []layoutState {
 	choice.Each(func(s paths.State, g paths.Guard) {
-		builtIn := slices.ContainsFunc(g.Holds, func(c *plan.Cond) bool { return c.Kind == plan.MergedCond })
+		builtIn := slices.ContainsFunc(g.Holds, func(c *model.Cond) bool { return c.Kind == model.MergedCond })
 		if state := (layoutState{s, tracked && !builtIn}); !slices.Contains(states, state) {
 			states = append(states, state)
 		}
@@ -146,23 +147,23 @@ func (p *layoutPlanner) entry(name string, states []layoutState, outer layoutCon
 		}
 	}
 
-	trait("zzIsMap", kind == plan.Map)
-	trait("zzIsList", kind == plan.Slice && list.Pairing != plan.ByValue || kind == plan.Array)
+	trait("zzIsMap", kind == shapes.Map)
+	trait("zzIsList", kind == shapes.Slice && list.Pairing != model.ByValue || kind == shapes.Array)
 	// The digests cannot follow an item whose key has a derived default, so they take the list whole, like a set.
-	trait("zzIsSet", list.Pairing == plan.ByValue || derivedKeys)
-	trait("zzIsOpaque", slices.Contains([]plan.Kind{plan.RawExtension, plan.RawJSON, plan.RawMessage, plan.Marshaler, plan.Unsupported}, kind))
-	trait("zzIsUnordered", list.Pairing != plan.ByPosition && !list.OrderedInUpdates())
+	trait("zzIsSet", list.Pairing == model.ByValue || derivedKeys)
+	trait("zzIsOpaque", slices.Contains([]shapes.Kind{shapes.RawExtension, shapes.RawJSON, shapes.RawMessage, shapes.Marshaler, shapes.Unsupported}, kind))
+	trait("zzIsUnordered", list.Pairing != model.ByPosition && !list.OrderedInUpdates())
 	trait("zzIsKept", !inner.ignored && anywhere(func(s layoutState) bool { return s.tracked && keepsOthers(s.Node) }))
 	trait("zzIsAtomic", states[0].Slot.Atomic)
 	trait("zzHasNamed", node.Named != nil)
-	trait("zzStays", anywhere(func(s layoutState) bool { return s.Slot.Presence == plan.Kept || s.Slot.Presence == plan.Left }))
+	trait("zzStays", anywhere(func(s layoutState) bool { return s.Slot.Presence == model.Kept || s.Slot.Presence == model.Left }))
 	trait("zzIsInitial", !slices.ContainsFunc(states, func(s layoutState) bool { return !s.Slot.Initial }))
 	trait("zzIsFrozen", is && !was)
 	trait("zzIsMutable", was && !is)
 	trait("zzIsMarked", anywhere(func(s layoutState) bool { return s.Inline.LimitedByMarker || s.Slot.LimitedByMarker() }))
-	trait("zzIsQuantity", kind == plan.Quantity)
+	trait("zzIsQuantity", kind == shapes.Quantity)
 	trait("zzIsSensitive", outer.sensitive || list.SecretKeys ||
-		anywhere(func(s layoutState) bool { return s.Inline.Decides[plan.Hiding] || s.Slot.Sensitive }))
+		anywhere(func(s layoutState) bool { return s.Inline.Decides[model.Hiding] || s.Slot.Sensitive }))
 	return entry
 }
 
@@ -196,12 +197,12 @@ func (p *layoutPlanner) layoutOf(states []layoutState, context layoutContext) *l
 }
 
 // layoutName names a key by itself, and an item by a JSON object of its keys, each after an equals sign.
-func layoutName(n *plan.Node, step paths.Step) string {
+func layoutName(n *model.Node, step paths.Step) string {
 	e := step.Entry(n)
 	switch {
 	case e == nil:
 		return step.Name
-	case n.Shape.Kind == plan.Map:
+	case n.Shape.Kind == shapes.Map:
 		return "=" + e.Key.Text
 	}
 	var members []string

@@ -5,24 +5,25 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
-	"github.com/reconcilegen/reconcile-gen/generator/internal/plan"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/model"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/shapes"
 )
 
 // leafEquals has the templates' func(a, b T) bool for each kind of leaf that has one.
-var leafEquals = map[plan.Kind]string{
-	plan.Unsupported:  "zzEqualMarshaled",
-	plan.Float:        "zzEqualFloat",
-	plan.Bytes:        "zzEqualBytes",
-	plan.Quantity:     "zzEqualQuantity",
-	plan.IntOrString:  "zzEqualIntOrString",
-	plan.Time:         "zzEqualTime",
-	plan.MicroTime:    "zzEqualMicroTime",
-	plan.RawExtension: "zzEqualRawExtension",
-	plan.RawMessage:   "zzEqualJSON",
-	plan.Marshaler:    "zzEqualMarshaled",
+var leafEquals = map[shapes.Kind]string{
+	shapes.Unsupported:  "zzEqualMarshaled",
+	shapes.Float:        "zzEqualFloat",
+	shapes.Bytes:        "zzEqualBytes",
+	shapes.Quantity:     "zzEqualQuantity",
+	shapes.IntOrString:  "zzEqualIntOrString",
+	shapes.Time:         "zzEqualTime",
+	shapes.MicroTime:    "zzEqualMicroTime",
+	shapes.RawExtension: "zzEqualRawExtension",
+	shapes.RawMessage:   "zzEqualJSON",
+	shapes.Marshaler:    "zzEqualMarshaled",
 }
 
-func leafEqual(n *plan.Node) string {
+func leafEqual(n *model.Node) string {
 	if !n.Shape.Kind.Leaf() {
 		return ""
 	}
@@ -30,7 +31,7 @@ func leafEqual(n *plan.Node) string {
 }
 
 // equalSlot tests that a slot's two values are equal under its rules.
-func (g *generator) equalSlot(slot *plan.Slot, s scope) test {
+func (g *generator) equalSlot(slot *model.Slot, s scope) test {
 	slot = s.view.pick(slot)
 	if slot.Cond != nil {
 		return g.equalBranches(slot, s)
@@ -45,7 +46,7 @@ func (g *generator) equalSlot(slot *plan.Slot, s scope) test {
 }
 
 // equalContent is equalSlot for one case of a slot whose value counts.
-func (g *generator) equalContent(slot *plan.Slot, s scope) test {
+func (g *generator) equalContent(slot *model.Slot, s scope) test {
 	keeps := s.view == merging
 	a, b := g.values(s)
 	switch {
@@ -54,7 +55,7 @@ func (g *generator) equalContent(slot *plan.Slot, s scope) test {
 	case nilIsZero(s.field):
 		return g.equalNode(slot.Node.Elem.Node, s.view, g.args(slot, s), a.orZero(), b.orZero())
 	case keeps && slot.KeepsWhole():
-		return g.unset(slot.Node.Shape, b, plan.Empty).or(g.equalDefaulted(slot, s))
+		return g.unset(slot.Node.Shape, b, shapes.Empty).or(g.equalDefaulted(slot, s))
 	case slot.SentCounts:
 		return g.sentAlike(s).and(g.equalDefaulted(slot, s))
 	}
@@ -64,10 +65,10 @@ func (g *generator) equalContent(slot *plan.Slot, s scope) test {
 // sentAlike tests that both or neither of an omitzero field's values are sent.
 func (g *generator) sentAlike(s scope) test {
 	a, b := g.values(s)
-	return same(g.unset(s.field.Shape, a, plan.OmittedZero).is, g.unset(s.field.Shape, b, plan.OmittedZero).is)
+	return same(g.unset(s.field.Shape, a, shapes.OmittedZero).is, g.unset(s.field.Shape, b, shapes.OmittedZero).is)
 }
 
-func (g *generator) equalBranches(slot *plan.Slot, s scope) test {
+func (g *generator) equalBranches(slot *model.Slot, s scope) test {
 	then, otherwise := s.view.pick(slot.Then), s.view.pick(slot.Else)
 	switch _, b := g.values(s); {
 	case then.Ignore:
@@ -75,7 +76,7 @@ func (g *generator) equalBranches(slot *plan.Slot, s scope) test {
 	case onlyKeeps(then, otherwise):
 		return holds(call(then.Custom.Equal, s.a.address(), s.b.address(), g.branchOn(slot, s).is))
 	case onlyGuards(then, otherwise):
-		return g.branchOn(slot, s).and(g.unset(then.Node.Shape, b, plan.Empty)).or(g.equalSlot(otherwise, s))
+		return g.branchOn(slot, s).and(g.unset(then.Node.Shape, b, shapes.Empty)).or(g.equalSlot(otherwise, s))
 	}
 	return holds(g.slotHelper(equalVerb, slot, s, jen.Bool(), func(s scope) []code {
 		return append(when(g.branchOn(slot, s), jen.Return(g.equalSlot(then, s).code())), jen.Return(g.equalSlot(otherwise, s).code()))
@@ -83,19 +84,19 @@ func (g *generator) equalBranches(slot *plan.Slot, s scope) test {
 }
 
 // onlyKeeps reports whether a condition does no more than set the keep argument of a built-in rule's functions.
-func onlyKeeps(then, otherwise *plan.Slot) bool {
+func onlyKeeps(then, otherwise *model.Slot) bool {
 	return then.Custom.Equal != "" && then.Custom == otherwise.Custom && then.Preserve && !otherwise.Preserve && !otherwise.Ignore &&
-		!then.Initial && !otherwise.Initial && then.Node.Shape.Kind != plan.Map
+		!then.Initial && !otherwise.Initial && then.Node.Shape.Kind != shapes.Map
 }
 
 // onlyGuards reports whether a condition does no more than preserve a value that is merged whole.
-func onlyGuards(then, otherwise *plan.Slot) bool {
+func onlyGuards(then, otherwise *model.Slot) bool {
 	return then.Cond == nil && otherwise.Cond == nil && then.KeepsWhole() && !otherwise.Ignore && then.Custom.Equal == "" &&
 		!then.Initial && !otherwise.Initial && mergesByReplacing(then.Node)
 }
 
 // equalDefaulted compares a slot's values, where unset stands for its default.
-func (g *generator) equalDefaulted(slot *plan.Slot, s scope) test {
+func (g *generator) equalDefaulted(slot *model.Slot, s scope) test {
 	a, b := g.values(s)
 	if slot.Default == nil {
 		return g.equalNode(slot.Node, s.view, g.args(slot, s), a, b)
@@ -113,9 +114,9 @@ func (g *generator) equalDefaulted(slot *plan.Slot, s scope) test {
 			setup, liveValue, desiredValue := g.ownDefaults(slot, s, "liveValue", "desiredValue")
 			return append(setup, jen.Return(g.equalNode(n, s.view, nil, liveValue, desiredValue).code()))
 		}))
-	case n.Shape.Kind == plan.Scalar && isComparable(n):
+	case n.Shape.Kind == shapes.Scalar && isComparable(n):
 		return same(a.value(), b.value()).or(holds(call("zzEqualOr", a.value(), b.value(), g.defaultOf(slot, s, s.a, s.b))))
-	case n.Shape.Kind == plan.Pointer && (f == nil || f.Pkg == nil): // a user's function might allocate, so it has to wait its turn
+	case n.Shape.Kind == shapes.Pointer && (f == nil || f.Pkg == nil): // a user's function might allocate, so it has to wait its turn
 		items := g.equalItems(n, s.view, g.args(slot, s))
 		return holds(call("zzEqualDefaulted", a.value(), b.value(), g.defaultOf(slot, s, s.a, s.b), items))
 	}
@@ -137,28 +138,28 @@ func (g *generator) equalDefaulted(slot *plan.Slot, s scope) test {
 }
 
 // equalNode tests that two values of a node are equal. The args are the answers to its conditions.
-func (g *generator) equalNode(n *plan.Node, v view, args []code, a, b operand) test {
+func (g *generator) equalNode(n *model.Node, v view, args []code, a, b operand) test {
 	if v == exact && !n.Below.Keeps {
 		v = merging // the same code, and most likely there already
 	}
 	switch kind := n.Shape.Kind; {
 	case isComparable(n):
 		return same(a.value(), b.value())
-	case kind == plan.RawJSON:
+	case kind == shapes.RawJSON:
 		return holds(call("zzEqualJSON", a.dot("Raw").value(), b.dot("Raw").value()))
 	case kind.Leaf():
 		return holds(call(leafEqual(n), a.passed(n.Shape), b.passed(n.Shape)))
-	case kind == plan.Struct:
+	case kind == shapes.Struct:
 		return holds(jen.Add(g.equalStruct(n, v)).Call(append([]code{a.address(), b.address()}, args...)...))
-	case kind == plan.Pointer && holdsComparable(n.Elem):
+	case kind == shapes.Pointer && holdsComparable(n.Elem):
 		return holds(call("zzEqualValuePtr", a.value(), b.value()))
-	case kind == plan.Pointer:
+	case kind == shapes.Pointer:
 		return holds(call("zzEqualPtr", a.value(), b.value(), g.equalItems(n, v, args)))
 	case byEntry(n, v):
 		return g.equalNamed(n, v, args, a, b)
-	case kind == plan.Map:
+	case kind == shapes.Map:
 		return g.equalMap(n, v, args, a, b)
-	case kind == plan.Array:
+	case kind == shapes.Array:
 		return holds(jen.Add(g.equalArray(n, v)).Call(append([]code{a.address(), b.address()}, args...)...))
 	case !inOrder(n, v) || v == merging && (n.Keep || holdsInitial(n.Elem)):
 		return holds(call("zzEqualPaired", a.value(), b.value(), g.pairing(n, v), g.equalItems(n, v, args)))
@@ -170,7 +171,7 @@ func (g *generator) equalNode(n *plan.Node, v view, args []code, a, b operand) t
 	}
 }
 
-func (g *generator) equalMap(n *plan.Node, v view, args []code, a, b operand) test {
+func (g *generator) equalMap(n *model.Node, v view, args []code, a, b operand) test {
 	keep := n.Keep && v == merging
 	switch {
 	case n.ServerKeys != nil:
@@ -188,7 +189,7 @@ func (g *generator) equalMap(n *plan.Node, v view, args []code, a, b operand) te
 	}
 }
 
-func serverKeys(n *plan.Node, keep bool) code {
+func serverKeys(n *model.Node, keep bool) code {
 	args := []code{jen.Lit(keep)}
 	for _, key := range n.ServerKeys {
 		args = append(args, jen.Lit(key))
@@ -196,7 +197,7 @@ func serverKeys(n *plan.Node, keep bool) code {
 	return jen.List(args...)
 }
 
-func (g *generator) equalStruct(n *plan.Node, v view) code {
+func (g *generator) equalStruct(n *model.Node, v view) code {
 	return g.helper(helperKey{verb: equalVerb, view: v, node: n}, n.Shape, "", func(name code) code {
 		s := newScope(v, n, n.Shape)
 		var ignored skipped
@@ -225,7 +226,7 @@ func (g *generator) equalField(s scope) test {
 }
 
 // equalArray loops over the items itself: slicing the array for a generic function could move it to the heap.
-func (g *generator) equalArray(n *plan.Node, v view) code {
+func (g *generator) equalArray(n *model.Node, v view) code {
 	return g.helper(helperKey{verb: equalArrayVerb, view: v, node: n}, n.Shape.Elem, "", func(name code) code {
 		s := newScope(v, n, n.Shape)
 		differs := g.equalSlot(n.Elem, s.indexed()).negated()
@@ -236,8 +237,8 @@ func (g *generator) equalArray(n *plan.Node, v view) code {
 }
 
 // equalItems returns a function that compares two items of a list or map, or two targets of a pointer.
-func (g *generator) equalItems(n *plan.Node, v view, args []code) code {
-	isMap, item := n.Shape.Kind == plan.Map, n.Elem.Base().Node
+func (g *generator) equalItems(n *model.Node, v view, args []code) code {
+	isMap, item := n.Shape.Kind == shapes.Map, n.Elem.Base().Node
 	switch {
 	case isMap && n.Elem.Bare() && leafEqual(item) != "":
 		return jen.Id(leafEqual(item))

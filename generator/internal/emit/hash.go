@@ -5,11 +5,12 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
-	"github.com/reconcilegen/reconcile-gen/generator/internal/plan"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/model"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/shapes"
 )
 
 // hashItems returns a function that hashes an item of a node. Equal items have the same hash.
-func (g *generator) hashItems(n *plan.Node) code {
+func (g *generator) hashItems(n *model.Node) code {
 	if item := structItems(exact, n); item != nil {
 		return g.hashStruct(item)
 	}
@@ -22,7 +23,7 @@ func (g *generator) hashItems(n *plan.Node) code {
 	})
 }
 
-func (g *generator) hashStruct(n *plan.Node) code {
+func (g *generator) hashStruct(n *model.Node) code {
 	return g.helper(helperKey{verb: hashVerb, node: n}, n.Shape, "", func(name code) code {
 		var hashes []code
 		for _, f := range n.Fields {
@@ -36,7 +37,7 @@ func (g *generator) hashStruct(n *plan.Node) code {
 }
 
 // hashSlot returns nil for a value whose equality is decided by a function, and which so cannot be hashed.
-func (g *generator) hashSlot(slot *plan.Slot, f *plan.Field, v operand) code {
+func (g *generator) hashSlot(slot *model.Slot, f *model.Field, v operand) code {
 	n := slot.Node
 	switch value, pointer := scalarDefault(slot); {
 	case slot.Custom.Equal != "" || n.Compare != "" && n.Shape.Kind.Leaf() || n.ServerKeys != nil || byEntry(n, exact):
@@ -51,32 +52,32 @@ func (g *generator) hashSlot(slot *plan.Slot, f *plan.Field, v operand) code {
 		return jen.Add(g.hashItems(n)).Call(v.orZero().address())
 	}
 	switch n.Shape.Kind {
-	case plan.Scalar:
+	case shapes.Scalar:
 		return hashScalar(n.Shape, v.value())
-	case plan.Float:
+	case shapes.Float:
 		return call("zzKeyFloat", v.value())
-	case plan.Quantity:
+	case shapes.Quantity:
 		return expr("uint64(zzKeyQuantity($).digits)", v.value())
-	case plan.Time:
+	case shapes.Time:
 		return expr("uint64($())", v.dot("Unix").value())
-	case plan.MicroTime:
+	case shapes.MicroTime:
 		return expr("uint64($())", v.dot("UnixMicro").value())
-	case plan.Struct:
+	case shapes.Struct:
 		return jen.Add(g.hashStruct(n)).Call(v.address())
-	case plan.Pointer:
+	case shapes.Pointer:
 		return call("zzHashPtr", v.value(), g.hashItems(n))
-	case plan.Slice:
+	case shapes.Slice:
 		return call("zzHashList", v.value(), g.hashItems(n))
-	case plan.Array:
+	case shapes.Array:
 		return call("zzHashList", v.sliced(), g.hashItems(n))
-	case plan.Map:
+	case shapes.Map:
 		return call("zzHashMap", v.value(), g.hashItems(n))
 	default:
 		return call("zzHashString", canonicalText(n.Shape, v))
 	}
 }
 
-func hashScalar(s *plan.Shape, value code) code {
+func hashScalar(s *shapes.Shape, value code) code {
 	switch info := s.BasicInfo(); {
 	case info&types.IsString != 0:
 		return call("zzHashString", value)

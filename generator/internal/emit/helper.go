@@ -7,7 +7,8 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
-	"github.com/reconcilegen/reconcile-gen/generator/internal/plan"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/model"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/shapes"
 )
 
 // verb says what a helper does. It follows zz in the helper's name.
@@ -39,10 +40,10 @@ const (
 type helperKey struct {
 	verb   verb
 	view   view
-	shape  *plan.Shape
-	node   *plan.Node
-	slot   *plan.Slot
-	member *plan.Member
+	shape  *shapes.Shape
+	node   *model.Node
+	slot   *model.Slot
+	member *shapes.Member
 	// marked is set for the helper that brings one field of a library's struct into the reviewed file.
 	marked bool
 }
@@ -69,7 +70,7 @@ type helper struct {
 
 // helper returns the name of a helper, and sees to it that build writes its declaration later. The name is
 // zz, the verb, the type and the suffix.
-func (g *generator) helper(key helperKey, shape *plan.Shape, suffix string, build func(name code) code) code {
+func (g *generator) helper(key helperKey, shape *shapes.Shape, suffix string, build func(name code) code) code {
 	h := g.helpers[key]
 	if h == nil {
 		h = &helper{verb: key.verb, wish: newWish(key, shape, suffix, g.use), name: jen.Null(), build: build, pos: g.pos}

@@ -8,7 +8,7 @@ import (
 	"k8s.io/gengo/v2/namer"
 
 	"github.com/reconcilegen/reconcile-gen/generator/internal/embedded"
-	"github.com/reconcilegen/reconcile-gen/generator/internal/plan"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/shapes"
 )
 
 // use is a field that needs a helper: its Go name, after those of the fields and the selected type that lead to it.
@@ -28,7 +28,7 @@ type wish struct {
 	use *use
 }
 
-func newWish(key helperKey, shape *plan.Shape, suffix string, at *use) wish {
+func newWish(key helperKey, shape *shapes.Shape, suffix string, at *use) wish {
 	w := wish{base: "zz" + string(key.verb) + typeWord(shape.Type) + suffix, use: at}
 	qualify := func(applies bool, word string, weight int) {
 		if applies {

@@ -5,7 +5,8 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
-	"github.com/reconcilegen/reconcile-gen/generator/internal/plan"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/model"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/shapes"
 )
 
 // function declares a helper function. The result may be nil.
@@ -14,7 +15,7 @@ func function(name code, params []code, result code, body ...code) code {
 }
 
 // slotHelper returns a helper that has the same scope as its caller, for a slot that needs more than a line.
-func (g *generator) slotHelper(verb verb, slot *plan.Slot, s scope, result code, body func(scope) []code) code {
+func (g *generator) slotHelper(verb verb, slot *model.Slot, s scope, result code, body func(scope) []code) code {
 	suffix := "Value"
 	if s.field != nil {
 		suffix = s.field.Var.Name()
@@ -43,11 +44,11 @@ func (g *generator) scopedHelper(key helperKey, suffix string, s scope, result c
 	return jen.Add(name).Call(append([]code{s.a.address(), s.b.address()}, s.params()...)...)
 }
 
-func (v view) usesParams(slot *plan.Slot) bool {
+func (v view) usesParams(slot *model.Slot) bool {
 	if slot = v.pick(slot); slot.Cond != nil {
-		return slot.Cond.On == plan.OnParam || v.usesParams(slot.Then) || v.usesParams(slot.Else)
+		return slot.Cond.On == model.OnParam || v.usesParams(slot.Then) || v.usesParams(slot.Else)
 	}
-	return slices.ContainsFunc(slot.Args, func(c plan.Cond) bool { return c.On == plan.OnParam && v.consults(c.Kind) })
+	return slices.ContainsFunc(slot.Args, func(c model.Cond) bool { return c.On == model.OnParam && v.consults(c.Kind) })
 }
 
 // itemHelper returns a function of two items of a node.
@@ -57,14 +58,14 @@ func (g *generator) itemHelper(verb verb, item scope, args []code, result code, 
 		return function(name, g.signature(item), result, body()...)
 	})
 	fn := g.withArgs(name, item, args, result)
-	if n.Shape.Kind == plan.Map && item.a.pointer && result != nil { // the templates compare a map's values by value
+	if n.Shape.Kind == shapes.Map && item.a.pointer && result != nil { // the templates compare a map's values by value
 		return call("zzByAddress", fn)
 	}
 	return fn
 }
 
-func itemWord(n *plan.Node) string {
-	if n.Shape.Kind == plan.Map {
+func itemWord(n *model.Node) string {
+	if n.Shape.Kind == shapes.Map {
 		return "Entry"
 	}
 	return "Item"

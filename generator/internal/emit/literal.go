@@ -7,13 +7,15 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
-	"github.com/reconcilegen/reconcile-gen/generator/internal/plan"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/constants"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/model"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/shapes"
 )
 
 const intstrPackage = "k8s.io/apimachinery/pkg/util/intstr"
 
 // defaultOf returns the value that unset stands for at a slot, as operand.passed would. A derived one reads the holders given.
-func (g *generator) defaultOf(slot *plan.Slot, s scope, merged, desired operand) code {
+func (g *generator) defaultOf(slot *model.Slot, s scope, merged, desired operand) code {
 	value := g.defaultValue(slot, s, merged, desired)
 	switch {
 	case !slot.Node.Shape.Lock:
@@ -24,13 +26,13 @@ func (g *generator) defaultOf(slot *plan.Slot, s scope, merged, desired operand)
 	return expr("&$", value)
 }
 
-func (g *generator) defaultValue(slot *plan.Slot, s scope, merged, desired operand) code {
+func (g *generator) defaultValue(slot *model.Slot, s scope, merged, desired operand) code {
 	switch d := slot.Default; {
 	case d.ReadsDesired:
 		return g.callFunc(*d.Func, s.shape, merged, desired)
 	case d.Func != nil:
 		return g.callFunc(*d.Func, s.shape, merged)
-	case d.Value.Shape.Kind == plan.Scalar || d.Value.Shape.Kind == plan.Float:
+	case d.Value.Shape.Kind == shapes.Scalar || d.Value.Shape.Kind == shapes.Float:
 		return g.literal(d.Value)
 	}
 	// Anything larger is built once, so that comparing with it allocates nothing. No one writes to it.
@@ -44,7 +46,7 @@ func (g *generator) defaultValue(slot *plan.Slot, s scope, merged, desired opera
 }
 
 // ownDefaults declares a variable for each of a slot's values, with the default that its own side gives it.
-func (g *generator) ownDefaults(slot *plan.Slot, s scope, nameA, nameB string) (setup []code, a, b operand) {
+func (g *generator) ownDefaults(slot *model.Slot, s scope, nameA, nameB string) (setup []code, a, b operand) {
 	fromA, fromB := g.values(s)
 	shape, varA, varB := slot.Node.Shape, jen.Id(nameA), jen.Id(nameB)
 	a, b = local(nameA, shape), local(nameB, shape)
@@ -56,9 +58,9 @@ func (g *generator) ownDefaults(slot *plan.Slot, s scope, nameA, nameB string) (
 }
 
 // typedLiteral is literal, for places where a constant would not take its type from the context.
-func (g *generator) typedLiteral(v *plan.Value) code {
+func (g *generator) typedLiteral(v *constants.Value) code {
 	implied := v.Shape.Type == types.Typ[types.String] || v.Shape.Type == types.Typ[types.Bool]
-	if !implied && (v.Shape.Kind == plan.Scalar || v.Shape.Kind == plan.Float) {
+	if !implied && (v.Shape.Kind == shapes.Scalar || v.Shape.Kind == shapes.Float) {
 		return expr("$($)", g.typ(v.Shape.Type), g.literal(v))
 	}
 	return g.literal(v)
@@ -66,24 +68,24 @@ func (g *generator) typedLiteral(v *plan.Value) code {
 
 // literal writes a default out. Text from a marker is quoted, or else a number or bool that the plan has
 // parsed and printed again.
-func (g *generator) literal(v *plan.Value) code {
+func (g *generator) literal(v *constants.Value) code {
 	if body := g.compositeBody(v); body != nil {
 		return expr("$$", g.typ(v.Shape.Type), body)
 	}
 	switch s := v.Shape; s.Kind {
-	case plan.Scalar, plan.Float:
+	case shapes.Scalar, shapes.Float:
 		return scalar(s.Type, v.Text)
-	case plan.Bytes, plan.RawMessage:
+	case shapes.Bytes, shapes.RawMessage:
 		return expr("$($)", g.typ(s.Type), jen.Lit(v.Text))
-	case plan.Quantity:
+	case shapes.Quantity:
 		return g.qual("k8s.io/apimachinery/pkg/api/resource", "resource", "MustParse").Call(jen.Lit(v.Text))
-	case plan.IntOrString:
+	case shapes.IntOrString:
 		if v.Quoted {
 			return g.qual(intstrPackage, "intstr", "FromString").Call(jen.Lit(v.Text))
 		}
 		return g.qual(intstrPackage, "intstr", "FromInt32").Call(jen.Op(v.Text))
-	case plan.Pointer:
-		if v.Items[0].Shape.Kind == plan.Struct {
+	case shapes.Pointer:
+		if v.Items[0].Shape.Kind == shapes.Struct {
 			return expr("&$", g.literal(v.Items[0]))
 		}
 		return call("zzPtr", g.typedLiteral(v.Items[0]))
@@ -92,7 +94,7 @@ func (g *generator) literal(v *plan.Value) code {
 	}
 }
 
-func (g *generator) literalItems(v *plan.Value) []code {
+func (g *generator) literalItems(v *constants.Value) []code {
 	items := make([]code, len(v.Items))
 	for i, item := range v.Items {
 		switch t := v.Shape.Type.Underlying().(type) {
@@ -107,7 +109,7 @@ func (g *generator) literalItems(v *plan.Value) []code {
 	return items
 }
 
-func (g *generator) fieldLiteral(of *plan.Shape, name string, v *plan.Value) code {
+func (g *generator) fieldLiteral(of *shapes.Shape, name string, v *constants.Value) code {
 	for _, m := range of.Members {
 		if m.Arm == nil || m.Var.Name() != name {
 			continue
@@ -121,8 +123,8 @@ func (g *generator) fieldLiteral(of *plan.Shape, name string, v *plan.Value) cod
 }
 
 // itemLiteral leaves out the type of a composite item, as gofmt -s has it.
-func (g *generator) itemLiteral(v *plan.Value) code {
-	if _, unnamed := v.Shape.Type.(*types.Pointer); unnamed && v.Shape.Elem.Kind == plan.Struct {
+func (g *generator) itemLiteral(v *constants.Value) code {
+	if _, unnamed := v.Shape.Type.(*types.Pointer); unnamed && v.Shape.Elem.Kind == shapes.Struct {
 		v = v.Items[0]
 	}
 	if body := g.compositeBody(v); body != nil {
@@ -132,16 +134,16 @@ func (g *generator) itemLiteral(v *plan.Value) code {
 }
 
 // compositeBody returns the braces of a value that is written as a composite literal, or else nil.
-func (g *generator) compositeBody(v *plan.Value) code {
+func (g *generator) compositeBody(v *constants.Value) code {
 	switch v.Shape.Kind {
-	case plan.RawJSON, plan.RawExtension:
+	case shapes.RawJSON, shapes.RawExtension:
 		return expr("{Raw: []byte($)}", jen.Lit(v.Text))
-	case plan.Duration:
+	case shapes.Duration:
 		return expr("{Duration: $}", g.duration(v.Text))
-	case plan.Time, plan.MicroTime:
+	case shapes.Time, shapes.MicroTime:
 		t, _ := time.Parse(time.RFC3339, v.Text) // the plan has checked it
 		return expr("{Time: $($, $)}", g.qual("time", "time", "Unix"), jen.Lit(int(t.Unix())), jen.Lit(t.Nanosecond()))
-	case plan.Slice, plan.Array, plan.Map, plan.Struct:
+	case shapes.Slice, shapes.Array, shapes.Map, shapes.Struct:
 		return jen.Values(g.literalItems(v)...)
 	default:
 		return nil

@@ -5,11 +5,12 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
-	"github.com/reconcilegen/reconcile-gen/generator/internal/plan"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/model"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/shapes"
 )
 
 // mergeSlot returns the statements that make equalSlot hold.
-func (g *generator) mergeSlot(slot *plan.Slot, s scope) []code {
+func (g *generator) mergeSlot(slot *model.Slot, s scope) []code {
 	slot = merging.pick(slot)
 	if _, desired := g.values(s); slot.Cond != nil {
 		then, otherwise := merging.pick(slot.Then), merging.pick(slot.Else)
@@ -17,7 +18,7 @@ func (g *generator) mergeSlot(slot *plan.Slot, s scope) []code {
 			return []code{call(then.Custom.Merge, s.a.address(), s.b.address(), g.branchOn(slot, s).is)}
 		}
 		if onlyGuards(then, otherwise) {
-			return when(g.branchOn(slot, s).negated().or(g.unset(then.Node.Shape, desired, plan.Empty).negated()), g.mergeSlot(otherwise, s)...)
+			return when(g.branchOn(slot, s).negated().or(g.unset(then.Node.Shape, desired, shapes.Empty).negated()), g.mergeSlot(otherwise, s)...)
 		}
 		return either(g.branchOn(slot, s), g.mergeSlot(then, s), g.mergeSlot(otherwise, s))
 	}
@@ -31,7 +32,7 @@ func (g *generator) mergeSlot(slot *plan.Slot, s scope) []code {
 }
 
 // mergeContent is mergeSlot for one case of a slot whose value counts.
-func (g *generator) mergeContent(slot *plan.Slot, s scope) []code {
+func (g *generator) mergeContent(slot *model.Slot, s scope) []code {
 	n := slot.Node
 	live, desired := g.values(s)
 	switch {
@@ -40,11 +41,11 @@ func (g *generator) mergeContent(slot *plan.Slot, s scope) []code {
 	case nilIsZero(s.field):
 		args := g.args(slot, s)
 		return []code{call("zzMergeEmbedded", live.address(), desired.value(),
-			g.equalItems(n, merging, args), g.mergeItems(n, args), g.unsetFunc(n.Shape.Elem, plan.Empty))}
+			g.equalItems(n, merging, args), g.mergeItems(n, args), g.unsetFunc(n.Shape.Elem, shapes.Empty))}
 	case slot.KeepsWhole() && slot.Default == nil && isComparable(n):
 		return []code{expr("$ = zzOr($, $)", live.value(), desired.value(), live.value())}
 	case slot.KeepsWhole():
-		return when(g.unset(n.Shape, desired, plan.Empty).negated(), g.mergeDefaulted(slot, s)...)
+		return when(g.unset(n.Shape, desired, shapes.Empty).negated(), g.mergeDefaulted(slot, s)...)
 	case s.field != nil && (s.field.ZeroIsNil() || s.field.Arm != nil):
 		return when(g.equalDefaulted(slot, s).negated(), g.mergeDefaulted(slot, s)...)
 	case slot.SentCounts:
@@ -54,7 +55,7 @@ func (g *generator) mergeContent(slot *plan.Slot, s scope) []code {
 }
 
 // mergeDefaulted merges a slot's values, where unset stands for its default.
-func (g *generator) mergeDefaulted(slot *plan.Slot, s scope) []code {
+func (g *generator) mergeDefaulted(slot *model.Slot, s scope) []code {
 	n := slot.Node
 	live, desired := g.values(s)
 	if slot.Default == nil {
@@ -73,11 +74,11 @@ func (g *generator) mergeDefaulted(slot *plan.Slot, s scope) []code {
 		return when(g.equalDefaulted(slot, s).negated(),
 			append([]code{g.copyInto(n.Shape, desired, live)}, when(g.equalDefaulted(slot, s).negated(), derived...)...)...)
 	case slot.Default.WrittenOut:
-	case n.Shape.Kind == plan.Scalar && isComparable(n):
+	case n.Shape.Kind == shapes.Scalar && isComparable(n):
 		return []code{call("zzMergeOr", live.address(), desired.value(), g.defaultOf(slot, s, s.a, s.b))}
-	case mergesByReplacing(n) || n.Shape.Kind == plan.Pointer && copiesWhenDifferent(n.Elem.Node):
+	case mergesByReplacing(n) || n.Shape.Kind == shapes.Pointer && copiesWhenDifferent(n.Elem.Node):
 		return when(g.equalDefaulted(slot, s).negated(), g.copyInto(n.Shape, desired, live))
-	case n.Shape.Kind == plan.Pointer:
+	case n.Shape.Kind == shapes.Pointer:
 		return when(g.equalDefaulted(slot, s).negated(), g.mergeValues(slot, s, live, desired)...)
 	}
 	return []code{g.slotHelper(mergeVerb, slot, s, nil, func(s scope) []code {
@@ -86,7 +87,7 @@ func (g *generator) mergeDefaulted(slot *plan.Slot, s scope) []code {
 }
 
 // mergeCases merges a value that has both a default and parts of its own.
-func (g *generator) mergeCases(slot *plan.Slot, s scope) []code {
+func (g *generator) mergeCases(slot *model.Slot, s scope) []code {
 	n := slot.Node
 	live, desired := g.values(s)
 	replace, merge := g.copyInto(n.Shape, desired, live), g.mergeValues(slot, s, live, desired)
@@ -96,7 +97,7 @@ func (g *generator) mergeCases(slot *plan.Slot, s scope) []code {
 		reset = []code{expr("desiredValue := $", g.defaultOf(slot, s, s.a, s.b))}
 		reset = append(reset, g.mergeValues(slot, s, live, def)...)
 	}
-	if n.Shape.Kind == plan.Struct || n.Shape.Kind == plan.Array {
+	if n.Shape.Kind == shapes.Struct || n.Shape.Kind == shapes.Array {
 		// What is left after the merge may be the zero value, which would stand for the default.
 		merge = append(merge, when(g.defaults(slot, live), replace)...)
 		return append(cases, jen.Case(g.defaults(slot, desired).is).Block(reset...), jen.Default().Block(merge...))
@@ -115,9 +116,9 @@ func (g *generator) mergeCases(slot *plan.Slot, s scope) []code {
 
 // mergeValues merges two values of a slot. Conditions that read the merged struct are asked once, before any
 // item changes, which takes a helper where the items would otherwise each ask.
-func (g *generator) mergeValues(slot *plan.Slot, s scope, live, desired operand) []code {
+func (g *generator) mergeValues(slot *model.Slot, s scope, live, desired operand) []code {
 	n, args := slot.Node, g.args(slot, s)
-	if n.Elem == nil || !slices.ContainsFunc(slot.Args, plan.Cond.ReadsMerged) {
+	if n.Elem == nil || !slices.ContainsFunc(slot.Args, model.Cond.ReadsMerged) {
 		return live.update(func(live operand) []code { return g.mergeNode(n, args, live, desired) })
 	}
 	name := g.helper(helperKey{verb: mergeVerb, node: n, shape: n.Shape}, n.Shape, "", func(name code) code {
@@ -128,7 +129,7 @@ func (g *generator) mergeValues(slot *plan.Slot, s scope, live, desired operand)
 }
 
 // mergeNode returns the statements that merge two values of a node.
-func (g *generator) mergeNode(n *plan.Node, args []code, live, desired operand) []code {
+func (g *generator) mergeNode(n *model.Node, args []code, live, desired operand) []code {
 	merge := func(name string, more ...code) []code {
 		return []code{call(name, append([]code{live.address(), desired.value()}, more...)...)}
 	}
@@ -138,34 +139,34 @@ func (g *generator) mergeNode(n *plan.Node, args []code, live, desired operand) 
 		return []code{expr("$ = $", live.value(), desired.value())}
 	case byEntry(n, merging):
 		return []code{g.mergeNamed(n, args, live, desired)}
-	case kind == plan.Pointer && holdsComparable(n.Elem):
+	case kind == shapes.Pointer && holdsComparable(n.Elem):
 		return merge("zzMergeValuePtr")
-	case kind == plan.Pointer && (replacesItems || mergesByReplacing(n)):
+	case kind == shapes.Pointer && (replacesItems || mergesByReplacing(n)):
 		return merge("zzReplacePtr", g.equalItems(n, merging, args), g.copyFunc(n.Shape.Elem))
-	case kind == plan.Slice && replacesItems && n.List.Ordered && !n.Keep:
+	case kind == shapes.Slice && replacesItems && n.List.Ordered && !n.Keep:
 		return merge("zzReplaceItems", g.equalItems(n, merging, args), g.copyFunc(n.Shape.Elem))
-	case kind == plan.Struct && !copiesWhenDifferent(n) || kind == plan.Array && !mergesByReplacing(n):
+	case kind == shapes.Struct && !copiesWhenDifferent(n) || kind == shapes.Array && !mergesByReplacing(n):
 		return []code{jen.Add(g.mergeParts(n)).Call(append([]code{live.address(), desired.address()}, args...)...)}
 	case n.ServerKeys != nil:
 		return merge("zzMergeExcept", serverKeys(n, n.Keep))
-	case kind == plan.Slice && mergesByReplacing(n) && holdsComparable(n.Elem):
+	case kind == shapes.Slice && mergesByReplacing(n) && holdsComparable(n.Elem):
 		return merge("zzMergeValueList")
-	case kind == plan.Map && holdsComparable(n.Elem) && n.Keep:
+	case kind == shapes.Map && holdsComparable(n.Elem) && n.Keep:
 		return merge("zzAddValues")
-	case kind == plan.Map && holdsComparable(n.Elem):
+	case kind == shapes.Map && holdsComparable(n.Elem):
 		return merge("zzMergeValueMap")
-	case kind == plan.Struct || mergesByReplacing(n) && kind != plan.Map:
+	case kind == shapes.Struct || mergesByReplacing(n) && kind != shapes.Map:
 		return when(g.equalNode(n, merging, args, live, desired).negated(), g.copyInto(n.Shape, desired, live))
-	case kind == plan.Pointer:
+	case kind == shapes.Pointer:
 		return merge("zzMergePtr", g.mergeItems(n, args), g.copyFunc(n.Shape.Elem))
 	case n.Compare != "":
 		merged := call("zzMergedEntries", live.value(), desired.value(), g.equalItems(n, merging, args), g.mergeItems(n, args), g.copyFunc(n.Shape.Elem))
 		return when(g.equalNode(n, merging, args, live, desired).negated(), expr("$ = $", live.value(), merged))
-	case kind == plan.Map && n.Keep:
+	case kind == shapes.Map && n.Keep:
 		return merge("zzAddEntries", g.equalItems(n, merging, args), g.mergeItems(n, args), g.copyFunc(n.Shape.Elem))
-	case kind == plan.Map:
+	case kind == shapes.Map:
 		return merge("zzMergeMap", g.equalItems(n, merging, args), g.mergeItems(n, args), g.copyFunc(n.Shape.Elem))
-	case n.List.Pairing == plan.ByPosition:
+	case n.List.Pairing == model.ByPosition:
 		return merge("zzMergeList", g.mergeItems(n, args), g.copyFunc(n.Shape.Elem))
 	default:
 		return merge("zzMergePaired", g.pairing(n, merging), g.mergeItems(n, args), g.copyFunc(n.Shape.Elem))
@@ -173,7 +174,7 @@ func (g *generator) mergeNode(n *plan.Node, args []code, live, desired operand) 
 }
 
 // mergeItems returns a function that merges two items of a list or map, or two targets of a pointer.
-func (g *generator) mergeItems(n *plan.Node, args []code) code {
+func (g *generator) mergeItems(n *model.Node, args []code) code {
 	if holdsComparable(n.Elem) {
 		return jen.Id("zzMergeValue")
 	}
@@ -185,28 +186,28 @@ func (g *generator) mergeItems(n *plan.Node, args []code) code {
 }
 
 // mergeParts returns the helper for a struct or an array.
-func (g *generator) mergeParts(n *plan.Node) code {
+func (g *generator) mergeParts(n *model.Node) code {
 	verb := mergeVerb
-	if n.Shape.Kind == plan.Array {
+	if n.Shape.Kind == shapes.Array {
 		verb = mergeArrayVerb
 	}
 	return g.helper(helperKey{verb: verb, node: n}, n.Shape, "", func(name code) code {
 		s := newScope(merging, n, n.Shape)
-		if n.Shape.Kind == plan.Array {
+		if n.Shape.Kind == shapes.Array {
 			return function(name, g.signature(s), nil, expr("for i := 0; i < len(live); i++").Block(g.mergeSlot(n.Elem, s.indexed())...))
 		}
 		return function(name, g.signature(s), nil, g.mergeFields(n, s)...)
 	})
 }
 
-func (g *generator) mergeFields(n *plan.Node, s scope) []code {
+func (g *generator) mergeFields(n *model.Node, s scope) []code {
 	body := g.mergeTransition(n, s)
 	var ignored skipped
 	for _, stage := range n.Stages {
 		var merges []code
 		for _, f := range stage.Fields {
 			g.enterField(f)
-			if comment := note(f, plan.Ignoring, plan.Preserving); merging.pick(f.Slot).Ignore {
+			if comment := note(f, model.Ignoring, model.Preserving); merging.pick(f.Slot).Ignore {
 				ignored.add(comment, "it is not merged")
 			} else {
 				merges = append(merges, commented(comment, g.mergeField(s.at(f))...)...)

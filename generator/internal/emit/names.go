@@ -13,7 +13,7 @@ import (
 	"github.com/dave/jennifer/jen"
 	"k8s.io/gengo/v2/namer"
 
-	"github.com/reconcilegen/reconcile-gen/generator/internal/plan"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/shapes"
 )
 
 // locals are the variables of generated functions, which would hide a package or a user's name.
@@ -42,7 +42,7 @@ func (g *generator) typ(t types.Type) code {
 // canName reports whether t is a plain name that the generated code may use.
 func (g *generator) canName(t types.Type) bool {
 	named, ok := t.(*types.Named)
-	return ok && named.TypeArgs().Len() == 0 && plan.Visible(named.Obj(), g.pkg.Source.Types)
+	return ok && named.TypeArgs().Len() == 0 && shapes.Visible(named.Obj(), g.pkg.Source.Types)
 }
 
 // name refers to a package-level name.
@@ -54,16 +54,16 @@ func (g *generator) name(pkg *types.Package, name string) *jen.Statement {
 		}
 		return jen.Id(name)
 	}
-	if !plan.Visible(types.NewTypeName(token.NoPos, pkg, name, nil), own) {
+	if !shapes.Visible(types.NewTypeName(token.NoPos, pkg, name, nil), own) {
 		g.problems.Addf(g.pos, "the code generated in %s has to name the type %s.%s, but cannot; export the type, or generate in its own package",
 			own.Path(), pkg.Path(), name)
 	}
-	return g.qual(pkg.Path(), plan.ImportName(pkg), name)
+	return g.qual(pkg.Path(), shapes.ImportName(pkg), name)
 }
 
 // secondName declares another name for a user's type or function that a variable would hide.
 func (g *generator) secondName(name string) code {
-	decl, shape := "var $ = $", &plan.Shape{Type: types.Typ[types.Invalid]}
+	decl, shape := "var $ = $", &shapes.Shape{Type: types.Typ[types.Invalid]}
 	if obj, ok := g.pkg.Source.Types.Scope().Lookup(name).(*types.TypeName); ok {
 		if t, ok := obj.Type().(*types.Named); ok && t.TypeParams().Len() > 0 {
 			g.problems.Addf(g.pkg.Source.Names[name], "%s clashes with a variable of the generated code; rename it", name)
@@ -162,7 +162,7 @@ func packageWord(t types.Type) string {
 	switch t := types.Unalias(t).(type) {
 	case *types.Named:
 		if pkg := t.Obj().Pkg(); pkg != nil {
-			return "Of" + namer.IC(plan.ImportName(pkg))
+			return "Of" + namer.IC(shapes.ImportName(pkg))
 		}
 	case interface{ Elem() types.Type }:
 		return packageWord(t.Elem())

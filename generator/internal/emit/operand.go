@@ -1,6 +1,9 @@
 package emit
 
-import "github.com/reconcilegen/reconcile-gen/generator/internal/plan"
+import (
+	"github.com/reconcilegen/reconcile-gen/generator/internal/model"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/shapes"
+)
 
 // operand is a variable or field, or a pointer to one.
 type operand struct {
@@ -17,7 +20,7 @@ type operand struct {
 func pointerTo(name string) operand { return operand{text: name, pointer: true} }
 
 // local is a variable for what passed returns.
-func local(name string, s *plan.Shape) operand { return operand{text: name, pointer: s.Lock} }
+func local(name string, s *shapes.Shape) operand { return operand{text: name, pointer: s.Lock} }
 
 // with returns another operand that is made from this one's text.
 func (o operand) with(text string) operand { return operand{text: text, helpers: o.helpers} }
@@ -56,7 +59,7 @@ func (o operand) address() code { return o.code(o.addressSource()) }
 func (o operand) sliced() code { return o.code(o.text + "[:]") }
 
 // passed is the value, or its address if it holds a lock.
-func (o operand) passed(s *plan.Shape) code {
+func (o operand) passed(s *shapes.Shape) code {
 	if s.Lock {
 		return o.address()
 	}
@@ -96,7 +99,7 @@ func (o operand) update(write func(operand) []code) []code {
 }
 
 // field selects a member of a struct, as it is sent.
-func (g *generator) field(holder operand, of *plan.Shape, m *plan.Member) operand {
+func (g *generator) field(holder operand, of *shapes.Shape, m *shapes.Member) operand {
 	if m.Arm != nil {
 		return g.arm(holder, of, m)
 	}
@@ -108,7 +111,7 @@ func (g *generator) field(holder operand, of *plan.Shape, m *plan.Member) operan
 }
 
 // asItem is an item of a list or map, as it is sent.
-func asItem(n *plan.Node, o operand) operand {
+func asItem(n *model.Node, o operand) operand {
 	if n.Shape.NilIsEmpty() {
 		o.via = "zzOrZero"
 	}

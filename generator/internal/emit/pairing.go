@@ -8,11 +8,12 @@ import (
 	"github.com/dave/jennifer/jen"
 	"k8s.io/gengo/v2/namer"
 
-	"github.com/reconcilegen/reconcile-gen/generator/internal/plan"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/model"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/shapes"
 )
 
 // inOrder reports whether the order of a list's items counts.
-func inOrder(n *plan.Node, v view) bool {
+func inOrder(n *model.Node, v view) bool {
 	if v == comparingUpdate || v == validating {
 		return n.List.OrderedInUpdates()
 	}
@@ -20,7 +21,7 @@ func inOrder(n *plan.Node, v view) bool {
 }
 
 // pairing returns the zzPairing of a list, which knows the items that it keeps.
-func (g *generator) pairing(n *plan.Node, v view) code {
+func (g *generator) pairing(n *model.Node, v view) code {
 	p := g.pairingAlone(n, v)
 	switch {
 	case v != merging || !n.Keep:
@@ -33,13 +34,13 @@ func (g *generator) pairing(n *plan.Node, v view) code {
 }
 
 // pairingAlone returns one that keeps none. A list without keys pairs by value.
-func (g *generator) pairingAlone(n *plan.Node, v view) code {
+func (g *generator) pairingAlone(n *model.Node, v view) code {
 	order := jen.Id("zzAnyOrder")
 	if inOrder(n, v) {
 		order = jen.Id("zzInOrder")
 	}
 	switch {
-	case n.List.Pairing == plan.ByKey:
+	case n.List.Pairing == model.ByKey:
 		return call("zzByKey", g.keyFunc(n), order)
 	case holdsComparable(n.Elem):
 		return expr("zzByValue[$]($)", g.typ(n.Shape.Elem.Type), order)
@@ -52,7 +53,7 @@ func (g *generator) pairingAlone(n *plan.Node, v view) code {
 // key is one key field of an item, with its default in place.
 type key struct {
 	name  string
-	shape *plan.Shape
+	shape *shapes.Shape
 	value operand
 }
 
@@ -68,11 +69,11 @@ func (k key) word() code {
 }
 
 // keys returns the keys of the item that v points to, after the statements that fill in their defaults.
-func (g *generator) keys(n *plan.Node) (setup []code, keys []key) {
+func (g *generator) keys(n *model.Node) (setup []code, keys []key) {
 	for i, planned := range n.List.Keys {
 		k := key{name: planned.Name, shape: n.Shape.Elem, value: pointerTo("v")}
 		for j, f := range planned.Way {
-			for ; k.shape.Kind == plan.Pointer; k.shape = k.shape.Elem {
+			for ; k.shape.Kind == shapes.Pointer; k.shape = k.shape.Elem {
 				k.value = k.value.orZero()
 			}
 			setup = append(setup, g.enterKey(&k, f, fmt.Sprint("key", i+1, strings.Repeat("In", len(planned.Way)-1-j)))...)
@@ -83,7 +84,7 @@ func (g *generator) keys(n *plan.Node) (setup []code, keys []key) {
 }
 
 // enterKey moves k on to a field. If that has a default, it returns the statements that declare it under a name.
-func (g *generator) enterKey(k *key, f *plan.Field, name string) []code {
+func (g *generator) enterKey(k *key, f *model.Field, name string) []code {
 	holder, slot := *k, f.Slot.Base()
 	written := g.field(holder.value, holder.shape, f.Member)
 	if k.shape, k.value = f.Shape, written; slot.Default == nil {
@@ -102,7 +103,7 @@ func (g *generator) enterKey(k *key, f *plan.Field, name string) []code {
 }
 
 // keyWords tells apart the helpers for one type under different keys.
-func keyWords(n *plan.Node) string {
+func keyWords(n *model.Node) string {
 	words := "By"
 	for _, key := range n.List.Keys {
 		words += namer.IC(key.Field().Var.Name())
@@ -111,7 +112,7 @@ func keyWords(n *plan.Node) string {
 }
 
 // keyFunc returns a function from an item to a comparable key.
-func (g *generator) keyFunc(n *plan.Node) code {
+func (g *generator) keyFunc(n *model.Node) code {
 	return g.helper(helperKey{verb: keyVerb, node: n}, n.Shape.Elem, "", func(name code) code {
 		setup, keys := g.keys(n)
 		var value, typ code
@@ -127,7 +128,7 @@ func (g *generator) keyFunc(n *plan.Node) code {
 }
 
 // itemFunc declares a function of one item. gofmt leaves it on one line if it is short.
-func (g *generator) itemFunc(name code, n *plan.Node, result code, setup []code, value code) code {
+func (g *generator) itemFunc(name code, n *model.Node, result code, setup []code, value code) code {
 	param := expr("v *$", g.typ(n.Shape.Elem.Type))
 	if len(setup) == 0 {
 		return expr("func $($) $ { return $ }", name, param, result, value)
@@ -136,22 +137,22 @@ func (g *generator) itemFunc(name code, n *plan.Node, result code, setup []code,
 }
 
 // comparable turns a leaf, or a pointer to one, into something that is == exactly when the leaves are equal.
-func (g *generator) comparable(s *plan.Shape, v operand) (value, typ code) {
+func (g *generator) comparable(s *shapes.Shape, v operand) (value, typ code) {
 	switch s.Kind {
-	case plan.Pointer:
+	case shapes.Pointer:
 		value, typ = g.comparable(s.Elem, v.orZero())
 		return expr("zzKeyOf($ != nil, $)", v.value(), value), expr("zzKeyPair[bool, $]", typ)
-	case plan.Scalar, plan.Duration:
+	case shapes.Scalar, shapes.Duration:
 		return v.value(), g.typ(s.Type)
-	case plan.IntOrString:
+	case shapes.IntOrString:
 		return call("zzKeyIntOrString", v.value()), g.typ(s.Type)
-	case plan.Quantity:
+	case shapes.Quantity:
 		return call("zzKeyQuantity", v.value()), jen.Id("zzQuantityKey")
-	case plan.Float:
+	case shapes.Float:
 		return call("zzKeyFloat", v.value()), jen.Uint64()
-	case plan.Time:
+	case shapes.Time:
 		return expr("$()", v.dot("Unix").value()), jen.Int64()
-	case plan.MicroTime:
+	case shapes.MicroTime:
 		return expr("$()", v.dot("UnixMicro").value()), jen.Int64()
 	default:
 		return canonicalText(s, v), jen.String()
@@ -159,15 +160,15 @@ func (g *generator) comparable(s *plan.Shape, v operand) (value, typ code) {
 }
 
 // canonicalText returns a string that is the same for equal leaves.
-func canonicalText(s *plan.Shape, v operand) code {
+func canonicalText(s *shapes.Shape, v operand) code {
 	switch s.Kind {
-	case plan.Bytes:
+	case shapes.Bytes:
 		return expr("string($)", v.value())
-	case plan.RawMessage:
+	case shapes.RawMessage:
 		return call("zzCanonicalJSON", v.value())
-	case plan.RawJSON:
+	case shapes.RawJSON:
 		return call("zzCanonicalJSON", v.dot("Raw").value())
-	case plan.RawExtension:
+	case shapes.RawExtension:
 		return expr("zzCanonicalJSON(zzRawOf($))", v.value())
 	default:
 		return expr("zzCanonicalJSON(zzMarshal($))", v.passed(s))
@@ -175,7 +176,7 @@ func canonicalText(s *plan.Shape, v operand) code {
 }
 
 // shownLabel is labelFunc, or nil if the keys are secret.
-func (g *generator) shownLabel(n *plan.Node) code {
+func (g *generator) shownLabel(n *model.Node) code {
 	if n.List.SecretKeys {
 		return jen.Nil()
 	}
@@ -183,7 +184,7 @@ func (g *generator) shownLabel(n *plan.Node) code {
 }
 
 // labelFunc returns a function that names an item in a path.
-func (g *generator) labelFunc(n *plan.Node) code {
+func (g *generator) labelFunc(n *model.Node) code {
 	return g.helper(helperKey{verb: labelVerb, node: n}, n.Shape.Elem, "", func(name code) code {
 		setup, keys := g.keys(n)
 		label := expr("$ + $", jen.Lit(keys[0].name+"="), keys[0].word())

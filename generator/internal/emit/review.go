@@ -3,7 +3,7 @@ package emit
 import (
 	"slices"
 
-	"github.com/reconcilegen/reconcile-gen/generator/internal/plan"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/shapes"
 )
 
 // This file says which of the two files a helper goes into, and where.
@@ -20,7 +20,7 @@ func (g *generator) isReviewed(key helperKey) bool {
 		return true
 	case key.slot != nil, key.verb == keyVerb:
 		return g.current.reviewed // a part of its caller's code
-	case n.Shape.Kind == plan.Struct:
+	case n.Shape.Kind == shapes.Struct:
 		return !n.Shape.Library
 	default:
 		return n.Elem.OwnRule(key.view.aspects()...) || named(n, key.view) != nil

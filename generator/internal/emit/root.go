@@ -6,7 +6,7 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/reconcilegen/reconcile-gen/generator/internal/explain"
-	"github.com/reconcilegen/reconcile-gen/generator/internal/plan"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/model"
 )
 
 const fieldPackage = "k8s.io/apimachinery/pkg/util/validation/field"
@@ -20,39 +20,39 @@ type rootFunction struct {
 	body   func(s scope) []code
 }
 
-func (g *generator) rootFunction(root *plan.Root, name string) rootFunction {
+func (g *generator) rootFunction(root *model.Root, name string) rootFunction {
 	isBool, changed := func() code { return jen.Bool() }, func() code { return expr("(changed bool)") }
-	says := func(text string, part explain.Part, aspects ...plan.Aspect) func() string {
+	says := func(text string, part explain.Part, aspects ...model.Aspect) func() string {
 		return func() string { return text + table(explain.Summary(root, part, aspects...)) }
 	}
 	unless := func(equal string, result code) []code {
 		return when(holds(g.callRoot(root, equal, "live")), jen.Return(result))
 	}
 	switch name {
-	case plan.EqualSpec:
+	case model.EqualSpec:
 		return rootFunction{equalVerb, merging, says("reports whether live already is what desired asks for.", explain.Spec, merging.aspects()...), isBool,
 			func(s scope) []code { return []code{jen.Return(g.equalSlot(root.Slot, s).code())} }}
-	case plan.MergeInto:
+	case model.MergeInto:
 		return rootFunction{mergeVerb, merging, says("writes into live what differs from desired, and reports whether anything did.", explain.Spec), changed,
 			func(s scope) []code {
-				return slices.Concat(unless(plan.EqualSpec, jen.False()), g.mergeSlot(root.Slot, s), []code{jen.Return(jen.True())})
+				return slices.Concat(unless(model.EqualSpec, jen.False()), g.mergeSlot(root.Slot, s), []code{jen.Return(jen.True())})
 			}}
-	case plan.DiffSpec:
-		return rootFunction{diffVerb, merging, says("returns a line for each change that merging desired would make to live.", explain.Spec, plan.Hiding),
+	case model.DiffSpec:
+		return rootFunction{diffVerb, merging, says("returns a line for each change that merging desired would make to live.", explain.Spec, model.Hiding),
 			func() code { return jen.Index().String() },
 			func(scope) []code {
-				return append(unless(plan.EqualSpec, jen.Nil()),
+				return append(unless(model.EqualSpec, jen.Nil()),
 					expr("merged := $(live)", g.snapshot(root.Slot.Base().Node)),
-					g.callRoot(root, plan.MergeInto, "merged"),
+					g.callRoot(root, model.MergeInto, "merged"),
 					jen.Return(call("zzDiffLines", jen.Id("live"), jen.Id("merged"), g.diffRoot(root))))
 			}}
-	case plan.EqualStatus:
+	case model.EqualStatus:
 		return rootFunction{equalVerb, merging, says("reports whether live's status already is what desired asks for.", explain.Status, merging.aspects()...), isBool,
 			func(s scope) []code { return []code{jen.Return(g.equalField(s.at(root.StatusField())).code())} }}
-	case plan.MergeStatusInto:
+	case model.MergeStatusInto:
 		return rootFunction{mergeVerb, merging, says("writes into live's status what differs from desired's, and reports whether anything did.", explain.Status), changed,
 			func(s scope) []code {
-				return slices.Concat(unless(plan.EqualStatus, jen.False()), g.mergeStatus(s.at(root.StatusField())), []code{jen.Return(jen.True())})
+				return slices.Concat(unless(model.EqualStatus, jen.False()), g.mergeStatus(s.at(root.StatusField())), []code{jen.Return(jen.True())})
 			}}
 	}
 	return rootFunction{validateVerb, validating, func() string {
@@ -68,7 +68,7 @@ func (g *generator) rootFunction(root *plan.Root, name string) rootFunction {
 }
 
 // functions declares the functions of an alias, or the methods of a declared type, whose receiver is the second operand.
-func (g *generator) functions(root *plan.Root) {
+func (g *generator) functions(root *model.Root) {
 	for _, name := range root.Functions {
 		f := g.rootFunction(root, name)
 		s := newScope(f.view, nil, root.Slot.Base().Node.Shape)
@@ -83,13 +83,13 @@ func (g *generator) functions(root *plan.Root) {
 }
 
 // aliasFunc returns one of the functions of an alias. One that users do not get is a helper, as it is for a declared type.
-func (g *generator) aliasFunc(root *plan.Root, name string) code {
+func (g *generator) aliasFunc(root *model.Root, name string) code {
 	if slices.Contains(root.Functions, name) {
 		return jen.Id(root.Decl.Name() + name)
 	}
 	f, shape := g.rootFunction(root, name), root.Slot.Base().Node.Shape
 	key, suffix := helperKey{verb: f.verb, slot: root.Slot, shape: shape, marked: true}, "Whole"
-	if name == plan.EqualStatus {
+	if name == model.EqualStatus {
 		key.slot, suffix = root.StatusField().Slot, "WholeStatus"
 	}
 	return g.helper(key, shape, suffix, func(name code) code {
@@ -99,7 +99,7 @@ func (g *generator) aliasFunc(root *plan.Root, name string) code {
 }
 
 // callRoot calls one of the functions with desired.
-func (g *generator) callRoot(root *plan.Root, name, live string) code {
+func (g *generator) callRoot(root *model.Root, name, live string) code {
 	if !root.Alias && slices.Contains(root.Functions, name) {
 		return jen.Id("desired." + name).Call(jen.Id(live))
 	}

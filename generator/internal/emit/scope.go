@@ -3,7 +3,8 @@ package emit
 import (
 	"github.com/dave/jennifer/jen"
 
-	"github.com/reconcilegen/reconcile-gen/generator/internal/plan"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/model"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/shapes"
 )
 
 // view says which of the rules a function goes by.
@@ -20,18 +21,18 @@ const (
 	validating
 )
 
-func (v view) consults(kind plan.CondKind) bool {
-	return v == merging && kind != plan.UpdateCond || v == validating && kind == plan.UpdateCond
+func (v view) consults(kind model.CondKind) bool {
+	return v == merging && kind != model.UpdateCond || v == validating && kind == model.UpdateCond
 }
 
 // aspects are those that decide the code of a view.
-func (v view) aspects() []plan.Aspect {
-	aspects := []plan.Aspect{plan.Keying, plan.Ordering, plan.Defaulting}
+func (v view) aspects() []model.Aspect {
+	aspects := []model.Aspect{model.Keying, model.Ordering, model.Defaulting}
 	switch v {
 	case merging:
-		return append([]plan.Aspect{plan.Ignoring, plan.Preserving}, aspects...)
+		return append([]model.Aspect{model.Ignoring, model.Preserving}, aspects...)
 	case validating:
-		return append(aspects, plan.Updating)
+		return append(aspects, model.Updating)
 	}
 	return aspects
 }
@@ -45,7 +46,7 @@ func (v view) names() (a, b string) {
 }
 
 // pick skips the conditions that make no difference to the view.
-func (v view) pick(s *plan.Slot) *plan.Slot {
+func (v view) pick(s *model.Slot) *model.Slot {
 	switch v {
 	case merging:
 		return s.ForMerging()
@@ -59,20 +60,20 @@ func (v view) pick(s *plan.Slot) *plan.Slot {
 type scope struct {
 	view view
 	// owner is the node that has the slot, and whose parameters are in reach. It is nil for a root.
-	owner *plan.Node
+	owner *model.Node
 	// a and b are the structs that hold field, or else the slot's own values. Their type is that of shape.
 	a, b  operand
-	shape *plan.Shape
-	field *plan.Field
+	shape *shapes.Shape
+	field *model.Field
 }
 
 // newScope is the scope of a function whose operands are pointers.
-func newScope(v view, owner *plan.Node, shape *plan.Shape) scope {
+func newScope(v view, owner *model.Node, shape *shapes.Shape) scope {
 	a, b := v.names()
 	return scope{view: v, owner: owner, a: pointerTo(a), b: pointerTo(b), shape: shape}
 }
 
-func (s scope) at(f *plan.Field) scope {
+func (s scope) at(f *model.Field) scope {
 	s.field = f
 	return s
 }
@@ -91,7 +92,7 @@ func (g *generator) values(s scope) (a, b operand) {
 }
 
 // viewedValues is values, but takes a map that a built-in rule fills from other fields as the server would have it.
-func (g *generator) viewedValues(slot *plan.Slot, s scope) (a, b operand) {
+func (g *generator) viewedValues(slot *model.Slot, s scope) (a, b operand) {
 	if slot.Custom.View == "" {
 		return g.values(s)
 	}
@@ -134,7 +135,7 @@ func closure(fn code, params []code, operands code, args []code, result code) co
 
 // itemScope is the scope of the helper for a node's items. Those of a map are passed by value where
 // byValue is set, since taking their address would allocate.
-func itemScope(v view, n *plan.Node, byValue bool) scope {
+func itemScope(v view, n *model.Node, byValue bool) scope {
 	s := newScope(v, n, n.Shape.Elem)
 	s.a.pointer, s.b.pointer = !byValue, !byValue
 	s.a, s.b = asItem(n, s.a), asItem(n, s.b)

@@ -5,7 +5,8 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
-	"github.com/reconcilegen/reconcile-gen/generator/internal/plan"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/model"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/shapes"
 )
 
 // A new condition is copied whole, at any depth. So a status is merged from a copy of desired's in which each
@@ -27,16 +28,16 @@ func (g *generator) mergeStatus(s scope) []code {
 }
 
 // stampFunc returns a func(v *T) that gives the present time to each condition within that has none.
-func (g *generator) stampFunc(n *plan.Node) code {
+func (g *generator) stampFunc(n *model.Node) code {
 	return g.helper(helperKey{verb: stampVerb, node: n}, n.Shape, "", func(name code) code {
 		v := pointerTo("v")
 		var body []code
 		switch n.Shape.Kind {
-		case plan.Struct:
+		case shapes.Struct:
 			body = g.stampFields(n, v)
-		case plan.Pointer:
+		case shapes.Pointer:
 			body = when(same(v.value(), jen.Nil()).negated(), expr("$(*v)", g.stampFunc(n.Elem.Base().Node)))
-		case plan.Map:
+		case shapes.Map:
 			body = []code{expr("for key, value := range *v").Block(expr("$(&value)", g.stampFunc(n.Elem.Base().Node)), expr("(*v)[key] = value"))}
 		default:
 			body = []code{expr("for i := range *v").Block(expr("$(&(*v)[i])", g.stampFunc(n.Elem.Base().Node)))}
@@ -45,7 +46,7 @@ func (g *generator) stampFunc(n *plan.Node) code {
 	})
 }
 
-func (g *generator) stampFields(n *plan.Node, v operand) (body []code) {
+func (g *generator) stampFields(n *model.Node, v operand) (body []code) {
 	for _, f := range n.Fields {
 		switch field, slot := v.dot(f.Var.Name()), f.Slot.Base(); {
 		case slot.Transition:
@@ -58,23 +59,23 @@ func (g *generator) stampFields(n *plan.Node, v operand) (body []code) {
 }
 
 // timeOf fits a time to a field, which may be a pointer.
-func timeOf(f *plan.Field, time code) code {
-	if f.Shape.Kind == plan.Pointer {
+func timeOf(f *model.Field, time code) code {
+	if f.Shape.Kind == shapes.Pointer {
 		return call("zzPtr", time)
 	}
 	return time
 }
 
 // mergeTransition moves the time of a condition if its status is about to change.
-func (g *generator) mergeTransition(n *plan.Node, s scope) []code {
-	i := slices.IndexFunc(n.Fields, func(f *plan.Field) bool { return f.Slot.Base().Transition })
+func (g *generator) mergeTransition(n *model.Node, s scope) []code {
+	i := slices.IndexFunc(n.Fields, func(f *model.Field) bool { return f.Slot.Base().Transition })
 	if i < 0 {
 		return nil
 	}
-	time, status := n.Fields[i], n.Fields[slices.IndexFunc(n.Fields, func(f *plan.Field) bool { return f.JSON == "status" })]
+	time, status := n.Fields[i], n.Fields[slices.IndexFunc(n.Fields, func(f *model.Field) bool { return f.JSON == "status" })]
 	live, desired := g.values(s.at(time))
 	from, to := live, desired
-	if time.Shape.Kind == plan.Pointer {
+	if time.Shape.Kind == shapes.Pointer {
 		from, to = live.deref(), desired.deref()
 	}
 	return when(g.equalSlot(status.Slot, s.at(status)).negated(), live.assign(timeOf(time, call("zzTransitionTime", from.value(), to.value()))))

@@ -6,15 +6,16 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/reconcilegen/reconcile-gen/generator/internal/model"
 	"github.com/reconcilegen/reconcile-gen/generator/internal/paths"
-	"github.com/reconcilegen/reconcile-gen/generator/internal/plan"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/shapes"
 	"github.com/reconcilegen/reconcile-gen/markers"
 )
 
 // caveat is a reason why a field's update rule is not the whole truth.
 type caveat struct {
 	// origin is a rule of the CRD, or else the marker that can be bypassed.
-	origin plan.Origin
+	origin model.Origin
 	// removable is the path of what can be removed and added again, and closer the marker that would prevent it on closeAt.
 	removable, closeAt string
 	closer             markers.Name
@@ -48,7 +49,7 @@ func bypass(p paths.Place) (c caveat, found bool) {
 	})
 	for at := &p; limited && at.Parent != nil; at = at.Parent {
 		switch isItem := at.Parent.Node().Elem != nil; {
-		case isItem && at.Parent.Node().Shape.Kind != plan.Array && mayComeAndGo(*at, at == &p):
+		case isItem && at.Parent.Node().Shape.Kind != shapes.Array && mayComeAndGo(*at, at == &p):
 			c.removable, c.closer, c.closeAt = at.Path, markers.NoRemoveItem, at.Parent.Path
 			return c, true
 		case at != &p && !isItem && at.Any(isRemovablePointer):
@@ -60,8 +61,8 @@ func bypass(p paths.Place) (c caveat, found bool) {
 }
 
 // limit returns the user's marker that refuses something at this very place, or nil.
-func limit(s paths.State) *plan.Origin {
-	if origin := strictest(s, plan.Updating); origin != nil && origin.Source == plan.FromMarker && origin.Name != markers.Mutable {
+func limit(s paths.State) *model.Origin {
+	if origin := strictest(s, model.Updating); origin != nil && origin.Source == model.FromMarker && origin.Name != markers.Mutable {
 		return origin
 	}
 	return nil
@@ -69,8 +70,8 @@ func limit(s paths.State) *plan.Origin {
 
 func isRemovablePointer(s paths.State) bool {
 	u := s.Slot.Update
-	allows := func(t plan.Transition) bool { return t == plan.Allowed || t == plan.AsAnyChange && !u.Frozen }
-	return s.Slot.Node.Shape.Kind == plan.Pointer && s.Slot.Default == nil && allows(u.Unset) && allows(u.Set)
+	allows := func(t model.Transition) bool { return t == model.Allowed || t == model.AsAnyChange && !u.Frozen }
+	return s.Slot.Node.Shape.Kind == shapes.Pointer && s.Slot.Default == nil && allows(u.Unset) && allows(u.Set)
 }
 
 // mayComeAndGo looks only at the states with a limit if the item is what has it.
@@ -96,7 +97,7 @@ func schemaRules(p paths.Place) (all []caveat) {
 		for _, origin := range at.States.Base().Slot.Origins {
 			// A library's fields may have no rows, so its rule is mentioned where it stands.
 			atLibrary := at == &p && p.Node().Shape.Library
-			if c := (caveat{origin: origin}); origin.Aspect() == plan.ServerChecks && (atLibrary || reads(origin.Rule, below)) && !slices.Contains(all, c) {
+			if c := (caveat{origin: origin}); origin.Aspect() == model.ServerChecks && (atLibrary || reads(origin.Rule, below)) && !slices.Contains(all, c) {
 				all = append(all, c)
 			}
 		}

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/reconcilegen/reconcile-gen/generator/internal/model"
 	"github.com/reconcilegen/reconcile-gen/generator/internal/paths"
-	"github.com/reconcilegen/reconcile-gen/generator/internal/plan"
 )
 
 // Options say what to print.
@@ -24,7 +24,7 @@ type Options struct {
 }
 
 // Write prints the rules of a selected type. It prints nothing if Path matches no field.
-func Write(w io.Writer, root *plan.Root, opts Options) error {
+func Write(w io.Writer, root *model.Root, opts Options) error {
 	start, err := paths.Root(root).Find(opts.Path)
 	if err != nil {
 		return fmt.Errorf("the path %q matches nothing in %s: %w", opts.Path, root.Decl.Name(), err)
@@ -43,11 +43,11 @@ func Write(w io.Writer, root *plan.Root, opts Options) error {
 	return err
 }
 
-func writeText(out *strings.Builder, root *plan.Root, rows []row, dir string) {
+func writeText(out *strings.Builder, root *model.Root, rows []row, dir string) {
 	table := [][3]string{{"FIELD", "RULE", "FROM"}}
 	for _, r := range rows {
 		label := name(root, r.place)
-		for _, rule := range r.rules(plan.Special) {
+		for _, rule := range r.rules(model.Special) {
 			from := rule.from(dir)
 			if r.place.Path == "" && from == inherited {
 				from = typeDefault(root)
@@ -84,9 +84,9 @@ func writeText(out *strings.Builder, root *plan.Root, rows []row, dir string) {
 	}
 }
 
-func name(root *plan.Root, p paths.Place) string { return cmp.Or(p.Path, root.Decl.Name()) }
+func name(root *model.Root, p paths.Place) string { return cmp.Or(p.Path, root.Decl.Name()) }
 
-func typeDefault(root *plan.Root) string {
+func typeDefault(root *model.Root) string {
 	if root.Alias {
 		return "the default for an alias"
 	}

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/reconcilegen/reconcile-gen/generator/internal/model"
 	"github.com/reconcilegen/reconcile-gen/generator/internal/paths"
-	"github.com/reconcilegen/reconcile-gen/generator/internal/plan"
 )
 
 // The Markdown form is for the readers of an API, who do not see its source.
@@ -20,7 +20,7 @@ type docRow struct {
 }
 
 // writeMarkdown reports whether it has left out rows that say what the one above them implies.
-func writeMarkdown(out *strings.Builder, root *plan.Root, rows []row) (collapsed bool) {
+func writeMarkdown(out *strings.Builder, root *model.Root, rows []row) (collapsed bool) {
 	fmt.Fprintf(out, "### %s: what can be changed after creation\n\n| Field | After creation |\n|---|---|\n", root.Decl.Name())
 	docs := make([]docRow, len(rows))
 	for i, r := range rows {
@@ -54,14 +54,14 @@ func rowsBelow(p paths.Place, rows []docRow) []docRow {
 func (r docRow) implies(below []docRow) bool {
 	return !slices.ContainsFunc(below, func(b docRow) bool {
 		ownRule := b.place.Any(func(s paths.State) bool {
-			return s.Origin(plan.Updating) != nil || s.Inline.Decides[plan.Updating] || s.Slot.Update.Says != plan.Messages{}
+			return s.Origin(model.Updating) != nil || s.Inline.Decides[model.Updating] || s.Slot.Update.Says != model.Messages{}
 		})
 		return ownRule && b.rule != r.rule || !strings.Contains(r.caveats, b.caveats) || b.sameAs != nil && !b.uniform
 	})
 }
 
 func ruleSentences(r row) (text string) {
-	for _, rule := range r.rules(plan.Updating) {
+	for _, rule := range r.rules(model.Updating) {
 		sentence := rule.when.prose() + withMessages(rule.text, rule.says)
 		text += " " + strings.ToUpper(sentence[:1]) + sentence[1:] + "."
 	}
@@ -69,7 +69,7 @@ func ruleSentences(r row) (text string) {
 }
 
 // withMessages puts each message behind the part of a rule that it is about.
-func withMessages(rule string, says plan.Messages) string {
+func withMessages(rule string, says model.Messages) string {
 	parts := strings.Split(rule, "; ")
 	for i, part := range parts {
 		about := map[string]*string{noAdding: &says.Add, noRemoving: &says.Remove, noClearing: &says.Unset}[part]
@@ -115,7 +115,7 @@ func (g guard) prose() string {
 var docOpening = regexp.MustCompile(`^(?:(?:reports|returns|checks|tells|says|is|holds)(?: true)? )+(?:whether|if|when|while|that) `)
 
 // clause says when a condition holds.
-func clause(f plan.Func) string {
+func clause(f model.Func) string {
 	paragraph, _, _ := strings.Cut(f.Doc, "\n\n")
 	doc := strings.TrimSuffix(strings.Join(strings.Fields(paragraph), " "), ".")
 	rest, named := strings.CutPrefix(doc, f.Name+" ")

@@ -6,13 +6,13 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/reconcilegen/reconcile-gen/generator/internal/model"
 	"github.com/reconcilegen/reconcile-gen/generator/internal/paths"
-	"github.com/reconcilegen/reconcile-gen/generator/internal/plan"
 	"github.com/reconcilegen/reconcile-gen/markers"
 )
 
 // strictest returns the marker at this very place that decides an aspect, looking past a mutable that another narrows.
-func strictest(s paths.State, a plan.Aspect) *plan.Origin {
+func strictest(s paths.State, a model.Aspect) *model.Origin {
 	for i, o := range s.Slot.Origins {
 		if o.Aspect() == a && o.Name != markers.Mutable {
 			return &s.Slot.Origins[i]
@@ -30,18 +30,18 @@ func (r rule) from(dir string) string {
 	}
 	var where string
 	switch pos := r.origin.Pos; r.origin.Source {
-	case plan.FromMarker:
+	case model.FromMarker:
 		where = position(pos, dir)
-	case plan.FromUpstream:
+	case model.FromUpstream:
 		where = "upstream tag at " + position(pos, dir)
-	case plan.FromBuiltin:
+	case model.FromBuiltin:
 		where = "built-in rule"
-	case plan.FromObject:
+	case model.FromObject:
 		where = "rule for an object's metadata"
-	case plan.FromStatus:
+	case model.FromStatus:
 		where = "rule for a status"
 	}
-	if r.inherited && r.origin.Source != plan.FromObject && r.origin.Source != plan.FromStatus {
+	if r.inherited && r.origin.Source != model.FromObject && r.origin.Source != model.FromStatus {
 		return inherited + " from " + where
 	}
 	return where

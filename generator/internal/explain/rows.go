@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/reconcilegen/reconcile-gen/generator/internal/model"
 	"github.com/reconcilegen/reconcile-gen/generator/internal/paths"
-	"github.com/reconcilegen/reconcile-gen/generator/internal/plan"
 )
 
 // row is a place that gets printed.
@@ -23,20 +23,20 @@ type row struct {
 }
 
 // says reports whether a row is about an aspect.
-func (r row) says(a plan.Aspect) bool { return !r.inline || ruledAsWhole(r.place, a) }
+func (r row) says(a model.Aspect) bool { return !r.inline || ruledAsWhole(r.place, a) }
 
 // ruledAsWhole reports whether an inline struct has a rule that is none of its fields'.
-func ruledAsWhole(p paths.Place, a plan.Aspect) (found bool) {
+func ruledAsWhole(p paths.Place, a model.Aspect) (found bool) {
 	p.States.Each(func(s paths.State, _ paths.Guard) {
 		u := s.Slot.Update
-		found = found || a == plan.Defaulting && s.Slot.Default != nil ||
-			a == plan.Updating && (u.Set != plan.AsAnyChange || u.Unset != plan.AsAnyChange)
+		found = found || a == model.Defaulting && s.Slot.Default != nil ||
+			a == model.Updating && (u.Set != model.AsAnyChange || u.Unset != model.AsAnyChange)
 	})
 	return found
 }
 
 // rules returns the lines of a row about the aspects up to last.
-func (r row) rules(last plan.Aspect) []rule {
+func (r row) rules(last model.Aspect) []rule {
 	var all []rule
 	for a := range last + 1 {
 		rules := rulesFor(r.place, a, pointingBelow)
@@ -52,7 +52,7 @@ func (r row) rules(last plan.Aspect) []rule {
 // the output for recursive and heavily shared types.
 type lister struct {
 	// notable picks the markers that count.
-	notable func(plan.Origin) bool
+	notable func(model.Origin) bool
 	// sparse treats the user's types like a library's, and skipMetadata leaves out the object's own metadata.
 	sparse, skipMetadata bool
 	// named is set for the lister of one key or item.
@@ -63,7 +63,7 @@ type lister struct {
 	partial bool
 	listed  map[string]*listing
 	// marked has the nodes with a marker somewhere below them.
-	marked map[*plan.Node]bool
+	marked map[*model.Node]bool
 }
 
 // listing is where the fields of a node were listed.
@@ -74,8 +74,8 @@ type listing struct {
 }
 
 func listRows(start paths.Place, updatesOnly bool) (rows []row, partial bool) {
-	l := &lister{skipMetadata: updatesOnly, notable: func(o plan.Origin) bool {
-		return !updatesOnly || o.Aspect() == plan.Updating || o.Aspect() == plan.ServerChecks
+	l := &lister{skipMetadata: updatesOnly, notable: func(o model.Origin) bool {
+		return !updatesOnly || o.Aspect() == model.Updating || o.Aspect() == model.ServerChecks
 	}}
 	open := 1
 	if start.Path == "" {
@@ -112,7 +112,7 @@ func (l *lister) add(p paths.Place, open int, terse bool) {
 func (l *lister) addNamed(p paths.Place) {
 	own := l
 	if !l.named {
-		own = &lister{notable: func(o plan.Origin) bool { return o.Named && l.notable(o) }, sparse: true, named: true, listed: map[string]*listing{}}
+		own = &lister{notable: func(o model.Origin) bool { return o.Named && l.notable(o) }, sparse: true, named: true, listed: map[string]*listing{}}
 		own.findMarked(p)
 	}
 	if own.add(p, 0, true); own != l {
@@ -138,7 +138,7 @@ func (l *lister) addFields(p paths.Place, open int) {
 	current, first := &listing{place: p}, len(l.rows)
 	l.listed[key] = current
 	for _, inline := range p.Inlines() {
-		if ruledAsWhole(inline, plan.Updating) || ruledAsWhole(inline, plan.Defaulting) {
+		if ruledAsWhole(inline, model.Updating) || ruledAsWhole(inline, model.Defaulting) {
 			l.rows = append(l.rows, row{place: inline, terse: !all, inline: true})
 		}
 	}
@@ -159,14 +159,14 @@ func (l *lister) addFields(p paths.Place, open int) {
 
 // isObjectMetadata reports whether p is the selected object's own metadata, which ValidateUpdate disregards.
 func isObjectMetadata(p paths.Place) bool {
-	origin := p.States.Base().Origin(plan.Updating)
-	return origin != nil && origin.Source == plan.FromObject
+	origin := p.States.Base().Origin(model.Updating)
+	return origin != nil && origin.Source == model.FromObject
 }
 
 // identity is the same for two places whose fields have the same rules.
 func identity(p paths.Place) string {
 	type target struct {
-		node                        *plan.Node
+		node                        *model.Node
 		ignored, initial, sensitive bool
 	}
 	var key strings.Builder
@@ -187,14 +187,14 @@ func (l *lister) leadsToMarker(p paths.Place) bool {
 	return p.Any(func(s paths.State) bool { return l.marked[s.Node] })
 }
 
-func (l *lister) isMarked(slot *plan.Slot) bool { return slices.ContainsFunc(slot.Origins, l.notable) }
+func (l *lister) isMarked(slot *model.Slot) bool { return slices.ContainsFunc(slot.Origins, l.notable) }
 
 // findMarked walks the graph once, then goes back up from each marker.
 func (l *lister) findMarked(start paths.Place) {
-	holders := map[*plan.Node][]*plan.Node{}
-	var found []*plan.Node
-	var visit func(holder, node *plan.Node)
-	visit = func(holder, node *plan.Node) {
+	holders := map[*model.Node][]*model.Node{}
+	var found []*model.Node
+	var visit func(holder, node *model.Node)
+	visit = func(holder, node *model.Node) {
 		holders[node] = append(holders[node], holder)
 		if len(holders[node]) > 1 {
 			return
@@ -210,7 +210,7 @@ func (l *lister) findMarked(start paths.Place) {
 	}
 	start.States.Each(func(s paths.State, _ paths.Guard) { visit(nil, s.Node) })
 
-	l.marked = map[*plan.Node]bool{}
+	l.marked = map[*model.Node]bool{}
 	for i := 0; i < len(found); i++ {
 		if node := found[i]; node != nil && !l.marked[node] {
 			l.marked[node] = true

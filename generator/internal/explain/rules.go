@@ -4,8 +4,9 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/reconcilegen/reconcile-gen/generator/internal/model"
 	"github.com/reconcilegen/reconcile-gen/generator/internal/paths"
-	"github.com/reconcilegen/reconcile-gen/generator/internal/plan"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/shapes"
 )
 
 // rule is one line about a place.
@@ -39,9 +40,9 @@ func (g guard) text(format string) string {
 // finding is what holds for one aspect of a state. Without a text there is nothing to say.
 type finding struct {
 	text   string
-	origin *plan.Origin
+	origin *model.Origin
 	// says has the messages of an update rule.
-	says      plan.Messages
+	says      model.Messages
 	inherited bool
 	// listedAbove says that a place further out has the marker. One on an inline struct is inherited, but stands at no such place.
 	listedAbove bool
@@ -55,9 +56,9 @@ const (
 	plainly       wording = false
 )
 
-func rulesFor(p paths.Place, a plan.Aspect, w wording) []rule {
+func rulesFor(p paths.Place, a model.Aspect, w wording) []rule {
 	// Each case of a slot has its own copy of an origin. Equal ones must count as one.
-	origins := map[plan.Origin]*plan.Origin{}
+	origins := map[model.Origin]*model.Origin{}
 	findings := paths.Expand(p.States, func(s paths.State) *paths.Choice[finding] {
 		f := findingOf(s, a, w)
 		if f.origin != nil {
@@ -78,9 +79,9 @@ func rulesFor(p paths.Place, a plan.Aspect, w wording) []rule {
 	return rules
 }
 
-func findingOf(s paths.State, a plan.Aspect, w wording) finding {
+func findingOf(s paths.State, a model.Aspect, w wording) finding {
 	f := finding{text: describe(s, a, w), origin: strictest(s, a)}
-	if a == plan.Updating && w == pointingBelow {
+	if a == model.Updating && w == pointingBelow {
 		f.says = s.Slot.Update.Says
 	}
 	switch {
@@ -92,13 +93,13 @@ func findingOf(s paths.State, a plan.Aspect, w wording) finding {
 	return f
 }
 
-func describe(s paths.State, a plan.Aspect, w wording) string {
+func describe(s paths.State, a model.Aspect, w wording) string {
 	switch a {
-	case plan.Updating:
+	case model.Updating:
 		return describeUpdate(s, w)
-	case plan.ServerChecks:
+	case model.ServerChecks:
 		return "" // see caveats
-	case plan.Ignoring:
+	case model.Ignoring:
 		if s.Slot.Transition {
 			return "not compared, and moves with the condition's status"
 		}
@@ -109,19 +110,19 @@ func describe(s paths.State, a plan.Aspect, w wording) string {
 			return "ignored by compare and merge"
 		}
 		return textIf(s.Initial, "written only while live has none")
-	case plan.Preserving:
+	case model.Preserving:
 		return textIf(!s.Ignored && !s.Initial, describePreserve(s))
-	case plan.Keying:
-		order := textIf(s.Origin(plan.Ordering) == nil, describeOrder(s.Node.List))
-		return textIf(s.Origin(plan.Keying) != nil, join(describePairing(s.Node.List), order))
-	case plan.Ordering:
-		return textIf(s.Origin(plan.Ordering) != nil, describeOrder(s.Node.List))
-	case plan.Defaulting:
+	case model.Keying:
+		order := textIf(s.Origin(model.Ordering) == nil, describeOrder(s.Node.List))
+		return textIf(s.Origin(model.Keying) != nil, join(describePairing(s.Node.List), order))
+	case model.Ordering:
+		return textIf(s.Origin(model.Ordering) != nil, describeOrder(s.Node.List))
+	case model.Defaulting:
 		return describeDefault(s)
-	case plan.Hiding:
+	case model.Hiding:
 		return textIf(s.Sensitive, "sensitive")
-	case plan.Delegating:
-		return textIf(s.Origin(plan.Delegating) != nil, "left out of the policy")
+	case model.Delegating:
+		return textIf(s.Origin(model.Delegating) != nil, "left out of the policy")
 	default:
 		return describeSpecial(s)
 	}
@@ -163,20 +164,20 @@ func describeUpdate(s paths.State, w wording) string {
 		return "may only grow"
 	case !u.Frozen:
 		return join(
-			"mutable"+textIf(!u.NoAdd && !u.NoRemove || node.NamedFor(plan.Updating) != nil, except),
+			"mutable"+textIf(!u.NoAdd && !u.NoRemove || node.NamedFor(model.Updating) != nil, except),
 			textIf(u.NoAdd, noAdding),
 			textIf(u.NoRemove, noRemoving),
-			textIf(u.Set == plan.Refused, "cannot be set later"),
-			textIf(u.Unset == plan.Refused, noClearing),
+			textIf(u.Set == model.Refused, "cannot be set later"),
+			textIf(u.Unset == model.Refused, noClearing),
 		)
-	case u.Set == plan.Allowed && u.Unset == plan.Allowed:
+	case u.Set == model.Allowed && u.Unset == model.Allowed:
 		return "may be set or removed, but not changed" + except
-	case u.Set == plan.Allowed:
+	case u.Set == model.Allowed:
 		return "may be set once" + textIf(mixed, "; then changes only as listed below")
-	case u.Unset == plan.Allowed:
+	case u.Unset == model.Allowed:
 		return "may be removed, but not set or changed" + except
-	case mixed && (kind == plan.Slice || kind == plan.Map):
-		return "items cannot be added or removed" + textIf(node.NamedFor(plan.Updating) != nil, except)
+	case mixed && (kind == shapes.Slice || kind == shapes.Map):
+		return "items cannot be added or removed" + textIf(node.NamedFor(model.Updating) != nil, except)
 	case mixed && (s.Slot.Node != node || u.Entry.Own):
 		return "cannot be added or removed"
 	}
@@ -186,38 +187,38 @@ func describeUpdate(s paths.State, w wording) string {
 func describePreserve(s paths.State) string {
 	node := s.Node
 	switch {
-	case node.Keep && node.Shape.Kind == plan.Map:
+	case node.Keep && node.Shape.Kind == shapes.Map:
 		return "preserved, others' keys too"
 	case node.Keep && node.KeepOnly != "":
 		return "preserved: items for which " + node.KeepOnly + " holds"
 	case node.Keep:
 		return "preserved, others' items too"
-	case s.Slot.Preserve || s.Slot.Presence == plan.Kept:
+	case s.Slot.Preserve || s.Slot.Presence == model.Kept:
 		return "preserved"
 	}
-	if s.Origin(plan.Preserving) == nil {
+	if s.Origin(model.Preserving) == nil {
 		return ""
 	}
 	return textIf(!node.Preserved, "not ") + "preserved"
 }
 
-func describePairing(list plan.List) string {
+func describePairing(list model.List) string {
 	switch list.Pairing {
-	case plan.ByKey:
+	case model.ByKey:
 		var keys []string
 		for _, key := range list.Keys {
 			keys = append(keys, key.Name)
 		}
 		return "items pair by " + strings.Join(keys, ", ")
-	case plan.ByValue:
+	case model.ByValue:
 		return "items pair by value"
 	default:
 		return "items pair by position"
 	}
 }
 
-func describeOrder(list plan.List) string {
-	if list.Ordered || list.Pairing == plan.ByPosition {
+func describeOrder(list model.List) string {
+	if list.Ordered || list.Pairing == model.ByPosition {
 		return "order counts"
 	}
 	return "any order"

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/reconcilegen/reconcile-gen/generator/internal/model"
 	"github.com/reconcilegen/reconcile-gen/generator/internal/paths"
-	"github.com/reconcilegen/reconcile-gen/generator/internal/plan"
 )
 
 // Line is one line of a summary. Both parts may hold the user's text.
@@ -20,7 +20,7 @@ const (
 	Status
 )
 
-func partOf(root *plan.Root, p paths.Place) Part {
+func partOf(root *model.Root, p paths.Place) Part {
 	if root.Status && p.Top() == "status" {
 		return Status
 	}
@@ -29,13 +29,13 @@ func partOf(root *plan.Root, p paths.Place) Part {
 
 // Summary lists the rules for some aspects that the user's own code gives a selected type. A line holds for
 // everything below its path that has no line of its own.
-func Summary(root *plan.Root, parts Part, aspects ...plan.Aspect) []Line {
+func Summary(root *model.Root, parts Part, aspects ...model.Aspect) []Line {
 	if aspects == nil {
 		return nil
 	}
-	own := func(o plan.Origin) bool { return o.Own && slices.Contains(aspects, o.Aspect()) }
+	own := func(o model.Origin) bool { return o.Own && slices.Contains(aspects, o.Aspect()) }
 	l, others := &lister{notable: own, sparse: true}, &lister{}
-	if slices.Contains(aspects, plan.Updating) {
+	if slices.Contains(aspects, model.Updating) {
 		others = othersUpdateRules(root)
 	}
 	l.list(paths.Root(root), 0)
@@ -49,7 +49,7 @@ func Summary(root *plan.Root, parts Part, aspects ...plan.Aspect) []Line {
 		for _, a := range aspects {
 			rules := rulesFor(r.place, a, plainly)
 			if r.says(a) && slices.ContainsFunc(rules, func(r rule) bool { return !r.listedAbove && own(*r.origin) }) {
-				texts = append(texts, sentence(rules)+textIf(a == plan.Updating, exceptions(r.place, others)))
+				texts = append(texts, sentence(rules)+textIf(a == model.Updating, exceptions(r.place, others)))
 			}
 		}
 		if r.sameAs != nil {
@@ -84,7 +84,7 @@ func foldFields(p paths.Place, lines []Line) []Line {
 }
 
 // Otherwise says what ValidateUpdate does with the fields that no line of a summary covers.
-func Otherwise(root *plan.Root) string {
+func Otherwise(root *model.Root) string {
 	start := paths.Root(root)
 	text := "mutable"
 	if start.Node().Frozen {
@@ -102,8 +102,8 @@ func exceptions(p paths.Place, others *lister) string {
 func standingExceptions(fields []paths.Place) string {
 	isObject := slices.ContainsFunc(fields, isObjectMetadata)
 	hasStatus := slices.ContainsFunc(fields, func(p paths.Place) bool {
-		origin := p.States.Base().Origin(plan.Updating)
-		return origin != nil && origin.Source == plan.FromStatus
+		origin := p.States.Base().Origin(model.Updating)
+		return origin != nil && origin.Source == model.FromStatus
 	})
 	if isObject && !slices.ContainsFunc(fields, func(p paths.Place) bool { return p.Path == "status" }) {
 		return "; metadata and status are not checked"
@@ -112,9 +112,9 @@ func standingExceptions(fields []paths.Place) string {
 }
 
 // othersUpdateRules finds the update rules that a summary leaves out.
-func othersUpdateRules(root *plan.Root) *lister {
-	l := &lister{notable: func(o plan.Origin) bool {
-		return !o.Own && o.Source != plan.FromObject && o.Source != plan.FromStatus && o.Aspect() == plan.Updating
+func othersUpdateRules(root *model.Root) *lister {
+	l := &lister{notable: func(o model.Origin) bool {
+		return !o.Own && o.Source != model.FromObject && o.Source != model.FromStatus && o.Aspect() == model.Updating
 	}}
 	l.findMarked(paths.Root(root))
 	return l

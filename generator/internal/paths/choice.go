@@ -3,7 +3,7 @@ package paths
 import (
 	"slices"
 
-	"github.com/reconcilegen/reconcile-gen/generator/internal/plan"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/model"
 )
 
 // Choice is a value that may depend on conditions. No condition occurs twice on the way to a value,
@@ -11,21 +11,21 @@ import (
 type Choice[T comparable] struct {
 	value T
 	// cond decides between then and otherwise. If it is nil, value holds.
-	cond            *plan.Cond
+	cond            *model.Cond
 	then, otherwise *Choice[T]
 }
 
 // Only returns a choice that depends on nothing.
 func Only[T comparable](value T) *Choice[T] { return &Choice[T]{value: value} }
 
-func either[T comparable](cond *plan.Cond, then, otherwise *Choice[T]) *Choice[T] {
+func either[T comparable](cond *model.Cond, then, otherwise *Choice[T]) *Choice[T] {
 	if then.equal(otherwise) {
 		return otherwise
 	}
 	return &Choice[T]{cond: cond, then: then, otherwise: otherwise}
 }
 
-func cases(s *plan.Slot) *Choice[*plan.Slot] {
+func cases(s *model.Slot) *Choice[*model.Slot] {
 	if s.Cond == nil {
 		return Only(s)
 	}
@@ -41,7 +41,7 @@ func Expand[T, U comparable](c *Choice[T], f func(T) *Choice[U]) *Choice[U] {
 }
 
 // given returns what is left once a condition is decided.
-func (c *Choice[T]) given(cond *plan.Cond, holds bool) *Choice[T] {
+func (c *Choice[T]) given(cond *model.Cond, holds bool) *Choice[T] {
 	switch {
 	case c.cond == nil:
 		return c
@@ -54,7 +54,7 @@ func (c *Choice[T]) given(cond *plan.Cond, holds bool) *Choice[T] {
 }
 
 // sameFunc takes a function as one condition, however far out it is asked. That keeps a recursive type's choices finite.
-func sameFunc(a, b *plan.Cond) bool { return a.Func.Name == b.Func.Name && a.Func.Pkg == b.Func.Pkg }
+func sameFunc(a, b *model.Cond) bool { return a.Func.Name == b.Func.Name && a.Func.Pkg == b.Func.Pkg }
 
 func (c *Choice[T]) equal(other *Choice[T]) bool {
 	if c.cond == nil || other.cond == nil {
@@ -72,7 +72,7 @@ func (c *Choice[T]) Base() T {
 }
 
 // Guard lists the conditions that lead to a value.
-type Guard struct{ Holds, Fails []*plan.Cond }
+type Guard struct{ Holds, Fails []*model.Cond }
 
 // Each visits the values in order of precedence: the first whose conditions all hold is the one.
 func (c *Choice[T]) Each(visit func(T, Guard)) { c.eachBelow(Guard{}, visit) }

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/reconcilegen/reconcile-gen/generator/internal/marker"
-	"github.com/reconcilegen/reconcile-gen/generator/internal/plan"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/model"
 )
 
 // Place is a JSON path with its rules.
@@ -22,7 +22,7 @@ type Place struct {
 }
 
 // Root returns the place of a selected type.
-func Root(root *plan.Root) Place { return Place{States: State{}.enter(root.Slot)} }
+func Root(root *model.Root) Place { return Place{States: State{}.enter(root.Slot)} }
 
 // Any reports whether something holds for the place under some answers to its conditions.
 func (p Place) Any(holds func(State) bool) (found bool) {
@@ -39,7 +39,7 @@ func (p Place) Top() string {
 }
 
 // Node is what the place holds when no condition does.
-func (p Place) Node() *plan.Node { return p.States.Base().Node }
+func (p Place) Node() *model.Node { return p.States.Base().Node }
 
 func (p Place) take(step Step) Place {
 	path := p.Path
@@ -67,7 +67,7 @@ func (p Place) Named() (places []Place) {
 
 // Items returns the place of p's items, then that of their items, and so on. A named list may be its own item.
 func (p Place) Items() (items []Place) {
-	for seen := map[*plan.Node]bool{}; !seen[p.Node()] && p.Node().Elem != nil; items = append(items, p) {
+	for seen := map[*model.Node]bool{}; !seen[p.Node()] && p.Node().Elem != nil; items = append(items, p) {
 		seen[p.Node()] = true
 		p, _ = p.Item()
 	}
@@ -112,7 +112,7 @@ var index = regexp.MustCompile(`^\[(?:"(?:[^"\\]|\\.)*"|[^]"])*]`)
 func (p Place) Find(path string) (Place, error) {
 	for path = strings.TrimPrefix(path, "."); path != ""; path = strings.TrimPrefix(path, ".") {
 		step := index.FindString(path)
-		if i := slices.IndexFunc(p.Node().Named, func(e *plan.Entry) bool { return marker.SameStep(e.Step, step) }); i >= 0 {
+		if i := slices.IndexFunc(p.Node().Named, func(e *model.Entry) bool { return marker.SameStep(e.Step, step) }); i >= 0 {
 			p, path = p.Named()[i], path[len(step):]
 			continue
 		}

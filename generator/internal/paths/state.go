@@ -6,14 +6,14 @@ import (
 	"slices"
 
 	"github.com/reconcilegen/reconcile-gen/generator/internal/marker"
-	"github.com/reconcilegen/reconcile-gen/generator/internal/plan"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/model"
 )
 
 // State is the rules of a place once its conditions are decided.
 type State struct {
 	// Slot is the field's, the item's or the root's, and Node is what it holds behind any pointers.
-	Slot *plan.Slot
-	Node *plan.Node
+	Slot *model.Slot
+	Node *model.Node
 	// Ignored, Initial and Sensitive count the slots further out as well.
 	Ignored, Initial, Sensitive bool
 	// PartOf is Rules.PartOf, from the outermost slot that is ignored.
@@ -21,19 +21,19 @@ type State struct {
 	// Inline has what stands on the inline structs between the place and its parent.
 	Inline Inline
 	// Above has, for each aspect, the nearest marker further out.
-	Above [plan.AspectCount]*plan.Origin
+	Above [model.AspectCount]*model.Origin
 }
 
 // Inline sums up the markers on inline structs. They have no place of their own, so each of their fields speaks for them.
 type Inline struct {
 	// Decides has the aspects for which one of those markers is the nearest further out.
-	Decides         [plan.AspectCount]bool
+	Decides         [model.AspectCount]bool
 	LimitedByMarker bool
 }
 
 // Origin returns the first marker at this very place that decides an aspect, or nil.
-func (s State) Origin(a plan.Aspect) *plan.Origin {
-	if i := slices.IndexFunc(s.Slot.Origins, func(o plan.Origin) bool { return o.Aspect() == a }); i >= 0 {
+func (s State) Origin(a model.Aspect) *model.Origin {
+	if i := slices.IndexFunc(s.Slot.Origins, func(o model.Origin) bool { return o.Aspect() == a }); i >= 0 {
 		return &s.Slot.Origins[i]
 	}
 	return nil
@@ -41,7 +41,7 @@ func (s State) Origin(a plan.Aspect) *plan.Origin {
 
 // below returns what the places below s inherit.
 func (s State) below() State {
-	for a := range plan.AspectCount {
+	for a := range model.AspectCount {
 		if origin := s.Origin(a); origin != nil {
 			s.Above[a] = origin
 		}
@@ -50,8 +50,8 @@ func (s State) below() State {
 }
 
 // enter applies a slot to what it inherits.
-func (s State) enter(slot *plan.Slot) *Choice[State] {
-	return Expand(cases(slot), func(slot *plan.Slot) *Choice[State] {
+func (s State) enter(slot *model.Slot) *Choice[State] {
+	return Expand(cases(slot), func(slot *model.Slot) *Choice[State] {
 		inner := s
 		inner.Slot, inner.Node = slot, slot.Node.Target()
 		if !s.Ignored {
@@ -72,7 +72,7 @@ type Step struct {
 }
 
 // Steps returns the steps from a node that is no pointer. They serve for every state of its place.
-func Steps(n *plan.Node) []Step {
+func Steps(n *model.Node) []Step {
 	if n.Elem != nil {
 		steps := []Step{{Name: marker.Each}}
 		for _, e := range n.Named {
@@ -84,7 +84,7 @@ func Steps(n *plan.Node) []Step {
 }
 
 // structSteps also has a step that ends at each inline struct, named "(GoName)".
-func structSteps(n *plan.Node) (steps []Step) {
+func structSteps(n *model.Node) (steps []Step) {
 	for i, f := range n.Fields {
 		if f.JSON != "" {
 			steps = append(steps, Step{Name: f.JSON, fields: []int{i}})
@@ -100,15 +100,15 @@ func structSteps(n *plan.Node) (steps []Step) {
 }
 
 // Entry returns the key or item of a node that the step names, or nil.
-func (step Step) Entry(n *plan.Node) *plan.Entry {
-	if i := slices.IndexFunc(n.Named, func(e *plan.Entry) bool { return e.Step == step.Name }); i >= 0 {
+func (step Step) Entry(n *model.Node) *model.Entry {
+	if i := slices.IndexFunc(n.Named, func(e *model.Entry) bool { return e.Step == step.Name }); i >= 0 {
 		return n.Named[i]
 	}
 	return nil
 }
 
 // Apart reports whether the step leads to the selected object's status.
-func (step Step) Apart(n *plan.Node) bool {
+func (step Step) Apart(n *model.Node) bool {
 	return step.fields != nil && n.Fields[step.fields[0]].Apart
 }
 
@@ -124,7 +124,7 @@ func (step Step) From(s State) *Choice[State] {
 	for _, i := range step.fields[1:] {
 		states = Expand(states, func(inline State) *Choice[State] {
 			next := inline.below()
-			for a := range plan.AspectCount {
+			for a := range model.AspectCount {
 				next.Inline.Decides[a] = inline.Inline.Decides[a] || inline.Origin(a) != nil
 			}
 			next.Inline.LimitedByMarker = inline.Inline.LimitedByMarker || inline.Slot.LimitedByMarker()

@@ -9,6 +9,8 @@ import (
 
 	"github.com/reconcilegen/reconcile-gen/generator/internal/embedded"
 	"github.com/reconcilegen/reconcile-gen/generator/internal/marker"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/model"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/shapes"
 	"github.com/reconcilegen/reconcile-gen/markers"
 )
 
@@ -19,7 +21,7 @@ type ruleBook struct {
 	structural map[string]bool
 	// scopes has the kinds that some rule is confined to.
 	scopes     map[string]bool
-	lifecycles map[string]Lifecycle
+	lifecycles map[string]model.Lifecycle
 }
 
 // ruleSet is the markers of one alias.
@@ -33,7 +35,7 @@ type ruleSet struct {
 
 var builtins = sync.OnceValue(func() *ruleBook {
 	book := &ruleBook{
-		byType: map[string][]ruleSet{}, structural: map[string]bool{}, scopes: map[string]bool{}, lifecycles: map[string]Lifecycle{},
+		byType: map[string][]ruleSet{}, structural: map[string]bool{}, scopes: map[string]bool{}, lifecycles: map[string]model.Lifecycle{},
 	}
 	for _, alias := range embedded.Load().Aliases {
 		set := ruleSet{name: alias.Name}
@@ -42,7 +44,7 @@ var builtins = sync.OnceValue(func() *ruleBook {
 			if err != nil {
 				panic(fmt.Sprintf("%s: %v", line.Pos, err))
 			}
-			if lifecycle := book.lifecycles[alias.Target]; lifecycle.take(m) {
+			if lifecycle := book.lifecycles[alias.Target]; takeLifecycle(&lifecycle, m) {
 				book.lifecycles[alias.Target] = lifecycle
 				continue
 			}
@@ -56,7 +58,7 @@ var builtins = sync.OnceValue(func() *ruleBook {
 			case marker.Within:
 				set.within = m.Names
 			default:
-				set.rules = append(set.rules, rule{Marker: m, Text: line.Text, Source: FromBuiltin, Pos: line.Pos})
+				set.rules = append(set.rules, rule{Marker: m, Text: line.Text, Source: model.FromBuiltin, Pos: line.Pos})
 			}
 		}
 		if set.rules == nil && !set.kind {
@@ -78,25 +80,25 @@ var builtins = sync.OnceValue(func() *ruleBook {
 // builtinRules returns the rules for a type in a slot.
 func (p *planner) builtinRules(t *types.Named, at *slotSpec) []*rule {
 	var rules []*rule
-	for _, set := range builtins().byType[qualifiedName(t)] {
+	for _, set := range builtins().byType[shapes.QualifiedName(t)] {
 		applies := set.anywhere || at.builtin && (!set.kind || at.root) && (set.within == nil || slices.Contains(set.within, at.kind))
 		if applies {
-			rules = append(rules, p.bind(binding{set: set.name, obj: t.Obj()}, set.rules, target{shape: p.fieldsOf(t), subject: t})...)
+			rules = append(rules, p.bind(binding{set: set.name, obj: t.Obj()}, set.rules, target{shape: p.shapes.FieldsOf(t), subject: t})...)
 		}
 	}
 	return rules
 }
 
 // isBuiltinKind reports whether the API server itself serves the type.
-func (p *planner) isBuiltinKind(s *Shape) bool {
-	name := qualifiedName(s.Type)
-	served := strings.HasPrefix(name, "k8s.io/api/") || strings.HasPrefix(name, apiextensionsPackage+"/") ||
+func isBuiltinKind(s *shapes.Shape) bool {
+	name := shapes.QualifiedName(s.Type)
+	served := strings.HasPrefix(name, "k8s.io/api/") || strings.HasPrefix(name, shapes.APIExtensionsPackage+"/") ||
 		strings.HasPrefix(name, "k8s.io/kube-aggregator/pkg/apis/")
-	return served && p.isWholeObject(s)
+	return served && s.IsWholeObject()
 }
 
 func knownKind(t types.Type) bool {
-	return slices.ContainsFunc(builtins().byType[qualifiedName(t)], func(set ruleSet) bool { return set.kind })
+	return slices.ContainsFunc(builtins().byType[shapes.QualifiedName(t)], func(set ruleSet) bool { return set.kind })
 }
 
 // coveredMetadata is what counts of the selected object's own metadata.
@@ -104,7 +106,7 @@ var coveredMetadata = []string{"labels", "annotations", "finalizers", "ownerRefe
 
 // objectRules are the standing rules for that metadata.
 var objectRules = []rule{
-	{Source: FromObject, Marker: &marker.Marker{Name: markers.Preserve, Path: marker.Path{"metadata"}}},
-	{Source: FromObject, Marker: &marker.Marker{Name: markers.Unordered, Path: marker.Path{"metadata", "finalizers"}}},
-	{Source: FromObject, Marker: &marker.Marker{Name: markers.ListKey, Path: marker.Path{"metadata", "ownerReferences"}, Names: []string{"uid"}}},
+	{Source: model.FromObject, Marker: &marker.Marker{Name: markers.Preserve, Path: marker.Path{"metadata"}}},
+	{Source: model.FromObject, Marker: &marker.Marker{Name: markers.Unordered, Path: marker.Path{"metadata", "finalizers"}}},
+	{Source: model.FromObject, Marker: &marker.Marker{Name: markers.ListKey, Path: marker.Path{"metadata", "ownerReferences"}, Names: []string{"uid"}}},
 }

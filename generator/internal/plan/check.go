@@ -6,13 +6,15 @@ import (
 	"slices"
 
 	"github.com/reconcilegen/reconcile-gen/generator/internal/marker"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/model"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/shapes"
 	"github.com/reconcilegen/reconcile-gen/markers"
 )
 
 // checkRule reports whether a rule fits its target, and reads its condition and value.
 func (p *planner) checkRule(r *rule, on target) bool {
 	shape, path, err := p.follow(on.shape, r.Path)
-	if err != nil && r.Source != FromMarker {
+	if err != nil && r.Source != model.FromMarker {
 		return false // built-in rules serve several versions of k8s.io/api
 	}
 	if err == nil {
@@ -33,7 +35,7 @@ func (p *planner) checkRule(r *rule, on target) bool {
 	switch {
 	case err == nil:
 		return true
-	case r.Source != FromUpstream:
+	case r.Source != model.FromUpstream:
 		p.Problems.Addf(r.Pos, "%v", err)
 	case r.apart: // most likely about a field that is commented out
 	case r.Name == markers.Default && p.prog.Library(r.owner.Pkg()):
@@ -45,46 +47,46 @@ func (p *planner) checkRule(r *rule, on target) bool {
 }
 
 // checkShape checks that a marker means something for the shape that it reaches.
-func (p *planner) checkShape(r *rule, shape *Shape) error {
+func (p pathReader) checkShape(r *rule, shape *shapes.Shape) error {
 	s := shape.Target()
 	wrong := func(what string) error {
-		return fmt.Errorf("%s applies to %s, not to %s; remove it, or give it the path to one", r.Name, what, p.typeName(shape.Type))
+		return fmt.Errorf("%s applies to %s, not to %s; remove it, or give it the path to one", r.Name, what, p.shapes.TypeName(shape.Type))
 	}
 	switch r.Name {
 	case markers.Ordered, markers.Unordered, markers.ListKey, marker.ListType, marker.ListMapKey:
-		if s.Kind != Slice {
+		if s.Kind != shapes.Slice {
 			return wrong("a list")
 		}
 		if r.Name == markers.ListKey || r.Name == marker.ListMapKey {
 			return p.checkKeys(s.Elem.Target(), r.Names)
 		}
 	case markers.NoAddItem, markers.NoRemoveItem:
-		if s.Kind != Slice && s.Kind != Map {
+		if s.Kind != shapes.Slice && s.Kind != shapes.Map {
 			return wrong("a list or map")
 		}
 	case markers.GrowOnly:
-		if s.Kind != Quantity && s.Kind != Float && (s.Kind != Scalar || s.BasicInfo()&types.IsInteger == 0) {
+		if s.Kind != shapes.Quantity && s.Kind != shapes.Float && (s.Kind != shapes.Scalar || s.BasicInfo()&types.IsInteger == 0) {
 			return wrong("a number or quantity")
 		}
 	}
 	return nil
 }
 
-func (p *planner) checkKeys(item *Shape, names []string) error {
-	if item.Kind != Struct {
-		return fmt.Errorf("listKey needs a list of structs, not of %s; write unordered if order does not count", p.typeName(item.Type))
+func (p pathReader) checkKeys(item *shapes.Shape, names []string) error {
+	if item.Kind != shapes.Struct {
+		return fmt.Errorf("listKey needs a list of structs, not of %s; write unordered if order does not count", p.shapes.TypeName(item.Type))
 	}
 	for _, name := range names {
-		way, err := p.keyRoute(item, name)
+		way, err := p.shapes.KeyRoute(item, name)
 		if err != nil {
 			return err
 		}
-		key := way.field().Shape
-		if key.Kind == Pointer {
+		key := way.Field().Shape
+		if key.Kind == shapes.Pointer {
 			key = key.Elem
 		}
-		if !key.Kind.Leaf() || key.Kind == Unsupported {
-			return fmt.Errorf("the key %q is a %s, not a single value; choose other fields, or write unordered", name, p.typeName(key.Type))
+		if !key.Kind.Leaf() || key.Kind == shapes.Unsupported {
+			return fmt.Errorf("the key %q is a %s, not a single value; choose other fields, or write unordered", name, p.shapes.TypeName(key.Type))
 		}
 	}
 	return nil
@@ -95,7 +97,7 @@ func (p *planner) checkContradictions(rules []*rule) {
 	for i, b := range rules {
 		for _, a := range rules[:i] {
 			sameCond := a.Args[marker.WhenArg] == b.Args[marker.WhenArg]
-			if a.Source == FromMarker && b.Source == FromMarker && slices.Equal(a.Path, b.Path) && sameCond && contradict(a, b) {
+			if a.Source == model.FromMarker && b.Source == model.FromMarker && slices.Equal(a.Path, b.Path) && sameCond && contradict(a, b) {
 				p.contradiction(a, b)
 			}
 		}
@@ -109,7 +111,7 @@ func (p *planner) contradiction(a, b *rule) {
 func contradict(a, b *rule) bool {
 	either := func(x, y markers.Name) bool { return a.Name == x && b.Name == y || a.Name == y && b.Name == x }
 	switch {
-	case a.Name != b.Name && updating(a.Name) && updating(b.Name):
+	case a.Name != b.Name && model.IsUpdateMarker(a.Name) && model.IsUpdateMarker(b.Name):
 		return freezing(a.Name) && !either(markers.SetOnce, markers.NoUnset) || freezing(b.Name) && !either(markers.SetOnce, markers.NoUnset)
 	case a.Name != b.Name:
 		return either(markers.Ordered, markers.Unordered) || either(markers.Initial, markers.Ignore) ||

@@ -9,26 +9,28 @@ import (
 
 	"github.com/reconcilegen/reconcile-gen/generator/internal/embedded"
 	"github.com/reconcilegen/reconcile-gen/generator/internal/marker"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/model"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/shapes"
 )
 
 // readCond resolves a marker's when: or while: argument.
 func (p *planner) readCond(r *rule, on target) error {
-	name, kind := r.Args[marker.WhenArg], DesiredCond
+	name, kind := r.Args[marker.WhenArg], model.DesiredCond
 	if name == "" {
-		name, kind = r.Args[marker.WhileArg], MergedCond
+		name, kind = r.Args[marker.WhileArg], model.MergedCond
 	}
 	if name == "" {
 		return nil
 	}
 	params := []string{"desired"}
-	if updating(r.Name) {
-		kind, params = UpdateCond, []string{"oldObj", "newObj"}
+	if model.IsUpdateMarker(r.Name) {
+		kind, params = model.UpdateCond, []string{"oldObj", "newObj"}
 	}
-	r.cond = &Cond{Kind: kind, On: OnValue}
-	if on.onField || len(r.Path) > 0 && on.shape.Kind == Struct {
-		r.cond.On = OnHolder
+	r.cond = &model.Cond{Kind: kind, On: model.OnValue}
+	if on.onField || len(r.Path) > 0 && on.shape.Kind == shapes.Struct {
+		r.cond.On = model.OnHolder
 	}
-	if kind == UpdateCond && r.Source == FromMarker {
+	if kind == model.UpdateCond && r.Source == model.FromMarker {
 		if fn := p.prog.Func(r.owner.Pkg(), name); fn != nil && fn.Signature().Params().Len() > len(params) {
 			return p.readRootCond(r, fn, on)
 		}
@@ -41,35 +43,35 @@ func (p *planner) readCond(r *rule, on target) error {
 // readRootCond resolves a func(oldRoot, newRoot *Root, oldObj, newObj *T) bool. T holds the last field of the
 // marker's path, or is what the shorter form would take.
 func (p *planner) readRootCond(r *rule, fn *types.Func, on target) error {
-	holder, below := p.lastHolder(on.shape, r.Path)
+	holder, below := lastHolder(on.shape, r.Path)
 	sig := fn.Signature()
 	root, subject := pairOf(sig, 0), pairOf(sig, 2)
 	switch fits := sig.Params().Len() == 4 && root != nil && subject != nil && returns(sig, types.Typ[types.Bool]); {
 	case fits && holder != nil && p.declaredFrom(holder, subject):
-		r.cond.On, r.askedLate, r.askedWith = OnHolder, true, below
+		r.cond.On, r.askedLate, r.askedWith = model.OnHolder, true, below
 	case !fits || !p.declaredFrom(on.subject, subject):
 		if holder == nil {
 			holder = on.subject
 		}
 		return fmt.Errorf("the function %s is a %s; declare func %[1]s(oldRoot, newRoot *Root, oldObj, newObj *%[3]s) bool, where Root is the selected type",
-			fn.Name(), p.typeName(sig), p.typeName(holder))
+			fn.Name(), p.shapes.TypeName(sig), p.shapes.TypeName(holder))
 	}
-	r.cond.Func = Func{Name: fn.Name(), Pkg: fn.Pkg(), Pos: r.Pos, Subject: subject, Root: root, Doc: p.prog.FuncDoc(fn)}
+	r.cond.Func = model.Func{Name: fn.Name(), Pkg: fn.Pkg(), Pos: r.Pos, Subject: subject, Root: root, Doc: p.prog.FuncDoc(fn)}
 	return nil
 }
 
 // lastHolder returns the struct that holds the last field on a path, if there is one, and the steps after that field.
-func (p *planner) lastHolder(s *Shape, path marker.Path) (holder types.Type, below int) {
+func lastHolder(s *shapes.Shape, path marker.Path) (holder types.Type, below int) {
 	for i, step := range path {
-		if s = s.Target(); s.Kind != Struct {
+		if s = s.Target(); s.Kind != shapes.Struct {
 			s = s.Elem
 			continue
 		}
-		way := p.route(s, step)
+		way := s.Route(step)
 		if len(way) > 1 {
 			s = way[len(way)-2].Shape.Target()
 		}
-		holder, below, s = s.Type, len(path)-1-i, way.field().Shape
+		holder, below, s = s.Type, len(path)-1-i, way.Field().Shape
 	}
 	return holder, below
 }
@@ -90,14 +92,14 @@ func returns(sig *types.Signature, result types.Type) bool {
 }
 
 // function resolves the name of a func(params *subject) result.
-func (p *planner) function(r *rule, name string, params []string, subject, result types.Type) (Func, error) {
-	if r.Source == FromBuiltin {
-		return Func{Name: name, Pos: r.Pos, Doc: embedded.Load().ByName[name].Doc}, nil
+func (p *planner) function(r *rule, name string, params []string, subject, result types.Type) (model.Func, error) {
+	if r.Source == model.FromBuiltin {
+		return model.Func{Name: name, Pos: r.Pos, Doc: embedded.Load().ByName[name].Doc}, nil
 	}
-	want := fmt.Sprintf("func %s(%s *%s) %s", name, strings.Join(params, ", "), p.typeName(subject), p.typeName(result))
+	want := fmt.Sprintf("func %s(%s *%s) %s", name, strings.Join(params, ", "), p.shapes.TypeName(subject), p.shapes.TypeName(result))
 	fn := p.prog.Func(r.owner.Pkg(), name)
 	if fn == nil {
-		return Func{}, fmt.Errorf("the package has no function %q; declare %s", name, want)
+		return model.Func{}, fmt.Errorf("the package has no function %q; declare %s", name, want)
 	}
 	sig := fn.Signature()
 	fits := sig.Params().Len() == len(params) && returns(sig, result)
@@ -109,9 +111,9 @@ func (p *planner) function(r *rule, name string, params []string, subject, resul
 		}
 	}
 	if !fits {
-		return Func{}, errors.New("the function " + name + " is a " + p.typeName(sig) + "; declare " + want)
+		return model.Func{}, errors.New("the function " + name + " is a " + p.shapes.TypeName(sig) + "; declare " + want)
 	}
-	return Func{Name: name, Pkg: fn.Pkg(), Pos: r.Pos, Subject: takes, Doc: p.prog.FuncDoc(fn)}, nil
+	return model.Func{Name: name, Pkg: fn.Pkg(), Pos: r.Pos, Subject: takes, Doc: p.prog.FuncDoc(fn)}, nil
 }
 
 // declaredFrom reports whether t is base, or is declared as type T base and so has its markers.
@@ -128,35 +130,8 @@ func (p *planner) declaredFrom(t, base types.Type) bool {
 	return true
 }
 
-// rootFuncs returns the conditions that are asked at a slot and take the selected objects.
-func (s *Slot) rootFuncs() (funcs []Func) {
-	conds := s.Args
-	if s.Cond != nil {
-		conds, funcs = []Cond{*s.Cond}, append(s.Then.rootFuncs(), s.Else.rootFuncs()...)
-	}
-	for _, c := range conds {
-		if c.On != OnParam && c.Func.Root != nil {
-			funcs = append(funcs, c.Func)
-		}
-	}
-	return funcs
-}
-
-// Root is Node.Root for a slot.
-func (s *Slot) Root() types.Type {
-	if funcs := s.rootFuncs(); funcs != nil {
-		return funcs[0].Root
-	}
-	for _, c := range s.Cases() {
-		if c.Node.Root != nil {
-			return c.Node.Root
-		}
-	}
-	return nil
-}
-
 // handDownRoots finds the nodes that need the selected objects, and checks that each selected type is the one they take.
-func (p *planner) handDownRoots(roots []*Root) {
+func (p *planner) handDownRoots(roots []*model.Root) {
 	for changed := true; changed; {
 		changed = false
 		for _, n := range slices.Backward(p.order) {
@@ -168,15 +143,15 @@ func (p *planner) handDownRoots(roots []*Root) {
 		}
 	}
 	for _, root := range roots {
-		p.checkRootFuncs(root, root.Slot, map[*Node]bool{})
+		p.checkRootFuncs(root, root.Slot, map[*model.Node]bool{})
 	}
 }
 
-func (p *planner) checkRootFuncs(root *Root, slot *Slot, seen map[*Node]bool) {
-	for _, f := range slot.rootFuncs() {
+func (p *planner) checkRootFuncs(root *model.Root, slot *model.Slot, seen map[*model.Node]bool) {
+	for _, f := range slot.RootFuncs() {
 		if !p.declaredFrom(root.Decl.Type(), f.Root) {
 			p.Problems.Addf(f.Pos, "%s takes %s as its root, but the marker also holds in %s; override it there by path, or use the form without roots",
-				f.Name, p.typeName(f.Root), root.Decl.Name())
+				f.Name, p.shapes.TypeName(f.Root), root.Decl.Name())
 		}
 	}
 	for _, s := range slot.Cases() {

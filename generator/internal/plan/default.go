@@ -1,9 +1,16 @@
 package plan
 
 import (
+	"fmt"
+	"go/constant"
+	"regexp"
 	"slices"
+	"strconv"
 
+	"github.com/reconcilegen/reconcile-gen/generator/internal/constants"
 	"github.com/reconcilegen/reconcile-gen/generator/internal/marker"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/model"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/shapes"
 	"github.com/reconcilegen/reconcile-gen/markers"
 )
 
@@ -13,7 +20,7 @@ func (r *resolver) resolveDefault() {
 	if rule == nil || r.first(marker.Custom) != nil || !r.defaultFits(rule) { // a built-in rule's functions decide alone
 		return
 	}
-	d := &Default{Value: rule.value, Schema: rule.Source == FromUpstream && !r.builtin, ForAbsent: r.entry && rule.names()}
+	d := &model.Default{Value: rule.value, Schema: rule.Source == model.FromUpstream && !r.builtin, ForAbsent: r.entry && rule.names()}
 	if d.Value != nil {
 		d.Value = r.behindPointers(d.Value, r.shape)
 	}
@@ -23,11 +30,11 @@ func (r *resolver) resolveDefault() {
 			return
 		}
 		d.OwnSide = r.holdsKey() && !d.ReadsDesired
-	case d.Value.unset() && !d.ForAbsent:
+	case d.Value.Unset() && !d.ForAbsent:
 		return
 	case d.Schema:
 		// The server fills in only what is not sent.
-		if r.member == nil || r.member.JSON == "" || !r.member.omitted() {
+		if r.member == nil || r.member.JSON == "" || !r.member.Omitted() {
 			return
 		}
 		sentAsNull := !r.member.OmitEmpty && !r.member.OmitZero
@@ -35,10 +42,10 @@ func (r *resolver) resolveDefault() {
 			return
 		}
 		switch kind := r.shape.Kind; {
-		case kind == Struct:
-			d.StandsFor = OmittedZero
-		case !r.member.OmitEmpty && (kind == Slice || kind == Map || kind == Bytes):
-			d.StandsFor = NilOnly
+		case kind == shapes.Struct:
+			d.StandsFor = shapes.OmittedZero
+		case !r.member.OmitEmpty && (kind == shapes.Slice || kind == shapes.Map || kind == shapes.Bytes):
+			d.StandsFor = shapes.NilOnly
 		}
 	}
 	r.Default = d
@@ -65,21 +72,21 @@ func (r *resolver) defaultFits(rule *pending) bool {
 }
 
 // behindPointers fits the default of a type to a field that points to that type.
-func (r *resolver) behindPointers(v *Value, s *Shape) *Value {
+func (r *resolver) behindPointers(v *constants.Value, s *shapes.Shape) *constants.Value {
 	if pointerDepth(s) <= pointerDepth(v.Shape) {
 		return v
 	}
-	return &Value{Shape: s, Items: []*Value{r.behindPointers(v, s.Elem)}, JSON: v.JSON}
+	return &constants.Value{Shape: s, Items: []*constants.Value{r.behindPointers(v, s.Elem)}, JSON: v.JSON}
 }
 
-func pointerDepth(s *Shape) int {
-	if s.Kind != Pointer {
+func pointerDepth(s *shapes.Shape) int {
+	if s.Kind != shapes.Pointer {
 		return 0
 	}
 	return 1 + pointerDepth(s.Elem)
 }
 
-func (r *resolver) defaultFunc(rule *pending) *Func {
+func (r *resolver) defaultFunc(rule *pending) *model.Func {
 	if r.member == nil {
 		r.Problems.Addf(rule.Pos, "a derived default needs a struct's field, and %q is not one; write a constant default", r.trail)
 		return nil
@@ -97,43 +104,43 @@ func (r *resolver) defaultFunc(rule *pending) *Func {
 }
 
 // settleDefaults decides what depends on the rules below the defaults at a node's slots.
-func (n *Node) settleDefaults() {
+func settleDefaults(n *model.Node) {
 	for _, slot := range n.Slots() {
 		for _, s := range slot.Cases() {
 			if s.Default != nil {
 				s.Default.WrittenOut = s.Default.ReadsDesired || s.Node.Below.Keeps
-				s.Default.Recurs = s.Node.reaches(n, map[*Node]bool{})
+				s.Default.Recurs = reaches(s.Node, n, map[*model.Node]bool{})
 			}
 		}
 	}
 }
 
-func (n *Node) reaches(target *Node, seen map[*Node]bool) bool {
+func reaches(n *model.Node, target *model.Node, seen map[*model.Node]bool) bool {
 	if n == target || seen[n] {
 		return n == target
 	}
 	seen[n] = true
-	return slices.ContainsFunc(n.Slots(), func(slot *Slot) bool {
-		return slices.ContainsFunc(slot.Cases(), func(s *Slot) bool { return s.Node.reaches(target, seen) })
+	return slices.ContainsFunc(n.Slots(), func(slot *model.Slot) bool {
+		return slices.ContainsFunc(slot.Cases(), func(s *model.Slot) bool { return reaches(s.Node, target, seen) })
 	})
 }
 
 // checkRecurringDefaults refuses one that spells out a further level. Two values could then take turns at being
 // unset, and comparing them would never end.
-func (p *planner) checkRecurringDefaults(n *Node) {
+func (p *planner) checkRecurringDefaults(n *model.Node) {
 	for _, slot := range n.Slots() {
 		s := slot.Base()
-		if d := s.Default; d == nil || !d.Recurs || d.Value == nil || !d.Value.setsRecurring(s.Node) {
+		if d := s.Default; d == nil || !d.Recurs || d.Value == nil || !setsRecurring(d.Value, s.Node) {
 			continue
 		}
-		at := s.Origins[slices.IndexFunc(s.Origins, func(o Origin) bool { return o.Aspect() == Defaulting })]
+		at := s.Origins[slices.IndexFunc(s.Origins, func(o model.Origin) bool { return o.Aspect() == model.Defaulting })]
 		p.Problems.Addf(at.Pos, "this default applies again within its own value, so it cannot set a field that does the same; "+
 			"leave that field out of the value")
 	}
 }
 
 // setsRecurring reports whether a value of a node gives anything to a slot whose default recurs.
-func (v *Value) setsRecurring(n *Node) bool {
+func setsRecurring(v *constants.Value, n *model.Node) bool {
 	for i, item := range v.Items {
 		slot := n.Elem
 		for _, f := range n.Fields {
@@ -141,12 +148,47 @@ func (v *Value) setsRecurring(n *Node) bool {
 				slot = f.Slot
 			}
 		}
-		if slot == nil || item.unset() {
+		if slot == nil || item.Unset() {
 			continue
 		}
-		if s := slot.Base(); s.Default != nil && s.Default.Recurs || item.setsRecurring(s.Node) {
+		if s := slot.Base(); s.Default != nil && s.Default.Recurs || setsRecurring(item, s.Node) {
 			return true
 		}
 	}
 	return false
+}
+
+var reference = regexp.MustCompile(`^ref\((?:(.+)\.)?(\w+)\)$`)
+
+func (p *planner) readDefault(r *rule, s *shapes.Shape) (*constants.Value, error) {
+	text := r.Value
+	if m := reference.FindStringSubmatch(text); m != nil && !r.Kubebuilder {
+		c, ok := p.prog.Const(r.owner.Pkg(), m[1], m[2])
+		if !ok {
+			return nil, fmt.Errorf("the default %q names no constant; write its value", text)
+		}
+		if text = c.ExactString(); c.Kind() == constant.Float {
+			f, _ := constant.Float64Val(c)
+			text = strconv.FormatFloat(f, 'g', -1, 64)
+		}
+	}
+	reader := p.constants
+	if r.Source == model.FromUpstream {
+		reader.SchemaDefault = p.schemaDefault
+	}
+	v, err := reader.Read(text, s)
+	if err != nil {
+		return nil, fmt.Errorf("the default does not fit the type %s: %w", p.shapes.TypeName(s.Type), err)
+	}
+	return v, nil
+}
+
+// schemaDefault returns the default that a CRD has for a field, or nil.
+func (p *planner) schemaDefault(holder *shapes.Shape, m *shapes.Member) *constants.Value {
+	for _, r := range p.fieldRules(holder, m) {
+		if r.Source == model.FromUpstream && r.value != nil && r.inSchema() {
+			return r.value
+		}
+	}
+	return nil
 }

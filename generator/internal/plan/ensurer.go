@@ -6,23 +6,9 @@ import (
 	"slices"
 
 	"github.com/reconcilegen/reconcile-gen/generator/internal/embedded"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/model"
 	"github.com/reconcilegen/reconcile-gen/markers"
 )
-
-// Ensurer is what a package's Ensurer consists of.
-type Ensurer struct {
-	Roots []*Root
-	// API has the exported declarations of the templates that come with it.
-	API []string
-	// Children is nil without that marker.
-	Children []*Child
-}
-
-// Child is a type that Children ensures, and its aliases.
-type Child struct {
-	Aliases []*Root
-	Pruned  bool
-}
 
 var (
 	childrenAPI = []string{"Children", "WithChildIndex"}
@@ -30,8 +16,8 @@ var (
 	laterAPI = []string{"WithSharedOwner"}
 )
 
-func (p *planner) planEnsurer(roots []*Root) *Ensurer {
-	e := &Ensurer{Roots: slices.DeleteFunc(slices.Clone(roots), func(root *Root) bool { return !root.Ensure })}
+func (p *planner) planEnsurer(roots []*model.Root) *model.Ensurer {
+	e := &model.Ensurer{Roots: slices.DeleteFunc(slices.Clone(roots), func(root *model.Root) bool { return !root.Ensure })}
 	if len(e.Roots) == 0 {
 		if p.children.IsValid() && len(p.Problems) == 0 {
 			p.Problems.Addf(p.children, "the package has no alias that children could ensure; write %s%s above one", markers.Prefix, markers.Ensure)
@@ -65,7 +51,7 @@ func (p *planner) planEnsurer(roots []*Root) *Ensurer {
 	return e
 }
 
-func (p *planner) checkEnsurerMethods(e *Ensurer, root *Root) {
+func (p *planner) checkEnsurerMethods(e *model.Ensurer, root *model.Root) {
 	name := root.Decl.Name()
 	if p.children.IsValid() {
 		p.checkMethod("Children.Ensure" + name)
@@ -88,16 +74,16 @@ func (p *planner) checkMethod(name string) {
 }
 
 // planChildren groups the aliases by type. Nothing on an object says which alias made it, so one exempts them all.
-func (p *planner) planChildren(roots []*Root) (children []*Child) {
+func (p *planner) planChildren(roots []*model.Root) (children []*model.Child) {
 	for _, root := range roots {
-		i := slices.IndexFunc(children, func(c *Child) bool { return types.Identical(c.Aliases[0].Decl.Type(), root.Decl.Type()) })
+		i := slices.IndexFunc(children, func(c *model.Child) bool { return types.Identical(c.Aliases[0].Decl.Type(), root.Decl.Type()) })
 		if i < 0 {
-			i, children = len(children), append(children, &Child{})
+			i, children = len(children), append(children, &model.Child{})
 		}
 		children[i].Aliases = append(children[i].Aliases, root)
 	}
 	for _, child := range children {
-		exempt := slices.IndexFunc(child.Aliases, func(root *Root) bool {
+		exempt := slices.IndexFunc(child.Aliases, func(root *model.Root) bool {
 			if prune := p.prunes[root.Decl]; prune != nil {
 				return prune.Off
 			}

@@ -6,50 +6,15 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/reconcilegen/reconcile-gen/generator/internal/constants"
 	"github.com/reconcilegen/reconcile-gen/generator/internal/marker"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/model"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/shapes"
 	"github.com/reconcilegen/reconcile-gen/markers"
 )
 
-// Entry is a key of a map, or an item of a keyed list, that a marker names.
-type Entry struct {
-	// Step is its step in a path, as DiffSpec prints it.
-	Step string
-	// Key is the map's key, or an item that has only its keys set.
-	Key *Value
-	// Values has the value of each of an item's keys, or nil for an unset one.
-	Values []*Value
-	// Slot takes the place of the node's Elem.
-	Slot *Slot
-
-	// decides has the aspects of the markers that name it.
-	decides [AspectCount]bool
-	// first is the first of them.
-	first *rule
-}
-
-// Presence says what becomes of an entry that only one side has.
-type Presence int
-
-// The presences.
-const (
-	AsOthers Presence = iota // as the map or list has it
-	Exact                    // it is added and removed
-	Kept                     // it is added, and never removed
-	Left                     // it is neither added nor removed
-)
-
-// NamedFor returns the entries whose markers decide one of the aspects.
-func (n *Node) NamedFor(aspects ...Aspect) (entries []*Entry) {
-	for _, e := range n.Named {
-		if slices.ContainsFunc(aspects, func(a Aspect) bool { return e.decides[a] }) {
-			entries = append(entries, e)
-		}
-	}
-	return entries
-}
-
 // planEntries plans the keys or items that markers name. They get the rules for every item too, which theirs beat.
-func (p *planner) planEntries(n *Node, spec nodeSpec, item slotSpec, forAll []pending) {
+func (p *planner) planEntries(n *model.Node, spec nodeSpec, item slotSpec, forAll []pending) {
 	below, steps := slices.Clone(spec.below), []string{}
 	for _, r := range below {
 		if marker.Named(r.rest[0]) && !slices.Contains(steps, r.rest[0]) {
@@ -75,10 +40,10 @@ func (p *planner) planEntries(n *Node, spec nodeSpec, item slotSpec, forAll []pe
 			continue
 		}
 		for _, r := range rules {
-			e.decides[r.origin().Aspect()] = true
+			e.Decides[r.origin().Aspect()] = true
 		}
 		p.trail = append(p.trail, e.Step)
-		e.first, e.Slot = rules[0].rule, p.slot(&item, slices.Concat(rules, forAll))
+		p.namedBy[e], e.Slot = rules[0].rule, p.slot(&item, slices.Concat(rules, forAll))
 		p.trail = p.trail[:len(p.trail)-1]
 		n.Named = append(n.Named, e)
 	}
@@ -95,42 +60,42 @@ func serverKeyRules(keys []string, from *rule) (rules []pending) {
 	return rules
 }
 
-func (p *planner) nameEntry(spec nodeSpec, step string) (*Entry, error) {
-	if spec.shape.Kind == Map {
-		key, err := p.readKey(spec.shape, step)
-		return &Entry{Step: step, Key: key}, err
+func (p *planner) nameEntry(spec nodeSpec, step string) (*model.Entry, error) {
+	if spec.shape.Kind == shapes.Map {
+		key, err := p.constants.ReadKey(spec.shape, step)
+		return &model.Entry{Step: step, Key: key}, err
 	}
-	if spec.list.pairing != ByKey {
+	if spec.list.pairing != model.ByKey {
 		return nil, errNoKeys{p.likelyKey(spec.shape.Elem, step)}
 	}
 	return p.nameItem(spec.shape.Elem, spec.list.keys, step)
 }
 
 // nameItem reads a step such as [port=53,protocol=UDP], which must give each of the list's keys.
-func (p *planner) nameItem(item *Shape, keys []string, step string) (*Entry, error) {
+func (p *planner) nameItem(item *shapes.Shape, keys []string, step string) (*model.Entry, error) {
 	fields, err := marker.KeyFields(step)
 	if err != nil {
 		return nil, err
 	}
-	e := &Entry{Key: &Value{Shape: item}}
-	e.Key.target()
+	e := &model.Entry{Key: &constants.Value{Shape: item}}
+	e.Key.Target()
 	var parts []string
 	complete := len(fields) == len(keys)
 	for _, key := range keys {
-		way, _ := p.keyRoute(item, key) // checkKeys has seen to it
+		way, _ := p.shapes.KeyRoute(item, key) // checkKeys has seen to it
 		i := slices.IndexFunc(fields, func(f marker.KeyField) bool { return f.Name == key })
 		if i < 0 {
 			complete, parts = false, append(parts, key+"="+p.likelyValue(item, way, fields, len(keys)))
 			continue
 		}
-		value, err := p.readKeyField(way.field().Shape, fields[i])
+		value, err := p.constants.ReadKeyField(way.Field().Shape, fields[i])
 		if err != nil {
-			return nil, fmt.Errorf("the key %q does not fit the type %s: %w", key, p.typeName(way.field().Shape.Type), err)
+			return nil, fmt.Errorf("the key %q does not fit the type %s: %w", key, p.shapes.TypeName(way.Field().Shape.Type), err)
 		}
 		if value != nil {
-			e.Key.set(way, value)
+			e.Key.Set(way, value)
 		}
-		e.Values, parts = append(e.Values, value), append(parts, keyPart(key, value))
+		e.Values, parts = append(e.Values, value), append(parts, constants.KeyPart(key, value))
 	}
 	if e.Step = "[" + strings.Join(parts, ",") + "]"; !complete {
 		return nil, errOtherKeys{keys: keys, step: e.Step}
@@ -139,23 +104,23 @@ func (p *planner) nameItem(item *Shape, keys []string, step string) (*Entry, err
 }
 
 // likelyValue guesses the value of a key that a step lacks, for a message.
-func (p *planner) likelyValue(item *Shape, way route, given []marker.KeyField, keys int) string {
+func (p *planner) likelyValue(item *shapes.Shape, way shapes.Route, given []marker.KeyField, keys int) string {
 	if keys == 1 && len(given) == 1 && given[0].Name == "" && strings.Trim(given[0].Value, "0123456789") != "" {
 		return marker.Word(given[0].Value)
 	}
 	if len(way) > 1 {
 		item = way[len(way)-2].Shape
 	}
-	for _, r := range p.fieldRules(item.Target(), way.field()) {
+	for _, r := range p.fieldRules(item.Target(), way.Field()) {
 		if r.value != nil && len(r.Path) == 0 {
-			return marker.Word(r.value.word())
+			return marker.Word(r.value.Word())
 		}
 	}
 	return "VALUE"
 }
 
 // likelyKey returns the listKey that would give a step a meaning, or "".
-func (p *planner) likelyKey(item *Shape, step string) string {
+func (p pathReader) likelyKey(item *shapes.Shape, step string) string {
 	fields, _ := marker.KeyFields(step)
 	var names []string
 	for _, field := range fields {
@@ -200,13 +165,13 @@ func (r pending) mend(err error) error {
 }
 
 // checkEntries refuses an item that is named by an unset key for which a default stands, since no item has that key.
-func (p *planner) checkEntries(n *Node) {
+func (p *planner) checkEntries(n *model.Node) {
 	for _, e := range n.Named {
 		for i, value := range e.Values {
 			key := n.List.Keys[i]
 			if d := key.Field().Slot.Base().Default; value == nil && d != nil && d.Value != nil {
-				p.Problems.Addf(e.first.Pos, "the path %q names nothing, as the key %q has a default; write %s",
-					e.first.written, key.Name, keyPart(key.Name, d.Value))
+				p.Problems.Addf(p.namedBy[e].Pos, "the path %q names nothing, as the key %q has a default; write %s",
+					p.namedBy[e].written, key.Name, constants.KeyPart(key.Name, d.Value))
 			}
 		}
 	}

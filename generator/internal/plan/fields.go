@@ -4,11 +4,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/reconcilegen/reconcile-gen/generator/internal/model"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/shapes"
 	"github.com/reconcilegen/reconcile-gen/markers"
 )
 
 // planFields plans the covered fields of a struct.
-func (p *planner) planFields(n *Node, spec nodeSpec) {
+func (p *planner) planFields(n *model.Node, spec nodeSpec) {
 	rules := slices.Clone(spec.below)
 	for i, r := range rules {
 		if r.when == nil && r.cond != nil {
@@ -17,7 +19,7 @@ func (p *planner) planFields(n *Node, spec nodeSpec) {
 	}
 	redirectParts(rules)
 	for _, m := range spec.shape.Members {
-		names := p.namesThrough(spec, m)
+		names := namesThrough(spec, m)
 		var passing []pending
 		for _, r := range rules {
 			if slices.Contains(names, r.rest[0]) {
@@ -29,10 +31,10 @@ func (p *planner) planFields(n *Node, spec nodeSpec) {
 		}
 		switch {
 		case len(names) == 0:
-			n.Partial = n.Partial || m.JSON != "" || len(p.routes(m.Shape.Target())) > 0
+			n.Partial = n.Partial || m.JSON != "" || len(m.Shape.Target().Routes()) > 0
 		case spec.withStatus && m.JSON == "status":
 			n.Partial = true
-			n.Fields = append(n.Fields, &Field{Member: m, Pos: p.position(m.Var), Slot: p.planStatus(spec, m, passing), Apart: true})
+			n.Fields = append(n.Fields, &model.Field{Member: m, Pos: p.position(m.Var), Slot: p.planStatus(spec, m, passing), Apart: true})
 		case !covered(spec.part, m):
 			n.Partial = true
 			if p.firstOurs(m.Var) != nil {
@@ -40,30 +42,30 @@ func (p *planner) planFields(n *Node, spec nodeSpec) {
 			}
 			p.checkUncovered(m, passing)
 		default:
-			n.Fields = append(n.Fields, &Field{Member: m, Pos: p.position(m.Var), Slot: p.planField(spec, m, names, passing)})
+			n.Fields = append(n.Fields, &model.Field{Member: m, Pos: p.position(m.Var), Slot: p.planField(spec, m, names, passing)})
 		}
 	}
 }
 
 // namesThrough returns the JSON names that a member gives its struct: its own, or an inline struct's.
-func (p *planner) namesThrough(spec nodeSpec, m *Member) []string {
+func namesThrough(spec nodeSpec, m *shapes.Member) []string {
 	var names []string
-	for _, r := range p.routes(spec.shape) {
-		if r[0] == m && !slices.Contains(spec.shadowed, r.field().JSON) {
-			names = append(names, r.field().JSON)
+	for _, r := range spec.shape.Routes() {
+		if r[0] == m && !slices.Contains(spec.shadowed, r.Field().JSON) {
+			names = append(names, r.Field().JSON)
 		}
 	}
-	if m.JSON == "" && m.Shape.Target().Kind == Unsupported {
+	if m.JSON == "" && m.Shape.Target().Kind == shapes.Unsupported {
 		names = append(names, "")
 	}
 	return names
 }
 
-func covered(in part, m *Member) bool {
+func covered(in part, m *shapes.Member) bool {
 	switch in {
 	case wholeObject:
-		name := qualifiedName(m.Shape.Target().Type)
-		return m.JSON != "status" && name != metaPackage+".TypeMeta" && (m.JSON != "metadata" || name == metaPackage+".ObjectMeta")
+		name := shapes.QualifiedName(m.Shape.Target().Type)
+		return m.JSON != "status" && name != shapes.MetaPackage+".TypeMeta" && (m.JSON != "metadata" || name == shapes.MetaPackage+".ObjectMeta")
 	case ownMetadata:
 		return slices.Contains(coveredMetadata, m.JSON)
 	default:
@@ -72,9 +74,9 @@ func covered(in part, m *Member) bool {
 }
 
 // checkUncovered refuses markers that ask for something on a field that is left alone.
-func (p *planner) checkUncovered(m *Member, rules []pending) {
+func (p *planner) checkUncovered(m *shapes.Member, rules []pending) {
 	for _, r := range rules {
-		if r.Source == FromMarker && !slices.Contains([]markers.Name{markers.Ignore, markers.Mutable, markers.Sensitive, markers.Policy}, r.Name) {
+		if r.Source == model.FromMarker && !slices.Contains([]markers.Name{markers.Ignore, markers.Mutable, markers.Sensitive, markers.Policy}, r.Name) {
 			advice := "remove it. Of its metadata, " + strings.Join(coveredMetadata, ", ") + " are covered"
 			if m.JSON == "status" {
 				advice = "remove it, or write " + markers.Prefix + string(markers.Status) + " above the type"
@@ -84,11 +86,11 @@ func (p *planner) checkUncovered(m *Member, rules []pending) {
 	}
 }
 
-func (p *planner) planField(spec nodeSpec, m *Member, names []string, passing []pending) *Slot {
+func (p *planner) planField(spec nodeSpec, m *shapes.Member, names []string, passing []pending) *model.Slot {
 	at := &slotSpec{context: spec.context, shape: m.Shape, pos: p.position(m.Var), holder: spec.shape, member: m}
 	switch at.withStatus = false; {
 	case m.JSON == "":
-		for _, name := range p.jsonNames(m.Shape.Target()) {
+		for _, name := range m.Shape.Target().JSONNames() {
 			if !slices.Contains(names, name) {
 				at.shadowed = append(at.shadowed, name)
 			}

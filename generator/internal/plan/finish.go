@@ -1,29 +1,20 @@
 package plan
 
-import "slices"
+import (
+	"slices"
 
-// Slots returns the node's own slots: its fields', or its Elem and then those of its named entries.
-func (n *Node) Slots() (slots []*Slot) {
-	if n.Elem != nil {
-		slots = append(slots, n.Elem)
-	}
-	for _, e := range n.Named {
-		slots = append(slots, e.Slot)
-	}
-	for _, f := range n.Fields {
-		slots = append(slots, f.Slot)
-	}
-	return slots
-}
+	"github.com/reconcilegen/reconcile-gen/generator/internal/model"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/shapes"
+)
 
 // finish works out what depends on whole subtrees, and so cannot be known while a recursive type is half planned.
-func (p *planner) finish(roots []*Root) {
-	top := &Node{Shape: &Shape{Kind: Struct}}
+func (p *planner) finish(roots []*model.Root) {
+	top := &model.Node{Shape: &shapes.Shape{Kind: shapes.Struct}}
 	for _, root := range roots {
-		top.Fields = append(top.Fields, &Field{Slot: root.Slot})
+		top.Fields = append(top.Fields, &model.Field{Slot: root.Slot})
 	}
-	nodes := append([]*Node{top}, p.order...)
-	used := map[*Node][]bool{}
+	nodes := append([]*model.Node{top}, p.order...)
+	used := map[*model.Node][]bool{}
 	for _, n := range nodes {
 		p.findKeys(n)
 		used[n] = make([]bool, len(n.Params))
@@ -33,20 +24,20 @@ func (p *planner) finish(roots []*Root) {
 		changed = false
 		for _, n := range slices.Backward(nodes) {
 			before := n.Below
-			n.summarise()
+			summarise(n)
 			changed = markUsed(n, used) || changed || n.Below != before
 		}
 	}
 	for _, n := range p.order {
-		n.settleWire()
-		n.dropShortcut()
-		n.findSecretKeys()
+		settleWire(n)
+		dropShortcut(n)
+		findSecretKeys(n)
 	}
 	for _, n := range nodes {
-		n.settleDefaults()
+		settleDefaults(n)
 	}
 	for _, root := range roots {
-		root.Slot.nameInlineFields()
+		nameInlineFields(root.Slot)
 	}
 	for _, n := range nodes {
 		for _, s := range n.Slots() {
@@ -56,7 +47,7 @@ func (p *planner) finish(roots []*Root) {
 	}
 	for _, n := range nodes {
 		n.Params = onlyUsed(n.Params, used[n])
-		n.orderFields()
+		orderFields(n)
 		p.checkRecurringDefaults(n)
 		p.checkParts(n)
 		p.checkEntries(n)
@@ -65,47 +56,39 @@ func (p *planner) finish(roots []*Root) {
 	p.checkUncheckedStatus(roots, nodes)
 }
 
-func (n *Node) summarise() {
+func summarise(n *model.Node) {
 	sum := &n.Below
-	if n.Shape.Kind != Struct {
+	if n.Shape.Kind != shapes.Struct {
 		sum.Checks, sum.Mutable = sum.Checks || n.Frozen, sum.Mutable || !n.Frozen
 	}
 	sum.Keeps = sum.Keeps || n.Keep
 	for _, slot := range n.Slots() {
 		for _, s := range slot.Cases() {
 			if s.Node.Shape.Kind.Leaf() {
-				s.Node.summarise()
+				summarise(s.Node)
 			}
 			below := s.Node.Below
-			sum.Keeps = sum.Keeps || below.Keeps || s.Preserve || s.Ignore || s.Initial || s.Presence == Kept
+			sum.Keeps = sum.Keeps || below.Keeps || s.Preserve || s.Ignore || s.Initial || s.Presence == model.Kept
 			sum.Sensitive = sum.Sensitive || below.Sensitive || s.Sensitive
 			sum.Checks = sum.Checks || s.Checks()
 			sum.Transitions = sum.Transitions || below.Transitions || s.Transition
 			sum.Waived = sum.Waived || below.Waived || s.Waived
-			sum.Mutable = sum.Mutable || below.Mutable || s.Update.Set == Allowed || s.Update.Unset == Allowed ||
+			sum.Mutable = sum.Mutable || below.Mutable || s.Update.Set == model.Allowed || s.Update.Unset == model.Allowed ||
 				s.Update.Entry.Own && !s.Update.Entry.NoAdd
 		}
 	}
 }
 
-// Checks reports whether ValidateUpdate may refuse anything at or below the slot.
-func (s *Slot) Checks() bool {
-	if s.Cond != nil {
-		return s.Then.Checks() || s.Else.Checks()
-	}
-	return s.Node.Below.Checks || s.Update.Limits()
-}
-
 // markUsed finds the parameters of a node that decide something. One that does not is dropped, so that an
 // alias needs no access to a condition that makes no difference to it.
-func markUsed(n *Node, used map[*Node][]bool) (changed bool) {
-	mark := func(c Cond) {
-		if c.On == OnParam && !used[n][c.Param] {
+func markUsed(n *model.Node, used map[*model.Node][]bool) (changed bool) {
+	mark := func(c model.Cond) {
+		if c.On == model.OnParam && !used[n][c.Param] {
 			used[n][c.Param], changed = true, true
 		}
 	}
-	var walk func(s *Slot)
-	walk = func(s *Slot) {
+	var walk func(s *model.Slot)
+	walk = func(s *model.Slot) {
 		if s.Cond != nil {
 			mark(*s.Cond)
 			walk(s.Then)
@@ -122,9 +105,9 @@ func markUsed(n *Node, used map[*Node][]bool) (changed bool) {
 }
 
 // dropUnused renumbers a slot's conditions, and checks that the package can call those that remain.
-func (p *planner) dropUnused(s *Slot, own []bool, used map[*Node][]bool) {
-	keep := func(c *Cond) {
-		if c.On == OnParam {
+func (p *planner) dropUnused(s *model.Slot, own []bool, used map[*model.Node][]bool) {
+	keep := func(c *model.Cond) {
+		if c.On == model.OnParam {
 			c.Param = len(onlyUsed(own[:c.Param], own))
 		}
 		p.checkCallable(c.Func)
@@ -154,12 +137,12 @@ func onlyUsed[T any](all []T, used []bool) []T {
 	return kept
 }
 
-func (p *planner) checkCallable(f Func) {
+func (p *planner) checkCallable(f model.Func) {
 	if f.Pkg == nil {
 		return
 	}
 	fn := p.prog.Func(f.Pkg, f.Name)
-	if p.needDecl(fn); !Visible(fn, p.pkg.Types) {
+	if p.builds.needDecl(fn); !shapes.Visible(fn, p.pkg.Types) {
 		p.Problems.Addf(f.Pos, "the code generated in %s has to call %s, but cannot; export the function, or override the marker there by path",
 			p.pkg.Path, f.Name)
 	}

@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/reconcilegen/reconcile-gen/generator/internal/marker"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/model"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/shapes"
 	"github.com/reconcilegen/reconcile-gen/markers"
 )
 
@@ -17,7 +19,7 @@ func (r *resolver) resolveKeeping() {
 		for _, rule := range r.here { // a user's ignore does not reach into the other field's functions
 			r.PartOf = cmp.Or(r.PartOf, rule.Args[marker.PartOfArg])
 		}
-		r.decidePresence(ignore, Left)
+		r.decidePresence(ignore, model.Left)
 		return
 	}
 	r.resolvePreserve()
@@ -25,7 +27,7 @@ func (r *resolver) resolveKeeping() {
 		r.Origins = append(r.Origins, initial.origin())
 		r.checkIdentity(initial, r.holdsKey() && r.member != nil)
 		r.Initial, r.AlwaysThere = true, r.member == nil && !r.root
-		r.decidePresence(initial, Kept)
+		r.decidePresence(initial, model.Kept)
 	}
 }
 
@@ -33,7 +35,7 @@ func (r *resolver) resolveKeeping() {
 // overrides another, but none takes away a built-in ignore: the server forces such fields.
 func (r *resolver) unbeaten(name markers.Name) *pending {
 	rule := r.first(name)
-	forced := func(rule pending) bool { return rule.Name == name && rule.Source != FromMarker }
+	forced := func(rule pending) bool { return rule.Name == name && rule.Source != model.FromMarker }
 	if rule == nil || slices.ContainsFunc(r.here, forced) {
 		return rule
 	}
@@ -48,14 +50,14 @@ func (r *resolver) unbeaten(name markers.Name) *pending {
 
 func (r *resolver) resolvePreserve() {
 	preserve, isKey := r.first(markers.Preserve), r.first(keyRule) != nil
-	if preserve != nil && (preserve.Source == FromMarker || !r.released) {
-		r.spec.released = preserve.Off && preserve.Source == FromMarker
+	if preserve != nil && (preserve.Source == model.FromMarker || !r.released) {
+		r.spec.released = preserve.Off && preserve.Source == model.FromMarker
 		r.Origins = append(r.Origins, preserve.origin())
 		if r.spec.preserve = !preserve.Off; preserve.Off {
-			r.decidePresence(preserve, Exact)
+			r.decidePresence(preserve, model.Exact)
 		} else {
 			r.checkIdentity(preserve, isKey)
-			r.decidePresence(preserve, Kept)
+			r.decidePresence(preserve, model.Kept)
 		}
 		r.spec.keepOnly = preserve.Args[marker.OnlyArg]
 	}
@@ -64,10 +66,10 @@ func (r *resolver) resolvePreserve() {
 	}
 	// An item is there or not; it is not unset. Nor is a struct that holds a key, or it would take live's.
 	canBeUnset := r.member != nil && !r.holdsKey()
-	r.Preserve = r.spec.preserve && (canBeUnset || !r.shape.Kind.Leaf() && r.shape.Kind != Pointer)
+	r.Preserve = r.spec.preserve && (canBeUnset || !r.shape.Kind.Leaf() && r.shape.Kind != shapes.Pointer)
 }
 
-func (r *resolver) decidePresence(rule *pending, presence Presence) {
+func (r *resolver) decidePresence(rule *pending, presence model.Presence) {
 	if r.entry && rule.names() {
 		r.Presence = presence
 	}
@@ -87,7 +89,7 @@ func (r *resolver) checkIdentity(rule *pending, coversKey bool) {
 		}
 	}
 	switch {
-	case rule.Source != FromMarker || r.ignored:
+	case rule.Source != model.FromMarker || r.ignored:
 	case coversKey:
 		r.Problems.Addf(rule.Pos, "%s covers a key of the list's items at %q, which would pair the wrong ones; "+
 			"remove it, or choose other keys", rule.Name, at)

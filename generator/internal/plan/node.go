@@ -8,16 +8,19 @@ import (
 	"strings"
 
 	"k8s.io/gengo/v2/namer"
+
+	"github.com/reconcilegen/reconcile-gen/generator/internal/model"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/shapes"
 )
 
 // nodeSpec is everything that a node is planned from.
 type nodeSpec struct {
 	context
-	shape *Shape
+	shape *shapes.Shape
 	pos   token.Position
 	// below has the rules whose paths lead further down, and params their conditions.
 	below  []pending
-	params []Param
+	params []model.Param
 	// The rest is what the slot has decided.
 	shadowed   []string
 	list       listSpec
@@ -30,7 +33,7 @@ type nodeSpec struct {
 
 type nodeKey struct {
 	context
-	shape *Shape
+	shape *shapes.Shape
 	rest  string
 }
 
@@ -42,40 +45,32 @@ func (s *nodeSpec) key() nodeKey {
 			fmt.Fprint(&b, "?", r.when.Param, ";")
 		}
 	}
-	if s.shadowed != nil || s.list.pairing != ByPosition || s.keepOnly != "" || s.compare != "" || s.serverKeys != nil {
+	if s.shadowed != nil || s.list.pairing != model.ByPosition || s.keepOnly != "" || s.compare != "" || s.serverKeys != nil {
 		fmt.Fprintf(&b, "%q %v %q %q %q", s.shadowed, s.list, s.keepOnly, s.compare, s.serverKeys)
 	}
 	return nodeKey{context: s.context, shape: s.shape, rest: b.String()}
 }
 
-// Target returns the node behind any pointers.
-func (n *Node) Target() *Node {
-	for n.Shape.Kind == Pointer {
-		n = n.Elem.Node
-	}
-	return n
-}
-
-func (p *planner) node(spec nodeSpec) *Node {
+func (p *planner) node(spec nodeSpec) *model.Node {
 	p.checkSupported(spec)
 	if spec.shape.Kind.Leaf() {
-		return &Node{Shape: spec.shape, Frozen: spec.frozen != mutable, Compare: spec.compare}
+		return &model.Node{Shape: spec.shape, Frozen: spec.frozen != mutable, Compare: spec.compare}
 	}
 	key := spec.key()
 	if n := p.nodes[key]; n != nil {
 		return n
 	}
-	n := &Node{Shape: spec.shape, Frozen: spec.frozen != mutable, Params: spec.params, Variant: spec.variant()}
+	n := &model.Node{Shape: spec.shape, Frozen: spec.frozen != mutable, Params: spec.params, Variant: spec.variant()}
 	if !p.withinLimits(spec.pos) {
 		return n
 	}
 	p.nodes[key], p.order = n, append(p.order, n)
 	p.depth++
 	switch spec.shape.Kind {
-	case Struct:
+	case shapes.Struct:
 		n.Preserved = spec.preserve
 		p.planFields(n, spec)
-	case Pointer:
+	case shapes.Pointer:
 		p.planTarget(n, spec)
 	default:
 		n.ServerKeys, n.Compare = spec.serverKeys, spec.compare
@@ -88,11 +83,11 @@ func (p *planner) node(spec nodeSpec) *Node {
 func (p *planner) withinLimits(at token.Position) bool {
 	switch {
 	case p.stopped:
-	case p.depth > MaxDepth:
-		p.Problems.Addf(at, "this field is nested more than %d levels deep, which is the limit; flatten the type", MaxDepth)
-	case len(p.order) >= MaxTypes:
+	case p.depth > model.MaxDepth:
+		p.Problems.Addf(at, "this field is nested more than %d levels deep, which is the limit; flatten the type", model.MaxDepth)
+	case len(p.order) >= maxTypes:
 		p.Problems.Addf(at, "the package reaches more than %d types, counting each once for every set of rules, which is the limit; "+
-			"select fewer types in one package", MaxTypes)
+			"select fewer types in one package", maxTypes)
 	default:
 		return true
 	}
@@ -102,15 +97,15 @@ func (p *planner) withinLimits(at token.Position) bool {
 
 func (p *planner) checkSupported(spec nodeSpec) {
 	s := spec.shape
-	if s.Kind == Unsupported && !spec.ignored {
+	if s.Kind == shapes.Unsupported && !spec.ignored {
 		p.Problems.Addf(spec.pos, "cannot compare %q: its type %s %s; use a type with a fixed JSON form, such as runtime.RawExtension, "+
-			"or leave the field out with +reconcile:ignore or json:\"-\"", p.trail, p.typeName(s.Type), s.Why)
+			"or leave the field out with +reconcile:ignore or json:\"-\"", p.trail, p.shapes.TypeName(s.Type), s.Why)
 	}
-	if st, ok := s.Type.Underlying().(*types.Struct); ok && s.Kind == Marshaler {
+	if st, ok := s.Type.Underlying().(*types.Struct); ok && s.Kind == shapes.Marshaler {
 		for v := range st.Fields() {
 			if r := p.firstOurs(v); r != nil {
 				p.Problems.Addf(r.Pos, "%s has no effect here, as %s has a JSON form of its own and is compared whole; "+
-					"move the marker to the type", r.Name, p.typeName(s.Type))
+					"move the marker to the type", r.Name, p.shapes.TypeName(s.Type))
 			}
 		}
 	}
@@ -119,8 +114,8 @@ func (p *planner) checkSupported(spec nodeSpec) {
 // variant names what sets a node apart from the plain one of its type.
 func (s *nodeSpec) variant() string {
 	for _, r := range s.below {
-		own := r.owner == nil || r.Source == FromUpstream || r.owner.Type() == s.shape.Type
-		if !own && !updating(r.Name) {
+		own := r.owner == nil || r.Source == model.FromUpstream || r.owner.Type() == s.shape.Type
+		if !own && !model.IsUpdateMarker(r.Name) {
 			return "In" + namer.IC(r.owner.Name())
 		}
 	}
@@ -141,9 +136,9 @@ func (s *nodeSpec) variant() string {
 }
 
 // planTarget plans what a pointer points to. The pointer's slot has settled the rules of both.
-func (p *planner) planTarget(n *Node, spec nodeSpec) {
+func (p *planner) planTarget(n *model.Node, spec nodeSpec) {
 	spec.shape, spec.below = spec.shape.Elem, slices.Clone(spec.below)
-	n.Elem = &Slot{Rules: Rules{Update: Update{Frozen: n.Frozen}}}
+	n.Elem = &model.Slot{Rules: model.Rules{Update: model.Update{Frozen: n.Frozen}}}
 	n.Elem.Args, spec.params = handDown(spec.below)
 	n.Elem.Node = p.node(spec)
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/reconcilegen/reconcile-gen/generator/internal/load"
 	"github.com/reconcilegen/reconcile-gen/generator/internal/marker"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/shapes"
 )
 
 // These tell Kubernetes objects from other structs.
@@ -14,38 +15,16 @@ func (p *planner) isRootObject(decl *types.TypeName) bool {
 	if decl.IsAlias() || generic(decl) {
 		return false
 	}
-	s := p.fieldsOf(decl.Type())
-	if s.Kind != Struct || p.fieldOfType(s, metaPackage+".ListMeta") != nil {
+	s := p.shapes.FieldsOf(decl.Type())
+	if s.Kind != shapes.Struct || s.Metadata(shapes.MetaPackage+".ListMeta") != nil {
 		return false
 	}
 	for _, r := range p.comments(decl) {
 		if r.Name == marker.ObjectRoot {
-			return !r.Off && p.isObject(s)
+			return !r.Off && s.IsObject()
 		}
 	}
-	return p.isWholeObject(s)
-}
-
-// fieldOfType returns the way to a struct's metadata, if it has the given type.
-func (p *planner) fieldOfType(s *Shape, name string) route {
-	if r := p.route(s, "metadata"); r != nil && qualifiedName(r.field().Shape.Target().Type) == name {
-		return r
-	}
-	return nil
-}
-
-func (p *planner) hasTypeMeta(s *Shape) bool {
-	r := p.route(s, "kind")
-	return len(r) > 1 && qualifiedName(r[len(r)-2].Shape.Target().Type) == metaPackage+".TypeMeta"
-}
-
-// isObject reports whether a struct's TypeMeta, metadata and status belong to the API machinery.
-func (p *planner) isObject(s *Shape) bool {
-	return p.hasTypeMeta(s) || p.fieldOfType(s, metaPackage+".ObjectMeta") != nil
-}
-
-func (p *planner) isWholeObject(s *Shape) bool {
-	return p.hasTypeMeta(s) && p.fieldOfType(s, metaPackage+".ObjectMeta") != nil
+	return s.IsWholeObject()
 }
 
 func generic(decl *types.TypeName) bool {
@@ -64,6 +43,6 @@ func (p *planner) copiesAsObject(t types.Type) bool {
 
 // namesItself reports whether a whole object has the methods of its ObjectMeta.
 func (p *planner) namesItself(t types.Type) bool {
-	return p.fieldOfType(p.fieldsOf(t), metaPackage+".ObjectMeta").field().Var.Embedded() ||
+	return p.shapes.FieldsOf(t).Metadata(shapes.MetaPackage+".ObjectMeta").Field().Var.Embedded() ||
 		p.prog.DeclaresMethod(types.Unalias(t).(*types.Named), load.GetName)
 }

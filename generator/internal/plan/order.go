@@ -1,13 +1,10 @@
 package plan
 
-import "slices"
+import (
+	"slices"
 
-// Stage is the fields of a struct that are merged at one time.
-type Stage struct {
-	Fields []*Field
-	// Rounds is how often. One derived default may read another, and each field changes at most once.
-	Rounds int
-}
+	"github.com/reconcilegen/reconcile-gen/generator/internal/model"
+)
 
 // The stages. A function that reads the merged struct comes after the fields that it may read.
 const (
@@ -18,12 +15,9 @@ const (
 	stageCount
 )
 
-// ReadsMerged reports whether the condition asks about the struct that is being merged.
-func (c Cond) ReadsMerged() bool { return c.Kind == MergedCond && c.On == OnHolder }
-
-func stageOf(slot *Slot) int {
+func stageOf(slot *model.Slot) int {
 	switch {
-	case slot.Cond != nil && slot.Cond.ReadsMerged(), slices.ContainsFunc(slot.Args, Cond.ReadsMerged):
+	case slot.Cond != nil && slot.Cond.ReadsMerged(), slices.ContainsFunc(slot.Args, model.Cond.ReadsMerged):
 		return conditionalStage
 	case slot.Cond != nil:
 		return max(stageOf(slot.Then), stageOf(slot.Else))
@@ -36,8 +30,8 @@ func stageOf(slot *Slot) int {
 }
 
 // orderFields fills in a struct's Stages.
-func (n *Node) orderFields() {
-	var stages [stageCount]Stage
+func orderFields(n *model.Node) {
+	var stages [stageCount]model.Stage
 	for _, f := range n.SpecFields() {
 		at := stageOf(f.Slot)
 		stages[at].Fields = append(stages[at].Fields, f)

@@ -1,21 +1,21 @@
+// Package plan resolves every marker, upstream tag and built-in rule into the tree of final rules that package model
+// describes. Each rule is decided here, once.
 package plan
 
 import (
 	"go/types"
 
-	"golang.org/x/tools/go/types/typeutil"
-
 	"github.com/reconcilegen/reconcile-gen/generator/internal/diag"
 	"github.com/reconcilegen/reconcile-gen/generator/internal/load"
 	"github.com/reconcilegen/reconcile-gen/generator/internal/marker"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/model"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/shapes"
 )
 
 // The limits of a plan, far above those of real APIs.
 const (
-	// MaxDepth bounds the steps from a selected type to a field, counting fields, items and pointers.
-	MaxDepth = 256
-	// MaxTypes bounds the types of one package, counting a type once for each set of rules that it is under.
-	MaxTypes = 100_000
+	// maxTypes bounds the types of one package, counting a type once for each set of rules that it is under.
+	maxTypes = 100_000
 	// maxConditions bounds the conditions on one field, since each doubles its cases.
 	maxConditions = 6
 )
@@ -23,7 +23,7 @@ const (
 // Result is the plan of a run. It may be emitted only if there are no Problems.
 type Result struct {
 	// Packages has an entry for each package that the run matched.
-	Packages []*Package
+	Packages []*model.Package
 	Problems diag.List
 	Notices  diag.List
 	// Unselected has the markers that are problems if the whole run selects no type.
@@ -36,7 +36,7 @@ func Build(prog *load.Program) *Result {
 	selected := false
 	var unused diag.List
 	for _, source := range prog.Packages {
-		pkg := &Package{Source: source}
+		pkg := &model.Package{Source: source}
 		result.Packages = append(result.Packages, pkg)
 		if source.Types == nil {
 			continue
@@ -44,7 +44,7 @@ func Build(prog *load.Program) *Result {
 		p := newPlanner(prog, source, result)
 		pkg.Roots = p.plan()
 		pkg.Ensurer = p.planEnsurer(pkg.Roots)
-		pkg.Builds = p.findBuilds(pkg.Roots)
+		pkg.Builds = p.builds.constraints(pkg.Roots, p.order, &p.Notices)
 		selected = selected || p.selects
 		if p.firstMarker.IsValid() {
 			unused.Addf(p.firstMarker, "there are markers here, but this run selects no type; "+
@@ -64,21 +64,19 @@ type planner struct {
 	prog *load.Program
 	pkg  *load.Package
 	selection
-	builds
+	pathReader
+	builds *builds
 
-	shapes     typeutil.Map
-	messages   typeutil.Map
-	plainCache map[types.Type]bool
-	lockCache  map[types.Type]bool
-	routeCache map[*Shape][]route
-	parsed     map[types.Object][]*rule
-	bound      map[binding][]*rule
-	twins      map[funcName]*rule
-	rules      int // how many have been numbered
+	parsed map[types.Object][]*rule
+	bound  map[binding][]*rule
+	twins  map[funcName]*rule
+	rules  int // how many have been numbered
 
-	nodes    map[nodeKey]*Node
-	order    []*Node
-	keyNames map[*Node][]string
+	nodes    map[nodeKey]*model.Node
+	order    []*model.Node
+	keyNames map[*model.Node][]string
+	// namedBy has the first marker that names each entry.
+	namedBy map[*model.Entry]*rule
 	// trail is the path to the slot that is being planned, for messages, and depth its length with pointers.
 	trail   marker.Path
 	depth   int
@@ -87,27 +85,26 @@ type planner struct {
 
 func newPlanner(prog *load.Program, pkg *load.Package, result *Result) *planner {
 	return &planner{
-		Result: result, prog: prog, pkg: pkg, builds: newBuilds(),
+		Result: result, prog: prog, pkg: pkg, builds: newBuilds(prog),
+		pathReader: newPathReader(prog, pkg.Types),
 		selection:  selection{prunes: map[*types.TypeName]*rule{}},
-		plainCache: map[types.Type]bool{},
-		lockCache:  map[types.Type]bool{},
-		routeCache: map[*Shape][]route{},
 		parsed:     map[types.Object][]*rule{},
 		bound:      map[binding][]*rule{},
 		twins:      map[funcName]*rule{},
-		nodes:      map[nodeKey]*Node{},
-		keyNames:   map[*Node][]string{},
+		nodes:      map[nodeKey]*model.Node{},
+		namedBy:    map[*model.Entry]*rule{},
+		keyNames:   map[*model.Node][]string{},
 	}
 }
 
-func (p *planner) plan() []*Root {
+func (p *planner) plan() []*model.Root {
 	p.checkStrays()
 	roots := p.selectRoots()
 	for _, decl := range p.pkg.Decls {
 		p.checkDecl(decl)
 	}
 	for _, root := range roots {
-		root.Slot, root.Lifecycle = p.rootSlot(root), builtins().lifecycles[qualifiedName(root.Decl.Type())]
+		root.Slot, root.Lifecycle = p.rootSlot(root), builtins().lifecycles[shapes.QualifiedName(root.Decl.Type())]
 	}
 	if p.stopped {
 		return nil

@@ -12,31 +12,10 @@ import (
 
 	"github.com/reconcilegen/reconcile-gen/generator/internal/load"
 	"github.com/reconcilegen/reconcile-gen/generator/internal/marker"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/model"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/shapes"
 	"github.com/reconcilegen/reconcile-gen/markers"
 )
-
-// Policy is what an admission policy needs beside the rules.
-type Policy struct {
-	Pos                          token.Position
-	Group, Version, Kind, Plural string
-	// Scale is the field that the scale subresource writes, if there is one.
-	Scale    []string
-	ScalePos token.Position
-
-	planner *planner
-}
-
-// Schema is what a CRD says of a field.
-type Schema struct {
-	// Nullable says that it may be stored as null, and Schemaless that anything within it may.
-	Nullable, Schemaless bool
-	// MaxItems is -1 without a bound.
-	MaxItems int
-	// Shadowed says that another field has taken its JSON name.
-	Shadowed bool
-	// Own says that it is declared in the user's code.
-	Own bool
-}
 
 type funcName struct {
 	pkg  *types.Package
@@ -57,28 +36,30 @@ func (p *planner) noteTwin(r *rule) {
 	}
 }
 
-// Twin returns the CEL that the user wrote for a function, or "".
-func (policy *Policy) Twin(f Func) string {
-	if r := policy.planner.twins[funcName{f.Pkg, f.Name}]; r != nil {
+// declarations implements model.Declarations.
+type declarations struct {
+	prog  *load.Program
+	twins map[funcName]*rule
+}
+
+func (d declarations) Twin(f model.Func) string {
+	if r := d.twins[funcName{f.Pkg, f.Name}]; r != nil {
 		return r.CEL
 	}
 	return ""
 }
 
-// Source returns that of a user's function.
-func (policy *Policy) Source(f Func) *load.Function { return policy.planner.prog.Source(f.Pkg, f.Name) }
+func (d declarations) Source(f model.Func) *load.Function { return d.prog.Source(f.Pkg, f.Name) }
 
-// SchemaOf reads the tags of a struct's field.
-func (policy *Policy) SchemaOf(holder *Shape, m *Member) Schema {
-	p := policy.planner
-	schema := Schema{MaxItems: -1, Own: !p.prog.Library(m.Var.Pkg())}
+func (d declarations) SchemaOf(holder *shapes.Shape, m *shapes.Member) model.Schema {
+	schema := model.Schema{MaxItems: -1, Own: !d.prog.Library(m.Var.Pkg())}
 	if m.JSON != "" {
-		way := p.route(holder, m.JSON)
-		schema.Shadowed = way == nil || way.field() != m
+		way := holder.Route(m.JSON)
+		schema.Shadowed = way == nil || way.Field() != m
 	}
-	comments := p.prog.Comments(m.Var)
+	comments := d.prog.Comments(m.Var)
 	if named, ok := types.Unalias(m.Shape.Target().Type).(*types.Named); ok {
-		comments = slices.Concat(p.prog.Comments(named.Origin().Obj()), comments)
+		comments = slices.Concat(d.prog.Comments(named.Origin().Obj()), comments)
 	}
 	for _, c := range comments {
 		if tag := marker.ParseUpstream(c.Text); tag != nil && !tag.Off {
@@ -90,19 +71,19 @@ func (policy *Policy) SchemaOf(holder *Shape, m *Member) Schema {
 		}
 	}
 	// A CRD that was not made from these types may keep the null that Go sends.
-	sendsNull := m.Shape.SentAsNull() && (!m.OmitEmpty && !m.OmitZero || m.Shape.Kind == Pointer && m.Shape.Elem.SentAsNull() || m.Shape.Kind == Time || m.Shape.Kind == MicroTime)
+	sendsNull := m.Shape.SentAsNull() && (!m.OmitEmpty && !m.OmitZero || m.Shape.Kind == shapes.Pointer && m.Shape.Elem.SentAsNull() || m.Shape.Kind == shapes.Time || m.Shape.Kind == shapes.MicroTime)
 	schema.Nullable = schema.Nullable || sendsNull
 	return schema
 }
 
-func (p *planner) planPolicies(roots []*Root) {
+func (p *planner) planPolicies(roots []*model.Root) {
 	for _, decl := range p.pkg.Decls {
 		rules := p.comments(decl)
 		i := slices.IndexFunc(rules, func(r *rule) bool { return r.asksForPolicy() && r.Path == nil })
 		if i < 0 {
 			continue
 		}
-		j := slices.IndexFunc(roots, func(root *Root) bool { return root.Decl == decl })
+		j := slices.IndexFunc(roots, func(root *model.Root) bool { return root.Decl == decl })
 		off := slices.IndexFunc(rules, func(r *rule) bool { return r.Name == markers.Policy && r.Off && r.Path == nil })
 		switch {
 		case off >= 0:
@@ -115,11 +96,11 @@ func (p *planner) planPolicies(roots []*Root) {
 	}
 }
 
-func (p *planner) planPolicy(root *Root, at token.Position) *Policy {
+func (p *planner) planPolicy(root *model.Root, at token.Position) *model.Policy {
 	shape := root.Slot.Base().Node.Shape
 	named, isNamed := types.Unalias(root.Decl.Type()).(*types.Named)
 	switch {
-	case !isNamed || !p.isWholeObject(shape):
+	case !isNamed || !shape.IsWholeObject():
 		p.Problems.Addf(at, "%s is not an object with TypeMeta and ObjectMeta, so it has no policy; mark the custom resource that holds it", root.Decl.Name())
 		return nil
 	case root.Builtin:
@@ -127,7 +108,8 @@ func (p *planner) planPolicy(root *Root, at token.Position) *Policy {
 		return nil
 	}
 	decl := named.Obj()
-	policy := &Policy{Pos: at, Kind: decl.Name(), Version: decl.Pkg().Name(), Plural: flect.Pluralize(strings.ToLower(decl.Name())), planner: p}
+	policy := &model.Policy{Pos: at, Kind: decl.Name(), Version: decl.Pkg().Name(), Plural: flect.Pluralize(strings.ToLower(decl.Name()))}
+	policy.Declarations = declarations{prog: p.prog, twins: p.twins}
 	for _, line := range p.prog.PackageTags(decl.Pkg()) {
 		group, _ := marker.Tag(line, "groupName")
 		version, _ := marker.Tag(line, "versionName")

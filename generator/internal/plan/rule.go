@@ -5,7 +5,10 @@ import (
 	"go/types"
 	"slices"
 
+	"github.com/reconcilegen/reconcile-gen/generator/internal/constants"
 	"github.com/reconcilegen/reconcile-gen/generator/internal/marker"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/model"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/shapes"
 	"github.com/reconcilegen/reconcile-gen/markers"
 )
 
@@ -13,7 +16,7 @@ import (
 type rule struct {
 	*marker.Marker
 	Text   string
-	Source Source
+	Source model.Source
 	Pos    token.Position
 
 	// own is Origin.Own.
@@ -27,12 +30,12 @@ type rule struct {
 	// type or field that the comment is on.
 	layer layer
 	owner types.Object
-	cond  *Cond
+	cond  *model.Cond
 	// askedLate marks a condition that is asked on the way down, once askedWith steps of the path are left.
 	askedLate bool
 	askedWith int
 	// value is a constant default, read for the type that the rule reaches.
-	value *Value
+	value *constants.Value
 }
 
 type layer struct {
@@ -40,25 +43,25 @@ type layer struct {
 	namedSteps string
 }
 
-func (r *rule) origin() Origin {
-	return Origin{Name: r.Name, Source: r.Source, Own: r.own, Off: r.Off, Named: r.layer.namedSteps != "", Pos: r.Pos}
+func (r *rule) origin() model.Origin {
+	return model.Origin{Name: r.Name, Source: r.Source, Own: r.own, Off: r.Off, Named: r.layer.namedSteps != "", Pos: r.Pos}
 }
 
 // rank orders the sources: a user's marker beats a built-in rule, which beats an upstream tag.
 func (r *rule) rank() int {
-	return slices.Index([]Source{FromMarker, FromBuiltin, FromObject, FromStatus, FromUpstream}, r.Source)
+	return slices.Index([]model.Source{model.FromMarker, model.FromBuiltin, model.FromObject, model.FromStatus, model.FromUpstream}, r.Source)
 }
 
 // binding is a comment, as it applies to one type: the same comment serves every instance of a generic type.
 type binding struct {
 	obj  types.Object
 	set  string
-	used *Shape
+	used *shapes.Shape
 }
 
 // target is what a comment stands on.
 type target struct {
-	shape *Shape
+	shape *shapes.Shape
 	// subject is the type that its conditions take, and onField tells a field's comment from a type's.
 	subject types.Type
 	onField bool
@@ -73,9 +76,9 @@ func (p *planner) comments(obj types.Object) []*rule {
 	own := !p.prog.Library(obj.Pkg())
 	for _, c := range p.prog.Comments(obj) {
 		if m := p.parseOurs(c); m != nil {
-			rules = append(rules, &rule{Marker: m, Text: c.Text, Source: FromMarker, Pos: c.Pos, own: own})
+			rules = append(rules, &rule{Marker: m, Text: c.Text, Source: model.FromMarker, Pos: c.Pos, own: own})
 		} else if m := marker.ParseUpstream(c.Text); m != nil {
-			rules = append(rules, &rule{Marker: m, Text: c.Text, Source: FromUpstream, Pos: c.Pos, own: own, inBlock: c.InBlock, apart: c.Apart})
+			rules = append(rules, &rule{Marker: m, Text: c.Text, Source: model.FromUpstream, Pos: c.Pos, own: own, inBlock: c.InBlock, apart: c.Apart})
 		}
 	}
 	p.parsed[obj] = rules
@@ -104,7 +107,7 @@ func (p *planner) commentRules(obj types.Object, on target) []*rule {
 	strongestFirst(rules)
 	used := on.shape
 	if on.onField {
-		used = p.shapeOf(on.subject)
+		used = p.shapes.Of(on.subject)
 	}
 	if _, named := types.Unalias(used.Type).(*types.Named); !named {
 		used = nil
@@ -138,13 +141,13 @@ func (p *planner) nextID() int {
 }
 
 // fieldRules returns the rules in a field's own comment.
-func (p *planner) fieldRules(holder *Shape, m *Member) []*rule {
+func (p *planner) fieldRules(holder *shapes.Shape, m *shapes.Member) []*rule {
 	return p.commentRules(m.Var, target{shape: m.Shape, subject: holder.Type, onField: true})
 }
 
 // typeRules returns the rules that a type brings wherever it is used: those of its declaration and of the
 // declarations that it is made from, outermost first, looking through pointers.
-func (p *planner) typeRules(t types.Type, shape *Shape, at *slotSpec) []*rule {
+func (p *planner) typeRules(t types.Type, shape *shapes.Shape, at *slotSpec) []*rule {
 	var rules []*rule
 	subject := t
 	for t != nil {
@@ -163,8 +166,8 @@ func (p *planner) typeRules(t types.Type, shape *Shape, at *slotSpec) []*rule {
 		}
 		rules = append(rules, p.commentRules(decl, target{shape: shape, subject: subject})...)
 	}
-	if shape.Kind == Pointer {
-		rules = append(rules, p.typeRules(shape.elemType, shape.Elem, at)...)
+	if shape.Kind == shapes.Pointer {
+		rules = append(rules, p.typeRules(shape.ElemType, shape.Elem, at)...)
 	}
 	return rules
 }
@@ -172,9 +175,9 @@ func (p *planner) typeRules(t types.Type, shape *Shape, at *slotSpec) []*rule {
 // checkDecl checks the markers of a declaration, so that faults show even where no selected type reaches.
 func (p *planner) checkDecl(decl *types.TypeName) {
 	if p.firstOurs(decl) != nil && !generic(decl) {
-		shape := p.shapeOf(decl.Type())
+		shape := p.shapes.Of(decl.Type())
 		if slices.ContainsFunc(p.comments(decl), func(r *rule) bool { return selecting(r.Name) }) {
-			shape = p.fieldsOf(decl.Type())
+			shape = p.shapes.FieldsOf(decl.Type())
 		}
 		p.commentRules(decl, target{shape: shape, subject: decl.Type()})
 	}
@@ -187,7 +190,7 @@ func (p *planner) checkFields(decl *types.TypeName, written, holder types.Type) 
 	case *types.Struct:
 		for v := range t.Fields() {
 			if ours := p.firstOurs(v); ours != nil {
-				p.checkField(p.fieldsOf(holder), v, ours, generic(decl))
+				p.checkField(p.shapes.FieldsOf(holder), v, ours, generic(decl))
 			}
 			p.checkFields(decl, v.Type(), v.Type())
 		}
@@ -196,8 +199,8 @@ func (p *planner) checkFields(decl *types.TypeName, written, holder types.Type) 
 	}
 }
 
-func (p *planner) checkField(holder *Shape, v *types.Var, first *rule, generic bool) {
-	switch i := slices.IndexFunc(holder.Members, func(m *Member) bool { return m.Var == v }); {
+func (p *planner) checkField(holder *shapes.Shape, v *types.Var, first *rule, generic bool) {
+	switch i := slices.IndexFunc(holder.Members, func(m *shapes.Member) bool { return m.Var == v }); {
 	case i < 0:
 		p.Problems.Addf(first.Pos, "%s is not serialised, so %s has no effect; remove the marker", v.Name(), first.Name)
 	case !generic: // each instance is checked where it is used
@@ -208,7 +211,7 @@ func (p *planner) checkField(holder *Shape, v *types.Var, first *rule, generic b
 // firstOurs returns the first of our markers on a type or field.
 func (p *planner) firstOurs(obj types.Object) *rule {
 	for _, r := range p.comments(obj) {
-		if r.Source == FromMarker {
+		if r.Source == model.FromMarker {
 			return r
 		}
 	}

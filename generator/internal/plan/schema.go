@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/reconcilegen/reconcile-gen/generator/internal/marker"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/model"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/shapes"
 	"github.com/reconcilegen/reconcile-gen/markers"
 )
 
@@ -26,7 +28,7 @@ func (r *rule) inSchema() bool {
 // items: only a default that the server does not apply would do harm, since that value would never be written.
 func (c context) counts(r *rule) bool {
 	switch {
-	case r.Source != FromUpstream:
+	case r.Source != model.FromUpstream:
 		return true
 	case c.builtin:
 		return !r.apart
@@ -42,7 +44,7 @@ func strongestFirst(rules []rule) {
 	var places []int
 	var tags []rule
 	for i, r := range rules {
-		if r.Source == FromUpstream && (r.Name == markers.Default || r.Name == marker.ListType) {
+		if r.Source == model.FromUpstream && (r.Name == markers.Default || r.Name == marker.ListType) {
 			places, tags = append(places, i), append(tags, r)
 		}
 	}
@@ -60,7 +62,7 @@ func strongestFirst(rules []rule) {
 }
 
 // inlineValidations returns the transition rules of a struct's inline structs. The schema has them on the struct itself.
-func (p *planner) inlineValidations(s *Shape, at *slotSpec, seen []*Shape) (rules []*rule) {
+func (p *planner) inlineValidations(s *shapes.Shape, at *slotSpec, seen []*shapes.Shape) (rules []*rule) {
 	if s = s.Target(); at.builtin || slices.Contains(seen, s) {
 		return nil
 	}
@@ -88,7 +90,7 @@ func (r *resolver) noteSchemaRules() {
 			continue
 		}
 		if !r.builtin && !r.schemaless && rule.inSchema() {
-			r.Origins = append(r.Origins, Origin{Name: marker.Transition, Source: FromUpstream, Own: rule.own, Pos: rule.Pos, Rule: text, Message: rule.Message})
+			r.Origins = append(r.Origins, model.Origin{Name: marker.Transition, Source: model.FromUpstream, Own: rule.own, Pos: rule.Pos, Rule: text, Message: rule.Message})
 		}
 	}
 }
@@ -96,9 +98,4 @@ func (r *resolver) noteSchemaRules() {
 func (r *resolver) resolveAtomic() {
 	rule := r.first(marker.MergeType)
 	r.Atomic = rule != nil && strings.Trim(rule.Value, `"`) == "atomic"
-}
-
-// SentAsNull reports whether some value of the shape is null in JSON.
-func (s *Shape) SentAsNull() bool {
-	return slices.Contains([]Kind{Pointer, Slice, Map, Bytes, Time, MicroTime, RawExtension, RawJSON, RawMessage}, s.Kind)
 }

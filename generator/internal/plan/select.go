@@ -8,22 +8,13 @@ import (
 
 	"github.com/reconcilegen/reconcile-gen/generator/internal/load"
 	"github.com/reconcilegen/reconcile-gen/generator/internal/marker"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/model"
 	"github.com/reconcilegen/reconcile-gen/markers"
 )
 
-// The functions or methods of a selected type.
-const (
-	EqualSpec       = "EqualSpec"
-	MergeInto       = "MergeInto"
-	DiffSpec        = "DiffSpec"
-	ValidateUpdate  = "ValidateUpdate"
-	EqualStatus     = "EqualStatus"
-	MergeStatusInto = "MergeStatusInto"
-)
-
 var (
-	specFunctions   = []string{EqualSpec, MergeInto, DiffSpec, ValidateUpdate}
-	statusFunctions = []string{EqualStatus, MergeStatusInto}
+	specFunctions   = []string{model.EqualSpec, model.MergeInto, model.DiffSpec, model.ValidateUpdate}
+	statusFunctions = []string{model.EqualStatus, model.MergeStatusInto}
 )
 
 // selection is what the run needs to know to tell that markers would have no effect.
@@ -39,11 +30,11 @@ func selecting(name markers.Name) bool {
 	return name == markers.Generate || name == markers.Ensure || name == markers.Status || name == markers.Prune
 }
 
-func (p *planner) selectRoots() []*Root {
+func (p *planner) selectRoots() []*model.Root {
 	whole := p.packageMarker()
-	var roots []*Root
+	var roots []*model.Root
 	for _, decl := range p.pkg.Decls {
-		root := &Root{Decl: decl, Pos: p.position(decl), Alias: decl.IsAlias()}
+		root := &model.Root{Decl: decl, Pos: p.position(decl), Alias: decl.IsAlias()}
 		var on, off, status *rule
 		only := whole
 		for _, r := range p.comments(decl) {
@@ -98,7 +89,7 @@ func (p *planner) selectRoots() []*Root {
 }
 
 // chooseFunctions decides what a type gets, given the generate marker that holds for it, if any.
-func (p *planner) chooseFunctions(root *Root, generate *rule, onPackage bool) bool {
+func (p *planner) chooseFunctions(root *model.Root, generate *rule, onPackage bool) bool {
 	all := slices.Concat(specFunctions, statusFunctions)
 	if root.Functions = specFunctions; root.Status {
 		root.Functions = all
@@ -120,11 +111,11 @@ func (p *planner) chooseFunctions(root *Root, generate *rule, onPackage bool) bo
 	return true
 }
 
-func (p *planner) checkStatus(root *Root, at token.Position) bool {
-	switch s := p.fieldsOf(root.Decl.Type()); {
-	case !p.isWholeObject(s):
+func (p *planner) checkStatus(root *model.Root, at token.Position) bool {
+	switch s := p.shapes.FieldsOf(root.Decl.Type()); {
+	case !s.IsWholeObject():
 		p.Problems.Addf(at, "%s is not an object with TypeMeta and ObjectMeta, so its fields are covered as they are; remove status", root.Decl.Name())
-	case len(p.route(s, "status")) != 1:
+	case len(s.Route("status")) != 1:
 		p.Problems.Addf(at, "%s has no field of its own with the JSON name \"status\"; add one, or remove the marker", root.Decl.Name())
 	default:
 		return true
@@ -187,7 +178,7 @@ func (p *planner) checkStrays() {
 	}
 }
 
-func (p *planner) checkRoot(root *Root, at token.Position) bool {
+func (p *planner) checkRoot(root *model.Root, at token.Position) bool {
 	decl := root.Decl
 	_, isStruct := decl.Type().Underlying().(*types.Struct)
 	switch {
@@ -200,14 +191,14 @@ func (p *planner) checkRoot(root *Root, at token.Position) bool {
 	case root.Ensure && !root.Alias:
 		p.Problems.Addf(at, "ensure stands on an alias only; write generate here, and in the controller's package "+
 			"put ensure above type %s = %s.%[1]s", decl.Name(), p.pkg.Name)
-	case root.Ensure && !p.isWholeObject(p.fieldsOf(decl.Type())):
+	case root.Ensure && !p.shapes.FieldsOf(decl.Type()).IsWholeObject():
 		p.Problems.Addf(at, "%s is not an object with TypeMeta and ObjectMeta, so it cannot be ensured; write generate instead", decl.Name())
 	case root.Ensure && !p.copiesAsObject(decl.Type()):
 		p.Problems.Addf(at, "%s has no DeepCopyObject method, which a client needs; write +kubebuilder:object:root=true above the type "+
-			"and run controller-gen, or write generate instead", p.typeName(types.Unalias(decl.Type())))
+			"and run controller-gen, or write generate instead", p.shapes.TypeName(types.Unalias(decl.Type())))
 	case root.Ensure && !p.namesItself(decl.Type()):
 		p.Problems.Addf(at, "%s does not embed its ObjectMeta, so it is no client.Object; embed it, or write generate instead",
-			p.typeName(types.Unalias(decl.Type())))
+			p.shapes.TypeName(types.Unalias(decl.Type())))
 	default:
 		p.checkClashes(root)
 		return true
@@ -215,7 +206,7 @@ func (p *planner) checkRoot(root *Root, at token.Position) bool {
 	return false
 }
 
-func (p *planner) checkClashes(root *Root) {
+func (p *planner) checkClashes(root *model.Root) {
 	for _, fn := range root.Functions {
 		name := root.Decl.Name() + fn
 		if !root.Alias {

@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"github.com/reconcilegen/reconcile-gen/generator/internal/marker"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/model"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/shapes"
 	"github.com/reconcilegen/reconcile-gen/markers"
 )
 
@@ -50,12 +52,12 @@ const (
 // slotSpec is a slot that is yet to be planned.
 type slotSpec struct {
 	context
-	shape *Shape
+	shape *shapes.Shape
 	pos   token.Position
 	// root is set for the selected type, holder and member for a field.
 	root   bool
-	holder *Shape
-	member *Member
+	holder *shapes.Shape
+	member *shapes.Member
 	// shadowed has the JSON names of an inline struct that its holder has taken.
 	shadowed []string
 	// entry is set for a key or item that a marker names.
@@ -67,7 +69,7 @@ type pending struct {
 	*rule
 	rest marker.Path
 	// when is its condition, as seen from the current node. Once that is known to hold, conditional is set instead.
-	when        *Cond
+	when        *model.Cond
 	conditional bool
 	// failed marks a mutable whose condition does not hold, and which is still there for its message.
 	failed bool
@@ -88,21 +90,21 @@ func start(rules []*rule) []pending {
 func (p *planner) startType(t types.Type, at *slotSpec) []pending {
 	started := start(slices.Concat(p.typeRules(t, at.shape, at), p.inlineValidations(at.shape, at, nil), p.conditionRules(at)))
 	for i, r := range started {
-		if r.when != nil && r.when.On == OnHolder {
+		if r.when != nil && r.when.On == model.OnHolder {
 			started[i].when = nil
 		}
 	}
 	return started
 }
 
-func (p *planner) rootSlot(root *Root) *Slot {
+func (p *planner) rootSlot(root *model.Root) *model.Slot {
 	decl := root.Decl
-	at := &slotSpec{shape: p.fieldsOf(decl.Type()), pos: root.Pos, root: true}
+	at := &slotSpec{shape: p.shapes.FieldsOf(decl.Type()), pos: root.Pos, root: true}
 	at.alias = root.Alias
 	if !root.Alias {
 		at.frozen = frozen
 	}
-	root.Builtin = p.isBuiltinKind(at.shape)
+	root.Builtin = isBuiltinKind(at.shape)
 	if at.builtin = root.Builtin; at.builtin {
 		if kind := types.Unalias(decl.Type()).(*types.Named).Obj().Name(); builtins().scopes[kind] {
 			at.kind = kind
@@ -110,16 +112,16 @@ func (p *planner) rootSlot(root *Root) *Slot {
 		if !knownKind(decl.Type()) {
 			p.Notices.Addf(at.pos, "the defaults of %s are not known, and fields that the server or a controller assigns will be cleared; "+
 				"write +reconcile:preserve for each of those, and +reconcile:default for each default that causes a needless write",
-				qualifiedName(decl.Type()))
+				shapes.QualifiedName(decl.Type()))
 		}
 	}
 	rules := p.startType(decl.Type(), at)
-	if p.isObject(at.shape) {
+	if at.shape.IsObject() {
 		at.part, at.withStatus = wholeObject, root.Status
-	} else if p.route(at.shape, "spec") != nil && p.route(at.shape, "status") != nil {
+	} else if at.shape.Route("spec") != nil && at.shape.Route("status") != nil {
 		rules = append(rules, start(p.bind(binding{set: "status"}, statusRules, target{shape: at.shape}))...)
 	}
-	if p.fieldOfType(at.shape, metaPackage+".ObjectMeta") != nil {
+	if at.shape.Metadata(shapes.MetaPackage+".ObjectMeta") != nil {
 		rules = append(rules, start(p.bind(binding{set: "object"}, objectRules, target{shape: at.shape}))...)
 	}
 	p.trail = nil
@@ -127,10 +129,10 @@ func (p *planner) rootSlot(root *Root) *Slot {
 }
 
 // slot plans a slot, once for each combination of the conditions that are decided there.
-func (p *planner) slot(at *slotSpec, rules []pending) *Slot {
-	var conds []Cond
+func (p *planner) slot(at *slotSpec, rules []pending) *model.Slot {
+	var conds []model.Cond
 	for _, r := range rules {
-		if len(r.rest) == 0 && r.when != nil && !slices.ContainsFunc(conds, r.when.same) {
+		if len(r.rest) == 0 && r.when != nil && !slices.ContainsFunc(conds, r.when.Same) {
 			conds = append(conds, *r.when)
 		}
 	}
@@ -141,17 +143,13 @@ func (p *planner) slot(at *slotSpec, rules []pending) *Slot {
 	return p.branch(at, rules, conds)
 }
 
-func (c *Cond) same(other Cond) bool {
-	return c.Func.Name == other.Func.Name && c.Func.Pkg == other.Func.Pkg && c.Kind == other.Kind && c.On == other.On && c.Param == other.Param
-}
-
-func (p *planner) branch(at *slotSpec, rules []pending, conds []Cond) *Slot {
+func (p *planner) branch(at *slotSpec, rules []pending, conds []model.Cond) *model.Slot {
 	if len(conds) == 0 {
 		return p.resolve(at, rules)
 	}
 	var then, otherwise []pending
 	for _, r := range rules {
-		if len(r.rest) == 0 && r.when != nil && r.when.same(conds[0]) {
+		if len(r.rest) == 0 && r.when != nil && r.when.Same(conds[0]) {
 			if r.when, r.conditional = nil, true; r.Name == markers.Mutable && r.Message != "" {
 				otherwise = append(otherwise, pending{rule: r.rule, failed: true})
 			}
@@ -161,16 +159,16 @@ func (p *planner) branch(at *slotSpec, rules []pending, conds []Cond) *Slot {
 		then = append(then, r)
 	}
 	cond := conds[0]
-	s := &Slot{Cond: &cond, Then: p.branch(at, then, conds[1:]), Else: p.branch(at, otherwise, conds[1:])}
+	s := &model.Slot{Cond: &cond, Then: p.branch(at, then, conds[1:]), Else: p.branch(at, otherwise, conds[1:])}
 	if sameSlot(s.Then, s.Else) {
 		return s.Else
 	}
 	return s
 }
 
-func sameSlot(a, b *Slot) bool {
+func sameSlot(a, b *model.Slot) bool {
 	if a.Cond != nil || b.Cond != nil {
-		return a.Cond != nil && b.Cond != nil && a.Cond.same(*b.Cond) && sameSlot(a.Then, b.Then) && sameSlot(a.Else, b.Else)
+		return a.Cond != nil && b.Cond != nil && a.Cond.Same(*b.Cond) && sameSlot(a.Then, b.Then) && sameSlot(a.Else, b.Else)
 	}
 	// Leaves are not shared, and their Frozen is the slot's.
 	return (a.Node == b.Node || a.Node.Shape.Kind.Leaf()) && a.Ignore == b.Ignore && a.Initial == b.Initial && a.Presence == b.Presence &&
@@ -181,7 +179,7 @@ func sameSlot(a, b *Slot) bool {
 type resolver struct {
 	*planner
 	*slotSpec
-	*Slot
+	*model.Slot
 	// here has the rules that end at the slot, strongest first.
 	here []pending
 	// failed has the failed ones, and applied the update markers that decide.
@@ -190,8 +188,8 @@ type resolver struct {
 	spec nodeSpec
 }
 
-func (p *planner) resolve(at *slotSpec, rules []pending) *Slot {
-	r := &resolver{planner: p, slotSpec: at, Slot: &Slot{}}
+func (p *planner) resolve(at *slotSpec, rules []pending) *model.Slot {
+	r := &resolver{planner: p, slotSpec: at, Slot: &model.Slot{}}
 	r.spec = nodeSpec{context: at.context, shape: at.shape, pos: at.pos, shadowed: at.shadowed}
 	for i, rule := range rules {
 		switch rule.order = i; {
@@ -244,17 +242,17 @@ func (r *resolver) take(names ...markers.Name) *pending {
 }
 
 // handDown turns the conditions of rules that pass through a slot into parameters of its node.
-func handDown(below []pending) (args []Cond, params []Param) {
+func handDown(below []pending) (args []model.Cond, params []model.Param) {
 	for i, r := range below {
 		if r.when == nil || r.askedLate && len(r.rest) > r.askedWith {
 			continue
 		}
-		n := slices.IndexFunc(args, r.when.same)
+		n := slices.IndexFunc(args, r.when.Same)
 		if n < 0 {
 			n = len(args)
-			args, params = append(args, *r.when), append(params, Param{Func: r.when.Func, Kind: r.when.Kind})
+			args, params = append(args, *r.when), append(params, model.Param{Func: r.when.Func, Kind: r.when.Kind})
 		}
-		below[i].when = &Cond{Func: r.when.Func, Kind: r.when.Kind, On: OnParam, Param: n}
+		below[i].when = &model.Cond{Func: r.when.Func, Kind: r.when.Kind, On: model.OnParam, Param: n}
 	}
 	return args, params
 }

@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"github.com/reconcilegen/reconcile-gen/generator/internal/marker"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/model"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/shapes"
 	"github.com/reconcilegen/reconcile-gen/markers"
 )
 
@@ -13,7 +15,7 @@ import (
 const transitionRule markers.Name = "(transition)"
 
 func standing(name markers.Name, path ...string) rule {
-	return rule{Source: FromStatus, Marker: &marker.Marker{Name: name, Path: path}}
+	return rule{Source: model.FromStatus, Marker: &marker.Marker{Name: name, Path: path}}
 }
 
 // statusRules are for a struct with a spec and a status that is no whole object. Its status is covered like any field.
@@ -21,20 +23,20 @@ var statusRules = []rule{standing(markers.Mutable, "status")}
 
 // conditionListRules keep the conditions of other types, while each of desired's is the whole truth.
 var conditionListRules = []rule{
-	{Source: FromStatus, Marker: &marker.Marker{Name: markers.ListKey, Names: []string{"type"}}},
+	{Source: model.FromStatus, Marker: &marker.Marker{Name: markers.ListKey, Names: []string{"type"}}},
 	standing(markers.Preserve),
-	{Source: FromStatus, Marker: &marker.Marker{Name: markers.Preserve, Path: marker.Path{marker.Each}, Off: true}},
+	{Source: model.FromStatus, Marker: &marker.Marker{Name: markers.Preserve, Path: marker.Path{marker.Each}, Off: true}},
 	standing(markers.Ignore, marker.Each, "lastTransitionTime"),
 	standing(transitionRule, marker.Each, "lastTransitionTime"),
 }
 
 // planStatus plans the selected object's status, which inherits nothing from the markers on the object as a whole.
-func (p *planner) planStatus(spec nodeSpec, m *Member, passing []pending) *Slot {
+func (p *planner) planStatus(spec nodeSpec, m *shapes.Member, passing []pending) *model.Slot {
 	spec.context = context{builtin: spec.builtin, kind: spec.kind, alias: spec.alias, worded: spec.worded, inStatus: true}
 	slot := p.planField(spec, m, nil, passing)
 	for _, s := range slot.Cases() {
-		if !slices.ContainsFunc(s.Origins, func(o Origin) bool { return o.Aspect() == Updating }) {
-			s.Origins = append(s.Origins, Origin{Name: markers.Mutable, Source: FromStatus})
+		if !slices.ContainsFunc(s.Origins, func(o model.Origin) bool { return o.Aspect() == model.Updating }) {
+			s.Origins = append(s.Origins, model.Origin{Name: markers.Mutable, Source: model.FromStatus})
 		}
 	}
 	return slot
@@ -43,42 +45,27 @@ func (p *planner) planStatus(spec nodeSpec, m *Member, passing []pending) *Slot 
 // conditionRules returns the rules for a list of conditions within a status, or nil for anything else.
 func (p *planner) conditionRules(at *slotSpec) []*rule {
 	list := at.shape.Target()
-	if !at.inStatus || list.Kind != Slice || !p.isCondition(list.Elem.Target()) {
+	if !at.inStatus || list.Kind != shapes.Slice || !p.isCondition(list.Elem.Target()) {
 		return nil
 	}
 	return p.bind(binding{set: "conditions", used: list.Elem.Target()}, conditionListRules, target{shape: list})
 }
 
 // isCondition reports whether a struct has a type, and beside each other a status and a time.
-func (p *planner) isCondition(s *Shape) bool {
-	kind, status, time := p.route(s, "type"), p.route(s, "status"), p.route(s, "lastTransitionTime")
+func (p pathReader) isCondition(s *shapes.Shape) bool {
+	kind, status, time := s.Route("type"), s.Route("status"), s.Route("lastTransitionTime")
 	if kind == nil || status == nil || time == nil || !slices.Equal(status[:len(status)-1], time[:len(time)-1]) {
 		return false
 	}
-	when := time.field().Shape
-	if when.Kind == Pointer {
+	when := time.Field().Shape
+	if when.Kind == shapes.Pointer {
 		when = when.Elem
 	}
-	return when.Kind == Time && p.checkKeys(s, []string{"type"}) == nil
-}
-
-// SpecFields returns the fields of a struct but for the selected object's status.
-func (n *Node) SpecFields() []*Field {
-	return slices.DeleteFunc(slices.Clone(n.Fields), func(f *Field) bool { return f.Apart })
-}
-
-// StatusField returns the field that the status functions are about, or nil.
-func (root *Root) StatusField() *Field {
-	for _, f := range root.Slot.Base().Node.Fields {
-		if f.Apart {
-			return f
-		}
-	}
-	return nil
+	return when.Kind == shapes.Time && p.checkKeys(s, []string{"type"}) == nil
 }
 
 // checkUncheckedStatus points out the update markers in a status that nothing checks.
-func (p *planner) checkUncheckedStatus(roots []*Root, nodes []*Node) {
+func (p *planner) checkUncheckedStatus(roots []*model.Root, nodes []*model.Node) {
 	inForce := map[token.Position]bool{}
 	for _, n := range nodes {
 		for _, slot := range n.Slots() {
@@ -91,12 +78,12 @@ func (p *planner) checkUncheckedStatus(roots []*Root, nodes []*Node) {
 	}
 	for _, root := range roots {
 		shape := root.Slot.Base().Node.Shape
-		status := p.route(shape, "status")
-		if root.Status || status == nil || !p.isObject(shape) {
+		status := shape.Route("status")
+		if root.Status || status == nil || !shape.IsObject() {
 			continue
 		}
-		for _, r := range p.markersWithin(status.field().Shape, map[*Shape]bool{}) {
-			if updating(r.Name) && r.Name != markers.Mutable && !inForce[r.Pos] {
+		for _, r := range p.markersWithin(status.Field().Shape, map[*shapes.Shape]bool{}) {
+			if model.IsUpdateMarker(r.Name) && r.Name != markers.Mutable && !inForce[r.Pos] {
 				p.Notices.Addf(r.Pos, "%s has no effect, as ValidateUpdate disregards the status of %s; write %s%s above that type",
 					r.Name, root.Decl.Name(), markers.Prefix, markers.Status)
 			}
@@ -105,7 +92,7 @@ func (p *planner) checkUncheckedStatus(roots []*Root, nodes []*Node) {
 }
 
 // markersWithin returns our markers on a type of this package, and on all that it holds.
-func (p *planner) markersWithin(s *Shape, seen map[*Shape]bool) (found []*rule) {
+func (p *planner) markersWithin(s *shapes.Shape, seen map[*shapes.Shape]bool) (found []*rule) {
 	if s == nil || seen[s] {
 		return nil
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/reconcilegen/reconcile-gen/generator/internal/marker"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/model"
 	"github.com/reconcilegen/reconcile-gen/markers"
 )
 
@@ -15,7 +16,7 @@ func (r *resolver) applies(name markers.Name) bool {
 
 // checkReplaced is for a marker that only forbids something, and yet takes the place of a weaker one that forbade more.
 func (r *resolver) checkReplaced() {
-	if r.applies(markers.Mutable) || r.spec.frozen != mutable || r.applied[0].Source != FromMarker {
+	if r.applies(markers.Mutable) || r.spec.frozen != mutable || r.applied[0].Source != model.FromMarker {
 		return
 	}
 	winner := r.applied[0]
@@ -23,7 +24,7 @@ func (r *resolver) checkReplaced() {
 		implied := r.applies(lost.Name) || lost.Name == markers.NoUnset && r.applies(markers.GrowOnly)
 		// Without a condition, a limit in place of immutable is the way to loosen it.
 		meant := lost.Name == markers.Mutable || freezing(lost.Name) && !winner.conditional
-		if updating(lost.Name) && lost.Source == FromMarker && lost.layer != winner.layer && !implied && !meant {
+		if model.IsUpdateMarker(lost.Name) && lost.Source == model.FromMarker && lost.layer != winner.layer && !implied && !meant {
 			r.Notices.Addf(winner.Pos, "%s replaces the %s on line %d, which then no longer holds; repeat that beside it, or write mutable beside it to confirm",
 				winner.Name, lost.Name, lost.Pos.Line)
 		}
@@ -32,7 +33,7 @@ func (r *resolver) checkReplaced() {
 
 func (r *resolver) checkSetOnceWithDefault() {
 	for _, rule := range r.applied {
-		if rule.Name == markers.SetOnce && rule.Source == FromMarker && r.Default.Func == nil && !r.Default.Value.unset() {
+		if rule.Name == markers.SetOnce && rule.Source == model.FromMarker && r.Default.Func == nil && !r.Default.Value.Unset() {
 			r.Notices.Addf(rule.Pos, "setOnce is the same as immutable here, as a field with a default is always set; "+
 				"write immutable, or mutable with a condition that the old value is the default")
 		}

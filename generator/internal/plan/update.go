@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/reconcilegen/reconcile-gen/generator/internal/marker"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/model"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/shapes"
 	"github.com/reconcilegen/reconcile-gen/markers"
 )
 
@@ -18,21 +20,17 @@ const (
 	frozenBySchema
 )
 
-var updateMarkers = marker.Builtin.InGroup(markers.Updating)
-
-func updating(name markers.Name) bool { return slices.Contains(updateMarkers, name) }
-
 func freezing(name markers.Name) bool { return name == markers.Immutable || name == markers.SetOnce }
 
 // resolveUpdate decides what ValidateUpdate refuses.
 func (r *resolver) resolveUpdate() {
-	strongest := r.first(updateMarkers...)
+	strongest := r.first(model.UpdateMarkers...)
 	switch {
-	case r.exempt && (!r.entry || !strongest.names() || strongest.Source != FromMarker || !r.shape.Kind.Leaf()):
+	case r.exempt && (!r.entry || !strongest.names() || strongest.Source != model.FromMarker || !r.shape.Kind.Leaf()):
 		if r.part == ownMetadata {
-			r.Origins = append(r.Origins, Origin{Name: markers.Mutable, Source: FromObject})
+			r.Origins = append(r.Origins, model.Origin{Name: markers.Mutable, Source: model.FromObject})
 		}
-		if r.spec.frozen = mutable; strongest != nil && strongest.Source == FromMarker {
+		if r.spec.frozen = mutable; strongest != nil && strongest.Source == model.FromMarker {
 			r.Problems.Addf(strongest.Pos, "%s has no effect at %q, as ValidateUpdate disregards the object's own metadata; "+
 				"remove it, or name one label or annotation, as in \"metadata.labels[app]\"",
 				strongest.Name, r.trail)
@@ -46,48 +44,22 @@ func (r *resolver) resolveUpdate() {
 	u.Frozen = r.spec.frozen != mutable
 	if r.Default != nil {
 		// There is always a value, unless a derived default gives none.
-		r.Waived = u.Set == Refused || u.Unset == Refused
+		r.Waived = u.Set == model.Refused || u.Unset == model.Refused
 		r.checkSetOnceWithDefault()
-		if u.Unset = AsAnyChange; u.Set == Refused || r.Default.Func == nil && !r.Default.Value.unset() {
-			u.Set = AsAnyChange
+		if u.Unset = model.AsAnyChange; u.Set == model.Refused || r.Default.Func == nil && !r.Default.Value.Unset() {
+			u.Set = model.AsAnyChange
 		}
 	}
 	if r.entry && strongest.names() && (r.Default == nil || !r.Default.ForAbsent) {
-		u.Entry = EntryUpdate{Own: true, NoAdd: u.Frozen && !r.applies(markers.SetOnce), NoRemove: u.Frozen || r.Waived || u.Unset == Refused}
+		u.Entry = model.EntryUpdate{Own: true, NoAdd: u.Frozen && !r.applies(markers.SetOnce), NoRemove: u.Frozen || r.Waived || u.Unset == model.Refused}
 	}
 }
-
-// LimitedByMarker reports whether a user's marker at this very slot refuses some update. No server need agree with it.
-func (s *Slot) LimitedByMarker() bool {
-	return slices.ContainsFunc(s.Origins, func(o Origin) bool { return o.Source == FromMarker && updating(o.Name) && o.Name != markers.Mutable })
-}
-
-// RefusedWhole reports whether any change of a node is refused, and no field within it could name the change.
-func (n *Node) RefusedWhole() bool {
-	for range MaxDepth { // a named list may be its own item
-		switch kind := n.Shape.Kind; {
-		case kind == Struct || !n.Frozen || n.NamedFor(Updating) != nil:
-			return false
-		case kind.Leaf() || n.List.Pairing == ByValue && !n.List.OrderedInUpdates():
-			return true
-		}
-		item := n.Elem.ForUpdating()
-		if item.Cond != nil || item.Update != (Update{Frozen: true}) {
-			return false
-		}
-		n = item.Node
-	}
-	return true
-}
-
-// OrderedInUpdates reports whether a new order of the items is a change to ValidateUpdate.
-func (l List) OrderedInUpdates() bool { return l.Ordered && !l.OrderFree }
 
 // applyMarkers applies the update markers of the strongest comment together.
 func (r *resolver) applyMarkers(strongest *pending) {
 	var rules []pending
 	for _, rule := range r.here {
-		if updating(rule.Name) && rule.layer == strongest.layer {
+		if model.IsUpdateMarker(rule.Name) && rule.layer == strongest.layer {
 			rules = append(rules, rule)
 		}
 	}
@@ -109,7 +81,7 @@ func (r *resolver) applyMarkers(strongest *pending) {
 		r.spec.frozen = frozen
 		rules = slices.DeleteFunc(rules, func(p pending) bool { return p.Name != markers.Immutable })
 	case has(decides, markers.SetOnce):
-		r.spec.frozen, u.Set, u.Unset = frozen, Allowed, Refused
+		r.spec.frozen, u.Set, u.Unset = frozen, model.Allowed, model.Refused
 		rules = slices.DeleteFunc(rules, func(p pending) bool { return p.Name != markers.SetOnce })
 	default:
 		if r.spec.frozen = mutable; has(decides, markers.Mutable) {
@@ -118,7 +90,7 @@ func (r *resolver) applyMarkers(strongest *pending) {
 		rules = slices.DeleteFunc(rules, func(p pending) bool { return freezing(p.Name) })
 		u.GrowOnly, u.NoAdd, u.NoRemove = has(rules, markers.GrowOnly), has(rules, markers.NoAddItem), has(rules, markers.NoRemoveItem)
 		if u.GrowOnly || has(rules, markers.NoUnset) {
-			u.Unset = Refused
+			u.Unset = model.Refused
 		}
 	}
 	for _, rule := range rules {
@@ -126,7 +98,7 @@ func (r *resolver) applyMarkers(strongest *pending) {
 	}
 	r.applied = rules
 	r.checkReplaced()
-	if rule := rules[0]; r.frozenSet && rule.Name != markers.Immutable && rule.Source == FromMarker {
+	if rule := rules[0]; r.frozenSet && rule.Name != markers.Immutable && rule.Source == model.FromMarker {
 		r.Problems.Addf(rule.Pos, "%s at %q is inside a frozen, unordered list without keys, "+
 			"where a changed item cannot be told from a new one; give the list a listKey", rule.Name, r.trail)
 	}
@@ -158,15 +130,15 @@ func (r *resolver) applyUpstream() {
 	}
 	has := func(limit string) bool { return slices.Contains(limits, limit) }
 	if r.frozen != mutable || len(limits) == 0 {
-		*u = Update{}
+		*u = model.Update{}
 		return
 	}
 	u.NoAdd, u.NoRemove = has(marker.NoAddItem) && r.isCollection(), has(marker.NoRemoveItem) && r.isCollection()
 	if has(marker.NoSet) {
-		u.Set = Refused
+		u.Set = model.Refused
 	}
 	if has(marker.NoUnset) {
-		u.Unset = Refused
+		u.Unset = model.Refused
 	}
 	if !has(marker.NoModify) {
 		return
@@ -174,31 +146,31 @@ func (r *resolver) applyUpstream() {
 	if r.spec.frozen = frozen; bySchema {
 		r.spec.frozen = frozenBySchema
 	}
-	alwaysThere := r.shape.Kind == Struct
+	alwaysThere := r.shape.Kind == shapes.Struct
 	if bySchema {
-		alwaysThere = r.member == nil || !r.member.omitted()
+		alwaysThere = r.member == nil || !r.member.Omitted()
 	}
 	if alwaysThere || r.Default != nil || has(marker.NoSet) && has(marker.NoUnset) {
-		*u = Update{}
+		*u = model.Update{}
 		return
 	}
-	if u.Set, u.Unset = max(u.Set, Allowed), max(u.Unset, Allowed); bySchema {
-		u.Absent = r.member.unsent()
+	if u.Set, u.Unset = max(u.Set, model.Allowed), max(u.Unset, model.Allowed); bySchema {
+		u.Absent = r.member.Unsent()
 	}
 }
 
 func (r *resolver) isCollection() bool {
 	kind := r.shape.Target().Kind
-	return kind == Slice || kind == Map
+	return kind == shapes.Slice || kind == shapes.Map
 }
 
 // enforced reports whether a server would act on an upstream tag where it stands here.
 func (r *resolver) enforced(rule pending) bool {
-	if rule.Source != FromUpstream {
+	if rule.Source != model.FromUpstream {
 		return false
 	}
 	pkg := rule.owner.Pkg().Path()
-	if pkg == metaPackage {
+	if pkg == shapes.MetaPackage {
 		return false // those tags are about an object's own metadata
 	}
 	// Inside a custom resource, a built-in type is held only to the tags that controller-gen reads.

@@ -1,9 +1,9 @@
 package plan
 
 import (
-	"cmp"
 	"slices"
 
+	"github.com/reconcilegen/reconcile-gen/generator/internal/model"
 	"github.com/reconcilegen/reconcile-gen/markers"
 )
 
@@ -25,7 +25,7 @@ func (r *resolver) resolveMessages() {
 		by      []markers.Name
 	}{
 		{u.Frozen, &u.Says.Change, []markers.Name{markers.Immutable, markers.SetOnce}},
-		{u.Unset == Refused || u.Set == Refused, &u.Says.Unset, []markers.Name{markers.NoUnset, markers.SetOnce, markers.GrowOnly}},
+		{u.Unset == model.Refused || u.Set == model.Refused, &u.Says.Unset, []markers.Name{markers.NoUnset, markers.SetOnce, markers.GrowOnly}},
 		{u.GrowOnly, &u.Says.Shrink, []markers.Name{markers.GrowOnly}},
 		{u.NoAdd, &u.Says.Add, []markers.Name{markers.NoAddItem}},
 		{u.NoRemove, &u.Says.Remove, []markers.Name{markers.NoRemoveItem}},
@@ -34,7 +34,7 @@ func (r *resolver) resolveMessages() {
 			*sort.message = said(sort.by...)
 		}
 	}
-	own := slices.ContainsFunc(r.Origins, func(o Origin) bool { return o.Aspect() == Updating })
+	own := slices.ContainsFunc(r.Origins, func(o model.Origin) bool { return o.Aspect() == model.Updating })
 	u.Claims = r.worded && own && (u.Frozen || u.Limits())
 	r.spec.worded = r.worded || u.Says.Change != ""
 }
@@ -42,22 +42,9 @@ func (r *resolver) resolveMessages() {
 // excuse returns the message of a mutable whose condition fails, unless a stronger marker decides the slot anyway.
 func (r *resolver) excuse() string {
 	for _, rule := range r.failed {
-		if len(r.applied) == 0 || r.applied[0].layer == rule.layer || rule.order < r.applied[0].order || r.applied[0].Source != FromMarker {
+		if len(r.applied) == 0 || r.applied[0].layer == rule.layer || rule.order < r.applied[0].order || r.applied[0].Source != model.FromMarker {
 			return rule.Message
 		}
 	}
 	return ""
-}
-
-// EntryMessage is the detail of an error about a named key or item that comes or goes.
-func (u Update) EntryMessage() string { return cmp.Or(u.Says.Unset, u.Says.Change) }
-
-// All returns the different messages.
-func (m Messages) All() (all []string) {
-	for _, message := range []string{m.Change, m.Unset, m.Shrink, m.Add, m.Remove} {
-		if message != "" && !slices.Contains(all, message) {
-			all = append(all, message)
-		}
-	}
-	return all
 }

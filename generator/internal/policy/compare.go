@@ -3,48 +3,49 @@ package policy
 import (
 	"slices"
 
-	"github.com/reconcilegen/reconcile-gen/generator/internal/plan"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/model"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/shapes"
 )
 
 // differs tests that the two values of a node are not equal.
-func (b *builder) differs(n *plan.Node, s scope) expr {
+func (b *builder) differs(n *model.Node, s scope) expr {
 	before, ok := b.normal(n, s, 0)
 	if after, _ := b.normal(n, s, 1); ok {
 		return op(before, "!=", after)
 	}
 	s.comparing = true
-	return op(b.node(n, plan.Update{Frozen: true}, s), "!=", fine)
+	return op(b.node(n, model.Update{Frozen: true}, s), "!=", fine)
 }
 
 // normal returns one of the values in a form that is the same for all that are equal. CEL can neither sort a list
 // nor build a map, so some have none.
-func (b *builder) normal(n *plan.Node, s scope, side int) (form expr, ok bool) {
+func (b *builder) normal(n *model.Node, s scope, side int) (form expr, ok bool) {
 	v := s.values[side]
 	if n.Shape.Kind.Leaf() {
 		return b.leaf(n.Shape, v), true
 	}
-	if slices.Contains(s.above, n) || n.NamedFor(plan.Defaulting, plan.Keying, plan.Ordering, plan.Delegating) != nil {
+	if slices.Contains(s.above, n) || n.NamedFor(model.Defaulting, model.Keying, model.Ordering, model.Delegating) != nil {
 		return null, false
 	}
 	s.above = append(slices.Clip(s.above), n)
 	var parts []expr
 	ok = true
-	add := func(slot *plan.Slot, s scope) {
+	add := func(slot *model.Slot, s scope) {
 		form, has := b.normalAt(slot, s, side)
 		parts, ok = append(parts, dyn(form)), ok && has
 	}
 	switch n.Shape.Kind {
-	case plan.Pointer:
+	case shapes.Pointer:
 		if form, ok = b.normal(n.Elem.Node, s, side); s.field != nil && s.field.NilIsZero {
 			return form, ok
 		} else if isVerbatim(n.Elem) {
 			return v.or(null), true
 		}
 		return ifElse(b.isThere(n.Shape, v, s.inline()), dyn(form), null), ok
-	case plan.Map:
+	case shapes.Map:
 		b.checkPlain(n.Shape)
 		return v.or(noEntries), isVerbatim(n.Elem)
-	case plan.Slice:
+	case shapes.Slice:
 		if b.checkPlain(n.Shape); isVerbatim(n.Elem) {
 			return v.or(noItems), n.List.OrderedInUpdates()
 		}
@@ -66,7 +67,7 @@ func (b *builder) normal(n *plan.Node, s scope, side int) (form expr, ok bool) {
 }
 
 // normalAt is normal for a slot, with its default in place.
-func (b *builder) normalAt(slot *plan.Slot, s scope, side int) (form expr, ok bool) {
+func (b *builder) normalAt(slot *model.Slot, s scope, side int) (form expr, ok bool) {
 	defer b.enter(s)()
 	if slot = slot.Base(); slot.Delegated && !s.whole {
 		return yes, true
@@ -74,14 +75,14 @@ func (b *builder) normalAt(slot *plan.Slot, s scope, side int) (form expr, ok bo
 	written := s.values[side]
 	s.values[side] = b.withDefault(slot, s, side)
 	if form, ok = b.normal(slot.Node, s, side); slot.SentCounts {
-		form = listOf(dyn(b.isSet(slot.Node.Shape, written, false, plan.OmittedZero)), dyn(form))
+		form = listOf(dyn(b.isSet(slot.Node.Shape, written, false, shapes.OmittedZero)), dyn(form))
 	}
 	return form, ok
 }
 
 // isVerbatim reports whether the values in a slot have one spelling each.
-func isVerbatim(slot *plan.Slot) bool {
+func isVerbatim(slot *model.Slot) bool {
 	slot = slot.Base()
 	return slot.Default == nil && !slot.Delegated && !slot.Node.Shape.InMessage &&
-		slices.Contains([]plan.Kind{plan.Scalar, plan.Float, plan.IntOrString}, slot.Node.Shape.Kind)
+		slices.Contains([]shapes.Kind{shapes.Scalar, shapes.Float, shapes.IntOrString}, slot.Node.Shape.Kind)
 }

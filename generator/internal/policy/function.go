@@ -8,20 +8,21 @@ import (
 	"strings"
 
 	"github.com/reconcilegen/reconcile-gen/generator/internal/marker"
-	"github.com/reconcilegen/reconcile-gen/generator/internal/plan"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/model"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/shapes"
 )
 
 // This file calls the functions that markers name: by the user's cel:, or else by their translation.
 
 // condition evaluates one of an update marker. shape is that of the slot.
-func (b *builder) condition(c plan.Cond, s scope, shape *plan.Shape) expr {
+func (b *builder) condition(c model.Cond, s scope, shape *shapes.Shape) expr {
 	subjects, subject := s.holders, s.holder
 	switch {
-	case c.Kind != plan.UpdateCond:
+	case c.Kind != model.UpdateCond:
 		return no // nothing asks for it
-	case c.On == plan.OnParam:
+	case c.On == model.OnParam:
 		return s.answers[c.Param]()
-	case c.On == plan.OnValue || s.field == nil:
+	case c.On == model.OnValue || s.field == nil:
 		subjects, subject = s.values, shape.Target()
 	}
 	var answer expr
@@ -41,7 +42,7 @@ func (b *builder) condition(c plan.Cond, s scope, shape *plan.Shape) expr {
 }
 
 // derive evaluates a derived default for one side, and gives its JSON.
-func (b *builder) derive(f plan.Func, s scope, side int, shape *plan.Shape) expr {
+func (b *builder) derive(f model.Func, s scope, side int, shape *shapes.Shape) expr {
 	holder := s.holders[side]
 	switch twin := b.policy.Twin(f); {
 	case f.Pkg == nil:
@@ -49,7 +50,7 @@ func (b *builder) derive(f plan.Func, s scope, side int, shape *plan.Shape) expr
 		return null
 	case twin == "":
 		return b.call(f, "func", []operand{pointerTo(s.holder, holder)}, func(t *translator, result ast.Expr) expr {
-			if shape.Kind == plan.Scalar {
+			if shape.Kind == shapes.Scalar {
 				return t.json(result, shape)
 			}
 			return dyn(t.json(result, shape))
@@ -62,13 +63,13 @@ func (b *builder) derive(f plan.Func, s scope, side int, shape *plan.Shape) expr
 }
 
 // self is a value as a user's CEL sees it. One that is not there is empty.
-func (b *builder) self(v value, shape *plan.Shape) expr {
+func (b *builder) self(v value, shape *shapes.Shape) expr {
 	switch shape.Kind {
-	case plan.Struct, plan.Map:
+	case shapes.Struct, shapes.Map:
 		return v.or(noEntries)
-	case plan.Slice, plan.Array:
+	case shapes.Slice, shapes.Array:
 		return v.or(noItems)
-	case plan.Scalar:
+	case shapes.Scalar:
 		return b.leaf(shape, v)
 	}
 	return v.or(null)
@@ -83,7 +84,7 @@ func users(source string) expr {
 }
 
 // call translates a function. arg is the marker's argument that names it.
-func (b *builder) call(f plan.Func, arg string, args []operand, result func(*translator, ast.Expr) expr) expr {
+func (b *builder) call(f model.Func, arg string, args []operand, result func(*translator, ast.Expr) expr) expr {
 	t := &translator{builder: b, source: b.policy.Source(f), names: map[string]operand{}}
 	i := 0
 	for _, param := range t.source.Decl.Type.Params.List {

@@ -1,13 +1,11 @@
 package policy
 
-import (
-	"github.com/reconcilegen/reconcile-gen/generator/internal/plan"
-)
+import "github.com/reconcilegen/reconcile-gen/generator/internal/model"
 
 // lists are the two values of a list, and how their items pair.
 type lists struct {
 	*block
-	node          *plan.Node
+	node          *model.Node
 	before, after expr
 	// indexes are those of the new list.
 	indexes expr
@@ -17,16 +15,16 @@ type lists struct {
 }
 
 // items checks two lists. inner is nil if only the limits are checked.
-func (b *builder) items(n *plan.Node, u plan.Update, s scope, inner *scope) expr {
+func (b *builder) items(n *model.Node, u model.Update, s scope, inner *scope) expr {
 	b.checkPlain(n.Shape)
 	l := &lists{block: b.block(s), node: n}
 	l.before, l.after = l.let("old", s.values[0].or(noItems)), l.let("new", s.values[1].or(noItems))
 	l.indexes = l.let("indexes", l.indexesOf(l.after))
 	var errs expr
 	switch list := n.List; {
-	case list.Pairing == plan.ByKey:
+	case list.Pairing == model.ByKey:
 		errs = l.keyed(u, inner)
-	case list.Pairing == plan.ByValue && inner != nil && inner.frozen(n) && !list.OrderedInUpdates():
+	case list.Pairing == model.ByValue && inner != nil && inner.frozen(n) && !list.OrderedInUpdates():
 		errs = membership(n, u, s, inner, l.pairByContent().added(), l.removed())
 	default:
 		errs = all(l.limits(u), l.unkeyed(inner))
@@ -56,7 +54,7 @@ func (l *lists) added() expr { return op(number(-1), "in", l.partners) }
 func (l *lists) removed() expr { return op(l.paired(), "<", size(l.before)) }
 
 // limits checks noAddItem and noRemoveItem on a list without keys.
-func (l *lists) limits(u plan.Update) expr {
+func (l *lists) limits(u model.Update) expr {
 	switch {
 	case !u.NoAdd && !u.NoRemove:
 		return fine
@@ -72,7 +70,7 @@ func (l *lists) unkeyed(inner *scope) expr {
 		return fine
 	}
 	i := l.at.local("i")
-	if l.node.List.Pairing == plan.ByValue && !inner.frozen(l.node) {
+	if l.node.List.Pairing == model.ByValue && !inner.frozen(l.node) {
 		l.pairByContent()
 		fresh := l.let("fresh", l.where(l.indexes, op(atom("$[$]", l.partners, i), "<", number(0)), i))
 		gone := l.let("gone", l.where(l.indexesOf(l.before), not(op(i, "in", l.partners)), i))
@@ -86,7 +84,7 @@ func (l *lists) unkeyed(inner *scope) expr {
 }
 
 // keyed checks two lists with keys.
-func (l *lists) keyed(u plan.Update, inner *scope) expr {
+func (l *lists) keyed(u model.Update, inner *scope) expr {
 	l.pairByKey()
 	i, key := l.at.local("i"), l.at.local("key")
 	partner, newKey := atom("$[$]", l.partners, i), atom("$[$]", l.keys[1], i)
@@ -95,7 +93,7 @@ func (l *lists) keyed(u plan.Update, inner *scope) expr {
 	for _, e := range namedEntries(l.node) {
 		literal := l.entryKey(e)
 		isApart = append(isApart, and(op(key, "==", literal), l.isApart(e, l.at)))
-		isFree = append(isFree, and(op(newKey, "==", literal), l.byCase(e.Slot, l.at, func(slot *plan.Slot) expr {
+		isFree = append(isFree, and(op(newKey, "==", literal), l.byCase(e.Slot, l.at, func(slot *model.Slot) expr {
 			entry := slot.Update.Entry
 			return truth(slot.Delegated && !l.at.whole || entry.Own && !entry.NoAdd && !entry.NoRemove && !l.at.comparing)
 		})))

@@ -1,36 +1,34 @@
 package policy
 
-import (
-	"github.com/reconcilegen/reconcile-gen/generator/internal/plan"
-)
+import "github.com/reconcilegen/reconcile-gen/generator/internal/model"
 
 // namedEntries returns the keys or items whose rules differ from the others'.
-func namedEntries(n *plan.Node) []*plan.Entry {
-	return n.NamedFor(plan.Updating, plan.Keying, plan.Ordering, plan.Defaulting, plan.Delegating)
+func namedEntries(n *model.Node) []*model.Entry {
+	return n.NamedFor(model.Updating, model.Keying, model.Ordering, model.Defaulting, model.Delegating)
 }
 
 // byCase gives a test on an entry's slot under the conditions that were asked further out. One on the entry's own
 // type needs both values, and so has no say in whether it may come or go.
-func (b *builder) byCase(slot *plan.Slot, s scope, test func(*plan.Slot) expr) expr {
+func (b *builder) byCase(slot *model.Slot, s scope, test func(*model.Slot) expr) expr {
 	switch slot = slot.ForUpdating(); {
 	case slot.Cond == nil:
 		return test(slot)
-	case s.comparing || slot.Base().Delegated || slot.Cond.On != plan.OnParam:
+	case s.comparing || slot.Base().Delegated || slot.Cond.On != model.OnParam:
 		return b.byCase(slot.Else, s, test)
 	}
 	return ifElse(s.answers[slot.Cond.Param](), b.byCase(slot.Then, s, test), b.byCase(slot.Else, s, test))
 }
 
 // isApart tests that an entry comes and goes by a rule of its own, and not as the others do.
-func (b *builder) isApart(e *plan.Entry, s scope) expr {
-	return b.byCase(e.Slot, s, func(slot *plan.Slot) expr {
+func (b *builder) isApart(e *model.Entry, s scope) expr {
+	return b.byCase(e.Slot, s, func(slot *model.Slot) expr {
 		return truth(slot.Delegated && !s.whole || slot.Default != nil && slot.Default.ForAbsent || slot.Update.Entry.Own && !s.comparing)
 	})
 }
 
 // comings gives the errors for an entry that has come, or gone.
-func (b *builder) comings(e *plan.Entry, s scope, came, went expr) expr {
-	return b.byCase(e.Slot, s, func(slot *plan.Slot) expr {
+func (b *builder) comings(e *model.Entry, s scope, came, went expr) expr {
+	return b.byCase(e.Slot, s, func(slot *model.Slot) expr {
 		switch u := slot.Update; {
 		case s.comparing || slot.Delegated:
 		case u.Entry.NoAdd:
@@ -50,7 +48,7 @@ func truth(holds bool) expr {
 }
 
 // membership gives the errors for items that have been added or removed. inner is nil if only the limits are checked.
-func membership(n *plan.Node, u plan.Update, s scope, inner *scope, added, removed expr) expr {
+func membership(n *model.Node, u model.Update, s scope, inner *scope, added, removed expr) expr {
 	return all(
 		s.refuse(and(truth(u.NoAdd), added), u.Says.Add, u.Claims, "items cannot be added"),
 		s.refuse(and(truth(u.NoRemove), removed), u.Says.Remove, u.Claims, "items cannot be removed"),
@@ -58,7 +56,7 @@ func membership(n *plan.Node, u plan.Update, s scope, inner *scope, added, remov
 }
 
 // frozenly gives an error if cond holds and the members of a list or map are frozen.
-func frozenly(n *plan.Node, inner *scope, cond expr, detail string) expr {
+func frozenly(n *model.Node, inner *scope, cond expr, detail string) expr {
 	if inner == nil || !inner.frozen(n) {
 		return fine
 	}
@@ -66,7 +64,7 @@ func frozenly(n *plan.Node, inner *scope, cond expr, detail string) expr {
 }
 
 // entries checks two maps.
-func (b *builder) entries(n *plan.Node, u plan.Update, s scope, inner *scope) expr {
+func (b *builder) entries(n *model.Node, u model.Update, s scope, inner *scope) expr {
 	b.checkPlain(n.Shape)
 	k, key := b.block(s), s.local("key")
 	before, after := k.let("old", s.values[0].or(noEntries)), k.let("new", s.values[1].or(noEntries))

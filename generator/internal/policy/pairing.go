@@ -3,7 +3,8 @@ package policy
 import (
 	"slices"
 
-	"github.com/reconcilegen/reconcile-gen/generator/internal/plan"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/model"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/shapes"
 )
 
 // The sizes up to which a list can be reordered within the server's cost limit, whatever its keys and duplicates.
@@ -17,8 +18,8 @@ const (
 
 // asKey makes a search cost the same for each item: the server would charge a string by its length, and a list by
 // its content. A quantity that stands alone in an optional loses its type on the way.
-func asKey(shape *plan.Shape, parts ...expr) expr {
-	if len(parts) == 1 && shape.Kind == plan.Scalar {
+func asKey(shape *shapes.Shape, parts ...expr) expr {
+	if len(parts) == 1 && shape.Kind == shapes.Scalar {
 		return atom("optional.of($)", parts[0])
 	}
 	for i := range parts {
@@ -35,7 +36,7 @@ func (l *lists) pairByKey() {
 	l.pair(pairedAtMost)
 }
 
-func (l *lists) entryKey(e *plan.Entry) expr {
+func (l *lists) entryKey(e *model.Entry) expr {
 	item := value{members: map[string]value{}}
 	for i, key := range l.node.List.Keys {
 		holder := item

@@ -10,7 +10,8 @@ import (
 	"strings"
 
 	"github.com/reconcilegen/reconcile-gen/generator/internal/diag"
-	"github.com/reconcilegen/reconcile-gen/generator/internal/plan"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/model"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/shapes"
 )
 
 // expressionAtMost is the server's limit, in characters. Well before that, indentation is most of an expression.
@@ -23,8 +24,8 @@ var indentation = regexp.MustCompile(`\n +`)
 
 // builder writes the policy of one kind.
 type builder struct {
-	policy    *plan.Policy
-	root      *plan.Shape
+	policy    *model.Policy
+	root      *shapes.Shape
 	variables []variable
 	searches  []search
 	// parts has, for the errors of a struct, those of its fields.
@@ -43,7 +44,7 @@ type Result struct {
 }
 
 // Build writes the policy of a type that asks for one.
-func Build(root *plan.Root) Result {
+func Build(root *model.Root) Result {
 	b := &builder{policy: root.Policy, root: root.Slot.Base().Node.Shape, parts: map[expr][]part{}}
 	errs := b.slot(root.Slot, scope{values: objects, path: fine, pos: root.Policy.Pos})
 	resources := []string{root.Policy.Plural}

@@ -3,7 +3,8 @@ package policy
 import (
 	"slices"
 
-	"github.com/reconcilegen/reconcile-gen/generator/internal/plan"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/model"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/shapes"
 )
 
 // This file follows emit/validate.go step by step. Each function gives a string with the errors, which is empty if there are none.
@@ -15,13 +16,13 @@ const (
 )
 
 // pick returns the slot as far as the scope goes by its conditions, or nil if there is nothing to check.
-func (s scope) pick(slot *plan.Slot) *plan.Slot {
+func (s scope) pick(slot *model.Slot) *model.Slot {
 	if slot.Base().Delegated && !s.whole {
 		return nil
 	}
 	if s.comparing {
 		frozen := *slot.Base()
-		frozen.Update, frozen.Args = plan.Update{Frozen: true}, nil
+		frozen.Update, frozen.Args = model.Update{Frozen: true}, nil
 		return &frozen
 	}
 	if slot = slot.ForUpdating(); !slot.Checks() {
@@ -30,9 +31,9 @@ func (s scope) pick(slot *plan.Slot) *plan.Slot {
 	return slot
 }
 
-func (s scope) frozen(n *plan.Node) bool { return s.comparing || n.Frozen }
+func (s scope) frozen(n *model.Node) bool { return s.comparing || n.Frozen }
 
-func (b *builder) slot(slot *plan.Slot, s scope) expr {
+func (b *builder) slot(slot *model.Slot, s scope) expr {
 	defer b.enter(s)()
 	switch slot = s.pick(slot); {
 	case slot == nil:
@@ -47,7 +48,7 @@ func (b *builder) slot(slot *plan.Slot, s scope) expr {
 		return b.defaulted(slot, s)
 	}
 	u := slot.Update
-	if u.Set == plan.AsAnyChange && u.Unset == plan.AsAnyChange {
+	if u.Set == model.AsAnyChange && u.Unset == model.AsAnyChange {
 		return b.content(slot, s)
 	}
 	was, is := b.isSet(slot.Node.Shape, s.values[0], s.inline(), u.Absent), b.isSet(slot.Node.Shape, s.values[1], s.inline(), u.Absent)
@@ -56,26 +57,26 @@ func (b *builder) slot(slot *plan.Slot, s scope) expr {
 		removed = "may only grow, and " + removed
 	}
 	errs, hadOne := b.content(slot, s), was
-	if u.Set != plan.AsAnyChange { // it is asked below
+	if u.Set != model.AsAnyChange { // it is asked below
 		hadOne = yes
 	}
 	switch u.Unset {
-	case plan.Refused:
+	case model.Refused:
 		errs = ifElse(is, errs, s.refuse(hadOne, u.Says.Unset, u.Claims, removed))
-	case plan.Allowed:
+	case model.Allowed:
 		errs = ifElse(is, errs, fine)
 	}
 	switch u.Set {
-	case plan.Refused:
+	case model.Refused:
 		return ifElse(was, errs, s.refuse(is, u.Says.Unset, u.Claims, "cannot be set after creation"))
-	case plan.Allowed:
+	case model.Allowed:
 		return ifElse(not(was), fine, errs)
 	}
 	return errs
 }
 
 // defaulted checks a slot's content, where unset stands for the default that each object has.
-func (b *builder) defaulted(slot *plan.Slot, s scope) expr {
+func (b *builder) defaulted(slot *model.Slot, s scope) expr {
 	k := b.block(s)
 	for side, word := range []string{"old", "new"} {
 		v := b.withDefault(slot, s, side)
@@ -85,14 +86,14 @@ func (b *builder) defaulted(slot *plan.Slot, s scope) expr {
 		s.values[side] = v
 	}
 	wasSet := yes
-	if slot.Update.Set == plan.Allowed {
+	if slot.Update.Set == model.Allowed {
 		wasSet = b.isSet(slot.Node.Shape, s.values[0], s.inline(), slot.Update.Absent)
 	}
 	return k.in(ifElse(not(wasSet), fine, b.content(slot, s)))
 }
 
 // withDefault returns one of a slot's values with its default, if any, in place.
-func (b *builder) withDefault(slot *plan.Slot, s scope, side int) value {
+func (b *builder) withDefault(slot *model.Slot, s scope, side int) value {
 	v, d := s.values[side], slot.Default
 	if d == nil {
 		return v
@@ -104,9 +105,9 @@ func (b *builder) withDefault(slot *plan.Slot, s scope, side int) value {
 		filled.expr = fromJSON(d.Value.JSON)
 	}
 	switch filled.defaulted = true; {
-	case shape.Kind == plan.Scalar:
+	case shape.Kind == shapes.Scalar:
 		filled.expr = atom("optional.ofNonZeroValue($).orValue($)", dyn(v.or(null)), filled.expr)
-	case shape.Kind == plan.Pointer && v.optional && !v.nullable && !s.inline():
+	case shape.Kind == shapes.Pointer && v.optional && !v.nullable && !s.inline():
 		filled.expr = v.or(filled.expr)
 	default:
 		filled.expr = ifElse(b.isSet(shape, v, s.inline(), d.StandsFor), dyn(v.or(null)), dyn(filled.expr))
@@ -115,7 +116,7 @@ func (b *builder) withDefault(slot *plan.Slot, s scope, side int) value {
 }
 
 // content checks the two values of a slot.
-func (b *builder) content(slot *plan.Slot, s scope) expr {
+func (b *builder) content(slot *model.Slot, s scope) expr {
 	u, n := slot.Update, slot.Node
 	outer, shape := s, n.Shape
 	s.answers = nil
@@ -123,15 +124,15 @@ func (b *builder) content(slot *plan.Slot, s scope) expr {
 		s.answers = append(s.answers, func() expr { return b.condition(arg, outer, shape) })
 	}
 	if s.field != nil && s.field.NilIsZero {
-		u, n = plan.Update{Frozen: u.Frozen, Says: u.Says, Claims: u.Claims}, n.Elem.Node
+		u, n = model.Update{Frozen: u.Frozen, Says: u.Says, Claims: u.Claims}, n.Elem.Node
 	}
 	if slot.SentCounts && s.comparing {
-		sent := func(v value) expr { return b.isSet(n.Shape, v, false, plan.OmittedZero) }
+		sent := func(v value) expr { return b.isSet(n.Shape, v, false, shapes.OmittedZero) }
 		return all(s.refuse(op(sent(s.values[0]), "!=", sent(s.values[1])), "", false, ""), b.node(n, u, s))
 	}
 	if !s.comparing && n.Below.Checks && n.RefusedWhole() {
 		usual := immutable
-		if u.Set == plan.Allowed {
+		if u.Set == model.Allowed {
 			usual = "cannot be changed once set"
 		}
 		return all(b.limits(n, u, s), s.refuse(b.differs(n, s), u.Says.Change, u.Claims, usual))
@@ -140,7 +141,7 @@ func (b *builder) content(slot *plan.Slot, s scope) expr {
 }
 
 // node checks what is within two values, and the limits on their items.
-func (b *builder) node(n *plan.Node, u plan.Update, s scope) expr {
+func (b *builder) node(n *model.Node, u model.Update, s scope) expr {
 	if n.Shape.Kind.Leaf() {
 		if s.comparing {
 			return s.refuse(b.differs(n, s), "", false, "")
@@ -158,29 +159,29 @@ func (b *builder) node(n *plan.Node, u plan.Update, s scope) expr {
 	if inner.above = append(slices.Clip(s.above), n); u.Says.Change != "" || u.Claims && u.Frozen {
 		inner.message = u.Says.Change
 	}
-	if n.Shape.Kind != plan.Pointer {
+	if n.Shape.Kind != shapes.Pointer {
 		b.checkPlain(n.Shape)
 	}
 	switch n.Shape.Kind {
-	case plan.Struct:
+	case shapes.Struct:
 		return b.fields(n, inner)
-	case plan.Pointer:
+	case shapes.Pointer:
 		return all(b.limits(n, u, s), b.pointer(n, inner))
-	case plan.Array:
+	case shapes.Array:
 		return b.array(n, inner)
-	case plan.Map:
+	case shapes.Map:
 		return b.entries(n, u, s, &inner)
 	}
 	return b.items(n, u, s, &inner)
 }
 
 // limits checks growOnly, noAddItem and noRemoveItem alone.
-func (b *builder) limits(n *plan.Node, u plan.Update, s scope) expr {
+func (b *builder) limits(n *model.Node, u model.Update, s scope) expr {
 	switch target := n.Target(); {
 	case u.GrowOnly:
 		before, after := b.leaf(target.Shape, s.values[0]), b.leaf(target.Shape, s.values[1])
 		falls := op(after, "<", before)
-		if target.Shape.Kind == plan.Quantity {
+		if target.Shape.Kind == shapes.Quantity {
 			falls = atom("$.isLessThan($)", after, before)
 		}
 		if target != n {
@@ -189,14 +190,14 @@ func (b *builder) limits(n *plan.Node, u plan.Update, s scope) expr {
 		return s.refuse(falls, u.Says.Shrink, u.Claims, "may only grow")
 	case !u.NoAdd && !u.NoRemove:
 		return fine
-	case target.Shape.Kind == plan.Map:
+	case target.Shape.Kind == shapes.Map:
 		return b.entries(target, u, s, nil)
 	default:
 		return b.items(target, u, s, nil)
 	}
 }
 
-func (b *builder) pointer(n *plan.Node, s scope) expr {
+func (b *builder) pointer(n *model.Node, s scope) expr {
 	was, is := b.isThere(n.Shape, s.values[0], s.inline()), b.isThere(n.Shape, s.values[1], s.inline())
 	target := s
 	if s.field != nil { // the target has no tags of its own
@@ -213,7 +214,7 @@ func (b *builder) pointer(n *plan.Node, s scope) expr {
 	return ifElse(not(and(was, is)), fine, errs)
 }
 
-func (b *builder) array(n *plan.Node, s scope) expr {
+func (b *builder) array(n *model.Node, s scope) expr {
 	var errs []expr
 	before, after := arrayItems(n.Shape, s.values[0]), arrayItems(n.Shape, s.values[1])
 	for i := range after {
@@ -231,11 +232,11 @@ type part struct {
 	check expr
 }
 
-func (b *builder) fields(n *plan.Node, s scope) expr {
+func (b *builder) fields(n *model.Node, s scope) expr {
 	var checks []expr
 	var parts []part
 	for _, f := range n.Fields {
-		isKey := slices.ContainsFunc(s.keys, func(key plan.Key) bool { return len(key.Way) == 1 && key.Field() == f })
+		isKey := slices.ContainsFunc(s.keys, func(key model.Key) bool { return len(key.Way) == 1 && key.Field() == f })
 		if isKey || s.pick(f.Slot) == nil {
 			continue
 		}
@@ -278,7 +279,7 @@ func (b *builder) eachOf(s scope, errs expr, looped func(expr) expr) expr {
 }
 
 // atField returns the scope of a field of the structs that are s's values.
-func (b *builder) atField(s scope, holder *plan.Shape, f *plan.Field) scope {
+func (b *builder) atField(s scope, holder *shapes.Shape, f *model.Field) scope {
 	s.holders, s.holder, s.field, s.path = s.values, holder, f, s.under(f.JSON)
 	s.words, s.depth, s.keys = append(slices.Clip(s.words), f.JSON), s.depth+1, nil
 	if b.policy.SchemaOf(holder, f.Member).Own {

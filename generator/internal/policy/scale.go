@@ -4,14 +4,15 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/reconcilegen/reconcile-gen/generator/internal/plan"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/model"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/shapes"
 )
 
 // scale gives the errors of a request to the scale subresource. Such a request shows nothing but the number, and
 // none for zero. So a rule that needs more is pointed out.
-func (b *builder) scale(root *plan.Slot) expr {
+func (b *builder) scale(root *model.Slot) expr {
 	way := wayTo(root, b.policy.Scale)
-	if way == nil || slices.ContainsFunc(way, func(f *plan.Field) bool { return f.Slot.Base().Delegated }) {
+	if way == nil || slices.ContainsFunc(way, func(f *model.Field) bool { return f.Slot.Base().Delegated }) {
 		return fine
 	}
 	field, path := way[len(way)-1], strings.Join(b.policy.Scale, ".")
@@ -21,8 +22,8 @@ func (b *builder) scale(root *plan.Slot) expr {
 			"withhold that subresource by RBAC, or give it a webhook", path, why)
 	}
 	for _, f := range way[:len(way)-1] {
-		if slices.ContainsFunc(f.Slot.Cases(), func(s *plan.Slot) bool {
-			return s.Update.Set == plan.Refused || s.Update.Frozen && s.Update.Set == plan.AsAnyChange && f.Shape.Kind == plan.Pointer && !slot.Base().Update.Frozen
+		if slices.ContainsFunc(f.Slot.Cases(), func(s *model.Slot) bool {
+			return s.Update.Set == model.Refused || s.Update.Frozen && s.Update.Set == model.AsAnyChange && f.Shape.Kind == shapes.Pointer && !slot.Base().Update.Frozen
 		}) {
 			uncovered("that can also bring " + f.JSON + " into being")
 		}
@@ -41,15 +42,15 @@ func (b *builder) scale(root *plan.Slot) expr {
 }
 
 // wayTo returns the fields that lead to a JSON path, or nil.
-func wayTo(slot *plan.Slot, path []string) []*plan.Field {
+func wayTo(slot *model.Slot, path []string) []*model.Field {
 	for _, f := range slot.Base().Node.Target().Fields {
 		switch {
 		case len(path) == 0:
 		case f.JSON == path[0] && len(path) == 1:
-			return []*plan.Field{f}
+			return []*model.Field{f}
 		case f.JSON == path[0] || f.JSON == "":
 			if way := wayTo(f.Slot, path[min(len(f.JSON), 1):]); way != nil {
-				return append([]*plan.Field{f}, way...)
+				return append([]*model.Field{f}, way...)
 			}
 		}
 	}

@@ -7,7 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/reconcilegen/reconcile-gen/generator/internal/plan"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/model"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/shapes"
 )
 
 // pair is a value before and after the update.
@@ -19,10 +20,10 @@ func (p pair) each(f func(value) value) pair { return pair{f(p[0]), f(p[1])} }
 type scope struct {
 	// values are the slot's own, and holders the structs that have it as field, if it is one.
 	values, holders pair
-	holder          *plan.Shape
-	field           *plan.Field
+	holder          *shapes.Shape
+	field           *model.Field
 	// keys are those by which the values were paired, and so are equal.
-	keys []plan.Key
+	keys []model.Key
 	// answers has those to the conditions that were asked further out. One that only a webhook needs is never translated.
 	answers []func() expr
 
@@ -35,7 +36,7 @@ type scope struct {
 	message string
 
 	// above has the nodes on the way here. loops counts the loops round the rule, and depth the slots within the outermost.
-	above        []*plan.Node
+	above        []*model.Node
 	loops, depth int
 	// comparing asks whether two values differ at all, whatever may change. With whole, that includes what is left to a webhook.
 	comparing, whole bool

@@ -7,20 +7,21 @@ import (
 	"go/types"
 	"slices"
 
-	"github.com/reconcilegen/reconcile-gen/generator/internal/plan"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/model"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/shapes"
 )
 
 // operand is the value of a Go expression: a part of an object if it has a shape, and else a scalar that was computed.
 type operand struct {
-	shape *plan.Shape
+	shape *shapes.Shape
 	json  value
 	// inline says that it is an embedded struct, and taken that it is a pointer which is known not to be nil.
 	inline, taken bool
 	scalar        scalar
 }
 
-func pointerTo(shape *plan.Shape, v value) operand {
-	return operand{shape: &plan.Shape{Type: types.NewPointer(shape.Type), Kind: plan.Pointer, Elem: shape}, json: v, taken: true}
+func pointerTo(shape *shapes.Shape, v value) operand {
+	return operand{shape: &shapes.Shape{Type: types.NewPointer(shape.Type), Kind: shapes.Pointer, Elem: shape}, json: v, taken: true}
 }
 
 // operand translates an expression that has a type of its own, which nil and a composite literal do not.
@@ -92,18 +93,18 @@ func (t *translator) selector(e *ast.SelectorExpr) operand {
 	if x.shape == nil {
 		t.fail(e, outsideSubset)
 	}
-	if holder := x.shape.Target(); holder.Kind == plan.Duration && e.Sel.Name == "Duration" {
+	if holder := x.shape.Target(); holder.Kind == shapes.Duration && e.Sel.Name == "Duration" {
 		return operand{scalar: scalar{expr: atom("int($)", t.leaf(holder, x.json)), info: types.IsInteger}}
 	}
 	_, way, _ := types.LookupFieldOrMethod(x.shape.Target().Type, true, t.source.Pkg, e.Sel.Name)
 	for holder := x.shape.Target().Type; len(way) > 0; way = way[1:] {
 		st, _ := holder.Underlying().(*types.Struct)
 		shape := x.shape.Target()
-		if st == nil || way[0] >= st.NumFields() || shape.Kind != plan.Struct || shape.Marshals() || shape.InMessage {
+		if st == nil || way[0] >= st.NumFields() || shape.Kind != shapes.Struct || shape.Marshals() || shape.InMessage {
 			break
 		}
 		field := st.Field(way[0])
-		i := slices.IndexFunc(shape.Members, func(m *plan.Member) bool { return m.Var.Name() == field.Name() })
+		i := slices.IndexFunc(shape.Members, func(m *shapes.Member) bool { return m.Var.Name() == field.Name() })
 		if i < 0 && len(way) > 1 && !field.Exported() { // the plan has its fields among the holder's
 			holder = field.Type()
 			continue
@@ -123,7 +124,7 @@ func (t *translator) selector(e *ast.SelectorExpr) operand {
 // target dereferences a pointer. Where Go would panic, this gives the zero value.
 func (t *translator) target(pointer ast.Expr) operand {
 	x := t.operand(pointer)
-	if x.shape == nil || x.shape.Kind != plan.Pointer {
+	if x.shape == nil || x.shape.Kind != shapes.Pointer {
 		t.fail(pointer, "is no pointer")
 	}
 	x.shape, x.taken = x.shape.Elem, false
@@ -134,10 +135,10 @@ func (t *translator) index(e *ast.IndexExpr) operand {
 	x, key := t.operand(e.X), t.scalar(e.Index)
 	collection := x.json.or(noEntries)
 	switch {
-	case x.shape != nil && x.shape.Kind == plan.Map && key.info&types.IsString != 0:
-	case x.shape != nil && x.shape.Kind == plan.Map:
+	case x.shape != nil && x.shape.Kind == shapes.Map && key.info&types.IsString != 0:
+	case x.shape != nil && x.shape.Kind == shapes.Map:
 		key.expr = atom("string($)", key.expr)
-	case x.shape != nil && (x.shape.Kind == plan.Slice || x.shape.Kind == plan.Array):
+	case x.shape != nil && (x.shape.Kind == shapes.Slice || x.shape.Kind == shapes.Array):
 		collection = x.json.or(noItems)
 	default:
 		t.fail(e, outsideSubset)
@@ -186,13 +187,13 @@ func (t *translator) callExpr(e *ast.CallExpr) operand {
 
 func (t *translator) length(e ast.Expr) expr {
 	switch x := t.operand(e); {
-	case x.shape == nil || x.shape.Kind == plan.Scalar:
+	case x.shape == nil || x.shape.Kind == shapes.Scalar:
 		return size(atom("bytes($)", t.scalar(e).expr))
-	case x.shape.Kind == plan.Bytes:
+	case x.shape.Kind == shapes.Bytes:
 		return op(op(size(atom("$.replace('=', '')", x.json.or(fine))), "*", number(3)), "/", number(4))
-	case x.shape.Kind == plan.Slice || x.shape.Kind == plan.Map:
+	case x.shape.Kind == shapes.Slice || x.shape.Kind == shapes.Map:
 		return size(x.json.or(noItems))
-	case x.shape.Kind == plan.Array:
+	case x.shape.Kind == shapes.Array:
 		return number(len(arrayItems(x.shape, x.json)))
 	}
 	t.fail(e, "has no length that the server could tell")
@@ -208,10 +209,10 @@ func (t *translator) contains(list, item ast.Expr) expr {
 		return or(tests...)
 	}
 	x := t.operand(list)
-	if x.shape == nil || x.shape.Kind != plan.Slice {
+	if x.shape == nil || x.shape.Kind != shapes.Slice {
 		t.fail(list, "is no list")
 	}
-	if isVerbatim(&plan.Slot{Node: &plan.Node{Shape: x.shape.Elem}}) {
+	if isVerbatim(&model.Slot{Node: &model.Node{Shape: x.shape.Elem}}) {
 		return op(t.json(item, x.shape.Elem), "in", x.json.or(noItems))
 	}
 	each := atom("each")
@@ -223,9 +224,9 @@ func (t *translator) notNil(e ast.Expr, x operand) expr {
 	switch {
 	case x.taken:
 		return yes
-	case x.shape != nil && x.shape.Kind == plan.Pointer:
+	case x.shape != nil && x.shape.Kind == shapes.Pointer:
 		return t.isThere(x.shape, x.json, x.inline)
-	case x.shape == nil || !slices.Contains([]plan.Kind{plan.Slice, plan.Map, plan.Bytes}, x.shape.Kind):
+	case x.shape == nil || !slices.Contains([]shapes.Kind{shapes.Slice, shapes.Map, shapes.Bytes}, x.shape.Kind):
 		t.fail(e, "is not known to be nil or not")
 	}
 	return x.json.present()

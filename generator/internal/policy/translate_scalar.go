@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/reconcilegen/reconcile-gen/generator/internal/plan"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/shapes"
 )
 
 // scalar is a bool, number or string. known is its value if it is a constant.
@@ -53,7 +53,7 @@ func (t *translator) scalar(e ast.Expr) scalar {
 	switch {
 	case x.shape == nil:
 		return x.scalar
-	case x.shape.Kind != plan.Scalar && x.shape.Kind != plan.Float:
+	case x.shape.Kind != shapes.Scalar && x.shape.Kind != shapes.Float:
 		t.fail(e, "is no bool, number or string")
 	}
 	return scalar{expr: t.leaf(x.shape, x.json), info: x.shape.BasicInfo()}

@@ -8,7 +8,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/reconcilegen/reconcile-gen/generator/internal/plan"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/shapes"
 )
 
 // This file is for expressions whose type is known from elsewhere: the other side of a comparison, or a default's field.
@@ -32,7 +32,7 @@ func (t *translator) equal(a, b ast.Expr) expr {
 	switch {
 	case t.isNil(b):
 		return not(t.notNil(a, x))
-	case x.shape == nil || x.shape.Kind == plan.Scalar || x.shape.Kind == plan.Float:
+	case x.shape == nil || x.shape.Kind == shapes.Scalar || x.shape.Kind == shapes.Float:
 		left, right := t.alike(a, t.scalar(a), t.scalar(b))
 		return op(left.expr, "==", right.expr)
 	}
@@ -40,17 +40,17 @@ func (t *translator) equal(a, b ast.Expr) expr {
 }
 
 // same compares two values field by field.
-func (t *translator) same(e ast.Expr, shape *plan.Shape, a, b value) expr {
+func (t *translator) same(e ast.Expr, shape *shapes.Shape, a, b value) expr {
 	var tests []expr
 	switch shape.Kind {
-	case plan.Scalar, plan.Float, plan.Duration, plan.IntOrString:
+	case shapes.Scalar, shapes.Float, shapes.Duration, shapes.IntOrString:
 		return op(t.leaf(shape, a), "==", t.leaf(shape, b))
-	case plan.Struct:
+	case shapes.Struct:
 		t.checkPlain(shape)
 		for _, m := range shape.Members {
 			tests = append(tests, t.same(e, m.Shape, t.field(a, shape, m), t.field(b, shape, m)))
 		}
-	case plan.Array:
+	case shapes.Array:
 		for i, item := range arrayItems(shape, b) {
 			tests = append(tests, t.same(e, shape.Elem, arrayItems(shape, a)[i], item))
 		}
@@ -61,9 +61,9 @@ func (t *translator) same(e ast.Expr, shape *plan.Shape, a, b value) expr {
 }
 
 // value translates an expression of a known shape.
-func (t *translator) value(e ast.Expr, shape *plan.Shape) value {
+func (t *translator) value(e ast.Expr, shape *shapes.Shape) value {
 	literal, ok := ast.Unparen(e).(*ast.CompositeLit)
-	if !ok || shape.Kind != plan.Struct {
+	if !ok || shape.Kind != shapes.Struct {
 		if t.isNil(e) || ok || t.pointee(e) != nil {
 			return value{expr: t.json(e, shape), nullable: t.isNil(e), anyNull: true}
 		}
@@ -77,7 +77,7 @@ func (t *translator) value(e ast.Expr, shape *plan.Shape) value {
 	for i, element := range literal.Elts {
 		if keyed, ok := element.(*ast.KeyValueExpr); ok {
 			element = keyed.Value
-			i = slices.IndexFunc(shape.Members, func(m *plan.Member) bool { return m.Var.Name() == types.ExprString(keyed.Key) })
+			i = slices.IndexFunc(shape.Members, func(m *shapes.Member) bool { return m.Var.Name() == types.ExprString(keyed.Key) })
 		} else if shape.Hidden {
 			i = -1
 		}
@@ -113,11 +113,11 @@ func (t *translator) pointee(e ast.Expr) ast.Expr {
 }
 
 // json gives what would be sent for an expression of a known shape.
-func (t *translator) json(e ast.Expr, shape *plan.Shape) expr {
+func (t *translator) json(e ast.Expr, shape *shapes.Shape) expr {
 	switch literal, isLiteral := ast.Unparen(e).(*ast.CompositeLit); {
 	case t.isNil(e):
 		return null
-	case shape.Kind == plan.Pointer && t.pointee(e) != nil:
+	case shape.Kind == shapes.Pointer && t.pointee(e) != nil:
 		return t.json(t.pointee(e), shape.Elem)
 	case isLiteral:
 		return t.composite(literal, shape.Target())
@@ -135,48 +135,48 @@ var leafMakers = []string{
 }
 
 // asJSON gives an operand's JSON, which is null only where Go has nil.
-func (t *translator) asJSON(e ast.Expr, x operand, shape *plan.Shape) expr {
+func (t *translator) asJSON(e ast.Expr, x operand, shape *shapes.Shape) expr {
 	switch {
-	case x.shape == nil && shape.Kind == plan.Scalar && x.scalar.known != nil && x.scalar.info&types.IsFloat != 0:
+	case x.shape == nil && shape.Kind == shapes.Scalar && x.scalar.known != nil && x.scalar.info&types.IsFloat != 0:
 		return t.constant(e, constant.ToInt(x.scalar.known)).expr
 	case x.shape == nil:
 		return x.scalar.expr
 	}
 	switch x.shape.Kind {
-	case plan.Scalar, plan.Float, plan.IntOrString:
+	case shapes.Scalar, shapes.Float, shapes.IntOrString:
 		return t.leaf(x.shape, x.json)
-	case plan.Quantity:
+	case shapes.Quantity:
 		return x.json.or(number(0))
-	case plan.Duration:
+	case shapes.Duration:
 		return x.json.or(text("0s"))
-	case plan.Struct:
+	case shapes.Struct:
 		return x.json.or(noEntries)
 	}
 	return x.json.or(null)
 }
 
-func (t *translator) composite(literal *ast.CompositeLit, shape *plan.Shape) expr {
+func (t *translator) composite(literal *ast.CompositeLit, shape *shapes.Shape) expr {
 	var items []expr
 	for _, element := range literal.Elts {
 		keyed, isKeyed := element.(*ast.KeyValueExpr)
 		switch {
-		case shape.Kind == plan.Struct:
-		case shape.Kind == plan.Duration && isKeyed:
+		case shape.Kind == shapes.Struct:
+		case shape.Kind == shapes.Duration && isKeyed:
 			return concat(atom("string($)", t.scalar(keyed.Value).expr), text("ns"))
-		case shape.Kind == plan.Map && isKeyed:
+		case shape.Kind == shapes.Map && isKeyed:
 			items = append(items, atom("string($): $", t.scalar(keyed.Key).expr, dyn(t.json(keyed.Value, shape.Elem))))
-		case (shape.Kind == plan.Slice || shape.Kind == plan.Array) && !isKeyed:
+		case (shape.Kind == shapes.Slice || shape.Kind == shapes.Array) && !isKeyed:
 			items = append(items, dyn(t.json(element, shape.Elem)))
 		default:
 			t.fail(literal, outsideSubset)
 		}
 	}
 	switch shape.Kind {
-	case plan.Struct:
+	case shapes.Struct:
 		return t.value(literal, shape).expr
-	case plan.Map:
+	case shapes.Map:
 		return mapOf(items...)
-	case plan.Slice, plan.Array:
+	case shapes.Slice, shapes.Array:
 		return listOf(items...)
 	}
 	return t.asJSON(literal, operand{shape: shape, json: absent}, shape)

@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/reconcilegen/reconcile-gen/generator/internal/plan"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/shapes"
 )
 
 // value is a part of an object as the server has it, which is plain JSON.
@@ -39,7 +39,7 @@ func (v value) at(name string, nullable bool) value {
 }
 
 // field steps to a struct's field. An inline struct is the same JSON object as its holder.
-func (b *builder) field(v value, holder *plan.Shape, m *plan.Member) value {
+func (b *builder) field(v value, holder *shapes.Shape, m *shapes.Member) value {
 	schema := b.policy.SchemaOf(holder, m)
 	switch {
 	case schema.Shadowed:
@@ -54,12 +54,12 @@ func (b *builder) field(v value, holder *plan.Shape, m *plan.Member) value {
 }
 
 // item is an item of v, or a value in it.
-func (v value) item(e expr, shape *plan.Shape) value {
+func (v value) item(e expr, shape *shapes.Shape) value {
 	return value{expr: e.asUntyped(), nullable: v.anyNull || shape.SentAsNull(), anyNull: v.anyNull}
 }
 
 // index is an item or value that v, given as a list or map, may lack.
-func (v value) index(collection, key expr, shape *plan.Shape) value {
+func (v value) index(collection, key expr, shape *shapes.Shape) value {
 	item := v.item(null, shape)
 	item.expr, item.optional = atom("$[?$]", collection, key), true
 	return item
@@ -106,27 +106,27 @@ var (
 )
 
 // leaf gives something that is equal for two values exactly if Go takes them to be.
-func (b *builder) leaf(shape *plan.Shape, v value) expr {
+func (b *builder) leaf(shape *shapes.Shape, v value) expr {
 	switch info := shape.BasicInfo(); {
 	case shape.InMessage:
 		b.cannot("is a protobuf message")
-	case shape.Kind == plan.Scalar && info&types.IsBoolean != 0:
+	case shape.Kind == shapes.Scalar && info&types.IsBoolean != 0:
 		return v.or(no)
-	case shape.Kind == plan.Scalar && info&types.IsString != 0, shape.Kind == plan.Bytes:
+	case shape.Kind == shapes.Scalar && info&types.IsString != 0, shape.Kind == shapes.Bytes:
 		return v.or(fine)
-	case shape.Kind == plan.Scalar, shape.Kind == plan.IntOrString:
+	case shape.Kind == shapes.Scalar, shape.Kind == shapes.IntOrString:
 		return v.or(number(0))
 	}
 	switch shape.Kind {
-	case plan.Float:
+	case shapes.Float:
 		return atom("double($)", v.or(number(0)))
-	case plan.Quantity:
+	case shapes.Quantity:
 		return atom("quantity(string($))", v.or(number(0)))
-	case plan.Duration:
+	case shapes.Duration:
 		return atom("duration($)", v.or(text("0s")))
-	case plan.Time:
+	case shapes.Time:
 		return atom("int(timestamp($))", v.or(zeroTime))
-	case plan.MicroTime:
+	case shapes.MicroTime:
 		return atom("timestamp($)", v.or(zeroTime))
 	}
 	if !shape.HoldsJSON() {
@@ -136,43 +136,43 @@ func (b *builder) leaf(shape *plan.Shape, v value) expr {
 }
 
 // isSet tests that a value is not unset, in one meaning of that word. inline says that it has no JSON name.
-func (b *builder) isSet(shape *plan.Shape, v value, inline bool, meaning plan.Emptiness) expr {
+func (b *builder) isSet(shape *shapes.Shape, v value, inline bool, meaning shapes.Emptiness) expr {
 	switch kind := shape.Kind; {
-	case kind == plan.Pointer:
+	case kind == shapes.Pointer:
 		return b.isThere(shape, v, inline)
-	case kind == plan.IntOrString:
+	case kind == shapes.IntOrString:
 		return and(op(b.leaf(shape, v), "!=", number(0)), op(dyn(b.leaf(shape, v)), "!=", fine))
-	case kind == plan.Scalar && shape.BasicInfo()&types.IsBoolean != 0:
+	case kind == shapes.Scalar && shape.BasicInfo()&types.IsBoolean != 0:
 		return b.leaf(shape, v)
-	case (kind == plan.Slice || kind == plan.Map || kind == plan.Bytes) && meaning != plan.Empty:
+	case (kind == shapes.Slice || kind == shapes.Map || kind == shapes.Bytes) && meaning != shapes.Empty:
 		return v.present()
-	case meaning == plan.OmittedZero && shape.HasIsZero() && !slices.Contains([]plan.Kind{plan.Quantity, plan.Time, plan.MicroTime}, kind):
+	case meaning == shapes.OmittedZero && shape.HasIsZero() && !slices.Contains([]shapes.Kind{shapes.Quantity, shapes.Time, shapes.MicroTime}, kind):
 		b.cannot("decides for itself whether it is zero")
 	case kind.Leaf():
 		return op(b.leaf(shape, v), "!=", b.leaf(shape, absent))
-	case kind == plan.Slice || kind == plan.Map:
+	case kind == shapes.Slice || kind == shapes.Map:
 		return op(size(v.or(noItems)), ">", number(0))
 	}
 	var parts []expr
 	b.checkPlain(shape)
 	for _, m := range shape.Members {
-		parts = append(parts, b.isSet(m.Shape, b.field(v, shape, m), m.JSON == "", min(meaning, plan.NilOnly)))
+		parts = append(parts, b.isSet(m.Shape, b.field(v, shape, m), m.JSON == "", min(meaning, shapes.NilOnly)))
 	}
 	for _, item := range arrayItems(shape, v) {
-		parts = append(parts, b.isSet(shape.Elem, item, false, min(meaning, plan.NilOnly)))
+		parts = append(parts, b.isSet(shape.Elem, item, false, min(meaning, shapes.NilOnly)))
 	}
 	return or(parts...)
 }
 
 // isThere tests that a pointer is not nil. An inline one is made for any of its fields that is sent.
-func (b *builder) isThere(pointer *plan.Shape, v value, inline bool) expr {
+func (b *builder) isThere(pointer *shapes.Shape, v value, inline bool) expr {
 	if !inline || v.defaulted {
 		return v.present()
 	}
 	return b.hasAnyField(pointer.Target(), v, nil)
 }
 
-func (b *builder) hasAnyField(shape *plan.Shape, v value, above []*plan.Shape) expr {
+func (b *builder) hasAnyField(shape *shapes.Shape, v value, above []*shapes.Shape) expr {
 	var sent []expr
 	for _, m := range shape.Members {
 		switch field := b.field(v, shape, m); {
@@ -187,7 +187,7 @@ func (b *builder) hasAnyField(shape *plan.Shape, v value, above []*plan.Shape) e
 }
 
 // arrayItems returns those of a Go array, which has them whatever is sent.
-func arrayItems(shape *plan.Shape, v value) (items []value) {
+func arrayItems(shape *shapes.Shape, v value) (items []value) {
 	if array, ok := shape.Type.Underlying().(*types.Array); ok {
 		for i := range int(array.Len()) {
 			items = append(items, v.index(v.or(noItems), number(i), shape.Elem))
@@ -197,14 +197,14 @@ func arrayItems(shape *plan.Shape, v value) (items []value) {
 }
 
 // checkPlain refuses a struct, list or map whose JSON is not what its type suggests.
-func (b *builder) checkPlain(shape *plan.Shape) {
+func (b *builder) checkPlain(shape *shapes.Shape) {
 	m, isMap := shape.Type.Underlying().(*types.Map)
 	switch {
 	case shape.InMessage:
 		b.cannot("is a protobuf message")
 	case shape.Marshals():
 		b.cannot("has a JSON form of its own")
-	case isMap && (&plan.Shape{Type: m.Key()}).Marshals():
+	case isMap && (&shapes.Shape{Type: m.Key()}).Marshals():
 		b.cannot("has keys with a text form of their own")
 	}
 }

@@ -5,7 +5,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/reconcilegen/reconcile-gen/generator/internal/plan"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/model"
 )
 
 // The files beside the policies.
@@ -68,7 +68,7 @@ type bindingSpec struct {
 	ValidationActions []string `yaml:"validationActions,flow"`
 }
 
-func manifests(p *plan.Policy, resources []string, variables []variable) []byte {
+func manifests(p *model.Policy, resources []string, variables []variable) []byte {
 	name := p.Plural + "." + p.Version + "." + p.Group
 	spec := policySpec{FailurePolicy: "Fail", Variables: variables, Validations: []validation{{
 		Expression: "variables.errors == ''", Reason: "Invalid", Message: "a field of this " + p.Kind + " may not change so", MessageExpression: message,

@@ -1,29 +1,29 @@
-package plan
+package shapes
 
 import "go/types"
 
 // plain reports whether assignment copies a value completely.
-func (p *planner) plain(t types.Type) bool {
-	known, ok := p.plainCache[t]
+func (r *Reader) plain(t types.Type) bool {
+	known, ok := r.plainCache[t]
 	if !ok {
-		known = p.partsArePlain(t)
-		p.plainCache[t] = known
+		known = r.partsArePlain(t)
+		r.plainCache[t] = known
 	}
 	return known
 }
 
-func (p *planner) partsArePlain(t types.Type) bool {
-	if qualifiedName(t) == "time.Time" { // its location is never written to
+func (r *Reader) partsArePlain(t types.Type) bool {
+	if QualifiedName(t) == "time.Time" { // its location is never written to
 		return true
 	}
 	switch u := t.Underlying().(type) {
 	case *types.Basic:
 		return u.Kind() != types.UnsafePointer && u.Kind() != types.Invalid
 	case *types.Array:
-		return p.plain(u.Elem())
+		return r.plain(u.Elem())
 	case *types.Struct:
 		for field := range u.Fields() {
-			if !p.plain(field.Type()) {
+			if !r.plain(field.Type()) {
 				return false
 			}
 		}
@@ -33,21 +33,21 @@ func (p *planner) partsArePlain(t types.Type) bool {
 }
 
 // holdsLock reports whether assignment would copy a lock, as go vet has it.
-func (p *planner) holdsLock(t types.Type) bool {
-	known, ok := p.lockCache[t]
+func (r *Reader) holdsLock(t types.Type) bool {
+	known, ok := r.lockCache[t]
 	if ok {
 		return known
 	}
 	switch u := t.Underlying().(type) {
 	case *types.Array:
-		known = p.holdsLock(u.Elem())
+		known = r.holdsLock(u.Elem())
 	case *types.Struct:
 		onValue, _, _ := types.LookupFieldOrMethod(t, false, nil, "Lock")
 		known = hasMethod(t, "Lock") && hasMethod(t, "Unlock") && onValue == nil
 		for field := range u.Fields() {
-			known = known || p.holdsLock(field.Type())
+			known = known || r.holdsLock(field.Type())
 		}
 	}
-	p.lockCache[t] = known
+	r.lockCache[t] = known
 	return known
 }

@@ -1,51 +1,36 @@
-package plan
+package constants
 
 import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"go/constant"
 	"go/types"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/reconcilegen/reconcile-gen/generator/internal/load"
 	"github.com/reconcilegen/reconcile-gen/generator/internal/marker"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/shapes"
 )
 
 const maxValueDepth = 32
 
-var reference = regexp.MustCompile(`^ref\((?:(.+)\.)?(\w+)\)$`)
+// Reader reads a value by its type.
+type Reader struct {
+	Program *load.Program
+	Shapes  *shapes.Reader
+	// SchemaDefault is set to read a CRD's default, whose missing fields the server fills with their own defaults.
+	// It returns that of one field, or nil.
+	SchemaDefault func(holder *shapes.Shape, m *shapes.Member) *Value
 
-// valueReader reads a default by the type of its field.
-type valueReader struct {
-	*planner
-	// schema is set for a CRD's default, whose missing fields the server fills with their own defaults.
-	schema bool
-	depth  int
+	depth int
 }
 
-func (p *planner) readDefault(r *rule, s *Shape) (*Value, error) {
-	text := r.Value
-	if m := reference.FindStringSubmatch(text); m != nil && !r.Kubebuilder {
-		c, ok := p.prog.Const(r.owner.Pkg(), m[1], m[2])
-		if !ok {
-			return nil, fmt.Errorf("the default %q names no constant; write its value", text)
-		}
-		if text = c.ExactString(); c.Kind() == constant.Float {
-			f, _ := constant.Float64Val(c)
-			text = strconv.FormatFloat(f, 'g', -1, 64)
-		}
-	}
-	v, err := valueReader{planner: p, schema: r.Source == FromUpstream}.read(text, s)
-	if err != nil {
-		return nil, fmt.Errorf("the default does not fit the type %s: %w", p.typeName(s.Type), err)
-	}
-	return v, nil
-}
+func (r Reader) isSchema() bool { return r.SchemaDefault != nil }
 
-func (r valueReader) read(text string, s *Shape) (*Value, error) {
+// Read reads text as a value of the shape.
+func (r Reader) Read(text string, s *shapes.Shape) (*Value, error) {
 	if r.depth++; r.depth > maxValueDepth {
 		return nil, fmt.Errorf("it is nested more than %d levels deep; use default(func: \"f\")", maxValueDepth)
 	}
@@ -53,35 +38,35 @@ func (r valueReader) read(text string, s *Shape) (*Value, error) {
 	if s.Enum {
 		return v, r.readEnum(v, text)
 	}
-	if s.WellKnown != NotWellKnown {
+	if s.WellKnown != shapes.NotWellKnown {
 		return r.readWellKnown(text, s)
 	}
 	switch s.Kind {
-	case Pointer:
-		target, err := r.read(text, s.Elem)
+	case shapes.Pointer:
+		target, err := r.Read(text, s.Elem)
 		if err != nil {
 			return nil, err
 		}
 		v.Items, v.JSON = []*Value{target}, target.JSON
 		return v, nil
-	case Slice, Array:
+	case shapes.Slice, shapes.Array:
 		return v, r.readList(v, text)
-	case Map, Struct:
+	case shapes.Map, shapes.Struct:
 		return v, r.readObject(v, text)
-	case RawExtension, RawJSON, RawMessage, Marshaler:
+	case shapes.RawExtension, shapes.RawJSON, shapes.RawMessage, shapes.Marshaler:
 		var err error
 		v.JSON, err = r.untyped(text)
 		v.Text = v.JSON
 		return v, err
 	default:
-		if r.schema && strings.HasPrefix(text, "'") { // to controller-gen, these are no quotes
+		if r.isSchema() && strings.HasPrefix(text, "'") { // to controller-gen, these are no quotes
 			text = strconv.Quote(text)
 		}
 		return v, readLeaf(v, text)
 	}
 }
 
-func (r valueReader) readList(v *Value, text string) error {
+func (r Reader) readList(v *Value, text string) error {
 	items, ok := marker.Items(text)
 	if !ok && strings.IndexAny(text, "{[") == 0 {
 		return fmt.Errorf("%q is not closed; write {a, b}", text)
@@ -94,7 +79,7 @@ func (r valueReader) readList(v *Value, text string) error {
 	}
 	var parts []string
 	for _, item := range items {
-		value, err := r.read(item, v.Shape.Elem)
+		value, err := r.Read(item, v.Shape.Elem)
 		if err != nil {
 			return err
 		}
@@ -104,7 +89,7 @@ func (r valueReader) readList(v *Value, text string) error {
 	return nil
 }
 
-func (r valueReader) readObject(v *Value, text string) error {
+func (r Reader) readObject(v *Value, text string) error {
 	items, ok := marker.Items(text)
 	if !ok || text[0] != '{' {
 		return fmt.Errorf("%q is not an object; write {name: value}", text)
@@ -128,82 +113,53 @@ func (r valueReader) readObject(v *Value, text string) error {
 		}
 		parts = append(parts, quoteJSON(name)+":"+value.JSON)
 	}
-	if r.schema && v.Shape.Kind == Struct {
+	if r.isSchema() && v.Shape.Kind == shapes.Struct {
 		parts = append(parts, r.fillDefaults(v, names)...)
 	}
 	v.JSON = "{" + strings.Join(parts, ",") + "}"
 	return nil
 }
 
-func (r valueReader) readEntry(v *Value, name, text string) (*Value, error) {
+func (r Reader) readEntry(v *Value, name, text string) (*Value, error) {
 	if m, ok := v.Shape.Type.Underlying().(*types.Map); ok {
-		key := &Value{Shape: r.shapeOf(m.Key())}
+		key := &Value{Shape: r.Shapes.Of(m.Key())}
 		if err := readLeaf(key, strconv.Quote(name)); err != nil {
 			return nil, err
 		}
-		value, err := r.read(text, v.Shape.Elem)
+		value, err := r.Read(text, v.Shape.Elem)
 		v.Keys, v.Items = append(v.Keys, key.Text), append(v.Items, value)
 		return value, err
 	}
-	way := r.route(v.Shape, name)
+	way := v.Shape.Route(name)
 	if way == nil {
-		return nil, errors.New(r.noField(v.Shape, name))
+		return nil, errors.New(r.Shapes.NoField(v.Shape, name))
 	}
-	value, err := r.read(text, way.field().Shape)
-	v.set(way, value)
+	value, err := r.Read(text, way.Field().Shape)
+	v.Set(way, value)
 	return value, err
-}
-
-// target returns the value behind any pointers, and fills in those that are nil.
-func (v *Value) target() *Value {
-	for v.Shape.Kind == Pointer {
-		if len(v.Items) == 0 {
-			v.Items = []*Value{{Shape: v.Shape.Elem}}
-		}
-		v = v.Items[0]
-	}
-	return v
-}
-
-// set puts a field's value into a struct's, inside the structs on the way to it.
-func (v *Value) set(way route, value *Value) {
-	v = v.target()
-	i := slices.Index(v.Keys, way[0].Var.Name())
-	if i < 0 {
-		i = len(v.Keys)
-		v.Keys, v.Items = append(v.Keys, way[0].Var.Name()), append(v.Items, &Value{Shape: way[0].Shape})
-	}
-	if len(way) > 1 {
-		v.Items[i].set(way[1:], value)
-	} else {
-		v.Items[i] = value
-	}
 }
 
 // fillDefaults adds the defaults that the server would, where a zero Go field would not stand for them, and returns
 // them as JSON members.
-func (r valueReader) fillDefaults(v *Value, given []string) (members []string) {
-	for _, way := range r.routes(v.Shape) {
-		m, holder := way.field(), v.Shape
-		if m.omitted() || slices.Contains(given, m.JSON) {
+func (r Reader) fillDefaults(v *Value, given []string) (members []string) {
+	for _, way := range v.Shape.Routes() {
+		m, holder := way.Field(), v.Shape
+		if m.Omitted() || slices.Contains(given, m.JSON) {
 			continue
 		}
 		if len(way) > 1 {
 			holder = way[len(way)-2].Shape.Target()
 		}
-		for _, rule := range r.fieldRules(holder, m) {
-			if rule.Source == FromUpstream && rule.value != nil && rule.inSchema() {
-				v.set(way, rule.value)
-				members = append(members, quoteJSON(m.JSON)+":"+rule.value.JSON)
-				break
-			}
+		if value := r.SchemaDefault(holder, m); value != nil {
+			v.Set(way, value)
+			members = append(members, quoteJSON(m.JSON)+":"+value.JSON)
 		}
 	}
 	return members
 }
 
 // untyped turns a value into JSON by its look alone.
-func (r valueReader) untyped(text string) (string, error) {
+func (r Reader) untyped(text string) (string, error) {
 	if json.Valid([]byte(text)) {
 		return text, nil
 	}
@@ -237,16 +193,4 @@ func (r valueReader) untyped(text string) (string, error) {
 		items[i] = prefix + item
 	}
 	return ends[:1] + strings.Join(items, ",") + ends[1:], nil
-}
-
-// unset reports whether the value is its type's unset one, and so says nothing as a default.
-func (v *Value) unset() bool {
-	switch v.Shape.Kind {
-	case Scalar, Float, Bytes:
-		return v.JSON == `""` || v.JSON == "0" || v.JSON == "false" || v.Shape.Enum && v.Text == "0"
-	case Slice, Map, Array:
-		return len(v.Items) == 0
-	default:
-		return false
-	}
 }

@@ -1,4 +1,4 @@
-package plan
+package shapes
 
 import (
 	"cmp"
@@ -52,7 +52,7 @@ type Arm struct {
 // isMessage reports whether protoc-gen-go wrote a type, with fields that can be read, and no JSON form of its own making.
 func isMessage(t types.Type) bool {
 	st, ok := t.Underlying().(*types.Struct)
-	if !ok || st.NumFields() == 0 || !strings.HasSuffix(qualifiedName(st.Field(0).Type()), "/protobuf/internal/impl.MessageState") {
+	if !ok || st.NumFields() == 0 || !strings.HasSuffix(QualifiedName(st.Field(0).Type()), "/protobuf/internal/impl.MessageState") {
 		return false
 	}
 	for i := range st.NumFields() {
@@ -64,14 +64,14 @@ func isMessage(t types.Type) bool {
 }
 
 // shapeInMessage is shapeOf for a message, and for what stands in one.
-func (p *planner) shapeInMessage(written types.Type) *Shape {
+func (r *Reader) shapeInMessage(written types.Type) *Shape {
 	t := types.Unalias(written)
-	if s, ok := p.messages.At(t).(*Shape); ok {
+	if s, ok := r.messages.At(t).(*Shape); ok {
 		return s
 	}
 	s := &Shape{Type: t, InMessage: true}
 	holds := func(kind Kind, elem types.Type) *Shape {
-		s.Kind, s.elemType, s.Elem = kind, elem, p.shapeInMessage(elem)
+		s.Kind, s.ElemType, s.Elem = kind, elem, r.shapeInMessage(elem)
 		return s
 	}
 	named, isNamed := t.(*types.Named)
@@ -91,19 +91,19 @@ func (p *planner) shapeInMessage(written types.Type) *Shape {
 		}
 	case *types.Struct:
 		if isNamed && isMessage(t) {
-			p.messages.Set(t, s)
-			s.Library = p.prog.Library(named.Obj().Pkg())
-			p.readMessage(s, u)
+			r.messages.Set(t, s)
+			s.Library = r.prog.Library(named.Obj().Pkg())
+			r.readMessage(s, u)
 			return s
 		}
 	}
-	return p.shapeOf(written)
+	return r.Of(written)
 }
 
 // readMessage fills in a message. Its DeepCopyInto is not used, since that reflects.
-func (p *planner) readMessage(s *Shape, st *types.Struct) {
+func (r *Reader) readMessage(s *Shape, st *types.Struct) {
 	s.Kind, s.Lock, s.Hidden = Struct, true, true
-	if s.WellKnown = wellKnown[strings.TrimPrefix(qualifiedName(s.Type), knownTypes)]; s.WellKnown != NotWellKnown {
+	if s.WellKnown = wellKnown[strings.TrimPrefix(QualifiedName(s.Type), knownTypes)]; s.WellKnown != NotWellKnown {
 		inside := *s
 		s.Kind, s.Inside = Marshaler, &inside
 		s = &inside
@@ -111,9 +111,9 @@ func (p *planner) readMessage(s *Shape, st *types.Struct) {
 	for i := range st.NumFields() {
 		v, tag := st.Field(i), reflect.StructTag(st.Tag(i))
 		if tag.Get("protobuf_oneof") != "" {
-			s.Members = append(s.Members, p.arms(v)...)
+			s.Members = append(s.Members, r.arms(v)...)
 		} else if tag.Get("protobuf") != "" {
-			s.Members = append(s.Members, messageMember(v, tag, p.shapeInMessage(v.Type())))
+			s.Members = append(s.Members, messageMember(v, tag, r.shapeInMessage(v.Type())))
 		}
 	}
 }
@@ -128,7 +128,7 @@ func messageMember(v *types.Var, tag reflect.StructTag, shape *Shape) *Member {
 }
 
 // arms returns a member for each choice of a one-of.
-func (p *planner) arms(oneof *types.Var) (members []*Member) {
+func (r *Reader) arms(oneof *types.Var) (members []*Member) {
 	scope := oneof.Pkg().Scope()
 	for _, name := range scope.Names() {
 		wrapper := scope.Lookup(name).Type()
@@ -142,7 +142,7 @@ func (p *planner) arms(oneof *types.Var) (members []*Member) {
 		if !direct {
 			pointer = types.NewPointer(pointer)
 		}
-		m := messageMember(v, reflect.StructTag(st.Tag(0)), p.shapeInMessage(pointer))
+		m := messageMember(v, reflect.StructTag(st.Tag(0)), r.shapeInMessage(pointer))
 		m.Arm = &Arm{Oneof: oneof, Wrapper: wrapper, Direct: direct}
 		members = append(members, m)
 	}

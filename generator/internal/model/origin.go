@@ -1,4 +1,4 @@
-package plan
+package model
 
 import (
 	"go/token"
@@ -76,7 +76,7 @@ func (o Origin) Aspect() Aspect {
 	case markers.Policy:
 		return Delegating
 	}
-	if updating(o.Name) {
+	if IsUpdateMarker(o.Name) {
 		return Updating
 	}
 	return Special

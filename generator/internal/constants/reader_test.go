@@ -1,4 +1,4 @@
-package plan
+package constants
 
 import (
 	"encoding/json"
@@ -9,6 +9,7 @@ import (
 
 	"github.com/reconcilegen/reconcile-gen/generator/internal/load"
 	"github.com/reconcilegen/reconcile-gen/generator/internal/marker"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/shapes"
 )
 
 const valueTypes = `package p
@@ -39,7 +40,7 @@ type Base struct {
 `
 
 // valueShapes returns a reader, and a shape of each kind by name.
-func valueShapes(tb testing.TB) (valueReader, map[string]*Shape) {
+func valueShapes(tb testing.TB) (Reader, map[string]*shapes.Shape) {
 	tb.Helper()
 	tb.Setenv("GOWORK", "off")
 	dir := tb.TempDir()
@@ -52,19 +53,20 @@ func valueShapes(tb testing.TB) (valueReader, map[string]*Shape) {
 	if err != nil {
 		tb.Fatal(err)
 	}
-	p := newPlanner(prog, prog.Packages[0], &Result{})
-	shapes := map[string]*Shape{}
-	for _, m := range p.shapeOf(p.pkg.Decls[0].Type()).Members {
-		shapes[m.JSON] = m.Shape
+	pkg := prog.Packages[0]
+	reader := Reader{Program: prog, Shapes: shapes.NewReader(prog, pkg.Types, nil)}
+	byName := map[string]*shapes.Shape{}
+	for _, m := range reader.Shapes.Of(pkg.Decls[0].Type()).Members {
+		byName[m.JSON] = m.Shape
 	}
-	for name, kind := range map[string]Kind{"Quantity": Quantity, "IntOrString": IntOrString, "Time": Time, "Duration": Duration, "Raw": RawJSON} {
-		shapes[name] = &Shape{Type: types.NewStruct(nil, nil), Kind: kind}
+	for name, kind := range map[string]shapes.Kind{"Quantity": shapes.Quantity, "IntOrString": shapes.IntOrString, "Time": shapes.Time, "Duration": shapes.Duration, "Raw": shapes.RawJSON} {
+		byName[name] = &shapes.Shape{Type: types.NewStruct(nil, nil), Kind: kind}
 	}
-	return valueReader{planner: p}, shapes
+	return reader, byName
 }
 
 func TestDefaultsAreReadByType(t *testing.T) {
-	reader, shapes := valueShapes(t)
+	reader, byName := valueShapes(t)
 	const refused = ""
 	for _, c := range []struct{ shape, text, want string }{
 		{"String", `a, b: {c}`, `"a, b: {c}"`},
@@ -94,7 +96,7 @@ func TestDefaultsAreReadByType(t *testing.T) {
 		{"Raw", `{a: {1, x}}`, `{"a":[1,"x"]}`},
 	} {
 		got := refused
-		v, err := reader.read(c.text, shapes[c.shape])
+		v, err := reader.Read(c.text, byName[c.shape])
 		if err == nil {
 			got = v.JSON
 		}
@@ -108,11 +110,11 @@ func FuzzDefault(f *testing.F) {
 	for _, seed := range []string{`1`, `"a\n"`, `{a, b}`, `{{name: a, next: {name: "b"}}}`, `{"a": null}`, `1;2`, `1.5Gi`, `2030-01-31T12:00:00Z`} {
 		f.Add(seed)
 	}
-	reader, shapes := valueShapes(f)
+	reader, byName := valueShapes(f)
 	f.Fuzz(func(t *testing.T, text string) {
 		text = text[:min(len(text), marker.MaxLength)]
-		for name, shape := range shapes {
-			if v, err := reader.read(text, shape); err == nil && !json.Valid([]byte(v.JSON)) {
+		for name, shape := range byName {
+			if v, err := reader.Read(text, shape); err == nil && !json.Valid([]byte(v.JSON)) {
 				t.Errorf("%q as %s is accepted, but gives %q, which is not JSON", text, name, v.JSON)
 			}
 		}

@@ -1,4 +1,4 @@
-package plan
+package shapes
 
 import (
 	"go/types"
@@ -17,10 +17,10 @@ func Visible(obj types.Object, from *types.Package) bool {
 	return obj.Exported() && (internal < 0 || strings.HasPrefix("/"+from.Path()+"/", dir[:internal+1]))
 }
 
-// typeName spells a type for a message.
-func (p *planner) typeName(t types.Type) string {
+// TypeName spells a type for a message.
+func (r *Reader) TypeName(t types.Type) string {
 	return types.TypeString(t, func(pkg *types.Package) string {
-		if pkg == p.pkg.Types {
+		if pkg == r.pkg {
 			return ""
 		}
 		return ImportName(pkg)

@@ -1,4 +1,6 @@
-package plan
+// Package shapes reads Go types as encoding/json sees them, or as protobuf's JSON mapping does inside a message.
+// It knows nothing of markers.
+package shapes
 
 import (
 	"go/types"
@@ -62,10 +64,12 @@ type Shape struct {
 	// Why gives the reason for Unsupported.
 	Why string
 
-	// elemType is the type of Elem as it is written, since an alias may carry markers.
-	elemType types.Type
+	// ElemType is the type of Elem as it is written, since an alias may carry markers.
+	ElemType types.Type
 	// shallow says that the DeepCopyInto of the type, or of one within it, is known to share memory.
 	shallow bool
+	// routes caches Routes.
+	routes []Route
 }
 
 // Target returns the shape behind any pointers.
@@ -117,4 +121,20 @@ type Member struct {
 	// tagged says that a tag gives the name, and promoted counts the nameless structs that the field comes through.
 	tagged   bool
 	promoted int
+}
+
+// SentAsNull reports whether some value of the shape is null in JSON.
+func (s *Shape) SentAsNull() bool {
+	return slices.Contains([]Kind{Pointer, Slice, Map, Bytes, Time, MicroTime, RawExtension, RawJSON, RawMessage}, s.Kind)
+}
+
+// HasIsZero reports whether the type decides for itself when omitzero leaves it out.
+func (s *Shape) HasIsZero() bool { return hasMethod(s.Type, "IsZero") }
+
+// Marshals reports whether the type has a JSON form of its own.
+func (s *Shape) Marshals() bool { return marshals(s.Type) }
+
+// HoldsJSON reports whether a leaf is any JSON value, which it keeps as it is.
+func (s *Shape) HoldsJSON() bool {
+	return s.Kind == RawExtension || s.Kind == RawJSON || s.Kind == RawMessage || QualifiedName(s.Type) == MetaPackage+".FieldsV1"
 }

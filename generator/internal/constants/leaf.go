@@ -1,4 +1,4 @@
-package plan
+package constants
 
 import (
 	"encoding/base64"
@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/reconcilegen/reconcile-gen/generator/internal/marker"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/shapes"
 )
 
 var quantityText = regexp.MustCompile(`^[+-]?(\d+(\.\d*)?|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?\d{1,3})?$`)
@@ -24,32 +25,32 @@ func readLeaf(v *Value, text string) error {
 	v.Text, v.JSON = content, quoteJSON(content)
 	want := ""
 	switch s := v.Shape; s.Kind {
-	case Scalar, Float:
+	case shapes.Scalar, shapes.Float:
 		if s.BasicInfo()&types.IsString == 0 {
 			v.Text, want = readBasic(content, s.Type.Underlying().(*types.Basic))
 			v.JSON = v.Text
 		}
-	case IntOrString:
+	case shapes.IntOrString:
 		n, err := strconv.ParseInt(content, 10, 32)
 		if v.Quoted = quoted || err != nil; !v.Quoted {
 			v.Text = strconv.FormatInt(n, 10)
 			v.JSON = v.Text
 		}
-	case Quantity:
+	case shapes.Quantity:
 		want = unless(quantityText.MatchString(content), "a quantity such as 1Gi")
-	case Duration:
+	case shapes.Duration:
 		_, err := time.ParseDuration(content)
 		want = unless(err == nil, "a duration such as 1m30s")
-	case Time, MicroTime:
+	case shapes.Time, shapes.MicroTime:
 		_, err := time.Parse(time.RFC3339, content)
 		want = unless(err == nil, "a time such as 2030-01-31T12:00:00Z")
-	case Bytes:
+	case shapes.Bytes:
 		decoded, err := base64.StdEncoding.DecodeString(content)
 		v.Text, want = string(decoded), unless(err == nil, "the bytes in base64")
 	default:
 		want = `default(func: "f")`
 	}
-	if _, composite := marker.Items(text); composite && want == "" && v.Shape.Kind != Scalar {
+	if _, composite := marker.Items(text); composite && want == "" && v.Shape.Kind != shapes.Scalar {
 		want = "a single value"
 	}
 	if want != "" {

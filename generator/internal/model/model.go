@@ -1,0 +1,65 @@
+// Package model is the plan as the back ends read it: one tree of final, per-field rules. The emitters, the policy and
+// explain read only that tree, which is what keeps them in agreement.
+//
+// The tree shares its nodes: a type that is reached twice under the same rules is one Node, and a
+// recursive type is a cycle.
+package model
+
+import (
+	"go/build/constraint"
+	"go/token"
+	"go/types"
+
+	"github.com/reconcilegen/reconcile-gen/generator/internal/load"
+)
+
+// MaxDepth bounds the steps from a selected type to a field, counting fields, items and pointers.
+const MaxDepth = 256
+
+// Package is the plan of one Go package. It has no Roots if the package selects no type.
+type Package struct {
+	Source *load.Package
+	Roots  []*Root
+	// Ensurer is nil if no alias asks for one.
+	Ensurer *Ensurer
+	// Builds are the build constraints under which all that the plan names is declared.
+	Builds []constraint.Expr
+}
+
+// Root is a selected type.
+type Root struct {
+	Decl   *types.TypeName
+	Pos    token.Position
+	Alias  bool // gets functions, not methods, and starts out mutable
+	Ensure bool
+	// Builtin marks a kind of Kubernetes itself.
+	Builtin bool
+	// Status says that the status is covered, and Functions names what is generated.
+	Status    bool
+	Functions []string
+	Slot      *Slot
+
+	Lifecycle Lifecycle
+	// Policy is nil without that marker.
+	Policy *Policy
+}
+
+// The functions or methods of a selected type.
+const (
+	EqualSpec       = "EqualSpec"
+	MergeInto       = "MergeInto"
+	DiffSpec        = "DiffSpec"
+	ValidateUpdate  = "ValidateUpdate"
+	EqualStatus     = "EqualStatus"
+	MergeStatusInto = "MergeStatusInto"
+)
+
+// StatusField returns the field that the status functions are about, or nil.
+func (root *Root) StatusField() *Field {
+	for _, f := range root.Slot.Base().Node.Fields {
+		if f.Apart {
+			return f
+		}
+	}
+	return nil
+}
