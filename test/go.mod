@@ -2,6 +2,8 @@ module github.com/reconcilegen/reconcile-gen/test
 
 go 1.26.0
 
+tool github.com/reconcilegen/reconcile-gen/cmd/reconcile-gen
+
 require (
 	dario.cat/mergo v1.0.2
 	github.com/go-logr/logr v1.4.4

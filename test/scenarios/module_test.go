@@ -17,28 +17,6 @@ import (
 	"github.com/reconcilegen/reconcile-gen/test/internal/project"
 )
 
-// generator is the program under test, built once.
-var generator string
-
-func TestMain(m *testing.M) {
-	os.Exit(buildAndRun(m))
-}
-
-func buildAndRun(m *testing.M) int {
-	dir, err := os.MkdirTemp("", "scenarios")
-	if err != nil {
-		fmt.Fprintln(os.Stderr, err)
-		return 1
-	}
-	defer os.RemoveAll(dir)
-	generator = filepath.Join(dir, "reconcile-gen")
-	if out, err := exec.Command("go", "build", "-o", generator, project.Module+"/cmd/reconcile-gen").CombinedOutput(); err != nil {
-		fmt.Fprintf(os.Stderr, "%v\n%s", err, out)
-		return 1
-	}
-	return m.Run()
-}
-
 // module is a scratch module, example.test, with the requirements of the examples.
 type module struct{ *project.Project }
 
@@ -56,7 +34,7 @@ func (m *module) generate(t *testing.T, dir string, args ...string) (printed str
 	// The deadline is for a generator that hangs, which must not outlive the test.
 	ctx, cancel := context.WithTimeout(t.Context(), 5*time.Minute)
 	defer cancel()
-	cmd := exec.CommandContext(ctx, generator, args...)
+	cmd := exec.CommandContext(ctx, project.Generator(t), args...)
 	cmd.Dir = filepath.Join(m.Dir, dir)
 	cmd.Env = append(cmd.Environ(), m.Env...)
 	out, err := cmd.CombinedOutput()

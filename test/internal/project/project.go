@@ -2,10 +2,12 @@
 package project
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 )
 
@@ -22,7 +24,7 @@ type Project struct {
 // New returns an empty project outside any workspace.
 func New(t *testing.T) *Project {
 	t.Helper()
-	return &Project{t: t, Dir: t.TempDir(), Env: []string{"GOWORK=off"}}
+	return &Project{t: t, Dir: stableTempDir(t), Env: []string{"GOWORK=off"}}
 }
 
 // Checkout returns this repository.
@@ -36,13 +38,26 @@ func Checkout(t *testing.T) *Project {
 	return p
 }
 
-// Generator builds reconcile-gen and returns the path of the program.
+// Generator returns the path of reconcile-gen, built from this checkout. The program lies in Go's build cache, so all
+// tests share one link.
 func Generator(t *testing.T) string {
 	t.Helper()
-	program := filepath.Join(t.TempDir(), "reconcile-gen")
-	Checkout(t).Run("go", "build", "-o", program, "./cmd/reconcile-gen")
+	program, err := generator()
+	if err != nil {
+		t.Fatal(err)
+	}
 	return program
 }
+
+var generator = sync.OnceValues(func() (string, error) {
+	cmd := exec.Command("go", "tool", "-n", Module+"/cmd/reconcile-gen")
+	cmd.Stderr = os.Stderr
+	program, err := cmd.Output()
+	if err != nil {
+		return "", fmt.Errorf("%s: %w", cmd, err)
+	}
+	return strings.TrimSpace(string(program)), nil
+})
 
 // With returns the same project for use in a subtest.
 func (p *Project) With(t *testing.T) *Project {
