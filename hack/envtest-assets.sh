@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Prints a directory that holds kube-apiserver and etcd, fetching them into ./bin if need be. With micromamba,
-# it holds kube-controller-manager too.
+# it holds kube-controller-manager too. Without that program the script warns, or fails if CI is true.
 #
 #   hack/envtest-assets.sh [version]
 #
@@ -12,12 +12,21 @@ setup_envtest=sigs.k8s.io/controller-runtime/tools/setup-envtest@v0.25.3
 
 complete() { [[ -x $1/kube-apiserver && -x $1/etcd ]]; }
 
+report() {
+	if [[ ! -x $1/kube-controller-manager ]]; then
+		echo "$1 lacks kube-controller-manager, so the tests with real controllers cannot run." \
+			"Install micromamba and leave KUBEBUILDER_ASSETS unset to fetch it." >&2
+		[[ ${CI:-} != true ]] || exit 1
+	fi
+	echo "$1"
+}
+
 if [[ $# -eq 0 && -n ${KUBEBUILDER_ASSETS:-} ]]; then
 	if ! complete "$KUBEBUILDER_ASSETS"; then
 		echo "KUBEBUILDER_ASSETS=$KUBEBUILDER_ASSETS lacks kube-apiserver or etcd" >&2
 		exit 1
 	fi
-	echo "$KUBEBUILDER_ASSETS"
+	report "$KUBEBUILDER_ASSETS"
 	exit
 fi
 
@@ -53,4 +62,4 @@ if ! complete "$assets" || [[ ! -x $assets/${binaries[${#binaries[@]} - 1]} ]]; 
 		mv -f "$work/$binary" "$assets/$binary"
 	done
 fi
-echo "$assets"
+report "$assets"

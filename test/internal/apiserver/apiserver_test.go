@@ -10,7 +10,7 @@ import (
 	"github.com/reconcilegen/reconcile-gen/test/internal/apiserver"
 )
 
-func TestAdmissionRunsAndRequestsAreCounted(t *testing.T) {
+func TestAdmissionRunsAndRequestsAreCountedOnAServer(t *testing.T) {
 	server := apiserver.New(t, apiserver.Options{})
 	c, requests, err := server.CountingClient()
 	if err != nil {

@@ -12,12 +12,15 @@ import (
 )
 
 // ErrNoControllerManager says that the server's binaries came without one, as those of setup-envtest do.
+// A test may then skip what needs it. In CI it may not, so there StartControllers returns a different error.
 var ErrNoControllerManager = errors.New("kube-controller-manager is not beside kube-apiserver")
 
 // StartControllers runs kube-controller-manager with the named controllers until stop is called. It serves no port.
 func (s *Server) StartControllers(names ...string) (stop func() error, err error) {
 	binary := filepath.Join(s.env.BinaryAssetsDirectory, "kube-controller-manager")
-	if _, err := os.Stat(binary); err != nil {
+	if _, err := os.Stat(binary); err != nil && os.Getenv("CI") == "true" {
+		return nil, fmt.Errorf("CI needs kube-controller-manager, which hack/envtest-assets.sh fetches with micromamba: %w", err)
+	} else if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrNoControllerManager, err)
 	}
 	user, err := s.env.AddUser(envtest.User{Name: "controllers", Groups: []string{"system:masters"}}, nil)
