@@ -41,10 +41,8 @@ func TestTheReviewedFileIsShort(t *testing.T) {
 	atMost(t, "the Site's", checkout.Read("examples/operator/api/v1alpha1/"+reviewedFile), 200)
 	atMost(t, "the controller's", checkout.Read("examples/operator/controller/"+reviewedFile), 500)
 
-	const kinds, ensure = 19, "// +reconcile:ensure\n"
-	source := checkout.Read("zz_generated_examples/builtin/kinds.go")
-	source = strings.Replace(source, ensure, "", strings.Count(source, ensure)-kinds)
-	reviewed, _ := newScratch(t).generate(t, source)
+	const kinds = 19
+	reviewed, _ := newScratch(t).generate(t, "// +reconcile:children\n"+checkout.Read("test/bench/testdata/kinds.go"))
 	if ensured := strings.Count(reviewed, "\nfunc (e *Ensurer) Ensure"); ensured != kinds {
 		t.Fatalf("%d kinds are ensured, want %d", ensured, kinds)
 	}
@@ -67,16 +65,16 @@ type Service = corev1.Service
 
 func TestOneMoreMarkerIsASmallDiff(t *testing.T) {
 	checkout, s := project.Checkout(t), newScratch(t)
-	site := strings.Replace(checkout.Read("examples/operator/api/v1alpha1/site.go"), "// +reconcile:policy\n", "", 1)
-	// A marker on a whole struct costs lines for each of its fields.
-	fiveFields := regexp.MustCompile(`(?s)\t// Isolated .*?"isolated,omitempty"`+"`").ReplaceAllString(site, "")
+	// The comment stands for the file beside site.go that names the API.
+	site := "// +groupName=web.example.com\n// +versionName=v1alpha1\n" + checkout.Read("examples/operator/api/v1alpha1/site.go")
+	const wholeSpec = "\tSpec   SiteSpec"
 	for _, c := range []struct{ source, above, marker, line string }{
 		{site, "\tDomain string", "mutable", `spec.domain +mutable`},
 		{site, "\tDomain string", "setOnce", `spec.domain +may be set once`},
 		{site, "\tDomain string", "sensitive", `spec.domain +sensitive`},
 		{site, "\tDomain string", "ignore", `spec.domain +ignored`},
 		{site, "\tDomain string", "default=example.com", `spec.domain +default "example.com"`},
-		{fiveFields, "\tSpec   SiteSpec", "mutable", `spec +mutable`},
+		{site, wholeSpec, "mutable", `spec +mutable`},
 		{site, "\tPort int32", "growOnly", `spec.port +may only grow`},
 		{site, "\tReplicas *int32", "preserve", `spec.replicas +preserved`},
 		{site, "\tPages map", "noRemoveItem", `spec.pages +mutable; items cannot be removed`},
@@ -93,9 +91,12 @@ func TestOneMoreMarkerIsASmallDiff(t *testing.T) {
 		t.Run(c.marker, func(t *testing.T) {
 			before, _ := s.generate(t, c.source)
 			after, _ := s.generate(t, strings.Replace(c.source, c.above, "// +reconcile:"+c.marker+"\n"+c.above, 1))
-			changed := changedLines(before, after)
-			if t.Logf("%d lines", changed); changed > 20 {
-				t.Errorf("%d lines changed, want at most 20", changed)
+			changed, most := changedLines(before, after), 20
+			if c.above == wholeSpec {
+				most = 6 * 4 // a marker on a whole struct changes the code of each field, and this one has six
+			}
+			if t.Logf("%d lines", changed); changed > most {
+				t.Errorf("%d lines changed, want at most %d", changed, most)
 			}
 			if !regexp.MustCompile(`(?m)^//\t.*` + c.line).MatchString(after) {
 				t.Errorf("no doc comment says %q:\n%s", c.line, after)
@@ -141,7 +142,7 @@ func (s scratch) generate(t *testing.T, source string) (reviewed, support string
 	t.Helper()
 	p := s.With(t)
 	p.Write("types.go", source)
-	p.Run(s.generator)
+	p.Run(s.generator, "policyDir=policy")
 	return p.Read(reviewedFile), p.Read(supportFile)
 }
 
