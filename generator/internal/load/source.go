@@ -120,7 +120,7 @@ func (r *reading) parse(fset *token.FileSet, findMarkers bool) {
 	var list scanner.ErrorList
 	if errors.As(err, &list) {
 		// Later errors mostly follow from the first.
-		r.problems.Addf(list[0].Pos, "syntax error: %s", list[0].Msg)
+		r.problems.Addf(list[0].Pos, "syntax error: %s%s", list[0].Msg, rebuildHint(r.owner, syntax))
 	}
 	if syntax.Package.IsValid() {
 		r.file = newFile(r.owner, fset.File(syntax.Package), syntax, text)
