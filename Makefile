@@ -1,14 +1,27 @@
 CONTROLLER_GEN_VERSION := v0.23.0
 GOLANGCI_LINT_VERSION := v2.15.0
 
+# The go command of the oldest Go that can install the generator. Without micromamba, set this to your own.
+OLDEST_GO ?= bin/go1.24/bin/go
+
 # "./..." stops at a module's border, and skips folders that start with an underscore.
-PACKAGES := ./... $(wildcard ./templates/_src/*) ./examples/... ./zz_generated_examples/... ./test/...
+GENERATOR := ./... $(addsuffix /...,$(wildcard ./templates/_src/*))
 GENERATED := ./examples/... ./zz_generated_examples/... ./test/...
+PACKAGES := $(GENERATOR) $(GENERATED)
+
+# Go's test cache cannot see what the generator or a server did, and "make lint" runs go vet.
+GO_TEST := go test -count=1 -vet=off
+
+# The slowest packages start first, so that none of them runs alone at the end.
+SLOWEST := ./test/policy ./test/conformance ./test/history ./test/ensure
+
+# These tests call generated code from several goroutines, or beside an informer, and so run under the race detector too.
+CONCURRENT := TestLaws|Fleet|AtOnce|Concurrent|Cache|IdlePass|UnderAManager
 
 SHELL := bash
 .SHELLFLAGS := -euo pipefail -c
 .DEFAULT_GOAL := help
-.PHONY: help build generate verify test vet lint tidy demo run-operator bench compare test-matrix test-install test-random test-histories test-policies corpus
+.PHONY: help build generate verify test-quick test vet lint tidy demo run-operator bench compare test-matrix test-install test-random test-histories test-policies corpus
 
 # Starts a command that needs kube-apiserver and etcd.
 WITH_SERVER = KUBEBUILDER_ASSETS="$$(hack/envtest-assets.sh)"; export KUBEBUILDER_ASSETS;
@@ -33,11 +46,16 @@ generate: build bin/controller-gen ## Regenerate all checked-in code, CRDs and r
 verify: build ## Fail if checked-in output is stale.
 	$(call RECONCILE_GEN,--verify)
 
-test: verify bin/controller-gen ## Run the tests, those on a real API server included.
-	go test -count=1 ./... ./templates/_src/ensure
-	$(WITH_SERVER) go test -count=1 -timeout=30m $(GENERATED)
-	$(WITH_SERVER) go test -count=1 -race -timeout=30m ./test/laws ./test/ensure
-	$(WITH_SERVER) go test -count=1 -race -timeout=30m -run=TestLaws ./test/conformance
+# The compiler, the linker and the servers all spend less time if they collect garbage less often.
+test-quick test test-histories test-policies test-random: export GOGC := 400
+
+test-quick: verify bin/controller-gen ## Run the unit tests, the golden scenarios and the laws, with no API server.
+	$(GO_TEST) -skip=OnAServer ./test/scenarios ./test/laws ./test/cli ./test/internal/... $(GENERATOR)
+
+test: verify bin/controller-gen ## Run all tests, on a real API server, and the concurrent ones under the race detector.
+	$(WITH_SERVER) $(GO_TEST) -timeout=30m $(SLOWEST) $(PACKAGES)
+	$(WITH_SERVER) $(GO_TEST) -timeout=30m -race -run='$(CONCURRENT)' ./test/conformance ./test/ensure
+	$(GO_TEST) -race -skip=OnAServer ./test/laws
 
 vet: ## Run go vet on every module.
 	go vet -tags=slow $(PACKAGES)
@@ -64,25 +82,28 @@ compare: ## Run the convergence cases with Ensure and with its alternatives.
 	$(WITH_SERVER) go run ./test/compare
 
 test-histories: ## Play 5,000 seeded histories of managers, other clients and admission against Ensure's promises, and as many against Prune's rules.
-	$(WITH_SERVER) go test -count=1 -timeout=3h -v ./test/history -histories=5000
+	$(WITH_SERVER) $(GO_TEST) -timeout=3h -v ./test/history -histories=5000
 
 test-policies: ## Hold the policies of 200 random marked types against ValidateUpdate. SEED=N starts from another seed.
-	$(WITH_SERVER) go test -count=1 -timeout=2h -v ./test/policy -run=TestRandomTypes -families=100 -seed=$(or $(SEED),1)
+	$(WITH_SERVER) $(GO_TEST) -timeout=2h -v ./test/policy -run=TestRandomTypes -families=100 -seed=$(or $(SEED),1)
 
 test-matrix: ## Repeat the conformance and policy tests on an older server and an older k8s.io/api.
 	hack/test-matrix.sh
 
-test-install: ## Install from a git URL, adopt in a kubebuilder project, compile with two controller-runtimes.
-	$(WITH_SERVER) go test -count=1 -tags=slow -timeout=30m ./test/install
+test-install: $(OLDEST_GO) ## Install with Go 1.24 and from a git URL, adopt in a kubebuilder project, compile with two controller-runtimes.
+	$(WITH_SERVER) OLDEST_GO="$(abspath $(OLDEST_GO))" $(GO_TEST) -tags=slow -timeout=30m ./test/install
 
 test-random: ## Check the laws and explain on 600 random marked types. SEED=N starts from another seed.
-	go test -count=1 -timeout=60m -v ./test/random -families=300 -seed=$(or $(SEED),1)
+	$(GO_TEST) -timeout=60m -v ./test/random -families=300 -seed=$(or $(SEED),1)
 
 corpus: bin/golangci-lint ## Generate for every root type of six API modules, and check the result.
-	go test -count=1 -tags=slow -timeout=60m -v ./test/corpus
+	$(GO_TEST) -tags=slow -timeout=60m -v ./test/corpus
 
 bin/controller-gen:
 	GOBIN="$(CURDIR)/bin" go install sigs.k8s.io/controller-tools/cmd/controller-gen@$(CONTROLLER_GEN_VERSION)
 
 bin/golangci-lint:
 	GOBIN="$(CURDIR)/bin" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT_VERSION)
+
+bin/go1.24/bin/go:
+	micromamba create --quiet --yes --prefix "$(CURDIR)/bin/go1.24" --override-channels --channel conda-forge go-nocgo=1.24

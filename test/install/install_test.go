@@ -108,6 +108,27 @@ func TestFromGit(t *testing.T) {
 		app.Run("go", "mod", "vendor")
 		app.Run("go", "tool", "reconcile-gen", "--verify", "paths=./...")
 	})
+
+	t.Run("go get -tool in an older project", func(t *testing.T) {
+		p := project.New(t)
+		p.Env = append(p.Env, env...)
+		p.Write("go.mod", "module example.test/older\n\ngo 1.22.0\n")
+		p.Write("older.go", "package older\n\nimport _ \"sigs.k8s.io/controller-runtime\"\n")
+		p.Run("go", "get", "sigs.k8s.io/controller-runtime@v0.19.7")
+		before := versions(p)
+		p.Run("go", "get", "golang.org/x/tools@v0.25.0") // no current Go compiles that one
+		p.Run("go", "get", "-tool", command+"@main")
+		p.Run("go", "tool", "reconcile-gen", "--version")
+
+		_, table, _ := strings.Cut(project.Checkout(t).Read("docs/command-line.md"), "| What is raised |")
+		table, _, _ = strings.Cut(table, "\n\n")
+		after := versions(p)
+		for path, version := range before {
+			if raised, listed := after[path] != version, strings.Contains(table, "`"+path+"`"); raised != listed {
+				t.Errorf("%s goes from %s to %s, and the manual lists it as raised: %t", path, version, after[path], listed)
+			}
+		}
+	})
 }
 
 func TestControllerRuntime(t *testing.T) {
