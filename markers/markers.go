@@ -128,8 +128,9 @@ func All() []Definition {
 				"`f` is a `func(*T) FieldType`, where T holds the field, and reads the merged values.",
 		},
 		{
-			Name: string(Sensitive), Group: Merging, Args: path, Example: "sensitive",
-			Help: "No message ever shows the value.",
+			Name: string(Sensitive), Group: Merging, Value: Switch, Args: path, Example: "sensitive",
+			Help: "No message shows the value, and Ensure stores no digest of it. " +
+				"`sensitive=false` shows a value that would be hidden, such as a container's arguments.",
 		},
 		{
 			Name: string(Mutable), Group: Updating, Args: updating, Example: `mutable(when: "notProvisioned")`,

@@ -60,7 +60,13 @@ type zzDiff struct {
 	end int
 	// secret hides every value from here down; holdsSecret only one that is shown whole.
 	secret, holdsSecret bool
+	// reveals is set below a sensitive=false.
+	reveals bool
 }
+
+// zzLastApplied is the annotation in which kubectl keeps a copy of a whole object. Controllers copy annotations into
+// any map, and into raw JSON, so it is looked for in each value.
+const zzLastApplied = "kubectl.kubernetes.io/last-applied-configuration"
 
 type zzDiffOutput struct {
 	lines []string
@@ -100,8 +106,8 @@ func (d zzDiff) step(text string) zzDiff {
 	return d
 }
 
-// shown undoes partlySensitive.
-func (d zzDiff) shown() zzDiff {
+// apart undoes partlyHidden, for a part that holds nothing hidden.
+func (d zzDiff) apart() zzDiff {
 	d.holdsSecret = false
 	return d
 }
@@ -113,15 +119,20 @@ func zzReport[P any](d zzDiff, live, merged P) { d.report(live, merged, *new(P))
 
 func (d zzDiff) report(live, merged, unset any) {
 	show := func(v, other any) string {
-		switch {
-		case v == unset:
+		if v == unset {
 			return "<unset>"
-		case d.secret || d.holdsSecret:
+		}
+		if d.secret || d.holdsSecret {
+			return "<hidden>"
+		}
+		switch raw := zzMarshal(v); {
+		case !d.reveals && bytes.Contains(raw, []byte(`"`+zzLastApplied+`":`)):
 			return "<hidden>"
 		case other == unset:
-			return zzShow(zzMarshal(v), nil)
+			return zzShow(raw, nil)
+		default:
+			return zzShow(raw, zzMarshal(other))
 		}
-		return zzShow(zzMarshal(v), zzMarshal(other))
 	}
 	d.out.lines = append(d.out.lines, string(d.out.path[:d.end])+": "+show(live, merged)+" -> "+show(merged, live))
 }
@@ -223,7 +234,7 @@ func zzDiffByLabel[P any, K comparable](d zzDiff, live, merged []P, key func(P) 
 			before, after = append(before, name(live, i)), append(after, name(live, partners[len(after)]))
 		}
 	}
-	zzReport(d.shown(), &before, &after)
+	zzReport(d.apart(), &before, &after)
 }
 
 // zzAt returns the zero value for an item that is missing.

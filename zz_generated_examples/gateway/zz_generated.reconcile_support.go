@@ -670,7 +670,13 @@ type zzDiff struct {
 	end int
 	// secret hides every value from here down; holdsSecret only one that is shown whole.
 	secret, holdsSecret bool
+	// reveals is set below a sensitive=false.
+	reveals bool
 }
+
+// zzLastApplied is the annotation in which kubectl keeps a copy of a whole object. Controllers copy annotations into
+// any map, and into raw JSON, so it is looked for in each value.
+const zzLastApplied = "kubectl.kubernetes.io/last-applied-configuration"
 
 type zzDiffOutput struct {
 	lines []string
@@ -710,8 +716,14 @@ func (d zzDiff) step(text string) zzDiff {
 	return d
 }
 
-// shown undoes partlySensitive.
-func (d zzDiff) shown() zzDiff {
+// atKey hides the value of zzLastApplied.
+func (d zzDiff) atKey(key any) zzDiff {
+	d.secret = d.secret || key == zzLastApplied && !d.reveals
+	return d
+}
+
+// apart undoes partlyHidden, for a part that holds nothing hidden.
+func (d zzDiff) apart() zzDiff {
 	d.holdsSecret = false
 	return d
 }
@@ -723,15 +735,20 @@ func zzReport[P any](d zzDiff, live, merged P) { d.report(live, merged, *new(P))
 
 func (d zzDiff) report(live, merged, unset any) {
 	show := func(v, other any) string {
-		switch {
-		case v == unset:
+		if v == unset {
 			return "<unset>"
-		case d.secret || d.holdsSecret:
+		}
+		if d.secret || d.holdsSecret {
+			return "<hidden>"
+		}
+		switch raw := zzMarshal(v); {
+		case !d.reveals && bytes.Contains(raw, []byte(`"`+zzLastApplied+`":`)):
 			return "<hidden>"
 		case other == unset:
-			return zzShow(zzMarshal(v), nil)
+			return zzShow(raw, nil)
+		default:
+			return zzShow(raw, zzMarshal(other))
 		}
-		return zzShow(zzMarshal(v), zzMarshal(other))
 	}
 	d.out.lines = append(d.out.lines, string(d.out.path[:d.end])+": "+show(live, merged)+" -> "+show(merged, live))
 }
@@ -788,7 +805,7 @@ func zzDiffMap[K comparable, V any](d zzDiff, live, merged map[K]V, diff func(zz
 	for _, key := range zzSortedKeys(live, merged) {
 		before, had := live[key]
 		after, has := merged[key]
-		d.inItem(func() string { return zzWord(key) },
+		d.atKey(key).inItem(func() string { return zzWord(key) },
 			func(d zzDiff) { zzDiffPtr(d, zzUnless(!had, &before), zzUnless(!has, &after), diff) })
 	}
 }
@@ -862,7 +879,7 @@ func zzDiffByLabel[P any, K comparable](d zzDiff, live, merged []P, key func(P) 
 			before, after = append(before, name(live, i)), append(after, name(live, partners[len(after)]))
 		}
 	}
-	zzReport(d.shown(), &before, &after)
+	zzReport(d.apart(), &before, &after)
 }
 
 // zzAt returns the zero value for an item that is missing.

@@ -1469,12 +1469,12 @@ func zzDiffConfigMapVolumeSource(d zzDiff, live, merged *corev1.ConfigMapVolumeS
 func zzDiffContainer(d zzDiff, live, merged *corev1.Container) {
 	zzDiffField(d.at("name"), live.Name, merged.Name)
 	zzDiffField(d.at("image"), live.Image, merged.Image)
-	zzDiffValueList(d.at("command"), live.Command, merged.Command)
-	zzDiffValueList(d.at("args"), live.Args, merged.Args)
+	zzDiffValueList(d.at("command").hidden(), live.Command, merged.Command)
+	zzDiffValueList(d.at("args").hidden(), live.Args, merged.Args)
 	zzDiffField(d.at("workingDir"), live.WorkingDir, merged.WorkingDir)
 	zzDiffLabeled(d.at("ports"), live.Ports, merged.Ports, zzKeyContainerPort, zzLabelContainerPort, zzDiffContainerPort)
 	zzDiffList(d.at("envFrom"), live.EnvFrom, merged.EnvFrom, zzDiffEnvFromSource)
-	zzDiffKeyed(d.at("env"), live.Env, merged.Env, "name", zzKeyEnvVar, zzDiffEnvVar)
+	zzDiffKeyed(d.at("env").partlyHidden(), live.Env, merged.Env, "name", zzKeyEnvVar, zzDiffEnvVar)
 	zzDiffResourceRequirements(d.at("resources"), &live.Resources, &merged.Resources)
 	zzDiffList(d.at("resizePolicy"), live.ResizePolicy, merged.ResizePolicy, zzDiffContainerResizePolicy)
 	zzDiffValue(d.at("restartPolicy"), live.RestartPolicy, merged.RestartPolicy)
@@ -1483,10 +1483,10 @@ func zzDiffContainer(d zzDiff, live, merged *corev1.Container) {
 		zzDiffVolumeMount)
 	zzDiffKeyed(d.at("volumeDevices"), live.VolumeDevices, merged.VolumeDevices, "devicePath", zzKeyVolumeDevice,
 		zzDiffVolumeDevice)
-	zzDiffPtr(d.at("livenessProbe"), live.LivenessProbe, merged.LivenessProbe, zzDiffProbe)
-	zzDiffPtr(d.at("readinessProbe"), live.ReadinessProbe, merged.ReadinessProbe, zzDiffProbe)
-	zzDiffPtr(d.at("startupProbe"), live.StartupProbe, merged.StartupProbe, zzDiffProbe)
-	zzDiffPtr(d.at("lifecycle"), live.Lifecycle, merged.Lifecycle, zzDiffLifecycle)
+	zzDiffPtr(d.at("livenessProbe").partlyHidden(), live.LivenessProbe, merged.LivenessProbe, zzDiffProbe)
+	zzDiffPtr(d.at("readinessProbe").partlyHidden(), live.ReadinessProbe, merged.ReadinessProbe, zzDiffProbe)
+	zzDiffPtr(d.at("startupProbe").partlyHidden(), live.StartupProbe, merged.StartupProbe, zzDiffProbe)
+	zzDiffPtr(d.at("lifecycle").partlyHidden(), live.Lifecycle, merged.Lifecycle, zzDiffLifecycle)
 	zzDiffField(d.at("terminationMessagePath"), live.TerminationMessagePath, merged.TerminationMessagePath)
 	zzDiffField(d.at("terminationMessagePolicy"), live.TerminationMessagePolicy, merged.TerminationMessagePolicy)
 	zzDiffField(d.at("imagePullPolicy"), live.ImagePullPolicy, merged.ImagePullPolicy)
@@ -1729,7 +1729,7 @@ func zzDiffEnvFromSource(d zzDiff, live, merged *corev1.EnvFromSource) {
 
 func zzDiffEnvVar(d zzDiff, live, merged *corev1.EnvVar) {
 	zzDiffField(d.at("name"), live.Name, merged.Name)
-	zzDiffField(d.at("value"), live.Value, merged.Value)
+	zzDiffField(d.at("value").hidden(), live.Value, merged.Value)
 	zzDiffPtr(d.at("valueFrom"), live.ValueFrom, merged.ValueFrom, zzDiffEnvVarSource)
 }
 
@@ -1749,12 +1749,12 @@ func zzDiffEphemeralContainer(d zzDiff, live, merged *corev1.EphemeralContainer)
 func zzDiffEphemeralContainerCommon(d zzDiff, live, merged *corev1.EphemeralContainerCommon) {
 	zzDiffField(d.at("name"), live.Name, merged.Name)
 	zzDiffField(d.at("image"), live.Image, merged.Image)
-	zzDiffValueList(d.at("command"), live.Command, merged.Command)
-	zzDiffValueList(d.at("args"), live.Args, merged.Args)
+	zzDiffValueList(d.at("command").hidden(), live.Command, merged.Command)
+	zzDiffValueList(d.at("args").hidden(), live.Args, merged.Args)
 	zzDiffField(d.at("workingDir"), live.WorkingDir, merged.WorkingDir)
 	zzDiffLabeled(d.at("ports"), live.Ports, merged.Ports, zzKeyContainerPort, zzLabelContainerPort, zzDiffContainerPort)
 	zzDiffList(d.at("envFrom"), live.EnvFrom, merged.EnvFrom, zzDiffEnvFromSource)
-	zzDiffKeyed(d.at("env"), live.Env, merged.Env, "name", zzKeyEnvVar, zzDiffEnvVar)
+	zzDiffKeyed(d.at("env").partlyHidden(), live.Env, merged.Env, "name", zzKeyEnvVar, zzDiffEnvVar)
 	zzDiffResourceRequirements(d.at("resources"), &live.Resources, &merged.Resources)
 	zzDiffList(d.at("resizePolicy"), live.ResizePolicy, merged.ResizePolicy, zzDiffContainerResizePolicy)
 	zzDiffValue(d.at("restartPolicy"), live.RestartPolicy, merged.RestartPolicy)
@@ -1763,10 +1763,10 @@ func zzDiffEphemeralContainerCommon(d zzDiff, live, merged *corev1.EphemeralCont
 		zzDiffVolumeMount)
 	zzDiffKeyed(d.at("volumeDevices"), live.VolumeDevices, merged.VolumeDevices, "devicePath", zzKeyVolumeDevice,
 		zzDiffVolumeDevice)
-	zzDiffPtr(d.at("livenessProbe"), live.LivenessProbe, merged.LivenessProbe, zzDiffProbe)
-	zzDiffPtr(d.at("readinessProbe"), live.ReadinessProbe, merged.ReadinessProbe, zzDiffProbe)
-	zzDiffPtr(d.at("startupProbe"), live.StartupProbe, merged.StartupProbe, zzDiffProbe)
-	zzDiffPtr(d.at("lifecycle"), live.Lifecycle, merged.Lifecycle, zzDiffLifecycle)
+	zzDiffPtr(d.at("livenessProbe").partlyHidden(), live.LivenessProbe, merged.LivenessProbe, zzDiffProbe)
+	zzDiffPtr(d.at("readinessProbe").partlyHidden(), live.ReadinessProbe, merged.ReadinessProbe, zzDiffProbe)
+	zzDiffPtr(d.at("startupProbe").partlyHidden(), live.StartupProbe, merged.StartupProbe, zzDiffProbe)
+	zzDiffPtr(d.at("lifecycle").partlyHidden(), live.Lifecycle, merged.Lifecycle, zzDiffLifecycle)
 	zzDiffField(d.at("terminationMessagePath"), live.TerminationMessagePath, merged.TerminationMessagePath)
 	zzDiffField(d.at("terminationMessagePolicy"), live.TerminationMessagePolicy, merged.TerminationMessagePolicy)
 	zzDiffField(d.at("imagePullPolicy"), live.ImagePullPolicy, merged.ImagePullPolicy)
@@ -1962,13 +1962,13 @@ func zzDiffHTTPGetAction(d zzDiff, live, merged *corev1.HTTPGetAction) {
 	zzDiffLeaf(d.at("port"), live.Port, merged.Port, zzEqualIntOrString)
 	zzDiffField(d.at("host"), live.Host, merged.Host)
 	zzDiffField(d.at("scheme"), live.Scheme, merged.Scheme)
-	zzDiffList(d.at("httpHeaders"), live.HTTPHeaders, merged.HTTPHeaders, zzDiffHTTPHeader)
+	zzDiffList(d.at("httpHeaders").partlyHidden(), live.HTTPHeaders, merged.HTTPHeaders, zzDiffHTTPHeader)
 	zzDiffValue(d.at("protocol"), live.Protocol, merged.Protocol)
 }
 
 func zzDiffHTTPHeader(d zzDiff, live, merged *corev1.HTTPHeader) {
 	zzDiffField(d.at("name"), live.Name, merged.Name)
-	zzDiffField(d.at("value"), live.Value, merged.Value)
+	zzDiffField(d.at("value").hidden(), live.Value, merged.Value)
 }
 
 func zzDiffHorizontalPodAutoscaler(d zzDiff, live, merged *autoscalingv1.HorizontalPodAutoscaler) {
@@ -2074,14 +2074,14 @@ func zzDiffLeaseSpec(d zzDiff, live, merged *coordinationv1.LeaseSpec) {
 }
 
 func zzDiffLifecycle(d zzDiff, live, merged *corev1.Lifecycle) {
-	zzDiffPtr(d.at("postStart"), live.PostStart, merged.PostStart, zzDiffLifecycleHandler)
-	zzDiffPtr(d.at("preStop"), live.PreStop, merged.PreStop, zzDiffLifecycleHandler)
+	zzDiffPtr(d.at("postStart").partlyHidden(), live.PostStart, merged.PostStart, zzDiffLifecycleHandler)
+	zzDiffPtr(d.at("preStop").partlyHidden(), live.PreStop, merged.PreStop, zzDiffLifecycleHandler)
 	zzDiffValue(d.at("stopSignal"), live.StopSignal, merged.StopSignal)
 }
 
 func zzDiffLifecycleHandler(d zzDiff, live, merged *corev1.LifecycleHandler) {
 	zzDiffPtr(d.at("exec"), live.Exec, merged.Exec, zzDiffExecAction)
-	zzDiffPtr(d.at("httpGet"), live.HTTPGet, merged.HTTPGet, zzDiffHTTPGetAction)
+	zzDiffPtr(d.at("httpGet").partlyHidden(), live.HTTPGet, merged.HTTPGet, zzDiffHTTPGetAction)
 	zzDiffPtr(d.at("tcpSocket"), live.TCPSocket, merged.TCPSocket, zzDiffTCPSocketAction)
 	zzDiffPtr(d.at("sleep"), live.Sleep, merged.Sleep, zzDiffSleepAction)
 }
@@ -2508,10 +2508,11 @@ func zzDiffPodSecurityContext(d zzDiff, live, merged *corev1.PodSecurityContext)
 
 func zzDiffPodSpec(d zzDiff, live, merged *corev1.PodSpec) {
 	zzDiffKeyed(d.at("volumes"), live.Volumes, merged.Volumes, "name", zzKeyVolume, zzDiffVolume)
-	zzDiffKeyed(d.at("initContainers"), live.InitContainers, merged.InitContainers, "name", zzKeyContainer,
+	zzDiffKeyed(d.at("initContainers").partlyHidden(), live.InitContainers, merged.InitContainers, "name", zzKeyContainer,
 		zzDiffContainer)
-	zzDiffKeyed(d.at("containers"), live.Containers, merged.Containers, "name", zzKeyContainer, zzDiffContainer)
-	zzDiffKeyed(d.at("ephemeralContainers"), live.EphemeralContainers, merged.EphemeralContainers, "name",
+	zzDiffKeyed(d.at("containers").partlyHidden(), live.Containers, merged.Containers, "name", zzKeyContainer,
+		zzDiffContainer)
+	zzDiffKeyed(d.at("ephemeralContainers").partlyHidden(), live.EphemeralContainers, merged.EphemeralContainers, "name",
 		zzKeyEphemeralContainer, zzDiffEphemeralContainer)
 	zzDiffField(d.at("restartPolicy"), live.RestartPolicy, merged.RestartPolicy)
 	zzDiffValue(d.at("terminationGracePeriodSeconds"), live.TerminationGracePeriodSeconds,
@@ -2617,7 +2618,7 @@ func zzDiffProbe(d zzDiff, live, merged *corev1.Probe) {
 
 func zzDiffProbeHandler(d zzDiff, live, merged *corev1.ProbeHandler) {
 	zzDiffPtr(d.at("exec"), live.Exec, merged.Exec, zzDiffExecAction)
-	zzDiffPtr(d.at("httpGet"), live.HTTPGet, merged.HTTPGet, zzDiffHTTPGetAction)
+	zzDiffPtr(d.at("httpGet").partlyHidden(), live.HTTPGet, merged.HTTPGet, zzDiffHTTPGetAction)
 	zzDiffPtr(d.at("tcpSocket"), live.TCPSocket, merged.TCPSocket, zzDiffTCPSocketAction)
 	zzDiffPtr(d.at("grpc"), live.GRPC, merged.GRPC, zzDiffGRPCAction)
 }
@@ -2686,7 +2687,7 @@ func zzDiffReplicationControllerSpec(d zzDiff, live, merged *corev1.ReplicationC
 	zzDiffValue(d.at("replicas"), live.Replicas, merged.Replicas)
 	zzDiffField(d.at("minReadySeconds"), live.MinReadySeconds, merged.MinReadySeconds)
 	zzDiffMap(d.at("selector"), live.Selector, merged.Selector, zzDiffValue)
-	zzDiffPtr(d.at("template"), live.Template, merged.Template, zzDiffPodTemplateSpec)
+	zzDiffPtr(d.at("template").partlyHidden(), live.Template, merged.Template, zzDiffPodTemplateSpec)
 }
 
 func zzDiffResourceClaim(d zzDiff, live, merged *corev1.ResourceClaim) {
@@ -11610,7 +11611,13 @@ type zzDiff struct {
 	end int
 	// secret hides every value from here down; holdsSecret only one that is shown whole.
 	secret, holdsSecret bool
+	// reveals is set below a sensitive=false.
+	reveals bool
 }
+
+// zzLastApplied is the annotation in which kubectl keeps a copy of a whole object. Controllers copy annotations into
+// any map, and into raw JSON, so it is looked for in each value.
+const zzLastApplied = "kubectl.kubernetes.io/last-applied-configuration"
 
 type zzDiffOutput struct {
 	lines []string
@@ -11650,8 +11657,24 @@ func (d zzDiff) step(text string) zzDiff {
 	return d
 }
 
-// shown undoes partlySensitive.
-func (d zzDiff) shown() zzDiff {
+func (d zzDiff) hidden() zzDiff {
+	d.secret = true
+	return d
+}
+
+func (d zzDiff) partlyHidden() zzDiff {
+	d.holdsSecret = true
+	return d
+}
+
+// atKey hides the value of zzLastApplied.
+func (d zzDiff) atKey(key any) zzDiff {
+	d.secret = d.secret || key == zzLastApplied && !d.reveals
+	return d
+}
+
+// apart undoes partlyHidden, for a part that holds nothing hidden.
+func (d zzDiff) apart() zzDiff {
 	d.holdsSecret = false
 	return d
 }
@@ -11663,15 +11686,20 @@ func zzReport[P any](d zzDiff, live, merged P) { d.report(live, merged, *new(P))
 
 func (d zzDiff) report(live, merged, unset any) {
 	show := func(v, other any) string {
-		switch {
-		case v == unset:
+		if v == unset {
 			return "<unset>"
-		case d.secret || d.holdsSecret:
+		}
+		if d.secret || d.holdsSecret {
+			return "<hidden>"
+		}
+		switch raw := zzMarshal(v); {
+		case !d.reveals && bytes.Contains(raw, []byte(`"`+zzLastApplied+`":`)):
 			return "<hidden>"
 		case other == unset:
-			return zzShow(zzMarshal(v), nil)
+			return zzShow(raw, nil)
+		default:
+			return zzShow(raw, zzMarshal(other))
 		}
-		return zzShow(zzMarshal(v), zzMarshal(other))
 	}
 	d.out.lines = append(d.out.lines, string(d.out.path[:d.end])+": "+show(live, merged)+" -> "+show(merged, live))
 }
@@ -11744,7 +11772,7 @@ func zzDiffMap[K comparable, V any](d zzDiff, live, merged map[K]V, diff func(zz
 	for _, key := range zzSortedKeys(live, merged) {
 		before, had := live[key]
 		after, has := merged[key]
-		d.inItem(func() string { return zzWord(key) },
+		d.atKey(key).inItem(func() string { return zzWord(key) },
 			func(d zzDiff) { zzDiffPtr(d, zzUnless(!had, &before), zzUnless(!has, &after), diff) })
 	}
 }
@@ -11824,7 +11852,7 @@ func zzDiffByLabel[P any, K comparable](d zzDiff, live, merged []P, key func(P) 
 			before, after = append(before, name(live, i)), append(after, name(live, partners[len(after)]))
 		}
 	}
-	zzReport(d.shown(), &before, &after)
+	zzReport(d.apart(), &before, &after)
 }
 
 // zzAt returns the zero value for an item that is missing.

@@ -12,10 +12,10 @@ import (
 // diffRoot returns the func(zzDiff, live, merged *T) of a selected type, which zzDiffLines runs.
 func (g *generator) diffRoot(root *model.Root) code {
 	slot := root.Slot.Base()
-	if !slot.Sensitive {
+	if showsAsHolder(slot) {
 		return g.diffStruct(slot.Node)
 	}
-	return g.diffHelper(helperKey{verb: diffVerb, slot: slot}, slot.Node.Shape, "Secretly", func(live, merged operand) []code {
+	return g.diffHelper(helperKey{verb: diffVerb, slot: slot}, slot.Node.Shape, "AsMarked", func(live, merged operand) []code {
 		return []code{g.diffSlot(slot, nil, jen.Id("d"), live, merged)}
 	})
 }
@@ -68,12 +68,7 @@ func diffEmpties(d code, live, merged operand) code {
 // diffSlot returns the statement that reports a slot's differences to d. The field is nil for an item.
 func (g *generator) diffSlot(slot *model.Slot, f *model.Field, d code, live, merged operand) code {
 	n := slot.Node
-	switch {
-	case slot.Sensitive:
-		d = expr("$.sensitive()", d)
-	case n.Below.Sensitive && (n.Shape.Kind != shapes.Struct || f != nil && f.OmitZero):
-		d = expr("$.partlySensitive()", d)
-	}
+	d = hiding(d, slot, n.Shape.Kind != shapes.Struct || f != nil && f.OmitZero)
 	if shown := g.diffShown(n, f, d, live, merged); shown != nil {
 		return shown
 	}
@@ -132,10 +127,27 @@ func (g *generator) diffSlot(slot *model.Slot, f *model.Field, d code, live, mer
 	}
 }
 
-// plainLeaf reports whether a slot holds a leaf that == compares, and that may be shown.
+// hiding tells d what it may show of a slot. whole says that the slot's value can stand in a line as a whole.
+func hiding(d code, slot *model.Slot, whole bool) code {
+	if slot.Hidden {
+		return expr("$.hidden()", d)
+	}
+	if slot.Shown {
+		d = expr("$.revealed()", d)
+	}
+	if whole && slot.Node.Below.Hidden {
+		d = expr("$.partlyHidden()", d)
+	}
+	return d
+}
+
+// showsAsHolder reports whether a slot is hidden exactly if what holds it is.
+func showsAsHolder(s *model.Slot) bool { return !s.Hidden && !s.Shown }
+
+// plainLeaf reports whether a slot holds a leaf that == compares, and has no say in what is shown.
 func plainLeaf(s *model.Slot) bool {
 	s = s.Base()
-	return s.Node.Shape.Kind.Leaf() && isComparable(s.Node) && !s.Sensitive
+	return s.Node.Shape.Kind.Leaf() && isComparable(s.Node) && showsAsHolder(s)
 }
 
 // diffItems returns a function that reports the differences of two items.
@@ -146,9 +158,9 @@ func (g *generator) diffItemsIn(n *model.Node, item *model.Slot) code {
 	switch {
 	case plainLeaf(item):
 		return jen.Id("zzDiffValue")
-	case leafEqual(item.Node) != "" && !item.Sensitive && item.Node.Shape.WellKnown == shapes.NotWellKnown:
+	case leafEqual(item.Node) != "" && showsAsHolder(item) && item.Node.Shape.WellKnown == shapes.NotWellKnown:
 		return expr("zzDiffBy[$]($)", g.typ(item.Node.Shape.Type), jen.Id(leafEqual(item.Node)))
-	case item.Node.Shape.Kind == shapes.Struct && !item.Sensitive:
+	case item.Node.Shape.Kind == shapes.Struct && showsAsHolder(item):
 		return g.diffStruct(item.Node)
 	}
 	return g.diffHelper(helperKey{verb: diffVerb, node: n, slot: item}, n.Shape.Elem, "Item", func(live, merged operand) []code {

@@ -163,7 +163,7 @@ func (p *layoutPlanner) entry(name string, states []layoutState, outer layoutCon
 	trait("zzIsMarked", anywhere(func(s layoutState) bool { return s.Inline.LimitedByMarker || s.Slot.LimitedByMarker() }))
 	trait("zzIsQuantity", kind == shapes.Quantity)
 	trait("zzIsSensitive", outer.sensitive || list.SecretKeys ||
-		anywhere(func(s layoutState) bool { return s.Inline.Decides[model.Hiding] || s.Slot.Sensitive }))
+		anywhere(func(s layoutState) bool { return s.Inline.Sensitive || s.Slot.Sensitive }))
 	return entry
 }
 

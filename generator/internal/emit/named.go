@@ -92,11 +92,8 @@ func (g *generator) diffEntries(n *model.Node) code {
 	return g.helper(helperKey{verb: diffVerb, node: n}, n.Shape.Elem, itemWord(n), func(name code) code {
 		params := slices.Concat([]code{expr("d zzDiff")}, g.keyParam(n), []code{expr("live, merged *$", g.typ(n.Shape.Elem.Type))})
 		diffs := g.switchOnKey(n, n.NamedFor(diffAspects...), pointerTo("zzOr(merged, live)"), func(slot *model.Slot) []code {
-			d := expr("d.shown()")
-			if slot = slot.Base(); slot.Sensitive || slot.Node.Below.Sensitive {
-				d = expr("d.partlySensitive()")
-			}
-			return []code{call("zzDiffPtr", d, jen.Id("live"), jen.Id("merged"), g.diffItemsIn(n, slot))}
+			d := hiding(expr("d.apart()"), slot.Base(), true)
+			return []code{call("zzDiffPtr", d, jen.Id("live"), jen.Id("merged"), g.diffItemsIn(n, slot.Base()))}
 		})
 		return function(name, params, nil, diffs...)
 	})

@@ -40,6 +40,8 @@ func (r rule) from(dir string) string {
 		where = "rule for an object's metadata"
 	case model.FromStatus:
 		where = "rule for a status"
+	case model.FromName:
+		where = "the field's name"
 	}
 	if r.inherited && r.origin.Source != model.FromObject && r.origin.Source != model.FromStatus {
 		return inherited + " from " + where

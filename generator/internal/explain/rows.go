@@ -166,15 +166,15 @@ func isObjectMetadata(p paths.Place) bool {
 // identity is the same for two places whose fields have the same rules.
 func identity(p paths.Place) string {
 	type target struct {
-		node                        *model.Node
-		ignored, initial, sensitive bool
+		node                                *model.Node
+		ignored, initial, sensitive, hidden bool
 	}
 	var key strings.Builder
 	targets := paths.Expand(p.States, func(s paths.State) *paths.Choice[target] {
-		return paths.Only(target{s.Node, s.Ignored, s.Initial, s.Sensitive})
+		return paths.Only(target{s.Node, s.Ignored, s.Initial, s.Sensitive, s.Hidden})
 	})
 	targets.Each(func(t target, g paths.Guard) {
-		fmt.Fprintf(&key, "%p %t %t %t%s;", t.node, t.ignored, t.initial, t.sensitive, guard{Guard: g}.text("%s"))
+		fmt.Fprintf(&key, "%p %t %t %t %t%s;", t.node, t.ignored, t.initial, t.sensitive, t.hidden, guard{Guard: g}.text("%s"))
 	})
 	return key.String()
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/reconcilegen/reconcile-gen/generator/internal/model"
 	"github.com/reconcilegen/reconcile-gen/generator/internal/paths"
 	"github.com/reconcilegen/reconcile-gen/generator/internal/shapes"
+	"github.com/reconcilegen/reconcile-gen/markers"
 )
 
 // rule is one line about a place.
@@ -120,7 +121,7 @@ func describe(s paths.State, a model.Aspect, w wording) string {
 	case model.Defaulting:
 		return describeDefault(s)
 	case model.Hiding:
-		return textIf(s.Sensitive, "sensitive")
+		return describeHiding(s)
 	case model.Delegating:
 		return textIf(s.Origin(model.Delegating) != nil, "left out of the policy")
 	default:
@@ -202,6 +203,16 @@ func describePreserve(s paths.State) string {
 	return textIf(!node.Preserved, "not ") + "preserved"
 }
 
+func describeHiding(s paths.State) string {
+	switch origin := s.Origin(model.Hiding); {
+	case s.Hidden && s.Sensitive && (origin == nil || origin.Name == markers.Sensitive):
+		return "sensitive"
+	case s.Hidden:
+		return "hidden in messages"
+	}
+	return textIf(s.Slot.Shown, "shown in messages"+textIf(s.Node.Below.Hidden, ", except what is sensitive"))
+}
+
 func describePairing(list model.List) string {
 	switch list.Pairing {
 	case model.ByKey:
@@ -230,7 +241,7 @@ func describeDefault(s paths.State) string {
 		return ""
 	case d.Func != nil:
 		return "default from " + d.Func.Name
-	case s.Sensitive || s.Node.Below.Sensitive:
+	case s.Hidden || s.Node.Below.Hidden:
 		return "default <hidden>"
 	default:
 		return cut("default " + d.Value.JSON)

@@ -17,6 +17,7 @@ const (
 	After      markers.Name = "after"
 	ServerKeys markers.Name = "serverKeys"
 	Refuse     markers.Name = "refuse"
+	Hidden     markers.Name = "hidden"
 	HoldsData  markers.Name = "holdsData"
 	Sealed     markers.Name = "sealed"
 	Untie      markers.Name = "untie"
@@ -70,6 +71,7 @@ var Builtin = func() Vocabulary {
 		word(Custom, markers.NoValue, pathArg, EqualArg, MergeArg, ViewArg),
 		word(After, markers.NoValue, pathArg, FuncArg),
 		word(ServerKeys, markers.Names, pathArg),
+		word(Hidden, markers.NoValue, pathArg),
 		refuse,
 		word(HoldsData, markers.NoValue),
 		word(Sealed, markers.NoValue, WhenArg),

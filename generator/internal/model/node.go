@@ -50,6 +50,7 @@ type Node struct {
 type Summary struct {
 	Keeps       bool // preserve, ignore or initial
 	Sensitive   bool
+	Hidden      bool
 	Checks      bool // anything that ValidateUpdate may refuse
 	Mutable     bool // anything that it may allow
 	Waived      bool

@@ -34,6 +34,7 @@ const (
 	FromBuiltin                // a rule for a built-in kind; Pos names its file among the templates
 	FromObject                 // the standing rules for the selected object's own metadata
 	FromStatus                 // the standing rules for a status and its conditions
+	FromName                   // the standing rule for fields with a name such as password
 )
 
 // Aspect is one of the things that markers decide independently of each other.
@@ -71,7 +72,7 @@ func (o Origin) Aspect() Aspect {
 		return Defaulting
 	case marker.Transition:
 		return ServerChecks
-	case markers.Sensitive:
+	case markers.Sensitive, marker.Hidden:
 		return Hiding
 	case markers.Policy:
 		return Delegating

@@ -75,9 +75,12 @@ type Rules struct {
 	Presence Presence
 	// Preserve keeps the live value while desired is unset. Other keys and items are kept by Node.Keep.
 	Preserve bool
-	// Sensitive is set where the marker stands, and holds for everything below.
+	// Sensitive is set where the marker stands, and holds for everything below. Nothing that is stored may depend on the value.
 	Sensitive bool
-	Default   *Default
+	// Hidden keeps the value, and all below it, out of messages. It is set where a marker or a default says so, and
+	// holds down to a slot that is Shown. Neither decides anything but what is shown.
+	Hidden, Shown bool
+	Default       *Default
 	// Custom names the functions of a built-in rule that compare and merge the field.
 	Custom Custom
 	// After names a built-in func(merged, desired *T) that runs once the field's struct is merged.

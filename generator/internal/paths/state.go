@@ -14,8 +14,8 @@ type State struct {
 	// Slot is the field's, the item's or the root's, and Node is what it holds behind any pointers.
 	Slot *model.Slot
 	Node *model.Node
-	// Ignored, Initial and Sensitive count the slots further out as well.
-	Ignored, Initial, Sensitive bool
+	// Ignored, Initial, Sensitive and Hidden count the slots further out as well.
+	Ignored, Initial, Sensitive, Hidden bool
 	// PartOf is Rules.PartOf, from the outermost slot that is ignored.
 	PartOf string
 	// Inline has what stands on the inline structs between the place and its parent.
@@ -29,6 +29,7 @@ type Inline struct {
 	// Decides has the aspects for which one of those markers is the nearest further out.
 	Decides         [model.AspectCount]bool
 	LimitedByMarker bool
+	Sensitive       bool
 }
 
 // Origin returns the first marker at this very place that decides an aspect, or nil.
@@ -46,7 +47,7 @@ func (s State) below() State {
 			s.Above[a] = origin
 		}
 	}
-	return State{Ignored: s.Ignored, Initial: s.Initial, Sensitive: s.Sensitive, PartOf: s.PartOf, Above: s.Above}
+	return State{Ignored: s.Ignored, Initial: s.Initial, Sensitive: s.Sensitive, Hidden: s.Hidden, PartOf: s.PartOf, Above: s.Above}
 }
 
 // enter applies a slot to what it inherits.
@@ -58,6 +59,7 @@ func (s State) enter(slot *model.Slot) *Choice[State] {
 			inner.PartOf = slot.PartOf
 		}
 		inner.Ignored, inner.Initial, inner.Sensitive = s.Ignored || slot.Ignore, s.Initial || slot.Initial, s.Sensitive || slot.Sensitive
+		inner.Hidden = s.Hidden && !slot.Shown || slot.Hidden
 		return Only(inner)
 	})
 }
@@ -128,6 +130,7 @@ func (step Step) From(s State) *Choice[State] {
 				next.Inline.Decides[a] = inline.Inline.Decides[a] || inline.Origin(a) != nil
 			}
 			next.Inline.LimitedByMarker = inline.Inline.LimitedByMarker || inline.Slot.LimitedByMarker()
+			next.Inline.Sensitive = inline.Inline.Sensitive || inline.Slot.Sensitive
 			return next.enter(inline.Node.Fields[i].Slot)
 		})
 	}

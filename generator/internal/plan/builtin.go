@@ -77,12 +77,18 @@ var builtins = sync.OnceValue(func() *ruleBook {
 	return book
 })
 
-// builtinRules returns the rules for a type in a slot.
-func (p *planner) builtinRules(t *types.Named, at *slotSpec) []*rule {
+// suitsCopies reports whether the rules hold for a type that is declared from theirs, as in type Sidecar corev1.Container.
+// A function would not take such a type.
+func (set ruleSet) suitsCopies() bool {
+	return set.anywhere && !slices.ContainsFunc(set.rules, func(r rule) bool { return len(r.Args) > 0 })
+}
+
+// builtinRules returns the rules for a type in a slot, or for one that is declared from it.
+func (p *planner) builtinRules(t *types.Named, at *slotSpec, copied bool) []*rule {
 	var rules []*rule
 	for _, set := range builtins().byType[shapes.QualifiedName(t)] {
 		applies := set.anywhere || at.builtin && (!set.kind || at.root) && (set.within == nil || slices.Contains(set.within, at.kind))
-		if applies {
+		if applies && (!copied || set.suitsCopies()) {
 			rules = append(rules, p.bind(binding{set: set.name, obj: t.Obj()}, set.rules, target{shape: p.shapes.FieldsOf(t), subject: t})...)
 		}
 	}

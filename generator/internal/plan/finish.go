@@ -19,6 +19,9 @@ func (p *planner) finish(roots []*model.Root) {
 		p.findKeys(n)
 		used[n] = make([]bool, len(n.Params))
 	}
+	for _, n := range slices.Backward(nodes) {
+		showWithItems(n)
+	}
 	// Children mostly come after their parents, so going backwards takes few rounds.
 	for changed := true; changed; {
 		changed = false
@@ -70,6 +73,7 @@ func summarise(n *model.Node) {
 			below := s.Node.Below
 			sum.Keeps = sum.Keeps || below.Keeps || s.Preserve || s.Ignore || s.Initial || s.Presence == model.Kept
 			sum.Sensitive = sum.Sensitive || below.Sensitive || s.Sensitive
+			sum.Hidden = sum.Hidden || below.Hidden || s.Hidden
 			sum.Checks = sum.Checks || s.Checks()
 			sum.Transitions = sum.Transitions || below.Transitions || s.Transition
 			sum.Waived = sum.Waived || below.Waived || s.Waived

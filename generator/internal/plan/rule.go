@@ -157,9 +157,7 @@ func (p *planner) typeRules(t types.Type, shape *shapes.Shape, at *slotSpec) []*
 			decl, t = u.Obj(), u.Rhs()
 		case *types.Named:
 			decl, t = u.Origin().Obj(), p.prog.Declared(u.Origin().Obj())
-			if types.Identical(u, subject) {
-				rules = append(rules, p.builtinRules(u, at)...)
-			}
+			rules = append(rules, p.builtinRules(u, at, !types.Identical(u, subject))...)
 		default:
 			t = nil
 			continue

@@ -28,6 +28,8 @@ type context struct {
 	preserve bool
 	// released is set below a user's preserve=false, which switches off the built-in ones there too.
 	released bool
+	// revealed is set below a user's sensitive=false, where nothing is hidden by default.
+	revealed bool
 	ignored  bool
 	frozen   freeze
 	// worded is set below a frozen slot with a message, which all errors from there get but those with a rule of their own.
@@ -213,7 +215,7 @@ func (p *planner) resolve(at *slotSpec, rules []pending) *model.Slot {
 	r.Transition = r.first(transitionRule) != nil
 	r.resolveList()
 	r.resolveAtomic()
-	r.Sensitive = r.take(markers.Sensitive) != nil
+	r.resolveHiding()
 	r.resolvePolicy()
 	r.Args, r.spec.params = handDown(r.spec.below)
 	r.Node = p.node(r.spec)

@@ -138,3 +138,11 @@ func (s *Shape) Marshals() bool { return marshals(s.Type) }
 func (s *Shape) HoldsJSON() bool {
 	return s.Kind == RawExtension || s.Kind == RawJSON || s.Kind == RawMessage || QualifiedName(s.Type) == MetaPackage+".FieldsV1"
 }
+
+// HoldsText reports whether a leaf is a string or bytes, or protobuf's wrapper of one.
+func (s *Shape) HoldsText() bool {
+	if s.WellKnown == Wrapper || s.WellKnown == BytesWrapper {
+		s = s.Inside.Members[0].Shape
+	}
+	return s.Kind == Bytes || s.BasicInfo()&types.IsString != 0
+}

@@ -78,7 +78,7 @@ func zzDiffByLabel[P any, K comparable](d zzDiff, live, merged []P, key func(P) 
 			before, after = append(before, name(live, i)), append(after, name(live, partners[len(after)]))
 		}
 	}
-	zzReport(d.shown(), &before, &after)
+	zzReport(d.apart(), &before, &after)
 }
 
 // zzAt returns the zero value for an item that is missing.

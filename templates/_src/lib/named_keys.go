@@ -72,7 +72,7 @@ func zzDiffByKey[K comparable, V any](d zzDiff, live, merged map[K]V, diff func(
 	for _, key := range zzSortedKeys(live, merged) {
 		before, had := live[key]
 		after, has := merged[key]
-		d.inItem(func() string { return zzWord(key) }, func(d zzDiff) { diff(d, key, zzUnless(!had, &before), zzUnless(!has, &after)) })
+		d.atKey(key).inItem(func() string { return zzWord(key) }, func(d zzDiff) { diff(d, key, zzUnless(!had, &before), zzUnless(!has, &after)) })
 	}
 }
 

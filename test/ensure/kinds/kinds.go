@@ -110,6 +110,7 @@ type GeneratedSecret = corev1.Secret
 // +reconcile:ignore("metadata.labels[theirs]")
 // +reconcile:initial("metadata.annotations[first]")
 // +reconcile:preserve("data[ca.crt]")
+// +reconcile:sensitive("data")=false
 // +reconcile:sensitive("data[token]")
 // +reconcile:immutable("data[id]")
 type NamedConfigMap = corev1.ConfigMap

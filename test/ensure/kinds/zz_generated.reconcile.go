@@ -1351,6 +1351,7 @@ func NamedConfigMapMergeInto(live, desired *NamedConfigMap) (changed bool) {
 
 // NamedConfigMapDiffSpec returns a line for each change that merging desired would make to live.
 //
+//	data                            shown in messages, except what is sensitive
 //	data[token]                     sensitive
 func NamedConfigMapDiffSpec(live, desired *NamedConfigMap) []string {
 	if NamedConfigMapEqualSpec(live, desired) {

@@ -237,7 +237,7 @@ func (cl *claim) inherit() {
 	says := func(a aspect) bool {
 		return slices.ContainsFunc(cl.lines[cl.Site], func(l line) bool { return l.aspect == a })
 	}
-	cl.sensitive = cl.sensitive || above.sensitive
+	cl.sensitive = cl.sensitive || above.sensitive && !cl.shown
 	if !says(updating) {
 		if above.change {
 			cl.update = frozen

@@ -15,6 +15,8 @@ type rules struct {
 	// constant is a default as JSON, and derived the function that gives one.
 	constant, derived  string
 	ignored, sensitive bool
+	// shown ends what the site would inherit of sensitive.
+	shown bool
 	// initial is set beside ignored where a value is still written while live has none.
 	initial bool
 	// custom says that a built-in function compares the site.
@@ -91,6 +93,9 @@ var (
 		apply func(r *rules, rest string)
 	}{
 		{"sensitive", func(r *rules, _ string) { r.sensitive = true }},
+		{"hidden in messages", func(r *rules, _ string) { r.sensitive = true }},
+		{"shown in messages", func(r *rules, _ string) { r.shown = true }},
+		{"shown in messages, except what is sensitive", func(r *rules, _ string) { r.shown = true }},
 		{"items pair by position", func(*rules, string) {}},
 		{"items pair by value", func(r *rules, _ string) { r.byValue = true }},
 		{"items pair by ", func(r *rules, keys string) { r.keys = strings.Split(keys, ", ") }},

@@ -57,7 +57,7 @@ func (b *builder) markers(at site, subject *shape) []string {
 		markers = append(markers, at.marker("default", "")+"="+at.shape.literal)
 	}
 	if b.oneIn(15) {
-		markers = append(markers, at.marker("sensitive", ""))
+		markers = append(markers, at.marker("sensitive", "")+[]string{"", "=true", "=false"}[len(at.path)%3])
 	}
 	return markers
 }

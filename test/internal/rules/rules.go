@@ -56,7 +56,7 @@ func Load() (*Set, error) {
 	}
 	set := &Set{FuncDocs: map[string]string{}}
 	for _, name := range names {
-		if strings.HasPrefix(path.Base(name), "wire_") {
+		if base := path.Base(name); strings.HasPrefix(base, "wire_") || strings.HasPrefix(base, "anywhere_") {
 			continue // no rules of a kind
 		}
 		if err := set.addFile(name); err != nil {

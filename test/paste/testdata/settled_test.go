@@ -33,13 +33,13 @@ func Test(t *testing.T) {
 	const at = "spec.template.spec.containers[name=app]."
 	app := &desired.Spec.Template.Spec.Containers[0]
 	app.Args = nil
-	ensure(at + `args: ["one"] -> <unset>`)
+	ensure(at + `args: <hidden> -> <unset>`)
 	app.Resources.Limits[corev1.ResourceMemory] = resource.MustParse("2Gi")
 	ensure(at + `resources.limits[memory]: "1Gi" -> "2Gi"`)
 	delete(app.Resources.Limits, corev1.ResourceMemory)
 	ensure(at + `resources.limits[memory]: "2Gi" -> <unset>`)
 	app.Env[0].Value = "changed"
-	ensure(at + `env[name=A].value: "a" -> "changed"`)
+	ensure(at + `env[name=A].value: <hidden> -> <hidden>`)
 	delete(desired.Labels, "team")
 	ensure(`metadata.labels[team]: "a" -> <unset>`)
 }

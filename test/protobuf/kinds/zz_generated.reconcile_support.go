@@ -988,7 +988,7 @@ func zzDiffClientTLSSettings(d zzDiff, live, merged *networkingv1alpha3.ClientTL
 	zzDiffAs(d.at("mode"), zzUnless(live.Mode == 0, &live.Mode), zzUnless(merged.Mode == 0, &merged.Mode), zzEqualValue,
 		(*networkingv1alpha3.ClientTLSSettings_TLSmode).String)
 	zzDiffField(d.at("clientCertificate"), live.ClientCertificate, merged.ClientCertificate)
-	zzDiffField(d.at("privateKey"), live.PrivateKey, merged.PrivateKey)
+	zzDiffField(d.at("privateKey").hidden(), live.PrivateKey, merged.PrivateKey)
 	zzDiffField(d.at("caCertificates"), live.CaCertificates, merged.CaCertificates)
 	zzDiffField(d.at("credentialName"), live.CredentialName, merged.CredentialName)
 	zzDiffField(d.at("caCertCredentialName"), live.CaCertCredentialName, merged.CaCertCredentialName)
@@ -1071,8 +1071,8 @@ func zzDiffDestination(d zzDiff, live, merged *networkingv1alpha3.Destination) {
 
 func zzDiffDestinationRule(d zzDiff, live, merged *networkingv1alpha3.DestinationRule) {
 	zzDiffField(d.at("host"), live.Host, merged.Host)
-	zzDiffPtr(d.at("trafficPolicy"), live.TrafficPolicy, merged.TrafficPolicy, zzDiffTrafficPolicy)
-	zzDiffList(d.at("subsets"), live.Subsets, merged.Subsets, zzDiffSubsetPtrItem)
+	zzDiffPtr(d.at("trafficPolicy").partlyHidden(), live.TrafficPolicy, merged.TrafficPolicy, zzDiffTrafficPolicy)
+	zzDiffList(d.at("subsets").partlyHidden(), live.Subsets, merged.Subsets, zzDiffSubsetPtrItem)
 	zzDiffValueList(d.at("exportTo"), live.ExportTo, merged.ExportTo)
 	zzDiffPtr(d.at("workloadSelector"), live.WorkloadSelector, merged.WorkloadSelector, zzDiffWorkloadSelector)
 }
@@ -1233,7 +1233,7 @@ func zzDiffHTTPRouteInCanaryService(d zzDiff, live, merged *networkingv1alpha3.H
 		(*wrapperspb.UInt32Value).GetValue)
 	zzDiffPtr(d.at("mirrorPercentage"), live.MirrorPercentage, merged.MirrorPercentage, zzDiffPercent)
 	zzDiffPtr(d.at("corsPolicy"), live.CorsPolicy, merged.CorsPolicy, zzDiffCorsPolicy)
-	zzDiffPtr(d.at("headers").partlySensitive(), live.Headers, merged.Headers, zzDiffHeadersInCanaryService)
+	zzDiffPtr(d.at("headers").partlyHidden(), live.Headers, merged.Headers, zzDiffHeadersInCanaryService)
 }
 
 func zzDiffHTTPRoutePtrItem(d zzDiff, live, merged **networkingv1alpha3.HTTPRoute) {
@@ -1241,7 +1241,7 @@ func zzDiffHTTPRoutePtrItem(d zzDiff, live, merged **networkingv1alpha3.HTTPRout
 }
 
 func zzDiffHTTPRoutePtrItemInCanaryService(d zzDiff, live, merged **networkingv1alpha3.HTTPRoute) {
-	zzDiffPtr(d.partlySensitive(), zzOrZero(*live), zzOrZero(*merged), zzDiffHTTPRouteInCanaryService)
+	zzDiffPtr(d.partlyHidden(), zzOrZero(*live), zzOrZero(*merged), zzDiffHTTPRouteInCanaryService)
 }
 
 func zzDiffHeaders(d zzDiff, live, merged *networkingv1alpha3.Headers) {
@@ -1250,8 +1250,7 @@ func zzDiffHeaders(d zzDiff, live, merged *networkingv1alpha3.Headers) {
 }
 
 func zzDiffHeadersInCanaryService(d zzDiff, live, merged *networkingv1alpha3.Headers) {
-	zzDiffPtr(d.at("request").partlySensitive(), live.Request, merged.Request,
-		zzDiffHeaders_HeaderOperationsInCanaryService)
+	zzDiffPtr(d.at("request").partlyHidden(), live.Request, merged.Request, zzDiffHeaders_HeaderOperationsInCanaryService)
 	zzDiffPtr(d.at("response"), live.Response, merged.Response, zzDiffHeaders_HeaderOperations)
 }
 
@@ -1263,7 +1262,7 @@ func zzDiffHeaders_HeaderOperations(d zzDiff, live, merged *networkingv1alpha3.H
 
 func zzDiffHeaders_HeaderOperationsInCanaryService(d zzDiff, live,
 	merged *networkingv1alpha3.Headers_HeaderOperations) {
-	zzDiffByKey(d.at("set").partlySensitive(), live.Set, merged.Set, zzDiffStringEntry)
+	zzDiffByKey(d.at("set").partlyHidden(), live.Set, merged.Set, zzDiffStringEntry)
 	zzDiffMap(d.at("add"), live.Add, merged.Add, zzDiffValue)
 	zzDiffValueList(d.at("remove"), live.Remove, merged.Remove)
 }
@@ -1516,15 +1515,15 @@ func zzDiffRouteDestinationPtrItem(d zzDiff, live, merged **networkingv1alpha3.R
 func zzDiffStringEntry(d zzDiff, key string, live, merged *string) {
 	switch key {
 	case "authorization":
-		zzDiffPtr(d.partlySensitive(), live, merged, zzDiffStringItem)
+		zzDiffPtr(d.apart().hidden(), live, merged, zzDiffStringItem)
 	default:
-		zzDiffPtr(d.shown(), live, merged, zzDiffValue)
+		zzDiffPtr(d.apart(), live, merged, zzDiffValue)
 	}
 }
 
 func zzDiffStringItem(d zzDiff, live, merged *string) {
 	if *live != *merged {
-		zzReport(d.sensitive(), live, merged)
+		zzReport(d.hidden(), live, merged)
 	}
 }
 
@@ -1547,11 +1546,11 @@ func zzDiffStructItem(d zzDiff, live, merged *structpb.Struct) {
 func zzDiffSubset(d zzDiff, live, merged *networkingv1alpha3.Subset) {
 	zzDiffField(d.at("name"), live.Name, merged.Name)
 	zzDiffMap(d.at("labels"), live.Labels, merged.Labels, zzDiffValue)
-	zzDiffPtr(d.at("trafficPolicy"), live.TrafficPolicy, merged.TrafficPolicy, zzDiffTrafficPolicy)
+	zzDiffPtr(d.at("trafficPolicy").partlyHidden(), live.TrafficPolicy, merged.TrafficPolicy, zzDiffTrafficPolicy)
 }
 
 func zzDiffSubsetPtrItem(d zzDiff, live, merged **networkingv1alpha3.Subset) {
-	zzDiffPtr(d, zzOrZero(*live), zzOrZero(*merged), zzDiffSubset)
+	zzDiffPtr(d.partlyHidden(), zzOrZero(*live), zzOrZero(*merged), zzDiffSubset)
 }
 
 func zzDiffTCPRoute(d zzDiff, live, merged *networkingv1alpha3.TCPRoute) {
@@ -1675,8 +1674,8 @@ func zzDiffTrafficPolicy(d zzDiff, live, merged *networkingv1alpha3.TrafficPolic
 	zzDiffPtr(d.at("loadBalancer"), live.LoadBalancer, merged.LoadBalancer, zzDiffLoadBalancerSettings)
 	zzDiffPtr(d.at("connectionPool"), live.ConnectionPool, merged.ConnectionPool, zzDiffConnectionPoolSettings)
 	zzDiffPtr(d.at("outlierDetection"), live.OutlierDetection, merged.OutlierDetection, zzDiffOutlierDetection)
-	zzDiffPtr(d.at("tls"), live.Tls, merged.Tls, zzDiffClientTLSSettings)
-	zzDiffList(d.at("portLevelSettings"), live.PortLevelSettings, merged.PortLevelSettings,
+	zzDiffPtr(d.at("tls").partlyHidden(), live.Tls, merged.Tls, zzDiffClientTLSSettings)
+	zzDiffList(d.at("portLevelSettings").partlyHidden(), live.PortLevelSettings, merged.PortLevelSettings,
 		zzDiffTrafficPolicy_PortTrafficPolicyPtrItem)
 	zzDiffPtr(d.at("tunnel"), live.Tunnel, merged.Tunnel, zzDiffTrafficPolicy_TunnelSettings)
 	zzDiffPtr(d.at("proxyProtocol"), live.ProxyProtocol, merged.ProxyProtocol, zzDiffTrafficPolicy_ProxyProtocol)
@@ -1688,12 +1687,12 @@ func zzDiffTrafficPolicy_PortTrafficPolicy(d zzDiff, live, merged *networkingv1a
 	zzDiffPtr(d.at("loadBalancer"), live.LoadBalancer, merged.LoadBalancer, zzDiffLoadBalancerSettings)
 	zzDiffPtr(d.at("connectionPool"), live.ConnectionPool, merged.ConnectionPool, zzDiffConnectionPoolSettings)
 	zzDiffPtr(d.at("outlierDetection"), live.OutlierDetection, merged.OutlierDetection, zzDiffOutlierDetection)
-	zzDiffPtr(d.at("tls"), live.Tls, merged.Tls, zzDiffClientTLSSettings)
+	zzDiffPtr(d.at("tls").partlyHidden(), live.Tls, merged.Tls, zzDiffClientTLSSettings)
 }
 
 func zzDiffTrafficPolicy_PortTrafficPolicyPtrItem(d zzDiff, live,
 	merged **networkingv1alpha3.TrafficPolicy_PortTrafficPolicy) {
-	zzDiffPtr(d, zzOrZero(*live), zzOrZero(*merged), zzDiffTrafficPolicy_PortTrafficPolicy)
+	zzDiffPtr(d.partlyHidden(), zzOrZero(*live), zzOrZero(*merged), zzDiffTrafficPolicy_PortTrafficPolicy)
 }
 
 func zzDiffTrafficPolicy_ProxyProtocol(d zzDiff, live, merged *networkingv1alpha3.TrafficPolicy_ProxyProtocol) {
@@ -1731,7 +1730,7 @@ func zzDiffVirtualServiceInCanaryServiceOfNetworkingv1alpha3(d zzDiff, live,
 	merged *networkingv1alpha3.VirtualService) {
 	zzDiffValueList(d.at("hosts"), live.Hosts, merged.Hosts)
 	zzDiffValueList(d.at("gateways"), live.Gateways, merged.Gateways)
-	zzDiffKeyed(d.at("http").partlySensitive(), live.Http, merged.Http, "name", zzKeyHTTPRoutePtr,
+	zzDiffKeyed(d.at("http").partlyHidden(), live.Http, merged.Http, "name", zzKeyHTTPRoutePtr,
 		zzDiffHTTPRoutePtrItemInCanaryService)
 	zzDiffList(d.at("tls"), live.Tls, merged.Tls, zzDiffTLSRoutePtrItem)
 	zzDiffWholeList(d.at("tcp"), live.Tcp, merged.Tcp,
@@ -8426,7 +8425,13 @@ type zzDiff struct {
 	end int
 	// secret hides every value from here down; holdsSecret only one that is shown whole.
 	secret, holdsSecret bool
+	// reveals is set below a sensitive=false.
+	reveals bool
 }
+
+// zzLastApplied is the annotation in which kubectl keeps a copy of a whole object. Controllers copy annotations into
+// any map, and into raw JSON, so it is looked for in each value.
+const zzLastApplied = "kubectl.kubernetes.io/last-applied-configuration"
 
 type zzDiffOutput struct {
 	lines []string
@@ -8466,18 +8471,24 @@ func (d zzDiff) step(text string) zzDiff {
 	return d
 }
 
-func (d zzDiff) sensitive() zzDiff {
+func (d zzDiff) hidden() zzDiff {
 	d.secret = true
 	return d
 }
 
-func (d zzDiff) partlySensitive() zzDiff {
+func (d zzDiff) partlyHidden() zzDiff {
 	d.holdsSecret = true
 	return d
 }
 
-// shown undoes partlySensitive.
-func (d zzDiff) shown() zzDiff {
+// atKey hides the value of zzLastApplied.
+func (d zzDiff) atKey(key any) zzDiff {
+	d.secret = d.secret || key == zzLastApplied && !d.reveals
+	return d
+}
+
+// apart undoes partlyHidden, for a part that holds nothing hidden.
+func (d zzDiff) apart() zzDiff {
 	d.holdsSecret = false
 	return d
 }
@@ -8489,15 +8500,20 @@ func zzReport[P any](d zzDiff, live, merged P) { d.report(live, merged, *new(P))
 
 func (d zzDiff) report(live, merged, unset any) {
 	show := func(v, other any) string {
-		switch {
-		case v == unset:
+		if v == unset {
 			return "<unset>"
-		case d.secret || d.holdsSecret:
+		}
+		if d.secret || d.holdsSecret {
+			return "<hidden>"
+		}
+		switch raw := zzMarshal(v); {
+		case !d.reveals && bytes.Contains(raw, []byte(`"`+zzLastApplied+`":`)):
 			return "<hidden>"
 		case other == unset:
-			return zzShow(zzMarshal(v), nil)
+			return zzShow(raw, nil)
+		default:
+			return zzShow(raw, zzMarshal(other))
 		}
-		return zzShow(zzMarshal(v), zzMarshal(other))
 	}
 	d.out.lines = append(d.out.lines, string(d.out.path[:d.end])+": "+show(live, merged)+" -> "+show(merged, live))
 }
@@ -8570,7 +8586,7 @@ func zzDiffMap[K comparable, V any](d zzDiff, live, merged map[K]V, diff func(zz
 	for _, key := range zzSortedKeys(live, merged) {
 		before, had := live[key]
 		after, has := merged[key]
-		d.inItem(func() string { return zzWord(key) },
+		d.atKey(key).inItem(func() string { return zzWord(key) },
 			func(d zzDiff) { zzDiffPtr(d, zzUnless(!had, &before), zzUnless(!has, &after), diff) })
 	}
 }
@@ -8650,7 +8666,7 @@ func zzDiffByLabel[P any, K comparable](d zzDiff, live, merged []P, key func(P) 
 			before, after = append(before, name(live, i)), append(after, name(live, partners[len(after)]))
 		}
 	}
-	zzReport(d.shown(), &before, &after)
+	zzReport(d.apart(), &before, &after)
 }
 
 // zzAt returns the zero value for an item that is missing.
@@ -9022,7 +9038,7 @@ func zzDiffByKey[K comparable, V any](d zzDiff, live, merged map[K]V, diff func(
 	for _, key := range zzSortedKeys(live, merged) {
 		before, had := live[key]
 		after, has := merged[key]
-		d.inItem(func() string { return zzWord(key) },
+		d.atKey(key).inItem(func() string { return zzWord(key) },
 			func(d zzDiff) { diff(d, key, zzUnless(!had, &before), zzUnless(!has, &after)) })
 	}
 }
