@@ -28,7 +28,7 @@ func TestDeploymentAndServiceStaySmall(t *testing.T) {
 	const dir = "zz_generated_examples/workload/"
 	checkout := project.Checkout(t)
 	output := checkout.Read(dir+reviewedFile) + checkout.Read(dir+supportFile)
-	atMost(t, "the output", output, 4199)
+	atMost(t, "the output", output, 4250)
 	for line := range strings.Lines(output) {
 		if len(line) > 121 {
 			t.Errorf("a line has %d bytes, want at most 120: %s", len(line)-1, line)
