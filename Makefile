@@ -26,11 +26,12 @@ SHELL := bash
 # Starts a command that needs kube-apiserver and etcd.
 WITH_SERVER = KUBEBUILDER_ASSETS="$$(hack/envtest-assets.sh)"; export KUBEBUILDER_ASSETS;
 
-# Runs the generator with some flags on everything. Each example has a folder for its policies.
+# Runs the generator with some flags on everything. Each example has a folder for its policies, and each module one engine.
 define RECONCILE_GEN
 bin/reconcile-gen $1 ./examples/api/... policyDir=examples/api/policy
 bin/reconcile-gen $1 ./examples/operator/... policyDir=examples/operator/config/policy
-bin/reconcile-gen $1 ./zz_generated_examples/... ./test/...
+bin/reconcile-gen $1 ./zz_generated_examples/... engineDir=zz_generated_examples/internal/reconcilegen
+bin/reconcile-gen $1 ./test/... engineDir=test/internal/reconcilegen
 endef
 
 help: ## List the targets.

@@ -21,7 +21,7 @@ import (
 
 // Options say what to generate.
 type Options struct {
-	// Dir is the folder to which patterns, HeaderFile, PolicyDir and reported positions are relative.
+	// Dir is the folder to which patterns, HeaderFile, PolicyDir, EngineDir and reported positions are relative.
 	// Empty means the working directory.
 	Dir string
 	// Patterns name packages as for the go command, but "./..." goes on into nested modules. None means ".".
@@ -30,12 +30,16 @@ type Options struct {
 	HeaderFile, Year string
 	// PolicyDir is the folder for the admission policies of the types that are marked +reconcile:policy.
 	PolicyDir string
+	// EngineDir is the folder for the one engine that all packages with an ensure alias share. If it is empty, each of
+	// them gets its own, in internal/reconcilegen below it.
+	EngineDir string
 	// Notices, if not nil, gets the remarks that do not make a run fail.
 	Notices io.Writer
 }
 
 // Generate writes zz_generated.reconcile.go and zz_generated.reconcile_support.go in each package that selects
-// a type, and removes them from those that no longer do. It does the same for policies. If any package has a problem, it changes nothing.
+// a type, and removes them from those that no longer do. It does the same for policies and for the engine of Ensure.
+// If any package has a problem, it changes nothing.
 func Generate(opts Options) error {
 	r, err := newRun(opts.Dir, opts.Notices)
 	if err != nil {
@@ -77,8 +81,8 @@ func (r *run) changes(opts Options) ([]write.File, []write.Change, error) {
 	if strings.Trim(opts.Year, "0123456789-, ") != "" {
 		return nil, nil, failure(fmt.Errorf("year %q is not a year; write one such as 2026 or 2024-2026", opts.Year))
 	}
-	if opts.HeaderFile != "" && !filepath.IsAbs(opts.HeaderFile) {
-		opts.HeaderFile = filepath.Join(r.dir, opts.HeaderFile)
+	if opts.HeaderFile != "" {
+		opts.HeaderFile = r.absolute(opts.HeaderFile)
 	}
 	header, problems, err := write.Header(opts.HeaderFile, opts.Year)
 	if err != nil {
@@ -91,11 +95,18 @@ func (r *run) changes(opts Options) ([]write.File, []write.Change, error) {
 		return nil, nil, err
 	}
 	var files []write.File
-	selected := false
+	selected, engines := false, map[engine]bool{}
 	for _, pkg := range packages {
 		selected = selected || len(pkg.Roots) > 0
-		files = append(files, r.files(pkg, header)...)
+		var e engine
+		if pkg.Ensurer != nil && !pkg.Source.Library {
+			if e = r.engineOf(pkg, opts.EngineDir); !engines[e] && len(r.problems) == 0 {
+				files, engines[e] = append(files, r.engineFiles(e, header)...), true
+			}
+		}
+		files = append(files, r.files(pkg, e, header)...)
 	}
+	files = append(files, r.orphanedEngines(packages, opts.Patterns, engines)...)
 	policies, err := r.policies(packages, opts.PolicyDir)
 	if err != nil {
 		return nil, nil, failure(err)
@@ -114,7 +125,7 @@ func (r *run) changes(opts Options) ([]write.File, []write.Change, error) {
 }
 
 // files returns what a package's generated files should hold.
-func (r *run) files(pkg *model.Package, header []byte) []write.File {
+func (r *run) files(pkg *model.Package, e engine, header []byte) []write.File {
 	if pkg.Source.Library {
 		if len(pkg.Roots) > 0 {
 			r.problems.Addf(token.Position{Filename: pkg.Source.Dir}, "package %s is a dependency, which cannot be written to; "+
@@ -125,7 +136,7 @@ func (r *run) files(pkg *model.Package, header []byte) []write.File {
 	reviewed := write.File{Path: filepath.Join(pkg.Source.Dir, load.ReviewedFile)}
 	support := write.File{Path: filepath.Join(pkg.Source.Dir, load.SupportFile)}
 	if len(pkg.Roots) > 0 {
-		out, problems := emit.Package(pkg)
+		out, problems := emit.Package(pkg, e.importPath)
 		r.problems = append(r.problems, problems...)
 		header = append(write.BuildLine(pkg.Builds), header...)
 		reviewed.Content, support.Content = slices.Concat(header, out.Reviewed), slices.Concat(header, out.Support)

@@ -19,9 +19,7 @@ import (
 // policies returns what the files in dir should hold. Without a dir, it only checks that the policies could be written.
 func (r *run) policies(packages []*model.Package, dir string) ([]write.File, error) {
 	wanted := dir != ""
-	if !filepath.IsAbs(dir) {
-		dir = filepath.Join(r.dir, dir)
-	}
+	dir = r.absolute(dir)
 	contents, askers := map[string][]byte{}, map[string]token.Position{}
 	var notices diag.List
 	for _, pkg := range packages {

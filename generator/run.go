@@ -108,6 +108,14 @@ func (r *run) format(problem diag.Problem) string {
 	return problem.Pos.String() + ": " + message
 }
 
+// absolute resolves a path from the command line.
+func (r *run) absolute(path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(r.dir, path)
+}
+
 // relative shortens a path as the go command does: it stays absolute where that is shorter.
 func (r *run) relative(path string) string {
 	if rel, err := filepath.Rel(r.dir, path); err == nil && len(rel) < len(path) {

@@ -39,7 +39,7 @@ func formatFlag(flags *flag.FlagSet, markdown *bool) {
 }
 
 // nextOption finds the commas in controller-gen's headerFile="x",year=2026.
-var nextOption = regexp.MustCompile(`,(headerFile|year|paths|policyDir)=`)
+var nextOption = regexp.MustCompile(`,(headerFile|year|paths|policyDir|engineDir)=`)
 
 // parseOptions reads package patterns and the options in controller-gen's style.
 func parseOptions(words []string) (generator.Options, error) {
@@ -66,8 +66,12 @@ func parseOptions(words []string) (generator.Options, error) {
 				if opts.PolicyDir = unquote(value); opts.PolicyDir == "" {
 					return opts, errors.New("policyDir= names no folder; write policyDir=config/policy")
 				}
+			case name == "engineDir":
+				if opts.EngineDir = unquote(value); opts.EngineDir == "" {
+					return opts, errors.New("engineDir= names no folder; write engineDir=internal/reconcilegen")
+				}
 			default:
-				return opts, fmt.Errorf("unknown option %q; the options are paths=, headerFile=, year= and policyDir=", name+"=")
+				return opts, fmt.Errorf("unknown option %q; the options are paths=, headerFile=, year=, policyDir= and engineDir=", name+"=")
 			}
 		}
 	}

@@ -17,7 +17,8 @@ zz_generated.reconcile.go, for each type that is marked "// +reconcile:generate"
 Their helpers go into zz_generated.reconcile_support.go.
 
 Usage:
-  reconcile-gen [--verify] [headerFile=FILE] [year=YEAR] [policyDir=DIR] [paths=PACKAGES] [packages]
+  reconcile-gen [--verify] [headerFile=FILE] [year=YEAR] [policyDir=DIR] [engineDir=DIR]
+                [paths=PACKAGES] [packages]
   reconcile-gen explain [--format text|markdown] [--path PATH] [package] Type
   reconcile-gen markers [--format text|markdown]
 
@@ -27,6 +28,8 @@ Generating:
   headerFile=FILE   a comment, such as a licence, for the top of each file
   year=YEAR         replaces the word YEAR in that comment
   policyDir=DIR     the folder for the admission policies of types marked "// +reconcile:policy"
+  engineDir=DIR     the folder for one engine that all packages with "// +reconcile:ensure" share;
+                    by default each gets its own, in internal/reconcilegen below it
   --verify          write nothing; print a diff of stale, missing and orphaned files
 
 Commands:

@@ -3,7 +3,7 @@
 // +reconcile:children
 package builtin
 
-//go:generate go run github.com/reconcilegen/reconcile-gen/cmd/reconcile-gen
+//go:generate go run github.com/reconcilegen/reconcile-gen/cmd/reconcile-gen engineDir=../internal/reconcilegen
 
 import (
 	admissionregistrationv1 "k8s.io/api/admissionregistration/v1"

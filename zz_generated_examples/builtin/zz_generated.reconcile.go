@@ -7,6 +7,7 @@ package builtin
 import (
 	"context"
 
+	reconcilegen "github.com/reconcilegen/reconcile-gen/zz_generated_examples/internal/reconcilegen"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -47,14 +48,14 @@ func DeploymentValidateUpdate(oldObj, newObj *Deployment) field.ErrorList {
 func (e *Ensurer) EnsureDeployment(
 	ctx context.Context, desired *Deployment, opts ...EnsureOption,
 ) (live *Deployment, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfDeployment, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfDeployment, desired, opts)
 }
 
 // EnsureDeployment ensures a child of the owner. Prune deletes it after a pass that does not.
 func (c *Children) EnsureDeployment(
 	ctx context.Context, desired *Deployment, opts ...EnsureOption,
 ) (live *Deployment, result EnsureResult, err error) {
-	return zzEnsure(ctx, c, zzKindOfDeployment, desired, opts)
+	return reconcilegen.Ensure(ctx, c.zzPass, zzKindOfDeployment, desired, opts)
 }
 
 func zzKeyLocalObjectReference(v *corev1.LocalObjectReference) string { return v.Name }
@@ -94,14 +95,14 @@ func StatefulSetValidateUpdate(oldObj, newObj *StatefulSet) field.ErrorList {
 func (e *Ensurer) EnsureStatefulSet(
 	ctx context.Context, desired *StatefulSet, opts ...EnsureOption,
 ) (live *StatefulSet, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfStatefulSet, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfStatefulSet, desired, opts)
 }
 
 // EnsureStatefulSet ensures a child of the owner. Prune deletes it after a pass that does not.
 func (c *Children) EnsureStatefulSet(
 	ctx context.Context, desired *StatefulSet, opts ...EnsureOption,
 ) (live *StatefulSet, result EnsureResult, err error) {
-	return zzEnsure(ctx, c, zzKindOfStatefulSet, desired, opts)
+	return reconcilegen.Ensure(ctx, c.zzPass, zzKindOfStatefulSet, desired, opts)
 }
 
 // DaemonSetEqualSpec reports whether live already is what desired asks for.
@@ -139,14 +140,14 @@ func DaemonSetValidateUpdate(oldObj, newObj *DaemonSet) field.ErrorList {
 func (e *Ensurer) EnsureDaemonSet(
 	ctx context.Context, desired *DaemonSet, opts ...EnsureOption,
 ) (live *DaemonSet, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfDaemonSet, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfDaemonSet, desired, opts)
 }
 
 // EnsureDaemonSet ensures a child of the owner. Prune deletes it after a pass that does not.
 func (c *Children) EnsureDaemonSet(
 	ctx context.Context, desired *DaemonSet, opts ...EnsureOption,
 ) (live *DaemonSet, result EnsureResult, err error) {
-	return zzEnsure(ctx, c, zzKindOfDaemonSet, desired, opts)
+	return reconcilegen.Ensure(ctx, c.zzPass, zzKindOfDaemonSet, desired, opts)
 }
 
 // JobEqualSpec reports whether live already is what desired asks for.
@@ -184,14 +185,14 @@ func JobValidateUpdate(oldObj, newObj *Job) field.ErrorList {
 func (e *Ensurer) EnsureJob(
 	ctx context.Context, desired *Job, opts ...EnsureOption,
 ) (live *Job, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfJob, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfJob, desired, opts)
 }
 
 // EnsureJob ensures a child of the owner. Prune deletes it after a pass that does not.
 func (c *Children) EnsureJob(
 	ctx context.Context, desired *Job, opts ...EnsureOption,
 ) (live *Job, result EnsureResult, err error) {
-	return zzEnsure(ctx, c, zzKindOfJob, desired, opts)
+	return reconcilegen.Ensure(ctx, c.zzPass, zzKindOfJob, desired, opts)
 }
 
 // CronJobEqualSpec reports whether live already is what desired asks for.
@@ -229,14 +230,14 @@ func CronJobValidateUpdate(oldObj, newObj *CronJob) field.ErrorList {
 func (e *Ensurer) EnsureCronJob(
 	ctx context.Context, desired *CronJob, opts ...EnsureOption,
 ) (live *CronJob, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfCronJob, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfCronJob, desired, opts)
 }
 
 // EnsureCronJob ensures a child of the owner. Prune deletes it after a pass that does not.
 func (c *Children) EnsureCronJob(
 	ctx context.Context, desired *CronJob, opts ...EnsureOption,
 ) (live *CronJob, result EnsureResult, err error) {
-	return zzEnsure(ctx, c, zzKindOfCronJob, desired, opts)
+	return reconcilegen.Ensure(ctx, c.zzPass, zzKindOfCronJob, desired, opts)
 }
 
 // PodEqualSpec reports whether live already is what desired asks for.
@@ -274,14 +275,14 @@ func PodValidateUpdate(oldObj, newObj *Pod) field.ErrorList {
 func (e *Ensurer) EnsurePod(
 	ctx context.Context, desired *Pod, opts ...EnsureOption,
 ) (live *Pod, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfPod, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfPod, desired, opts)
 }
 
 // EnsurePod ensures a child of the owner. Prune deletes it after a pass that does not.
 func (c *Children) EnsurePod(
 	ctx context.Context, desired *Pod, opts ...EnsureOption,
 ) (live *Pod, result EnsureResult, err error) {
-	return zzEnsure(ctx, c, zzKindOfPod, desired, opts)
+	return reconcilegen.Ensure(ctx, c.zzPass, zzKindOfPod, desired, opts)
 }
 
 // ServiceEqualSpec reports whether live already is what desired asks for.
@@ -319,14 +320,14 @@ func ServiceValidateUpdate(oldObj, newObj *Service) field.ErrorList {
 func (e *Ensurer) EnsureService(
 	ctx context.Context, desired *Service, opts ...EnsureOption,
 ) (live *Service, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfService, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfService, desired, opts)
 }
 
 // EnsureService ensures a child of the owner. Prune deletes it after a pass that does not.
 func (c *Children) EnsureService(
 	ctx context.Context, desired *Service, opts ...EnsureOption,
 ) (live *Service, result EnsureResult, err error) {
-	return zzEnsure(ctx, c, zzKindOfService, desired, opts)
+	return reconcilegen.Ensure(ctx, c.zzPass, zzKindOfService, desired, opts)
 }
 
 // ConfigMapEqualSpec reports whether live already is what desired asks for.
@@ -364,14 +365,14 @@ func ConfigMapValidateUpdate(oldObj, newObj *ConfigMap) field.ErrorList {
 func (e *Ensurer) EnsureConfigMap(
 	ctx context.Context, desired *ConfigMap, opts ...EnsureOption,
 ) (live *ConfigMap, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfConfigMap, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfConfigMap, desired, opts)
 }
 
 // EnsureConfigMap ensures a child of the owner. Prune deletes it after a pass that does not.
 func (c *Children) EnsureConfigMap(
 	ctx context.Context, desired *ConfigMap, opts ...EnsureOption,
 ) (live *ConfigMap, result EnsureResult, err error) {
-	return zzEnsure(ctx, c, zzKindOfConfigMap, desired, opts)
+	return reconcilegen.Ensure(ctx, c.zzPass, zzKindOfConfigMap, desired, opts)
 }
 
 // SecretEqualSpec reports whether live already is what desired asks for.
@@ -409,14 +410,14 @@ func SecretValidateUpdate(oldObj, newObj *Secret) field.ErrorList {
 func (e *Ensurer) EnsureSecret(
 	ctx context.Context, desired *Secret, opts ...EnsureOption,
 ) (live *Secret, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfSecret, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfSecret, desired, opts)
 }
 
 // EnsureSecret ensures a child of the owner. Prune deletes it after a pass that does not.
 func (c *Children) EnsureSecret(
 	ctx context.Context, desired *Secret, opts ...EnsureOption,
 ) (live *Secret, result EnsureResult, err error) {
-	return zzEnsure(ctx, c, zzKindOfSecret, desired, opts)
+	return reconcilegen.Ensure(ctx, c.zzPass, zzKindOfSecret, desired, opts)
 }
 
 // ServiceAccountEqualSpec reports whether live already is what desired asks for.
@@ -452,14 +453,14 @@ func ServiceAccountValidateUpdate(oldObj, newObj *ServiceAccount) field.ErrorLis
 func (e *Ensurer) EnsureServiceAccount(
 	ctx context.Context, desired *ServiceAccount, opts ...EnsureOption,
 ) (live *ServiceAccount, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfServiceAccount, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfServiceAccount, desired, opts)
 }
 
 // EnsureServiceAccount ensures a child of the owner. Prune deletes it after a pass that does not.
 func (c *Children) EnsureServiceAccount(
 	ctx context.Context, desired *ServiceAccount, opts ...EnsureOption,
 ) (live *ServiceAccount, result EnsureResult, err error) {
-	return zzEnsure(ctx, c, zzKindOfServiceAccount, desired, opts)
+	return reconcilegen.Ensure(ctx, c.zzPass, zzKindOfServiceAccount, desired, opts)
 }
 
 func zzKeyObjectReference(v *corev1.ObjectReference) string { return v.Name }
@@ -499,14 +500,14 @@ func PersistentVolumeClaimValidateUpdate(oldObj, newObj *PersistentVolumeClaim) 
 func (e *Ensurer) EnsurePersistentVolumeClaim(
 	ctx context.Context, desired *PersistentVolumeClaim, opts ...EnsureOption,
 ) (live *PersistentVolumeClaim, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfPersistentVolumeClaim, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfPersistentVolumeClaim, desired, opts)
 }
 
 // EnsurePersistentVolumeClaim ensures a child of the owner. Prune leaves its kind alone.
 func (c *Children) EnsurePersistentVolumeClaim(
 	ctx context.Context, desired *PersistentVolumeClaim, opts ...EnsureOption,
 ) (live *PersistentVolumeClaim, result EnsureResult, err error) {
-	return zzEnsure(ctx, c, zzKindOfPersistentVolumeClaim, desired, opts)
+	return reconcilegen.Ensure(ctx, c.zzPass, zzKindOfPersistentVolumeClaim, desired, opts)
 }
 
 // NamespaceEqualSpec reports whether live already is what desired asks for.
@@ -542,14 +543,14 @@ func NamespaceValidateUpdate(oldObj, newObj *Namespace) field.ErrorList {
 func (e *Ensurer) EnsureNamespace(
 	ctx context.Context, desired *Namespace, opts ...EnsureOption,
 ) (live *Namespace, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfNamespace, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfNamespace, desired, opts)
 }
 
 // EnsureNamespace ensures a child of the owner. Prune leaves its kind alone.
 func (c *Children) EnsureNamespace(
 	ctx context.Context, desired *Namespace, opts ...EnsureOption,
 ) (live *Namespace, result EnsureResult, err error) {
-	return zzEnsure(ctx, c, zzKindOfNamespace, desired, opts)
+	return reconcilegen.Ensure(ctx, c.zzPass, zzKindOfNamespace, desired, opts)
 }
 
 // ResourceQuotaEqualSpec reports whether live already is what desired asks for.
@@ -587,14 +588,14 @@ func ResourceQuotaValidateUpdate(oldObj, newObj *ResourceQuota) field.ErrorList 
 func (e *Ensurer) EnsureResourceQuota(
 	ctx context.Context, desired *ResourceQuota, opts ...EnsureOption,
 ) (live *ResourceQuota, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfResourceQuota, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfResourceQuota, desired, opts)
 }
 
 // EnsureResourceQuota ensures a child of the owner. Prune deletes it after a pass that does not.
 func (c *Children) EnsureResourceQuota(
 	ctx context.Context, desired *ResourceQuota, opts ...EnsureOption,
 ) (live *ResourceQuota, result EnsureResult, err error) {
-	return zzEnsure(ctx, c, zzKindOfResourceQuota, desired, opts)
+	return reconcilegen.Ensure(ctx, c.zzPass, zzKindOfResourceQuota, desired, opts)
 }
 
 // LimitRangeEqualSpec reports whether live already is what desired asks for.
@@ -630,14 +631,14 @@ func LimitRangeValidateUpdate(oldObj, newObj *LimitRange) field.ErrorList {
 func (e *Ensurer) EnsureLimitRange(
 	ctx context.Context, desired *LimitRange, opts ...EnsureOption,
 ) (live *LimitRange, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfLimitRange, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfLimitRange, desired, opts)
 }
 
 // EnsureLimitRange ensures a child of the owner. Prune deletes it after a pass that does not.
 func (c *Children) EnsureLimitRange(
 	ctx context.Context, desired *LimitRange, opts ...EnsureOption,
 ) (live *LimitRange, result EnsureResult, err error) {
-	return zzEnsure(ctx, c, zzKindOfLimitRange, desired, opts)
+	return reconcilegen.Ensure(ctx, c.zzPass, zzKindOfLimitRange, desired, opts)
 }
 
 // IngressEqualSpec reports whether live already is what desired asks for.
@@ -673,14 +674,14 @@ func IngressValidateUpdate(oldObj, newObj *Ingress) field.ErrorList {
 func (e *Ensurer) EnsureIngress(
 	ctx context.Context, desired *Ingress, opts ...EnsureOption,
 ) (live *Ingress, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfIngress, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfIngress, desired, opts)
 }
 
 // EnsureIngress ensures a child of the owner. Prune deletes it after a pass that does not.
 func (c *Children) EnsureIngress(
 	ctx context.Context, desired *Ingress, opts ...EnsureOption,
 ) (live *Ingress, result EnsureResult, err error) {
-	return zzEnsure(ctx, c, zzKindOfIngress, desired, opts)
+	return reconcilegen.Ensure(ctx, c.zzPass, zzKindOfIngress, desired, opts)
 }
 
 // IngressClassEqualSpec reports whether live already is what desired asks for.
@@ -718,14 +719,14 @@ func IngressClassValidateUpdate(oldObj, newObj *IngressClass) field.ErrorList {
 func (e *Ensurer) EnsureIngressClass(
 	ctx context.Context, desired *IngressClass, opts ...EnsureOption,
 ) (live *IngressClass, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfIngressClass, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfIngressClass, desired, opts)
 }
 
 // EnsureIngressClass ensures a child of the owner. Prune deletes it after a pass that does not.
 func (c *Children) EnsureIngressClass(
 	ctx context.Context, desired *IngressClass, opts ...EnsureOption,
 ) (live *IngressClass, result EnsureResult, err error) {
-	return zzEnsure(ctx, c, zzKindOfIngressClass, desired, opts)
+	return reconcilegen.Ensure(ctx, c.zzPass, zzKindOfIngressClass, desired, opts)
 }
 
 // NetworkPolicyEqualSpec reports whether live already is what desired asks for.
@@ -761,14 +762,14 @@ func NetworkPolicyValidateUpdate(oldObj, newObj *NetworkPolicy) field.ErrorList 
 func (e *Ensurer) EnsureNetworkPolicy(
 	ctx context.Context, desired *NetworkPolicy, opts ...EnsureOption,
 ) (live *NetworkPolicy, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfNetworkPolicy, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfNetworkPolicy, desired, opts)
 }
 
 // EnsureNetworkPolicy ensures a child of the owner. Prune deletes it after a pass that does not.
 func (c *Children) EnsureNetworkPolicy(
 	ctx context.Context, desired *NetworkPolicy, opts ...EnsureOption,
 ) (live *NetworkPolicy, result EnsureResult, err error) {
-	return zzEnsure(ctx, c, zzKindOfNetworkPolicy, desired, opts)
+	return reconcilegen.Ensure(ctx, c.zzPass, zzKindOfNetworkPolicy, desired, opts)
 }
 
 // EndpointSliceEqualSpec reports whether live already is what desired asks for.
@@ -806,14 +807,14 @@ func EndpointSliceValidateUpdate(oldObj, newObj *EndpointSlice) field.ErrorList 
 func (e *Ensurer) EnsureEndpointSlice(
 	ctx context.Context, desired *EndpointSlice, opts ...EnsureOption,
 ) (live *EndpointSlice, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfEndpointSlice, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfEndpointSlice, desired, opts)
 }
 
 // EnsureEndpointSlice ensures a child of the owner. Prune deletes it after a pass that does not.
 func (c *Children) EnsureEndpointSlice(
 	ctx context.Context, desired *EndpointSlice, opts ...EnsureOption,
 ) (live *EndpointSlice, result EnsureResult, err error) {
-	return zzEnsure(ctx, c, zzKindOfEndpointSlice, desired, opts)
+	return reconcilegen.Ensure(ctx, c.zzPass, zzKindOfEndpointSlice, desired, opts)
 }
 
 // RoleEqualSpec reports whether live already is what desired asks for.
@@ -849,14 +850,14 @@ func RoleValidateUpdate(oldObj, newObj *Role) field.ErrorList {
 func (e *Ensurer) EnsureRole(
 	ctx context.Context, desired *Role, opts ...EnsureOption,
 ) (live *Role, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfRole, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfRole, desired, opts)
 }
 
 // EnsureRole ensures a child of the owner. Prune deletes it after a pass that does not.
 func (c *Children) EnsureRole(
 	ctx context.Context, desired *Role, opts ...EnsureOption,
 ) (live *Role, result EnsureResult, err error) {
-	return zzEnsure(ctx, c, zzKindOfRole, desired, opts)
+	return reconcilegen.Ensure(ctx, c.zzPass, zzKindOfRole, desired, opts)
 }
 
 // ClusterRoleEqualSpec reports whether live already is what desired asks for.
@@ -892,14 +893,14 @@ func ClusterRoleValidateUpdate(oldObj, newObj *ClusterRole) field.ErrorList {
 func (e *Ensurer) EnsureClusterRole(
 	ctx context.Context, desired *ClusterRole, opts ...EnsureOption,
 ) (live *ClusterRole, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfClusterRole, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfClusterRole, desired, opts)
 }
 
 // EnsureClusterRole ensures a child of the owner. Prune deletes it after a pass that does not.
 func (c *Children) EnsureClusterRole(
 	ctx context.Context, desired *ClusterRole, opts ...EnsureOption,
 ) (live *ClusterRole, result EnsureResult, err error) {
-	return zzEnsure(ctx, c, zzKindOfClusterRole, desired, opts)
+	return reconcilegen.Ensure(ctx, c.zzPass, zzKindOfClusterRole, desired, opts)
 }
 
 // RoleBindingEqualSpec reports whether live already is what desired asks for.
@@ -937,14 +938,14 @@ func RoleBindingValidateUpdate(oldObj, newObj *RoleBinding) field.ErrorList {
 func (e *Ensurer) EnsureRoleBinding(
 	ctx context.Context, desired *RoleBinding, opts ...EnsureOption,
 ) (live *RoleBinding, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfRoleBinding, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfRoleBinding, desired, opts)
 }
 
 // EnsureRoleBinding ensures a child of the owner. Prune deletes it after a pass that does not.
 func (c *Children) EnsureRoleBinding(
 	ctx context.Context, desired *RoleBinding, opts ...EnsureOption,
 ) (live *RoleBinding, result EnsureResult, err error) {
-	return zzEnsure(ctx, c, zzKindOfRoleBinding, desired, opts)
+	return reconcilegen.Ensure(ctx, c.zzPass, zzKindOfRoleBinding, desired, opts)
 }
 
 // ClusterRoleBindingEqualSpec reports whether live already is what desired asks for.
@@ -982,14 +983,14 @@ func ClusterRoleBindingValidateUpdate(oldObj, newObj *ClusterRoleBinding) field.
 func (e *Ensurer) EnsureClusterRoleBinding(
 	ctx context.Context, desired *ClusterRoleBinding, opts ...EnsureOption,
 ) (live *ClusterRoleBinding, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfClusterRoleBinding, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfClusterRoleBinding, desired, opts)
 }
 
 // EnsureClusterRoleBinding ensures a child of the owner. Prune deletes it after a pass that does not.
 func (c *Children) EnsureClusterRoleBinding(
 	ctx context.Context, desired *ClusterRoleBinding, opts ...EnsureOption,
 ) (live *ClusterRoleBinding, result EnsureResult, err error) {
-	return zzEnsure(ctx, c, zzKindOfClusterRoleBinding, desired, opts)
+	return reconcilegen.Ensure(ctx, c.zzPass, zzKindOfClusterRoleBinding, desired, opts)
 }
 
 // HorizontalPodAutoscalerEqualSpec reports whether live already is what desired asks for.
@@ -1025,14 +1026,14 @@ func HorizontalPodAutoscalerValidateUpdate(oldObj, newObj *HorizontalPodAutoscal
 func (e *Ensurer) EnsureHorizontalPodAutoscaler(
 	ctx context.Context, desired *HorizontalPodAutoscaler, opts ...EnsureOption,
 ) (live *HorizontalPodAutoscaler, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfHorizontalPodAutoscaler, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfHorizontalPodAutoscaler, desired, opts)
 }
 
 // EnsureHorizontalPodAutoscaler ensures a child of the owner. Prune deletes it after a pass that does not.
 func (c *Children) EnsureHorizontalPodAutoscaler(
 	ctx context.Context, desired *HorizontalPodAutoscaler, opts ...EnsureOption,
 ) (live *HorizontalPodAutoscaler, result EnsureResult, err error) {
-	return zzEnsure(ctx, c, zzKindOfHorizontalPodAutoscaler, desired, opts)
+	return reconcilegen.Ensure(ctx, c.zzPass, zzKindOfHorizontalPodAutoscaler, desired, opts)
 }
 
 // PodDisruptionBudgetEqualSpec reports whether live already is what desired asks for.
@@ -1068,14 +1069,14 @@ func PodDisruptionBudgetValidateUpdate(oldObj, newObj *PodDisruptionBudget) fiel
 func (e *Ensurer) EnsurePodDisruptionBudget(
 	ctx context.Context, desired *PodDisruptionBudget, opts ...EnsureOption,
 ) (live *PodDisruptionBudget, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfPodDisruptionBudget, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfPodDisruptionBudget, desired, opts)
 }
 
 // EnsurePodDisruptionBudget ensures a child of the owner. Prune deletes it after a pass that does not.
 func (c *Children) EnsurePodDisruptionBudget(
 	ctx context.Context, desired *PodDisruptionBudget, opts ...EnsureOption,
 ) (live *PodDisruptionBudget, result EnsureResult, err error) {
-	return zzEnsure(ctx, c, zzKindOfPodDisruptionBudget, desired, opts)
+	return reconcilegen.Ensure(ctx, c.zzPass, zzKindOfPodDisruptionBudget, desired, opts)
 }
 
 // MutatingWebhookConfigurationEqualSpec reports whether live already is what desired asks for.
@@ -1111,14 +1112,14 @@ func MutatingWebhookConfigurationValidateUpdate(oldObj, newObj *MutatingWebhookC
 func (e *Ensurer) EnsureMutatingWebhookConfiguration(
 	ctx context.Context, desired *MutatingWebhookConfiguration, opts ...EnsureOption,
 ) (live *MutatingWebhookConfiguration, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfMutatingWebhookConfiguration, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfMutatingWebhookConfiguration, desired, opts)
 }
 
 // EnsureMutatingWebhookConfiguration ensures a child of the owner. Prune deletes it after a pass that does not.
 func (c *Children) EnsureMutatingWebhookConfiguration(
 	ctx context.Context, desired *MutatingWebhookConfiguration, opts ...EnsureOption,
 ) (live *MutatingWebhookConfiguration, result EnsureResult, err error) {
-	return zzEnsure(ctx, c, zzKindOfMutatingWebhookConfiguration, desired, opts)
+	return reconcilegen.Ensure(ctx, c.zzPass, zzKindOfMutatingWebhookConfiguration, desired, opts)
 }
 
 // ValidatingWebhookConfigurationEqualSpec reports whether live already is what desired asks for.
@@ -1154,14 +1155,14 @@ func ValidatingWebhookConfigurationValidateUpdate(oldObj, newObj *ValidatingWebh
 func (e *Ensurer) EnsureValidatingWebhookConfiguration(
 	ctx context.Context, desired *ValidatingWebhookConfiguration, opts ...EnsureOption,
 ) (live *ValidatingWebhookConfiguration, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfValidatingWebhookConfiguration, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfValidatingWebhookConfiguration, desired, opts)
 }
 
 // EnsureValidatingWebhookConfiguration ensures a child of the owner. Prune deletes it after a pass that does not.
 func (c *Children) EnsureValidatingWebhookConfiguration(
 	ctx context.Context, desired *ValidatingWebhookConfiguration, opts ...EnsureOption,
 ) (live *ValidatingWebhookConfiguration, result EnsureResult, err error) {
-	return zzEnsure(ctx, c, zzKindOfValidatingWebhookConfiguration, desired, opts)
+	return reconcilegen.Ensure(ctx, c.zzPass, zzKindOfValidatingWebhookConfiguration, desired, opts)
 }
 
 // ValidatingAdmissionPolicyEqualSpec reports whether live already is what desired asks for.
@@ -1197,14 +1198,14 @@ func ValidatingAdmissionPolicyValidateUpdate(oldObj, newObj *ValidatingAdmission
 func (e *Ensurer) EnsureValidatingAdmissionPolicy(
 	ctx context.Context, desired *ValidatingAdmissionPolicy, opts ...EnsureOption,
 ) (live *ValidatingAdmissionPolicy, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfValidatingAdmissionPolicy, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfValidatingAdmissionPolicy, desired, opts)
 }
 
 // EnsureValidatingAdmissionPolicy ensures a child of the owner. Prune deletes it after a pass that does not.
 func (c *Children) EnsureValidatingAdmissionPolicy(
 	ctx context.Context, desired *ValidatingAdmissionPolicy, opts ...EnsureOption,
 ) (live *ValidatingAdmissionPolicy, result EnsureResult, err error) {
-	return zzEnsure(ctx, c, zzKindOfValidatingAdmissionPolicy, desired, opts)
+	return reconcilegen.Ensure(ctx, c.zzPass, zzKindOfValidatingAdmissionPolicy, desired, opts)
 }
 
 // ValidatingAdmissionPolicyBindingEqualSpec reports whether live already is what desired asks for.
@@ -1240,14 +1241,14 @@ func ValidatingAdmissionPolicyBindingValidateUpdate(oldObj, newObj *ValidatingAd
 func (e *Ensurer) EnsureValidatingAdmissionPolicyBinding(
 	ctx context.Context, desired *ValidatingAdmissionPolicyBinding, opts ...EnsureOption,
 ) (live *ValidatingAdmissionPolicyBinding, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfValidatingAdmissionPolicyBinding, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfValidatingAdmissionPolicyBinding, desired, opts)
 }
 
 // EnsureValidatingAdmissionPolicyBinding ensures a child of the owner. Prune deletes it after a pass that does not.
 func (c *Children) EnsureValidatingAdmissionPolicyBinding(
 	ctx context.Context, desired *ValidatingAdmissionPolicyBinding, opts ...EnsureOption,
 ) (live *ValidatingAdmissionPolicyBinding, result EnsureResult, err error) {
-	return zzEnsure(ctx, c, zzKindOfValidatingAdmissionPolicyBinding, desired, opts)
+	return reconcilegen.Ensure(ctx, c.zzPass, zzKindOfValidatingAdmissionPolicyBinding, desired, opts)
 }
 
 // StorageClassEqualSpec reports whether live already is what desired asks for.
@@ -1285,14 +1286,14 @@ func StorageClassValidateUpdate(oldObj, newObj *StorageClass) field.ErrorList {
 func (e *Ensurer) EnsureStorageClass(
 	ctx context.Context, desired *StorageClass, opts ...EnsureOption,
 ) (live *StorageClass, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfStorageClass, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfStorageClass, desired, opts)
 }
 
 // EnsureStorageClass ensures a child of the owner. Prune deletes it after a pass that does not.
 func (c *Children) EnsureStorageClass(
 	ctx context.Context, desired *StorageClass, opts ...EnsureOption,
 ) (live *StorageClass, result EnsureResult, err error) {
-	return zzEnsure(ctx, c, zzKindOfStorageClass, desired, opts)
+	return reconcilegen.Ensure(ctx, c.zzPass, zzKindOfStorageClass, desired, opts)
 }
 
 // CSIDriverEqualSpec reports whether live already is what desired asks for.
@@ -1330,14 +1331,14 @@ func CSIDriverValidateUpdate(oldObj, newObj *CSIDriver) field.ErrorList {
 func (e *Ensurer) EnsureCSIDriver(
 	ctx context.Context, desired *CSIDriver, opts ...EnsureOption,
 ) (live *CSIDriver, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfCSIDriver, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfCSIDriver, desired, opts)
 }
 
 // EnsureCSIDriver ensures a child of the owner. Prune deletes it after a pass that does not.
 func (c *Children) EnsureCSIDriver(
 	ctx context.Context, desired *CSIDriver, opts ...EnsureOption,
 ) (live *CSIDriver, result EnsureResult, err error) {
-	return zzEnsure(ctx, c, zzKindOfCSIDriver, desired, opts)
+	return reconcilegen.Ensure(ctx, c.zzPass, zzKindOfCSIDriver, desired, opts)
 }
 
 // PriorityClassEqualSpec reports whether live already is what desired asks for.
@@ -1375,14 +1376,14 @@ func PriorityClassValidateUpdate(oldObj, newObj *PriorityClass) field.ErrorList 
 func (e *Ensurer) EnsurePriorityClass(
 	ctx context.Context, desired *PriorityClass, opts ...EnsureOption,
 ) (live *PriorityClass, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfPriorityClass, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfPriorityClass, desired, opts)
 }
 
 // EnsurePriorityClass ensures a child of the owner. Prune deletes it after a pass that does not.
 func (c *Children) EnsurePriorityClass(
 	ctx context.Context, desired *PriorityClass, opts ...EnsureOption,
 ) (live *PriorityClass, result EnsureResult, err error) {
-	return zzEnsure(ctx, c, zzKindOfPriorityClass, desired, opts)
+	return reconcilegen.Ensure(ctx, c.zzPass, zzKindOfPriorityClass, desired, opts)
 }
 
 // CustomResourceDefinitionEqualSpec reports whether live already is what desired asks for.
@@ -1420,14 +1421,14 @@ func CustomResourceDefinitionValidateUpdate(oldObj, newObj *CustomResourceDefini
 func (e *Ensurer) EnsureCustomResourceDefinition(
 	ctx context.Context, desired *CustomResourceDefinition, opts ...EnsureOption,
 ) (live *CustomResourceDefinition, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfCustomResourceDefinition, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfCustomResourceDefinition, desired, opts)
 }
 
 // EnsureCustomResourceDefinition ensures a child of the owner. Prune leaves its kind alone.
 func (c *Children) EnsureCustomResourceDefinition(
 	ctx context.Context, desired *CustomResourceDefinition, opts ...EnsureOption,
 ) (live *CustomResourceDefinition, result EnsureResult, err error) {
-	return zzEnsure(ctx, c, zzKindOfCustomResourceDefinition, desired, opts)
+	return reconcilegen.Ensure(ctx, c.zzPass, zzKindOfCustomResourceDefinition, desired, opts)
 }
 
 // APIServiceEqualSpec reports whether live already is what desired asks for.
@@ -1465,19 +1466,19 @@ func APIServiceValidateUpdate(oldObj, newObj *APIService) field.ErrorList {
 func (e *Ensurer) EnsureAPIService(
 	ctx context.Context, desired *APIService, opts ...EnsureOption,
 ) (live *APIService, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfAPIService, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfAPIService, desired, opts)
 }
 
 // EnsureAPIService ensures a child of the owner. Prune deletes it after a pass that does not.
 func (c *Children) EnsureAPIService(
 	ctx context.Context, desired *APIService, opts ...EnsureOption,
 ) (live *APIService, result EnsureResult, err error) {
-	return zzEnsure(ctx, c, zzKindOfAPIService, desired, opts)
+	return reconcilegen.Ensure(ctx, c.zzPass, zzKindOfAPIService, desired, opts)
 }
 
 // Children starts a pass over the children of owner. Ensure each that it should have, and then call Prune.
 func (e *Ensurer) Children(owner client.Object) *Children {
-	return zzNewChildren(e, owner, zzChildAliases)
+	return &Children{reconcilegen.NewChildren(e.zzEngine, owner, zzChildAliases)}
 }
 
 // Ensure calls the method for desired's type, which must have exactly one alias. With an error, live is nil.
@@ -1486,71 +1487,71 @@ func (c *Children) Ensure(
 ) (live client.Object, result EnsureResult, err error) {
 	switch desired.(type) {
 	case *Deployment:
-		return c.ensureAny(ctx, zzKindOfDeployment, desired, opts)
+		return c.zzPass.EnsureAny(ctx, zzKindOfDeployment, desired, opts)
 	case *StatefulSet:
-		return c.ensureAny(ctx, zzKindOfStatefulSet, desired, opts)
+		return c.zzPass.EnsureAny(ctx, zzKindOfStatefulSet, desired, opts)
 	case *DaemonSet:
-		return c.ensureAny(ctx, zzKindOfDaemonSet, desired, opts)
+		return c.zzPass.EnsureAny(ctx, zzKindOfDaemonSet, desired, opts)
 	case *Job:
-		return c.ensureAny(ctx, zzKindOfJob, desired, opts)
+		return c.zzPass.EnsureAny(ctx, zzKindOfJob, desired, opts)
 	case *CronJob:
-		return c.ensureAny(ctx, zzKindOfCronJob, desired, opts)
+		return c.zzPass.EnsureAny(ctx, zzKindOfCronJob, desired, opts)
 	case *Pod:
-		return c.ensureAny(ctx, zzKindOfPod, desired, opts)
+		return c.zzPass.EnsureAny(ctx, zzKindOfPod, desired, opts)
 	case *Service:
-		return c.ensureAny(ctx, zzKindOfService, desired, opts)
+		return c.zzPass.EnsureAny(ctx, zzKindOfService, desired, opts)
 	case *ConfigMap:
-		return c.ensureAny(ctx, zzKindOfConfigMap, desired, opts)
+		return c.zzPass.EnsureAny(ctx, zzKindOfConfigMap, desired, opts)
 	case *Secret:
-		return c.ensureAny(ctx, zzKindOfSecret, desired, opts)
+		return c.zzPass.EnsureAny(ctx, zzKindOfSecret, desired, opts)
 	case *ServiceAccount:
-		return c.ensureAny(ctx, zzKindOfServiceAccount, desired, opts)
+		return c.zzPass.EnsureAny(ctx, zzKindOfServiceAccount, desired, opts)
 	case *PersistentVolumeClaim:
-		return c.ensureAny(ctx, zzKindOfPersistentVolumeClaim, desired, opts)
+		return c.zzPass.EnsureAny(ctx, zzKindOfPersistentVolumeClaim, desired, opts)
 	case *Namespace:
-		return c.ensureAny(ctx, zzKindOfNamespace, desired, opts)
+		return c.zzPass.EnsureAny(ctx, zzKindOfNamespace, desired, opts)
 	case *ResourceQuota:
-		return c.ensureAny(ctx, zzKindOfResourceQuota, desired, opts)
+		return c.zzPass.EnsureAny(ctx, zzKindOfResourceQuota, desired, opts)
 	case *LimitRange:
-		return c.ensureAny(ctx, zzKindOfLimitRange, desired, opts)
+		return c.zzPass.EnsureAny(ctx, zzKindOfLimitRange, desired, opts)
 	case *Ingress:
-		return c.ensureAny(ctx, zzKindOfIngress, desired, opts)
+		return c.zzPass.EnsureAny(ctx, zzKindOfIngress, desired, opts)
 	case *IngressClass:
-		return c.ensureAny(ctx, zzKindOfIngressClass, desired, opts)
+		return c.zzPass.EnsureAny(ctx, zzKindOfIngressClass, desired, opts)
 	case *NetworkPolicy:
-		return c.ensureAny(ctx, zzKindOfNetworkPolicy, desired, opts)
+		return c.zzPass.EnsureAny(ctx, zzKindOfNetworkPolicy, desired, opts)
 	case *EndpointSlice:
-		return c.ensureAny(ctx, zzKindOfEndpointSlice, desired, opts)
+		return c.zzPass.EnsureAny(ctx, zzKindOfEndpointSlice, desired, opts)
 	case *Role:
-		return c.ensureAny(ctx, zzKindOfRole, desired, opts)
+		return c.zzPass.EnsureAny(ctx, zzKindOfRole, desired, opts)
 	case *ClusterRole:
-		return c.ensureAny(ctx, zzKindOfClusterRole, desired, opts)
+		return c.zzPass.EnsureAny(ctx, zzKindOfClusterRole, desired, opts)
 	case *RoleBinding:
-		return c.ensureAny(ctx, zzKindOfRoleBinding, desired, opts)
+		return c.zzPass.EnsureAny(ctx, zzKindOfRoleBinding, desired, opts)
 	case *ClusterRoleBinding:
-		return c.ensureAny(ctx, zzKindOfClusterRoleBinding, desired, opts)
+		return c.zzPass.EnsureAny(ctx, zzKindOfClusterRoleBinding, desired, opts)
 	case *HorizontalPodAutoscaler:
-		return c.ensureAny(ctx, zzKindOfHorizontalPodAutoscaler, desired, opts)
+		return c.zzPass.EnsureAny(ctx, zzKindOfHorizontalPodAutoscaler, desired, opts)
 	case *PodDisruptionBudget:
-		return c.ensureAny(ctx, zzKindOfPodDisruptionBudget, desired, opts)
+		return c.zzPass.EnsureAny(ctx, zzKindOfPodDisruptionBudget, desired, opts)
 	case *MutatingWebhookConfiguration:
-		return c.ensureAny(ctx, zzKindOfMutatingWebhookConfiguration, desired, opts)
+		return c.zzPass.EnsureAny(ctx, zzKindOfMutatingWebhookConfiguration, desired, opts)
 	case *ValidatingWebhookConfiguration:
-		return c.ensureAny(ctx, zzKindOfValidatingWebhookConfiguration, desired, opts)
+		return c.zzPass.EnsureAny(ctx, zzKindOfValidatingWebhookConfiguration, desired, opts)
 	case *ValidatingAdmissionPolicy:
-		return c.ensureAny(ctx, zzKindOfValidatingAdmissionPolicy, desired, opts)
+		return c.zzPass.EnsureAny(ctx, zzKindOfValidatingAdmissionPolicy, desired, opts)
 	case *ValidatingAdmissionPolicyBinding:
-		return c.ensureAny(ctx, zzKindOfValidatingAdmissionPolicyBinding, desired, opts)
+		return c.zzPass.EnsureAny(ctx, zzKindOfValidatingAdmissionPolicyBinding, desired, opts)
 	case *StorageClass:
-		return c.ensureAny(ctx, zzKindOfStorageClass, desired, opts)
+		return c.zzPass.EnsureAny(ctx, zzKindOfStorageClass, desired, opts)
 	case *CSIDriver:
-		return c.ensureAny(ctx, zzKindOfCSIDriver, desired, opts)
+		return c.zzPass.EnsureAny(ctx, zzKindOfCSIDriver, desired, opts)
 	case *PriorityClass:
-		return c.ensureAny(ctx, zzKindOfPriorityClass, desired, opts)
+		return c.zzPass.EnsureAny(ctx, zzKindOfPriorityClass, desired, opts)
 	case *CustomResourceDefinition:
-		return c.ensureAny(ctx, zzKindOfCustomResourceDefinition, desired, opts)
+		return c.zzPass.EnsureAny(ctx, zzKindOfCustomResourceDefinition, desired, opts)
 	case *APIService:
-		return c.ensureAny(ctx, zzKindOfAPIService, desired, opts)
+		return c.zzPass.EnsureAny(ctx, zzKindOfAPIService, desired, opts)
 	}
-	return c.refuseType(desired)
+	return c.zzPass.RefuseType(desired)
 }

@@ -1,7 +1,7 @@
 // Package rare selects the built-in kinds that package builtin does not, with no further markers. Few operators write them.
 package rare
 
-//go:generate go run github.com/reconcilegen/reconcile-gen/cmd/reconcile-gen
+//go:generate go run github.com/reconcilegen/reconcile-gen/cmd/reconcile-gen engineDir=../internal/reconcilegen
 
 import (
 	appsv1 "k8s.io/api/apps/v1"

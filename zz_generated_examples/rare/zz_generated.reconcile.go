@@ -7,6 +7,7 @@ package rare
 import (
 	"context"
 
+	reconcilegen "github.com/reconcilegen/reconcile-gen/zz_generated_examples/internal/reconcilegen"
 	corev1 "k8s.io/api/core/v1"
 	storagev1 "k8s.io/api/storage/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -47,7 +48,7 @@ func PersistentVolumeValidateUpdate(oldObj, newObj *PersistentVolume) field.Erro
 func (e *Ensurer) EnsurePersistentVolume(
 	ctx context.Context, desired *PersistentVolume, opts ...EnsureOption,
 ) (live *PersistentVolume, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfPersistentVolume, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfPersistentVolume, desired, opts)
 }
 
 // PodTemplateEqualSpec reports whether live already is what desired asks for.
@@ -83,7 +84,7 @@ func PodTemplateValidateUpdate(oldObj, newObj *PodTemplate) field.ErrorList {
 func (e *Ensurer) EnsurePodTemplate(
 	ctx context.Context, desired *PodTemplate, opts ...EnsureOption,
 ) (live *PodTemplate, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfPodTemplate, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfPodTemplate, desired, opts)
 }
 
 // ReplicationControllerEqualSpec reports whether live already is what desired asks for.
@@ -119,7 +120,7 @@ func ReplicationControllerValidateUpdate(oldObj, newObj *ReplicationController) 
 func (e *Ensurer) EnsureReplicationController(
 	ctx context.Context, desired *ReplicationController, opts ...EnsureOption,
 ) (live *ReplicationController, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfReplicationController, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfReplicationController, desired, opts)
 }
 
 // EndpointsEqualSpec reports whether live already is what desired asks for.
@@ -155,7 +156,7 @@ func EndpointsValidateUpdate(oldObj, newObj *Endpoints) field.ErrorList {
 func (e *Ensurer) EnsureEndpoints(
 	ctx context.Context, desired *Endpoints, opts ...EnsureOption,
 ) (live *Endpoints, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfEndpoints, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfEndpoints, desired, opts)
 }
 
 // NodeEqualSpec reports whether live already is what desired asks for.
@@ -193,7 +194,7 @@ func NodeValidateUpdate(oldObj, newObj *Node) field.ErrorList {
 func (e *Ensurer) EnsureNode(
 	ctx context.Context, desired *Node, opts ...EnsureOption,
 ) (live *Node, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfNode, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfNode, desired, opts)
 }
 
 func zzKeyTaint(v *corev1.Taint) zzKeyPair[string, corev1.TaintEffect] {
@@ -233,7 +234,7 @@ func CoreEventValidateUpdate(oldObj, newObj *CoreEvent) field.ErrorList {
 func (e *Ensurer) EnsureCoreEvent(
 	ctx context.Context, desired *CoreEvent, opts ...EnsureOption,
 ) (live *CoreEvent, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfCoreEvent, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfCoreEvent, desired, opts)
 }
 
 // EventEqualSpec reports whether live already is what desired asks for.
@@ -271,7 +272,7 @@ func EventValidateUpdate(oldObj, newObj *Event) field.ErrorList {
 func (e *Ensurer) EnsureEvent(
 	ctx context.Context, desired *Event, opts ...EnsureOption,
 ) (live *Event, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfEvent, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfEvent, desired, opts)
 }
 
 // ReplicaSetEqualSpec reports whether live already is what desired asks for.
@@ -309,7 +310,7 @@ func ReplicaSetValidateUpdate(oldObj, newObj *ReplicaSet) field.ErrorList {
 func (e *Ensurer) EnsureReplicaSet(
 	ctx context.Context, desired *ReplicaSet, opts ...EnsureOption,
 ) (live *ReplicaSet, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfReplicaSet, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfReplicaSet, desired, opts)
 }
 
 // ControllerRevisionEqualSpec reports whether live already is what desired asks for.
@@ -347,7 +348,7 @@ func ControllerRevisionValidateUpdate(oldObj, newObj *ControllerRevision) field.
 func (e *Ensurer) EnsureControllerRevision(
 	ctx context.Context, desired *ControllerRevision, opts ...EnsureOption,
 ) (live *ControllerRevision, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfControllerRevision, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfControllerRevision, desired, opts)
 }
 
 // HorizontalPodAutoscalerV1EqualSpec reports whether live already is what desired asks for.
@@ -383,7 +384,7 @@ func HorizontalPodAutoscalerV1ValidateUpdate(oldObj, newObj *HorizontalPodAutosc
 func (e *Ensurer) EnsureHorizontalPodAutoscalerV1(
 	ctx context.Context, desired *HorizontalPodAutoscalerV1, opts ...EnsureOption,
 ) (live *HorizontalPodAutoscalerV1, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfHorizontalPodAutoscalerV1, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfHorizontalPodAutoscalerV1, desired, opts)
 }
 
 // CertificateSigningRequestEqualSpec reports whether live already is what desired asks for.
@@ -421,7 +422,7 @@ func CertificateSigningRequestValidateUpdate(oldObj, newObj *CertificateSigningR
 func (e *Ensurer) EnsureCertificateSigningRequest(
 	ctx context.Context, desired *CertificateSigningRequest, opts ...EnsureOption,
 ) (live *CertificateSigningRequest, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfCertificateSigningRequest, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfCertificateSigningRequest, desired, opts)
 }
 
 // LeaseEqualSpec reports whether live already is what desired asks for.
@@ -457,7 +458,7 @@ func LeaseValidateUpdate(oldObj, newObj *Lease) field.ErrorList {
 func (e *Ensurer) EnsureLease(
 	ctx context.Context, desired *Lease, opts ...EnsureOption,
 ) (live *Lease, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfLease, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfLease, desired, opts)
 }
 
 // FlowSchemaEqualSpec reports whether live already is what desired asks for.
@@ -493,7 +494,7 @@ func FlowSchemaValidateUpdate(oldObj, newObj *FlowSchema) field.ErrorList {
 func (e *Ensurer) EnsureFlowSchema(
 	ctx context.Context, desired *FlowSchema, opts ...EnsureOption,
 ) (live *FlowSchema, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfFlowSchema, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfFlowSchema, desired, opts)
 }
 
 // PriorityLevelConfigurationEqualSpec reports whether live already is what desired asks for.
@@ -529,7 +530,7 @@ func PriorityLevelConfigurationValidateUpdate(oldObj, newObj *PriorityLevelConfi
 func (e *Ensurer) EnsurePriorityLevelConfiguration(
 	ctx context.Context, desired *PriorityLevelConfiguration, opts ...EnsureOption,
 ) (live *PriorityLevelConfiguration, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfPriorityLevelConfiguration, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfPriorityLevelConfiguration, desired, opts)
 }
 
 // IPAddressEqualSpec reports whether live already is what desired asks for.
@@ -567,7 +568,7 @@ func IPAddressValidateUpdate(oldObj, newObj *IPAddress) field.ErrorList {
 func (e *Ensurer) EnsureIPAddress(
 	ctx context.Context, desired *IPAddress, opts ...EnsureOption,
 ) (live *IPAddress, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfIPAddress, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfIPAddress, desired, opts)
 }
 
 // ServiceCIDREqualSpec reports whether live already is what desired asks for.
@@ -605,7 +606,7 @@ func ServiceCIDRValidateUpdate(oldObj, newObj *ServiceCIDR) field.ErrorList {
 func (e *Ensurer) EnsureServiceCIDR(
 	ctx context.Context, desired *ServiceCIDR, opts ...EnsureOption,
 ) (live *ServiceCIDR, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfServiceCIDR, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfServiceCIDR, desired, opts)
 }
 
 // RuntimeClassEqualSpec reports whether live already is what desired asks for.
@@ -643,7 +644,7 @@ func RuntimeClassValidateUpdate(oldObj, newObj *RuntimeClass) field.ErrorList {
 func (e *Ensurer) EnsureRuntimeClass(
 	ctx context.Context, desired *RuntimeClass, opts ...EnsureOption,
 ) (live *RuntimeClass, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfRuntimeClass, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfRuntimeClass, desired, opts)
 }
 
 // DeviceClassEqualSpec reports whether live already is what desired asks for.
@@ -679,7 +680,7 @@ func DeviceClassValidateUpdate(oldObj, newObj *DeviceClass) field.ErrorList {
 func (e *Ensurer) EnsureDeviceClass(
 	ctx context.Context, desired *DeviceClass, opts ...EnsureOption,
 ) (live *DeviceClass, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfDeviceClass, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfDeviceClass, desired, opts)
 }
 
 // ResourceClaimEqualSpec reports whether live already is what desired asks for.
@@ -717,7 +718,7 @@ func ResourceClaimValidateUpdate(oldObj, newObj *ResourceClaim) field.ErrorList 
 func (e *Ensurer) EnsureResourceClaim(
 	ctx context.Context, desired *ResourceClaim, opts ...EnsureOption,
 ) (live *ResourceClaim, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfResourceClaim, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfResourceClaim, desired, opts)
 }
 
 // ResourceClaimTemplateEqualSpec reports whether live already is what desired asks for.
@@ -755,7 +756,7 @@ func ResourceClaimTemplateValidateUpdate(oldObj, newObj *ResourceClaimTemplate) 
 func (e *Ensurer) EnsureResourceClaimTemplate(
 	ctx context.Context, desired *ResourceClaimTemplate, opts ...EnsureOption,
 ) (live *ResourceClaimTemplate, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfResourceClaimTemplate, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfResourceClaimTemplate, desired, opts)
 }
 
 // ResourceSliceEqualSpec reports whether live already is what desired asks for.
@@ -793,7 +794,7 @@ func ResourceSliceValidateUpdate(oldObj, newObj *ResourceSlice) field.ErrorList 
 func (e *Ensurer) EnsureResourceSlice(
 	ctx context.Context, desired *ResourceSlice, opts ...EnsureOption,
 ) (live *ResourceSlice, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfResourceSlice, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfResourceSlice, desired, opts)
 }
 
 // CSINodeEqualSpec reports whether live already is what desired asks for.
@@ -831,7 +832,7 @@ func CSINodeValidateUpdate(oldObj, newObj *CSINode) field.ErrorList {
 func (e *Ensurer) EnsureCSINode(
 	ctx context.Context, desired *CSINode, opts ...EnsureOption,
 ) (live *CSINode, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfCSINode, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfCSINode, desired, opts)
 }
 
 func zzKeyCSINodeDriver(v *storagev1.CSINodeDriver) string { return v.Name }
@@ -871,7 +872,7 @@ func CSIStorageCapacityValidateUpdate(oldObj, newObj *CSIStorageCapacity) field.
 func (e *Ensurer) EnsureCSIStorageCapacity(
 	ctx context.Context, desired *CSIStorageCapacity, opts ...EnsureOption,
 ) (live *CSIStorageCapacity, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfCSIStorageCapacity, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfCSIStorageCapacity, desired, opts)
 }
 
 // VolumeAttachmentEqualSpec reports whether live already is what desired asks for.
@@ -909,7 +910,7 @@ func VolumeAttachmentValidateUpdate(oldObj, newObj *VolumeAttachment) field.Erro
 func (e *Ensurer) EnsureVolumeAttachment(
 	ctx context.Context, desired *VolumeAttachment, opts ...EnsureOption,
 ) (live *VolumeAttachment, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfVolumeAttachment, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfVolumeAttachment, desired, opts)
 }
 
 // VolumeAttributesClassEqualSpec reports whether live already is what desired asks for.
@@ -947,7 +948,7 @@ func VolumeAttributesClassValidateUpdate(oldObj, newObj *VolumeAttributesClass) 
 func (e *Ensurer) EnsureVolumeAttributesClass(
 	ctx context.Context, desired *VolumeAttributesClass, opts ...EnsureOption,
 ) (live *VolumeAttributesClass, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfVolumeAttributesClass, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfVolumeAttributesClass, desired, opts)
 }
 
 // MutatingAdmissionPolicyEqualSpec reports whether live already is what desired asks for.
@@ -983,7 +984,7 @@ func MutatingAdmissionPolicyValidateUpdate(oldObj, newObj *MutatingAdmissionPoli
 func (e *Ensurer) EnsureMutatingAdmissionPolicy(
 	ctx context.Context, desired *MutatingAdmissionPolicy, opts ...EnsureOption,
 ) (live *MutatingAdmissionPolicy, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfMutatingAdmissionPolicy, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfMutatingAdmissionPolicy, desired, opts)
 }
 
 // MutatingAdmissionPolicyBindingEqualSpec reports whether live already is what desired asks for.
@@ -1019,7 +1020,7 @@ func MutatingAdmissionPolicyBindingValidateUpdate(oldObj, newObj *MutatingAdmiss
 func (e *Ensurer) EnsureMutatingAdmissionPolicyBinding(
 	ctx context.Context, desired *MutatingAdmissionPolicyBinding, opts ...EnsureOption,
 ) (live *MutatingAdmissionPolicyBinding, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfMutatingAdmissionPolicyBinding, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfMutatingAdmissionPolicyBinding, desired, opts)
 }
 
 // ClusterTrustBundleEqualSpec reports whether live already is what desired asks for.
@@ -1057,7 +1058,7 @@ func ClusterTrustBundleValidateUpdate(oldObj, newObj *ClusterTrustBundle) field.
 func (e *Ensurer) EnsureClusterTrustBundle(
 	ctx context.Context, desired *ClusterTrustBundle, opts ...EnsureOption,
 ) (live *ClusterTrustBundle, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfClusterTrustBundle, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfClusterTrustBundle, desired, opts)
 }
 
 // PodCertificateRequestEqualSpec reports whether live already is what desired asks for.
@@ -1095,7 +1096,7 @@ func PodCertificateRequestValidateUpdate(oldObj, newObj *PodCertificateRequest) 
 func (e *Ensurer) EnsurePodCertificateRequest(
 	ctx context.Context, desired *PodCertificateRequest, opts ...EnsureOption,
 ) (live *PodCertificateRequest, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfPodCertificateRequest, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfPodCertificateRequest, desired, opts)
 }
 
 // DeviceTaintRuleEqualSpec reports whether live already is what desired asks for.
@@ -1131,7 +1132,7 @@ func DeviceTaintRuleValidateUpdate(oldObj, newObj *DeviceTaintRule) field.ErrorL
 func (e *Ensurer) EnsureDeviceTaintRule(
 	ctx context.Context, desired *DeviceTaintRule, opts ...EnsureOption,
 ) (live *DeviceTaintRule, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfDeviceTaintRule, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfDeviceTaintRule, desired, opts)
 }
 
 // StorageVersionMigrationEqualSpec reports whether live already is what desired asks for.
@@ -1169,5 +1170,5 @@ func StorageVersionMigrationValidateUpdate(oldObj, newObj *StorageVersionMigrati
 func (e *Ensurer) EnsureStorageVersionMigration(
 	ctx context.Context, desired *StorageVersionMigration, opts ...EnsureOption,
 ) (live *StorageVersionMigration, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfStorageVersionMigration, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfStorageVersionMigration, desired, opts)
 }

@@ -6,28 +6,16 @@ package rare
 
 import (
 	"bytes"
-	"cmp"
-	"context"
-	"crypto/sha256"
-	"encoding/base64"
-	"encoding/binary"
-	"encoding/hex"
 	"encoding/json"
-	"errors"
-	"fmt"
-	"hash/maphash"
 	"maps"
-	"math/bits"
-	"net/http"
 	"slices"
 	"sort"
 	"strconv"
 	"strings"
-	"sync"
-	"sync/atomic"
-	"time"
 	"unicode"
 
+	reconcilegen "github.com/reconcilegen/reconcile-gen/zz_generated_examples/internal/reconcilegen"
+	layout "github.com/reconcilegen/reconcile-gen/zz_generated_examples/internal/reconcilegen/layout"
 	admissionregistrationv1 "k8s.io/api/admissionregistration/v1"
 	appsv1 "k8s.io/api/apps/v1"
 	autoscalingv1 "k8s.io/api/autoscaling/v1"
@@ -41,1204 +29,1203 @@ import (
 	resourcev1 "k8s.io/api/resource/v1"
 	storagev1 "k8s.io/api/storage/v1"
 	storagemigrationv1 "k8s.io/api/storagemigration/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/resource"
-	apivalidation "k8s.io/apimachinery/pkg/api/validation"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/intstr"
-	utilrand "k8s.io/apimachinery/pkg/util/rand"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
-	"sigs.k8s.io/controller-runtime/pkg/log"
 )
 
 // zzKindOfPersistentVolume is what Ensure knows about PersistentVolume.
-var zzKindOfPersistentVolume = zzUntyped(&zzTyped[*PersistentVolume]{
-	name: "PersistentVolume",
-	shallow: func(obj *PersistentVolume) *PersistentVolume {
+var zzKindOfPersistentVolume = reconcilegen.NewKind(&reconcilegen.Alias[*PersistentVolume]{
+	Name: "PersistentVolume",
+	Shallow: func(obj *PersistentVolume) *PersistentVolume {
 		var out PersistentVolume
 		if obj != nil {
 			out = *obj
 		}
 		return &out
 	},
-	equal:    PersistentVolumeEqualSpec,
-	merge:    PersistentVolumeMergeInto,
-	validate: PersistentVolumeValidateUpdate,
-	diff: func(live, merged *PersistentVolume) []string {
+	Equal:    PersistentVolumeEqualSpec,
+	Merge:    PersistentVolumeMergeInto,
+	Validate: PersistentVolumeValidateUpdate,
+	Diff: func(live, merged *PersistentVolume) []string {
 		return zzDiffLines(live, merged, zzDiffPersistentVolume)
 	},
-	layouts:    &zzLayouts,
-	layout:     zzLayoutEntry{is: zzHoldsFrozen, of: "PersistentVolume"},
-	builtin:    true,
-	holdsData:  true,
-	untie:      zzUntieVolume,
-	expandable: "spec.capacity[storage]",
-	expands:    zzVolumeIsClaimed,
+	Layouts:   &zzLayouts,
+	Layout:    layout.Entry{Is: layout.HoldsImmutable, Of: "PersistentVolume"},
+	Builtin:   true,
+	Lifecycle: zzLifecycleOfPersistentVolume,
 })
 
 // zzKindOfPodTemplate is what Ensure knows about PodTemplate.
-var zzKindOfPodTemplate = zzUntyped(&zzTyped[*PodTemplate]{
-	name: "PodTemplate",
-	shallow: func(obj *PodTemplate) *PodTemplate {
+var zzKindOfPodTemplate = reconcilegen.NewKind(&reconcilegen.Alias[*PodTemplate]{
+	Name: "PodTemplate",
+	Shallow: func(obj *PodTemplate) *PodTemplate {
 		var out PodTemplate
 		if obj != nil {
 			out = *obj
 		}
 		return &out
 	},
-	equal:    PodTemplateEqualSpec,
-	merge:    PodTemplateMergeInto,
-	validate: PodTemplateValidateUpdate,
-	diff: func(live, merged *PodTemplate) []string {
+	Equal:    PodTemplateEqualSpec,
+	Merge:    PodTemplateMergeInto,
+	Validate: PodTemplateValidateUpdate,
+	Diff: func(live, merged *PodTemplate) []string {
 		return zzDiffLines(live, merged, zzDiffPodTemplate)
 	},
-	layouts: &zzLayouts,
-	layout:  zzLayoutEntry{of: "PodTemplate"},
-	builtin: true,
-	keys: func(sum *zzKeySum, in *PodTemplate) {
-		zzSumKeys(sum, in.Template.Labels)
-		zzSumKeys(sum, in.Template.Annotations)
+	Layouts: &zzLayouts,
+	Layout:  layout.Entry{Of: "PodTemplate"},
+	Keys: func(out *reconcilegen.KeySum, in *PodTemplate) {
+		reconcilegen.SumKeys(out, in.Template.Labels)
+		reconcilegen.SumKeys(out, in.Template.Annotations)
 	},
+	Builtin: true,
 })
 
 // zzKindOfReplicationController is what Ensure knows about ReplicationController.
-var zzKindOfReplicationController = zzUntyped(&zzTyped[*ReplicationController]{
-	name: "ReplicationController",
-	shallow: func(obj *ReplicationController) *ReplicationController {
+var zzKindOfReplicationController = reconcilegen.NewKind(&reconcilegen.Alias[*ReplicationController]{
+	Name: "ReplicationController",
+	Shallow: func(obj *ReplicationController) *ReplicationController {
 		var out ReplicationController
 		if obj != nil {
 			out = *obj
 		}
 		return &out
 	},
-	equal:    ReplicationControllerEqualSpec,
-	merge:    ReplicationControllerMergeInto,
-	validate: ReplicationControllerValidateUpdate,
-	diff: func(live, merged *ReplicationController) []string {
+	Equal:    ReplicationControllerEqualSpec,
+	Merge:    ReplicationControllerMergeInto,
+	Validate: ReplicationControllerValidateUpdate,
+	Diff: func(live, merged *ReplicationController) []string {
 		return zzDiffLines(live, merged, zzDiffReplicationController)
 	},
-	layouts: &zzLayouts,
-	layout:  zzLayoutEntry{of: "ReplicationController"},
-	builtin: true,
-	keys: func(sum *zzKeySum, in *ReplicationController) {
-		zzSumValue(sum, &in.Spec.Template)
+	Layouts: &zzLayouts,
+	Layout:  layout.Entry{Of: "ReplicationController"},
+	Keys: func(out *reconcilegen.KeySum, in *ReplicationController) {
+		reconcilegen.SumValue(out, &in.Spec.Template)
 	},
+	Builtin: true,
 })
 
 // zzKindOfEndpoints is what Ensure knows about Endpoints.
-var zzKindOfEndpoints = zzUntyped(&zzTyped[*Endpoints]{
-	name: "Endpoints",
-	shallow: func(obj *Endpoints) *Endpoints {
+var zzKindOfEndpoints = reconcilegen.NewKind(&reconcilegen.Alias[*Endpoints]{
+	Name: "Endpoints",
+	Shallow: func(obj *Endpoints) *Endpoints {
 		var out Endpoints
 		if obj != nil {
 			out = *obj
 		}
 		return &out
 	},
-	equal:    EndpointsEqualSpec,
-	merge:    EndpointsMergeInto,
-	validate: EndpointsValidateUpdate,
-	diff: func(live, merged *Endpoints) []string {
+	Equal:    EndpointsEqualSpec,
+	Merge:    EndpointsMergeInto,
+	Validate: EndpointsValidateUpdate,
+	Diff: func(live, merged *Endpoints) []string {
 		return zzDiffLines(live, merged, zzDiffEndpoints)
 	},
-	layouts: &zzLayouts,
-	layout:  zzLayoutEntry{of: "Endpoints"},
-	builtin: true,
+	Layouts: &zzLayouts,
+	Layout:  layout.Entry{Of: "Endpoints"},
+	Builtin: true,
 })
 
 // zzKindOfNode is what Ensure knows about Node.
-var zzKindOfNode = zzUntyped(&zzTyped[*Node]{
-	name: "Node",
-	shallow: func(obj *Node) *Node {
+var zzKindOfNode = reconcilegen.NewKind(&reconcilegen.Alias[*Node]{
+	Name: "Node",
+	Shallow: func(obj *Node) *Node {
 		var out Node
 		if obj != nil {
 			out = *obj
 		}
 		return &out
 	},
-	equal:    NodeEqualSpec,
-	merge:    NodeMergeInto,
-	validate: NodeValidateUpdate,
-	diff: func(live, merged *Node) []string {
+	Equal:    NodeEqualSpec,
+	Merge:    NodeMergeInto,
+	Validate: NodeValidateUpdate,
+	Diff: func(live, merged *Node) []string {
 		return zzDiffLines(live, merged, zzDiffNode)
 	},
-	layouts: &zzLayouts,
-	layout:  zzLayoutEntry{is: zzHoldsFrozen, of: "Node"},
-	builtin: true,
-	keys: func(sum *zzKeySum, in *Node) {
-		zzSumItems(sum, in.Spec.Taints, zzKeyTaint)
+	Layouts: &zzLayouts,
+	Layout:  layout.Entry{Is: layout.HoldsImmutable, Of: "Node"},
+	Keys: func(out *reconcilegen.KeySum, in *Node) {
+		reconcilegen.SumItems(out, in.Spec.Taints, zzKeyTaint)
 	},
+	Builtin: true,
 })
 
 // zzKindOfCoreEvent is what Ensure knows about CoreEvent.
-var zzKindOfCoreEvent = zzUntyped(&zzTyped[*CoreEvent]{
-	name: "CoreEvent",
-	shallow: func(obj *CoreEvent) *CoreEvent {
+var zzKindOfCoreEvent = reconcilegen.NewKind(&reconcilegen.Alias[*CoreEvent]{
+	Name: "CoreEvent",
+	Shallow: func(obj *CoreEvent) *CoreEvent {
 		var out CoreEvent
 		if obj != nil {
 			out = *obj
 		}
 		return &out
 	},
-	equal:    CoreEventEqualSpec,
-	merge:    CoreEventMergeInto,
-	validate: CoreEventValidateUpdate,
-	diff: func(live, merged *CoreEvent) []string {
+	Equal:    CoreEventEqualSpec,
+	Merge:    CoreEventMergeInto,
+	Validate: CoreEventValidateUpdate,
+	Diff: func(live, merged *CoreEvent) []string {
 		return zzDiffLines(live, merged, zzDiffEvent)
 	},
-	layouts: &zzLayouts,
-	layout:  zzLayoutEntry{of: "Event"},
-	builtin: true,
+	Layouts: &zzLayouts,
+	Layout:  layout.Entry{Of: "Event"},
+	Builtin: true,
 })
 
 // zzKindOfEvent is what Ensure knows about Event.
-var zzKindOfEvent = zzUntyped(&zzTyped[*Event]{
-	name: "Event",
-	shallow: func(obj *Event) *Event {
+var zzKindOfEvent = reconcilegen.NewKind(&reconcilegen.Alias[*Event]{
+	Name: "Event",
+	Shallow: func(obj *Event) *Event {
 		var out Event
 		if obj != nil {
 			out = *obj
 		}
 		return &out
 	},
-	equal:    EventEqualSpec,
-	merge:    EventMergeInto,
-	validate: EventValidateUpdate,
-	diff: func(live, merged *Event) []string {
+	Equal:    EventEqualSpec,
+	Merge:    EventMergeInto,
+	Validate: EventValidateUpdate,
+	Diff: func(live, merged *Event) []string {
 		return zzDiffLines(live, merged, zzDiffEventOfEventsv1)
 	},
-	layouts: &zzLayouts,
-	layout:  zzLayoutEntry{is: zzHoldsFrozen, of: "Event in Event"},
-	builtin: true,
+	Layouts: &zzLayouts,
+	Layout:  layout.Entry{Is: layout.HoldsImmutable, Of: "Event in Event"},
+	Builtin: true,
 })
 
 // zzKindOfReplicaSet is what Ensure knows about ReplicaSet.
-var zzKindOfReplicaSet = zzUntyped(&zzTyped[*ReplicaSet]{
-	name: "ReplicaSet",
-	shallow: func(obj *ReplicaSet) *ReplicaSet {
+var zzKindOfReplicaSet = reconcilegen.NewKind(&reconcilegen.Alias[*ReplicaSet]{
+	Name: "ReplicaSet",
+	Shallow: func(obj *ReplicaSet) *ReplicaSet {
 		var out ReplicaSet
 		if obj != nil {
 			out = *obj
 		}
 		return &out
 	},
-	equal:    ReplicaSetEqualSpec,
-	merge:    ReplicaSetMergeInto,
-	validate: ReplicaSetValidateUpdate,
-	diff: func(live, merged *ReplicaSet) []string {
+	Equal:    ReplicaSetEqualSpec,
+	Merge:    ReplicaSetMergeInto,
+	Validate: ReplicaSetValidateUpdate,
+	Diff: func(live, merged *ReplicaSet) []string {
 		return zzDiffLines(live, merged, zzDiffReplicaSet)
 	},
-	layouts: &zzLayouts,
-	layout:  zzLayoutEntry{is: zzHoldsFrozen, of: "ReplicaSet"},
-	builtin: true,
-	keys: func(sum *zzKeySum, in *ReplicaSet) {
-		zzSumKeys(sum, in.Spec.Template.Labels)
-		zzSumKeys(sum, in.Spec.Template.Annotations)
+	Layouts: &zzLayouts,
+	Layout:  layout.Entry{Is: layout.HoldsImmutable, Of: "ReplicaSet"},
+	Keys: func(out *reconcilegen.KeySum, in *ReplicaSet) {
+		reconcilegen.SumKeys(out, in.Spec.Template.Labels)
+		reconcilegen.SumKeys(out, in.Spec.Template.Annotations)
 	},
+	Builtin: true,
 })
 
 // zzKindOfControllerRevision is what Ensure knows about ControllerRevision.
-var zzKindOfControllerRevision = zzUntyped(&zzTyped[*ControllerRevision]{
-	name: "ControllerRevision",
-	shallow: func(obj *ControllerRevision) *ControllerRevision {
+var zzKindOfControllerRevision = reconcilegen.NewKind(&reconcilegen.Alias[*ControllerRevision]{
+	Name: "ControllerRevision",
+	Shallow: func(obj *ControllerRevision) *ControllerRevision {
 		var out ControllerRevision
 		if obj != nil {
 			out = *obj
 		}
 		return &out
 	},
-	equal:    ControllerRevisionEqualSpec,
-	merge:    ControllerRevisionMergeInto,
-	validate: ControllerRevisionValidateUpdate,
-	diff: func(live, merged *ControllerRevision) []string {
+	Equal:    ControllerRevisionEqualSpec,
+	Merge:    ControllerRevisionMergeInto,
+	Validate: ControllerRevisionValidateUpdate,
+	Diff: func(live, merged *ControllerRevision) []string {
 		return zzDiffLines(live, merged, zzDiffControllerRevision)
 	},
-	layouts: &zzLayouts,
-	layout:  zzLayoutEntry{is: zzHoldsFrozen, of: "ControllerRevision"},
-	builtin: true,
+	Layouts: &zzLayouts,
+	Layout:  layout.Entry{Is: layout.HoldsImmutable, Of: "ControllerRevision"},
+	Builtin: true,
 })
 
 // zzKindOfHorizontalPodAutoscalerV1 is what Ensure knows about HorizontalPodAutoscalerV1.
-var zzKindOfHorizontalPodAutoscalerV1 = zzUntyped(&zzTyped[*HorizontalPodAutoscalerV1]{
-	name: "HorizontalPodAutoscalerV1",
-	shallow: func(obj *HorizontalPodAutoscalerV1) *HorizontalPodAutoscalerV1 {
+var zzKindOfHorizontalPodAutoscalerV1 = reconcilegen.NewKind(&reconcilegen.Alias[*HorizontalPodAutoscalerV1]{
+	Name: "HorizontalPodAutoscalerV1",
+	Shallow: func(obj *HorizontalPodAutoscalerV1) *HorizontalPodAutoscalerV1 {
 		var out HorizontalPodAutoscalerV1
 		if obj != nil {
 			out = *obj
 		}
 		return &out
 	},
-	equal:    HorizontalPodAutoscalerV1EqualSpec,
-	merge:    HorizontalPodAutoscalerV1MergeInto,
-	validate: HorizontalPodAutoscalerV1ValidateUpdate,
-	diff: func(live, merged *HorizontalPodAutoscalerV1) []string {
+	Equal:    HorizontalPodAutoscalerV1EqualSpec,
+	Merge:    HorizontalPodAutoscalerV1MergeInto,
+	Validate: HorizontalPodAutoscalerV1ValidateUpdate,
+	Diff: func(live, merged *HorizontalPodAutoscalerV1) []string {
 		return zzDiffLines(live, merged, zzDiffHorizontalPodAutoscaler)
 	},
-	layouts: &zzLayouts,
-	layout:  zzLayoutEntry{of: "HorizontalPodAutoscaler"},
-	builtin: true,
+	Layouts: &zzLayouts,
+	Layout:  layout.Entry{Of: "HorizontalPodAutoscaler"},
+	Builtin: true,
 })
 
 // zzKindOfCertificateSigningRequest is what Ensure knows about CertificateSigningRequest.
-var zzKindOfCertificateSigningRequest = zzUntyped(&zzTyped[*CertificateSigningRequest]{
-	name: "CertificateSigningRequest",
-	shallow: func(obj *CertificateSigningRequest) *CertificateSigningRequest {
+var zzKindOfCertificateSigningRequest = reconcilegen.NewKind(&reconcilegen.Alias[*CertificateSigningRequest]{
+	Name: "CertificateSigningRequest",
+	Shallow: func(obj *CertificateSigningRequest) *CertificateSigningRequest {
 		var out CertificateSigningRequest
 		if obj != nil {
 			out = *obj
 		}
 		return &out
 	},
-	equal:    CertificateSigningRequestEqualSpec,
-	merge:    CertificateSigningRequestMergeInto,
-	validate: CertificateSigningRequestValidateUpdate,
-	diff: func(live, merged *CertificateSigningRequest) []string {
+	Equal:    CertificateSigningRequestEqualSpec,
+	Merge:    CertificateSigningRequestMergeInto,
+	Validate: CertificateSigningRequestValidateUpdate,
+	Diff: func(live, merged *CertificateSigningRequest) []string {
 		return zzDiffLines(live, merged, zzDiffCertificateSigningRequest)
 	},
-	layouts: &zzLayouts,
-	layout:  zzLayoutEntry{is: zzHoldsFrozen, of: "CertificateSigningRequest"},
-	builtin: true,
+	Layouts: &zzLayouts,
+	Layout:  layout.Entry{Is: layout.HoldsImmutable, Of: "CertificateSigningRequest"},
+	Builtin: true,
 })
 
 // zzKindOfLease is what Ensure knows about Lease.
-var zzKindOfLease = zzUntyped(&zzTyped[*Lease]{
-	name: "Lease",
-	shallow: func(obj *Lease) *Lease {
+var zzKindOfLease = reconcilegen.NewKind(&reconcilegen.Alias[*Lease]{
+	Name: "Lease",
+	Shallow: func(obj *Lease) *Lease {
 		var out Lease
 		if obj != nil {
 			out = *obj
 		}
 		return &out
 	},
-	equal:    LeaseEqualSpec,
-	merge:    LeaseMergeInto,
-	validate: LeaseValidateUpdate,
-	diff: func(live, merged *Lease) []string {
+	Equal:    LeaseEqualSpec,
+	Merge:    LeaseMergeInto,
+	Validate: LeaseValidateUpdate,
+	Diff: func(live, merged *Lease) []string {
 		return zzDiffLines(live, merged, zzDiffLease)
 	},
-	layouts: &zzLayouts,
-	layout:  zzLayoutEntry{of: "Lease"},
-	builtin: true,
+	Layouts: &zzLayouts,
+	Layout:  layout.Entry{Of: "Lease"},
+	Builtin: true,
 })
 
 // zzKindOfFlowSchema is what Ensure knows about FlowSchema.
-var zzKindOfFlowSchema = zzUntyped(&zzTyped[*FlowSchema]{
-	name: "FlowSchema",
-	shallow: func(obj *FlowSchema) *FlowSchema {
+var zzKindOfFlowSchema = reconcilegen.NewKind(&reconcilegen.Alias[*FlowSchema]{
+	Name: "FlowSchema",
+	Shallow: func(obj *FlowSchema) *FlowSchema {
 		var out FlowSchema
 		if obj != nil {
 			out = *obj
 		}
 		return &out
 	},
-	equal:    FlowSchemaEqualSpec,
-	merge:    FlowSchemaMergeInto,
-	validate: FlowSchemaValidateUpdate,
-	diff: func(live, merged *FlowSchema) []string {
+	Equal:    FlowSchemaEqualSpec,
+	Merge:    FlowSchemaMergeInto,
+	Validate: FlowSchemaValidateUpdate,
+	Diff: func(live, merged *FlowSchema) []string {
 		return zzDiffLines(live, merged, zzDiffFlowSchema)
 	},
-	layouts: &zzLayouts,
-	layout:  zzLayoutEntry{of: "FlowSchema"},
-	builtin: true,
+	Layouts: &zzLayouts,
+	Layout:  layout.Entry{Of: "FlowSchema"},
+	Builtin: true,
 })
 
 // zzKindOfPriorityLevelConfiguration is what Ensure knows about PriorityLevelConfiguration.
-var zzKindOfPriorityLevelConfiguration = zzUntyped(&zzTyped[*PriorityLevelConfiguration]{
-	name: "PriorityLevelConfiguration",
-	shallow: func(obj *PriorityLevelConfiguration) *PriorityLevelConfiguration {
+var zzKindOfPriorityLevelConfiguration = reconcilegen.NewKind(&reconcilegen.Alias[*PriorityLevelConfiguration]{
+	Name: "PriorityLevelConfiguration",
+	Shallow: func(obj *PriorityLevelConfiguration) *PriorityLevelConfiguration {
 		var out PriorityLevelConfiguration
 		if obj != nil {
 			out = *obj
 		}
 		return &out
 	},
-	equal:    PriorityLevelConfigurationEqualSpec,
-	merge:    PriorityLevelConfigurationMergeInto,
-	validate: PriorityLevelConfigurationValidateUpdate,
-	diff: func(live, merged *PriorityLevelConfiguration) []string {
+	Equal:    PriorityLevelConfigurationEqualSpec,
+	Merge:    PriorityLevelConfigurationMergeInto,
+	Validate: PriorityLevelConfigurationValidateUpdate,
+	Diff: func(live, merged *PriorityLevelConfiguration) []string {
 		return zzDiffLines(live, merged, zzDiffPriorityLevelConfiguration)
 	},
-	layouts: &zzLayouts,
-	layout:  zzLayoutEntry{of: "PriorityLevelConfiguration"},
-	builtin: true,
+	Layouts: &zzLayouts,
+	Layout:  layout.Entry{Of: "PriorityLevelConfiguration"},
+	Builtin: true,
 })
 
 // zzKindOfIPAddress is what Ensure knows about IPAddress.
-var zzKindOfIPAddress = zzUntyped(&zzTyped[*IPAddress]{
-	name: "IPAddress",
-	shallow: func(obj *IPAddress) *IPAddress {
+var zzKindOfIPAddress = reconcilegen.NewKind(&reconcilegen.Alias[*IPAddress]{
+	Name: "IPAddress",
+	Shallow: func(obj *IPAddress) *IPAddress {
 		var out IPAddress
 		if obj != nil {
 			out = *obj
 		}
 		return &out
 	},
-	equal:    IPAddressEqualSpec,
-	merge:    IPAddressMergeInto,
-	validate: IPAddressValidateUpdate,
-	diff: func(live, merged *IPAddress) []string {
+	Equal:    IPAddressEqualSpec,
+	Merge:    IPAddressMergeInto,
+	Validate: IPAddressValidateUpdate,
+	Diff: func(live, merged *IPAddress) []string {
 		return zzDiffLines(live, merged, zzDiffIPAddress)
 	},
-	layouts: &zzLayouts,
-	layout:  zzLayoutEntry{is: zzHoldsFrozen, of: "IPAddress"},
-	builtin: true,
+	Layouts: &zzLayouts,
+	Layout:  layout.Entry{Is: layout.HoldsImmutable, Of: "IPAddress"},
+	Builtin: true,
 })
 
 // zzKindOfServiceCIDR is what Ensure knows about ServiceCIDR.
-var zzKindOfServiceCIDR = zzUntyped(&zzTyped[*ServiceCIDR]{
-	name: "ServiceCIDR",
-	shallow: func(obj *ServiceCIDR) *ServiceCIDR {
+var zzKindOfServiceCIDR = reconcilegen.NewKind(&reconcilegen.Alias[*ServiceCIDR]{
+	Name: "ServiceCIDR",
+	Shallow: func(obj *ServiceCIDR) *ServiceCIDR {
 		var out ServiceCIDR
 		if obj != nil {
 			out = *obj
 		}
 		return &out
 	},
-	equal:    ServiceCIDREqualSpec,
-	merge:    ServiceCIDRMergeInto,
-	validate: ServiceCIDRValidateUpdate,
-	diff: func(live, merged *ServiceCIDR) []string {
+	Equal:    ServiceCIDREqualSpec,
+	Merge:    ServiceCIDRMergeInto,
+	Validate: ServiceCIDRValidateUpdate,
+	Diff: func(live, merged *ServiceCIDR) []string {
 		return zzDiffLines(live, merged, zzDiffServiceCIDR)
 	},
-	layouts: &zzLayouts,
-	layout:  zzLayoutEntry{is: zzHoldsFrozen, of: "ServiceCIDR"},
-	builtin: true,
+	Layouts: &zzLayouts,
+	Layout:  layout.Entry{Is: layout.HoldsImmutable, Of: "ServiceCIDR"},
+	Builtin: true,
 })
 
 // zzKindOfRuntimeClass is what Ensure knows about RuntimeClass.
-var zzKindOfRuntimeClass = zzUntyped(&zzTyped[*RuntimeClass]{
-	name: "RuntimeClass",
-	shallow: func(obj *RuntimeClass) *RuntimeClass {
+var zzKindOfRuntimeClass = reconcilegen.NewKind(&reconcilegen.Alias[*RuntimeClass]{
+	Name: "RuntimeClass",
+	Shallow: func(obj *RuntimeClass) *RuntimeClass {
 		var out RuntimeClass
 		if obj != nil {
 			out = *obj
 		}
 		return &out
 	},
-	equal:    RuntimeClassEqualSpec,
-	merge:    RuntimeClassMergeInto,
-	validate: RuntimeClassValidateUpdate,
-	diff: func(live, merged *RuntimeClass) []string {
+	Equal:    RuntimeClassEqualSpec,
+	Merge:    RuntimeClassMergeInto,
+	Validate: RuntimeClassValidateUpdate,
+	Diff: func(live, merged *RuntimeClass) []string {
 		return zzDiffLines(live, merged, zzDiffRuntimeClass)
 	},
-	layouts: &zzLayouts,
-	layout:  zzLayoutEntry{is: zzHoldsFrozen, of: "RuntimeClass"},
-	builtin: true,
+	Layouts: &zzLayouts,
+	Layout:  layout.Entry{Is: layout.HoldsImmutable, Of: "RuntimeClass"},
+	Builtin: true,
 })
 
 // zzKindOfDeviceClass is what Ensure knows about DeviceClass.
-var zzKindOfDeviceClass = zzUntyped(&zzTyped[*DeviceClass]{
-	name: "DeviceClass",
-	shallow: func(obj *DeviceClass) *DeviceClass {
+var zzKindOfDeviceClass = reconcilegen.NewKind(&reconcilegen.Alias[*DeviceClass]{
+	Name: "DeviceClass",
+	Shallow: func(obj *DeviceClass) *DeviceClass {
 		var out DeviceClass
 		if obj != nil {
 			out = *obj
 		}
 		return &out
 	},
-	equal:    DeviceClassEqualSpec,
-	merge:    DeviceClassMergeInto,
-	validate: DeviceClassValidateUpdate,
-	diff: func(live, merged *DeviceClass) []string {
+	Equal:    DeviceClassEqualSpec,
+	Merge:    DeviceClassMergeInto,
+	Validate: DeviceClassValidateUpdate,
+	Diff: func(live, merged *DeviceClass) []string {
 		return zzDiffLines(live, merged, zzDiffDeviceClass)
 	},
-	layouts: &zzLayouts,
-	layout:  zzLayoutEntry{of: "DeviceClass"},
-	builtin: true,
+	Layouts: &zzLayouts,
+	Layout:  layout.Entry{Of: "DeviceClass"},
+	Builtin: true,
 })
 
 // zzKindOfResourceClaim is what Ensure knows about ResourceClaim.
-var zzKindOfResourceClaim = zzUntyped(&zzTyped[*ResourceClaim]{
-	name: "ResourceClaim",
-	shallow: func(obj *ResourceClaim) *ResourceClaim {
+var zzKindOfResourceClaim = reconcilegen.NewKind(&reconcilegen.Alias[*ResourceClaim]{
+	Name: "ResourceClaim",
+	Shallow: func(obj *ResourceClaim) *ResourceClaim {
 		var out ResourceClaim
 		if obj != nil {
 			out = *obj
 		}
 		return &out
 	},
-	equal:    ResourceClaimEqualSpec,
-	merge:    ResourceClaimMergeInto,
-	validate: ResourceClaimValidateUpdate,
-	diff: func(live, merged *ResourceClaim) []string {
+	Equal:    ResourceClaimEqualSpec,
+	Merge:    ResourceClaimMergeInto,
+	Validate: ResourceClaimValidateUpdate,
+	Diff: func(live, merged *ResourceClaim) []string {
 		return zzDiffLines(live, merged, zzDiffResourceClaimObject)
 	},
-	layouts: &zzLayouts,
-	layout:  zzLayoutEntry{is: zzHoldsFrozen, of: "ResourceClaim"},
-	builtin: true,
+	Layouts: &zzLayouts,
+	Layout:  layout.Entry{Is: layout.HoldsImmutable, Of: "ResourceClaim"},
+	Builtin: true,
 })
 
 // zzKindOfResourceClaimTemplate is what Ensure knows about ResourceClaimTemplate.
-var zzKindOfResourceClaimTemplate = zzUntyped(&zzTyped[*ResourceClaimTemplate]{
-	name: "ResourceClaimTemplate",
-	shallow: func(obj *ResourceClaimTemplate) *ResourceClaimTemplate {
+var zzKindOfResourceClaimTemplate = reconcilegen.NewKind(&reconcilegen.Alias[*ResourceClaimTemplate]{
+	Name: "ResourceClaimTemplate",
+	Shallow: func(obj *ResourceClaimTemplate) *ResourceClaimTemplate {
 		var out ResourceClaimTemplate
 		if obj != nil {
 			out = *obj
 		}
 		return &out
 	},
-	equal:    ResourceClaimTemplateEqualSpec,
-	merge:    ResourceClaimTemplateMergeInto,
-	validate: ResourceClaimTemplateValidateUpdate,
-	diff: func(live, merged *ResourceClaimTemplate) []string {
+	Equal:    ResourceClaimTemplateEqualSpec,
+	Merge:    ResourceClaimTemplateMergeInto,
+	Validate: ResourceClaimTemplateValidateUpdate,
+	Diff: func(live, merged *ResourceClaimTemplate) []string {
 		return zzDiffLines(live, merged, zzDiffResourceClaimTemplate)
 	},
-	layouts: &zzLayouts,
-	layout:  zzLayoutEntry{is: zzHoldsFrozen, of: "ResourceClaimTemplate"},
-	builtin: true,
+	Layouts: &zzLayouts,
+	Layout:  layout.Entry{Is: layout.HoldsImmutable, Of: "ResourceClaimTemplate"},
+	Builtin: true,
 })
 
 // zzKindOfResourceSlice is what Ensure knows about ResourceSlice.
-var zzKindOfResourceSlice = zzUntyped(&zzTyped[*ResourceSlice]{
-	name: "ResourceSlice",
-	shallow: func(obj *ResourceSlice) *ResourceSlice {
+var zzKindOfResourceSlice = reconcilegen.NewKind(&reconcilegen.Alias[*ResourceSlice]{
+	Name: "ResourceSlice",
+	Shallow: func(obj *ResourceSlice) *ResourceSlice {
 		var out ResourceSlice
 		if obj != nil {
 			out = *obj
 		}
 		return &out
 	},
-	equal:    ResourceSliceEqualSpec,
-	merge:    ResourceSliceMergeInto,
-	validate: ResourceSliceValidateUpdate,
-	diff: func(live, merged *ResourceSlice) []string {
+	Equal:    ResourceSliceEqualSpec,
+	Merge:    ResourceSliceMergeInto,
+	Validate: ResourceSliceValidateUpdate,
+	Diff: func(live, merged *ResourceSlice) []string {
 		return zzDiffLines(live, merged, zzDiffResourceSlice)
 	},
-	layouts: &zzLayouts,
-	layout:  zzLayoutEntry{is: zzHoldsFrozen, of: "ResourceSlice"},
-	builtin: true,
+	Layouts: &zzLayouts,
+	Layout:  layout.Entry{Is: layout.HoldsImmutable, Of: "ResourceSlice"},
+	Builtin: true,
 })
 
 // zzKindOfCSINode is what Ensure knows about CSINode.
-var zzKindOfCSINode = zzUntyped(&zzTyped[*CSINode]{
-	name: "CSINode",
-	shallow: func(obj *CSINode) *CSINode {
+var zzKindOfCSINode = reconcilegen.NewKind(&reconcilegen.Alias[*CSINode]{
+	Name: "CSINode",
+	Shallow: func(obj *CSINode) *CSINode {
 		var out CSINode
 		if obj != nil {
 			out = *obj
 		}
 		return &out
 	},
-	equal:    CSINodeEqualSpec,
-	merge:    CSINodeMergeInto,
-	validate: CSINodeValidateUpdate,
-	diff: func(live, merged *CSINode) []string {
+	Equal:    CSINodeEqualSpec,
+	Merge:    CSINodeMergeInto,
+	Validate: CSINodeValidateUpdate,
+	Diff: func(live, merged *CSINode) []string {
 		return zzDiffLines(live, merged, zzDiffCSINode)
 	},
-	layouts: &zzLayouts,
-	layout:  zzLayoutEntry{is: zzHoldsFrozen, of: "CSINode"},
-	builtin: true,
-	keys: func(sum *zzKeySum, in *CSINode) {
-		zzSumItems(sum, in.Spec.Drivers, zzKeyCSINodeDriver)
+	Layouts: &zzLayouts,
+	Layout:  layout.Entry{Is: layout.HoldsImmutable, Of: "CSINode"},
+	Keys: func(out *reconcilegen.KeySum, in *CSINode) {
+		reconcilegen.SumItems(out, in.Spec.Drivers, zzKeyCSINodeDriver)
 	},
+	Builtin: true,
 })
 
 // zzKindOfCSIStorageCapacity is what Ensure knows about CSIStorageCapacity.
-var zzKindOfCSIStorageCapacity = zzUntyped(&zzTyped[*CSIStorageCapacity]{
-	name: "CSIStorageCapacity",
-	shallow: func(obj *CSIStorageCapacity) *CSIStorageCapacity {
+var zzKindOfCSIStorageCapacity = reconcilegen.NewKind(&reconcilegen.Alias[*CSIStorageCapacity]{
+	Name: "CSIStorageCapacity",
+	Shallow: func(obj *CSIStorageCapacity) *CSIStorageCapacity {
 		var out CSIStorageCapacity
 		if obj != nil {
 			out = *obj
 		}
 		return &out
 	},
-	equal:    CSIStorageCapacityEqualSpec,
-	merge:    CSIStorageCapacityMergeInto,
-	validate: CSIStorageCapacityValidateUpdate,
-	diff: func(live, merged *CSIStorageCapacity) []string {
+	Equal:    CSIStorageCapacityEqualSpec,
+	Merge:    CSIStorageCapacityMergeInto,
+	Validate: CSIStorageCapacityValidateUpdate,
+	Diff: func(live, merged *CSIStorageCapacity) []string {
 		return zzDiffLines(live, merged, zzDiffCSIStorageCapacity)
 	},
-	layouts: &zzLayouts,
-	layout:  zzLayoutEntry{is: zzHoldsFrozen, of: "CSIStorageCapacity"},
-	builtin: true,
+	Layouts: &zzLayouts,
+	Layout:  layout.Entry{Is: layout.HoldsImmutable, Of: "CSIStorageCapacity"},
+	Builtin: true,
 })
 
 // zzKindOfVolumeAttachment is what Ensure knows about VolumeAttachment.
-var zzKindOfVolumeAttachment = zzUntyped(&zzTyped[*VolumeAttachment]{
-	name: "VolumeAttachment",
-	shallow: func(obj *VolumeAttachment) *VolumeAttachment {
+var zzKindOfVolumeAttachment = reconcilegen.NewKind(&reconcilegen.Alias[*VolumeAttachment]{
+	Name: "VolumeAttachment",
+	Shallow: func(obj *VolumeAttachment) *VolumeAttachment {
 		var out VolumeAttachment
 		if obj != nil {
 			out = *obj
 		}
 		return &out
 	},
-	equal:    VolumeAttachmentEqualSpec,
-	merge:    VolumeAttachmentMergeInto,
-	validate: VolumeAttachmentValidateUpdate,
-	diff: func(live, merged *VolumeAttachment) []string {
+	Equal:    VolumeAttachmentEqualSpec,
+	Merge:    VolumeAttachmentMergeInto,
+	Validate: VolumeAttachmentValidateUpdate,
+	Diff: func(live, merged *VolumeAttachment) []string {
 		return zzDiffLines(live, merged, zzDiffVolumeAttachment)
 	},
-	layouts: &zzLayouts,
-	layout:  zzLayoutEntry{is: zzHoldsFrozen, of: "VolumeAttachment"},
-	builtin: true,
+	Layouts: &zzLayouts,
+	Layout:  layout.Entry{Is: layout.HoldsImmutable, Of: "VolumeAttachment"},
+	Builtin: true,
 })
 
 // zzKindOfVolumeAttributesClass is what Ensure knows about VolumeAttributesClass.
-var zzKindOfVolumeAttributesClass = zzUntyped(&zzTyped[*VolumeAttributesClass]{
-	name: "VolumeAttributesClass",
-	shallow: func(obj *VolumeAttributesClass) *VolumeAttributesClass {
+var zzKindOfVolumeAttributesClass = reconcilegen.NewKind(&reconcilegen.Alias[*VolumeAttributesClass]{
+	Name: "VolumeAttributesClass",
+	Shallow: func(obj *VolumeAttributesClass) *VolumeAttributesClass {
 		var out VolumeAttributesClass
 		if obj != nil {
 			out = *obj
 		}
 		return &out
 	},
-	equal:    VolumeAttributesClassEqualSpec,
-	merge:    VolumeAttributesClassMergeInto,
-	validate: VolumeAttributesClassValidateUpdate,
-	diff: func(live, merged *VolumeAttributesClass) []string {
+	Equal:    VolumeAttributesClassEqualSpec,
+	Merge:    VolumeAttributesClassMergeInto,
+	Validate: VolumeAttributesClassValidateUpdate,
+	Diff: func(live, merged *VolumeAttributesClass) []string {
 		return zzDiffLines(live, merged, zzDiffVolumeAttributesClass)
 	},
-	layouts: &zzLayouts,
-	layout:  zzLayoutEntry{is: zzHoldsFrozen, of: "VolumeAttributesClass"},
-	builtin: true,
+	Layouts: &zzLayouts,
+	Layout:  layout.Entry{Is: layout.HoldsImmutable, Of: "VolumeAttributesClass"},
+	Builtin: true,
 })
 
 // zzKindOfMutatingAdmissionPolicy is what Ensure knows about MutatingAdmissionPolicy.
-var zzKindOfMutatingAdmissionPolicy = zzUntyped(&zzTyped[*MutatingAdmissionPolicy]{
-	name: "MutatingAdmissionPolicy",
-	shallow: func(obj *MutatingAdmissionPolicy) *MutatingAdmissionPolicy {
+var zzKindOfMutatingAdmissionPolicy = reconcilegen.NewKind(&reconcilegen.Alias[*MutatingAdmissionPolicy]{
+	Name: "MutatingAdmissionPolicy",
+	Shallow: func(obj *MutatingAdmissionPolicy) *MutatingAdmissionPolicy {
 		var out MutatingAdmissionPolicy
 		if obj != nil {
 			out = *obj
 		}
 		return &out
 	},
-	equal:    MutatingAdmissionPolicyEqualSpec,
-	merge:    MutatingAdmissionPolicyMergeInto,
-	validate: MutatingAdmissionPolicyValidateUpdate,
-	diff: func(live, merged *MutatingAdmissionPolicy) []string {
+	Equal:    MutatingAdmissionPolicyEqualSpec,
+	Merge:    MutatingAdmissionPolicyMergeInto,
+	Validate: MutatingAdmissionPolicyValidateUpdate,
+	Diff: func(live, merged *MutatingAdmissionPolicy) []string {
 		return zzDiffLines(live, merged, zzDiffMutatingAdmissionPolicy)
 	},
-	layouts: &zzLayouts,
-	layout:  zzLayoutEntry{of: "MutatingAdmissionPolicy"},
-	builtin: true,
+	Layouts: &zzLayouts,
+	Layout:  layout.Entry{Of: "MutatingAdmissionPolicy"},
+	Builtin: true,
 })
 
 // zzKindOfMutatingAdmissionPolicyBinding is what Ensure knows about MutatingAdmissionPolicyBinding.
-var zzKindOfMutatingAdmissionPolicyBinding = zzUntyped(&zzTyped[*MutatingAdmissionPolicyBinding]{
-	name: "MutatingAdmissionPolicyBinding",
-	shallow: func(obj *MutatingAdmissionPolicyBinding) *MutatingAdmissionPolicyBinding {
+var zzKindOfMutatingAdmissionPolicyBinding = reconcilegen.NewKind(&reconcilegen.Alias[*MutatingAdmissionPolicyBinding]{
+	Name: "MutatingAdmissionPolicyBinding",
+	Shallow: func(obj *MutatingAdmissionPolicyBinding) *MutatingAdmissionPolicyBinding {
 		var out MutatingAdmissionPolicyBinding
 		if obj != nil {
 			out = *obj
 		}
 		return &out
 	},
-	equal:    MutatingAdmissionPolicyBindingEqualSpec,
-	merge:    MutatingAdmissionPolicyBindingMergeInto,
-	validate: MutatingAdmissionPolicyBindingValidateUpdate,
-	diff: func(live, merged *MutatingAdmissionPolicyBinding) []string {
+	Equal:    MutatingAdmissionPolicyBindingEqualSpec,
+	Merge:    MutatingAdmissionPolicyBindingMergeInto,
+	Validate: MutatingAdmissionPolicyBindingValidateUpdate,
+	Diff: func(live, merged *MutatingAdmissionPolicyBinding) []string {
 		return zzDiffLines(live, merged, zzDiffMutatingAdmissionPolicyBinding)
 	},
-	layouts: &zzLayouts,
-	layout:  zzLayoutEntry{of: "MutatingAdmissionPolicyBinding"},
-	builtin: true,
+	Layouts: &zzLayouts,
+	Layout:  layout.Entry{Of: "MutatingAdmissionPolicyBinding"},
+	Builtin: true,
 })
 
 // zzKindOfClusterTrustBundle is what Ensure knows about ClusterTrustBundle.
-var zzKindOfClusterTrustBundle = zzUntyped(&zzTyped[*ClusterTrustBundle]{
-	name: "ClusterTrustBundle",
-	shallow: func(obj *ClusterTrustBundle) *ClusterTrustBundle {
+var zzKindOfClusterTrustBundle = reconcilegen.NewKind(&reconcilegen.Alias[*ClusterTrustBundle]{
+	Name: "ClusterTrustBundle",
+	Shallow: func(obj *ClusterTrustBundle) *ClusterTrustBundle {
 		var out ClusterTrustBundle
 		if obj != nil {
 			out = *obj
 		}
 		return &out
 	},
-	equal:    ClusterTrustBundleEqualSpec,
-	merge:    ClusterTrustBundleMergeInto,
-	validate: ClusterTrustBundleValidateUpdate,
-	diff: func(live, merged *ClusterTrustBundle) []string {
+	Equal:    ClusterTrustBundleEqualSpec,
+	Merge:    ClusterTrustBundleMergeInto,
+	Validate: ClusterTrustBundleValidateUpdate,
+	Diff: func(live, merged *ClusterTrustBundle) []string {
 		return zzDiffLines(live, merged, zzDiffClusterTrustBundle)
 	},
-	layouts: &zzLayouts,
-	layout:  zzLayoutEntry{is: zzHoldsFrozen, of: "ClusterTrustBundle"},
-	builtin: true,
+	Layouts: &zzLayouts,
+	Layout:  layout.Entry{Is: layout.HoldsImmutable, Of: "ClusterTrustBundle"},
+	Builtin: true,
 })
 
 // zzKindOfPodCertificateRequest is what Ensure knows about PodCertificateRequest.
-var zzKindOfPodCertificateRequest = zzUntyped(&zzTyped[*PodCertificateRequest]{
-	name: "PodCertificateRequest",
-	shallow: func(obj *PodCertificateRequest) *PodCertificateRequest {
+var zzKindOfPodCertificateRequest = reconcilegen.NewKind(&reconcilegen.Alias[*PodCertificateRequest]{
+	Name: "PodCertificateRequest",
+	Shallow: func(obj *PodCertificateRequest) *PodCertificateRequest {
 		var out PodCertificateRequest
 		if obj != nil {
 			out = *obj
 		}
 		return &out
 	},
-	equal:    PodCertificateRequestEqualSpec,
-	merge:    PodCertificateRequestMergeInto,
-	validate: PodCertificateRequestValidateUpdate,
-	diff: func(live, merged *PodCertificateRequest) []string {
+	Equal:    PodCertificateRequestEqualSpec,
+	Merge:    PodCertificateRequestMergeInto,
+	Validate: PodCertificateRequestValidateUpdate,
+	Diff: func(live, merged *PodCertificateRequest) []string {
 		return zzDiffLines(live, merged, zzDiffPodCertificateRequest)
 	},
-	layouts: &zzLayouts,
-	layout:  zzLayoutEntry{is: zzHoldsFrozen, of: "PodCertificateRequest"},
-	builtin: true,
+	Layouts: &zzLayouts,
+	Layout:  layout.Entry{Is: layout.HoldsImmutable, Of: "PodCertificateRequest"},
+	Builtin: true,
 })
 
 // zzKindOfDeviceTaintRule is what Ensure knows about DeviceTaintRule.
-var zzKindOfDeviceTaintRule = zzUntyped(&zzTyped[*DeviceTaintRule]{
-	name: "DeviceTaintRule",
-	shallow: func(obj *DeviceTaintRule) *DeviceTaintRule {
+var zzKindOfDeviceTaintRule = reconcilegen.NewKind(&reconcilegen.Alias[*DeviceTaintRule]{
+	Name: "DeviceTaintRule",
+	Shallow: func(obj *DeviceTaintRule) *DeviceTaintRule {
 		var out DeviceTaintRule
 		if obj != nil {
 			out = *obj
 		}
 		return &out
 	},
-	equal:    DeviceTaintRuleEqualSpec,
-	merge:    DeviceTaintRuleMergeInto,
-	validate: DeviceTaintRuleValidateUpdate,
-	diff: func(live, merged *DeviceTaintRule) []string {
+	Equal:    DeviceTaintRuleEqualSpec,
+	Merge:    DeviceTaintRuleMergeInto,
+	Validate: DeviceTaintRuleValidateUpdate,
+	Diff: func(live, merged *DeviceTaintRule) []string {
 		return zzDiffLines(live, merged, zzDiffDeviceTaintRule)
 	},
-	layouts: &zzLayouts,
-	layout:  zzLayoutEntry{of: "DeviceTaintRule"},
-	builtin: true,
+	Layouts: &zzLayouts,
+	Layout:  layout.Entry{Of: "DeviceTaintRule"},
+	Builtin: true,
 })
 
 // zzKindOfStorageVersionMigration is what Ensure knows about StorageVersionMigration.
-var zzKindOfStorageVersionMigration = zzUntyped(&zzTyped[*StorageVersionMigration]{
-	name: "StorageVersionMigration",
-	shallow: func(obj *StorageVersionMigration) *StorageVersionMigration {
+var zzKindOfStorageVersionMigration = reconcilegen.NewKind(&reconcilegen.Alias[*StorageVersionMigration]{
+	Name: "StorageVersionMigration",
+	Shallow: func(obj *StorageVersionMigration) *StorageVersionMigration {
 		var out StorageVersionMigration
 		if obj != nil {
 			out = *obj
 		}
 		return &out
 	},
-	equal:    StorageVersionMigrationEqualSpec,
-	merge:    StorageVersionMigrationMergeInto,
-	validate: StorageVersionMigrationValidateUpdate,
-	diff: func(live, merged *StorageVersionMigration) []string {
+	Equal:    StorageVersionMigrationEqualSpec,
+	Merge:    StorageVersionMigrationMergeInto,
+	Validate: StorageVersionMigrationValidateUpdate,
+	Diff: func(live, merged *StorageVersionMigration) []string {
 		return zzDiffLines(live, merged, zzDiffStorageVersionMigration)
 	},
-	layouts: &zzLayouts,
-	layout:  zzLayoutEntry{is: zzHoldsFrozen, of: "StorageVersionMigration"},
-	builtin: true,
+	Layouts: &zzLayouts,
+	Layout:  layout.Entry{Is: layout.HoldsImmutable, Of: "StorageVersionMigration"},
+	Builtin: true,
 })
 
-// zzLayouts tells Ensure which fields are maps, keyed lists, preserved, frozen or sensitive.
-var zzLayouts = zzLayoutTable{
-	{"Affinity", 0, []zzLayoutEntry{
-		{at: "nodeAffinity", of: "NodeAffinity"},
-		{at: "podAffinity", of: "PodAffinity"},
-		{at: "podAntiAffinity", of: "PodAntiAffinity"},
-	}},
-	{"CSINode", zzIsFrozen | zzIsKept, []zzLayoutEntry{
-		{at: "metadata", of: "ObjectMeta"},
-		{at: "spec", of: "CSINodeSpec"},
-	}},
-	{"CSINodeDriver", zzIsFrozen, []zzLayoutEntry{
-		{at: "nodeID", is: zzIsFrozen},
-		{at: "topologyKeys", is: zzIsList | zzIsFrozen},
-	}},
-	{"CSINodeSpec", zzIsFrozen | zzIsKept,
-		[]zzLayoutEntry{{at: "drivers", is: zzIsList | zzIsUnordered | zzIsKept, keys: []string{"name"},
-			of: "CSINodeDriver"}}},
-	{"CSIPersistentVolumeSource", 0, []zzLayoutEntry{
-		{at: "volumeAttributes", is: zzIsMap},
-		{at: "controllerPublishSecretRef", is: zzIsAtomic},
-		{at: "nodeStageSecretRef", is: zzIsAtomic},
-		{at: "nodePublishSecretRef", is: zzIsAtomic},
-		{at: "controllerExpandSecretRef", is: zzIsAtomic},
-		{at: "nodeExpandSecretRef", is: zzIsAtomic},
-	}},
-	{"CSIStorageCapacity", zzIsFrozen | zzIsKept, []zzLayoutEntry{
-		{at: "metadata", of: "ObjectMeta"},
-		{at: "nodeTopology", is: zzIsAtomic | zzIsFrozen, of: "LabelSelector"},
-		{at: "storageClassName", is: zzIsFrozen},
-		{at: "capacity", is: zzIsQuantity},
-		{at: "maximumVolumeSize", is: zzIsQuantity},
-	}},
-	{"CSIVolumeSource", 0, []zzLayoutEntry{
-		{at: "volumeAttributes", is: zzIsMap},
-		{at: "nodePublishSecretRef", is: zzIsAtomic},
-	}},
-	{"CapacityRequestPolicy", 0, []zzLayoutEntry{
-		{at: "default", is: zzIsQuantity},
-		{at: "validValues", is: zzIsList, of: "QuantityList"},
-		{at: "validRange", of: "CapacityRequestPolicyRange"},
-	}},
-	{"CapacityRequestPolicyRange", 0, []zzLayoutEntry{
-		{at: "min", is: zzIsQuantity},
-		{at: "max", is: zzIsQuantity},
-		{at: "step", is: zzIsQuantity},
-	}},
-	{"CapacityRequirements", 0, []zzLayoutEntry{{at: "requests", is: zzIsMap, of: "QuantityMap"}}},
-	{"CephFSPersistentVolumeSource", 0, []zzLayoutEntry{{at: "secretRef", is: zzIsAtomic}}},
-	{"CephFSVolumeSource", 0, []zzLayoutEntry{{at: "secretRef", is: zzIsAtomic}}},
-	{"CertificateSigningRequest", zzIsFrozen | zzIsKept, []zzLayoutEntry{
-		{at: "metadata", of: "ObjectMeta"},
-		{at: "spec", of: "CertificateSigningRequestSpec"},
-	}},
-	{"CertificateSigningRequestSpec", zzIsFrozen, []zzLayoutEntry{
-		{at: "request", is: zzIsFrozen},
-		{at: "signerName", is: zzIsFrozen},
-		{at: "expirationSeconds", is: zzIsFrozen},
-		{at: "usages", is: zzIsList | zzIsFrozen},
-		{at: "extra", is: zzIsMap},
-	}},
-	{"CinderPersistentVolumeSource", 0, []zzLayoutEntry{{at: "secretRef", is: zzIsAtomic}}},
-	{"CinderVolumeSource", 0, []zzLayoutEntry{{at: "secretRef", is: zzIsAtomic}}},
-	{"ClusterTrustBundle", zzIsFrozen | zzIsKept, []zzLayoutEntry{
-		{at: "metadata", of: "ObjectMeta"},
-		{at: "spec", of: "ClusterTrustBundleSpec"},
-	}},
-	{"ClusterTrustBundleProjection", 0, []zzLayoutEntry{{at: "labelSelector", is: zzIsAtomic, of: "LabelSelector"}}},
-	{"ClusterTrustBundleSpec", zzIsFrozen, []zzLayoutEntry{{at: "signerName", is: zzIsFrozen}}},
-	{"Container", 0, []zzLayoutEntry{
-		{at: "ports", is: zzIsList, keys: []string{"containerPort", "protocol=\"TCP\""}},
-		{at: "env", is: zzIsList, keys: []string{"name"}, of: "EnvVar"},
-		{at: "resources", of: "ResourceRequirements"},
-		{at: "restartPolicyRules", is: zzIsList, of: "ContainerRestartRule"},
-		{at: "volumeMounts", is: zzIsList, keys: []string{"mountPath"}, of: "VolumeMount"},
-		{at: "volumeDevices", is: zzIsList, keys: []string{"devicePath"}},
-	}},
-	{"ContainerRestartRule", 0, []zzLayoutEntry{{at: "exitCodes", of: "ContainerRestartRuleOnExitCodes"}}},
-	{"ContainerRestartRuleOnExitCodes", 0, []zzLayoutEntry{{at: "values", is: zzIsSet}}},
-	{"ControllerRevision", zzIsFrozen | zzIsKept, []zzLayoutEntry{
-		{at: "metadata", of: "ObjectMeta"},
-		{at: "data", is: zzIsOpaque | zzIsFrozen},
-	}},
-	{"Counter", 0, []zzLayoutEntry{{at: "value", is: zzIsQuantity}}},
-	{"CounterSet", 0, []zzLayoutEntry{{at: "counters", is: zzIsMap, of: "Counter"}}},
-	{"Device", 0, []zzLayoutEntry{
-		{at: "attributes", is: zzIsMap},
-		{at: "capacity", is: zzIsMap, of: "DeviceCapacity"},
-		{at: "consumesCounters", is: zzIsList, of: "DeviceCounterConsumption"},
-		{at: "nodeSelector", is: zzIsAtomic, of: "NodeSelector"},
-		{at: "taints", is: zzIsList, keys: []string{"key", "effect"}},
-		{at: "nodeAllocatableResources", is: zzIsMap, of: "NodeAllocatableResource"},
-	}},
-	{"DeviceCapacity", 0, []zzLayoutEntry{
-		{at: "value", is: zzIsQuantity},
-		{at: "requestPolicy", of: "CapacityRequestPolicy"},
-	}},
-	{"DeviceClaim", 0, []zzLayoutEntry{
-		{at: "requests", is: zzIsList, of: "DeviceRequest"},
-		{at: "config", is: zzIsList, of: "DeviceClaimConfiguration"},
-	}},
-	{"DeviceClaimConfiguration", 0, []zzLayoutEntry{{at: "opaque", of: "OpaqueDeviceConfiguration"}}},
-	{"DeviceClass", zzIsKept, []zzLayoutEntry{
-		{at: "metadata", of: "ObjectMeta"},
-		{at: "spec", of: "DeviceClassSpec"},
-	}},
-	{"DeviceClassConfiguration", 0, []zzLayoutEntry{{at: "opaque", of: "OpaqueDeviceConfiguration"}}},
-	{"DeviceClassSpec", 0, []zzLayoutEntry{{at: "config", is: zzIsList, of: "DeviceClassConfiguration"}}},
-	{"DeviceCounterConsumption", 0, []zzLayoutEntry{{at: "counters", is: zzIsMap, of: "Counter"}}},
-	{"DeviceRequest", 0, []zzLayoutEntry{
-		{at: "exactly", of: "ExactDeviceRequest"},
-		{at: "firstAvailable", is: zzIsList, of: "DeviceSubRequest"},
-	}},
-	{"DeviceSubRequest", 0, []zzLayoutEntry{{at: "capacity", of: "CapacityRequirements"}}},
-	{"DeviceTaintRule", zzIsKept, []zzLayoutEntry{{at: "metadata", of: "ObjectMeta"}}},
-	{"DownwardAPIProjection", 0, []zzLayoutEntry{{at: "items", is: zzIsList, of: "DownwardAPIVolumeFile"}}},
-	{"DownwardAPIVolumeFile", 0, []zzLayoutEntry{
-		{at: "fieldRef", is: zzIsAtomic},
-		{at: "resourceFieldRef", is: zzIsAtomic, of: "ResourceFieldSelector"},
-	}},
-	{"DownwardAPIVolumeSource", 0, []zzLayoutEntry{{at: "items", is: zzIsList, of: "DownwardAPIVolumeFile"}}},
-	{"EmptyDirVolumeSource", 0, []zzLayoutEntry{{at: "sizeLimit", is: zzIsQuantity}}},
-	{"EndpointAddress", 0, []zzLayoutEntry{{at: "targetRef", is: zzIsAtomic}}},
-	{"EndpointAddressList", 0, []zzLayoutEntry{{at: "[*]", is: zzIsAtomic, of: "EndpointAddress"}}},
-	{"EndpointPortList", 0, []zzLayoutEntry{{at: "[*]", is: zzIsAtomic}}},
-	{"EndpointSubset", 0, []zzLayoutEntry{
-		{at: "addresses", is: zzIsList, of: "EndpointAddressList"},
-		{at: "notReadyAddresses", is: zzIsList, of: "EndpointAddressList"},
-		{at: "ports", is: zzIsList, of: "EndpointPortList"},
-	}},
-	{"Endpoints", zzIsKept, []zzLayoutEntry{
-		{at: "metadata", of: "ObjectMeta"},
-		{at: "subsets", is: zzIsList, of: "EndpointSubset"},
-	}},
-	{"EnvVar", 0, []zzLayoutEntry{{at: "valueFrom", of: "EnvVarSource"}}},
-	{"EnvVarSource", 0, []zzLayoutEntry{
-		{at: "fieldRef", is: zzIsAtomic},
-		{at: "resourceFieldRef", is: zzIsAtomic, of: "ResourceFieldSelector"},
-		{at: "configMapKeyRef", is: zzIsAtomic},
-		{at: "secretKeyRef", is: zzIsAtomic},
-		{at: "fileKeyRef", is: zzIsAtomic},
-	}},
-	{"EphemeralContainer", 0, []zzLayoutEntry{
-		{at: "ports", is: zzIsList, keys: []string{"containerPort", "protocol=\"TCP\""}},
-		{at: "env", is: zzIsList, keys: []string{"name"}, of: "EnvVar"},
-		{at: "resources", of: "ResourceRequirements"},
-		{at: "restartPolicyRules", is: zzIsList, of: "ContainerRestartRule"},
-		{at: "volumeMounts", is: zzIsList, keys: []string{"mountPath"}, of: "VolumeMount"},
-		{at: "volumeDevices", is: zzIsList, keys: []string{"devicePath"}},
-	}},
-	{"EphemeralVolumeSource", 0, []zzLayoutEntry{{at: "volumeClaimTemplate", of: "PersistentVolumeClaimTemplate"}}},
-	{"Event", zzIsKept, []zzLayoutEntry{
-		{at: "metadata", of: "ObjectMeta"},
-		{at: "involvedObject", is: zzIsAtomic},
-		{at: "related", is: zzIsAtomic},
-	}},
-	{"Event in Event", zzIsFrozen | zzIsKept, []zzLayoutEntry{
-		{at: "metadata", of: "ObjectMeta"},
-		{at: "eventTime", is: zzIsFrozen},
-		{at: "reportingController", is: zzIsFrozen},
-		{at: "reportingInstance", is: zzIsFrozen},
-		{at: "action", is: zzIsFrozen},
-		{at: "reason", is: zzIsFrozen},
-		{at: "regarding", is: zzIsAtomic | zzIsFrozen},
-		{at: "related", is: zzIsAtomic | zzIsFrozen},
-		{at: "note", is: zzIsFrozen},
-		{at: "type", is: zzIsFrozen},
-		{at: "deprecatedSource", is: zzIsFrozen},
-		{at: "deprecatedFirstTimestamp", is: zzIsFrozen},
-		{at: "deprecatedLastTimestamp", is: zzIsFrozen},
-		{at: "deprecatedCount", is: zzIsFrozen},
-	}},
-	{"EvictionResponderList", 0, []zzLayoutEntry{{at: "[*]", is: zzIsAtomic}}},
-	{"ExactDeviceRequest", 0, []zzLayoutEntry{{at: "capacity", of: "CapacityRequirements"}}},
-	{"FlexPersistentVolumeSource", 0, []zzLayoutEntry{
-		{at: "secretRef", is: zzIsAtomic},
-		{at: "options", is: zzIsMap},
-	}},
-	{"FlexVolumeSource", 0, []zzLayoutEntry{
-		{at: "secretRef", is: zzIsAtomic},
-		{at: "options", is: zzIsMap},
-	}},
-	{"FlowSchema", zzIsKept, []zzLayoutEntry{
-		{at: "metadata", of: "ObjectMeta"},
-		{at: "spec", of: "FlowSchemaSpec"},
-	}},
-	{"FlowSchemaSpec", 0, []zzLayoutEntry{{at: "rules", is: zzIsList, of: "PolicyRulesWithSubjects"}}},
-	{"HorizontalPodAutoscaler", zzIsKept, []zzLayoutEntry{
-		{at: "metadata", of: "ObjectMeta"},
-		{at: "spec", of: "HorizontalPodAutoscalerSpec"},
-	}},
-	{"HorizontalPodAutoscalerSpec", 0, []zzLayoutEntry{{at: "scaleTargetRef", is: zzIsAtomic}}},
-	{"IPAddress", zzIsFrozen | zzIsKept, []zzLayoutEntry{
-		{at: "metadata", of: "ObjectMeta"},
-		{at: "spec", of: "IPAddressSpec"},
-	}},
-	{"IPAddressSpec", zzIsFrozen, []zzLayoutEntry{{at: "parentRef", is: zzIsFrozen}}},
-	{"ISCSIPersistentVolumeSource", 0, []zzLayoutEntry{{at: "secretRef", is: zzIsAtomic}}},
-	{"ISCSIVolumeSource", 0, []zzLayoutEntry{{at: "secretRef", is: zzIsAtomic}}},
-	{"LabelSelector", 0, []zzLayoutEntry{{at: "matchLabels", is: zzIsMap}}},
-	{"Lease", zzIsKept, []zzLayoutEntry{{at: "metadata", of: "ObjectMeta"}}},
-	{"LocalObjectReferenceList", 0, []zzLayoutEntry{{at: "[*]", is: zzIsAtomic}}},
-	{"ManagedFieldsEntry", 0, []zzLayoutEntry{{at: "fieldsV1", is: zzIsOpaque}}},
-	{"MatchResources", 0, []zzLayoutEntry{
-		{at: "namespaceSelector", is: zzIsAtomic, of: "LabelSelector"},
-		{at: "objectSelector", is: zzIsAtomic, of: "LabelSelector"},
-		{at: "resourceRules", is: zzIsList, of: "NamedRuleWithOperationsList"},
-		{at: "excludeResourceRules", is: zzIsList, of: "NamedRuleWithOperationsList"},
-	}},
-	{"MutatingAdmissionPolicy", zzIsKept, []zzLayoutEntry{
-		{at: "metadata", of: "ObjectMeta"},
-		{at: "spec", of: "MutatingAdmissionPolicySpec"},
-	}},
-	{"MutatingAdmissionPolicyBinding", zzIsKept, []zzLayoutEntry{
-		{at: "metadata", of: "ObjectMeta"},
-		{at: "spec", of: "MutatingAdmissionPolicyBindingSpec"},
-	}},
-	{"MutatingAdmissionPolicyBindingSpec", 0, []zzLayoutEntry{
-		{at: "paramRef", is: zzIsAtomic, of: "ParamRef"},
-		{at: "matchResources", is: zzIsAtomic, of: "MatchResources"},
-	}},
-	{"MutatingAdmissionPolicySpec", 0, []zzLayoutEntry{
-		{at: "paramKind", is: zzIsAtomic},
-		{at: "matchConstraints", is: zzIsAtomic, of: "MatchResources"},
-		{at: "variables", is: zzIsList, of: "VariableList"},
-		{at: "matchConditions", is: zzIsList, keys: []string{"name"}},
-	}},
-	{"NamedRuleWithOperationsList", 0, []zzLayoutEntry{{at: "[*]", is: zzIsAtomic}}},
-	{"Node", zzIsFrozen | zzIsKept, []zzLayoutEntry{
-		{at: "metadata", of: "ObjectMeta"},
-		{at: "spec", of: "NodeSpec"},
-	}},
-	{"NodeAffinity", 0, []zzLayoutEntry{
-		{at: "requiredDuringSchedulingIgnoredDuringExecution", is: zzIsAtomic, of: "NodeSelector"},
-		{at: "preferredDuringSchedulingIgnoredDuringExecution", is: zzIsList, of: "PreferredSchedulingTerm"},
-	}},
-	{"NodeAllocatableMapping", 0, []zzLayoutEntry{
-		{at: "capacityMultiplier", is: zzIsQuantity},
-		{at: "deviceMultiplier", is: zzIsQuantity},
-	}},
-	{"NodeAllocatableOverhead", 0, []zzLayoutEntry{
-		{at: "perPod", is: zzIsQuantity},
-		{at: "perContainer", is: zzIsQuantity},
-	}},
-	{"NodeAllocatableResource", 0, []zzLayoutEntry{
-		{at: "mapping", of: "NodeAllocatableMapping"},
-		{at: "overhead", of: "NodeAllocatableOverhead"},
-	}},
-	{"NodePodPreemptionPolicy", 0, []zzLayoutEntry{{at: "disableResizePreemption", is: zzIsSet}}},
-	{"NodeSelector", 0, []zzLayoutEntry{{at: "nodeSelectorTerms", is: zzIsList, of: "NodeSelectorTermList"}}},
-	{"NodeSelectorTermList", 0, []zzLayoutEntry{{at: "[*]", is: zzIsAtomic}}},
-	{"NodeSpec", zzIsFrozen | zzIsKept, []zzLayoutEntry{
-		{at: "podCIDR", is: zzIsFrozen},
-		{at: "podCIDRs", is: zzIsSet | zzIsFrozen},
-		{at: "providerID", is: zzIsFrozen},
-		{at: "taints", is: zzIsList | zzIsUnordered | zzIsKept, keys: []string{"key", "effect"}},
-		{at: "externalID", is: zzIsFrozen},
-		{at: "podPreemptionPolicy", of: "NodePodPreemptionPolicy"},
-	}},
-	{"NonResourcePolicyRule", 0, []zzLayoutEntry{
-		{at: "verbs", is: zzIsSet},
-		{at: "nonResourceURLs", is: zzIsSet},
-	}},
-	{"ObjectMeta", zzIsKept, []zzLayoutEntry{
-		{at: "labels", is: zzIsMap | zzIsKept},
-		{at: "annotations", is: zzIsMap | zzIsKept},
-		{at: "ownerReferences", is: zzIsList | zzIsUnordered | zzIsKept, keys: []string{"uid"}, of: "OwnerReferenceList"},
-		{at: "finalizers", is: zzIsSet | zzIsUnordered | zzIsKept},
-	}},
-	{"ObjectMeta in PodTemplate", zzIsKept, []zzLayoutEntry{
-		{at: "labels", is: zzIsMap | zzIsKept},
-		{at: "annotations", is: zzIsMap | zzIsKept},
-		{at: "ownerReferences", is: zzIsList, keys: []string{"uid"}, of: "OwnerReferenceList"},
-		{at: "finalizers", is: zzIsSet},
-		{at: "managedFields", is: zzIsList, of: "ManagedFieldsEntry"},
-	}},
-	{"ObjectMeta in PodTemplate 2", 0, []zzLayoutEntry{
-		{at: "labels", is: zzIsMap},
-		{at: "annotations", is: zzIsMap},
-		{at: "ownerReferences", is: zzIsList, keys: []string{"uid"}, of: "OwnerReferenceList"},
-		{at: "finalizers", is: zzIsSet},
-		{at: "managedFields", is: zzIsList, of: "ManagedFieldsEntry"},
-	}},
-	{"OpaqueDeviceConfiguration", 0, []zzLayoutEntry{{at: "parameters", is: zzIsOpaque}}},
-	{"Overhead", 0, []zzLayoutEntry{{at: "podFixed", is: zzIsMap, of: "ResourceList"}}},
-	{"OwnerReferenceList", 0, []zzLayoutEntry{{at: "[*]", is: zzIsAtomic}}},
-	{"ParamRef", 0, []zzLayoutEntry{{at: "selector", is: zzIsAtomic, of: "LabelSelector"}}},
-	{"PersistentVolume", zzIsFrozen | zzIsKept, []zzLayoutEntry{
-		{at: "metadata", of: "ObjectMeta"},
-		{at: "spec", of: "PersistentVolumeSpec"},
-	}},
-	{"PersistentVolumeClaimSpec", 0, []zzLayoutEntry{
-		{at: "selector", is: zzIsAtomic, of: "LabelSelector"},
-		{at: "resources", of: "VolumeResourceRequirements"},
-		{at: "dataSource", is: zzIsAtomic},
-	}},
-	{"PersistentVolumeClaimTemplate", 0, []zzLayoutEntry{
-		{at: "metadata", of: "ObjectMeta in PodTemplate 2"},
-		{at: "spec", of: "PersistentVolumeClaimSpec"},
-	}},
-	{"PersistentVolumeSpec", zzIsFrozen, []zzLayoutEntry{
-		{at: "capacity", is: zzIsMap, of: "ResourceList"},
-		{at: "gcePersistentDisk", is: zzIsFrozen},
-		{at: "awsElasticBlockStore", is: zzIsFrozen},
-		{at: "hostPath", is: zzIsFrozen},
-		{at: "glusterfs", is: zzIsFrozen},
-		{at: "nfs", is: zzIsFrozen},
-		{at: "rbd", is: zzIsFrozen, of: "RBDPersistentVolumeSource"},
-		{at: "iscsi", is: zzIsFrozen, of: "ISCSIPersistentVolumeSource"},
-		{at: "cinder", is: zzIsFrozen, of: "CinderPersistentVolumeSource"},
-		{at: "cephfs", is: zzIsFrozen, of: "CephFSPersistentVolumeSource"},
-		{at: "fc", is: zzIsFrozen},
-		{at: "flocker", is: zzIsFrozen},
-		{at: "flexVolume", is: zzIsFrozen, of: "FlexPersistentVolumeSource"},
-		{at: "azureFile", is: zzIsFrozen},
-		{at: "vsphereVolume", is: zzIsFrozen},
-		{at: "quobyte", is: zzIsFrozen},
-		{at: "azureDisk", is: zzIsFrozen},
-		{at: "photonPersistentDisk", is: zzIsFrozen},
-		{at: "portworxVolume", is: zzIsFrozen},
-		{at: "scaleIO", is: zzIsFrozen, of: "ScaleIOPersistentVolumeSource"},
-		{at: "local", is: zzIsFrozen},
-		{at: "storageos", is: zzIsFrozen, of: "StorageOSPersistentVolumeSource"},
-		{at: "csi", is: zzIsFrozen, of: "CSIPersistentVolumeSource"},
-		{at: "volumeMode", is: zzIsFrozen},
-		{at: "nodeAffinity", is: zzIsFrozen, of: "VolumeNodeAffinity"},
-		{at: "volumeAttributesClassName", is: zzIsFrozen},
-	}},
-	{"PersistentVolumeSpec in VolumeAttachment", 0, []zzLayoutEntry{
-		{at: "capacity", is: zzIsMap, of: "ResourceList"},
-		{at: "rbd", of: "RBDPersistentVolumeSource"},
-		{at: "iscsi", of: "ISCSIPersistentVolumeSource"},
-		{at: "cinder", of: "CinderPersistentVolumeSource"},
-		{at: "cephfs", of: "CephFSPersistentVolumeSource"},
-		{at: "flexVolume", of: "FlexPersistentVolumeSource"},
-		{at: "scaleIO", of: "ScaleIOPersistentVolumeSource"},
-		{at: "storageos", of: "StorageOSPersistentVolumeSource"},
-		{at: "csi", of: "CSIPersistentVolumeSource"},
-		{at: "nodeAffinity", of: "VolumeNodeAffinity"},
-	}},
-	{"PodAffinity", 0, []zzLayoutEntry{
-		{at: "requiredDuringSchedulingIgnoredDuringExecution", is: zzIsList, of: "PodAffinityTerm"},
-		{at: "preferredDuringSchedulingIgnoredDuringExecution", is: zzIsList, of: "WeightedPodAffinityTerm"},
-	}},
-	{"PodAffinityTerm", 0, []zzLayoutEntry{
-		{at: "labelSelector", is: zzIsAtomic, of: "LabelSelector"},
-		{at: "namespaceSelector", is: zzIsAtomic, of: "LabelSelector"},
-	}},
-	{"PodAntiAffinity", 0, []zzLayoutEntry{
-		{at: "requiredDuringSchedulingIgnoredDuringExecution", is: zzIsList, of: "PodAffinityTerm"},
-		{at: "preferredDuringSchedulingIgnoredDuringExecution", is: zzIsList, of: "WeightedPodAffinityTerm"},
-	}},
-	{"PodCertificateProjection", 0, []zzLayoutEntry{{at: "userAnnotations", is: zzIsMap}}},
-	{"PodCertificateRequest", zzIsFrozen | zzIsKept, []zzLayoutEntry{
-		{at: "metadata", of: "ObjectMeta"},
-		{at: "spec", is: zzIsFrozen, of: "PodCertificateRequestSpec"},
-	}},
-	{"PodCertificateRequestSpec", 0, []zzLayoutEntry{{at: "unverifiedUserAnnotations", is: zzIsMap}}},
-	{"PodSpec", 0, []zzLayoutEntry{
-		{at: "volumes", is: zzIsList, keys: []string{"name"}, of: "Volume"},
-		{at: "initContainers", is: zzIsList, keys: []string{"name"}, of: "Container"},
-		{at: "containers", is: zzIsList, keys: []string{"name"}, of: "Container"},
-		{at: "ephemeralContainers", is: zzIsList, keys: []string{"name"}, of: "EphemeralContainer"},
-		{at: "nodeSelector", is: zzIsMap | zzIsAtomic},
-		{at: "imagePullSecrets", is: zzIsList, keys: []string{"name"}, of: "LocalObjectReferenceList"},
-		{at: "affinity", of: "Affinity"},
-		{at: "hostAliases", is: zzIsList, keys: []string{"ip"}},
-		{at: "overhead", is: zzIsMap, of: "ResourceList"},
-		{at: "topologySpreadConstraints", is: zzIsList, keys: []string{"topologyKey", "whenUnsatisfiable"},
-			of: "TopologySpreadConstraint"},
-		{at: "schedulingGates", is: zzIsList, keys: []string{"name"}},
-		{at: "resourceClaims", is: zzIsList, keys: []string{"name"}},
-		{at: "resources", of: "ResourceRequirements"},
-		{at: "evictionResponders", is: zzIsList, keys: []string{"name"}, of: "EvictionResponderList"},
-	}},
-	{"PodTemplate", zzIsKept, []zzLayoutEntry{
-		{at: "metadata", of: "ObjectMeta"},
-		{at: "template", of: "PodTemplateSpec"},
-	}},
-	{"PodTemplateSpec", zzIsKept, []zzLayoutEntry{
-		{at: "metadata", of: "ObjectMeta in PodTemplate"},
-		{at: "spec", of: "PodSpec"},
-	}},
-	{"PolicyRulesWithSubjects", 0, []zzLayoutEntry{
-		{at: "resourceRules", is: zzIsList, of: "ResourcePolicyRule"},
-		{at: "nonResourceRules", is: zzIsList, of: "NonResourcePolicyRule"},
-	}},
-	{"PreferredSchedulingTerm", 0, []zzLayoutEntry{{at: "preference", is: zzIsAtomic}}},
-	{"PriorityLevelConfiguration", zzIsKept, []zzLayoutEntry{{at: "metadata", of: "ObjectMeta"}}},
-	{"ProjectedVolumeSource", 0, []zzLayoutEntry{{at: "sources", is: zzIsList, of: "VolumeProjection"}}},
-	{"QuantityList", 0, []zzLayoutEntry{{at: "[*]", is: zzIsQuantity}}},
-	{"QuantityMap", 0, []zzLayoutEntry{{at: "[*]", is: zzIsQuantity}}},
-	{"RBDPersistentVolumeSource", 0, []zzLayoutEntry{{at: "secretRef", is: zzIsAtomic}}},
-	{"RBDVolumeSource", 0, []zzLayoutEntry{{at: "secretRef", is: zzIsAtomic}}},
-	{"ReplicaSet", zzIsFrozen | zzIsKept, []zzLayoutEntry{
-		{at: "metadata", of: "ObjectMeta"},
-		{at: "spec", of: "ReplicaSetSpec"},
-	}},
-	{"ReplicaSetSpec", zzIsFrozen | zzIsKept, []zzLayoutEntry{
-		{at: "selector", is: zzIsAtomic | zzIsFrozen, of: "LabelSelector"},
-		{at: "template", of: "PodTemplateSpec"},
-	}},
-	{"ReplicationController", zzIsKept, []zzLayoutEntry{
-		{at: "metadata", of: "ObjectMeta"},
-		{at: "spec", of: "ReplicationControllerSpec"},
-	}},
-	{"ReplicationControllerSpec", zzIsKept, []zzLayoutEntry{
-		{at: "selector", is: zzIsMap | zzIsAtomic},
-		{at: "template", of: "PodTemplateSpec"},
-	}},
-	{"ResourceClaim", zzIsFrozen | zzIsKept, []zzLayoutEntry{
-		{at: "metadata", of: "ObjectMeta"},
-		{at: "spec", is: zzIsFrozen, of: "ResourceClaimSpec"},
-	}},
-	{"ResourceClaimSpec", 0, []zzLayoutEntry{{at: "devices", of: "DeviceClaim"}}},
-	{"ResourceClaimTemplate", zzIsFrozen | zzIsKept, []zzLayoutEntry{
-		{at: "metadata", of: "ObjectMeta"},
-		{at: "spec", is: zzIsFrozen, of: "ResourceClaimTemplateSpec"},
-	}},
-	{"ResourceClaimTemplateSpec", 0, []zzLayoutEntry{
-		{at: "metadata", of: "ObjectMeta in PodTemplate 2"},
-		{at: "spec", of: "ResourceClaimSpec"},
-	}},
-	{"ResourceFieldSelector", 0, []zzLayoutEntry{{at: "divisor", is: zzIsQuantity}}},
-	{"ResourceList", 0, []zzLayoutEntry{{at: "[*]", is: zzIsQuantity}}},
-	{"ResourcePolicyRule", 0, []zzLayoutEntry{
-		{at: "verbs", is: zzIsSet},
-		{at: "apiGroups", is: zzIsSet},
-		{at: "resources", is: zzIsSet},
-		{at: "namespaces", is: zzIsSet},
-	}},
-	{"ResourcePool", zzIsFrozen, []zzLayoutEntry{{at: "name", is: zzIsFrozen}}},
-	{"ResourceRequirements", 0, []zzLayoutEntry{
-		{at: "limits", is: zzIsMap, of: "ResourceList"},
-		{at: "requests", is: zzIsMap, of: "ResourceList"},
-		{at: "claims", is: zzIsList, keys: []string{"name"}},
-	}},
-	{"ResourceSlice", zzIsFrozen | zzIsKept, []zzLayoutEntry{
-		{at: "metadata", of: "ObjectMeta"},
-		{at: "spec", of: "ResourceSliceSpec"},
-	}},
-	{"ResourceSliceSpec", zzIsFrozen, []zzLayoutEntry{
-		{at: "driver", is: zzIsFrozen},
-		{at: "pool", of: "ResourcePool"},
-		{at: "nodeName", is: zzIsFrozen},
-		{at: "nodeSelector", is: zzIsAtomic, of: "NodeSelector"},
-		{at: "devices", is: zzIsList, keys: []string{"name"}, of: "Device"},
-		{at: "sharedCounters", is: zzIsList, of: "CounterSet"},
-		{at: "skipNodeOperations", is: zzIsSet},
-	}},
-	{"RuntimeClass", zzIsFrozen | zzIsKept, []zzLayoutEntry{
-		{at: "metadata", of: "ObjectMeta"},
-		{at: "handler", is: zzIsFrozen},
-		{at: "overhead", of: "Overhead"},
-		{at: "scheduling", of: "Scheduling"},
-	}},
-	{"ScaleIOPersistentVolumeSource", 0, []zzLayoutEntry{{at: "secretRef", is: zzIsAtomic}}},
-	{"ScaleIOVolumeSource", 0, []zzLayoutEntry{{at: "secretRef", is: zzIsAtomic}}},
-	{"Scheduling", 0, []zzLayoutEntry{{at: "nodeSelector", is: zzIsMap | zzIsAtomic}}},
-	{"ServiceCIDR", zzIsFrozen | zzIsKept, []zzLayoutEntry{
-		{at: "metadata", of: "ObjectMeta"},
-		{at: "spec", of: "ServiceCIDRSpec"},
-	}},
-	{"ServiceCIDRSpec", zzIsFrozen, []zzLayoutEntry{{at: "cidrs", is: zzIsList | zzIsFrozen}}},
-	{"StorageOSPersistentVolumeSource", 0, []zzLayoutEntry{{at: "secretRef", is: zzIsAtomic}}},
-	{"StorageOSVolumeSource", 0, []zzLayoutEntry{{at: "secretRef", is: zzIsAtomic}}},
-	{"StorageVersionMigration", zzIsFrozen | zzIsKept, []zzLayoutEntry{
-		{at: "metadata", of: "ObjectMeta"},
-		{at: "spec", is: zzIsFrozen},
-	}},
-	{"TopologySpreadConstraint", 0, []zzLayoutEntry{{at: "labelSelector", is: zzIsAtomic, of: "LabelSelector"}}},
-	{"VariableList", 0, []zzLayoutEntry{{at: "[*]", is: zzIsAtomic}}},
-	{"Volume", 0, []zzLayoutEntry{
-		{at: "emptyDir", of: "EmptyDirVolumeSource"},
-		{at: "iscsi", of: "ISCSIVolumeSource"},
-		{at: "rbd", of: "RBDVolumeSource"},
-		{at: "flexVolume", of: "FlexVolumeSource"},
-		{at: "cinder", of: "CinderVolumeSource"},
-		{at: "cephfs", of: "CephFSVolumeSource"},
-		{at: "downwardAPI", of: "DownwardAPIVolumeSource"},
-		{at: "projected", of: "ProjectedVolumeSource"},
-		{at: "scaleIO", of: "ScaleIOVolumeSource"},
-		{at: "storageos", of: "StorageOSVolumeSource"},
-		{at: "csi", of: "CSIVolumeSource"},
-		{at: "ephemeral", of: "EphemeralVolumeSource"},
-	}},
-	{"VolumeAttachment", zzIsFrozen | zzIsKept, []zzLayoutEntry{
-		{at: "metadata", of: "ObjectMeta"},
-		{at: "spec", is: zzIsFrozen, of: "VolumeAttachmentSpec"},
-	}},
-	{"VolumeAttachmentSource", 0,
-		[]zzLayoutEntry{{at: "inlineVolumeSpec", of: "PersistentVolumeSpec in VolumeAttachment"}}},
-	{"VolumeAttachmentSpec", 0, []zzLayoutEntry{{at: "source", of: "VolumeAttachmentSource"}}},
-	{"VolumeAttributesClass", zzIsFrozen | zzIsKept, []zzLayoutEntry{
-		{at: "metadata", of: "ObjectMeta"},
-		{at: "driverName", is: zzIsFrozen},
-		{at: "parameters", is: zzIsMap | zzIsFrozen},
-	}},
-	{"VolumeMount", 0, []zzLayoutEntry{{at: "bindMountOptions", is: zzIsSet}}},
-	{"VolumeNodeAffinity", 0, []zzLayoutEntry{{at: "required", is: zzIsAtomic, of: "NodeSelector"}}},
-	{"VolumeProjection", 0, []zzLayoutEntry{
-		{at: "downwardAPI", of: "DownwardAPIProjection"},
-		{at: "clusterTrustBundle", of: "ClusterTrustBundleProjection"},
-		{at: "podCertificate", of: "PodCertificateProjection"},
-	}},
-	{"VolumeResourceRequirements", 0, []zzLayoutEntry{
-		{at: "limits", is: zzIsMap, of: "ResourceList"},
-		{at: "requests", is: zzIsMap, of: "ResourceList"},
-	}},
-	{"WeightedPodAffinityTerm", 0, []zzLayoutEntry{{at: "podAffinityTerm", of: "PodAffinityTerm"}}},
+// zzLayouts tells Ensure which fields are maps, keyed lists, preserved, immutable or sensitive.
+var zzLayouts = layout.Table{
+	{Name: "Affinity", Entries: []layout.Entry{
+		{At: "nodeAffinity", Of: "NodeAffinity"},
+		{At: "podAffinity", Of: "PodAffinity"},
+		{At: "podAntiAffinity", Of: "PodAntiAffinity"},
+	}},
+	{Name: "CSINode", Holds: layout.Preserved | layout.Immutable, Entries: []layout.Entry{
+		{At: "metadata", Of: "ObjectMeta"},
+		{At: "spec", Of: "CSINodeSpec"},
+	}},
+	{Name: "CSINodeDriver", Holds: layout.Immutable, Entries: []layout.Entry{
+		{At: "nodeID", Is: layout.Immutable},
+		{At: "topologyKeys", Is: layout.List | layout.Immutable},
+	}},
+	{Name: "CSINodeSpec", Holds: layout.Preserved | layout.Immutable,
+		Entries: []layout.Entry{{At: "drivers", Is: layout.List | layout.Unordered | layout.Preserved, Keys: []string{"name"},
+			Of: "CSINodeDriver"}}},
+	{Name: "CSIPersistentVolumeSource", Entries: []layout.Entry{
+		{At: "volumeAttributes", Is: layout.Map},
+		{At: "controllerPublishSecretRef", Is: layout.Atomic},
+		{At: "nodeStageSecretRef", Is: layout.Atomic},
+		{At: "nodePublishSecretRef", Is: layout.Atomic},
+		{At: "controllerExpandSecretRef", Is: layout.Atomic},
+		{At: "nodeExpandSecretRef", Is: layout.Atomic},
+	}},
+	{Name: "CSIStorageCapacity", Holds: layout.Preserved | layout.Immutable, Entries: []layout.Entry{
+		{At: "metadata", Of: "ObjectMeta"},
+		{At: "nodeTopology", Is: layout.Atomic | layout.Immutable, Of: "LabelSelector"},
+		{At: "storageClassName", Is: layout.Immutable},
+		{At: "capacity", Is: layout.Quantity},
+		{At: "maximumVolumeSize", Is: layout.Quantity},
+	}},
+	{Name: "CSIVolumeSource", Entries: []layout.Entry{
+		{At: "volumeAttributes", Is: layout.Map},
+		{At: "nodePublishSecretRef", Is: layout.Atomic},
+	}},
+	{Name: "CapacityRequestPolicy", Entries: []layout.Entry{
+		{At: "default", Is: layout.Quantity},
+		{At: "validValues", Is: layout.List, Of: "QuantityList"},
+		{At: "validRange", Of: "CapacityRequestPolicyRange"},
+	}},
+	{Name: "CapacityRequestPolicyRange", Entries: []layout.Entry{
+		{At: "min", Is: layout.Quantity},
+		{At: "max", Is: layout.Quantity},
+		{At: "step", Is: layout.Quantity},
+	}},
+	{Name: "CapacityRequirements", Entries: []layout.Entry{{At: "requests", Is: layout.Map, Of: "QuantityMap"}}},
+	{Name: "CephFSPersistentVolumeSource", Entries: []layout.Entry{{At: "secretRef", Is: layout.Atomic}}},
+	{Name: "CephFSVolumeSource", Entries: []layout.Entry{{At: "secretRef", Is: layout.Atomic}}},
+	{Name: "CertificateSigningRequest", Holds: layout.Preserved | layout.Immutable, Entries: []layout.Entry{
+		{At: "metadata", Of: "ObjectMeta"},
+		{At: "spec", Of: "CertificateSigningRequestSpec"},
+	}},
+	{Name: "CertificateSigningRequestSpec", Holds: layout.Immutable, Entries: []layout.Entry{
+		{At: "request", Is: layout.Immutable},
+		{At: "signerName", Is: layout.Immutable},
+		{At: "expirationSeconds", Is: layout.Immutable},
+		{At: "usages", Is: layout.List | layout.Immutable},
+		{At: "extra", Is: layout.Map},
+	}},
+	{Name: "CinderPersistentVolumeSource", Entries: []layout.Entry{{At: "secretRef", Is: layout.Atomic}}},
+	{Name: "CinderVolumeSource", Entries: []layout.Entry{{At: "secretRef", Is: layout.Atomic}}},
+	{Name: "ClusterTrustBundle", Holds: layout.Preserved | layout.Immutable, Entries: []layout.Entry{
+		{At: "metadata", Of: "ObjectMeta"},
+		{At: "spec", Of: "ClusterTrustBundleSpec"},
+	}},
+	{Name: "ClusterTrustBundleProjection",
+		Entries: []layout.Entry{{At: "labelSelector", Is: layout.Atomic, Of: "LabelSelector"}}},
+	{Name: "ClusterTrustBundleSpec", Holds: layout.Immutable,
+		Entries: []layout.Entry{{At: "signerName", Is: layout.Immutable}}},
+	{Name: "Container", Entries: []layout.Entry{
+		{At: "ports", Is: layout.List, Keys: []string{"containerPort", "protocol=\"TCP\""}},
+		{At: "env", Is: layout.List, Keys: []string{"name"}, Of: "EnvVar"},
+		{At: "resources", Of: "ResourceRequirements"},
+		{At: "restartPolicyRules", Is: layout.List, Of: "ContainerRestartRule"},
+		{At: "volumeMounts", Is: layout.List, Keys: []string{"mountPath"}, Of: "VolumeMount"},
+		{At: "volumeDevices", Is: layout.List, Keys: []string{"devicePath"}},
+	}},
+	{Name: "ContainerRestartRule", Entries: []layout.Entry{{At: "exitCodes", Of: "ContainerRestartRuleOnExitCodes"}}},
+	{Name: "ContainerRestartRuleOnExitCodes", Entries: []layout.Entry{{At: "values", Is: layout.Set}}},
+	{Name: "ControllerRevision", Holds: layout.Preserved | layout.Immutable, Entries: []layout.Entry{
+		{At: "metadata", Of: "ObjectMeta"},
+		{At: "data", Is: layout.Opaque | layout.Immutable},
+	}},
+	{Name: "Counter", Entries: []layout.Entry{{At: "value", Is: layout.Quantity}}},
+	{Name: "CounterSet", Entries: []layout.Entry{{At: "counters", Is: layout.Map, Of: "Counter"}}},
+	{Name: "Device", Entries: []layout.Entry{
+		{At: "attributes", Is: layout.Map},
+		{At: "capacity", Is: layout.Map, Of: "DeviceCapacity"},
+		{At: "consumesCounters", Is: layout.List, Of: "DeviceCounterConsumption"},
+		{At: "nodeSelector", Is: layout.Atomic, Of: "NodeSelector"},
+		{At: "taints", Is: layout.List, Keys: []string{"key", "effect"}},
+		{At: "nodeAllocatableResources", Is: layout.Map, Of: "NodeAllocatableResource"},
+	}},
+	{Name: "DeviceCapacity", Entries: []layout.Entry{
+		{At: "value", Is: layout.Quantity},
+		{At: "requestPolicy", Of: "CapacityRequestPolicy"},
+	}},
+	{Name: "DeviceClaim", Entries: []layout.Entry{
+		{At: "requests", Is: layout.List, Of: "DeviceRequest"},
+		{At: "config", Is: layout.List, Of: "DeviceClaimConfiguration"},
+	}},
+	{Name: "DeviceClaimConfiguration", Entries: []layout.Entry{{At: "opaque", Of: "OpaqueDeviceConfiguration"}}},
+	{Name: "DeviceClass", Holds: layout.Preserved, Entries: []layout.Entry{
+		{At: "metadata", Of: "ObjectMeta"},
+		{At: "spec", Of: "DeviceClassSpec"},
+	}},
+	{Name: "DeviceClassConfiguration", Entries: []layout.Entry{{At: "opaque", Of: "OpaqueDeviceConfiguration"}}},
+	{Name: "DeviceClassSpec", Entries: []layout.Entry{{At: "config", Is: layout.List, Of: "DeviceClassConfiguration"}}},
+	{Name: "DeviceCounterConsumption", Entries: []layout.Entry{{At: "counters", Is: layout.Map, Of: "Counter"}}},
+	{Name: "DeviceRequest", Entries: []layout.Entry{
+		{At: "exactly", Of: "ExactDeviceRequest"},
+		{At: "firstAvailable", Is: layout.List, Of: "DeviceSubRequest"},
+	}},
+	{Name: "DeviceSubRequest", Entries: []layout.Entry{{At: "capacity", Of: "CapacityRequirements"}}},
+	{Name: "DeviceTaintRule", Holds: layout.Preserved, Entries: []layout.Entry{{At: "metadata", Of: "ObjectMeta"}}},
+	{Name: "DownwardAPIProjection", Entries: []layout.Entry{{At: "items", Is: layout.List, Of: "DownwardAPIVolumeFile"}}},
+	{Name: "DownwardAPIVolumeFile", Entries: []layout.Entry{
+		{At: "fieldRef", Is: layout.Atomic},
+		{At: "resourceFieldRef", Is: layout.Atomic, Of: "ResourceFieldSelector"},
+	}},
+	{Name: "DownwardAPIVolumeSource",
+		Entries: []layout.Entry{{At: "items", Is: layout.List, Of: "DownwardAPIVolumeFile"}}},
+	{Name: "EmptyDirVolumeSource", Entries: []layout.Entry{{At: "sizeLimit", Is: layout.Quantity}}},
+	{Name: "EndpointAddress", Entries: []layout.Entry{{At: "targetRef", Is: layout.Atomic}}},
+	{Name: "EndpointAddressList", Entries: []layout.Entry{{At: "[*]", Is: layout.Atomic, Of: "EndpointAddress"}}},
+	{Name: "EndpointPortList", Entries: []layout.Entry{{At: "[*]", Is: layout.Atomic}}},
+	{Name: "EndpointSubset", Entries: []layout.Entry{
+		{At: "addresses", Is: layout.List, Of: "EndpointAddressList"},
+		{At: "notReadyAddresses", Is: layout.List, Of: "EndpointAddressList"},
+		{At: "ports", Is: layout.List, Of: "EndpointPortList"},
+	}},
+	{Name: "Endpoints", Holds: layout.Preserved, Entries: []layout.Entry{
+		{At: "metadata", Of: "ObjectMeta"},
+		{At: "subsets", Is: layout.List, Of: "EndpointSubset"},
+	}},
+	{Name: "EnvVar", Entries: []layout.Entry{{At: "valueFrom", Of: "EnvVarSource"}}},
+	{Name: "EnvVarSource", Entries: []layout.Entry{
+		{At: "fieldRef", Is: layout.Atomic},
+		{At: "resourceFieldRef", Is: layout.Atomic, Of: "ResourceFieldSelector"},
+		{At: "configMapKeyRef", Is: layout.Atomic},
+		{At: "secretKeyRef", Is: layout.Atomic},
+		{At: "fileKeyRef", Is: layout.Atomic},
+	}},
+	{Name: "EphemeralContainer", Entries: []layout.Entry{
+		{At: "ports", Is: layout.List, Keys: []string{"containerPort", "protocol=\"TCP\""}},
+		{At: "env", Is: layout.List, Keys: []string{"name"}, Of: "EnvVar"},
+		{At: "resources", Of: "ResourceRequirements"},
+		{At: "restartPolicyRules", Is: layout.List, Of: "ContainerRestartRule"},
+		{At: "volumeMounts", Is: layout.List, Keys: []string{"mountPath"}, Of: "VolumeMount"},
+		{At: "volumeDevices", Is: layout.List, Keys: []string{"devicePath"}},
+	}},
+	{Name: "EphemeralVolumeSource",
+		Entries: []layout.Entry{{At: "volumeClaimTemplate", Of: "PersistentVolumeClaimTemplate"}}},
+	{Name: "Event", Holds: layout.Preserved, Entries: []layout.Entry{
+		{At: "metadata", Of: "ObjectMeta"},
+		{At: "involvedObject", Is: layout.Atomic},
+		{At: "related", Is: layout.Atomic},
+	}},
+	{Name: "Event in Event", Holds: layout.Preserved | layout.Immutable, Entries: []layout.Entry{
+		{At: "metadata", Of: "ObjectMeta"},
+		{At: "eventTime", Is: layout.Immutable},
+		{At: "reportingController", Is: layout.Immutable},
+		{At: "reportingInstance", Is: layout.Immutable},
+		{At: "action", Is: layout.Immutable},
+		{At: "reason", Is: layout.Immutable},
+		{At: "regarding", Is: layout.Atomic | layout.Immutable},
+		{At: "related", Is: layout.Atomic | layout.Immutable},
+		{At: "note", Is: layout.Immutable},
+		{At: "type", Is: layout.Immutable},
+		{At: "deprecatedSource", Is: layout.Immutable},
+		{At: "deprecatedFirstTimestamp", Is: layout.Immutable},
+		{At: "deprecatedLastTimestamp", Is: layout.Immutable},
+		{At: "deprecatedCount", Is: layout.Immutable},
+	}},
+	{Name: "EvictionResponderList", Entries: []layout.Entry{{At: "[*]", Is: layout.Atomic}}},
+	{Name: "ExactDeviceRequest", Entries: []layout.Entry{{At: "capacity", Of: "CapacityRequirements"}}},
+	{Name: "FlexPersistentVolumeSource", Entries: []layout.Entry{
+		{At: "secretRef", Is: layout.Atomic},
+		{At: "options", Is: layout.Map},
+	}},
+	{Name: "FlexVolumeSource", Entries: []layout.Entry{
+		{At: "secretRef", Is: layout.Atomic},
+		{At: "options", Is: layout.Map},
+	}},
+	{Name: "FlowSchema", Holds: layout.Preserved, Entries: []layout.Entry{
+		{At: "metadata", Of: "ObjectMeta"},
+		{At: "spec", Of: "FlowSchemaSpec"},
+	}},
+	{Name: "FlowSchemaSpec", Entries: []layout.Entry{{At: "rules", Is: layout.List, Of: "PolicyRulesWithSubjects"}}},
+	{Name: "HorizontalPodAutoscaler", Holds: layout.Preserved, Entries: []layout.Entry{
+		{At: "metadata", Of: "ObjectMeta"},
+		{At: "spec", Of: "HorizontalPodAutoscalerSpec"},
+	}},
+	{Name: "HorizontalPodAutoscalerSpec", Entries: []layout.Entry{{At: "scaleTargetRef", Is: layout.Atomic}}},
+	{Name: "IPAddress", Holds: layout.Preserved | layout.Immutable, Entries: []layout.Entry{
+		{At: "metadata", Of: "ObjectMeta"},
+		{At: "spec", Of: "IPAddressSpec"},
+	}},
+	{Name: "IPAddressSpec", Holds: layout.Immutable, Entries: []layout.Entry{{At: "parentRef", Is: layout.Immutable}}},
+	{Name: "ISCSIPersistentVolumeSource", Entries: []layout.Entry{{At: "secretRef", Is: layout.Atomic}}},
+	{Name: "ISCSIVolumeSource", Entries: []layout.Entry{{At: "secretRef", Is: layout.Atomic}}},
+	{Name: "LabelSelector", Entries: []layout.Entry{{At: "matchLabels", Is: layout.Map}}},
+	{Name: "Lease", Holds: layout.Preserved, Entries: []layout.Entry{{At: "metadata", Of: "ObjectMeta"}}},
+	{Name: "LocalObjectReferenceList", Entries: []layout.Entry{{At: "[*]", Is: layout.Atomic}}},
+	{Name: "ManagedFieldsEntry", Entries: []layout.Entry{{At: "fieldsV1", Is: layout.Opaque}}},
+	{Name: "MatchResources", Entries: []layout.Entry{
+		{At: "namespaceSelector", Is: layout.Atomic, Of: "LabelSelector"},
+		{At: "objectSelector", Is: layout.Atomic, Of: "LabelSelector"},
+		{At: "resourceRules", Is: layout.List, Of: "NamedRuleWithOperationsList"},
+		{At: "excludeResourceRules", Is: layout.List, Of: "NamedRuleWithOperationsList"},
+	}},
+	{Name: "MutatingAdmissionPolicy", Holds: layout.Preserved, Entries: []layout.Entry{
+		{At: "metadata", Of: "ObjectMeta"},
+		{At: "spec", Of: "MutatingAdmissionPolicySpec"},
+	}},
+	{Name: "MutatingAdmissionPolicyBinding", Holds: layout.Preserved, Entries: []layout.Entry{
+		{At: "metadata", Of: "ObjectMeta"},
+		{At: "spec", Of: "MutatingAdmissionPolicyBindingSpec"},
+	}},
+	{Name: "MutatingAdmissionPolicyBindingSpec", Entries: []layout.Entry{
+		{At: "paramRef", Is: layout.Atomic, Of: "ParamRef"},
+		{At: "matchResources", Is: layout.Atomic, Of: "MatchResources"},
+	}},
+	{Name: "MutatingAdmissionPolicySpec", Entries: []layout.Entry{
+		{At: "paramKind", Is: layout.Atomic},
+		{At: "matchConstraints", Is: layout.Atomic, Of: "MatchResources"},
+		{At: "variables", Is: layout.List, Of: "VariableList"},
+		{At: "matchConditions", Is: layout.List, Keys: []string{"name"}},
+	}},
+	{Name: "NamedRuleWithOperationsList", Entries: []layout.Entry{{At: "[*]", Is: layout.Atomic}}},
+	{Name: "Node", Holds: layout.Preserved | layout.Immutable, Entries: []layout.Entry{
+		{At: "metadata", Of: "ObjectMeta"},
+		{At: "spec", Of: "NodeSpec"},
+	}},
+	{Name: "NodeAffinity", Entries: []layout.Entry{
+		{At: "requiredDuringSchedulingIgnoredDuringExecution", Is: layout.Atomic, Of: "NodeSelector"},
+		{At: "preferredDuringSchedulingIgnoredDuringExecution", Is: layout.List, Of: "PreferredSchedulingTerm"},
+	}},
+	{Name: "NodeAllocatableMapping", Entries: []layout.Entry{
+		{At: "capacityMultiplier", Is: layout.Quantity},
+		{At: "deviceMultiplier", Is: layout.Quantity},
+	}},
+	{Name: "NodeAllocatableOverhead", Entries: []layout.Entry{
+		{At: "perPod", Is: layout.Quantity},
+		{At: "perContainer", Is: layout.Quantity},
+	}},
+	{Name: "NodeAllocatableResource", Entries: []layout.Entry{
+		{At: "mapping", Of: "NodeAllocatableMapping"},
+		{At: "overhead", Of: "NodeAllocatableOverhead"},
+	}},
+	{Name: "NodePodPreemptionPolicy", Entries: []layout.Entry{{At: "disableResizePreemption", Is: layout.Set}}},
+	{Name: "NodeSelector",
+		Entries: []layout.Entry{{At: "nodeSelectorTerms", Is: layout.List, Of: "NodeSelectorTermList"}}},
+	{Name: "NodeSelectorTermList", Entries: []layout.Entry{{At: "[*]", Is: layout.Atomic}}},
+	{Name: "NodeSpec", Holds: layout.Preserved | layout.Immutable, Entries: []layout.Entry{
+		{At: "podCIDR", Is: layout.Immutable},
+		{At: "podCIDRs", Is: layout.Set | layout.Immutable},
+		{At: "providerID", Is: layout.Immutable},
+		{At: "taints", Is: layout.List | layout.Unordered | layout.Preserved, Keys: []string{"key", "effect"}},
+		{At: "externalID", Is: layout.Immutable},
+		{At: "podPreemptionPolicy", Of: "NodePodPreemptionPolicy"},
+	}},
+	{Name: "NonResourcePolicyRule", Entries: []layout.Entry{
+		{At: "verbs", Is: layout.Set},
+		{At: "nonResourceURLs", Is: layout.Set},
+	}},
+	{Name: "ObjectMeta", Holds: layout.Preserved, Entries: []layout.Entry{
+		{At: "labels", Is: layout.Map | layout.Preserved},
+		{At: "annotations", Is: layout.Map | layout.Preserved},
+		{At: "ownerReferences", Is: layout.List | layout.Unordered | layout.Preserved, Keys: []string{"uid"},
+			Of: "OwnerReferenceList"},
+		{At: "finalizers", Is: layout.Set | layout.Unordered | layout.Preserved},
+	}},
+	{Name: "ObjectMeta in PodTemplate", Holds: layout.Preserved, Entries: []layout.Entry{
+		{At: "labels", Is: layout.Map | layout.Preserved},
+		{At: "annotations", Is: layout.Map | layout.Preserved},
+		{At: "ownerReferences", Is: layout.List, Keys: []string{"uid"}, Of: "OwnerReferenceList"},
+		{At: "finalizers", Is: layout.Set},
+		{At: "managedFields", Is: layout.List, Of: "ManagedFieldsEntry"},
+	}},
+	{Name: "ObjectMeta in PodTemplate 2", Entries: []layout.Entry{
+		{At: "labels", Is: layout.Map},
+		{At: "annotations", Is: layout.Map},
+		{At: "ownerReferences", Is: layout.List, Keys: []string{"uid"}, Of: "OwnerReferenceList"},
+		{At: "finalizers", Is: layout.Set},
+		{At: "managedFields", Is: layout.List, Of: "ManagedFieldsEntry"},
+	}},
+	{Name: "OpaqueDeviceConfiguration", Entries: []layout.Entry{{At: "parameters", Is: layout.Opaque}}},
+	{Name: "Overhead", Entries: []layout.Entry{{At: "podFixed", Is: layout.Map, Of: "ResourceList"}}},
+	{Name: "OwnerReferenceList", Entries: []layout.Entry{{At: "[*]", Is: layout.Atomic}}},
+	{Name: "ParamRef", Entries: []layout.Entry{{At: "selector", Is: layout.Atomic, Of: "LabelSelector"}}},
+	{Name: "PersistentVolume", Holds: layout.Preserved | layout.Immutable, Entries: []layout.Entry{
+		{At: "metadata", Of: "ObjectMeta"},
+		{At: "spec", Of: "PersistentVolumeSpec"},
+	}},
+	{Name: "PersistentVolumeClaimSpec", Entries: []layout.Entry{
+		{At: "selector", Is: layout.Atomic, Of: "LabelSelector"},
+		{At: "resources", Of: "VolumeResourceRequirements"},
+		{At: "dataSource", Is: layout.Atomic},
+	}},
+	{Name: "PersistentVolumeClaimTemplate", Entries: []layout.Entry{
+		{At: "metadata", Of: "ObjectMeta in PodTemplate 2"},
+		{At: "spec", Of: "PersistentVolumeClaimSpec"},
+	}},
+	{Name: "PersistentVolumeSpec", Holds: layout.Immutable, Entries: []layout.Entry{
+		{At: "capacity", Is: layout.Map, Of: "ResourceList"},
+		{At: "gcePersistentDisk", Is: layout.Immutable},
+		{At: "awsElasticBlockStore", Is: layout.Immutable},
+		{At: "hostPath", Is: layout.Immutable},
+		{At: "glusterfs", Is: layout.Immutable},
+		{At: "nfs", Is: layout.Immutable},
+		{At: "rbd", Is: layout.Immutable, Of: "RBDPersistentVolumeSource"},
+		{At: "iscsi", Is: layout.Immutable, Of: "ISCSIPersistentVolumeSource"},
+		{At: "cinder", Is: layout.Immutable, Of: "CinderPersistentVolumeSource"},
+		{At: "cephfs", Is: layout.Immutable, Of: "CephFSPersistentVolumeSource"},
+		{At: "fc", Is: layout.Immutable},
+		{At: "flocker", Is: layout.Immutable},
+		{At: "flexVolume", Is: layout.Immutable, Of: "FlexPersistentVolumeSource"},
+		{At: "azureFile", Is: layout.Immutable},
+		{At: "vsphereVolume", Is: layout.Immutable},
+		{At: "quobyte", Is: layout.Immutable},
+		{At: "azureDisk", Is: layout.Immutable},
+		{At: "photonPersistentDisk", Is: layout.Immutable},
+		{At: "portworxVolume", Is: layout.Immutable},
+		{At: "scaleIO", Is: layout.Immutable, Of: "ScaleIOPersistentVolumeSource"},
+		{At: "local", Is: layout.Immutable},
+		{At: "storageos", Is: layout.Immutable, Of: "StorageOSPersistentVolumeSource"},
+		{At: "csi", Is: layout.Immutable, Of: "CSIPersistentVolumeSource"},
+		{At: "volumeMode", Is: layout.Immutable},
+		{At: "nodeAffinity", Is: layout.Immutable, Of: "VolumeNodeAffinity"},
+		{At: "volumeAttributesClassName", Is: layout.Immutable},
+	}},
+	{Name: "PersistentVolumeSpec in VolumeAttachment", Entries: []layout.Entry{
+		{At: "capacity", Is: layout.Map, Of: "ResourceList"},
+		{At: "rbd", Of: "RBDPersistentVolumeSource"},
+		{At: "iscsi", Of: "ISCSIPersistentVolumeSource"},
+		{At: "cinder", Of: "CinderPersistentVolumeSource"},
+		{At: "cephfs", Of: "CephFSPersistentVolumeSource"},
+		{At: "flexVolume", Of: "FlexPersistentVolumeSource"},
+		{At: "scaleIO", Of: "ScaleIOPersistentVolumeSource"},
+		{At: "storageos", Of: "StorageOSPersistentVolumeSource"},
+		{At: "csi", Of: "CSIPersistentVolumeSource"},
+		{At: "nodeAffinity", Of: "VolumeNodeAffinity"},
+	}},
+	{Name: "PodAffinity", Entries: []layout.Entry{
+		{At: "requiredDuringSchedulingIgnoredDuringExecution", Is: layout.List, Of: "PodAffinityTerm"},
+		{At: "preferredDuringSchedulingIgnoredDuringExecution", Is: layout.List, Of: "WeightedPodAffinityTerm"},
+	}},
+	{Name: "PodAffinityTerm", Entries: []layout.Entry{
+		{At: "labelSelector", Is: layout.Atomic, Of: "LabelSelector"},
+		{At: "namespaceSelector", Is: layout.Atomic, Of: "LabelSelector"},
+	}},
+	{Name: "PodAntiAffinity", Entries: []layout.Entry{
+		{At: "requiredDuringSchedulingIgnoredDuringExecution", Is: layout.List, Of: "PodAffinityTerm"},
+		{At: "preferredDuringSchedulingIgnoredDuringExecution", Is: layout.List, Of: "WeightedPodAffinityTerm"},
+	}},
+	{Name: "PodCertificateProjection", Entries: []layout.Entry{{At: "userAnnotations", Is: layout.Map}}},
+	{Name: "PodCertificateRequest", Holds: layout.Preserved | layout.Immutable, Entries: []layout.Entry{
+		{At: "metadata", Of: "ObjectMeta"},
+		{At: "spec", Is: layout.Immutable, Of: "PodCertificateRequestSpec"},
+	}},
+	{Name: "PodCertificateRequestSpec", Entries: []layout.Entry{{At: "unverifiedUserAnnotations", Is: layout.Map}}},
+	{Name: "PodSpec", Entries: []layout.Entry{
+		{At: "volumes", Is: layout.List, Keys: []string{"name"}, Of: "Volume"},
+		{At: "initContainers", Is: layout.List, Keys: []string{"name"}, Of: "Container"},
+		{At: "containers", Is: layout.List, Keys: []string{"name"}, Of: "Container"},
+		{At: "ephemeralContainers", Is: layout.List, Keys: []string{"name"}, Of: "EphemeralContainer"},
+		{At: "nodeSelector", Is: layout.Map | layout.Atomic},
+		{At: "imagePullSecrets", Is: layout.List, Keys: []string{"name"}, Of: "LocalObjectReferenceList"},
+		{At: "affinity", Of: "Affinity"},
+		{At: "hostAliases", Is: layout.List, Keys: []string{"ip"}},
+		{At: "overhead", Is: layout.Map, Of: "ResourceList"},
+		{At: "topologySpreadConstraints", Is: layout.List, Keys: []string{"topologyKey", "whenUnsatisfiable"},
+			Of: "TopologySpreadConstraint"},
+		{At: "schedulingGates", Is: layout.List, Keys: []string{"name"}},
+		{At: "resourceClaims", Is: layout.List, Keys: []string{"name"}},
+		{At: "resources", Of: "ResourceRequirements"},
+		{At: "evictionResponders", Is: layout.List, Keys: []string{"name"}, Of: "EvictionResponderList"},
+	}},
+	{Name: "PodTemplate", Holds: layout.Preserved, Entries: []layout.Entry{
+		{At: "metadata", Of: "ObjectMeta"},
+		{At: "template", Of: "PodTemplateSpec"},
+	}},
+	{Name: "PodTemplateSpec", Holds: layout.Preserved, Entries: []layout.Entry{
+		{At: "metadata", Of: "ObjectMeta in PodTemplate"},
+		{At: "spec", Of: "PodSpec"},
+	}},
+	{Name: "PolicyRulesWithSubjects", Entries: []layout.Entry{
+		{At: "resourceRules", Is: layout.List, Of: "ResourcePolicyRule"},
+		{At: "nonResourceRules", Is: layout.List, Of: "NonResourcePolicyRule"},
+	}},
+	{Name: "PreferredSchedulingTerm", Entries: []layout.Entry{{At: "preference", Is: layout.Atomic}}},
+	{Name: "PriorityLevelConfiguration", Holds: layout.Preserved,
+		Entries: []layout.Entry{{At: "metadata", Of: "ObjectMeta"}}},
+	{Name: "ProjectedVolumeSource", Entries: []layout.Entry{{At: "sources", Is: layout.List, Of: "VolumeProjection"}}},
+	{Name: "QuantityList", Entries: []layout.Entry{{At: "[*]", Is: layout.Quantity}}},
+	{Name: "QuantityMap", Entries: []layout.Entry{{At: "[*]", Is: layout.Quantity}}},
+	{Name: "RBDPersistentVolumeSource", Entries: []layout.Entry{{At: "secretRef", Is: layout.Atomic}}},
+	{Name: "RBDVolumeSource", Entries: []layout.Entry{{At: "secretRef", Is: layout.Atomic}}},
+	{Name: "ReplicaSet", Holds: layout.Preserved | layout.Immutable, Entries: []layout.Entry{
+		{At: "metadata", Of: "ObjectMeta"},
+		{At: "spec", Of: "ReplicaSetSpec"},
+	}},
+	{Name: "ReplicaSetSpec", Holds: layout.Preserved | layout.Immutable, Entries: []layout.Entry{
+		{At: "selector", Is: layout.Atomic | layout.Immutable, Of: "LabelSelector"},
+		{At: "template", Of: "PodTemplateSpec"},
+	}},
+	{Name: "ReplicationController", Holds: layout.Preserved, Entries: []layout.Entry{
+		{At: "metadata", Of: "ObjectMeta"},
+		{At: "spec", Of: "ReplicationControllerSpec"},
+	}},
+	{Name: "ReplicationControllerSpec", Holds: layout.Preserved, Entries: []layout.Entry{
+		{At: "selector", Is: layout.Map | layout.Atomic},
+		{At: "template", Of: "PodTemplateSpec"},
+	}},
+	{Name: "ResourceClaim", Holds: layout.Preserved | layout.Immutable, Entries: []layout.Entry{
+		{At: "metadata", Of: "ObjectMeta"},
+		{At: "spec", Is: layout.Immutable, Of: "ResourceClaimSpec"},
+	}},
+	{Name: "ResourceClaimSpec", Entries: []layout.Entry{{At: "devices", Of: "DeviceClaim"}}},
+	{Name: "ResourceClaimTemplate", Holds: layout.Preserved | layout.Immutable, Entries: []layout.Entry{
+		{At: "metadata", Of: "ObjectMeta"},
+		{At: "spec", Is: layout.Immutable, Of: "ResourceClaimTemplateSpec"},
+	}},
+	{Name: "ResourceClaimTemplateSpec", Entries: []layout.Entry{
+		{At: "metadata", Of: "ObjectMeta in PodTemplate 2"},
+		{At: "spec", Of: "ResourceClaimSpec"},
+	}},
+	{Name: "ResourceFieldSelector", Entries: []layout.Entry{{At: "divisor", Is: layout.Quantity}}},
+	{Name: "ResourceList", Entries: []layout.Entry{{At: "[*]", Is: layout.Quantity}}},
+	{Name: "ResourcePolicyRule", Entries: []layout.Entry{
+		{At: "verbs", Is: layout.Set},
+		{At: "apiGroups", Is: layout.Set},
+		{At: "resources", Is: layout.Set},
+		{At: "namespaces", Is: layout.Set},
+	}},
+	{Name: "ResourcePool", Holds: layout.Immutable, Entries: []layout.Entry{{At: "name", Is: layout.Immutable}}},
+	{Name: "ResourceRequirements", Entries: []layout.Entry{
+		{At: "limits", Is: layout.Map, Of: "ResourceList"},
+		{At: "requests", Is: layout.Map, Of: "ResourceList"},
+		{At: "claims", Is: layout.List, Keys: []string{"name"}},
+	}},
+	{Name: "ResourceSlice", Holds: layout.Preserved | layout.Immutable, Entries: []layout.Entry{
+		{At: "metadata", Of: "ObjectMeta"},
+		{At: "spec", Of: "ResourceSliceSpec"},
+	}},
+	{Name: "ResourceSliceSpec", Holds: layout.Immutable, Entries: []layout.Entry{
+		{At: "driver", Is: layout.Immutable},
+		{At: "pool", Of: "ResourcePool"},
+		{At: "nodeName", Is: layout.Immutable},
+		{At: "nodeSelector", Is: layout.Atomic, Of: "NodeSelector"},
+		{At: "devices", Is: layout.List, Keys: []string{"name"}, Of: "Device"},
+		{At: "sharedCounters", Is: layout.List, Of: "CounterSet"},
+		{At: "skipNodeOperations", Is: layout.Set},
+	}},
+	{Name: "RuntimeClass", Holds: layout.Preserved | layout.Immutable, Entries: []layout.Entry{
+		{At: "metadata", Of: "ObjectMeta"},
+		{At: "handler", Is: layout.Immutable},
+		{At: "overhead", Of: "Overhead"},
+		{At: "scheduling", Of: "Scheduling"},
+	}},
+	{Name: "ScaleIOPersistentVolumeSource", Entries: []layout.Entry{{At: "secretRef", Is: layout.Atomic}}},
+	{Name: "ScaleIOVolumeSource", Entries: []layout.Entry{{At: "secretRef", Is: layout.Atomic}}},
+	{Name: "Scheduling", Entries: []layout.Entry{{At: "nodeSelector", Is: layout.Map | layout.Atomic}}},
+	{Name: "ServiceCIDR", Holds: layout.Preserved | layout.Immutable, Entries: []layout.Entry{
+		{At: "metadata", Of: "ObjectMeta"},
+		{At: "spec", Of: "ServiceCIDRSpec"},
+	}},
+	{Name: "ServiceCIDRSpec", Holds: layout.Immutable,
+		Entries: []layout.Entry{{At: "cidrs", Is: layout.List | layout.Immutable}}},
+	{Name: "StorageOSPersistentVolumeSource", Entries: []layout.Entry{{At: "secretRef", Is: layout.Atomic}}},
+	{Name: "StorageOSVolumeSource", Entries: []layout.Entry{{At: "secretRef", Is: layout.Atomic}}},
+	{Name: "StorageVersionMigration", Holds: layout.Preserved | layout.Immutable, Entries: []layout.Entry{
+		{At: "metadata", Of: "ObjectMeta"},
+		{At: "spec", Is: layout.Immutable},
+	}},
+	{Name: "TopologySpreadConstraint",
+		Entries: []layout.Entry{{At: "labelSelector", Is: layout.Atomic, Of: "LabelSelector"}}},
+	{Name: "VariableList", Entries: []layout.Entry{{At: "[*]", Is: layout.Atomic}}},
+	{Name: "Volume", Entries: []layout.Entry{
+		{At: "emptyDir", Of: "EmptyDirVolumeSource"},
+		{At: "iscsi", Of: "ISCSIVolumeSource"},
+		{At: "rbd", Of: "RBDVolumeSource"},
+		{At: "flexVolume", Of: "FlexVolumeSource"},
+		{At: "cinder", Of: "CinderVolumeSource"},
+		{At: "cephfs", Of: "CephFSVolumeSource"},
+		{At: "downwardAPI", Of: "DownwardAPIVolumeSource"},
+		{At: "projected", Of: "ProjectedVolumeSource"},
+		{At: "scaleIO", Of: "ScaleIOVolumeSource"},
+		{At: "storageos", Of: "StorageOSVolumeSource"},
+		{At: "csi", Of: "CSIVolumeSource"},
+		{At: "ephemeral", Of: "EphemeralVolumeSource"},
+	}},
+	{Name: "VolumeAttachment", Holds: layout.Preserved | layout.Immutable, Entries: []layout.Entry{
+		{At: "metadata", Of: "ObjectMeta"},
+		{At: "spec", Is: layout.Immutable, Of: "VolumeAttachmentSpec"},
+	}},
+	{Name: "VolumeAttachmentSource",
+		Entries: []layout.Entry{{At: "inlineVolumeSpec", Of: "PersistentVolumeSpec in VolumeAttachment"}}},
+	{Name: "VolumeAttachmentSpec", Entries: []layout.Entry{{At: "source", Of: "VolumeAttachmentSource"}}},
+	{Name: "VolumeAttributesClass", Holds: layout.Preserved | layout.Immutable, Entries: []layout.Entry{
+		{At: "metadata", Of: "ObjectMeta"},
+		{At: "driverName", Is: layout.Immutable},
+		{At: "parameters", Is: layout.Map | layout.Immutable},
+	}},
+	{Name: "VolumeMount", Entries: []layout.Entry{{At: "bindMountOptions", Is: layout.Set}}},
+	{Name: "VolumeNodeAffinity", Entries: []layout.Entry{{At: "required", Is: layout.Atomic, Of: "NodeSelector"}}},
+	{Name: "VolumeProjection", Entries: []layout.Entry{
+		{At: "downwardAPI", Of: "DownwardAPIProjection"},
+		{At: "clusterTrustBundle", Of: "ClusterTrustBundleProjection"},
+		{At: "podCertificate", Of: "PodCertificateProjection"},
+	}},
+	{Name: "VolumeResourceRequirements", Entries: []layout.Entry{
+		{At: "limits", Is: layout.Map, Of: "ResourceList"},
+		{At: "requests", Is: layout.Map, Of: "ResourceList"},
+	}},
+	{Name: "WeightedPodAffinityTerm", Entries: []layout.Entry{{At: "podAffinityTerm", Of: "PodAffinityTerm"}}},
 }
 
 var zzDefaultMatchResourcesNamespaceSelector = &metav1.LabelSelector{}
@@ -7337,6 +7324,59 @@ func zzValidateVsphereVirtualDiskVolumeSource(oldObj, newObj *corev1.VsphereVirt
 	return errs
 }
 
+// Ensurer creates or patches objects until they are as desired. It remembers what the API server
+// makes of its writes, so create one for the life of the controller. It is safe for concurrent use.
+type Ensurer struct{ zzEngine *reconcilegen.Ensurer }
+
+// NewEnsurer returns an Ensurer that reads and writes through c.
+func NewEnsurer(c client.Client, opts ...EnsurerOption) *Ensurer {
+	return &Ensurer{reconcilegen.NewEnsurer(c, opts...)}
+}
+
+// EnsurerOption configures an Ensurer.
+type EnsurerOption = reconcilegen.EnsurerOption
+
+// WithManager names the Ensurer in the ownership annotation and in managedFields. Controllers that ensure the same
+// object need different names, or each removes the other's labels and annotations.
+func WithManager(name string) EnsurerOption { return reconcilegen.WithManager(name) }
+
+// EnsureOption configures one call.
+type EnsureOption = reconcilegen.EnsureOption
+
+// WithOwner makes owner the object's controller. An object that another owner controls is refused
+// with a *controllerutil.AlreadyOwnedError.
+func WithOwner(owner client.Object) EnsureOption { return reconcilegen.WithOwner(owner) }
+
+// WithSharedOwner gives the object a reference to owner that is no controller's. Other owners' calls leave it alone.
+func WithSharedOwner(owner client.Object) EnsureOption { return reconcilegen.WithSharedOwner(owner) }
+
+// WithRecreate deletes and creates the object where desired asks for a forbidden update. The replacement
+// keeps what an update would keep, and nothing is deleted unless it passes a dry run.
+func WithRecreate(propagationPolicy metav1.DeletionPropagation) EnsureOption {
+	return reconcilegen.WithRecreate(propagationPolicy)
+}
+
+// WithDryRun reports what the call would do. The server checks the write and stores nothing.
+func WithDryRun() EnsureOption { return reconcilegen.WithDryRun() }
+
+// EnsureResult says what a call did. Its Diff has a line for each difference that led to an update, a recreation or a refusal.
+type EnsureResult = reconcilegen.EnsureResult
+
+// EnsureAction is what a call did to the object.
+type EnsureAction = reconcilegen.EnsureAction
+
+// The actions. A call that returns an error reports EnsureUnchanged.
+const (
+	EnsureUnchanged = reconcilegen.EnsureUnchanged
+	EnsureCreated   = reconcilegen.EnsureCreated
+	EnsureUpdated   = reconcilegen.EnsureUpdated
+	EnsureRecreated = reconcilegen.EnsureRecreated
+)
+
+// ForbiddenUpdateError says that live differs from desired in fields that may not change, which its Errors name.
+// Nothing was stored.
+type ForbiddenUpdateError = reconcilegen.ForbiddenUpdateError
+
 // zzPullPolicy returns the policy that the server gives an image: Always if the tag is latest, written
 // or implied, and IfNotPresent otherwise, also for a reference that it cannot parse.
 func zzPullPolicy(image string) corev1.PullPolicy {
@@ -7525,4083 +7565,6 @@ func zzEqualFieldsV1(a, b metav1.FieldsV1) bool {
 	rawA, errA := a.MarshalJSON()
 	rawB, errB := b.MarshalJSON()
 	return (errA == nil) == (errB == nil) && zzEqualJSON(rawA, rawB)
-}
-
-// zzCall is one call of an Ensure method.
-type zzCall struct {
-	*zzEnsurer
-	zzEnsureOptions
-	kind *zzKind
-	// given is a shallow copy of the caller's object, with the owner and without a record or tags. aimed is the same
-	// unless aim had to change it, and desired unless prepare had to as well.
-	given, aimed, desired client.Object
-	// shared has the references to the sharers.
-	shared []metav1.OwnerReference
-	// keySum changes whenever the keys that desired owns may have.
-	keySum     zzKeySum
-	desiredSum uint64
-	wish       *zzWish
-	// lesson is what the memory has under the object's name, if anything.
-	lesson *zzLesson
-	// uncached says that the object was read from the server itself, and caughtUp that the cache had the same version.
-	uncached, caughtUp bool
-	// failed is the first error in encoding or decoding. No write follows it, and nothing is learned.
-	failed error
-}
-
-// zzCaller is an Ensurer, or the children of one owner.
-type zzCaller interface {
-	ensure(ctx context.Context, kind *zzKind, desired client.Object, opts []EnsureOption) (client.Object, EnsureResult,
-		error)
-}
-
-// ensure makes the object that desired names as desired.
-func (e *Ensurer) ensure(ctx context.Context, kind *zzKind, desired client.Object, opts []EnsureOption) (client.Object,
-	EnsureResult, error) {
-	return e.newCall(kind, desired, opts).finish(ctx)
-}
-
-func (e *Ensurer) newCall(kind *zzKind, desired client.Object, opts []EnsureOption) *zzCall {
-	c := &zzCall{zzEnsurer: &e.zzEnsurer, kind: kind}
-	c.apply(opts)
-	c.given = c.withRecord(desired, "", nil)
-	c.desired = c.given
-	return c
-}
-
-// finish runs the call, and names the object in its error.
-func (c *zzCall) finish(ctx context.Context) (client.Object, EnsureResult, error) {
-	if c.given.GetName() == "" {
-		return nil, EnsureResult{Action: EnsureUnchanged}, errors.New("ensure " + c.kind.name + ": desired has no name")
-	}
-	live, result, err := c.kind.run(c, ctx)
-	if err = cmp.Or(c.failed, err); err != nil {
-		result.Action = EnsureUnchanged
-		err = fmt.Errorf("ensure %s %q: %w", c.kind.name, c.objectName(), err)
-	}
-	return live, result, err
-}
-
-func (c *zzCall) run(ctx context.Context) (client.Object, EnsureResult, error) {
-	if err := c.setOwners(); err != nil {
-		return nil, EnsureResult{}, err
-	}
-	c.lesson = c.memory.recall(c.memoryKey())
-	live, err := c.readCached(ctx)
-	// The cache may be behind, or filtered.
-	if c.fresh && err == nil || apierrors.IsNotFound(err) && c.lesson != nil && c.lesson.uid != "" {
-		cached := live.GetResourceVersion()
-		live, err = c.reread(ctx)
-		c.caughtUp = err == nil && live.GetResourceVersion() == cached
-	}
-	return c.reconcile(ctx, live, err)
-}
-
-// reconcile acts on the outcome of a read.
-func (c *zzCall) reconcile(ctx context.Context, live client.Object, err error) (client.Object, EnsureResult, error) {
-	if err == nil {
-		return c.update(ctx, live)
-	}
-	if !apierrors.IsNotFound(err) {
-		return nil, EnsureResult{}, err
-	}
-	c.aim(nil)
-	created, err := c.create(ctx)
-	// An object that the cache hides also shows by holding a node port, or the last of a quota.
-	if !c.uncached && (apierrors.IsAlreadyExists(err) || apierrors.IsInvalid(err) || apierrors.IsForbidden(err)) {
-		if hidden, err := c.reread(ctx); err == nil {
-			return c.update(ctx, hidden)
-		}
-	}
-	return created, EnsureResult{Action: EnsureCreated}, err
-}
-
-func (c *zzCall) root() *zzPlace {
-	return &zzPlace{zzLayoutEntry: c.kind.layout, layouts: c.kind.layouts}
-}
-
-func (c *zzCall) objectName() string {
-	if c.desired.GetNamespace() == "" {
-		return c.desired.GetName()
-	}
-	return c.desired.GetNamespace() + "/" + c.desired.GetName()
-}
-
-func (c *zzCall) encode(obj client.Object) zzDoc {
-	doc, err := zzEncode(obj)
-	c.failed = cmp.Or(c.failed, err)
-	return doc
-}
-
-func (c *zzCall) decode(doc zzDoc) client.Object {
-	obj := c.kind.shallow(nil)
-	c.failed = cmp.Or(c.failed, json.Unmarshal([]byte(doc), obj))
-	return obj
-}
-
-// merged returns a copy of live with desired merged into it.
-func (c *zzCall) merged(live, desired client.Object) client.Object {
-	merged := zzCloneObject(live)
-	c.kind.merge(merged, desired)
-	return merged
-}
-
-func zzCloneObject(obj client.Object) client.Object { return obj.DeepCopyObject().(client.Object) }
-
-// zzChange is one difference between a live object and the merged one.
-type zzChange struct {
-	*zzPlace
-	live, merged zzDoc
-	// order says that the difference is in the order of a keyed list. The values are lists of keys.
-	order bool
-}
-
-// key is different for each change in an object.
-func (c zzChange) key() string {
-	if c.order {
-		return c.path + "#order"
-	}
-	return c.path
-}
-
-// liveIf returns the live value if use is set, and else the merged one.
-func (c zzChange) liveIf(use bool) zzDoc {
-	if use {
-		return c.live
-	}
-	return c.merged
-}
-
-// zzChanges returns the differences, each at the deepest place that both documents have.
-func zzChanges(root *zzPlace, live, merged zzDoc) (changes []zzChange) {
-	zzBlend(root, live, merged, func(change zzChange) zzDoc {
-		changes = append(changes, change)
-		return change.merged
-	})
-	return changes
-}
-
-// zzBlend returns merged, with the value that pick gives at each difference. It asks in the order of zzChanges.
-func zzBlend(s *zzPlace, live, merged zzDoc, pick func(zzChange) zzDoc) zzDoc {
-	if live == merged {
-		return merged
-	}
-	// A map or keyed list is opened even where one side lacks it, so that a difference stays the
-	// same while others add their keys.
-	filled := len(live) > 2 && !live.isNull() || len(merged) > 2 && !merged.isNull()
-	switch {
-	case s.has(zzIsOpaque):
-	case s.has(zzIsMap) && filled, live.isObject() && merged.isObject():
-		return zzBlendMembers(s, live, merged, pick)
-	case s.keyed() && filled, zzItemsLineUp(s, live, merged):
-		return zzBlendItems(s, live, merged, pick)
-	}
-	return pick(zzChange{zzPlace: s, live: live, merged: merged})
-}
-
-// zzItemsLineUp reports whether each item of a list without keys continues the one at its position.
-func zzItemsLineUp(s *zzPlace, live, merged zzDoc) bool {
-	if s.keyed() || !live.isListOfObjects() || !merged.isListOfObjects() {
-		return false
-	}
-	have, want := live.items(), merged.items()
-	for i, origin := range zzSurvivors(s, have, want) {
-		if origin != i {
-			return false
-		}
-	}
-	return len(have) == len(want)
-}
-
-func zzBlendMembers(s *zzPlace, live, merged zzDoc, pick func(zzChange) zzDoc) zzDoc {
-	picked := map[string]zzDoc{}
-	for _, pair := range zzDiffering(live, merged) {
-		if value := zzBlend(s.member(pair.name), pair.from, pair.to, pick); value != pair.to {
-			picked[pair.name] = value
-		}
-	}
-	if len(picked) > 0 {
-		members := merged.members()
-		maps.Copy(members, picked)
-		if blend := zzObject(members); !blend.isEmpty() {
-			return blend
-		}
-	} else if merged.isObject() && !merged.isEmpty() {
-		return merged
-	}
-	return zzEmptyOf(merged, live, "{}")
-}
-
-func zzBlendItems(s *zzPlace, live, merged zzDoc, pick func(zzChange) zzDoc) zzDoc {
-	have, want := live.items(), merged.items()
-	haveIDs, wantIDs := s.itemIDs(have), s.itemIDs(want)
-	items, wanted := map[string]zzDoc{}, map[string]bool{}
-	for i, id := range haveIDs {
-		items[id] = have[i]
-	}
-	var haveOrder, wantOrder []string
-	for i, id := range wantIDs {
-		if wanted[id] = true; items[id] != zzAbsent {
-			wantOrder = append(wantOrder, id)
-		}
-		items[id] = zzBlend(s.listItem(id), items[id], want[i], pick)
-	}
-	for _, id := range haveIDs {
-		if wanted[id] {
-			haveOrder = append(haveOrder, id)
-		} else {
-			items[id] = zzBlend(s.listItem(id), items[id], zzAbsent, pick)
-		}
-	}
-
-	// One list gives the order, and the other's remaining items go in at their old positions.
-	order, rest := slices.Clone(wantIDs), haveIDs
-	if !slices.Equal(haveOrder, wantOrder) {
-		change := zzChange{zzPlace: s, live: zzEncodeValue(haveOrder), merged: zzEncodeValue(wantOrder), order: true}
-		if pick(change) == change.live {
-			order, rest = slices.Clone(haveIDs), wantIDs
-		}
-	}
-	order = slices.DeleteFunc(order, func(id string) bool { return items[id] == zzAbsent })
-	placed := map[string]bool{}
-	for _, id := range order {
-		placed[id] = true
-	}
-	for i, id := range rest {
-		switch {
-		case placed[id] || items[id] == zzAbsent:
-		case i < len(order):
-			order = slices.Insert(order, i, id)
-		default:
-			order = append(order, id)
-		}
-	}
-	if len(order) == 0 {
-		return zzEmptyOf(merged, live, "[]")
-	}
-	var blend zzBuilder
-	for _, id := range order {
-		blend.add(zzAbsent, items[id])
-	}
-	return blend.list()
-}
-
-// zzEmptyOf returns an empty map or list, spelt as a or b spells it if either is empty.
-func zzEmptyOf(a, b zzDoc, empty string) zzDoc {
-	for _, doc := range []zzDoc{a, b} {
-		if doc.isNull() || string(doc) == empty {
-			return doc
-		}
-	}
-	return zzDoc(empty)
-}
-
-func (d zzDoc) holdsRecord() bool { return d.holds(`"` + zzRecordKey + `":`) }
-
-// withoutCopies returns an object and its JSON without any record.
-func (c *zzCall) withoutCopies(obj client.Object, doc zzDoc) (client.Object, zzDoc) {
-	if doc.holdsRecord() {
-		obj = c.decode(zzDropCopies(c.root(), doc))
-		doc = c.encode(obj)
-	}
-	return obj, doc
-}
-
-func zzDropCopies(s *zzPlace, doc zzDoc) zzDoc {
-	switch {
-	case s.name == zzRecordKey && s.parent.name == "annotations":
-		return zzAbsent
-	case !doc.holdsRecord():
-		return doc
-	}
-	return s.rewrite(doc, zzDropCopies)
-}
-
-// zzKeepCopies returns next with the copies that stored has in those templates that do not change.
-// Stored without its copies is live.
-func zzKeepCopies(root *zzPlace, stored, live, next zzDoc) zzDoc {
-	had, was := zzNewView(stored), zzNewView(live)
-	var keep func(s *zzPlace, doc zzDoc) zzDoc
-	keep = func(s *zzPlace, doc zzDoc) zzDoc {
-		switch {
-		case s.name == "metadata" || !had.at(s).holdsRecord():
-			return doc
-		case was.at(s) == doc:
-			return had.at(s)
-		}
-		return s.rewrite(doc, keep)
-	}
-	return keep(root, next)
-}
-
-// create creates the object, with what is kept of one that was deleted for it, and learns from the reply.
-func (c *zzCall) create(ctx context.Context) (client.Object, error) {
-	c.prepare()
-	obj, record := c.desired, zzRecord{}
-	if c.lesson != nil && c.lesson.kept != nil {
-		obj, record = c.successor(c.lesson.kept)
-	}
-	created, err := c.sendCreate(ctx, obj, record, c.dryRun)
-	if err != nil {
-		return nil, err
-	}
-	c.learnReply(ctx, created)
-	return created, nil
-}
-
-// sendCreate sends a copy of obj, less what only the server may set. It returns the reply, or else that copy.
-func (c *zzCall) sendCreate(ctx context.Context, obj client.Object, record zzRecord, dryRun []string) (client.Object,
-	error) {
-	obj = zzCloneObject(c.recorded(obj, record))
-	obj.SetResourceVersion("")
-	obj.SetUID("")
-	obj.SetGeneration(0)
-	obj.SetCreationTimestamp(metav1.Time{})
-	obj.SetDeletionTimestamp(nil)
-	obj.SetDeletionGracePeriodSeconds(nil)
-	obj.SetManagedFields(nil)
-	if c.failed != nil {
-		return nil, c.failed
-	}
-	if err := c.client.Create(ctx, obj,
-		&client.CreateOptions{DryRun: dryRun, FieldManager: zzFieldManager(c.manager)}); err != nil {
-		return obj, c.hideSecrets(err, c.encode(obj), c.wish.doc)
-	}
-	return obj, nil
-}
-
-// zzDecision is what to do with an object. It is final once it asks nothing.
-type zzDecision struct {
-	action zzAction
-	// fates has one entry for each difference.
-	fates []zzFate
-	// ask is the dry run whose outcome could change the decision.
-	ask zzAsk
-	// why is the reason for refusing although the caller allows a recreation.
-	why string
-}
-
-type zzAction uint8
-
-const (
-	zzLeave zzAction = iota
-	zzPatch
-	zzRefuse
-	zzRecreate
-)
-
-type zzFate uint8
-
-const (
-	zzStands zzFate = iota
-	zzGoes
-	// zzUndecided stands until a dry run says more.
-	zzUndecided
-)
-
-// zzAsk names a dry run. Of two, the later comes first: its outcome may spare the other.
-type zzAsk uint8
-
-const (
-	zzAskNothing zzAsk = iota
-	// zzAskServer is the update that ValidateUpdate refuses.
-	zzAskServer
-	// zzAskUpdate is an update without the undecided differences.
-	zzAskUpdate
-	// zzAskCreate is a creation of desired under another name.
-	zzAskCreate
-)
-
-// zzDecide says what to do about the differences. It reads nothing but its arguments.
-func zzDecide(f zzFacts, differences []zzEvidence) zzDecision {
-	d := zzDecision{fates: make([]zzFate, len(differences))}
-	// The server's word outweighs a built-in rule, but not a marker.
-	accepted := f.server == zzServerAccepts
-	var going, culprits []zzEvidence
-	for i, e := range differences {
-		var ask zzAsk
-		if d.fates[i], ask = e.judge(f); ask > d.ask && (e.frozen || !f.forbidden || accepted) {
-			d.ask = ask
-		}
-		if d.fates[i] == zzGoes {
-			if going = append(going, e); e.frozen && (e.marked || !accepted) {
-				culprits = append(culprits, e)
-			}
-		}
-	}
-	switch {
-	case len(going) == 0:
-		d.action = zzLeave
-	case !f.forbidden, accepted && len(culprits) == 0:
-		d.action = zzPatch
-	case !f.recreate:
-		d.action = zzRefuse
-	case len(culprits) == 0: // they are refused only together
-		d.recreateFor(f, going, true)
-	default:
-		d.recreateFor(f, culprits, f.holdsData)
-	}
-	if d.action == zzRefuse && f.contested && !f.upheld && f.server == zzServerUnasked && d.ask == zzAskNothing {
-		d.ask = zzAskServer
-	}
-	return d
-}
-
-// recreateFor decides on a recreation if one of the differences justifies it, or all if that is asked for.
-func (d *zzDecision) recreateFor(f zzFacts, differences []zzEvidence, all bool) {
-	causes, marked := 0, false
-	for _, e := range differences {
-		if why := e.objection(f); why != "" {
-			d.why = why
-		} else {
-			causes, marked = causes+1, marked || e.marked
-		}
-	}
-	if causes == 0 || all && causes < len(differences) {
-		d.action = zzRefuse
-		return
-	}
-	if d.action, d.why = zzRecreate, ""; d.ask == zzAskNothing && f.server == zzServerUnasked && !marked {
-		d.ask = zzAskServer
-	}
-}
-
-// judge says whether live's value stands.
-func (e zzEvidence) judge(f zzFacts) (zzFate, zzAsk) {
-	added := e.writer == zzNobody && !e.wanted
-	switch {
-	case e.expanded(f):
-		return zzStands, zzAskNothing
-	case e.changed() && !added:
-		return e.goesUnlessRemade(e.frozen && f.recreate)
-	case added, e.recall == zzAdmitted, e.recall == zzSameValue && e.frozen, e.writer == zzSelf && !e.vague &&
-		e.history == zzAsWritten:
-		return e.judgeAdmitted(f)
-	case e.writer == zzNobody, (e.writer == zzOther || e.writer == zzPeer) && !e.vague,
-		e.recall == zzNew, e.recall == zzMoved && !f.shared && e.writer != zzAuthor:
-		if e.writer == zzSelf && e.history == zzAsWritten && !e.frozen {
-			return e.goesUnlessUndone()
-		}
-		return e.goesUnlessRemade(e.frozen && (f.recreate || e.recall == zzUnseen))
-	}
-	return e.judgeDoubtful(f)
-}
-
-func (e zzEvidence) changed() bool {
-	return e.history == zzChanged || e.history == zzChangedNearby && e.frozen
-}
-
-// expanded reports whether someone else made a bound claim larger.
-func (e zzEvidence) expanded(f zzFacts) bool {
-	return e.size && e.larger && !f.replaced && (e.writer == zzOther || (f.written || e.writer == zzPeer) && !e.untouched)
-}
-
-// goesUnlessRemade is for desired's change or another client's edit. If check is set, it stands where a
-// new object would have the same value.
-func (e zzEvidence) goesUnlessRemade(check bool) (zzFate, zzAsk) {
-	switch {
-	case check && e.onCreate == zzUnasked:
-		return zzUndecided, zzAskCreate
-	case check && e.onCreate == zzAsLive:
-		return zzStands, zzAskNothing
-	}
-	return zzGoes, zzAskNothing
-}
-
-// goesUnlessUndone is for a part of our value that has gone since the last call. Another client may have removed it, or
-// admission during someone else's write. It stands where the server would undo the repair.
-func (e zzEvidence) goesUnlessUndone() (zzFate, zzAsk) {
-	switch e.onUpdate {
-	case zzUnasked:
-		return zzUndecided, zzAskUpdate
-	case zzAsLive:
-		return zzStands, zzAskNothing
-	}
-	return zzGoes, zzAskNothing
-}
-
-// judgeAdmitted is for what admission is known to have done. Any change by the server upholds it, since two
-// dry runs within a second cannot tell a time stamp from a fixed value.
-func (e zzEvidence) judgeAdmitted(f zzFacts) (zzFate, zzAsk) {
-	switch {
-	case e.frozen, e.recall >= zzMoved && !f.changed, e.onUpdate.remade(), e.onCreate.remade(), e.onUpdate == zzBlocked:
-		return zzStands, zzAskNothing
-	case e.onUpdate == zzUnasked:
-		return zzUndecided, zzAskUpdate
-	case e.onCreate == zzUnasked:
-		return zzUndecided, zzAskCreate
-	case e.onCreate == zzBlocked:
-		return zzStands, zzAskNothing
-	}
-	return zzGoes, zzAskNothing
-}
-
-// judgeDoubtful is for what anyone may have done. It stands if the server makes the same value, or a new one each time.
-func (e zzEvidence) judgeDoubtful(f zzFacts) (zzFate, zzAsk) {
-	mayHideAChange := f.replaced || (e.writer == zzOther || f.copied && e.writer == zzAuthor) && e.recall != zzSameValue ||
-		e.secret && e.history != zzAsWritten
-	switch {
-	case e.onCreate == zzAsLive, e.onUpdate == zzAsLive && !e.frozen, e.onCreate == zzFreshValue && !mayHideAChange:
-		return zzStands, zzAskNothing
-	case e.onCreate == zzUnasked, e.onCreate == zzThirdValue:
-		return zzUndecided, zzAskCreate
-	case e.onUpdate == zzUnasked && !e.frozen && !e.onCreate.remade():
-		return zzUndecided, zzAskUpdate
-	}
-	return zzGoes, zzAskNothing
-}
-
-// objection returns the reason why a difference that goes justifies no recreation, if there is one.
-func (e zzEvidence) objection(f zzFacts) string {
-	// A record is not written when desired moves to what live already has, so its digests may be out of date.
-	ours := e.untouched || e.writer == zzSelf || e.writer == zzNobody || e.writer == zzPeer
-	tried := e.onCreate == zzAsSent || e.onCreate == zzFixedValue || e.onCreate == zzThirdValue
-	switch {
-	case e.size:
-		return "a bound claim is never recreated for its size"
-	case f.holdsData && (!f.written || f.replaced):
-		return "it holds data, and this manager has not written it"
-	case f.holdsData && (e.history != zzChanged || !ours):
-		return "it holds data, and the record does not show that desired made the difference"
-	case e.changed() && (ours || e.writer == zzAuthor || f.sealed), f.replaced:
-		return ""
-	case e.writer == zzPeer:
-		return "another manager may want it as it is"
-	case f.sealed && (e.writer == zzOther || !f.sealedByDesired):
-		return ""
-	case e.writer == zzOther:
-		return "another client made the difference"
-	case e.onCreate == zzFreshValue:
-		return "admission would make a difference again"
-	case e.history == zzAsWritten: // and so desired is not the cause
-	case e.secret && (f.sealed || tried && (e.writer == zzSelf || e.writer == zzAuthor)):
-		return ""
-	case e.history == zzNoDigest && tried && !f.written &&
-		(e.writer == zzAuthor && (e.wanted || !e.vague) || e.writer == zzNobody):
-		return ""
-	}
-	return "nothing shows that desired made the difference"
-}
-
-// The sizes, in bytes, of the two halves of a digest, and the most digests of one sort in a manager's entry.
-const (
-	zzDigestPathSize  = 4
-	zzDigestValueSize = 5
-	zzDigestsAtMost   = 128
-)
-
-// zzSums has hashes of every place in an object, to be compared with the digests in a record.
-type zzSums struct {
-	root   *zzSum
-	byPath map[string]*zzSum
-	// hidden has the values that the hashes leave out.
-	hidden []byte
-	// frozen has the digests of zzFrozenDigests by path, and levels has them by depth.
-	frozen map[string]zzDigest
-	levels [][]zzDigest
-}
-
-// zzSum is a hash of the values at and below a place.
-type zzSum struct {
-	path  string
-	hash  [sha256.Size]byte
-	below []*zzSum
-	// whole says that the places below have no sums, and partial that the hash leaves out a value.
-	whole, partial bool
-}
-
-// sumUp hashes an object, whose JSON is doc, and filled once it is merged into nothing.
-func (c *zzCall) sumUp(obj client.Object, doc, filled zzDoc) *zzSums {
-	sums := &zzSums{byPath: make(map[string]*zzSum, zzDigestsAtMost), frozen: map[string]zzDigest{}}
-	zzDigestFrozen(c.root(), doc, func(s *zzPlace, digest zzDigest) {
-		for len(sums.levels) <= s.depth {
-			sums.levels = append(sums.levels, nil)
-		}
-		sums.frozen[s.path], sums.levels[s.depth] = digest, append(sums.levels[s.depth], digest)
-	})
-	members := c.canonical(obj, filled).members()
-	delete(members, "status")
-	// The labels and annotations of an object with secrets are often made from them, so they are hidden too.
-	metadata := members["metadata"]
-	delete(members, "metadata")
-	sums.root = sums.add(c.root(), zzObject(members))
-	at := c.root().member("metadata")
-	if sums.root.partial {
-		at.is |= zzHidesValues
-	}
-	own := sums.add(at, metadata)
-	sums.root.below = append(sums.root.below, own)
-	sums.root.hash = sha256.Sum256(append(sums.root.hash[:], own.hash[:]...))
-	return sums
-}
-
-func (t *zzSums) add(s *zzPlace, doc zzDoc) *zzSum {
-	sum := &zzSum{path: s.path, whole: true}
-	t.byPath[s.path] = sum
-	switch {
-	case s.has(zzIsInitial):
-		doc, sum.partial = zzAbsent, s.has(zzIsSensitive)
-	case s.has(zzIsSensitive) && !s.has(zzIsMap), s.has(zzHidesValues) && s.parent.has(zzIsMap):
-		t.hidden, doc, sum.partial = append(t.hidden, doc...), zzAbsent, true
-	case s.has(zzIsQuantity):
-		quantity := zzQuantityOf(doc)
-		quantity.Format = resource.DecimalExponent
-		number, exponent := quantity.CanonicalizeBytes(nil)
-		doc = zzDoc(number) + zzDoc(exponent)
-	case s.has(zzIsOpaque):
-		doc = doc.sorted()
-	case doc.isObject() || doc.isListOfObjects() || s.keyed():
-		t.addBelow(sum, s, doc)
-		return sum
-	}
-	sum.hash = zzHash(string(doc))
-	return sum
-}
-
-func (t *zzSums) addBelow(sum *zzSum, s *zzPlace, doc zzDoc) {
-	ordered, text := s.keyed() && !s.has(zzIsUnordered), make([]byte, 0, 512)
-	s.each(doc, func(child *zzPlace, value zzDoc) {
-		if value.isNull() || child.isKey() {
-			return
-		}
-		if sum.below = append(sum.below, t.add(child, value)); ordered {
-			text = strconv.AppendQuoteToASCII(text, child.name)
-		}
-	})
-	if ordered && len(sum.below) > 1 {
-		path := zzChange{zzPlace: s, order: true}.key()
-		t.byPath[path] = &zzSum{path: path, hash: sha256.Sum256(text), whole: true}
-		sum.below = append(sum.below, t.byPath[path])
-	}
-	if len(sum.below) > 1 {
-		sort.Slice(sum.below, func(i, j int) bool { return sum.below[i].path < sum.below[j].path })
-	}
-	text = text[:0]
-	for _, below := range sum.below {
-		text, sum.partial = append(append(text, below.path...), below.hash[:]...), sum.partial || below.partial
-	}
-	sum.whole, sum.hash = false, sha256.Sum256(text)
-}
-
-func (t *zzSums) has(change zzChange) bool { return t.byPath[change.key()] != nil }
-
-// hides reports whether the value at a change could differ while the hashes stay.
-func (t *zzSums) hides(change zzChange) bool {
-	for s := change.zzPlace; s != nil; s = s.parent {
-		if sum := t.byPath[s.path]; sum != nil {
-			return sum.partial && (sum.whole || s == change.zzPlace && !change.order)
-		}
-	}
-	return false
-}
-
-// zzDigest is a hash of a path, and then one of the values there. The empty one stands for none.
-type zzDigest = string
-
-func zzNewDigest(path string, values []byte) zzDigest {
-	hash := zzHash(path)
-	return string(append(hash[:zzDigestPathSize], values...))
-}
-
-// zzHash keeps its copy of a short text on the stack.
-func zzHash(text string) [sha256.Size]byte {
-	return sha256.Sum256(append(make([]byte, 0, 128), text...))
-}
-
-// digest has a last bit which says that all places right below have digests.
-func (s *zzSum) digest(open bool) zzDigest {
-	values := [zzDigestValueSize]byte(s.hash[:])
-	if values[zzDigestValueSize-1] &^= 1; open {
-		values[zzDigestValueSize-1] |= 1
-	}
-	return zzNewDigest(s.path, values[:])
-}
-
-func zzIsOpen(digest zzDigest) bool { return digest[len(digest)-1]&1 != 0 }
-
-// digests returns those to record: level by level, as far as the limit allows.
-func (t *zzSums) digests() []byte {
-	digests, places := make([]zzDigest, 0, zzDigestsAtMost), append(make([]*zzSum, 0, zzDigestsAtMost), t.root)
-	for i := 0; i < len(places); i++ {
-		open := !places[i].whole && len(places)+len(places[i].below) <= zzDigestsAtMost
-		if digests = append(digests, places[i].digest(open)); open {
-			places = append(places, places[i].below...)
-		}
-	}
-	return zzJoinDigests(digests)
-}
-
-func zzJoinDigests(digests []zzDigest) []byte {
-	sort.Strings(digests)
-	return []byte(strings.Join(digests, ""))
-}
-
-func zzFindDigest(digests []byte, path string) zzDigest {
-	const size = zzDigestPathSize + zzDigestValueSize
-	for prefix := []byte(zzNewDigest(path, nil)); len(digests) > 0; digests = digests[min(size, len(digests)):] {
-		if bytes.HasPrefix(digests, prefix) {
-			return string(digests[:min(size, len(digests))])
-		}
-	}
-	return ""
-}
-
-// compare says whether the object has changed at a place since the digests were made.
-func (t *zzSums) compare(digests []byte, change zzChange) zzHistory {
-	paths := []string{change.key()}
-	for s := change.zzPlace; s != nil; s = s.parent {
-		paths = append(paths, s.path)
-	}
-	for _, path := range paths {
-		digest := zzFindDigest(digests, path)
-		if digest == "" {
-			continue
-		}
-		open := zzIsOpen(digest)
-		switch sum := t.byPath[path]; {
-		case sum != nil && digest == sum.digest(open):
-			return zzAsWritten
-		case path == change.key(), open && t.has(change):
-			return zzChanged
-		case open:
-			return zzAsWritten // there was nothing here, and there is nothing
-		}
-		return zzUnsure
-	}
-	return zzNoDigest
-}
-
-// withoutGains returns doc less the places that the object has gained since the digests were made, unless they were sent.
-func (t *zzSums) withoutGains(digests []byte, s *zzPlace, doc zzDoc, sent func(*zzPlace) bool) zzDoc {
-	digest, sum := zzFindDigest(digests, s.path), t.byPath[s.path]
-	switch {
-	case digest == "" && sum != nil && s.parent != nil && !sent(s):
-		return zzAbsent
-	case digest == "" || sum == nil || !zzIsOpen(digest) || digest == sum.digest(true):
-		return doc
-	}
-	changed := false
-	less := s.rewrite(doc, func(child *zzPlace, value zzDoc) zzDoc {
-		less := t.withoutGains(digests, child, value, sent)
-		changed = changed || less != value
-		return less
-	})
-	if !changed {
-		return doc
-	}
-	return less
-}
-
-// zzFrozenDigests sums up the frozen fields of a desired object. Each place down to Depth that holds any
-// has a digest in Sums: a hash of its path, then a hash of the frozen values at and below it. Older
-// records have no other digests, and a controller that is rolled back reads no others.
-type zzFrozenDigests struct {
-	Depth int    `json:"depth"`
-	Sums  []byte `json:"sums"`
-}
-
-// zzNewFrozenDigests takes the digests of each depth, as many as the limit allows. It returns nil if nothing is frozen.
-func zzNewFrozenDigests(levels [][]zzDigest) *zzFrozenDigests {
-	if levels == nil {
-		return nil
-	}
-	// Where all fit, the depth is one more than the deepest: the record then knows what desired left unset.
-	digests, sums := &zzFrozenDigests{Depth: len(levels)}, []zzDigest{}
-	for depth, level := range levels {
-		if len(sums)+len(level) > zzDigestsAtMost {
-			digests.Depth = depth - 1
-			break
-		}
-		sums = append(sums, level...)
-	}
-	digests.Sums = zzJoinDigests(sums)
-	return digests
-}
-
-// zzDigestFrozen hashes the frozen values in doc that are not sensitive, and reports each place that has some.
-func zzDigestFrozen(s *zzPlace, doc zzDoc, report func(s *zzPlace, digest zzDigest)) (hash string) {
-	frozen := s.has(zzIsFrozen)
-	if doc.isNull() || s.has(zzIsSensitive) || !frozen && !s.leadsTo(zzIsFrozen) &&
-		!(s.described() && s.has(zzHoldsFrozen)) {
-		return ""
-	}
-	inner := report
-	if s.digestedWhole() || frozen && doc.isList() && !s.keyed() {
-		inner = func(*zzPlace, zzDigest) {}
-	}
-	var parts []string
-	// In a frozen map or list, an entry counts even if its content does not.
-	add := func(id string, child *zzPlace, doc zzDoc, entry bool) {
-		if hash := zzDigestFrozen(child, doc, inner); hash != "" || entry {
-			parts = append(parts, strconv.QuoteToASCII(id)+hash)
-		}
-	}
-	members, items := doc.members(), doc.items()
-	for _, name := range zzMemberNames(members, nil) {
-		add(name, s.member(name), members[name], frozen && s.has(zzIsMap))
-	}
-	for i, id := range s.itemIDs(items) {
-		add(id, s.item(id), items[i], frozen)
-	}
-	switch {
-	case s.has(zzIsUnordered):
-		slices.Sort(parts)
-	case !doc.isObject() && !doc.isList():
-		parts = []string{doc.escaped()}
-	}
-	if !frozen && len(parts) == 0 && !s.has(zzHoldsFrozen) {
-		return ""
-	}
-	value := sha256.Sum256([]byte(strings.Join(parts, ",")))
-	report(s, zzNewDigest(s.path, value[:zzDigestValueSize]))
-	return string(value[:])
-}
-
-// digestedWhole reports whether what is below s has no path that would hold from one write to the next.
-func (s *zzPlace) digestedWhole() bool {
-	return s.has(zzIsFrozen) && (s.has(zzIsOpaque|zzIsSet) || s.has(zzIsList) && !s.keyed())
-}
-
-// compare says whether an object has changed at a place since the digests were made, given its digests now by path.
-func (d *zzFrozenDigests) compare(change zzChange, now map[string]zzDigest) zzHistory {
-	s := change.zzPlace
-	if d == nil || !s.has(zzIsFrozen) || s.has(zzIsSensitive) {
-		return zzNoDigest
-	}
-	for above := s.parent; above != nil; above = above.parent {
-		if above.digestedWhole() || above.depth >= d.Depth {
-			s = above
-		}
-	}
-	switch {
-	case zzFindDigest(d.Sums, s.path) == now[s.path]:
-		return zzAsWritten
-	case s.path == change.key():
-		return zzChanged
-	}
-	return zzChangedNearby
-}
-
-// zzDraft is a live object and what desired would make of it.
-type zzDraft struct {
-	// read is the object as it was read, which may be a cache's own. live lacks its records and managedFields.
-	read, live client.Object
-	record     zzRecord
-	// released has the keys that desired has given up.
-	released zzOwnedKeys
-	changes  []zzChange
-	// merged and the documents may be missing if there are no changes. storedDoc is liveDoc with its copied records.
-	storedDoc, liveDoc, mergedDoc zzDoc
-	merged                        client.Object
-}
-
-// bare returns a shallow copy without the object's own record, tags and managedFields.
-func (c *zzCall) bare(obj client.Object) client.Object {
-	obj = c.withRecord(obj, "", nil)
-	obj.SetManagedFields(nil)
-	return obj
-}
-
-// draft merges desired into a copy of read, once the keys that desired has given up are gone from it.
-func (c *zzCall) draft(read client.Object) *zzDraft {
-	d := &zzDraft{read: read, live: c.bare(read), record: zzRecordOf(read)}
-	if d.released = d.record.released(c.manager, c.wish.owned); len(d.released) == 0 && c.asDesired(d.live) {
-		return d
-	}
-	d.storedDoc = c.encode(d.live)
-	d.live, d.liveDoc = c.withoutCopies(d.live, d.storedDoc)
-	d.merged = d.live
-	if len(d.released) > 0 {
-		d.merged = c.decode(d.released.remove(c.root(), d.liveDoc))
-	}
-	d.merged = c.merged(d.merged, c.desired)
-	if !c.hasController(d.merged) { // the alias ignores owner references
-		c.failed = cmp.Or(c.failed, c.setController(d.merged))
-	}
-	d.mergedDoc = c.encode(d.merged)
-	if c.kind.lasts(d.live, c.desired) { // the preserved value goes after all, if desired once had it
-		d.merged = c.decode(zzBlend(c.root(), d.mergedDoc, c.wish.doc, func(change zzChange) zzDoc {
-			givenUp := change.path == c.kind.lasting && d.record.history(c.manager, change, c.desiredSums()) == zzChanged
-			return change.liveIf(!givenUp)
-		}))
-		d.mergedDoc = c.encode(d.merged)
-	}
-	d.changes = zzChanges(c.root(), d.liveDoc, d.mergedDoc)
-	return d
-}
-
-// blend returns the merged object, with live's value at each change for whose index keep holds. It is not to be written to.
-func (c *zzCall) blend(d *zzDraft, keep func(i int) bool) client.Object {
-	if len(d.changes) == 0 {
-		return d.live
-	}
-	i := 0
-	for i < len(d.changes) && !keep(i) {
-		i++
-	}
-	if i == len(d.changes) {
-		return d.merged
-	}
-	i = -1
-	return c.decode(zzBlend(c.root(), d.liveDoc, d.mergedDoc, func(change zzChange) zzDoc {
-		i++
-		return change.liveIf(keep(i))
-	}))
-}
-
-// releases reports whether a change removes a key that desired has given up.
-func (d *zzDraft) releases(change zzChange) bool {
-	_, found := slices.BinarySearch(d.released[change.parent.path], change.name)
-	return found && change.merged == zzAbsent
-}
-
-// differences returns where merging desired would change obj, whose JSON is doc.
-func (c *zzCall) differences(obj client.Object, doc zzDoc, desired client.Object) zzChangeSet {
-	return zzNewChangeSet(zzChanges(c.root(), doc, c.encode(c.merged(obj, desired))))
-}
-
-// Ensurer creates or patches objects until they are as desired. It remembers what the API server
-// makes of its writes, so create one for the life of the controller. It is safe for concurrent use.
-type Ensurer struct{ zzEnsurer }
-
-// zzEnsurer has no methods, so that the types which embed it get no copies of them.
-type zzEnsurer struct {
-	client  client.Client
-	manager string
-	memory  *zzMemory
-}
-
-// EnsurerOption configures an Ensurer.
-type EnsurerOption func(*Ensurer)
-
-// NewEnsurer returns an Ensurer that reads and writes through c.
-func NewEnsurer(c client.Client, opts ...EnsurerOption) *Ensurer {
-	e := &Ensurer{zzEnsurer{client: c, memory: &zzMemory{seed: maphash.MakeSeed()}}}
-	for _, opt := range opts {
-		opt(e)
-	}
-	return e
-}
-
-// WithManager names the Ensurer in the record and in managedFields. Controllers that ensure the same object
-// need different names, or each removes the other's labels and annotations.
-func WithManager(name string) EnsurerOption {
-	return func(e *Ensurer) { e.manager = name }
-}
-
-// EnsureOption configures one call.
-type EnsureOption func(*zzEnsureOptions)
-
-type zzEnsureOptions struct {
-	owner    client.Object
-	sharers  []client.Object
-	recreate *metav1.DeletionPropagation
-	dryRun   []string
-	// tag marks the object as a child, and fresh says that a cache may still show it as it no longer is.
-	tag   zzTag
-	fresh bool
-}
-
-func (o *zzEnsureOptions) apply(opts []EnsureOption) {
-	for _, opt := range opts {
-		opt(o)
-	}
-}
-
-// WithOwner makes owner the object's controller. An object that another owner controls is refused
-// with a *controllerutil.AlreadyOwnedError.
-func WithOwner(owner client.Object) EnsureOption {
-	return func(o *zzEnsureOptions) { o.owner = owner }
-}
-
-// WithSharedOwner gives the object a reference to owner that is no controller's. Other owners' calls leave it alone.
-func WithSharedOwner(owner client.Object) EnsureOption {
-	return func(o *zzEnsureOptions) { o.sharers = append(o.sharers, owner) }
-}
-
-// WithRecreate deletes and creates the object where desired asks for a forbidden update. The replacement
-// keeps what an update would keep, and nothing is deleted unless it passes a dry run.
-func WithRecreate(propagationPolicy metav1.DeletionPropagation) EnsureOption {
-	return func(o *zzEnsureOptions) { o.recreate = &propagationPolicy }
-}
-
-// WithDryRun reports what the call would do. The server checks the write and stores nothing.
-func WithDryRun() EnsureOption {
-	return func(o *zzEnsureOptions) { o.dryRun = []string{metav1.DryRunAll} }
-}
-
-// EnsureAction is what a call did to the object.
-type EnsureAction string
-
-// The actions. A call that returns an error reports EnsureUnchanged.
-const (
-	EnsureUnchanged EnsureAction = "unchanged"
-	EnsureCreated   EnsureAction = "created"
-	EnsureUpdated   EnsureAction = "updated"
-	EnsureRecreated EnsureAction = "recreated"
-)
-
-// EnsureResult says what a call did.
-type EnsureResult struct {
-	Action EnsureAction
-	// Diff has a line for each difference that led to an update, a recreation or a refusal.
-	Diff []string
-}
-
-// ForbiddenUpdateError says that live differs from desired in fields that may not change. Nothing was stored.
-type ForbiddenUpdateError struct{ Errors field.ErrorList }
-
-func (e *ForbiddenUpdateError) Error() string {
-	if len(e.Errors) == 0 {
-		return "forbidden update"
-	}
-	return "forbidden update: " + e.Errors.ToAggregate().Error()
-}
-
-// zzFacts is what a decision knows about the object as a whole.
-type zzFacts struct {
-	// recreate says that the caller allows it.
-	recreate  bool
-	holdsData bool
-	// forbidden says that ValidateUpdate refuses the update without the differences that stand.
-	forbidden bool
-	// contested says that the refusal depends on the version of the server, and upheld that an earlier call has asked it.
-	contested, upheld bool
-	// server is what a dry run of that update gave.
-	server zzVerdict
-	// written says that this manager has left its digests on this object, and shared that the record has another's entry.
-	written, shared bool
-	// replaced says that another client created the object under a copied record, and copied that it
-	// did so before Ensure's last write.
-	replaced, copied bool
-	// sealed says that nobody can change the content, and sealedByDesired that desired asks for that.
-	sealed, sealedByDesired bool
-	// changed says that desired is not what the memory's notes were made for.
-	changed bool
-}
-
-type zzVerdict uint8
-
-const (
-	zzServerUnasked zzVerdict = iota
-	zzServerRefuses
-	zzServerAccepts
-)
-
-// zzEvidence is what is known about one difference between live and desired.
-type zzEvidence struct {
-	// frozen says that ValidateUpdate refuses to remove the difference, and marked that a user's marker is why.
-	frozen, marked bool
-	// wanted says that desired has a value here or gives up its key, and secret that no digest covers all of it.
-	wanted, secret bool
-	// size marks the size of a bound claim, and larger that live's is the greater.
-	size, larger bool
-
-	history zzHistory
-	// untouched says that live holds what this manager last wanted here.
-	untouched bool
-	writer    zzWriter
-	// vague says that the writer's claim does not prove who made this very difference.
-	vague  bool
-	recall zzRecall
-	// onCreate and onUpdate are what the server made of desired's value in dry runs.
-	onCreate, onUpdate zzSample
-}
-
-// zzHistory compares desired with what was last written.
-type zzHistory uint8
-
-const (
-	zzNoDigest zzHistory = iota
-	zzAsWritten
-	// zzUnsure is for a secret, or a digest of more than this place that has changed.
-	zzUnsure
-	// zzChangedNearby says that some frozen value here or beside it has changed.
-	zzChangedNearby
-	zzChanged
-)
-
-// zzWriter is who has a place in managedFields, in the order in which one claim outweighs another.
-type zzWriter uint8
-
-const (
-	// zzUntracked is for an object whose managedFields prove nothing.
-	zzUntracked zzWriter = iota
-	// zzNobody has what admission adds, and what another client removes.
-	zzNobody
-	// zzSelf is this manager, or another that sent what desired has.
-	zzSelf
-	// zzPeer is another manager of Ensure.
-	zzPeer
-	// zzAuthor made the object before Ensure had a field manager on it. Other programs may share its name.
-	zzAuthor
-	zzOther
-)
-
-// zzRecall is what the memory says of a difference.
-type zzRecall uint8
-
-const (
-	zzUnseen zzRecall = iota
-	// zzNew says that the object was seen without the difference.
-	zzNew
-	// zzMoved says that another value stood here.
-	zzMoved
-	// zzSameValue says that this value stood, but someone may have set it since.
-	zzSameValue
-	zzAdmitted
-)
-
-// zzSample is the outcome of a dry run at one place.
-type zzSample uint8
-
-const (
-	zzUnasked zzSample = iota
-	// zzBlocked says that the dry run was refused, or gave no object.
-	zzBlocked
-	zzAsSent
-	zzAsLive
-	// zzThirdValue is neither desired's nor live's. A second dry run turns it into zzFixedValue or zzFreshValue.
-	zzThirdValue
-	zzFixedValue
-	zzFreshValue
-)
-
-// remade reports whether the server changed the place in some way.
-func (s zzSample) remade() bool { return s >= zzAsLive }
-
-// try returns live with the changes for whose index apply holds, and the errors that refuse that update.
-func (r *zzReview) try(apply func(i int) bool) (client.Object, field.ErrorList) {
-	next := r.call.blend(r.zzDraft, func(i int) bool { return !apply(i) })
-	errs := r.call.kind.validate(r.live, next)
-	if r.call.kind.contests(r.live, next) {
-		errs = append(errs, field.Forbidden(field.NewPath(r.call.kind.contested), "field is immutable on this server"))
-	}
-	for i, change := range r.changes {
-		if change.path == r.call.kind.lasting && apply(i) && r.call.kind.lasts(r.live, r.call.desired) {
-			errs = append(errs, field.Forbidden(field.NewPath(change.path), "cannot be given up by an update"))
-		}
-	}
-	return next, errs
-}
-
-// findFrozen marks the changes that ValidateUpdate refuses, both alone and among all the others. Changes of one
-// field with equal evidence have one fate, so they are tried together, and the time stays linear in their number.
-func (r *zzReview) findFrozen() {
-	r.blamed = make([]field.ErrorList, len(r.changes))
-	_, all := r.try(func(int) bool { return true })
-	if len(all) == 0 {
-		return
-	}
-	refused := map[string]bool{}
-	for _, err := range all {
-		refused[zzFieldOf(err)] = true
-	}
-	type group struct {
-		pattern  string
-		order    bool
-		evidence zzEvidence
-	}
-	groups, verdicts := make([]group, len(r.changes)), map[group]field.ErrorList{}
-	for i, change := range r.changes {
-		groups[i] = group{change.pattern(), change.order, r.evidence[i]}
-	}
-	for i, g := range groups {
-		if _, tried := verdicts[g]; !tried {
-			_, errs := r.try(func(j int) bool { return groups[j] == g })
-			errs = slices.DeleteFunc(errs, func(err *field.Error) bool { return !refused[zzFieldOf(err)] })
-			verdicts[g] = slices.CompactFunc(errs, func(a, b *field.Error) bool { return zzFieldOf(a) == zzFieldOf(b) })
-		}
-		r.blamed[i], r.evidence[i].frozen = verdicts[g], len(verdicts[g]) > 0
-	}
-}
-
-// zzFieldOf returns an error's path without its indexes, which shift as items stand or go.
-func zzFieldOf(err *field.Error) string {
-	return strings.Join(strings.FieldsFunc(err.Field, unicode.IsDigit), "")
-}
-
-// marked reports whether a user's marker limits updates at s, whatever the server allows.
-func (s *zzPlace) marked() bool {
-	if s.has(zzIsMarked) {
-		return true
-	}
-	return s.parent != nil && (s.parent.parent == nil || s.parent.has(zzIsFrozen)) && s.parent.marked()
-}
-
-// refusal returns the error for a refused update. Where desired is not the cause, it names the way out.
-func (r *zzReview) refusal(decision zzDecision) error {
-	markers := map[string][]string{}
-	for i, change := range r.changes {
-		e := r.evidence[i]
-		theirs := r.facts.replaced || e.writer == zzOther && !e.untouched
-		if decision.fates[i] == zzGoes && (theirs || !e.changed() && e.history != zzUnsure) {
-			for _, err := range r.blamed[i] {
-				markers[zzFieldOf(err)] = append(markers[zzFieldOf(err)], change.remedy())
-			}
-		}
-	}
-	for _, err := range r.refusals {
-		if accepting := markers[zzFieldOf(err)]; accepting != nil {
-			err.Detail += "; to accept the live value, mark the alias " + strings.Join(zzSortedSet(accepting), " and ")
-		}
-	}
-	var err error = &ForbiddenUpdateError{Errors: r.refusals}
-	if decision.why != "" {
-		err = fmt.Errorf("not recreated, because %s: %w", decision.why, err)
-	}
-	return err
-}
-
-// history compares an object with what a manager last wrote, at one place.
-func (e zzRecordEntry) history(change zzChange, now *zzSums) zzHistory {
-	history := now.compare(e.Desired, change)
-	if history == zzNoDigest || history == zzUnsure {
-		if frozen := e.Frozen.compare(change, now.frozen); frozen != zzNoDigest {
-			history = frozen
-		}
-	}
-	if history == zzAsWritten && now.hides(change) {
-		return zzUnsure
-	}
-	return history
-}
-
-func (e zzRecordEntry) digested() bool { return e.Desired != nil || e.Frozen != nil }
-
-// current reports whether the entry has digests that were made for this very object.
-func (e zzRecordEntry) current() bool { return e.digested() && !e.Carried }
-
-// history goes by the manager's entry. One that has not written the object yet, as after a renaming, goes by the
-// entry that is closest to desired.
-func (r zzRecord) history(manager string, change zzChange, now *zzSums) zzHistory {
-	if own := r.Managers[manager]; own.current() {
-		return own.history(change, now)
-	}
-	closest := zzNoDigest
-	for _, entry := range r.Managers {
-		if history := entry.history(change, now); history != zzNoDigest && (closest == zzNoDigest || history < closest) {
-			closest = history
-		}
-	}
-	return closest
-}
-
-// idle reports whether live is as desired, and the memory vouches for its record. It encodes no object.
-func (c *zzCall) idle(live client.Object) bool {
-	return c.lesson.about(live) && c.lesson.record == c.sumRecord(live) && c.asDesired(c.bare(live))
-}
-
-func (c *zzCall) asDesired(bare client.Object) bool {
-	return c.kind.equal(bare, c.desired) && c.hasController(bare) && !c.kind.lasts(bare, c.desired)
-}
-
-// sumRecord stands for live's record together with the keys that it should list.
-func (c *zzCall) sumRecord(live client.Object) uint64 {
-	return maphash.String(c.memory.seed, live.GetAnnotations()[zzRecordKey]) + c.keySum.sum + c.sumMissing(live)
-}
-
-// sumMissing stands for the call's tag and shared references as far as live lacks them, and is zero if it lacks none.
-func (c *zzCall) sumMissing(live client.Object) (sum uint64) {
-	if !c.tag.isOn(live) {
-		sum = maphash.Comparable(c.memory.seed, c.tag)
-	}
-	for _, owner := range c.shared {
-		if !zzRefersTo(live.GetOwnerReferences(), owner) {
-			sum += maphash.String(c.memory.seed, owner.Name+string(owner.UID))
-		}
-	}
-	return sum
-}
-
-// zzKeySum is a hash of at least the keys that an object has in preserved maps and lists.
-type zzKeySum struct {
-	seed maphash.Seed
-	sum  uint64
-}
-
-func (s *zzKeySum) add(hash uint64) { s.sum = maphash.Comparable(s.seed, [2]uint64{s.sum, hash}) }
-
-func (c *zzCall) sumKeys() {
-	c.keySum = zzKeySum{seed: c.memory.seed}
-	zzSumKeys(&c.keySum, c.desired.GetLabels())
-	zzSumKeys(&c.keySum, c.desired.GetAnnotations())
-	zzSumItems(&c.keySum, c.desired.GetFinalizers(), func(finalizer *string) string { return *finalizer })
-	zzSumItems(&c.keySum, c.desired.GetOwnerReferences(),
-		func(owner *metav1.OwnerReference) string { return string(owner.UID) })
-	c.kind.keys(&c.keySum, c.desired)
-}
-
-func zzSumKeys[K comparable, V any](sum *zzKeySum, m map[K]V) {
-	var keys uint64
-	for key := range m {
-		keys += maphash.Comparable(sum.seed, key)
-	}
-	sum.add(keys)
-}
-
-func zzSumItems[T any, K comparable](sum *zzKeySum, items []T, key func(*T) K) {
-	var keys uint64
-	for i := range items {
-		keys += maphash.Comparable(sum.seed, key(&items[i]))
-	}
-	sum.add(keys)
-}
-
-// zzSumValue adds a value in which keys may lie anywhere.
-func zzSumValue(sum *zzKeySum, pointer any) {
-	sum.add(maphash.String(sum.seed, string(zzEncodeValue(pointer))))
-}
-
-// zzDoc is a compact JSON value, opened one level at a time.
-type zzDoc string
-
-const zzAbsent zzDoc = ""
-
-func (d zzDoc) MarshalJSON() ([]byte, error) { return []byte(d), nil }
-
-// zzEncode leaves < and > as they are. Escaped, a large page of HTML would be too much for the server.
-func zzEncode(value any) (zzDoc, error) {
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(value)
-	return zzDoc(strings.TrimSuffix(text.String(), "\n")), err
-}
-
-// zzEncodeValue encodes strings and documents, and collections of them, which cannot fail.
-func zzEncodeValue(value any) zzDoc {
-	doc, _ := zzEncode(value)
-	return doc
-}
-
-// zzCompact returns JSON from outside as a document. What is no JSON can be opened without harm.
-func zzCompact(text string) zzDoc {
-	if !strings.ContainsAny(text, " \t\r\n") {
-		return zzDoc(text)
-	}
-	var doc bytes.Buffer
-	_ = json.Compact(&doc, []byte(text)) // on an error it writes nothing
-	return zzDoc(doc.String())
-}
-
-// escaped returns d as json.Marshal writes it, which is how the record spells keys and hashes frozen values.
-func (d zzDoc) escaped() string {
-	var text bytes.Buffer
-	json.HTMLEscape(&text, []byte(d))
-	return text.String()
-}
-
-// sorted returns d with the members of each object in order.
-func (d zzDoc) sorted() zzDoc {
-	d = new(zzPlace).rewrite(d, func(_ *zzPlace, value zzDoc) zzDoc { return value.sorted() })
-	if d.isObject() {
-		return zzObject(d.members())
-	}
-	return d
-}
-
-func (d zzDoc) isObject() bool { return d != zzAbsent && d[0] == '{' }
-
-func (d zzDoc) isList() bool { return d != zzAbsent && d[0] == '[' }
-
-func (d zzDoc) isNull() bool { return d == zzAbsent || d[0] == 'n' }
-
-func (d zzDoc) isEmpty() bool { return d == "{}" }
-
-func (d zzDoc) isListOfObjects() bool { return strings.HasPrefix(string(d), "[{") }
-
-func (d zzDoc) holds(text string) bool { return strings.Contains(string(d), text) }
-
-// text returns the content of a string.
-func (d zzDoc) text() (string, bool) {
-	if len(d) < 2 || d[0] != '"' {
-		return "", false
-	}
-	if text := string(d[1 : len(d)-1]); zzIsPlainText(text) {
-		return text, true
-	}
-	var text string
-	err := json.Unmarshal([]byte(d), &text)
-	return text, err == nil
-}
-
-func zzQuantityOf(doc zzDoc) (quantity resource.Quantity) {
-	_ = quantity.UnmarshalJSON([]byte(doc)) // what is absent is zero
-	return quantity
-}
-
-// zzExceeds reports whether the quantity a is greater than b.
-func zzExceeds(a, b zzDoc) bool {
-	quantity := zzQuantityOf(a)
-	return quantity.Cmp(zzQuantityOf(b)) > 0
-}
-
-// isZero reports whether d is absent, or is how Go writes the zero value of a leaf.
-func (d zzDoc) isZero() bool {
-	switch d {
-	case zzAbsent, "null", "false", "0", `""`, `"0"`, `"0s"`:
-		return true
-	}
-	return false
-}
-
-// hasNull reports whether d is or holds a null.
-func (d zzDoc) hasNull() bool {
-	if !d.holds("null") {
-		return false
-	}
-	found := d == "null"
-	for in := d.open(); !found && in.next(); {
-		found = in.value.hasNull()
-	}
-	return found
-}
-
-// zzMemberNames returns the names that occur in either object, in order.
-func zzMemberNames(a, b map[string]zzDoc) []string {
-	names := make([]string, 0, len(a)+len(b))
-	for name := range a {
-		names = append(names, name)
-	}
-	for name := range b {
-		if _, seen := a[name]; !seen {
-			names = append(names, name)
-		}
-	}
-	slices.Sort(names)
-	return names
-}
-
-// zzCursor steps through the members of an object, or the items of a list.
-type zzCursor struct {
-	// key is the JSON of a member's name.
-	key, value, rest zzDoc
-	inObject         bool
-}
-
-// open returns a cursor before the first member or item. Any other value has none.
-func (d zzDoc) open() zzCursor {
-	if !d.isObject() && !d.isList() {
-		return zzCursor{}
-	}
-	return zzCursor{rest: d[1:], inObject: d.isObject()}
-}
-
-func (c *zzCursor) next() bool {
-	if len(c.rest) <= 1 { // the closing bracket
-		return false
-	}
-	if c.inObject {
-		c.key = c.cut()
-	}
-	c.value = c.cut()
-	return true
-}
-
-func (c *zzCursor) name() string {
-	name, _ := c.key.text()
-	return name
-}
-
-// cut takes one value off the rest, and the punctuation after it.
-func (c *zzCursor) cut() zzDoc {
-	text, depth := c.rest, 0
-	for i := 0; i < len(text); i++ {
-		switch text[i] {
-		case '"':
-			for i = zzSkipText(text, i+1); i < len(text) && text[i] != '"'; i++ {
-				if text[i] == '\\' {
-					i++
-				}
-			}
-			continue
-		case '{', '[':
-			depth++
-			continue
-		case '}', ']':
-			if depth--; depth >= 0 {
-				continue
-			}
-		case ',', ':':
-		default:
-			continue
-		}
-		if depth <= 0 {
-			c.rest = text[i+1:]
-			return text[:i]
-		}
-	}
-	c.rest = zzAbsent
-	return text
-}
-
-// zzSkipText moves i towards the next quote or backslash, and not past it. It looks at eight bytes at a time.
-func zzSkipText(text zzDoc, i int) int {
-	const ones = 0x0101010101010101
-	for ; i+8 <= len(text); i += 8 {
-		word := binary.LittleEndian.Uint64([]byte(text[i : i+8]))
-		quotes, backslashes := word^'"'*ones, word^'\\'*ones
-		if zeros := ((quotes-ones)&^quotes | (backslashes-ones)&^backslashes) & (0x80 * ones); zeros != 0 {
-			return i + bits.TrailingZeros64(zeros)/8
-		}
-	}
-	return i
-}
-
-// zzMemberPair has the values of one name in two objects.
-type zzMemberPair struct {
-	name     string
-	from, to zzDoc
-}
-
-// zzDiffering returns the members in which two objects differ, by name. Any other value has no members.
-func zzDiffering(from, to zzDoc) []zzMemberPair {
-	a, b := from.open(), to.open()
-	have, want := map[string]zzDoc{}, map[string]zzDoc{}
-	for before := a.rest; a.inObject && a.next(); before = a.rest {
-		// Most members are the same, and in the same place. Those need only be read once.
-		if rest, same := strings.CutPrefix(string(b.rest), string(before[:len(before)-len(a.rest)])); same && b.inObject {
-			b.rest = zzDoc(rest)
-			continue
-		}
-		if have[a.name()] = a.value; b.inObject && b.next() {
-			want[b.name()] = b.value
-		}
-	}
-	for b.inObject && b.next() {
-		want[b.name()] = b.value
-	}
-	var pairs []zzMemberPair
-	for _, name := range zzMemberNames(have, want) {
-		if have[name] != want[name] {
-			pairs = append(pairs, zzMemberPair{name, have[name], want[name]})
-		}
-	}
-	return pairs
-}
-
-// members returns the members of an object. Any other value has none.
-func (d zzDoc) members() map[string]zzDoc {
-	members := map[string]zzDoc{}
-	for in := d.open(); in.inObject && in.next(); {
-		members[in.name()] = in.value
-	}
-	return members
-}
-
-// member returns one member of an object.
-func (d zzDoc) member(name string) zzDoc {
-	for in := d.open(); in.inObject && in.next(); {
-		if in.name() == name {
-			return in.value
-		}
-	}
-	return zzAbsent
-}
-
-// items returns the items of a list. Any other value has none.
-func (d zzDoc) items() (items []zzDoc) {
-	for in := d.open(); !in.inObject && in.next(); {
-		items = append(items, in.value)
-	}
-	return items
-}
-
-// zzBuilder collects the members of an object, or the items of a list.
-type zzBuilder struct{ text []byte }
-
-// add takes an absent key for an item, and leaves out a value that is absent.
-func (b *zzBuilder) add(key, value zzDoc) {
-	if value == zzAbsent {
-		return
-	}
-	if len(b.text) > 0 {
-		b.text = append(b.text, ',')
-	}
-	if key != zzAbsent {
-		b.text = append(append(b.text, key...), ':')
-	}
-	b.text = append(b.text, value...)
-}
-
-func (b *zzBuilder) object() zzDoc { return zzDoc("{" + string(b.text) + "}") }
-
-func (b *zzBuilder) list() zzDoc { return zzDoc("[" + string(b.text) + "]") }
-
-// zzObject returns an object with those of the members that are not absent, in order.
-func zzObject(members map[string]zzDoc) zzDoc {
-	var out zzBuilder
-	for _, name := range zzMemberNames(members, nil) {
-		out.add(zzQuote(name), members[name])
-	}
-	return out.object()
-}
-
-func zzList(items []zzDoc) zzDoc {
-	var out zzBuilder
-	for _, item := range items {
-		out.add(zzAbsent, item)
-	}
-	return out.list()
-}
-
-// zzQuote returns a string as JSON.
-func zzQuote(text string) zzDoc {
-	if zzIsPlainText(text) {
-		return zzDoc(`"` + text + `"`)
-	}
-	return zzEncodeValue(text)
-}
-
-// zzIsPlainText reports whether JSON has text as it is, between quotes.
-func zzIsPlainText(text string) bool {
-	for _, c := range []byte(text) {
-		if c < ' ' || c > '~' || c == '"' || c == '\\' {
-			return false
-		}
-	}
-	return true
-}
-
-// zzPatchOpsAtMost is the server's limit.
-const zzPatchOpsAtMost = 10000
-
-// zzJSONPatch builds an RFC 6902 patch.
-type zzJSONPatch struct {
-	ops []zzPatchOp
-	// assumes says that the patch is only right if the server stores the object as it was shown.
-	assumes bool
-	// keepsItems says that some item of a list survives a change of that list.
-	keepsItems bool
-	// wholeLists sets each list and map in one operation, which is right only if stored is what the server has.
-	wholeLists bool
-}
-
-type zzPatchOp struct {
-	Op    string `json:"op"`
-	From  string `json:"from,omitempty"`
-	Path  string `json:"path"`
-	Value zzDoc  `json:"value,omitempty"`
-}
-
-func (p *zzJSONPatch) add(pointer string, value zzDoc) {
-	p.ops = append(p.ops, zzPatchOp{Op: "add", Path: pointer, Value: value})
-}
-
-// edit turns the object from into the object to, where the server holds stored.
-func (p *zzJSONPatch) edit(s *zzPlace, pointer string, from, to, stored zzDoc) {
-	p.assumes = p.assumes || zzMayBeAbsent(s, from)
-	var held map[string]zzDoc
-	if stored != from {
-		held = stored.members()
-	}
-	for _, pair := range zzDiffering(from, to) {
-		old, value, stored := pair.from, pair.to, pair.from
-		if held != nil {
-			stored = held[pair.name]
-		}
-		at, path := s.member(pair.name), pointer+"/"+strings.ReplaceAll(strings.ReplaceAll(pair.name, "~", "~0"), "/", "~1")
-		switch {
-		case value == zzAbsent:
-			p.add(path, "0") // a remove fails on a field that only the typed form has
-			p.ops = append(p.ops, zzPatchOp{Op: "remove", Path: path})
-		case p.wholeLists && (value.isList() || at.has(zzIsMap)):
-			p.add(path, zzOverlay(at, old, value, stored))
-		case value.isObject() && stored.isObject() && !at.has(zzIsOpaque):
-			p.edit(at, path, old, value, stored)
-		case value.isList() && stored.isList() && p.editItems(at, path, old.items(), value.items(), stored.items()):
-		default:
-			// An omitzero struct that holds only unknown fields does not show in the typed form.
-			p.assumes = p.assumes || old == zzAbsent && value.isObject() && !at.has(zzIsMap|zzIsOpaque)
-			p.add(path, value)
-		}
-	}
-}
-
-// editItems turns one list into another so that each surviving item is moved or edited, never written
-// anew. It does nothing and reports false if none survives.
-func (p *zzJSONPatch) editItems(s *zzPlace, pointer string, have, want, held []zzDoc) bool {
-	origins := zzSurvivors(s, have, want)
-	if len(held) != len(have) || !slices.ContainsFunc(origins, zzSurvives) {
-		return false
-	}
-	p.keepsItems = true
-	index := func(i int) string { return pointer + "/" + strconv.Itoa(i) }
-	survives := make([]bool, len(have))
-	for _, origin := range origins {
-		if zzSurvives(origin) {
-			survives[origin] = true
-		}
-	}
-	var waiting []int // they follow the items that are in place
-	for i := range have {
-		if survives[i] {
-			waiting = append(waiting, i)
-		}
-		if last := len(have) - 1 - i; !survives[last] {
-			p.ops = append(p.ops, zzPatchOp{Op: "remove", Path: index(last)})
-		}
-	}
-	for i, origin := range origins {
-		if !zzSurvives(origin) {
-			p.add(index(i), want[i])
-			continue
-		}
-		if ahead := slices.Index(waiting, origin); ahead > 0 {
-			p.ops = append(p.ops, zzPatchOp{Op: "move", From: index(i + ahead), Path: index(i)})
-			waiting = slices.Delete(waiting, ahead, ahead+1)
-		} else {
-			waiting = waiting[1:]
-		}
-		switch {
-		case have[origin] == want[i]:
-		case held[origin].isObject():
-			p.edit(s.item(""), index(i), have[origin], want[i], held[origin])
-		default:
-			p.ops = append(p.ops, zzPatchOp{Op: "replace", Path: index(i), Value: want[i]})
-		}
-	}
-	return true
-}
-
-// zzOverlay returns stored with the differences between from and to, for a patch that sets a value whole.
-func zzOverlay(s *zzPlace, from, to, stored zzDoc) zzDoc {
-	switch {
-	case from == to && stored != zzAbsent:
-		return stored
-	case s.has(zzIsOpaque):
-	case to.isObject() && stored.isObject():
-		held := stored.members()
-		for _, pair := range zzDiffering(from, to) {
-			held[pair.name] = zzOverlay(s.member(pair.name), pair.from, pair.to, held[pair.name])
-		}
-		return zzObject(held)
-	case to.isList() && stored.isList():
-		have, want, held := from.items(), to.items(), stored.items()
-		for i, origin := range zzSurvivors(s, have, want) {
-			if zzSurvives(origin) && len(held) == len(have) {
-				want[i] = zzOverlay(s.item(""), have[origin], want[i], held[origin])
-			}
-		}
-		return zzList(want)
-	}
-	return to
-}
-
-// zzTyped is what Ensure knows about an alias. The engine takes it as a zzKind, and so is compiled once.
-type zzTyped[P client.Object] struct {
-	name     string
-	shallow  func(obj P) P
-	equal    func(live, desired P) bool
-	merge    func(live, desired P) bool
-	validate func(oldObj, newObj P) field.ErrorList
-	diff     func(live, merged P) []string
-	// keys adds the preserved maps and lists outside the object's own metadata.
-	keys    func(sum *zzKeySum, in P)
-	layouts *zzLayoutTable
-	layout  zzLayoutEntry
-	// run creates or patches the object, unless it is set to something else.
-	run func(c *zzCall, ctx context.Context) (client.Object, EnsureResult, error)
-
-	// The rest is for built-in kinds, and may be unset.
-	builtin bool
-
-	// holdsData says that a deletion destroys more than the object.
-	holdsData bool
-	// sealed reports whether nobody can change the content any more.
-	sealed func(obj P) bool
-	// untie removes from a replacement what the server tied to the old object.
-	untie func(replacement, old, desired P)
-	// exclusive removes from a dry run what only one object can hold.
-	exclusive func(trial, live P)
-	// expandable is the path of a quantity that others may raise while expands holds.
-	expandable string
-	expands    func(live P) bool
-	// lasting is the path of a preserved value that no update clears, and that matters while lasts holds.
-	lasting string
-	lasts   func(live, desired P) bool
-	// contested is the path at which only some servers refuse an update for which contests holds.
-	contested string
-	contests  func(oldObj, newObj P) bool
-}
-
-type zzKind = zzTyped[client.Object]
-
-// zzUntyped returns functions that take objects of t's type only, and none of which is nil.
-//
-//go:noinline
-func zzUntyped[P client.Object](t *zzTyped[P]) *zzKind {
-	if t.run == nil {
-		t.run = (*zzCall).run
-	}
-	return &zzKind{
-		name: t.name, layouts: t.layouts, layout: t.layout, run: t.run, builtin: t.builtin, holdsData: t.holdsData,
-		expandable: t.expandable, lasting: t.lasting, contested: t.contested,
-		shallow: func(obj client.Object) client.Object {
-			typed, _ := obj.(P)
-			return t.shallow(typed)
-		},
-		equal:    func(a, b client.Object) bool { return t.equal(a.(P), b.(P)) },
-		merge:    func(a, b client.Object) bool { return t.merge(a.(P), b.(P)) },
-		validate: func(a, b client.Object) field.ErrorList { return t.validate(a.(P), b.(P)) },
-		diff:     func(a, b client.Object) []string { return t.diff(a.(P), b.(P)) },
-		sealed:   func(obj client.Object) bool { return t.sealed != nil && t.sealed(obj.(P)) },
-		expands:  func(obj client.Object) bool { return t.expands != nil && t.expands(obj.(P)) },
-		lasts:    func(a, b client.Object) bool { return t.lasts != nil && t.lasts(a.(P), b.(P)) },
-		contests: func(a, b client.Object) bool { return t.contests != nil && t.contests(a.(P), b.(P)) },
-		keys: func(sum *zzKeySum, obj client.Object) {
-			if t.keys != nil {
-				t.keys(sum, obj.(P))
-			}
-		},
-		untie: func(replacement, old, desired client.Object) {
-			if t.untie != nil {
-				t.untie(replacement.(P), old.(P), desired.(P))
-			}
-		},
-		exclusive: func(trial, live client.Object) {
-			if t.exclusive != nil {
-				t.exclusive(trial.(P), live.(P))
-			}
-		},
-	}
-}
-
-// zzEnsure is the typed front of a call.
-//
-//go:noinline
-func zzEnsure[P client.Object](ctx context.Context, caller zzCaller, kind *zzKind, desired P, opts []EnsureOption) (P,
-	EnsureResult, error) {
-	live, result, err := caller.ensure(ctx, kind, desired, opts)
-	typed, _ := live.(P)
-	return typed, result, err
-}
-
-// zzLayoutTable describes the JSON form of the ensured kinds, as far as Ensure needs it. It is sorted by name, and never
-// written. As a map it would be built by code, which is slow to compile.
-type zzLayoutTable []zzLayout
-
-var zzPlainLayout zzLayout
-
-func (t *zzLayoutTable) find(name string) *zzLayout {
-	if name == "" {
-		return &zzPlainLayout
-	}
-	return &(*t)[sort.Search(len(*t), func(i int) bool { return (*t)[i].name >= name })]
-}
-
-// zzLayout has the fields of a struct that are not plain.
-type zzLayout struct {
-	name string
-	// holds has zzIsFrozen and zzIsKept if any place at or below the entries does.
-	holds   zzTraits
-	entries []zzLayoutEntry
-}
-
-// zzLayoutEntry describes a field, or the items of a map or list.
-type zzLayoutEntry struct {
-	// at is the JSON name.
-	at string
-	is zzTraits
-	// keys are the fields that tell a list's items apart, each followed by "=" and its default, if any.
-	keys []string
-	// of names the layout of a struct, or of the structs in a map or list. Other items are described
-	// by the entry "[*]" in it, and those that markers name by "=" and the key, or an object of the item's keys.
-	of string
-}
-
-type zzTraits uint32
-
-const (
-	zzIsMap       zzTraits = 1 << iota
-	zzIsList               // items pair by keys, or else by position
-	zzIsSet                // a list whose items pair by value
-	zzIsOpaque             // raw JSON, or a type with its own JSON form
-	zzIsUnordered          // order does not count
-	zzIsKept               // others' keys or items stay, so the record lists ours
-	zzIsFrozen             // here and below, a change may be refused
-	zzIsMutable            // ends zzIsFrozen
-	zzIsSensitive          // here and below
-	zzIsSecret             // in a sensitive list, so that the path itself may hold a secret
-	zzHoldsFrozen          // an object with a frozen field anywhere
-	zzIsMarked             // a user's marker limits updates here, whatever the server allows
-	zzIsQuantity
-	zzHidesValues // here and below, the values of maps have no digests
-	zzIsAtomic    // a map or struct that managedFields list as a whole
-	zzHasNamed    // markers name some keys or items
-	zzStays       // a key or item that stays when desired gives it up
-	zzIsInitial   // desired may have another value each time
-)
-
-// settled reports whether all differences stood when live and desired were last as they are.
-func (c *zzCall) settled(live client.Object) bool {
-	return c.lesson.about(live) && live.GetUID() != "" && c.lesson.version == live.GetResourceVersion() &&
-		c.lesson.record == c.sumRecord(live) && c.lesson.desired == c.sumDesired()
-}
-
-type zzProtobuf interface{ Marshal() ([]byte, error) }
-
-// sumDesired is a hash of desired as it is spelt. A built-in kind is encoded many times faster as protobuf, though
-// that writes to its quantities.
-func (c *zzCall) sumDesired() uint64 {
-	if c.desiredSum != 0 {
-		return c.desiredSum
-	}
-	if _, ok := c.aimed.(zzProtobuf); ok && c.kind.builtin {
-		text, err := zzCloneObject(c.aimed).(zzProtobuf).Marshal()
-		c.desiredSum, c.failed = maphash.Bytes(c.memory.seed, text), cmp.Or(c.failed, err)
-	} else {
-		c.desiredSum = c.memory.hash(c.encode(c.aimed))
-	}
-	return c.desiredSum
-}
-
-// sumMeaning is a hash of desired that respelling leaves alone.
-func (c *zzCall) sumMeaning() uint64 {
-	sums := c.desiredSums()
-	return maphash.Bytes(c.memory.seed, slices.Concat(sums.root.hash[:], sums.hidden))
-}
-
-// consultMemory adds what the lesson says of a change, and reports whether that makes the evidence complete.
-func (r *zzReview) consultMemory(change zzChange, e *zzEvidence) bool {
-	lesson := r.call.lesson
-	if !lesson.about(r.read) {
-		return false
-	}
-	sameVersion := lesson.version == r.read.GetResourceVersion()
-	note, noted := lesson.noteAt(maphash.String(r.call.memory.seed, change.key()))
-	sameLive, sameWish := note.live == r.call.memory.hash(change.live), note.merged == r.call.memory.hash(change.merged)
-	// A value may have been removed and set again, unless its writer is the same or nothing has happened.
-	undisturbed := sameVersion || lesson.generation != 0 && lesson.generation == r.read.GetGeneration()
-	if r.writers.tracked() {
-		undisturbed = sameVersion || e.writer == note.evidence.writer
-	}
-	complete := noted && sameLive && sameWish && undisturbed && !r.facts.changed
-	if complete {
-		*e = note.evidence
-	}
-
-	switch {
-	case noted && !note.stood:
-	case noted && sameWish:
-		e.history, e.recall = zzAsWritten, zzMoved
-		if sameLive && undisturbed {
-			e.recall = zzAdmitted
-		} else if sameLive {
-			e.recall = zzSameValue
-		}
-	case e.history == zzAsWritten && noted: // it is respelt
-		e.recall = zzMoved
-	default:
-		e.recall = zzNew
-		// If nobody else has written here since, desired must have changed.
-		if (sameVersion || e.writer == zzSelf && !e.vague) && (e.history == zzUnsure || e.history == zzNoDigest) {
-			e.history, e.untouched = zzChanged, true
-		}
-		e.untouched = e.untouched || noted && sameLive && !e.size
-	}
-	return complete
-}
-
-// learnIdle forgets the differences of an object that has none.
-func (c *zzCall) learnIdle(live client.Object) {
-	if c.lesson.notes != nil || c.lesson.version != live.GetResourceVersion() {
-		lesson := c.newLesson(live)
-		lesson.kept = c.lesson.kept
-		c.remember(lesson)
-	}
-}
-
-// learnReply remembers how the reply to a write differs from desired. The optimistic lock lets nobody else
-// write in between, so these differences stood already, or are the server's own.
-func (c *zzCall) learnReply(ctx context.Context, reply client.Object) {
-	switch {
-	case c.dryRun != nil:
-	case c.asDesired(c.bare(reply)):
-		lesson := c.newLesson(reply)
-		lesson.desired = c.sumDesired() // for a cache that strips what is compared
-		c.remember(lesson)
-	default:
-		if c.lesson != nil {
-			c.lesson = &zzLesson{uid: c.lesson.uid, logged: c.lesson.logged}
-		}
-		r := c.review(c.draft(reply))
-		r.learn(ctx, zzDecision{fates: make([]zzFate, len(r.changes))})
-	}
-}
-
-// learn remembers the evidence and the fate of each change, and logs those that admission made.
-func (r *zzReview) learn(ctx context.Context, decision zzDecision) {
-	lesson := r.call.newLesson(r.read)
-	lesson.replaced = r.facts.replaced
-	if lesson.upheld = r.facts.upheld || r.facts.contested && r.facts.server == zzServerRefuses; lesson.upheld {
-		lesson.until = time.Now().Add(zzAgeInDoubt)
-	}
-	if len(r.changes) > 0 {
-		lesson.meaning, lesson.notes = r.call.sumMeaning(), make([]zzNote, 0, len(r.changes))
-	}
-	if decision.action == zzLeave {
-		lesson.desired = r.call.sumDesired()
-	} else if !r.record.lists(r.call.manager, r.call.wish.owned) || r.call.sumMissing(r.read) != 0 {
-		lesson.record = 0
-	}
-	var paths, markers []string
-	for i, change := range r.changes {
-		e, place := r.evidence[i], maphash.String(r.call.memory.seed, change.key())
-		stood := decision.fates[i] == zzStands
-		if stood && !e.expanded(r.facts) {
-			paths, markers, lesson.logged = append(paths, change.shownPath()), append(markers, change.marker()),
-				lesson.logged+place
-		} else if !stood && e.onCreate == zzBlocked {
-			lesson.until = time.Now().Add(zzAgeInDoubt)
-		}
-		e.frozen = false // it may depend on the status
-		lesson.notes = append(lesson.notes,
-			zzNote{place, r.call.memory.hash(change.live), r.call.memory.hash(change.merged), stood, e})
-	}
-	sort.Slice(lesson.notes, func(i, j int) bool { return lesson.notes[i].place < lesson.notes[j].place })
-	known := r.call.lesson.about(r.read)
-	if known {
-		lesson.kept = r.call.lesson.kept
-	}
-	nothingNew := known && r.call.lesson.version == lesson.version && r.call.lesson.desired == lesson.desired &&
-		r.call.lesson.record == lesson.record
-	if r.recalled && lesson.upheld == r.facts.upheld &&
-		(nothingNew || !lesson.until.IsZero()) { // the old lesson runs out in its time
-		return
-	}
-	if r.call.remember(lesson) && len(paths) > 0 && (!known || r.call.lesson.logged != lesson.logged) {
-		log.FromContext(ctx).Info(
-			"The API server changes these paths, so Ensure leaves them; markers on the alias settle them for good",
-			"alias", r.call.kind.name, "object", r.call.objectName(), "paths", slices.Compact(paths), "markers",
-			zzSortedSet(markers))
-	}
-}
-
-// hold remembers what the successor of an object inherits.
-func (c *zzCall) hold(old, kept client.Object) {
-	lesson := zzLesson{uid: old.GetUID()}
-	if c.lesson.about(old) {
-		lesson = *c.lesson
-	}
-	lesson.kept, lesson.until, c.lesson = kept, time.Time{}, &lesson
-	c.remember(&lesson)
-}
-
-func (c *zzCall) newLesson(live client.Object) *zzLesson {
-	return &zzLesson{uid: live.GetUID(), version: live.GetResourceVersion(), generation: live.GetGeneration(),
-		record: c.sumRecord(live)}
-}
-
-func (c *zzCall) remember(lesson *zzLesson) (stored bool) {
-	if stored = c.dryRun == nil && c.failed == nil; stored {
-		c.memory.store(c.memoryKey(), lesson)
-	}
-	return stored
-}
-
-// marker returns the narrowest marker that makes the difference count no longer.
-func (c zzChange) marker() string {
-	name, at := "ignore", c.zzPlace
-	switch {
-	case c.order:
-		name = "unordered"
-	case c.merged.isNull():
-		name = "preserve"
-	}
-	for s := c.zzPlace; s.parent != nil; s = s.parent {
-		// No path reaches into a list without keys, and none may show a secret one.
-		if s.isItem() && (s.parent.has(zzIsSet) || !s.parent.keyed() || s.has(zzIsSecret)) {
-			if at = s.parent; s != c.zzPlace || name != "preserve" || !at.keyed() {
-				name = "ignore"
-			}
-		}
-	}
-	return "+reconcile:" + name + "(" + strconv.Quote(at.markerPath()) + ")"
-}
-
-// remedy is marker for an error. Where another client adds one key to a frozen map, it will add others.
-func (c zzChange) remedy() string {
-	if c.merged.isNull() && !c.order && c.parent.has(zzIsMap) && !c.live.isObject() {
-		c.zzPlace = c.parent
-	}
-	return c.marker()
-}
-
-// markerPath is the path without the numbers of duplicates.
-func (s *zzPlace) markerPath() string {
-	if s.parent == nil {
-		return ""
-	}
-	step := strings.TrimPrefix(s.path, s.parent.path)
-	if s.isItem() {
-		step = "[" + zzWithoutCount(s.name) + "]"
-	}
-	return s.parent.markerPath() + step
-}
-
-// zzAgeInDoubt is for how long a refusal holds that rests on a refused dry run. The server may change its mind.
-const zzAgeInDoubt = 5 * time.Minute
-
-// zzMemory holds a lesson for each object. The plain ones are apart, so that they push out none that cost requests.
-type zzMemory struct {
-	seed          maphash.Seed
-	plain, costly zzStore[zzMemoryKey, *zzLesson]
-	// filled has the kinds that have been read, so that their caches keep nobody waiting any more.
-	filled zzStore[*zzKind, bool]
-	// children has a *zzChildMemory, a type that only some packages get.
-	children atomic.Value
-}
-
-type zzMemoryKey struct {
-	kind *zzKind
-	name client.ObjectKey
-}
-
-// zzLesson is how an object was last seen. It is never written once it is stored. Its hashes are seeded.
-type zzLesson struct {
-	uid        types.UID
-	version    string
-	generation int64
-	// record is a sumRecord that calls for no write.
-	record uint64
-	// desired is a hash of desired's text if every difference stood, and meaning one of what it means.
-	desired, meaning uint64
-	// upheld says that the server refused the update of this version to this meaning.
-	replaced, upheld bool
-	// notes has each difference, sorted by the hash of its place.
-	notes []zzNote
-	// until is set if the lesson runs out.
-	until time.Time
-	// logged is a hash of the places that were logged.
-	logged uint64
-	// kept is what the successor inherits, from the deletion until it is created. Nothing else here holds values.
-	kept client.Object
-}
-
-type zzNote struct {
-	place, live, merged uint64
-	stood               bool
-	evidence            zzEvidence
-}
-
-func (l *zzLesson) noteAt(place uint64) (note zzNote, found bool) {
-	i, found := slices.BinarySearchFunc(l.notes, place,
-		func(note zzNote, place uint64) int { return cmp.Compare(note.place, place) })
-	if found {
-		note = l.notes[i]
-	}
-	return note, found
-}
-
-func (m *zzMemory) recall(key zzMemoryKey) *zzLesson {
-	lesson := m.plain.load(key)
-	if lesson == nil {
-		lesson = m.costly.load(key)
-	}
-	if lesson != nil && !lesson.until.IsZero() && time.Now().After(lesson.until) {
-		return nil
-	}
-	return lesson
-}
-
-func (m *zzMemory) store(key zzMemoryKey, lesson *zzLesson) {
-	in, out := &m.plain, &m.costly
-	if lesson.notes != nil || lesson.kept != nil {
-		in, out = out, in
-	}
-	in.put(key, lesson)
-	out.drop(key)
-}
-
-func (m *zzMemory) hash(text zzDoc) uint64 { return maphash.String(m.seed, string(text)) }
-
-// about reports whether there is a lesson, and it is about this very object.
-func (l *zzLesson) about(obj client.Object) bool { return l != nil && l.uid == obj.GetUID() }
-
-func (c *zzCall) memoryKey() zzMemoryKey {
-	return zzMemoryKey{c.kind, client.ObjectKeyFromObject(c.desired)}
-}
-
-// zzOwnedKeys lists, by the path of a preserved map or list, the keys that a manager sets in it.
-type zzOwnedKeys map[string][]string
-
-// collect adds the keys that doc has. The items of a sensitive list are left out: their keys are values.
-func (o zzOwnedKeys) collect(s *zzPlace, doc zzDoc) {
-	if !s.has(zzIsKept) && !s.leadsTo(zzIsKept) || s.has(zzIsSensitive) && doc.isList() {
-		return
-	}
-	var keys []string
-	for in := doc.open(); in.inObject && in.next(); {
-		name, member := in.name(), in.value
-		if !s.has(zzHasNamed) || !s.member(name).has(zzStays) {
-			keys = append(keys, name)
-		}
-		if s.described() {
-			o.collect(s.member(name), member)
-		}
-	}
-	if s.keyed() {
-		items := doc.items()
-		for i, id := range s.itemIDs(items) {
-			item := s.listItem(id)
-			if o.collect(item, items[i]); !item.has(zzStays) {
-				keys = append(keys, s.itemKey(items[i]))
-			}
-		}
-	}
-	if s.has(zzIsKept) && len(keys) > 0 {
-		o[s.path] = zzSortedSet(keys)
-	}
-}
-
-// without returns the keys that other does not list.
-func (o zzOwnedKeys) without(other zzOwnedKeys) zzOwnedKeys {
-	rest := zzOwnedKeys{}
-	for path, keys := range o {
-		if slices.Equal(keys, other[path]) {
-			continue
-		}
-		theirs := zzSetOf(other[path])
-		if keys = slices.DeleteFunc(slices.Clone(keys), func(key string) bool { return theirs[key] }); len(keys) > 0 {
-			rest[path] = zzSortedSet(keys)
-		}
-	}
-	return rest
-}
-
-// remove returns doc without the listed keys. It only touches maps and lists that are preserved.
-func (o zzOwnedKeys) remove(s *zzPlace, doc zzDoc) zzDoc {
-	var gone map[string]bool
-	if s.has(zzIsKept) {
-		gone = zzSetOf(o[s.path])
-	}
-	if len(gone) == 0 && !s.leadsTo(zzIsKept) {
-		return doc
-	}
-	return s.rewrite(doc, func(child *zzPlace, value zzDoc) zzDoc {
-		switch {
-		case child.isItem() && !s.keyed():
-			return value
-		case child.has(zzStays): // a record from before the marker may list it
-		case child.isItem() && gone[s.itemKey(value)], !child.isItem() && gone[child.name]:
-			return zzAbsent
-		}
-		return o.remove(child, value)
-	})
-}
-
-func zzSetOf(texts []string) map[string]bool {
-	set := make(map[string]bool, len(texts))
-	for _, text := range texts {
-		set[text] = true
-	}
-	return set
-}
-
-// zzSortedSet returns each text once, in order.
-func zzSortedSet(texts []string) []string {
-	texts = slices.Clone(texts)
-	slices.Sort(texts)
-	return slices.Compact(texts)
-}
-
-const zzOwnersPath = "metadata.ownerReferences"
-
-func (c *zzCall) setOwners() error {
-	if c.sharers != nil {
-		shared := &metav1.ObjectMeta{Namespace: c.given.GetNamespace()}
-		for _, owner := range c.sharers {
-			if err := controllerutil.SetOwnerReference(owner, shared, c.client.Scheme()); err != nil {
-				return err
-			}
-		}
-		c.shared = shared.OwnerReferences
-	}
-	if c.owner == nil {
-		return nil
-	}
-	return c.setController(c.given)
-}
-
-// setController makes the owner obj's controller, without writing to memory that obj may share.
-func (c *zzCall) setController(obj client.Object) error {
-	obj.SetOwnerReferences(slices.Clone(obj.GetOwnerReferences()))
-	return controllerutil.SetControllerReference(c.owner, obj, c.client.Scheme())
-}
-
-// checkController refuses an object that has another controller than the desired one.
-func (c *zzCall) checkController(live client.Object) error {
-	have, want := metav1.GetControllerOfNoCopy(live), metav1.GetControllerOfNoCopy(c.desired)
-	if have != nil && want != nil && !zzSameOwner(*have, *want) {
-		return &controllerutil.AlreadyOwnedError{Object: live, Owner: *have}
-	}
-	return nil
-}
-
-func (c *zzCall) hasController(obj client.Object) bool {
-	return c.owner == nil || metav1.GetControllerOfNoCopy(obj) != nil
-}
-
-// aim sets desired for the live object, which may be nil. A call that shares an object keeps the controller
-// that this manager gave it in another owner's call.
-func (c *zzCall) aim(live client.Object) {
-	c.desired, c.desiredSum, c.wish = c.given, 0, nil
-	if live != nil && (c.shared != nil || c.tag.key != "") && metav1.GetControllerOfNoCopy(c.given) == nil {
-		if controller := metav1.GetControllerOfNoCopy(live); controller != nil && !zzRefersTo(c.shared, *controller) &&
-			zzRecordOf(live).Managers[c.manager].listsOwner(*controller) {
-			c.desired = c.kind.shallow(c.given)
-			c.desired.SetOwnerReferences(append(slices.Clone(c.given.GetOwnerReferences()), *controller))
-		}
-	}
-	c.aimed = c.desired
-	c.sumKeys()
-}
-
-func (e zzRecordEntry) listsOwner(owner metav1.OwnerReference) bool {
-	return slices.Contains(e.Keys[zzOwnersPath], zzOwnerKey(owner))
-}
-
-func zzOwnerKey(owner metav1.OwnerReference) string {
-	return (&zzPlace{zzLayoutEntry: zzLayoutEntry{keys: []string{"uid"}}}).itemKey(zzEncodeValue(owner))
-}
-
-// addShared adds the shared references that obj lacks, without writing to memory that it may share.
-func (c *zzCall) addShared(obj client.Object) {
-	for _, owner := range c.shared {
-		if owners := obj.GetOwnerReferences(); !zzRefersTo(owners, owner) {
-			obj.SetOwnerReferences(append(slices.Clone(owners), owner))
-		}
-	}
-}
-
-func zzRefersTo(owners []metav1.OwnerReference, owner metav1.OwnerReference) bool {
-	return slices.ContainsFunc(owners, func(other metav1.OwnerReference) bool { return zzSameOwner(other, owner) })
-}
-
-// zzSameOwner goes by the name too, as the fake client's objects have no UID.
-func zzSameOwner(a, b metav1.OwnerReference) bool {
-	return a.UID == b.UID && a.Kind == b.Kind && a.Name == b.Name
-}
-
-// patch sends the differences from live to next, on condition that live is still current, and returns the
-// reply. That of a client which only pretends to make a dry run has no resourceVersion.
-func (c *zzCall) patch(ctx context.Context, live, next client.Object, dryRun []string) (client.Object, error) {
-	return c.patchWith(ctx, live, next, func(reply client.Object, patch client.Patch, opts client.PatchOptions) error {
-		return c.client.Patch(ctx, reply, patch, &opts)
-	}, dryRun)
-}
-
-func (c *zzCall) patchWith(
-	ctx context.Context, live, next client.Object, send func(client.Object, client.Patch, client.PatchOptions) error,
-	dryRun []string,
-) (client.Object, error) {
-	from, to := c.encode(live), c.encode(next)
-	if c.failed != nil {
-		return nil, c.failed
-	}
-	patch, err := c.buildPatch(ctx, live, from, to)
-	if err != nil {
-		return nil, err
-	}
-	reply := zzCloneObject(next)
-	if dryRun != nil {
-		reply.SetResourceVersion("")
-	}
-	err = send(reply, patch, client.PatchOptions{DryRun: dryRun, FieldManager: zzFieldManager(c.manager)})
-
-	// The server applies a patch before it checks the version, and answers so if a path is gone.
-	misfit := apierrors.NewGenericServerResponse(http.StatusUnprocessableEntity, "", schema.GroupResource{}, "", "", 0,
-		false)
-	if patch.Type() == types.JSONPatchType && apierrors.IsInvalid(err) && strings.HasSuffix(err.Error(), misfit.Error()) {
-		return nil, c.conflict()
-	}
-	return reply, c.hideSecrets(err, from, to)
-}
-
-// buildPatch names only what differs. Fields that the Go types do not know are in neither document, so they stay.
-func (c *zzCall) buildPatch(ctx context.Context, live client.Object, from, to zzDoc) (client.Patch, error) {
-	version := zzQuote(live.GetResourceVersion())
-	var patch zzJSONPatch
-	if patch.edit(c.root(), "", from, to, from); !patch.keepsItems {
-		if members, ok := zzMergePatch(c.root(), from, to); ok {
-			metadata := members["metadata"].members()
-			metadata["resourceVersion"] = version
-			members["metadata"] = zzObject(metadata)
-			return client.RawPatch(types.MergePatchType, []byte(zzObject(members))), nil
-		}
-	}
-
-	// The server applies a patch to a built-in kind's typed form. A custom resource may lack a struct that Go always has.
-	if len(patch.ops) >= zzPatchOpsAtMost || patch.assumes && !c.kind.builtin {
-		stored, storedVersion, err := c.readStored(ctx)
-		if err != nil {
-			return nil, err
-		}
-		if storedVersion != live.GetResourceVersion() {
-			return nil, c.conflict()
-		}
-		patch = zzJSONPatch{}
-		if patch.edit(c.root(), "", from, to, stored); len(patch.ops) >= zzPatchOpsAtMost {
-			patch = zzJSONPatch{wholeLists: true}
-			patch.edit(c.root(), "", from, to, stored)
-		}
-	}
-	patch.add("/metadata/resourceVersion", version)
-	return client.RawPatch(types.JSONPatchType, []byte(zzEncodeValue(patch.ops))), nil
-}
-
-func (c *zzCall) conflict() error {
-	return zzConflict(c.kind.name, c.desired.GetName(), "the object has been modified since it was read")
-}
-
-func zzConflict(kind, name, why string) error {
-	return apierrors.NewConflict(schema.GroupResource{Resource: kind}, name, errors.New(why))
-}
-
-// zzMergePatch returns the members of a JSON merge patch between two objects. It fails where that
-// would lose something: such a patch cannot edit an item of a list, nor store a null.
-func zzMergePatch(s *zzPlace, from, to zzDoc) (patch map[string]zzDoc, ok bool) {
-	patch = map[string]zzDoc{}
-	pairs := zzDiffering(from, to)
-	// A struct that may not be stored at all is sent whole, since it may have required fields.
-	if zzMayBeAbsent(s, from) {
-		have := from.members()
-		for in := to.open(); in.next(); {
-			if have[in.name()] == in.value && !in.value.isNull() {
-				pairs = append(pairs, zzMemberPair{in.name(), in.value, in.value})
-			}
-		}
-	}
-	for _, pair := range pairs {
-		name, at, old, value := pair.name, s.member(pair.name), pair.from, pair.to
-		switch {
-		case value == zzAbsent:
-			patch[name] = "null"
-		case old.isObject() && value.isObject():
-			members, ok := zzMergePatch(at, old, value)
-			if !ok {
-				return nil, false
-			}
-			patch[name] = zzObject(members)
-		case value.hasNull(), slices.ContainsFunc(zzSurvivors(at, old.items(), value.items()), zzSurvives):
-			return nil, false
-		default:
-			patch[name] = value
-		}
-	}
-	return patch, true
-}
-
-// zzMayBeAbsent reports whether doc could be the zero value of a struct, which the typed form shows
-// whether the server stores it or not.
-func zzMayBeAbsent(s *zzPlace, doc zzDoc) bool {
-	if s.has(zzIsOpaque) || doc.isZero() {
-		return true
-	}
-	for in := doc.open(); in.inObject && in.next(); {
-		if !zzMayBeAbsent(s.member(in.name()), in.value) {
-			return false
-		}
-	}
-	for _, item := range doc.items() {
-		if s.has(zzIsList|zzIsSet) || !zzMayBeAbsent(s.item(""), item) { // of lists, only a Go array is ever zero
-			return false
-		}
-	}
-	return doc.isObject() || doc.isList()
-}
-
-// zzPlace is a place in one object.
-type zzPlace struct {
-	zzLayoutEntry
-	layouts *zzLayoutTable
-	// layout is the one that the entry names, once it has been looked up.
-	layout *zzLayout
-	parent *zzPlace
-	depth  int
-	// name is that of a member, or the ID of an item. path names items by key, so it holds while their neighbours come and go.
-	name, path string
-}
-
-func (s *zzPlace) has(traits zzTraits) bool { return s.is&traits != 0 }
-
-// keyed reports whether s is a list whose items have an identity.
-func (s *zzPlace) keyed() bool { return s.keys != nil || s.has(zzIsSet) }
-
-func (s *zzPlace) child(place zzLayoutEntry, name, path string) *zzPlace {
-	inherited := s.is & (zzIsFrozen | zzIsSensitive | zzIsSecret | zzHidesValues)
-	if place.is&zzIsMutable != 0 {
-		inherited &^= zzIsFrozen
-	}
-	if s.has(zzIsSensitive) && s.has(zzIsList|zzIsSet) {
-		inherited |= zzIsSecret
-	}
-	place.is |= inherited
-	return &zzPlace{zzLayoutEntry: place, layouts: s.layouts, parent: s, depth: s.depth + 1, name: name, path: path}
-}
-
-// below returns what the table says of the places right below s.
-func (s *zzPlace) below() *zzLayout {
-	if s.layout == nil {
-		s.layout = s.layouts.find(s.of)
-	}
-	return s.layout
-}
-
-func (s *zzPlace) leadsTo(trait zzTraits) bool { return s.below().holds&trait != 0 }
-
-// entry returns the one with a name, or else the fallback under that name.
-func (s *zzPlace) entry(at string, fallback zzLayoutEntry) zzLayoutEntry {
-	entries := s.below().entries
-	for i := range entries {
-		if entries[i].at == at {
-			return entries[i]
-		}
-	}
-	fallback.at = at
-	return fallback
-}
-
-// member steps into a field of a struct or a value of a map.
-func (s *zzPlace) member(name string) *zzPlace {
-	if s.has(zzIsMap | zzIsOpaque) {
-		value := s.item(zzPathWord(name))
-		value.name = name
-		return value
-	}
-	if s.parent == nil {
-		return s.child(s.entry(name, zzLayoutEntry{}), name, name)
-	}
-	return s.child(s.entry(name, zzLayoutEntry{}), name, s.path+"."+name)
-}
-
-func (s *zzPlace) item(id string) *zzPlace {
-	place := s.entry("[*]", zzLayoutEntry{of: s.of})
-	if s.has(zzHasNamed) {
-		for _, named := range s.below().entries {
-			if named.at[0] == '=' && s.namedID(named.at[1:]) == zzWithoutCount(id) {
-				place = named
-			}
-		}
-	}
-	return s.child(place, id, s.path+"["+id+"]")
-}
-
-// pattern is the same for places that differ only in keys and items which no marker names.
-func (s *zzPlace) pattern() string {
-	if s.parent == nil {
-		return ""
-	}
-	return s.parent.pattern() + "." + s.at
-}
-
-func (s *zzPlace) namedID(name string) string {
-	if s.has(zzIsMap) {
-		return zzPathWord(name)
-	}
-	return s.itemKey(zzDoc(name))
-}
-
-// zzWithoutCount returns the ID of an item without the number of its duplicate.
-func zzWithoutCount(id string) string {
-	if key, counted := strings.CutSuffix(strings.TrimRight(id, "0123456789"), "#"); counted {
-		return key
-	}
-	return id
-}
-
-// listItem steps into an item of a list, which the table leaves out if it is plain.
-func (s *zzPlace) listItem(id string) *zzPlace {
-	if !s.has(zzIsSet) {
-		s.is |= zzIsList
-	}
-	return s.item(id)
-}
-
-func (s *zzPlace) isItem() bool { return s.parent != nil && s.parent.has(zzIsList|zzIsSet) }
-
-// isKey reports whether s is one of the fields that tell a list's items apart.
-func (s *zzPlace) isKey() bool {
-	item := s
-	for item != nil && !item.isItem() {
-		item = item.parent
-	}
-	if item == nil || item == s {
-		return false
-	}
-	for _, key := range item.parent.keys {
-		name, _, _ := strings.Cut(key, "=")
-		if s.isNamed(name, item) {
-			return true
-		}
-	}
-	return false
-}
-
-// isNamed reports whether name has the members that lead from above to s, with dots between them.
-func (s *zzPlace) isNamed(name string, above *zzPlace) bool {
-	rest, ends := strings.CutSuffix(name, s.name)
-	if s.parent == above || !ends {
-		return ends && rest == ""
-	}
-	rest, ends = strings.CutSuffix(rest, ".")
-	return ends && s.parent.isNamed(rest, above)
-}
-
-// described reports whether the table has anything to say below s.
-func (s *zzPlace) described() bool { return s.of != "" }
-
-// shownPath returns the path as far as it is sure to hold no secret.
-func (s *zzPlace) shownPath() string {
-	for s.has(zzIsSecret) {
-		s = s.parent
-	}
-	return s.path
-}
-
-// itemKey returns the identity of an item of a keyed list, such as "containerPort=80,protocol=TCP".
-func (s *zzPlace) itemKey(item zzDoc) string {
-	if s.keys == nil {
-		return zzPathValue(item)
-	}
-	text := ""
-	for i, key := range s.keys {
-		name, fallback, _ := strings.Cut(key, "=")
-		value := zzKeyIn(item, name)
-		if value.isZero() && fallback != "" {
-			value = zzDoc(fallback)
-		}
-		switch value {
-		case "null", "false", "0", `""`:
-			value = zzAbsent
-		}
-		if i > 0 {
-			text += ","
-		}
-		text += name + "=" + zzPathValue(value)
-	}
-	return text
-}
-
-// zzKeyIn looks up a key, which may lie in a nested object.
-func zzKeyIn(item zzDoc, key string) zzDoc {
-	value := item.member(key)
-	for in := item.open(); value == zzAbsent && in.inObject && in.next(); {
-		if rest, inside := strings.CutPrefix(key, in.name()+"."); inside {
-			value = zzKeyIn(in.value, rest)
-		}
-	}
-	return value
-}
-
-// itemIDs returns a different name for each item: its position, or its key and which duplicate it is.
-func (s *zzPlace) itemIDs(items []zzDoc) []string {
-	ids := make([]string, len(items))
-	seen := map[string]int{}
-	for i, item := range items {
-		if !s.keyed() {
-			ids[i] = strconv.Itoa(i)
-			continue
-		}
-		key := s.itemKey(item)
-		seen[key]++
-		if ids[i] = key; seen[key] > 1 {
-			ids[i] += "#" + strconv.Itoa(seen[key])
-		}
-	}
-	return ids
-}
-
-func zzPathValue(value zzDoc) string {
-	if text, ok := value.text(); ok {
-		return zzPathWord(text)
-	}
-	return value.escaped()
-}
-
-// zzPathWord quotes text unless it is a plain name.
-func zzPathWord(text string) string {
-	plain := text != ""
-	for _, c := range []byte(text) {
-		plain = plain && ('a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '-' <= c && c <= ':' || c == '_') // -./ and digits
-	}
-	if plain {
-		return text
-	}
-	return strconv.QuoteToASCII(text)
-}
-
-// probe makes the dry run that a decision asks for, and adds its outcome to the evidence.
-func (r *zzReview) probe(ctx context.Context, decision zzDecision) error {
-	switch decision.ask {
-	case zzAskCreate:
-		return r.probeCreate(ctx)
-	case zzAskUpdate:
-		return r.probeUpdate(ctx, decision.fates)
-	}
-	return r.probeServer(ctx, decision.fates)
-}
-
-// zzDenied reports whether the server has looked at the content of a write, and refused it.
-func zzDenied(err error) bool {
-	return apierrors.IsInvalid(err) || err != nil && strings.Contains(err.Error(), "denied the request")
-}
-
-// zzIgnoreLasting returns an error only if it may pass. Any other blocks a dry run for good.
-func zzIgnoreLasting(err error) error {
-	if zzDenied(err) || apierrors.IsForbidden(err) || apierrors.IsBadRequest(err) || apierrors.IsAlreadyExists(err) {
-		return nil
-	}
-	return err
-}
-
-// probeCreate shows what admission makes of desired today. Under its own name, the server would give no object.
-func (r *zzReview) probeCreate(ctx context.Context) error {
-	name := r.call.desired.GetName()
-	alias := name + "-" + utilrand.String(5)
-	if len(name) > 46 { // a CronJob's name has at most 52 characters
-		alias = name[:len(name)-6] + utilrand.String(6)
-	}
-	sent := zzCloneObject(r.call.desired)
-	r.call.kind.exclusive(sent, r.live)
-	sent.SetName(alias)
-	created, err := r.call.sendCreate(ctx, sent, zzRecord{}, []string{metav1.DryRunAll})
-	if err := zzIgnoreLasting(err); err != nil {
-		return err
-	}
-	var reply *zzReply
-	if err == nil && created.GetUID() != "" {
-		reply = r.readReply(r.call.decode(zzDoc(strings.ReplaceAll(string(r.call.encode(created)), alias, name))), sent)
-	}
-	for i, change := range r.changes {
-		e := &r.evidence[i]
-		sample, value := reply.sample(change)
-		if r.created == nil {
-			e.onCreate = sample
-		} else if _, first := r.created.sample(change); e.onCreate == zzThirdValue {
-			if e.onCreate = zzFixedValue; sample.remade() && value != first {
-				e.onCreate = zzFreshValue
-			}
-		}
-	}
-	if r.created == nil {
-		r.created = reply
-	}
-	return nil
-}
-
-// probeUpdate shows whether the server puts back the undecided values.
-func (r *zzReview) probeUpdate(ctx context.Context, fates []zzFate) error {
-	next := r.call.blend(r.zzDraft,
-		func(i int) bool { return fates[i] == zzStands || fates[i] == zzUndecided && r.evidence[i].frozen })
-	reply, err := r.dryUpdate(ctx, next)
-	for i, change := range r.changes {
-		if fates[i] == zzUndecided {
-			r.evidence[i].onUpdate, _ = reply.sample(change)
-		}
-	}
-	return zzIgnoreLasting(err)
-}
-
-// probeServer shows whether the server refuses what a built-in rule or an upstream tag does, or silently keeps the old value.
-func (r *zzReview) probeServer(ctx context.Context, fates []zzFate) error {
-	reply, err := r.dryUpdate(ctx, r.next)
-	if err != nil && !zzDenied(err) {
-		return err
-	}
-	r.facts.server = zzServerAccepts
-	for i, change := range r.changes {
-		if sample, _ := reply.sample(change); sample == zzBlocked || sample == zzAsLive && fates[i] == zzGoes &&
-			r.evidence[i].frozen {
-			r.facts.server = zzServerRefuses
-		}
-	}
-	return nil
-}
-
-func (r *zzReview) dryUpdate(ctx context.Context, next client.Object) (*zzReply, error) {
-	reply, err := r.send(ctx, next, []string{metav1.DryRunAll})
-	if err != nil || reply.GetResourceVersion() == "" {
-		return nil, err
-	}
-	return r.readReply(reply, r.call.desired), nil
-}
-
-// zzReply is the object that a dry run gave, and where it differs from desired.
-type zzReply struct {
-	view        *zzView
-	differences zzChangeSet
-	// novel has, by the path of a map or list, an entry that neither live nor desired has.
-	novel map[string]zzDoc
-}
-
-func (r *zzReview) readReply(obj, desired client.Object) *zzReply {
-	obj = r.call.bare(obj)
-	obj, doc := r.call.withoutCopies(obj, r.call.encode(obj))
-	reply := &zzReply{view: zzNewView(doc), differences: r.call.differences(obj, doc, desired), novel: map[string]zzDoc{}}
-	live := zzNewView(r.liveDoc)
-	for _, change := range reply.differences.all {
-		if change.merged == zzAbsent && change.parent.has(zzIsMap|zzIsList|zzIsSet) && live.at(change.zzPlace) == zzAbsent {
-			reply.novel[change.parent.path] = zzQuote(change.name) + change.live
-		}
-	}
-	return reply
-}
-
-// sample returns what the reply has at a change. A nil reply is that of a blocked dry run.
-func (p *zzReply) sample(change zzChange) (zzSample, zzDoc) {
-	if p == nil {
-		return zzBlocked, zzAbsent
-	}
-	value := p.view.at(change.zzPlace)
-	if change.order {
-		value = p.differences.byKey[change.key()].live
-	}
-	switch {
-	case value == change.live:
-		return zzAsLive, value
-	case p.differences.touches(change):
-		return zzThirdValue, value
-	case change.merged == zzAbsent && p.novel[change.parent.path] != zzAbsent: // admission names its item anew each time
-		return zzThirdValue, p.novel[change.parent.path]
-	}
-	return zzAsSent, value
-}
-
-// reread gets the object from the server itself.
-func (c *zzCall) reread(ctx context.Context) (client.Object, error) {
-	c.uncached = true
-	doc, _, err := c.readStored(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return c.decode(doc), nil
-}
-
-// readStored returns the object's JSON and resourceVersion as the server has them.
-func (c *zzCall) readStored(ctx context.Context) (zzDoc, string, error) {
-	stored, err := zzReadStored(ctx, c.client, c.desired)
-	if err != nil {
-		return zzAbsent, "", err
-	}
-	return zzEncodeValue(stored.Object), stored.GetResourceVersion(), nil
-}
-
-// zzReadStored reads the object that obj names. A subresource is never read from a cache, and the one without a
-// name is the object.
-func zzReadStored(ctx context.Context, c client.Client, obj client.Object) (*unstructured.Unstructured, error) {
-	gvk, err := c.GroupVersionKindFor(obj)
-	if err != nil {
-		return nil, err
-	}
-	stored := &unstructured.Unstructured{}
-	stored.SetGroupVersionKind(gvk)
-	stored.SetNamespace(obj.GetNamespace())
-	stored.SetName(obj.GetName())
-	err = c.SubResource("").Get(ctx, stored.DeepCopy(), stored)
-	if status := apierrors.APIStatus(nil); err != nil && !errors.As(err, &status) { // the fake client knows no such read
-		err = c.Get(ctx, client.ObjectKeyFromObject(obj), stored)
-	}
-	return stored, err
-}
-
-// The annotation that records what each manager owns, and the version of its format.
-const (
-	zzRecordKey     = "reconcile-gen.reconcilegen.github.io/owned"
-	zzRecordVersion = 1
-)
-
-// zzRecord is the annotation's content. Every later release reads this format, so it only ever gains fields.
-type zzRecord struct {
-	Version int `json:"v"`
-	// Author is the field manager that made the object, if Ensure took it over.
-	Author string `json:"author,omitempty"`
-	// Copy is the UID of the object, if the author made it under a copied record.
-	Copy     types.UID                `json:"copy,omitempty"`
-	Managers map[string]zzRecordEntry `json:"managers"`
-	text     string
-	// moved says that the entries are about an earlier object than the one that is written.
-	moved bool
-	// tags are those of the same object.
-	tags map[string]string
-}
-
-// zzRecordEntry is what one manager last wrote.
-type zzRecordEntry struct {
-	Keys   zzOwnedKeys      `json:"keys,omitempty"`
-	Frozen *zzFrozenDigests `json:"frozen,omitempty"`
-	// Desired has the digests of zzSums.
-	Desired []byte `json:"desired,omitempty"`
-	// Carried says that the manager wrote an earlier object of this name, and not this one.
-	Carried bool `json:"carried,omitempty"`
-}
-
-// zzRecordOf reads an object's record. One that is damaged, or of another version, lists nothing.
-func zzRecordOf(obj client.Object) (record zzRecord) {
-	text := obj.GetAnnotations()[zzRecordKey]
-	if err := json.Unmarshal([]byte(text), &record); err != nil || record.Version != zzRecordVersion {
-		record = zzRecord{Version: record.Version}
-	}
-	record.text, record.tags = text, zzTagsOf(obj)
-	for _, entry := range record.Managers {
-		for path, keys := range entry.Keys { // a copied record is no key of anyone's
-			if entry.Keys[path] = slices.DeleteFunc(keys,
-				func(key string) bool { return key == zzRecordKey }); len(entry.Keys[path]) == 0 {
-				delete(entry.Keys, path)
-			}
-		}
-	}
-	return record
-}
-
-// lists reports whether the record needs no write to list keys as the manager's.
-func (r zzRecord) lists(manager string, keys zzOwnedKeys) bool {
-	damaged := r.text != "" && r.Managers == nil
-	return r.Version > zzRecordVersion || !damaged && maps.EqualFunc(r.Managers[manager].Keys, keys, slices.Equal)
-}
-
-// released returns the keys that the manager once set and that nobody wants any longer.
-func (r zzRecord) released(manager string, wanted zzOwnedKeys) zzOwnedKeys {
-	released := r.Managers[manager].Keys.without(wanted)
-	for name, entry := range r.Managers {
-		if name != manager {
-			released = released.without(entry.Keys)
-		}
-	}
-	return released
-}
-
-// predatesFieldManagers reports whether some entry may have been written under the name of an operator's binary.
-func (r zzRecord) predatesFieldManagers() bool {
-	for _, entry := range r.Managers {
-		if entry.Desired == nil {
-			return true
-		}
-	}
-	return false
-}
-
-// nextRecord returns the annotation to send with obj. A later release's record is left as it is.
-func (c *zzCall) nextRecord(record zzRecord, obj client.Object) string {
-	if record.Version > zzRecordVersion {
-		return record.text
-	}
-	room := apivalidation.TotalAnnotationSizeLimitB - len(zzRecordKey)
-	for key, value := range obj.GetAnnotations() {
-		room -= len(key) + len(value)
-	}
-	// The record must never be what makes a write fail: it sheds the digests, then the keys.
-	sums := c.desiredSums()
-	full := zzRecordEntry{Keys: c.wish.owned, Frozen: zzNewFrozenDigests(sums.levels), Desired: sums.digests()}
-	for _, entry := range []zzRecordEntry{full, {Keys: c.wish.owned}, {}} {
-		if text := record.with(c.manager, entry); len(text) <= room {
-			return text
-		}
-	}
-	return ""
-}
-
-// with returns the text of the record with the manager's entry replaced. An empty record has none.
-func (r zzRecord) with(manager string, entry zzRecordEntry) string {
-	// Other managers' entries are carried over as they are, with any fields that this release does not know.
-	entries := map[string]zzDoc{}
-	if r.Managers != nil {
-		entries = zzCompact(r.text).member("managers").members()
-	}
-	for name, other := range entries {
-		if r.moved {
-			members := other.members()
-			members["carried"] = "true"
-			entries[name] = zzObject(members)
-		}
-	}
-	if entries[manager] = zzEncodeValue(entry); len(entry.Keys) == 0 && !entry.digested() {
-		delete(entries, manager)
-	}
-	if len(entries) == 0 {
-		return ""
-	}
-	text := `{"v":` + string(zzEncodeValue(zzRecordVersion))
-	if r.Author != "" {
-		text += `,"author":` + string(zzEncodeValue(r.Author))
-	}
-	if r.Copy != "" {
-		text += `,"copy":` + string(zzEncodeValue(r.Copy))
-	}
-	return text + `,"managers":` + string(zzObject(entries)) + "}"
-}
-
-// recorded returns a shallow copy of obj with what every write adds: the record, the tags and the shared references.
-func (c *zzCall) recorded(obj client.Object, record zzRecord) client.Object {
-	obj = c.withRecord(obj, c.nextRecord(record, obj), record.tags)
-	if c.addShared(obj); c.tag.key != "" {
-		tags := map[string]string{c.tag.key: c.tag.value}
-		for key, value := range record.tags {
-			if tag := (zzTag{key, value}); key != c.tag.key && (tag.manager() != c.tag.manager() || !tag.lapsed(obj)) {
-				tags[key] = value
-			}
-		}
-		obj.SetLabels(zzReplaced(obj.GetLabels(), zzIsTag, tags))
-	}
-	return obj
-}
-
-// withRecord returns a shallow copy of obj with the given record and tags, which may be empty.
-func (c *zzCall) withRecord(obj client.Object, record string, tags map[string]string) client.Object {
-	var annotation map[string]string
-	if record != "" {
-		annotation = map[string]string{zzRecordKey: record}
-	}
-	obj = c.kind.shallow(obj)
-	obj.SetLabels(zzReplaced(obj.GetLabels(), zzIsTag, tags))
-	obj.SetAnnotations(zzReplaced(obj.GetAnnotations(), func(key string) bool { return key == zzRecordKey }, annotation))
-	return obj
-}
-
-// replace deletes the object and creates its successor.
-func (r *zzReview) replace(ctx context.Context) (client.Object, error) {
-	if r.read.GetDeletionTimestamp() != nil {
-		// This is how the server answers a create while the old object is still there.
-		exists := apierrors.NewAlreadyExists(schema.GroupResource{Resource: r.call.kind.name}, r.read.GetName())
-		return r.read, fmt.Errorf("object is being deleted: %w", exists)
-	}
-	kept := r.keep()
-	trial, record := r.call.successor(kept)
-	r.call.kind.exclusive(trial, r.live)
-	trial, err := r.call.sendCreate(ctx, trial, record, []string{metav1.DryRunAll})
-	if client.IgnoreAlreadyExists(err) != nil {
-		return r.read, fmt.Errorf("not deleted, because its replacement fails a dry run; "+
-			"if the old object uses up what the new one needs, raise that quota or delete the object by hand: %w", err)
-	}
-	if r.call.dryRun != nil {
-		return trial, nil
-	}
-
-	r.call.hold(r.read, kept) // first, as a delete can succeed and yet return an error
-	if err := r.call.deleteAsRead(ctx, r.read, *r.call.recreate); client.IgnoreNotFound(err) != nil {
-		if apierrors.IsConflict(err) || zzIgnoreLasting(err) == nil { // it surely failed
-			r.call.hold(r.read, nil)
-		}
-		return r.read, err
-	}
-	created, err := r.call.create(ctx)
-	if err != nil {
-		return nil, fmt.Errorf("deleted, but not yet created again: %w", err)
-	}
-	return created, nil
-}
-
-// deleteAsRead makes the version a precondition beside the UID, because the reason for a deletion may have gone since the read.
-func (c *zzCall) deleteAsRead(ctx context.Context, obj client.Object, policy metav1.DeletionPropagation) error {
-	uid, version := obj.GetUID(), obj.GetResourceVersion()
-	opts := &client.DeleteOptions{Preconditions: &metav1.Preconditions{UID: &uid, ResourceVersion: &version},
-		DryRun: c.dryRun}
-	if policy != "" {
-		opts.PropagationPolicy = &policy
-	}
-	return c.client.Delete(ctx, zzCloneObject(obj), opts)
-}
-
-// keep returns what an update would keep of the object, with its record. Admission starts afresh: an injector
-// that found its own annotation would take the new object for done.
-func (r *zzReview) keep() client.Object {
-	kept := zzCloneObject(r.call.blend(r.zzDraft, func(i int) bool { return r.evidence[i].expanded(r.facts) }))
-	if r.created != nil {
-		kept = r.call.decode(zzBlend(r.call.root(), r.call.encode(kept), r.call.wish.doc, func(change zzChange) zzDoc {
-			if change.merged != zzAbsent || !change.parent.has(zzIsKept) || r.created.view.at(change.zzPlace) == zzAbsent {
-				return change.live
-			}
-			writer, _, _ := r.writers.of(change)
-			return change.liveIf(writer != zzNobody)
-		}))
-	}
-	r.call.kind.untie(kept, r.live, r.call.desired)
-	record := r.record
-	record.Author, record.Copy, record.moved = "", "", true
-	return r.call.recorded(kept, record)
-}
-
-// successor returns the object to create from what was kept, and the record to go on from. Desired may have
-// changed since the deletion.
-func (c *zzCall) successor(kept client.Object) (client.Object, zzRecord) {
-	d := c.draft(kept)
-	members := c.encode(c.blend(d, func(i int) bool {
-		change := d.changes[i]
-		return change.path == c.kind.expandable && zzExceeds(change.live, change.merged)
-	})).members()
-	if members["status"] = c.wish.doc.member("status"); members["status"] == zzAbsent {
-		delete(members, "status")
-	}
-	next := c.decode(zzObject(members))
-	next.SetFinalizers(c.desired.GetFinalizers())
-	c.kind.untie(next, kept, c.desired)
-	return next, d.record
-}
-
-// zzReview gathers the evidence on a draft's changes.
-type zzReview struct {
-	// call is not embedded, as each of its methods would be compiled twice more.
-	call *zzCall
-	*zzDraft
-	writers *zzWriters
-	facts   zzFacts
-	// evidence has one entry for each change, and so has blamed, with the errors that refuse it.
-	evidence []zzEvidence
-	blamed   []field.ErrorList
-	// recalled says that the memory vouches for all the evidence.
-	recalled bool
-	liveSums *zzSums
-	// created is the reply to the first dry run of a creation.
-	created *zzReply
-
-	// next is the object under fates, and refusals is why it may not be sent.
-	fates    []zzFate
-	next     client.Object
-	refusals field.ErrorList
-}
-
-// review collects the evidence that costs no request.
-func (c *zzCall) review(d *zzDraft) *zzReview {
-	r := &zzReview{call: c, zzDraft: d, writers: c.readWriters(d), next: d.live, recalled: true}
-	if len(d.changes) == 0 {
-		return r
-	}
-	own, found := d.record.Managers[c.manager]
-	known := c.lesson.about(d.read)
-	r.facts = zzFacts{
-		recreate: c.recreate != nil, holdsData: c.kind.holdsData,
-		written: own.current(), shared: len(d.record.Managers) > 1 || !found && len(d.record.Managers) > 0,
-		replaced: r.writers.replaced || known && c.lesson.replaced && !r.writers.tracked(),
-		copied:   d.record.Copy != "",
-		sealed:   c.kind.sealed(d.live), sealedByDesired: c.kind.sealed(c.desired),
-		changed: known && c.lesson.meaning != c.sumMeaning(),
-	}
-	// No server is behind an object without a UID, and one that is being deleted needs no verdict.
-	mute := d.read.GetUID() == "" || d.read.GetDeletionTimestamp() != nil
-	if mute {
-		r.facts.server = zzServerRefuses
-	}
-	for _, change := range d.changes {
-		e := r.gather(change)
-		if mute {
-			e.onCreate, e.onUpdate = zzBlocked, zzBlocked
-		}
-		r.evidence = append(r.evidence, e)
-	}
-	r.facts.upheld = r.recalled && c.lesson.upheld && c.lesson.version == d.read.GetResourceVersion()
-	return r
-}
-
-func (r *zzReview) gather(change zzChange) zzEvidence {
-	now := r.call.desiredSums()
-	e := zzEvidence{marked: change.marked(), wanted: !change.merged.isZero() || now.has(change), secret: now.hides(change)}
-	e.history = r.record.history(r.call.manager, change, now)
-	var peer zzRecordEntry
-	if e.writer, e.vague, peer = r.writers.of(change); e.writer == zzPeer {
-		switch peer.history(change, now) {
-		case zzAsWritten:
-			e.writer, e.history = zzSelf, zzAsWritten
-		case zzChanged:
-		default:
-			e.vague = true
-		}
-	}
-	if change.path == r.call.kind.expandable && r.call.kind.expands(r.live) {
-		e.size, e.larger = true, zzExceeds(change.live, change.merged)
-	}
-	if e.size || e.history >= zzChangedNearby && change.has(zzIsFrozen) {
-		if r.liveSums == nil {
-			r.liveSums = r.call.sumUp(r.live, r.liveDoc, r.call.filled(r.live))
-		}
-		e.untouched = r.record.history(r.call.manager, change, r.liveSums) == zzAsWritten
-	}
-	r.recalled = r.consultMemory(change, &e) && r.recalled
-	if r.releases(change) {
-		e.history, e.wanted, e.untouched = zzChanged, true, e.untouched || e.writer != zzOther
-	}
-	return e
-}
-
-// decide returns the decision on the evidence so far, and sets next to the object that it calls for.
-func (r *zzReview) decide() zzDecision {
-	if r.blamed == nil && len(r.changes) > 0 {
-		r.findFrozen()
-	}
-	for {
-		decision := zzDecide(r.facts, r.evidence)
-		if slices.Equal(decision.fates, r.fates) {
-			return decision
-		}
-		r.fates = decision.fates
-		r.findFollowers()
-		r.next, r.refusals = r.live, nil
-		if slices.Contains(r.fates, zzGoes) {
-			r.next, r.refusals = r.try(func(i int) bool { return r.fates[i] == zzGoes })
-		}
-		r.facts.forbidden, r.facts.contested = len(r.refusals) > 0, r.call.kind.contests(r.live, r.next)
-	}
-}
-
-// findFollowers finds the differences that exist only because of something else: a derived default, or a
-// node port that is kept while the type needs it. They go with the differences that go, and with what desired has gained.
-func (r *zzReview) findFollowers() {
-	if !slices.ContainsFunc(r.fates, func(fate zzFate) bool { return fate != zzGoes }) {
-		return
-	}
-	cause := zzEvidence{writer: zzOther}
-	before := r.call.encode(r.call.blend(r.zzDraft, func(i int) bool {
-		if r.fates[i] == zzGoes && r.evidence[i].changed() {
-			cause = zzEvidence{writer: zzSelf, history: zzChanged}
-		}
-		return r.fates[i] == zzGoes
-	}))
-	lessGains := before
-	if own := r.record.Managers[r.call.manager]; own.current() {
-		lessGains = r.call.desiredSums().withoutGains(own.Desired, r.call.root(), before, r.sentByPeer)
-	}
-	if lessGains != before {
-		cause = zzEvidence{writer: zzSelf, history: zzChanged}
-	} else if !slices.Contains(r.fates, zzGoes) {
-		return
-	}
-	with, without := r.call.differences(r.live, r.liveDoc, r.call.decode(r.mergedDoc)),
-		r.call.differences(r.live, r.liveDoc, r.call.decode(lessGains))
-	for i, change := range r.changes {
-		if e := &r.evidence[i]; r.fates[i] != zzGoes && with.touches(change) && !without.touches(change) {
-			e.writer, e.history, e.vague, e.recall = cause.writer, cause.history, false, zzNew
-		}
-	}
-}
-
-// sentByPeer reports whether another manager has sent a place as desired has it, so that admission has answered it.
-func (r *zzReview) sentByPeer(s *zzPlace) bool {
-	place := zzChange{zzPlace: s}
-	writer, _, peer := r.writers.of(place)
-	return writer == zzPeer && peer.history(place, r.call.desiredSums()) == zzAsWritten
-}
-
-// hideSecrets returns the server's error without the sensitive values of the documents, which validation quotes.
-func (c *zzCall) hideSecrets(err error, docs ...zzDoc) error {
-	var server apierrors.APIStatus
-	if !errors.As(err, &server) {
-		return err
-	}
-	var secrets []string
-	for _, doc := range docs {
-		secrets = zzSpellSecrets(secrets, c.root(), doc)
-	}
-	sort.Slice(secrets, func(i, j int) bool { return len(secrets[i]) > len(secrets[j]) }) // one may start with another
-	pairs := make([]string, 0, 2*len(secrets))
-	for _, secret := range secrets {
-		pairs = append(pairs, secret, "<hidden>")
-	}
-	hide := strings.NewReplacer(pairs...).Replace
-
-	status := server.Status()
-	if hide(status.Message) == status.Message && status.Details == nil || len(secrets) == 0 {
-		return err
-	}
-	status.Message, status.Details = hide(status.Message), status.Details.DeepCopy()
-	for i := 0; status.Details != nil && i < len(status.Details.Causes); i++ {
-		status.Details.Causes[i].Message = hide(status.Details.Causes[i].Message)
-	}
-	return &apierrors.StatusError{ErrStatus: status}
-}
-
-// zzSpellSecrets appends the ways in which a message may spell each sensitive value in doc.
-func zzSpellSecrets(secrets []string, s *zzPlace, doc zzDoc) []string {
-	if s.has(zzIsSensitive) {
-		s.is &^= zzIsOpaque
-	}
-	s.each(doc, func(child *zzPlace, value zzDoc) { secrets = zzSpellSecrets(secrets, child, value) })
-	if !s.has(zzIsSensitive) || doc.isZero() || doc.isObject() || doc.isList() {
-		return secrets
-	}
-	text, isText := doc.text()
-	if !isText {
-		return append(secrets, string(doc))
-	}
-	texts := []string{text}
-	if decoded, err := base64.StdEncoding.DecodeString(text); err == nil && len(decoded) > 0 {
-		texts = append(texts, string(decoded))
-	}
-	for _, text := range texts {
-		secrets = append(secrets, strconv.Quote(text), string(zzQuote(text)), zzQuote(text).escaped())
-		if len(text) > 3 { // a shorter one is in most words
-			secrets = append(secrets, text)
-		}
-	}
-	return secrets
-}
-
-// A zzStore keeps an entry for at least zzStoreAge after its last use, or until zzStoreEntries others have been used.
-const (
-	zzStoreEntries = 250_000
-	zzStoreAge     = 12 * time.Hour
-)
-
-// zzStore is a map that forgets. Unlike the caches of apimachinery, it costs nothing while it is empty, and little for an entry.
-type zzStore[K comparable, V any] struct {
-	mu            sync.Mutex
-	recent, older map[K]V
-	since         time.Time
-}
-
-func (s *zzStore[K, V]) load(key K) (value V) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	value, found := s.recent[key]
-	if found {
-		return value
-	}
-	if value, found = s.older[key]; found {
-		s.renew(key, value)
-	}
-	return value
-}
-
-func (s *zzStore[K, V]) put(key K, value V) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.renew(key, value)
-}
-
-func (s *zzStore[K, V]) renew(key K, value V) {
-	if len(s.recent) >= zzStoreEntries || time.Since(s.since) > zzStoreAge {
-		s.recent, s.older, s.since = map[K]V{}, s.recent, time.Now()
-	}
-	s.recent[key] = value
-	delete(s.older, key)
-}
-
-func (s *zzStore[K, V]) drop(key K) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	delete(s.recent, key)
-	delete(s.older, key)
-}
-
-// zzLikenessItems is the most changed items of an unkeyed list that are compared with each other.
-const zzLikenessItems = 256
-
-func zzSurvives(origin int) bool { return origin >= 0 }
-
-// zzSurvivors returns, for each wanted item, the index of the live item that it continues, or -1.
-// A surviving item takes the fields that the Go types do not know with it, so in doubt it is new.
-func zzSurvivors(s *zzPlace, have, want []zzDoc) []int {
-	origins := slices.Repeat([]int{-1}, len(want))
-	if s.has(zzIsOpaque) {
-		return origins
-	}
-	taken := make([]bool, len(have))
-	pair := func(identity func(index int, item zzDoc) string) {
-		free := map[string][]int{}
-		for i, item := range have {
-			if !taken[i] && (item.isObject() || item.isList() && item.holds("{")) {
-				id := identity(i, item)
-				free[id] = append(free[id], i)
-			}
-		}
-		for i, item := range want {
-			if zzSurvives(origins[i]) || len(free) == 0 {
-				continue
-			}
-			if id := identity(i, item); len(free[id]) > 0 {
-				origins[i], free[id] = free[id][0], free[id][1:]
-				taken[origins[i]] = true
-			}
-		}
-	}
-	pair(func(i int, item zzDoc) string { return strconv.Itoa(i) + string(item) })
-	pair(func(_ int, item zzDoc) string { return string(item) })
-	if s.keys != nil {
-		pair(func(_ int, item zzDoc) string { return s.itemKey(item) })
-		return origins
-	}
-
-	old, edited := map[int]zzLeaves{}, map[int]zzLeaves{}
-	for i, item := range have {
-		if !taken[i] && item.isObject() {
-			old[i] = zzLeaves{}.add("", item)
-		}
-	}
-	for i, item := range want {
-		if !zzSurvives(origins[i]) && item.isObject() {
-			edited[i] = zzLeaves{}.add("", item)
-		}
-	}
-	for i := range edited {
-		if old[i] != nil && zzSameName(have[i], want[i]) && zzBestLikeness(i, old, edited) {
-			origins[i] = i
-		}
-	}
-	return origins
-}
-
-// zzSameName reports whether two items agree on the fields that usually name one.
-func zzSameName(a, b zzDoc) bool {
-	return a.member("name") == b.member("name") && a.member("key") == b.member("key") && a.member("id") == b.member("id")
-}
-
-// zzBestLikeness reports whether the edited item at index i is the old one at i: they share half of
-// the smaller one's values, or its name, and neither has as much in common with another item.
-func zzBestLikeness(i int, old, edited map[int]zzLeaves) bool {
-	if len(old) > zzLikenessItems || len(edited) > zzLikenessItems {
-		return false
-	}
-	shared, named := old[i].common(edited[i], ""), old[i].common(edited[i], ".name=") > 0
-	if !named && 2*shared < len(old[i]) && 2*shared < len(edited[i]) {
-		return false
-	}
-	for j, other := range old {
-		if j != i && other.common(edited[i], "") >= shared {
-			return false
-		}
-	}
-	for j, other := range edited {
-		if j != i && other.common(old[i], "") >= shared {
-			return false
-		}
-	}
-	return true
-}
-
-// zzLeaves has the values in an item that are not zero, each after its path.
-type zzLeaves map[string]bool
-
-func (l zzLeaves) add(path string, doc zzDoc) zzLeaves {
-	for in := doc.open(); in.next(); {
-		if in.inObject {
-			l.add(path+"."+in.name(), in.value)
-		} else {
-			l.add(path+"[]", in.value)
-		}
-	}
-	if !doc.isZero() && !doc.isObject() && !doc.isList() {
-		l[path+"="+string(doc)] = true
-	}
-	return l
-}
-
-// common counts those with a prefix that both have.
-func (l zzLeaves) common(other zzLeaves, prefix string) (count int) {
-	for leaf := range l {
-		if other[leaf] && strings.HasPrefix(leaf, prefix) {
-			count++
-		}
-	}
-	return count
-}
-
-// zzTagPrefix starts the labels that mark children. Like the record, they are neither compared nor merged.
-const zzTagPrefix = "child.reconcile-gen.reconcilegen.github.io/"
-
-// zzTag is such a label. Its key has digests of a manager and of an owner's name. Its value has digests of the
-// child's name, so that a copy elsewhere means nothing, and of the owner's UID. Every later release reads this format.
-type zzTag struct{ key, value string }
-
-// zzTagReferring ends the value if the child refers to the owner.
-const zzTagReferring = ".ref"
-
-// manager is the start of the key, which all tags of one manager share.
-func (t zzTag) manager() string { return t.key[:strings.LastIndex(t.key, ".")+1] }
-
-// lapsed reports whether the garbage collector has taken the owner's reference from obj.
-func (t zzTag) lapsed(obj client.Object) bool {
-	return strings.HasSuffix(t.value, zzTagReferring) &&
-		!slices.ContainsFunc(obj.GetOwnerReferences(), func(ref metav1.OwnerReference) bool {
-			return strings.HasSuffix(t.value, zzDigestText(string(ref.UID))+zzTagReferring)
-		})
-}
-
-// zzTagsOf returns an object's tags by key, or nil.
-func zzTagsOf(obj client.Object) (tags map[string]string) {
-	for key, value := range obj.GetLabels() {
-		if zzIsTag(key) {
-			if tags == nil {
-				tags = map[string]string{}
-			}
-			tags[key] = value
-		}
-	}
-	return tags
-}
-
-func zzIsTag(key string) bool { return strings.HasPrefix(key, zzTagPrefix) }
-
-// zzReplaced returns labels or annotations with other entries in place of those that is picks. It does not write to them.
-func zzReplaced(entries map[string]string, is func(key string) bool, others map[string]string) map[string]string {
-	picked := 0
-	for key := range entries {
-		if is(key) {
-			picked++
-		}
-	}
-	switch {
-	case picked+len(others) == 0:
-		return entries
-	case len(entries)-picked+len(others) == 0:
-		return nil
-	}
-	replaced := make(map[string]string, len(entries)-picked+len(others))
-	for key, value := range entries {
-		if !is(key) {
-			replaced[key] = value
-		}
-	}
-	maps.Copy(replaced, others)
-	return replaced
-}
-
-func (t zzTag) isOn(obj client.Object) bool { return obj.GetLabels()[t.key] == t.value }
-
-func zzDigestText(text string) string {
-	sum := zzHash(text)
-	return hex.EncodeToString(sum[:10])
-}
-
-// update brings an object that exists into line. It never writes to live, which may be a cache's own.
-func (c *zzCall) update(ctx context.Context, live client.Object) (client.Object, EnsureResult, error) {
-	unchanged := EnsureResult{Action: EnsureUnchanged}
-	c.aim(live)
-	if err := c.checkController(live); err != nil {
-		return live, unchanged, err
-	}
-	if c.idle(live) {
-		c.learnIdle(live)
-		return live, unchanged, nil
-	}
-	if c.settled(live) {
-		return live, unchanged, nil
-	}
-
-	c.prepare()
-	r := c.review(c.draft(live))
-	decision := r.decide()
-	if r.needsReread(decision) {
-		live, err := c.reread(ctx)
-		return c.reconcile(ctx, live, err)
-	}
-	for decision.ask != zzAskNothing {
-		if err := r.probe(ctx, decision); err != nil {
-			return live, unchanged, err
-		}
-		decision = r.decide()
-	}
-
-	switch {
-	case decision.action == zzRefuse:
-		r.learn(ctx, decision)
-		return live, EnsureResult{Diff: c.kind.diff(r.live, r.next)}, r.refusal(decision)
-	case decision.action == zzRecreate:
-		replacement, err := r.replace(ctx)
-		return replacement, EnsureResult{Action: EnsureRecreated, Diff: c.kind.diff(r.live, r.next)}, err
-	case decision.action == zzPatch || r.needsRecord():
-		return r.write(ctx, decision)
-	}
-	r.learn(ctx, decision)
-	return live, unchanged, nil
-}
-
-// needsRecord reports whether what every write adds is worth a write of its own. Digests alone never are.
-func (r *zzReview) needsRecord() bool {
-	if r.call.lesson.about(r.read) && r.call.lesson.record == r.call.sumRecord(r.read) { // admission may strip it
-		return false
-	}
-	// A tag makes a child only beside a record that is no copy.
-	child := r.call.tag.key != ""
-	_, listed := r.record.Managers[r.call.manager]
-	outdated := !r.record.lists(r.call.manager, r.call.wish.owned) || child && !listed
-	return r.call.sumMissing(r.read) != 0 || child && r.writers.replaced || outdated &&
-		r.call.nextRecord(r.record, r.live) != r.record.text
-}
-
-// needsReread reports whether the call would act on an object from which a cache has taken something.
-func (r *zzReview) needsReread(decision zzDecision) bool {
-	quiet := r.recalled && decision.ask == zzAskNothing &&
-		(decision.action == zzRefuse || decision.action == zzLeave && !r.needsRecord())
-	mayBeCopy := r.call.tag.key != "" && r.call.lesson != nil && !r.call.lesson.about(r.read)
-	return !r.call.uncached && (!quiet || mayBeCopy) && r.read.GetUID() != "" && r.writers.looksStripped(r.call.root())
-}
-
-// write patches the object to the next one, and learns from the reply.
-func (r *zzReview) write(ctx context.Context, decision zzDecision) (client.Object, EnsureResult, error) {
-	shown := r.call.kind.shallow(r.next)
-	r.call.addShared(shown)
-	result := EnsureResult{Action: EnsureUpdated, Diff: r.call.kind.diff(r.live, shown)}
-	if decision.action == zzLeave && len(result.Diff) == 0 {
-		result.Diff = []string{"metadata.annotations: record of owned keys brought up to date"}
-	}
-	reply, err := r.send(ctx, r.next, r.call.dryRun)
-	if err != nil {
-		return r.read, EnsureResult{}, err
-	}
-	same := reply.GetResourceVersion() == r.read.GetResourceVersion()
-	if r.call.dryRun != nil { // it keeps the resourceVersion whatever it would change
-		same = len(r.call.kind.diff(r.call.bare(r.read), r.call.bare(reply))) == 0 && r.call.tag.isOn(r.read) &&
-			r.record.lists(r.call.manager, zzRecordOf(reply).Managers[r.call.manager].Keys)
-	}
-	if same {
-		result = EnsureResult{Action: EnsureUnchanged}
-	}
-	r.call.learnReply(ctx, reply)
-	return reply, result, nil
-}
-
-// send patches the object to next, with the record that goes with it.
-func (r *zzReview) send(ctx context.Context, next client.Object, dryRun []string) (client.Object, error) {
-	if len(r.changes) == 0 {
-		next = r.call.bare(r.read)
-	} else if r.storedDoc.holdsRecord() {
-		next = r.call.decode(zzKeepCopies(r.call.root(), r.storedDoc, r.liveDoc, r.call.encode(next)))
-	}
-	record := r.record
-	if record.Author = r.writers.author; r.facts.replaced ||
-		r.writers.replaced { // the new UID changes the record, which makes it ours again
-		record.Copy, record.moved = r.read.GetUID(), true
-	}
-	return r.call.patch(ctx, r.call.withRecord(r.call.bare(r.read), record.text, record.tags),
-		r.call.recorded(next, record), dryRun)
-}
-
-// each visits the members of an object, or the items of a list, in order. Raw JSON has neither.
-func (s *zzPlace) each(doc zzDoc, visit func(child *zzPlace, value zzDoc)) {
-	if s.has(zzIsOpaque) {
-		return
-	}
-	for in := doc.open(); in.inObject && in.next(); {
-		visit(s.member(in.name()), in.value)
-	}
-	items := doc.items()
-	for i, id := range s.itemIDs(items) {
-		visit(s.listItem(id), items[i])
-	}
-}
-
-// rewrite returns doc with each member or item as edit returns it, and without those for which that is absent.
-func (s *zzPlace) rewrite(doc zzDoc, edit func(child *zzPlace, value zzDoc) zzDoc) zzDoc {
-	out := zzBuilder{make([]byte, 0, 256)} // most fit, and stay on the stack
-	switch {
-	case s.has(zzIsOpaque):
-	case doc.isObject():
-		for in := doc.open(); in.next(); {
-			out.add(in.key, edit(s.member(in.name()), in.value))
-		}
-		return out.object()
-	case doc.isList():
-		s.each(doc, func(child *zzPlace, value zzDoc) { out.add(zzAbsent, edit(child, value)) })
-		return out.list()
-	}
-	return doc
-}
-
-// zzView looks up places in a document, and opens each object or list in it at most once.
-type zzView struct {
-	doc    zzDoc
-	opened map[string]map[string]zzDoc
-}
-
-func zzNewView(doc zzDoc) *zzView { return &zzView{doc, map[string]map[string]zzDoc{}} }
-
-func (v *zzView) at(s *zzPlace) zzDoc {
-	if s.parent == nil {
-		return v.doc
-	}
-	inside, found := v.opened[s.parent.path]
-	if !found && !s.parent.has(zzIsOpaque) {
-		doc := v.at(s.parent)
-		items := doc.items()
-		inside = doc.members()
-		for i, id := range s.parent.itemIDs(items) {
-			inside[id] = items[i]
-		}
-		v.opened[s.parent.path] = inside
-	}
-	return inside[s.name]
-}
-
-// zzChangeSet answers whether there is a change at some place.
-type zzChangeSet struct {
-	all   []zzChange
-	byKey map[string]zzChange
-	// around has the paths above the changes.
-	around map[string]bool
-}
-
-func zzNewChangeSet(changes []zzChange) zzChangeSet {
-	set := zzChangeSet{changes, map[string]zzChange{}, map[string]bool{}}
-	for _, change := range changes {
-		set.byKey[change.key()] = change
-		for s := change.parent; s != nil; s = s.parent {
-			set.around[s.path] = true
-		}
-	}
-	return set
-}
-
-// touches reports whether the set has a change at, above or below the given one.
-func (set zzChangeSet) touches(change zzChange) bool {
-	_, found := set.byKey[change.key()]
-	for s := change.parent; s != nil && !found; s = s.parent {
-		_, found = set.byKey[s.path]
-	}
-	return found || set.around[change.key()]
-}
-
-// A cache keeps the first read of a kind waiting until it has filled, which it never does without permission.
-// These are the times after which the server is asked about that: in the object's namespace, and then in all.
-const (
-	zzPatienceInNamespace = 2 * time.Second
-	zzPatienceInCluster   = 6 * time.Second
-)
-
-func (c *zzCall) readCached(ctx context.Context) (client.Object, error) {
-	live := c.kind.shallow(nil)
-	return live,
-		c.throughCache(ctx,
-			func(ctx context.Context) error { return c.client.Get(ctx, client.ObjectKeyFromObject(c.desired), live) })
-}
-
-// throughCache makes a read of the call's kind.
-func (c *zzCall) throughCache(ctx context.Context, read func(context.Context) error) error {
-	if c.memory.filled.load(c.kind) {
-		return read(ctx)
-	}
-	err := c.awaitCache(ctx, read)
-	if client.IgnoreNotFound(err) == nil {
-		c.memory.filled.put(c.kind, true)
-	}
-	return err
-}
-
-func (c *zzCall) awaitCache(ctx context.Context, read func(context.Context) error) error {
-	waiting, err := c.readWithin(ctx, zzPatienceInNamespace, c.desired.GetNamespace(), read)
-	if waiting {
-		waiting, err = c.readWithin(ctx, zzPatienceInCluster, "", read)
-	}
-	if waiting {
-		err = read(ctx)
-	}
-	return err
-}
-
-// readWithin gives up on a read after some time, and reports whether waiting longer may help.
-func (c *zzCall) readWithin(ctx context.Context, patience time.Duration, namespace string,
-	read func(context.Context) error) (waiting bool, err error) {
-	short, cancel := context.WithCancel(ctx) // under a deadline, a rate limiter would fail the read ahead of time
-	defer cancel()
-	defer time.AfterFunc(patience, cancel).Stop()
-	if err = read(short); err == nil || short.Err() == nil || ctx.Err() != nil {
-		return false, err
-	}
-	if !apierrors.IsTimeout(err) { // it is the server that is slow, not a cache
-		return true, nil
-	}
-	err = c.checkMayCache(ctx, namespace)
-	return err == nil, err
-}
-
-// checkMayCache returns an error unless the server lets the client list and watch the call's kind.
-func (c *zzCall) checkMayCache(ctx context.Context, namespace string) error {
-	gvk, err := c.client.GroupVersionKindFor(c.desired)
-	if err != nil {
-		return err
-	}
-	mapping, err := c.client.RESTMapper().RESTMapping(gvk.GroupKind(), gvk.Version)
-	if err != nil {
-		return err
-	}
-	resource, where := mapping.Resource.GroupResource(), "at the cluster scope"
-	if namespace != "" {
-		where = fmt.Sprintf("in the namespace %q", namespace)
-	}
-	for _, verb := range []string{"list", "watch"} {
-		review := &unstructured.Unstructured{Object: map[string]any{
-			"apiVersion": "authorization.k8s.io/v1", "kind": "SelfSubjectAccessReview",
-			"spec": map[string]any{"resourceAttributes": map[string]any{
-				"verb": verb, "group": resource.Group, "resource": resource.Resource, "namespace": namespace,
-			}},
-		}}
-		if err := c.client.Create(ctx, review); err != nil {
-			return fmt.Errorf("the cache has not filled; check that it may list and watch %s: %w", resource, err)
-		}
-		if allowed, _, _ := unstructured.NestedBool(review.Object, "status", "allowed"); !allowed {
-			return apierrors.NewForbidden(resource, "",
-				fmt.Errorf("the cache has not filled, and cannot %s resource %q %s", verb, resource.Resource, where))
-		}
-	}
-	return nil
-}
-
-// zzWish is desired in the forms that a call needs once it is not idle.
-type zzWish struct {
-	doc, filled zzDoc
-	// owned has the keys that desired sets in preserved maps and lists.
-	owned zzOwnedKeys
-	sums  *zzSums
-}
-
-// prepare sets the wish, and rids desired of the records that it has copied.
-func (c *zzCall) prepare() {
-	if c.wish != nil {
-		return
-	}
-	c.wish = &zzWish{owned: zzOwnedKeys{}}
-	c.desired, c.wish.doc = c.withoutCopies(c.desired, c.encode(c.desired))
-	c.wish.filled = c.filled(c.desired)
-	c.wish.owned.collect(c.root(), c.wish.filled)
-}
-
-// filled merges obj into nothing, which gives it as the server will hold it: a Secret's stringData as data.
-func (c *zzCall) filled(obj client.Object) zzDoc { return c.mergedInto(c.kind.shallow(nil), obj) }
-
-// mergedInto writes to target, and returns its JSON.
-func (c *zzCall) mergedInto(target, obj client.Object) zzDoc {
-	c.kind.merge(target, obj)
-	return c.encode(target)
-}
-
-func (c *zzCall) desiredSums() *zzSums {
-	if c.wish.sums == nil {
-		c.wish.sums = c.sumUp(c.desired, c.wish.doc, c.wish.filled)
-	}
-	return c.wish.sums
-}
-
-// canonical returns obj without the defaults that it spells out. MergeInto writes none, except within
-// what it copies whole, so it is given the outline to fill in.
-func (c *zzCall) canonical(obj client.Object, filled zzDoc) zzDoc {
-	sparse := c.mergedInto(c.decode(zzOutline(c.root(), filled)), obj)
-	return c.mergedInto(c.decode(zzWithoutEmpty(c.root(), sparse)), obj)
-}
-
-// zzOutline returns the objects in doc, with no values but the keys of items.
-func zzOutline(s *zzPlace, doc zzDoc) zzDoc {
-	switch {
-	case s.isKey():
-		return doc
-	case s.has(zzIsOpaque|zzIsSet) || !doc.isObject() && !doc.isListOfObjects():
-		return zzAbsent
-	}
-	return s.rewrite(doc, zzOutline)
-}
-
-// zzWithoutEmpty drops the fields that are objects with nothing in them.
-func zzWithoutEmpty(s *zzPlace, doc zzDoc) zzDoc {
-	if !doc.holds("{}") {
-		return doc
-	}
-	if doc = s.rewrite(doc, zzWithoutEmpty); doc.isEmpty() && s.parent != nil && !s.isItem() && !s.has(zzIsOpaque) {
-		return zzAbsent
-	}
-	return doc
-}
-
-// zzFieldManagerPrefix starts the name of each manager in managedFields. The user agent would not do:
-// many operators' binaries are called "manager".
-const zzFieldManagerPrefix = "reconcile-gen"
-
-func zzFieldManager(manager string) string {
-	if manager == "" {
-		return zzFieldManagerPrefix
-	}
-	if manager = zzPathWord(manager); len(manager) > 100 { // the server takes 128 printable characters
-		sum := sha256.Sum256([]byte(manager))
-		manager = hex.EncodeToString(sum[:])
-	}
-	return zzFieldManagerPrefix + "/" + manager
-}
-
-// zzWriters reads managedFields.
-type zzWriters struct {
-	entries []*zzFieldSet
-	// views are the live and the merged object, in which the keys of items are looked up.
-	views []*zzView
-	// author is the field manager that made the object, unless that is one of Ensure's.
-	author   string
-	replaced bool
-	// recordMissing says that an entry claims a record that the object lacks.
-	recordMissing bool
-}
-
-// zzFieldSet is one entry of managedFields.
-type zzFieldSet struct {
-	manager string
-	writer  zzWriter
-	// peer is the record's entry for a zzPeer.
-	peer   zzRecordEntry
-	fields zzDoc
-	opened map[string]zzFieldLevel
-}
-
-// zzFieldLevel is what an entry claims right below one place.
-type zzFieldLevel struct {
-	// whole says that the claim ends at or above the place: the value is atomic, or a list that was empty when it was sent.
-	whole  bool
-	claims map[string]zzDoc
-	// list has the keys by which the server tells items apart, which may not be ours.
-	list zzPlace
-}
-
-func (c *zzCall) readWriters(d *zzDraft) *zzWriters {
-	w := &zzWriters{views: []*zzView{zzNewView(d.liveDoc), zzNewView(d.mergedDoc)}}
-	record := c.root().member("metadata").member("annotations").member(zzRecordKey)
-	// The keeper is a stranger that wrote the record: a release without a field manager, or a client that copied it.
-	var keeper, largest *zzFieldSet
-	ensured := false
-	for _, entry := range d.read.GetManagedFields() {
-		if entry.Subresource == "status" {
-			continue
-		}
-		set := &zzFieldSet{manager: entry.Manager, writer: zzOther, opened: map[string]zzFieldLevel{}}
-		if entry.FieldsV1 != nil {
-			text, _ := entry.FieldsV1.MarshalJSON() // without it the entry claims nothing
-			set.fields = zzCompact(string(text))
-		}
-		switch prefix, _, _ := strings.Cut(entry.Manager, "/"); {
-		case entry.Manager == zzFieldManager(c.manager):
-			set.writer, ensured = zzSelf, true
-		case prefix == zzFieldManagerPrefix:
-			set.writer, ensured = zzPeer, true
-			for name, peer := range d.record.Managers {
-				if zzFieldManager(name) == entry.Manager {
-					set.peer = peer
-				}
-			}
-		case entry.Manager == "before-first-apply", entry.Manager == "ancient-changes": // the server's own catch-alls
-			set.writer = zzUntracked
-		}
-		if claim, whole := set.at(record, nil); claim != zzAbsent && !whole {
-			if w.recordMissing = d.record.text == ""; set.writer == zzOther && len(d.record.Managers) > 0 {
-				keeper = set
-			}
-		}
-		if w.entries = append(w.entries, set); largest == nil || len(set.fields) > len(largest.fields) {
-			largest = set
-		}
-	}
-	switch {
-	case keeper != nil && d.record.predatesFieldManagers():
-		w.author = keeper.manager
-	case keeper != nil && keeper == largest:
-		w.author, w.replaced = keeper.manager, true
-	case !ensured && largest != nil:
-		w.author = largest.manager
-	default:
-		w.author = d.record.Author
-	}
-	for _, set := range w.entries {
-		// What a copy has kept of Ensure's entries is about the old object.
-		if set.writer == zzOther && set.manager == w.author || w.replaced && set.writer != zzOther {
-			set.writer = zzAuthor
-		}
-	}
-	return w
-}
-
-func (w *zzWriters) tracked() bool { return len(w.entries) > 0 }
-
-// looksStripped reports whether managedFields are missing, or a part of the object that they list.
-func (w *zzWriters) looksStripped(root *zzPlace) bool {
-	live := w.views[0].doc
-	for _, set := range w.entries {
-		for name, claim := range set.level(root, nil).claims {
-			part := w.views[0].at(root.member(strings.TrimPrefix(name, "f:")))
-			if live != zzAbsent && name != "f:status" && (part.isNull() || part.isEmpty() && !claim.isEmpty()) {
-				return true
-			}
-		}
-	}
-	return !w.tracked() || w.recordMissing
-}
-
-// of returns the weightiest claim on a change. One that names the place outweighs one that ends above it.
-func (w *zzWriters) of(change zzChange) (writer zzWriter, vague bool, peer zzRecordEntry) {
-	if !w.tracked() {
-		return zzUntracked, true, peer
-	}
-	var best *zzFieldSet
-	var bestClaim zzDoc
-	for _, set := range w.entries {
-		claim, whole := set.at(change.zzPlace, w.views)
-		if claim == zzAbsent {
-			continue
-		}
-		// Two share a single value only if the second applied what the first had set.
-		shared := best != nil && claim.isEmpty() && bestClaim.isEmpty() && !whole
-		if best == nil || vague && !whole || vague == whole && (set.writer > best.writer) != shared {
-			best, bestClaim, vague = set, claim, whole
-		}
-	}
-	switch {
-	case best == nil:
-		return zzNobody, false, peer
-	case best.writer == zzSelf || best.writer == zzPeer:
-		// Another client leaves no trace when it removes a value, or a part of one.
-		vague = vague && change.live.isZero() || !bestClaim.isEmpty() && !change.live.isNull() && !change.merged.isNull()
-	}
-	return best.writer, vague || change.order, best.peer
-}
-
-// at returns what the entry claims at s, or nil. whole says that the claim ends above s.
-func (f *zzFieldSet) at(s *zzPlace, views []*zzView) (claim zzDoc, whole bool) {
-	if s.parent == nil {
-		return f.fields, false
-	}
-	level := f.level(s.parent, views)
-	if level.whole {
-		return "{}", true
-	}
-	if !s.isItem() {
-		return level.claims["f:"+s.name], false
-	}
-	for _, view := range views { // admission may have changed an item's key
-		if item := view.at(s); item != zzAbsent && level.claims[level.list.itemKey(item)] != zzAbsent {
-			return level.claims[level.list.itemKey(item)], false
-		}
-	}
-	return zzAbsent, false
-}
-
-// level opens the claim at s, at most once.
-func (f *zzFieldSet) level(s *zzPlace, views []*zzView) zzFieldLevel {
-	level, found := f.opened[s.path]
-	if !found {
-		claim, whole := f.at(s, views)
-		level = zzOpenClaim(s, claim)
-		// On any other map or struct, an empty claim is what is left once the writer's members are gone.
-		level.whole = whole || claim.isEmpty() && s.has(zzIsAtomic|zzIsList|zzIsSet)
-		f.opened[s.path] = level
-	}
-	return level
-}
-
-func zzOpenClaim(s *zzPlace, claim zzDoc) zzFieldLevel {
-	level := zzFieldLevel{claims: map[string]zzDoc{}}
-	items, keys := map[zzDoc]zzDoc{}, map[string]zzDoc{}
-	for in := claim.open(); in.next(); {
-		switch name := in.name(); {
-		case strings.HasPrefix(name, "k:"):
-			maps.Copy(keys, zzCompact(name[2:]).members())
-			fallthrough
-		case strings.HasPrefix(name, "v:"):
-			items[zzCompact(name[2:])] = in.value
-		default:
-			level.claims[name] = in.value
-		}
-	}
-	for name := range keys {
-		if i := slices.IndexFunc(s.keys, func(key string) bool { return strings.HasPrefix(key, name+"=") }); i >= 0 {
-			name = s.keys[i] // with its default
-		}
-		level.list.keys = append(level.list.keys, name)
-	}
-	for item, below := range items {
-		level.claims[level.list.itemKey(item)] = below
-	}
-	return level
 }
 
 // zzDiff stands at one path of an object, and collects a line for each difference between live and its merged copy.
@@ -12719,7 +8682,16 @@ func zzCopyPtr[T any](in *T, copyInto func(in, out *T)) *T {
 	return out
 }
 
-func zzVolumeIsClaimed(volume *corev1.PersistentVolume) bool { return volume.Spec.ClaimRef != nil }
+var zzLifecycleOfPersistentVolume = reconcilegen.Lifecycle[*corev1.PersistentVolume]{
+	HoldsData: true, Expandable: zzSizeOfClaimedVolume, Untie: zzUntieVolume,
+}
+
+func zzSizeOfClaimedVolume(volume *corev1.PersistentVolume) string {
+	if volume.Spec.ClaimRef == nil {
+		return ""
+	}
+	return "spec.capacity[storage]"
+}
 
 func zzUntieVolume(replacement, _, desired *corev1.PersistentVolume) {
 	zzLeaveKeys(replacement.Annotations, desired.Annotations, "pv.kubernetes.io/bound-by-controller")

@@ -8,6 +8,7 @@ import (
 	"context"
 
 	operatorv1alpha1 "github.com/reconcilegen/reconcile-gen/examples/operator/api/v1alpha1"
+	reconcilegen "github.com/reconcilegen/reconcile-gen/examples/operator/controller/internal/reconcilegen"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -48,14 +49,14 @@ func DeploymentValidateUpdate(oldObj, newObj *Deployment) field.ErrorList {
 func (e *Ensurer) EnsureDeployment(
 	ctx context.Context, desired *Deployment, opts ...EnsureOption,
 ) (live *Deployment, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfDeployment, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfDeployment, desired, opts)
 }
 
 // EnsureDeployment ensures a child of the owner. Prune deletes it after a pass that does not.
 func (c *Children) EnsureDeployment(
 	ctx context.Context, desired *Deployment, opts ...EnsureOption,
 ) (live *Deployment, result EnsureResult, err error) {
-	return zzEnsure(ctx, c, zzKindOfDeployment, desired, opts)
+	return reconcilegen.Ensure(ctx, c.zzPass, zzKindOfDeployment, desired, opts)
 }
 
 // ServiceEqualSpec reports whether live already is what desired asks for.
@@ -93,14 +94,14 @@ func ServiceValidateUpdate(oldObj, newObj *Service) field.ErrorList {
 func (e *Ensurer) EnsureService(
 	ctx context.Context, desired *Service, opts ...EnsureOption,
 ) (live *Service, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfService, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfService, desired, opts)
 }
 
 // EnsureService ensures a child of the owner. Prune deletes it after a pass that does not.
 func (c *Children) EnsureService(
 	ctx context.Context, desired *Service, opts ...EnsureOption,
 ) (live *Service, result EnsureResult, err error) {
-	return zzEnsure(ctx, c, zzKindOfService, desired, opts)
+	return reconcilegen.Ensure(ctx, c.zzPass, zzKindOfService, desired, opts)
 }
 
 // ConfigMapEqualSpec reports whether live already is what desired asks for.
@@ -138,14 +139,14 @@ func ConfigMapValidateUpdate(oldObj, newObj *ConfigMap) field.ErrorList {
 func (e *Ensurer) EnsureConfigMap(
 	ctx context.Context, desired *ConfigMap, opts ...EnsureOption,
 ) (live *ConfigMap, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfConfigMap, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfConfigMap, desired, opts)
 }
 
 // EnsureConfigMap ensures a child of the owner. Prune deletes it after a pass that does not.
 func (c *Children) EnsureConfigMap(
 	ctx context.Context, desired *ConfigMap, opts ...EnsureOption,
 ) (live *ConfigMap, result EnsureResult, err error) {
-	return zzEnsure(ctx, c, zzKindOfConfigMap, desired, opts)
+	return reconcilegen.Ensure(ctx, c.zzPass, zzKindOfConfigMap, desired, opts)
 }
 
 // NetworkPolicyEqualSpec reports whether live already is what desired asks for.
@@ -181,14 +182,14 @@ func NetworkPolicyValidateUpdate(oldObj, newObj *NetworkPolicy) field.ErrorList 
 func (e *Ensurer) EnsureNetworkPolicy(
 	ctx context.Context, desired *NetworkPolicy, opts ...EnsureOption,
 ) (live *NetworkPolicy, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfNetworkPolicy, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfNetworkPolicy, desired, opts)
 }
 
 // EnsureNetworkPolicy ensures a child of the owner. Prune deletes it after a pass that does not.
 func (c *Children) EnsureNetworkPolicy(
 	ctx context.Context, desired *NetworkPolicy, opts ...EnsureOption,
 ) (live *NetworkPolicy, result EnsureResult, err error) {
-	return zzEnsure(ctx, c, zzKindOfNetworkPolicy, desired, opts)
+	return reconcilegen.Ensure(ctx, c.zzPass, zzKindOfNetworkPolicy, desired, opts)
 }
 
 // PriorityClassEqualSpec reports whether live already is what desired asks for.
@@ -226,14 +227,14 @@ func PriorityClassValidateUpdate(oldObj, newObj *PriorityClass) field.ErrorList 
 func (e *Ensurer) EnsurePriorityClass(
 	ctx context.Context, desired *PriorityClass, opts ...EnsureOption,
 ) (live *PriorityClass, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfPriorityClass, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfPriorityClass, desired, opts)
 }
 
 // EnsurePriorityClass ensures a child of the owner. Prune deletes it after a pass that does not.
 func (c *Children) EnsurePriorityClass(
 	ctx context.Context, desired *PriorityClass, opts ...EnsureOption,
 ) (live *PriorityClass, result EnsureResult, err error) {
-	return zzEnsure(ctx, c, zzKindOfPriorityClass, desired, opts)
+	return reconcilegen.Ensure(ctx, c.zzPass, zzKindOfPriorityClass, desired, opts)
 }
 
 // SecretEqualSpec reports whether live already is what desired asks for.
@@ -273,14 +274,14 @@ func SecretValidateUpdate(oldObj, newObj *Secret) field.ErrorList {
 func (e *Ensurer) EnsureSecret(
 	ctx context.Context, desired *Secret, opts ...EnsureOption,
 ) (live *Secret, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfSecret, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfSecret, desired, opts)
 }
 
 // EnsureSecret ensures a child of the owner. Prune deletes it after a pass that does not.
 func (c *Children) EnsureSecret(
 	ctx context.Context, desired *Secret, opts ...EnsureOption,
 ) (live *Secret, result EnsureResult, err error) {
-	return zzEnsure(ctx, c, zzKindOfSecret, desired, opts)
+	return reconcilegen.Ensure(ctx, c.zzPass, zzKindOfSecret, desired, opts)
 }
 
 func zzRuleOfByteListEntry(key string) zzRule {
@@ -360,26 +361,26 @@ func SiteMergeStatusInto(live, desired *Site) (changed bool) {
 func (e *Ensurer) EnsureSite(
 	ctx context.Context, desired *Site, opts ...EnsureOption,
 ) (live *Site, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfSite, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfSite, desired, opts)
 }
 
 // EnsureSiteStatus patches the status subresource if it differs from desired's, and returns the object as it then is.
 func (e *Ensurer) EnsureSiteStatus(
 	ctx context.Context, desired *Site, opts ...EnsureOption,
 ) (live *Site, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzStatusKindOfSite, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzStatusKindOfSite, desired, opts)
 }
 
 // EnsureSite ensures a child of the owner. Prune leaves its kind alone.
 func (c *Children) EnsureSite(
 	ctx context.Context, desired *Site, opts ...EnsureOption,
 ) (live *Site, result EnsureResult, err error) {
-	return zzEnsure(ctx, c, zzKindOfSite, desired, opts)
+	return reconcilegen.Ensure(ctx, c.zzPass, zzKindOfSite, desired, opts)
 }
 
 // Children starts a pass over the children of owner. Ensure each that it should have, and then call Prune.
 func (e *Ensurer) Children(owner client.Object) *Children {
-	return zzNewChildren(e, owner, zzChildAliases)
+	return &Children{reconcilegen.NewChildren(e.zzEngine, owner, zzChildAliases)}
 }
 
 // Ensure calls the method for desired's type, which must have exactly one alias. With an error, live is nil.
@@ -388,21 +389,21 @@ func (c *Children) Ensure(
 ) (live client.Object, result EnsureResult, err error) {
 	switch desired.(type) {
 	case *Deployment:
-		return c.ensureAny(ctx, zzKindOfDeployment, desired, opts)
+		return c.zzPass.EnsureAny(ctx, zzKindOfDeployment, desired, opts)
 	case *Service:
-		return c.ensureAny(ctx, zzKindOfService, desired, opts)
+		return c.zzPass.EnsureAny(ctx, zzKindOfService, desired, opts)
 	case *ConfigMap:
-		return c.ensureAny(ctx, zzKindOfConfigMap, desired, opts)
+		return c.zzPass.EnsureAny(ctx, zzKindOfConfigMap, desired, opts)
 	case *NetworkPolicy:
-		return c.ensureAny(ctx, zzKindOfNetworkPolicy, desired, opts)
+		return c.zzPass.EnsureAny(ctx, zzKindOfNetworkPolicy, desired, opts)
 	case *PriorityClass:
-		return c.ensureAny(ctx, zzKindOfPriorityClass, desired, opts)
+		return c.zzPass.EnsureAny(ctx, zzKindOfPriorityClass, desired, opts)
 	case *Secret:
-		return c.ensureAny(ctx, zzKindOfSecret, desired, opts)
+		return c.zzPass.EnsureAny(ctx, zzKindOfSecret, desired, opts)
 	case *Site:
-		return c.ensureAny(ctx, zzKindOfSite, desired, opts)
+		return c.zzPass.EnsureAny(ctx, zzKindOfSite, desired, opts)
 	}
-	return c.refuseType(desired)
+	return c.zzPass.RefuseType(desired)
 }
 
 func zzEqualSite(live, desired *operatorv1alpha1.Site) bool {

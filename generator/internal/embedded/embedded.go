@@ -24,10 +24,14 @@ type Index struct {
 	Decls   []*Decl
 	ByName  map[string]*Decl
 	Aliases []Alias
+	// Lifecycles goes by the import path and name of a kind, joined by a dot.
+	Lifecycles map[string]Lifecycle
 }
 
 // Decl is a top-level declaration.
 type Decl struct {
+	// File is the path of its file among the templates, such as "api/children.go".
+	File  string
 	Names []string
 	// Receiver is the type of a method.
 	Receiver string
@@ -59,9 +63,9 @@ type Line struct {
 
 // Load parses the source, once. It is compiled into the program, so a fault in it is a bug, and panics.
 var Load = sync.OnceValue(func() *Index {
-	index := &Index{ByName: map[string]*Decl{}}
+	index := &Index{ByName: map[string]*Decl{}, Lifecycles: map[string]Lifecycle{}}
 	for _, name := range must(fs.Glob(templates.Source, "_src/*/*.go")) {
-		if strings.HasSuffix(name, "_test.go") || name == libFolder+"/export.go" {
+		if strings.HasSuffix(name, "_test.go") || name == libFolder+"/export.go" || path.Dir(name) == engineFolder {
 			continue
 		}
 		f := parse(name)
@@ -71,7 +75,10 @@ var Load = sync.OnceValue(func() *Index {
 				continue
 			}
 			d := f.decl(decl)
-			index.Decls = append(index.Decls, d)
+			d.File, index.Decls = strings.TrimPrefix(name, "_src/"), append(index.Decls, d)
+			if kind, l, ok := lifecycle(d); ok {
+				index.Lifecycles[kind] = l
+			}
 			if fn, ok := decl.(*ast.FuncDecl); ok && fn.Recv != nil {
 				d.Receiver = receiver(fn)
 				continue
@@ -98,10 +105,13 @@ type file struct {
 	imports map[string]string
 }
 
+// read returns a template. A checkout on Windows may have CRLF, and the output must not depend on that.
+func read(name string) string {
+	return strings.ReplaceAll(string(must(templates.Source.ReadFile(name))), "\r\n", "\n")
+}
+
 func parse(name string) *file {
-	f := &file{fset: token.NewFileSet(), imports: map[string]string{}}
-	// A checkout on Windows may have CRLF, and the output must not depend on that.
-	f.src = strings.ReplaceAll(string(must(templates.Source.ReadFile(name))), "\r\n", "\n")
+	f := &file{fset: token.NewFileSet(), src: read(name), imports: map[string]string{}}
 	f.ast = must(parser.ParseFile(f.fset, strings.TrimPrefix(name, "_src/"), f.src, parser.ParseComments|parser.SkipObjectResolution))
 	for _, spec := range f.ast.Imports {
 		importPath := must(strconv.Unquote(spec.Path.Value))

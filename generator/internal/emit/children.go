@@ -19,25 +19,25 @@ func (g *generator) children(children []*model.Child) {
 		var names []code
 		for _, root := range child.Aliases {
 			g.enterRoot(root)
-			g.ensureMethod(root, "c *Children", "Ensure"+root.Decl.Name(), kindName(root), "ensures a child of the owner. "+fate)
-			aliases = append(aliases, expr("{kind: $, pruned: $}", jen.Id(kindName(root)), jen.Lit(child.Pruned)))
+			g.ensureMethod(root, "c *Children", "c.zzPass", "Ensure"+root.Decl.Name(), kindName(root), "ensures a child of the owner. "+fate)
+			aliases = append(aliases, expr("{Kind: $, Pruned: $}", jen.Id(kindName(root)), jen.Lit(child.Pruned)))
 			names = append(names, jen.Lit(root.Decl.Name()))
 		}
 		first := child.Aliases[0]
-		body := expr("return c.ensureAny(ctx, $, desired, opts)", jen.Id(kindName(first)))
+		body := expr("return c.zzPass.EnsureAny(ctx, $, desired, opts)", jen.Id(kindName(first)))
 		if len(names) > 1 {
-			body = expr("return c.refuseType(desired, $)", jen.List(names...))
+			body = expr("return c.zzPass.RefuseType(desired, $)", jen.List(names...))
 		}
 		cases = append(cases, jen.Case(jen.Op("*").Add(g.name(first.Decl.Pkg(), first.Decl.Name()))).Block(body))
 	}
-	g.declareTable("zzChildAliases", "has the aliases that Children ensures.", expr("[]zzChildAlias$", onePerLine(aliases...)))
+	g.declareTable("zzChildAliases", "has the aliases that Children ensures.", expr("[]$$", g.engine("ChildAlias"), onePerLine(aliases...)))
 
 	g.enterRoot(g.pkg.Roots[len(g.pkg.Roots)-1])
 	object := g.qual(clientPackage, "client", "Object")
 	g.declare("Children starts a pass over the children of owner. Ensure each that it should have, and then call Prune.",
-		expr("func (e *Ensurer) Children(owner $) *Children", object).Block(expr("return zzNewChildren(e, owner, zzChildAliases)")))
+		expr("func (e *Ensurer) Children(owner $) *Children", object).Block(expr("return &Children{$(e.zzEngine, owner, zzChildAliases)}", g.engine("NewChildren"))))
 	g.declare("Ensure calls the method for desired's type, which must have exactly one alias. With an error, live is nil.",
 		expr("func (c *Children) Ensure(\nctx $, desired $, opts ...EnsureOption,\n) (live $, result EnsureResult, err error)",
 			g.qual("context", "context", "Context"), object, object,
-		).Block(expr("switch desired.(type)").Block(cases...), expr("return c.refuseType(desired)")))
+		).Block(expr("switch desired.(type)").Block(cases...), expr("return c.zzPass.RefuseType(desired)")))
 }

@@ -18,8 +18,9 @@ import (
 
 // generator emits one package.
 type generator struct {
-	pkg      *model.Package
-	problems diag.List
+	pkg        *model.Package
+	enginePath string
+	problems   diag.List
 	// pos is the field or type whose code is being written. use is the same by name.
 	pos token.Position
 	use *use
@@ -45,9 +46,10 @@ type Output struct {
 }
 
 // Package emits a package that selects at least one type.
-func Package(pkg *model.Package) (Output, diag.List) {
+// enginePath is the import path of its Ensure engine.
+func Package(pkg *model.Package, enginePath string) (Output, diag.List) {
 	g := &generator{
-		pkg: pkg, exported: map[*model.Root]*helper{}, support: &helper{code: jen.Null()},
+		pkg: pkg, enginePath: enginePath, exported: map[*model.Root]*helper{}, support: &helper{code: jen.Null()},
 		helpers: map[helperKey]*helper{}, imports: map[string]string{},
 	}
 	fixed := []*helper{g.support}

@@ -87,7 +87,7 @@ func generate(t *testing.T, source string) []byte {
 	if err != nil {
 		t.Fatal(err)
 	}
-	out, problems := Package(plan.Build(prog).Packages[0])
+	out, problems := Package(plan.Build(prog).Packages[0], "")
 	if len(problems) > 0 || len(out.Reviewed) == 0 {
 		t.Fatalf("no output: %v", problems)
 	}

@@ -63,9 +63,12 @@ func (g *generator) copyDecl(d *embedded.Decl) code {
 	}
 	s := jen.Null()
 	for _, piece := range d.Pieces {
-		if piece.Path == "" {
+		switch part, inEngine := strings.CutPrefix(piece.Path, embedded.EnginePath); {
+		case piece.Path == "":
 			s.Op(piece.Text)
-		} else {
+		case inEngine:
+			s.Add(g.qual(g.enginePath+part, piece.Qual, piece.Text))
+		default:
 			s.Add(g.qual(piece.Path, piece.Qual, piece.Text))
 		}
 	}

@@ -17,6 +17,9 @@ import (
 
 // The emitters and the built-in rules name templates in strings, where the compiler cannot follow.
 
+// engineFields are the fields in which Ensurer and Children hold the engine's values.
+var engineFields = []string{"zzEngine", "zzPass"}
+
 func TestTemplatesDeclareEachNameOnce(t *testing.T) {
 	index := embedded.Load()
 	for _, d := range index.Decls {
@@ -29,7 +32,7 @@ func TestTemplatesDeclareEachNameOnce(t *testing.T) {
 			}
 		}
 		for _, name := range d.Idents {
-			if strings.HasPrefix(name, "zz") && index.ByName[name] == nil {
+			if strings.HasPrefix(name, "zz") && index.ByName[name] == nil && !slices.Contains(engineFields, name) {
 				t.Errorf("%s uses %s, which no template declares", d.Names[0], name)
 			}
 		}
@@ -47,7 +50,7 @@ func TestEveryTemplateThatAnEmitterNamesExists(t *testing.T) {
 	count := 0
 	for pos, literal := range stringLiterals(t) {
 		for _, match := range named.FindAllStringSubmatch(literal, -1) {
-			if name := match[1] + match[2]; !exists(name) && !slices.Contains(others, name) {
+			if name := match[1] + match[2]; !exists(name) && !slices.Contains(others, name) && !slices.Contains(engineFields, name) {
 				t.Errorf("%s: no template declares %s", pos, name)
 			}
 			count++
@@ -59,9 +62,14 @@ func TestEveryTemplateThatAnEmitterNamesExists(t *testing.T) {
 }
 
 func TestTemplatesNeedNoReflectionAndNoRuntime(t *testing.T) {
+	for name, source := range Engine("example.test/engine") {
+		if found := regexp.MustCompile(`"(reflect|unsafe|github.com/[^"]*)"`).Find(source); found != nil {
+			t.Errorf("%s imports %s", name, found)
+		}
+	}
 	for _, d := range embedded.Load().Decls {
 		for _, piece := range d.Pieces {
-			if piece.Path == "reflect" || piece.Path == "unsafe" || strings.Contains(piece.Path, "reconcile-gen") {
+			if piece.Path == "reflect" || piece.Path == "unsafe" || strings.Contains(piece.Path, "reconcile-gen") && !strings.HasPrefix(piece.Path, embedded.EnginePath) {
 				t.Errorf("%s imports %s", d.Names[0], piece.Path)
 			}
 		}
@@ -93,6 +101,9 @@ func TestEveryTemplateCanBeReached(t *testing.T) {
 		for _, line := range alias.Markers {
 			texts = append(texts, line.Text)
 		}
+	}
+	for _, lifecycle := range index.Lifecycles {
+		texts = append(texts, lifecycle.Name)
 	}
 	mentioned := map[string]bool{}
 	for _, word := range regexp.MustCompile(`\w+`).FindAllString(strings.Join(texts, " "), -1) {

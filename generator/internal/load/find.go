@@ -49,7 +49,7 @@ func Find(dir string, patterns []string) ([]Query, error) {
 			}
 		}
 		for _, folder := range folders {
-			module := moduleRoot(folder)
+			module := ModuleRoot(folder)
 			byModule[module] = append(byModule[module], folder)
 		}
 	}
@@ -80,7 +80,7 @@ func foldersOfInterest(root string) ([]string, error) {
 			return nil
 		}
 		text, err := fs.ReadFile(tree, path)
-		if isOutput(name) || mayHaveMarkers(text) {
+		if IsOutput(name) || mayHaveMarkers(text) {
 			found[folder] = true
 		}
 		return err
@@ -96,9 +96,9 @@ func isGoFile(name string) bool {
 	return strings.HasSuffix(name, ".go") && !isHidden(name)
 }
 
-// moduleRoot returns the folder of the nearest go.mod. Without one it returns folder, where the go command
+// ModuleRoot returns the folder of the nearest go.mod. Without one it returns folder, where the go command
 // will say what is missing.
-func moduleRoot(folder string) string {
+func ModuleRoot(folder string) string {
 	for dir := folder; ; dir = filepath.Dir(dir) {
 		if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
 			return dir

@@ -53,7 +53,7 @@ func (f *Function) Const(pkgPath, name string) (constant.Value, bool) {
 func (p *Program) PackageTags(pkg *types.Package) (tags []string) {
 	for _, name := range slices.Sorted(slices.Values(p.sources[pkg.Path()].GoFiles)) {
 		text, err := os.ReadFile(name)
-		if err != nil || isOutput(filepath.Base(name)) { // parse has reported the error
+		if err != nil || IsOutput(filepath.Base(name)) { // parse has reported the error
 			continue
 		}
 		syntax, _ := parser.ParseFile(token.NewFileSet(), name, text, parser.ParseComments|parser.SkipObjectResolution)

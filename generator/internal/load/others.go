@@ -25,7 +25,7 @@ func (p *Program) filesOfOtherBuilds(s *source) []*file {
 	for _, entry := range entries {
 		name := filepath.Join(s.dir(), entry.Name())
 		other := strings.HasSuffix(name, "_test.go") || slices.Contains(s.IgnoredFiles, name)
-		if other && isGoFile(entry.Name()) && !isOutput(entry.Name()) {
+		if other && isGoFile(entry.Name()) && !IsOutput(entry.Name()) {
 			readings = append(readings, &reading{owner: s, name: name})
 		}
 	}

@@ -79,7 +79,7 @@ func (p *Program) parse(sources ...*source) {
 		}
 		s.parsed = true
 		for _, name := range slices.Sorted(slices.Values(s.GoFiles)) {
-			if !isOutput(filepath.Base(name)) {
+			if !IsOutput(filepath.Base(name)) {
 				readings = append(readings, &reading{owner: s, name: name})
 			}
 		}

@@ -18,13 +18,6 @@ const (
 	ServerKeys markers.Name = "serverKeys"
 	Refuse     markers.Name = "refuse"
 	Hidden     markers.Name = "hidden"
-	HoldsData  markers.Name = "holdsData"
-	Sealed     markers.Name = "sealed"
-	Untie      markers.Name = "untie"
-	Exclusive  markers.Name = "exclusive"
-	Expandable markers.Name = "expandable"
-	Contested  markers.Name = "contested"
-	Lasting    markers.Name = "lasting"
 )
 
 // Arg is a named argument of a marker, other than its path.
@@ -73,13 +66,6 @@ var Builtin = func() Vocabulary {
 		word(ServerKeys, markers.Names, pathArg),
 		word(Hidden, markers.NoValue, pathArg),
 		refuse,
-		word(HoldsData, markers.NoValue),
-		word(Sealed, markers.NoValue, WhenArg),
-		word(Untie, markers.NoValue, FuncArg),
-		word(Exclusive, markers.NoValue, FuncArg),
-		word(Expandable, markers.Literal, WhenArg),
-		word(Contested, markers.Literal, WhenArg),
-		word(Lasting, markers.Literal, WhenArg),
 	)
 }()
 

@@ -39,7 +39,8 @@ type Root struct {
 	Functions []string
 	Slot      *Slot
 
-	Lifecycle Lifecycle
+	// Lifecycle names the template that tells Ensure about a built-in kind, if there is one.
+	Lifecycle string
 	// Policy is nil without that marker.
 	Policy *Policy
 }

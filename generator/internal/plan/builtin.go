@@ -20,8 +20,7 @@ type ruleBook struct {
 	// structural has the types that are compared by their fields although they marshal themselves.
 	structural map[string]bool
 	// scopes has the kinds that some rule is confined to.
-	scopes     map[string]bool
-	lifecycles map[string]model.Lifecycle
+	scopes map[string]bool
 }
 
 // ruleSet is the markers of one alias.
@@ -35,7 +34,7 @@ type ruleSet struct {
 
 var builtins = sync.OnceValue(func() *ruleBook {
 	book := &ruleBook{
-		byType: map[string][]ruleSet{}, structural: map[string]bool{}, scopes: map[string]bool{}, lifecycles: map[string]model.Lifecycle{},
+		byType: map[string][]ruleSet{}, structural: map[string]bool{}, scopes: map[string]bool{},
 	}
 	for _, alias := range embedded.Load().Aliases {
 		set := ruleSet{name: alias.Name}
@@ -43,10 +42,6 @@ var builtins = sync.OnceValue(func() *ruleBook {
 			m, err := marker.Builtin.Parse(line.Text)
 			if err != nil {
 				panic(fmt.Sprintf("%s: %v", line.Pos, err))
-			}
-			if lifecycle := book.lifecycles[alias.Target]; takeLifecycle(&lifecycle, m) {
-				book.lifecycles[alias.Target] = lifecycle
-				continue
 			}
 			switch m.Name {
 			case marker.Kind:

@@ -7,14 +7,16 @@ import (
 
 	"github.com/reconcilegen/reconcile-gen/generator/internal/embedded"
 	"github.com/reconcilegen/reconcile-gen/generator/internal/model"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/shapes"
 	"github.com/reconcilegen/reconcile-gen/markers"
 )
 
-var (
-	childrenAPI = []string{"Children", "WithChildIndex"}
-	// laterAPI needs no marker of its own, and released programs may have declared its names.
-	laterAPI = []string{"WithSharedOwner"}
-)
+// childrenFile is the template whose names only a package with the children marker gets.
+const childrenFile = "api/children.go"
+
+func lifecycleOf(root *model.Root) embedded.Lifecycle {
+	return embedded.Load().Lifecycles[shapes.QualifiedName(root.Decl.Type())]
+}
 
 func (p *planner) planEnsurer(roots []*model.Root) *model.Ensurer {
 	e := &model.Ensurer{Roots: slices.DeleteFunc(slices.Clone(roots), func(root *model.Root) bool { return !root.Ensure })}
@@ -28,11 +30,9 @@ func (p *planner) planEnsurer(roots []*model.Root) *model.Ensurer {
 		for _, name := range d.Names {
 			at, taken := p.pkg.Names[name]
 			switch {
-			case d.Receiver != "" || !token.IsExported(name) || slices.Contains(childrenAPI, name) && !p.children.IsValid():
+			case d.Receiver != "" || !token.IsExported(name) || d.File == childrenFile && !p.children.IsValid():
 			case !taken:
 				e.API = append(e.API, name)
-			case slices.Contains(laterAPI, name):
-				p.Notices.Addf(at, "%s is not generated, because the package declares it; rename this one to get it", name)
 			default:
 				p.Problems.Addf(at, "%s clashes with the generated one of that name; rename it, or generate in another package", name)
 			}
@@ -87,7 +87,7 @@ func (p *planner) planChildren(roots []*model.Root) (children []*model.Child) {
 			if prune := p.prunes[root.Decl]; prune != nil {
 				return prune.Off
 			}
-			return root.Lifecycle.HoldsData
+			return lifecycleOf(root).HoldsData
 		})
 		child.Pruned = exempt < 0
 		for _, root := range child.Aliases {

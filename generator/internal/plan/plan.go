@@ -9,7 +9,6 @@ import (
 	"github.com/reconcilegen/reconcile-gen/generator/internal/load"
 	"github.com/reconcilegen/reconcile-gen/generator/internal/marker"
 	"github.com/reconcilegen/reconcile-gen/generator/internal/model"
-	"github.com/reconcilegen/reconcile-gen/generator/internal/shapes"
 )
 
 // The limits of a plan, far above those of real APIs.
@@ -104,7 +103,7 @@ func (p *planner) plan() []*model.Root {
 		p.checkDecl(decl)
 	}
 	for _, root := range roots {
-		root.Slot, root.Lifecycle = p.rootSlot(root), builtins().lifecycles[shapes.QualifiedName(root.Decl.Type())]
+		root.Slot, root.Lifecycle = p.rootSlot(root), lifecycleOf(root).Name
 	}
 	if p.stopped {
 		return nil

@@ -77,6 +77,12 @@ func isConstraint(line string) bool {
 	return constraint.IsGoBuild(line) || constraint.IsPlusBuild(line)
 }
 
+// IsOurs reports whether a file can be read, and has the signature.
+func IsOurs(path string) bool {
+	text, err := os.ReadFile(path)
+	return err == nil && isOurs(text)
+}
+
 // isOurs reports whether a file has the signature, even amid conflict markers.
 func isOurs(text []byte) bool {
 	for line := range bytes.Lines(text) {

@@ -102,12 +102,15 @@ func (c Change) done() bool {
 	return len(left)+len(problems) == 0
 }
 
-// Sweep removes what a run that was killed has left beside the files.
+// Sweep removes what a run that was killed has left beside the files, and the folders that removing files has left empty.
 func Sweep(files []File) error {
+	dirs := map[string]bool{}
 	for _, f := range files {
-		dir := filepath.Dir(f.Path)
+		dirs[filepath.Dir(f.Path)] = true
+	}
+	for dir := range dirs {
 		entries, err := os.ReadDir(dir)
-		if err != nil {
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
 		for _, entry := range entries {
@@ -118,6 +121,19 @@ func Sweep(files []File) error {
 				return err
 			}
 		}
+		for isEmptyFolder(dir) && os.Remove(dir) == nil {
+			dir = filepath.Dir(dir)
+		}
 	}
 	return nil
+}
+
+// isEmptyFolder is false for a link, which os.Remove would take whatever lies behind it.
+func isEmptyFolder(path string) bool {
+	info, err := os.Lstat(path)
+	if err != nil || !info.IsDir() {
+		return false
+	}
+	entries, err := os.ReadDir(path)
+	return err == nil && len(entries) == 0
 }

@@ -3,33 +3,39 @@ package lifecycle
 import (
 	corev1 "k8s.io/api/core/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+
+	"github.com/reconcilegen/reconcile-gen/templates/_src/reconcilegen"
 )
 
-// +reconcile:holdsData
-type Namespace = corev1.Namespace
+var zzLifecycleOfNamespace = reconcilegen.Lifecycle[*corev1.Namespace]{HoldsData: true}
 
-// +reconcile:holdsData
-type CustomResourceDefinition = apiextensionsv1.CustomResourceDefinition
+var zzLifecycleOfCustomResourceDefinition = reconcilegen.Lifecycle[*apiextensionsv1.CustomResourceDefinition]{HoldsData: true}
 
-// +reconcile:holdsData
-// +reconcile:expandable(when: "zzVolumeIsClaimed")=spec.capacity[storage]
-// +reconcile:untie(func: "zzUntieVolume")
-type PersistentVolume = corev1.PersistentVolume
+var zzLifecycleOfPersistentVolume = reconcilegen.Lifecycle[*corev1.PersistentVolume]{
+	HoldsData: true, Expandable: zzSizeOfClaimedVolume, Untie: zzUntieVolume,
+}
 
-func zzVolumeIsClaimed(volume *corev1.PersistentVolume) bool { return volume.Spec.ClaimRef != nil }
+func zzSizeOfClaimedVolume(volume *corev1.PersistentVolume) string {
+	if volume.Spec.ClaimRef == nil {
+		return ""
+	}
+	return "spec.capacity[storage]"
+}
 
 func zzUntieVolume(replacement, _, desired *corev1.PersistentVolume) {
 	zzLeaveKeys(replacement.Annotations, desired.Annotations, "pv.kubernetes.io/bound-by-controller")
 }
 
-// +reconcile:holdsData
-// +reconcile:expandable(when: "zzClaimIsBound")=spec.resources.requests[storage]
-// +reconcile:untie(func: "zzUntieClaim")
-type PersistentVolumeClaim = corev1.PersistentVolumeClaim
+var zzLifecycleOfPersistentVolumeClaim = reconcilegen.Lifecycle[*corev1.PersistentVolumeClaim]{
+	HoldsData: true, Expandable: zzSizeOfBoundClaim, Untie: zzUntieClaim,
+}
 
-// zzClaimIsBound goes by the spec too, as the status follows it by a separate write.
-func zzClaimIsBound(claim *corev1.PersistentVolumeClaim) bool {
-	return claim.Status.Phase == corev1.ClaimBound || claim.Spec.VolumeName != ""
+// zzSizeOfBoundClaim goes by the spec too, as the status follows it by a separate write.
+func zzSizeOfBoundClaim(claim *corev1.PersistentVolumeClaim) string {
+	if claim.Status.Phase != corev1.ClaimBound && claim.Spec.VolumeName == "" {
+		return ""
+	}
+	return "spec.resources.requests[storage]"
 }
 
 // zzUntieClaim leaves behind the volume, and the notes of those who bound, placed and resized it.
@@ -41,14 +47,13 @@ func zzUntieClaim(replacement, _, desired *corev1.PersistentVolumeClaim) {
 		"volume.kubernetes.io/storage-provisioner", "volume.beta.kubernetes.io/storage-provisioner")
 }
 
-// +reconcile:sealed(when: "zzConfigMapHasSeal")
-type ConfigMap = corev1.ConfigMap
+var zzLifecycleOfConfigMap = reconcilegen.Lifecycle[*corev1.ConfigMap]{Sealed: zzConfigMapHasSeal}
 
 func zzConfigMapHasSeal(c *corev1.ConfigMap) bool { return c.Immutable != nil && *c.Immutable }
 
-// +reconcile:sealed(when: "zzSecretHasSeal")
-// +reconcile:untie(func: "zzUntieSecret")
-type Secret = corev1.Secret
+var zzLifecycleOfSecret = reconcilegen.Lifecycle[*corev1.Secret]{
+	Sealed: zzSecretHasSeal, Untie: zzUntieSecret,
+}
 
 func zzSecretHasSeal(s *corev1.Secret) bool { return s.Immutable != nil && *s.Immutable }
 

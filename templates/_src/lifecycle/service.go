@@ -4,17 +4,21 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+
+	"github.com/reconcilegen/reconcile-gen/templates/_src/reconcilegen"
 )
 
-// +reconcile:lasting(when: "zzStaysHeadlessUnasked")=spec.clusterIP
-// +reconcile:untie(func: "zzUntieService")
-// +reconcile:exclusive(func: "zzFreeNodePorts")
-type Service = corev1.Service
+var zzLifecycleOfService = reconcilegen.Lifecycle[*corev1.Service]{
+	Lasting: zzUnwantedHeadless, Untie: zzUntieService, FreeExclusive: zzFreeNodePorts,
+}
 
-// zzStaysHeadlessUnasked reports whether live is headless, and desired would get an address if it were created.
-func zzStaysHeadlessUnasked(live, desired *corev1.Service) bool {
-	return live.Spec.ClusterIP == corev1.ClusterIPNone && desired.Spec.ClusterIP == "" && len(desired.Spec.ClusterIPs) == 0 &&
-		desired.Spec.Type != corev1.ServiceTypeExternalName
+// zzUnwantedHeadless returns a path if live is headless, and desired would get an address if it were created.
+func zzUnwantedHeadless(live, desired *corev1.Service) string {
+	if live.Spec.ClusterIP == corev1.ClusterIPNone && desired.Spec.ClusterIP == "" && len(desired.Spec.ClusterIPs) == 0 &&
+		desired.Spec.Type != corev1.ServiceTypeExternalName {
+		return "spec.clusterIP"
+	}
+	return ""
 }
 
 // zzUntieService keeps the old addresses only if the replacement is addressed in the same way.

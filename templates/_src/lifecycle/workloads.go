@@ -9,21 +9,25 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/reconcilegen/reconcile-gen/templates/_src/lib"
+	"github.com/reconcilegen/reconcile-gen/templates/_src/reconcilegen"
 )
 
-// +reconcile:untie(func: "zzUntieJob")
-// +reconcile:contested(when: "zzResizesSuspendedJob")=spec.template.spec.containers
-type Job = batchv1.Job
+var zzLifecycleOfJob = reconcilegen.Lifecycle[*batchv1.Job]{
+	Untie: zzUntieJob, Contested: zzResizeOfSuspendedJob,
+}
 
-// zzResizesSuspendedJob reports whether the resources of a container change, which servers accept from 1.36.
-func zzResizesSuspendedJob(oldObj, newObj *batchv1.Job) bool {
+// zzResizeOfSuspendedJob returns a path if the resources of a container change, which servers accept from 1.36.
+func zzResizeOfSuspendedJob(oldObj, newObj *batchv1.Job) string {
 	same := func(a, b corev1.Container) bool {
 		return maps.EqualFunc(a.Resources.Limits, b.Resources.Limits, lib.EqualMilli) &&
 			maps.EqualFunc(a.Resources.Requests, b.Resources.Requests, lib.EqualMilli) && slices.Equal(a.Resources.Claims, b.Resources.Claims)
 	}
 	from, to := &oldObj.Spec.Template.Spec, &newObj.Spec.Template.Spec
-	return lib.Deref(oldObj.Spec.Suspend) && len(from.Containers) == len(to.Containers) && len(from.InitContainers) == len(to.InitContainers) &&
-		(!slices.EqualFunc(from.Containers, to.Containers, same) || !slices.EqualFunc(from.InitContainers, to.InitContainers, same))
+	if lib.Deref(oldObj.Spec.Suspend) && len(from.Containers) == len(to.Containers) && len(from.InitContainers) == len(to.InitContainers) &&
+		(!slices.EqualFunc(from.Containers, to.Containers, same) || !slices.EqualFunc(from.InitContainers, to.InitContainers, same)) {
+		return "spec.template.spec.containers"
+	}
+	return ""
 }
 
 // zzUntieJob leaves behind the selector and the labels that the server made from the old Job's UID.
@@ -37,8 +41,7 @@ func zzUntieJob(replacement, old, desired *batchv1.Job) {
 	zzLeaveKeys(replacement.Spec.Template.Labels, desired.Spec.Template.Labels, generated...)
 }
 
-// +reconcile:untie(func: "zzUntiePod")
-type Pod = corev1.Pod
+var zzLifecycleOfPod = reconcilegen.Lifecycle[*corev1.Pod]{Untie: zzUntiePod}
 
 // zzUntiePod leaves behind the node, debug containers, and what the server works out for each new Pod.
 func zzUntiePod(replacement, old, desired *corev1.Pod) {

@@ -8,6 +8,7 @@ import (
 	"context"
 
 	api "github.com/reconcilegen/reconcile-gen/test/ensure/api"
+	reconcilegen "github.com/reconcilegen/reconcile-gen/test/internal/reconcilegen"
 	appsv1 "k8s.io/api/apps/v1"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -88,21 +89,21 @@ func WidgetMergeStatusInto(live, desired *Widget) (changed bool) {
 func (e *Ensurer) EnsureWidget(
 	ctx context.Context, desired *Widget, opts ...EnsureOption,
 ) (live *Widget, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfWidget, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfWidget, desired, opts)
 }
 
 // EnsureWidgetStatus patches the status subresource if it differs from desired's, and returns the object as it then is.
 func (e *Ensurer) EnsureWidgetStatus(
 	ctx context.Context, desired *Widget, opts ...EnsureOption,
 ) (live *Widget, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzStatusKindOfWidget, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzStatusKindOfWidget, desired, opts)
 }
 
 // EnsureWidget ensures a child of the owner. Prune deletes it after a pass that does not.
 func (c *Children) EnsureWidget(
 	ctx context.Context, desired *Widget, opts ...EnsureOption,
 ) (live *Widget, result EnsureResult, err error) {
-	return zzEnsure(ctx, c, zzKindOfWidget, desired, opts)
+	return reconcilegen.Ensure(ctx, c.zzPass, zzKindOfWidget, desired, opts)
 }
 
 func zzValidateWidget(oldObj, newObj *api.Widget) (errs zzErrors) {
@@ -295,14 +296,14 @@ func GadgetValidateUpdate(oldObj, newObj *Gadget) field.ErrorList {
 func (e *Ensurer) EnsureGadget(
 	ctx context.Context, desired *Gadget, opts ...EnsureOption,
 ) (live *Gadget, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfGadget, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfGadget, desired, opts)
 }
 
 // EnsureGadget ensures a child of the owner. Prune deletes it after a pass that does not.
 func (c *Children) EnsureGadget(
 	ctx context.Context, desired *Gadget, opts ...EnsureOption,
 ) (live *Gadget, result EnsureResult, err error) {
-	return zzEnsure(ctx, c, zzKindOfGadget, desired, opts)
+	return reconcilegen.Ensure(ctx, c.zzPass, zzKindOfGadget, desired, opts)
 }
 
 func zzEqualGadget(live, desired *api.Gadget) bool {
@@ -366,21 +367,21 @@ func DeploymentMergeStatusInto(live, desired *Deployment) (changed bool) {
 func (e *Ensurer) EnsureDeployment(
 	ctx context.Context, desired *Deployment, opts ...EnsureOption,
 ) (live *Deployment, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfDeployment, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfDeployment, desired, opts)
 }
 
 // EnsureDeploymentStatus patches the status subresource if it differs from desired's, and returns the object as it then is.
 func (e *Ensurer) EnsureDeploymentStatus(
 	ctx context.Context, desired *Deployment, opts ...EnsureOption,
 ) (live *Deployment, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzStatusKindOfDeployment, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzStatusKindOfDeployment, desired, opts)
 }
 
 // EnsureDeployment ensures a child of the owner. Prune deletes it after a pass that does not.
 func (c *Children) EnsureDeployment(
 	ctx context.Context, desired *Deployment, opts ...EnsureOption,
 ) (live *Deployment, result EnsureResult, err error) {
-	return zzEnsure(ctx, c, zzKindOfDeployment, desired, opts)
+	return reconcilegen.Ensure(ctx, c.zzPass, zzKindOfDeployment, desired, opts)
 }
 
 func zzKeyContainer(v *corev1.Container) string { return v.Name }
@@ -422,14 +423,14 @@ func JobValidateUpdate(oldObj, newObj *Job) field.ErrorList {
 func (e *Ensurer) EnsureJob(
 	ctx context.Context, desired *Job, opts ...EnsureOption,
 ) (live *Job, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfJob, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfJob, desired, opts)
 }
 
 // EnsureJob ensures a child of the owner. Prune deletes it after a pass that does not.
 func (c *Children) EnsureJob(
 	ctx context.Context, desired *Job, opts ...EnsureOption,
 ) (live *Job, result EnsureResult, err error) {
-	return zzEnsure(ctx, c, zzKindOfJob, desired, opts)
+	return reconcilegen.Ensure(ctx, c.zzPass, zzKindOfJob, desired, opts)
 }
 
 // PodEqualSpec reports whether live already is what desired asks for.
@@ -467,14 +468,14 @@ func PodValidateUpdate(oldObj, newObj *Pod) field.ErrorList {
 func (e *Ensurer) EnsurePod(
 	ctx context.Context, desired *Pod, opts ...EnsureOption,
 ) (live *Pod, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfPod, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfPod, desired, opts)
 }
 
 // EnsurePod ensures a child of the owner. Prune deletes it after a pass that does not.
 func (c *Children) EnsurePod(
 	ctx context.Context, desired *Pod, opts ...EnsureOption,
 ) (live *Pod, result EnsureResult, err error) {
-	return zzEnsure(ctx, c, zzKindOfPod, desired, opts)
+	return reconcilegen.Ensure(ctx, c.zzPass, zzKindOfPod, desired, opts)
 }
 
 // ConfigMapEqualSpec reports whether live already is what desired asks for.
@@ -512,14 +513,14 @@ func ConfigMapValidateUpdate(oldObj, newObj *ConfigMap) field.ErrorList {
 func (e *Ensurer) EnsureConfigMap(
 	ctx context.Context, desired *ConfigMap, opts ...EnsureOption,
 ) (live *ConfigMap, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfConfigMap, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfConfigMap, desired, opts)
 }
 
 // EnsureConfigMap ensures a child of the owner. Prune deletes it after a pass that does not.
 func (c *Children) EnsureConfigMap(
 	ctx context.Context, desired *ConfigMap, opts ...EnsureOption,
 ) (live *ConfigMap, result EnsureResult, err error) {
-	return zzEnsure(ctx, c, zzKindOfConfigMap, desired, opts)
+	return reconcilegen.Ensure(ctx, c.zzPass, zzKindOfConfigMap, desired, opts)
 }
 
 // SecretEqualSpec reports whether live already is what desired asks for.
@@ -557,14 +558,14 @@ func SecretValidateUpdate(oldObj, newObj *Secret) field.ErrorList {
 func (e *Ensurer) EnsureSecret(
 	ctx context.Context, desired *Secret, opts ...EnsureOption,
 ) (live *Secret, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfSecret, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfSecret, desired, opts)
 }
 
 // EnsureSecret ensures a child of the owner. Prune deletes it after a pass that does not.
 func (c *Children) EnsureSecret(
 	ctx context.Context, desired *Secret, opts ...EnsureOption,
 ) (live *Secret, result EnsureResult, err error) {
-	return zzEnsure(ctx, c, zzKindOfSecret, desired, opts)
+	return reconcilegen.Ensure(ctx, c.zzPass, zzKindOfSecret, desired, opts)
 }
 
 // ServiceAccountEqualSpec reports whether live already is what desired asks for.
@@ -600,14 +601,14 @@ func ServiceAccountValidateUpdate(oldObj, newObj *ServiceAccount) field.ErrorLis
 func (e *Ensurer) EnsureServiceAccount(
 	ctx context.Context, desired *ServiceAccount, opts ...EnsureOption,
 ) (live *ServiceAccount, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfServiceAccount, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfServiceAccount, desired, opts)
 }
 
 // EnsureServiceAccount ensures a child of the owner. Prune deletes it after a pass that does not.
 func (c *Children) EnsureServiceAccount(
 	ctx context.Context, desired *ServiceAccount, opts ...EnsureOption,
 ) (live *ServiceAccount, result EnsureResult, err error) {
-	return zzEnsure(ctx, c, zzKindOfServiceAccount, desired, opts)
+	return reconcilegen.Ensure(ctx, c.zzPass, zzKindOfServiceAccount, desired, opts)
 }
 
 func zzKeyObjectReference(v *corev1.ObjectReference) string { return v.Name }
@@ -647,14 +648,14 @@ func ServiceValidateUpdate(oldObj, newObj *Service) field.ErrorList {
 func (e *Ensurer) EnsureService(
 	ctx context.Context, desired *Service, opts ...EnsureOption,
 ) (live *Service, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfService, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfService, desired, opts)
 }
 
 // EnsureService ensures a child of the owner. Prune deletes it after a pass that does not.
 func (c *Children) EnsureService(
 	ctx context.Context, desired *Service, opts ...EnsureOption,
 ) (live *Service, result EnsureResult, err error) {
-	return zzEnsure(ctx, c, zzKindOfService, desired, opts)
+	return reconcilegen.Ensure(ctx, c.zzPass, zzKindOfService, desired, opts)
 }
 
 // StatefulSetEqualSpec reports whether live already is what desired asks for.
@@ -692,14 +693,14 @@ func StatefulSetValidateUpdate(oldObj, newObj *StatefulSet) field.ErrorList {
 func (e *Ensurer) EnsureStatefulSet(
 	ctx context.Context, desired *StatefulSet, opts ...EnsureOption,
 ) (live *StatefulSet, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfStatefulSet, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfStatefulSet, desired, opts)
 }
 
 // EnsureStatefulSet ensures a child of the owner. Prune deletes it after a pass that does not.
 func (c *Children) EnsureStatefulSet(
 	ctx context.Context, desired *StatefulSet, opts ...EnsureOption,
 ) (live *StatefulSet, result EnsureResult, err error) {
-	return zzEnsure(ctx, c, zzKindOfStatefulSet, desired, opts)
+	return reconcilegen.Ensure(ctx, c.zzPass, zzKindOfStatefulSet, desired, opts)
 }
 
 // PersistentVolumeClaimEqualSpec reports whether live already is what desired asks for.
@@ -737,14 +738,14 @@ func PersistentVolumeClaimValidateUpdate(oldObj, newObj *PersistentVolumeClaim) 
 func (e *Ensurer) EnsurePersistentVolumeClaim(
 	ctx context.Context, desired *PersistentVolumeClaim, opts ...EnsureOption,
 ) (live *PersistentVolumeClaim, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfPersistentVolumeClaim, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfPersistentVolumeClaim, desired, opts)
 }
 
 // EnsurePersistentVolumeClaim ensures a child of the owner. Prune leaves its kind alone.
 func (c *Children) EnsurePersistentVolumeClaim(
 	ctx context.Context, desired *PersistentVolumeClaim, opts ...EnsureOption,
 ) (live *PersistentVolumeClaim, result EnsureResult, err error) {
-	return zzEnsure(ctx, c, zzKindOfPersistentVolumeClaim, desired, opts)
+	return reconcilegen.Ensure(ctx, c.zzPass, zzKindOfPersistentVolumeClaim, desired, opts)
 }
 
 // RoleBindingEqualSpec reports whether live already is what desired asks for.
@@ -782,14 +783,14 @@ func RoleBindingValidateUpdate(oldObj, newObj *RoleBinding) field.ErrorList {
 func (e *Ensurer) EnsureRoleBinding(
 	ctx context.Context, desired *RoleBinding, opts ...EnsureOption,
 ) (live *RoleBinding, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfRoleBinding, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfRoleBinding, desired, opts)
 }
 
 // EnsureRoleBinding ensures a child of the owner. Prune deletes it after a pass that does not.
 func (c *Children) EnsureRoleBinding(
 	ctx context.Context, desired *RoleBinding, opts ...EnsureOption,
 ) (live *RoleBinding, result EnsureResult, err error) {
-	return zzEnsure(ctx, c, zzKindOfRoleBinding, desired, opts)
+	return reconcilegen.Ensure(ctx, c.zzPass, zzKindOfRoleBinding, desired, opts)
 }
 
 // ClusterRoleEqualSpec reports whether live already is what desired asks for.
@@ -825,14 +826,14 @@ func ClusterRoleValidateUpdate(oldObj, newObj *ClusterRole) field.ErrorList {
 func (e *Ensurer) EnsureClusterRole(
 	ctx context.Context, desired *ClusterRole, opts ...EnsureOption,
 ) (live *ClusterRole, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfClusterRole, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfClusterRole, desired, opts)
 }
 
 // EnsureClusterRole ensures a child of the owner. Prune deletes it after a pass that does not.
 func (c *Children) EnsureClusterRole(
 	ctx context.Context, desired *ClusterRole, opts ...EnsureOption,
 ) (live *ClusterRole, result EnsureResult, err error) {
-	return zzEnsure(ctx, c, zzKindOfClusterRole, desired, opts)
+	return reconcilegen.Ensure(ctx, c.zzPass, zzKindOfClusterRole, desired, opts)
 }
 
 // RoleEqualSpec reports whether live already is what desired asks for.
@@ -868,14 +869,14 @@ func RoleValidateUpdate(oldObj, newObj *Role) field.ErrorList {
 func (e *Ensurer) EnsureRole(
 	ctx context.Context, desired *Role, opts ...EnsureOption,
 ) (live *Role, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfRole, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfRole, desired, opts)
 }
 
 // EnsureRole ensures a child of the owner. Prune leaves its kind alone.
 func (c *Children) EnsureRole(
 	ctx context.Context, desired *Role, opts ...EnsureOption,
 ) (live *Role, result EnsureResult, err error) {
-	return zzEnsure(ctx, c, zzKindOfRole, desired, opts)
+	return reconcilegen.Ensure(ctx, c.zzPass, zzKindOfRole, desired, opts)
 }
 
 // NamespaceEqualSpec reports whether live already is what desired asks for.
@@ -911,14 +912,14 @@ func NamespaceValidateUpdate(oldObj, newObj *Namespace) field.ErrorList {
 func (e *Ensurer) EnsureNamespace(
 	ctx context.Context, desired *Namespace, opts ...EnsureOption,
 ) (live *Namespace, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfNamespace, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfNamespace, desired, opts)
 }
 
 // EnsureNamespace ensures a child of the owner. Prune deletes it after a pass that does not.
 func (c *Children) EnsureNamespace(
 	ctx context.Context, desired *Namespace, opts ...EnsureOption,
 ) (live *Namespace, result EnsureResult, err error) {
-	return zzEnsure(ctx, c, zzKindOfNamespace, desired, opts)
+	return reconcilegen.Ensure(ctx, c.zzPass, zzKindOfNamespace, desired, opts)
 }
 
 // GuardedWidgetEqualSpec reports whether live already is what desired asks for.
@@ -994,21 +995,21 @@ func GuardedWidgetMergeStatusInto(live, desired *GuardedWidget) (changed bool) {
 func (e *Ensurer) EnsureGuardedWidget(
 	ctx context.Context, desired *GuardedWidget, opts ...EnsureOption,
 ) (live *GuardedWidget, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfGuardedWidget, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfGuardedWidget, desired, opts)
 }
 
 // EnsureGuardedWidgetStatus patches the status subresource if it differs from desired's, and returns the object as it then is.
 func (e *Ensurer) EnsureGuardedWidgetStatus(
 	ctx context.Context, desired *GuardedWidget, opts ...EnsureOption,
 ) (live *GuardedWidget, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzStatusKindOfGuardedWidget, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzStatusKindOfGuardedWidget, desired, opts)
 }
 
 // EnsureGuardedWidget ensures a child of the owner. Prune deletes it after a pass that does not.
 func (c *Children) EnsureGuardedWidget(
 	ctx context.Context, desired *GuardedWidget, opts ...EnsureOption,
 ) (live *GuardedWidget, result EnsureResult, err error) {
-	return zzEnsure(ctx, c, zzKindOfGuardedWidget, desired, opts)
+	return reconcilegen.Ensure(ctx, c.zzPass, zzKindOfGuardedWidget, desired, opts)
 }
 
 func zzValidateWidgetForGuardedWidget(oldObj, newObj *api.Widget) (errs zzErrors) {
@@ -1074,14 +1075,14 @@ func QueuedJobValidateUpdate(oldObj, newObj *QueuedJob) field.ErrorList {
 func (e *Ensurer) EnsureQueuedJob(
 	ctx context.Context, desired *QueuedJob, opts ...EnsureOption,
 ) (live *QueuedJob, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfQueuedJob, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfQueuedJob, desired, opts)
 }
 
 // EnsureQueuedJob ensures a child of the owner. Prune deletes it after a pass that does not.
 func (c *Children) EnsureQueuedJob(
 	ctx context.Context, desired *QueuedJob, opts ...EnsureOption,
 ) (live *QueuedJob, result EnsureResult, err error) {
-	return zzEnsure(ctx, c, zzKindOfQueuedJob, desired, opts)
+	return reconcilegen.Ensure(ctx, c.zzPass, zzKindOfQueuedJob, desired, opts)
 }
 
 func zzEqualJobSpecSuspendAsMarked(live, desired *batchv1.JobSpec) bool {
@@ -1132,14 +1133,14 @@ func StrictConfigMapValidateUpdate(oldObj, newObj *StrictConfigMap) field.ErrorL
 func (e *Ensurer) EnsureStrictConfigMap(
 	ctx context.Context, desired *StrictConfigMap, opts ...EnsureOption,
 ) (live *StrictConfigMap, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfStrictConfigMap, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfStrictConfigMap, desired, opts)
 }
 
 // EnsureStrictConfigMap ensures a child of the owner. Prune deletes it after a pass that does not.
 func (c *Children) EnsureStrictConfigMap(
 	ctx context.Context, desired *StrictConfigMap, opts ...EnsureOption,
 ) (live *StrictConfigMap, result EnsureResult, err error) {
-	return zzEnsure(ctx, c, zzKindOfStrictConfigMap, desired, opts)
+	return reconcilegen.Ensure(ctx, c.zzPass, zzKindOfStrictConfigMap, desired, opts)
 }
 
 func zzEqualObjectMetaLabelsAsMarked(live, desired *metav1.ObjectMeta) bool {
@@ -1196,14 +1197,14 @@ func LaxConfigMapValidateUpdate(oldObj, newObj *LaxConfigMap) field.ErrorList {
 func (e *Ensurer) EnsureLaxConfigMap(
 	ctx context.Context, desired *LaxConfigMap, opts ...EnsureOption,
 ) (live *LaxConfigMap, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfLaxConfigMap, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfLaxConfigMap, desired, opts)
 }
 
 // EnsureLaxConfigMap ensures a child of the owner. Prune deletes it after a pass that does not.
 func (c *Children) EnsureLaxConfigMap(
 	ctx context.Context, desired *LaxConfigMap, opts ...EnsureOption,
 ) (live *LaxConfigMap, result EnsureResult, err error) {
-	return zzEnsure(ctx, c, zzKindOfLaxConfigMap, desired, opts)
+	return reconcilegen.Ensure(ctx, c.zzPass, zzKindOfLaxConfigMap, desired, opts)
 }
 
 // SharedSecretEqualSpec reports whether live already is what desired asks for.
@@ -1243,14 +1244,14 @@ func SharedSecretValidateUpdate(oldObj, newObj *SharedSecret) field.ErrorList {
 func (e *Ensurer) EnsureSharedSecret(
 	ctx context.Context, desired *SharedSecret, opts ...EnsureOption,
 ) (live *SharedSecret, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfSharedSecret, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfSharedSecret, desired, opts)
 }
 
 // EnsureSharedSecret ensures a child of the owner. Prune deletes it after a pass that does not.
 func (c *Children) EnsureSharedSecret(
 	ctx context.Context, desired *SharedSecret, opts ...EnsureOption,
 ) (live *SharedSecret, result EnsureResult, err error) {
-	return zzEnsure(ctx, c, zzKindOfSharedSecret, desired, opts)
+	return reconcilegen.Ensure(ctx, c.zzPass, zzKindOfSharedSecret, desired, opts)
 }
 
 func zzEqualSecretDataAsMarked(live, desired *corev1.Secret) bool {
@@ -1299,14 +1300,14 @@ func GeneratedSecretValidateUpdate(oldObj, newObj *GeneratedSecret) field.ErrorL
 func (e *Ensurer) EnsureGeneratedSecret(
 	ctx context.Context, desired *GeneratedSecret, opts ...EnsureOption,
 ) (live *GeneratedSecret, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfGeneratedSecret, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfGeneratedSecret, desired, opts)
 }
 
 // EnsureGeneratedSecret ensures a child of the owner. Prune deletes it after a pass that does not.
 func (c *Children) EnsureGeneratedSecret(
 	ctx context.Context, desired *GeneratedSecret, opts ...EnsureOption,
 ) (live *GeneratedSecret, result EnsureResult, err error) {
-	return zzEnsure(ctx, c, zzKindOfGeneratedSecret, desired, opts)
+	return reconcilegen.Ensure(ctx, c.zzPass, zzKindOfGeneratedSecret, desired, opts)
 }
 
 func zzRuleOfByteListEntry(key string) zzRule {
@@ -1376,14 +1377,14 @@ func NamedConfigMapValidateUpdate(oldObj, newObj *NamedConfigMap) field.ErrorLis
 func (e *Ensurer) EnsureNamedConfigMap(
 	ctx context.Context, desired *NamedConfigMap, opts ...EnsureOption,
 ) (live *NamedConfigMap, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfNamedConfigMap, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfNamedConfigMap, desired, opts)
 }
 
 // EnsureNamedConfigMap ensures a child of the owner. Prune deletes it after a pass that does not.
 func (c *Children) EnsureNamedConfigMap(
 	ctx context.Context, desired *NamedConfigMap, opts ...EnsureOption,
 ) (live *NamedConfigMap, result EnsureResult, err error) {
-	return zzEnsure(ctx, c, zzKindOfNamedConfigMap, desired, opts)
+	return reconcilegen.Ensure(ctx, c.zzPass, zzKindOfNamedConfigMap, desired, opts)
 }
 
 func zzValidateStringEntry(key string, oldObj, newObj string) zzErrors {
@@ -1534,19 +1535,19 @@ func VersionedStatefulSetValidateUpdate(oldObj, newObj *VersionedStatefulSet) fi
 func (e *Ensurer) EnsureVersionedStatefulSet(
 	ctx context.Context, desired *VersionedStatefulSet, opts ...EnsureOption,
 ) (live *VersionedStatefulSet, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfVersionedStatefulSet, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfVersionedStatefulSet, desired, opts)
 }
 
 // EnsureVersionedStatefulSet ensures a child of the owner. Prune deletes it after a pass that does not.
 func (c *Children) EnsureVersionedStatefulSet(
 	ctx context.Context, desired *VersionedStatefulSet, opts ...EnsureOption,
 ) (live *VersionedStatefulSet, result EnsureResult, err error) {
-	return zzEnsure(ctx, c, zzKindOfVersionedStatefulSet, desired, opts)
+	return reconcilegen.Ensure(ctx, c.zzPass, zzKindOfVersionedStatefulSet, desired, opts)
 }
 
 // Children starts a pass over the children of owner. Ensure each that it should have, and then call Prune.
 func (e *Ensurer) Children(owner client.Object) *Children {
-	return zzNewChildren(e, owner, zzChildAliases)
+	return &Children{reconcilegen.NewChildren(e.zzEngine, owner, zzChildAliases)}
 }
 
 // Ensure calls the method for desired's type, which must have exactly one alias. With an error, live is nil.
@@ -1555,37 +1556,37 @@ func (c *Children) Ensure(
 ) (live client.Object, result EnsureResult, err error) {
 	switch desired.(type) {
 	case *Widget:
-		return c.refuseType(desired, "Widget", "GuardedWidget")
+		return c.zzPass.RefuseType(desired, "Widget", "GuardedWidget")
 	case *Gadget:
-		return c.ensureAny(ctx, zzKindOfGadget, desired, opts)
+		return c.zzPass.EnsureAny(ctx, zzKindOfGadget, desired, opts)
 	case *Deployment:
-		return c.ensureAny(ctx, zzKindOfDeployment, desired, opts)
+		return c.zzPass.EnsureAny(ctx, zzKindOfDeployment, desired, opts)
 	case *Job:
-		return c.refuseType(desired, "Job", "QueuedJob")
+		return c.zzPass.RefuseType(desired, "Job", "QueuedJob")
 	case *Pod:
-		return c.ensureAny(ctx, zzKindOfPod, desired, opts)
+		return c.zzPass.EnsureAny(ctx, zzKindOfPod, desired, opts)
 	case *ConfigMap:
-		return c.refuseType(desired, "ConfigMap", "StrictConfigMap", "LaxConfigMap", "NamedConfigMap")
+		return c.zzPass.RefuseType(desired, "ConfigMap", "StrictConfigMap", "LaxConfigMap", "NamedConfigMap")
 	case *Secret:
-		return c.refuseType(desired, "Secret", "SharedSecret", "GeneratedSecret")
+		return c.zzPass.RefuseType(desired, "Secret", "SharedSecret", "GeneratedSecret")
 	case *ServiceAccount:
-		return c.ensureAny(ctx, zzKindOfServiceAccount, desired, opts)
+		return c.zzPass.EnsureAny(ctx, zzKindOfServiceAccount, desired, opts)
 	case *Service:
-		return c.ensureAny(ctx, zzKindOfService, desired, opts)
+		return c.zzPass.EnsureAny(ctx, zzKindOfService, desired, opts)
 	case *StatefulSet:
-		return c.refuseType(desired, "StatefulSet", "VersionedStatefulSet")
+		return c.zzPass.RefuseType(desired, "StatefulSet", "VersionedStatefulSet")
 	case *PersistentVolumeClaim:
-		return c.ensureAny(ctx, zzKindOfPersistentVolumeClaim, desired, opts)
+		return c.zzPass.EnsureAny(ctx, zzKindOfPersistentVolumeClaim, desired, opts)
 	case *RoleBinding:
-		return c.ensureAny(ctx, zzKindOfRoleBinding, desired, opts)
+		return c.zzPass.EnsureAny(ctx, zzKindOfRoleBinding, desired, opts)
 	case *ClusterRole:
-		return c.ensureAny(ctx, zzKindOfClusterRole, desired, opts)
+		return c.zzPass.EnsureAny(ctx, zzKindOfClusterRole, desired, opts)
 	case *Role:
-		return c.ensureAny(ctx, zzKindOfRole, desired, opts)
+		return c.zzPass.EnsureAny(ctx, zzKindOfRole, desired, opts)
 	case *Namespace:
-		return c.ensureAny(ctx, zzKindOfNamespace, desired, opts)
+		return c.zzPass.EnsureAny(ctx, zzKindOfNamespace, desired, opts)
 	}
-	return c.refuseType(desired)
+	return c.zzPass.RefuseType(desired)
 }
 
 func zzValidateStatefulSetSpecVolumeClaimTemplatesAsMarked(oldObj, newObj *appsv1.StatefulSetSpec) (errs zzErrors) {

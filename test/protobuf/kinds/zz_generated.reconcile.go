@@ -7,6 +7,7 @@ package kinds
 import (
 	"context"
 
+	reconcilegen "github.com/reconcilegen/reconcile-gen/test/internal/reconcilegen"
 	durationpb "google.golang.org/protobuf/types/known/durationpb"
 	wrapperspb "google.golang.org/protobuf/types/known/wrapperspb"
 	networkingv1alpha3 "istio.io/api/networking/v1alpha3"
@@ -48,7 +49,7 @@ func VirtualServiceValidateUpdate(oldObj, newObj *VirtualService) field.ErrorLis
 func (e *Ensurer) EnsureVirtualService(
 	ctx context.Context, desired *VirtualService, opts ...EnsureOption,
 ) (live *VirtualService, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfVirtualService, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfVirtualService, desired, opts)
 }
 
 // DestinationRuleEqualSpec reports whether live already is what desired asks for.
@@ -142,7 +143,7 @@ func WasmPluginValidateUpdate(oldObj, newObj *WasmPlugin) field.ErrorList {
 func (e *Ensurer) EnsureWasmPlugin(
 	ctx context.Context, desired *WasmPlugin, opts ...EnsureOption,
 ) (live *WasmPlugin, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfWasmPlugin, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfWasmPlugin, desired, opts)
 }
 
 // FrozenPluginEqualSpec reports whether live already is what desired asks for.
@@ -237,7 +238,7 @@ func CanaryServiceValidateUpdate(oldObj, newObj *CanaryService) field.ErrorList 
 func (e *Ensurer) EnsureCanaryService(
 	ctx context.Context, desired *CanaryService, opts ...EnsureOption,
 ) (live *CanaryService, result EnsureResult, err error) {
-	return zzEnsure(ctx, e, zzKindOfCanaryService, desired, opts)
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfCanaryService, desired, opts)
 }
 
 func zzValidateVirtualServiceHostsAsMarked(oldObj, newObj *networkingv1alpha3.VirtualService) (errs zzErrors) {

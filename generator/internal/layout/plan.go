@@ -1,0 +1,182 @@
+package layout
+
+import (
+	"go/types"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/reconcilegen/reconcile-gen/generator/internal/model"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/paths"
+	"github.com/reconcilegen/reconcile-gen/generator/internal/shapes"
+)
+
+// inherited is what a field inherits.
+type inherited struct {
+	// immutable is set below an immutable entry, and limited below one that has some other update rule.
+	immutable, limited bool
+	ignored            bool
+	// sensitive hands the trait to the fields of a root, which has no entry of its own.
+	sensitive bool
+	// status makes the layout of a root one of its status alone.
+	status bool
+}
+
+// state is one state of a field. It is tracked if the ownership annotation plays a part in it.
+type state struct {
+	paths.State
+	tracked bool
+}
+
+type planner struct {
+	typeName func(types.Type) string
+	root     string
+	nodeIDs  map[*model.Node]int
+	byNodes  map[structKey]*Struct
+	all      []*Struct
+}
+
+type structKey struct {
+	nodes   string
+	context inherited
+}
+
+// Plan describes the ensured types of one package. typeName gives the word after which the layout of a type is named.
+func Plan(roots []*model.Root, typeName func(types.Type) string) Table {
+	p := &planner{typeName: typeName, nodeIDs: map[*model.Node]int{}, byNodes: map[structKey]*Struct{}}
+	top := &Struct{}
+	for _, root := range roots {
+		p.root = root.Decl.Name()
+		// The root itself is never immutable, or its status would be.
+		states := addStates(nil, paths.Root(root).States, true)
+		entry, status := Entry{Of: p.structOf(states, inherited{sensitive: root.Slot.Base().Sensitive})}, Entry{}
+		if root.Status {
+			status.Of = p.structOf(states, inherited{status: true})
+		}
+		if root.Slot.Checks() || root.Slot.Base().Node.Below.Waived {
+			entry.Traits |= HoldsImmutable
+		}
+		if slices.ContainsFunc(root.Slot.Cases(), (*model.Slot).LimitedByMarker) {
+			entry.Traits |= Marked
+		}
+		top.Entries = append(top.Entries, entry, status)
+	}
+	table := Table{Structs: distinct(top, p.all), Roots: map[*model.Root]Root{}}
+	for i, root := range roots {
+		table.Roots[root] = Root{Object: top.Entries[2*i], Status: top.Entries[2*i+1]}
+	}
+	markHolders(table.Structs, Immutable)
+	markHolders(table.Structs, Preserved)
+	return table
+}
+
+// addStates adds the states of a choice, tracked as in trackedCases.
+func addStates(states []state, choice *paths.Choice[paths.State], tracked bool) []state {
+	choice.Each(func(s paths.State, g paths.Guard) {
+		builtIn := slices.ContainsFunc(g.Holds, func(c *model.Cond) bool { return c.Kind == model.MergedCond })
+		if next := (state{s, tracked && !builtIn}); !slices.Contains(states, next) {
+			states = append(states, next)
+		}
+	})
+	return states
+}
+
+func (p *planner) entry(name string, states []state, outer inherited) Entry {
+	entry := Entry{Name: name}
+	trait := func(trait Traits, has bool) {
+		if has {
+			entry.Traits |= trait
+		}
+	}
+	anywhere := func(is func(state) bool) bool { return slices.ContainsFunc(states, is) }
+	limited := anywhere(func(s state) bool { return s.Slot.Update.Limits() || s.Slot.Waived })
+	inner := inherited{
+		immutable: anywhere(func(s state) bool { return s.Slot.Update.Frozen }),
+		ignored:   anywhere(func(s state) bool { return s.Ignored || s.Initial }),
+	}
+	inner.limited = outer.limited || limited && !inner.immutable
+	was, is := outer.immutable || outer.limited, inner.immutable || inner.limited
+
+	node := states[0].Node
+	kind, list := node.Shape.Kind, node.List
+	if !kind.Leaf() {
+		entry.Of = p.structOf(states, inner)
+	}
+	derivedKeys := false
+	for _, key := range list.Keys {
+		entry.Keys = append(entry.Keys, key.Name)
+		for _, f := range key.Way {
+			if d := f.Slot.Base().Default; d != nil && d.Value != nil && f == key.Field() {
+				entry.Keys[len(entry.Keys)-1] += "=" + d.Value.JSON
+			} else if d != nil {
+				derivedKeys = true
+			}
+		}
+	}
+
+	trait(Map, kind == shapes.Map)
+	trait(List, kind == shapes.Slice && list.Pairing != model.ByValue || kind == shapes.Array)
+	// The digests cannot follow an item whose key has a derived default, so they take the list whole, like a set.
+	trait(Set, list.Pairing == model.ByValue || derivedKeys)
+	trait(Opaque, slices.Contains([]shapes.Kind{shapes.RawExtension, shapes.RawJSON, shapes.RawMessage, shapes.Marshaler, shapes.Unsupported}, kind))
+	trait(Unordered, list.Pairing != model.ByPosition && !list.OrderedInUpdates())
+	trait(Preserved, !inner.ignored && anywhere(func(s state) bool { return s.tracked && keepsOthers(s.Node) }))
+	trait(Atomic, states[0].Slot.Atomic)
+	trait(HasNamed, node.Named != nil)
+	trait(Stays, anywhere(func(s state) bool { return s.Slot.Presence == model.Kept || s.Slot.Presence == model.Left }))
+	trait(Initial, !slices.ContainsFunc(states, func(s state) bool { return !s.Slot.Initial }))
+	trait(Immutable, is && !was)
+	trait(Mutable, was && !is)
+	trait(Marked, anywhere(func(s state) bool { return s.Inline.LimitedByMarker || s.Slot.LimitedByMarker() }))
+	trait(Quantity, kind == shapes.Quantity)
+	trait(Sensitive, outer.sensitive || list.SecretKeys ||
+		anywhere(func(s state) bool { return s.Inline.Sensitive || s.Slot.Sensitive }))
+	return entry
+}
+
+// structOf returns the layout of what a field holds. Its nodes may form a cycle.
+func (p *planner) structOf(states []state, context inherited) *Struct {
+	var ids []string
+	for _, s := range states {
+		if p.nodeIDs[s.Node] == 0 {
+			p.nodeIDs[s.Node] = len(p.nodeIDs) + 1
+		}
+		ids = append(ids, strconv.Itoa(p.nodeIDs[s.Node])+strconv.FormatBool(s.tracked))
+	}
+	slices.Sort(ids)
+	key := structKey{strings.Join(slices.Compact(ids), ","), context}
+	if l := p.byNodes[key]; l != nil {
+		return l
+	}
+	l := &Struct{word: p.typeName(states[0].Node.Shape.Type), root: p.root}
+	p.byNodes[key], p.all = l, append(p.all, l)
+	for _, step := range paths.Steps(states[0].Node) {
+		if step.Apart(states[0].Node) != context.status {
+			continue
+		}
+		var below []state
+		for _, s := range states {
+			below = addStates(below, step.From(s.State), s.tracked)
+		}
+		l.Entries = append(l.Entries, p.entry(entryName(states[0].Node, step), below, context))
+	}
+	return l
+}
+
+// entryName names a key by itself, and an item by a JSON object of its keys, each after an equals sign.
+func entryName(n *model.Node, step paths.Step) string {
+	e := step.Entry(n)
+	switch {
+	case e == nil:
+		return step.Name
+	case n.Shape.Kind == shapes.Map:
+		return "=" + e.Key.Text
+	}
+	var members []string
+	for i, value := range e.Values {
+		if value != nil {
+			members = append(members, strconv.Quote(n.List.Keys[i].Name)+":"+value.JSON)
+		}
+	}
+	return "={" + strings.Join(members, ",") + "}"
+}

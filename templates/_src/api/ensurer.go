@@ -1,0 +1,63 @@
+// Package api has the names that reconcile-gen declares in a package with an ensure alias. They hand each call to the
+// engine, and their comments are what users read.
+package api
+
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/reconcilegen/reconcile-gen/templates/_src/reconcilegen"
+)
+
+// Ensurer creates or patches objects until they are as desired. It remembers what the API server
+// makes of its writes, so create one for the life of the controller. It is safe for concurrent use.
+type Ensurer struct{ zzEngine *reconcilegen.Ensurer }
+
+// NewEnsurer returns an Ensurer that reads and writes through c.
+func NewEnsurer(c client.Client, opts ...EnsurerOption) *Ensurer {
+	return &Ensurer{reconcilegen.NewEnsurer(c, opts...)}
+}
+
+// EnsurerOption configures an Ensurer.
+type EnsurerOption = reconcilegen.EnsurerOption
+
+// WithManager names the Ensurer in the ownership annotation and in managedFields. Controllers that ensure the same
+// object need different names, or each removes the other's labels and annotations.
+func WithManager(name string) EnsurerOption { return reconcilegen.WithManager(name) }
+
+// EnsureOption configures one call.
+type EnsureOption = reconcilegen.EnsureOption
+
+// WithOwner makes owner the object's controller. An object that another owner controls is refused
+// with a *controllerutil.AlreadyOwnedError.
+func WithOwner(owner client.Object) EnsureOption { return reconcilegen.WithOwner(owner) }
+
+// WithSharedOwner gives the object a reference to owner that is no controller's. Other owners' calls leave it alone.
+func WithSharedOwner(owner client.Object) EnsureOption { return reconcilegen.WithSharedOwner(owner) }
+
+// WithRecreate deletes and creates the object where desired asks for a forbidden update. The replacement
+// keeps what an update would keep, and nothing is deleted unless it passes a dry run.
+func WithRecreate(propagationPolicy metav1.DeletionPropagation) EnsureOption {
+	return reconcilegen.WithRecreate(propagationPolicy)
+}
+
+// WithDryRun reports what the call would do. The server checks the write and stores nothing.
+func WithDryRun() EnsureOption { return reconcilegen.WithDryRun() }
+
+// EnsureResult says what a call did. Its Diff has a line for each difference that led to an update, a recreation or a refusal.
+type EnsureResult = reconcilegen.EnsureResult
+
+// EnsureAction is what a call did to the object.
+type EnsureAction = reconcilegen.EnsureAction
+
+// The actions. A call that returns an error reports EnsureUnchanged.
+const (
+	EnsureUnchanged = reconcilegen.EnsureUnchanged
+	EnsureCreated   = reconcilegen.EnsureCreated
+	EnsureUpdated   = reconcilegen.EnsureUpdated
+	EnsureRecreated = reconcilegen.EnsureRecreated
+)
+
+// ForbiddenUpdateError says that live differs from desired in fields that may not change, which its Errors name.
+// Nothing was stored.
+type ForbiddenUpdateError = reconcilegen.ForbiddenUpdateError

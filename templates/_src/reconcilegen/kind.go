@@ -1,0 +1,72 @@
+package reconcilegen
+
+import (
+	"context"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/reconcilegen/reconcile-gen/templates/_src/reconcilegen/layout"
+)
+
+// Alias has the generated functions of one alias. The engine takes it as a Kind, and so is compiled once.
+type Alias[P client.Object] struct {
+	Name string
+	// Shallow returns a shallow copy, or an empty object for nil.
+	Shallow  func(obj P) P
+	Equal    func(live, desired P) bool
+	Merge    func(live, desired P) bool
+	Validate func(oldObj, newObj P) field.ErrorList
+	Diff     func(live, merged P) []string
+	// Keys adds the keys of the preserved maps and lists outside the object's own metadata. It may be nil.
+	Keys func(sum *KeySum, in P)
+	// Layout describes the object, and refers to the structs in Layouts.
+	Layout  layout.Entry
+	Layouts *layout.Table
+	// Status says that the functions and the layout are about the status alone.
+	Status bool
+	// Builtin marks a kind that the API server itself serves.
+	Builtin   bool
+	Lifecycle Lifecycle[P]
+}
+
+// Kind is an Alias whose functions take any client.Object of its type. None of them is nil.
+type Kind Alias[client.Object]
+
+// NewKind hides the type of an alias.
+//
+//go:noinline
+func NewKind[P client.Object](a *Alias[P]) *Kind {
+	return &Kind{
+		Name: a.Name, Layout: a.Layout, Layouts: a.Layouts, Status: a.Status, Builtin: a.Builtin, Lifecycle: untypedLifecycle(&a.Lifecycle),
+		Shallow: func(obj client.Object) client.Object {
+			typed, _ := obj.(P)
+			return a.Shallow(typed)
+		},
+		Equal:    func(live, desired client.Object) bool { return a.Equal(live.(P), desired.(P)) },
+		Merge:    func(live, desired client.Object) bool { return a.Merge(live.(P), desired.(P)) },
+		Validate: func(oldObj, newObj client.Object) field.ErrorList { return a.Validate(oldObj.(P), newObj.(P)) },
+		Diff:     func(live, merged client.Object) []string { return a.Diff(live.(P), merged.(P)) },
+		Keys: func(sum *KeySum, obj client.Object) {
+			if a.Keys != nil {
+				a.Keys(sum, obj.(P))
+			}
+		},
+	}
+}
+
+func (k *Kind) root() *layout.Path { return k.Layouts.Root(k.Layout) }
+
+// Caller is an Ensurer, or a pass over the children of one owner.
+type Caller interface {
+	Ensure(ctx context.Context, kind *Kind, desired client.Object, opts []EnsureOption) (client.Object, EnsureResult, error)
+}
+
+// Ensure makes a call, and returns the object with desired's type.
+//
+//go:noinline
+func Ensure[P client.Object](ctx context.Context, caller Caller, kind *Kind, desired P, opts []EnsureOption) (P, EnsureResult, error) {
+	live, result, err := caller.Ensure(ctx, kind, desired, opts)
+	typed, _ := live.(P)
+	return typed, result, err
+}

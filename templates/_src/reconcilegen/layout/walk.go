@@ -1,0 +1,59 @@
+package layout
+
+import "github.com/reconcilegen/reconcile-gen/templates/_src/reconcilegen/jsondoc"
+
+// Each visits the members of an object, or the items of a list, in order. Raw JSON has neither.
+func (s *Path) Each(doc jsondoc.Doc, visit func(child *Path, value jsondoc.Doc)) {
+	if s.Has(Opaque) {
+		return
+	}
+	for in := doc.Open(); in.InObject && in.Next(); {
+		visit(s.Member(in.Name()), in.Value)
+	}
+	items := doc.Items()
+	for i, id := range s.ItemIDs(items) {
+		visit(s.ListItem(id), items[i])
+	}
+}
+
+// Rewrite returns doc with each member or item as edit returns it, and without those for which that is absent.
+func (s *Path) Rewrite(doc jsondoc.Doc, edit func(child *Path, value jsondoc.Doc) jsondoc.Doc) jsondoc.Doc {
+	out := jsondoc.NewBuilder()
+	switch {
+	case s.Has(Opaque):
+	case doc.IsObject():
+		for in := doc.Open(); in.Next(); {
+			out.Add(in.Key, edit(s.Member(in.Name()), in.Value))
+		}
+		return out.Object()
+	case doc.IsList():
+		s.Each(doc, func(child *Path, value jsondoc.Doc) { out.Add(jsondoc.Absent, edit(child, value)) })
+		return out.List()
+	}
+	return doc
+}
+
+// View looks up places in a document, and opens each object or list in it at most once.
+type View struct {
+	Doc    jsondoc.Doc
+	opened map[string]map[string]jsondoc.Doc
+}
+
+func NewView(doc jsondoc.Doc) *View { return &View{doc, map[string]map[string]jsondoc.Doc{}} }
+
+func (v *View) At(s *Path) jsondoc.Doc {
+	if s.Parent == nil {
+		return v.Doc
+	}
+	inside, found := v.opened[s.Parent.Text]
+	if !found && !s.Parent.Has(Opaque) {
+		doc := v.At(s.Parent)
+		items := doc.Items()
+		inside = doc.Members()
+		for i, id := range s.Parent.ItemIDs(items) {
+			inside[id] = items[i]
+		}
+		v.opened[s.Parent.Text] = inside
+	}
+	return inside[s.Name]
+}

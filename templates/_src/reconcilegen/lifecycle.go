@@ -1,0 +1,53 @@
+package reconcilegen
+
+import "sigs.k8s.io/controller-runtime/pkg/client"
+
+// Lifecycle is what Ensure has to know about a built-in kind beyond its fields. Any part of it may be unset.
+// A path is written as DiffSpec prints it, and the empty one stands for none.
+type Lifecycle[P client.Object] struct {
+	// HoldsData says that deleting an object of the kind destroys more than the object.
+	HoldsData bool
+	// Sealed reports whether nobody can change the content any more, as with an immutable Secret.
+	Sealed func(obj P) bool
+	// Untie removes from a replacement what the server tied to the old object, such as a Pod's node.
+	Untie func(replacement, old, desired P)
+	// FreeExclusive removes from a dry run what only one object can hold, such as a node port.
+	FreeExclusive func(trial, live P)
+	// Expandable returns the path of a quantity that others may raise, such as the size of a bound claim.
+	Expandable func(live P) string
+	// Lasting returns the path of a preserved value that desired lacks and that no update can clear, such as clusterIP: None.
+	Lasting func(live, desired P) string
+	// Contested returns the path of a change that ValidateUpdate allows and that older servers refuse.
+	Contested func(oldObj, newObj P) string
+}
+
+func untypedLifecycle[P client.Object](l *Lifecycle[P]) Lifecycle[client.Object] {
+	pathOf := func(find func(a, b P) string) func(a, b client.Object) string {
+		return func(a, b client.Object) string {
+			if find == nil {
+				return ""
+			}
+			return find(a.(P), b.(P))
+		}
+	}
+	return Lifecycle[client.Object]{
+		HoldsData: l.HoldsData, Lasting: pathOf(l.Lasting), Contested: pathOf(l.Contested),
+		Sealed: func(obj client.Object) bool { return l.Sealed != nil && l.Sealed(obj.(P)) },
+		Expandable: func(live client.Object) string {
+			if l.Expandable == nil {
+				return ""
+			}
+			return l.Expandable(live.(P))
+		},
+		Untie: func(replacement, old, desired client.Object) {
+			if l.Untie != nil {
+				l.Untie(replacement.(P), old.(P), desired.(P))
+			}
+		},
+		FreeExclusive: func(trial, live client.Object) {
+			if l.FreeExclusive != nil {
+				l.FreeExclusive(trial.(P), live.(P))
+			}
+		},
+	}
+}
