@@ -27,8 +27,10 @@ go mod init example.test/matrix
 go get "sigs.k8s.io/controller-runtime/pkg/client@$controller_runtime" \
 	k8s.io/{api,apimachinery,client-go,apiextensions-apiserver,kube-aggregator}@"$modules"
 go build ./...
-"$work/reconcile-gen" ./...
-go vet ./...
+# One run puts the engine where it is told to, and the other below its package.
+"$work/reconcile-gen" ./rare ./overrides engineDir=internal/reconcilegen
+"$work/reconcile-gen" ./builtin
+go vet ./... ./internal/reconcilegen ./builtin/internal/reconcilegen
 if [[ $(go list -m -f '{{.Version}}' k8s.io/api) != "$modules" ]]; then
 	echo "k8s.io/api moved away from $modules" >&2
 	exit 1

@@ -137,7 +137,7 @@ func TestControllerRuntime(t *testing.T) {
 		t.Run(version, func(t *testing.T) {
 			p := fixture(t, "operator", nil, "sigs.k8s.io/controller-runtime@"+version)
 			p.Run(generator)
-			p.Run("go", "vet", ".")
+			p.Run("go", "vet", ".", "./internal/reconcilegen/...")
 			if unformatted := p.Run("gofmt", "-l", "."); unformatted != "" {
 				t.Errorf("gofmt would change %s", unformatted)
 			}

@@ -66,8 +66,10 @@ func TestTutorial(t *testing.T) {
 	if _, err := os.Stat(filepath.Join(p.Dir, "bin/manager")); err != nil {
 		t.Error(err)
 	}
-	if got := p.Read("internal/controller/zz_generated.reconcile.go"); !strings.Contains(got, "Licensed under the Apache License") {
-		t.Error("the output lacks the project's licence header")
+	for _, name := range []string{"zz_generated.reconcile.go", "internal/reconcilegen/zz_generated.doc.go"} {
+		if !strings.Contains(p.Read("internal/controller/"+name), "Licensed under the Apache License") {
+			t.Errorf("%s lacks the project's licence header", name)
+		}
 	}
 
 	// From here on it is docs/policy.md.
@@ -89,7 +91,7 @@ func TestTutorial(t *testing.T) {
 	}
 }
 
-// updateZone applies the CRD and the policy among some manifests to a new server, and changes a frozen field.
+// updateZone applies the CRD and the policy among some manifests to a new server, and changes an immutable field.
 func updateZone(t *testing.T, manifests string) error {
 	s := policies.Start(t)
 	applied := 0

@@ -6,6 +6,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"testing"
 	"time"
 
@@ -143,6 +145,21 @@ func (s *Server) start() error {
 // Stop stops the server and removes its data.
 func (s *Server) Stop() error {
 	return s.env.Stop()
+}
+
+// WriteKubeconfig adds an administrator, and returns the path of a kubeconfig for another program. The file goes when
+// the server stops.
+func (s *Server) WriteKubeconfig(name string) (string, error) {
+	user, err := s.env.AddUser(envtest.User{Name: name, Groups: []string{"system:masters"}}, nil)
+	if err != nil {
+		return "", err
+	}
+	kubeconfig, err := user.KubeConfig()
+	if err != nil {
+		return "", err
+	}
+	path := filepath.Join(s.env.ControlPlane.GetAPIServer().CertDir, name+".kubeconfig")
+	return path, os.WriteFile(path, kubeconfig, 0o600)
 }
 
 // NewScheme returns a scheme of all built-in kinds, and of those that more adds.

@@ -7,8 +7,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
-
-	"sigs.k8s.io/controller-runtime/pkg/envtest"
 )
 
 // ErrNoControllerManager says that the server's binaries came without one, as those of setup-envtest do.
@@ -23,17 +21,8 @@ func (s *Server) StartControllers(names ...string) (stop func() error, err error
 	} else if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrNoControllerManager, err)
 	}
-	user, err := s.env.AddUser(envtest.User{Name: "controllers", Groups: []string{"system:masters"}}, nil)
+	path, err := s.WriteKubeconfig("controllers")
 	if err != nil {
-		return nil, err
-	}
-	kubeconfig, err := user.KubeConfig()
-	if err != nil {
-		return nil, err
-	}
-	// The server's directory goes when it stops.
-	path := filepath.Join(s.env.ControlPlane.GetAPIServer().CertDir, "controllers.kubeconfig")
-	if err := os.WriteFile(path, kubeconfig, 0o600); err != nil {
 		return nil, err
 	}
 	manager := exec.Command(binary, "--kubeconfig="+path, "--controllers="+strings.Join(names, ","), "--leader-elect=false",
