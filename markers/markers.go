@@ -13,6 +13,7 @@ const (
 	Generate     Name = "generate"
 	Ensure       Name = "ensure"
 	Status       Name = "status"
+	Overlay      Name = "overlay"
 	Children     Name = "children"
 	Prune        Name = "prune"
 	Preserve     Name = "preserve"
@@ -23,6 +24,8 @@ const (
 	Unordered    Name = "unordered"
 	Default      Name = "default"
 	Sensitive    Name = "sensitive"
+	OneOf        Name = "oneOf"
+	Override     Name = "override"
 	Mutable      Name = "mutable"
 	Immutable    Name = "immutable"
 	SetOnce      Name = "setOnce"
@@ -33,15 +36,23 @@ const (
 	Policy       Name = "policy"
 )
 
+// The values of Override.
+const (
+	Append  = "append"
+	Replace = "replace"
+	Deny    = "deny"
+)
+
 // Group says what a marker is about.
 type Group string
 
 // The groups, in the order of the reference.
 const (
-	Selecting Group = "Selecting types"
-	Merging   Group = "Comparing and merging"
-	Updating  Group = "Updating"
-	Enforcing Group = "Enforcing"
+	Selecting  Group = "Selecting types"
+	Merging    Group = "Comparing and merging"
+	Overlaying Group = "Overlaying"
+	Updating   Group = "Updating"
+	Enforcing  Group = "Enforcing"
 )
 
 // Value says what may follow a marker's equals sign.
@@ -53,6 +64,7 @@ const (
 	Switch  Value = "BOOL"  // optional; true when left out
 	Names   Value = "a,b"   // JSON field names
 	Literal Value = "VALUE" // read by the type of the field
+	Mode    Value = "MODE"  // one of a few words
 )
 
 // Definition describes one marker.
@@ -87,6 +99,11 @@ func All() []Definition {
 			Name: string(Status), Group: Selecting, Example: "status",
 			Help: "On a selected whole object: also emit `EqualStatus` and `MergeStatusInto`, and put the status under `ValidateUpdate`, " +
 				"mutable except where marked. Beside `ensure` it adds `Ensure<Name>Status`.",
+		},
+		{
+			Name: string(Overlay), Group: Selecting, Example: "overlay",
+			Help: "On a selected type: also emit `OverlayOnto`, or `<Name>Overlay` for an alias, which applies a user's override to a base " +
+				"as a strategic merge patch would.",
 		},
 		{
 			Name: string(Children), Group: Selecting, Example: "children",
@@ -131,6 +148,15 @@ func All() []Definition {
 			Name: string(Sensitive), Group: Merging, Value: Switch, Args: path, Example: "sensitive",
 			Help: "No message shows the value, and Ensure stores no digest of it. " +
 				"`sensitive=false` shows a value that would be hidden, such as a container's arguments.",
+		},
+		{
+			Name: string(OneOf), Group: Merging, Value: Names, Args: path, Example: "oneOf=bucket,volume",
+			Help: "On a struct: at most one of these JSON fields is set. Setting one clears the others, in an overlay and under `preserve`.",
+		},
+		{
+			Name: string(Override), Group: Overlaying, Value: Mode, Args: path, Example: `override("spec.hostNetwork")=deny`,
+			Help: "What an override may do here. `append` puts a list's new items after the base's. `replace` takes a value that is not nil " +
+				"in place of the base's whole. `deny` makes a different value an error.",
 		},
 		{
 			Name: string(Mutable), Group: Updating, Args: updating, Example: `mutable(when: "notProvisioned")`,

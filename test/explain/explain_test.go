@@ -3,6 +3,8 @@
 package explain
 
 import (
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/reconcilegen/reconcile-gen/test/internal/project"
@@ -14,6 +16,7 @@ func TestExplainTellsTheTruth(t *testing.T) {
 	scenarios := w.WriteScenarios(t)
 	w.Run(w.Generator, scenarios...)
 	packages := w.Packages(t, append(scenarios, project.Module+"/examples/...", project.Module+"/zz_generated_examples/...")...)
+	packages = slices.DeleteFunc(packages, func(pkg workspace.Package) bool { return strings.Contains(pkg.Path, "/internal/reconcilegen") })
 	tally := w.CheckClaims(t, packages)
 
 	// The test must not pass for want of types, or of rules that it understood.
@@ -40,5 +43,6 @@ var verdicts = []string{
 	"remove an item: noticed", "remove an item: not noticed", "remove an item: refused", "remove an item: not refused",
 	"reorder: noticed", "reorder: not noticed", "omit the default: not noticed", "spell the default: not noticed",
 	"add a key of the server's: not noticed", "use the other spelling: noticed",
+	"leave out a preserved member of a union: noticed",
 	"clear an embedded struct: refused", "swap an embedded struct for its default: not noticed",
 }

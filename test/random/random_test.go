@@ -10,6 +10,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/reconcilegen/reconcile-gen/test/internal/project"
 	"github.com/reconcilegen/reconcile-gen/test/internal/randomtypes"
 	"github.com/reconcilegen/reconcile-gen/test/internal/workspace"
 )
@@ -44,6 +45,7 @@ func TestRandomTypes(t *testing.T) {
 				t.Fatalf("%d families gave functions for %v", len(batch), types)
 			}
 			w.CheckLaws(t, packages[0])
+			w.Check(t, overlayChecks(batch))
 			t.Logf("%d verdicts on explain", w.CheckClaims(t, packages).Total())
 		})
 	}
@@ -56,6 +58,15 @@ func ensured(families []randomtypes.Family) string {
 		if f.Object {
 			source += fmt.Sprintf("\n// +reconcile:ensure\ntype %s = api.%[1]s\n", f.Root)
 		}
+	}
+	return source
+}
+
+// overlayChecks returns a test of each family's overlay.
+func overlayChecks(families []randomtypes.Family) string {
+	source := fmt.Sprintf("package checks\nimport (\n\"testing\"\n%q\n%q\n)\n", workspace.Module+"/api", project.Module+"/test/internal/laws")
+	for _, f := range families {
+		source += fmt.Sprintf("func Test%s(t *testing.T) { laws.Overlay[api.%[1]s](api.%[1]sOverlay).Check(t, laws.Options[api.%[1]s]{}) }\n", f.Alias)
 	}
 	return source
 }

@@ -2,6 +2,7 @@ package controller
 
 import (
 	"crypto/rand"
+	"fmt"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -33,6 +34,13 @@ type PriorityClass = schedulingv1.PriorityClass
 // +reconcile:initial("data[password]")
 type Secret = corev1.Secret
 
+// ServiceSpec is what a user may override. The selector stays the operator's, or the site could take another's traffic.
+//
+// +reconcile:generate(only: "Overlay")
+// +reconcile:overlay
+// +reconcile:override("selector")=deny
+type ServiceSpec = corev1.ServiceSpec
+
 // Site is nobody's child. The operator writes its status.
 //
 // +reconcile:ensure
@@ -41,12 +49,16 @@ type Secret = corev1.Secret
 type Site = v1alpha1.Site
 
 // desiredChildren returns what a site should have. Prune removes what it had before.
-func desiredChildren(site *Site) []client.Object {
-	children := []client.Object{priorityClass(site), secret(site), configMap(site), deployment(site), service(site)}
+func desiredChildren(site *Site) ([]client.Object, error) {
+	overridden := service(site)
+	if errs := ServiceSpecOverlay(&overridden.Spec, site.Spec.Service); errs != nil {
+		return nil, fmt.Errorf("spec.service: %w", errs.ToAggregate())
+	}
+	children := []client.Object{priorityClass(site), secret(site), configMap(site), deployment(site), overridden}
 	if site.Spec.Isolated {
 		children = append(children, networkPolicy(site))
 	}
-	return children
+	return children, nil
 }
 
 // The children say only what the operator cares about. The server's defaults are left out.

@@ -9,6 +9,7 @@ import (
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 )
 
 // finalizer holds a site until the children that the garbage collector does not know are gone.
@@ -59,8 +60,12 @@ func (r *Reconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Resu
 		return ctrl.Result{}, err
 	}
 
+	wanted, err := desiredChildren(site)
+	if err != nil {
+		return ctrl.Result{}, reconcile.TerminalError(err) // only an edit of the site can mend it
+	}
 	var live []client.Object
-	for _, desired := range desiredChildren(site) {
+	for _, desired := range wanted {
 		child, result, err := children.Ensure(ctx, desired)
 		if err != nil {
 			return ctrl.Result{}, err

@@ -9,6 +9,7 @@ import (
 
 	operatorv1alpha1 "github.com/reconcilegen/reconcile-gen/examples/operator/api/v1alpha1"
 	reconcilegen "github.com/reconcilegen/reconcile-gen/examples/operator/controller/internal/reconcilegen"
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -302,6 +303,23 @@ func zzRuleOfByteListEntryInSecret(key string) zzRule {
 	}
 }
 
+// ServiceSpecOverlay writes what override sets into base. If it returns errors, base is as it was.
+//
+//	selector                        cannot be overridden
+func ServiceSpecOverlay(base, override *ServiceSpec) field.ErrorList {
+	if override == nil {
+		return nil
+	}
+	result := zzShallow(base)
+	zzOverlayServiceSpec(result, override)
+	var errs zzErrors
+	errs.addUnder("", zzDenyServiceSpec(base, result))
+	if len(errs) == 0 {
+		zzCopyValue(result, base)
+	}
+	return errs.onePerPath()
+}
+
 // SiteEqualSpec reports whether live already is what desired asks for.
 //
 //	spec.port                       default 8080
@@ -334,6 +352,7 @@ func SiteDiffSpec(live, desired *Site) []string {
 //	spec.replicas                   mutable
 //	spec.pages                      mutable
 //	spec.isolated                   mutable
+//	spec.service                    mutable
 //	(any other field)               mutable
 func SiteValidateUpdate(oldObj, newObj *Site) field.ErrorList {
 	return nil
@@ -417,7 +436,8 @@ func zzEqualSiteSpec(live, desired *operatorv1alpha1.SiteSpec) bool {
 		live.Image == desired.Image &&
 		zzEqualValuePtr(live.Replicas, desired.Replicas) &&
 		zzEqualValueMap(live.Pages, desired.Pages) &&
-		live.Isolated == desired.Isolated
+		live.Isolated == desired.Isolated &&
+		zzEqualPtr(live.Service, desired.Service, zzEqualServiceSpec)
 }
 
 func zzEqualSiteStatus(live, desired *operatorv1alpha1.SiteStatus) bool {
@@ -440,6 +460,7 @@ func zzMergeSiteSpec(live, desired *operatorv1alpha1.SiteSpec) {
 	zzMergeValuePtr(&live.Replicas, desired.Replicas)
 	zzMergeValueMap(&live.Pages, desired.Pages)
 	live.Isolated = desired.Isolated
+	zzMergePtr(&live.Service, desired.Service, zzMergeServiceSpec, (*corev1.ServiceSpec).DeepCopyInto)
 }
 
 func zzMergeSiteStatus(live, desired *operatorv1alpha1.SiteStatus) {

@@ -406,12 +406,19 @@ var zzLayouts = layout.Table{
 		{At: "ipFamilies", Is: layout.List | layout.Immutable},
 		{At: "loadBalancerClass", Is: layout.Immutable},
 	}},
+	{Name: "ServiceSpec in Site", Entries: []layout.Entry{
+		{At: "ports", Is: layout.List, Keys: []string{"port", "protocol=\"TCP\""}},
+		{At: "selector", Is: layout.Map | layout.Atomic},
+	}},
 	{Name: "Site", Holds: layout.Preserved, Entries: []layout.Entry{
 		{At: "metadata", Of: "ObjectMeta"},
 		{At: "spec", Of: "SiteSpec"},
 	}},
 	{Name: "Site in Site", Holds: layout.Preserved, Entries: []layout.Entry{{At: "status", Of: "SiteStatus"}}},
-	{Name: "SiteSpec", Entries: []layout.Entry{{At: "pages", Is: layout.Map}}},
+	{Name: "SiteSpec", Entries: []layout.Entry{
+		{At: "pages", Is: layout.Map},
+		{At: "service", Of: "ServiceSpec in Site"},
+	}},
 	{Name: "SiteStatus", Holds: layout.Preserved,
 		Entries: []layout.Entry{{At: "conditions", Is: layout.List | layout.Unordered | layout.Preserved,
 			Keys: []string{"type"}}}},
@@ -464,6 +471,7 @@ func zzCopySiteSpec(in, out *operatorv1alpha1.SiteSpec) {
 	*out = *in
 	out.Replicas = zzClonePtr(in.Replicas)
 	out.Pages = maps.Clone(in.Pages)
+	out.Service = zzCopyPtr(in.Service, (*corev1.ServiceSpec).DeepCopyInto)
 }
 
 func zzCopySiteStatus(in, out *operatorv1alpha1.SiteStatus) {
@@ -480,6 +488,11 @@ var zzDefaultRollingUpdateDeploymentMaxUnavailable = zzPtr(intstr.FromString("25
 var zzDefaultServiceSpecSessionAffinityConfig = &corev1.SessionAffinityConfig{}
 
 var zzDefaultSessionAffinityConfigClientIP = &corev1.ClientIPConfig{}
+
+func zzDenyServiceSpec(base, result *corev1.ServiceSpec) (errs zzErrors) {
+	errs.denyUnless("selector", zzEqualValueMap(base.Selector, result.Selector))
+	return errs
+}
 
 func zzDiffAWSElasticBlockStoreVolumeSource(d zzDiff, live, merged *corev1.AWSElasticBlockStoreVolumeSource) {
 	zzDiffField(d.at("volumeID"), live.VolumeID, merged.VolumeID)
@@ -1350,7 +1363,7 @@ func zzDiffSecurityContext(d zzDiff, live, merged *corev1.SecurityContext) {
 
 func zzDiffService(d zzDiff, live, merged *corev1.Service) {
 	zzDiffObjectMetaObject(d.at("metadata"), &live.ObjectMeta, &merged.ObjectMeta)
-	zzDiffServiceSpec(d.at("spec"), &live.Spec, &merged.Spec)
+	zzDiffServiceSpecInService(d.at("spec"), &live.Spec, &merged.Spec)
 }
 
 func zzDiffServiceAccountTokenProjection(d zzDiff, live, merged *corev1.ServiceAccountTokenProjection) {
@@ -1370,7 +1383,32 @@ func zzDiffServicePort(d zzDiff, live, merged *corev1.ServicePort) {
 }
 
 func zzDiffServiceSpec(d zzDiff, live, merged *corev1.ServiceSpec) {
-	zzDiffKeyed(d.at("ports"), live.Ports, merged.Ports, "name", zzKeyServicePort, zzDiffServicePort)
+	zzDiffLabeled(d.at("ports"), live.Ports, merged.Ports, zzKeyServicePort, zzLabelServicePort, zzDiffServicePort)
+	zzDiffMap(d.at("selector"), live.Selector, merged.Selector, zzDiffValue)
+	zzDiffField(d.at("clusterIP"), live.ClusterIP, merged.ClusterIP)
+	zzDiffValueList(d.at("clusterIPs"), live.ClusterIPs, merged.ClusterIPs)
+	zzDiffField(d.at("type"), live.Type, merged.Type)
+	zzDiffValueList(d.at("externalIPs"), live.ExternalIPs, merged.ExternalIPs)
+	zzDiffField(d.at("sessionAffinity"), live.SessionAffinity, merged.SessionAffinity)
+	zzDiffField(d.at("loadBalancerIP"), live.LoadBalancerIP, merged.LoadBalancerIP)
+	zzDiffValueList(d.at("loadBalancerSourceRanges"), live.LoadBalancerSourceRanges, merged.LoadBalancerSourceRanges)
+	zzDiffField(d.at("externalName"), live.ExternalName, merged.ExternalName)
+	zzDiffField(d.at("externalTrafficPolicy"), live.ExternalTrafficPolicy, merged.ExternalTrafficPolicy)
+	zzDiffField(d.at("healthCheckNodePort"), live.HealthCheckNodePort, merged.HealthCheckNodePort)
+	zzDiffField(d.at("publishNotReadyAddresses"), live.PublishNotReadyAddresses, merged.PublishNotReadyAddresses)
+	zzDiffPtr(d.at("sessionAffinityConfig"), live.SessionAffinityConfig, merged.SessionAffinityConfig,
+		zzDiffSessionAffinityConfig)
+	zzDiffValueList(d.at("ipFamilies"), live.IPFamilies, merged.IPFamilies)
+	zzDiffValue(d.at("ipFamilyPolicy"), live.IPFamilyPolicy, merged.IPFamilyPolicy)
+	zzDiffValue(d.at("allocateLoadBalancerNodePorts"), live.AllocateLoadBalancerNodePorts,
+		merged.AllocateLoadBalancerNodePorts)
+	zzDiffValue(d.at("loadBalancerClass"), live.LoadBalancerClass, merged.LoadBalancerClass)
+	zzDiffValue(d.at("internalTrafficPolicy"), live.InternalTrafficPolicy, merged.InternalTrafficPolicy)
+	zzDiffValue(d.at("trafficDistribution"), live.TrafficDistribution, merged.TrafficDistribution)
+}
+
+func zzDiffServiceSpecInService(d zzDiff, live, merged *corev1.ServiceSpec) {
+	zzDiffKeyed(d.at("ports"), live.Ports, merged.Ports, "name", zzKeyServicePortByName, zzDiffServicePort)
 	zzDiffMap(d.at("selector"), live.Selector, merged.Selector, zzDiffValue)
 	zzDiffField(d.at("clusterIP"), live.ClusterIP, merged.ClusterIP)
 	zzDiffValueList(d.at("clusterIPs"), live.ClusterIPs, merged.ClusterIPs)
@@ -1410,6 +1448,7 @@ func zzDiffSiteSpec(d zzDiff, live, merged *operatorv1alpha1.SiteSpec) {
 	zzDiffValue(d.at("replicas"), live.Replicas, merged.Replicas)
 	zzDiffMap(d.at("pages"), live.Pages, merged.Pages, zzDiffValue)
 	zzDiffField(d.at("isolated"), live.Isolated, merged.Isolated)
+	zzDiffPtr(d.at("service"), live.Service, merged.Service, zzDiffServiceSpec)
 }
 
 func zzDiffSiteStatus(d zzDiff, live, merged *operatorv1alpha1.SiteStatus) {
@@ -1618,6 +1657,10 @@ func zzEqualCinderVolumeSource(live, desired *corev1.CinderVolumeSource) bool {
 }
 
 func zzEqualClientIPConfig(live, desired *corev1.ClientIPConfig) bool {
+	return zzEqualValuePtr(live.TimeoutSeconds, desired.TimeoutSeconds)
+}
+
+func zzEqualClientIPConfigInServiceSpec(live, desired *corev1.ClientIPConfig) bool {
 	return zzEqualPtrOr(live.TimeoutSeconds, desired.TimeoutSeconds, 10800)
 }
 
@@ -2379,7 +2422,7 @@ func zzEqualSecurityContext(live, desired *corev1.SecurityContext) bool {
 
 func zzEqualService(live, desired *corev1.Service) bool {
 	return zzEqualObjectMetaObject(&live.ObjectMeta, &desired.ObjectMeta) &&
-		zzEqualServiceSpec(&live.Spec, &desired.Spec)
+		zzEqualServiceSpecInService(&live.Spec, &desired.Spec)
 }
 
 func zzEqualServiceAccountTokenProjection(live, desired *corev1.ServiceAccountTokenProjection) bool {
@@ -2389,7 +2432,16 @@ func zzEqualServiceAccountTokenProjection(live, desired *corev1.ServiceAccountTo
 		zzEqualValuePtr(live.User, desired.User)
 }
 
-func zzEqualServicePort(live, desired *corev1.ServicePort, ifAllocatesNodePorts bool) bool {
+func zzEqualServicePort(live, desired *corev1.ServicePort) bool {
+	return live.Name == desired.Name &&
+		zzEqualOr(live.Protocol, desired.Protocol, "TCP") &&
+		zzEqualValuePtr(live.AppProtocol, desired.AppProtocol) &&
+		live.Port == desired.Port &&
+		zzEqualIntOrString(live.TargetPort, desired.TargetPort) &&
+		live.NodePort == desired.NodePort
+}
+
+func zzEqualServicePortInServiceSpec(live, desired *corev1.ServicePort, ifAllocatesNodePorts bool) bool {
 	return live.Name == desired.Name &&
 		zzEqualOr(live.Protocol, desired.Protocol, "TCP") &&
 		zzEqualValuePtr(live.AppProtocol, desired.AppProtocol) &&
@@ -2414,8 +2466,31 @@ func zzEqualServicePortTargetPort(live, desired *corev1.ServicePort) bool {
 }
 
 func zzEqualServiceSpec(live, desired *corev1.ServiceSpec) bool {
+	return zzEqualList(live.Ports, desired.Ports, zzEqualServicePort) &&
+		zzEqualValueMap(live.Selector, desired.Selector) &&
+		live.ClusterIP == desired.ClusterIP &&
+		slices.Equal(live.ClusterIPs, desired.ClusterIPs) &&
+		live.Type == desired.Type &&
+		slices.Equal(live.ExternalIPs, desired.ExternalIPs) &&
+		live.SessionAffinity == desired.SessionAffinity &&
+		live.LoadBalancerIP == desired.LoadBalancerIP &&
+		slices.Equal(live.LoadBalancerSourceRanges, desired.LoadBalancerSourceRanges) &&
+		live.ExternalName == desired.ExternalName &&
+		live.ExternalTrafficPolicy == desired.ExternalTrafficPolicy &&
+		live.HealthCheckNodePort == desired.HealthCheckNodePort &&
+		live.PublishNotReadyAddresses == desired.PublishNotReadyAddresses &&
+		zzEqualPtr(live.SessionAffinityConfig, desired.SessionAffinityConfig, zzEqualSessionAffinityConfig) &&
+		slices.Equal(live.IPFamilies, desired.IPFamilies) &&
+		zzEqualValuePtr(live.IPFamilyPolicy, desired.IPFamilyPolicy) &&
+		zzEqualValuePtr(live.AllocateLoadBalancerNodePorts, desired.AllocateLoadBalancerNodePorts) &&
+		zzEqualValuePtr(live.LoadBalancerClass, desired.LoadBalancerClass) &&
+		zzEqualValuePtr(live.InternalTrafficPolicy, desired.InternalTrafficPolicy) &&
+		zzEqualValuePtr(live.TrafficDistribution, desired.TrafficDistribution)
+}
+
+func zzEqualServiceSpecInService(live, desired *corev1.ServiceSpec) bool {
 	return zzEqualList(live.Ports, desired.Ports, func(a, b *corev1.ServicePort) bool {
-		return zzEqualServicePort(a, b, zzAllocatesNodePorts(live, desired))
+		return zzEqualServicePortInServiceSpec(a, b, zzAllocatesNodePorts(live, desired))
 	}) &&
 		zzEqualValueMap(live.Selector, desired.Selector) &&
 		// ClusterIP: preserve on a condition
@@ -2437,7 +2512,7 @@ func zzEqualServiceSpec(live, desired *corev1.ServiceSpec) bool {
 		// SessionAffinityConfig: ignore on a condition
 		(zzHasNoSessionAffinity(live, desired) ||
 			zzEqualDefaulted(live.SessionAffinityConfig, desired.SessionAffinityConfig,
-				zzDefaultServiceSpecSessionAffinityConfig, zzEqualSessionAffinityConfig)) &&
+				zzDefaultServiceSpecSessionAffinityConfig, zzEqualSessionAffinityConfigInServiceSpec)) &&
 		// IPFamilies: preserve on a condition
 		zzSameIPFamilies(live, desired, zzHasClusterIP(live, desired)) &&
 		// IPFamilyPolicy: preserve on a condition
@@ -2455,7 +2530,12 @@ func zzEqualServiceSpec(live, desired *corev1.ServiceSpec) bool {
 }
 
 func zzEqualSessionAffinityConfig(live, desired *corev1.SessionAffinityConfig) bool {
-	return zzEqualDefaulted(live.ClientIP, desired.ClientIP, zzDefaultSessionAffinityConfigClientIP, zzEqualClientIPConfig)
+	return zzEqualPtr(live.ClientIP, desired.ClientIP, zzEqualClientIPConfig)
+}
+
+func zzEqualSessionAffinityConfigInServiceSpec(live, desired *corev1.SessionAffinityConfig) bool {
+	return zzEqualDefaulted(live.ClientIP, desired.ClientIP, zzDefaultSessionAffinityConfigClientIP,
+		zzEqualClientIPConfigInServiceSpec)
 }
 
 func zzEqualStorageOSVolumeSource(live, desired *corev1.StorageOSVolumeSource) bool {
@@ -2609,7 +2689,12 @@ func zzKeyPodSchedulingGate(v *corev1.PodSchedulingGate) string { return v.Name 
 
 func zzKeyResourceClaim(v *corev1.ResourceClaim) string { return v.Name }
 
-func zzKeyServicePort(v *corev1.ServicePort) string { return v.Name }
+func zzKeyServicePort(v *corev1.ServicePort) zzKeyPair[int32, corev1.Protocol] {
+	key2 := zzOr(v.Protocol, "TCP")
+	return zzKeyOf(v.Port, key2)
+}
+
+func zzKeyServicePortByName(v *corev1.ServicePort) string { return v.Name }
 
 func zzKeyTopologySpreadConstraint(v *corev1.TopologySpreadConstraint) zzKeyPair[string,
 	corev1.UnsatisfiableConstraintAction] {
@@ -2625,6 +2710,11 @@ func zzKeyVolumeMount(v *corev1.VolumeMount) string { return v.MountPath }
 func zzLabelContainerPort(v *corev1.ContainerPort) string {
 	key2 := zzOr(v.Protocol, "TCP")
 	return "containerPort=" + zzWord(v.ContainerPort) + ",protocol=" + zzWord(key2)
+}
+
+func zzLabelServicePort(v *corev1.ServicePort) string {
+	key2 := zzOr(v.Protocol, "TCP")
+	return "port=" + zzWord(v.Port) + ",protocol=" + zzWord(key2)
 }
 
 func zzLabelTopologySpreadConstraint(v *corev1.TopologySpreadConstraint) string {
@@ -3207,7 +3297,7 @@ func zzMergeSecretVolumeSource(live, desired *corev1.SecretVolumeSource) {
 
 func zzMergeService(live, desired *corev1.Service) {
 	zzMergeObjectMetaObject(&live.ObjectMeta, &desired.ObjectMeta)
-	zzMergeServiceSpec(&live.Spec, &desired.Spec)
+	zzMergeServiceSpecInService(&live.Spec, &desired.Spec)
 }
 
 func zzMergeServiceAccountTokenProjection(live, desired *corev1.ServiceAccountTokenProjection) {
@@ -3217,7 +3307,18 @@ func zzMergeServiceAccountTokenProjection(live, desired *corev1.ServiceAccountTo
 	zzMergeValuePtr(&live.User, desired.User)
 }
 
-func zzMergeServicePort(live, desired *corev1.ServicePort, ifAllocatesNodePorts bool) {
+func zzMergeServicePort(live, desired *corev1.ServicePort) {
+	live.Name = desired.Name
+	zzMergeOr(&live.Protocol, desired.Protocol, "TCP")
+	zzMergeValuePtr(&live.AppProtocol, desired.AppProtocol)
+	live.Port = desired.Port
+	if !zzEqualIntOrString(live.TargetPort, desired.TargetPort) {
+		live.TargetPort = desired.TargetPort
+	}
+	live.NodePort = desired.NodePort
+}
+
+func zzMergeServicePortInServiceSpec(live, desired *corev1.ServicePort, ifAllocatesNodePorts bool) {
 	live.Name = desired.Name
 	zzMergeOr(&live.Protocol, desired.Protocol, "TCP")
 	zzMergeValuePtr(&live.AppProtocol, desired.AppProtocol)
@@ -3235,12 +3336,37 @@ func zzMergeServicePort(live, desired *corev1.ServicePort, ifAllocatesNodePorts 
 }
 
 func zzMergeServicePortList(live, desired *[]corev1.ServicePort, ifAllocatesNodePorts bool) {
-	zzMergePaired(live, *desired, zzByKey(zzKeyServicePort, zzInOrder), func(a, b *corev1.ServicePort) {
-		zzMergeServicePort(a, b, ifAllocatesNodePorts)
+	zzMergePaired(live, *desired, zzByKey(zzKeyServicePortByName, zzInOrder), func(a, b *corev1.ServicePort) {
+		zzMergeServicePortInServiceSpec(a, b, ifAllocatesNodePorts)
 	}, (*corev1.ServicePort).DeepCopyInto)
 }
 
 func zzMergeServiceSpec(live, desired *corev1.ServiceSpec) {
+	zzMergePaired(&live.Ports, desired.Ports, zzByKey(zzKeyServicePort, zzInOrder), zzMergeServicePort,
+		(*corev1.ServicePort).DeepCopyInto)
+	zzMergeValueMap(&live.Selector, desired.Selector)
+	live.ClusterIP = desired.ClusterIP
+	zzMergeValueList(&live.ClusterIPs, desired.ClusterIPs)
+	live.Type = desired.Type
+	zzMergeValueList(&live.ExternalIPs, desired.ExternalIPs)
+	live.SessionAffinity = desired.SessionAffinity
+	live.LoadBalancerIP = desired.LoadBalancerIP
+	zzMergeValueList(&live.LoadBalancerSourceRanges, desired.LoadBalancerSourceRanges)
+	live.ExternalName = desired.ExternalName
+	live.ExternalTrafficPolicy = desired.ExternalTrafficPolicy
+	live.HealthCheckNodePort = desired.HealthCheckNodePort
+	live.PublishNotReadyAddresses = desired.PublishNotReadyAddresses
+	zzReplacePtr(&live.SessionAffinityConfig, desired.SessionAffinityConfig, zzEqualSessionAffinityConfig,
+		(*corev1.SessionAffinityConfig).DeepCopyInto)
+	zzMergeValueList(&live.IPFamilies, desired.IPFamilies)
+	zzMergeValuePtr(&live.IPFamilyPolicy, desired.IPFamilyPolicy)
+	zzMergeValuePtr(&live.AllocateLoadBalancerNodePorts, desired.AllocateLoadBalancerNodePorts)
+	zzMergeValuePtr(&live.LoadBalancerClass, desired.LoadBalancerClass)
+	zzMergeValuePtr(&live.InternalTrafficPolicy, desired.InternalTrafficPolicy)
+	zzMergeValuePtr(&live.TrafficDistribution, desired.TrafficDistribution)
+}
+
+func zzMergeServiceSpecInService(live, desired *corev1.ServiceSpec) {
 	zzMergeValueMap(&live.Selector, desired.Selector)
 	zzMergeOr(&live.Type, desired.Type, "ClusterIP")
 	zzMergeValueList(&live.ExternalIPs, desired.ExternalIPs)
@@ -3269,7 +3395,7 @@ func zzMergeServiceSpec(live, desired *corev1.ServiceSpec) {
 	// SessionAffinityConfig: ignore on a condition
 	if !zzHasNoSessionAffinity(live, desired) {
 		if !zzEqualDefaulted(live.SessionAffinityConfig, desired.SessionAffinityConfig,
-			zzDefaultServiceSpecSessionAffinityConfig, zzEqualSessionAffinityConfig) {
+			zzDefaultServiceSpecSessionAffinityConfig, zzEqualSessionAffinityConfigInServiceSpec) {
 			zzMergePtr(&live.SessionAffinityConfig, desired.SessionAffinityConfig, zzMergeSessionAffinityConfig,
 				(*corev1.SessionAffinityConfig).DeepCopyInto)
 		}
@@ -3296,7 +3422,8 @@ func zzMergeServiceSpec(live, desired *corev1.ServiceSpec) {
 }
 
 func zzMergeSessionAffinityConfig(live, desired *corev1.SessionAffinityConfig) {
-	if !zzEqualDefaulted(live.ClientIP, desired.ClientIP, zzDefaultSessionAffinityConfigClientIP, zzEqualClientIPConfig) {
+	if !zzEqualDefaulted(live.ClientIP, desired.ClientIP, zzDefaultSessionAffinityConfigClientIP,
+		zzEqualClientIPConfigInServiceSpec) {
 		zzMergePtr(&live.ClientIP, desired.ClientIP, zzMergeClientIPConfig, (*corev1.ClientIPConfig).DeepCopyInto)
 	}
 }
@@ -3370,6 +3497,58 @@ func zzMergeVolumeSource(live, desired *corev1.VolumeSource) {
 	if !zzEqualDefaulted(live.EmptyDir, desired.EmptyDir, zzImpliedEmptyDir(live), zzEqualEmptyDirVolumeSource) {
 		zzMergePtr(&live.EmptyDir, desired.EmptyDir, zzMergeEmptyDirVolumeSource, (*corev1.EmptyDirVolumeSource).DeepCopyInto)
 	}
+}
+
+func zzOverlayClientIPConfig(base, override *corev1.ClientIPConfig) {
+	zzOverlayValuePtr(&base.TimeoutSeconds, override.TimeoutSeconds)
+}
+
+func zzOverlayServicePort(base, override *corev1.ServicePort) {
+	base.Name = zzOr(override.Name, base.Name)
+	base.Protocol = zzOr(override.Protocol, base.Protocol)
+	zzOverlayValuePtr(&base.AppProtocol, override.AppProtocol)
+	base.Port = zzOr(override.Port, base.Port)
+	if !zzUnsetIntOrString(override.TargetPort) {
+		base.TargetPort = override.TargetPort
+	}
+	base.NodePort = zzOr(override.NodePort, base.NodePort)
+}
+
+func zzOverlayServiceSpec(base, override *corev1.ServiceSpec) {
+	zzOverlayListBy(&base.Ports, override.Ports, zzServicePortKey, zzNewFirst, zzOverlayServicePort,
+		(*corev1.ServicePort).DeepCopyInto)
+	zzAddValues(&base.Selector, override.Selector)
+	base.ClusterIP = zzOr(override.ClusterIP, base.ClusterIP)
+	if len(override.ClusterIPs) != 0 {
+		base.ClusterIPs = slices.Clone(override.ClusterIPs)
+	}
+	base.Type = zzOr(override.Type, base.Type)
+	if len(override.ExternalIPs) != 0 {
+		base.ExternalIPs = slices.Clone(override.ExternalIPs)
+	}
+	base.SessionAffinity = zzOr(override.SessionAffinity, base.SessionAffinity)
+	base.LoadBalancerIP = zzOr(override.LoadBalancerIP, base.LoadBalancerIP)
+	if len(override.LoadBalancerSourceRanges) != 0 {
+		base.LoadBalancerSourceRanges = slices.Clone(override.LoadBalancerSourceRanges)
+	}
+	base.ExternalName = zzOr(override.ExternalName, base.ExternalName)
+	base.ExternalTrafficPolicy = zzOr(override.ExternalTrafficPolicy, base.ExternalTrafficPolicy)
+	base.HealthCheckNodePort = zzOr(override.HealthCheckNodePort, base.HealthCheckNodePort)
+	base.PublishNotReadyAddresses = zzOr(override.PublishNotReadyAddresses, base.PublishNotReadyAddresses)
+	zzOverlayPtr(&base.SessionAffinityConfig, override.SessionAffinityConfig, zzOverlaySessionAffinityConfig,
+		(*corev1.SessionAffinityConfig).DeepCopyInto)
+	if len(override.IPFamilies) != 0 {
+		base.IPFamilies = slices.Clone(override.IPFamilies)
+	}
+	zzOverlayValuePtr(&base.IPFamilyPolicy, override.IPFamilyPolicy)
+	zzOverlayValuePtr(&base.AllocateLoadBalancerNodePorts, override.AllocateLoadBalancerNodePorts)
+	zzOverlayValuePtr(&base.LoadBalancerClass, override.LoadBalancerClass)
+	zzOverlayValuePtr(&base.InternalTrafficPolicy, override.InternalTrafficPolicy)
+	zzOverlayValuePtr(&base.TrafficDistribution, override.TrafficDistribution)
+}
+
+func zzOverlaySessionAffinityConfig(base, override *corev1.SessionAffinityConfig) {
+	zzOverlayPtr(&base.ClientIP, override.ClientIP, zzOverlayClientIPConfig, (*corev1.ClientIPConfig).DeepCopyInto)
 }
 
 func zzSnapshotConfigMap(live *corev1.ConfigMap) *corev1.ConfigMap {
@@ -3582,6 +3761,63 @@ const (
 // ForbiddenUpdateError says that live differs from desired in fields that may not change, which its Errors name.
 // Nothing was stored.
 type ForbiddenUpdateError = reconcilegen.ForbiddenUpdateError
+
+func zzServicePortKey(base, override []corev1.ServicePort, item *corev1.ServicePort) zzPortKey {
+	return zzPortMeant(base, override, item, func(p *corev1.ServicePort) zzPort {
+		return zzPort{number: p.Port, protocol: p.Protocol, name: p.Name, cannotBeAdded: p.Name == ""}
+	})
+}
+
+type zzPort struct {
+	number   int32
+	protocol corev1.Protocol
+	name     string
+	// cannotBeAdded marks a port that the server would refuse beside another.
+	cannotBeAdded bool
+}
+
+type zzPortKey struct {
+	number   int32
+	protocol corev1.Protocol
+}
+
+func (p zzPort) key() zzPortKey { return zzPortKey{p.number, zzOr(p.protocol, corev1.ProtocolTCP)} }
+
+// zzPortMeant returns the key of the base's port that an item of the override is about, or else the item's own. A port
+// with the same number but another protocol is meant if the item leaves the protocol out, or could not stand beside it.
+func zzPortMeant[T any](base, override []T, item *T, read func(*T) zzPort) zzPortKey {
+	port := read(item)
+	// another reports whether the override has a further item with this number for which a test holds.
+	another := func(holds func(zzPort) bool) bool {
+		for j := range override {
+			if other := read(&override[j]); &override[j] != item && other.number == port.number && holds(other) {
+				return true
+			}
+		}
+		return false
+	}
+	meant, best := port.key(), 0
+	for i := range base {
+		other, fit := read(&base[i]), 0
+		switch sameName := port.name != "" && port.name == other.name; {
+		case other.number != port.number:
+		case other.key() == port.key() &&
+			(port.protocol != "" || sameName && !another(func(p zzPort) bool { return p.key() == port.key() })):
+			return other.key()
+		case other.key() == port.key():
+			fit = 2
+		case sameName && port.protocol == "" &&
+			!another(func(p zzPort) bool { return p.key() == other.key() || p.name == port.name }):
+			fit = 3
+		case (sameName || port.protocol == "" || port.cannotBeAdded) && !another(func(zzPort) bool { return true }):
+			fit = 1
+		}
+		if fit > best {
+			meant, best = other.key(), fit
+		}
+	}
+	return meant
+}
 
 var zzEmptyRollingUpdateDeployment appsv1.RollingUpdateDeployment
 
@@ -4037,6 +4273,10 @@ func zzTransitionTime(live, desired metav1.Time) metav1.Time {
 	return metav1.Now()
 }
 
+func (errs *zzErrors) denyUnless(name string, equal bool) {
+	errs.forbidIf(!equal, name, "cannot be overridden")
+}
+
 // zzDiff stands at one path of an object, and collects a line for each difference between live and its merged copy.
 type zzDiff struct {
 	out *zzDiffOutput
@@ -4468,6 +4708,17 @@ func zzReplaceItems[S ~[]T, T any](live *S, desired S, equal func(*T, *T) bool, 
 	}
 }
 
+func zzCopyList[S ~[]T, T any](in S, copyInto func(in, out *T)) S {
+	if in == nil {
+		return nil
+	}
+	out := make(S, len(in))
+	for i := range in {
+		copyInto(&in[i], &out[i])
+	}
+	return out
+}
+
 func zzEqualValueMap[K, V comparable](live, desired map[K]V) bool {
 	return len(live) == len(desired) && zzHasValues(live, desired)
 }
@@ -4614,6 +4865,127 @@ func zzSortedKeys[K comparable, V any](a, b map[K]V) []K {
 	}
 	zzSortBy(keys, zzText[K])
 	return keys
+}
+
+//go:noinline
+func zzOverlayValuePtr[P ~*T, T any](base *P, override P) {
+	if override != nil {
+		*base = zzClonePtr[T](override)
+	}
+}
+
+//go:noinline
+func zzOverlayPtr[P ~*T, T any](base *P, override P, overlay, copyInto func(*T, *T)) {
+	if override == nil {
+		return
+	}
+	if *base == nil {
+		*base = zzCopyPtr(override, copyInto)
+		return
+	}
+	*base = zzShallow[T](*base)
+	overlay(*base, override)
+}
+
+// zzNewItems says where the items go that only the override has.
+type zzNewItems bool
+
+const zzNewFirst zzNewItems = false
+
+const zzNewLast zzNewItems = true
+
+// zzOverlayListBy overlays each item onto the one with its key. The key of an item of the override may depend on both lists.
+//
+//go:noinline
+func zzOverlayListBy[S ~[]T, T any, K comparable](base *S, override S, key func(base, override []T, item *T) K,
+	at zzNewItems,
+	overlay, copyInto func(*T, *T)) {
+	old := *base
+	if len(override) == 0 {
+		return
+	}
+	if len(old) == 0 {
+		*base = zzCopyList(override, copyInto)
+		return
+	}
+	keys := make([]K, 0, 16) // which stays on the stack for most lists
+	for i := range old {
+		keys = append(keys, key(nil, nil, &old[i]))
+	}
+	for j := range override {
+		keys = append(keys, key(old, override, &override[j]))
+	}
+	targets, order := zzPlaceItems(keys[:len(old)], keys[len(old):], at)
+	wanted := append(make([]*T, 0, 16), make([]*T, len(order))...)
+	for j, n := range targets {
+		if wanted[n] == nil {
+			wanted[n] = &override[j]
+			continue
+		}
+		wanted[n] = zzShallow(wanted[n]) // several items for one target count as one
+		overlay(wanted[n], &override[j])
+	}
+	merged := make(S, len(order))
+	for i, n := range order {
+		if n >= len(old) {
+			copyInto(wanted[n], &merged[i])
+		} else if merged[i] = old[n]; wanted[n] != nil {
+			overlay(&merged[i], wanted[n])
+		}
+	}
+	*base = merged
+}
+
+// zzPlaceItems numbers the base's items and then the new ones. It returns the number that each item of the override
+// goes onto, and all numbers in the order of the result. Items with one key pair in order, and those for which the
+// base has no more go onto the last.
+func zzPlaceItems[K comparable](base, override []K, at zzNewItems) (targets, order []int) {
+	// first and next chain the items by key, and 0 ends a chain.
+	first, last, next := map[K]int{}, map[K]int{}, append(make([]int, 0, 16), make([]int, len(base))...)
+	for i := len(base) - 1; i >= 0; i-- {
+		next[i], first[base[i]] = first[base[i]], i
+	}
+	numbers, named := make([]int, len(base)+2*len(override)), make([]int, 0, 16)
+	targets, order = numbers[:len(override)], numbers[len(override):len(override)]
+	for j, key := range override {
+		n, seen := last[key]
+		if seen {
+			n = zzOr(next[n], n)
+		} else {
+			var inBase bool
+			if n, inBase = first[key]; !inBase {
+				n, next = len(next), append(next, 0)
+			}
+			named = append(named, n)
+		}
+		targets[j], last[key] = n, n
+	}
+	if at == zzNewLast || slices.Equal(base, override) {
+		for n := range next {
+			order = append(order, n)
+		}
+		return targets, order
+	}
+	// As in a strategic merge patch, the override's items keep their order. Each other item goes before the first
+	// of them that followed it in the base, or else last.
+	add := func(n int) {
+		for order = append(order, n); next[n] > 0; n = next[n] {
+			order = append(order, next[n])
+		}
+	}
+	for i, key := range base {
+		if _, isNamed := last[key]; isNamed || first[key] != i {
+			continue
+		}
+		for ; len(named) > 0 && (named[0] < i || named[0] >= len(base)); named = named[1:] {
+			add(named[0])
+		}
+		add(i)
+	}
+	for _, n := range named {
+		add(n)
+	}
+	return targets, order
 }
 
 func zzEqualPaired[T any, K comparable](live, desired []T, p zzPairing[*T, K], equal func(live, desired *T) bool) bool {

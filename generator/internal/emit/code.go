@@ -72,6 +72,15 @@ func (t test) or(u test) test {
 	return test{is: is, not: expr("!($)", is), loose: true}
 }
 
+// anyOf joins at least one test with or.
+func anyOf(tests []test) test {
+	joined := tests[0]
+	for _, t := range tests[1:] {
+		joined = joined.or(t)
+	}
+	return joined
+}
+
 func (t test) and(u test) test {
 	if t.always() {
 		return u

@@ -212,6 +212,9 @@ func (g *generator) equalStruct(n *model.Node, v view) code {
 				tests, comments = append(tests, g.equalField(s.at(f))), append(comments, comment)
 			}
 		}
+		if unions := (unionCode{generator: g, scope: s}); v == merging && unions.compared() {
+			tests, comments = append(tests, unions.settled()), append(comments, "")
+		}
 		return function(name, g.signature(s), jen.Bool(), ignored.above(chain(tests, comments))...)
 	})
 }

@@ -34,6 +34,10 @@ const (
 	snapshotVerb   verb = "Snapshot"
 	unsetVerb      verb = "Unset"
 	zeroVerb       verb = "Zero"
+	chooseVerb     verb = "Choose"
+	chosenVerb     verb = "Chosen"
+	overlayVerb    verb = "Overlay"
+	denyVerb       verb = "Deny"
 )
 
 // helperKey identifies a request for a helper. Different requests often yield the same code, and then share it.

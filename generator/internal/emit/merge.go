@@ -201,7 +201,7 @@ func (g *generator) mergeParts(n *model.Node) code {
 }
 
 func (g *generator) mergeFields(n *model.Node, s scope) []code {
-	body := g.mergeTransition(n, s)
+	body := append(g.mergeTransition(n, s), unionCode{generator: g, scope: s}.clear()...)
 	var ignored skipped
 	for _, stage := range n.Stages {
 		var merges []code

@@ -69,8 +69,8 @@ func (k key) word() code {
 }
 
 // keys returns the keys of the item that v points to, after the statements that fill in their defaults.
-func (g *generator) keys(n *model.Node) (setup []code, keys []key) {
-	for i, planned := range n.List.Keys {
+func (g *generator) keys(n *model.Node, of []model.Key) (setup []code, keys []key) {
+	for i, planned := range of {
 		k := key{name: planned.Name, shape: n.Shape.Elem, value: pointerTo("v")}
 		for j, f := range planned.Way {
 			for ; k.shape.Kind == shapes.Pointer; k.shape = k.shape.Elem {
@@ -112,9 +112,12 @@ func keyWords(n *model.Node) string {
 }
 
 // keyFunc returns a function from an item to a comparable key.
-func (g *generator) keyFunc(n *model.Node) code {
-	return g.helper(helperKey{verb: keyVerb, node: n}, n.Shape.Elem, "", func(name code) code {
-		setup, keys := g.keys(n)
+func (g *generator) keyFunc(n *model.Node) code { return g.keyFuncIn(merging, n, n.List.Keys) }
+
+// keyFuncIn is keyFunc for a view that has keys of its own.
+func (g *generator) keyFuncIn(v view, n *model.Node, of []model.Key) code {
+	return g.helper(helperKey{verb: keyVerb, view: v, node: n}, n.Shape.Elem, "", func(name code) code {
+		setup, keys := g.keys(n, of)
 		var value, typ code
 		for _, k := range slices.Backward(keys) {
 			v, t := g.comparable(k.shape, k.value)
@@ -186,7 +189,7 @@ func (g *generator) shownLabel(n *model.Node) code {
 // labelFunc returns a function that names an item in a path.
 func (g *generator) labelFunc(n *model.Node) code {
 	return g.helper(helperKey{verb: labelVerb, node: n}, n.Shape.Elem, "", func(name code) code {
-		setup, keys := g.keys(n)
+		setup, keys := g.keys(n, n.List.Keys)
 		label := expr("$ + $", jen.Lit(keys[0].name+"="), keys[0].word())
 		for _, k := range keys[1:] {
 			label.Add(expr("+ $ + $", jen.Lit(","+k.name+"="), k.word()))

@@ -9,7 +9,9 @@ import (
 // This file says which of the two files a helper goes into, and where.
 
 // reviewOrder has the helpers that may be reviewed, in the order in which they follow a type's exported functions.
-var reviewOrder = [][]verb{{validateVerb, limitVerb}, {equalVerb, equalArrayVerb, ruleVerb, keyVerb, defaultVerb}, {mergeVerb, mergeArrayVerb}}
+var reviewOrder = [][]verb{
+	{validateVerb, limitVerb}, {equalVerb, equalArrayVerb, ruleVerb, keyVerb, defaultVerb}, {mergeVerb, mergeArrayVerb}, {overlayVerb}, {denyVerb},
+}
 
 // isReviewed reports whether the user's own types or markers decide the code of a helper that the current one asks for.
 func (g *generator) isReviewed(key helperKey) bool {

@@ -46,6 +46,10 @@ func (g *generator) rootFunction(root *model.Root, name string) rootFunction {
 					g.callRoot(root, model.MergeInto, "merged"),
 					jen.Return(call("zzDiffLines", jen.Id("live"), jen.Id("merged"), g.diffRoot(root))))
 			}}
+	case model.Overlay:
+		return rootFunction{overlayVerb, overlaying, func() string { return overlayDoc(root) },
+			func() code { return g.qual(fieldPackage, "field", "ErrorList") },
+			func(s scope) []code { return g.overlayRoot(root.Overlay, s) }}
 	case model.EqualStatus:
 		return rootFunction{equalVerb, merging, says("reports whether live's status already is what desired asks for.", explain.Status, merging.aspects()...), isBool,
 			func(s scope) []code { return []code{jen.Return(g.equalField(s.at(root.StatusField())).code())} }}
@@ -72,10 +76,10 @@ func (g *generator) functions(root *model.Root) {
 	for _, name := range root.Functions {
 		f := g.rootFunction(root, name)
 		s := newScope(f.view, nil, root.Slot.Base().Node.Shape)
+		name = root.FunctionName(name)
 		a, b, t := jen.Id(s.a.text), jen.Id(s.b.text), jen.Id("*"+root.Decl.Name())
 		head := expr("func ($ $) $($ $)", b, t, jen.Id(name), a, t)
 		if root.Alias {
-			name = root.Decl.Name() + name
 			head = expr("func $($, $ $)", jen.Id(name), a, b, t)
 		}
 		g.declare(name+" "+f.doc(), head.Add(f.result()).Block(f.body(s)...))

@@ -19,6 +19,9 @@ const (
 	comparingUpdate
 	// validating follows the conditions of update markers.
 	validating
+	// overlaying goes by the tree of an overlay, and denying compares its result with the base.
+	overlaying
+	denying
 )
 
 func (v view) consults(kind model.CondKind) bool {
@@ -33,14 +36,21 @@ func (v view) aspects() []model.Aspect {
 		return append([]model.Aspect{model.Ignoring, model.Preserving}, aspects...)
 	case validating:
 		return append(aspects, model.Updating)
+	case overlaying, denying:
+		return []model.Aspect{model.Overriding}
 	}
 	return aspects
 }
 
 // names are those of a function's two operands.
 func (v view) names() (a, b string) {
-	if v == validating {
+	switch v {
+	case validating:
 		return "oldObj", "newObj"
+	case overlaying:
+		return "base", "override"
+	case denying:
+		return "base", "result"
 	}
 	return "live", "desired"
 }

@@ -39,6 +39,11 @@ func Write(w io.Writer, root *model.Root, opts Options) error {
 	if partial {
 		out.WriteString("\nA field that is not listed inherits from the nearest one above it on its path.\n")
 	}
+	if overlay := root.ForOverlay(); overlay != nil && !opts.Markdown {
+		if start, err = paths.Root(overlay).Find(opts.Path); err == nil {
+			writeOverlay(&out, root, start, opts.Dir)
+		}
+	}
 	_, err = io.WriteString(w, out.String())
 	return err
 }
@@ -65,6 +70,10 @@ func writeText(out *strings.Builder, root *model.Root, rows []row, dir string) {
 			table = append(table, [3]string{label, "fields as in " + name(root, *r.sameAs), ""})
 		}
 	}
+	writeTable(out, table)
+}
+
+func writeTable(out *strings.Builder, table [][3]string) {
 	// A few long cells must not push a whole column off the screen.
 	widths, limits := [2]int{}, [2]int{64, 44}
 	for _, cells := range table {

@@ -25,11 +25,15 @@ type row struct {
 // says reports whether a row is about an aspect.
 func (r row) says(a model.Aspect) bool { return !r.inline || ruledAsWhole(r.place, a) }
 
+// wholeAspects are those that can be about an inline struct as a whole.
+var wholeAspects = []model.Aspect{model.Updating, model.Defaulting, model.Uniting, model.Overriding}
+
 // ruledAsWhole reports whether an inline struct has a rule that is none of its fields'.
 func ruledAsWhole(p paths.Place, a model.Aspect) (found bool) {
 	p.States.Each(func(s paths.State, _ paths.Guard) {
 		u := s.Slot.Update
-		found = found || a == model.Defaulting && s.Slot.Default != nil ||
+		found = found || (a == model.Uniting || a == model.Overriding) && s.Origin(a) != nil ||
+			a == model.Defaulting && s.Slot.Default != nil ||
 			a == model.Updating && (u.Set != model.AsAnyChange || u.Unset != model.AsAnyChange)
 	})
 	return found
@@ -138,7 +142,7 @@ func (l *lister) addFields(p paths.Place, open int) {
 	current, first := &listing{place: p}, len(l.rows)
 	l.listed[key] = current
 	for _, inline := range p.Inlines() {
-		if ruledAsWhole(inline, model.Updating) || ruledAsWhole(inline, model.Defaulting) {
+		if slices.ContainsFunc(wholeAspects, func(a model.Aspect) bool { return ruledAsWhole(inline, a) }) {
 			l.rows = append(l.rows, row{place: inline, terse: !all, inline: true})
 		}
 	}

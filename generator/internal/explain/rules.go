@@ -122,6 +122,10 @@ func describe(s paths.State, a model.Aspect, w wording) string {
 		return describeDefault(s)
 	case model.Hiding:
 		return describeHiding(s)
+	case model.Uniting:
+		return textIf(s.Origin(model.Uniting) != nil, describeUnions(s.Node))
+	case model.Overriding:
+		return describeOverride(s)
 	case model.Delegating:
 		return textIf(s.Origin(model.Delegating) != nil, "left out of the policy")
 	default:

@@ -17,6 +17,7 @@ const (
 	After      markers.Name = "after"
 	ServerKeys markers.Name = "serverKeys"
 	Refuse     markers.Name = "refuse"
+	OverlayKey markers.Name = "overlayKey"
 	Hidden     markers.Name = "hidden"
 )
 
@@ -41,11 +42,14 @@ const (
 	pathArg    Arg = "path"
 	messageArg Arg = "message"
 	celArg     Arg = "cel"
+	byArg      Arg = "by"
 )
 
 // Builtin is the vocabulary of the built-in rules: the users', and a few words that hand a field to a Go function.
 var Builtin = func() Vocabulary {
-	extra := map[markers.Name][]Arg{markers.Preserve: {WhileArg, OnlyArg}, markers.Ignore: {WhileArg, PartOfArg}, markers.Default: {DesiredArg}}
+	extra := map[markers.Name][]Arg{
+		markers.Preserve: {WhileArg, OnlyArg}, markers.Ignore: {WhileArg, PartOfArg}, markers.Default: {DesiredArg}, markers.OneOf: {byArg},
+	}
 	v := Vocabulary(markers.All())
 	for i, def := range v {
 		v[i].Args = slices.Concat(def.Args, argNames(extra[markers.Name(def.Name)]))
@@ -65,6 +69,7 @@ var Builtin = func() Vocabulary {
 		word(After, markers.NoValue, pathArg, FuncArg),
 		word(ServerKeys, markers.Names, pathArg),
 		word(Hidden, markers.NoValue, pathArg),
+		word(OverlayKey, markers.Names, FuncArg),
 		refuse,
 	)
 }()

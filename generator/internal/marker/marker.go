@@ -38,6 +38,10 @@ type Marker struct {
 	Off bool
 	// Names is the value of a marker that takes names.
 	Names []string
+	// By is the field whose value selects a member of a built-in union. Each of the Names is then member:value.
+	By string
+	// Union is the name of the union that an upstream tag puts its field in. Value is what selects that member, if the tag says.
+	Union string
 	// Wrapped is set on an upstream tag inside +k8s:alpha or the like.
 	Wrapped bool
 	// Kubebuilder is set on one that starts with that word.
@@ -154,6 +158,8 @@ func (m *Marker) readArgs(def markers.Definition, args []codetags.Arg) error {
 				return fmt.Errorf("cel: %w; write one whole expression", err)
 			}
 			m.CEL = strings.TrimSpace(arg.Value)
+		case Arg(name) == byArg:
+			m.By = arg.Value
 		case Arg(name) == OnlyArg && def.Name == string(markers.Generate):
 			names, err := splitNames(arg.Value)
 			if err != nil {
@@ -192,6 +198,10 @@ func (m *Marker) readValue(def markers.Definition) error {
 			return fmt.Errorf("%s: %w; write %s", def.Name, err, example)
 		}
 		m.Names = names
+	case markers.Mode:
+		if m.Value, _, _ = Unquote(m.Value); !slices.Contains([]string{markers.Append, markers.Replace, markers.Deny}, m.Value) {
+			return fmt.Errorf("%s is %s, %s or %s, not %q; write %s", def.Name, markers.Append, markers.Replace, markers.Deny, m.Value, example)
+		}
 	case markers.Literal:
 		derived := m.Args[FuncArg] != "" || m.Args[DesiredArg] != ""
 		if derived && m.HasValue {

@@ -20,6 +20,10 @@ const (
 	K8sImmutable       markers.Name = "k8s:immutable"
 	K8sUpdate          markers.Name = "k8s:update"
 	Schemaless         markers.Name = "schemaless"
+	// Union stands on a struct, and the other two on its fields.
+	Union              markers.Name = "union"
+	UnionMember        markers.Name = "unionMember"
+	UnionDiscriminator markers.Name = "unionDiscriminator"
 	// Transition is any other rule that reads oldSelf. It refuses nothing here, and explain mentions it.
 	Transition    markers.Name = "transition rule"
 	SelfEqualsOld markers.Name = "self == oldSelf"
@@ -55,6 +59,17 @@ var upstreamNames = map[string]markers.Name{
 	"kubebuilder:validation:Schemaless": Schemaless,
 	"k8s:immutable":                     K8sImmutable,
 	"k8s:update":                        K8sUpdate,
+
+	"kubebuilder:validation:ExactlyOneOf": markers.OneOf,
+	"kubebuilder:validation:AtMostOneOf":  markers.OneOf,
+	"union":                               Union,
+	"unionMember":                         UnionMember,
+	"k8s:unionMember":                     UnionMember,
+	"k8s:zeroOrOneOfMember":               UnionMember,
+	"oneOf":                               UnionMember,
+	"zeroOrOneOf":                         UnionMember,
+	"unionDiscriminator":                  UnionDiscriminator,
+	"k8s:unionDiscriminator":              UnionDiscriminator,
 }
 
 var validation = regexp.MustCompile(`^\+kubebuilder:validation:(items:)?XValidation:(.*)`)
@@ -76,6 +91,9 @@ func ParseUpstream(line string) *Marker {
 		}
 		if strings.HasPrefix(body, "k8s:") {
 			body = withoutComment(body)
+		}
+		if rest, ok := strings.CutPrefix(body, "unionMember,"); ok { // an option without a value
+			body = "unionMember=," + rest
 		}
 		tag, err := codetags.Parse(body, codetags.RawValues(true))
 		if err != nil {
@@ -99,13 +117,31 @@ func ParseUpstream(line string) *Marker {
 			}
 			m.Kubebuilder = strings.HasPrefix(name, "kubebuilder:")
 			m.Value, m.HasValue, m.Off = line, line != "", line == "false" && m.Name != markers.Default
-			if m.Name == ListType || m.Name == ListMapKey || m.Name == K8sUpdate {
+			if m.Name == UnionMember || m.Name == UnionDiscriminator {
+				m.readUnionTag(name, tag)
+			}
+			if m.Name == ListType || m.Name == ListMapKey || m.Name == K8sUpdate || m.Name == markers.OneOf {
 				if m.Names, err = splitNames(line); err != nil {
 					return nil
 				}
 			}
 			return m
 		}
+	}
+}
+
+// readUnionTag reads +oneOf=Union, +unionMember=Value,optional and +k8s:unionMember(union: "Union", memberName: "Value").
+func (m *Marker) readUnionTag(name string, tag codetags.Tag) {
+	if name == "oneOf" || name == "zeroOrOneOf" {
+		m.Union, m.Value = m.Value, ""
+		return
+	}
+	m.Value, _, _ = strings.Cut(m.Value, ",")
+	if union, ok := tag.NamedArg("union"); ok {
+		m.Union = union.Value
+	}
+	if value, ok := tag.NamedArg("memberName"); ok {
+		m.Value = value.Value
 	}
 }
 

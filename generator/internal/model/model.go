@@ -38,6 +38,9 @@ type Root struct {
 	Status    bool
 	Functions []string
 	Slot      *Slot
+	// Overlay is a second tree, for the function of that name. It covers every field, and has no conditions, and
+	// no rules about keeping or updating. It is nil without the marker.
+	Overlay *Slot
 
 	// Lifecycle names the template that tells Ensure about a built-in kind, if there is one.
 	Lifecycle string
@@ -53,6 +56,7 @@ const (
 	ValidateUpdate  = "ValidateUpdate"
 	EqualStatus     = "EqualStatus"
 	MergeStatusInto = "MergeStatusInto"
+	Overlay         = "Overlay"
 )
 
 // StatusField returns the field that the status functions are about, or nil.

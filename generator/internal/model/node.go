@@ -15,11 +15,15 @@ type Node struct {
 	Fields []*Field
 	// Stages has the same fields in the order in which they are merged.
 	Stages []Stage
+	// Unions are the sets of a struct's fields that exclude each other.
+	Unions []Union
 	// Elem is an item of a list, array or map, or the target of a pointer.
 	Elem *Slot
 	// Named has the keys or items that have rules of their own.
 	Named []*Entry
 	List  List
+	// Overlay is set for a list in the tree of an overlay.
+	Overlay ListOverlay
 	// Keep says that live keys or items which desired lacks stay, in a map or a list that pairs by key or value.
 	Keep bool
 	// KeepOnly names a built-in func(*Item) bool that narrows Keep.
@@ -55,6 +59,7 @@ type Summary struct {
 	Mutable     bool // anything that it may allow
 	Waived      bool
 	Transitions bool
+	Denies      bool
 }
 
 // Field is a serialised field of a struct.

@@ -49,6 +49,8 @@ const (
 	Ordering
 	Defaulting
 	Hiding
+	Uniting
+	Overriding
 	Delegating
 	ServerChecks // what the CRD's own rules refuse, whatever ValidateUpdate does
 	Special      // what only built-in rules can say
@@ -74,6 +76,10 @@ func (o Origin) Aspect() Aspect {
 		return ServerChecks
 	case markers.Sensitive, marker.Hidden:
 		return Hiding
+	case markers.OneOf:
+		return Uniting
+	case markers.Override:
+		return Overriding
 	case markers.Policy:
 		return Delegating
 	}

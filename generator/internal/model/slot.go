@@ -95,6 +95,8 @@ type Rules struct {
 	Update     Update
 	// Waived says that a marker refuses setting or clearing the value, but cannot apply: with a default there always is one.
 	Waived bool
+	// Override is set in the tree of an overlay only.
+	Override Override
 	// Delegated says that a policy leaves the slot, and all below it, to a webhook.
 	Delegated bool
 }

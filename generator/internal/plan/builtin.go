@@ -83,8 +83,15 @@ func (p *planner) builtinRules(t *types.Named, at *slotSpec, copied bool) []*rul
 	var rules []*rule
 	for _, set := range builtins().byType[shapes.QualifiedName(t)] {
 		applies := set.anywhere || at.builtin && (!set.kind || at.root) && (set.within == nil || slices.Contains(set.within, at.kind))
-		if applies && (!copied || set.suitsCopies()) {
-			rules = append(rules, p.bind(binding{set: set.name, obj: t.Obj()}, set.rules, target{shape: p.shapes.FieldsOf(t), subject: t})...)
+		applies = applies && (!copied || set.suitsCopies())
+		if !applies && !at.overlay {
+			continue
+		}
+		for _, r := range p.bind(binding{set: set.name, obj: t.Obj()}, set.rules, target{shape: p.shapes.FieldsOf(t), subject: t}) {
+			// The result of an overlay is on its way to the server, whichever type is selected.
+			if applies || r.Args[marker.PartOfArg] != "" {
+				rules = append(rules, r)
+			}
 		}
 	}
 	return rules

@@ -64,6 +64,20 @@ func (p pathReader) checkShape(r *rule, shape *shapes.Shape) error {
 		if s.Kind != shapes.Slice && s.Kind != shapes.Map {
 			return wrong("a list or map")
 		}
+	case markers.Override:
+		if r.Value == markers.Append && s.Kind != shapes.Slice {
+			return fmt.Errorf("%s=%s applies to a list, not to %s; remove it, or give it the path to one", r.Name, r.Value, p.shapes.TypeName(shape.Type))
+		}
+		if r.Value == markers.Replace && shape.Kind.Leaf() && shape.Kind != shapes.Bytes {
+			return fmt.Errorf("%s=%s has no effect on %s, which is taken whole anyway; remove it", r.Name, r.Value, p.shapes.TypeName(shape.Type))
+		}
+	case markers.OneOf:
+		if s.Kind != shapes.Struct {
+			return wrong("a struct")
+		}
+		if r.Source == model.FromMarker {
+			return p.checkOneOf(r, s)
+		}
 	case markers.GrowOnly:
 		if s.Kind != shapes.Quantity && s.Kind != shapes.Float && (s.Kind != shapes.Scalar || s.BasicInfo()&types.IsInteger == 0) {
 			return wrong("a number or quantity")
@@ -116,6 +130,10 @@ func contradict(a, b *rule) bool {
 	case a.Name != b.Name:
 		return either(markers.Ordered, markers.Unordered) || either(markers.Initial, markers.Ignore) ||
 			either(markers.Preserve, markers.Ignore) && !a.Off && !b.Off
+	case a.Name == markers.OneOf: // a struct may have several unions
+		return false
+	case a.Name == markers.Override:
+		return a.Value != b.Value
 	case a.Name == markers.Default:
 		return a.Args[marker.FuncArg] != b.Args[marker.FuncArg] || a.value != nil && b.value != nil && a.value.JSON != b.value.JSON
 	default:

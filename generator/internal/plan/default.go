@@ -20,6 +20,9 @@ func (r *resolver) resolveDefault() {
 	if rule == nil || r.first(marker.Custom) != nil || !r.defaultFits(rule) { // a built-in rule's functions decide alone
 		return
 	}
+	if r.overlay && !r.holdsKey() { // an overlay fills in no default, and deny takes none for the value itself
+		return
+	}
 	d := &model.Default{Value: rule.value, Schema: rule.Source == model.FromUpstream && !r.builtin, ForAbsent: r.entry && rule.names()}
 	if d.Value != nil {
 		d.Value = r.behindPointers(d.Value, r.shape)

@@ -18,6 +18,7 @@ func (p *planner) planFields(n *model.Node, spec nodeSpec) {
 		}
 	}
 	redirectParts(rules)
+	rules = append(rules, denyParts(rules)...)
 	for _, m := range spec.shape.Members {
 		names := namesThrough(spec, m)
 		var passing []pending
@@ -76,7 +77,7 @@ func covered(in part, m *shapes.Member) bool {
 // checkUncovered refuses markers that ask for something on a field that is left alone.
 func (p *planner) checkUncovered(m *shapes.Member, rules []pending) {
 	for _, r := range rules {
-		if r.Source == model.FromMarker && !slices.Contains([]markers.Name{markers.Ignore, markers.Mutable, markers.Sensitive, markers.Policy}, r.Name) {
+		if r.Source == model.FromMarker && !slices.Contains([]markers.Name{markers.Ignore, markers.Mutable, markers.Sensitive, markers.Policy, markers.Override}, r.Name) {
 			advice := "remove it. Of its metadata, " + strings.Join(coveredMetadata, ", ") + " are covered"
 			if m.JSON == "status" {
 				advice = "remove it, or write " + markers.Prefix + string(markers.Status) + " above the type"

@@ -12,6 +12,9 @@ func (p *planner) finish(roots []*model.Root) {
 	top := &model.Node{Shape: &shapes.Shape{Kind: shapes.Struct}}
 	for _, root := range roots {
 		top.Fields = append(top.Fields, &model.Field{Slot: root.Slot})
+		if root.Overlay != nil {
+			top.Fields = append(top.Fields, &model.Field{Slot: root.Overlay})
+		}
 	}
 	nodes := append([]*model.Node{top}, p.order...)
 	used := map[*model.Node][]bool{}
@@ -39,7 +42,10 @@ func (p *planner) finish(roots []*model.Root) {
 	for _, n := range nodes {
 		settleDefaults(n)
 	}
-	for _, root := range roots {
+	for _, n := range p.order {
+		n.Unions = findUnions(n, p.specs[n].unions)
+	}
+	for _, root := range top.Fields {
 		nameInlineFields(root.Slot)
 	}
 	for _, n := range nodes {
@@ -76,6 +82,7 @@ func summarise(n *model.Node) {
 			sum.Hidden = sum.Hidden || below.Hidden || s.Hidden
 			sum.Checks = sum.Checks || s.Checks()
 			sum.Transitions = sum.Transitions || below.Transitions || s.Transition
+			sum.Denies = sum.Denies || below.Denies || s.Override == model.Denied
 			sum.Waived = sum.Waived || below.Waived || s.Waived
 			sum.Mutable = sum.Mutable || below.Mutable || s.Update.Set == model.Allowed || s.Update.Unset == model.Allowed ||
 				s.Update.Entry.Own && !s.Update.Entry.NoAdd

@@ -88,9 +88,12 @@ func (p *planner) planItems(n *model.Node, spec nodeSpec) {
 		way, _ := p.shapes.KeyRoute(spec.shape.Elem, name) // checkKeys has seen to it
 		rules = append(rules, pending{rule: &rule{Marker: &marker.Marker{Name: keyRule, Path: way.Path()}, Source: model.FromObject}, rest: way.Path()})
 	}
-	p.keyNames[n] = spec.list.keys
 	p.trail = append(p.trail, marker.Each)
 	rules = append(rules, p.startType(spec.shape.ElemType, at)...)
+	if spec.overlay && spec.shape.Kind != shapes.Map {
+		n.Overlay = model.ListOverlay{Pairing: spec.overlayList.pairing, KeyFunc: overlayKeyFunc(spec, rules), Append: spec.appends}
+		at.replaced = at.replaced || n.Overlay.Pairing != model.ByKey
+	}
 	n.Elem = p.slot(at, rules)
 	p.trail = p.trail[:len(p.trail)-1]
 	p.planEntries(n, spec, *at, rules)
@@ -98,17 +101,30 @@ func (p *planner) planItems(n *model.Node, spec nodeSpec) {
 
 // findKeys fills in a list's keys. It waits for the end, since the item of a recursive type is not complete before.
 func (p *planner) findKeys(n *model.Node) {
-	for _, name := range p.keyNames[n] {
-		var fields []*model.Field
-		holder := n.Elem
-		way, _ := p.shapes.KeyRoute(n.Shape.Elem, name)
-		for _, m := range way {
-			all := holder.Base().Node.Target().Fields
-			i := slices.IndexFunc(all, func(f *model.Field) bool { return f.Var == m.Var })
-			fields, holder = append(fields, all[i]), all[i].Slot
-		}
-		n.List.Keys = append(n.List.Keys, model.Key{Name: name, Way: fields})
+	if n.Shape.Kind != shapes.Slice {
+		return
 	}
+	find := func(names []string) (keys []model.Key) {
+		for _, name := range names {
+			way, _ := p.shapes.KeyRoute(n.Shape.Elem, name)
+			keys = append(keys, model.Key{Name: name, Way: fieldsOn(n.Elem.Base().Node, way)})
+		}
+		return keys
+	}
+	n.List.Keys, n.Overlay.Keys = find(p.specs[n].list.keys), find(p.specs[n].overlayList.keys)
+}
+
+// fieldsOn returns the planned fields along a route from a struct, or nil if one of them is not covered.
+func fieldsOn(holder *model.Node, way shapes.Route) (fields []*model.Field) {
+	for _, m := range way {
+		all := holder.Target().Fields
+		i := slices.IndexFunc(all, func(f *model.Field) bool { return f.Var == m.Var })
+		if i < 0 {
+			return nil
+		}
+		fields, holder = append(fields, all[i]), all[i].Slot.Base().Node
+	}
+	return fields
 }
 
 func findSecretKeys(n *model.Node) {

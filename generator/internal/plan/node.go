@@ -22,11 +22,14 @@ type nodeSpec struct {
 	below  []pending
 	params []model.Param
 	// The rest is what the slot has decided.
-	shadowed   []string
-	list       listSpec
-	keepOnly   string
-	compare    string
-	serverKeys []string
+	shadowed    []string
+	list        listSpec
+	overlayList listSpec
+	appends     bool
+	unions      []unionSpec
+	keepOnly    string
+	compare     string
+	serverKeys  []string
 	// serverKeysRule is where they come from.
 	serverKeysRule *rule
 }
@@ -48,6 +51,12 @@ func (s *nodeSpec) key() nodeKey {
 	if s.shadowed != nil || s.list.pairing != model.ByPosition || s.keepOnly != "" || s.compare != "" || s.serverKeys != nil {
 		fmt.Fprintf(&b, "%q %v %q %q %q", s.shadowed, s.list, s.keepOnly, s.compare, s.serverKeys)
 	}
+	if s.overlay {
+		fmt.Fprint(&b, s.overlayList, s.appends)
+	}
+	for _, u := range s.unions {
+		fmt.Fprint(&b, u)
+	}
 	return nodeKey{context: s.context, shape: s.shape, rest: b.String()}
 }
 
@@ -64,7 +73,7 @@ func (p *planner) node(spec nodeSpec) *model.Node {
 	if !p.withinLimits(spec.pos) {
 		return n
 	}
-	p.nodes[key], p.order = n, append(p.order, n)
+	p.nodes[key], p.specs[n], p.order = n, spec, append(p.order, n)
 	p.depth++
 	switch spec.shape.Kind {
 	case shapes.Struct:

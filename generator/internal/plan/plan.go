@@ -4,6 +4,7 @@ package plan
 
 import (
 	"go/types"
+	"slices"
 
 	"github.com/reconcilegen/reconcile-gen/generator/internal/diag"
 	"github.com/reconcilegen/reconcile-gen/generator/internal/load"
@@ -71,9 +72,10 @@ type planner struct {
 	twins  map[funcName]*rule
 	rules  int // how many have been numbered
 
-	nodes    map[nodeKey]*model.Node
-	order    []*model.Node
-	keyNames map[*model.Node][]string
+	nodes map[nodeKey]*model.Node
+	order []*model.Node
+	// specs has what each node was planned from, for the parts that have to wait until all of its fields are.
+	specs map[*model.Node]nodeSpec
 	// namedBy has the first marker that names each entry.
 	namedBy map[*model.Entry]*rule
 	// trail is the path to the slot that is being planned, for messages, and depth its length with pointers.
@@ -92,7 +94,7 @@ func newPlanner(prog *load.Program, pkg *load.Package, result *Result) *planner 
 		twins:      map[funcName]*rule{},
 		nodes:      map[nodeKey]*model.Node{},
 		namedBy:    map[*model.Entry]*rule{},
-		keyNames:   map[*model.Node][]string{},
+		specs:      map[*model.Node]nodeSpec{},
 	}
 }
 
@@ -104,6 +106,11 @@ func (p *planner) plan() []*model.Root {
 	}
 	for _, root := range roots {
 		root.Slot, root.Lifecycle = p.rootSlot(root), lifecycleOf(root).Name
+	}
+	for _, root := range roots {
+		if slices.Contains(root.Functions, model.Overlay) {
+			root.Overlay = p.overlaySlot(root)
+		}
 	}
 	if p.stopped {
 		return nil

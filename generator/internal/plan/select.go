@@ -27,7 +27,7 @@ type selection struct {
 }
 
 func selecting(name markers.Name) bool {
-	return name == markers.Generate || name == markers.Ensure || name == markers.Status || name == markers.Prune
+	return name == markers.Generate || name == markers.Ensure || name == markers.Status || name == markers.Overlay || name == markers.Prune
 }
 
 func (p *planner) selectRoots() []*model.Root {
@@ -35,13 +35,15 @@ func (p *planner) selectRoots() []*model.Root {
 	var roots []*model.Root
 	for _, decl := range p.pkg.Decls {
 		root := &model.Root{Decl: decl, Pos: p.position(decl), Alias: decl.IsAlias()}
-		var on, off, status *rule
+		var on, off, status, overlay *rule
 		only := whole
 		for _, r := range p.comments(decl) {
 			switch {
 			case !selecting(r.Name):
 			case r.Name == markers.Status:
 				status, root.Status = r, true
+			case r.Name == markers.Overlay:
+				overlay = r
 			case r.Name == markers.Prune:
 				if p.prunes[decl] != nil && p.prunes[decl].Off != r.Off {
 					p.contradiction(p.prunes[decl], r)
@@ -71,13 +73,15 @@ func (p *planner) selectRoots() []*model.Root {
 		case on != nil:
 			at = on.Pos
 		case whole == nil || off != nil || !p.isRootObject(decl):
-			if status != nil {
-				p.Problems.Addf(status.Pos, "status stands on a selected type only; write %s%s beside it", markers.Prefix, markers.Generate)
+			for _, r := range []*rule{status, overlay} {
+				if r != nil {
+					p.Problems.Addf(r.Pos, "%s stands on a selected type only; write %s%s beside it", r.Name, markers.Prefix, markers.Generate)
+				}
 			}
 			continue
 		}
 		p.selects = true
-		if p.chooseFunctions(root, only, only == whole) && p.checkRoot(root, at) && (status == nil || p.checkStatus(root, status.Pos)) {
+		if p.chooseFunctions(root, only, only == whole, overlay != nil) && p.checkRoot(root, at) && (status == nil || p.checkStatus(root, status.Pos)) {
 			roots = append(roots, root)
 		}
 	}
@@ -89,10 +93,13 @@ func (p *planner) selectRoots() []*model.Root {
 }
 
 // chooseFunctions decides what a type gets, given the generate marker that holds for it, if any.
-func (p *planner) chooseFunctions(root *model.Root, generate *rule, onPackage bool) bool {
-	all := slices.Concat(specFunctions, statusFunctions)
-	if root.Functions = specFunctions; root.Status {
-		root.Functions = all
+func (p *planner) chooseFunctions(root *model.Root, generate *rule, onPackage, overlay bool) bool {
+	all := slices.Concat(specFunctions, statusFunctions, []string{model.Overlay})
+	if root.Functions = slices.Clone(specFunctions); root.Status {
+		root.Functions = append(root.Functions, statusFunctions...)
+	}
+	if overlay {
+		root.Functions = append(root.Functions, model.Overlay)
 	}
 	if generate == nil || generate.Only == nil {
 		return true
@@ -103,11 +110,15 @@ func (p *planner) chooseFunctions(root *model.Root, generate *rule, onPackage bo
 			p.Problems.Addf(generate.Pos, "%q is no function that is generated; write some of %s", name, strings.Join(all, ", "))
 			return false
 		case !slices.Contains(root.Functions, name) && !onPackage:
-			p.Problems.Addf(generate.Pos, "%s needs %s%s; write that above the type", name, markers.Prefix, markers.Status)
+			needs := markers.Status
+			if name == model.Overlay {
+				needs = markers.Overlay
+			}
+			p.Problems.Addf(generate.Pos, "%s needs %s%s; write that above the type", name, markers.Prefix, needs)
 			return false
 		}
 	}
-	root.Functions = slices.DeleteFunc(slices.Clone(root.Functions), func(name string) bool { return !slices.Contains(generate.Only, name) })
+	root.Functions = slices.DeleteFunc(root.Functions, func(name string) bool { return name != model.Overlay && !slices.Contains(generate.Only, name) })
 	return true
 }
 
@@ -208,7 +219,8 @@ func (p *planner) checkRoot(root *model.Root, at token.Position) bool {
 
 func (p *planner) checkClashes(root *model.Root) {
 	for _, fn := range root.Functions {
-		name := root.Decl.Name() + fn
+		fn = root.FunctionName(fn)
+		name := fn
 		if !root.Alias {
 			name = root.Decl.Name() + "." + fn
 		}

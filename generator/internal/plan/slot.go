@@ -40,6 +40,8 @@ type context struct {
 	unkeyed, frozenSet bool
 	// custom is set inside a field that the functions of a built-in rule compare.
 	custom bool
+	// overlay is set in the tree of an overlay, and replaced there inside a value that an override replaces whole.
+	overlay, replaced bool
 }
 
 // part tells the structs of which only some fields are covered.
@@ -99,23 +101,26 @@ func (p *planner) startType(t types.Type, at *slotSpec) []pending {
 	return started
 }
 
+// rootSpec is what both trees of a selected type start from.
+func (p *planner) rootSpec(root *model.Root) *slotSpec {
+	at := &slotSpec{shape: p.shapes.FieldsOf(root.Decl.Type()), pos: root.Pos, root: true}
+	if at.alias, at.builtin = root.Alias, isBuiltinKind(at.shape); at.builtin {
+		if kind := types.Unalias(root.Decl.Type()).(*types.Named).Obj().Name(); builtins().scopes[kind] {
+			at.kind = kind
+		}
+	}
+	return at
+}
+
 func (p *planner) rootSlot(root *model.Root) *model.Slot {
-	decl := root.Decl
-	at := &slotSpec{shape: p.shapes.FieldsOf(decl.Type()), pos: root.Pos, root: true}
-	at.alias = root.Alias
+	decl, at := root.Decl, p.rootSpec(root)
 	if !root.Alias {
 		at.frozen = frozen
 	}
-	root.Builtin = isBuiltinKind(at.shape)
-	if at.builtin = root.Builtin; at.builtin {
-		if kind := types.Unalias(decl.Type()).(*types.Named).Obj().Name(); builtins().scopes[kind] {
-			at.kind = kind
-		}
-		if !knownKind(decl.Type()) {
-			p.Notices.Addf(at.pos, "the defaults of %s are not known, and fields that the server or a controller assigns will be cleared; "+
-				"write +reconcile:preserve for each of those, and +reconcile:default for each default that causes a needless write",
-				shapes.QualifiedName(decl.Type()))
-		}
+	if root.Builtin = at.builtin; at.builtin && !knownKind(decl.Type()) {
+		p.Notices.Addf(at.pos, "the defaults of %s are not known, and fields that the server or a controller assigns will be cleared; "+
+			"write +reconcile:preserve for each of those, and +reconcile:default for each default that causes a needless write",
+			shapes.QualifiedName(decl.Type()))
 	}
 	rules := p.startType(decl.Type(), at)
 	if at.shape.IsObject() {
@@ -132,6 +137,7 @@ func (p *planner) rootSlot(root *model.Root) *model.Slot {
 
 // slot plans a slot, once for each combination of the conditions that are decided there.
 func (p *planner) slot(at *slotSpec, rules []pending) *model.Slot {
+	rules = slices.DeleteFunc(slices.Clone(rules), func(r pending) bool { return !at.concerns(r) })
 	var conds []model.Cond
 	for _, r := range rules {
 		if len(r.rest) == 0 && r.when != nil && !slices.ContainsFunc(conds, r.when.Same) {
@@ -214,6 +220,8 @@ func (p *planner) resolve(at *slotSpec, rules []pending) *model.Slot {
 	r.noteSchemaRules()
 	r.Transition = r.first(transitionRule) != nil
 	r.resolveList()
+	r.resolveOverride()
+	r.resolveUnions()
 	r.resolveAtomic()
 	r.resolveHiding()
 	r.resolvePolicy()

@@ -34,6 +34,7 @@ func (r *Reader) readMembers(s *Shape, st *types.Struct) {
 			m.OmitEmpty = slices.Contains(strings.Split(options, ","), "omitempty")
 			m.OmitZero = slices.Contains(strings.Split(options, ","), "omitzero")
 			m.Quoted = slices.Contains(strings.Split(options, ","), "string")
+			m.Patch = readPatch(reflect.StructTag(st.Tag(i)))
 			if inline && m.Shape.Target().Kind.Leaf() {
 				m.Shape = r.FieldsOf(v.Type()) // an embedded marshaler that is not promoted does not count
 			}
@@ -43,6 +44,11 @@ func (r *Reader) readMembers(s *Shape, st *types.Struct) {
 			s.Members = append(s.Members, m)
 		}
 	}
+}
+
+func readPatch(tag reflect.StructTag) Patch {
+	strategies := strings.Split(tag.Get("patchStrategy"), ",")
+	return Patch{Merge: slices.Contains(strategies, "merge"), Replace: slices.Contains(strategies, "replace"), Key: tag.Get("patchMergeKey")}
 }
 
 func (r *Reader) addHidden(s *Shape, v *types.Var, reachable bool) {

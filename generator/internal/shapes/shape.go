@@ -115,6 +115,8 @@ type Member struct {
 	OmitEmpty, OmitZero bool
 	// Quoted says that a number or bool is sent as a string.
 	Quoted bool
+	// Patch is how a strategic merge patch treats the field.
+	Patch Patch
 	// Arm is set for a choice of a protobuf one-of. Var is then the field of its wrapper.
 	Arm *Arm
 
@@ -145,4 +147,11 @@ func (s *Shape) HoldsText() bool {
 		s = s.Inside.Members[0].Shape
 	}
 	return s.Kind == Bytes || s.BasicInfo()&types.IsString != 0
+}
+
+// Patch is what the tags patchStrategy and patchMergeKey say of a field.
+type Patch struct {
+	// Merge is for a list, whose items then pair by Key, or else by value. Replace is for a struct or a map.
+	Merge, Replace bool
+	Key            string
 }

@@ -31,6 +31,140 @@ import (
 	apiregistrationv1 "k8s.io/kube-aggregator/pkg/apis/apiregistration/v1"
 )
 
+func zzChooseAppArmorProfile(live, desired *corev1.AppArmorProfile) {
+	zzClearIf(&live.LocalhostProfile, desired.Type != "" && desired.Type != "Localhost" && desired.LocalhostProfile == nil)
+	if desired.LocalhostProfile != nil && desired.Type == "" && live.Type != "" && live.Type != "Localhost" {
+		live.Type = "Localhost"
+	}
+}
+
+func zzChooseDeploymentStrategy(live, desired *appsv1.DeploymentStrategy) {
+	if desired.RollingUpdate != nil && desired.Type == "" && live.Type != "" && live.Type != "RollingUpdate" {
+		live.Type = "RollingUpdate"
+	}
+}
+
+func zzChooseEnvVar(live, desired *corev1.EnvVar) {
+	chosen := desired.Value != "" ||
+		desired.ValueFrom != nil
+	zzClearIf(&live.Value, chosen && desired.Value == "")
+	zzClearIf(&live.ValueFrom, chosen && desired.ValueFrom == nil)
+}
+
+func zzChooseEnvVarSource(live, desired *corev1.EnvVarSource) {
+	chosen := desired.FieldRef != nil ||
+		desired.ResourceFieldRef != nil ||
+		desired.ConfigMapKeyRef != nil ||
+		desired.SecretKeyRef != nil ||
+		desired.FileKeyRef != nil
+	zzClearIf(&live.FieldRef, chosen && desired.FieldRef == nil)
+	zzClearIf(&live.ResourceFieldRef, chosen && desired.ResourceFieldRef == nil)
+	zzClearIf(&live.ConfigMapKeyRef, chosen && desired.ConfigMapKeyRef == nil)
+	zzClearIf(&live.SecretKeyRef, chosen && desired.SecretKeyRef == nil)
+	zzClearIf(&live.FileKeyRef, chosen && desired.FileKeyRef == nil)
+}
+
+func zzChooseLifecycleHandler(live, desired *corev1.LifecycleHandler) {
+	chosen := desired.Exec != nil ||
+		desired.HTTPGet != nil ||
+		desired.TCPSocket != nil ||
+		desired.Sleep != nil
+	zzClearIf(&live.Exec, chosen && desired.Exec == nil)
+	zzClearIf(&live.HTTPGet, chosen && desired.HTTPGet == nil)
+	zzClearIf(&live.TCPSocket, chosen && desired.TCPSocket == nil)
+	zzClearIf(&live.Sleep, chosen && desired.Sleep == nil)
+}
+
+func zzChooseProbeHandler(live, desired *corev1.ProbeHandler) {
+	chosen := desired.Exec != nil ||
+		desired.HTTPGet != nil ||
+		desired.TCPSocket != nil ||
+		desired.GRPC != nil
+	zzClearIf(&live.Exec, chosen && desired.Exec == nil)
+	zzClearIf(&live.HTTPGet, chosen && desired.HTTPGet == nil)
+	zzClearIf(&live.TCPSocket, chosen && desired.TCPSocket == nil)
+	zzClearIf(&live.GRPC, chosen && desired.GRPC == nil)
+}
+
+func zzChooseSeccompProfile(live, desired *corev1.SeccompProfile) {
+	zzClearIf(&live.LocalhostProfile, desired.Type != "" && desired.Type != "Localhost" && desired.LocalhostProfile == nil)
+	if desired.LocalhostProfile != nil && desired.Type == "" && live.Type != "" && live.Type != "Localhost" {
+		live.Type = "Localhost"
+	}
+}
+
+func zzChooseVolumeMount(live, desired *corev1.VolumeMount) {
+	chosen := desired.SubPath != "" ||
+		desired.SubPathExpr != ""
+	zzClearIf(&live.SubPath, chosen && desired.SubPath == "")
+	zzClearIf(&live.SubPathExpr, chosen && desired.SubPathExpr == "")
+}
+
+func zzChosenAppArmorProfile(live, desired *corev1.AppArmorProfile) bool {
+	return !(desired.Type != "" && desired.Type != "Localhost" && desired.LocalhostProfile == nil &&
+		live.LocalhostProfile != nil) &&
+		!(desired.LocalhostProfile != nil && desired.Type == "" && live.Type != "" && live.Type != "Localhost")
+}
+
+func zzChosenDeploymentStrategy(live, desired *appsv1.DeploymentStrategy) bool {
+	return !(desired.RollingUpdate != nil && desired.Type == "" && live.Type != "" && live.Type != "RollingUpdate")
+}
+
+func zzChosenEnvVar(live, desired *corev1.EnvVar) bool {
+	chosen := desired.Value != "" ||
+		desired.ValueFrom != nil
+	return !(chosen && desired.Value == "" && live.Value != "") &&
+		!(chosen && desired.ValueFrom == nil && live.ValueFrom != nil)
+}
+
+func zzChosenEnvVarSource(live, desired *corev1.EnvVarSource) bool {
+	chosen := desired.FieldRef != nil ||
+		desired.ResourceFieldRef != nil ||
+		desired.ConfigMapKeyRef != nil ||
+		desired.SecretKeyRef != nil ||
+		desired.FileKeyRef != nil
+	return !(chosen && desired.FieldRef == nil && live.FieldRef != nil) &&
+		!(chosen && desired.ResourceFieldRef == nil && live.ResourceFieldRef != nil) &&
+		!(chosen && desired.ConfigMapKeyRef == nil && live.ConfigMapKeyRef != nil) &&
+		!(chosen && desired.SecretKeyRef == nil && live.SecretKeyRef != nil) &&
+		!(chosen && desired.FileKeyRef == nil && live.FileKeyRef != nil)
+}
+
+func zzChosenLifecycleHandler(live, desired *corev1.LifecycleHandler) bool {
+	chosen := desired.Exec != nil ||
+		desired.HTTPGet != nil ||
+		desired.TCPSocket != nil ||
+		desired.Sleep != nil
+	return !(chosen && desired.Exec == nil && live.Exec != nil) &&
+		!(chosen && desired.HTTPGet == nil && live.HTTPGet != nil) &&
+		!(chosen && desired.TCPSocket == nil && live.TCPSocket != nil) &&
+		!(chosen && desired.Sleep == nil && live.Sleep != nil)
+}
+
+func zzChosenProbeHandler(live, desired *corev1.ProbeHandler) bool {
+	chosen := desired.Exec != nil ||
+		desired.HTTPGet != nil ||
+		desired.TCPSocket != nil ||
+		desired.GRPC != nil
+	return !(chosen && desired.Exec == nil && live.Exec != nil) &&
+		!(chosen && desired.HTTPGet == nil && live.HTTPGet != nil) &&
+		!(chosen && desired.TCPSocket == nil && live.TCPSocket != nil) &&
+		!(chosen && desired.GRPC == nil && live.GRPC != nil)
+}
+
+func zzChosenSeccompProfile(live, desired *corev1.SeccompProfile) bool {
+	return !(desired.Type != "" && desired.Type != "Localhost" && desired.LocalhostProfile == nil &&
+		live.LocalhostProfile != nil) &&
+		!(desired.LocalhostProfile != nil && desired.Type == "" && live.Type != "" && live.Type != "Localhost")
+}
+
+func zzChosenVolumeMount(live, desired *corev1.VolumeMount) bool {
+	chosen := desired.SubPath != "" ||
+		desired.SubPathExpr != ""
+	return !(chosen && desired.SubPath == "" && live.SubPath != "") &&
+		!(chosen && desired.SubPathExpr == "" && live.SubPathExpr != "")
+}
+
 func zzCopyCustomResourceDefinitionSpec(in, out *apiextensionsv1.CustomResourceDefinitionSpec) {
 	*out = *in
 	in.Names.DeepCopyInto(&out.Names)
@@ -1730,7 +1864,8 @@ func zzEqualAppArmorProfile(live, desired *corev1.AppArmorProfile) bool {
 
 func zzEqualAppArmorProfilePreserved(live, desired *corev1.AppArmorProfile) bool {
 	return (desired.Type == "" || live.Type == desired.Type) &&
-		(desired.LocalhostProfile == nil || zzEqualValuePtr(live.LocalhostProfile, desired.LocalhostProfile))
+		(desired.LocalhostProfile == nil || zzEqualValuePtr(live.LocalhostProfile, desired.LocalhostProfile)) &&
+		zzChosenAppArmorProfile(live, desired)
 }
 
 func zzEqualAzureDiskVolumeSource(live, desired *corev1.AzureDiskVolumeSource) bool {
@@ -2119,7 +2254,8 @@ func zzEqualDeploymentStrategyInSharedDeployment(live, desired *appsv1.Deploymen
 	// Type: preserve
 	return zzEqualDeploymentStrategyTypeAsMarked(live, desired) &&
 		zzEqualDefaulted(live.RollingUpdate, desired.RollingUpdate, zzDeploymentRollingUpdate(live),
-			zzEqualRollingUpdateDeployment)
+			zzEqualRollingUpdateDeployment) &&
+		zzChosenDeploymentStrategy(live, desired)
 }
 
 func zzEqualDownwardAPIProjection(live, desired *corev1.DownwardAPIProjection) bool {
@@ -2161,7 +2297,8 @@ func zzEqualEnvVar(live, desired *corev1.EnvVar) bool {
 func zzEqualEnvVarPreserved(live, desired *corev1.EnvVar) bool {
 	return live.Name == desired.Name &&
 		(desired.Value == "" || live.Value == desired.Value) &&
-		(desired.ValueFrom == nil || zzEqualPtr(live.ValueFrom, desired.ValueFrom, zzEqualEnvVarSourcePreserved))
+		(desired.ValueFrom == nil || zzEqualPtr(live.ValueFrom, desired.ValueFrom, zzEqualEnvVarSourcePreserved)) &&
+		zzChosenEnvVar(live, desired)
 }
 
 func zzEqualEnvVarSource(live, desired *corev1.EnvVarSource) bool {
@@ -2180,7 +2317,8 @@ func zzEqualEnvVarSourcePreserved(live, desired *corev1.EnvVarSource) bool {
 			zzEqualPtr(live.ConfigMapKeyRef, desired.ConfigMapKeyRef, zzEqualConfigMapKeySelectorPreserved)) &&
 		(desired.SecretKeyRef == nil ||
 			zzEqualPtr(live.SecretKeyRef, desired.SecretKeyRef, zzEqualSecretKeySelectorPreserved)) &&
-		(desired.FileKeyRef == nil || zzEqualPtr(live.FileKeyRef, desired.FileKeyRef, zzEqualFileKeySelectorPreserved))
+		(desired.FileKeyRef == nil || zzEqualPtr(live.FileKeyRef, desired.FileKeyRef, zzEqualFileKeySelectorPreserved)) &&
+		zzChosenEnvVarSource(live, desired)
 }
 
 func zzEqualEphemeralContainer(live, desired *corev1.EphemeralContainer) bool {
@@ -2598,7 +2736,8 @@ func zzEqualLifecycleHandlerPreserved(live, desired *corev1.LifecycleHandler) bo
 	return (desired.Exec == nil || zzEqualPtr(live.Exec, desired.Exec, zzEqualExecActionPreserved)) &&
 		(desired.HTTPGet == nil || zzEqualPtr(live.HTTPGet, desired.HTTPGet, zzEqualHTTPGetActionPreserved)) &&
 		(desired.TCPSocket == nil || zzEqualPtr(live.TCPSocket, desired.TCPSocket, zzEqualTCPSocketActionPreserved)) &&
-		(desired.Sleep == nil || zzEqualPtr(live.Sleep, desired.Sleep, zzEqualSleepAction))
+		(desired.Sleep == nil || zzEqualPtr(live.Sleep, desired.Sleep, zzEqualSleepAction)) &&
+		zzChosenLifecycleHandler(live, desired)
 }
 
 func zzEqualLifecyclePreserved(live, desired *corev1.Lifecycle) bool {
@@ -3167,7 +3306,8 @@ func zzEqualProbeHandlerPreserved(live, desired *corev1.ProbeHandler) bool {
 	return (desired.Exec == nil || zzEqualPtr(live.Exec, desired.Exec, zzEqualExecActionPreserved)) &&
 		(desired.HTTPGet == nil || zzEqualPtr(live.HTTPGet, desired.HTTPGet, zzEqualHTTPGetActionPreserved)) &&
 		(desired.TCPSocket == nil || zzEqualPtr(live.TCPSocket, desired.TCPSocket, zzEqualTCPSocketActionPreserved)) &&
-		(desired.GRPC == nil || zzEqualPtr(live.GRPC, desired.GRPC, zzEqualGRPCActionPreserved))
+		(desired.GRPC == nil || zzEqualPtr(live.GRPC, desired.GRPC, zzEqualGRPCActionPreserved)) &&
+		zzChosenProbeHandler(live, desired)
 }
 
 func zzEqualProbePreserved(live, desired *corev1.Probe) bool {
@@ -3315,7 +3455,8 @@ func zzEqualSeccompProfile(live, desired *corev1.SeccompProfile) bool {
 
 func zzEqualSeccompProfilePreserved(live, desired *corev1.SeccompProfile) bool {
 	return (desired.Type == "" || live.Type == desired.Type) &&
-		(desired.LocalhostProfile == nil || zzEqualValuePtr(live.LocalhostProfile, desired.LocalhostProfile))
+		(desired.LocalhostProfile == nil || zzEqualValuePtr(live.LocalhostProfile, desired.LocalhostProfile)) &&
+		zzChosenSeccompProfile(live, desired)
 }
 
 func zzEqualSecret(live, desired *corev1.Secret) bool {
@@ -3716,7 +3857,8 @@ func zzEqualVolumeMountPreserved(live, desired *corev1.VolumeMount) bool {
 		(desired.MountPropagation == nil || zzEqualValuePtr(live.MountPropagation, desired.MountPropagation)) &&
 		(desired.SubPathExpr == "" || live.SubPathExpr == desired.SubPathExpr) &&
 		zzEqualPaired(live.BindMountOptions, desired.BindMountOptions, zzKeepingOthers(zzByValue[string](zzInOrder)),
-			zzEqualValue)
+			zzEqualValue) &&
+		zzChosenVolumeMount(live, desired)
 }
 
 func zzEqualVolumeProjection(live, desired *corev1.VolumeProjection) bool {
@@ -3929,6 +4071,7 @@ func zzMergeAffinity(live, desired *corev1.Affinity) {
 }
 
 func zzMergeAppArmorProfile(live, desired *corev1.AppArmorProfile) {
+	zzChooseAppArmorProfile(live, desired)
 	live.Type = zzOr(desired.Type, live.Type)
 	if desired.LocalhostProfile != nil {
 		zzMergeValuePtr(&live.LocalhostProfile, desired.LocalhostProfile)
@@ -4257,6 +4400,7 @@ func zzMergeDeploymentStrategy(live, desired *appsv1.DeploymentStrategy) {
 }
 
 func zzMergeDeploymentStrategyInSharedDeployment(live, desired *appsv1.DeploymentStrategy) {
+	zzChooseDeploymentStrategy(live, desired)
 	// Type: preserve
 	zzMergeDeploymentStrategyTypeAsMarked(live, desired)
 	if !zzEqualDefaulted(live.RollingUpdate, desired.RollingUpdate, zzDeploymentRollingUpdate(live),
@@ -4298,6 +4442,7 @@ func zzMergeEnvVar(live, desired *corev1.EnvVar) {
 }
 
 func zzMergeEnvVarPreserved(live, desired *corev1.EnvVar) {
+	zzChooseEnvVar(live, desired)
 	live.Name = desired.Name
 	live.Value = zzOr(desired.Value, live.Value)
 	if desired.ValueFrom != nil {
@@ -4317,6 +4462,7 @@ func zzMergeEnvVarSource(live, desired *corev1.EnvVarSource) {
 }
 
 func zzMergeEnvVarSourcePreserved(live, desired *corev1.EnvVarSource) {
+	zzChooseEnvVarSource(live, desired)
 	if desired.FieldRef != nil {
 		zzMergePtr(&live.FieldRef, desired.FieldRef, zzMergeObjectFieldSelectorPreserved, zzCopyValue)
 	}
@@ -4703,6 +4849,7 @@ func zzMergeLifecycleHandler(live, desired *corev1.LifecycleHandler) {
 }
 
 func zzMergeLifecycleHandlerPreserved(live, desired *corev1.LifecycleHandler) {
+	zzChooseLifecycleHandler(live, desired)
 	if desired.Exec != nil {
 		zzMergePtr(&live.Exec, desired.Exec, zzMergeExecAction, (*corev1.ExecAction).DeepCopyInto)
 	}
@@ -5239,6 +5386,7 @@ func zzMergeProbeHandler(live, desired *corev1.ProbeHandler) {
 }
 
 func zzMergeProbeHandlerPreserved(live, desired *corev1.ProbeHandler) {
+	zzChooseProbeHandler(live, desired)
 	if desired.Exec != nil {
 		zzMergePtr(&live.Exec, desired.Exec, zzMergeExecAction, (*corev1.ExecAction).DeepCopyInto)
 	}
@@ -5421,6 +5569,7 @@ func zzMergeScaleIOVolumeSource(live, desired *corev1.ScaleIOVolumeSource) {
 }
 
 func zzMergeSeccompProfile(live, desired *corev1.SeccompProfile) {
+	zzChooseSeccompProfile(live, desired)
 	live.Type = zzOr(desired.Type, live.Type)
 	if desired.LocalhostProfile != nil {
 		zzMergeValuePtr(&live.LocalhostProfile, desired.LocalhostProfile)
@@ -5779,6 +5928,7 @@ func zzMergeVolumeMount(live, desired *corev1.VolumeMount) {
 }
 
 func zzMergeVolumeMountPreserved(live, desired *corev1.VolumeMount) {
+	zzChooseVolumeMount(live, desired)
 	live.Name = zzOr(desired.Name, live.Name)
 	live.ReadOnly = zzOr(desired.ReadOnly, live.ReadOnly)
 	if desired.RecursiveReadOnly != nil {
@@ -9262,6 +9412,15 @@ func zzSortedKeys[K comparable, V any](a, b map[K]V) []K {
 	}
 	zzSortBy(keys, zzText[K])
 	return keys
+}
+
+// zzClearIf unsets a member of a union that another displaces.
+//
+//go:noinline
+func zzClearIf[T any](member *T, displaced bool) {
+	if displaced {
+		*member = *new(T)
+	}
 }
 
 func zzEqualPaired[T any, K comparable](live, desired []T, p zzPairing[*T, K], equal func(live, desired *T) bool) bool {

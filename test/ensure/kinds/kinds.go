@@ -123,3 +123,9 @@ type NamedConfigMap = corev1.ConfigMap
 // +reconcile:ignore("spec.volumeClaimTemplates[metadata.name=data].metadata.labels[version]")
 // +reconcile:ignore("spec.template.spec.containers[name=proxy]")
 type VersionedStatefulSet = appsv1.StatefulSet
+
+// SharedEnvDeployment keeps the variables that others add.
+//
+// +reconcile:ensure
+// +reconcile:preserve("spec.template.spec.containers[*].env")
+type SharedEnvDeployment = appsv1.Deployment

@@ -386,6 +386,8 @@ func (c *Children) EnsureDeployment(
 
 func zzKeyContainer(v *corev1.Container) string { return v.Name }
 
+func zzKeyEnvVar(v *corev1.EnvVar) string { return v.Name }
+
 func zzKeyLocalObjectReference(v *corev1.LocalObjectReference) string { return v.Name }
 
 // JobEqualSpec reports whether live already is what desired asks for.
@@ -1545,50 +1547,6 @@ func (c *Children) EnsureVersionedStatefulSet(
 	return reconcilegen.Ensure(ctx, c.zzPass, zzKindOfVersionedStatefulSet, desired, opts)
 }
 
-// Children starts a pass over the children of owner. Ensure each that it should have, and then call Prune.
-func (e *Ensurer) Children(owner client.Object) *Children {
-	return &Children{reconcilegen.NewChildren(e.zzEngine, owner, zzChildAliases)}
-}
-
-// Ensure calls the method for desired's type, which must have exactly one alias. With an error, live is nil.
-func (c *Children) Ensure(
-	ctx context.Context, desired client.Object, opts ...EnsureOption,
-) (live client.Object, result EnsureResult, err error) {
-	switch desired.(type) {
-	case *Widget:
-		return c.zzPass.RefuseType(desired, "Widget", "GuardedWidget")
-	case *Gadget:
-		return c.zzPass.EnsureAny(ctx, zzKindOfGadget, desired, opts)
-	case *Deployment:
-		return c.zzPass.EnsureAny(ctx, zzKindOfDeployment, desired, opts)
-	case *Job:
-		return c.zzPass.RefuseType(desired, "Job", "QueuedJob")
-	case *Pod:
-		return c.zzPass.EnsureAny(ctx, zzKindOfPod, desired, opts)
-	case *ConfigMap:
-		return c.zzPass.RefuseType(desired, "ConfigMap", "StrictConfigMap", "LaxConfigMap", "NamedConfigMap")
-	case *Secret:
-		return c.zzPass.RefuseType(desired, "Secret", "SharedSecret", "GeneratedSecret")
-	case *ServiceAccount:
-		return c.zzPass.EnsureAny(ctx, zzKindOfServiceAccount, desired, opts)
-	case *Service:
-		return c.zzPass.EnsureAny(ctx, zzKindOfService, desired, opts)
-	case *StatefulSet:
-		return c.zzPass.RefuseType(desired, "StatefulSet", "VersionedStatefulSet")
-	case *PersistentVolumeClaim:
-		return c.zzPass.EnsureAny(ctx, zzKindOfPersistentVolumeClaim, desired, opts)
-	case *RoleBinding:
-		return c.zzPass.EnsureAny(ctx, zzKindOfRoleBinding, desired, opts)
-	case *ClusterRole:
-		return c.zzPass.EnsureAny(ctx, zzKindOfClusterRole, desired, opts)
-	case *Role:
-		return c.zzPass.EnsureAny(ctx, zzKindOfRole, desired, opts)
-	case *Namespace:
-		return c.zzPass.EnsureAny(ctx, zzKindOfNamespace, desired, opts)
-	}
-	return c.zzPass.RefuseType(desired)
-}
-
 func zzValidateStatefulSetSpecVolumeClaimTemplatesAsMarked(oldObj, newObj *appsv1.StatefulSetSpec) (errs zzErrors) {
 	errs.addUnder("volumeClaimTemplates",
 		zzValidateKeyed(oldObj.VolumeClaimTemplates, newObj.VolumeClaimTemplates,
@@ -1698,4 +1656,104 @@ func zzMergeStringEntryInVersionedStatefulSet(key string, live, desired *string)
 	default:
 		*live = *desired
 	}
+}
+
+// SharedEnvDeploymentEqualSpec reports whether live already is what desired asks for.
+//
+//	spec.template.spec.containers[*].env  preserved, others' items too
+func SharedEnvDeploymentEqualSpec(live, desired *SharedEnvDeployment) bool {
+	return zzEqualDeploymentInSharedEnvDeployment(live, desired)
+}
+
+// SharedEnvDeploymentMergeInto writes into live what differs from desired, and reports whether anything did.
+func SharedEnvDeploymentMergeInto(live, desired *SharedEnvDeployment) (changed bool) {
+	if SharedEnvDeploymentEqualSpec(live, desired) {
+		return false
+	}
+	zzMergeDeploymentInSharedEnvDeployment(live, desired)
+	return true
+}
+
+// SharedEnvDeploymentDiffSpec returns a line for each change that merging desired would make to live.
+func SharedEnvDeploymentDiffSpec(live, desired *SharedEnvDeployment) []string {
+	if SharedEnvDeploymentEqualSpec(live, desired) {
+		return nil
+	}
+	merged := zzSnapshotDeployment(live)
+	SharedEnvDeploymentMergeInto(merged, desired)
+	return zzDiffLines(live, merged, zzDiffDeployment)
+}
+
+// SharedEnvDeploymentValidateUpdate returns the changes from oldObj to newObj that are not allowed.
+func SharedEnvDeploymentValidateUpdate(oldObj, newObj *SharedEnvDeployment) field.ErrorList {
+	var errs zzErrors
+	errs.addUnder("", zzValidateDeployment(oldObj, newObj))
+	return errs.onePerPath()
+}
+
+// EnsureSharedEnvDeployment creates the object, or patches it if it differs from desired, and returns it as it then is.
+func (e *Ensurer) EnsureSharedEnvDeployment(
+	ctx context.Context, desired *SharedEnvDeployment, opts ...EnsureOption,
+) (live *SharedEnvDeployment, result EnsureResult, err error) {
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfSharedEnvDeployment, desired, opts)
+}
+
+// EnsureSharedEnvDeployment ensures a child of the owner. Prune deletes it after a pass that does not.
+func (c *Children) EnsureSharedEnvDeployment(
+	ctx context.Context, desired *SharedEnvDeployment, opts ...EnsureOption,
+) (live *SharedEnvDeployment, result EnsureResult, err error) {
+	return reconcilegen.Ensure(ctx, c.zzPass, zzKindOfSharedEnvDeployment, desired, opts)
+}
+
+// Children starts a pass over the children of owner. Ensure each that it should have, and then call Prune.
+func (e *Ensurer) Children(owner client.Object) *Children {
+	return &Children{reconcilegen.NewChildren(e.zzEngine, owner, zzChildAliases)}
+}
+
+// Ensure calls the method for desired's type, which must have exactly one alias. With an error, live is nil.
+func (c *Children) Ensure(
+	ctx context.Context, desired client.Object, opts ...EnsureOption,
+) (live client.Object, result EnsureResult, err error) {
+	switch desired.(type) {
+	case *Widget:
+		return c.zzPass.RefuseType(desired, "Widget", "GuardedWidget")
+	case *Gadget:
+		return c.zzPass.EnsureAny(ctx, zzKindOfGadget, desired, opts)
+	case *Deployment:
+		return c.zzPass.RefuseType(desired, "Deployment", "SharedEnvDeployment")
+	case *Job:
+		return c.zzPass.RefuseType(desired, "Job", "QueuedJob")
+	case *Pod:
+		return c.zzPass.EnsureAny(ctx, zzKindOfPod, desired, opts)
+	case *ConfigMap:
+		return c.zzPass.RefuseType(desired, "ConfigMap", "StrictConfigMap", "LaxConfigMap", "NamedConfigMap")
+	case *Secret:
+		return c.zzPass.RefuseType(desired, "Secret", "SharedSecret", "GeneratedSecret")
+	case *ServiceAccount:
+		return c.zzPass.EnsureAny(ctx, zzKindOfServiceAccount, desired, opts)
+	case *Service:
+		return c.zzPass.EnsureAny(ctx, zzKindOfService, desired, opts)
+	case *StatefulSet:
+		return c.zzPass.RefuseType(desired, "StatefulSet", "VersionedStatefulSet")
+	case *PersistentVolumeClaim:
+		return c.zzPass.EnsureAny(ctx, zzKindOfPersistentVolumeClaim, desired, opts)
+	case *RoleBinding:
+		return c.zzPass.EnsureAny(ctx, zzKindOfRoleBinding, desired, opts)
+	case *ClusterRole:
+		return c.zzPass.EnsureAny(ctx, zzKindOfClusterRole, desired, opts)
+	case *Role:
+		return c.zzPass.EnsureAny(ctx, zzKindOfRole, desired, opts)
+	case *Namespace:
+		return c.zzPass.EnsureAny(ctx, zzKindOfNamespace, desired, opts)
+	}
+	return c.zzPass.RefuseType(desired)
+}
+
+func zzEqualContainerEnvAsMarked(live, desired *corev1.Container) bool {
+	return zzEqualPaired(live.Env, desired.Env, zzKeepingOthers(zzByKey(zzKeyEnvVar, zzInOrder)), zzEqualEnvVarPreserved)
+}
+
+func zzMergeContainerEnvAsMarked(live, desired *corev1.Container) {
+	zzMergePaired(&live.Env, desired.Env, zzKeepingOthers(zzByKey(zzKeyEnvVar, zzInOrder)), zzMergeEnvVarPreserved,
+		(*corev1.EnvVar).DeepCopyInto)
 }

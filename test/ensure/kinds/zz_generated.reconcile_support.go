@@ -630,6 +630,32 @@ var zzKindOfVersionedStatefulSet = reconcilegen.NewKind(&reconcilegen.Alias[*Ver
 	Builtin: true,
 })
 
+// zzKindOfSharedEnvDeployment is what Ensure knows about SharedEnvDeployment.
+var zzKindOfSharedEnvDeployment = reconcilegen.NewKind(&reconcilegen.Alias[*SharedEnvDeployment]{
+	Name: "SharedEnvDeployment",
+	Shallow: func(obj *SharedEnvDeployment) *SharedEnvDeployment {
+		var out SharedEnvDeployment
+		if obj != nil {
+			out = *obj
+		}
+		return &out
+	},
+	Equal:    SharedEnvDeploymentEqualSpec,
+	Merge:    SharedEnvDeploymentMergeInto,
+	Validate: SharedEnvDeploymentValidateUpdate,
+	Diff: func(live, merged *SharedEnvDeployment) []string {
+		return zzDiffLines(live, merged, zzDiffDeployment)
+	},
+	Layouts: &zzLayouts,
+	Layout:  layout.Entry{Is: layout.HoldsImmutable, Of: "Deployment in SharedEnvDeployment"},
+	Keys: func(out *reconcilegen.KeySum, in *SharedEnvDeployment) {
+		reconcilegen.SumKeys(out, in.Spec.Template.Labels)
+		reconcilegen.SumKeys(out, in.Spec.Template.Annotations)
+		reconcilegen.SumValue(out, &in.Spec.Template.Spec.Containers)
+	},
+	Builtin: true,
+})
+
 // zzLayouts tells Ensure which fields are maps, keyed lists, preserved, immutable or sensitive.
 var zzLayouts = layout.Table{
 	{Name: "Affinity", Entries: []layout.Entry{
@@ -702,6 +728,14 @@ var zzLayouts = layout.Table{
 		{At: "volumeMounts", Is: layout.List, Keys: []string{"mountPath"}, Of: "VolumeMount"},
 		{At: "volumeDevices", Is: layout.List, Keys: []string{"devicePath"}},
 	}},
+	{Name: "Container in SharedEnvDeployment", Holds: layout.Preserved, Entries: []layout.Entry{
+		{At: "ports", Is: layout.List, Keys: []string{"containerPort", "protocol=\"TCP\""}},
+		{At: "env", Is: layout.List | layout.Preserved, Keys: []string{"name"}, Of: "EnvVar"},
+		{At: "resources", Of: "ResourceRequirements"},
+		{At: "restartPolicyRules", Is: layout.List, Of: "ContainerRestartRule"},
+		{At: "volumeMounts", Is: layout.List, Keys: []string{"mountPath"}, Of: "VolumeMount"},
+		{At: "volumeDevices", Is: layout.List, Keys: []string{"devicePath"}},
+	}},
 	{Name: "ContainerList", Entries: []layout.Entry{
 		{At: "[*]", Of: "Container"},
 		{At: "={\"name\":\"proxy\"}", Is: layout.Stays, Of: "Container"},
@@ -714,9 +748,17 @@ var zzLayouts = layout.Table{
 	}},
 	{Name: "Deployment in Deployment", Holds: layout.Preserved,
 		Entries: []layout.Entry{{At: "status", Of: "DeploymentStatus"}}},
+	{Name: "Deployment in SharedEnvDeployment", Holds: layout.Preserved | layout.Immutable, Entries: []layout.Entry{
+		{At: "metadata", Of: "ObjectMeta"},
+		{At: "spec", Of: "DeploymentSpec in SharedEnvDeployment"},
+	}},
 	{Name: "DeploymentSpec", Holds: layout.Preserved | layout.Immutable, Entries: []layout.Entry{
 		{At: "selector", Is: layout.Atomic | layout.Immutable, Of: "LabelSelector"},
 		{At: "template", Of: "PodTemplateSpec"},
+	}},
+	{Name: "DeploymentSpec in SharedEnvDeployment", Holds: layout.Preserved | layout.Immutable, Entries: []layout.Entry{
+		{At: "selector", Is: layout.Atomic | layout.Immutable, Of: "LabelSelector"},
+		{At: "template", Of: "PodTemplateSpec in SharedEnvDeployment"},
 	}},
 	{Name: "DeploymentStatus", Holds: layout.Preserved,
 		Entries: []layout.Entry{{At: "conditions", Is: layout.List | layout.Unordered | layout.Preserved,
@@ -973,6 +1015,23 @@ var zzLayouts = layout.Table{
 		{At: "resources", Of: "ResourceRequirements"},
 		{At: "evictionResponders", Is: layout.List, Keys: []string{"name"}, Of: "EvictionResponderList"},
 	}},
+	{Name: "PodSpec in SharedEnvDeployment", Holds: layout.Preserved, Entries: []layout.Entry{
+		{At: "volumes", Is: layout.List, Keys: []string{"name"}, Of: "Volume"},
+		{At: "initContainers", Is: layout.List, Keys: []string{"name"}, Of: "Container"},
+		{At: "containers", Is: layout.List, Keys: []string{"name"}, Of: "Container in SharedEnvDeployment"},
+		{At: "ephemeralContainers", Is: layout.List, Keys: []string{"name"}, Of: "EphemeralContainer"},
+		{At: "nodeSelector", Is: layout.Map | layout.Atomic},
+		{At: "imagePullSecrets", Is: layout.List, Keys: []string{"name"}, Of: "LocalObjectReferenceList"},
+		{At: "affinity", Of: "Affinity"},
+		{At: "hostAliases", Is: layout.List, Keys: []string{"ip"}},
+		{At: "overhead", Is: layout.Map, Of: "ResourceList"},
+		{At: "topologySpreadConstraints", Is: layout.List, Keys: []string{"topologyKey", "whenUnsatisfiable"},
+			Of: "TopologySpreadConstraint"},
+		{At: "schedulingGates", Is: layout.List, Keys: []string{"name"}},
+		{At: "resourceClaims", Is: layout.List, Keys: []string{"name"}},
+		{At: "resources", Of: "ResourceRequirements"},
+		{At: "evictionResponders", Is: layout.List, Keys: []string{"name"}, Of: "EvictionResponderList"},
+	}},
 	{Name: "PodSpec in VersionedStatefulSet", Entries: []layout.Entry{
 		{At: "volumes", Is: layout.List, Keys: []string{"name"}, Of: "Volume"},
 		{At: "initContainers", Is: layout.List, Keys: []string{"name"}, Of: "Container"},
@@ -997,6 +1056,10 @@ var zzLayouts = layout.Table{
 	{Name: "PodTemplateSpec in Job", Holds: layout.Preserved, Entries: []layout.Entry{
 		{At: "metadata", Of: "ObjectMeta in Deployment"},
 		{At: "spec", Of: "PodSpec in Job"},
+	}},
+	{Name: "PodTemplateSpec in SharedEnvDeployment", Holds: layout.Preserved, Entries: []layout.Entry{
+		{At: "metadata", Of: "ObjectMeta in Deployment"},
+		{At: "spec", Of: "PodSpec in SharedEnvDeployment"},
 	}},
 	{Name: "PodTemplateSpec in VersionedStatefulSet", Holds: layout.Preserved, Entries: []layout.Entry{
 		{At: "metadata", Of: "ObjectMeta in Deployment"},
@@ -1187,6 +1250,7 @@ var zzChildAliases = []reconcilegen.ChildAlias{
 	{Kind: zzKindOfGuardedWidget, Pruned: true},
 	{Kind: zzKindOfGadget, Pruned: true},
 	{Kind: zzKindOfDeployment, Pruned: true},
+	{Kind: zzKindOfSharedEnvDeployment, Pruned: true},
 	{Kind: zzKindOfJob, Pruned: true},
 	{Kind: zzKindOfQueuedJob, Pruned: true},
 	{Kind: zzKindOfPod, Pruned: true},
@@ -1206,6 +1270,130 @@ var zzChildAliases = []reconcilegen.ChildAlias{
 	{Kind: zzKindOfClusterRole, Pruned: true},
 	{Kind: zzKindOfRole, Pruned: false},
 	{Kind: zzKindOfNamespace, Pruned: true},
+}
+
+func zzChooseAppArmorProfile(live, desired *corev1.AppArmorProfile) {
+	zzClearIf(&live.LocalhostProfile, desired.Type != "" && desired.Type != "Localhost" && desired.LocalhostProfile == nil)
+	if desired.LocalhostProfile != nil && desired.Type == "" && live.Type != "" && live.Type != "Localhost" {
+		live.Type = "Localhost"
+	}
+}
+
+func zzChooseEnvVar(live, desired *corev1.EnvVar) {
+	chosen := desired.Value != "" ||
+		desired.ValueFrom != nil
+	zzClearIf(&live.Value, chosen && desired.Value == "")
+	zzClearIf(&live.ValueFrom, chosen && desired.ValueFrom == nil)
+}
+
+func zzChooseEnvVarSource(live, desired *corev1.EnvVarSource) {
+	chosen := desired.FieldRef != nil ||
+		desired.ResourceFieldRef != nil ||
+		desired.ConfigMapKeyRef != nil ||
+		desired.SecretKeyRef != nil ||
+		desired.FileKeyRef != nil
+	zzClearIf(&live.FieldRef, chosen && desired.FieldRef == nil)
+	zzClearIf(&live.ResourceFieldRef, chosen && desired.ResourceFieldRef == nil)
+	zzClearIf(&live.ConfigMapKeyRef, chosen && desired.ConfigMapKeyRef == nil)
+	zzClearIf(&live.SecretKeyRef, chosen && desired.SecretKeyRef == nil)
+	zzClearIf(&live.FileKeyRef, chosen && desired.FileKeyRef == nil)
+}
+
+func zzChooseLifecycleHandler(live, desired *corev1.LifecycleHandler) {
+	chosen := desired.Exec != nil ||
+		desired.HTTPGet != nil ||
+		desired.TCPSocket != nil ||
+		desired.Sleep != nil
+	zzClearIf(&live.Exec, chosen && desired.Exec == nil)
+	zzClearIf(&live.HTTPGet, chosen && desired.HTTPGet == nil)
+	zzClearIf(&live.TCPSocket, chosen && desired.TCPSocket == nil)
+	zzClearIf(&live.Sleep, chosen && desired.Sleep == nil)
+}
+
+func zzChooseProbeHandler(live, desired *corev1.ProbeHandler) {
+	chosen := desired.Exec != nil ||
+		desired.HTTPGet != nil ||
+		desired.TCPSocket != nil ||
+		desired.GRPC != nil
+	zzClearIf(&live.Exec, chosen && desired.Exec == nil)
+	zzClearIf(&live.HTTPGet, chosen && desired.HTTPGet == nil)
+	zzClearIf(&live.TCPSocket, chosen && desired.TCPSocket == nil)
+	zzClearIf(&live.GRPC, chosen && desired.GRPC == nil)
+}
+
+func zzChooseSeccompProfile(live, desired *corev1.SeccompProfile) {
+	zzClearIf(&live.LocalhostProfile, desired.Type != "" && desired.Type != "Localhost" && desired.LocalhostProfile == nil)
+	if desired.LocalhostProfile != nil && desired.Type == "" && live.Type != "" && live.Type != "Localhost" {
+		live.Type = "Localhost"
+	}
+}
+
+func zzChooseVolumeMount(live, desired *corev1.VolumeMount) {
+	chosen := desired.SubPath != "" ||
+		desired.SubPathExpr != ""
+	zzClearIf(&live.SubPath, chosen && desired.SubPath == "")
+	zzClearIf(&live.SubPathExpr, chosen && desired.SubPathExpr == "")
+}
+
+func zzChosenAppArmorProfile(live, desired *corev1.AppArmorProfile) bool {
+	return !(desired.Type != "" && desired.Type != "Localhost" && desired.LocalhostProfile == nil &&
+		live.LocalhostProfile != nil) &&
+		!(desired.LocalhostProfile != nil && desired.Type == "" && live.Type != "" && live.Type != "Localhost")
+}
+
+func zzChosenEnvVar(live, desired *corev1.EnvVar) bool {
+	chosen := desired.Value != "" ||
+		desired.ValueFrom != nil
+	return !(chosen && desired.Value == "" && live.Value != "") &&
+		!(chosen && desired.ValueFrom == nil && live.ValueFrom != nil)
+}
+
+func zzChosenEnvVarSource(live, desired *corev1.EnvVarSource) bool {
+	chosen := desired.FieldRef != nil ||
+		desired.ResourceFieldRef != nil ||
+		desired.ConfigMapKeyRef != nil ||
+		desired.SecretKeyRef != nil ||
+		desired.FileKeyRef != nil
+	return !(chosen && desired.FieldRef == nil && live.FieldRef != nil) &&
+		!(chosen && desired.ResourceFieldRef == nil && live.ResourceFieldRef != nil) &&
+		!(chosen && desired.ConfigMapKeyRef == nil && live.ConfigMapKeyRef != nil) &&
+		!(chosen && desired.SecretKeyRef == nil && live.SecretKeyRef != nil) &&
+		!(chosen && desired.FileKeyRef == nil && live.FileKeyRef != nil)
+}
+
+func zzChosenLifecycleHandler(live, desired *corev1.LifecycleHandler) bool {
+	chosen := desired.Exec != nil ||
+		desired.HTTPGet != nil ||
+		desired.TCPSocket != nil ||
+		desired.Sleep != nil
+	return !(chosen && desired.Exec == nil && live.Exec != nil) &&
+		!(chosen && desired.HTTPGet == nil && live.HTTPGet != nil) &&
+		!(chosen && desired.TCPSocket == nil && live.TCPSocket != nil) &&
+		!(chosen && desired.Sleep == nil && live.Sleep != nil)
+}
+
+func zzChosenProbeHandler(live, desired *corev1.ProbeHandler) bool {
+	chosen := desired.Exec != nil ||
+		desired.HTTPGet != nil ||
+		desired.TCPSocket != nil ||
+		desired.GRPC != nil
+	return !(chosen && desired.Exec == nil && live.Exec != nil) &&
+		!(chosen && desired.HTTPGet == nil && live.HTTPGet != nil) &&
+		!(chosen && desired.TCPSocket == nil && live.TCPSocket != nil) &&
+		!(chosen && desired.GRPC == nil && live.GRPC != nil)
+}
+
+func zzChosenSeccompProfile(live, desired *corev1.SeccompProfile) bool {
+	return !(desired.Type != "" && desired.Type != "Localhost" && desired.LocalhostProfile == nil &&
+		live.LocalhostProfile != nil) &&
+		!(desired.LocalhostProfile != nil && desired.Type == "" && live.Type != "" && live.Type != "Localhost")
+}
+
+func zzChosenVolumeMount(live, desired *corev1.VolumeMount) bool {
+	chosen := desired.SubPath != "" ||
+		desired.SubPathExpr != ""
+	return !(chosen && desired.SubPath == "" && live.SubPath != "") &&
+		!(chosen && desired.SubPathExpr == "" && live.SubPathExpr != "")
 }
 
 func zzCopyByteList(in, out *[]byte) {
@@ -2847,7 +3035,8 @@ func zzEqualAppArmorProfile(live, desired *corev1.AppArmorProfile) bool {
 
 func zzEqualAppArmorProfilePreserved(live, desired *corev1.AppArmorProfile) bool {
 	return (desired.Type == "" || live.Type == desired.Type) &&
-		(desired.LocalhostProfile == nil || zzEqualValuePtr(live.LocalhostProfile, desired.LocalhostProfile))
+		(desired.LocalhostProfile == nil || zzEqualValuePtr(live.LocalhostProfile, desired.LocalhostProfile)) &&
+		zzChosenAppArmorProfile(live, desired)
 }
 
 func zzEqualAzureDiskVolumeSource(live, desired *corev1.AzureDiskVolumeSource) bool {
@@ -3052,6 +3241,36 @@ func zzEqualContainerInPod(live, desired *corev1.Container, ifUsesHostNetwork, i
 		live.TTY == desired.TTY
 }
 
+func zzEqualContainerInSharedEnvDeployment(live, desired *corev1.Container) bool {
+	return live.Name == desired.Name &&
+		live.Image == desired.Image &&
+		slices.Equal(live.Command, desired.Command) &&
+		slices.Equal(live.Args, desired.Args) &&
+		live.WorkingDir == desired.WorkingDir &&
+		zzEqualList(live.Ports, desired.Ports, zzEqualContainerPort) &&
+		zzEqualList(live.EnvFrom, desired.EnvFrom, zzEqualEnvFromSource) &&
+		// Env: preserve
+		zzEqualContainerEnvAsMarked(live, desired) &&
+		zzEqualResourceRequirements(&live.Resources, &desired.Resources) &&
+		slices.Equal(live.ResizePolicy, desired.ResizePolicy) &&
+		zzEqualValuePtr(live.RestartPolicy, desired.RestartPolicy) &&
+		zzEqualList(live.RestartPolicyRules, desired.RestartPolicyRules, zzEqualContainerRestartRule) &&
+		zzEqualList(live.VolumeMounts, desired.VolumeMounts, zzEqualVolumeMount) &&
+		slices.Equal(live.VolumeDevices, desired.VolumeDevices) &&
+		zzEqualPtr(live.LivenessProbe, desired.LivenessProbe, zzEqualProbe) &&
+		zzEqualPtr(live.ReadinessProbe, desired.ReadinessProbe, zzEqualProbe) &&
+		zzEqualPtr(live.StartupProbe, desired.StartupProbe, zzEqualProbe) &&
+		zzEqualPtr(live.Lifecycle, desired.Lifecycle, zzEqualLifecycle) &&
+		zzEqualOr(live.TerminationMessagePath, desired.TerminationMessagePath, "/dev/termination-log") &&
+		zzEqualOr(live.TerminationMessagePolicy, desired.TerminationMessagePolicy, "File") &&
+		(live.ImagePullPolicy == desired.ImagePullPolicy ||
+			zzEqualOr(live.ImagePullPolicy, desired.ImagePullPolicy, zzContainerPullPolicy(live))) &&
+		zzEqualPtr(live.SecurityContext, desired.SecurityContext, zzEqualSecurityContext) &&
+		live.Stdin == desired.Stdin &&
+		live.StdinOnce == desired.StdinOnce &&
+		live.TTY == desired.TTY
+}
+
 func zzEqualContainerPort(live, desired *corev1.ContainerPort) bool {
 	return live.Name == desired.Name &&
 		live.HostPort == desired.HostPort &&
@@ -3117,11 +3336,28 @@ func zzEqualDeploymentCondition(live, desired *appsv1.DeploymentCondition) bool 
 		live.Message == desired.Message
 }
 
+func zzEqualDeploymentInSharedEnvDeployment(live, desired *appsv1.Deployment) bool {
+	return zzEqualObjectMetaObject(&live.ObjectMeta, &desired.ObjectMeta) &&
+		zzEqualDeploymentSpecInSharedEnvDeployment(&live.Spec, &desired.Spec)
+}
+
 func zzEqualDeploymentSpec(live, desired *appsv1.DeploymentSpec) bool {
 	// Replicas: preserve
 	return (desired.Replicas == nil || zzEqualPtrOr(live.Replicas, desired.Replicas, 1)) &&
 		zzEqualPtr(live.Selector, desired.Selector, zzEqualLabelSelector) &&
 		zzEqualPodTemplateSpec(&live.Template, &desired.Template) &&
+		zzEqualDeploymentStrategy(&live.Strategy, &desired.Strategy) &&
+		live.MinReadySeconds == desired.MinReadySeconds &&
+		zzEqualPtrOr(live.RevisionHistoryLimit, desired.RevisionHistoryLimit, 10) &&
+		live.Paused == desired.Paused &&
+		zzEqualPtrOr(live.ProgressDeadlineSeconds, desired.ProgressDeadlineSeconds, 600)
+}
+
+func zzEqualDeploymentSpecInSharedEnvDeployment(live, desired *appsv1.DeploymentSpec) bool {
+	// Replicas: preserve
+	return (desired.Replicas == nil || zzEqualPtrOr(live.Replicas, desired.Replicas, 1)) &&
+		zzEqualPtr(live.Selector, desired.Selector, zzEqualLabelSelector) &&
+		zzEqualPodTemplateSpecInSharedEnvDeployment(&live.Template, &desired.Template) &&
 		zzEqualDeploymentStrategy(&live.Strategy, &desired.Strategy) &&
 		live.MinReadySeconds == desired.MinReadySeconds &&
 		zzEqualPtrOr(live.RevisionHistoryLimit, desired.RevisionHistoryLimit, 10) &&
@@ -3187,7 +3423,8 @@ func zzEqualEnvVar(live, desired *corev1.EnvVar) bool {
 func zzEqualEnvVarPreserved(live, desired *corev1.EnvVar) bool {
 	return live.Name == desired.Name &&
 		(desired.Value == "" || live.Value == desired.Value) &&
-		(desired.ValueFrom == nil || zzEqualPtr(live.ValueFrom, desired.ValueFrom, zzEqualEnvVarSourcePreserved))
+		(desired.ValueFrom == nil || zzEqualPtr(live.ValueFrom, desired.ValueFrom, zzEqualEnvVarSourcePreserved)) &&
+		zzChosenEnvVar(live, desired)
 }
 
 func zzEqualEnvVarSource(live, desired *corev1.EnvVarSource) bool {
@@ -3206,7 +3443,8 @@ func zzEqualEnvVarSourcePreserved(live, desired *corev1.EnvVarSource) bool {
 			zzEqualPtr(live.ConfigMapKeyRef, desired.ConfigMapKeyRef, zzEqualConfigMapKeySelectorPreserved)) &&
 		(desired.SecretKeyRef == nil ||
 			zzEqualPtr(live.SecretKeyRef, desired.SecretKeyRef, zzEqualSecretKeySelectorPreserved)) &&
-		(desired.FileKeyRef == nil || zzEqualPtr(live.FileKeyRef, desired.FileKeyRef, zzEqualFileKeySelectorPreserved))
+		(desired.FileKeyRef == nil || zzEqualPtr(live.FileKeyRef, desired.FileKeyRef, zzEqualFileKeySelectorPreserved)) &&
+		zzChosenEnvVarSource(live, desired)
 }
 
 func zzEqualEphemeralContainer(live, desired *corev1.EphemeralContainer) bool {
@@ -3549,7 +3787,8 @@ func zzEqualLifecycleHandlerPreserved(live, desired *corev1.LifecycleHandler) bo
 	return (desired.Exec == nil || zzEqualPtr(live.Exec, desired.Exec, zzEqualExecActionPreserved)) &&
 		(desired.HTTPGet == nil || zzEqualPtr(live.HTTPGet, desired.HTTPGet, zzEqualHTTPGetActionPreserved)) &&
 		(desired.TCPSocket == nil || zzEqualPtr(live.TCPSocket, desired.TCPSocket, zzEqualTCPSocketActionPreserved)) &&
-		(desired.Sleep == nil || zzEqualPtr(live.Sleep, desired.Sleep, zzEqualSleepAction))
+		(desired.Sleep == nil || zzEqualPtr(live.Sleep, desired.Sleep, zzEqualSleepAction)) &&
+		zzChosenLifecycleHandler(live, desired)
 }
 
 func zzEqualLifecyclePreserved(live, desired *corev1.Lifecycle) bool {
@@ -4086,6 +4325,54 @@ func zzEqualPodSpecInPod(live, desired *corev1.PodSpec, ifRunsAsDefaultAccount, 
 		zzEqualList(live.EvictionResponders, desired.EvictionResponders, zzEqualEvictionResponder)
 }
 
+func zzEqualPodSpecInSharedEnvDeployment(live, desired *corev1.PodSpec) bool {
+	// DeprecatedServiceAccount: ignore, so it is not compared
+
+	return zzEqualList(live.Volumes, desired.Volumes, zzEqualVolume) &&
+		zzEqualList(live.InitContainers, desired.InitContainers, zzEqualContainer) &&
+		zzEqualList(live.Containers, desired.Containers, zzEqualContainerInSharedEnvDeployment) &&
+		zzEqualList(live.EphemeralContainers, desired.EphemeralContainers, zzEqualEphemeralContainer) &&
+		zzEqualOr(live.RestartPolicy, desired.RestartPolicy, "Always") &&
+		zzEqualPtrOr(live.TerminationGracePeriodSeconds, desired.TerminationGracePeriodSeconds, 30) &&
+		zzEqualValuePtr(live.ActiveDeadlineSeconds, desired.ActiveDeadlineSeconds) &&
+		zzEqualOr(live.DNSPolicy, desired.DNSPolicy, "ClusterFirst") &&
+		zzEqualValueMap(live.NodeSelector, desired.NodeSelector) &&
+		zzSameServiceAccount(live, desired, false) &&
+		zzEqualValuePtr(live.AutomountServiceAccountToken, desired.AutomountServiceAccountToken) &&
+		live.NodeName == desired.NodeName &&
+		live.HostNetwork == desired.HostNetwork &&
+		live.HostPID == desired.HostPID &&
+		live.HostIPC == desired.HostIPC &&
+		zzEqualValuePtr(live.ShareProcessNamespace, desired.ShareProcessNamespace) &&
+		zzEqualDefaulted(live.SecurityContext, desired.SecurityContext, zzDefaultPodSpecSecurityContext,
+			zzEqualPodSecurityContext) &&
+		slices.Equal(live.ImagePullSecrets, desired.ImagePullSecrets) &&
+		live.Hostname == desired.Hostname &&
+		live.Subdomain == desired.Subdomain &&
+		zzEqualPtr(live.Affinity, desired.Affinity, zzEqualAffinity) &&
+		zzEqualOr(live.SchedulerName, desired.SchedulerName, "default-scheduler") &&
+		zzEqualList(live.Tolerations, desired.Tolerations, zzEqualToleration) &&
+		zzEqualList(live.HostAliases, desired.HostAliases, zzEqualHostAlias) &&
+		live.PriorityClassName == desired.PriorityClassName &&
+		zzEqualValuePtr(live.Priority, desired.Priority) &&
+		zzEqualPtr(live.DNSConfig, desired.DNSConfig, zzEqualPodDNSConfig) &&
+		slices.Equal(live.ReadinessGates, desired.ReadinessGates) &&
+		zzEqualValuePtr(live.RuntimeClassName, desired.RuntimeClassName) &&
+		zzEqualValuePtr(live.EnableServiceLinks, desired.EnableServiceLinks) &&
+		zzEqualValuePtr(live.PreemptionPolicy, desired.PreemptionPolicy) &&
+		zzEqualResources(live.Overhead, desired.Overhead) &&
+		zzEqualList(live.TopologySpreadConstraints, desired.TopologySpreadConstraints, zzEqualTopologySpreadConstraint) &&
+		zzEqualValuePtr(live.SetHostnameAsFQDN, desired.SetHostnameAsFQDN) &&
+		zzEqualValuePtr(live.OS, desired.OS) &&
+		zzEqualValuePtr(live.HostUsers, desired.HostUsers) &&
+		slices.Equal(live.SchedulingGates, desired.SchedulingGates) &&
+		zzEqualList(live.ResourceClaims, desired.ResourceClaims, zzEqualPodResourceClaim) &&
+		zzEqualPtr(live.Resources, desired.Resources, zzEqualResourceRequirements) &&
+		zzEqualValuePtr(live.HostnameOverride, desired.HostnameOverride) &&
+		zzEqualPtr(live.SchedulingGroup, desired.SchedulingGroup, zzEqualPodSchedulingGroup) &&
+		zzEqualList(live.EvictionResponders, desired.EvictionResponders, zzEqualEvictionResponder)
+}
+
 func zzEqualPodSpecInVersionedStatefulSet(live, desired *corev1.PodSpec) bool {
 	// DeprecatedServiceAccount: ignore, so it is not compared
 
@@ -4169,6 +4456,11 @@ func zzEqualPodTemplateSpec(live, desired *corev1.PodTemplateSpec) bool {
 		zzEqualPodSpec(&live.Spec, &desired.Spec)
 }
 
+func zzEqualPodTemplateSpecInSharedEnvDeployment(live, desired *corev1.PodTemplateSpec) bool {
+	return zzEqualObjectMetaInPodTemplateSpec(&live.ObjectMeta, &desired.ObjectMeta) &&
+		zzEqualPodSpecInSharedEnvDeployment(&live.Spec, &desired.Spec)
+}
+
 func zzEqualPodTemplateSpecInVersionedStatefulSet(live, desired *corev1.PodTemplateSpec) bool {
 	return zzEqualObjectMetaInPodTemplateSpec(&live.ObjectMeta, &desired.ObjectMeta) &&
 		zzEqualPodSpecInVersionedStatefulSet(&live.Spec, &desired.Spec)
@@ -4208,7 +4500,8 @@ func zzEqualProbeHandlerPreserved(live, desired *corev1.ProbeHandler) bool {
 	return (desired.Exec == nil || zzEqualPtr(live.Exec, desired.Exec, zzEqualExecActionPreserved)) &&
 		(desired.HTTPGet == nil || zzEqualPtr(live.HTTPGet, desired.HTTPGet, zzEqualHTTPGetActionPreserved)) &&
 		(desired.TCPSocket == nil || zzEqualPtr(live.TCPSocket, desired.TCPSocket, zzEqualTCPSocketActionPreserved)) &&
-		(desired.GRPC == nil || zzEqualPtr(live.GRPC, desired.GRPC, zzEqualGRPCActionPreserved))
+		(desired.GRPC == nil || zzEqualPtr(live.GRPC, desired.GRPC, zzEqualGRPCActionPreserved)) &&
+		zzChosenProbeHandler(live, desired)
 }
 
 func zzEqualProbePreserved(live, desired *corev1.Probe) bool {
@@ -4367,7 +4660,8 @@ func zzEqualSeccompProfile(live, desired *corev1.SeccompProfile) bool {
 
 func zzEqualSeccompProfilePreserved(live, desired *corev1.SeccompProfile) bool {
 	return (desired.Type == "" || live.Type == desired.Type) &&
-		(desired.LocalhostProfile == nil || zzEqualValuePtr(live.LocalhostProfile, desired.LocalhostProfile))
+		(desired.LocalhostProfile == nil || zzEqualValuePtr(live.LocalhostProfile, desired.LocalhostProfile)) &&
+		zzChosenSeccompProfile(live, desired)
 }
 
 func zzEqualSecret(live, desired *corev1.Secret) bool {
@@ -4767,7 +5061,8 @@ func zzEqualVolumeMountPreserved(live, desired *corev1.VolumeMount) bool {
 		(desired.MountPropagation == nil || zzEqualValuePtr(live.MountPropagation, desired.MountPropagation)) &&
 		(desired.SubPathExpr == "" || live.SubPathExpr == desired.SubPathExpr) &&
 		zzEqualPaired(live.BindMountOptions, desired.BindMountOptions, zzKeepingOthers(zzByValue[string](zzInOrder)),
-			zzEqualValue)
+			zzEqualValue) &&
+		zzChosenVolumeMount(live, desired)
 }
 
 func zzEqualVolumeProjection(live, desired *corev1.VolumeProjection) bool {
@@ -4877,8 +5172,6 @@ func zzKeyDeploymentCondition(v *appsv1.DeploymentCondition) appsv1.DeploymentCo
 	return v.Type
 }
 
-func zzKeyEnvVar(v *corev1.EnvVar) string { return v.Name }
-
 func zzKeyEphemeralContainer(v *corev1.EphemeralContainer) string {
 	return v.EphemeralContainerCommon.Name
 }
@@ -4959,6 +5252,7 @@ func zzMergeAffinity(live, desired *corev1.Affinity) {
 }
 
 func zzMergeAppArmorProfile(live, desired *corev1.AppArmorProfile) {
+	zzChooseAppArmorProfile(live, desired)
 	live.Type = zzOr(desired.Type, live.Type)
 	if desired.LocalhostProfile != nil {
 		zzMergeValuePtr(&live.LocalhostProfile, desired.LocalhostProfile)
@@ -5141,6 +5435,37 @@ func zzMergeContainerInPod(live, desired *corev1.Container, ifUsesHostNetwork, i
 	zzMergeOr(&live.ImagePullPolicy, desired.ImagePullPolicy, zzContainerPullPolicy(live))
 }
 
+func zzMergeContainerInSharedEnvDeployment(live, desired *corev1.Container) {
+	live.Name = desired.Name
+	live.Image = desired.Image
+	zzMergeValueList(&live.Command, desired.Command)
+	zzMergeValueList(&live.Args, desired.Args)
+	live.WorkingDir = desired.WorkingDir
+	zzMergePaired(&live.Ports, desired.Ports, zzByKey(zzKeyContainerPort, zzInOrder), zzMergeContainerPort, zzCopyValue)
+	zzReplaceItems(&live.EnvFrom, desired.EnvFrom, zzEqualEnvFromSource, (*corev1.EnvFromSource).DeepCopyInto)
+	// Env: preserve
+	zzMergeContainerEnvAsMarked(live, desired)
+	zzMergeResourceRequirements(&live.Resources, &desired.Resources)
+	zzMergeValueList(&live.ResizePolicy, desired.ResizePolicy)
+	zzMergeValuePtr(&live.RestartPolicy, desired.RestartPolicy)
+	zzReplaceItems(&live.RestartPolicyRules, desired.RestartPolicyRules, zzEqualContainerRestartRule,
+		(*corev1.ContainerRestartRule).DeepCopyInto)
+	zzReplaceItems(&live.VolumeMounts, desired.VolumeMounts, zzEqualVolumeMount, (*corev1.VolumeMount).DeepCopyInto)
+	zzMergeValueList(&live.VolumeDevices, desired.VolumeDevices)
+	zzMergePtr(&live.LivenessProbe, desired.LivenessProbe, zzMergeProbe, (*corev1.Probe).DeepCopyInto)
+	zzMergePtr(&live.ReadinessProbe, desired.ReadinessProbe, zzMergeProbe, (*corev1.Probe).DeepCopyInto)
+	zzMergePtr(&live.StartupProbe, desired.StartupProbe, zzMergeProbe, (*corev1.Probe).DeepCopyInto)
+	zzMergePtr(&live.Lifecycle, desired.Lifecycle, zzMergeLifecycle, (*corev1.Lifecycle).DeepCopyInto)
+	zzMergeOr(&live.TerminationMessagePath, desired.TerminationMessagePath, "/dev/termination-log")
+	zzMergeOr(&live.TerminationMessagePolicy, desired.TerminationMessagePolicy, "File")
+	zzReplacePtr(&live.SecurityContext, desired.SecurityContext, zzEqualSecurityContext,
+		(*corev1.SecurityContext).DeepCopyInto)
+	live.Stdin = desired.Stdin
+	live.StdinOnce = desired.StdinOnce
+	live.TTY = desired.TTY
+	zzMergeOr(&live.ImagePullPolicy, desired.ImagePullPolicy, zzContainerPullPolicy(live))
+}
+
 func zzMergeContainerPort(live, desired *corev1.ContainerPort) {
 	live.Name = desired.Name
 	live.HostPort = desired.HostPort
@@ -5186,6 +5511,11 @@ func zzMergeDeploymentCondition(live, desired *appsv1.DeploymentCondition) {
 	live.Message = desired.Message
 }
 
+func zzMergeDeploymentInSharedEnvDeployment(live, desired *appsv1.Deployment) {
+	zzMergeObjectMetaObject(&live.ObjectMeta, &desired.ObjectMeta)
+	zzMergeDeploymentSpecInSharedEnvDeployment(&live.Spec, &desired.Spec)
+}
+
 func zzMergeDeploymentSpec(live, desired *appsv1.DeploymentSpec) {
 	// Replicas: preserve
 	if desired.Replicas != nil {
@@ -5193,6 +5523,20 @@ func zzMergeDeploymentSpec(live, desired *appsv1.DeploymentSpec) {
 	}
 	zzReplacePtr(&live.Selector, desired.Selector, zzEqualLabelSelector, (*metav1.LabelSelector).DeepCopyInto)
 	zzMergePodTemplateSpec(&live.Template, &desired.Template)
+	zzMergeDeploymentStrategy(&live.Strategy, &desired.Strategy)
+	live.MinReadySeconds = desired.MinReadySeconds
+	zzMergePtrOr(&live.RevisionHistoryLimit, desired.RevisionHistoryLimit, 10)
+	live.Paused = desired.Paused
+	zzMergePtrOr(&live.ProgressDeadlineSeconds, desired.ProgressDeadlineSeconds, 600)
+}
+
+func zzMergeDeploymentSpecInSharedEnvDeployment(live, desired *appsv1.DeploymentSpec) {
+	// Replicas: preserve
+	if desired.Replicas != nil {
+		zzMergePtrOr(&live.Replicas, desired.Replicas, 1)
+	}
+	zzReplacePtr(&live.Selector, desired.Selector, zzEqualLabelSelector, (*metav1.LabelSelector).DeepCopyInto)
+	zzMergePodTemplateSpecInSharedEnvDeployment(&live.Template, &desired.Template)
 	zzMergeDeploymentStrategy(&live.Strategy, &desired.Strategy)
 	live.MinReadySeconds = desired.MinReadySeconds
 	zzMergePtrOr(&live.RevisionHistoryLimit, desired.RevisionHistoryLimit, 10)
@@ -5254,6 +5598,7 @@ func zzMergeEnvVar(live, desired *corev1.EnvVar) {
 }
 
 func zzMergeEnvVarPreserved(live, desired *corev1.EnvVar) {
+	zzChooseEnvVar(live, desired)
 	live.Name = desired.Name
 	live.Value = zzOr(desired.Value, live.Value)
 	if desired.ValueFrom != nil {
@@ -5273,6 +5618,7 @@ func zzMergeEnvVarSource(live, desired *corev1.EnvVarSource) {
 }
 
 func zzMergeEnvVarSourcePreserved(live, desired *corev1.EnvVarSource) {
+	zzChooseEnvVarSource(live, desired)
 	if desired.FieldRef != nil {
 		zzMergePtr(&live.FieldRef, desired.FieldRef, zzMergeObjectFieldSelectorPreserved, zzCopyValue)
 	}
@@ -5636,6 +5982,7 @@ func zzMergeLifecycleHandler(live, desired *corev1.LifecycleHandler) {
 }
 
 func zzMergeLifecycleHandlerPreserved(live, desired *corev1.LifecycleHandler) {
+	zzChooseLifecycleHandler(live, desired)
 	if desired.Exec != nil {
 		zzMergePtr(&live.Exec, desired.Exec, zzMergeExecAction, (*corev1.ExecAction).DeepCopyInto)
 	}
@@ -6169,6 +6516,68 @@ func zzMergePodSpecInPod(live, desired *corev1.PodSpec, ifRunsAsDefaultAccount, 
 	zzSetServiceAccount(live, desired, ifRunsAsDefaultAccount)
 }
 
+func zzMergePodSpecInSharedEnvDeployment(live, desired *corev1.PodSpec) {
+	// DeprecatedServiceAccount: ignore, so it is not merged
+
+	zzMergePaired(&live.Volumes, desired.Volumes, zzByKey(zzKeyVolume, zzInOrder), zzMergeVolume,
+		(*corev1.Volume).DeepCopyInto)
+	zzMergePaired(&live.InitContainers, desired.InitContainers, zzByKey(zzKeyContainer, zzInOrder), zzMergeContainer,
+		(*corev1.Container).DeepCopyInto)
+	zzMergePaired(&live.Containers, desired.Containers, zzByKey(zzKeyContainer, zzInOrder),
+		zzMergeContainerInSharedEnvDeployment, (*corev1.Container).DeepCopyInto)
+	zzMergePaired(&live.EphemeralContainers, desired.EphemeralContainers, zzByKey(zzKeyEphemeralContainer, zzInOrder),
+		zzMergeEphemeralContainer, (*corev1.EphemeralContainer).DeepCopyInto)
+	zzMergeOr(&live.RestartPolicy, desired.RestartPolicy, "Always")
+	zzMergePtrOr(&live.TerminationGracePeriodSeconds, desired.TerminationGracePeriodSeconds, 30)
+	zzMergeValuePtr(&live.ActiveDeadlineSeconds, desired.ActiveDeadlineSeconds)
+	zzMergeOr(&live.DNSPolicy, desired.DNSPolicy, "ClusterFirst")
+	zzMergeValueMap(&live.NodeSelector, desired.NodeSelector)
+	zzMergeValuePtr(&live.AutomountServiceAccountToken, desired.AutomountServiceAccountToken)
+	live.NodeName = desired.NodeName
+	live.HostNetwork = desired.HostNetwork
+	live.HostPID = desired.HostPID
+	live.HostIPC = desired.HostIPC
+	zzMergeValuePtr(&live.ShareProcessNamespace, desired.ShareProcessNamespace)
+	if !zzEqualDefaulted(live.SecurityContext, desired.SecurityContext, zzDefaultPodSpecSecurityContext,
+		zzEqualPodSecurityContext) {
+		live.SecurityContext = zzCopyPtr(desired.SecurityContext, (*corev1.PodSecurityContext).DeepCopyInto)
+	}
+	zzMergeValueList(&live.ImagePullSecrets, desired.ImagePullSecrets)
+	live.Hostname = desired.Hostname
+	live.Subdomain = desired.Subdomain
+	zzReplacePtr(&live.Affinity, desired.Affinity, zzEqualAffinity, (*corev1.Affinity).DeepCopyInto)
+	zzMergeOr(&live.SchedulerName, desired.SchedulerName, "default-scheduler")
+	zzReplaceItems(&live.Tolerations, desired.Tolerations, zzEqualToleration, (*corev1.Toleration).DeepCopyInto)
+	zzReplaceItems(&live.HostAliases, desired.HostAliases, zzEqualHostAlias, (*corev1.HostAlias).DeepCopyInto)
+	live.PriorityClassName = desired.PriorityClassName
+	zzMergeValuePtr(&live.Priority, desired.Priority)
+	zzReplacePtr(&live.DNSConfig, desired.DNSConfig, zzEqualPodDNSConfig, (*corev1.PodDNSConfig).DeepCopyInto)
+	zzMergeValueList(&live.ReadinessGates, desired.ReadinessGates)
+	zzMergeValuePtr(&live.RuntimeClassName, desired.RuntimeClassName)
+	zzMergeValuePtr(&live.EnableServiceLinks, desired.EnableServiceLinks)
+	zzMergeValuePtr(&live.PreemptionPolicy, desired.PreemptionPolicy)
+	if !zzEqualResources(live.Overhead, desired.Overhead) {
+		live.Overhead = zzMergedEntries(live.Overhead, desired.Overhead, zzEqualMilli, zzMergeQuantityEntry,
+			(*resource.Quantity).DeepCopyInto)
+	}
+	zzReplaceItems(&live.TopologySpreadConstraints, desired.TopologySpreadConstraints, zzEqualTopologySpreadConstraint,
+		(*corev1.TopologySpreadConstraint).DeepCopyInto)
+	zzMergeValuePtr(&live.SetHostnameAsFQDN, desired.SetHostnameAsFQDN)
+	zzMergeValuePtr(&live.OS, desired.OS)
+	zzMergeValuePtr(&live.HostUsers, desired.HostUsers)
+	zzMergeValueList(&live.SchedulingGates, desired.SchedulingGates)
+	zzReplaceItems(&live.ResourceClaims, desired.ResourceClaims, zzEqualPodResourceClaim,
+		(*corev1.PodResourceClaim).DeepCopyInto)
+	zzMergePtr(&live.Resources, desired.Resources, zzMergeResourceRequirements,
+		(*corev1.ResourceRequirements).DeepCopyInto)
+	zzMergeValuePtr(&live.HostnameOverride, desired.HostnameOverride)
+	zzReplacePtr(&live.SchedulingGroup, desired.SchedulingGroup, zzEqualPodSchedulingGroup,
+		(*corev1.PodSchedulingGroup).DeepCopyInto)
+	zzReplaceItems(&live.EvictionResponders, desired.EvictionResponders, zzEqualEvictionResponder,
+		(*corev1.EvictionResponder).DeepCopyInto)
+	zzSetServiceAccount(live, desired, false)
+}
+
 func zzMergePodSpecInVersionedStatefulSet(live, desired *corev1.PodSpec) {
 	// DeprecatedServiceAccount: ignore, so it is not merged
 
@@ -6236,6 +6645,11 @@ func zzMergePodTemplateSpec(live, desired *corev1.PodTemplateSpec) {
 	zzMergePodSpec(&live.Spec, &desired.Spec)
 }
 
+func zzMergePodTemplateSpecInSharedEnvDeployment(live, desired *corev1.PodTemplateSpec) {
+	zzMergeObjectMetaInPodTemplateSpec(&live.ObjectMeta, &desired.ObjectMeta)
+	zzMergePodSpecInSharedEnvDeployment(&live.Spec, &desired.Spec)
+}
+
 func zzMergePodTemplateSpecInVersionedStatefulSet(live, desired *corev1.PodTemplateSpec) {
 	zzMergeObjectMetaInPodTemplateSpec(&live.ObjectMeta, &desired.ObjectMeta)
 	zzMergePodSpecInVersionedStatefulSet(&live.Spec, &desired.Spec)
@@ -6259,6 +6673,7 @@ func zzMergeProbeHandler(live, desired *corev1.ProbeHandler) {
 }
 
 func zzMergeProbeHandlerPreserved(live, desired *corev1.ProbeHandler) {
+	zzChooseProbeHandler(live, desired)
 	if desired.Exec != nil {
 		zzMergePtr(&live.Exec, desired.Exec, zzMergeExecAction, (*corev1.ExecAction).DeepCopyInto)
 	}
@@ -6454,6 +6869,7 @@ func zzMergeScaleIOVolumeSource(live, desired *corev1.ScaleIOVolumeSource) {
 }
 
 func zzMergeSeccompProfile(live, desired *corev1.SeccompProfile) {
+	zzChooseSeccompProfile(live, desired)
 	live.Type = zzOr(desired.Type, live.Type)
 	if desired.LocalhostProfile != nil {
 		zzMergeValuePtr(&live.LocalhostProfile, desired.LocalhostProfile)
@@ -6826,6 +7242,7 @@ func zzMergeVolumeMount(live, desired *corev1.VolumeMount) {
 }
 
 func zzMergeVolumeMountPreserved(live, desired *corev1.VolumeMount) {
+	zzChooseVolumeMount(live, desired)
 	live.Name = zzOr(desired.Name, live.Name)
 	live.ReadOnly = zzOr(desired.ReadOnly, live.ReadOnly)
 	if desired.RecursiveReadOnly != nil {
@@ -10631,6 +11048,15 @@ func zzLacksOtherKey[K comparable, V any](a, b map[K]V, limit func(K) zzLimit) b
 		}
 	}
 	return false
+}
+
+// zzClearIf unsets a member of a union that another displaces.
+//
+//go:noinline
+func zzClearIf[T any](member *T, displaced bool) {
+	if displaced {
+		*member = *new(T)
+	}
 }
 
 func zzEqualPaired[T any, K comparable](live, desired []T, p zzPairing[*T, K], equal func(live, desired *T) bool) bool {

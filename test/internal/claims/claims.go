@@ -91,6 +91,7 @@ type checker struct {
 	functions
 	Explained
 	filled reflect.Value
+	table  *table
 	// lines has the row of each site.
 	lines map[*laws.Site][]line
 	tally Tally
@@ -103,7 +104,7 @@ func verify(f functions, filled reflect.Value, e Explained, tally Tally) (faults
 	if err != nil {
 		return nil, err
 	}
-	c := &checker{functions: f, Explained: e, filled: filled, lines: map[*laws.Site][]line{}, tally: tally, faults: map[string]string{}}
+	c := &checker{functions: f, Explained: e, filled: filled, table: table, lines: map[*laws.Site][]line{}, tally: tally, faults: map[string]string{}}
 	c.probeOtherSpellings(table)
 	sites := laws.Sites(c.filled)
 	for _, site := range sites {

@@ -12,7 +12,8 @@ type table struct {
 	// rows has the lines of each path. The root's is empty.
 	rows map[string][]line
 	// embedded has, by the path of their holder and by Go name, the rows about embedded structs as a whole.
-	embedded map[string]map[string][]line
+	embedded      map[string]map[string][]line
+	embeddedNames map[string]bool
 	// sameAs has, for a path whose fields are not listed, the path that has the same.
 	sameAs map[string]string
 }
@@ -39,8 +40,9 @@ const footnote = "\nA field that is not listed inherits from the nearest one abo
 
 // parse reads the text form of explain. It refuses any phrase that it could not check.
 func parse(text string) (*table, error) {
-	t := &table{rows: map[string][]line{}, embedded: map[string]map[string][]line{}, sameAs: map[string]string{}}
+	t := &table{rows: map[string][]line{}, embedded: map[string]map[string][]line{}, embeddedNames: map[string]bool{}, sameAs: map[string]string{}}
 	var root, path string
+	text, _, _ = strings.Cut(text, "\nFIELD ") // the second table is that of an overlay, which the probes do not call
 	for _, row := range strings.Split(strings.TrimSpace(strings.TrimSuffix(text, footnote)), "\n")[1:] {
 		cells := columns.FindStringSubmatch(row)
 		switch {
@@ -70,7 +72,7 @@ func parse(text string) (*table, error) {
 			if t.embedded[parts[1]] == nil {
 				t.embedded[parts[1]] = map[string][]line{}
 			}
-			t.embedded[parts[1]][parts[2]] = lines
+			t.embedded[parts[1]][parts[2]], t.embeddedNames[parts[2]] = lines, true
 		}
 	}
 	return t, nil
@@ -106,6 +108,14 @@ func (t *table) lines(path string) []line {
 		}
 	}
 	return nil
+}
+
+// embeddedIn returns the rows about the embedded structs of a path, following "fields as in".
+func (t *table) embeddedIn(path string) (rows [][]line) {
+	for name := range t.embeddedNames {
+		rows = append(rows, t.lines(strings.TrimPrefix(path+".("+name+")", ".")))
+	}
+	return rows
 }
 
 // conditions returns the names in the guards of some lines, sorted.

@@ -101,7 +101,12 @@ func (cl *claim) probeUnset() {
 		return // probeDefault has the verdict, if there is one
 	}
 	if cl.IsRemovable() {
-		cl.expectNoticed("clear", cl.filled, cleared, !cl.ignored && (!cl.preserved || cl.holdsKey()))
+		switch displaced, known := cl.displaced(); {
+		case !displaced || !cl.preserved || cl.ignored:
+			cl.expectNoticed("clear", cl.filled, cleared, !cl.ignored && (!cl.preserved || cl.holdsKey()))
+		case known:
+			cl.expectNoticed("leave out a preserved member of a union", cl.filled, cleared, true)
+		}
 		switch {
 		case cl.above(func(a *claim) bool { return a.initial }): // clearing the site may have left live with no value there
 		case cl.preserved && cl.hasDefault(): // the value may be a part of the default
@@ -165,7 +170,9 @@ func (cl *claim) probeDefault() {
 		return
 	}
 	spelt, cleared := cl.With(value), cl.Cleared()
-	cl.expectNoticed("omit the default", spelt, cleared, false)
+	if displaced, _ := cl.displaced(); !displaced || !cl.preserved {
+		cl.expectNoticed("omit the default", spelt, cleared, false)
+	}
 	cl.expectNoticed("spell the default", cleared, spelt, false)
 	cl.expectRefused("spell the default", cleared, spelt, false)
 }
@@ -256,7 +263,7 @@ func (cl *claim) expectNoticed(edit string, live, desired reflect.Value, want bo
 func (cl *claim) expectKept(edit string, live, desired reflect.Value) {
 	for _, sibling := range cl.Parent.Children {
 		beside := cl.claimAt(sibling, cl.holds)
-		if sibling == cl.Site || !sibling.IsLeaf() || beside.ignored || beside.identifiesItem() {
+		if sibling == cl.Site || !sibling.IsLeaf() || len(cl.ownUnions()) > 0 || beside.ignored || beside.identifiesItem() {
 			continue
 		}
 		changed := laws.Find(desired, sibling.Path).WithTarget(laws.Another(sibling.Target))

@@ -26,6 +26,8 @@ type rules struct {
 	// partOf names the field beside it for which the site is another spelling.
 	partOf     string
 	serverKeys []string
+	// unions are those of a struct.
+	unions []union
 }
 
 // update lists the changes that ValidateUpdate refuses.
@@ -101,6 +103,11 @@ var (
 		{"items pair by ", func(r *rules, keys string) { r.keys = strings.Split(keys, ", ") }},
 		{"order counts", func(*rules, string) {}},
 		{"any order", func(r *rules, _ string) { r.anyOrder = true }},
+		{"union: ", func(r *rules, names string) { r.unions = append(r.unions, union{members: strings.Split(names, ", ")}) }},
+		{"union by ", func(r *rules, rest string) {
+			selector, names, _ := strings.Cut(selectorValues.ReplaceAllString(rest, ""), ": ")
+			r.unions = append(r.unions, union{selector: selector, members: strings.Split(names, ", ")})
+		}},
 		{"compared by ", func(r *rules, _ string) { r.custom = true }},
 		{"after a merge, ", func(r *rules, _ string) { r.cleanedUp = true }},
 		{"compared and merged as part of ", func(r *rules, name string) { r.partOf = name }},

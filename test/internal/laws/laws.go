@@ -3,6 +3,7 @@
 package laws
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"reflect"
@@ -79,15 +80,27 @@ type Options[T any] struct {
 	Allocates bool
 }
 
+// concurrentOnly leaves out all that the race detector has no say in.
+var concurrentOnly = os.Getenv("LAWS_CONCURRENT_ONLY") != ""
+
+func (opts Options[T]) rounds() int {
+	if rounds, err := strconv.Atoi(os.Getenv("LAWS_ROUNDS")); err == nil {
+		return rounds
+	}
+	return cmp.Or(opts.Rounds, 300)
+}
+
 // Check tests the laws on pairs that are independent, mutated or thinned copies of each other.
 // It counts allocations, so it must not run in a parallel test.
 func (s Subject[T]) Check(t *testing.T, opts Options[T]) {
 	t.Helper()
-	if opts.Rounds == 0 {
-		opts.Rounds = 300
-	}
-	if rounds, err := strconv.Atoi(os.Getenv("LAWS_ROUNDS")); err == nil {
-		opts.Rounds = rounds
+	opts.Rounds = opts.rounds()
+	source := newPairSource(opts)
+	if concurrentOnly {
+		for round := 0; round < opts.Rounds; round += 10 {
+			s.readConcurrently(source.pair(round))
+		}
+		return
 	}
 	for i, live := range opts.Fixtures {
 		for j, desired := range opts.Fixtures {
@@ -99,7 +112,6 @@ func (s Subject[T]) Check(t *testing.T, opts Options[T]) {
 			s.CheckAllocations(t, live, Clone(live))
 		}
 	}
-	source := newPairSource(opts)
 	equal := 0
 	for round := range opts.Rounds {
 		live, desired := source.pair(round)

@@ -137,6 +137,9 @@ func (s *Site) isMachinery() bool {
 // if a change goes unnoticed, and also if one is noticed that want excepts.
 func (s Subject[T]) EveryLeaf(t *testing.T, want Leaves[T]) {
 	t.Helper()
+	if concurrentOnly {
+		return
+	}
 	live := Filled[T]()
 	if want.Prepare != nil {
 		want.Prepare(live)

@@ -5,6 +5,7 @@ package randomtypes
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 )
 
@@ -21,11 +22,14 @@ type Family struct {
 // New returns the family of a seed.
 func New(seed uint64) Family { return newFamily(seed, true) }
 
-// NewFinite returns one without recursive types.
+// NewFinite returns one without recursive types, and without overlays.
 func NewFinite(seed uint64) Family { return newFamily(seed, false) }
 
 func newFamily(seed uint64, recursive bool) Family {
 	b := &builder{rand: rand.New(rand.NewPCG(seed, 0)), prefix: fmt.Sprint("S", seed), recursive: recursive}
+	if recursive {
+		b.overlays = &builder{rand: rand.New(rand.NewPCG(seed, 1))}
+	}
 	f := Family{Root: b.prefix + "Root", Alias: b.prefix + "Alias", Object: b.oneIn(2)}
 	var root *shape
 	if f.Object {
@@ -33,7 +37,7 @@ func newFamily(seed uint64, recursive bool) Family {
 	} else {
 		root = b.structure(f.Root, depth, allowed{keep: true, loosen: true}, "+reconcile:generate")
 	}
-	b.declare(append([]string{"+reconcile:generate"}, b.typeMarkers(root, allowed{keep: true, loosen: true})...),
+	b.declare(slices.Concat([]string{"+reconcile:generate"}, b.typeMarkers(root, allowed{keep: true, loosen: true}), b.overlayMarkers(root)),
 		"type %s = %s", f.Alias, f.Root)
 	f.source = b.source.String()
 	return f
@@ -92,6 +96,8 @@ type builder struct {
 	source    strings.Builder
 	// structs has the finished structs, for use in further places.
 	structs []*shape
+	// overlays makes the choices about overlays and unions, so that they shift no others. It may be nil.
+	overlays *builder
 }
 
 func (b *builder) oneIn(n int) bool { return b.rand.IntN(n) == 0 }

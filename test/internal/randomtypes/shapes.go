@@ -187,7 +187,7 @@ func (b *builder) structure(name string, levels int, may allowed, markers ...str
 	} else {
 		s.literal = "{name: c}"
 	}
-	b.declare(append(markers, b.typeMarkers(s, may)...), "type %s struct {\n%s}", name, body.String())
+	b.declare(slices.Concat(markers, b.typeMarkers(s, may), b.unionMarkers(s)), "type %s struct {\n%s}", name, body.String())
 	return s
 }
 
@@ -208,7 +208,7 @@ func (b *builder) inline(holder *shape, levels int, may allowed) string {
 func (b *builder) field(f *field, holder *shape, may allowed) string {
 	at := site{shape: f.shape, may: may, isField: true}
 	at.may.keep = may.keep && !f.isKey
-	markers := slices.Concat(b.listMarkers(f.shape), b.markers(at, holder), b.pathMarkers(at, holder), b.upstreamTags(f.shape))
+	markers := slices.Concat(b.listMarkers(f.shape), b.markers(at, holder), b.pathMarkers(at, holder), b.upstreamTags(f.shape), b.overrideMarkers(f.shape))
 	if holder != nil && !slices.ContainsFunc(markers, isDefault) && b.oneIn(2) {
 		markers = append(markers, b.derivedDefault(f.shape, holder)...)
 	}

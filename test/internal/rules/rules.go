@@ -48,16 +48,27 @@ type Rule struct {
 	Args map[string]string
 }
 
-// Load parses the embedded rules.
+// Load parses the rules of the kinds.
 func Load() (*Set, error) {
+	return load(func(file string) bool {
+		return !strings.HasPrefix(file, "wire_") && !strings.HasPrefix(file, "anywhere_")
+	})
+}
+
+// Unions parses the table of unions, which holds outside the built-in kinds too.
+func Unions() (*Set, error) {
+	return load(func(file string) bool { return file == "anywhere_unions.go" })
+}
+
+func load(wanted func(file string) bool) (*Set, error) {
 	names, err := fs.Glob(templates.Source, "_src/builtin/*.go")
 	if err != nil {
 		return nil, err
 	}
 	set := &Set{FuncDocs: map[string]string{}}
 	for _, name := range names {
-		if base := path.Base(name); strings.HasPrefix(base, "wire_") || strings.HasPrefix(base, "anywhere_") {
-			continue // no rules of a kind
+		if !wanted(path.Base(name)) {
+			continue
 		}
 		if err := set.addFile(name); err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
@@ -139,6 +150,7 @@ func (a *Alias) addComment(comment string) error {
 		switch rule.Name {
 		case "kind":
 			a.Kind = true
+		case "anywhere":
 		case "within":
 			a.Within = rule.Value
 		default:
@@ -146,4 +158,16 @@ func (a *Alias) addComment(comment string) error {
 		}
 	}
 	return nil
+}
+
+// Members returns the members of a oneOf, and for each the values that select it, if the union has a selector.
+func (r Rule) Members() (names []string, values map[string][]string) {
+	values = map[string][]string{}
+	for member := range strings.SplitSeq(r.Value, ",") {
+		name, selectors, selected := strings.Cut(member, ":")
+		if names = append(names, name); selected {
+			values[name] = strings.Split(selectors, "|")
+		}
+	}
+	return names, values
 }

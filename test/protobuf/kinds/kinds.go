@@ -11,6 +11,8 @@ import (
 type VirtualService = networkingv1.VirtualService
 
 // +reconcile:generate
+// +reconcile:overlay
+// +reconcile:override("spec.trafficPolicy.loadBalancer.consistentHash.useSourceIp")=deny
 type DestinationRule = networkingv1.DestinationRule
 
 // +reconcile:generate

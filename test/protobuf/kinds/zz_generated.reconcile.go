@@ -81,6 +81,23 @@ func DestinationRuleValidateUpdate(oldObj, newObj *DestinationRule) field.ErrorL
 	return nil
 }
 
+// DestinationRuleOverlay writes what override sets into base. If it returns errors, base is as it was.
+//
+//	spec.trafficPolicy.loadBalancer.consistentHash.useSourceIp  cannot be overridden
+func DestinationRuleOverlay(base, override *DestinationRule) field.ErrorList {
+	if override == nil {
+		return nil
+	}
+	result := zzShallow(base)
+	zzOverlayDestinationRule(result, override)
+	var errs zzErrors
+	errs.addUnder("", zzDenyDestinationRule(base, result))
+	if len(errs) == 0 {
+		zzCopyValue(result, base)
+	}
+	return errs.onePerPath()
+}
+
 // TelemetryEqualSpec reports whether live already is what desired asks for.
 func TelemetryEqualSpec(live, desired *Telemetry) bool {
 	return zzEqualTelemetryObject(live, desired)

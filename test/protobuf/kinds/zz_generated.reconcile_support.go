@@ -21,8 +21,11 @@ import (
 	layout "github.com/reconcilegen/reconcile-gen/test/internal/reconcilegen/layout"
 	durationpb "google.golang.org/protobuf/types/known/durationpb"
 	structpb "google.golang.org/protobuf/types/known/structpb"
+	timestamppb "google.golang.org/protobuf/types/known/timestamppb"
 	wrapperspb "google.golang.org/protobuf/types/known/wrapperspb"
+	analysisv1alpha1 "istio.io/api/analysis/v1alpha1"
 	extensionsv1alpha1 "istio.io/api/extensions/v1alpha1"
+	metav1alpha1 "istio.io/api/meta/v1alpha1"
 	networkingv1alpha3 "istio.io/api/networking/v1alpha3"
 	telemetryv1alpha1 "istio.io/api/telemetry/v1alpha1"
 	typev1beta1 "istio.io/api/type/v1beta1"
@@ -227,6 +230,23 @@ func zzCopyAccessLogging_Filter(in, out *telemetryv1alpha1.AccessLogging_Filter)
 func zzCopyAccessLogging_LogSelector(in, out *telemetryv1alpha1.AccessLogging_LogSelector) {
 	*out = telemetryv1alpha1.AccessLogging_LogSelector{}
 	out.Mode = in.Mode
+}
+
+func zzCopyAnalysisMessageBase(in, out *analysisv1alpha1.AnalysisMessageBase) {
+	*out = analysisv1alpha1.AnalysisMessageBase{}
+	out.Type = zzCopyPtr(in.Type, zzCopyAnalysisMessageBase_Type)
+	out.Level = in.Level
+	out.DocumentationUrl = in.DocumentationUrl
+}
+
+func zzCopyAnalysisMessageBasePtr(in, out **analysisv1alpha1.AnalysisMessageBase) {
+	*out = zzCopyPtr(*in, zzCopyAnalysisMessageBase)
+}
+
+func zzCopyAnalysisMessageBase_Type(in, out *analysisv1alpha1.AnalysisMessageBase_Type) {
+	*out = analysisv1alpha1.AnalysisMessageBase_Type{}
+	out.Name = in.Name
+	out.Code = in.Code
 }
 
 func zzCopyBoolValue(in, out *wrapperspb.BoolValue) {
@@ -488,6 +508,21 @@ func zzCopyHeaders_HeaderOperations(in, out *networkingv1alpha3.Headers_HeaderOp
 func zzCopyInt32Value(in, out *wrapperspb.Int32Value) {
 	*out = wrapperspb.Int32Value{}
 	out.Value = in.Value
+}
+
+func zzCopyIstioCondition(in, out *metav1alpha1.IstioCondition) {
+	*out = metav1alpha1.IstioCondition{}
+	out.Type = in.Type
+	out.Status = in.Status
+	out.LastProbeTime = zzCopyPtr(in.LastProbeTime, zzCopyTimestamp)
+	out.LastTransitionTime = zzCopyPtr(in.LastTransitionTime, zzCopyTimestamp)
+	out.Reason = in.Reason
+	out.Message = in.Message
+	out.ObservedGeneration = in.ObservedGeneration
+}
+
+func zzCopyIstioConditionPtr(in, out **metav1alpha1.IstioCondition) {
+	*out = zzCopyPtr(*in, zzCopyIstioCondition)
 }
 
 func zzCopyL4MatchAttributes(in, out *networkingv1alpha3.L4MatchAttributes) {
@@ -784,6 +819,12 @@ func zzCopyTLSRoutePtr(in, out **networkingv1alpha3.TLSRoute) {
 	*out = zzCopyPtr(*in, zzCopyTLSRoute)
 }
 
+func zzCopyTimestamp(in, out *timestamppb.Timestamp) {
+	*out = timestamppb.Timestamp{}
+	out.Seconds = in.Seconds
+	out.Nanos = in.Nanos
+}
+
 func zzCopyTracing(in, out *telemetryv1alpha1.Tracing) {
 	*out = telemetryv1alpha1.Tracing{}
 	out.Match = zzCopyPtr(in.Match, zzCopyTracing_TracingSelector)
@@ -946,6 +987,36 @@ func zzCopyZoneAwareLoadBalancerSetting_Failover(in, out *networkingv1alpha3.Zon
 func zzCopyZoneAwareLoadBalancerSetting_FailoverPtr(in,
 	out **networkingv1alpha3.ZoneAwareLoadBalancerSetting_Failover) {
 	*out = zzCopyPtr(*in, zzCopyZoneAwareLoadBalancerSetting_Failover)
+}
+
+func zzDenyDestinationRule(base, result *networkingv1.DestinationRule) (errs zzErrors) {
+	errs.addUnder("spec", zzDenyDestinationRuleOfNetworkingv1alpha3(&base.Spec, &result.Spec))
+	return errs
+}
+
+func zzDenyDestinationRuleOfNetworkingv1alpha3(base, result *networkingv1alpha3.DestinationRule) (errs zzErrors) {
+	errs.addUnder("trafficPolicy", zzDenyTrafficPolicy(zzOrZero(base.TrafficPolicy), zzOrZero(result.TrafficPolicy)))
+	return errs
+}
+
+func zzDenyLoadBalancerSettings(base, result *networkingv1alpha3.LoadBalancerSettings) (errs zzErrors) {
+	errs.addUnder("consistentHash",
+		zzDenyLoadBalancerSettings_ConsistentHashLB(zzOrZero(zzGetLoadBalancerSettingsConsistentHash(base)),
+			zzOrZero(zzGetLoadBalancerSettingsConsistentHash(result))))
+	return errs
+}
+
+func zzDenyLoadBalancerSettings_ConsistentHashLB(base,
+	result *networkingv1alpha3.LoadBalancerSettings_ConsistentHashLB) (errs zzErrors) {
+	errs.denyUnless("useSourceIp",
+		zzEqualValuePtr(zzGetLoadBalancerSettings_ConsistentHashLBUseSourceIp(base),
+			zzGetLoadBalancerSettings_ConsistentHashLBUseSourceIp(result)))
+	return errs
+}
+
+func zzDenyTrafficPolicy(base, result *networkingv1alpha3.TrafficPolicy) (errs zzErrors) {
+	errs.addUnder("loadBalancer", zzDenyLoadBalancerSettings(zzOrZero(base.LoadBalancer), zzOrZero(result.LoadBalancer)))
+	return errs
 }
 
 func zzDiffAccessLogging(d zzDiff, live, merged *telemetryv1alpha1.AccessLogging) {
@@ -3902,6 +3973,331 @@ func zzMergeZoneAwareLoadBalancerSetting_FailoverPtrItem(live,
 		zzCopyZoneAwareLoadBalancerSetting_Failover)
 }
 
+func zzOverlayBoolValueItem(base, override *wrapperspb.BoolValue) {
+	zzCopyBoolValue(override, base)
+}
+
+func zzOverlayClientTLSSettings(base, override *networkingv1alpha3.ClientTLSSettings) {
+	base.Mode = zzOr(override.Mode, base.Mode)
+	base.ClientCertificate = zzOr(override.ClientCertificate, base.ClientCertificate)
+	base.PrivateKey = zzOr(override.PrivateKey, base.PrivateKey)
+	base.CaCertificates = zzOr(override.CaCertificates, base.CaCertificates)
+	base.CredentialName = zzOr(override.CredentialName, base.CredentialName)
+	base.CaCertCredentialName = zzOr(override.CaCertCredentialName, base.CaCertCredentialName)
+	if len(override.SubjectAltNames) != 0 {
+		base.SubjectAltNames = slices.Clone(override.SubjectAltNames)
+	}
+	base.Sni = zzOr(override.Sni, base.Sni)
+	zzOverlayPtr(&base.InsecureSkipVerify, override.InsecureSkipVerify, zzOverlayBoolValueItem, zzCopyBoolValue)
+	base.CaCrl = zzOr(override.CaCrl, base.CaCrl)
+}
+
+func zzOverlayConnectionPoolSettings(base, override *networkingv1alpha3.ConnectionPoolSettings) {
+	zzOverlayPtr(&base.Tcp, override.Tcp, zzOverlayConnectionPoolSettings_TCPSettings,
+		zzCopyConnectionPoolSettings_TCPSettings)
+	zzOverlayPtr(&base.Http, override.Http, zzOverlayConnectionPoolSettings_HTTPSettings,
+		zzCopyConnectionPoolSettings_HTTPSettings)
+}
+
+func zzOverlayConnectionPoolSettings_HTTPSettings(base,
+	override *networkingv1alpha3.ConnectionPoolSettings_HTTPSettings) {
+	base.Http1MaxPendingRequests = zzOr(override.Http1MaxPendingRequests, base.Http1MaxPendingRequests)
+	base.Http2MaxRequests = zzOr(override.Http2MaxRequests, base.Http2MaxRequests)
+	base.MaxRequestsPerConnection = zzOr(override.MaxRequestsPerConnection, base.MaxRequestsPerConnection)
+	base.MaxRetries = zzOr(override.MaxRetries, base.MaxRetries)
+	zzOverlayPtr(&base.IdleTimeout, override.IdleTimeout, zzOverlayDurationItem, zzCopyDuration)
+	base.H2UpgradePolicy = zzOr(override.H2UpgradePolicy, base.H2UpgradePolicy)
+	base.UseClientProtocol = zzOr(override.UseClientProtocol, base.UseClientProtocol)
+	base.MaxConcurrentStreams = zzOr(override.MaxConcurrentStreams, base.MaxConcurrentStreams)
+	zzOverlayPtr(&base.Http2KeepAlive, override.Http2KeepAlive,
+		zzOverlayConnectionPoolSettings_HTTPSettings_ConnectionKeepalive,
+		zzCopyConnectionPoolSettings_HTTPSettings_ConnectionKeepalive)
+}
+
+func zzOverlayConnectionPoolSettings_HTTPSettings_ConnectionKeepalive(base,
+	override *networkingv1alpha3.ConnectionPoolSettings_HTTPSettings_ConnectionKeepalive) {
+	zzOverlayPtr(&base.Interval, override.Interval, zzOverlayDurationItem, zzCopyDuration)
+	zzOverlayPtr(&base.Timeout, override.Timeout, zzOverlayDurationItem, zzCopyDuration)
+}
+
+func zzOverlayConnectionPoolSettings_TCPSettings(base,
+	override *networkingv1alpha3.ConnectionPoolSettings_TCPSettings) {
+	base.MaxConnections = zzOr(override.MaxConnections, base.MaxConnections)
+	zzOverlayPtr(&base.ConnectTimeout, override.ConnectTimeout, zzOverlayDurationItem, zzCopyDuration)
+	zzOverlayPtr(&base.TcpKeepalive, override.TcpKeepalive, zzOverlayConnectionPoolSettings_TCPSettings_TcpKeepalive,
+		zzCopyConnectionPoolSettings_TCPSettings_TcpKeepalive)
+	zzOverlayPtr(&base.MaxConnectionDuration, override.MaxConnectionDuration, zzOverlayDurationItem, zzCopyDuration)
+	zzOverlayPtr(&base.IdleTimeout, override.IdleTimeout, zzOverlayDurationItem, zzCopyDuration)
+}
+
+func zzOverlayConnectionPoolSettings_TCPSettings_TcpKeepalive(base,
+	override *networkingv1alpha3.ConnectionPoolSettings_TCPSettings_TcpKeepalive) {
+	base.Probes = zzOr(override.Probes, base.Probes)
+	zzOverlayPtr(&base.Time, override.Time, zzOverlayDurationItem, zzCopyDuration)
+	zzOverlayPtr(&base.Interval, override.Interval, zzOverlayDurationItem, zzCopyDuration)
+}
+
+func zzOverlayDestinationRule(base, override *networkingv1.DestinationRule) {
+	zzOverlayTypeMeta(&base.TypeMeta, &override.TypeMeta)
+	zzOverlayObjectMeta(&base.ObjectMeta, &override.ObjectMeta)
+	zzOverlayDestinationRuleOfNetworkingv1alpha3(&base.Spec, &override.Spec)
+	zzOverlayIstioStatus(&base.Status, &override.Status)
+}
+
+func zzOverlayDestinationRuleOfNetworkingv1alpha3(base, override *networkingv1alpha3.DestinationRule) {
+	base.Host = zzOr(override.Host, base.Host)
+	zzOverlayPtr(&base.TrafficPolicy, override.TrafficPolicy, zzOverlayTrafficPolicy, zzCopyTrafficPolicy)
+	if len(override.Subsets) != 0 {
+		base.Subsets = zzCopyList(override.Subsets, zzCopySubsetPtr)
+	}
+	if len(override.ExportTo) != 0 {
+		base.ExportTo = slices.Clone(override.ExportTo)
+	}
+	zzOverlayPtr(&base.WorkloadSelector, override.WorkloadSelector, zzOverlayWorkloadSelector, zzCopyWorkloadSelector)
+}
+
+func zzOverlayDoubleValueItem(base, override *wrapperspb.DoubleValue) {
+	zzCopyDoubleValue(override, base)
+}
+
+func zzOverlayDurationItem(base, override *durationpb.Duration) {
+	zzCopyDuration(override, base)
+}
+
+func zzOverlayIstioStatus(base, override *metav1alpha1.IstioStatus) {
+	if len(override.Conditions) != 0 {
+		base.Conditions = zzCopyList(override.Conditions, zzCopyIstioConditionPtr)
+	}
+	if len(override.ValidationMessages) != 0 {
+		base.ValidationMessages = zzCopyList(override.ValidationMessages, zzCopyAnalysisMessageBasePtr)
+	}
+	base.ObservedGeneration = zzOr(override.ObservedGeneration, base.ObservedGeneration)
+}
+
+func zzOverlayLoadBalancerSettings(base, override *networkingv1alpha3.LoadBalancerSettings) {
+	if zzGetLoadBalancerSettingsSimple(override) != nil {
+		arm := zzGetLoadBalancerSettingsSimple(base)
+		zzOverlayValuePtr(&arm, zzGetLoadBalancerSettingsSimple(override))
+		zzSetLoadBalancerSettingsSimple(base, arm)
+	}
+	if zzGetLoadBalancerSettingsConsistentHash(override) != nil {
+		arm := zzGetLoadBalancerSettingsConsistentHash(base)
+		zzOverlayPtr(&arm, zzGetLoadBalancerSettingsConsistentHash(override), zzOverlayLoadBalancerSettings_ConsistentHashLB,
+			zzCopyLoadBalancerSettings_ConsistentHashLB)
+		zzSetLoadBalancerSettingsConsistentHash(base, arm)
+	}
+	if zzGetLoadBalancerSettingsBackendUtilization(override) != nil {
+		arm := zzGetLoadBalancerSettingsBackendUtilization(base)
+		zzOverlayPtr(&arm, zzGetLoadBalancerSettingsBackendUtilization(override),
+			zzOverlayLoadBalancerSettings_BackendUtilizationLB, zzCopyLoadBalancerSettings_BackendUtilizationLB)
+		zzSetLoadBalancerSettingsBackendUtilization(base, arm)
+	}
+	zzOverlayPtr(&base.LocalityLbSetting, override.LocalityLbSetting, zzOverlayLocalityLoadBalancerSetting,
+		zzCopyLocalityLoadBalancerSetting)
+	zzOverlayPtr(&base.ZoneAwareLbSetting, override.ZoneAwareLbSetting, zzOverlayZoneAwareLoadBalancerSetting,
+		zzCopyZoneAwareLoadBalancerSetting)
+	zzOverlayPtr(&base.WarmupDurationSecs, override.WarmupDurationSecs, zzOverlayDurationItem, zzCopyDuration)
+	zzOverlayPtr(&base.Warmup, override.Warmup, zzOverlayWarmupConfiguration, zzCopyWarmupConfiguration)
+}
+
+func zzOverlayLoadBalancerSettings_BackendUtilizationLB(base,
+	override *networkingv1alpha3.LoadBalancerSettings_BackendUtilizationLB) {
+	zzOverlayPtr(&base.WeightStabilizationPeriod, override.WeightStabilizationPeriod, zzOverlayDurationItem,
+		zzCopyDuration)
+	zzOverlayPtr(&base.WeightExpirationPeriod, override.WeightExpirationPeriod, zzOverlayDurationItem, zzCopyDuration)
+	zzOverlayPtr(&base.WeightUpdatePeriod, override.WeightUpdatePeriod, zzOverlayDurationItem, zzCopyDuration)
+	base.ErrorUtilizationPenaltyPercent = zzOr(override.ErrorUtilizationPenaltyPercent,
+		base.ErrorUtilizationPenaltyPercent)
+	if len(override.MetricNamesForComputingUtilization) != 0 {
+		base.MetricNamesForComputingUtilization = slices.Clone(override.MetricNamesForComputingUtilization)
+	}
+}
+
+func zzOverlayLoadBalancerSettings_ConsistentHashLB(base,
+	override *networkingv1alpha3.LoadBalancerSettings_ConsistentHashLB) {
+	if zzGetLoadBalancerSettings_ConsistentHashLBHttpHeaderName(override) != nil {
+		arm := zzGetLoadBalancerSettings_ConsistentHashLBHttpHeaderName(base)
+		zzOverlayValuePtr(&arm, zzGetLoadBalancerSettings_ConsistentHashLBHttpHeaderName(override))
+		zzSetLoadBalancerSettings_ConsistentHashLBHttpHeaderName(base, arm)
+	}
+	if zzGetLoadBalancerSettings_ConsistentHashLBHttpCookie(override) != nil {
+		arm := zzGetLoadBalancerSettings_ConsistentHashLBHttpCookie(base)
+		zzOverlayPtr(&arm, zzGetLoadBalancerSettings_ConsistentHashLBHttpCookie(override),
+			zzOverlayLoadBalancerSettings_ConsistentHashLB_HTTPCookie, zzCopyLoadBalancerSettings_ConsistentHashLB_HTTPCookie)
+		zzSetLoadBalancerSettings_ConsistentHashLBHttpCookie(base, arm)
+	}
+	if zzGetLoadBalancerSettings_ConsistentHashLBUseSourceIp(override) != nil {
+		arm := zzGetLoadBalancerSettings_ConsistentHashLBUseSourceIp(base)
+		zzOverlayValuePtr(&arm, zzGetLoadBalancerSettings_ConsistentHashLBUseSourceIp(override))
+		zzSetLoadBalancerSettings_ConsistentHashLBUseSourceIp(base, arm)
+	}
+	if zzGetLoadBalancerSettings_ConsistentHashLBHttpQueryParameterName(override) != nil {
+		arm := zzGetLoadBalancerSettings_ConsistentHashLBHttpQueryParameterName(base)
+		zzOverlayValuePtr(&arm, zzGetLoadBalancerSettings_ConsistentHashLBHttpQueryParameterName(override))
+		zzSetLoadBalancerSettings_ConsistentHashLBHttpQueryParameterName(base, arm)
+	}
+	if zzGetLoadBalancerSettings_ConsistentHashLBRingHash(override) != nil {
+		arm := zzGetLoadBalancerSettings_ConsistentHashLBRingHash(base)
+		zzOverlayPtr(&arm, zzGetLoadBalancerSettings_ConsistentHashLBRingHash(override),
+			zzOverlayLoadBalancerSettings_ConsistentHashLB_RingHash, zzCopyLoadBalancerSettings_ConsistentHashLB_RingHash)
+		zzSetLoadBalancerSettings_ConsistentHashLBRingHash(base, arm)
+	}
+	if zzGetLoadBalancerSettings_ConsistentHashLBMaglev(override) != nil {
+		arm := zzGetLoadBalancerSettings_ConsistentHashLBMaglev(base)
+		zzOverlayPtr(&arm, zzGetLoadBalancerSettings_ConsistentHashLBMaglev(override),
+			zzOverlayLoadBalancerSettings_ConsistentHashLB_MagLev, zzCopyLoadBalancerSettings_ConsistentHashLB_MagLev)
+		zzSetLoadBalancerSettings_ConsistentHashLBMaglev(base, arm)
+	}
+	base.MinimumRingSize = zzOr(override.MinimumRingSize, base.MinimumRingSize)
+}
+
+func zzOverlayLoadBalancerSettings_ConsistentHashLB_HTTPCookie(base,
+	override *networkingv1alpha3.LoadBalancerSettings_ConsistentHashLB_HTTPCookie) {
+	base.Name = zzOr(override.Name, base.Name)
+	base.Path = zzOr(override.Path, base.Path)
+	zzOverlayPtr(&base.Ttl, override.Ttl, zzOverlayDurationItem, zzCopyDuration)
+	if len(override.Attributes) != 0 {
+		base.Attributes = zzCopyList(override.Attributes, zzCopyLoadBalancerSettings_ConsistentHashLB_HTTPCookie_AttributePtr)
+	}
+}
+
+func zzOverlayLoadBalancerSettings_ConsistentHashLB_MagLev(base,
+	override *networkingv1alpha3.LoadBalancerSettings_ConsistentHashLB_MagLev) {
+	base.TableSize = zzOr(override.TableSize, base.TableSize)
+}
+
+func zzOverlayLoadBalancerSettings_ConsistentHashLB_RingHash(base,
+	override *networkingv1alpha3.LoadBalancerSettings_ConsistentHashLB_RingHash) {
+	base.MinimumRingSize = zzOr(override.MinimumRingSize, base.MinimumRingSize)
+}
+
+func zzOverlayLocalityLoadBalancerSetting(base, override *networkingv1alpha3.LocalityLoadBalancerSetting) {
+	if len(override.Distribute) != 0 {
+		base.Distribute = zzCopyList(override.Distribute, zzCopyLocalityLoadBalancerSetting_DistributePtr)
+	}
+	if len(override.Failover) != 0 {
+		base.Failover = zzCopyList(override.Failover, zzCopyLocalityLoadBalancerSetting_FailoverPtr)
+	}
+	if len(override.FailoverPriority) != 0 {
+		base.FailoverPriority = slices.Clone(override.FailoverPriority)
+	}
+	zzOverlayPtr(&base.Enabled, override.Enabled, zzOverlayBoolValueItem, zzCopyBoolValue)
+}
+
+func zzOverlayObjectMeta(base, override *metav1.ObjectMeta) {
+	base.Name = zzOr(override.Name, base.Name)
+	base.GenerateName = zzOr(override.GenerateName, base.GenerateName)
+	base.Namespace = zzOr(override.Namespace, base.Namespace)
+	base.SelfLink = zzOr(override.SelfLink, base.SelfLink)
+	base.UID = zzOr(override.UID, base.UID)
+	base.ResourceVersion = zzOr(override.ResourceVersion, base.ResourceVersion)
+	base.Generation = zzOr(override.Generation, base.Generation)
+	if !override.CreationTimestamp.IsZero() {
+		base.CreationTimestamp = override.CreationTimestamp
+	}
+	zzOverlayValuePtr(&base.DeletionTimestamp, override.DeletionTimestamp)
+	zzOverlayValuePtr(&base.DeletionGracePeriodSeconds, override.DeletionGracePeriodSeconds)
+	zzAddValues(&base.Labels, override.Labels)
+	zzAddValues(&base.Annotations, override.Annotations)
+	zzOverlayList(&base.OwnerReferences, override.OwnerReferences, zzKeyOwnerReference, zzNewFirst,
+		zzOverlayOwnerReference, (*metav1.OwnerReference).DeepCopyInto)
+	zzOverlayList(&base.Finalizers, override.Finalizers, zzDeref[string], zzNewFirst, zzMergeValue, zzCopyValue)
+	if len(override.ManagedFields) != 0 {
+		base.ManagedFields = zzCopyList(override.ManagedFields, (*metav1.ManagedFieldsEntry).DeepCopyInto)
+	}
+}
+
+func zzOverlayOutlierDetection(base, override *networkingv1alpha3.OutlierDetection) {
+	base.ConsecutiveErrors = zzOr(override.ConsecutiveErrors, base.ConsecutiveErrors)
+	base.SplitExternalLocalOriginErrors = zzOr(override.SplitExternalLocalOriginErrors,
+		base.SplitExternalLocalOriginErrors)
+	zzOverlayPtr(&base.ConsecutiveLocalOriginFailures, override.ConsecutiveLocalOriginFailures, zzOverlayUInt32ValueItem,
+		zzCopyUInt32Value)
+	zzOverlayPtr(&base.ConsecutiveGatewayErrors, override.ConsecutiveGatewayErrors, zzOverlayUInt32ValueItem,
+		zzCopyUInt32Value)
+	zzOverlayPtr(&base.Consecutive_5XxErrors, override.Consecutive_5XxErrors, zzOverlayUInt32ValueItem, zzCopyUInt32Value)
+	zzOverlayPtr(&base.Interval, override.Interval, zzOverlayDurationItem, zzCopyDuration)
+	zzOverlayPtr(&base.BaseEjectionTime, override.BaseEjectionTime, zzOverlayDurationItem, zzCopyDuration)
+	base.MaxEjectionPercent = zzOr(override.MaxEjectionPercent, base.MaxEjectionPercent)
+	base.MinHealthPercent = zzOr(override.MinHealthPercent, base.MinHealthPercent)
+	if len(override.OutlierDetectionHttpErrorCodes) != 0 {
+		base.OutlierDetectionHttpErrorCodes = slices.Clone(override.OutlierDetectionHttpErrorCodes)
+	}
+	zzOverlayPtr(&base.FailurePercentageThreshold, override.FailurePercentageThreshold, zzOverlayUInt32ValueItem,
+		zzCopyUInt32Value)
+}
+
+func zzOverlayOwnerReference(base, override *metav1.OwnerReference) {
+	base.APIVersion = zzOr(override.APIVersion, base.APIVersion)
+	base.Kind = zzOr(override.Kind, base.Kind)
+	base.Name = zzOr(override.Name, base.Name)
+	base.UID = zzOr(override.UID, base.UID)
+	zzOverlayValuePtr(&base.Controller, override.Controller)
+	zzOverlayValuePtr(&base.BlockOwnerDeletion, override.BlockOwnerDeletion)
+}
+
+func zzOverlayTrafficPolicy(base, override *networkingv1alpha3.TrafficPolicy) {
+	zzOverlayPtr(&base.LoadBalancer, override.LoadBalancer, zzOverlayLoadBalancerSettings, zzCopyLoadBalancerSettings)
+	zzOverlayPtr(&base.ConnectionPool, override.ConnectionPool, zzOverlayConnectionPoolSettings,
+		zzCopyConnectionPoolSettings)
+	zzOverlayPtr(&base.OutlierDetection, override.OutlierDetection, zzOverlayOutlierDetection, zzCopyOutlierDetection)
+	zzOverlayPtr(&base.Tls, override.Tls, zzOverlayClientTLSSettings, zzCopyClientTLSSettings)
+	if len(override.PortLevelSettings) != 0 {
+		base.PortLevelSettings = zzCopyList(override.PortLevelSettings, zzCopyTrafficPolicy_PortTrafficPolicyPtr)
+	}
+	zzOverlayPtr(&base.Tunnel, override.Tunnel, zzOverlayTrafficPolicy_TunnelSettings, zzCopyTrafficPolicy_TunnelSettings)
+	zzOverlayPtr(&base.ProxyProtocol, override.ProxyProtocol, zzOverlayTrafficPolicy_ProxyProtocol,
+		zzCopyTrafficPolicy_ProxyProtocol)
+	zzOverlayPtr(&base.RetryBudget, override.RetryBudget, zzOverlayTrafficPolicy_RetryBudget,
+		zzCopyTrafficPolicy_RetryBudget)
+}
+
+func zzOverlayTrafficPolicy_ProxyProtocol(base, override *networkingv1alpha3.TrafficPolicy_ProxyProtocol) {
+	base.Version = zzOr(override.Version, base.Version)
+}
+
+func zzOverlayTrafficPolicy_RetryBudget(base, override *networkingv1alpha3.TrafficPolicy_RetryBudget) {
+	zzOverlayPtr(&base.Percent, override.Percent, zzOverlayDoubleValueItem, zzCopyDoubleValue)
+	base.MinRetryConcurrency = zzOr(override.MinRetryConcurrency, base.MinRetryConcurrency)
+	zzOverlayPtr(&base.BudgetInterval, override.BudgetInterval, zzOverlayDurationItem, zzCopyDuration)
+}
+
+func zzOverlayTrafficPolicy_TunnelSettings(base, override *networkingv1alpha3.TrafficPolicy_TunnelSettings) {
+	base.Protocol = zzOr(override.Protocol, base.Protocol)
+	base.TargetHost = zzOr(override.TargetHost, base.TargetHost)
+	base.TargetPort = zzOr(override.TargetPort, base.TargetPort)
+}
+
+func zzOverlayTypeMeta(base, override *metav1.TypeMeta) {
+	base.Kind = zzOr(override.Kind, base.Kind)
+	base.APIVersion = zzOr(override.APIVersion, base.APIVersion)
+}
+
+func zzOverlayUInt32ValueItem(base, override *wrapperspb.UInt32Value) {
+	zzCopyUInt32Value(override, base)
+}
+
+func zzOverlayWarmupConfiguration(base, override *networkingv1alpha3.WarmupConfiguration) {
+	zzOverlayPtr(&base.Duration, override.Duration, zzOverlayDurationItem, zzCopyDuration)
+	zzOverlayPtr(&base.MinimumPercent, override.MinimumPercent, zzOverlayDoubleValueItem, zzCopyDoubleValue)
+	zzOverlayPtr(&base.Aggression, override.Aggression, zzOverlayDoubleValueItem, zzCopyDoubleValue)
+}
+
+func zzOverlayWorkloadSelector(base, override *typev1beta1.WorkloadSelector) {
+	zzAddValues(&base.MatchLabels, override.MatchLabels)
+}
+
+func zzOverlayZoneAwareLoadBalancerSetting(base, override *networkingv1alpha3.ZoneAwareLoadBalancerSetting) {
+	zzOverlayPtr(&base.Enabled, override.Enabled, zzOverlayBoolValueItem, zzCopyBoolValue)
+	if len(override.Failover) != 0 {
+		base.Failover = zzCopyList(override.Failover, zzCopyZoneAwareLoadBalancerSetting_FailoverPtr)
+	}
+	if len(override.FailoverPriority) != 0 {
+		base.FailoverPriority = slices.Clone(override.FailoverPriority)
+	}
+	zzOverlayPtr(&base.MinClusterSize, override.MinClusterSize, zzOverlayUInt32ValueItem, zzCopyUInt32Value)
+}
+
 func zzSetHTTPBodyBytes(m *networkingv1alpha3.HTTPBody, v *[]byte) {
 	if v != nil {
 		m.Specifier = &networkingv1alpha3.HTTPBody_Bytes{Bytes: *v}
@@ -4382,6 +4778,10 @@ const (
 // ForbiddenUpdateError says that live differs from desired in fields that may not change, which its Errors name.
 // Nothing was stored.
 type ForbiddenUpdateError = reconcilegen.ForbiddenUpdateError
+
+func (errs *zzErrors) denyUnless(name string, equal bool) {
+	errs.forbidIf(!equal, name, "cannot be overridden")
+}
 
 // zzDiff stands at one path of an object, and collects a line for each difference between live and its merged copy.
 type zzDiff struct {
@@ -5006,6 +5406,133 @@ func zzDiffByKey[K comparable, V any](d zzDiff, live, merged map[K]V, diff func(
 		d.atKey(key).inItem(func() string { return zzWord(key) },
 			func(d zzDiff) { diff(d, key, zzUnless(!had, &before), zzUnless(!has, &after)) })
 	}
+}
+
+//go:noinline
+func zzOverlayValuePtr[P ~*T, T any](base *P, override P) {
+	if override != nil {
+		*base = zzClonePtr[T](override)
+	}
+}
+
+//go:noinline
+func zzOverlayPtr[P ~*T, T any](base *P, override P, overlay, copyInto func(*T, *T)) {
+	if override == nil {
+		return
+	}
+	if *base == nil {
+		*base = zzCopyPtr(override, copyInto)
+		return
+	}
+	*base = zzShallow[T](*base)
+	overlay(*base, override)
+}
+
+// zzNewItems says where the items go that only the override has.
+type zzNewItems bool
+
+const zzNewFirst zzNewItems = false
+
+const zzNewLast zzNewItems = true
+
+//go:noinline
+func zzOverlayList[S ~[]T, T any, K comparable](base *S, override S, key func(*T) K, at zzNewItems, overlay,
+	copyInto func(*T, *T)) {
+	zzOverlayListBy(base, override, func(_, _ []T, item *T) K { return key(item) }, at, overlay, copyInto)
+}
+
+// zzOverlayListBy overlays each item onto the one with its key. The key of an item of the override may depend on both lists.
+//
+//go:noinline
+func zzOverlayListBy[S ~[]T, T any, K comparable](base *S, override S, key func(base, override []T, item *T) K,
+	at zzNewItems,
+	overlay, copyInto func(*T, *T)) {
+	old := *base
+	if len(override) == 0 {
+		return
+	}
+	if len(old) == 0 {
+		*base = zzCopyList(override, copyInto)
+		return
+	}
+	keys := make([]K, 0, 16) // which stays on the stack for most lists
+	for i := range old {
+		keys = append(keys, key(nil, nil, &old[i]))
+	}
+	for j := range override {
+		keys = append(keys, key(old, override, &override[j]))
+	}
+	targets, order := zzPlaceItems(keys[:len(old)], keys[len(old):], at)
+	wanted := append(make([]*T, 0, 16), make([]*T, len(order))...)
+	for j, n := range targets {
+		if wanted[n] == nil {
+			wanted[n] = &override[j]
+			continue
+		}
+		wanted[n] = zzShallow(wanted[n]) // several items for one target count as one
+		overlay(wanted[n], &override[j])
+	}
+	merged := make(S, len(order))
+	for i, n := range order {
+		if n >= len(old) {
+			copyInto(wanted[n], &merged[i])
+		} else if merged[i] = old[n]; wanted[n] != nil {
+			overlay(&merged[i], wanted[n])
+		}
+	}
+	*base = merged
+}
+
+// zzPlaceItems numbers the base's items and then the new ones. It returns the number that each item of the override
+// goes onto, and all numbers in the order of the result. Items with one key pair in order, and those for which the
+// base has no more go onto the last.
+func zzPlaceItems[K comparable](base, override []K, at zzNewItems) (targets, order []int) {
+	// first and next chain the items by key, and 0 ends a chain.
+	first, last, next := map[K]int{}, map[K]int{}, append(make([]int, 0, 16), make([]int, len(base))...)
+	for i := len(base) - 1; i >= 0; i-- {
+		next[i], first[base[i]] = first[base[i]], i
+	}
+	numbers, named := make([]int, len(base)+2*len(override)), make([]int, 0, 16)
+	targets, order = numbers[:len(override)], numbers[len(override):len(override)]
+	for j, key := range override {
+		n, seen := last[key]
+		if seen {
+			n = zzOr(next[n], n)
+		} else {
+			var inBase bool
+			if n, inBase = first[key]; !inBase {
+				n, next = len(next), append(next, 0)
+			}
+			named = append(named, n)
+		}
+		targets[j], last[key] = n, n
+	}
+	if at == zzNewLast || slices.Equal(base, override) {
+		for n := range next {
+			order = append(order, n)
+		}
+		return targets, order
+	}
+	// As in a strategic merge patch, the override's items keep their order. Each other item goes before the first
+	// of them that followed it in the base, or else last.
+	add := func(n int) {
+		for order = append(order, n); next[n] > 0; n = next[n] {
+			order = append(order, next[n])
+		}
+	}
+	for i, key := range base {
+		if _, isNamed := last[key]; isNamed || first[key] != i {
+			continue
+		}
+		for ; len(named) > 0 && (named[0] < i || named[0] >= len(base)); named = named[1:] {
+			add(named[0])
+		}
+		add(i)
+	}
+	for _, n := range named {
+		add(n)
+	}
+	return targets, order
 }
 
 func zzEqualPaired[T any, K comparable](live, desired []T, p zzPairing[*T, K], equal func(live, desired *T) bool) bool {

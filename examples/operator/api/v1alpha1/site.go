@@ -1,6 +1,9 @@
 package v1alpha1
 
-import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+import (
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
 
 // Site is a static web site.
 //
@@ -40,6 +43,10 @@ type SiteSpec struct {
 	// Isolated closes all ports but the web server's.
 	// +reconcile:mutable
 	Isolated bool `json:"isolated,omitempty"`
+
+	// Service overrides the spec of the site's Service, except for its selector.
+	// +reconcile:mutable
+	Service *corev1.ServiceSpec `json:"service,omitempty"`
 }
 
 // SiteStatus is what the operator last saw.

@@ -4,7 +4,10 @@
 
 package v1alpha1
 
-import "k8s.io/apimachinery/pkg/util/validation/field"
+import (
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+)
 
 // EqualSpec reports whether live already is what desired asks for.
 //
@@ -38,6 +41,7 @@ func (desired *Site) DiffSpec(live *Site) []string {
 //	spec.replicas                   mutable
 //	spec.pages                      mutable
 //	spec.isolated                   mutable
+//	spec.service                    mutable
 //	(any other field)               immutable; metadata and status are not checked
 func (newObj *Site) ValidateUpdate(oldObj *Site) field.ErrorList {
 	var errs zzErrors
@@ -55,6 +59,7 @@ func zzValidateSiteSpec(oldObj, newObj *SiteSpec) (errs zzErrors) {
 	// Replicas: mutable, so there is nothing to check
 	// Pages: mutable, so there is nothing to check
 	// Isolated: mutable, so there is nothing to check
+	// Service: mutable, so there is nothing to check
 
 	errs.mustStay("domain", oldObj.Domain == newObj.Domain)
 	errs.mustStay("port", zzEqualOr(oldObj.Port, newObj.Port, 8080))
@@ -72,7 +77,8 @@ func zzEqualSiteSpec(live, desired *SiteSpec) bool {
 		live.Image == desired.Image &&
 		zzEqualValuePtr(live.Replicas, desired.Replicas) &&
 		zzEqualValueMap(live.Pages, desired.Pages) &&
-		live.Isolated == desired.Isolated
+		live.Isolated == desired.Isolated &&
+		zzEqualPtr(live.Service, desired.Service, zzEqualServiceSpec)
 }
 
 func zzMergeSite(live, desired *Site) {
@@ -87,4 +93,5 @@ func zzMergeSiteSpec(live, desired *SiteSpec) {
 	zzMergeValuePtr(&live.Replicas, desired.Replicas)
 	zzMergeValueMap(&live.Pages, desired.Pages)
 	live.Isolated = desired.Isolated
+	zzMergePtr(&live.Service, desired.Service, zzMergeServiceSpec, (*corev1.ServiceSpec).DeepCopyInto)
 }

@@ -14,8 +14,10 @@ import (
 	"strings"
 	"unicode"
 
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 )
 
@@ -23,6 +25,11 @@ func zzCopySiteSpec(in, out *SiteSpec) {
 	*out = *in
 	out.Replicas = zzClonePtr(in.Replicas)
 	out.Pages = maps.Clone(in.Pages)
+	out.Service = zzCopyPtr(in.Service, (*corev1.ServiceSpec).DeepCopyInto)
+}
+
+func zzDiffClientIPConfig(d zzDiff, live, merged *corev1.ClientIPConfig) {
+	zzDiffValue(d.at("timeoutSeconds"), live.TimeoutSeconds, merged.TimeoutSeconds)
 }
 
 func zzDiffObjectMeta(d zzDiff, live, merged *metav1.ObjectMeta) {
@@ -42,6 +49,44 @@ func zzDiffOwnerReference(d zzDiff, live, merged *metav1.OwnerReference) {
 	zzDiffValue(d.at("blockOwnerDeletion"), live.BlockOwnerDeletion, merged.BlockOwnerDeletion)
 }
 
+func zzDiffServicePort(d zzDiff, live, merged *corev1.ServicePort) {
+	zzDiffField(d.at("name"), live.Name, merged.Name)
+	zzDiffField(d.at("protocol"), live.Protocol, merged.Protocol)
+	zzDiffValue(d.at("appProtocol"), live.AppProtocol, merged.AppProtocol)
+	zzDiffField(d.at("port"), live.Port, merged.Port)
+	zzDiffLeaf(d.at("targetPort"), live.TargetPort, merged.TargetPort, zzEqualIntOrString)
+	zzDiffField(d.at("nodePort"), live.NodePort, merged.NodePort)
+}
+
+func zzDiffServiceSpec(d zzDiff, live, merged *corev1.ServiceSpec) {
+	zzDiffLabeled(d.at("ports"), live.Ports, merged.Ports, zzKeyServicePort, zzLabelServicePort, zzDiffServicePort)
+	zzDiffMap(d.at("selector"), live.Selector, merged.Selector, zzDiffValue)
+	zzDiffField(d.at("clusterIP"), live.ClusterIP, merged.ClusterIP)
+	zzDiffValueList(d.at("clusterIPs"), live.ClusterIPs, merged.ClusterIPs)
+	zzDiffField(d.at("type"), live.Type, merged.Type)
+	zzDiffValueList(d.at("externalIPs"), live.ExternalIPs, merged.ExternalIPs)
+	zzDiffField(d.at("sessionAffinity"), live.SessionAffinity, merged.SessionAffinity)
+	zzDiffField(d.at("loadBalancerIP"), live.LoadBalancerIP, merged.LoadBalancerIP)
+	zzDiffValueList(d.at("loadBalancerSourceRanges"), live.LoadBalancerSourceRanges, merged.LoadBalancerSourceRanges)
+	zzDiffField(d.at("externalName"), live.ExternalName, merged.ExternalName)
+	zzDiffField(d.at("externalTrafficPolicy"), live.ExternalTrafficPolicy, merged.ExternalTrafficPolicy)
+	zzDiffField(d.at("healthCheckNodePort"), live.HealthCheckNodePort, merged.HealthCheckNodePort)
+	zzDiffField(d.at("publishNotReadyAddresses"), live.PublishNotReadyAddresses, merged.PublishNotReadyAddresses)
+	zzDiffPtr(d.at("sessionAffinityConfig"), live.SessionAffinityConfig, merged.SessionAffinityConfig,
+		zzDiffSessionAffinityConfig)
+	zzDiffValueList(d.at("ipFamilies"), live.IPFamilies, merged.IPFamilies)
+	zzDiffValue(d.at("ipFamilyPolicy"), live.IPFamilyPolicy, merged.IPFamilyPolicy)
+	zzDiffValue(d.at("allocateLoadBalancerNodePorts"), live.AllocateLoadBalancerNodePorts,
+		merged.AllocateLoadBalancerNodePorts)
+	zzDiffValue(d.at("loadBalancerClass"), live.LoadBalancerClass, merged.LoadBalancerClass)
+	zzDiffValue(d.at("internalTrafficPolicy"), live.InternalTrafficPolicy, merged.InternalTrafficPolicy)
+	zzDiffValue(d.at("trafficDistribution"), live.TrafficDistribution, merged.TrafficDistribution)
+}
+
+func zzDiffSessionAffinityConfig(d zzDiff, live, merged *corev1.SessionAffinityConfig) {
+	zzDiffPtr(d.at("clientIP"), live.ClientIP, merged.ClientIP, zzDiffClientIPConfig)
+}
+
 func zzDiffSite(d zzDiff, live, merged *Site) {
 	zzDiffObjectMeta(d.at("metadata"), &live.ObjectMeta, &merged.ObjectMeta)
 	zzDiffSiteSpec(d.at("spec"), &live.Spec, &merged.Spec)
@@ -54,6 +99,11 @@ func zzDiffSiteSpec(d zzDiff, live, merged *SiteSpec) {
 	zzDiffValue(d.at("replicas"), live.Replicas, merged.Replicas)
 	zzDiffMap(d.at("pages"), live.Pages, merged.Pages, zzDiffValue)
 	zzDiffField(d.at("isolated"), live.Isolated, merged.Isolated)
+	zzDiffPtr(d.at("service"), live.Service, merged.Service, zzDiffServiceSpec)
+}
+
+func zzEqualClientIPConfig(live, desired *corev1.ClientIPConfig) bool {
+	return zzEqualValuePtr(live.TimeoutSeconds, desired.TimeoutSeconds)
 }
 
 func zzEqualObjectMeta(live, desired *metav1.ObjectMeta) bool {
@@ -73,7 +123,53 @@ func zzEqualOwnerReference(live, desired *metav1.OwnerReference) bool {
 		(desired.BlockOwnerDeletion == nil || zzEqualValuePtr(live.BlockOwnerDeletion, desired.BlockOwnerDeletion))
 }
 
+func zzEqualServicePort(live, desired *corev1.ServicePort) bool {
+	return live.Name == desired.Name &&
+		zzEqualOr(live.Protocol, desired.Protocol, "TCP") &&
+		zzEqualValuePtr(live.AppProtocol, desired.AppProtocol) &&
+		live.Port == desired.Port &&
+		zzEqualIntOrString(live.TargetPort, desired.TargetPort) &&
+		live.NodePort == desired.NodePort
+}
+
+func zzEqualServiceSpec(live, desired *corev1.ServiceSpec) bool {
+	return zzEqualList(live.Ports, desired.Ports, zzEqualServicePort) &&
+		zzEqualValueMap(live.Selector, desired.Selector) &&
+		live.ClusterIP == desired.ClusterIP &&
+		slices.Equal(live.ClusterIPs, desired.ClusterIPs) &&
+		live.Type == desired.Type &&
+		slices.Equal(live.ExternalIPs, desired.ExternalIPs) &&
+		live.SessionAffinity == desired.SessionAffinity &&
+		live.LoadBalancerIP == desired.LoadBalancerIP &&
+		slices.Equal(live.LoadBalancerSourceRanges, desired.LoadBalancerSourceRanges) &&
+		live.ExternalName == desired.ExternalName &&
+		live.ExternalTrafficPolicy == desired.ExternalTrafficPolicy &&
+		live.HealthCheckNodePort == desired.HealthCheckNodePort &&
+		live.PublishNotReadyAddresses == desired.PublishNotReadyAddresses &&
+		zzEqualPtr(live.SessionAffinityConfig, desired.SessionAffinityConfig, zzEqualSessionAffinityConfig) &&
+		slices.Equal(live.IPFamilies, desired.IPFamilies) &&
+		zzEqualValuePtr(live.IPFamilyPolicy, desired.IPFamilyPolicy) &&
+		zzEqualValuePtr(live.AllocateLoadBalancerNodePorts, desired.AllocateLoadBalancerNodePorts) &&
+		zzEqualValuePtr(live.LoadBalancerClass, desired.LoadBalancerClass) &&
+		zzEqualValuePtr(live.InternalTrafficPolicy, desired.InternalTrafficPolicy) &&
+		zzEqualValuePtr(live.TrafficDistribution, desired.TrafficDistribution)
+}
+
+func zzEqualSessionAffinityConfig(live, desired *corev1.SessionAffinityConfig) bool {
+	return zzEqualPtr(live.ClientIP, desired.ClientIP, zzEqualClientIPConfig)
+}
+
 func zzKeyOwnerReference(v *metav1.OwnerReference) types.UID { return v.UID }
+
+func zzKeyServicePort(v *corev1.ServicePort) zzKeyPair[int32, corev1.Protocol] {
+	key2 := zzOr(v.Protocol, "TCP")
+	return zzKeyOf(v.Port, key2)
+}
+
+func zzLabelServicePort(v *corev1.ServicePort) string {
+	key2 := zzOr(v.Protocol, "TCP")
+	return "port=" + zzWord(v.Port) + ",protocol=" + zzWord(key2)
+}
 
 func zzMergeObjectMeta(live, desired *metav1.ObjectMeta) {
 	zzAddValues(&live.Labels, desired.Labels)
@@ -96,6 +192,42 @@ func zzMergeOwnerReference(live, desired *metav1.OwnerReference) {
 	if desired.BlockOwnerDeletion != nil {
 		zzMergeValuePtr(&live.BlockOwnerDeletion, desired.BlockOwnerDeletion)
 	}
+}
+
+func zzMergeServicePort(live, desired *corev1.ServicePort) {
+	live.Name = desired.Name
+	zzMergeOr(&live.Protocol, desired.Protocol, "TCP")
+	zzMergeValuePtr(&live.AppProtocol, desired.AppProtocol)
+	live.Port = desired.Port
+	if !zzEqualIntOrString(live.TargetPort, desired.TargetPort) {
+		live.TargetPort = desired.TargetPort
+	}
+	live.NodePort = desired.NodePort
+}
+
+func zzMergeServiceSpec(live, desired *corev1.ServiceSpec) {
+	zzMergePaired(&live.Ports, desired.Ports, zzByKey(zzKeyServicePort, zzInOrder), zzMergeServicePort,
+		(*corev1.ServicePort).DeepCopyInto)
+	zzMergeValueMap(&live.Selector, desired.Selector)
+	live.ClusterIP = desired.ClusterIP
+	zzMergeValueList(&live.ClusterIPs, desired.ClusterIPs)
+	live.Type = desired.Type
+	zzMergeValueList(&live.ExternalIPs, desired.ExternalIPs)
+	live.SessionAffinity = desired.SessionAffinity
+	live.LoadBalancerIP = desired.LoadBalancerIP
+	zzMergeValueList(&live.LoadBalancerSourceRanges, desired.LoadBalancerSourceRanges)
+	live.ExternalName = desired.ExternalName
+	live.ExternalTrafficPolicy = desired.ExternalTrafficPolicy
+	live.HealthCheckNodePort = desired.HealthCheckNodePort
+	live.PublishNotReadyAddresses = desired.PublishNotReadyAddresses
+	zzReplacePtr(&live.SessionAffinityConfig, desired.SessionAffinityConfig, zzEqualSessionAffinityConfig,
+		(*corev1.SessionAffinityConfig).DeepCopyInto)
+	zzMergeValueList(&live.IPFamilies, desired.IPFamilies)
+	zzMergeValuePtr(&live.IPFamilyPolicy, desired.IPFamilyPolicy)
+	zzMergeValuePtr(&live.AllocateLoadBalancerNodePorts, desired.AllocateLoadBalancerNodePorts)
+	zzMergeValuePtr(&live.LoadBalancerClass, desired.LoadBalancerClass)
+	zzMergeValuePtr(&live.InternalTrafficPolicy, desired.InternalTrafficPolicy)
+	zzMergeValuePtr(&live.TrafficDistribution, desired.TrafficDistribution)
 }
 
 func zzSnapshotSite(live *Site) *Site {
@@ -220,6 +352,13 @@ func zzDiffField[T comparable](d zzDiff, live, merged T) {
 }
 
 //go:noinline
+func zzDiffLeaf[T any](d zzDiff, live, merged T, equal func(a, b T) bool) {
+	if unset := *new(T); !equal(live, merged) {
+		zzReport(d, zzUnless(equal(live, unset), zzPtr(live)), zzUnless(equal(merged, unset), zzPtr(merged)))
+	}
+}
+
+//go:noinline
 func zzDiffPtr[P any](d zzDiff, live, merged P, diff func(zzDiff, P, P)) {
 	if none := any(*new(P)); any(live) != none && any(merged) != none {
 		diff(d, live, merged)
@@ -256,6 +395,12 @@ func zzDiffMap[K comparable, V any](d zzDiff, live, merged map[K]V, diff func(zz
 func zzDiffKeyed[T any, K comparable](d zzDiff, live, merged []T, name string, key func(*T) K,
 	diff func(zzDiff, *T, *T)) {
 	zzDiffByLabel(d, zzPointers(live), zzPointers(merged), key, zzLabelBy(name, key), zzOrMissing(diff))
+}
+
+//go:noinline
+func zzDiffLabeled[T any, K comparable](d zzDiff, live, merged []T, key func(*T) K, label func(*T) string,
+	diff func(zzDiff, *T, *T)) {
+	zzDiffByLabel(d, zzPointers(live), zzPointers(merged), key, label, zzOrMissing(diff))
 }
 
 //go:noinline
@@ -368,6 +513,34 @@ func zzMarshal[T any](v T) []byte {
 		return []byte("error " + strconv.Quote(err.Error()))
 	}
 	return raw
+}
+
+// zzEqualIntOrString disregards the half that is not sent.
+func zzEqualIntOrString(a, b intstr.IntOrString) bool {
+	if a.Type == intstr.String {
+		return b.Type == intstr.String && a.StrVal == b.StrVal
+	}
+	return a.Type == b.Type && a.IntVal == b.IntVal
+}
+
+func zzEqualList[T any](live, desired []T, equal func(live, desired *T) bool) bool {
+	if len(live) != len(desired) {
+		return false
+	}
+	for i := range live {
+		if !equal(&live[i], &desired[i]) {
+			return false
+		}
+	}
+	return true
+}
+
+//go:noinline
+func zzMergeValueList[S ~[]T, T comparable](live *S, desired S) {
+	if !slices.Equal(*live, desired) {
+		*live = desired[:0:0]
+		*live = append(*live, desired...)
+	}
 }
 
 func zzEqualValueMap[K, V comparable](live, desired map[K]V) bool {
@@ -648,6 +821,14 @@ func zzPairUp[P any, K comparable](lenA, lenB int, item func(n int) P, p zzPairi
 	}
 }
 
+// zzKeyPair is a key of two parts, of which the second may be a pair again.
+type zzKeyPair[A, B comparable] struct {
+	a A
+	b B
+}
+
+func zzKeyOf[A, B comparable](a A, b B) zzKeyPair[A, B] { return zzKeyPair[A, B]{a, b} }
+
 // zzShow returns JSON as one short line, and a string in Go's quotes. Of a long one it shows the
 // part where it first differs from other.
 func zzShow(raw, other []byte) string {
@@ -822,10 +1003,46 @@ func zzMergeValuePtr[P ~*T, T comparable](live *P, desired P) {
 	}
 }
 
+func zzEqualPtr[T any](live, desired *T, equal func(live, desired *T) bool) bool {
+	return live == desired || live != nil && desired != nil && equal(live, desired)
+}
+
+//go:noinline
+func zzMergePtr[P ~*T, T any](live *P, desired P, merge, copyInto func(*T, *T)) {
+	switch {
+	case desired == nil:
+		*live = nil
+	case *live == nil:
+		*live = new(T)
+		copyInto(desired, *live)
+	default:
+		merge(*live, desired)
+	}
+}
+
+//go:noinline
+func zzReplacePtr[P ~*T, T any](live *P, desired P, equal func(*T, *T) bool, copyInto func(*T, *T)) {
+	if desired == nil {
+		*live = nil
+	} else if *live == nil || !equal(*live, desired) {
+		*live = new(T)
+		copyInto(desired, *live)
+	}
+}
+
 //go:noinline
 func zzClonePtr[T any](in *T) *T {
 	if in == nil {
 		return nil
 	}
 	return zzPtr(*in)
+}
+
+func zzCopyPtr[T any](in *T, copyInto func(in, out *T)) *T {
+	if in == nil {
+		return nil
+	}
+	out := new(T)
+	copyInto(in, out)
+	return out
 }
