@@ -33,12 +33,15 @@ func (typ Type) subject(pkg string) string {
 
 var equalSpec = regexp.MustCompile(`(?m)^func (?:\(\w+ \*([A-Z]\w*)\) |([A-Z]\w*))EqualSpec\(`)
 
-// Packages returns the packages that patterns name.
+// Packages returns the packages that patterns name, less those of a generated engine.
 func (w *Workspace) Packages(t *testing.T, patterns ...string) (packages []Package) {
 	t.Helper()
 	for line := range strings.Lines(w.Run("go", append([]string{"list", "-f", "{{.Module.Path}} {{.ImportPath}} {{.Dir}}"}, patterns...)...)) {
 		words := strings.SplitN(strings.TrimSpace(line), " ", 3)
 		pkg := Package{Module: words[0], Path: words[1], Dir: words[2]}
+		if strings.Contains(pkg.Path, "/internal/reconcilegen") {
+			continue
+		}
 		// The exported functions are in this file, whatever others there are.
 		source, err := os.ReadFile(filepath.Join(pkg.Dir, "zz_generated.reconcile.go"))
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
