@@ -16,6 +16,7 @@ GO_TEST := go test -count=1 -vet=off
 SLOWEST := ./test/policy ./test/conformance ./test/history ./test/ensure
 
 # These tests call generated code from several goroutines, or beside an informer, and so run under the race detector too.
+# There the laws repeat only their concurrent calls.
 CONCURRENT := TestLaws|Fleet|AtOnce|Concurrent|Cache|IdlePass|UnderAManager
 
 SHELL := bash
@@ -55,8 +56,8 @@ test-quick: verify bin/controller-gen ## Run the unit tests, the golden scenario
 
 test: verify bin/controller-gen ## Run all tests, on a real API server, and the concurrent ones under the race detector.
 	$(WITH_SERVER) $(GO_TEST) -timeout=30m $(SLOWEST) $(PACKAGES)
-	$(WITH_SERVER) $(GO_TEST) -timeout=30m -race -run='$(CONCURRENT)' ./test/conformance ./test/ensure
-	$(GO_TEST) -race -skip=OnAServer ./test/laws
+	$(WITH_SERVER) LAWS_CONCURRENT_ONLY=1 $(GO_TEST) -timeout=30m -race -run='$(CONCURRENT)' ./test/conformance ./test/ensure
+	LAWS_CONCURRENT_ONLY=1 $(GO_TEST) -race -skip=OnAServer ./test/laws
 
 vet: ## Run go vet on every module.
 	go vet -tags=slow $(PACKAGES)
