@@ -49,6 +49,8 @@ linters:
     presets: [std-error-handling]
     paths:
       - zz_generated\.deepcopy\.go$
+      # These are copies of templates/_src/reconcilegen.
+      - reconcilegen/(\w+/)?zz_generated\.\w+\.go$
     rules:
       - path: zz_generated\.reconcile(_support)?\.go$
         linters: [copyloopvar, gocritic, intrange, misspell, nolintlint, predeclared, revive, unconvert, usestdlibvars, wastedassign]
@@ -64,7 +66,7 @@ linters:
         linters: [staticcheck]
         text: SA1019
       # Templates are called only from generated code.
-      - path: templates/_src/
+      - path: templates/_src/(api|builtin|lib|lifecycle)/
         linters: [unused]
 
 formatters:

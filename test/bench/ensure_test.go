@@ -161,3 +161,31 @@ func BenchmarkMemory(b *testing.B) {
 		runtime.KeepAlive(e)
 	}
 }
+
+// BenchmarkRestart counts the requests of a new Ensurer for 1,000 objects that a webhook has mutated.
+func BenchmarkRestart(b *testing.B) {
+	server, err := harness.Start(b.Context(), apiserver.Options{})
+	check(b, err)
+	b.Cleanup(func() { check(b, server.Stop()) })
+	namespace, all := server.Namespace(b), make([]*appsv1.Deployment, 1_000)
+	sidecar := cases.Edits{"/spec/template/spec/containers/2": map[string]cases.Value{"name": "mesh", "image": "mesh:1"}}.Rule(cases.AtCreation)
+	ensureAll := func(e *builtin.Ensurer) {
+		for _, desired := range all {
+			live, _, err := e.EnsureDeployment(b.Context(), desired)
+			if check(b, err); len(live.Spec.Template.Spec.Containers) != 3 {
+				b.Fatal("the sidecar is missing")
+			}
+		}
+	}
+	for i := range all {
+		all[i] = read[appsv1.Deployment](b, "deployment")
+		all[i].Namespace, all[i].Name = namespace, nthName(i)
+		server.SetRule(all[i], sidecar)
+	}
+	ensureAll(builtin.NewEnsurer(server.Client))
+	op := newOperator(b, server.Server)
+	for b.Loop() {
+		ensureAll(builtin.NewEnsurer(op))
+	}
+	b.ReportMetric(float64(op.requests.Reads()+op.requests.Writes())/float64(b.N), "requests")
+}

@@ -123,7 +123,8 @@ func (f family) reads(b *testing.B, c client.Client) bool {
 // BenchmarkPass makes idle passes with Prune, in a package that prunes 30 kinds, among owners of ten children each.
 func BenchmarkPass(b *testing.B) {
 	server := apiserver.New(b, apiserver.Options{})
-	op, seeder := newOperator(b, server), builtin.NewEnsurer(server.Client)
+	named := builtin.WithManager("operator")
+	op, seeder := newOperator(b, server), builtin.NewEnsurer(server.Client, named)
 	ten, twenty := newFamily(b, server, "ten", 10), newFamily(b, server, "twenty", 20)
 	made := 2
 	for _, owners := range []int{100, 1_000} {
@@ -133,7 +134,7 @@ func BenchmarkPass(b *testing.B) {
 			}
 		})
 		made = owners
-		plain, indexed := builtin.NewEnsurer(op), builtin.NewEnsurer(op, builtin.WithChildIndex(op.informers))
+		plain, indexed := builtin.NewEnsurer(op, named), builtin.NewEnsurer(op, named, builtin.WithChildIndex(op.informers))
 		for _, f := range []family{ten, twenty} {
 			name := fmt.Sprintf("%d-owners/%d-children/", owners, len(f.children))
 			reads := func() bool { return f.reads(b, op) }

@@ -29,10 +29,10 @@ func TestJobSuspendedAtCreation(t *testing.T) {
 	w.has(desired, `/spec/suspend: true`)
 
 	w.admit(desired, ``)
-	expect(w, w.EnsureJob, desired, kinds.EnsureUnchanged) // nothing calls for a look
-	w.restart()
+	survivesRestart(w, (*kinds.Ensurer).EnsureJob, desired)
+	desired.Labels["a"] = "2"
 	expect(w, w.EnsureJob, desired, kinds.EnsureUpdated)
-	w.has(desired, `/spec/suspend: false`)
+	w.has(desired, `/spec/suspend: true`) // a removed webhook's values stay
 }
 
 func TestFreshValuesSurviveRestarts(t *testing.T) {
@@ -78,13 +78,20 @@ func TestObjectFromBeforeEnsure(t *testing.T) {
 	pod := w.pod()
 	pod.Spec.Containers[0].WorkingDir = "/work"
 	w.admitWhen(cases.AtCreation, pod, `/spec/containers/0/env: [{name: ID, value: "v$fresh"}], /spec/containers/0/image: "mirror/web:1",
-		/spec/containers/0/workingDir: "/w$fresh"`)
+		/spec/containers/0/workingDir: /mounted`)
 	w.must(server.Client.Create(w.ctx, pod.DeepCopy(), client.FieldOwner("manager")))
 	survivesRestart(w, (*kinds.Ensurer).EnsurePod, pod)
 	pod.Labels = map[string]string{"a": "1"}
 	expect(w, w.EnsurePod, pod, kinds.EnsureUpdated, recreate)
 	survivesRestart(w, (*kinds.Ensurer).EnsurePod, pod)
 	w.has(pod, `/spec/containers/0/env/0/name: ID, /spec/containers/0/image: "mirror/web:1"`)
+
+	// A dry run that gives another value each time proves nothing.
+	stamped := w.pod()
+	stamped.Name, stamped.Spec.Containers[0].WorkingDir = "stamped", "/work"
+	w.admitWhen(cases.AtCreation, stamped, `/spec/containers/0/workingDir: "/w$fresh"`)
+	w.must(server.Client.Create(w.ctx, stamped.DeepCopy(), client.FieldOwner("manager")))
+	notRecreated(w, w.EnsurePod, stamped, `+reconcile:ignore("spec.containers[name=app].workingDir")`)
 
 	// What admission does not explain is the operator's own change.
 	job := w.job()
@@ -99,6 +106,7 @@ func TestFailingProbeIsReturned(t *testing.T) {
 	desired := w.job()
 	w.admitWhen(cases.AtCreation, desired, `/spec/suspend: true`)
 	expect(w, w.EnsureJob, desired, kinds.EnsureCreated)
+	desired.Spec.ActiveDeadlineSeconds = new(int64(9)) // it might switch the mutation off
 	var answer error = apierrors.NewTooManyRequests("later", 1)
 	w.intercept(interceptor.Funcs{
 		Create: func(context.Context, client.WithWatch, client.Object, ...client.CreateOption) error { return answer },
@@ -107,7 +115,8 @@ func TestFailingProbeIsReturned(t *testing.T) {
 		t.Errorf("got %v, want TooManyRequests", err)
 	}
 	answer = apierrors.NewForbidden(corev1.Resource("jobs"), "", nil) // as from a full quota
-	expect(w, w.EnsureJob, desired, kinds.EnsureUnchanged)
+	expect(w, w.EnsureJob, desired, kinds.EnsureUpdated)
+	w.has(desired, `/spec/suspend: true`)
 }
 
 // manyAdmitted returns a Job of which a webhook changes so many frozen values.

@@ -28,14 +28,7 @@ func (w *world) useCacheAs(user string, opts cache.Options, uncached ...client.O
 	config.Impersonate.UserName, opts.Scheme = user, server.Scheme
 	informers, err := cache.New(config, opts)
 	w.must(err)
-	var running sync.WaitGroup
-	running.Go(func() {
-		if err := informers.Start(w.ctx); err != nil {
-			w.Error(err)
-		}
-	})
-	w.Cleanup(running.Wait)
-	informers.WaitForCacheSync(w.ctx)
+	w.run(informers)
 
 	config, w.requests = server.CountingConfig()
 	config.Impersonate.UserName = user
@@ -45,6 +38,18 @@ func (w *world) useCacheAs(user string, opts cache.Options, uncached ...client.O
 	w.must(err)
 	w.restart()
 	return informers
+}
+
+// run starts a cache that stops with the test.
+func (w *world) run(informers cache.Cache) {
+	var running sync.WaitGroup
+	running.Go(func() {
+		if err := informers.Start(w.ctx); err != nil {
+			w.Error(err)
+		}
+	})
+	w.Cleanup(running.Wait)
+	informers.WaitForCacheSync(w.ctx)
 }
 
 // cached makes one call once the cache has caught up, and checks the action and the number of requests.
@@ -83,7 +88,7 @@ func TestCacheWithoutManagedFields(t *testing.T) {
 	w.admitWhen(cases.AtCreation, desired, `/spec/suspend: true`)
 	expect(w, w.EnsureJob, desired, kinds.EnsureCreated)
 	w.useCache(cache.Options{DefaultTransform: cache.TransformStripManagedFields()})
-	cached(w, w.EnsureJob, desired, kinds.EnsureUnchanged, 3)
+	cached(w, w.EnsureJob, desired, kinds.EnsureUnchanged, 1)
 	cached(w, w.EnsureJob, desired, kinds.EnsureUnchanged, 0)
 	w.outside(desired, `/metadata/labels/theirs: "1"`)
 	cached(w, w.EnsureJob, desired, kinds.EnsureUnchanged, 0)
@@ -109,4 +114,15 @@ func TestCacheWithoutData(t *testing.T) {
 	cached(w, w.EnsureConfigMap, desired, kinds.EnsureUpdated, 2)
 	cached(w, w.EnsureConfigMap, desired, kinds.EnsureUnchanged, 0)
 	w.has(desired, `/data: {a: "1"}`)
+
+	for _, restart := range []bool{false, true} {
+		if desired.Data = nil; restart {
+			w.restart()
+		}
+		cached(w, w.EnsureConfigMap, desired, kinds.EnsureUpdated, 2)
+		cached(w, w.EnsureConfigMap, desired, kinds.EnsureUnchanged, 0)
+		w.has(desired, `/data: null`)
+		desired.Data = map[string]string{"last": "1"}
+		cached(w, w.EnsureConfigMap, desired, kinds.EnsureUpdated, 1)
+	}
 }

@@ -54,14 +54,30 @@ func (w *world) passWith(opts []kinds.EnsureOption, owner client.Object, childre
 	c := w.Children(owner)
 	for _, desired := range children {
 		before := text(desired)
-		_, _, err := c.Ensure(w.ctx, desired, opts...)
-		if w.must(err); text(desired) != before {
+		if w.must(w.ensureChild(c, desired, opts...)); text(desired) != before {
 			w.Errorf("desired changed from %s to %s", before, text(desired))
 		}
 	}
 	pruned, err := c.Prune(w.ctx)
 	w.must(err)
 	return names(pruned)
+}
+
+// ensureChild is Children.Ensure, which picks the plain alias of a type that has several.
+func (w *world) ensureChild(c *kinds.Children, desired client.Object, opts ...kinds.EnsureOption) (err error) {
+	switch desired := desired.(type) {
+	case *kinds.Deployment:
+		_, _, err = c.EnsureDeployment(w.ctx, desired, opts...)
+	case *kinds.StatefulSet:
+		_, _, err = c.EnsureStatefulSet(w.ctx, desired, opts...)
+	case *kinds.Job:
+		_, _, err = c.EnsureJob(w.ctx, desired, opts...)
+	case *kinds.PersistentVolumeClaim:
+		_, _, err = c.EnsurePersistentVolumeClaim(w.ctx, desired, opts...)
+	default:
+		_, _, err = c.Ensure(w.ctx, desired, opts...)
+	}
+	return err
 }
 
 func names(objects []client.Object) (names []string) {
@@ -108,7 +124,7 @@ func (w *world) writesNothing(passes func()) {
 }
 
 func TestChildrenAnywhere(t *testing.T) {
-	w := newWorld(t)
+	w := newNamedWorld(t)
 	owner, near, far, global := w.owner("o"), w.deployment(), w.account("far"), w.clusterRole()
 	far.Namespace = server.Namespace(t)
 	global.Namespace = w.namespace // as an operator that has one function for all metadata does
@@ -125,7 +141,7 @@ func TestChildrenAnywhere(t *testing.T) {
 }
 
 func TestChildrenOfAClusterScopedOwner(t *testing.T) {
-	w := newWorld(t)
+	w := newNamedWorld(t)
 	owner, child := w.clusterRole(), w.account("a")
 	w.must(server.Client.Create(w.ctx, owner))
 	w.pass(owner, child)
@@ -134,7 +150,7 @@ func TestChildrenOfAClusterScopedOwner(t *testing.T) {
 }
 
 func TestAnObjectBecomesAChildByBeingEnsuredAsOne(t *testing.T) {
-	w := newWorld(t)
+	w := newNamedWorld(t)
 	owner, desired := w.owner("o"), w.configMap()
 	expect(w, w.EnsureStrictConfigMap, desired, kinds.EnsureCreated, kinds.WithOwner(owner))
 	w.sameLines(w.pass(owner))
@@ -155,7 +171,7 @@ func TestAnObjectBecomesAChildByBeingEnsuredAsOne(t *testing.T) {
 
 func TestAChildIsTaggedAgain(t *testing.T) {
 	for _, edit := range []string{`/metadata/labels: null`, `/metadata/annotations: null`} {
-		w := newWorld(t)
+		w := newNamedWorld(t)
 		owner, child := w.owner("o"), w.clusterRole()
 		w.pass(owner, child)
 		w.outside(child, edit)
@@ -166,7 +182,7 @@ func TestAChildIsTaggedAgain(t *testing.T) {
 }
 
 func TestARecreatedChildIsNotPruned(t *testing.T) {
-	w := newWorld(t)
+	w := newNamedWorld(t)
 	one, two, job := w.owner("one"), w.owner("two"), w.job()
 	for _, image := range []string{"task:1", "task:2"} {
 		job.Spec.Template.Spec.Containers[0].Image = image
@@ -188,7 +204,7 @@ func TestARecreatedChildIsNotPruned(t *testing.T) {
 }
 
 func TestDesiredMayCopyAChildsMetadata(t *testing.T) {
-	w := newWorld(t)
+	w := newNamedWorld(t)
 	owner, parent, child := w.owner("o"), w.account("parent"), w.account("child")
 	w.pass(owner, parent)
 	stored := w.stored(parent)
@@ -202,7 +218,7 @@ func TestDesiredMayCopyAChildsMetadata(t *testing.T) {
 }
 
 func TestAFailedCallStopsPruning(t *testing.T) {
-	w := newWorld(t)
+	w := newNamedWorld(t)
 	owner, other, child, taken := w.owner("o"), w.owner("other"), w.account("a"), w.account("taken")
 	w.pass(owner, child)
 	w.pass(other, taken)
@@ -253,7 +269,7 @@ func ensuring(w *world, desired client.Object, opts ...kinds.EnsureOption) func(
 }
 
 func TestChildrenAtOnce(t *testing.T) {
-	w := newWorld(t)
+	w := newNamedWorld(t)
 	owner := w.owner("o")
 	w.pass(owner, w.account("old"))
 	arrived, proceed := make(chan struct{}), make(chan struct{})
@@ -284,7 +300,7 @@ func TestChildrenAtOnce(t *testing.T) {
 
 func TestChildrenWithTheFakeClient(t *testing.T) {
 	scheme := runtime.NewScheme() // the other aliases are unknown to it
-	w := &world{T: t, ctx: t.Context(), namespace: "ns"}
+	w := &world{T: t, ctx: t.Context(), namespace: "ns", manager: "operator"}
 	w.must(errors.Join(corev1.AddToScheme(scheme), rbacv1.AddToScheme(scheme)))
 	one, two := w.account("one"), w.account("two")
 	w.client = fake.NewClientBuilder().WithScheme(scheme).WithObjects(one, two).Build()

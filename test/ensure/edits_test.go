@@ -1,6 +1,7 @@
 package ensure
 
 import (
+	"strings"
 	"testing"
 
 	rbacv1 "k8s.io/api/rbac/v1"
@@ -22,7 +23,9 @@ func TestReplacedUnderACopiedRecord(t *testing.T) {
 	w.restart()
 	expect(w, w.EnsureRoleBinding, desired, kinds.EnsureRecreated, recreate)
 	w.has(desired, `/roleRef/name: view`)
-	w.sameLines(*logs)
+	if all := strings.Join(*logs, "\n"); strings.Contains(all, "mutated by admission") || !strings.Contains(all, "someone replaced the object") {
+		t.Errorf("logged %s", all)
+	}
 }
 
 func TestEditUnderAMarkerIsRefused(t *testing.T) {

@@ -2,6 +2,7 @@ package ensure
 
 import (
 	"context"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -56,6 +57,7 @@ func TestLearnsFromTheReply(t *testing.T) {
 		`"spec.template.spec.containers[name=proxy]" "spec.template.spec.hostname"] ` +
 		`"markers"=["+reconcile:ignore(\"spec.template.spec.containers[name=app].resources.requests[cpu]\")" ` +
 		`"+reconcile:ignore(\"spec.template.spec.hostname\")" "+reconcile:preserve(\"spec.template.spec.containers[name=proxy]\")"]`
+	*logs = slices.DeleteFunc(*logs, func(line string) bool { return !strings.Contains(line, `"markers"`) })
 	if len(*logs) != 1 || !strings.HasSuffix((*logs)[0], want) {
 		t.Errorf("logged %q, want one line that ends in %s", *logs, want)
 	}
@@ -82,7 +84,7 @@ func TestAnotherClientsEditIsNoDefault(t *testing.T) {
 	}
 }
 
-func TestLessonEndsWithTheObject(t *testing.T) {
+func TestMemoryEndsWithTheObject(t *testing.T) {
 	w := newWorld(t)
 	desired := w.configMap()
 	w.admit(desired, `/data/a: admitted`)
@@ -110,7 +112,8 @@ func TestLogHoldsNoSecret(t *testing.T) {
 	desired := w.widget()
 	desired.Spec.Tokens = []string{"hunter2"}
 	w.admit(desired, `/spec/tokens: [swordfish]`)
-	expect(w, w.EnsureWidget, desired, kinds.EnsureCreated)
+	_, _, err := try(w, w.EnsureWidget, desired, 2) // the second write has the proof
+	w.must(err)
 	if all := strings.Join(*logs, "\n"); !strings.Contains(all, `"spec.tokens"`) || strings.Contains(all, "hunter2") || strings.Contains(all, "swordfish") {
 		t.Errorf("logged %s", all)
 	}

@@ -42,6 +42,7 @@ func TestMain(m *testing.M) {
 		server, err = harness.Start(context.Background(), apiserver.Options{
 			AddToScheme: []func(*runtime.Scheme) error{api.AddToScheme},
 			CRDs:        []*apiextensionsv1.CustomResourceDefinition{crd},
+			CRDPaths: []string{"testdata/ensure.example.test_counters.yaml"},
 			Flags:       map[string]string{"enable-admission-plugins": "OwnerReferencesPermissionEnforcement"},
 		})
 	}
@@ -93,6 +94,8 @@ type world struct {
 	namespace string
 	client    client.WithWatch
 	requests  *apiserver.Requests
+	// manager is the name of each Ensurer that is not given another.
+	manager string
 }
 
 func newWorld(t *testing.T) *world {
@@ -103,12 +106,25 @@ func newWorld(t *testing.T) *world {
 	return w
 }
 
+// newNamedWorld is newWorld for an operator with a name, as Prune needs.
+func newNamedWorld(t *testing.T) *world {
+	t.Helper()
+	w := newWorld(t)
+	w.manager = "operator"
+	w.restart()
+	return w
+}
+
+func (w *world) newEnsurer(c client.Client, opts ...kinds.EnsurerOption) *kinds.Ensurer {
+	return kinds.NewEnsurer(c, append([]kinds.EnsurerOption{kinds.WithManager(w.manager)}, opts...)...)
+}
+
 // restart gives the operator a new Ensurer, which remembers nothing.
-func (w *world) restart(opts ...kinds.EnsurerOption) { w.Ensurer = kinds.NewEnsurer(w.client, opts...) }
+func (w *world) restart(opts ...kinds.EnsurerOption) { w.Ensurer = w.newEnsurer(w.client, opts...) }
 
 // intercept restarts the operator with some of its requests going through funcs.
 func (w *world) intercept(funcs interceptor.Funcs) {
-	w.Ensurer = kinds.NewEnsurer(interceptor.NewClient(w.client, funcs))
+	w.Ensurer = w.newEnsurer(interceptor.NewClient(w.client, funcs))
 }
 
 func (w *world) must(err error) {

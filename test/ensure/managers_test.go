@@ -1,6 +1,8 @@
 package ensure
 
 import (
+	"encoding/base64"
+	"strconv"
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
@@ -50,6 +52,15 @@ func TestManagersSettle(t *testing.T) {
 				return desired
 			})
 		}, 3},
+		"every write of a Secret is stamped": {func(w *world) (int, int) {
+			desired := &corev1.Secret{ObjectMeta: w.meta(), StringData: map[string]string{"k": "one"}}
+			stamps := 0
+			server.SetRule(desired, func(cases.Document, bool) cases.Edits {
+				stamps++
+				return cases.Edits{"/data/k": base64.StdEncoding.EncodeToString([]byte(strconv.Itoa(stamps)))}
+			})
+			return turns(w, secrets, func(string) *corev1.Secret { return desired })
+		}, 4},
 		"every write is stamped": {func(w *world) (int, int) {
 			w.admit(w.deployment(), `/spec/template/spec/hostname: "h$fresh"`)
 			return turns(w, func(e *kinds.Ensurer) ensureFunc[*kinds.Deployment] { return e.EnsureDeployment }, func(manager string) *kinds.Deployment {
@@ -76,6 +87,26 @@ func (w *world) pair() (managers [2]*kinds.Ensurer, desired [2]*kinds.Deployment
 		expect(w, managers[i].EnsureDeployment, desired[i], action)
 	}
 	return managers, desired
+}
+
+func TestManagersSettleWithoutManagedFields(t *testing.T) {
+	w := newWorld(t)
+	managers, desired := w.pair()
+	w.admit(desired[0], `/spec/template/spec/hostname: "h$fresh"`)
+	for _, edits := range []string{`/metadata/managedFields: [{}]`, `/spec/minReadySeconds: 5`} {
+		w.outside(desired[0], edits)
+		for round := range 3 {
+			start := w.requests.Writes()
+			for i, manager := range managers {
+				_, _, err := manager.EnsureDeployment(w.ctx, desired[i])
+				w.must(err)
+			}
+			if sent := w.requests.Writes() - start; round == 2 && sent != 0 {
+				t.Errorf("after %s, the third round sent %d writes", edits, sent)
+			}
+		}
+	}
+	w.has(desired[0], `/spec/minReadySeconds: null`)
 }
 
 func TestGainIsSentByOneManager(t *testing.T) {

@@ -41,7 +41,7 @@ func (w *world) grant(user, namespace, group, resource string, verbs ...string) 
 
 // TestPermissions holds the manual's table against the server.
 func TestPermissions(t *testing.T) {
-	w := newWorld(t)
+	w := newNamedWorld(t)
 	owner, _ := expect(w, w.EnsureWidget, w.widget(), kinds.EnsureCreated)
 	config, requests := server.CountingConfig()
 	config.Impersonate.UserName = "operator"
@@ -76,12 +76,15 @@ func TestPermissions(t *testing.T) {
 	denied(owned, kinds.WithOwner(owner), recreate)
 	denied(desired, kinds.WithOwner(owner))
 	grant("batch", "jobs", "delete")
+	denied(owned, kinds.WithOwner(owner), recreate)
+	denied(desired, kinds.WithOwner(owner))
+	grant(api.GroupVersion.Group, "widgets", "get")
 	expect(w, w.EnsureJob, owned, kinds.EnsureRecreated, kinds.WithOwner(owner), recreate)
 	expect(w, w.EnsureJob, desired, kinds.EnsureUpdated, kinds.WithOwner(owner))
 }
 
 func TestACacheWithoutPermissionIsAnError(t *testing.T) {
-	w := newWorld(t)
+	w := newNamedWorld(t)
 	owner, user := w.owner("o"), w.namespace
 	w.useCacheAs(user, cache.Options{})
 	denied := func(err error, want string) {
@@ -90,7 +93,7 @@ func TestACacheWithoutPermissionIsAnError(t *testing.T) {
 			t.Errorf("got %v, want Forbidden", err)
 		}
 	}
-	_, err := w.Children(owner).Prune(w.ctx)
+	_, _, err := w.Children(owner).EnsureWidget(w.ctx, w.widget())
 	denied(err, `cannot list resource "widgets" in the namespace`)
 
 	w.grant(user, w.namespace, "", "configmaps", "list", "watch")
@@ -99,14 +102,14 @@ func TestACacheWithoutPermissionIsAnError(t *testing.T) {
 }
 
 func TestPermissionsToPrune(t *testing.T) {
-	w := newWorld(t)
+	w := newNamedWorld(t)
 	owner, user := w.owner("o"), w.namespace
 	w.pass(owner, w.account("a"))
 	config, _ := server.CountingConfig()
 	config.Impersonate.UserName = user
 	c, err := client.New(config, client.Options{Scheme: server.Scheme, Mapper: server.Client.RESTMapper()})
 	w.must(err)
-	w.Ensurer = kinds.NewEnsurer(c)
+	w.Ensurer = w.newEnsurer(c)
 	for _, need := range []struct{ verb, resource, group, granted string }{
 		{"list", "widgets", "*", "*"},
 		{"get", "widgets", api.GroupVersion.Group, "widgets"},
@@ -121,7 +124,7 @@ func TestPermissionsToPrune(t *testing.T) {
 }
 
 func TestAnOperatorConfinedToANamespace(t *testing.T) {
-	w := newWorld(t)
+	w := newNamedWorld(t)
 	owner, child, user := w.owner("o"), w.account("a"), w.namespace
 	w.pass(owner, child)
 	w.outside(owner, `/metadata/finalizers: [example.test/children]`)
@@ -134,6 +137,6 @@ func TestAnOperatorConfinedToANamespace(t *testing.T) {
 	informers := w.useCacheAs(user, cache.Options{DefaultNamespaces: map[string]cache.Config{w.namespace: {}}})
 	c, err := client.New(config, client.Options{Scheme: server.Scheme, Cache: &client.CacheOptions{Reader: informers}})
 	w.must(err)
-	w.Ensurer = kinds.NewEnsurer(c)
+	w.Ensurer = w.newEnsurer(c)
 	w.sameLines(w.pass(w.stored(owner)), "ServiceAccount a")
 }

@@ -30,7 +30,7 @@ func (w *world) catchUp(objects ...client.Object) {
 func TestAnIdlePassSendsNothing(t *testing.T) {
 	for name, indexed := range map[string]bool{"plain": false, "indexed": true} {
 		t.Run(name, func(t *testing.T) {
-			w := newWorld(t)
+			w := newNamedWorld(t)
 			owner, near, global := w.owner("o"), w.deployment(), w.clusterRole()
 			informers := w.useCache(cache.Options{DefaultTransform: cache.TransformStripManagedFields()})
 			restart := func() {
@@ -63,7 +63,7 @@ func TestAnIdlePassSendsNothing(t *testing.T) {
 
 			// The first child of its kind, and made by another Ensurer.
 			late := w.account("late")
-			_, _, err := kinds.NewEnsurer(w.client).Children(other).Ensure(w.ctx, late)
+			_, _, err := w.newEnsurer(w.client).Children(other).Ensure(w.ctx, late)
 			w.must(err)
 			w.catchUp(late)
 			w.sameLines(w.pass(other), "ServiceAccount late")
@@ -73,7 +73,7 @@ func TestAnIdlePassSendsNothing(t *testing.T) {
 			for range 3 {
 				w.sameLines(w.pass(other, kept))
 			}
-			_, _, err = kinds.NewEnsurer(w.client).Children(other).Ensure(w.ctx, later)
+			_, _, err = w.newEnsurer(w.client).Children(other).Ensure(w.ctx, later)
 			w.must(err)
 			w.catchUp(later)
 			for _, wanted := range [][]client.Object{{kept, later}, {kept}} {
@@ -93,7 +93,7 @@ func TestAnIdlePassSendsNothing(t *testing.T) {
 }
 
 func TestAKindThatIsNotServedIsAskedForOnce(t *testing.T) {
-	w := newWorld(t)
+	w := newNamedWorld(t)
 	owner, asked := w.owner("o"), 0
 	w.intercept(interceptor.Funcs{List: func(ctx context.Context, next client.WithWatch, list client.ObjectList, opts ...client.ListOption) error {
 		if gvk, _ := next.GroupVersionKindFor(list); gvk.Kind == "GadgetList" {
@@ -108,7 +108,7 @@ func TestAKindThatIsNotServedIsAskedForOnce(t *testing.T) {
 }
 
 func TestAnUncachedKindGetsNoIndex(t *testing.T) {
-	w := newWorld(t)
+	w := newNamedWorld(t)
 	owner, child := w.owner("o"), &corev1.Secret{ObjectMeta: w.meta()}
 	informers := w.useCache(cache.Options{}, child)
 	w.restart(kinds.WithChildIndex(informers, child))
@@ -147,7 +147,7 @@ func (w *world) freezeCache(objects ...client.Object) {
 }
 
 func TestPruneSeesWhatTheCacheLacks(t *testing.T) {
-	w := newWorld(t)
+	w := newNamedWorld(t)
 	owner, child := w.owner("o"), w.clusterRole()
 	w.freezeCache()
 	w.pass(owner, child)
@@ -163,7 +163,7 @@ func TestPruneSeesWhatTheCacheLacks(t *testing.T) {
 }
 
 func TestAChildIsWantedAgainBeforeTheCacheKnows(t *testing.T) {
-	w := newWorld(t)
+	w := newNamedWorld(t)
 	one, two, own, shared := w.owner("one"), w.owner("two"), w.account("own"), w.account("shared")
 	w.sharedPass(one, own, shared)
 	w.sharedPass(two, shared)
@@ -176,7 +176,7 @@ func TestAChildIsWantedAgainBeforeTheCacheKnows(t *testing.T) {
 }
 
 func TestARefusedChildComesToRestAfterPruning(t *testing.T) {
-	w := newWorld(t)
+	w := newNamedWorld(t)
 	one, two := w.owner("one"), w.owner("two")
 	child := &rbacv1.RoleBinding{ObjectMeta: w.meta(), RoleRef: rbacv1.RoleRef{Kind: "ClusterRole", Name: "view"}}
 	changed := child.DeepCopy()

@@ -16,7 +16,7 @@ import (
 )
 
 func TestPruneLeavesWhatIsNoChild(t *testing.T) {
-	w := newWorld(t)
+	w := newNamedWorld(t)
 	owner, other := w.owner("o"), w.owner("other")
 	child, terminating, taken, replaced := w.account("child"), w.account("terminating"), w.account("taken"), w.account("replaced")
 	w.pass(owner, child, terminating, taken, replaced)
@@ -51,7 +51,7 @@ func TestPruneLeavesWhatIsNoChild(t *testing.T) {
 }
 
 func TestPruneByKind(t *testing.T) {
-	w := newWorld(t)
+	w := newNamedWorld(t)
 	owner, claim, role := w.owner("o"), w.claim("1Gi"), &rbacv1.Role{ObjectMeta: w.meta()}
 	w.pass(owner, claim, role, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: w.namespace + "-more"}})
 	w.sameLines(w.pass(owner), "Namespace "+w.namespace+"-more")
@@ -60,7 +60,7 @@ func TestPruneByKind(t *testing.T) {
 }
 
 func TestPruneDryRun(t *testing.T) {
-	w := newWorld(t)
+	w := newNamedWorld(t)
 	owner, other, own, shared := w.owner("o"), w.owner("other"), w.account("own"), w.account("shared")
 	w.pass(owner, own, shared)
 	w.sharedPass(other, shared)
@@ -91,7 +91,7 @@ func (w *world) beforeDelete(happen func()) {
 }
 
 func TestPruneIsOvertaken(t *testing.T) {
-	w := newWorld(t)
+	w := newNamedWorld(t)
 	owner, other, child := w.owner("o"), w.owner("other"), w.account("a")
 	w.pass(owner, child)
 	w.beforeDelete(func() { w.outside(child, `/metadata/labels/theirs: "1"`) })
@@ -109,6 +109,7 @@ func TestPruneIsOvertaken(t *testing.T) {
 	w.sameLines(w.pass(owner))
 	w.exist(child)
 
+	w.must(server.Client.Delete(w.ctx, child))
 	w.pass(owner, child)
 	w.beforeDelete(func() { w.sharedPass(other, child) })
 	w.sameLines(w.pass(owner))
@@ -116,7 +117,7 @@ func TestPruneIsOvertaken(t *testing.T) {
 }
 
 func TestOneStuckChildHoldsUpNoOther(t *testing.T) {
-	w := newWorld(t)
+	w := newNamedWorld(t)
 	owner := w.owner("o")
 	w.pass(owner, w.account("a"), w.account("b"))
 	w.intercept(interceptor.Funcs{Delete: func(ctx context.Context, next client.WithWatch, obj client.Object, opts ...client.DeleteOption) error {
@@ -132,7 +133,7 @@ func TestOneStuckChildHoldsUpNoOther(t *testing.T) {
 }
 
 func TestANewOwnerDoesNotInherit(t *testing.T) {
-	w := newWorld(t)
+	w := newNamedWorld(t)
 	old, near, global := w.owner("o"), w.account("a"), w.clusterRole()
 	w.pass(old, near, global)
 	w.must(server.Client.Delete(w.ctx, old))
@@ -147,7 +148,7 @@ func TestANewOwnerDoesNotInherit(t *testing.T) {
 
 func TestAnOutdatedOwnerPrunesNothing(t *testing.T) {
 	for _, edit := range []string{`/spec: {size: 9}`, `/metadata/annotations: {feature: "on"}`} {
-		w := newWorld(t)
+		w := newNamedWorld(t)
 		outdated, child := w.owner("o"), w.account("a")
 		w.outside(outdated, edit)
 		current := w.stored(outdated)
@@ -163,7 +164,7 @@ func TestAnOutdatedOwnerPrunesNothing(t *testing.T) {
 
 // TestAnOwnerWithoutAGeneration is also about any owner with the fake client.
 func TestAnOwnerWithoutAGeneration(t *testing.T) {
-	w := newWorld(t)
+	w := newNamedWorld(t)
 	owner := w.service()
 	w.must(server.Client.Create(w.ctx, owner))
 	w.pass(owner, w.account("a"), w.account("b"))
@@ -176,17 +177,17 @@ func TestAnOwnerWithoutAGeneration(t *testing.T) {
 }
 
 func TestOrphansStay(t *testing.T) {
-	w := newWorld(t)
+	w := newNamedWorld(t)
 	owner, near, global := w.owner("o"), w.account("a"), w.clusterRole()
 	w.pass(owner, near, global)
 	w.outside(owner, `/metadata/finalizers: [example.test/children]`)
 	w.must(server.Client.Delete(w.ctx, owner, client.PropagationPolicy(metav1.DeletePropagationOrphan)))
-	w.sameLines(w.pass(owner), "ClusterRole "+w.namespace)
+	w.sameLines(w.pass(owner))
 
 	// The garbage collector has done its part.
 	w.outside(near, `/metadata/ownerReferences: null`)
 	w.outside(owner, `/metadata/finalizers: [example.test/children]`)
 	w.restart()
 	w.sameLines(w.pass(w.stored(owner)))
-	w.exist(near)
+	w.exist(near, global)
 }

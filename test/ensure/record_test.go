@@ -23,7 +23,6 @@ func TestRecordFormat(t *testing.T) {
 	live, _ := expect(w, w.EnsureDeployment, desired, kinds.EnsureCreated)
 	w.sameLines([]string{live.Annotations[recordKey]}, `{"v":1,"managers":{"web":{`+
 		`"keys":{"metadata.labels":["tier"],"spec.template.metadata.labels":["app"]},`+
-		`"frozen":{"depth":5,"sums":"AxfDGr3hSJYkYQ0U/BdHMVz31PAuqsJ0Rp27236/rr+6ZFfI47DEQschB0KE"},`+
 		`"desired":"AxfDGr3hSJYkDXjSUBYnWlZpIIF9geOwxEKZLxGK+VMPlp5CRUR7eiNWEa9zR2nIZ7FG+qCtYQ0U/AZPYEUhg5ygm73hSJYkn19RNwk/z1YtuDLlmYe6JL6x`+
 		`xUgLkQBXd5DRxuNC3+TKqDOlzfGyEQ8m+0CE1PAuqkbgMyQB236/rt+SxuH547DEQuhopv/j8ocCyGzWtKwh9JhmeOOwxEKZ"}}}`)
 }

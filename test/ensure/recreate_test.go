@@ -227,6 +227,16 @@ func TestGivingUpHeadless(t *testing.T) {
 	theirs := w.service()
 	theirs.Name, theirs.Spec.ClusterIP = "theirs", corev1.ClusterIPNone
 	w.must(server.Client.Create(w.ctx, theirs.DeepCopy()))
+	expect(w, w.EnsureService, theirs, kinds.EnsureUnchanged, recreate)
 	theirs.Spec.ClusterIP = ""
-	expect(w, w.EnsureService, theirs, kinds.EnsureUnchanged, recreate) // desired never had it
+	refused(w, w.EnsureService, theirs, "spec.clusterIP")
+	expect(w, w.EnsureService, theirs, kinds.EnsureRecreated, recreate)
+
+	// The record shows that desired never had it.
+	mutated := w.service()
+	mutated.Name = "mutated"
+	w.admitWhen(cases.AtCreation, mutated, `/spec/clusterIP: None, /spec/clusterIPs: [None]`)
+	expect(w, w.EnsureService, mutated, kinds.EnsureCreated)
+	w.admit(mutated, ``)
+	survivesRestart(w, (*kinds.Ensurer).EnsureService, mutated)
 }

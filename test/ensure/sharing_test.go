@@ -16,7 +16,7 @@ func TestSharedOwners(t *testing.T) {
 		"plain": (*kinds.Ensurer).EnsureConfigMap, "ignoring": (*kinds.Ensurer).EnsureLaxConfigMap,
 	} {
 		t.Run(name, func(t *testing.T) {
-			w := newWorld(t)
+			w := newNamedWorld(t)
 			desired := w.configMap()
 			w.admit(desired, `/data/injected: "1"`)
 			options := []kinds.EnsureOption{
@@ -45,7 +45,7 @@ func TestSharedOwners(t *testing.T) {
 }
 
 func TestAnOwnerChangesItsRole(t *testing.T) {
-	w := newWorld(t)
+	w := newNamedWorld(t)
 	owner, desired := w.owner("o"), w.configMap()
 	expect(w, w.EnsureConfigMap, desired, kinds.EnsureCreated, kinds.WithOwner(owner))
 	expect(w, w.EnsureConfigMap, desired, kinds.EnsureUpdated, kinds.WithSharedOwner(owner))
@@ -62,9 +62,9 @@ func TestAnOwnerChangesItsRole(t *testing.T) {
 
 func TestTheLastOwnerDeletes(t *testing.T) {
 	for _, bossFirst := range []bool{true, false} {
-		w := newWorld(t)
+		w := newNamedWorld(t)
 		boss, sharer, near, global := w.owner("boss"), w.owner("sharer"), w.account("a"), w.clusterRole()
-		afar := newWorld(t).owner("afar")
+		afar := newNamedWorld(t).owner("afar")
 		passes := func() {
 			w.sameLines(w.pass(boss, near, global))
 			w.sameLines(w.sharedPass(sharer, near, global))
@@ -87,7 +87,7 @@ func TestTheLastOwnerDeletes(t *testing.T) {
 }
 
 func TestTheLastManagerDeletes(t *testing.T) {
-	w := newWorld(t)
+	w := newNamedWorld(t)
 	owner, child := w.owner("o"), w.account("a")
 	for _, manager := range []string{"a", "b"} {
 		w.restart(kinds.WithManager(manager))
@@ -105,12 +105,12 @@ func TestTheLastManagerDeletes(t *testing.T) {
 }
 
 func TestHoldersWithoutChildren(t *testing.T) {
-	w := newWorld(t)
+	w := newNamedWorld(t)
 	owner, other, managed, owned := w.owner("o"), w.owner("other"), w.account("managed"), w.account("owned")
 	w.pass(owner, managed, owned)
 	expect(w, w.EnsureServiceAccount, owned, kinds.EnsureUpdated, kinds.WithSharedOwner(other))
 	managed.Labels = map[string]string{"theirs": "1"}
-	expect(w, kinds.NewEnsurer(w.client, kinds.WithManager("b")).EnsureServiceAccount, managed, kinds.EnsureUpdated)
+	expect(w, w.newEnsurer(w.client, kinds.WithManager("b")).EnsureServiceAccount, managed, kinds.EnsureUpdated)
 
 	w.sameLines(w.pass(owner))
 	w.ownedBy(managed)
@@ -120,8 +120,8 @@ func TestHoldersWithoutChildren(t *testing.T) {
 }
 
 func TestADeletedOwnerHoldsNothing(t *testing.T) {
-	for _, manager := range []string{"", "another"} {
-		w := newWorld(t)
+	for _, manager := range []string{"operator", "another"} {
+		w := newNamedWorld(t)
 		gone, stays, child := w.owner("gone"), w.owner("stays"), w.account("a")
 		w.sharedPass(stays, child)
 		w.restart(kinds.WithManager(manager))
@@ -133,7 +133,7 @@ func TestADeletedOwnerHoldsNothing(t *testing.T) {
 }
 
 func TestTagsOfDeletedOwnersDoNotPileUp(t *testing.T) {
-	w := newWorld(t)
+	w := newNamedWorld(t)
 	child := w.account("a")
 	for _, owner := range []client.Object{w.owner("a"), w.owner("b"), w.owner("c")} {
 		w.sharedPass(owner, child)

@@ -22,9 +22,17 @@ func (w *world) patchStatus(obj client.Object, status string) {
 	w.must(server.Client.Status().Patch(w.ctx, w.stored(obj), client.RawPatch(types.MergePatchType, []byte(`{"status": `+status+`}`))))
 }
 
+// unlocked creates a Widget, and returns it without the resourceVersion on which a status write would be locked.
+func (w *world) unlocked(name string) *api.Widget {
+	w.Helper()
+	widget := w.owner(name)
+	widget.ResourceVersion = ""
+	return widget
+}
+
 func TestStatus(t *testing.T) {
 	w := newWorld(t)
-	desired := w.owner("o")
+	desired := w.unlocked("o")
 	expect(w, w.EnsureWidgetStatus, desired, kinds.EnsureUnchanged)
 
 	desired.Spec.Size, desired.Labels = 9, map[string]string{"not": "sent"}
@@ -62,7 +70,7 @@ func TestStatusOfABuiltInKind(t *testing.T) {
 
 func TestStatusThatTheServerDrops(t *testing.T) {
 	w := newWorld(t)
-	desired := w.owner("o")
+	desired := w.unlocked("o")
 	desired.Status = api.WidgetStatus{Phase: "Ready", Recent: "a"}
 	expect(w, w.EnsureWidgetStatus, desired, kinds.EnsureUpdated)
 	desired.Status.Recent = "b"
@@ -75,7 +83,7 @@ func TestStatusThatTheServerDrops(t *testing.T) {
 
 func TestStatusUnderItsMarkers(t *testing.T) {
 	w := newWorld(t)
-	desired := w.owner("o")
+	desired := w.unlocked("o")
 	desired.Status.ID = "first"
 	expect(w, w.EnsureWidgetStatus, desired, kinds.EnsureUpdated)
 	desired.Status.ID = "second"
@@ -91,7 +99,7 @@ func TestStatusUnderItsMarkers(t *testing.T) {
 
 func TestStatusLandsOnNoOtherObject(t *testing.T) {
 	w := newWorld(t)
-	desired := w.owner("o")
+	desired := w.unlocked("o")
 	desired.Status.Phase = "Ready"
 	fails := func(is func(error) bool) {
 		t.Helper()

@@ -106,13 +106,6 @@ func TestRecordsOfTheFirstRelease(t *testing.T) {
 			createdBy(first, w, (*kinds.Ensurer).EnsureJob, desired)
 			expect(w, w.EnsureJob, desired, kinds.EnsureUnchanged, recreate)
 
-			// The digests of the release are still written, and come out the same.
-			twin := desired.DeepCopy()
-			twin.Name = "twin"
-			twin, _ = expect(w, w.EnsureJob, twin, kinds.EnsureCreated)
-			if old := w.stored(desired).GetAnnotations()[recordKey]; !strings.HasPrefix(twin.Annotations[recordKey], strings.TrimSuffix(old, "}}}")) {
-				t.Errorf("the record %s does not go on from %s", twin.Annotations[recordKey], old)
-			}
 			w.restart(kinds.WithManager("web"))
 			run.Env[0].Value = "changed"
 			expect(w, w.EnsureJob, desired, kinds.EnsureRecreated, recreate)

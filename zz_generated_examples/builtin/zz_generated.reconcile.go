@@ -51,7 +51,7 @@ func (e *Ensurer) EnsureDeployment(
 	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfDeployment, desired, opts)
 }
 
-// EnsureDeployment ensures a child of the owner. Prune deletes it after a pass that does not.
+// EnsureDeployment ensures a child of the owner. Prune deletes it after a pass that does not, unless it holds data.
 func (c *Children) EnsureDeployment(
 	ctx context.Context, desired *Deployment, opts ...EnsureOption,
 ) (live *Deployment, result EnsureResult, err error) {
@@ -98,7 +98,7 @@ func (e *Ensurer) EnsureStatefulSet(
 	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfStatefulSet, desired, opts)
 }
 
-// EnsureStatefulSet ensures a child of the owner. Prune deletes it after a pass that does not.
+// EnsureStatefulSet ensures a child of the owner. Prune deletes it after a pass that does not, unless it holds data.
 func (c *Children) EnsureStatefulSet(
 	ctx context.Context, desired *StatefulSet, opts ...EnsureOption,
 ) (live *StatefulSet, result EnsureResult, err error) {
@@ -143,7 +143,7 @@ func (e *Ensurer) EnsureDaemonSet(
 	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfDaemonSet, desired, opts)
 }
 
-// EnsureDaemonSet ensures a child of the owner. Prune deletes it after a pass that does not.
+// EnsureDaemonSet ensures a child of the owner. Prune deletes it after a pass that does not, unless it holds data.
 func (c *Children) EnsureDaemonSet(
 	ctx context.Context, desired *DaemonSet, opts ...EnsureOption,
 ) (live *DaemonSet, result EnsureResult, err error) {
@@ -188,7 +188,7 @@ func (e *Ensurer) EnsureJob(
 	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfJob, desired, opts)
 }
 
-// EnsureJob ensures a child of the owner. Prune deletes it after a pass that does not.
+// EnsureJob ensures a child of the owner. Prune deletes it after a pass that does not, unless it holds data.
 func (c *Children) EnsureJob(
 	ctx context.Context, desired *Job, opts ...EnsureOption,
 ) (live *Job, result EnsureResult, err error) {
@@ -233,7 +233,7 @@ func (e *Ensurer) EnsureCronJob(
 	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfCronJob, desired, opts)
 }
 
-// EnsureCronJob ensures a child of the owner. Prune deletes it after a pass that does not.
+// EnsureCronJob ensures a child of the owner. Prune deletes it after a pass that does not, unless it holds data.
 func (c *Children) EnsureCronJob(
 	ctx context.Context, desired *CronJob, opts ...EnsureOption,
 ) (live *CronJob, result EnsureResult, err error) {
@@ -278,7 +278,7 @@ func (e *Ensurer) EnsurePod(
 	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfPod, desired, opts)
 }
 
-// EnsurePod ensures a child of the owner. Prune deletes it after a pass that does not.
+// EnsurePod ensures a child of the owner. Prune deletes it after a pass that does not, unless it holds data.
 func (c *Children) EnsurePod(
 	ctx context.Context, desired *Pod, opts ...EnsureOption,
 ) (live *Pod, result EnsureResult, err error) {
@@ -323,7 +323,7 @@ func (e *Ensurer) EnsureService(
 	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfService, desired, opts)
 }
 
-// EnsureService ensures a child of the owner. Prune deletes it after a pass that does not.
+// EnsureService ensures a child of the owner. Prune deletes it after a pass that does not, unless it holds data.
 func (c *Children) EnsureService(
 	ctx context.Context, desired *Service, opts ...EnsureOption,
 ) (live *Service, result EnsureResult, err error) {
@@ -368,7 +368,7 @@ func (e *Ensurer) EnsureConfigMap(
 	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfConfigMap, desired, opts)
 }
 
-// EnsureConfigMap ensures a child of the owner. Prune deletes it after a pass that does not.
+// EnsureConfigMap ensures a child of the owner. Prune deletes it after a pass that does not, unless it holds data.
 func (c *Children) EnsureConfigMap(
 	ctx context.Context, desired *ConfigMap, opts ...EnsureOption,
 ) (live *ConfigMap, result EnsureResult, err error) {
@@ -413,7 +413,7 @@ func (e *Ensurer) EnsureSecret(
 	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfSecret, desired, opts)
 }
 
-// EnsureSecret ensures a child of the owner. Prune deletes it after a pass that does not.
+// EnsureSecret ensures a child of the owner. Prune deletes it after a pass that does not, unless it holds data.
 func (c *Children) EnsureSecret(
 	ctx context.Context, desired *Secret, opts ...EnsureOption,
 ) (live *Secret, result EnsureResult, err error) {
@@ -456,7 +456,7 @@ func (e *Ensurer) EnsureServiceAccount(
 	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfServiceAccount, desired, opts)
 }
 
-// EnsureServiceAccount ensures a child of the owner. Prune deletes it after a pass that does not.
+// EnsureServiceAccount ensures a child of the owner. Prune deletes it after a pass that does not, unless it holds data.
 func (c *Children) EnsureServiceAccount(
 	ctx context.Context, desired *ServiceAccount, opts ...EnsureOption,
 ) (live *ServiceAccount, result EnsureResult, err error) {
@@ -591,7 +591,7 @@ func (e *Ensurer) EnsureResourceQuota(
 	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfResourceQuota, desired, opts)
 }
 
-// EnsureResourceQuota ensures a child of the owner. Prune deletes it after a pass that does not.
+// EnsureResourceQuota ensures a child of the owner. Prune deletes it after a pass that does not, unless it holds data.
 func (c *Children) EnsureResourceQuota(
 	ctx context.Context, desired *ResourceQuota, opts ...EnsureOption,
 ) (live *ResourceQuota, result EnsureResult, err error) {
@@ -634,7 +634,7 @@ func (e *Ensurer) EnsureLimitRange(
 	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfLimitRange, desired, opts)
 }
 
-// EnsureLimitRange ensures a child of the owner. Prune deletes it after a pass that does not.
+// EnsureLimitRange ensures a child of the owner. Prune deletes it after a pass that does not, unless it holds data.
 func (c *Children) EnsureLimitRange(
 	ctx context.Context, desired *LimitRange, opts ...EnsureOption,
 ) (live *LimitRange, result EnsureResult, err error) {
@@ -677,7 +677,7 @@ func (e *Ensurer) EnsureIngress(
 	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfIngress, desired, opts)
 }
 
-// EnsureIngress ensures a child of the owner. Prune deletes it after a pass that does not.
+// EnsureIngress ensures a child of the owner. Prune deletes it after a pass that does not, unless it holds data.
 func (c *Children) EnsureIngress(
 	ctx context.Context, desired *Ingress, opts ...EnsureOption,
 ) (live *Ingress, result EnsureResult, err error) {
@@ -722,7 +722,7 @@ func (e *Ensurer) EnsureIngressClass(
 	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfIngressClass, desired, opts)
 }
 
-// EnsureIngressClass ensures a child of the owner. Prune deletes it after a pass that does not.
+// EnsureIngressClass ensures a child of the owner. Prune deletes it after a pass that does not, unless it holds data.
 func (c *Children) EnsureIngressClass(
 	ctx context.Context, desired *IngressClass, opts ...EnsureOption,
 ) (live *IngressClass, result EnsureResult, err error) {
@@ -765,7 +765,7 @@ func (e *Ensurer) EnsureNetworkPolicy(
 	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfNetworkPolicy, desired, opts)
 }
 
-// EnsureNetworkPolicy ensures a child of the owner. Prune deletes it after a pass that does not.
+// EnsureNetworkPolicy ensures a child of the owner. Prune deletes it after a pass that does not, unless it holds data.
 func (c *Children) EnsureNetworkPolicy(
 	ctx context.Context, desired *NetworkPolicy, opts ...EnsureOption,
 ) (live *NetworkPolicy, result EnsureResult, err error) {
@@ -810,7 +810,7 @@ func (e *Ensurer) EnsureEndpointSlice(
 	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfEndpointSlice, desired, opts)
 }
 
-// EnsureEndpointSlice ensures a child of the owner. Prune deletes it after a pass that does not.
+// EnsureEndpointSlice ensures a child of the owner. Prune deletes it after a pass that does not, unless it holds data.
 func (c *Children) EnsureEndpointSlice(
 	ctx context.Context, desired *EndpointSlice, opts ...EnsureOption,
 ) (live *EndpointSlice, result EnsureResult, err error) {
@@ -853,7 +853,7 @@ func (e *Ensurer) EnsureRole(
 	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfRole, desired, opts)
 }
 
-// EnsureRole ensures a child of the owner. Prune deletes it after a pass that does not.
+// EnsureRole ensures a child of the owner. Prune deletes it after a pass that does not, unless it holds data.
 func (c *Children) EnsureRole(
 	ctx context.Context, desired *Role, opts ...EnsureOption,
 ) (live *Role, result EnsureResult, err error) {
@@ -896,7 +896,7 @@ func (e *Ensurer) EnsureClusterRole(
 	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfClusterRole, desired, opts)
 }
 
-// EnsureClusterRole ensures a child of the owner. Prune deletes it after a pass that does not.
+// EnsureClusterRole ensures a child of the owner. Prune deletes it after a pass that does not, unless it holds data.
 func (c *Children) EnsureClusterRole(
 	ctx context.Context, desired *ClusterRole, opts ...EnsureOption,
 ) (live *ClusterRole, result EnsureResult, err error) {
@@ -941,7 +941,7 @@ func (e *Ensurer) EnsureRoleBinding(
 	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfRoleBinding, desired, opts)
 }
 
-// EnsureRoleBinding ensures a child of the owner. Prune deletes it after a pass that does not.
+// EnsureRoleBinding ensures a child of the owner. Prune deletes it after a pass that does not, unless it holds data.
 func (c *Children) EnsureRoleBinding(
 	ctx context.Context, desired *RoleBinding, opts ...EnsureOption,
 ) (live *RoleBinding, result EnsureResult, err error) {
@@ -986,7 +986,7 @@ func (e *Ensurer) EnsureClusterRoleBinding(
 	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfClusterRoleBinding, desired, opts)
 }
 
-// EnsureClusterRoleBinding ensures a child of the owner. Prune deletes it after a pass that does not.
+// EnsureClusterRoleBinding ensures a child of the owner. Prune deletes it after a pass that does not, unless it holds data.
 func (c *Children) EnsureClusterRoleBinding(
 	ctx context.Context, desired *ClusterRoleBinding, opts ...EnsureOption,
 ) (live *ClusterRoleBinding, result EnsureResult, err error) {
@@ -1029,7 +1029,7 @@ func (e *Ensurer) EnsureHorizontalPodAutoscaler(
 	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfHorizontalPodAutoscaler, desired, opts)
 }
 
-// EnsureHorizontalPodAutoscaler ensures a child of the owner. Prune deletes it after a pass that does not.
+// EnsureHorizontalPodAutoscaler ensures a child of the owner. Prune deletes it after a pass that does not, unless it holds data.
 func (c *Children) EnsureHorizontalPodAutoscaler(
 	ctx context.Context, desired *HorizontalPodAutoscaler, opts ...EnsureOption,
 ) (live *HorizontalPodAutoscaler, result EnsureResult, err error) {
@@ -1072,7 +1072,7 @@ func (e *Ensurer) EnsurePodDisruptionBudget(
 	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfPodDisruptionBudget, desired, opts)
 }
 
-// EnsurePodDisruptionBudget ensures a child of the owner. Prune deletes it after a pass that does not.
+// EnsurePodDisruptionBudget ensures a child of the owner. Prune deletes it after a pass that does not, unless it holds data.
 func (c *Children) EnsurePodDisruptionBudget(
 	ctx context.Context, desired *PodDisruptionBudget, opts ...EnsureOption,
 ) (live *PodDisruptionBudget, result EnsureResult, err error) {
@@ -1115,7 +1115,7 @@ func (e *Ensurer) EnsureMutatingWebhookConfiguration(
 	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfMutatingWebhookConfiguration, desired, opts)
 }
 
-// EnsureMutatingWebhookConfiguration ensures a child of the owner. Prune deletes it after a pass that does not.
+// EnsureMutatingWebhookConfiguration ensures a child of the owner. Prune deletes it after a pass that does not, unless it holds data.
 func (c *Children) EnsureMutatingWebhookConfiguration(
 	ctx context.Context, desired *MutatingWebhookConfiguration, opts ...EnsureOption,
 ) (live *MutatingWebhookConfiguration, result EnsureResult, err error) {
@@ -1158,7 +1158,7 @@ func (e *Ensurer) EnsureValidatingWebhookConfiguration(
 	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfValidatingWebhookConfiguration, desired, opts)
 }
 
-// EnsureValidatingWebhookConfiguration ensures a child of the owner. Prune deletes it after a pass that does not.
+// EnsureValidatingWebhookConfiguration ensures a child of the owner. Prune deletes it after a pass that does not, unless it holds data.
 func (c *Children) EnsureValidatingWebhookConfiguration(
 	ctx context.Context, desired *ValidatingWebhookConfiguration, opts ...EnsureOption,
 ) (live *ValidatingWebhookConfiguration, result EnsureResult, err error) {
@@ -1201,7 +1201,7 @@ func (e *Ensurer) EnsureValidatingAdmissionPolicy(
 	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfValidatingAdmissionPolicy, desired, opts)
 }
 
-// EnsureValidatingAdmissionPolicy ensures a child of the owner. Prune deletes it after a pass that does not.
+// EnsureValidatingAdmissionPolicy ensures a child of the owner. Prune deletes it after a pass that does not, unless it holds data.
 func (c *Children) EnsureValidatingAdmissionPolicy(
 	ctx context.Context, desired *ValidatingAdmissionPolicy, opts ...EnsureOption,
 ) (live *ValidatingAdmissionPolicy, result EnsureResult, err error) {
@@ -1244,7 +1244,7 @@ func (e *Ensurer) EnsureValidatingAdmissionPolicyBinding(
 	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfValidatingAdmissionPolicyBinding, desired, opts)
 }
 
-// EnsureValidatingAdmissionPolicyBinding ensures a child of the owner. Prune deletes it after a pass that does not.
+// EnsureValidatingAdmissionPolicyBinding ensures a child of the owner. Prune deletes it after a pass that does not, unless it holds data.
 func (c *Children) EnsureValidatingAdmissionPolicyBinding(
 	ctx context.Context, desired *ValidatingAdmissionPolicyBinding, opts ...EnsureOption,
 ) (live *ValidatingAdmissionPolicyBinding, result EnsureResult, err error) {
@@ -1289,7 +1289,7 @@ func (e *Ensurer) EnsureStorageClass(
 	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfStorageClass, desired, opts)
 }
 
-// EnsureStorageClass ensures a child of the owner. Prune deletes it after a pass that does not.
+// EnsureStorageClass ensures a child of the owner. Prune deletes it after a pass that does not, unless it holds data.
 func (c *Children) EnsureStorageClass(
 	ctx context.Context, desired *StorageClass, opts ...EnsureOption,
 ) (live *StorageClass, result EnsureResult, err error) {
@@ -1334,7 +1334,7 @@ func (e *Ensurer) EnsureCSIDriver(
 	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfCSIDriver, desired, opts)
 }
 
-// EnsureCSIDriver ensures a child of the owner. Prune deletes it after a pass that does not.
+// EnsureCSIDriver ensures a child of the owner. Prune deletes it after a pass that does not, unless it holds data.
 func (c *Children) EnsureCSIDriver(
 	ctx context.Context, desired *CSIDriver, opts ...EnsureOption,
 ) (live *CSIDriver, result EnsureResult, err error) {
@@ -1379,7 +1379,7 @@ func (e *Ensurer) EnsurePriorityClass(
 	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfPriorityClass, desired, opts)
 }
 
-// EnsurePriorityClass ensures a child of the owner. Prune deletes it after a pass that does not.
+// EnsurePriorityClass ensures a child of the owner. Prune deletes it after a pass that does not, unless it holds data.
 func (c *Children) EnsurePriorityClass(
 	ctx context.Context, desired *PriorityClass, opts ...EnsureOption,
 ) (live *PriorityClass, result EnsureResult, err error) {
@@ -1469,7 +1469,7 @@ func (e *Ensurer) EnsureAPIService(
 	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfAPIService, desired, opts)
 }
 
-// EnsureAPIService ensures a child of the owner. Prune deletes it after a pass that does not.
+// EnsureAPIService ensures a child of the owner. Prune deletes it after a pass that does not, unless it holds data.
 func (c *Children) EnsureAPIService(
 	ctx context.Context, desired *APIService, opts ...EnsureOption,
 ) (live *APIService, result EnsureResult, err error) {
@@ -1478,7 +1478,7 @@ func (c *Children) EnsureAPIService(
 
 // Children starts a pass over the children of owner. Ensure each that it should have, and then call Prune.
 func (e *Ensurer) Children(owner client.Object) *Children {
-	return &Children{reconcilegen.NewChildren(e.zzEngine, owner, zzChildAliases)}
+	return &Children{e.zzEngine.Children(owner, zzChildAliases)}
 }
 
 // Ensure calls the method for desired's type, which must have exactly one alias. With an error, live is nil.

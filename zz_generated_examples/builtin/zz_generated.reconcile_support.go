@@ -87,7 +87,8 @@ var zzKindOfStatefulSet = reconcilegen.NewKind(&reconcilegen.Alias[*StatefulSet]
 		reconcilegen.SumKeys(out, in.Spec.Template.Labels)
 		reconcilegen.SumKeys(out, in.Spec.Template.Annotations)
 	},
-	Builtin: true,
+	Builtin:   true,
+	Lifecycle: zzLifecycleOfStatefulSet,
 })
 
 // zzKindOfDaemonSet is what Ensure knows about DaemonSet.
@@ -797,7 +798,7 @@ var zzLayouts = layout.Table{
 	}},
 	{Name: "CSIDriverSpec", Holds: layout.Immutable, Entries: []layout.Entry{
 		{At: "attachRequired", Is: layout.Immutable},
-		{At: "volumeLifecycleModes", Is: layout.Set | layout.Immutable},
+		{At: "volumeLifecycleModes", Is: layout.Set | layout.Granular | layout.Immutable},
 	}},
 	{Name: "CSIVolumeSource", Entries: []layout.Entry{
 		{At: "volumeAttributes", Is: layout.Map},
@@ -819,29 +820,41 @@ var zzLayouts = layout.Table{
 	{Name: "ConfigMap", Holds: layout.Preserved | layout.Immutable, Entries: []layout.Entry{
 		{At: "metadata", Of: "ObjectMeta"},
 		{At: "immutable", Is: layout.Immutable},
-		{At: "data", Is: layout.Map | layout.Immutable},
-		{At: "binaryData", Is: layout.Map | layout.Immutable},
+		{At: "data", Is: layout.Map | layout.Immutable | layout.Hidden},
+		{At: "binaryData", Is: layout.Map | layout.Immutable | layout.Hidden},
 	}},
 	{Name: "Container", Entries: []layout.Entry{
-		{At: "ports", Is: layout.List, Keys: []string{"containerPort", "protocol=\"TCP\""}},
-		{At: "env", Is: layout.List, Keys: []string{"name"}, Of: "EnvVar"},
+		{At: "command", Is: layout.List | layout.Hidden},
+		{At: "args", Is: layout.List | layout.Hidden},
+		{At: "ports", Is: layout.List | layout.Granular, Keys: []string{"containerPort", "protocol=\"TCP\""}},
+		{At: "env", Is: layout.List | layout.Granular, Keys: []string{"name"}, Of: "EnvVar"},
 		{At: "resources", Of: "ResourceRequirements"},
 		{At: "restartPolicyRules", Is: layout.List, Of: "ContainerRestartRule"},
-		{At: "volumeMounts", Is: layout.List, Keys: []string{"mountPath"}, Of: "VolumeMount"},
-		{At: "volumeDevices", Is: layout.List, Keys: []string{"devicePath"}},
+		{At: "volumeMounts", Is: layout.List | layout.Granular, Keys: []string{"mountPath"}, Of: "VolumeMount"},
+		{At: "volumeDevices", Is: layout.List | layout.Granular, Keys: []string{"devicePath"}},
+		{At: "livenessProbe", Of: "Probe"},
+		{At: "readinessProbe", Of: "Probe"},
+		{At: "startupProbe", Of: "Probe"},
+		{At: "lifecycle", Of: "Lifecycle"},
 	}},
-	{Name: "Container in Pod", Entries: []layout.Entry{
+	{Name: "Container in Pod", Holds: layout.Mutable, Entries: []layout.Entry{
 		{At: "image", Is: layout.Mutable},
-		{At: "ports", Is: layout.List, Keys: []string{"containerPort", "protocol=\"TCP\""}},
-		{At: "env", Is: layout.List, Keys: []string{"name"}, Of: "EnvVar"},
+		{At: "command", Is: layout.List | layout.Hidden},
+		{At: "args", Is: layout.List | layout.Hidden},
+		{At: "ports", Is: layout.List | layout.Granular, Keys: []string{"containerPort", "protocol=\"TCP\""}},
+		{At: "env", Is: layout.List | layout.Granular, Keys: []string{"name"}, Of: "EnvVar"},
 		{At: "resources", Of: "ResourceRequirements"},
 		{At: "restartPolicyRules", Is: layout.List, Of: "ContainerRestartRule"},
-		{At: "volumeMounts", Is: layout.List, Keys: []string{"mountPath"}, Of: "VolumeMount"},
-		{At: "volumeDevices", Is: layout.List, Keys: []string{"devicePath"}},
+		{At: "volumeMounts", Is: layout.List | layout.Granular, Keys: []string{"mountPath"}, Of: "VolumeMount"},
+		{At: "volumeDevices", Is: layout.List | layout.Granular, Keys: []string{"devicePath"}},
+		{At: "livenessProbe", Of: "Probe"},
+		{At: "readinessProbe", Of: "Probe"},
+		{At: "startupProbe", Of: "Probe"},
+		{At: "lifecycle", Of: "Lifecycle"},
 	}},
 	{Name: "ContainerResourceMetricSource", Entries: []layout.Entry{{At: "target", Of: "MetricTarget"}}},
 	{Name: "ContainerRestartRule", Entries: []layout.Entry{{At: "exitCodes", Of: "ContainerRestartRuleOnExitCodes"}}},
-	{Name: "ContainerRestartRuleOnExitCodes", Entries: []layout.Entry{{At: "values", Is: layout.Set}}},
+	{Name: "ContainerRestartRuleOnExitCodes", Entries: []layout.Entry{{At: "values", Is: layout.Set | layout.Granular}}},
 	{Name: "CronJob", Holds: layout.Preserved | layout.Immutable, Entries: []layout.Entry{
 		{At: "metadata", Of: "ObjectMeta"},
 		{At: "spec", Of: "CronJobSpec"},
@@ -890,7 +903,7 @@ var zzLayouts = layout.Table{
 		Entries: []layout.Entry{{At: "items", Is: layout.List, Of: "DownwardAPIVolumeFile"}}},
 	{Name: "EmptyDirVolumeSource", Entries: []layout.Entry{{At: "sizeLimit", Is: layout.Quantity}}},
 	{Name: "Endpoint", Entries: []layout.Entry{
-		{At: "addresses", Is: layout.Set},
+		{At: "addresses", Is: layout.Set | layout.Granular},
 		{At: "targetRef", Is: layout.Atomic},
 		{At: "deprecatedTopology", Is: layout.Map},
 	}},
@@ -901,7 +914,10 @@ var zzLayouts = layout.Table{
 		{At: "endpoints", Is: layout.List, Of: "Endpoint"},
 		{At: "ports", Is: layout.List, Of: "EndpointPortList"},
 	}},
-	{Name: "EnvVar", Entries: []layout.Entry{{At: "valueFrom", Of: "EnvVarSource"}}},
+	{Name: "EnvVar", Entries: []layout.Entry{
+		{At: "value", Is: layout.Hidden},
+		{At: "valueFrom", Of: "EnvVarSource"},
+	}},
 	{Name: "EnvVarSource", Entries: []layout.Entry{
 		{At: "fieldRef", Is: layout.Atomic},
 		{At: "resourceFieldRef", Is: layout.Atomic, Of: "ResourceFieldSelector"},
@@ -910,20 +926,34 @@ var zzLayouts = layout.Table{
 		{At: "fileKeyRef", Is: layout.Atomic},
 	}},
 	{Name: "EphemeralContainer", Entries: []layout.Entry{
-		{At: "ports", Is: layout.List, Keys: []string{"containerPort", "protocol=\"TCP\""}},
-		{At: "env", Is: layout.List, Keys: []string{"name"}, Of: "EnvVar"},
+		{At: "command", Is: layout.List | layout.Hidden},
+		{At: "args", Is: layout.List | layout.Hidden},
+		{At: "ports", Is: layout.List | layout.Granular, Keys: []string{"containerPort", "protocol=\"TCP\""}},
+		{At: "env", Is: layout.List | layout.Granular, Keys: []string{"name"}, Of: "EnvVar"},
 		{At: "resources", Of: "ResourceRequirements"},
 		{At: "restartPolicyRules", Is: layout.List, Of: "ContainerRestartRule"},
-		{At: "volumeMounts", Is: layout.List, Keys: []string{"mountPath"}, Of: "VolumeMount"},
-		{At: "volumeDevices", Is: layout.List, Keys: []string{"devicePath"}},
+		{At: "volumeMounts", Is: layout.List | layout.Granular, Keys: []string{"mountPath"}, Of: "VolumeMount"},
+		{At: "volumeDevices", Is: layout.List | layout.Granular, Keys: []string{"devicePath"}},
+		{At: "livenessProbe", Of: "Probe"},
+		{At: "readinessProbe", Of: "Probe"},
+		{At: "startupProbe", Of: "Probe"},
+		{At: "lifecycle", Of: "Lifecycle"},
 	}},
 	{Name: "EphemeralContainer in Pod", Holds: layout.Preserved, Entries: []layout.Entry{
-		{At: "ports", Is: layout.List | layout.Preserved, Keys: []string{"containerPort", "protocol=\"TCP\""}},
-		{At: "env", Is: layout.List | layout.Preserved, Keys: []string{"name"}, Of: "EnvVar"},
+		{At: "command", Is: layout.List | layout.Hidden},
+		{At: "args", Is: layout.List | layout.Hidden},
+		{At: "ports", Is: layout.List | layout.Preserved | layout.Granular,
+			Keys: []string{"containerPort", "protocol=\"TCP\""}},
+		{At: "env", Is: layout.List | layout.Preserved | layout.Granular, Keys: []string{"name"}, Of: "EnvVar"},
 		{At: "resources", Of: "ResourceRequirements in Pod"},
 		{At: "restartPolicyRules", Is: layout.List, Of: "ContainerRestartRule"},
-		{At: "volumeMounts", Is: layout.List | layout.Preserved, Keys: []string{"mountPath"}, Of: "VolumeMount in Pod"},
-		{At: "volumeDevices", Is: layout.List | layout.Preserved, Keys: []string{"devicePath"}},
+		{At: "volumeMounts", Is: layout.List | layout.Preserved | layout.Granular, Keys: []string{"mountPath"},
+			Of: "VolumeMount in Pod"},
+		{At: "volumeDevices", Is: layout.List | layout.Preserved | layout.Granular, Keys: []string{"devicePath"}},
+		{At: "livenessProbe", Of: "Probe"},
+		{At: "readinessProbe", Of: "Probe"},
+		{At: "startupProbe", Of: "Probe"},
+		{At: "lifecycle", Of: "Lifecycle"},
 	}},
 	{Name: "EphemeralVolumeSource",
 		Entries: []layout.Entry{{At: "volumeClaimTemplate", Of: "PersistentVolumeClaimTemplate"}}},
@@ -937,6 +967,8 @@ var zzLayouts = layout.Table{
 		{At: "options", Is: layout.Map},
 	}},
 	{Name: "HPAScalingRules", Entries: []layout.Entry{{At: "tolerance", Is: layout.Quantity}}},
+	{Name: "HTTPGetAction", Entries: []layout.Entry{{At: "httpHeaders", Is: layout.List, Of: "HTTPHeader"}}},
+	{Name: "HTTPHeader", Entries: []layout.Entry{{At: "value", Is: layout.Hidden}}},
 	{Name: "HTTPIngressPath", Entries: []layout.Entry{{At: "backend", Of: "IngressBackend"}}},
 	{Name: "HTTPIngressRuleValue", Entries: []layout.Entry{{At: "paths", Is: layout.List, Of: "HTTPIngressPath"}}},
 	{Name: "HorizontalPodAutoscaler", Holds: layout.Preserved, Entries: []layout.Entry{
@@ -987,7 +1019,7 @@ var zzLayouts = layout.Table{
 		{At: "additionalItems", Of: "JSONSchemaPropsOrBool"},
 		{At: "definitions", Is: layout.Map, Of: "JSONSchemaProps"},
 		{At: "example", Is: layout.Opaque},
-		{At: "x-kubernetes-validations", Is: layout.List, Keys: []string{"rule"}},
+		{At: "x-kubernetes-validations", Is: layout.List | layout.Granular, Keys: []string{"rule"}},
 	}},
 	{Name: "JSONSchemaPropsOrArray", Entries: []layout.Entry{
 		{At: "Schema", Of: "JSONSchemaProps"},
@@ -995,13 +1027,13 @@ var zzLayouts = layout.Table{
 	}},
 	{Name: "JSONSchemaPropsOrBool", Entries: []layout.Entry{{At: "Schema", Of: "JSONSchemaProps"}}},
 	{Name: "JSONSchemaPropsOrStringArray", Entries: []layout.Entry{{At: "Schema", Of: "JSONSchemaProps"}}},
-	{Name: "Job", Holds: layout.Preserved | layout.Immutable, Entries: []layout.Entry{
+	{Name: "Job", Holds: layout.Preserved | layout.Immutable | layout.Mutable, Entries: []layout.Entry{
 		{At: "metadata", Of: "ObjectMeta"},
 		{At: "spec", Of: "JobSpec"},
 	}},
 	{Name: "JobSchedulingConfiguration",
-		Entries: []layout.Entry{{At: "resourceClaims", Is: layout.List, Keys: []string{"name"}}}},
-	{Name: "JobSpec", Holds: layout.Preserved | layout.Immutable, Entries: []layout.Entry{
+		Entries: []layout.Entry{{At: "resourceClaims", Is: layout.List | layout.Granular, Keys: []string{"name"}}}},
+	{Name: "JobSpec", Holds: layout.Preserved | layout.Immutable | layout.Mutable, Entries: []layout.Entry{
 		{At: "completions", Is: layout.Immutable},
 		{At: "podFailurePolicy", Is: layout.Immutable, Of: "PodFailurePolicy"},
 		{At: "successPolicy", Is: layout.Immutable},
@@ -1028,6 +1060,11 @@ var zzLayouts = layout.Table{
 		{At: "matchExpressions", Is: layout.List, Keys: []string{"key"}},
 	}},
 	{Name: "LabelSelectorList", Entries: []layout.Entry{{At: "[*]", Is: layout.Atomic, Of: "LabelSelector"}}},
+	{Name: "Lifecycle", Entries: []layout.Entry{
+		{At: "postStart", Of: "LifecycleHandler"},
+		{At: "preStop", Of: "LifecycleHandler"},
+	}},
+	{Name: "LifecycleHandler", Entries: []layout.Entry{{At: "httpGet", Of: "HTTPGetAction"}}},
 	{Name: "LimitRange", Holds: layout.Preserved, Entries: []layout.Entry{
 		{At: "metadata", Of: "ObjectMeta"},
 		{At: "spec", Of: "LimitRangeSpec"},
@@ -1063,11 +1100,11 @@ var zzLayouts = layout.Table{
 	{Name: "MutatingWebhook", Entries: []layout.Entry{
 		{At: "namespaceSelector", Is: layout.Atomic, Of: "LabelSelector"},
 		{At: "objectSelector", Is: layout.Atomic, Of: "LabelSelector"},
-		{At: "matchConditions", Is: layout.List, Keys: []string{"name"}},
+		{At: "matchConditions", Is: layout.List | layout.Granular, Keys: []string{"name"}},
 	}},
 	{Name: "MutatingWebhookConfiguration", Holds: layout.Preserved, Entries: []layout.Entry{
 		{At: "metadata", Of: "ObjectMeta"},
-		{At: "webhooks", Is: layout.List, Keys: []string{"name"}, Of: "MutatingWebhook"},
+		{At: "webhooks", Is: layout.List | layout.Granular, Keys: []string{"name"}, Of: "MutatingWebhook"},
 	}},
 	{Name: "NamedRuleWithOperationsList", Entries: []layout.Entry{{At: "[*]", Is: layout.Atomic}}},
 	{Name: "Namespace", Holds: layout.Preserved, Entries: []layout.Entry{{At: "metadata", Of: "ObjectMeta"}}},
@@ -1096,22 +1133,22 @@ var zzLayouts = layout.Table{
 	{Name: "ObjectMeta", Holds: layout.Preserved, Entries: []layout.Entry{
 		{At: "labels", Is: layout.Map | layout.Preserved},
 		{At: "annotations", Is: layout.Map | layout.Preserved},
-		{At: "ownerReferences", Is: layout.List | layout.Unordered | layout.Preserved, Keys: []string{"uid"},
-			Of: "OwnerReferenceList"},
-		{At: "finalizers", Is: layout.Set | layout.Unordered | layout.Preserved},
+		{At: "ownerReferences", Is: layout.List | layout.Unordered | layout.Preserved | layout.Granular,
+			Keys: []string{"uid"}, Of: "OwnerReferenceList"},
+		{At: "finalizers", Is: layout.Set | layout.Unordered | layout.Preserved | layout.Granular},
 	}},
 	{Name: "ObjectMeta in Deployment", Holds: layout.Preserved, Entries: []layout.Entry{
 		{At: "labels", Is: layout.Map | layout.Preserved},
 		{At: "annotations", Is: layout.Map | layout.Preserved},
-		{At: "ownerReferences", Is: layout.List, Keys: []string{"uid"}, Of: "OwnerReferenceList"},
-		{At: "finalizers", Is: layout.Set},
+		{At: "ownerReferences", Is: layout.List | layout.Granular, Keys: []string{"uid"}, Of: "OwnerReferenceList"},
+		{At: "finalizers", Is: layout.Set | layout.Granular},
 		{At: "managedFields", Is: layout.List, Of: "ManagedFieldsEntry"},
 	}},
 	{Name: "ObjectMeta in Deployment 2", Entries: []layout.Entry{
 		{At: "labels", Is: layout.Map},
 		{At: "annotations", Is: layout.Map},
-		{At: "ownerReferences", Is: layout.List, Keys: []string{"uid"}, Of: "OwnerReferenceList"},
-		{At: "finalizers", Is: layout.Set},
+		{At: "ownerReferences", Is: layout.List | layout.Granular, Keys: []string{"uid"}, Of: "OwnerReferenceList"},
+		{At: "finalizers", Is: layout.Set | layout.Granular},
 		{At: "managedFields", Is: layout.List, Of: "ManagedFieldsEntry"},
 	}},
 	{Name: "ObjectMetricSource", Entries: []layout.Entry{
@@ -1121,7 +1158,7 @@ var zzLayouts = layout.Table{
 	{Name: "ObjectReferenceList", Entries: []layout.Entry{{At: "[*]", Is: layout.Atomic}}},
 	{Name: "OwnerReferenceList", Entries: []layout.Entry{{At: "[*]", Is: layout.Atomic}}},
 	{Name: "ParamRef", Entries: []layout.Entry{{At: "selector", Is: layout.Atomic, Of: "LabelSelector"}}},
-	{Name: "PersistentVolumeClaim", Entries: []layout.Entry{
+	{Name: "PersistentVolumeClaim", Holds: layout.Mutable, Entries: []layout.Entry{
 		{At: "kind", Is: layout.Mutable},
 		{At: "apiVersion", Is: layout.Mutable},
 		{At: "metadata", Of: "ObjectMeta in Deployment 2"},
@@ -1140,7 +1177,7 @@ var zzLayouts = layout.Table{
 	}},
 	{Name: "PersistentVolumeClaimStatus", Entries: []layout.Entry{
 		{At: "capacity", Is: layout.Map, Of: "ResourceList"},
-		{At: "conditions", Is: layout.List, Keys: []string{"type"}},
+		{At: "conditions", Is: layout.List | layout.Granular, Keys: []string{"type"}},
 		{At: "allocatedResources", Is: layout.Map, Of: "ResourceList"},
 		{At: "allocatedResourceStatuses", Is: layout.Map},
 		{At: "healthStatus", Of: "VolumeHealthStatus"},
@@ -1149,7 +1186,7 @@ var zzLayouts = layout.Table{
 		{At: "metadata", Of: "ObjectMeta in Deployment 2"},
 		{At: "spec", Of: "PersistentVolumeClaimSpec"},
 	}},
-	{Name: "Pod", Holds: layout.Preserved | layout.Immutable, Entries: []layout.Entry{
+	{Name: "Pod", Holds: layout.Preserved | layout.Immutable | layout.Mutable, Entries: []layout.Entry{
 		{At: "metadata", Of: "ObjectMeta"},
 		{At: "spec", Is: layout.Immutable, Of: "PodSpec in Pod"},
 	}},
@@ -1184,69 +1221,70 @@ var zzLayouts = layout.Table{
 	}},
 	{Name: "PodDisruptionBudgetSpec", Entries: []layout.Entry{{At: "selector", Is: layout.Atomic, Of: "LabelSelector"}}},
 	{Name: "PodFailurePolicy", Entries: []layout.Entry{{At: "rules", Is: layout.List, Of: "PodFailurePolicyRule"}}},
-	{Name: "PodFailurePolicyOnExitCodesRequirement", Entries: []layout.Entry{{At: "values", Is: layout.Set}}},
+	{Name: "PodFailurePolicyOnExitCodesRequirement",
+		Entries: []layout.Entry{{At: "values", Is: layout.Set | layout.Granular}}},
 	{Name: "PodFailurePolicyRule",
 		Entries: []layout.Entry{{At: "onExitCodes", Of: "PodFailurePolicyOnExitCodesRequirement"}}},
 	{Name: "PodSpec", Entries: []layout.Entry{
-		{At: "volumes", Is: layout.List, Keys: []string{"name"}, Of: "Volume"},
-		{At: "initContainers", Is: layout.List, Keys: []string{"name"}, Of: "Container"},
-		{At: "containers", Is: layout.List, Keys: []string{"name"}, Of: "Container"},
-		{At: "ephemeralContainers", Is: layout.List, Keys: []string{"name"}, Of: "EphemeralContainer"},
+		{At: "volumes", Is: layout.List | layout.Granular, Keys: []string{"name"}, Of: "Volume"},
+		{At: "initContainers", Is: layout.List | layout.Granular, Keys: []string{"name"}, Of: "Container"},
+		{At: "containers", Is: layout.List | layout.Granular, Keys: []string{"name"}, Of: "Container"},
+		{At: "ephemeralContainers", Is: layout.List | layout.Granular, Keys: []string{"name"}, Of: "EphemeralContainer"},
 		{At: "nodeSelector", Is: layout.Map | layout.Atomic},
-		{At: "imagePullSecrets", Is: layout.List, Keys: []string{"name"}, Of: "LocalObjectReferenceList"},
+		{At: "imagePullSecrets", Is: layout.List | layout.Granular, Keys: []string{"name"}, Of: "LocalObjectReferenceList"},
 		{At: "affinity", Of: "Affinity"},
-		{At: "hostAliases", Is: layout.List, Keys: []string{"ip"}},
+		{At: "hostAliases", Is: layout.List | layout.Granular, Keys: []string{"ip"}},
 		{At: "overhead", Is: layout.Map, Of: "ResourceList"},
-		{At: "topologySpreadConstraints", Is: layout.List, Keys: []string{"topologyKey", "whenUnsatisfiable"},
-			Of: "TopologySpreadConstraint"},
-		{At: "schedulingGates", Is: layout.List, Keys: []string{"name"}},
-		{At: "resourceClaims", Is: layout.List, Keys: []string{"name"}},
+		{At: "topologySpreadConstraints", Is: layout.List | layout.Granular,
+			Keys: []string{"topologyKey", "whenUnsatisfiable"}, Of: "TopologySpreadConstraint"},
+		{At: "schedulingGates", Is: layout.List | layout.Granular, Keys: []string{"name"}},
+		{At: "resourceClaims", Is: layout.List | layout.Granular, Keys: []string{"name"}},
 		{At: "resources", Of: "ResourceRequirements"},
-		{At: "evictionResponders", Is: layout.List, Keys: []string{"name"}, Of: "EvictionResponderList"},
+		{At: "evictionResponders", Is: layout.List | layout.Granular, Keys: []string{"name"}, Of: "EvictionResponderList"},
 	}},
-	{Name: "PodSpec in Job", Entries: []layout.Entry{
-		{At: "volumes", Is: layout.List, Keys: []string{"name"}, Of: "Volume"},
-		{At: "initContainers", Is: layout.List, Keys: []string{"name"}, Of: "Container"},
-		{At: "containers", Is: layout.List, Keys: []string{"name"}, Of: "Container"},
-		{At: "ephemeralContainers", Is: layout.List, Keys: []string{"name"}, Of: "EphemeralContainer"},
+	{Name: "PodSpec in Job", Holds: layout.Mutable, Entries: []layout.Entry{
+		{At: "volumes", Is: layout.List | layout.Granular, Keys: []string{"name"}, Of: "Volume"},
+		{At: "initContainers", Is: layout.List | layout.Granular, Keys: []string{"name"}, Of: "Container"},
+		{At: "containers", Is: layout.List | layout.Granular, Keys: []string{"name"}, Of: "Container"},
+		{At: "ephemeralContainers", Is: layout.List | layout.Granular, Keys: []string{"name"}, Of: "EphemeralContainer"},
 		{At: "nodeSelector", Is: layout.Map | layout.Atomic},
 		{At: "serviceAccount", Is: layout.Mutable},
-		{At: "imagePullSecrets", Is: layout.List, Keys: []string{"name"}, Of: "LocalObjectReferenceList"},
+		{At: "imagePullSecrets", Is: layout.List | layout.Granular, Keys: []string{"name"}, Of: "LocalObjectReferenceList"},
 		{At: "affinity", Of: "Affinity"},
-		{At: "hostAliases", Is: layout.List, Keys: []string{"ip"}},
+		{At: "hostAliases", Is: layout.List | layout.Granular, Keys: []string{"ip"}},
 		{At: "overhead", Is: layout.Map, Of: "ResourceList"},
-		{At: "topologySpreadConstraints", Is: layout.List, Keys: []string{"topologyKey", "whenUnsatisfiable"},
-			Of: "TopologySpreadConstraint"},
-		{At: "schedulingGates", Is: layout.List, Keys: []string{"name"}},
-		{At: "resourceClaims", Is: layout.List, Keys: []string{"name"}},
+		{At: "topologySpreadConstraints", Is: layout.List | layout.Granular,
+			Keys: []string{"topologyKey", "whenUnsatisfiable"}, Of: "TopologySpreadConstraint"},
+		{At: "schedulingGates", Is: layout.List | layout.Granular, Keys: []string{"name"}},
+		{At: "resourceClaims", Is: layout.List | layout.Granular, Keys: []string{"name"}},
 		{At: "resources", Of: "ResourceRequirements"},
-		{At: "evictionResponders", Is: layout.List, Keys: []string{"name"}, Of: "EvictionResponderList"},
+		{At: "evictionResponders", Is: layout.List | layout.Granular, Keys: []string{"name"}, Of: "EvictionResponderList"},
 	}},
-	{Name: "PodSpec in Pod", Holds: layout.Preserved, Entries: []layout.Entry{
-		{At: "volumes", Is: layout.List, Keys: []string{"name"}, Of: "Volume"},
-		{At: "initContainers", Is: layout.List, Keys: []string{"name"}, Of: "Container in Pod"},
-		{At: "containers", Is: layout.List, Keys: []string{"name"}, Of: "Container in Pod"},
-		{At: "ephemeralContainers", Is: layout.List | layout.Preserved, Keys: []string{"name"},
+	{Name: "PodSpec in Pod", Holds: layout.Preserved | layout.Mutable, Entries: []layout.Entry{
+		{At: "volumes", Is: layout.List | layout.Granular, Keys: []string{"name"}, Of: "Volume"},
+		{At: "initContainers", Is: layout.List | layout.Granular, Keys: []string{"name"}, Of: "Container in Pod"},
+		{At: "containers", Is: layout.List | layout.Granular, Keys: []string{"name"}, Of: "Container in Pod"},
+		{At: "ephemeralContainers", Is: layout.List | layout.Preserved | layout.Granular, Keys: []string{"name"},
 			Of: "EphemeralContainer in Pod"},
 		{At: "nodeSelector", Is: layout.Map | layout.Atomic},
 		{At: "serviceAccount", Is: layout.Mutable},
-		{At: "imagePullSecrets", Is: layout.List, Keys: []string{"name"}, Of: "LocalObjectReferenceList"},
+		{At: "imagePullSecrets", Is: layout.List | layout.Granular, Keys: []string{"name"}, Of: "LocalObjectReferenceList"},
 		{At: "affinity", Of: "Affinity in Pod"},
 		{At: "tolerations", Is: layout.List, Keys: []string{"key", "operator", "value", "effect"}},
-		{At: "hostAliases", Is: layout.List, Keys: []string{"ip"}},
+		{At: "hostAliases", Is: layout.List | layout.Granular, Keys: []string{"ip"}},
 		{At: "overhead", Is: layout.Map, Of: "ResourceList"},
-		{At: "topologySpreadConstraints", Is: layout.List, Keys: []string{"topologyKey", "whenUnsatisfiable"},
-			Of: "TopologySpreadConstraint in Pod"},
-		{At: "schedulingGates", Is: layout.List, Keys: []string{"name"}},
-		{At: "resourceClaims", Is: layout.List, Keys: []string{"name"}},
+		{At: "topologySpreadConstraints", Is: layout.List | layout.Granular,
+			Keys: []string{"topologyKey", "whenUnsatisfiable"}, Of: "TopologySpreadConstraint in Pod"},
+		{At: "schedulingGates", Is: layout.List | layout.Granular, Keys: []string{"name"}},
+		{At: "resourceClaims", Is: layout.List | layout.Granular, Keys: []string{"name"}},
 		{At: "resources", Of: "ResourceRequirements"},
-		{At: "evictionResponders", Is: layout.List, Keys: []string{"name"}, Of: "EvictionResponderList"},
+		{At: "evictionResponders", Is: layout.List | layout.Granular, Keys: []string{"name"}, Of: "EvictionResponderList"},
 	}},
 	{Name: "PodTemplateSpec", Holds: layout.Preserved, Entries: []layout.Entry{
 		{At: "metadata", Of: "ObjectMeta in Deployment"},
 		{At: "spec", Of: "PodSpec"},
 	}},
-	{Name: "PodTemplateSpec in Job", Holds: layout.Preserved, Entries: []layout.Entry{
+	{Name: "PodTemplateSpec in Job", Holds: layout.Preserved | layout.Mutable, Entries: []layout.Entry{
 		{At: "metadata", Of: "ObjectMeta in Deployment"},
 		{At: "spec", Of: "PodSpec in Job"},
 	}},
@@ -1260,6 +1298,7 @@ var zzLayouts = layout.Table{
 		{At: "value", Is: layout.Immutable},
 		{At: "preemptionPolicy", Is: layout.Immutable},
 	}},
+	{Name: "Probe", Entries: []layout.Entry{{At: "httpGet", Of: "HTTPGetAction"}}},
 	{Name: "ProjectedVolumeSource", Entries: []layout.Entry{{At: "sources", Is: layout.List, Of: "VolumeProjection"}}},
 	{Name: "RBDVolumeSource", Entries: []layout.Entry{{At: "secretRef", Is: layout.Atomic}}},
 	{Name: "ResourceFieldSelector", Entries: []layout.Entry{{At: "divisor", Is: layout.Quantity}}},
@@ -1277,12 +1316,12 @@ var zzLayouts = layout.Table{
 	{Name: "ResourceRequirements", Entries: []layout.Entry{
 		{At: "limits", Is: layout.Map, Of: "ResourceList"},
 		{At: "requests", Is: layout.Map, Of: "ResourceList"},
-		{At: "claims", Is: layout.List, Keys: []string{"name"}},
+		{At: "claims", Is: layout.List | layout.Granular, Keys: []string{"name"}},
 	}},
 	{Name: "ResourceRequirements in Pod", Holds: layout.Preserved, Entries: []layout.Entry{
 		{At: "limits", Is: layout.Map | layout.Preserved, Of: "ResourceList"},
 		{At: "requests", Is: layout.Map | layout.Preserved, Of: "ResourceList"},
-		{At: "claims", Is: layout.List | layout.Preserved, Keys: []string{"name"}},
+		{At: "claims", Is: layout.List | layout.Preserved | layout.Granular, Keys: []string{"name"}},
 	}},
 	{Name: "Role", Holds: layout.Preserved, Entries: []layout.Entry{{At: "metadata", Of: "ObjectMeta"}}},
 	{Name: "RoleBinding", Holds: layout.Preserved | layout.Immutable, Entries: []layout.Entry{
@@ -1294,8 +1333,8 @@ var zzLayouts = layout.Table{
 	{Name: "Secret", Holds: layout.Preserved | layout.Immutable, Entries: []layout.Entry{
 		{At: "metadata", Of: "ObjectMeta"},
 		{At: "immutable", Is: layout.Immutable},
-		{At: "data", Is: layout.Map | layout.Immutable | layout.Sensitive},
-		{At: "stringData", Is: layout.Map | layout.Sensitive},
+		{At: "data", Is: layout.Map | layout.Immutable | layout.Sensitive | layout.Hidden},
+		{At: "stringData", Is: layout.Map | layout.Sensitive | layout.Hidden},
 		{At: "type", Is: layout.Immutable},
 	}},
 	{Name: "Service", Holds: layout.Preserved | layout.Immutable, Entries: []layout.Entry{
@@ -1304,11 +1343,12 @@ var zzLayouts = layout.Table{
 	}},
 	{Name: "ServiceAccount", Holds: layout.Preserved, Entries: []layout.Entry{
 		{At: "metadata", Of: "ObjectMeta"},
-		{At: "secrets", Is: layout.List | layout.Preserved, Keys: []string{"name"}, Of: "ObjectReferenceList"},
+		{At: "secrets", Is: layout.List | layout.Preserved | layout.Granular, Keys: []string{"name"},
+			Of: "ObjectReferenceList"},
 		{At: "imagePullSecrets", Is: layout.List | layout.Preserved, Keys: []string{"name"}, Of: "LocalObjectReferenceList"},
 	}},
 	{Name: "ServiceSpec", Holds: layout.Immutable, Entries: []layout.Entry{
-		{At: "ports", Is: layout.List, Keys: []string{"name"}},
+		{At: "ports", Is: layout.List | layout.Granular, Keys: []string{"name"}},
 		{At: "selector", Is: layout.Map | layout.Atomic},
 		{At: "clusterIP", Is: layout.Immutable},
 		{At: "clusterIPs", Is: layout.List | layout.Immutable},
@@ -1317,11 +1357,11 @@ var zzLayouts = layout.Table{
 		{At: "ipFamilies", Is: layout.List | layout.Immutable},
 		{At: "loadBalancerClass", Is: layout.Immutable},
 	}},
-	{Name: "StatefulSet", Holds: layout.Preserved | layout.Immutable, Entries: []layout.Entry{
+	{Name: "StatefulSet", Holds: layout.Preserved | layout.Immutable | layout.Mutable, Entries: []layout.Entry{
 		{At: "metadata", Of: "ObjectMeta"},
 		{At: "spec", Of: "StatefulSetSpec"},
 	}},
-	{Name: "StatefulSetSpec", Holds: layout.Preserved | layout.Immutable, Entries: []layout.Entry{
+	{Name: "StatefulSetSpec", Holds: layout.Preserved | layout.Immutable | layout.Mutable, Entries: []layout.Entry{
 		{At: "selector", Is: layout.Atomic | layout.Immutable, Of: "LabelSelector"},
 		{At: "template", Of: "PodTemplateSpec"},
 		{At: "volumeClaimTemplates", Is: layout.List | layout.Immutable, Of: "PersistentVolumeClaim"},
@@ -1354,22 +1394,22 @@ var zzLayouts = layout.Table{
 	{Name: "ValidatingAdmissionPolicyBindingSpec", Entries: []layout.Entry{
 		{At: "paramRef", Is: layout.Atomic, Of: "ParamRef"},
 		{At: "matchResources", Is: layout.Atomic, Of: "MatchResources"},
-		{At: "validationActions", Is: layout.Set},
+		{At: "validationActions", Is: layout.Set | layout.Granular},
 	}},
 	{Name: "ValidatingAdmissionPolicySpec", Entries: []layout.Entry{
 		{At: "paramKind", Is: layout.Atomic},
 		{At: "matchConstraints", Is: layout.Atomic, Of: "MatchResources"},
-		{At: "matchConditions", Is: layout.List, Keys: []string{"name"}},
-		{At: "variables", Is: layout.List, Keys: []string{"name"}, Of: "VariableList"},
+		{At: "matchConditions", Is: layout.List | layout.Granular, Keys: []string{"name"}},
+		{At: "variables", Is: layout.List | layout.Granular, Keys: []string{"name"}, Of: "VariableList"},
 	}},
 	{Name: "ValidatingWebhook", Entries: []layout.Entry{
 		{At: "namespaceSelector", Is: layout.Atomic, Of: "LabelSelector"},
 		{At: "objectSelector", Is: layout.Atomic, Of: "LabelSelector"},
-		{At: "matchConditions", Is: layout.List, Keys: []string{"name"}},
+		{At: "matchConditions", Is: layout.List | layout.Granular, Keys: []string{"name"}},
 	}},
 	{Name: "ValidatingWebhookConfiguration", Holds: layout.Preserved, Entries: []layout.Entry{
 		{At: "metadata", Of: "ObjectMeta"},
-		{At: "webhooks", Is: layout.List, Keys: []string{"name"}, Of: "ValidatingWebhook"},
+		{At: "webhooks", Is: layout.List | layout.Granular, Keys: []string{"name"}, Of: "ValidatingWebhook"},
 	}},
 	{Name: "VariableList", Entries: []layout.Entry{{At: "[*]", Is: layout.Atomic}}},
 	{Name: "Volume", Entries: []layout.Entry{
@@ -1387,10 +1427,11 @@ var zzLayouts = layout.Table{
 		{At: "ephemeral", Of: "EphemeralVolumeSource"},
 	}},
 	{Name: "VolumeHealthStatus",
-		Entries: []layout.Entry{{At: "healthConditions", Is: layout.List, Keys: []string{"status", "reason"}}}},
-	{Name: "VolumeMount", Entries: []layout.Entry{{At: "bindMountOptions", Is: layout.Set}}},
+		Entries: []layout.Entry{{At: "healthConditions", Is: layout.List | layout.Granular,
+			Keys: []string{"status", "reason"}}}},
+	{Name: "VolumeMount", Entries: []layout.Entry{{At: "bindMountOptions", Is: layout.Set | layout.Granular}}},
 	{Name: "VolumeMount in Pod", Holds: layout.Preserved,
-		Entries: []layout.Entry{{At: "bindMountOptions", Is: layout.Set | layout.Preserved}}},
+		Entries: []layout.Entry{{At: "bindMountOptions", Is: layout.Set | layout.Preserved | layout.Granular}}},
 	{Name: "VolumeProjection", Entries: []layout.Entry{
 		{At: "downwardAPI", Of: "DownwardAPIProjection"},
 		{At: "clusterTrustBundle", Of: "ClusterTrustBundleProjection"},
@@ -1406,41 +1447,41 @@ var zzLayouts = layout.Table{
 }
 
 // zzChildAliases has the aliases that Children ensures.
-var zzChildAliases = []reconcilegen.ChildAlias{
-	{Kind: zzKindOfDeployment, Pruned: true},
-	{Kind: zzKindOfStatefulSet, Pruned: true},
-	{Kind: zzKindOfDaemonSet, Pruned: true},
-	{Kind: zzKindOfJob, Pruned: true},
-	{Kind: zzKindOfCronJob, Pruned: true},
-	{Kind: zzKindOfPod, Pruned: true},
-	{Kind: zzKindOfService, Pruned: true},
-	{Kind: zzKindOfConfigMap, Pruned: true},
-	{Kind: zzKindOfSecret, Pruned: true},
-	{Kind: zzKindOfServiceAccount, Pruned: true},
-	{Kind: zzKindOfPersistentVolumeClaim, Pruned: false},
-	{Kind: zzKindOfNamespace, Pruned: false},
-	{Kind: zzKindOfResourceQuota, Pruned: true},
-	{Kind: zzKindOfLimitRange, Pruned: true},
-	{Kind: zzKindOfIngress, Pruned: true},
-	{Kind: zzKindOfIngressClass, Pruned: true},
-	{Kind: zzKindOfNetworkPolicy, Pruned: true},
-	{Kind: zzKindOfEndpointSlice, Pruned: true},
-	{Kind: zzKindOfRole, Pruned: true},
-	{Kind: zzKindOfClusterRole, Pruned: true},
-	{Kind: zzKindOfRoleBinding, Pruned: true},
-	{Kind: zzKindOfClusterRoleBinding, Pruned: true},
-	{Kind: zzKindOfHorizontalPodAutoscaler, Pruned: true},
-	{Kind: zzKindOfPodDisruptionBudget, Pruned: true},
-	{Kind: zzKindOfMutatingWebhookConfiguration, Pruned: true},
-	{Kind: zzKindOfValidatingWebhookConfiguration, Pruned: true},
-	{Kind: zzKindOfValidatingAdmissionPolicy, Pruned: true},
-	{Kind: zzKindOfValidatingAdmissionPolicyBinding, Pruned: true},
-	{Kind: zzKindOfStorageClass, Pruned: true},
-	{Kind: zzKindOfCSIDriver, Pruned: true},
-	{Kind: zzKindOfPriorityClass, Pruned: true},
-	{Kind: zzKindOfCustomResourceDefinition, Pruned: false},
-	{Kind: zzKindOfAPIService, Pruned: true},
-}
+var zzChildAliases = reconcilegen.NewChildAliases([]reconcilegen.ChildAlias{
+	{Kind: zzKindOfDeployment, Pruned: true, WithData: false},
+	{Kind: zzKindOfStatefulSet, Pruned: true, WithData: false},
+	{Kind: zzKindOfDaemonSet, Pruned: true, WithData: false},
+	{Kind: zzKindOfJob, Pruned: true, WithData: false},
+	{Kind: zzKindOfCronJob, Pruned: true, WithData: false},
+	{Kind: zzKindOfPod, Pruned: true, WithData: false},
+	{Kind: zzKindOfService, Pruned: true, WithData: false},
+	{Kind: zzKindOfConfigMap, Pruned: true, WithData: false},
+	{Kind: zzKindOfSecret, Pruned: true, WithData: false},
+	{Kind: zzKindOfServiceAccount, Pruned: true, WithData: false},
+	{Kind: zzKindOfPersistentVolumeClaim, Pruned: false, WithData: false},
+	{Kind: zzKindOfNamespace, Pruned: false, WithData: false},
+	{Kind: zzKindOfResourceQuota, Pruned: true, WithData: false},
+	{Kind: zzKindOfLimitRange, Pruned: true, WithData: false},
+	{Kind: zzKindOfIngress, Pruned: true, WithData: false},
+	{Kind: zzKindOfIngressClass, Pruned: true, WithData: false},
+	{Kind: zzKindOfNetworkPolicy, Pruned: true, WithData: false},
+	{Kind: zzKindOfEndpointSlice, Pruned: true, WithData: false},
+	{Kind: zzKindOfRole, Pruned: true, WithData: false},
+	{Kind: zzKindOfClusterRole, Pruned: true, WithData: false},
+	{Kind: zzKindOfRoleBinding, Pruned: true, WithData: false},
+	{Kind: zzKindOfClusterRoleBinding, Pruned: true, WithData: false},
+	{Kind: zzKindOfHorizontalPodAutoscaler, Pruned: true, WithData: false},
+	{Kind: zzKindOfPodDisruptionBudget, Pruned: true, WithData: false},
+	{Kind: zzKindOfMutatingWebhookConfiguration, Pruned: true, WithData: false},
+	{Kind: zzKindOfValidatingWebhookConfiguration, Pruned: true, WithData: false},
+	{Kind: zzKindOfValidatingAdmissionPolicy, Pruned: true, WithData: false},
+	{Kind: zzKindOfValidatingAdmissionPolicyBinding, Pruned: true, WithData: false},
+	{Kind: zzKindOfStorageClass, Pruned: true, WithData: false},
+	{Kind: zzKindOfCSIDriver, Pruned: true, WithData: false},
+	{Kind: zzKindOfPriorityClass, Pruned: true, WithData: false},
+	{Kind: zzKindOfCustomResourceDefinition, Pruned: false, WithData: false},
+	{Kind: zzKindOfAPIService, Pruned: true, WithData: false},
+})
 
 func zzChooseAppArmorProfile(live, desired *corev1.AppArmorProfile) {
 	zzClearIf(&live.LocalhostProfile, desired.Type != "" && desired.Type != "Localhost" && desired.LocalhostProfile == nil)
@@ -11088,8 +11129,8 @@ func zzValidateWorkloadPodGroupSchedulingConstraints(oldObj,
 type Children struct{ zzPass *reconcilegen.Children }
 
 // Prune deletes the children of earlier passes that this pass did not ensure, and returns them. One that another
-// owner or manager also holds is released instead. If any call of the pass has failed, it deletes nothing and
-// returns an error. It waits for the calls that are under way, and takes WithDryRun.
+// owner or manager also holds is released instead. If the Ensurer has no WithManager, or any call of the pass
+// has failed, it deletes nothing and returns an error. It waits for the calls that are under way, and takes WithDryRun.
 func (c *Children) Prune(ctx context.Context, opts ...EnsureOption) (pruned []client.Object, err error) {
 	return c.zzPass.Prune(ctx, opts...)
 }
@@ -11116,6 +11157,10 @@ type EnsurerOption = reconcilegen.EnsurerOption
 // object need different names, or each removes the other's labels and annotations.
 func WithManager(name string) EnsurerOption { return reconcilegen.WithManager(name) }
 
+// WithFormerManager takes over the keys and the children of another name, as after a renaming. "" is the unnamed manager.
+// No Ensurer that is still running may use that name.
+func WithFormerManager(name string) EnsurerOption { return reconcilegen.WithFormerManager(name) }
+
 // EnsureOption configures one call.
 type EnsureOption = reconcilegen.EnsureOption
 
@@ -11125,6 +11170,10 @@ func WithOwner(owner client.Object) EnsureOption { return reconcilegen.WithOwner
 
 // WithSharedOwner gives the object a reference to owner that is no controller's. Other owners' calls leave it alone.
 func WithSharedOwner(owner client.Object) EnsureOption { return reconcilegen.WithSharedOwner(owner) }
+
+// WithAdoption lets a call with an owner take over any existing object of desired's name. Without it, the object must have
+// an ownership annotation, a reference to the owner, or all of desired's labels.
+func WithAdoption() EnsureOption { return reconcilegen.WithAdoption() }
 
 // WithRecreate deletes and creates the object where desired asks for a forbidden update. The replacement
 // keeps what an update would keep, and nothing is deleted unless it passes a dry run.
@@ -11141,12 +11190,14 @@ type EnsureResult = reconcilegen.EnsureResult
 // EnsureAction is what a call did to the object.
 type EnsureAction = reconcilegen.EnsureAction
 
-// The actions. A call that returns an error reports EnsureUnchanged.
+// The actions. A call that returns an error reports EnsureUnchanged, or EnsureDeleted if it has deleted the object and
+// could not yet create it again.
 const (
 	EnsureUnchanged = reconcilegen.EnsureUnchanged
 	EnsureCreated   = reconcilegen.EnsureCreated
 	EnsureUpdated   = reconcilegen.EnsureUpdated
 	EnsureRecreated = reconcilegen.EnsureRecreated
+	EnsureDeleted   = reconcilegen.EnsureDeleted
 )
 
 // ForbiddenUpdateError says that live differs from desired in fields that may not change, which its Errors name.
@@ -13431,7 +13482,7 @@ var zzLifecycleOfCustomResourceDefinition = reconcilegen.Lifecycle[*apiextension
 	HoldsData: true}
 
 var zzLifecycleOfPersistentVolumeClaim = reconcilegen.Lifecycle[*corev1.PersistentVolumeClaim]{
-	HoldsData: true, Expandable: zzSizeOfBoundClaim, Untie: zzUntieClaim,
+	HoldsData: true, Expandable: zzSizeOfBoundClaim, Untie: zzUntieClaim, Provenance: zzIsDataSource,
 }
 
 // zzSizeOfBoundClaim goes by the spec too, as the status follows it by a separate write.
@@ -13441,6 +13492,9 @@ func zzSizeOfBoundClaim(claim *corev1.PersistentVolumeClaim) string {
 	}
 	return "spec.resources.requests[storage]"
 }
+
+// zzIsDataSource covers dataSource and dataSourceRef, which a restore from a snapshot sets.
+func zzIsDataSource(path string) bool { return strings.HasPrefix(path, "spec.dataSource") }
 
 // zzUntieClaim leaves behind the volume, and the notes of those who bound, placed and resized it.
 func zzUntieClaim(replacement, _, desired *corev1.PersistentVolumeClaim) {
@@ -13456,7 +13510,7 @@ var zzLifecycleOfConfigMap = reconcilegen.Lifecycle[*corev1.ConfigMap]{Sealed: z
 func zzConfigMapHasSeal(c *corev1.ConfigMap) bool { return c.Immutable != nil && *c.Immutable }
 
 var zzLifecycleOfSecret = reconcilegen.Lifecycle[*corev1.Secret]{
-	Sealed: zzSecretHasSeal, Untie: zzUntieSecret,
+	InitialIsData: true, Sealed: zzSecretHasSeal, Untie: zzUntieSecret,
 }
 
 func zzSecretHasSeal(s *corev1.Secret) bool { return s.Immutable != nil && *s.Immutable }
@@ -13518,6 +13572,14 @@ func zzFreeNodePorts(trial, live *corev1.Service) {
 	for i := range trial.Spec.Ports {
 		free(&trial.Spec.Ports[i].NodePort)
 	}
+}
+
+var zzLifecycleOfStatefulSet = reconcilegen.Lifecycle[*appsv1.StatefulSet]{DeletesClaims: zzDeletesClaims}
+
+func zzDeletesClaims(set *appsv1.StatefulSet) bool {
+	policy := set.Spec.PersistentVolumeClaimRetentionPolicy
+	return len(set.Spec.VolumeClaimTemplates) > 0 && policy != nil &&
+		policy.WhenDeleted == appsv1.DeletePersistentVolumeClaimRetentionPolicyType
 }
 
 var zzLifecycleOfJob = reconcilegen.Lifecycle[*batchv1.Job]{

@@ -723,8 +723,8 @@ var zzLayouts = layout.Table{
 		{At: "topologyKeys", Is: layout.List | layout.Immutable},
 	}},
 	{Name: "CSINodeSpec", Holds: layout.Preserved | layout.Immutable,
-		Entries: []layout.Entry{{At: "drivers", Is: layout.List | layout.Unordered | layout.Preserved, Keys: []string{"name"},
-			Of: "CSINodeDriver"}}},
+		Entries: []layout.Entry{{At: "drivers", Is: layout.List | layout.Unordered | layout.Preserved | layout.Granular,
+			Keys: []string{"name"}, Of: "CSINodeDriver"}}},
 	{Name: "CSIPersistentVolumeSource", Entries: []layout.Entry{
 		{At: "volumeAttributes", Is: layout.Map},
 		{At: "controllerPublishSecretRef", Is: layout.Atomic},
@@ -779,15 +779,21 @@ var zzLayouts = layout.Table{
 	{Name: "ClusterTrustBundleSpec", Holds: layout.Immutable,
 		Entries: []layout.Entry{{At: "signerName", Is: layout.Immutable}}},
 	{Name: "Container", Entries: []layout.Entry{
-		{At: "ports", Is: layout.List, Keys: []string{"containerPort", "protocol=\"TCP\""}},
-		{At: "env", Is: layout.List, Keys: []string{"name"}, Of: "EnvVar"},
+		{At: "command", Is: layout.List | layout.Hidden},
+		{At: "args", Is: layout.List | layout.Hidden},
+		{At: "ports", Is: layout.List | layout.Granular, Keys: []string{"containerPort", "protocol=\"TCP\""}},
+		{At: "env", Is: layout.List | layout.Granular, Keys: []string{"name"}, Of: "EnvVar"},
 		{At: "resources", Of: "ResourceRequirements"},
 		{At: "restartPolicyRules", Is: layout.List, Of: "ContainerRestartRule"},
-		{At: "volumeMounts", Is: layout.List, Keys: []string{"mountPath"}, Of: "VolumeMount"},
-		{At: "volumeDevices", Is: layout.List, Keys: []string{"devicePath"}},
+		{At: "volumeMounts", Is: layout.List | layout.Granular, Keys: []string{"mountPath"}, Of: "VolumeMount"},
+		{At: "volumeDevices", Is: layout.List | layout.Granular, Keys: []string{"devicePath"}},
+		{At: "livenessProbe", Of: "Probe"},
+		{At: "readinessProbe", Of: "Probe"},
+		{At: "startupProbe", Of: "Probe"},
+		{At: "lifecycle", Of: "Lifecycle"},
 	}},
 	{Name: "ContainerRestartRule", Entries: []layout.Entry{{At: "exitCodes", Of: "ContainerRestartRuleOnExitCodes"}}},
-	{Name: "ContainerRestartRuleOnExitCodes", Entries: []layout.Entry{{At: "values", Is: layout.Set}}},
+	{Name: "ContainerRestartRuleOnExitCodes", Entries: []layout.Entry{{At: "values", Is: layout.Set | layout.Granular}}},
 	{Name: "ControllerRevision", Holds: layout.Preserved | layout.Immutable, Entries: []layout.Entry{
 		{At: "metadata", Of: "ObjectMeta"},
 		{At: "data", Is: layout.Opaque | layout.Immutable},
@@ -844,7 +850,10 @@ var zzLayouts = layout.Table{
 		{At: "metadata", Of: "ObjectMeta"},
 		{At: "subsets", Is: layout.List, Of: "EndpointSubset"},
 	}},
-	{Name: "EnvVar", Entries: []layout.Entry{{At: "valueFrom", Of: "EnvVarSource"}}},
+	{Name: "EnvVar", Entries: []layout.Entry{
+		{At: "value", Is: layout.Hidden},
+		{At: "valueFrom", Of: "EnvVarSource"},
+	}},
 	{Name: "EnvVarSource", Entries: []layout.Entry{
 		{At: "fieldRef", Is: layout.Atomic},
 		{At: "resourceFieldRef", Is: layout.Atomic, Of: "ResourceFieldSelector"},
@@ -853,12 +862,18 @@ var zzLayouts = layout.Table{
 		{At: "fileKeyRef", Is: layout.Atomic},
 	}},
 	{Name: "EphemeralContainer", Entries: []layout.Entry{
-		{At: "ports", Is: layout.List, Keys: []string{"containerPort", "protocol=\"TCP\""}},
-		{At: "env", Is: layout.List, Keys: []string{"name"}, Of: "EnvVar"},
+		{At: "command", Is: layout.List | layout.Hidden},
+		{At: "args", Is: layout.List | layout.Hidden},
+		{At: "ports", Is: layout.List | layout.Granular, Keys: []string{"containerPort", "protocol=\"TCP\""}},
+		{At: "env", Is: layout.List | layout.Granular, Keys: []string{"name"}, Of: "EnvVar"},
 		{At: "resources", Of: "ResourceRequirements"},
 		{At: "restartPolicyRules", Is: layout.List, Of: "ContainerRestartRule"},
-		{At: "volumeMounts", Is: layout.List, Keys: []string{"mountPath"}, Of: "VolumeMount"},
-		{At: "volumeDevices", Is: layout.List, Keys: []string{"devicePath"}},
+		{At: "volumeMounts", Is: layout.List | layout.Granular, Keys: []string{"mountPath"}, Of: "VolumeMount"},
+		{At: "volumeDevices", Is: layout.List | layout.Granular, Keys: []string{"devicePath"}},
+		{At: "livenessProbe", Of: "Probe"},
+		{At: "readinessProbe", Of: "Probe"},
+		{At: "startupProbe", Of: "Probe"},
+		{At: "lifecycle", Of: "Lifecycle"},
 	}},
 	{Name: "EphemeralVolumeSource",
 		Entries: []layout.Entry{{At: "volumeClaimTemplate", Of: "PersistentVolumeClaimTemplate"}}},
@@ -898,6 +913,8 @@ var zzLayouts = layout.Table{
 		{At: "spec", Of: "FlowSchemaSpec"},
 	}},
 	{Name: "FlowSchemaSpec", Entries: []layout.Entry{{At: "rules", Is: layout.List, Of: "PolicyRulesWithSubjects"}}},
+	{Name: "HTTPGetAction", Entries: []layout.Entry{{At: "httpHeaders", Is: layout.List, Of: "HTTPHeader"}}},
+	{Name: "HTTPHeader", Entries: []layout.Entry{{At: "value", Is: layout.Hidden}}},
 	{Name: "HorizontalPodAutoscaler", Holds: layout.Preserved, Entries: []layout.Entry{
 		{At: "metadata", Of: "ObjectMeta"},
 		{At: "spec", Of: "HorizontalPodAutoscalerSpec"},
@@ -912,6 +929,11 @@ var zzLayouts = layout.Table{
 	{Name: "ISCSIVolumeSource", Entries: []layout.Entry{{At: "secretRef", Is: layout.Atomic}}},
 	{Name: "LabelSelector", Entries: []layout.Entry{{At: "matchLabels", Is: layout.Map}}},
 	{Name: "Lease", Holds: layout.Preserved, Entries: []layout.Entry{{At: "metadata", Of: "ObjectMeta"}}},
+	{Name: "Lifecycle", Entries: []layout.Entry{
+		{At: "postStart", Of: "LifecycleHandler"},
+		{At: "preStop", Of: "LifecycleHandler"},
+	}},
+	{Name: "LifecycleHandler", Entries: []layout.Entry{{At: "httpGet", Of: "HTTPGetAction"}}},
 	{Name: "LocalObjectReferenceList", Entries: []layout.Entry{{At: "[*]", Is: layout.Atomic}}},
 	{Name: "ManagedFieldsEntry", Entries: []layout.Entry{{At: "fieldsV1", Is: layout.Opaque}}},
 	{Name: "MatchResources", Entries: []layout.Entry{
@@ -936,7 +958,7 @@ var zzLayouts = layout.Table{
 		{At: "paramKind", Is: layout.Atomic},
 		{At: "matchConstraints", Is: layout.Atomic, Of: "MatchResources"},
 		{At: "variables", Is: layout.List, Of: "VariableList"},
-		{At: "matchConditions", Is: layout.List, Keys: []string{"name"}},
+		{At: "matchConditions", Is: layout.List | layout.Granular, Keys: []string{"name"}},
 	}},
 	{Name: "NamedRuleWithOperationsList", Entries: []layout.Entry{{At: "[*]", Is: layout.Atomic}}},
 	{Name: "Node", Holds: layout.Preserved | layout.Immutable, Entries: []layout.Entry{
@@ -959,41 +981,42 @@ var zzLayouts = layout.Table{
 		{At: "mapping", Of: "NodeAllocatableMapping"},
 		{At: "overhead", Of: "NodeAllocatableOverhead"},
 	}},
-	{Name: "NodePodPreemptionPolicy", Entries: []layout.Entry{{At: "disableResizePreemption", Is: layout.Set}}},
+	{Name: "NodePodPreemptionPolicy",
+		Entries: []layout.Entry{{At: "disableResizePreemption", Is: layout.Set | layout.Granular}}},
 	{Name: "NodeSelector",
 		Entries: []layout.Entry{{At: "nodeSelectorTerms", Is: layout.List, Of: "NodeSelectorTermList"}}},
 	{Name: "NodeSelectorTermList", Entries: []layout.Entry{{At: "[*]", Is: layout.Atomic}}},
 	{Name: "NodeSpec", Holds: layout.Preserved | layout.Immutable, Entries: []layout.Entry{
 		{At: "podCIDR", Is: layout.Immutable},
-		{At: "podCIDRs", Is: layout.Set | layout.Immutable},
+		{At: "podCIDRs", Is: layout.Set | layout.Granular | layout.Immutable},
 		{At: "providerID", Is: layout.Immutable},
 		{At: "taints", Is: layout.List | layout.Unordered | layout.Preserved, Keys: []string{"key", "effect"}},
 		{At: "externalID", Is: layout.Immutable},
 		{At: "podPreemptionPolicy", Of: "NodePodPreemptionPolicy"},
 	}},
 	{Name: "NonResourcePolicyRule", Entries: []layout.Entry{
-		{At: "verbs", Is: layout.Set},
-		{At: "nonResourceURLs", Is: layout.Set},
+		{At: "verbs", Is: layout.Set | layout.Granular},
+		{At: "nonResourceURLs", Is: layout.Set | layout.Granular},
 	}},
 	{Name: "ObjectMeta", Holds: layout.Preserved, Entries: []layout.Entry{
 		{At: "labels", Is: layout.Map | layout.Preserved},
 		{At: "annotations", Is: layout.Map | layout.Preserved},
-		{At: "ownerReferences", Is: layout.List | layout.Unordered | layout.Preserved, Keys: []string{"uid"},
-			Of: "OwnerReferenceList"},
-		{At: "finalizers", Is: layout.Set | layout.Unordered | layout.Preserved},
+		{At: "ownerReferences", Is: layout.List | layout.Unordered | layout.Preserved | layout.Granular,
+			Keys: []string{"uid"}, Of: "OwnerReferenceList"},
+		{At: "finalizers", Is: layout.Set | layout.Unordered | layout.Preserved | layout.Granular},
 	}},
 	{Name: "ObjectMeta in PodTemplate", Holds: layout.Preserved, Entries: []layout.Entry{
 		{At: "labels", Is: layout.Map | layout.Preserved},
 		{At: "annotations", Is: layout.Map | layout.Preserved},
-		{At: "ownerReferences", Is: layout.List, Keys: []string{"uid"}, Of: "OwnerReferenceList"},
-		{At: "finalizers", Is: layout.Set},
+		{At: "ownerReferences", Is: layout.List | layout.Granular, Keys: []string{"uid"}, Of: "OwnerReferenceList"},
+		{At: "finalizers", Is: layout.Set | layout.Granular},
 		{At: "managedFields", Is: layout.List, Of: "ManagedFieldsEntry"},
 	}},
 	{Name: "ObjectMeta in PodTemplate 2", Entries: []layout.Entry{
 		{At: "labels", Is: layout.Map},
 		{At: "annotations", Is: layout.Map},
-		{At: "ownerReferences", Is: layout.List, Keys: []string{"uid"}, Of: "OwnerReferenceList"},
-		{At: "finalizers", Is: layout.Set},
+		{At: "ownerReferences", Is: layout.List | layout.Granular, Keys: []string{"uid"}, Of: "OwnerReferenceList"},
+		{At: "finalizers", Is: layout.Set | layout.Granular},
 		{At: "managedFields", Is: layout.List, Of: "ManagedFieldsEntry"},
 	}},
 	{Name: "OpaqueDeviceConfiguration", Entries: []layout.Entry{{At: "parameters", Is: layout.Opaque}}},
@@ -1072,21 +1095,21 @@ var zzLayouts = layout.Table{
 	}},
 	{Name: "PodCertificateRequestSpec", Entries: []layout.Entry{{At: "unverifiedUserAnnotations", Is: layout.Map}}},
 	{Name: "PodSpec", Entries: []layout.Entry{
-		{At: "volumes", Is: layout.List, Keys: []string{"name"}, Of: "Volume"},
-		{At: "initContainers", Is: layout.List, Keys: []string{"name"}, Of: "Container"},
-		{At: "containers", Is: layout.List, Keys: []string{"name"}, Of: "Container"},
-		{At: "ephemeralContainers", Is: layout.List, Keys: []string{"name"}, Of: "EphemeralContainer"},
+		{At: "volumes", Is: layout.List | layout.Granular, Keys: []string{"name"}, Of: "Volume"},
+		{At: "initContainers", Is: layout.List | layout.Granular, Keys: []string{"name"}, Of: "Container"},
+		{At: "containers", Is: layout.List | layout.Granular, Keys: []string{"name"}, Of: "Container"},
+		{At: "ephemeralContainers", Is: layout.List | layout.Granular, Keys: []string{"name"}, Of: "EphemeralContainer"},
 		{At: "nodeSelector", Is: layout.Map | layout.Atomic},
-		{At: "imagePullSecrets", Is: layout.List, Keys: []string{"name"}, Of: "LocalObjectReferenceList"},
+		{At: "imagePullSecrets", Is: layout.List | layout.Granular, Keys: []string{"name"}, Of: "LocalObjectReferenceList"},
 		{At: "affinity", Of: "Affinity"},
-		{At: "hostAliases", Is: layout.List, Keys: []string{"ip"}},
+		{At: "hostAliases", Is: layout.List | layout.Granular, Keys: []string{"ip"}},
 		{At: "overhead", Is: layout.Map, Of: "ResourceList"},
-		{At: "topologySpreadConstraints", Is: layout.List, Keys: []string{"topologyKey", "whenUnsatisfiable"},
-			Of: "TopologySpreadConstraint"},
-		{At: "schedulingGates", Is: layout.List, Keys: []string{"name"}},
-		{At: "resourceClaims", Is: layout.List, Keys: []string{"name"}},
+		{At: "topologySpreadConstraints", Is: layout.List | layout.Granular,
+			Keys: []string{"topologyKey", "whenUnsatisfiable"}, Of: "TopologySpreadConstraint"},
+		{At: "schedulingGates", Is: layout.List | layout.Granular, Keys: []string{"name"}},
+		{At: "resourceClaims", Is: layout.List | layout.Granular, Keys: []string{"name"}},
 		{At: "resources", Of: "ResourceRequirements"},
-		{At: "evictionResponders", Is: layout.List, Keys: []string{"name"}, Of: "EvictionResponderList"},
+		{At: "evictionResponders", Is: layout.List | layout.Granular, Keys: []string{"name"}, Of: "EvictionResponderList"},
 	}},
 	{Name: "PodTemplate", Holds: layout.Preserved, Entries: []layout.Entry{
 		{At: "metadata", Of: "ObjectMeta"},
@@ -1103,6 +1126,7 @@ var zzLayouts = layout.Table{
 	{Name: "PreferredSchedulingTerm", Entries: []layout.Entry{{At: "preference", Is: layout.Atomic}}},
 	{Name: "PriorityLevelConfiguration", Holds: layout.Preserved,
 		Entries: []layout.Entry{{At: "metadata", Of: "ObjectMeta"}}},
+	{Name: "Probe", Entries: []layout.Entry{{At: "httpGet", Of: "HTTPGetAction"}}},
 	{Name: "ProjectedVolumeSource", Entries: []layout.Entry{{At: "sources", Is: layout.List, Of: "VolumeProjection"}}},
 	{Name: "QuantityList", Entries: []layout.Entry{{At: "[*]", Is: layout.Quantity}}},
 	{Name: "QuantityMap", Entries: []layout.Entry{{At: "[*]", Is: layout.Quantity}}},
@@ -1140,16 +1164,16 @@ var zzLayouts = layout.Table{
 	{Name: "ResourceFieldSelector", Entries: []layout.Entry{{At: "divisor", Is: layout.Quantity}}},
 	{Name: "ResourceList", Entries: []layout.Entry{{At: "[*]", Is: layout.Quantity}}},
 	{Name: "ResourcePolicyRule", Entries: []layout.Entry{
-		{At: "verbs", Is: layout.Set},
-		{At: "apiGroups", Is: layout.Set},
-		{At: "resources", Is: layout.Set},
-		{At: "namespaces", Is: layout.Set},
+		{At: "verbs", Is: layout.Set | layout.Granular},
+		{At: "apiGroups", Is: layout.Set | layout.Granular},
+		{At: "resources", Is: layout.Set | layout.Granular},
+		{At: "namespaces", Is: layout.Set | layout.Granular},
 	}},
 	{Name: "ResourcePool", Holds: layout.Immutable, Entries: []layout.Entry{{At: "name", Is: layout.Immutable}}},
 	{Name: "ResourceRequirements", Entries: []layout.Entry{
 		{At: "limits", Is: layout.Map, Of: "ResourceList"},
 		{At: "requests", Is: layout.Map, Of: "ResourceList"},
-		{At: "claims", Is: layout.List, Keys: []string{"name"}},
+		{At: "claims", Is: layout.List | layout.Granular, Keys: []string{"name"}},
 	}},
 	{Name: "ResourceSlice", Holds: layout.Preserved | layout.Immutable, Entries: []layout.Entry{
 		{At: "metadata", Of: "ObjectMeta"},
@@ -1162,7 +1186,7 @@ var zzLayouts = layout.Table{
 		{At: "nodeSelector", Is: layout.Atomic, Of: "NodeSelector"},
 		{At: "devices", Is: layout.List, Keys: []string{"name"}, Of: "Device"},
 		{At: "sharedCounters", Is: layout.List, Of: "CounterSet"},
-		{At: "skipNodeOperations", Is: layout.Set},
+		{At: "skipNodeOperations", Is: layout.Set | layout.Granular},
 	}},
 	{Name: "RuntimeClass", Holds: layout.Preserved | layout.Immutable, Entries: []layout.Entry{
 		{At: "metadata", Of: "ObjectMeta"},
@@ -1214,7 +1238,7 @@ var zzLayouts = layout.Table{
 		{At: "driverName", Is: layout.Immutable},
 		{At: "parameters", Is: layout.Map | layout.Immutable},
 	}},
-	{Name: "VolumeMount", Entries: []layout.Entry{{At: "bindMountOptions", Is: layout.Set}}},
+	{Name: "VolumeMount", Entries: []layout.Entry{{At: "bindMountOptions", Is: layout.Set | layout.Granular}}},
 	{Name: "VolumeNodeAffinity", Entries: []layout.Entry{{At: "required", Is: layout.Atomic, Of: "NodeSelector"}}},
 	{Name: "VolumeProjection", Entries: []layout.Entry{
 		{At: "downwardAPI", Of: "DownwardAPIProjection"},
@@ -7340,6 +7364,10 @@ type EnsurerOption = reconcilegen.EnsurerOption
 // object need different names, or each removes the other's labels and annotations.
 func WithManager(name string) EnsurerOption { return reconcilegen.WithManager(name) }
 
+// WithFormerManager takes over the keys and the children of another name, as after a renaming. "" is the unnamed manager.
+// No Ensurer that is still running may use that name.
+func WithFormerManager(name string) EnsurerOption { return reconcilegen.WithFormerManager(name) }
+
 // EnsureOption configures one call.
 type EnsureOption = reconcilegen.EnsureOption
 
@@ -7349,6 +7377,10 @@ func WithOwner(owner client.Object) EnsureOption { return reconcilegen.WithOwner
 
 // WithSharedOwner gives the object a reference to owner that is no controller's. Other owners' calls leave it alone.
 func WithSharedOwner(owner client.Object) EnsureOption { return reconcilegen.WithSharedOwner(owner) }
+
+// WithAdoption lets a call with an owner take over any existing object of desired's name. Without it, the object must have
+// an ownership annotation, a reference to the owner, or all of desired's labels.
+func WithAdoption() EnsureOption { return reconcilegen.WithAdoption() }
 
 // WithRecreate deletes and creates the object where desired asks for a forbidden update. The replacement
 // keeps what an update would keep, and nothing is deleted unless it passes a dry run.
@@ -7365,12 +7397,14 @@ type EnsureResult = reconcilegen.EnsureResult
 // EnsureAction is what a call did to the object.
 type EnsureAction = reconcilegen.EnsureAction
 
-// The actions. A call that returns an error reports EnsureUnchanged.
+// The actions. A call that returns an error reports EnsureUnchanged, or EnsureDeleted if it has deleted the object and
+// could not yet create it again.
 const (
 	EnsureUnchanged = reconcilegen.EnsureUnchanged
 	EnsureCreated   = reconcilegen.EnsureCreated
 	EnsureUpdated   = reconcilegen.EnsureUpdated
 	EnsureRecreated = reconcilegen.EnsureRecreated
+	EnsureDeleted   = reconcilegen.EnsureDeleted
 )
 
 // ForbiddenUpdateError says that live differs from desired in fields that may not change, which its Errors name.

@@ -53,7 +53,7 @@ func (e *Ensurer) EnsureDeployment(
 	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfDeployment, desired, opts)
 }
 
-// EnsureDeployment ensures a child of the owner. Prune deletes it after a pass that does not.
+// EnsureDeployment ensures a child of the owner. Prune deletes it after a pass that does not, unless it holds data.
 func (c *Children) EnsureDeployment(
 	ctx context.Context, desired *Deployment, opts ...EnsureOption,
 ) (live *Deployment, result EnsureResult, err error) {
@@ -98,7 +98,7 @@ func (e *Ensurer) EnsureService(
 	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfService, desired, opts)
 }
 
-// EnsureService ensures a child of the owner. Prune deletes it after a pass that does not.
+// EnsureService ensures a child of the owner. Prune deletes it after a pass that does not, unless it holds data.
 func (c *Children) EnsureService(
 	ctx context.Context, desired *Service, opts ...EnsureOption,
 ) (live *Service, result EnsureResult, err error) {
@@ -143,7 +143,7 @@ func (e *Ensurer) EnsureConfigMap(
 	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfConfigMap, desired, opts)
 }
 
-// EnsureConfigMap ensures a child of the owner. Prune deletes it after a pass that does not.
+// EnsureConfigMap ensures a child of the owner. Prune deletes it after a pass that does not, unless it holds data.
 func (c *Children) EnsureConfigMap(
 	ctx context.Context, desired *ConfigMap, opts ...EnsureOption,
 ) (live *ConfigMap, result EnsureResult, err error) {
@@ -186,7 +186,7 @@ func (e *Ensurer) EnsureNetworkPolicy(
 	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfNetworkPolicy, desired, opts)
 }
 
-// EnsureNetworkPolicy ensures a child of the owner. Prune deletes it after a pass that does not.
+// EnsureNetworkPolicy ensures a child of the owner. Prune deletes it after a pass that does not, unless it holds data.
 func (c *Children) EnsureNetworkPolicy(
 	ctx context.Context, desired *NetworkPolicy, opts ...EnsureOption,
 ) (live *NetworkPolicy, result EnsureResult, err error) {
@@ -231,7 +231,7 @@ func (e *Ensurer) EnsurePriorityClass(
 	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfPriorityClass, desired, opts)
 }
 
-// EnsurePriorityClass ensures a child of the owner. Prune deletes it after a pass that does not.
+// EnsurePriorityClass ensures a child of the owner. Prune deletes it after a pass that does not, unless it holds data.
 func (c *Children) EnsurePriorityClass(
 	ctx context.Context, desired *PriorityClass, opts ...EnsureOption,
 ) (live *PriorityClass, result EnsureResult, err error) {
@@ -278,7 +278,7 @@ func (e *Ensurer) EnsureSecret(
 	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfSecret, desired, opts)
 }
 
-// EnsureSecret ensures a child of the owner. Prune deletes it after a pass that does not.
+// EnsureSecret ensures a child of the owner. Prune deletes it after a pass that does not, unless it holds data.
 func (c *Children) EnsureSecret(
 	ctx context.Context, desired *Secret, opts ...EnsureOption,
 ) (live *Secret, result EnsureResult, err error) {
@@ -399,7 +399,7 @@ func (c *Children) EnsureSite(
 
 // Children starts a pass over the children of owner. Ensure each that it should have, and then call Prune.
 func (e *Ensurer) Children(owner client.Object) *Children {
-	return &Children{reconcilegen.NewChildren(e.zzEngine, owner, zzChildAliases)}
+	return &Children{e.zzEngine.Children(owner, zzChildAliases)}
 }
 
 // Ensure calls the method for desired's type, which must have exactly one alias. With an error, live is nil.

@@ -201,7 +201,10 @@ var zzStatusKindOfSite = reconcilegen.NewKind(&reconcilegen.Alias[*Site]{
 	},
 	Layouts: &zzLayouts,
 	Layout:  layout.Entry{Of: "Site in Site"},
-	Status:  true,
+	Keys: func(out *reconcilegen.KeySum, in *Site) {
+		reconcilegen.SumItems(out, in.Status.Conditions, zzKeyCondition)
+	},
+	Status: true,
 })
 
 // zzLayouts tells Ensure which fields are maps, keyed lists, preserved, immutable or sensitive.
@@ -213,7 +216,7 @@ var zzLayouts = layout.Table{
 	}},
 	{Name: "ByteListMap", Entries: []layout.Entry{
 		{At: "[*]"},
-		{At: "=password", Is: layout.Stays | layout.Initial},
+		{At: "=password", Is: layout.Stays | layout.Initial | layout.MayBeInitial},
 	}},
 	{Name: "CSIVolumeSource", Entries: []layout.Entry{
 		{At: "volumeAttributes", Is: layout.Map},
@@ -226,19 +229,25 @@ var zzLayouts = layout.Table{
 	{Name: "ConfigMap", Holds: layout.Preserved | layout.Immutable, Entries: []layout.Entry{
 		{At: "metadata", Of: "ObjectMeta"},
 		{At: "immutable", Is: layout.Immutable},
-		{At: "data", Is: layout.Map | layout.Immutable},
-		{At: "binaryData", Is: layout.Map | layout.Immutable},
+		{At: "data", Is: layout.Map | layout.Immutable | layout.Hidden},
+		{At: "binaryData", Is: layout.Map | layout.Immutable | layout.Hidden},
 	}},
 	{Name: "Container", Entries: []layout.Entry{
-		{At: "ports", Is: layout.List, Keys: []string{"containerPort", "protocol=\"TCP\""}},
-		{At: "env", Is: layout.List, Keys: []string{"name"}, Of: "EnvVar"},
+		{At: "command", Is: layout.List | layout.Hidden},
+		{At: "args", Is: layout.List | layout.Hidden},
+		{At: "ports", Is: layout.List | layout.Granular, Keys: []string{"containerPort", "protocol=\"TCP\""}},
+		{At: "env", Is: layout.List | layout.Granular, Keys: []string{"name"}, Of: "EnvVar"},
 		{At: "resources", Of: "ResourceRequirements"},
 		{At: "restartPolicyRules", Is: layout.List, Of: "ContainerRestartRule"},
-		{At: "volumeMounts", Is: layout.List, Keys: []string{"mountPath"}, Of: "VolumeMount"},
-		{At: "volumeDevices", Is: layout.List, Keys: []string{"devicePath"}},
+		{At: "volumeMounts", Is: layout.List | layout.Granular, Keys: []string{"mountPath"}, Of: "VolumeMount"},
+		{At: "volumeDevices", Is: layout.List | layout.Granular, Keys: []string{"devicePath"}},
+		{At: "livenessProbe", Of: "Probe"},
+		{At: "readinessProbe", Of: "Probe"},
+		{At: "startupProbe", Of: "Probe"},
+		{At: "lifecycle", Of: "Lifecycle"},
 	}},
 	{Name: "ContainerRestartRule", Entries: []layout.Entry{{At: "exitCodes", Of: "ContainerRestartRuleOnExitCodes"}}},
-	{Name: "ContainerRestartRuleOnExitCodes", Entries: []layout.Entry{{At: "values", Is: layout.Set}}},
+	{Name: "ContainerRestartRuleOnExitCodes", Entries: []layout.Entry{{At: "values", Is: layout.Set | layout.Granular}}},
 	{Name: "Deployment", Holds: layout.Preserved | layout.Immutable, Entries: []layout.Entry{
 		{At: "metadata", Of: "ObjectMeta"},
 		{At: "spec", Of: "DeploymentSpec"},
@@ -255,7 +264,10 @@ var zzLayouts = layout.Table{
 	{Name: "DownwardAPIVolumeSource",
 		Entries: []layout.Entry{{At: "items", Is: layout.List, Of: "DownwardAPIVolumeFile"}}},
 	{Name: "EmptyDirVolumeSource", Entries: []layout.Entry{{At: "sizeLimit", Is: layout.Quantity}}},
-	{Name: "EnvVar", Entries: []layout.Entry{{At: "valueFrom", Of: "EnvVarSource"}}},
+	{Name: "EnvVar", Entries: []layout.Entry{
+		{At: "value", Is: layout.Hidden},
+		{At: "valueFrom", Of: "EnvVarSource"},
+	}},
 	{Name: "EnvVarSource", Entries: []layout.Entry{
 		{At: "fieldRef", Is: layout.Atomic},
 		{At: "resourceFieldRef", Is: layout.Atomic, Of: "ResourceFieldSelector"},
@@ -264,12 +276,18 @@ var zzLayouts = layout.Table{
 		{At: "fileKeyRef", Is: layout.Atomic},
 	}},
 	{Name: "EphemeralContainer", Entries: []layout.Entry{
-		{At: "ports", Is: layout.List, Keys: []string{"containerPort", "protocol=\"TCP\""}},
-		{At: "env", Is: layout.List, Keys: []string{"name"}, Of: "EnvVar"},
+		{At: "command", Is: layout.List | layout.Hidden},
+		{At: "args", Is: layout.List | layout.Hidden},
+		{At: "ports", Is: layout.List | layout.Granular, Keys: []string{"containerPort", "protocol=\"TCP\""}},
+		{At: "env", Is: layout.List | layout.Granular, Keys: []string{"name"}, Of: "EnvVar"},
 		{At: "resources", Of: "ResourceRequirements"},
 		{At: "restartPolicyRules", Is: layout.List, Of: "ContainerRestartRule"},
-		{At: "volumeMounts", Is: layout.List, Keys: []string{"mountPath"}, Of: "VolumeMount"},
-		{At: "volumeDevices", Is: layout.List, Keys: []string{"devicePath"}},
+		{At: "volumeMounts", Is: layout.List | layout.Granular, Keys: []string{"mountPath"}, Of: "VolumeMount"},
+		{At: "volumeDevices", Is: layout.List | layout.Granular, Keys: []string{"devicePath"}},
+		{At: "livenessProbe", Of: "Probe"},
+		{At: "readinessProbe", Of: "Probe"},
+		{At: "startupProbe", Of: "Probe"},
+		{At: "lifecycle", Of: "Lifecycle"},
 	}},
 	{Name: "EphemeralVolumeSource",
 		Entries: []layout.Entry{{At: "volumeClaimTemplate", Of: "PersistentVolumeClaimTemplate"}}},
@@ -278,8 +296,15 @@ var zzLayouts = layout.Table{
 		{At: "secretRef", Is: layout.Atomic},
 		{At: "options", Is: layout.Map},
 	}},
+	{Name: "HTTPGetAction", Entries: []layout.Entry{{At: "httpHeaders", Is: layout.List, Of: "HTTPHeader"}}},
+	{Name: "HTTPHeader", Entries: []layout.Entry{{At: "value", Is: layout.Hidden}}},
 	{Name: "ISCSIVolumeSource", Entries: []layout.Entry{{At: "secretRef", Is: layout.Atomic}}},
 	{Name: "LabelSelector", Entries: []layout.Entry{{At: "matchLabels", Is: layout.Map}}},
+	{Name: "Lifecycle", Entries: []layout.Entry{
+		{At: "postStart", Of: "LifecycleHandler"},
+		{At: "preStop", Of: "LifecycleHandler"},
+	}},
+	{Name: "LifecycleHandler", Entries: []layout.Entry{{At: "httpGet", Of: "HTTPGetAction"}}},
 	{Name: "LocalObjectReferenceList", Entries: []layout.Entry{{At: "[*]", Is: layout.Atomic}}},
 	{Name: "ManagedFieldsEntry", Entries: []layout.Entry{{At: "fieldsV1", Is: layout.Opaque}}},
 	{Name: "NetworkPolicy", Holds: layout.Preserved, Entries: []layout.Entry{
@@ -307,22 +332,22 @@ var zzLayouts = layout.Table{
 	{Name: "ObjectMeta", Holds: layout.Preserved, Entries: []layout.Entry{
 		{At: "labels", Is: layout.Map | layout.Preserved},
 		{At: "annotations", Is: layout.Map | layout.Preserved},
-		{At: "ownerReferences", Is: layout.List | layout.Unordered | layout.Preserved, Keys: []string{"uid"},
-			Of: "OwnerReferenceList"},
-		{At: "finalizers", Is: layout.Set | layout.Unordered | layout.Preserved},
+		{At: "ownerReferences", Is: layout.List | layout.Unordered | layout.Preserved | layout.Granular,
+			Keys: []string{"uid"}, Of: "OwnerReferenceList"},
+		{At: "finalizers", Is: layout.Set | layout.Unordered | layout.Preserved | layout.Granular},
 	}},
 	{Name: "ObjectMeta in Deployment", Holds: layout.Preserved, Entries: []layout.Entry{
 		{At: "labels", Is: layout.Map | layout.Preserved},
 		{At: "annotations", Is: layout.Map | layout.Preserved},
-		{At: "ownerReferences", Is: layout.List, Keys: []string{"uid"}, Of: "OwnerReferenceList"},
-		{At: "finalizers", Is: layout.Set},
+		{At: "ownerReferences", Is: layout.List | layout.Granular, Keys: []string{"uid"}, Of: "OwnerReferenceList"},
+		{At: "finalizers", Is: layout.Set | layout.Granular},
 		{At: "managedFields", Is: layout.List, Of: "ManagedFieldsEntry"},
 	}},
 	{Name: "ObjectMeta in Deployment 2", Entries: []layout.Entry{
 		{At: "labels", Is: layout.Map},
 		{At: "annotations", Is: layout.Map},
-		{At: "ownerReferences", Is: layout.List, Keys: []string{"uid"}, Of: "OwnerReferenceList"},
-		{At: "finalizers", Is: layout.Set},
+		{At: "ownerReferences", Is: layout.List | layout.Granular, Keys: []string{"uid"}, Of: "OwnerReferenceList"},
+		{At: "finalizers", Is: layout.Set | layout.Granular},
 		{At: "managedFields", Is: layout.List, Of: "ManagedFieldsEntry"},
 	}},
 	{Name: "OwnerReferenceList", Entries: []layout.Entry{{At: "[*]", Is: layout.Atomic}}},
@@ -349,21 +374,21 @@ var zzLayouts = layout.Table{
 	}},
 	{Name: "PodCertificateProjection", Entries: []layout.Entry{{At: "userAnnotations", Is: layout.Map}}},
 	{Name: "PodSpec", Entries: []layout.Entry{
-		{At: "volumes", Is: layout.List, Keys: []string{"name"}, Of: "Volume"},
-		{At: "initContainers", Is: layout.List, Keys: []string{"name"}, Of: "Container"},
-		{At: "containers", Is: layout.List, Keys: []string{"name"}, Of: "Container"},
-		{At: "ephemeralContainers", Is: layout.List, Keys: []string{"name"}, Of: "EphemeralContainer"},
+		{At: "volumes", Is: layout.List | layout.Granular, Keys: []string{"name"}, Of: "Volume"},
+		{At: "initContainers", Is: layout.List | layout.Granular, Keys: []string{"name"}, Of: "Container"},
+		{At: "containers", Is: layout.List | layout.Granular, Keys: []string{"name"}, Of: "Container"},
+		{At: "ephemeralContainers", Is: layout.List | layout.Granular, Keys: []string{"name"}, Of: "EphemeralContainer"},
 		{At: "nodeSelector", Is: layout.Map | layout.Atomic},
-		{At: "imagePullSecrets", Is: layout.List, Keys: []string{"name"}, Of: "LocalObjectReferenceList"},
+		{At: "imagePullSecrets", Is: layout.List | layout.Granular, Keys: []string{"name"}, Of: "LocalObjectReferenceList"},
 		{At: "affinity", Of: "Affinity"},
-		{At: "hostAliases", Is: layout.List, Keys: []string{"ip"}},
+		{At: "hostAliases", Is: layout.List | layout.Granular, Keys: []string{"ip"}},
 		{At: "overhead", Is: layout.Map, Of: "ResourceList"},
-		{At: "topologySpreadConstraints", Is: layout.List, Keys: []string{"topologyKey", "whenUnsatisfiable"},
-			Of: "TopologySpreadConstraint"},
-		{At: "schedulingGates", Is: layout.List, Keys: []string{"name"}},
-		{At: "resourceClaims", Is: layout.List, Keys: []string{"name"}},
+		{At: "topologySpreadConstraints", Is: layout.List | layout.Granular,
+			Keys: []string{"topologyKey", "whenUnsatisfiable"}, Of: "TopologySpreadConstraint"},
+		{At: "schedulingGates", Is: layout.List | layout.Granular, Keys: []string{"name"}},
+		{At: "resourceClaims", Is: layout.List | layout.Granular, Keys: []string{"name"}},
 		{At: "resources", Of: "ResourceRequirements"},
-		{At: "evictionResponders", Is: layout.List, Keys: []string{"name"}, Of: "EvictionResponderList"},
+		{At: "evictionResponders", Is: layout.List | layout.Granular, Keys: []string{"name"}, Of: "EvictionResponderList"},
 	}},
 	{Name: "PodTemplateSpec", Holds: layout.Preserved, Entries: []layout.Entry{
 		{At: "metadata", Of: "ObjectMeta in Deployment"},
@@ -375,6 +400,7 @@ var zzLayouts = layout.Table{
 		{At: "value", Is: layout.Immutable},
 		{At: "preemptionPolicy", Is: layout.Immutable},
 	}},
+	{Name: "Probe", Entries: []layout.Entry{{At: "httpGet", Of: "HTTPGetAction"}}},
 	{Name: "ProjectedVolumeSource", Entries: []layout.Entry{{At: "sources", Is: layout.List, Of: "VolumeProjection"}}},
 	{Name: "RBDVolumeSource", Entries: []layout.Entry{{At: "secretRef", Is: layout.Atomic}}},
 	{Name: "ResourceFieldSelector", Entries: []layout.Entry{{At: "divisor", Is: layout.Quantity}}},
@@ -382,14 +408,15 @@ var zzLayouts = layout.Table{
 	{Name: "ResourceRequirements", Entries: []layout.Entry{
 		{At: "limits", Is: layout.Map, Of: "ResourceList"},
 		{At: "requests", Is: layout.Map, Of: "ResourceList"},
-		{At: "claims", Is: layout.List, Keys: []string{"name"}},
+		{At: "claims", Is: layout.List | layout.Granular, Keys: []string{"name"}},
 	}},
 	{Name: "ScaleIOVolumeSource", Entries: []layout.Entry{{At: "secretRef", Is: layout.Atomic}}},
 	{Name: "Secret", Holds: layout.Preserved | layout.Immutable, Entries: []layout.Entry{
 		{At: "metadata", Of: "ObjectMeta"},
 		{At: "immutable", Is: layout.Immutable},
-		{At: "data", Is: layout.Map | layout.HasNamed | layout.Immutable | layout.Sensitive, Of: "ByteListMap"},
-		{At: "stringData", Is: layout.Map | layout.Sensitive},
+		{At: "data", Is: layout.Map | layout.HasNamed | layout.Immutable | layout.Sensitive | layout.Hidden,
+			Of: "ByteListMap"},
+		{At: "stringData", Is: layout.Map | layout.Sensitive | layout.Hidden},
 		{At: "type", Is: layout.Immutable},
 	}},
 	{Name: "Service", Holds: layout.Preserved | layout.Immutable, Entries: []layout.Entry{
@@ -397,7 +424,7 @@ var zzLayouts = layout.Table{
 		{At: "spec", Of: "ServiceSpec"},
 	}},
 	{Name: "ServiceSpec", Holds: layout.Immutable, Entries: []layout.Entry{
-		{At: "ports", Is: layout.List, Keys: []string{"name"}},
+		{At: "ports", Is: layout.List | layout.Granular, Keys: []string{"name"}},
 		{At: "selector", Is: layout.Map | layout.Atomic},
 		{At: "clusterIP", Is: layout.Immutable},
 		{At: "clusterIPs", Is: layout.List | layout.Immutable},
@@ -407,7 +434,7 @@ var zzLayouts = layout.Table{
 		{At: "loadBalancerClass", Is: layout.Immutable},
 	}},
 	{Name: "ServiceSpec in Site", Entries: []layout.Entry{
-		{At: "ports", Is: layout.List, Keys: []string{"port", "protocol=\"TCP\""}},
+		{At: "ports", Is: layout.List | layout.Granular, Keys: []string{"port", "protocol=\"TCP\""}},
 		{At: "selector", Is: layout.Map | layout.Atomic},
 	}},
 	{Name: "Site", Holds: layout.Preserved, Entries: []layout.Entry{
@@ -420,7 +447,7 @@ var zzLayouts = layout.Table{
 		{At: "service", Of: "ServiceSpec in Site"},
 	}},
 	{Name: "SiteStatus", Holds: layout.Preserved,
-		Entries: []layout.Entry{{At: "conditions", Is: layout.List | layout.Unordered | layout.Preserved,
+		Entries: []layout.Entry{{At: "conditions", Is: layout.List | layout.Unordered | layout.Preserved | layout.Granular,
 			Keys: []string{"type"}}}},
 	{Name: "StorageOSVolumeSource", Entries: []layout.Entry{{At: "secretRef", Is: layout.Atomic}}},
 	{Name: "TopologySpreadConstraint",
@@ -439,7 +466,7 @@ var zzLayouts = layout.Table{
 		{At: "csi", Of: "CSIVolumeSource"},
 		{At: "ephemeral", Of: "EphemeralVolumeSource"},
 	}},
-	{Name: "VolumeMount", Entries: []layout.Entry{{At: "bindMountOptions", Is: layout.Set}}},
+	{Name: "VolumeMount", Entries: []layout.Entry{{At: "bindMountOptions", Is: layout.Set | layout.Granular}}},
 	{Name: "VolumeProjection", Entries: []layout.Entry{
 		{At: "downwardAPI", Of: "DownwardAPIProjection"},
 		{At: "clusterTrustBundle", Of: "ClusterTrustBundleProjection"},
@@ -453,15 +480,15 @@ var zzLayouts = layout.Table{
 }
 
 // zzChildAliases has the aliases that Children ensures.
-var zzChildAliases = []reconcilegen.ChildAlias{
-	{Kind: zzKindOfDeployment, Pruned: true},
-	{Kind: zzKindOfService, Pruned: true},
-	{Kind: zzKindOfConfigMap, Pruned: true},
-	{Kind: zzKindOfNetworkPolicy, Pruned: true},
-	{Kind: zzKindOfPriorityClass, Pruned: true},
-	{Kind: zzKindOfSecret, Pruned: true},
-	{Kind: zzKindOfSite, Pruned: false},
-}
+var zzChildAliases = reconcilegen.NewChildAliases([]reconcilegen.ChildAlias{
+	{Kind: zzKindOfDeployment, Pruned: true, WithData: false},
+	{Kind: zzKindOfService, Pruned: true, WithData: false},
+	{Kind: zzKindOfConfigMap, Pruned: true, WithData: false},
+	{Kind: zzKindOfNetworkPolicy, Pruned: true, WithData: false},
+	{Kind: zzKindOfPriorityClass, Pruned: true, WithData: false},
+	{Kind: zzKindOfSecret, Pruned: true, WithData: false},
+	{Kind: zzKindOfSite, Pruned: false, WithData: false},
+})
 
 func zzCopyByteList(in, out *[]byte) {
 	*out = slices.Clone(*in)
@@ -3697,8 +3724,8 @@ func zzValidateServiceSpec(oldObj, newObj *corev1.ServiceSpec, ifExposesHeadless
 type Children struct{ zzPass *reconcilegen.Children }
 
 // Prune deletes the children of earlier passes that this pass did not ensure, and returns them. One that another
-// owner or manager also holds is released instead. If any call of the pass has failed, it deletes nothing and
-// returns an error. It waits for the calls that are under way, and takes WithDryRun.
+// owner or manager also holds is released instead. If the Ensurer has no WithManager, or any call of the pass
+// has failed, it deletes nothing and returns an error. It waits for the calls that are under way, and takes WithDryRun.
 func (c *Children) Prune(ctx context.Context, opts ...EnsureOption) (pruned []client.Object, err error) {
 	return c.zzPass.Prune(ctx, opts...)
 }
@@ -3725,6 +3752,10 @@ type EnsurerOption = reconcilegen.EnsurerOption
 // object need different names, or each removes the other's labels and annotations.
 func WithManager(name string) EnsurerOption { return reconcilegen.WithManager(name) }
 
+// WithFormerManager takes over the keys and the children of another name, as after a renaming. "" is the unnamed manager.
+// No Ensurer that is still running may use that name.
+func WithFormerManager(name string) EnsurerOption { return reconcilegen.WithFormerManager(name) }
+
 // EnsureOption configures one call.
 type EnsureOption = reconcilegen.EnsureOption
 
@@ -3734,6 +3765,10 @@ func WithOwner(owner client.Object) EnsureOption { return reconcilegen.WithOwner
 
 // WithSharedOwner gives the object a reference to owner that is no controller's. Other owners' calls leave it alone.
 func WithSharedOwner(owner client.Object) EnsureOption { return reconcilegen.WithSharedOwner(owner) }
+
+// WithAdoption lets a call with an owner take over any existing object of desired's name. Without it, the object must have
+// an ownership annotation, a reference to the owner, or all of desired's labels.
+func WithAdoption() EnsureOption { return reconcilegen.WithAdoption() }
 
 // WithRecreate deletes and creates the object where desired asks for a forbidden update. The replacement
 // keeps what an update would keep, and nothing is deleted unless it passes a dry run.
@@ -3750,12 +3785,14 @@ type EnsureResult = reconcilegen.EnsureResult
 // EnsureAction is what a call did to the object.
 type EnsureAction = reconcilegen.EnsureAction
 
-// The actions. A call that returns an error reports EnsureUnchanged.
+// The actions. A call that returns an error reports EnsureUnchanged, or EnsureDeleted if it has deleted the object and
+// could not yet create it again.
 const (
 	EnsureUnchanged = reconcilegen.EnsureUnchanged
 	EnsureCreated   = reconcilegen.EnsureCreated
 	EnsureUpdated   = reconcilegen.EnsureUpdated
 	EnsureRecreated = reconcilegen.EnsureRecreated
+	EnsureDeleted   = reconcilegen.EnsureDeleted
 )
 
 // ForbiddenUpdateError says that live differs from desired in fields that may not change, which its Errors name.
@@ -5535,7 +5572,7 @@ var zzLifecycleOfConfigMap = reconcilegen.Lifecycle[*corev1.ConfigMap]{Sealed: z
 func zzConfigMapHasSeal(c *corev1.ConfigMap) bool { return c.Immutable != nil && *c.Immutable }
 
 var zzLifecycleOfSecret = reconcilegen.Lifecycle[*corev1.Secret]{
-	Sealed: zzSecretHasSeal, Untie: zzUntieSecret,
+	InitialIsData: true, Sealed: zzSecretHasSeal, Untie: zzUntieSecret,
 }
 
 func zzSecretHasSeal(s *corev1.Secret) bool { return s.Immutable != nil && *s.Immutable }

@@ -40,7 +40,6 @@ func TestOperator(t *testing.T) {
    ConfigMap pruned
    Deployment pruned
    PriorityClass pruned
-   Secret pruned
    Service pruned
 `
 	if out.String() != want {

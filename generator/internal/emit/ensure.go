@@ -51,7 +51,7 @@ func (g *generator) ensureObject(root *model.Root, entry layout.Entry) {
 
 func (g *generator) ensureStatus(root *model.Root, entry layout.Entry) {
 	name, kind := root.Decl.Name(), "zzStatusKindOf"+root.Decl.Name()
-	fields := g.kindFields(root, name+" status", model.EqualStatus, model.MergeStatusInto, g.diffStatus(root), entry, nil)
+	fields := g.kindFields(root, name+" status", model.EqualStatus, model.MergeStatusInto, g.diffStatus(root), entry, layout.PreservedStatusParts(root))
 	g.declareKind(root, kind, "the status of "+name, append(fields, expr("Status: true")))
 	g.ensureMethod(root, "e *Ensurer", "e.zzEngine", "Ensure"+name+"Status", kind,
 		"patches the status subresource if it differs from desired's, and returns the object as it then is.")

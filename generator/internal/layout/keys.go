@@ -12,7 +12,12 @@ import (
 // PreservedParts returns the parts of a selected type that hold preserved maps and lists. It leaves out the object's own
 // metadata, which the engine reads itself. An idle call hashes them, to check that desired has the same keys as before.
 func PreservedParts(root *model.Root) []Part {
-	return partsOf(root.Slot, map[*model.Slot][]Part{}, "metadata")
+	return partsOf(root.Slot, map[*model.Slot][]Part{}, func(f *model.Field) bool { return !f.Apart && f.JSON != "metadata" })
+}
+
+// PreservedStatusParts is PreservedParts for the status.
+func PreservedStatusParts(root *model.Root) []Part {
+	return partsOf(root.Slot, map[*model.Slot][]Part{}, func(f *model.Field) bool { return f.Apart })
 }
 
 // maxParts is the most parts that are picked from a struct before it is taken whole.
@@ -27,14 +32,14 @@ type Part struct {
 	PlainList *model.Node
 }
 
-func partsOf(slot *model.Slot, known map[*model.Slot][]Part, except string) []Part {
+func partsOf(slot *model.Slot, known map[*model.Slot][]Part, counts func(*model.Field) bool) []Part {
 	parts, found := known[slot]
 	if found {
 		return parts
 	}
 	for _, s := range trackedCases(slot) {
-		for _, f := range s.Node.SpecFields() {
-			if except != "" && f.JSON == except || !holdsPreserved(f.Slot, map[*model.Node]bool{}) {
+		for _, f := range s.Node.Fields {
+			if !counts(f) || !holdsPreserved(f.Slot, map[*model.Node]bool{}) {
 				continue
 			}
 			// A built-in rule may fill the field from its siblings, as it does a Secret's data. A one-of has no selector.
@@ -43,7 +48,7 @@ func partsOf(slot *model.Slot, known map[*model.Slot][]Part, except string) []Pa
 			}
 			inner := []Part{{PlainMap: f.Shape.Kind == shapes.Map && f.Shape.Elem.Kind.Leaf(), PlainList: plainList(f.Slot)}}
 			if f.Shape.Kind == shapes.Struct {
-				inner = partsOf(f.Slot, known, "")
+				inner = partsOf(f.Slot, known, func(*model.Field) bool { return true })
 			}
 			if len(inner) > maxParts && f.Var.Exported() {
 				inner = []Part{{}}

@@ -20,7 +20,7 @@ type Root struct{ Object, Status Entry }
 // items that markers name.
 type Struct struct {
 	Name string
-	// Holds has Immutable and Preserved if an entry does, at any depth.
+	// Holds has Immutable, Mutable and Preserved if an entry does, at any depth.
 	Holds   Traits
 	Entries []Entry
 	// word is the name of the type, and root that of the first alias that reaches it.
@@ -47,21 +47,29 @@ const (
 	Unordered
 	Preserved
 	Atomic
+	Granular
 	HasNamed
 	Stays
 	Initial
+	MayBeInitial
 	Immutable
 	Mutable
 	HoldsImmutable
 	Marked
+	Limited
+	Narrowed
+	MayBeNarrowed
 	Quantity
 	Sensitive
+	Hidden
+	Shown
 )
 
 var traitNames = map[Traits]string{
 	Map: "Map", List: "List", Set: "Set", Opaque: "Opaque", Unordered: "Unordered", Preserved: "Preserved",
 	Atomic: "Atomic", HasNamed: "HasNamed", Stays: "Stays", Initial: "Initial", Immutable: "Immutable", Mutable: "Mutable",
 	HoldsImmutable: "HoldsImmutable", Marked: "Marked", Quantity: "Quantity", Sensitive: "Sensitive",
+	MayBeInitial: "MayBeInitial", Limited: "Limited", Narrowed: "Narrowed", MayBeNarrowed: "MayBeNarrowed", Hidden: "Hidden", Granular: "Granular", Shown: "Shown",
 }
 
 // Names returns the names of the traits in the set.

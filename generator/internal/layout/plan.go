@@ -15,7 +15,9 @@ import (
 type inherited struct {
 	// immutable is set below an immutable entry, and limited below one that has some other update rule.
 	immutable, limited bool
-	ignored            bool
+	// byServer is set where the server may keep the field immutable, and surelyByServer where it does under all conditions.
+	byServer, surelyByServer bool
+	ignored, hidden          bool
 	// sensitive hands the trait to the fields of a root, which has no entry of its own.
 	sensitive bool
 	// status makes the layout of a root one of its status alone.
@@ -65,8 +67,9 @@ func Plan(roots []*model.Root, typeName func(types.Type) string) Table {
 	for i, root := range roots {
 		table.Roots[root] = Root{Object: top.Entries[2*i], Status: top.Entries[2*i+1]}
 	}
-	markHolders(table.Structs, Immutable)
-	markHolders(table.Structs, Preserved)
+	for _, trait := range []Traits{Immutable, Mutable, Preserved} {
+		markHolders(table.Structs, trait)
+	}
 	return table
 }
 
@@ -94,6 +97,14 @@ func (p *planner) entry(name string, states []state, outer inherited) Entry {
 		immutable: anywhere(func(s state) bool { return s.Slot.Update.Frozen }),
 		ignored:   anywhere(func(s state) bool { return s.Ignored || s.Initial }),
 	}
+	everywhere := func(is func(state) bool) bool { return !anywhere(func(s state) bool { return !is(s) }) }
+	byServer := func(inherited bool) func(state) bool {
+		return func(s state) bool {
+			return s.Slot.ServerRule == model.ServerRefuses || s.Slot.ServerRule == model.ServerAsParent && inherited
+		}
+	}
+	inner.byServer, inner.surelyByServer = anywhere(byServer(outer.byServer)), everywhere(byServer(outer.surelyByServer))
+	inner.hidden = anywhere(func(s state) bool { return s.Hidden })
 	inner.limited = outer.limited || limited && !inner.immutable
 	was, is := outer.immutable || outer.limited, inner.immutable || inner.limited
 
@@ -122,12 +133,20 @@ func (p *planner) entry(name string, states []state, outer inherited) Entry {
 	trait(Unordered, list.Pairing != model.ByPosition && !list.OrderedInUpdates())
 	trait(Preserved, !inner.ignored && anywhere(func(s state) bool { return s.tracked && keepsOthers(s.Node) }))
 	trait(Atomic, states[0].Slot.Atomic)
+	trait(Granular, states[0].Slot.KeyedOnServer)
 	trait(HasNamed, node.Named != nil)
 	trait(Stays, anywhere(func(s state) bool { return s.Slot.Presence == model.Kept || s.Slot.Presence == model.Left }))
-	trait(Initial, !slices.ContainsFunc(states, func(s state) bool { return !s.Slot.Initial }))
+	trait(Initial, everywhere(func(s state) bool { return s.Slot.Initial }))
+	trait(MayBeInitial, anywhere(func(s state) bool { return s.Slot.Initial }))
 	trait(Immutable, is && !was)
 	trait(Mutable, was && !is)
 	trait(Marked, anywhere(func(s state) bool { return s.Inline.LimitedByMarker || s.Slot.LimitedByMarker() }))
+	limit := anywhere(func(s state) bool { return s.Slot.HasUsersLimit() })
+	trait(Limited, limit)
+	trait(Narrowed, limit && inner.surelyByServer)
+	trait(MayBeNarrowed, limit && inner.byServer && !inner.surelyByServer)
+	trait(Hidden, inner.hidden && !outer.hidden)
+	trait(Shown, outer.hidden && !inner.hidden)
 	trait(Quantity, kind == shapes.Quantity)
 	trait(Sensitive, outer.sensitive || list.SecretKeys ||
 		anywhere(func(s state) bool { return s.Inline.Sensitive || s.Slot.Sensitive }))

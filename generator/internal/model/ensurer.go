@@ -13,4 +13,6 @@ type Ensurer struct {
 type Child struct {
 	Aliases []*Root
 	Pruned  bool
+	// WithData has the aliases whose prune marker lets Prune delete an object that holds data.
+	WithData []*Root
 }

@@ -88,11 +88,15 @@ type Rules struct {
 	// SentCounts marks a struct that is left out when zero, so that the server does not fill in its fields' defaults
 	// either. One that is sent differs from one that is not, whatever their fields hold.
 	SentCounts bool
+	// KeyedOnServer marks a list whose items managedFields tell apart.
+	KeyedOnServer bool
 	// Atomic marks a map or struct that managedFields list as a whole.
 	Atomic bool
 	// Transition marks the time of a condition. It is ignored, but moves with the status beside it.
 	Transition bool
 	Update     Update
+	// ServerRule is what would hold without the user's markers.
+	ServerRule ServerRule
 	// Waived says that a marker refuses setting or clearing the value, but cannot apply: with a default there always is one.
 	Waived bool
 	// Override is set in the tree of an overlay only.

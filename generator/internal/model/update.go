@@ -97,3 +97,20 @@ func (m Messages) All() (all []string) {
 	}
 	return all
 }
+
+// HasUsersLimit reports whether a user's growOnly, noUnset, noAddItem or noRemoveItem stands at this very slot.
+func (s *Slot) HasUsersLimit() bool {
+	return slices.ContainsFunc(s.Origins, func(o Origin) bool {
+		return o.Source == FromMarker && slices.Contains([]markers.Name{markers.GrowOnly, markers.NoUnset, markers.NoAddItem, markers.NoRemoveItem}, o.Name)
+	})
+}
+
+// ServerRule is what the built-in rules and upstream tags say about a change at a slot, whatever the user's markers do.
+type ServerRule int
+
+// The server's rules.
+const (
+	ServerAsParent ServerRule = iota
+	ServerAllows
+	ServerRefuses
+)

@@ -40,6 +40,9 @@ func (p *planner) planEnsurer(roots []*model.Root) *model.Ensurer {
 	}
 	for _, root := range e.Roots {
 		p.checkEnsurerMethods(e, root)
+		if status := root.StatusField(); status != nil {
+			p.checkStatusLists(root, status, status.Slot, map[*model.Node]bool{})
+		}
 		if prune := p.prunes[root.Decl]; prune != nil && !p.children.IsValid() {
 			p.Problems.Addf(prune.Pos, "prune has no effect without Children; write %s%s above the package clause", markers.Prefix, markers.Children)
 		}
@@ -91,10 +94,38 @@ func (p *planner) planChildren(roots []*model.Root) (children []*model.Child) {
 		})
 		child.Pruned = exempt < 0
 		for _, root := range child.Aliases {
-			if prune := p.prunes[root.Decl]; prune != nil && !prune.Off && !child.Pruned {
+			prune := p.prunes[root.Decl]
+			if prune == nil || prune.Off {
+				continue
+			}
+			if child.WithData = append(child.WithData, root); !child.Pruned {
 				p.Notices.Addf(prune.Pos, "prune has no effect, as the alias %s exempts the same kind; mark that prune too", child.Aliases[exempt].Decl.Name())
 			}
 		}
 	}
 	return children
+}
+
+// checkStatusLists points out the preserved lists in a status from which Ensure cannot remove its own items, since
+// managedFields take such a list as a whole.
+func (p *planner) checkStatusLists(root *model.Root, in *model.Field, slot *model.Slot, seen map[*model.Node]bool) {
+	slot = slot.Base()
+	n := slot.Node.Target()
+	if slot.Ignore {
+		return
+	}
+	if n.Keep && n.List.Pairing == model.ByKey && !slot.KeyedOnServer && !root.Builtin {
+		p.Notices.Addf(root.Pos, "Ensure%sStatus cannot remove an item that it has set from %q, as the API server does not track the items of that list; "+
+			"write +listType=map and +listMapKey=%s above the field", root.Decl.Name(), in.JSON, n.List.Keys[0].Name)
+	}
+	if seen[n] {
+		return
+	}
+	seen[n] = true
+	for _, f := range n.Fields {
+		p.checkStatusLists(root, f, f.Slot, seen)
+	}
+	if n.Elem != nil {
+		p.checkStatusLists(root, in, n.Elem, seen)
+	}
 }

@@ -41,6 +41,7 @@ func (r *resolver) resolveList() {
 	}
 	usersOrder := order != nil && order.Source == model.FromMarker
 	listType := r.first(marker.ListType)
+	r.KeyedOnServer = listType != nil && (listType.Names[0] == marker.MapList || listType.Names[0] == marker.SetList) && (r.builtin || listType.inSchema())
 	atomicOnServer := listKey == nil && listType != nil && !listType.inSchema()
 	list.orderFree = r.spec.frozen == frozenBySchema && list.pairing != model.ByPosition && !usersOrder && !atomicOnServer
 }

@@ -40,6 +40,7 @@ func (r *resolver) resolveUpdate() {
 	case r.frozen != frozen:
 		r.applyUpstream()
 	}
+	r.resolveServerRule()
 	u := &r.Update
 	u.Frozen = r.spec.frozen != mutable
 	if r.Default != nil {
@@ -52,6 +53,28 @@ func (r *resolver) resolveUpdate() {
 	}
 	if r.entry && strongest.names() && (r.Default == nil || !r.Default.ForAbsent) {
 		u.Entry = model.EntryUpdate{Own: true, NoAdd: u.Frozen && !r.applies(markers.SetOnce), NoRemove: u.Frozen || r.Waived || u.Unset == model.Refused}
+	}
+}
+
+// resolveServerRule notes what the server does here, which a user's marker replaces only in ValidateUpdate.
+func (r *resolver) resolveServerRule() {
+	var builtin *pending
+	for i, rule := range r.here {
+		switch {
+		case rule.Source == model.FromBuiltin && model.IsUpdateMarker(rule.Name):
+			if builtin == nil || rule.layer == builtin.layer && rule.conditional && !builtin.conditional {
+				builtin = &r.here[i]
+			}
+		case r.enforced(rule) && (rule.Name == marker.K8sImmutable || rule.Name == marker.SelfEqualsOld || slices.Contains(rule.Names, marker.NoModify)):
+			r.ServerRule = model.ServerRefuses
+		}
+	}
+	switch {
+	case builtin == nil:
+	case freezing(builtin.Name) || builtin.Name == marker.Refuse:
+		r.ServerRule = model.ServerRefuses
+	default:
+		r.ServerRule = model.ServerAllows
 	}
 }
 

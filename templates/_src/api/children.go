@@ -12,8 +12,8 @@ import (
 type Children struct{ zzPass *reconcilegen.Children }
 
 // Prune deletes the children of earlier passes that this pass did not ensure, and returns them. One that another
-// owner or manager also holds is released instead. If any call of the pass has failed, it deletes nothing and
-// returns an error. It waits for the calls that are under way, and takes WithDryRun.
+// owner or manager also holds is released instead. If the Ensurer has no WithManager, or any call of the pass
+// has failed, it deletes nothing and returns an error. It waits for the calls that are under way, and takes WithDryRun.
 func (c *Children) Prune(ctx context.Context, opts ...EnsureOption) (pruned []client.Object, err error) {
 	return c.zzPass.Prune(ctx, opts...)
 }

@@ -25,6 +25,10 @@ type EnsurerOption = reconcilegen.EnsurerOption
 // object need different names, or each removes the other's labels and annotations.
 func WithManager(name string) EnsurerOption { return reconcilegen.WithManager(name) }
 
+// WithFormerManager takes over the keys and the children of another name, as after a renaming. "" is the unnamed manager.
+// No Ensurer that is still running may use that name.
+func WithFormerManager(name string) EnsurerOption { return reconcilegen.WithFormerManager(name) }
+
 // EnsureOption configures one call.
 type EnsureOption = reconcilegen.EnsureOption
 
@@ -34,6 +38,10 @@ func WithOwner(owner client.Object) EnsureOption { return reconcilegen.WithOwner
 
 // WithSharedOwner gives the object a reference to owner that is no controller's. Other owners' calls leave it alone.
 func WithSharedOwner(owner client.Object) EnsureOption { return reconcilegen.WithSharedOwner(owner) }
+
+// WithAdoption lets a call with an owner take over any existing object of desired's name. Without it, the object must have
+// an ownership annotation, a reference to the owner, or all of desired's labels.
+func WithAdoption() EnsureOption { return reconcilegen.WithAdoption() }
 
 // WithRecreate deletes and creates the object where desired asks for a forbidden update. The replacement
 // keeps what an update would keep, and nothing is deleted unless it passes a dry run.
@@ -50,12 +58,14 @@ type EnsureResult = reconcilegen.EnsureResult
 // EnsureAction is what a call did to the object.
 type EnsureAction = reconcilegen.EnsureAction
 
-// The actions. A call that returns an error reports EnsureUnchanged.
+// The actions. A call that returns an error reports EnsureUnchanged, or EnsureDeleted if it has deleted the object and
+// could not yet create it again.
 const (
 	EnsureUnchanged = reconcilegen.EnsureUnchanged
 	EnsureCreated   = reconcilegen.EnsureCreated
 	EnsureUpdated   = reconcilegen.EnsureUpdated
 	EnsureRecreated = reconcilegen.EnsureRecreated
+	EnsureDeleted = reconcilegen.EnsureDeleted
 )
 
 // ForbiddenUpdateError says that live differs from desired in fields that may not change, which its Errors name.

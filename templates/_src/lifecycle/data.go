@@ -1,6 +1,8 @@
 package lifecycle
 
 import (
+	"strings"
+
 	corev1 "k8s.io/api/core/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 
@@ -27,7 +29,7 @@ func zzUntieVolume(replacement, _, desired *corev1.PersistentVolume) {
 }
 
 var zzLifecycleOfPersistentVolumeClaim = reconcilegen.Lifecycle[*corev1.PersistentVolumeClaim]{
-	HoldsData: true, Expandable: zzSizeOfBoundClaim, Untie: zzUntieClaim,
+	HoldsData: true, Expandable: zzSizeOfBoundClaim, Untie: zzUntieClaim, Provenance: zzIsDataSource,
 }
 
 // zzSizeOfBoundClaim goes by the spec too, as the status follows it by a separate write.
@@ -37,6 +39,9 @@ func zzSizeOfBoundClaim(claim *corev1.PersistentVolumeClaim) string {
 	}
 	return "spec.resources.requests[storage]"
 }
+
+// zzIsDataSource covers dataSource and dataSourceRef, which a restore from a snapshot sets.
+func zzIsDataSource(path string) bool { return strings.HasPrefix(path, "spec.dataSource") }
 
 // zzUntieClaim leaves behind the volume, and the notes of those who bound, placed and resized it.
 func zzUntieClaim(replacement, _, desired *corev1.PersistentVolumeClaim) {
@@ -52,7 +57,7 @@ var zzLifecycleOfConfigMap = reconcilegen.Lifecycle[*corev1.ConfigMap]{Sealed: z
 func zzConfigMapHasSeal(c *corev1.ConfigMap) bool { return c.Immutable != nil && *c.Immutable }
 
 var zzLifecycleOfSecret = reconcilegen.Lifecycle[*corev1.Secret]{
-	Sealed: zzSecretHasSeal, Untie: zzUntieSecret,
+	InitialIsData: true, Sealed: zzSecretHasSeal, Untie: zzUntieSecret,
 }
 
 func zzSecretHasSeal(s *corev1.Secret) bool { return s.Immutable != nil && *s.Immutable }

@@ -5,12 +5,20 @@ import (
 	"slices"
 	"strings"
 
+	appsv1 "k8s.io/api/apps/v1"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/reconcilegen/reconcile-gen/templates/_src/lib"
 	"github.com/reconcilegen/reconcile-gen/templates/_src/reconcilegen"
 )
+
+var zzLifecycleOfStatefulSet = reconcilegen.Lifecycle[*appsv1.StatefulSet]{DeletesClaims: zzDeletesClaims}
+
+func zzDeletesClaims(set *appsv1.StatefulSet) bool {
+	policy := set.Spec.PersistentVolumeClaimRetentionPolicy
+	return len(set.Spec.VolumeClaimTemplates) > 0 && policy != nil && policy.WhenDeleted == appsv1.DeletePersistentVolumeClaimRetentionPolicyType
+}
 
 var zzLifecycleOfJob = reconcilegen.Lifecycle[*batchv1.Job]{
 	Untie: zzUntieJob, Contested: zzResizeOfSuspendedJob,

@@ -8,86 +8,62 @@ import (
 	"strings"
 	"sync"
 
-	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/reconcilegen/reconcile-gen/templates/_src/reconcilegen/record"
+	"github.com/reconcilegen/reconcile-gen/templates/_src/reconcilegen/children"
+	"github.com/reconcilegen/reconcile-gen/templates/_src/reconcilegen/owner"
 )
+
+// ChildAlias is an alias that Children ensures.
+type ChildAlias struct {
+	Kind *Kind
+	// Pruned says that Prune may delete objects of the kind, and WithData that it may even where one holds data.
+	Pruned, WithData bool
+}
+
+// ChildAliases are the aliases of one package.
+type ChildAliases struct{ all []children.Alias }
+
+// NewChildAliases collects the aliases of one package.
+func NewChildAliases(aliases []ChildAlias) (collected ChildAliases) {
+	for _, a := range aliases {
+		alias := children.Alias{Kind: &a.Kind.base, Pruned: a.Pruned}
+		if !a.WithData {
+			alias.HoldsData = a.Kind.holdsData
+		}
+		collected.all = append(collected.all, alias)
+	}
+	return collected
+}
 
 // Children is one pass over the children of one owner. It is safe for concurrent use.
 type Children struct {
 	ensurer *Ensurer
-	memory  *childMemory
-	aliases []ChildAlias
-	owner   client.Object
-	// ref refers to the owner, and tag has the part of its children's tags that they have in common.
-	ref    metav1.OwnerReference
-	tag    record.Label
-	family *familyRecord
+	// pass is nil if the owner cannot be used, and owner has its metadata as it was when the pass began.
+	pass  *children.Pass
+	owner *metav1.PartialObjectMetadata
 
 	// calls lets Prune wait for those under way.
 	calls sync.RWMutex
 	mu    sync.Mutex
-	// wanted has the tag values of the children that this pass has asked for, and failed its first error.
-	wanted map[string]bool
+	// failed is the first error of the pass.
 	failed error
 }
 
-// ChildAlias is an alias that Children ensures.
-type ChildAlias struct {
-	Kind   *Kind
-	Pruned bool
-}
-
-// childID names an object, whatever its version and alias.
-type childID struct {
-	kind schema.GroupKind
-	name client.ObjectKey
-}
-
-func NewChildren(e *Ensurer, owner client.Object, aliases []ChildAlias) *Children {
-	c := &Children{ensurer: e, memory: childMemoryOf(e), aliases: aliases, owner: owner}
-	if owner == nil || owner.GetName() == "" {
-		c.failed = errors.New("the owner has no name")
-		return c
+// Children starts a pass.
+func (e *Ensurer) Children(obj client.Object, aliases ChildAliases) *Children {
+	if obj == nil || obj.GetName() == "" {
+		return &Children{ensurer: e, failed: errors.New("the owner has no name")}
 	}
-	gvk, err := e.client.GroupVersionKindFor(owner)
-	if c.failed = err; err != nil {
-		return c
+	view, err := e.owners.View(obj)
+	if err != nil {
+		return &Children{ensurer: e, failed: err}
 	}
-	c.ref = metav1.OwnerReference{Kind: gvk.Kind, Name: owner.GetName(), UID: owner.GetUID()}
-	c.tag = record.Label{
-		Key:   tagsOfManager(e.manager) + record.DigestName(gvk.GroupKind(), client.ObjectKeyFromObject(owner)),
-		Value: "." + record.DigestText(string(owner.GetUID())),
+	return &Children{
+		ensurer: e, pass: e.children.Start(view, aliases.all),
+		owner: &metav1.PartialObjectMetadata{TypeMeta: metav1.TypeMeta{APIVersion: view.Ref.APIVersion, Kind: view.Ref.Kind}, ObjectMeta: *view.Seen},
 	}
-	c.family = c.memory.familyOf(c.tag)
-	c.wanted = make(map[string]bool, c.family.size())
-	return c
-}
-
-func tagsOfManager(manager string) string {
-	return record.LabelPrefix + record.DigestText(manager) + "."
-}
-
-func (c *Children) tagOf(child childID) record.Label {
-	referring := ""
-	if c.mayRefer(child) {
-		referring = record.Referring
-	}
-	return record.Label{Key: c.tag.Key, Value: record.DigestName(child.kind, child.name) + c.tag.Value + referring}
-}
-
-// mayRefer reports whether Kubernetes allows a child to refer to the owner.
-func (c *Children) mayRefer(child childID) bool {
-	return c.owner.GetNamespace() == "" || c.owner.GetNamespace() == child.name.Namespace
-}
-
-func (c *Children) isOwner(obj client.Object) bool {
-	gvk, err := c.ensurer.client.GroupVersionKindFor(obj)
-	return err == nil && obj.GetNamespace() == c.owner.GetNamespace() &&
-		sameOwner(c.ref, metav1.OwnerReference{Kind: gvk.Kind, Name: obj.GetName(), UID: obj.GetUID()})
 }
 
 // Ensure ensures a child. If that does not succeed, even by a panic, the pass has failed.
@@ -96,59 +72,45 @@ func (c *Children) Ensure(ctx context.Context, kind *Kind, desired client.Object
 	defer c.calls.RUnlock()
 	err = errors.New("it panicked")
 	defer func() { c.fail(err) }()
-	return c.ensureChild(ctx, c.ensurer.newCall(kind, desired, opts))
-}
 
-func (c *Children) ensureChild(ctx context.Context, call *call) (client.Object, EnsureResult, error) {
+	call := c.ensurer.newCall(kind, desired, opts)
 	if err := c.enlist(call); err != nil {
-		return nil, EnsureResult{Action: EnsureUnchanged}, fmt.Errorf("ensure %s %q: %w", call.kind.Name, call.given.GetName(), err)
+		return nil, unchanged, fmt.Errorf("ensure %s %q: %w", kind.base.Name, call.given.GetName(), err)
 	}
-	call.fresh = c.memory.loose.Load(call.label)
-	live, result, err := call.finish(ctx)
-	if call.fresh && (err == nil || call.caughtUp) && call.dryRun == nil {
-		c.memory.loose.Drop(call.label)
+	pruned := &c.ensurer.children.Pruned
+	call.distrustCache = pruned.Load(call.label)
+	live, result, failure := call.run(ctx)
+	if call.distrustCache && (failure == nil || call.cacheAgrees) && !call.dryRun {
+		pruned.Drop(call.label)
 	}
-	return live, result, err
+	return live, result, failure
 }
 
 // enlist notes that the call's object is wanted, and sets the options that make it a child.
-func (c *Children) enlist(call *call) error {
-	if c.family == nil {
+func (c *Children) enlist(call *call) (err error) {
+	if c.pass == nil {
 		return c.failed
 	}
-	if call.owner != nil && !c.isOwner(call.owner) {
+	if call.controller != nil && !c.isOwner(call.controller) {
 		return errors.New("WithOwner names another owner than Children; remove it, or write WithSharedOwner")
 	}
-	known, err := c.kindOf(call.kind)
-	if err != nil {
+	if call.label, err = c.pass.Want(&call.kind.base, call.given, call.dryRun); err != nil {
 		return err
 	}
-	switch scope, err := known.scope(c.ensurer.client); {
-	case err != nil:
-		return err
-	case scope == meta.RESTScopeNameRoot:
-		call.given.SetNamespace("")
-	case scope == meta.RESTScopeNameNamespace && call.given.GetNamespace() == "":
-		return errors.New("desired has no namespace")
+	call.parent = c.pass.Owner
+	switch {
+	case !c.pass.Owner.CanOwn(call.given.GetNamespace()):
+		call.controller, call.sharers = nil, slices.DeleteFunc(call.sharers, c.isOwner)
+	case !slices.ContainsFunc(call.sharers, c.isOwner):
+		call.controller = c.owner
 	}
-
-	child := childID{known.gvk.GroupKind(), client.ObjectKeyFromObject(call.given)}
-	member := c.family.member(child)
-	if call.label = (record.Label{Key: c.tag.Key, Value: member.tag}); member.kind != call.kind {
-		call.label = c.tagOf(child)
-		if known.pruned && call.dryRun == nil && child.name.Name != "" {
-			c.family.add(child, familyMember{call.kind, call.label.Value})
-		}
-	}
-	if !c.mayRefer(child) {
-		call.owner, call.sharers = nil, slices.DeleteFunc(call.sharers, c.isOwner)
-	} else if !slices.ContainsFunc(call.sharers, c.isOwner) {
-		call.owner = c.owner
-	}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.wanted[call.label.Value] = true
 	return nil
+}
+
+func (c *Children) isOwner(obj client.Object) bool {
+	gvk, err := c.ensurer.client.API.GroupVersionKindFor(obj)
+	return err == nil && obj.GetNamespace() == c.owner.Namespace &&
+		owner.Same(c.pass.Owner.Ref, metav1.OwnerReference{Kind: gvk.Kind, Name: obj.GetName(), UID: obj.GetUID()})
 }
 
 func (c *Children) fail(err error) {
@@ -159,7 +121,7 @@ func (c *Children) fail(err error) {
 	}
 }
 
-// EnsureAny is ensure for a caller that does not know the type.
+// EnsureAny is Ensure for a caller that does not know the type.
 func (c *Children) EnsureAny(ctx context.Context, kind *Kind, desired client.Object, opts []EnsureOption) (client.Object, EnsureResult, error) {
 	live, result, err := c.Ensure(ctx, kind, desired, opts)
 	if err != nil {
@@ -176,5 +138,26 @@ func (c *Children) RefuseType(desired client.Object, aliases ...string) (client.
 	}
 	err := fmt.Errorf("ensure %T: %s", desired, why)
 	c.fail(err)
-	return nil, EnsureResult{Action: EnsureUnchanged}, err
+	return nil, unchanged, err
+}
+
+// Prune deletes the children of earlier passes that this pass did not ensure, and returns them.
+func (c *Children) Prune(ctx context.Context, opts ...EnsureOption) (pruned []client.Object, err error) {
+	c.calls.Lock()
+	defer c.calls.Unlock()
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	switch {
+	case c.ensurer.manager.Name == "":
+		return nil, errors.New(`prune: nothing is deleted, because the Ensurer has no name and could not tell its children from another controller's; ` +
+			`pass WithManager("a-name") to NewEnsurer, and WithFormerManager("") if it has made children before`)
+	case c.failed != nil:
+		return nil, fmt.Errorf("prune: nothing is deleted, because a call of this pass failed: %w", c.failed)
+	}
+	var options options
+	options.apply(opts)
+	if pruned, err = c.pass.Prune(ctx, options.dryRun); err != nil {
+		err = fmt.Errorf("prune the children of %s %q: %w", c.owner.Kind, c.owner.Name, err)
+	}
+	return pruned, err
 }

@@ -7,6 +7,10 @@ import "sigs.k8s.io/controller-runtime/pkg/client"
 type Lifecycle[P client.Object] struct {
 	// HoldsData says that deleting an object of the kind destroys more than the object.
 	HoldsData bool
+	// InitialIsData says that the same holds for an object with a value under an initial marker, such as a generated password.
+	InitialIsData bool
+	// DeletesClaims reports whether the garbage collector would delete PersistentVolumeClaims with the object.
+	DeletesClaims func(obj P) bool
 	// Sealed reports whether nobody can change the content any more, as with an immutable Secret.
 	Sealed func(obj P) bool
 	// Untie removes from a replacement what the server tied to the old object, such as a Pod's node.
@@ -19,6 +23,8 @@ type Lifecycle[P client.Object] struct {
 	Lasting func(live, desired P) string
 	// Contested returns the path of a change that ValidateUpdate allows and that older servers refuse.
 	Contested func(oldObj, newObj P) string
+	// Provenance reports whether a path only says how the object was first filled, such as a claim's data source.
+	Provenance func(path string) bool
 }
 
 func untypedLifecycle[P client.Object](l *Lifecycle[P]) Lifecycle[client.Object] {
@@ -31,8 +37,10 @@ func untypedLifecycle[P client.Object](l *Lifecycle[P]) Lifecycle[client.Object]
 		}
 	}
 	return Lifecycle[client.Object]{
-		HoldsData: l.HoldsData, Lasting: pathOf(l.Lasting), Contested: pathOf(l.Contested),
-		Sealed: func(obj client.Object) bool { return l.Sealed != nil && l.Sealed(obj.(P)) },
+		HoldsData: l.HoldsData, InitialIsData: l.InitialIsData, Lasting: pathOf(l.Lasting), Contested: pathOf(l.Contested),
+		Provenance:    func(path string) bool { return l.Provenance != nil && l.Provenance(path) },
+		DeletesClaims: func(obj client.Object) bool { return l.DeletesClaims != nil && l.DeletesClaims(obj.(P)) },
+		Sealed:        func(obj client.Object) bool { return l.Sealed != nil && l.Sealed(obj.(P)) },
 		Expandable: func(live client.Object) string {
 			if l.Expandable == nil {
 				return ""

@@ -4,28 +4,29 @@ import (
 	"cmp"
 	"hash/maphash"
 	"slices"
-	"sync/atomic"
 	"time"
 
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/reconcilegen/reconcile-gen/templates/_src/reconcilegen/decision"
+	"github.com/reconcilegen/reconcile-gen/templates/_src/reconcilegen/diff"
 	"github.com/reconcilegen/reconcile-gen/templates/_src/reconcilegen/expiring"
 	"github.com/reconcilegen/reconcile-gen/templates/_src/reconcilegen/jsondoc"
+	"github.com/reconcilegen/reconcile-gen/templates/_src/reconcilegen/layout"
+	"github.com/reconcilegen/reconcile-gen/templates/_src/reconcilegen/ownership"
 )
 
-// ageInDoubt is for how long a refusal holds that rests on a refused dry run. The server may change its mind.
-const ageInDoubt = 5 * time.Minute
+// The memory saves requests: it knows what was found when live and desired were last as they are now. The one thing that
+// only it holds is what a replacement inherits while the old object is terminating.
 
-// memory holds a lesson for each object. The plain ones are apart, so that they push out none that cost requests.
+// ageOfARefusal is for how long a refusal holds that rests on a refused dry run. The server may change its mind.
+const ageOfARefusal = 5 * time.Minute
+
+// memory holds an entry for each object. The cheap ones are apart, so that they push out none that cost requests.
 type memory struct {
 	seed          maphash.Seed
-	plain, costly expiring.Map[memoryKey, *cacheEntry]
-	// filled has the kinds that have been read, so that their caches keep nobody waiting any more.
-	filled expiring.Map[*Kind, bool]
-	// children has a *childMemory, a type that only some packages get.
-	children atomic.Value
+	cheap, costly expiring.Map[memoryKey, *cacheEntry]
 }
 
 type memoryKey struct {
@@ -40,36 +41,33 @@ type cacheEntry struct {
 	generation int64
 	// record is a sumRecord that calls for no write.
 	record uint64
-	// desired is a hash of desired's text if every difference stood, and meaning one of what it means.
+	// desired is a hash of desired's text if there was nothing to write, and meaning one of what it means.
 	desired, meaning uint64
-	// upheld says that the server refused the update of this version to this meaning.
-	replaced, upheld bool
-	// notes has each difference, sorted by the hash of its place.
-	notes []cacheNote
-	// until is set if the lesson runs out.
+	// plain says that the cached object itself was as desired.
+	plain bool
+	// unproved says that the record does not yet show what admission did in our last write.
+	unproved bool
+	// serverRefused says that the server refused the update of this version to this meaning.
+	replaced, serverRefused bool
+	// notes has each difference, sorted by its hash.
+	notes []note
+	// until is set if the entry runs out.
 	until time.Time
-	// logged is a hash of the places that were logged.
+	// logged is a hash of the paths of the mutations that were logged.
 	logged uint64
-	// kept is what the successor inherits, from the deletion until it is created. Nothing else here holds values.
+	// kept is what the replacement inherits, from the deletion until it is created. Nothing else here holds values.
 	kept client.Object
 }
 
-type cacheNote struct {
-	place, live, merged uint64
-	stood               bool
-	evidence            decision.Evidence
-}
-
-func (l *cacheEntry) noteAt(place uint64) (note cacheNote, found bool) {
-	i, found := slices.BinarySearchFunc(l.notes, place, func(note cacheNote, place uint64) int { return cmp.Compare(note.place, place) })
-	if found {
-		note = l.notes[i]
-	}
-	return note, found
+type note struct {
+	difference uint64
+	// owner is as managedFields had it. The evidence may have that of a difference which this one follows.
+	owner    ownership.Owner
+	evidence decision.Evidence
 }
 
 func (m *memory) recall(key memoryKey) *cacheEntry {
-	entry := m.plain.Load(key)
+	entry := m.cheap.Load(key)
 	if entry == nil {
 		entry = m.costly.Load(key)
 	}
@@ -80,7 +78,7 @@ func (m *memory) recall(key memoryKey) *cacheEntry {
 }
 
 func (m *memory) store(key memoryKey, entry *cacheEntry) {
-	in, out := &m.plain, &m.costly
+	in, out := &m.cheap, &m.costly
 	if entry.notes != nil || entry.kept != nil {
 		in, out = out, in
 	}
@@ -88,11 +86,40 @@ func (m *memory) store(key memoryKey, entry *cacheEntry) {
 	out.Drop(key)
 }
 
-func (m *memory) hash(text jsondoc.Doc) uint64 { return maphash.String(m.seed, string(text)) }
+// hash stands for a difference with both its values.
+func (m *memory) hash(change diff.Change) uint64 {
+	if change.Has(layout.Initial) {
+		change.Merged = jsondoc.Absent
+	}
+	return maphash.Comparable(m.seed, [3]string{change.Key(), string(change.Live), string(change.Merged)})
+}
 
-// about reports whether there is a lesson, and it is about this very object.
-func (l *cacheEntry) about(obj client.Object) bool { return l != nil && l.uid == obj.GetUID() }
+// hashAnyLive is hash without the live value.
+func (m *memory) hashAnyLive(change diff.Change) uint64 {
+	change.Live = "any"
+	return m.hash(change)
+}
 
-func (c *call) memoryKey() memoryKey {
-	return memoryKey{c.kind, client.ObjectKeyFromObject(c.desired)}
+// about reports whether there is an entry, and it is about this very object.
+func (e *cacheEntry) about(obj client.Object) bool { return e != nil && e.uid == obj.GetUID() }
+
+func (e *cacheEntry) noteOn(difference uint64) (noted note, found bool) {
+	i, found := slices.BinarySearchFunc(e.notes, difference, func(n note, hash uint64) int { return cmp.Compare(n.difference, hash) })
+	if found {
+		noted = e.notes[i]
+	}
+	return noted, found
+}
+
+func (c *call) memoryKey() memoryKey { return memoryKey{c.kind, client.ObjectKeyFromObject(c.given)} }
+
+func (c *call) newEntry(live client.Object) *cacheEntry {
+	return &cacheEntry{uid: live.GetUID(), version: live.GetResourceVersion(), generation: live.GetGeneration(), record: c.sumRecord(live)}
+}
+
+func (c *call) remember(entry *cacheEntry) {
+	if !c.dryRun && c.failed == nil {
+		c.cached = entry
+		c.ensurer.memory.store(c.memoryKey(), entry)
+	}
 }

@@ -19,7 +19,7 @@ var GroupVersion = schema.GroupVersion{Group: "ensure.example.test", Version: "v
 
 // AddToScheme registers the types.
 func AddToScheme(scheme *runtime.Scheme) error {
-	scheme.AddKnownTypes(GroupVersion, &Widget{}, &WidgetList{}, &Gadget{}, &GadgetList{})
+	scheme.AddKnownTypes(GroupVersion, &Widget{}, &WidgetList{}, &Gadget{}, &GadgetList{}, &Counter{}, &CounterList{})
 	metav1.AddToGroupVersion(scheme, GroupVersion)
 	return nil
 }
@@ -105,6 +105,8 @@ type WidgetStatus struct {
 	// +reconcile:sensitive
 	// +kubebuilder:validation:Pattern=`^[a-z]+$`
 	Token      string             `json:"token,omitempty"`
+	// +listType=map
+	// +listMapKey=type
 	Conditions []metav1.Condition `json:"conditions,omitempty"`
 	// Recent is missing from the CRD that the tests install.
 	Recent string `json:"recent,omitempty"`

@@ -5,6 +5,7 @@ package kinds
 
 import (
 	appsv1 "k8s.io/api/apps/v1"
+	autoscalingv2 "k8s.io/api/autoscaling/v2"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
@@ -103,6 +104,26 @@ type SharedSecret = corev1.Secret
 // +reconcile:initial("data[password]")
 // +reconcile:ignore("data[tls.crt]")
 type GeneratedSecret = corev1.Secret
+
+// GrowingStatefulSet may be recreated for larger claims, but not for smaller ones.
+//
+// +reconcile:ensure
+// +reconcile:growOnly("spec.volumeClaimTemplates[*].spec.resources.requests[storage]")
+type GrowingStatefulSet = appsv1.StatefulSet
+
+// GrowingClaim has the same limit on a field that the server lets change once the claim is bound.
+//
+// +reconcile:ensure
+// +reconcile:growOnly("spec.resources.requests[storage]")
+type GrowingClaim = corev1.PersistentVolumeClaim
+
+// +reconcile:ensure
+// +reconcile:status
+type Counter = api.Counter
+
+// +reconcile:ensure
+// +reconcile:immutable("spec.behavior")
+type HorizontalPodAutoscaler = autoscalingv2.HorizontalPodAutoscaler
 
 // NamedConfigMap has a rule for each of some keys.
 //

@@ -10,9 +10,11 @@ import (
 	api "github.com/reconcilegen/reconcile-gen/test/ensure/api"
 	reconcilegen "github.com/reconcilegen/reconcile-gen/test/internal/reconcilegen"
 	appsv1 "k8s.io/api/apps/v1"
+	autoscalingv2 "k8s.io/api/autoscaling/v2"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -99,7 +101,7 @@ func (e *Ensurer) EnsureWidgetStatus(
 	return reconcilegen.Ensure(ctx, e.zzEngine, zzStatusKindOfWidget, desired, opts)
 }
 
-// EnsureWidget ensures a child of the owner. Prune deletes it after a pass that does not.
+// EnsureWidget ensures a child of the owner. Prune deletes it after a pass that does not, unless it holds data.
 func (c *Children) EnsureWidget(
 	ctx context.Context, desired *Widget, opts ...EnsureOption,
 ) (live *Widget, result EnsureResult, err error) {
@@ -299,7 +301,7 @@ func (e *Ensurer) EnsureGadget(
 	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfGadget, desired, opts)
 }
 
-// EnsureGadget ensures a child of the owner. Prune deletes it after a pass that does not.
+// EnsureGadget ensures a child of the owner. Prune deletes it after a pass that does not, unless it holds data.
 func (c *Children) EnsureGadget(
 	ctx context.Context, desired *Gadget, opts ...EnsureOption,
 ) (live *Gadget, result EnsureResult, err error) {
@@ -377,7 +379,7 @@ func (e *Ensurer) EnsureDeploymentStatus(
 	return reconcilegen.Ensure(ctx, e.zzEngine, zzStatusKindOfDeployment, desired, opts)
 }
 
-// EnsureDeployment ensures a child of the owner. Prune deletes it after a pass that does not.
+// EnsureDeployment ensures a child of the owner. Prune deletes it after a pass that does not, unless it holds data.
 func (c *Children) EnsureDeployment(
 	ctx context.Context, desired *Deployment, opts ...EnsureOption,
 ) (live *Deployment, result EnsureResult, err error) {
@@ -389,6 +391,10 @@ func zzKeyContainer(v *corev1.Container) string { return v.Name }
 func zzKeyEnvVar(v *corev1.EnvVar) string { return v.Name }
 
 func zzKeyLocalObjectReference(v *corev1.LocalObjectReference) string { return v.Name }
+
+func zzKeyDeploymentCondition(v *appsv1.DeploymentCondition) appsv1.DeploymentConditionType {
+	return v.Type
+}
 
 // JobEqualSpec reports whether live already is what desired asks for.
 func JobEqualSpec(live, desired *Job) bool {
@@ -428,7 +434,7 @@ func (e *Ensurer) EnsureJob(
 	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfJob, desired, opts)
 }
 
-// EnsureJob ensures a child of the owner. Prune deletes it after a pass that does not.
+// EnsureJob ensures a child of the owner. Prune deletes it after a pass that does not, unless it holds data.
 func (c *Children) EnsureJob(
 	ctx context.Context, desired *Job, opts ...EnsureOption,
 ) (live *Job, result EnsureResult, err error) {
@@ -473,7 +479,7 @@ func (e *Ensurer) EnsurePod(
 	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfPod, desired, opts)
 }
 
-// EnsurePod ensures a child of the owner. Prune deletes it after a pass that does not.
+// EnsurePod ensures a child of the owner. Prune deletes it after a pass that does not, unless it holds data.
 func (c *Children) EnsurePod(
 	ctx context.Context, desired *Pod, opts ...EnsureOption,
 ) (live *Pod, result EnsureResult, err error) {
@@ -518,7 +524,7 @@ func (e *Ensurer) EnsureConfigMap(
 	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfConfigMap, desired, opts)
 }
 
-// EnsureConfigMap ensures a child of the owner. Prune deletes it after a pass that does not.
+// EnsureConfigMap ensures a child of the owner. Prune deletes it after a pass that does not, unless it holds data.
 func (c *Children) EnsureConfigMap(
 	ctx context.Context, desired *ConfigMap, opts ...EnsureOption,
 ) (live *ConfigMap, result EnsureResult, err error) {
@@ -563,7 +569,7 @@ func (e *Ensurer) EnsureSecret(
 	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfSecret, desired, opts)
 }
 
-// EnsureSecret ensures a child of the owner. Prune deletes it after a pass that does not.
+// EnsureSecret ensures a child of the owner. Prune deletes it after a pass that does not, unless it holds data.
 func (c *Children) EnsureSecret(
 	ctx context.Context, desired *Secret, opts ...EnsureOption,
 ) (live *Secret, result EnsureResult, err error) {
@@ -606,7 +612,7 @@ func (e *Ensurer) EnsureServiceAccount(
 	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfServiceAccount, desired, opts)
 }
 
-// EnsureServiceAccount ensures a child of the owner. Prune deletes it after a pass that does not.
+// EnsureServiceAccount ensures a child of the owner. Prune deletes it after a pass that does not, unless it holds data.
 func (c *Children) EnsureServiceAccount(
 	ctx context.Context, desired *ServiceAccount, opts ...EnsureOption,
 ) (live *ServiceAccount, result EnsureResult, err error) {
@@ -653,7 +659,7 @@ func (e *Ensurer) EnsureService(
 	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfService, desired, opts)
 }
 
-// EnsureService ensures a child of the owner. Prune deletes it after a pass that does not.
+// EnsureService ensures a child of the owner. Prune deletes it after a pass that does not, unless it holds data.
 func (c *Children) EnsureService(
 	ctx context.Context, desired *Service, opts ...EnsureOption,
 ) (live *Service, result EnsureResult, err error) {
@@ -698,7 +704,7 @@ func (e *Ensurer) EnsureStatefulSet(
 	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfStatefulSet, desired, opts)
 }
 
-// EnsureStatefulSet ensures a child of the owner. Prune deletes it after a pass that does not.
+// EnsureStatefulSet ensures a child of the owner. Prune deletes it after a pass that does not, unless it holds data.
 func (c *Children) EnsureStatefulSet(
 	ctx context.Context, desired *StatefulSet, opts ...EnsureOption,
 ) (live *StatefulSet, result EnsureResult, err error) {
@@ -788,7 +794,7 @@ func (e *Ensurer) EnsureRoleBinding(
 	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfRoleBinding, desired, opts)
 }
 
-// EnsureRoleBinding ensures a child of the owner. Prune deletes it after a pass that does not.
+// EnsureRoleBinding ensures a child of the owner. Prune deletes it after a pass that does not, unless it holds data.
 func (c *Children) EnsureRoleBinding(
 	ctx context.Context, desired *RoleBinding, opts ...EnsureOption,
 ) (live *RoleBinding, result EnsureResult, err error) {
@@ -831,7 +837,7 @@ func (e *Ensurer) EnsureClusterRole(
 	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfClusterRole, desired, opts)
 }
 
-// EnsureClusterRole ensures a child of the owner. Prune deletes it after a pass that does not.
+// EnsureClusterRole ensures a child of the owner. Prune deletes it after a pass that does not, unless it holds data.
 func (c *Children) EnsureClusterRole(
 	ctx context.Context, desired *ClusterRole, opts ...EnsureOption,
 ) (live *ClusterRole, result EnsureResult, err error) {
@@ -1007,7 +1013,7 @@ func (e *Ensurer) EnsureGuardedWidgetStatus(
 	return reconcilegen.Ensure(ctx, e.zzEngine, zzStatusKindOfGuardedWidget, desired, opts)
 }
 
-// EnsureGuardedWidget ensures a child of the owner. Prune deletes it after a pass that does not.
+// EnsureGuardedWidget ensures a child of the owner. Prune deletes it after a pass that does not, unless it holds data.
 func (c *Children) EnsureGuardedWidget(
 	ctx context.Context, desired *GuardedWidget, opts ...EnsureOption,
 ) (live *GuardedWidget, result EnsureResult, err error) {
@@ -1080,7 +1086,7 @@ func (e *Ensurer) EnsureQueuedJob(
 	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfQueuedJob, desired, opts)
 }
 
-// EnsureQueuedJob ensures a child of the owner. Prune deletes it after a pass that does not.
+// EnsureQueuedJob ensures a child of the owner. Prune deletes it after a pass that does not, unless it holds data.
 func (c *Children) EnsureQueuedJob(
 	ctx context.Context, desired *QueuedJob, opts ...EnsureOption,
 ) (live *QueuedJob, result EnsureResult, err error) {
@@ -1138,7 +1144,7 @@ func (e *Ensurer) EnsureStrictConfigMap(
 	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfStrictConfigMap, desired, opts)
 }
 
-// EnsureStrictConfigMap ensures a child of the owner. Prune deletes it after a pass that does not.
+// EnsureStrictConfigMap ensures a child of the owner. Prune deletes it after a pass that does not, unless it holds data.
 func (c *Children) EnsureStrictConfigMap(
 	ctx context.Context, desired *StrictConfigMap, opts ...EnsureOption,
 ) (live *StrictConfigMap, result EnsureResult, err error) {
@@ -1202,7 +1208,7 @@ func (e *Ensurer) EnsureLaxConfigMap(
 	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfLaxConfigMap, desired, opts)
 }
 
-// EnsureLaxConfigMap ensures a child of the owner. Prune deletes it after a pass that does not.
+// EnsureLaxConfigMap ensures a child of the owner. Prune deletes it after a pass that does not, unless it holds data.
 func (c *Children) EnsureLaxConfigMap(
 	ctx context.Context, desired *LaxConfigMap, opts ...EnsureOption,
 ) (live *LaxConfigMap, result EnsureResult, err error) {
@@ -1249,7 +1255,7 @@ func (e *Ensurer) EnsureSharedSecret(
 	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfSharedSecret, desired, opts)
 }
 
-// EnsureSharedSecret ensures a child of the owner. Prune deletes it after a pass that does not.
+// EnsureSharedSecret ensures a child of the owner. Prune deletes it after a pass that does not, unless it holds data.
 func (c *Children) EnsureSharedSecret(
 	ctx context.Context, desired *SharedSecret, opts ...EnsureOption,
 ) (live *SharedSecret, result EnsureResult, err error) {
@@ -1305,7 +1311,7 @@ func (e *Ensurer) EnsureGeneratedSecret(
 	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfGeneratedSecret, desired, opts)
 }
 
-// EnsureGeneratedSecret ensures a child of the owner. Prune deletes it after a pass that does not.
+// EnsureGeneratedSecret ensures a child of the owner. Prune deletes it after a pass that does not, unless it holds data.
 func (c *Children) EnsureGeneratedSecret(
 	ctx context.Context, desired *GeneratedSecret, opts ...EnsureOption,
 ) (live *GeneratedSecret, result EnsureResult, err error) {
@@ -1332,6 +1338,291 @@ func zzRuleOfByteListEntryInGeneratedSecret(key string) zzRule {
 	default:
 		return zzExact
 	}
+}
+
+// GrowingStatefulSetEqualSpec reports whether live already is what desired asks for.
+func GrowingStatefulSetEqualSpec(live, desired *GrowingStatefulSet) bool {
+	return zzEqualStatefulSetForGrowingStatefulSet(live, desired)
+}
+
+// GrowingStatefulSetMergeInto writes into live what differs from desired, and reports whether anything did.
+func GrowingStatefulSetMergeInto(live, desired *GrowingStatefulSet) (changed bool) {
+	if GrowingStatefulSetEqualSpec(live, desired) {
+		return false
+	}
+	zzMergeStatefulSetForGrowingStatefulSet(live, desired)
+	return true
+}
+
+// GrowingStatefulSetDiffSpec returns a line for each change that merging desired would make to live.
+func GrowingStatefulSetDiffSpec(live, desired *GrowingStatefulSet) []string {
+	if GrowingStatefulSetEqualSpec(live, desired) {
+		return nil
+	}
+	merged := zzSnapshotStatefulSet(live)
+	GrowingStatefulSetMergeInto(merged, desired)
+	return zzDiffLines(live, merged, zzDiffStatefulSet)
+}
+
+// GrowingStatefulSetValidateUpdate returns the changes from oldObj to newObj that are not allowed.
+//
+//	spec.volumeClaimTemplates[*].spec.resources.requests[storage]  may only grow
+//	(any other field)               mutable, unless a built-in rule or a library's tag says otherwise
+func GrowingStatefulSetValidateUpdate(oldObj, newObj *GrowingStatefulSet) field.ErrorList {
+	var errs zzErrors
+	errs.addUnder("", zzValidateStatefulSetForGrowingStatefulSet(oldObj, newObj))
+	return errs.onePerPath()
+}
+
+// EnsureGrowingStatefulSet creates the object, or patches it if it differs from desired, and returns it as it then is.
+func (e *Ensurer) EnsureGrowingStatefulSet(
+	ctx context.Context, desired *GrowingStatefulSet, opts ...EnsureOption,
+) (live *GrowingStatefulSet, result EnsureResult, err error) {
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfGrowingStatefulSet, desired, opts)
+}
+
+// EnsureGrowingStatefulSet ensures a child of the owner. Prune deletes it after a pass that does not, unless it holds data.
+func (c *Children) EnsureGrowingStatefulSet(
+	ctx context.Context, desired *GrowingStatefulSet, opts ...EnsureOption,
+) (live *GrowingStatefulSet, result EnsureResult, err error) {
+	return reconcilegen.Ensure(ctx, c.zzPass, zzKindOfGrowingStatefulSet, desired, opts)
+}
+
+func zzValidateQuantityEntry(key corev1.ResourceName, oldObj, newObj resource.Quantity) zzErrors {
+	var errs zzErrors
+	switch key {
+	case "storage":
+		errs.forbidIf(!oldObj.IsZero() && newObj.IsZero(), "", "may only grow, and cannot be removed once set")
+		if !newObj.IsZero() {
+			errs.forbidIf(zzLessQuantity(newObj, oldObj), "", "may only grow")
+		}
+	default:
+		errs.mustStay("", zzEqualMilli(oldObj, newObj))
+	}
+	return errs
+}
+
+func zzLimitOfQuantityEntry(key corev1.ResourceName) zzLimit {
+	switch key {
+	case "storage":
+		return zzLimit{is: zzMayOnlyCome}
+	default:
+		return zzLimit{is: zzAsOthers}
+	}
+}
+
+// GrowingClaimEqualSpec reports whether live already is what desired asks for.
+func GrowingClaimEqualSpec(live, desired *GrowingClaim) bool {
+	return zzEqualPersistentVolumeClaimForGrowingClaim(live, desired)
+}
+
+// GrowingClaimMergeInto writes into live what differs from desired, and reports whether anything did.
+func GrowingClaimMergeInto(live, desired *GrowingClaim) (changed bool) {
+	if GrowingClaimEqualSpec(live, desired) {
+		return false
+	}
+	zzMergePersistentVolumeClaimForGrowingClaim(live, desired)
+	return true
+}
+
+// GrowingClaimDiffSpec returns a line for each change that merging desired would make to live.
+func GrowingClaimDiffSpec(live, desired *GrowingClaim) []string {
+	if GrowingClaimEqualSpec(live, desired) {
+		return nil
+	}
+	merged := zzSnapshotPersistentVolumeClaim(live)
+	GrowingClaimMergeInto(merged, desired)
+	return zzDiffLines(live, merged, zzDiffPersistentVolumeClaim)
+}
+
+// GrowingClaimValidateUpdate returns the changes from oldObj to newObj that are not allowed.
+//
+//	spec.resources.requests[storage]  may only grow
+//	(any other field)               mutable, unless a built-in rule or a library's tag says otherwise
+func GrowingClaimValidateUpdate(oldObj, newObj *GrowingClaim) field.ErrorList {
+	var errs zzErrors
+	errs.addUnder("", zzValidatePersistentVolumeClaimObjectForGrowingClaim(oldObj, newObj))
+	return errs.onePerPath()
+}
+
+// EnsureGrowingClaim creates the object, or patches it if it differs from desired, and returns it as it then is.
+func (e *Ensurer) EnsureGrowingClaim(
+	ctx context.Context, desired *GrowingClaim, opts ...EnsureOption,
+) (live *GrowingClaim, result EnsureResult, err error) {
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfGrowingClaim, desired, opts)
+}
+
+// EnsureGrowingClaim ensures a child of the owner. Prune leaves its kind alone.
+func (c *Children) EnsureGrowingClaim(
+	ctx context.Context, desired *GrowingClaim, opts ...EnsureOption,
+) (live *GrowingClaim, result EnsureResult, err error) {
+	return reconcilegen.Ensure(ctx, c.zzPass, zzKindOfGrowingClaim, desired, opts)
+}
+
+func zzValidateQuantityEntryMutable(key corev1.ResourceName, oldObj, newObj resource.Quantity) zzErrors {
+	var errs zzErrors
+	switch key {
+	case "storage":
+		errs.forbidIf(!oldObj.IsZero() && newObj.IsZero(), "", "may only grow, and cannot be removed once set")
+		if !newObj.IsZero() {
+			errs.forbidIf(zzLessQuantity(newObj, oldObj), "", "may only grow")
+		}
+	}
+	return errs
+}
+
+// CounterEqualSpec reports whether live already is what desired asks for.
+func CounterEqualSpec(live, desired *Counter) bool {
+	return zzEqualCounter(live, desired)
+}
+
+// CounterMergeInto writes into live what differs from desired, and reports whether anything did.
+func CounterMergeInto(live, desired *Counter) (changed bool) {
+	if CounterEqualSpec(live, desired) {
+		return false
+	}
+	zzMergeCounter(live, desired)
+	return true
+}
+
+// CounterDiffSpec returns a line for each change that merging desired would make to live.
+func CounterDiffSpec(live, desired *Counter) []string {
+	if CounterEqualSpec(live, desired) {
+		return nil
+	}
+	merged := zzSnapshotCounter(live)
+	CounterMergeInto(merged, desired)
+	return zzDiffLines(live, merged, zzDiffCounter)
+}
+
+// CounterValidateUpdate returns the changes from oldObj to newObj that are not allowed.
+func CounterValidateUpdate(oldObj, newObj *Counter) field.ErrorList {
+	return nil
+}
+
+// CounterEqualStatus reports whether live's status already is what desired asks for.
+//
+//	status.parents                  preserved, others' items too; items pair by name; order counts
+func CounterEqualStatus(live, desired *Counter) bool {
+	return zzEqualCounterStatus(&live.Status, &desired.Status)
+}
+
+// CounterMergeStatusInto writes into live's status what differs from desired's, and reports whether anything did.
+func CounterMergeStatusInto(live, desired *Counter) (changed bool) {
+	if CounterEqualStatus(live, desired) {
+		return false
+	}
+	zzMergeCounterStatus(&live.Status, &desired.Status)
+	return true
+}
+
+// EnsureCounter creates the object, or patches it if it differs from desired, and returns it as it then is.
+func (e *Ensurer) EnsureCounter(
+	ctx context.Context, desired *Counter, opts ...EnsureOption,
+) (live *Counter, result EnsureResult, err error) {
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfCounter, desired, opts)
+}
+
+// EnsureCounterStatus patches the status subresource if it differs from desired's, and returns the object as it then is.
+func (e *Ensurer) EnsureCounterStatus(
+	ctx context.Context, desired *Counter, opts ...EnsureOption,
+) (live *Counter, result EnsureResult, err error) {
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzStatusKindOfCounter, desired, opts)
+}
+
+// EnsureCounter ensures a child of the owner. Prune deletes it after a pass that does not, unless it holds data.
+func (c *Children) EnsureCounter(
+	ctx context.Context, desired *Counter, opts ...EnsureOption,
+) (live *Counter, result EnsureResult, err error) {
+	return reconcilegen.Ensure(ctx, c.zzPass, zzKindOfCounter, desired, opts)
+}
+
+func zzEqualCounter(live, desired *api.Counter) bool {
+	return zzEqualObjectMetaObject(&live.ObjectMeta, &desired.ObjectMeta)
+}
+
+func zzEqualCounterStatus(live, desired *api.CounterStatus) bool {
+	return live.Count == desired.Count &&
+		// Parents: preserve
+		zzEqualPaired(live.Parents, desired.Parents, zzKeepingOthers(zzByKey(zzKeyParent, zzInOrder)), zzEqualParent)
+}
+
+func zzKeyParent(v *api.Parent) string { return v.Name }
+
+func zzEqualParent(live, desired *api.Parent) bool {
+	return live.Name == desired.Name &&
+		(desired.Note == "" || live.Note == desired.Note)
+}
+
+func zzMergeCounter(live, desired *api.Counter) {
+	zzMergeObjectMetaObject(&live.ObjectMeta, &desired.ObjectMeta)
+}
+
+func zzMergeCounterStatus(live, desired *api.CounterStatus) {
+	live.Count = desired.Count
+	// Parents: preserve
+	zzMergePaired(&live.Parents, desired.Parents, zzKeepingOthers(zzByKey(zzKeyParent, zzInOrder)), zzMergeParent,
+		zzCopyParent)
+}
+
+func zzMergeParent(live, desired *api.Parent) {
+	live.Name = desired.Name
+	live.Note = zzOr(desired.Note, live.Note)
+}
+
+// HorizontalPodAutoscalerEqualSpec reports whether live already is what desired asks for.
+func HorizontalPodAutoscalerEqualSpec(live, desired *HorizontalPodAutoscaler) bool {
+	return zzEqualHorizontalPodAutoscaler(live, desired)
+}
+
+// HorizontalPodAutoscalerMergeInto writes into live what differs from desired, and reports whether anything did.
+func HorizontalPodAutoscalerMergeInto(live, desired *HorizontalPodAutoscaler) (changed bool) {
+	if HorizontalPodAutoscalerEqualSpec(live, desired) {
+		return false
+	}
+	zzMergeHorizontalPodAutoscaler(live, desired)
+	return true
+}
+
+// HorizontalPodAutoscalerDiffSpec returns a line for each change that merging desired would make to live.
+func HorizontalPodAutoscalerDiffSpec(live, desired *HorizontalPodAutoscaler) []string {
+	if HorizontalPodAutoscalerEqualSpec(live, desired) {
+		return nil
+	}
+	merged := zzSnapshotHorizontalPodAutoscaler(live)
+	HorizontalPodAutoscalerMergeInto(merged, desired)
+	return zzDiffLines(live, merged, zzDiffHorizontalPodAutoscaler)
+}
+
+// HorizontalPodAutoscalerValidateUpdate returns the changes from oldObj to newObj that are not allowed.
+//
+//	spec.behavior                   immutable
+//	(any other field)               mutable
+func HorizontalPodAutoscalerValidateUpdate(oldObj, newObj *HorizontalPodAutoscaler) field.ErrorList {
+	var errs zzErrors
+	errs.addUnder("", zzValidateHorizontalPodAutoscaler(oldObj, newObj))
+	return errs.onePerPath()
+}
+
+// EnsureHorizontalPodAutoscaler creates the object, or patches it if it differs from desired, and returns it as it then is.
+func (e *Ensurer) EnsureHorizontalPodAutoscaler(
+	ctx context.Context, desired *HorizontalPodAutoscaler, opts ...EnsureOption,
+) (live *HorizontalPodAutoscaler, result EnsureResult, err error) {
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfHorizontalPodAutoscaler, desired, opts)
+}
+
+// EnsureHorizontalPodAutoscaler ensures a child of the owner. Prune deletes it after a pass that does not, unless it holds data.
+func (c *Children) EnsureHorizontalPodAutoscaler(
+	ctx context.Context, desired *HorizontalPodAutoscaler, opts ...EnsureOption,
+) (live *HorizontalPodAutoscaler, result EnsureResult, err error) {
+	return reconcilegen.Ensure(ctx, c.zzPass, zzKindOfHorizontalPodAutoscaler, desired, opts)
+}
+
+func zzValidateHorizontalPodAutoscalerSpecBehaviorAsMarked(oldObj,
+	newObj *autoscalingv2.HorizontalPodAutoscalerSpec) (errs zzErrors) {
+	errs.addUnder("behavior",
+		zzValidatePtr(oldObj.Behavior, newObj.Behavior, zzFixed, zzValidateHorizontalPodAutoscalerBehavior))
+	return errs
 }
 
 // NamedConfigMapEqualSpec reports whether live already is what desired asks for.
@@ -1382,7 +1673,7 @@ func (e *Ensurer) EnsureNamedConfigMap(
 	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfNamedConfigMap, desired, opts)
 }
 
-// EnsureNamedConfigMap ensures a child of the owner. Prune deletes it after a pass that does not.
+// EnsureNamedConfigMap ensures a child of the owner. Prune deletes it after a pass that does not, unless it holds data.
 func (c *Children) EnsureNamedConfigMap(
 	ctx context.Context, desired *NamedConfigMap, opts ...EnsureOption,
 ) (live *NamedConfigMap, result EnsureResult, err error) {
@@ -1540,7 +1831,7 @@ func (e *Ensurer) EnsureVersionedStatefulSet(
 	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfVersionedStatefulSet, desired, opts)
 }
 
-// EnsureVersionedStatefulSet ensures a child of the owner. Prune deletes it after a pass that does not.
+// EnsureVersionedStatefulSet ensures a child of the owner. Prune deletes it after a pass that does not, unless it holds data.
 func (c *Children) EnsureVersionedStatefulSet(
 	ctx context.Context, desired *VersionedStatefulSet, opts ...EnsureOption,
 ) (live *VersionedStatefulSet, result EnsureResult, err error) {
@@ -1698,7 +1989,7 @@ func (e *Ensurer) EnsureSharedEnvDeployment(
 	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfSharedEnvDeployment, desired, opts)
 }
 
-// EnsureSharedEnvDeployment ensures a child of the owner. Prune deletes it after a pass that does not.
+// EnsureSharedEnvDeployment ensures a child of the owner. Prune deletes it after a pass that does not, unless it holds data.
 func (c *Children) EnsureSharedEnvDeployment(
 	ctx context.Context, desired *SharedEnvDeployment, opts ...EnsureOption,
 ) (live *SharedEnvDeployment, result EnsureResult, err error) {
@@ -1707,7 +1998,7 @@ func (c *Children) EnsureSharedEnvDeployment(
 
 // Children starts a pass over the children of owner. Ensure each that it should have, and then call Prune.
 func (e *Ensurer) Children(owner client.Object) *Children {
-	return &Children{reconcilegen.NewChildren(e.zzEngine, owner, zzChildAliases)}
+	return &Children{e.zzEngine.Children(owner, zzChildAliases)}
 }
 
 // Ensure calls the method for desired's type, which must have exactly one alias. With an error, live is nil.
@@ -1734,9 +2025,9 @@ func (c *Children) Ensure(
 	case *Service:
 		return c.zzPass.EnsureAny(ctx, zzKindOfService, desired, opts)
 	case *StatefulSet:
-		return c.zzPass.RefuseType(desired, "StatefulSet", "VersionedStatefulSet")
+		return c.zzPass.RefuseType(desired, "StatefulSet", "GrowingStatefulSet", "VersionedStatefulSet")
 	case *PersistentVolumeClaim:
-		return c.zzPass.EnsureAny(ctx, zzKindOfPersistentVolumeClaim, desired, opts)
+		return c.zzPass.RefuseType(desired, "PersistentVolumeClaim", "GrowingClaim")
 	case *RoleBinding:
 		return c.zzPass.EnsureAny(ctx, zzKindOfRoleBinding, desired, opts)
 	case *ClusterRole:
@@ -1745,6 +2036,10 @@ func (c *Children) Ensure(
 		return c.zzPass.EnsureAny(ctx, zzKindOfRole, desired, opts)
 	case *Namespace:
 		return c.zzPass.EnsureAny(ctx, zzKindOfNamespace, desired, opts)
+	case *Counter:
+		return c.zzPass.EnsureAny(ctx, zzKindOfCounter, desired, opts)
+	case *HorizontalPodAutoscaler:
+		return c.zzPass.EnsureAny(ctx, zzKindOfHorizontalPodAutoscaler, desired, opts)
 	}
 	return c.zzPass.RefuseType(desired)
 }

@@ -20,6 +20,7 @@ import (
 	reconcilegen "github.com/reconcilegen/reconcile-gen/test/internal/reconcilegen"
 	layout "github.com/reconcilegen/reconcile-gen/test/internal/reconcilegen/layout"
 	appsv1 "k8s.io/api/apps/v1"
+	autoscalingv2 "k8s.io/api/autoscaling/v2"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
@@ -76,7 +77,10 @@ var zzStatusKindOfWidget = reconcilegen.NewKind(&reconcilegen.Alias[*Widget]{
 	},
 	Layouts: &zzLayouts,
 	Layout:  layout.Entry{Of: "Widget in Widget"},
-	Status:  true,
+	Keys: func(out *reconcilegen.KeySum, in *Widget) {
+		reconcilegen.SumItems(out, in.Status.Conditions, zzKeyCondition)
+	},
+	Status: true,
 })
 
 // zzKindOfGadget is what Ensure knows about Gadget.
@@ -142,6 +146,9 @@ var zzStatusKindOfDeployment = reconcilegen.NewKind(&reconcilegen.Alias[*Deploym
 	},
 	Layouts: &zzLayouts,
 	Layout:  layout.Entry{Of: "Deployment in Deployment"},
+	Keys: func(out *reconcilegen.KeySum, in *Deployment) {
+		reconcilegen.SumItems(out, in.Status.Conditions, zzKeyDeploymentCondition)
+	},
 	Builtin: true,
 	Status:  true,
 })
@@ -310,7 +317,8 @@ var zzKindOfStatefulSet = reconcilegen.NewKind(&reconcilegen.Alias[*StatefulSet]
 		reconcilegen.SumKeys(out, in.Spec.Template.Labels)
 		reconcilegen.SumKeys(out, in.Spec.Template.Annotations)
 	},
-	Builtin: true,
+	Builtin:   true,
+	Lifecycle: zzLifecycleOfStatefulSet,
 })
 
 // zzKindOfPersistentVolumeClaim is what Ensure knows about PersistentVolumeClaim.
@@ -463,7 +471,10 @@ var zzStatusKindOfGuardedWidget = reconcilegen.NewKind(&reconcilegen.Alias[*Guar
 	},
 	Layouts: &zzLayouts,
 	Layout:  layout.Entry{Of: "Widget in Widget"},
-	Status:  true,
+	Keys: func(out *reconcilegen.KeySum, in *GuardedWidget) {
+		reconcilegen.SumItems(out, in.Status.Conditions, zzKeyCondition)
+	},
+	Status: true,
 })
 
 // zzKindOfQueuedJob is what Ensure knows about QueuedJob.
@@ -583,6 +594,119 @@ var zzKindOfGeneratedSecret = reconcilegen.NewKind(&reconcilegen.Alias[*Generate
 	Lifecycle: zzLifecycleOfSecret,
 })
 
+// zzKindOfGrowingStatefulSet is what Ensure knows about GrowingStatefulSet.
+var zzKindOfGrowingStatefulSet = reconcilegen.NewKind(&reconcilegen.Alias[*GrowingStatefulSet]{
+	Name: "GrowingStatefulSet",
+	Shallow: func(obj *GrowingStatefulSet) *GrowingStatefulSet {
+		var out GrowingStatefulSet
+		if obj != nil {
+			out = *obj
+		}
+		return &out
+	},
+	Equal:    GrowingStatefulSetEqualSpec,
+	Merge:    GrowingStatefulSetMergeInto,
+	Validate: GrowingStatefulSetValidateUpdate,
+	Diff: func(live, merged *GrowingStatefulSet) []string {
+		return zzDiffLines(live, merged, zzDiffStatefulSet)
+	},
+	Layouts: &zzLayouts,
+	Layout:  layout.Entry{Is: layout.HoldsImmutable, Of: "StatefulSet in GrowingStatefulSet"},
+	Keys: func(out *reconcilegen.KeySum, in *GrowingStatefulSet) {
+		reconcilegen.SumKeys(out, in.Spec.Template.Labels)
+		reconcilegen.SumKeys(out, in.Spec.Template.Annotations)
+	},
+	Builtin:   true,
+	Lifecycle: zzLifecycleOfStatefulSet,
+})
+
+// zzKindOfGrowingClaim is what Ensure knows about GrowingClaim.
+var zzKindOfGrowingClaim = reconcilegen.NewKind(&reconcilegen.Alias[*GrowingClaim]{
+	Name: "GrowingClaim",
+	Shallow: func(obj *GrowingClaim) *GrowingClaim {
+		var out GrowingClaim
+		if obj != nil {
+			out = *obj
+		}
+		return &out
+	},
+	Equal:    GrowingClaimEqualSpec,
+	Merge:    GrowingClaimMergeInto,
+	Validate: GrowingClaimValidateUpdate,
+	Diff: func(live, merged *GrowingClaim) []string {
+		return zzDiffLines(live, merged, zzDiffPersistentVolumeClaim)
+	},
+	Layouts:   &zzLayouts,
+	Layout:    layout.Entry{Is: layout.HoldsImmutable, Of: "PersistentVolumeClaim in GrowingClaim"},
+	Builtin:   true,
+	Lifecycle: zzLifecycleOfPersistentVolumeClaim,
+})
+
+// zzKindOfCounter is what Ensure knows about Counter.
+var zzKindOfCounter = reconcilegen.NewKind(&reconcilegen.Alias[*Counter]{
+	Name: "Counter",
+	Shallow: func(obj *Counter) *Counter {
+		var out Counter
+		if obj != nil {
+			out = *obj
+		}
+		return &out
+	},
+	Equal:    CounterEqualSpec,
+	Merge:    CounterMergeInto,
+	Validate: CounterValidateUpdate,
+	Diff: func(live, merged *Counter) []string {
+		return zzDiffLines(live, merged, zzDiffCounter)
+	},
+	Layouts: &zzLayouts,
+	Layout:  layout.Entry{Of: "Counter"},
+})
+
+// zzStatusKindOfCounter is what Ensure knows about the status of Counter.
+var zzStatusKindOfCounter = reconcilegen.NewKind(&reconcilegen.Alias[*Counter]{
+	Name: "Counter status",
+	Shallow: func(obj *Counter) *Counter {
+		var out Counter
+		if obj != nil {
+			out = *obj
+		}
+		return &out
+	},
+	Equal:    CounterEqualStatus,
+	Merge:    CounterMergeStatusInto,
+	Validate: CounterValidateUpdate,
+	Diff: func(live, merged *Counter) []string {
+		return zzDiffLines(live, merged, zzDiffCounterWholeStatus)
+	},
+	Layouts: &zzLayouts,
+	Layout:  layout.Entry{Of: "Counter in Counter"},
+	Keys: func(out *reconcilegen.KeySum, in *Counter) {
+		reconcilegen.SumItems(out, in.Status.Parents, zzKeyParent)
+	},
+	Status: true,
+})
+
+// zzKindOfHorizontalPodAutoscaler is what Ensure knows about HorizontalPodAutoscaler.
+var zzKindOfHorizontalPodAutoscaler = reconcilegen.NewKind(&reconcilegen.Alias[*HorizontalPodAutoscaler]{
+	Name: "HorizontalPodAutoscaler",
+	Shallow: func(obj *HorizontalPodAutoscaler) *HorizontalPodAutoscaler {
+		var out HorizontalPodAutoscaler
+		if obj != nil {
+			out = *obj
+		}
+		return &out
+	},
+	Equal:    HorizontalPodAutoscalerEqualSpec,
+	Merge:    HorizontalPodAutoscalerMergeInto,
+	Validate: HorizontalPodAutoscalerValidateUpdate,
+	Diff: func(live, merged *HorizontalPodAutoscaler) []string {
+		return zzDiffLines(live, merged, zzDiffHorizontalPodAutoscaler)
+	},
+	Layouts: &zzLayouts,
+	Layout:  layout.Entry{Is: layout.HoldsImmutable, Of: "HorizontalPodAutoscaler"},
+	Builtin: true,
+})
+
 // zzKindOfNamedConfigMap is what Ensure knows about NamedConfigMap.
 var zzKindOfNamedConfigMap = reconcilegen.NewKind(&reconcilegen.Alias[*NamedConfigMap]{
 	Name: "NamedConfigMap",
@@ -627,7 +751,8 @@ var zzKindOfVersionedStatefulSet = reconcilegen.NewKind(&reconcilegen.Alias[*Ver
 		reconcilegen.SumKeys(out, in.Spec.Template.Labels)
 		reconcilegen.SumKeys(out, in.Spec.Template.Annotations)
 	},
-	Builtin: true,
+	Builtin:   true,
+	Lifecycle: zzLifecycleOfStatefulSet,
 })
 
 // zzKindOfSharedEnvDeployment is what Ensure knows about SharedEnvDeployment.
@@ -672,7 +797,7 @@ var zzLayouts = layout.Table{
 		Entries: []layout.Entry{{At: "clusterRoleSelectors", Is: layout.List, Of: "LabelSelectorList"}}},
 	{Name: "ByteListMap", Entries: []layout.Entry{
 		{At: "[*]"},
-		{At: "=password", Is: layout.Stays | layout.Initial},
+		{At: "=password", Is: layout.Stays | layout.Initial | layout.MayBeInitial},
 		{At: "=tls.crt", Is: layout.Stays},
 	}},
 	{Name: "CSIVolumeSource", Entries: []layout.Entry{
@@ -690,58 +815,82 @@ var zzLayouts = layout.Table{
 	{Name: "ConfigMap", Holds: layout.Preserved | layout.Immutable, Entries: []layout.Entry{
 		{At: "metadata", Of: "ObjectMeta"},
 		{At: "immutable", Is: layout.Immutable},
-		{At: "data", Is: layout.Map | layout.Immutable},
-		{At: "binaryData", Is: layout.Map | layout.Immutable},
+		{At: "data", Is: layout.Map | layout.Immutable | layout.Hidden},
+		{At: "binaryData", Is: layout.Map | layout.Immutable | layout.Hidden},
 	}},
 	{Name: "ConfigMap in LaxConfigMap", Holds: layout.Preserved | layout.Immutable, Entries: []layout.Entry{
 		{At: "metadata", Of: "ObjectMeta in LaxConfigMap"},
 		{At: "immutable", Is: layout.Immutable},
-		{At: "data", Is: layout.Map | layout.Immutable},
-		{At: "binaryData", Is: layout.Map | layout.Immutable},
+		{At: "data", Is: layout.Map | layout.Immutable | layout.Hidden},
+		{At: "binaryData", Is: layout.Map | layout.Immutable | layout.Hidden},
 	}},
 	{Name: "ConfigMap in NamedConfigMap", Holds: layout.Preserved | layout.Immutable, Entries: []layout.Entry{
 		{At: "metadata", Of: "ObjectMeta in NamedConfigMap"},
 		{At: "immutable", Is: layout.Immutable},
 		{At: "data", Is: layout.Map | layout.HasNamed | layout.Immutable, Of: "StringMap in NamedConfigMap 2"},
-		{At: "binaryData", Is: layout.Map | layout.Immutable},
+		{At: "binaryData", Is: layout.Map | layout.Immutable | layout.Hidden},
 	}},
 	{Name: "ConfigMap in StrictConfigMap", Holds: layout.Preserved | layout.Immutable, Entries: []layout.Entry{
 		{At: "metadata", Of: "ObjectMeta in StrictConfigMap"},
 		{At: "immutable", Is: layout.Immutable},
-		{At: "data", Is: layout.Map | layout.Immutable},
-		{At: "binaryData", Is: layout.Map | layout.Immutable},
+		{At: "data", Is: layout.Map | layout.Immutable | layout.Hidden},
+		{At: "binaryData", Is: layout.Map | layout.Immutable | layout.Hidden},
 	}},
 	{Name: "Container", Entries: []layout.Entry{
-		{At: "ports", Is: layout.List, Keys: []string{"containerPort", "protocol=\"TCP\""}},
-		{At: "env", Is: layout.List, Keys: []string{"name"}, Of: "EnvVar"},
+		{At: "command", Is: layout.List | layout.Hidden},
+		{At: "args", Is: layout.List | layout.Hidden},
+		{At: "ports", Is: layout.List | layout.Granular, Keys: []string{"containerPort", "protocol=\"TCP\""}},
+		{At: "env", Is: layout.List | layout.Granular, Keys: []string{"name"}, Of: "EnvVar"},
 		{At: "resources", Of: "ResourceRequirements"},
 		{At: "restartPolicyRules", Is: layout.List, Of: "ContainerRestartRule"},
-		{At: "volumeMounts", Is: layout.List, Keys: []string{"mountPath"}, Of: "VolumeMount"},
-		{At: "volumeDevices", Is: layout.List, Keys: []string{"devicePath"}},
+		{At: "volumeMounts", Is: layout.List | layout.Granular, Keys: []string{"mountPath"}, Of: "VolumeMount"},
+		{At: "volumeDevices", Is: layout.List | layout.Granular, Keys: []string{"devicePath"}},
+		{At: "livenessProbe", Of: "Probe"},
+		{At: "readinessProbe", Of: "Probe"},
+		{At: "startupProbe", Of: "Probe"},
+		{At: "lifecycle", Of: "Lifecycle"},
 	}},
-	{Name: "Container in Pod", Entries: []layout.Entry{
+	{Name: "Container in Pod", Holds: layout.Mutable, Entries: []layout.Entry{
 		{At: "image", Is: layout.Mutable},
-		{At: "ports", Is: layout.List, Keys: []string{"containerPort", "protocol=\"TCP\""}},
-		{At: "env", Is: layout.List, Keys: []string{"name"}, Of: "EnvVar"},
+		{At: "command", Is: layout.List | layout.Hidden},
+		{At: "args", Is: layout.List | layout.Hidden},
+		{At: "ports", Is: layout.List | layout.Granular, Keys: []string{"containerPort", "protocol=\"TCP\""}},
+		{At: "env", Is: layout.List | layout.Granular, Keys: []string{"name"}, Of: "EnvVar"},
 		{At: "resources", Of: "ResourceRequirements"},
 		{At: "restartPolicyRules", Is: layout.List, Of: "ContainerRestartRule"},
-		{At: "volumeMounts", Is: layout.List, Keys: []string{"mountPath"}, Of: "VolumeMount"},
-		{At: "volumeDevices", Is: layout.List, Keys: []string{"devicePath"}},
+		{At: "volumeMounts", Is: layout.List | layout.Granular, Keys: []string{"mountPath"}, Of: "VolumeMount"},
+		{At: "volumeDevices", Is: layout.List | layout.Granular, Keys: []string{"devicePath"}},
+		{At: "livenessProbe", Of: "Probe"},
+		{At: "readinessProbe", Of: "Probe"},
+		{At: "startupProbe", Of: "Probe"},
+		{At: "lifecycle", Of: "Lifecycle"},
 	}},
 	{Name: "Container in SharedEnvDeployment", Holds: layout.Preserved, Entries: []layout.Entry{
-		{At: "ports", Is: layout.List, Keys: []string{"containerPort", "protocol=\"TCP\""}},
-		{At: "env", Is: layout.List | layout.Preserved, Keys: []string{"name"}, Of: "EnvVar"},
+		{At: "command", Is: layout.List | layout.Hidden},
+		{At: "args", Is: layout.List | layout.Hidden},
+		{At: "ports", Is: layout.List | layout.Granular, Keys: []string{"containerPort", "protocol=\"TCP\""}},
+		{At: "env", Is: layout.List | layout.Preserved | layout.Granular, Keys: []string{"name"}, Of: "EnvVar"},
 		{At: "resources", Of: "ResourceRequirements"},
 		{At: "restartPolicyRules", Is: layout.List, Of: "ContainerRestartRule"},
-		{At: "volumeMounts", Is: layout.List, Keys: []string{"mountPath"}, Of: "VolumeMount"},
-		{At: "volumeDevices", Is: layout.List, Keys: []string{"devicePath"}},
+		{At: "volumeMounts", Is: layout.List | layout.Granular, Keys: []string{"mountPath"}, Of: "VolumeMount"},
+		{At: "volumeDevices", Is: layout.List | layout.Granular, Keys: []string{"devicePath"}},
+		{At: "livenessProbe", Of: "Probe"},
+		{At: "readinessProbe", Of: "Probe"},
+		{At: "startupProbe", Of: "Probe"},
+		{At: "lifecycle", Of: "Lifecycle"},
 	}},
 	{Name: "ContainerList", Entries: []layout.Entry{
 		{At: "[*]", Of: "Container"},
 		{At: "={\"name\":\"proxy\"}", Is: layout.Stays, Of: "Container"},
 	}},
+	{Name: "ContainerResourceMetricSource", Entries: []layout.Entry{{At: "target", Of: "MetricTarget"}}},
 	{Name: "ContainerRestartRule", Entries: []layout.Entry{{At: "exitCodes", Of: "ContainerRestartRuleOnExitCodes"}}},
-	{Name: "ContainerRestartRuleOnExitCodes", Entries: []layout.Entry{{At: "values", Is: layout.Set}}},
+	{Name: "ContainerRestartRuleOnExitCodes", Entries: []layout.Entry{{At: "values", Is: layout.Set | layout.Granular}}},
+	{Name: "Counter", Holds: layout.Preserved, Entries: []layout.Entry{{At: "metadata", Of: "ObjectMeta"}}},
+	{Name: "Counter in Counter", Holds: layout.Preserved, Entries: []layout.Entry{{At: "status", Of: "CounterStatus"}}},
+	{Name: "CounterStatus", Holds: layout.Preserved,
+		Entries: []layout.Entry{{At: "parents", Is: layout.List | layout.Preserved | layout.Granular,
+			Keys: []string{"name"}}}},
 	{Name: "Deployment", Holds: layout.Preserved | layout.Immutable, Entries: []layout.Entry{
 		{At: "metadata", Of: "ObjectMeta"},
 		{At: "spec", Of: "DeploymentSpec"},
@@ -761,7 +910,7 @@ var zzLayouts = layout.Table{
 		{At: "template", Of: "PodTemplateSpec in SharedEnvDeployment"},
 	}},
 	{Name: "DeploymentStatus", Holds: layout.Preserved,
-		Entries: []layout.Entry{{At: "conditions", Is: layout.List | layout.Unordered | layout.Preserved,
+		Entries: []layout.Entry{{At: "conditions", Is: layout.List | layout.Unordered | layout.Preserved | layout.Granular,
 			Keys: []string{"type"}}}},
 	{Name: "DownwardAPIProjection", Entries: []layout.Entry{{At: "items", Is: layout.List, Of: "DownwardAPIVolumeFile"}}},
 	{Name: "DownwardAPIVolumeFile", Entries: []layout.Entry{
@@ -771,7 +920,10 @@ var zzLayouts = layout.Table{
 	{Name: "DownwardAPIVolumeSource",
 		Entries: []layout.Entry{{At: "items", Is: layout.List, Of: "DownwardAPIVolumeFile"}}},
 	{Name: "EmptyDirVolumeSource", Entries: []layout.Entry{{At: "sizeLimit", Is: layout.Quantity}}},
-	{Name: "EnvVar", Entries: []layout.Entry{{At: "valueFrom", Of: "EnvVarSource"}}},
+	{Name: "EnvVar", Entries: []layout.Entry{
+		{At: "value", Is: layout.Hidden},
+		{At: "valueFrom", Of: "EnvVarSource"},
+	}},
 	{Name: "EnvVarSource", Entries: []layout.Entry{
 		{At: "fieldRef", Is: layout.Atomic},
 		{At: "resourceFieldRef", Is: layout.Atomic, Of: "ResourceFieldSelector"},
@@ -780,37 +932,70 @@ var zzLayouts = layout.Table{
 		{At: "fileKeyRef", Is: layout.Atomic},
 	}},
 	{Name: "EphemeralContainer", Entries: []layout.Entry{
-		{At: "ports", Is: layout.List, Keys: []string{"containerPort", "protocol=\"TCP\""}},
-		{At: "env", Is: layout.List, Keys: []string{"name"}, Of: "EnvVar"},
+		{At: "command", Is: layout.List | layout.Hidden},
+		{At: "args", Is: layout.List | layout.Hidden},
+		{At: "ports", Is: layout.List | layout.Granular, Keys: []string{"containerPort", "protocol=\"TCP\""}},
+		{At: "env", Is: layout.List | layout.Granular, Keys: []string{"name"}, Of: "EnvVar"},
 		{At: "resources", Of: "ResourceRequirements"},
 		{At: "restartPolicyRules", Is: layout.List, Of: "ContainerRestartRule"},
-		{At: "volumeMounts", Is: layout.List, Keys: []string{"mountPath"}, Of: "VolumeMount"},
-		{At: "volumeDevices", Is: layout.List, Keys: []string{"devicePath"}},
+		{At: "volumeMounts", Is: layout.List | layout.Granular, Keys: []string{"mountPath"}, Of: "VolumeMount"},
+		{At: "volumeDevices", Is: layout.List | layout.Granular, Keys: []string{"devicePath"}},
+		{At: "livenessProbe", Of: "Probe"},
+		{At: "readinessProbe", Of: "Probe"},
+		{At: "startupProbe", Of: "Probe"},
+		{At: "lifecycle", Of: "Lifecycle"},
 	}},
 	{Name: "EphemeralContainer in Pod", Holds: layout.Preserved, Entries: []layout.Entry{
-		{At: "ports", Is: layout.List | layout.Preserved, Keys: []string{"containerPort", "protocol=\"TCP\""}},
-		{At: "env", Is: layout.List | layout.Preserved, Keys: []string{"name"}, Of: "EnvVar"},
+		{At: "command", Is: layout.List | layout.Hidden},
+		{At: "args", Is: layout.List | layout.Hidden},
+		{At: "ports", Is: layout.List | layout.Preserved | layout.Granular,
+			Keys: []string{"containerPort", "protocol=\"TCP\""}},
+		{At: "env", Is: layout.List | layout.Preserved | layout.Granular, Keys: []string{"name"}, Of: "EnvVar"},
 		{At: "resources", Of: "ResourceRequirements in Pod"},
 		{At: "restartPolicyRules", Is: layout.List, Of: "ContainerRestartRule"},
-		{At: "volumeMounts", Is: layout.List | layout.Preserved, Keys: []string{"mountPath"}, Of: "VolumeMount in Pod"},
-		{At: "volumeDevices", Is: layout.List | layout.Preserved, Keys: []string{"devicePath"}},
+		{At: "volumeMounts", Is: layout.List | layout.Preserved | layout.Granular, Keys: []string{"mountPath"},
+			Of: "VolumeMount in Pod"},
+		{At: "volumeDevices", Is: layout.List | layout.Preserved | layout.Granular, Keys: []string{"devicePath"}},
+		{At: "livenessProbe", Of: "Probe"},
+		{At: "readinessProbe", Of: "Probe"},
+		{At: "startupProbe", Of: "Probe"},
+		{At: "lifecycle", Of: "Lifecycle"},
 	}},
 	{Name: "EphemeralVolumeSource",
 		Entries: []layout.Entry{{At: "volumeClaimTemplate", Of: "PersistentVolumeClaimTemplate"}}},
 	{Name: "EvictionResponderList", Entries: []layout.Entry{{At: "[*]", Is: layout.Atomic}}},
+	{Name: "ExternalMetricSource", Entries: []layout.Entry{
+		{At: "metric", Of: "MetricIdentifier"},
+		{At: "target", Of: "MetricTarget"},
+	}},
 	{Name: "FlexVolumeSource", Entries: []layout.Entry{
 		{At: "secretRef", Is: layout.Atomic},
 		{At: "options", Is: layout.Map},
 	}},
 	{Name: "Gadget", Holds: layout.Preserved, Entries: []layout.Entry{{At: "metadata", Of: "ObjectMeta"}}},
+	{Name: "HPAScalingRules", Entries: []layout.Entry{{At: "tolerance", Is: layout.Quantity}}},
+	{Name: "HTTPGetAction", Entries: []layout.Entry{{At: "httpHeaders", Is: layout.List, Of: "HTTPHeader"}}},
+	{Name: "HTTPHeader", Entries: []layout.Entry{{At: "value", Is: layout.Hidden}}},
+	{Name: "HorizontalPodAutoscaler", Holds: layout.Preserved | layout.Immutable, Entries: []layout.Entry{
+		{At: "metadata", Of: "ObjectMeta"},
+		{At: "spec", Of: "HorizontalPodAutoscalerSpec"},
+	}},
+	{Name: "HorizontalPodAutoscalerBehavior", Entries: []layout.Entry{
+		{At: "scaleUp", Of: "HPAScalingRules"},
+		{At: "scaleDown", Of: "HPAScalingRules"},
+	}},
+	{Name: "HorizontalPodAutoscalerSpec", Holds: layout.Immutable, Entries: []layout.Entry{
+		{At: "metrics", Is: layout.List, Of: "MetricSpec"},
+		{At: "behavior", Is: layout.Immutable | layout.Marked, Of: "HorizontalPodAutoscalerBehavior"},
+	}},
 	{Name: "ISCSIVolumeSource", Entries: []layout.Entry{{At: "secretRef", Is: layout.Atomic}}},
-	{Name: "Job", Holds: layout.Preserved | layout.Immutable, Entries: []layout.Entry{
+	{Name: "Job", Holds: layout.Preserved | layout.Immutable | layout.Mutable, Entries: []layout.Entry{
 		{At: "metadata", Of: "ObjectMeta"},
 		{At: "spec", Of: "JobSpec"},
 	}},
 	{Name: "JobSchedulingConfiguration",
-		Entries: []layout.Entry{{At: "resourceClaims", Is: layout.List, Keys: []string{"name"}}}},
-	{Name: "JobSpec", Holds: layout.Preserved | layout.Immutable, Entries: []layout.Entry{
+		Entries: []layout.Entry{{At: "resourceClaims", Is: layout.List | layout.Granular, Keys: []string{"name"}}}},
+	{Name: "JobSpec", Holds: layout.Preserved | layout.Immutable | layout.Mutable, Entries: []layout.Entry{
 		{At: "completions", Is: layout.Immutable},
 		{At: "podFailurePolicy", Is: layout.Immutable, Of: "PodFailurePolicy"},
 		{At: "successPolicy", Is: layout.Immutable},
@@ -827,9 +1012,26 @@ var zzLayouts = layout.Table{
 		{At: "matchExpressions", Is: layout.List, Keys: []string{"key"}},
 	}},
 	{Name: "LabelSelectorList", Entries: []layout.Entry{{At: "[*]", Is: layout.Atomic, Of: "LabelSelector"}}},
+	{Name: "Lifecycle", Entries: []layout.Entry{
+		{At: "postStart", Of: "LifecycleHandler"},
+		{At: "preStop", Of: "LifecycleHandler"},
+	}},
+	{Name: "LifecycleHandler", Entries: []layout.Entry{{At: "httpGet", Of: "HTTPGetAction"}}},
 	{Name: "LocalObjectReferenceList", Entries: []layout.Entry{{At: "[*]", Is: layout.Atomic}}},
 	{Name: "ManagedFieldsEntry", Entries: []layout.Entry{{At: "fieldsV1", Is: layout.Opaque}}},
 	{Name: "Member", Holds: layout.Preserved, Entries: []layout.Entry{{At: "labels", Is: layout.Map | layout.Preserved}}},
+	{Name: "MetricIdentifier", Entries: []layout.Entry{{At: "selector", Is: layout.Atomic, Of: "LabelSelector"}}},
+	{Name: "MetricSpec", Entries: []layout.Entry{
+		{At: "object", Of: "ObjectMetricSource"},
+		{At: "pods", Of: "PodsMetricSource"},
+		{At: "resource", Of: "ResourceMetricSource"},
+		{At: "containerResource", Of: "ContainerResourceMetricSource"},
+		{At: "external", Of: "ExternalMetricSource"},
+	}},
+	{Name: "MetricTarget", Entries: []layout.Entry{
+		{At: "value", Is: layout.Quantity},
+		{At: "averageValue", Is: layout.Quantity},
+	}},
 	{Name: "Namespace", Holds: layout.Preserved, Entries: []layout.Entry{{At: "metadata", Of: "ObjectMeta"}}},
 	{Name: "NodeAffinity", Entries: []layout.Entry{
 		{At: "requiredDuringSchedulingIgnoredDuringExecution", Is: layout.Atomic, Of: "NodeSelector"},
@@ -841,58 +1043,74 @@ var zzLayouts = layout.Table{
 	{Name: "ObjectMeta", Holds: layout.Preserved, Entries: []layout.Entry{
 		{At: "labels", Is: layout.Map | layout.Preserved},
 		{At: "annotations", Is: layout.Map | layout.Preserved},
-		{At: "ownerReferences", Is: layout.List | layout.Unordered | layout.Preserved, Keys: []string{"uid"},
-			Of: "OwnerReferenceList"},
-		{At: "finalizers", Is: layout.Set | layout.Unordered | layout.Preserved},
+		{At: "ownerReferences", Is: layout.List | layout.Unordered | layout.Preserved | layout.Granular,
+			Keys: []string{"uid"}, Of: "OwnerReferenceList"},
+		{At: "finalizers", Is: layout.Set | layout.Unordered | layout.Preserved | layout.Granular},
 	}},
 	{Name: "ObjectMeta in Deployment", Holds: layout.Preserved, Entries: []layout.Entry{
 		{At: "labels", Is: layout.Map | layout.Preserved},
 		{At: "annotations", Is: layout.Map | layout.Preserved},
-		{At: "ownerReferences", Is: layout.List, Keys: []string{"uid"}, Of: "OwnerReferenceList"},
-		{At: "finalizers", Is: layout.Set},
+		{At: "ownerReferences", Is: layout.List | layout.Granular, Keys: []string{"uid"}, Of: "OwnerReferenceList"},
+		{At: "finalizers", Is: layout.Set | layout.Granular},
 		{At: "managedFields", Is: layout.List, Of: "ManagedFieldsEntry"},
 	}},
 	{Name: "ObjectMeta in Deployment 2", Entries: []layout.Entry{
 		{At: "labels", Is: layout.Map},
 		{At: "annotations", Is: layout.Map},
-		{At: "ownerReferences", Is: layout.List, Keys: []string{"uid"}, Of: "OwnerReferenceList"},
-		{At: "finalizers", Is: layout.Set},
+		{At: "ownerReferences", Is: layout.List | layout.Granular, Keys: []string{"uid"}, Of: "OwnerReferenceList"},
+		{At: "finalizers", Is: layout.Set | layout.Granular},
 		{At: "managedFields", Is: layout.List, Of: "ManagedFieldsEntry"},
 	}},
 	{Name: "ObjectMeta in LaxConfigMap", Holds: layout.Preserved, Entries: []layout.Entry{
 		{At: "labels", Is: layout.Map | layout.Preserved},
 		{At: "annotations", Is: layout.Map},
-		{At: "ownerReferences", Is: layout.List | layout.Unordered, Keys: []string{"uid"}, Of: "OwnerReferenceList"},
-		{At: "finalizers", Is: layout.Set | layout.Unordered | layout.Preserved},
+		{At: "ownerReferences", Is: layout.List | layout.Unordered | layout.Granular, Keys: []string{"uid"},
+			Of: "OwnerReferenceList"},
+		{At: "finalizers", Is: layout.Set | layout.Unordered | layout.Preserved | layout.Granular},
 	}},
 	{Name: "ObjectMeta in NamedConfigMap", Holds: layout.Preserved, Entries: []layout.Entry{
 		{At: "labels", Is: layout.Map | layout.Preserved | layout.HasNamed, Of: "StringMap"},
 		{At: "annotations", Is: layout.Map | layout.Preserved | layout.HasNamed, Of: "StringMap in NamedConfigMap"},
-		{At: "ownerReferences", Is: layout.List | layout.Unordered | layout.Preserved, Keys: []string{"uid"},
-			Of: "OwnerReferenceList"},
-		{At: "finalizers", Is: layout.Set | layout.Unordered | layout.Preserved},
+		{At: "ownerReferences", Is: layout.List | layout.Unordered | layout.Preserved | layout.Granular,
+			Keys: []string{"uid"}, Of: "OwnerReferenceList"},
+		{At: "finalizers", Is: layout.Set | layout.Unordered | layout.Preserved | layout.Granular},
 	}},
 	{Name: "ObjectMeta in StrictConfigMap", Holds: layout.Preserved, Entries: []layout.Entry{
 		{At: "labels", Is: layout.Map},
 		{At: "annotations", Is: layout.Map},
-		{At: "ownerReferences", Is: layout.List | layout.Unordered | layout.Preserved, Keys: []string{"uid"},
-			Of: "OwnerReferenceList"},
-		{At: "finalizers", Is: layout.Set | layout.Unordered | layout.Preserved},
+		{At: "ownerReferences", Is: layout.List | layout.Unordered | layout.Preserved | layout.Granular,
+			Keys: []string{"uid"}, Of: "OwnerReferenceList"},
+		{At: "finalizers", Is: layout.Set | layout.Unordered | layout.Preserved | layout.Granular},
 	}},
 	{Name: "ObjectMeta in VersionedStatefulSet", Entries: []layout.Entry{
 		{At: "labels", Is: layout.Map | layout.HasNamed, Of: "StringMap in VersionedStatefulSet"},
 		{At: "annotations", Is: layout.Map},
-		{At: "ownerReferences", Is: layout.List, Keys: []string{"uid"}, Of: "OwnerReferenceList"},
-		{At: "finalizers", Is: layout.Set},
+		{At: "ownerReferences", Is: layout.List | layout.Granular, Keys: []string{"uid"}, Of: "OwnerReferenceList"},
+		{At: "finalizers", Is: layout.Set | layout.Granular},
 		{At: "managedFields", Is: layout.List, Of: "ManagedFieldsEntry"},
+	}},
+	{Name: "ObjectMetricSource", Entries: []layout.Entry{
+		{At: "target", Of: "MetricTarget"},
+		{At: "metric", Of: "MetricIdentifier"},
 	}},
 	{Name: "ObjectReferenceList", Entries: []layout.Entry{{At: "[*]", Is: layout.Atomic}}},
 	{Name: "OwnerReferenceList", Entries: []layout.Entry{{At: "[*]", Is: layout.Atomic}}},
-	{Name: "PersistentVolumeClaim", Entries: []layout.Entry{
+	{Name: "PersistentVolumeClaim", Holds: layout.Mutable, Entries: []layout.Entry{
 		{At: "kind", Is: layout.Mutable},
 		{At: "apiVersion", Is: layout.Mutable},
 		{At: "metadata", Of: "ObjectMeta in Deployment 2"},
 		{At: "spec", Of: "PersistentVolumeClaimSpec"},
+		{At: "status", Of: "PersistentVolumeClaimStatus"},
+	}},
+	{Name: "PersistentVolumeClaim in GrowingClaim", Holds: layout.Preserved | layout.Immutable, Entries: []layout.Entry{
+		{At: "metadata", Of: "ObjectMeta"},
+		{At: "spec", Is: layout.Immutable, Of: "PersistentVolumeClaimSpec in GrowingClaim"},
+	}},
+	{Name: "PersistentVolumeClaim in GrowingStatefulSet", Holds: layout.Mutable, Entries: []layout.Entry{
+		{At: "kind", Is: layout.Mutable},
+		{At: "apiVersion", Is: layout.Mutable},
+		{At: "metadata", Of: "ObjectMeta in Deployment 2"},
+		{At: "spec", Of: "PersistentVolumeClaimSpec in GrowingStatefulSet"},
 		{At: "status", Of: "PersistentVolumeClaimStatus"},
 	}},
 	{Name: "PersistentVolumeClaim in PersistentVolumeClaim", Holds: layout.Preserved | layout.Immutable,
@@ -900,14 +1118,14 @@ var zzLayouts = layout.Table{
 			{At: "metadata", Of: "ObjectMeta"},
 			{At: "spec", Is: layout.Immutable, Of: "PersistentVolumeClaimSpec"},
 		}},
-	{Name: "PersistentVolumeClaim in VersionedStatefulSet", Entries: []layout.Entry{
+	{Name: "PersistentVolumeClaim in VersionedStatefulSet", Holds: layout.Mutable, Entries: []layout.Entry{
 		{At: "kind", Is: layout.Mutable},
 		{At: "apiVersion", Is: layout.Mutable},
 		{At: "metadata", Of: "ObjectMeta in VersionedStatefulSet"},
 		{At: "spec", Of: "PersistentVolumeClaimSpec"},
 		{At: "status", Of: "PersistentVolumeClaimStatus"},
 	}},
-	{Name: "PersistentVolumeClaimList", Entries: []layout.Entry{
+	{Name: "PersistentVolumeClaimList", Holds: layout.Mutable, Entries: []layout.Entry{
 		{At: "[*]", Of: "PersistentVolumeClaim"},
 		{At: "={\"metadata.name\":\"data\"}", Of: "PersistentVolumeClaim in VersionedStatefulSet"},
 	}},
@@ -916,9 +1134,19 @@ var zzLayouts = layout.Table{
 		{At: "resources", Of: "VolumeResourceRequirements"},
 		{At: "dataSource", Is: layout.Atomic},
 	}},
+	{Name: "PersistentVolumeClaimSpec in GrowingClaim", Entries: []layout.Entry{
+		{At: "selector", Is: layout.Atomic, Of: "LabelSelector"},
+		{At: "resources", Of: "VolumeResourceRequirements in GrowingClaim"},
+		{At: "dataSource", Is: layout.Atomic},
+	}},
+	{Name: "PersistentVolumeClaimSpec in GrowingStatefulSet", Entries: []layout.Entry{
+		{At: "selector", Is: layout.Atomic, Of: "LabelSelector"},
+		{At: "resources", Of: "VolumeResourceRequirements in GrowingStatefulSet"},
+		{At: "dataSource", Is: layout.Atomic},
+	}},
 	{Name: "PersistentVolumeClaimStatus", Entries: []layout.Entry{
 		{At: "capacity", Is: layout.Map, Of: "ResourceList"},
-		{At: "conditions", Is: layout.List, Keys: []string{"type"}},
+		{At: "conditions", Is: layout.List | layout.Granular, Keys: []string{"type"}},
 		{At: "allocatedResources", Is: layout.Map, Of: "ResourceList"},
 		{At: "allocatedResourceStatuses", Is: layout.Map},
 		{At: "healthStatus", Of: "VolumeHealthStatus"},
@@ -927,7 +1155,7 @@ var zzLayouts = layout.Table{
 		{At: "metadata", Of: "ObjectMeta in Deployment 2"},
 		{At: "spec", Of: "PersistentVolumeClaimSpec"},
 	}},
-	{Name: "Pod", Holds: layout.Preserved | layout.Immutable, Entries: []layout.Entry{
+	{Name: "Pod", Holds: layout.Preserved | layout.Immutable | layout.Mutable, Entries: []layout.Entry{
 		{At: "metadata", Of: "ObjectMeta"},
 		{At: "spec", Is: layout.Immutable, Of: "PodSpec in Pod"},
 	}},
@@ -957,103 +1185,104 @@ var zzLayouts = layout.Table{
 	}},
 	{Name: "PodCertificateProjection", Entries: []layout.Entry{{At: "userAnnotations", Is: layout.Map}}},
 	{Name: "PodFailurePolicy", Entries: []layout.Entry{{At: "rules", Is: layout.List, Of: "PodFailurePolicyRule"}}},
-	{Name: "PodFailurePolicyOnExitCodesRequirement", Entries: []layout.Entry{{At: "values", Is: layout.Set}}},
+	{Name: "PodFailurePolicyOnExitCodesRequirement",
+		Entries: []layout.Entry{{At: "values", Is: layout.Set | layout.Granular}}},
 	{Name: "PodFailurePolicyRule",
 		Entries: []layout.Entry{{At: "onExitCodes", Of: "PodFailurePolicyOnExitCodesRequirement"}}},
 	{Name: "PodSpec", Entries: []layout.Entry{
-		{At: "volumes", Is: layout.List, Keys: []string{"name"}, Of: "Volume"},
-		{At: "initContainers", Is: layout.List, Keys: []string{"name"}, Of: "Container"},
-		{At: "containers", Is: layout.List, Keys: []string{"name"}, Of: "Container"},
-		{At: "ephemeralContainers", Is: layout.List, Keys: []string{"name"}, Of: "EphemeralContainer"},
+		{At: "volumes", Is: layout.List | layout.Granular, Keys: []string{"name"}, Of: "Volume"},
+		{At: "initContainers", Is: layout.List | layout.Granular, Keys: []string{"name"}, Of: "Container"},
+		{At: "containers", Is: layout.List | layout.Granular, Keys: []string{"name"}, Of: "Container"},
+		{At: "ephemeralContainers", Is: layout.List | layout.Granular, Keys: []string{"name"}, Of: "EphemeralContainer"},
 		{At: "nodeSelector", Is: layout.Map | layout.Atomic},
-		{At: "imagePullSecrets", Is: layout.List, Keys: []string{"name"}, Of: "LocalObjectReferenceList"},
+		{At: "imagePullSecrets", Is: layout.List | layout.Granular, Keys: []string{"name"}, Of: "LocalObjectReferenceList"},
 		{At: "affinity", Of: "Affinity"},
-		{At: "hostAliases", Is: layout.List, Keys: []string{"ip"}},
+		{At: "hostAliases", Is: layout.List | layout.Granular, Keys: []string{"ip"}},
 		{At: "overhead", Is: layout.Map, Of: "ResourceList"},
-		{At: "topologySpreadConstraints", Is: layout.List, Keys: []string{"topologyKey", "whenUnsatisfiable"},
-			Of: "TopologySpreadConstraint"},
-		{At: "schedulingGates", Is: layout.List, Keys: []string{"name"}},
-		{At: "resourceClaims", Is: layout.List, Keys: []string{"name"}},
+		{At: "topologySpreadConstraints", Is: layout.List | layout.Granular,
+			Keys: []string{"topologyKey", "whenUnsatisfiable"}, Of: "TopologySpreadConstraint"},
+		{At: "schedulingGates", Is: layout.List | layout.Granular, Keys: []string{"name"}},
+		{At: "resourceClaims", Is: layout.List | layout.Granular, Keys: []string{"name"}},
 		{At: "resources", Of: "ResourceRequirements"},
-		{At: "evictionResponders", Is: layout.List, Keys: []string{"name"}, Of: "EvictionResponderList"},
+		{At: "evictionResponders", Is: layout.List | layout.Granular, Keys: []string{"name"}, Of: "EvictionResponderList"},
 	}},
-	{Name: "PodSpec in Job", Entries: []layout.Entry{
-		{At: "volumes", Is: layout.List, Keys: []string{"name"}, Of: "Volume"},
-		{At: "initContainers", Is: layout.List, Keys: []string{"name"}, Of: "Container"},
-		{At: "containers", Is: layout.List, Keys: []string{"name"}, Of: "Container"},
-		{At: "ephemeralContainers", Is: layout.List, Keys: []string{"name"}, Of: "EphemeralContainer"},
+	{Name: "PodSpec in Job", Holds: layout.Mutable, Entries: []layout.Entry{
+		{At: "volumes", Is: layout.List | layout.Granular, Keys: []string{"name"}, Of: "Volume"},
+		{At: "initContainers", Is: layout.List | layout.Granular, Keys: []string{"name"}, Of: "Container"},
+		{At: "containers", Is: layout.List | layout.Granular, Keys: []string{"name"}, Of: "Container"},
+		{At: "ephemeralContainers", Is: layout.List | layout.Granular, Keys: []string{"name"}, Of: "EphemeralContainer"},
 		{At: "nodeSelector", Is: layout.Map | layout.Atomic},
 		{At: "serviceAccount", Is: layout.Mutable},
-		{At: "imagePullSecrets", Is: layout.List, Keys: []string{"name"}, Of: "LocalObjectReferenceList"},
+		{At: "imagePullSecrets", Is: layout.List | layout.Granular, Keys: []string{"name"}, Of: "LocalObjectReferenceList"},
 		{At: "affinity", Of: "Affinity"},
-		{At: "hostAliases", Is: layout.List, Keys: []string{"ip"}},
+		{At: "hostAliases", Is: layout.List | layout.Granular, Keys: []string{"ip"}},
 		{At: "overhead", Is: layout.Map, Of: "ResourceList"},
-		{At: "topologySpreadConstraints", Is: layout.List, Keys: []string{"topologyKey", "whenUnsatisfiable"},
-			Of: "TopologySpreadConstraint"},
-		{At: "schedulingGates", Is: layout.List, Keys: []string{"name"}},
-		{At: "resourceClaims", Is: layout.List, Keys: []string{"name"}},
+		{At: "topologySpreadConstraints", Is: layout.List | layout.Granular,
+			Keys: []string{"topologyKey", "whenUnsatisfiable"}, Of: "TopologySpreadConstraint"},
+		{At: "schedulingGates", Is: layout.List | layout.Granular, Keys: []string{"name"}},
+		{At: "resourceClaims", Is: layout.List | layout.Granular, Keys: []string{"name"}},
 		{At: "resources", Of: "ResourceRequirements"},
-		{At: "evictionResponders", Is: layout.List, Keys: []string{"name"}, Of: "EvictionResponderList"},
+		{At: "evictionResponders", Is: layout.List | layout.Granular, Keys: []string{"name"}, Of: "EvictionResponderList"},
 	}},
-	{Name: "PodSpec in Pod", Holds: layout.Preserved, Entries: []layout.Entry{
-		{At: "volumes", Is: layout.List, Keys: []string{"name"}, Of: "Volume"},
-		{At: "initContainers", Is: layout.List, Keys: []string{"name"}, Of: "Container in Pod"},
-		{At: "containers", Is: layout.List, Keys: []string{"name"}, Of: "Container in Pod"},
-		{At: "ephemeralContainers", Is: layout.List | layout.Preserved, Keys: []string{"name"},
+	{Name: "PodSpec in Pod", Holds: layout.Preserved | layout.Mutable, Entries: []layout.Entry{
+		{At: "volumes", Is: layout.List | layout.Granular, Keys: []string{"name"}, Of: "Volume"},
+		{At: "initContainers", Is: layout.List | layout.Granular, Keys: []string{"name"}, Of: "Container in Pod"},
+		{At: "containers", Is: layout.List | layout.Granular, Keys: []string{"name"}, Of: "Container in Pod"},
+		{At: "ephemeralContainers", Is: layout.List | layout.Preserved | layout.Granular, Keys: []string{"name"},
 			Of: "EphemeralContainer in Pod"},
 		{At: "nodeSelector", Is: layout.Map | layout.Atomic},
 		{At: "serviceAccount", Is: layout.Mutable},
-		{At: "imagePullSecrets", Is: layout.List, Keys: []string{"name"}, Of: "LocalObjectReferenceList"},
+		{At: "imagePullSecrets", Is: layout.List | layout.Granular, Keys: []string{"name"}, Of: "LocalObjectReferenceList"},
 		{At: "affinity", Of: "Affinity in Pod"},
 		{At: "tolerations", Is: layout.List, Keys: []string{"key", "operator", "value", "effect"}},
-		{At: "hostAliases", Is: layout.List, Keys: []string{"ip"}},
+		{At: "hostAliases", Is: layout.List | layout.Granular, Keys: []string{"ip"}},
 		{At: "overhead", Is: layout.Map, Of: "ResourceList"},
-		{At: "topologySpreadConstraints", Is: layout.List, Keys: []string{"topologyKey", "whenUnsatisfiable"},
-			Of: "TopologySpreadConstraint in Pod"},
-		{At: "schedulingGates", Is: layout.List, Keys: []string{"name"}},
-		{At: "resourceClaims", Is: layout.List, Keys: []string{"name"}},
+		{At: "topologySpreadConstraints", Is: layout.List | layout.Granular,
+			Keys: []string{"topologyKey", "whenUnsatisfiable"}, Of: "TopologySpreadConstraint in Pod"},
+		{At: "schedulingGates", Is: layout.List | layout.Granular, Keys: []string{"name"}},
+		{At: "resourceClaims", Is: layout.List | layout.Granular, Keys: []string{"name"}},
 		{At: "resources", Of: "ResourceRequirements"},
-		{At: "evictionResponders", Is: layout.List, Keys: []string{"name"}, Of: "EvictionResponderList"},
+		{At: "evictionResponders", Is: layout.List | layout.Granular, Keys: []string{"name"}, Of: "EvictionResponderList"},
 	}},
 	{Name: "PodSpec in SharedEnvDeployment", Holds: layout.Preserved, Entries: []layout.Entry{
-		{At: "volumes", Is: layout.List, Keys: []string{"name"}, Of: "Volume"},
-		{At: "initContainers", Is: layout.List, Keys: []string{"name"}, Of: "Container"},
-		{At: "containers", Is: layout.List, Keys: []string{"name"}, Of: "Container in SharedEnvDeployment"},
-		{At: "ephemeralContainers", Is: layout.List, Keys: []string{"name"}, Of: "EphemeralContainer"},
+		{At: "volumes", Is: layout.List | layout.Granular, Keys: []string{"name"}, Of: "Volume"},
+		{At: "initContainers", Is: layout.List | layout.Granular, Keys: []string{"name"}, Of: "Container"},
+		{At: "containers", Is: layout.List | layout.Granular, Keys: []string{"name"}, Of: "Container in SharedEnvDeployment"},
+		{At: "ephemeralContainers", Is: layout.List | layout.Granular, Keys: []string{"name"}, Of: "EphemeralContainer"},
 		{At: "nodeSelector", Is: layout.Map | layout.Atomic},
-		{At: "imagePullSecrets", Is: layout.List, Keys: []string{"name"}, Of: "LocalObjectReferenceList"},
+		{At: "imagePullSecrets", Is: layout.List | layout.Granular, Keys: []string{"name"}, Of: "LocalObjectReferenceList"},
 		{At: "affinity", Of: "Affinity"},
-		{At: "hostAliases", Is: layout.List, Keys: []string{"ip"}},
+		{At: "hostAliases", Is: layout.List | layout.Granular, Keys: []string{"ip"}},
 		{At: "overhead", Is: layout.Map, Of: "ResourceList"},
-		{At: "topologySpreadConstraints", Is: layout.List, Keys: []string{"topologyKey", "whenUnsatisfiable"},
-			Of: "TopologySpreadConstraint"},
-		{At: "schedulingGates", Is: layout.List, Keys: []string{"name"}},
-		{At: "resourceClaims", Is: layout.List, Keys: []string{"name"}},
+		{At: "topologySpreadConstraints", Is: layout.List | layout.Granular,
+			Keys: []string{"topologyKey", "whenUnsatisfiable"}, Of: "TopologySpreadConstraint"},
+		{At: "schedulingGates", Is: layout.List | layout.Granular, Keys: []string{"name"}},
+		{At: "resourceClaims", Is: layout.List | layout.Granular, Keys: []string{"name"}},
 		{At: "resources", Of: "ResourceRequirements"},
-		{At: "evictionResponders", Is: layout.List, Keys: []string{"name"}, Of: "EvictionResponderList"},
+		{At: "evictionResponders", Is: layout.List | layout.Granular, Keys: []string{"name"}, Of: "EvictionResponderList"},
 	}},
 	{Name: "PodSpec in VersionedStatefulSet", Entries: []layout.Entry{
-		{At: "volumes", Is: layout.List, Keys: []string{"name"}, Of: "Volume"},
-		{At: "initContainers", Is: layout.List, Keys: []string{"name"}, Of: "Container"},
-		{At: "containers", Is: layout.List | layout.HasNamed, Keys: []string{"name"}, Of: "ContainerList"},
-		{At: "ephemeralContainers", Is: layout.List, Keys: []string{"name"}, Of: "EphemeralContainer"},
+		{At: "volumes", Is: layout.List | layout.Granular, Keys: []string{"name"}, Of: "Volume"},
+		{At: "initContainers", Is: layout.List | layout.Granular, Keys: []string{"name"}, Of: "Container"},
+		{At: "containers", Is: layout.List | layout.Granular | layout.HasNamed, Keys: []string{"name"}, Of: "ContainerList"},
+		{At: "ephemeralContainers", Is: layout.List | layout.Granular, Keys: []string{"name"}, Of: "EphemeralContainer"},
 		{At: "nodeSelector", Is: layout.Map | layout.Atomic},
-		{At: "imagePullSecrets", Is: layout.List, Keys: []string{"name"}, Of: "LocalObjectReferenceList"},
+		{At: "imagePullSecrets", Is: layout.List | layout.Granular, Keys: []string{"name"}, Of: "LocalObjectReferenceList"},
 		{At: "affinity", Of: "Affinity"},
-		{At: "hostAliases", Is: layout.List, Keys: []string{"ip"}},
+		{At: "hostAliases", Is: layout.List | layout.Granular, Keys: []string{"ip"}},
 		{At: "overhead", Is: layout.Map, Of: "ResourceList"},
-		{At: "topologySpreadConstraints", Is: layout.List, Keys: []string{"topologyKey", "whenUnsatisfiable"},
-			Of: "TopologySpreadConstraint"},
-		{At: "schedulingGates", Is: layout.List, Keys: []string{"name"}},
-		{At: "resourceClaims", Is: layout.List, Keys: []string{"name"}},
+		{At: "topologySpreadConstraints", Is: layout.List | layout.Granular,
+			Keys: []string{"topologyKey", "whenUnsatisfiable"}, Of: "TopologySpreadConstraint"},
+		{At: "schedulingGates", Is: layout.List | layout.Granular, Keys: []string{"name"}},
+		{At: "resourceClaims", Is: layout.List | layout.Granular, Keys: []string{"name"}},
 		{At: "resources", Of: "ResourceRequirements"},
-		{At: "evictionResponders", Is: layout.List, Keys: []string{"name"}, Of: "EvictionResponderList"},
+		{At: "evictionResponders", Is: layout.List | layout.Granular, Keys: []string{"name"}, Of: "EvictionResponderList"},
 	}},
 	{Name: "PodTemplateSpec", Holds: layout.Preserved, Entries: []layout.Entry{
 		{At: "metadata", Of: "ObjectMeta in Deployment"},
 		{At: "spec", Of: "PodSpec"},
 	}},
-	{Name: "PodTemplateSpec in Job", Holds: layout.Preserved, Entries: []layout.Entry{
+	{Name: "PodTemplateSpec in Job", Holds: layout.Preserved | layout.Mutable, Entries: []layout.Entry{
 		{At: "metadata", Of: "ObjectMeta in Deployment"},
 		{At: "spec", Of: "PodSpec in Job"},
 	}},
@@ -1065,20 +1294,34 @@ var zzLayouts = layout.Table{
 		{At: "metadata", Of: "ObjectMeta in Deployment"},
 		{At: "spec", Of: "PodSpec in VersionedStatefulSet"},
 	}},
+	{Name: "PodsMetricSource", Entries: []layout.Entry{
+		{At: "metric", Of: "MetricIdentifier"},
+		{At: "target", Of: "MetricTarget"},
+	}},
 	{Name: "PreferredSchedulingTerm", Entries: []layout.Entry{{At: "preference", Is: layout.Atomic}}},
+	{Name: "Probe", Entries: []layout.Entry{{At: "httpGet", Of: "HTTPGetAction"}}},
 	{Name: "ProjectedVolumeSource", Entries: []layout.Entry{{At: "sources", Is: layout.List, Of: "VolumeProjection"}}},
 	{Name: "RBDVolumeSource", Entries: []layout.Entry{{At: "secretRef", Is: layout.Atomic}}},
 	{Name: "ResourceFieldSelector", Entries: []layout.Entry{{At: "divisor", Is: layout.Quantity}}},
 	{Name: "ResourceList", Entries: []layout.Entry{{At: "[*]", Is: layout.Quantity}}},
+	{Name: "ResourceList in GrowingClaim", Entries: []layout.Entry{
+		{At: "[*]", Is: layout.Quantity},
+		{At: "=storage", Is: layout.Marked | layout.Limited | layout.MayBeNarrowed | layout.Quantity},
+	}},
+	{Name: "ResourceList in GrowingStatefulSet", Entries: []layout.Entry{
+		{At: "[*]", Is: layout.Quantity},
+		{At: "=storage", Is: layout.Marked | layout.Limited | layout.Narrowed | layout.Quantity},
+	}},
+	{Name: "ResourceMetricSource", Entries: []layout.Entry{{At: "target", Of: "MetricTarget"}}},
 	{Name: "ResourceRequirements", Entries: []layout.Entry{
 		{At: "limits", Is: layout.Map, Of: "ResourceList"},
 		{At: "requests", Is: layout.Map, Of: "ResourceList"},
-		{At: "claims", Is: layout.List, Keys: []string{"name"}},
+		{At: "claims", Is: layout.List | layout.Granular, Keys: []string{"name"}},
 	}},
 	{Name: "ResourceRequirements in Pod", Holds: layout.Preserved, Entries: []layout.Entry{
 		{At: "limits", Is: layout.Map | layout.Preserved, Of: "ResourceList"},
 		{At: "requests", Is: layout.Map | layout.Preserved, Of: "ResourceList"},
-		{At: "claims", Is: layout.List | layout.Preserved, Keys: []string{"name"}},
+		{At: "claims", Is: layout.List | layout.Preserved | layout.Granular, Keys: []string{"name"}},
 	}},
 	{Name: "Role", Holds: layout.Preserved, Entries: []layout.Entry{{At: "metadata", Of: "ObjectMeta"}}},
 	{Name: "RoleBinding", Holds: layout.Preserved | layout.Immutable, Entries: []layout.Entry{
@@ -1090,22 +1333,23 @@ var zzLayouts = layout.Table{
 	{Name: "Secret", Holds: layout.Preserved | layout.Immutable, Entries: []layout.Entry{
 		{At: "metadata", Of: "ObjectMeta"},
 		{At: "immutable", Is: layout.Immutable},
-		{At: "data", Is: layout.Map | layout.Immutable | layout.Sensitive},
-		{At: "stringData", Is: layout.Map | layout.Sensitive},
+		{At: "data", Is: layout.Map | layout.Immutable | layout.Sensitive | layout.Hidden},
+		{At: "stringData", Is: layout.Map | layout.Sensitive | layout.Hidden},
 		{At: "type", Is: layout.Immutable},
 	}},
 	{Name: "Secret in GeneratedSecret", Holds: layout.Preserved | layout.Immutable, Entries: []layout.Entry{
 		{At: "metadata", Of: "ObjectMeta"},
 		{At: "immutable", Is: layout.Immutable},
-		{At: "data", Is: layout.Map | layout.HasNamed | layout.Immutable | layout.Sensitive, Of: "ByteListMap"},
-		{At: "stringData", Is: layout.Map | layout.Sensitive},
+		{At: "data", Is: layout.Map | layout.HasNamed | layout.Immutable | layout.Sensitive | layout.Hidden,
+			Of: "ByteListMap"},
+		{At: "stringData", Is: layout.Map | layout.Sensitive | layout.Hidden},
 		{At: "type", Is: layout.Immutable},
 	}},
 	{Name: "Secret in SharedSecret", Holds: layout.Preserved | layout.Immutable, Entries: []layout.Entry{
 		{At: "metadata", Of: "ObjectMeta"},
 		{At: "immutable", Is: layout.Immutable},
-		{At: "data", Is: layout.Map | layout.Preserved | layout.Immutable | layout.Sensitive},
-		{At: "stringData", Is: layout.Map | layout.Sensitive},
+		{At: "data", Is: layout.Map | layout.Preserved | layout.Immutable | layout.Sensitive | layout.Hidden},
+		{At: "stringData", Is: layout.Map | layout.Sensitive | layout.Hidden},
 		{At: "type", Is: layout.Immutable},
 	}},
 	{Name: "Service", Holds: layout.Preserved | layout.Immutable, Entries: []layout.Entry{
@@ -1114,11 +1358,12 @@ var zzLayouts = layout.Table{
 	}},
 	{Name: "ServiceAccount", Holds: layout.Preserved, Entries: []layout.Entry{
 		{At: "metadata", Of: "ObjectMeta"},
-		{At: "secrets", Is: layout.List | layout.Preserved, Keys: []string{"name"}, Of: "ObjectReferenceList"},
+		{At: "secrets", Is: layout.List | layout.Preserved | layout.Granular, Keys: []string{"name"},
+			Of: "ObjectReferenceList"},
 		{At: "imagePullSecrets", Is: layout.List | layout.Preserved, Keys: []string{"name"}, Of: "LocalObjectReferenceList"},
 	}},
 	{Name: "ServiceSpec", Holds: layout.Immutable, Entries: []layout.Entry{
-		{At: "ports", Is: layout.List, Keys: []string{"name"}},
+		{At: "ports", Is: layout.List | layout.Granular, Keys: []string{"name"}},
 		{At: "selector", Is: layout.Map | layout.Atomic},
 		{At: "clusterIP", Is: layout.Immutable},
 		{At: "clusterIPs", Is: layout.List | layout.Immutable},
@@ -1127,30 +1372,45 @@ var zzLayouts = layout.Table{
 		{At: "ipFamilies", Is: layout.List | layout.Immutable},
 		{At: "loadBalancerClass", Is: layout.Immutable},
 	}},
-	{Name: "StatefulSet", Holds: layout.Preserved | layout.Immutable, Entries: []layout.Entry{
+	{Name: "StatefulSet", Holds: layout.Preserved | layout.Immutable | layout.Mutable, Entries: []layout.Entry{
 		{At: "metadata", Of: "ObjectMeta"},
 		{At: "spec", Of: "StatefulSetSpec"},
 	}},
-	{Name: "StatefulSet in VersionedStatefulSet", Holds: layout.Preserved | layout.Immutable, Entries: []layout.Entry{
-		{At: "metadata", Of: "ObjectMeta"},
-		{At: "spec", Of: "StatefulSetSpec in VersionedStatefulSet"},
-	}},
-	{Name: "StatefulSetSpec", Holds: layout.Preserved | layout.Immutable, Entries: []layout.Entry{
+	{Name: "StatefulSet in GrowingStatefulSet", Holds: layout.Preserved | layout.Immutable | layout.Mutable,
+		Entries: []layout.Entry{
+			{At: "metadata", Of: "ObjectMeta"},
+			{At: "spec", Of: "StatefulSetSpec in GrowingStatefulSet"},
+		}},
+	{Name: "StatefulSet in VersionedStatefulSet", Holds: layout.Preserved | layout.Immutable | layout.Mutable,
+		Entries: []layout.Entry{
+			{At: "metadata", Of: "ObjectMeta"},
+			{At: "spec", Of: "StatefulSetSpec in VersionedStatefulSet"},
+		}},
+	{Name: "StatefulSetSpec", Holds: layout.Preserved | layout.Immutable | layout.Mutable, Entries: []layout.Entry{
 		{At: "selector", Is: layout.Atomic | layout.Immutable, Of: "LabelSelector"},
 		{At: "template", Of: "PodTemplateSpec"},
 		{At: "volumeClaimTemplates", Is: layout.List | layout.Immutable, Of: "PersistentVolumeClaim"},
 		{At: "serviceName", Is: layout.Immutable},
 		{At: "podManagementPolicy", Is: layout.Immutable},
 	}},
-	{Name: "StatefulSetSpec in VersionedStatefulSet", Holds: layout.Preserved | layout.Immutable, Entries: []layout.Entry{
-		{At: "replicas", Is: layout.Initial},
-		{At: "selector", Is: layout.Atomic | layout.Immutable, Of: "LabelSelector"},
-		{At: "template", Of: "PodTemplateSpec in VersionedStatefulSet"},
-		{At: "volumeClaimTemplates", Is: layout.List | layout.Unordered | layout.HasNamed | layout.Immutable,
-			Keys: []string{"metadata.name"}, Of: "PersistentVolumeClaimList"},
-		{At: "serviceName", Is: layout.Immutable},
-		{At: "podManagementPolicy", Is: layout.Immutable},
-	}},
+	{Name: "StatefulSetSpec in GrowingStatefulSet", Holds: layout.Preserved | layout.Immutable | layout.Mutable,
+		Entries: []layout.Entry{
+			{At: "selector", Is: layout.Atomic | layout.Immutable, Of: "LabelSelector"},
+			{At: "template", Of: "PodTemplateSpec"},
+			{At: "volumeClaimTemplates", Is: layout.List | layout.Immutable, Of: "PersistentVolumeClaim in GrowingStatefulSet"},
+			{At: "serviceName", Is: layout.Immutable},
+			{At: "podManagementPolicy", Is: layout.Immutable},
+		}},
+	{Name: "StatefulSetSpec in VersionedStatefulSet", Holds: layout.Preserved | layout.Immutable | layout.Mutable,
+		Entries: []layout.Entry{
+			{At: "replicas", Is: layout.Initial | layout.MayBeInitial},
+			{At: "selector", Is: layout.Atomic | layout.Immutable, Of: "LabelSelector"},
+			{At: "template", Of: "PodTemplateSpec in VersionedStatefulSet"},
+			{At: "volumeClaimTemplates", Is: layout.List | layout.Unordered | layout.HasNamed | layout.Immutable,
+				Keys: []string{"metadata.name"}, Of: "PersistentVolumeClaimList"},
+			{At: "serviceName", Is: layout.Immutable},
+			{At: "podManagementPolicy", Is: layout.Immutable},
+		}},
 	{Name: "StorageOSVolumeSource", Entries: []layout.Entry{{At: "secretRef", Is: layout.Atomic}}},
 	{Name: "StringMap", Entries: []layout.Entry{
 		{At: "[*]"},
@@ -1158,12 +1418,12 @@ var zzLayouts = layout.Table{
 	}},
 	{Name: "StringMap in NamedConfigMap", Entries: []layout.Entry{
 		{At: "[*]"},
-		{At: "=first", Is: layout.Stays | layout.Initial},
+		{At: "=first", Is: layout.Stays | layout.Initial | layout.MayBeInitial},
 	}},
 	{Name: "StringMap in NamedConfigMap 2", Entries: []layout.Entry{
 		{At: "[*]"},
 		{At: "=ca.crt", Is: layout.Stays},
-		{At: "=token", Is: layout.Sensitive},
+		{At: "=token", Is: layout.Sensitive | layout.Hidden},
 		{At: "=id", Is: layout.Marked},
 	}},
 	{Name: "StringMap in VersionedStatefulSet", Entries: []layout.Entry{
@@ -1190,10 +1450,11 @@ var zzLayouts = layout.Table{
 		{At: "ephemeral", Of: "EphemeralVolumeSource"},
 	}},
 	{Name: "VolumeHealthStatus",
-		Entries: []layout.Entry{{At: "healthConditions", Is: layout.List, Keys: []string{"status", "reason"}}}},
-	{Name: "VolumeMount", Entries: []layout.Entry{{At: "bindMountOptions", Is: layout.Set}}},
+		Entries: []layout.Entry{{At: "healthConditions", Is: layout.List | layout.Granular,
+			Keys: []string{"status", "reason"}}}},
+	{Name: "VolumeMount", Entries: []layout.Entry{{At: "bindMountOptions", Is: layout.Set | layout.Granular}}},
 	{Name: "VolumeMount in Pod", Holds: layout.Preserved,
-		Entries: []layout.Entry{{At: "bindMountOptions", Is: layout.Set | layout.Preserved}}},
+		Entries: []layout.Entry{{At: "bindMountOptions", Is: layout.Set | layout.Preserved | layout.Granular}}},
 	{Name: "VolumeProjection", Entries: []layout.Entry{
 		{At: "downwardAPI", Of: "DownwardAPIProjection"},
 		{At: "clusterTrustBundle", Of: "ClusterTrustBundleProjection"},
@@ -1202,6 +1463,14 @@ var zzLayouts = layout.Table{
 	{Name: "VolumeResourceRequirements", Entries: []layout.Entry{
 		{At: "limits", Is: layout.Map, Of: "ResourceList"},
 		{At: "requests", Is: layout.Map, Of: "ResourceList"},
+	}},
+	{Name: "VolumeResourceRequirements in GrowingClaim", Entries: []layout.Entry{
+		{At: "limits", Is: layout.Map, Of: "ResourceList"},
+		{At: "requests", Is: layout.Map | layout.HasNamed, Of: "ResourceList in GrowingClaim"},
+	}},
+	{Name: "VolumeResourceRequirements in GrowingStatefulSet", Entries: []layout.Entry{
+		{At: "limits", Is: layout.Map, Of: "ResourceList"},
+		{At: "requests", Is: layout.Map | layout.HasNamed, Of: "ResourceList in GrowingStatefulSet"},
 	}},
 	{Name: "WeightedPodAffinityTerm", Entries: []layout.Entry{{At: "podAffinityTerm", Of: "PodAffinityTerm"}}},
 	{Name: "WeightedPodAffinityTerm in Pod",
@@ -1217,60 +1486,65 @@ var zzLayouts = layout.Table{
 	{Name: "Widget in Widget", Holds: layout.Preserved | layout.Immutable,
 		Entries: []layout.Entry{{At: "status", Of: "WidgetStatus"}}},
 	{Name: "WidgetSpec", Holds: layout.Preserved | layout.Immutable, Entries: []layout.Entry{
-		{At: "ports", Is: layout.List, Keys: []string{"port", "protocol=\"TCP\""}},
+		{At: "ports", Is: layout.List | layout.Granular, Keys: []string{"port", "protocol=\"TCP\""}},
 		{At: "members", Is: layout.List | layout.Unordered | layout.Preserved, Keys: []string{"name"}, Of: "Member"},
-		{At: "tags", Is: layout.Set | layout.Preserved},
-		{At: "tokens", Is: layout.Set | layout.Preserved | layout.Sensitive},
+		{At: "tags", Is: layout.Set | layout.Preserved | layout.Granular},
+		{At: "tokens", Is: layout.Set | layout.Preserved | layout.Granular | layout.Sensitive | layout.Hidden},
 		{At: "zone", Is: layout.Immutable},
 		{At: "shape", Is: layout.Immutable},
-		{At: "password", Is: layout.Sensitive},
+		{At: "password", Is: layout.Sensitive | layout.Hidden},
 		{At: "config", Is: layout.Opaque},
 	}},
 	{Name: "WidgetSpec in GuardedWidget", Holds: layout.Preserved | layout.Immutable, Entries: []layout.Entry{
-		{At: "ports", Is: layout.List | layout.Immutable | layout.Marked, Keys: []string{"port", "protocol=\"TCP\""}},
+		{At: "ports", Is: layout.List | layout.Granular | layout.Immutable | layout.Marked | layout.Limited,
+			Keys: []string{"port", "protocol=\"TCP\""}},
 		{At: "members", Is: layout.List | layout.Unordered | layout.Preserved, Keys: []string{"name"}, Of: "Member"},
-		{At: "tags", Is: layout.Set | layout.Preserved},
-		{At: "tokens", Is: layout.Set | layout.Preserved | layout.Sensitive},
+		{At: "tags", Is: layout.Set | layout.Preserved | layout.Granular},
+		{At: "tokens", Is: layout.Set | layout.Preserved | layout.Granular | layout.Sensitive | layout.Hidden},
 		{At: "zone", Is: layout.Immutable},
 		{At: "shape", Is: layout.Immutable},
-		{At: "password", Is: layout.Sensitive},
+		{At: "password", Is: layout.Sensitive | layout.Hidden},
 		{At: "limits", Is: layout.Immutable | layout.Marked},
 		{At: "config", Is: layout.Opaque},
 	}},
 	{Name: "WidgetStatus", Holds: layout.Preserved | layout.Immutable, Entries: []layout.Entry{
 		{At: "id", Is: layout.Immutable | layout.Marked},
-		{At: "token", Is: layout.Sensitive},
-		{At: "conditions", Is: layout.List | layout.Unordered | layout.Preserved, Keys: []string{"type"}},
+		{At: "token", Is: layout.Sensitive | layout.Hidden},
+		{At: "conditions", Is: layout.List | layout.Unordered | layout.Preserved | layout.Granular, Keys: []string{"type"}},
 	}},
 }
 
 // zzChildAliases has the aliases that Children ensures.
-var zzChildAliases = []reconcilegen.ChildAlias{
-	{Kind: zzKindOfWidget, Pruned: true},
-	{Kind: zzKindOfGuardedWidget, Pruned: true},
-	{Kind: zzKindOfGadget, Pruned: true},
-	{Kind: zzKindOfDeployment, Pruned: true},
-	{Kind: zzKindOfSharedEnvDeployment, Pruned: true},
-	{Kind: zzKindOfJob, Pruned: true},
-	{Kind: zzKindOfQueuedJob, Pruned: true},
-	{Kind: zzKindOfPod, Pruned: true},
-	{Kind: zzKindOfConfigMap, Pruned: true},
-	{Kind: zzKindOfStrictConfigMap, Pruned: true},
-	{Kind: zzKindOfLaxConfigMap, Pruned: true},
-	{Kind: zzKindOfNamedConfigMap, Pruned: true},
-	{Kind: zzKindOfSecret, Pruned: true},
-	{Kind: zzKindOfSharedSecret, Pruned: true},
-	{Kind: zzKindOfGeneratedSecret, Pruned: true},
-	{Kind: zzKindOfServiceAccount, Pruned: true},
-	{Kind: zzKindOfService, Pruned: true},
-	{Kind: zzKindOfStatefulSet, Pruned: true},
-	{Kind: zzKindOfVersionedStatefulSet, Pruned: true},
-	{Kind: zzKindOfPersistentVolumeClaim, Pruned: false},
-	{Kind: zzKindOfRoleBinding, Pruned: true},
-	{Kind: zzKindOfClusterRole, Pruned: true},
-	{Kind: zzKindOfRole, Pruned: false},
-	{Kind: zzKindOfNamespace, Pruned: true},
-}
+var zzChildAliases = reconcilegen.NewChildAliases([]reconcilegen.ChildAlias{
+	{Kind: zzKindOfWidget, Pruned: true, WithData: false},
+	{Kind: zzKindOfGuardedWidget, Pruned: true, WithData: false},
+	{Kind: zzKindOfGadget, Pruned: true, WithData: false},
+	{Kind: zzKindOfDeployment, Pruned: true, WithData: false},
+	{Kind: zzKindOfSharedEnvDeployment, Pruned: true, WithData: false},
+	{Kind: zzKindOfJob, Pruned: true, WithData: false},
+	{Kind: zzKindOfQueuedJob, Pruned: true, WithData: false},
+	{Kind: zzKindOfPod, Pruned: true, WithData: false},
+	{Kind: zzKindOfConfigMap, Pruned: true, WithData: false},
+	{Kind: zzKindOfStrictConfigMap, Pruned: true, WithData: false},
+	{Kind: zzKindOfLaxConfigMap, Pruned: true, WithData: false},
+	{Kind: zzKindOfNamedConfigMap, Pruned: true, WithData: false},
+	{Kind: zzKindOfSecret, Pruned: true, WithData: false},
+	{Kind: zzKindOfSharedSecret, Pruned: true, WithData: false},
+	{Kind: zzKindOfGeneratedSecret, Pruned: true, WithData: false},
+	{Kind: zzKindOfServiceAccount, Pruned: true, WithData: false},
+	{Kind: zzKindOfService, Pruned: true, WithData: false},
+	{Kind: zzKindOfStatefulSet, Pruned: true, WithData: false},
+	{Kind: zzKindOfGrowingStatefulSet, Pruned: true, WithData: false},
+	{Kind: zzKindOfVersionedStatefulSet, Pruned: true, WithData: false},
+	{Kind: zzKindOfPersistentVolumeClaim, Pruned: false, WithData: false},
+	{Kind: zzKindOfGrowingClaim, Pruned: false, WithData: false},
+	{Kind: zzKindOfRoleBinding, Pruned: true, WithData: false},
+	{Kind: zzKindOfClusterRole, Pruned: true, WithData: false},
+	{Kind: zzKindOfRole, Pruned: false, WithData: false},
+	{Kind: zzKindOfNamespace, Pruned: true, WithData: true},
+	{Kind: zzKindOfCounter, Pruned: true, WithData: false},
+	{Kind: zzKindOfHorizontalPodAutoscaler, Pruned: true, WithData: false},
+})
 
 func zzChooseAppArmorProfile(live, desired *corev1.AppArmorProfile) {
 	zzClearIf(&live.LocalhostProfile, desired.Type != "" && desired.Type != "Localhost" && desired.LocalhostProfile == nil)
@@ -1400,6 +1674,11 @@ func zzCopyByteList(in, out *[]byte) {
 	*out = slices.Clone(*in)
 }
 
+func zzCopyCounterStatus(in, out *api.CounterStatus) {
+	*out = *in
+	out.Parents = zzCopyList(in.Parents, zzCopyParent)
+}
+
 func zzCopyLimits(in, out *api.Limits) {
 	*out = *in
 }
@@ -1407,6 +1686,10 @@ func zzCopyLimits(in, out *api.Limits) {
 func zzCopyMember(in, out *api.Member) {
 	*out = *in
 	out.Labels = maps.Clone(in.Labels)
+}
+
+func zzCopyParent(in, out *api.Parent) {
+	*out = *in
 }
 
 func zzCopyPort(in, out *api.Port) {
@@ -1440,6 +1723,20 @@ func zzCopyWidgetStatus(in, out *api.WidgetStatus) {
 	*out = *in
 	out.Conditions = slices.Clone(in.Conditions)
 }
+
+var zzDefaultHPAScalingRulesPolicies = []autoscalingv2.HPAScalingPolicy{{Type: "Pods", Value: 4, PeriodSeconds: 15},
+	{Type: "Percent", Value: 100, PeriodSeconds: 15}}
+
+var zzDefaultHPAScalingRulesPoliciesForScaleDown = []autoscalingv2.HPAScalingPolicy{{Type: "Percent", Value: 100,
+	PeriodSeconds: 15}}
+
+var zzDefaultHorizontalPodAutoscalerBehaviorScaleDown = &autoscalingv2.HPAScalingRules{}
+
+var zzDefaultHorizontalPodAutoscalerBehaviorScaleUp = &autoscalingv2.HPAScalingRules{}
+
+var zzDefaultHorizontalPodAutoscalerSpecMetrics = []autoscalingv2.MetricSpec{{Type: "Resource",
+	Resource: &autoscalingv2.ResourceMetricSource{Name: "cpu",
+		Target: autoscalingv2.MetricTarget{Type: "Utilization", AverageUtilization: zzPtr(int32(80))}}}}
 
 var zzDefaultPodSpecSecurityContext = &corev1.PodSecurityContext{}
 
@@ -1640,6 +1937,12 @@ func zzDiffContainerResizePolicy(d zzDiff, live, merged *corev1.ContainerResizeP
 	zzDiffField(d.at("restartPolicy"), live.RestartPolicy, merged.RestartPolicy)
 }
 
+func zzDiffContainerResourceMetricSource(d zzDiff, live, merged *autoscalingv2.ContainerResourceMetricSource) {
+	zzDiffField(d.at("name"), live.Name, merged.Name)
+	zzDiffMetricTarget(d.at("target"), &live.Target, &merged.Target)
+	zzDiffField(d.at("container"), live.Container, merged.Container)
+}
+
 func zzDiffContainerRestartRule(d zzDiff, live, merged *corev1.ContainerRestartRule) {
 	zzDiffField(d.at("action"), live.Action, merged.Action)
 	zzDiffPtr(d.at("exitCodes"), live.ExitCodes, merged.ExitCodes, zzDiffContainerRestartRuleOnExitCodes)
@@ -1648,6 +1951,25 @@ func zzDiffContainerRestartRule(d zzDiff, live, merged *corev1.ContainerRestartR
 func zzDiffContainerRestartRuleOnExitCodes(d zzDiff, live, merged *corev1.ContainerRestartRuleOnExitCodes) {
 	zzDiffField(d.at("operator"), live.Operator, merged.Operator)
 	zzDiffValueList(d.at("values"), live.Values, merged.Values)
+}
+
+func zzDiffCounter(d zzDiff, live, merged *api.Counter) {
+	zzDiffObjectMetaObject(d.at("metadata"), &live.ObjectMeta, &merged.ObjectMeta)
+}
+
+func zzDiffCounterStatus(d zzDiff, live, merged *api.CounterStatus) {
+	zzDiffField(d.at("count"), live.Count, merged.Count)
+	zzDiffKeyed(d.at("parents"), live.Parents, merged.Parents, "name", zzKeyParent, zzDiffParent)
+}
+
+func zzDiffCounterWholeStatus(d zzDiff, live, merged *api.Counter) {
+	zzDiffCounterStatus(d.at("status"), &live.Status, &merged.Status)
+}
+
+func zzDiffCrossVersionObjectReference(d zzDiff, live, merged *autoscalingv2.CrossVersionObjectReference) {
+	zzDiffField(d.at("kind"), live.Kind, merged.Kind)
+	zzDiffField(d.at("name"), live.Name, merged.Name)
+	zzDiffField(d.at("apiVersion"), live.APIVersion, merged.APIVersion)
 }
 
 func zzDiffDeployment(d zzDiff, live, merged *appsv1.Deployment) {
@@ -1790,6 +2112,11 @@ func zzDiffExecAction(d zzDiff, live, merged *corev1.ExecAction) {
 	zzDiffValueList(d.at("command"), live.Command, merged.Command)
 }
 
+func zzDiffExternalMetricSource(d zzDiff, live, merged *autoscalingv2.ExternalMetricSource) {
+	zzDiffMetricIdentifier(d.at("metric"), &live.Metric, &merged.Metric)
+	zzDiffMetricTarget(d.at("target"), &live.Target, &merged.Target)
+}
+
 func zzDiffFCVolumeSource(d zzDiff, live, merged *corev1.FCVolumeSource) {
 	zzDiffValueList(d.at("targetWWNs"), live.TargetWWNs, merged.TargetWWNs)
 	zzDiffValue(d.at("lun"), live.Lun, merged.Lun)
@@ -1847,6 +2174,19 @@ func zzDiffGlusterfsVolumeSource(d zzDiff, live, merged *corev1.GlusterfsVolumeS
 	zzDiffField(d.at("readOnly"), live.ReadOnly, merged.ReadOnly)
 }
 
+func zzDiffHPAScalingPolicy(d zzDiff, live, merged *autoscalingv2.HPAScalingPolicy) {
+	zzDiffField(d.at("type"), live.Type, merged.Type)
+	zzDiffField(d.at("value"), live.Value, merged.Value)
+	zzDiffField(d.at("periodSeconds"), live.PeriodSeconds, merged.PeriodSeconds)
+}
+
+func zzDiffHPAScalingRules(d zzDiff, live, merged *autoscalingv2.HPAScalingRules) {
+	zzDiffValue(d.at("stabilizationWindowSeconds"), live.StabilizationWindowSeconds, merged.StabilizationWindowSeconds)
+	zzDiffValue(d.at("selectPolicy"), live.SelectPolicy, merged.SelectPolicy)
+	zzDiffList(d.at("policies"), live.Policies, merged.Policies, zzDiffHPAScalingPolicy)
+	zzDiffPtr(d.at("tolerance"), live.Tolerance, merged.Tolerance, zzDiffBy[resource.Quantity](zzEqualQuantity))
+}
+
 func zzDiffHTTPGetAction(d zzDiff, live, merged *corev1.HTTPGetAction) {
 	zzDiffField(d.at("path"), live.Path, merged.Path)
 	zzDiffLeaf(d.at("port"), live.Port, merged.Port, zzEqualIntOrString)
@@ -1859,6 +2199,24 @@ func zzDiffHTTPGetAction(d zzDiff, live, merged *corev1.HTTPGetAction) {
 func zzDiffHTTPHeader(d zzDiff, live, merged *corev1.HTTPHeader) {
 	zzDiffField(d.at("name"), live.Name, merged.Name)
 	zzDiffField(d.at("value").hidden(), live.Value, merged.Value)
+}
+
+func zzDiffHorizontalPodAutoscaler(d zzDiff, live, merged *autoscalingv2.HorizontalPodAutoscaler) {
+	zzDiffObjectMetaObject(d.at("metadata"), &live.ObjectMeta, &merged.ObjectMeta)
+	zzDiffHorizontalPodAutoscalerSpec(d.at("spec"), &live.Spec, &merged.Spec)
+}
+
+func zzDiffHorizontalPodAutoscalerBehavior(d zzDiff, live, merged *autoscalingv2.HorizontalPodAutoscalerBehavior) {
+	zzDiffPtr(d.at("scaleUp"), live.ScaleUp, merged.ScaleUp, zzDiffHPAScalingRules)
+	zzDiffPtr(d.at("scaleDown"), live.ScaleDown, merged.ScaleDown, zzDiffHPAScalingRules)
+}
+
+func zzDiffHorizontalPodAutoscalerSpec(d zzDiff, live, merged *autoscalingv2.HorizontalPodAutoscalerSpec) {
+	zzDiffCrossVersionObjectReference(d.at("scaleTargetRef"), &live.ScaleTargetRef, &merged.ScaleTargetRef)
+	zzDiffValue(d.at("minReplicas"), live.MinReplicas, merged.MinReplicas)
+	zzDiffField(d.at("maxReplicas"), live.MaxReplicas, merged.MaxReplicas)
+	zzDiffList(d.at("metrics"), live.Metrics, merged.Metrics, zzDiffMetricSpec)
+	zzDiffPtr(d.at("behavior"), live.Behavior, merged.Behavior, zzDiffHorizontalPodAutoscalerBehavior)
 }
 
 func zzDiffHostAlias(d zzDiff, live, merged *corev1.HostAlias) {
@@ -1991,6 +2349,28 @@ func zzDiffMember(d zzDiff, live, merged *api.Member) {
 	zzDiffMap(d.at("labels"), live.Labels, merged.Labels, zzDiffValue)
 }
 
+func zzDiffMetricIdentifier(d zzDiff, live, merged *autoscalingv2.MetricIdentifier) {
+	zzDiffField(d.at("name"), live.Name, merged.Name)
+	zzDiffPtr(d.at("selector"), live.Selector, merged.Selector, zzDiffLabelSelector)
+}
+
+func zzDiffMetricSpec(d zzDiff, live, merged *autoscalingv2.MetricSpec) {
+	zzDiffField(d.at("type"), live.Type, merged.Type)
+	zzDiffPtr(d.at("object"), live.Object, merged.Object, zzDiffObjectMetricSource)
+	zzDiffPtr(d.at("pods"), live.Pods, merged.Pods, zzDiffPodsMetricSource)
+	zzDiffPtr(d.at("resource"), live.Resource, merged.Resource, zzDiffResourceMetricSource)
+	zzDiffPtr(d.at("containerResource"), live.ContainerResource, merged.ContainerResource,
+		zzDiffContainerResourceMetricSource)
+	zzDiffPtr(d.at("external"), live.External, merged.External, zzDiffExternalMetricSource)
+}
+
+func zzDiffMetricTarget(d zzDiff, live, merged *autoscalingv2.MetricTarget) {
+	zzDiffField(d.at("type"), live.Type, merged.Type)
+	zzDiffPtr(d.at("value"), live.Value, merged.Value, zzDiffBy[resource.Quantity](zzEqualQuantity))
+	zzDiffPtr(d.at("averageValue"), live.AverageValue, merged.AverageValue, zzDiffBy[resource.Quantity](zzEqualQuantity))
+	zzDiffValue(d.at("averageUtilization"), live.AverageUtilization, merged.AverageUtilization)
+}
+
 func zzDiffModifyVolumeStatus(d zzDiff, live, merged *corev1.ModifyVolumeStatus) {
 	zzDiffField(d.at("targetVolumeAttributesClassName"), live.TargetVolumeAttributesClassName,
 		merged.TargetVolumeAttributesClassName)
@@ -2068,6 +2448,12 @@ func zzDiffObjectMetaObject(d zzDiff, live, merged *metav1.ObjectMeta) {
 	zzDiffValueList(d.at("finalizers"), live.Finalizers, merged.Finalizers)
 }
 
+func zzDiffObjectMetricSource(d zzDiff, live, merged *autoscalingv2.ObjectMetricSource) {
+	zzDiffCrossVersionObjectReference(d.at("describedObject"), &live.DescribedObject, &merged.DescribedObject)
+	zzDiffMetricTarget(d.at("target"), &live.Target, &merged.Target)
+	zzDiffMetricIdentifier(d.at("metric"), &live.Metric, &merged.Metric)
+}
+
 func zzDiffObjectReference(d zzDiff, live, merged *corev1.ObjectReference) {
 	zzDiffField(d.at("kind"), live.Kind, merged.Kind)
 	zzDiffField(d.at("namespace"), live.Namespace, merged.Namespace)
@@ -2085,6 +2471,11 @@ func zzDiffOwnerReference(d zzDiff, live, merged *metav1.OwnerReference) {
 	zzDiffField(d.at("uid"), live.UID, merged.UID)
 	zzDiffValue(d.at("controller"), live.Controller, merged.Controller)
 	zzDiffValue(d.at("blockOwnerDeletion"), live.BlockOwnerDeletion, merged.BlockOwnerDeletion)
+}
+
+func zzDiffParent(d zzDiff, live, merged *api.Parent) {
+	zzDiffField(d.at("name"), live.Name, merged.Name)
+	zzDiffField(d.at("note"), live.Note, merged.Note)
 }
 
 func zzDiffPersistentVolumeClaim(d zzDiff, live, merged *corev1.PersistentVolumeClaim) {
@@ -2409,6 +2800,11 @@ func zzDiffPodTemplateSpec(d zzDiff, live, merged *corev1.PodTemplateSpec) {
 	zzDiffPodSpec(d.at("spec"), &live.Spec, &merged.Spec)
 }
 
+func zzDiffPodsMetricSource(d zzDiff, live, merged *autoscalingv2.PodsMetricSource) {
+	zzDiffMetricIdentifier(d.at("metric"), &live.Metric, &merged.Metric)
+	zzDiffMetricTarget(d.at("target"), &live.Target, &merged.Target)
+}
+
 func zzDiffPolicyRule(d zzDiff, live, merged *rbacv1.PolicyRule) {
 	zzDiffValueList(d.at("verbs"), live.Verbs, merged.Verbs)
 	zzDiffValueList(d.at("apiGroups"), live.APIGroups, merged.APIGroups)
@@ -2489,6 +2885,11 @@ func zzDiffResourceFieldSelector(d zzDiff, live, merged *corev1.ResourceFieldSel
 	zzDiffField(d.at("containerName"), live.ContainerName, merged.ContainerName)
 	zzDiffField(d.at("resource"), live.Resource, merged.Resource)
 	zzDiffLeaf(d.at("divisor"), live.Divisor, merged.Divisor, zzEqualQuantity)
+}
+
+func zzDiffResourceMetricSource(d zzDiff, live, merged *autoscalingv2.ResourceMetricSource) {
+	zzDiffField(d.at("name"), live.Name, merged.Name)
+	zzDiffMetricTarget(d.at("target"), &live.Target, &merged.Target)
 }
 
 func zzDiffResourceRequirements(d zzDiff, live, merged *corev1.ResourceRequirements) {
@@ -3296,6 +3697,12 @@ func zzEqualContainerPortPreserved(live, desired *corev1.ContainerPort) bool {
 		(desired.HostIP == "" || live.HostIP == desired.HostIP)
 }
 
+func zzEqualContainerResourceMetricSource(live, desired *autoscalingv2.ContainerResourceMetricSource) bool {
+	return live.Name == desired.Name &&
+		zzEqualMetricTarget(&live.Target, &desired.Target) &&
+		live.Container == desired.Container
+}
+
 func zzEqualContainerResourcesWhen(live, desired *corev1.Container, ifUsesHostNetwork, ifLimitRangeApplied,
 	ifHasAppArmorAnnotation bool) bool {
 	if ifLimitRangeApplied {
@@ -3535,6 +3942,11 @@ func zzEqualExecActionPreserved(live, desired *corev1.ExecAction) bool {
 	return len(desired.Command) == 0 || slices.Equal(live.Command, desired.Command)
 }
 
+func zzEqualExternalMetricSource(live, desired *autoscalingv2.ExternalMetricSource) bool {
+	return zzEqualMetricIdentifier(&live.Metric, &desired.Metric) &&
+		zzEqualMetricTarget(&live.Target, &desired.Target)
+}
+
 func zzEqualFCVolumeSource(live, desired *corev1.FCVolumeSource) bool {
 	return slices.Equal(live.TargetWWNs, desired.TargetWWNs) &&
 		zzEqualValuePtr(live.Lun, desired.Lun) &&
@@ -3581,6 +3993,46 @@ func zzEqualGRPCActionPreserved(live, desired *corev1.GRPCAction) bool {
 		(desired.Mode == nil || zzEqualValuePtr(live.Mode, desired.Mode))
 }
 
+func zzEqualHPAScalingRules(live, desired *autoscalingv2.HPAScalingRules) bool {
+	return zzEqualPtrOr(live.StabilizationWindowSeconds, desired.StabilizationWindowSeconds, 0) &&
+		zzEqualPtrOr(live.SelectPolicy, desired.SelectPolicy, "Max") &&
+		zzEqualHPAScalingRulesPolicies(live, desired) &&
+		zzEqualPtr(live.Tolerance, desired.Tolerance, zzEqualQuantityItem)
+}
+
+func zzEqualHPAScalingRulesForScaleDown(live, desired *autoscalingv2.HPAScalingRules) bool {
+	return zzEqualValuePtr(live.StabilizationWindowSeconds, desired.StabilizationWindowSeconds) &&
+		zzEqualPtrOr(live.SelectPolicy, desired.SelectPolicy, "Max") &&
+		zzEqualHPAScalingRulesPoliciesForScaleDown(live, desired) &&
+		zzEqualPtr(live.Tolerance, desired.Tolerance, zzEqualQuantityItem)
+}
+
+func zzEqualHPAScalingRulesPolicies(live, desired *autoscalingv2.HPAScalingRules) bool {
+	liveValue, desiredValue := live.Policies, desired.Policies
+	switch {
+	case len(liveValue) == 0 && len(desiredValue) == 0:
+		return true
+	case len(liveValue) == 0:
+		liveValue = zzDefaultHPAScalingRulesPolicies
+	case len(desiredValue) == 0:
+		desiredValue = zzDefaultHPAScalingRulesPolicies
+	}
+	return slices.Equal(liveValue, desiredValue)
+}
+
+func zzEqualHPAScalingRulesPoliciesForScaleDown(live, desired *autoscalingv2.HPAScalingRules) bool {
+	liveValue, desiredValue := live.Policies, desired.Policies
+	switch {
+	case len(liveValue) == 0 && len(desiredValue) == 0:
+		return true
+	case len(liveValue) == 0:
+		liveValue = zzDefaultHPAScalingRulesPoliciesForScaleDown
+	case len(desiredValue) == 0:
+		desiredValue = zzDefaultHPAScalingRulesPoliciesForScaleDown
+	}
+	return slices.Equal(liveValue, desiredValue)
+}
+
 func zzEqualHTTPGetAction(live, desired *corev1.HTTPGetAction) bool {
 	return zzEqualOr(live.Path, desired.Path, "/") &&
 		zzEqualIntOrString(live.Port, desired.Port) &&
@@ -3597,6 +4049,39 @@ func zzEqualHTTPGetActionPreserved(live, desired *corev1.HTTPGetAction) bool {
 		(desired.Scheme == "" || zzEqualOr(live.Scheme, desired.Scheme, "HTTP")) &&
 		(len(desired.HTTPHeaders) == 0 || slices.Equal(live.HTTPHeaders, desired.HTTPHeaders)) &&
 		(desired.Protocol == nil || zzEqualValuePtr(live.Protocol, desired.Protocol))
+}
+
+func zzEqualHorizontalPodAutoscaler(live, desired *autoscalingv2.HorizontalPodAutoscaler) bool {
+	return zzEqualObjectMetaInHorizontalPodAutoscaler(&live.ObjectMeta, &desired.ObjectMeta) &&
+		zzEqualHorizontalPodAutoscalerSpec(&live.Spec, &desired.Spec)
+}
+
+func zzEqualHorizontalPodAutoscalerBehavior(live, desired *autoscalingv2.HorizontalPodAutoscalerBehavior) bool {
+	return zzEqualDefaulted(live.ScaleUp, desired.ScaleUp, zzDefaultHorizontalPodAutoscalerBehaviorScaleUp,
+		zzEqualHPAScalingRules) &&
+		zzEqualDefaulted(live.ScaleDown, desired.ScaleDown, zzDefaultHorizontalPodAutoscalerBehaviorScaleDown,
+			zzEqualHPAScalingRulesForScaleDown)
+}
+
+func zzEqualHorizontalPodAutoscalerSpec(live, desired *autoscalingv2.HorizontalPodAutoscalerSpec) bool {
+	return live.ScaleTargetRef == desired.ScaleTargetRef &&
+		zzEqualPtrOr(live.MinReplicas, desired.MinReplicas, 1) &&
+		live.MaxReplicas == desired.MaxReplicas &&
+		zzEqualHorizontalPodAutoscalerSpecMetrics(live, desired) &&
+		zzEqualPtr(live.Behavior, desired.Behavior, zzEqualHorizontalPodAutoscalerBehavior)
+}
+
+func zzEqualHorizontalPodAutoscalerSpecMetrics(live, desired *autoscalingv2.HorizontalPodAutoscalerSpec) bool {
+	liveValue, desiredValue := live.Metrics, desired.Metrics
+	switch {
+	case len(liveValue) == 0 && len(desiredValue) == 0:
+		return true
+	case len(liveValue) == 0:
+		liveValue = zzDefaultHorizontalPodAutoscalerSpecMetrics
+	case len(desiredValue) == 0:
+		desiredValue = zzDefaultHorizontalPodAutoscalerSpecMetrics
+	}
+	return zzEqualList(liveValue, desiredValue, zzEqualMetricSpec)
 }
 
 func zzEqualHostAlias(live, desired *corev1.HostAlias) bool {
@@ -3811,6 +4296,27 @@ func zzEqualManagedFieldsEntry(live, desired *metav1.ManagedFieldsEntry) bool {
 		live.Subresource == desired.Subresource
 }
 
+func zzEqualMetricIdentifier(live, desired *autoscalingv2.MetricIdentifier) bool {
+	return live.Name == desired.Name &&
+		zzEqualPtr(live.Selector, desired.Selector, zzEqualLabelSelector)
+}
+
+func zzEqualMetricSpec(live, desired *autoscalingv2.MetricSpec) bool {
+	return live.Type == desired.Type &&
+		zzEqualPtr(live.Object, desired.Object, zzEqualObjectMetricSource) &&
+		zzEqualPtr(live.Pods, desired.Pods, zzEqualPodsMetricSource) &&
+		zzEqualPtr(live.Resource, desired.Resource, zzEqualResourceMetricSource) &&
+		zzEqualPtr(live.ContainerResource, desired.ContainerResource, zzEqualContainerResourceMetricSource) &&
+		zzEqualPtr(live.External, desired.External, zzEqualExternalMetricSource)
+}
+
+func zzEqualMetricTarget(live, desired *autoscalingv2.MetricTarget) bool {
+	return live.Type == desired.Type &&
+		zzEqualPtr(live.Value, desired.Value, zzEqualQuantityItem) &&
+		zzEqualPtr(live.AverageValue, desired.AverageValue, zzEqualQuantityItem) &&
+		zzEqualValuePtr(live.AverageUtilization, desired.AverageUtilization)
+}
+
 func zzEqualNamespace(live, desired *corev1.Namespace) bool {
 	return zzEqualObjectMetaInNamespace(&live.ObjectMeta, &desired.ObjectMeta) &&
 		zzEqualNamespaceSpec(&live.Spec, &desired.Spec)
@@ -3870,6 +4376,16 @@ func zzEqualObjectMeta(live, desired *metav1.ObjectMeta) bool {
 		zzEqualList(live.OwnerReferences, desired.OwnerReferences, zzEqualOwnerReference) &&
 		slices.Equal(live.Finalizers, desired.Finalizers) &&
 		zzEqualList(live.ManagedFields, desired.ManagedFields, zzEqualManagedFieldsEntry)
+}
+
+func zzEqualObjectMetaInHorizontalPodAutoscaler(live, desired *metav1.ObjectMeta) bool {
+	return zzHasValues(live.Labels, desired.Labels) &&
+		zzEqualExcept(live.Annotations, desired.Annotations, true, "autoscaling.alpha.kubernetes.io/conditions",
+			"autoscaling.alpha.kubernetes.io/behavior", "autoscaling.alpha.kubernetes.io/metrics",
+			"autoscaling.alpha.kubernetes.io/current-metrics") &&
+		zzEqualPaired(live.OwnerReferences, desired.OwnerReferences,
+			zzKeepingOthers(zzByKey(zzKeyOwnerReference, zzAnyOrder)), zzEqualOwnerReferencePreserved) &&
+		zzEqualPaired(live.Finalizers, desired.Finalizers, zzKeepingOthers(zzByValue[string](zzAnyOrder)), zzEqualValue)
 }
 
 func zzEqualObjectMetaInLaxConfigMap(live, desired *metav1.ObjectMeta) bool {
@@ -3966,6 +4482,12 @@ func zzEqualObjectMetaObject(live, desired *metav1.ObjectMeta) bool {
 		zzEqualPaired(live.Finalizers, desired.Finalizers, zzKeepingOthers(zzByValue[string](zzAnyOrder)), zzEqualValue)
 }
 
+func zzEqualObjectMetricSource(live, desired *autoscalingv2.ObjectMetricSource) bool {
+	return live.DescribedObject == desired.DescribedObject &&
+		zzEqualMetricTarget(&live.Target, &desired.Target) &&
+		zzEqualMetricIdentifier(&live.Metric, &desired.Metric)
+}
+
 func zzEqualObjectReference(live, desired *corev1.ObjectReference) bool {
 	// Kind: ignore, so it is not compared
 	// Namespace: ignore, so it is not compared
@@ -4009,10 +4531,22 @@ func zzEqualPersistentVolumeClaimCondition(live, desired *corev1.PersistentVolum
 		live.Message == desired.Message
 }
 
+func zzEqualPersistentVolumeClaimForGrowingClaim(live, desired *corev1.PersistentVolumeClaim) bool {
+	return zzEqualObjectMetaObject(&live.ObjectMeta, &desired.ObjectMeta) &&
+		zzEqualPersistentVolumeClaimSpecInPersistentVolumeClaimForGrowingClaim(&live.Spec, &desired.Spec)
+}
+
 func zzEqualPersistentVolumeClaimInStatefulSet(live, desired *corev1.PersistentVolumeClaim) bool {
 	return zzEqualTypeMeta(&live.TypeMeta, &desired.TypeMeta) &&
 		zzEqualObjectMeta(&live.ObjectMeta, &desired.ObjectMeta) &&
 		zzEqualPersistentVolumeClaimSpec(&live.Spec, &desired.Spec) &&
+		zzEqualPersistentVolumeClaimStatus(&live.Status, &desired.Status)
+}
+
+func zzEqualPersistentVolumeClaimInStatefulSetForGrowingStatefulSet(live, desired *corev1.PersistentVolumeClaim) bool {
+	return zzEqualTypeMeta(&live.TypeMeta, &desired.TypeMeta) &&
+		zzEqualObjectMeta(&live.ObjectMeta, &desired.ObjectMeta) &&
+		zzEqualPersistentVolumeClaimSpecInGrowingStatefulSet(&live.Spec, &desired.Spec) &&
 		zzEqualPersistentVolumeClaimStatus(&live.Status, &desired.Status)
 }
 
@@ -4035,12 +4569,40 @@ func zzEqualPersistentVolumeClaimSpec(live, desired *corev1.PersistentVolumeClai
 		zzEqualValuePtr(live.VolumeAttributesClassName, desired.VolumeAttributesClassName)
 }
 
+func zzEqualPersistentVolumeClaimSpecInGrowingStatefulSet(live, desired *corev1.PersistentVolumeClaimSpec) bool {
+	return slices.Equal(live.AccessModes, desired.AccessModes) &&
+		zzEqualPtr(live.Selector, desired.Selector, zzEqualLabelSelector) &&
+		zzEqualVolumeResourceRequirementsInGrowingClaim(&live.Resources, &desired.Resources) &&
+		live.VolumeName == desired.VolumeName &&
+		zzEqualValuePtr(live.StorageClassName, desired.StorageClassName) &&
+		zzEqualPtrOr(live.VolumeMode, desired.VolumeMode, "Filesystem") &&
+		zzEqualPtr(live.DataSource, desired.DataSource, zzEqualTypedLocalObjectReference) &&
+		zzEqualPtr(live.DataSourceRef, desired.DataSourceRef, zzEqualTypedObjectReference) &&
+		zzEqualValuePtr(live.VolumeAttributesClassName, desired.VolumeAttributesClassName)
+}
+
 func zzEqualPersistentVolumeClaimSpecInPersistentVolumeClaim(live, desired *corev1.PersistentVolumeClaimSpec) bool {
 	// DataSourceRef: ignore, so it is not compared
 
 	return slices.Equal(live.AccessModes, desired.AccessModes) &&
 		zzEqualPtr(live.Selector, desired.Selector, zzEqualLabelSelector) &&
 		zzEqualVolumeResourceRequirements(&live.Resources, &desired.Resources) &&
+		// VolumeName: preserve
+		(desired.VolumeName == "" || live.VolumeName == desired.VolumeName) &&
+		// StorageClassName: preserve
+		(desired.StorageClassName == nil || zzEqualValuePtr(live.StorageClassName, desired.StorageClassName)) &&
+		zzEqualPtrOr(live.VolumeMode, desired.VolumeMode, "Filesystem") &&
+		zzSameDataSource(live, desired, false) &&
+		zzEqualValuePtr(live.VolumeAttributesClassName, desired.VolumeAttributesClassName)
+}
+
+func zzEqualPersistentVolumeClaimSpecInPersistentVolumeClaimForGrowingClaim(live,
+	desired *corev1.PersistentVolumeClaimSpec) bool {
+	// DataSourceRef: ignore, so it is not compared
+
+	return slices.Equal(live.AccessModes, desired.AccessModes) &&
+		zzEqualPtr(live.Selector, desired.Selector, zzEqualLabelSelector) &&
+		zzEqualVolumeResourceRequirementsInGrowingClaim(&live.Resources, &desired.Resources) &&
 		// VolumeName: preserve
 		(desired.VolumeName == "" || live.VolumeName == desired.VolumeName) &&
 		// StorageClassName: preserve
@@ -4466,6 +5028,11 @@ func zzEqualPodTemplateSpecInVersionedStatefulSet(live, desired *corev1.PodTempl
 		zzEqualPodSpecInVersionedStatefulSet(&live.Spec, &desired.Spec)
 }
 
+func zzEqualPodsMetricSource(live, desired *autoscalingv2.PodsMetricSource) bool {
+	return zzEqualMetricIdentifier(&live.Metric, &desired.Metric) &&
+		zzEqualMetricTarget(&live.Target, &desired.Target)
+}
+
 func zzEqualPolicyRule(live, desired *rbacv1.PolicyRule) bool {
 	return slices.Equal(live.Verbs, desired.Verbs) &&
 		slices.Equal(live.APIGroups, desired.APIGroups) &&
@@ -4551,6 +5118,11 @@ func zzEqualResourceFieldSelectorPreserved(live, desired *corev1.ResourceFieldSe
 	return (desired.ContainerName == "" || live.ContainerName == desired.ContainerName) &&
 		(desired.Resource == "" || live.Resource == desired.Resource) &&
 		(desired.Divisor.IsZero() || zzEqualQuantity(live.Divisor, desired.Divisor))
+}
+
+func zzEqualResourceMetricSource(live, desired *autoscalingv2.ResourceMetricSource) bool {
+	return live.Name == desired.Name &&
+		zzEqualMetricTarget(&live.Target, &desired.Target)
 }
 
 func zzEqualResourceRequirements(live, desired *corev1.ResourceRequirements) bool {
@@ -4876,6 +5448,11 @@ func zzEqualStatefulSet(live, desired *appsv1.StatefulSet) bool {
 		zzEqualStatefulSetSpec(&live.Spec, &desired.Spec)
 }
 
+func zzEqualStatefulSetForGrowingStatefulSet(live, desired *appsv1.StatefulSet) bool {
+	return zzEqualObjectMetaObject(&live.ObjectMeta, &desired.ObjectMeta) &&
+		zzEqualStatefulSetSpecForGrowingStatefulSet(&live.Spec, &desired.Spec)
+}
+
 func zzEqualStatefulSetInVersionedStatefulSet(live, desired *appsv1.StatefulSet) bool {
 	return zzEqualObjectMetaObject(&live.ObjectMeta, &desired.ObjectMeta) &&
 		zzEqualStatefulSetSpecInVersionedStatefulSet(&live.Spec, &desired.Spec)
@@ -4893,6 +5470,24 @@ func zzEqualStatefulSetSpec(live, desired *appsv1.StatefulSetSpec) bool {
 		zzEqualPtr(live.Selector, desired.Selector, zzEqualLabelSelector) &&
 		zzEqualPodTemplateSpec(&live.Template, &desired.Template) &&
 		zzEqualList(live.VolumeClaimTemplates, desired.VolumeClaimTemplates, zzEqualPersistentVolumeClaimInStatefulSet) &&
+		live.ServiceName == desired.ServiceName &&
+		zzEqualOr(live.PodManagementPolicy, desired.PodManagementPolicy, "OrderedReady") &&
+		zzEqualStatefulSetUpdateStrategy(&live.UpdateStrategy, &desired.UpdateStrategy) &&
+		zzEqualPtrOr(live.RevisionHistoryLimit, desired.RevisionHistoryLimit, 10) &&
+		live.MinReadySeconds == desired.MinReadySeconds &&
+		zzEqualDefaulted(live.PersistentVolumeClaimRetentionPolicy, desired.PersistentVolumeClaimRetentionPolicy,
+			zzDefaultStatefulSetSpecPersistentVolumeClaimRetentionPolicy,
+			zzEqualStatefulSetPersistentVolumeClaimRetentionPolicy) &&
+		zzEqualValuePtr(live.Ordinals, desired.Ordinals)
+}
+
+func zzEqualStatefulSetSpecForGrowingStatefulSet(live, desired *appsv1.StatefulSetSpec) bool {
+	// Replicas: preserve
+	return (desired.Replicas == nil || zzEqualPtrOr(live.Replicas, desired.Replicas, 1)) &&
+		zzEqualPtr(live.Selector, desired.Selector, zzEqualLabelSelector) &&
+		zzEqualPodTemplateSpec(&live.Template, &desired.Template) &&
+		zzEqualList(live.VolumeClaimTemplates, desired.VolumeClaimTemplates,
+			zzEqualPersistentVolumeClaimInStatefulSetForGrowingStatefulSet) &&
 		live.ServiceName == desired.ServiceName &&
 		zzEqualOr(live.PodManagementPolicy, desired.PodManagementPolicy, "OrderedReady") &&
 		zzEqualStatefulSetUpdateStrategy(&live.UpdateStrategy, &desired.UpdateStrategy) &&
@@ -5079,6 +5674,11 @@ func zzEqualVolumeResourceRequirements(live, desired *corev1.VolumeResourceRequi
 		zzEqualResources(live.Requests, desired.Requests)
 }
 
+func zzEqualVolumeResourceRequirementsInGrowingClaim(live, desired *corev1.VolumeResourceRequirements) bool {
+	return zzEqualResources(live.Limits, desired.Limits) &&
+		zzEqualMap(live.Requests, desired.Requests, zzEqualMilli)
+}
+
 func zzEqualVolumeSource(live, desired *corev1.VolumeSource) bool {
 	return zzEqualPtr(live.HostPath, desired.HostPath, zzEqualHostPathVolumeSource) &&
 		zzEqualDefaulted(live.EmptyDir, desired.EmptyDir, zzImpliedEmptyDir(live), zzEqualEmptyDirVolumeSource) &&
@@ -5166,10 +5766,6 @@ func zzEqualWorkloadPodGroupSchedulingPolicy(live, desired *schedulingv1alpha3.W
 func zzKeyContainerPort(v *corev1.ContainerPort) zzKeyPair[int32, corev1.Protocol] {
 	key2 := zzOr(v.Protocol, "TCP")
 	return zzKeyOf(v.ContainerPort, key2)
-}
-
-func zzKeyDeploymentCondition(v *appsv1.DeploymentCondition) appsv1.DeploymentConditionType {
-	return v.Type
 }
 
 func zzKeyEphemeralContainer(v *corev1.EphemeralContainer) string {
@@ -5493,6 +6089,12 @@ func zzMergeContainerPortPreserved(live, desired *corev1.ContainerPort) {
 	live.HostIP = zzOr(desired.HostIP, live.HostIP)
 }
 
+func zzMergeContainerResourceMetricSource(live, desired *autoscalingv2.ContainerResourceMetricSource) {
+	live.Name = desired.Name
+	zzMergeMetricTarget(&live.Target, &desired.Target)
+	live.Container = desired.Container
+}
+
 func zzMergeDeployment(live, desired *appsv1.Deployment) {
 	zzMergeObjectMetaObject(&live.ObjectMeta, &desired.ObjectMeta)
 	zzMergeDeploymentSpec(&live.Spec, &desired.Spec)
@@ -5747,6 +6349,13 @@ func zzMergeExecAction(live, desired *corev1.ExecAction) {
 	}
 }
 
+func zzMergeExternalMetricSource(live, desired *autoscalingv2.ExternalMetricSource) {
+	if !zzEqualMetricIdentifier(&live.Metric, &desired.Metric) {
+		desired.Metric.DeepCopyInto(&live.Metric)
+	}
+	zzMergeMetricTarget(&live.Target, &desired.Target)
+}
+
 func zzMergeFileKeySelector(live, desired *corev1.FileKeySelector) {
 	live.VolumeName = desired.VolumeName
 	live.Path = desired.Path
@@ -5779,6 +6388,24 @@ func zzMergeGRPCActionPreserved(live, desired *corev1.GRPCAction) {
 	}
 }
 
+func zzMergeHPAScalingRules(live, desired *autoscalingv2.HPAScalingRules) {
+	zzMergePtrOr(&live.StabilizationWindowSeconds, desired.StabilizationWindowSeconds, 0)
+	zzMergePtrOr(&live.SelectPolicy, desired.SelectPolicy, "Max")
+	if !zzEqualHPAScalingRulesPolicies(live, desired) {
+		live.Policies = slices.Clone(desired.Policies)
+	}
+	zzReplacePtr(&live.Tolerance, desired.Tolerance, zzEqualQuantityItem, (*resource.Quantity).DeepCopyInto)
+}
+
+func zzMergeHPAScalingRulesForScaleDown(live, desired *autoscalingv2.HPAScalingRules) {
+	zzMergeValuePtr(&live.StabilizationWindowSeconds, desired.StabilizationWindowSeconds)
+	zzMergePtrOr(&live.SelectPolicy, desired.SelectPolicy, "Max")
+	if !zzEqualHPAScalingRulesPoliciesForScaleDown(live, desired) {
+		live.Policies = slices.Clone(desired.Policies)
+	}
+	zzReplacePtr(&live.Tolerance, desired.Tolerance, zzEqualQuantityItem, (*resource.Quantity).DeepCopyInto)
+}
+
 func zzMergeHTTPGetAction(live, desired *corev1.HTTPGetAction) {
 	zzMergeOr(&live.Path, desired.Path, "/")
 	if !zzEqualIntOrString(live.Port, desired.Port) {
@@ -5808,6 +6435,42 @@ func zzMergeHTTPGetActionPreserved(live, desired *corev1.HTTPGetAction) {
 	}
 	if desired.Protocol != nil {
 		zzMergeValuePtr(&live.Protocol, desired.Protocol)
+	}
+}
+
+func zzMergeHorizontalPodAutoscaler(live, desired *autoscalingv2.HorizontalPodAutoscaler) {
+	zzMergeObjectMetaInHorizontalPodAutoscaler(&live.ObjectMeta, &desired.ObjectMeta)
+	zzMergeHorizontalPodAutoscalerSpec(&live.Spec, &desired.Spec)
+}
+
+func zzMergeHorizontalPodAutoscalerBehavior(live, desired *autoscalingv2.HorizontalPodAutoscalerBehavior) {
+	if !zzEqualDefaulted(live.ScaleUp, desired.ScaleUp, zzDefaultHorizontalPodAutoscalerBehaviorScaleUp,
+		zzEqualHPAScalingRules) {
+		zzMergePtr(&live.ScaleUp, desired.ScaleUp, zzMergeHPAScalingRules, (*autoscalingv2.HPAScalingRules).DeepCopyInto)
+	}
+	if !zzEqualDefaulted(live.ScaleDown, desired.ScaleDown, zzDefaultHorizontalPodAutoscalerBehaviorScaleDown,
+		zzEqualHPAScalingRulesForScaleDown) {
+		zzMergePtr(&live.ScaleDown, desired.ScaleDown, zzMergeHPAScalingRulesForScaleDown,
+			(*autoscalingv2.HPAScalingRules).DeepCopyInto)
+	}
+}
+
+func zzMergeHorizontalPodAutoscalerSpec(live, desired *autoscalingv2.HorizontalPodAutoscalerSpec) {
+	live.ScaleTargetRef = desired.ScaleTargetRef
+	zzMergePtrOr(&live.MinReplicas, desired.MinReplicas, 1)
+	live.MaxReplicas = desired.MaxReplicas
+	zzMergeHorizontalPodAutoscalerSpecMetrics(live, desired)
+	zzMergePtr(&live.Behavior, desired.Behavior, zzMergeHorizontalPodAutoscalerBehavior,
+		(*autoscalingv2.HorizontalPodAutoscalerBehavior).DeepCopyInto)
+}
+
+func zzMergeHorizontalPodAutoscalerSpecMetrics(live, desired *autoscalingv2.HorizontalPodAutoscalerSpec) {
+	switch {
+	case zzEqualHorizontalPodAutoscalerSpecMetrics(live, desired):
+	case len(desired.Metrics) == 0 || len(live.Metrics) == 0:
+		live.Metrics = zzCopyList(desired.Metrics, (*autoscalingv2.MetricSpec).DeepCopyInto)
+	default:
+		zzMergeList(&live.Metrics, desired.Metrics, zzMergeMetricSpec, (*autoscalingv2.MetricSpec).DeepCopyInto)
 	}
 }
 
@@ -6024,6 +6687,25 @@ func zzMergeManagedFieldsEntry(live, desired *metav1.ManagedFieldsEntry) {
 	live.Subresource = desired.Subresource
 }
 
+func zzMergeMetricSpec(live, desired *autoscalingv2.MetricSpec) {
+	live.Type = desired.Type
+	zzMergePtr(&live.Object, desired.Object, zzMergeObjectMetricSource, (*autoscalingv2.ObjectMetricSource).DeepCopyInto)
+	zzMergePtr(&live.Pods, desired.Pods, zzMergePodsMetricSource, (*autoscalingv2.PodsMetricSource).DeepCopyInto)
+	zzMergePtr(&live.Resource, desired.Resource, zzMergeResourceMetricSource,
+		(*autoscalingv2.ResourceMetricSource).DeepCopyInto)
+	zzMergePtr(&live.ContainerResource, desired.ContainerResource, zzMergeContainerResourceMetricSource,
+		(*autoscalingv2.ContainerResourceMetricSource).DeepCopyInto)
+	zzMergePtr(&live.External, desired.External, zzMergeExternalMetricSource,
+		(*autoscalingv2.ExternalMetricSource).DeepCopyInto)
+}
+
+func zzMergeMetricTarget(live, desired *autoscalingv2.MetricTarget) {
+	live.Type = desired.Type
+	zzReplacePtr(&live.Value, desired.Value, zzEqualQuantityItem, (*resource.Quantity).DeepCopyInto)
+	zzReplacePtr(&live.AverageValue, desired.AverageValue, zzEqualQuantityItem, (*resource.Quantity).DeepCopyInto)
+	zzMergeValuePtr(&live.AverageUtilization, desired.AverageUtilization)
+}
+
 func zzMergeNamespace(live, desired *corev1.Namespace) {
 	zzMergeObjectMetaInNamespace(&live.ObjectMeta, &desired.ObjectMeta)
 	zzMergeNamespaceSpec(&live.Spec, &desired.Spec)
@@ -6066,6 +6748,18 @@ func zzMergeObjectMeta(live, desired *metav1.ObjectMeta) {
 	zzMergeValueList(&live.Finalizers, desired.Finalizers)
 	zzMergeList(&live.ManagedFields, desired.ManagedFields, zzMergeManagedFieldsEntry,
 		(*metav1.ManagedFieldsEntry).DeepCopyInto)
+}
+
+func zzMergeObjectMetaInHorizontalPodAutoscaler(live, desired *metav1.ObjectMeta) {
+	zzAddValues(&live.Labels, desired.Labels)
+	zzMergeExcept(&live.Annotations, desired.Annotations, true, "autoscaling.alpha.kubernetes.io/conditions",
+		"autoscaling.alpha.kubernetes.io/behavior", "autoscaling.alpha.kubernetes.io/metrics",
+		"autoscaling.alpha.kubernetes.io/current-metrics")
+	zzMergePaired(&live.OwnerReferences, desired.OwnerReferences,
+		zzKeepingOthers(zzByKey(zzKeyOwnerReference, zzAnyOrder)), zzMergeOwnerReference,
+		(*metav1.OwnerReference).DeepCopyInto)
+	zzMergePaired(&live.Finalizers, desired.Finalizers, zzKeepingOthers(zzByValue[string](zzAnyOrder)), zzMergeValue,
+		zzCopyValue)
 }
 
 func zzMergeObjectMetaInLaxConfigMap(live, desired *metav1.ObjectMeta) {
@@ -6182,6 +6876,14 @@ func zzMergeObjectMetaObject(live, desired *metav1.ObjectMeta) {
 		zzCopyValue)
 }
 
+func zzMergeObjectMetricSource(live, desired *autoscalingv2.ObjectMetricSource) {
+	live.DescribedObject = desired.DescribedObject
+	zzMergeMetricTarget(&live.Target, &desired.Target)
+	if !zzEqualMetricIdentifier(&live.Metric, &desired.Metric) {
+		desired.Metric.DeepCopyInto(&live.Metric)
+	}
+}
+
 func zzMergeObjectReference(live, desired *corev1.ObjectReference) {
 	// Kind: ignore, so it is not merged
 	// Namespace: ignore, so it is not merged
@@ -6224,10 +6926,22 @@ func zzMergePersistentVolumeClaimCondition(live, desired *corev1.PersistentVolum
 	live.Message = desired.Message
 }
 
+func zzMergePersistentVolumeClaimForGrowingClaim(live, desired *corev1.PersistentVolumeClaim) {
+	zzMergeObjectMetaObject(&live.ObjectMeta, &desired.ObjectMeta)
+	zzMergePersistentVolumeClaimSpecInPersistentVolumeClaimForGrowingClaim(&live.Spec, &desired.Spec)
+}
+
 func zzMergePersistentVolumeClaimInStatefulSet(live, desired *corev1.PersistentVolumeClaim) {
 	zzMergeTypeMeta(&live.TypeMeta, &desired.TypeMeta)
 	zzMergeObjectMeta(&live.ObjectMeta, &desired.ObjectMeta)
 	zzMergePersistentVolumeClaimSpec(&live.Spec, &desired.Spec)
+	zzMergePersistentVolumeClaimStatus(&live.Status, &desired.Status)
+}
+
+func zzMergePersistentVolumeClaimInStatefulSetForGrowingStatefulSet(live, desired *corev1.PersistentVolumeClaim) {
+	zzMergeTypeMeta(&live.TypeMeta, &desired.TypeMeta)
+	zzMergeObjectMeta(&live.ObjectMeta, &desired.ObjectMeta)
+	zzMergePersistentVolumeClaimSpecInGrowingStatefulSet(&live.Spec, &desired.Spec)
 	zzMergePersistentVolumeClaimStatus(&live.Status, &desired.Status)
 }
 
@@ -6252,12 +6966,44 @@ func zzMergePersistentVolumeClaimSpec(live, desired *corev1.PersistentVolumeClai
 	zzMergeValuePtr(&live.VolumeAttributesClassName, desired.VolumeAttributesClassName)
 }
 
+func zzMergePersistentVolumeClaimSpecInGrowingStatefulSet(live, desired *corev1.PersistentVolumeClaimSpec) {
+	zzMergeValueList(&live.AccessModes, desired.AccessModes)
+	zzReplacePtr(&live.Selector, desired.Selector, zzEqualLabelSelector, (*metav1.LabelSelector).DeepCopyInto)
+	zzMergeVolumeResourceRequirementsInGrowingClaim(&live.Resources, &desired.Resources)
+	live.VolumeName = desired.VolumeName
+	zzMergeValuePtr(&live.StorageClassName, desired.StorageClassName)
+	zzMergePtrOr(&live.VolumeMode, desired.VolumeMode, "Filesystem")
+	zzReplacePtr(&live.DataSource, desired.DataSource, zzEqualTypedLocalObjectReference,
+		(*corev1.TypedLocalObjectReference).DeepCopyInto)
+	zzReplacePtr(&live.DataSourceRef, desired.DataSourceRef, zzEqualTypedObjectReference,
+		(*corev1.TypedObjectReference).DeepCopyInto)
+	zzMergeValuePtr(&live.VolumeAttributesClassName, desired.VolumeAttributesClassName)
+}
+
 func zzMergePersistentVolumeClaimSpecInPersistentVolumeClaim(live, desired *corev1.PersistentVolumeClaimSpec) {
 	// DataSourceRef: ignore, so it is not merged
 
 	zzMergeValueList(&live.AccessModes, desired.AccessModes)
 	zzReplacePtr(&live.Selector, desired.Selector, zzEqualLabelSelector, (*metav1.LabelSelector).DeepCopyInto)
 	zzMergeVolumeResourceRequirements(&live.Resources, &desired.Resources)
+	// VolumeName: preserve
+	live.VolumeName = zzOr(desired.VolumeName, live.VolumeName)
+	// StorageClassName: preserve
+	if desired.StorageClassName != nil {
+		zzMergeValuePtr(&live.StorageClassName, desired.StorageClassName)
+	}
+	zzMergePtrOr(&live.VolumeMode, desired.VolumeMode, "Filesystem")
+	zzMergeValuePtr(&live.VolumeAttributesClassName, desired.VolumeAttributesClassName)
+	zzSetDataSource(live, desired, false)
+}
+
+func zzMergePersistentVolumeClaimSpecInPersistentVolumeClaimForGrowingClaim(live,
+	desired *corev1.PersistentVolumeClaimSpec) {
+	// DataSourceRef: ignore, so it is not merged
+
+	zzMergeValueList(&live.AccessModes, desired.AccessModes)
+	zzReplacePtr(&live.Selector, desired.Selector, zzEqualLabelSelector, (*metav1.LabelSelector).DeepCopyInto)
+	zzMergeVolumeResourceRequirementsInGrowingClaim(&live.Resources, &desired.Resources)
 	// VolumeName: preserve
 	live.VolumeName = zzOr(desired.VolumeName, live.VolumeName)
 	// StorageClassName: preserve
@@ -6655,6 +7401,13 @@ func zzMergePodTemplateSpecInVersionedStatefulSet(live, desired *corev1.PodTempl
 	zzMergePodSpecInVersionedStatefulSet(&live.Spec, &desired.Spec)
 }
 
+func zzMergePodsMetricSource(live, desired *autoscalingv2.PodsMetricSource) {
+	if !zzEqualMetricIdentifier(&live.Metric, &desired.Metric) {
+		desired.Metric.DeepCopyInto(&live.Metric)
+	}
+	zzMergeMetricTarget(&live.Target, &desired.Target)
+}
+
 func zzMergeProbe(live, desired *corev1.Probe) {
 	zzMergeProbeHandler(&live.ProbeHandler, &desired.ProbeHandler)
 	live.InitialDelaySeconds = desired.InitialDelaySeconds
@@ -6752,6 +7505,11 @@ func zzMergeResourceFieldSelectorPreserved(live, desired *corev1.ResourceFieldSe
 			desired.Divisor.DeepCopyInto(&live.Divisor)
 		}
 	}
+}
+
+func zzMergeResourceMetricSource(live, desired *autoscalingv2.ResourceMetricSource) {
+	live.Name = desired.Name
+	zzMergeMetricTarget(&live.Target, &desired.Target)
 }
 
 func zzMergeResourceRequirements(live, desired *corev1.ResourceRequirements) {
@@ -7087,6 +7845,11 @@ func zzMergeStatefulSet(live, desired *appsv1.StatefulSet) {
 	zzMergeStatefulSetSpec(&live.Spec, &desired.Spec)
 }
 
+func zzMergeStatefulSetForGrowingStatefulSet(live, desired *appsv1.StatefulSet) {
+	zzMergeObjectMetaObject(&live.ObjectMeta, &desired.ObjectMeta)
+	zzMergeStatefulSetSpecForGrowingStatefulSet(&live.Spec, &desired.Spec)
+}
+
 func zzMergeStatefulSetInVersionedStatefulSet(live, desired *appsv1.StatefulSet) {
 	zzMergeObjectMetaObject(&live.ObjectMeta, &desired.ObjectMeta)
 	zzMergeStatefulSetSpecInVersionedStatefulSet(&live.Spec, &desired.Spec)
@@ -7107,6 +7870,29 @@ func zzMergeStatefulSetSpec(live, desired *appsv1.StatefulSetSpec) {
 	zzMergePodTemplateSpec(&live.Template, &desired.Template)
 	zzMergeList(&live.VolumeClaimTemplates, desired.VolumeClaimTemplates, zzMergePersistentVolumeClaimInStatefulSet,
 		(*corev1.PersistentVolumeClaim).DeepCopyInto)
+	live.ServiceName = desired.ServiceName
+	zzMergeOr(&live.PodManagementPolicy, desired.PodManagementPolicy, "OrderedReady")
+	zzMergeStatefulSetUpdateStrategy(&live.UpdateStrategy, &desired.UpdateStrategy)
+	zzMergePtrOr(&live.RevisionHistoryLimit, desired.RevisionHistoryLimit, 10)
+	live.MinReadySeconds = desired.MinReadySeconds
+	if !zzEqualDefaulted(live.PersistentVolumeClaimRetentionPolicy, desired.PersistentVolumeClaimRetentionPolicy,
+		zzDefaultStatefulSetSpecPersistentVolumeClaimRetentionPolicy,
+		zzEqualStatefulSetPersistentVolumeClaimRetentionPolicy) {
+		zzMergePtr(&live.PersistentVolumeClaimRetentionPolicy, desired.PersistentVolumeClaimRetentionPolicy,
+			zzMergeStatefulSetPersistentVolumeClaimRetentionPolicy, zzCopyValue)
+	}
+	zzMergeValuePtr(&live.Ordinals, desired.Ordinals)
+}
+
+func zzMergeStatefulSetSpecForGrowingStatefulSet(live, desired *appsv1.StatefulSetSpec) {
+	// Replicas: preserve
+	if desired.Replicas != nil {
+		zzMergePtrOr(&live.Replicas, desired.Replicas, 1)
+	}
+	zzReplacePtr(&live.Selector, desired.Selector, zzEqualLabelSelector, (*metav1.LabelSelector).DeepCopyInto)
+	zzMergePodTemplateSpec(&live.Template, &desired.Template)
+	zzMergeList(&live.VolumeClaimTemplates, desired.VolumeClaimTemplates,
+		zzMergePersistentVolumeClaimInStatefulSetForGrowingStatefulSet, (*corev1.PersistentVolumeClaim).DeepCopyInto)
 	live.ServiceName = desired.ServiceName
 	zzMergeOr(&live.PodManagementPolicy, desired.PodManagementPolicy, "OrderedReady")
 	zzMergeStatefulSetUpdateStrategy(&live.UpdateStrategy, &desired.UpdateStrategy)
@@ -7283,6 +8069,14 @@ func zzMergeVolumeResourceRequirements(live, desired *corev1.VolumeResourceRequi
 	}
 }
 
+func zzMergeVolumeResourceRequirementsInGrowingClaim(live, desired *corev1.VolumeResourceRequirements) {
+	if !zzEqualResources(live.Limits, desired.Limits) {
+		live.Limits = zzMergedEntries(live.Limits, desired.Limits, zzEqualMilli, zzMergeQuantityEntry,
+			(*resource.Quantity).DeepCopyInto)
+	}
+	zzMergeMap(&live.Requests, desired.Requests, zzEqualMilli, zzMergeQuantityEntry, (*resource.Quantity).DeepCopyInto)
+}
+
 func zzMergeVolumeSource(live, desired *corev1.VolumeSource) {
 	zzMergePtr(&live.HostPath, desired.HostPath, zzMergeHostPathVolumeSource, (*corev1.HostPathVolumeSource).DeepCopyInto)
 	zzMergeValuePtr(&live.GCEPersistentDisk, desired.GCEPersistentDisk)
@@ -7356,6 +8150,13 @@ func zzSnapshotConfigMap(live *corev1.ConfigMap) *corev1.ConfigMap {
 	return &merged
 }
 
+func zzSnapshotCounter(live *api.Counter) *api.Counter {
+	merged := *live
+	live.ObjectMeta.DeepCopyInto(&merged.ObjectMeta)
+	zzCopyCounterStatus(&live.Status, &merged.Status)
+	return &merged
+}
+
 func zzSnapshotDeployment(live *appsv1.Deployment) *appsv1.Deployment {
 	var merged appsv1.Deployment
 	live.DeepCopyInto(&merged)
@@ -7365,6 +8166,13 @@ func zzSnapshotDeployment(live *appsv1.Deployment) *appsv1.Deployment {
 func zzSnapshotGadget(live *api.Gadget) *api.Gadget {
 	merged := *live
 	live.ObjectMeta.DeepCopyInto(&merged.ObjectMeta)
+	return &merged
+}
+
+func zzSnapshotHorizontalPodAutoscaler(
+	live *autoscalingv2.HorizontalPodAutoscaler) *autoscalingv2.HorizontalPodAutoscaler {
+	var merged autoscalingv2.HorizontalPodAutoscaler
+	live.DeepCopyInto(&merged)
 	return &merged
 }
 
@@ -7982,6 +8790,55 @@ func zzValidateGlusterfsVolumeSource(oldObj, newObj *corev1.GlusterfsVolumeSourc
 	return errs
 }
 
+func zzValidateHPAScalingPolicy(oldObj, newObj *autoscalingv2.HPAScalingPolicy) (errs zzErrors) {
+	errs.mustStay("type", oldObj.Type == newObj.Type)
+	errs.mustStay("value", oldObj.Value == newObj.Value)
+	errs.mustStay("periodSeconds", oldObj.PeriodSeconds == newObj.PeriodSeconds)
+	return errs
+}
+
+func zzValidateHPAScalingRules(oldObj, newObj *autoscalingv2.HPAScalingRules) (errs zzErrors) {
+	errs.mustStay("stabilizationWindowSeconds",
+		zzEqualPtrOr(oldObj.StabilizationWindowSeconds, newObj.StabilizationWindowSeconds, 0))
+	errs.mustStay("selectPolicy", zzEqualPtrOr(oldObj.SelectPolicy, newObj.SelectPolicy, "Max"))
+	errs.addUnder("", zzValidateHPAScalingRulesPolicies(oldObj, newObj))
+	errs.mustStay("tolerance", zzEqualPtr(oldObj.Tolerance, newObj.Tolerance, zzEqualQuantityItem))
+	return errs
+}
+
+func zzValidateHPAScalingRulesForScaleDown(oldObj, newObj *autoscalingv2.HPAScalingRules) (errs zzErrors) {
+	errs.mustStay("stabilizationWindowSeconds",
+		zzEqualValuePtr(oldObj.StabilizationWindowSeconds, newObj.StabilizationWindowSeconds))
+	errs.mustStay("selectPolicy", zzEqualPtrOr(oldObj.SelectPolicy, newObj.SelectPolicy, "Max"))
+	errs.addUnder("", zzValidateHPAScalingRulesPoliciesForScaleDown(oldObj, newObj))
+	errs.mustStay("tolerance", zzEqualPtr(oldObj.Tolerance, newObj.Tolerance, zzEqualQuantityItem))
+	return errs
+}
+
+func zzValidateHPAScalingRulesPolicies(oldObj, newObj *autoscalingv2.HPAScalingRules) (errs zzErrors) {
+	oldValue, newValue := oldObj.Policies, newObj.Policies
+	if len(oldValue) == 0 {
+		oldValue = zzDefaultHPAScalingRulesPolicies
+	}
+	if len(newValue) == 0 {
+		newValue = zzDefaultHPAScalingRulesPolicies
+	}
+	errs.addUnder("policies", zzValidateList(oldValue, newValue, zzFixed, zzValidateHPAScalingPolicy))
+	return errs
+}
+
+func zzValidateHPAScalingRulesPoliciesForScaleDown(oldObj, newObj *autoscalingv2.HPAScalingRules) (errs zzErrors) {
+	oldValue, newValue := oldObj.Policies, newObj.Policies
+	if len(oldValue) == 0 {
+		oldValue = zzDefaultHPAScalingRulesPoliciesForScaleDown
+	}
+	if len(newValue) == 0 {
+		newValue = zzDefaultHPAScalingRulesPoliciesForScaleDown
+	}
+	errs.addUnder("policies", zzValidateList(oldValue, newValue, zzFixed, zzValidateHPAScalingPolicy))
+	return errs
+}
+
 func zzValidateHTTPGetAction(oldObj, newObj *corev1.HTTPGetAction) (errs zzErrors) {
 	errs.mustStay("path", zzEqualOr(oldObj.Path, newObj.Path, "/"))
 	errs.mustStay("port", zzEqualIntOrString(oldObj.Port, newObj.Port))
@@ -7995,6 +8852,50 @@ func zzValidateHTTPGetAction(oldObj, newObj *corev1.HTTPGetAction) (errs zzError
 func zzValidateHTTPHeader(oldObj, newObj *corev1.HTTPHeader) (errs zzErrors) {
 	errs.mustStay("name", oldObj.Name == newObj.Name)
 	errs.mustStay("value", oldObj.Value == newObj.Value)
+	return errs
+}
+
+func zzValidateHorizontalPodAutoscaler(oldObj, newObj *autoscalingv2.HorizontalPodAutoscaler) (errs zzErrors) {
+	errs.addUnder("spec", zzValidateHorizontalPodAutoscalerSpec(&oldObj.Spec, &newObj.Spec))
+	return errs
+}
+
+func zzValidateHorizontalPodAutoscalerBehavior(oldObj,
+	newObj *autoscalingv2.HorizontalPodAutoscalerBehavior) (errs zzErrors) {
+	errs.addUnder("", zzValidateHorizontalPodAutoscalerBehaviorScaleUp(oldObj, newObj))
+	errs.addUnder("", zzValidateHorizontalPodAutoscalerBehaviorScaleDown(oldObj, newObj))
+	return errs
+}
+
+func zzValidateHorizontalPodAutoscalerBehaviorScaleDown(oldObj,
+	newObj *autoscalingv2.HorizontalPodAutoscalerBehavior) (errs zzErrors) {
+	oldValue, newValue := oldObj.ScaleDown, newObj.ScaleDown
+	if oldValue == nil {
+		oldValue = zzDefaultHorizontalPodAutoscalerBehaviorScaleDown
+	}
+	if newValue == nil {
+		newValue = zzDefaultHorizontalPodAutoscalerBehaviorScaleDown
+	}
+	errs.addUnder("scaleDown", zzValidatePtr(oldValue, newValue, zzFixed, zzValidateHPAScalingRulesForScaleDown))
+	return errs
+}
+
+func zzValidateHorizontalPodAutoscalerBehaviorScaleUp(oldObj,
+	newObj *autoscalingv2.HorizontalPodAutoscalerBehavior) (errs zzErrors) {
+	oldValue, newValue := oldObj.ScaleUp, newObj.ScaleUp
+	if oldValue == nil {
+		oldValue = zzDefaultHorizontalPodAutoscalerBehaviorScaleUp
+	}
+	if newValue == nil {
+		newValue = zzDefaultHorizontalPodAutoscalerBehaviorScaleUp
+	}
+	errs.addUnder("scaleUp", zzValidatePtr(oldValue, newValue, zzFixed, zzValidateHPAScalingRules))
+	return errs
+}
+
+func zzValidateHorizontalPodAutoscalerSpec(oldObj, newObj *autoscalingv2.HorizontalPodAutoscalerSpec) (errs zzErrors) {
+	// Behavior: immutable
+	errs.addUnder("", zzValidateHorizontalPodAutoscalerSpecBehaviorAsMarked(oldObj, newObj))
 	return errs
 }
 
@@ -8283,9 +9184,26 @@ func zzValidatePersistentVolumeClaimCondition(oldObj, newObj *corev1.PersistentV
 	return errs
 }
 
+func zzValidatePersistentVolumeClaimForGrowingStatefulSet(oldObj,
+	newObj *corev1.PersistentVolumeClaim) (errs zzErrors) {
+	errs.addUnder("metadata", zzValidateObjectMeta(&oldObj.ObjectMeta, &newObj.ObjectMeta))
+	errs.addUnder("spec", zzValidatePersistentVolumeClaimSpecInGrowingStatefulSet(&oldObj.Spec, &newObj.Spec))
+	errs.addUnder("status", zzValidatePersistentVolumeClaimStatus(&oldObj.Status, &newObj.Status))
+	return errs
+}
+
 func zzValidatePersistentVolumeClaimObject(oldObj, newObj *corev1.PersistentVolumeClaim) (errs zzErrors) {
 	errs.addUnder("spec",
 		zzValidatePersistentVolumeClaimSpecInPersistentVolumeClaim(&oldObj.Spec, &newObj.Spec,
+			zzClaimGainsClass(oldObj, newObj), zzClaimMayResize(oldObj, newObj), zzClaimMayChangeAttributes(oldObj, newObj),
+			zzDataSourceRefChanges(oldObj, newObj)))
+	return errs
+}
+
+func zzValidatePersistentVolumeClaimObjectForGrowingClaim(oldObj,
+	newObj *corev1.PersistentVolumeClaim) (errs zzErrors) {
+	errs.addUnder("spec",
+		zzValidatePersistentVolumeClaimSpecInPersistentVolumeClaimForGrowingClaim(&oldObj.Spec, &newObj.Spec,
 			zzClaimGainsClass(oldObj, newObj), zzClaimMayResize(oldObj, newObj), zzClaimMayChangeAttributes(oldObj, newObj),
 			zzDataSourceRefChanges(oldObj, newObj)))
 	return errs
@@ -8307,12 +9225,54 @@ func zzValidatePersistentVolumeClaimSpec(oldObj, newObj *corev1.PersistentVolume
 	return errs
 }
 
+func zzValidatePersistentVolumeClaimSpecInGrowingStatefulSet(oldObj,
+	newObj *corev1.PersistentVolumeClaimSpec) (errs zzErrors) {
+	errs.mustStay("accessModes", slices.Equal(oldObj.AccessModes, newObj.AccessModes))
+	errs.addUnder("selector", zzValidatePtr(oldObj.Selector, newObj.Selector, zzFixed, zzValidateLabelSelector))
+	errs.addUnder("resources",
+		zzValidateVolumeResourceRequirementsInGrowingStatefulSet(&oldObj.Resources, &newObj.Resources))
+	errs.mustStay("volumeName", oldObj.VolumeName == newObj.VolumeName)
+	errs.mustStay("storageClassName", zzEqualValuePtr(oldObj.StorageClassName, newObj.StorageClassName))
+	errs.mustStay("volumeMode", zzEqualPtrOr(oldObj.VolumeMode, newObj.VolumeMode, "Filesystem"))
+	errs.addUnder("dataSource",
+		zzValidatePtr(oldObj.DataSource, newObj.DataSource, zzFixed, zzValidateTypedLocalObjectReference))
+	errs.addUnder("dataSourceRef",
+		zzValidatePtr(oldObj.DataSourceRef, newObj.DataSourceRef, zzFixed, zzValidateTypedObjectReference))
+	errs.mustStay("volumeAttributesClassName",
+		zzEqualValuePtr(oldObj.VolumeAttributesClassName, newObj.VolumeAttributesClassName))
+	return errs
+}
+
 func zzValidatePersistentVolumeClaimSpecInPersistentVolumeClaim(oldObj, newObj *corev1.PersistentVolumeClaimSpec,
 	ifClaimGainsClass, ifClaimMayResize, ifClaimMayChangeAttributes, ifDataSourceRefChanges bool) (errs zzErrors) {
 	errs.mustStay("accessModes", slices.Equal(oldObj.AccessModes, newObj.AccessModes))
 	errs.addUnder("selector", zzValidatePtr(oldObj.Selector, newObj.Selector, zzFixed, zzValidateLabelSelector))
 	errs.addUnder("resources",
 		zzValidateVolumeResourceRequirementsInPersistentVolumeClaim(&oldObj.Resources, &newObj.Resources, ifClaimMayResize))
+	errs.forbidIf(oldObj.VolumeName != "" && newObj.VolumeName == "", "volumeName", "cannot be removed once set")
+	if oldObj.VolumeName != "" && newObj.VolumeName != "" {
+		errs.forbidIf(oldObj.VolumeName != newObj.VolumeName, "volumeName", "cannot be changed once set")
+	}
+	if !ifClaimGainsClass {
+		errs.mustStay("storageClassName", zzEqualValuePtr(oldObj.StorageClassName, newObj.StorageClassName))
+	}
+	errs.mustStay("volumeMode", zzEqualPtrOr(oldObj.VolumeMode, newObj.VolumeMode, "Filesystem"))
+	errs.mustStay("dataSource", zzSameDataSource(oldObj, newObj, false))
+	errs.forbidIf(ifDataSourceRefChanges, "dataSourceRef", "field is immutable")
+	if !ifClaimMayChangeAttributes {
+		errs.mustStay("volumeAttributesClassName",
+			zzEqualValuePtr(oldObj.VolumeAttributesClassName, newObj.VolumeAttributesClassName))
+	}
+	return errs
+}
+
+func zzValidatePersistentVolumeClaimSpecInPersistentVolumeClaimForGrowingClaim(oldObj,
+	newObj *corev1.PersistentVolumeClaimSpec, ifClaimGainsClass, ifClaimMayResize, ifClaimMayChangeAttributes,
+	ifDataSourceRefChanges bool) (errs zzErrors) {
+	errs.mustStay("accessModes", slices.Equal(oldObj.AccessModes, newObj.AccessModes))
+	errs.addUnder("selector", zzValidatePtr(oldObj.Selector, newObj.Selector, zzFixed, zzValidateLabelSelector))
+	errs.addUnder("resources",
+		zzValidateVolumeResourceRequirementsInGrowingClaim(&oldObj.Resources, &newObj.Resources, ifClaimMayResize))
 	errs.forbidIf(oldObj.VolumeName != "" && newObj.VolumeName == "", "volumeName", "cannot be removed once set")
 	if oldObj.VolumeName != "" && newObj.VolumeName != "" {
 		errs.forbidIf(oldObj.VolumeName != newObj.VolumeName, "volumeName", "cannot be changed once set")
@@ -8992,6 +9952,11 @@ func zzValidateStatefulSet(oldObj, newObj *appsv1.StatefulSet) (errs zzErrors) {
 	return errs
 }
 
+func zzValidateStatefulSetForGrowingStatefulSet(oldObj, newObj *appsv1.StatefulSet) (errs zzErrors) {
+	errs.addUnder("spec", zzValidateStatefulSetSpecForGrowingStatefulSet(&oldObj.Spec, &newObj.Spec))
+	return errs
+}
+
 func zzValidateStatefulSetInVersionedStatefulSet(oldObj, newObj *appsv1.StatefulSet) (errs zzErrors) {
 	errs.addUnder("spec", zzValidateStatefulSetSpecInVersionedStatefulSet(&oldObj.Spec, &newObj.Spec))
 	return errs
@@ -9001,6 +9966,16 @@ func zzValidateStatefulSetSpec(oldObj, newObj *appsv1.StatefulSetSpec) (errs zzE
 	errs.addUnder("selector", zzValidatePtr(oldObj.Selector, newObj.Selector, zzFixed, zzValidateLabelSelector))
 	errs.addUnder("volumeClaimTemplates",
 		zzValidateList(oldObj.VolumeClaimTemplates, newObj.VolumeClaimTemplates, zzFixed, zzValidatePersistentVolumeClaim))
+	errs.mustStay("serviceName", oldObj.ServiceName == newObj.ServiceName)
+	errs.mustStay("podManagementPolicy", zzEqualOr(oldObj.PodManagementPolicy, newObj.PodManagementPolicy, "OrderedReady"))
+	return errs
+}
+
+func zzValidateStatefulSetSpecForGrowingStatefulSet(oldObj, newObj *appsv1.StatefulSetSpec) (errs zzErrors) {
+	errs.addUnder("selector", zzValidatePtr(oldObj.Selector, newObj.Selector, zzFixed, zzValidateLabelSelector))
+	errs.addUnder("volumeClaimTemplates",
+		zzValidateList(oldObj.VolumeClaimTemplates, newObj.VolumeClaimTemplates, zzFixed,
+			zzValidatePersistentVolumeClaimForGrowingStatefulSet))
 	errs.mustStay("serviceName", oldObj.ServiceName == newObj.ServiceName)
 	errs.mustStay("podManagementPolicy", zzEqualOr(oldObj.PodManagementPolicy, newObj.PodManagementPolicy, "OrderedReady"))
 	return errs
@@ -9161,6 +10136,27 @@ func zzValidateVolumeResourceRequirements(oldObj, newObj *corev1.VolumeResourceR
 	return errs
 }
 
+func zzValidateVolumeResourceRequirementsInGrowingClaim(oldObj, newObj *corev1.VolumeResourceRequirements,
+	ifClaimMayResize bool) (errs zzErrors) {
+	errs.mustStay("limits", zzEqualResources(oldObj.Limits, newObj.Limits))
+	if ifClaimMayResize {
+		errs.addUnder("requests",
+			zzValidateByKey(oldObj.Requests, newObj.Requests, zzOpen, zzLimitOfQuantityEntry, zzValidateQuantityEntryMutable))
+	} else {
+		errs.addUnder("requests",
+			zzValidateByKey(oldObj.Requests, newObj.Requests, zzFixed, zzLimitOfQuantityEntry, zzValidateQuantityEntry))
+	}
+	return errs
+}
+
+func zzValidateVolumeResourceRequirementsInGrowingStatefulSet(oldObj,
+	newObj *corev1.VolumeResourceRequirements) (errs zzErrors) {
+	errs.mustStay("limits", zzEqualResources(oldObj.Limits, newObj.Limits))
+	errs.addUnder("requests",
+		zzValidateByKey(oldObj.Requests, newObj.Requests, zzFixed, zzLimitOfQuantityEntry, zzValidateQuantityEntry))
+	return errs
+}
+
 func zzValidateVolumeResourceRequirementsInPersistentVolumeClaim(oldObj, newObj *corev1.VolumeResourceRequirements,
 	ifClaimMayResize bool) (errs zzErrors) {
 	errs.mustStay("limits", zzEqualResources(oldObj.Limits, newObj.Limits))
@@ -9280,8 +10276,8 @@ func zzValidateWorkloadPodGroupSchedulingConstraints(oldObj,
 type Children struct{ zzPass *reconcilegen.Children }
 
 // Prune deletes the children of earlier passes that this pass did not ensure, and returns them. One that another
-// owner or manager also holds is released instead. If any call of the pass has failed, it deletes nothing and
-// returns an error. It waits for the calls that are under way, and takes WithDryRun.
+// owner or manager also holds is released instead. If the Ensurer has no WithManager, or any call of the pass
+// has failed, it deletes nothing and returns an error. It waits for the calls that are under way, and takes WithDryRun.
 func (c *Children) Prune(ctx context.Context, opts ...EnsureOption) (pruned []client.Object, err error) {
 	return c.zzPass.Prune(ctx, opts...)
 }
@@ -9308,6 +10304,10 @@ type EnsurerOption = reconcilegen.EnsurerOption
 // object need different names, or each removes the other's labels and annotations.
 func WithManager(name string) EnsurerOption { return reconcilegen.WithManager(name) }
 
+// WithFormerManager takes over the keys and the children of another name, as after a renaming. "" is the unnamed manager.
+// No Ensurer that is still running may use that name.
+func WithFormerManager(name string) EnsurerOption { return reconcilegen.WithFormerManager(name) }
+
 // EnsureOption configures one call.
 type EnsureOption = reconcilegen.EnsureOption
 
@@ -9317,6 +10317,10 @@ func WithOwner(owner client.Object) EnsureOption { return reconcilegen.WithOwner
 
 // WithSharedOwner gives the object a reference to owner that is no controller's. Other owners' calls leave it alone.
 func WithSharedOwner(owner client.Object) EnsureOption { return reconcilegen.WithSharedOwner(owner) }
+
+// WithAdoption lets a call with an owner take over any existing object of desired's name. Without it, the object must have
+// an ownership annotation, a reference to the owner, or all of desired's labels.
+func WithAdoption() EnsureOption { return reconcilegen.WithAdoption() }
 
 // WithRecreate deletes and creates the object where desired asks for a forbidden update. The replacement
 // keeps what an update would keep, and nothing is deleted unless it passes a dry run.
@@ -9333,12 +10337,14 @@ type EnsureResult = reconcilegen.EnsureResult
 // EnsureAction is what a call did to the object.
 type EnsureAction = reconcilegen.EnsureAction
 
-// The actions. A call that returns an error reports EnsureUnchanged.
+// The actions. A call that returns an error reports EnsureUnchanged, or EnsureDeleted if it has deleted the object and
+// could not yet create it again.
 const (
 	EnsureUnchanged = reconcilegen.EnsureUnchanged
 	EnsureCreated   = reconcilegen.EnsureCreated
 	EnsureUpdated   = reconcilegen.EnsureUpdated
 	EnsureRecreated = reconcilegen.EnsureRecreated
+	EnsureDeleted   = reconcilegen.EnsureDeleted
 )
 
 // ForbiddenUpdateError says that live differs from desired in fields that may not change, which its Errors name.
@@ -10660,6 +11666,8 @@ func zzFits(q *resource.Quantity, scale resource.Scale) bool {
 	return q.Sign() > 0 && 0 < coarse && coarse < 9e9
 }
 
+func zzLessQuantity(a, b resource.Quantity) bool { return !zzEqualQuantity(a, b) && a.Cmp(b) < 0 }
+
 // zzEqualIntOrString disregards the half that is not sent.
 func zzEqualIntOrString(a, b intstr.IntOrString) bool {
 	if a.Type == intstr.String {
@@ -11682,7 +12690,7 @@ func zzShallow[T any](obj *T) *T {
 var zzLifecycleOfNamespace = reconcilegen.Lifecycle[*corev1.Namespace]{HoldsData: true}
 
 var zzLifecycleOfPersistentVolumeClaim = reconcilegen.Lifecycle[*corev1.PersistentVolumeClaim]{
-	HoldsData: true, Expandable: zzSizeOfBoundClaim, Untie: zzUntieClaim,
+	HoldsData: true, Expandable: zzSizeOfBoundClaim, Untie: zzUntieClaim, Provenance: zzIsDataSource,
 }
 
 // zzSizeOfBoundClaim goes by the spec too, as the status follows it by a separate write.
@@ -11692,6 +12700,9 @@ func zzSizeOfBoundClaim(claim *corev1.PersistentVolumeClaim) string {
 	}
 	return "spec.resources.requests[storage]"
 }
+
+// zzIsDataSource covers dataSource and dataSourceRef, which a restore from a snapshot sets.
+func zzIsDataSource(path string) bool { return strings.HasPrefix(path, "spec.dataSource") }
 
 // zzUntieClaim leaves behind the volume, and the notes of those who bound, placed and resized it.
 func zzUntieClaim(replacement, _, desired *corev1.PersistentVolumeClaim) {
@@ -11707,7 +12718,7 @@ var zzLifecycleOfConfigMap = reconcilegen.Lifecycle[*corev1.ConfigMap]{Sealed: z
 func zzConfigMapHasSeal(c *corev1.ConfigMap) bool { return c.Immutable != nil && *c.Immutable }
 
 var zzLifecycleOfSecret = reconcilegen.Lifecycle[*corev1.Secret]{
-	Sealed: zzSecretHasSeal, Untie: zzUntieSecret,
+	InitialIsData: true, Sealed: zzSecretHasSeal, Untie: zzUntieSecret,
 }
 
 func zzSecretHasSeal(s *corev1.Secret) bool { return s.Immutable != nil && *s.Immutable }
@@ -11769,6 +12780,14 @@ func zzFreeNodePorts(trial, live *corev1.Service) {
 	for i := range trial.Spec.Ports {
 		free(&trial.Spec.Ports[i].NodePort)
 	}
+}
+
+var zzLifecycleOfStatefulSet = reconcilegen.Lifecycle[*appsv1.StatefulSet]{DeletesClaims: zzDeletesClaims}
+
+func zzDeletesClaims(set *appsv1.StatefulSet) bool {
+	policy := set.Spec.PersistentVolumeClaimRetentionPolicy
+	return len(set.Spec.VolumeClaimTemplates) > 0 && policy != nil &&
+		policy.WhenDeleted == appsv1.DeletePersistentVolumeClaimRetentionPolicyType
 }
 
 var zzLifecycleOfJob = reconcilegen.Lifecycle[*batchv1.Job]{

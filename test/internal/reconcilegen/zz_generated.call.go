@@ -16,72 +16,85 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/reconcilegen/reconcile-gen/test/internal/reconcilegen/jsondoc"
-	"github.com/reconcilegen/reconcile-gen/test/internal/reconcilegen/layout"
+	"github.com/reconcilegen/reconcile-gen/test/internal/reconcilegen/owner"
+	"github.com/reconcilegen/reconcile-gen/test/internal/reconcilegen/record"
+	"github.com/reconcilegen/reconcile-gen/test/internal/reconcilegen/request"
 )
 
 // call is one call of an Ensure method.
 type call struct {
-	*state
-	ensureOptions
+	ensurer *Ensurer
+	options
 	kind *Kind
-	// given is a shallow copy of the caller's object, with the owner and without a record or tags. aimed is the same
-	// unless aim had to change it, and desired unless prepare had to as well.
+	// given is a shallow copy of the caller's object, with its controller and without a record or child labels. aimed is the
+	// same unless aim had to change it, and desired unless normalize had to as well.
 	given, aimed, desired client.Object
-	// shared has the references to the sharers.
-	shared []metav1.OwnerReference
 	// keySum changes whenever the keys that desired owns may have.
 	keySum     KeySum
 	desiredSum uint64
 	normal     *normalized
+
+	// shared has the references to the sharers, and views the owners once they are needed.
+	shared []metav1.OwnerReference
+	views  []*owner.View
+	// parent is the owner of the pass, if the object is a child, and label then says so on the object.
+	parent *owner.View
+	label  record.Label
+
 	// cached is what the memory has under the object's name, if anything.
 	cached *cacheEntry
-	// uncached says that the object was read from the server itself, and caughtUp that the cache had the same version.
-	uncached, caughtUp bool
-	// failed is the first error in encoding or decoding. No write follows it, and nothing is learned.
+	// distrustCache says that the cache may show the object as it no longer is, and cacheAgrees that it did not after all.
+	distrustCache, cacheAgrees bool
+	// fromServer says that the object was read from the server itself.
+	fromServer bool
+	// proving says that the call has written the object, and now only completes its record.
+	proving bool
+	// failed is the first error in encoding or decoding. No write follows it, and nothing is remembered.
 	failed error
 }
 
 // Ensure makes the object that desired names as desired.
 func (e *Ensurer) Ensure(ctx context.Context, kind *Kind, desired client.Object, opts []EnsureOption) (client.Object, EnsureResult, error) {
-	return e.newCall(kind, desired, opts).finish(ctx)
+	return e.newCall(kind, desired, opts).run(ctx)
 }
 
 func (e *Ensurer) newCall(kind *Kind, desired client.Object, opts []EnsureOption) *call {
-	c := &call{state: &e.state, kind: kind}
+	c := &call{ensurer: e, kind: kind, given: kind.shallow(desired)}
 	c.apply(opts)
-	c.given = c.withRecord(desired, "", nil)
+	record.Set(c.given, "", nil)
 	c.desired = c.given
 	return c
 }
 
-// finish runs the call, and names the object in its error.
-func (c *call) finish(ctx context.Context) (client.Object, EnsureResult, error) {
+// run makes the call, and names the object in its error.
+func (c *call) run(ctx context.Context) (live client.Object, result EnsureResult, err error) {
 	if c.given.GetName() == "" {
-		return nil, EnsureResult{Action: EnsureUnchanged}, errors.New("ensure " + c.kind.Name + ": desired has no name")
+		return nil, unchanged, errors.New("ensure " + c.kind.base.Name + ": desired has no name")
 	}
-	run := c.run
-	if c.kind.Status {
-		run = c.runStatus
+	if c.cached = c.ensurer.memory.recall(c.memoryKey()); c.kind.status {
+		live, result, err = c.ensureStatus(ctx)
+	} else {
+		live, result, err = c.ensureObject(ctx)
 	}
-	live, result, err := run(ctx)
 	if err = cmp.Or(c.failed, err); err != nil {
-		result.Action = EnsureUnchanged
-		err = fmt.Errorf("ensure %s %q: %w", c.kind.Name, c.objectName(), err)
+		if result.Action != EnsureDeleted {
+			result.Action = EnsureUnchanged
+		}
+		err = fmt.Errorf("ensure %s %q: %w", c.kind.base.Name, c.object().Name(), err)
 	}
 	return live, result, err
 }
 
-func (c *call) run(ctx context.Context) (client.Object, EnsureResult, error) {
+func (c *call) ensureObject(ctx context.Context) (client.Object, EnsureResult, error) {
 	if err := c.setOwners(); err != nil {
-		return nil, EnsureResult{}, err
+		return nil, unchanged, err
 	}
-	c.cached = c.memory.recall(c.memoryKey())
-	live, err := c.readCached(ctx)
+	live, err := c.object().ReadCached(ctx)
 	// The cache may be behind, or filtered.
-	if c.fresh && err == nil || apierrors.IsNotFound(err) && c.cached != nil && c.cached.uid != "" {
-		cached := live.GetResourceVersion()
+	if c.distrustCache && err == nil || apierrors.IsNotFound(err) && c.existed() {
+		version := live.GetResourceVersion()
 		live, err = c.reread(ctx)
-		c.caughtUp = err == nil && live.GetResourceVersion() == cached
+		c.cacheAgrees = err == nil && live.GetResourceVersion() == version
 	}
 	return c.reconcile(ctx, live, err)
 }
@@ -91,13 +104,13 @@ func (c *call) reconcile(ctx context.Context, live client.Object, err error) (cl
 	if err == nil {
 		return c.update(ctx, live)
 	}
-	if !apierrors.IsNotFound(err) {
-		return nil, EnsureResult{}, err
+	if !apierrors.IsNotFound(err) || c.proving {
+		return nil, unchanged, err
 	}
 	c.aim(nil)
 	created, err := c.create(ctx)
 	// An object that the cache hides also shows by holding a node port, or the last of a quota.
-	if !c.uncached && (apierrors.IsAlreadyExists(err) || apierrors.IsInvalid(err) || apierrors.IsForbidden(err)) {
+	if !c.fromServer && (apierrors.IsAlreadyExists(err) || apierrors.IsInvalid(err) || apierrors.IsForbidden(err)) {
 		if hidden, err := c.reread(ctx); err == nil {
 			return c.update(ctx, hidden)
 		}
@@ -105,15 +118,17 @@ func (c *call) reconcile(ctx context.Context, live client.Object, err error) (cl
 	return created, EnsureResult{Action: EnsureCreated}, err
 }
 
-func (c *call) root() *layout.Path {
-	return c.kind.root()
+// existed reports whether this Ensurer has seen an object of that name on a server.
+func (c *call) existed() bool { return c.cached != nil && c.cached.uid != "" }
+
+func (c *call) object() request.Object {
+	return request.Object{Client: c.ensurer.client, Kind: &c.kind.base, Key: client.ObjectKeyFromObject(c.given)}
 }
 
-func (c *call) objectName() string {
-	if c.desired.GetNamespace() == "" {
-		return c.desired.GetName()
-	}
-	return c.desired.GetNamespace() + "/" + c.desired.GetName()
+// reread gets the object from the server itself.
+func (c *call) reread(ctx context.Context) (client.Object, error) {
+	c.fromServer = true
+	return c.object().Read(ctx)
 }
 
 func (c *call) encode(obj client.Object) jsondoc.Doc {
@@ -123,16 +138,24 @@ func (c *call) encode(obj client.Object) jsondoc.Doc {
 }
 
 func (c *call) decode(doc jsondoc.Doc) client.Object {
-	obj := c.kind.Shallow(nil)
+	obj := c.kind.shallow(nil)
 	c.failed = cmp.Or(c.failed, json.Unmarshal([]byte(doc), obj))
 	return obj
 }
 
 // merged returns a copy of live with desired merged into it.
 func (c *call) merged(live, desired client.Object) client.Object {
-	merged := cloneObject(live)
-	c.kind.Merge(merged, desired)
+	merged := clone(live)
+	c.kind.merge(merged, desired)
 	return merged
 }
 
-func cloneObject(obj client.Object) client.Object { return obj.DeepCopyObject().(client.Object) }
+// bare returns a shallow copy without the object's own record, child labels and managedFields.
+func (c *call) bare(obj client.Object) client.Object {
+	obj = c.kind.shallow(obj)
+	record.Set(obj, "", nil)
+	obj.SetManagedFields(nil)
+	return obj
+}
+
+func clone(obj client.Object) client.Object { return obj.DeepCopyObject().(client.Object) }

@@ -5,76 +5,73 @@
 package reconcilegen
 
 import (
+	"cmp"
 	"hash/maphash"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/reconcilegen/reconcile-gen/test/internal/reconcilegen/jsondoc"
 	"github.com/reconcilegen/reconcile-gen/test/internal/reconcilegen/record"
+	"github.com/reconcilegen/reconcile-gen/test/internal/reconcilegen/request"
 )
 
-// idle reports whether live is as desired, and the memory vouches for its record. It encodes no object.
+// idle reports whether the memory shows that there is nothing to do. It encodes no JSON for a built-in kind.
 func (c *call) idle(live client.Object) bool {
-	return c.cached.about(live) && c.cached.record == c.sumRecord(live) && c.asDesired(c.bare(live))
+	cached := c.cached
+	if !cached.about(live) || cached.unproved || cached.record != c.sumRecord(live) || c.cacheIsBehind(live) {
+		return false
+	}
+	// A cache that strips a field shows it as empty. That is as desired once desired has dropped it, so it takes more.
+	if c.asDesired(c.bare(live)) && (cached.plain || cached.desired == c.sumDesired()) {
+		if !cached.plain || cached.version != live.GetResourceVersion() {
+			entry := c.newEntry(live)
+			entry.plain, entry.kept = true, cached.kept
+			c.remember(entry)
+		}
+		return true
+	}
+	return live.GetUID() != "" && cached.version == live.GetResourceVersion() && cached.desired != 0 && cached.desired == c.sumDesired()
 }
 
 func (c *call) asDesired(bare client.Object) bool {
-	return c.kind.Equal(bare, c.desired) && c.hasController(bare) && c.kind.Lifecycle.Lasting(bare, c.desired) == ""
+	return c.kind.equal(bare, c.desired) && c.hasController(bare) && c.kind.lifecycle.Lasting(bare, c.desired) == ""
+}
+
+// cacheIsBehind reports whether this Ensurer has seen a later version of the object than the cache gave.
+func (c *call) cacheIsBehind(live client.Object) bool {
+	return !c.fromServer && c.cached.about(live) && request.Older(live.GetResourceVersion(), c.cached.version)
 }
 
 // sumRecord stands for live's record together with the keys that it should list.
 func (c *call) sumRecord(live client.Object) uint64 {
-	return maphash.String(c.memory.seed, live.GetAnnotations()[record.Annotation]) + c.keySum.sum + c.sumMissing(live)
+	return maphash.String(c.ensurer.memory.seed, live.GetAnnotations()[record.Annotation]) + c.keySum.sum + c.sumMissing(live)
 }
 
-// sumMissing stands for the call's tag and shared references as far as live lacks them, and is zero if it lacks none.
+// sumMissing stands for the child label and the shared references as far as live lacks them, and is zero if it lacks none.
 func (c *call) sumMissing(live client.Object) (sum uint64) {
 	if !c.label.IsOn(live) {
-		sum = maphash.Comparable(c.memory.seed, c.label)
+		sum = maphash.Comparable(c.ensurer.memory.seed, c.label)
 	}
-	for _, owner := range c.shared {
-		if !refersTo(live.GetOwnerReferences(), owner) {
-			sum += maphash.String(c.memory.seed, owner.Name+string(owner.UID))
+	for _, ref := range c.shared {
+		if !hasShared(live, ref) {
+			sum += maphash.String(c.ensurer.memory.seed, ref.APIVersion+ref.Name+string(ref.UID))
 		}
 	}
 	return sum
 }
 
-// KeySum is a hash of at least the keys that an object has in preserved maps and lists.
-type KeySum struct {
-	seed maphash.Seed
-	sum  uint64
-}
+type protobufMarshaler interface{ Marshal() ([]byte, error) }
 
-func (s *KeySum) add(hash uint64) { s.sum = maphash.Comparable(s.seed, [2]uint64{s.sum, hash}) }
-
-func (c *call) sumKeys() {
-	c.keySum = KeySum{seed: c.memory.seed}
-	SumKeys(&c.keySum, c.desired.GetLabels())
-	SumKeys(&c.keySum, c.desired.GetAnnotations())
-	SumItems(&c.keySum, c.desired.GetFinalizers(), func(finalizer *string) string { return *finalizer })
-	SumItems(&c.keySum, c.desired.GetOwnerReferences(), func(owner *metav1.OwnerReference) string { return string(owner.UID) })
-	c.kind.Keys(&c.keySum, c.desired)
-}
-
-func SumKeys[K comparable, V any](sum *KeySum, m map[K]V) {
-	var keys uint64
-	for key := range m {
-		keys += maphash.Comparable(sum.seed, key)
+// sumDesired is a hash of desired as it is spelt. A built-in kind is encoded many times faster as protobuf, though
+// that writes to its quantities.
+func (c *call) sumDesired() uint64 {
+	if c.desiredSum != 0 {
+		return c.desiredSum
 	}
-	sum.add(keys)
-}
-
-func SumItems[T any, K comparable](sum *KeySum, items []T, key func(*T) K) {
-	var keys uint64
-	for i := range items {
-		keys += maphash.Comparable(sum.seed, key(&items[i]))
+	if _, ok := c.aimed.(protobufMarshaler); ok && c.kind.base.Builtin {
+		text, err := clone(c.aimed).(protobufMarshaler).Marshal()
+		c.desiredSum, c.failed = maphash.Bytes(c.ensurer.memory.seed, text), cmp.Or(c.failed, err)
+	} else {
+		c.desiredSum = maphash.String(c.ensurer.memory.seed, string(c.encode(c.aimed)))
 	}
-	sum.add(keys)
-}
-
-// SumValue adds a value in which keys may lie anywhere.
-func SumValue(sum *KeySum, pointer any) {
-	sum.add(maphash.String(sum.seed, string(jsondoc.EncodeValue(pointer))))
+	return c.desiredSum
 }

@@ -7,176 +7,160 @@ package reconcilegen
 import (
 	"cmp"
 	"context"
-	"hash/maphash"
 	"slices"
-	"sort"
 	"time"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/reconcilegen/reconcile-gen/test/internal/reconcilegen/decision"
 	"github.com/reconcilegen/reconcile-gen/test/internal/reconcilegen/diff"
+	"github.com/reconcilegen/reconcile-gen/test/internal/reconcilegen/layout"
 	"github.com/reconcilegen/reconcile-gen/test/internal/reconcilegen/ownership"
 	"github.com/reconcilegen/reconcile-gen/test/internal/reconcilegen/record"
 )
 
-// settled reports whether all differences stood when live and desired were last as they are.
-func (c *call) settled(live client.Object) bool {
-	return c.cached.about(live) && live.GetUID() != "" && c.cached.version == live.GetResourceVersion() &&
-		c.cached.record == c.sumRecord(live) && c.cached.desired == c.sumDesired()
-}
-
-type protobuf interface{ Marshal() ([]byte, error) }
-
-// sumDesired is a hash of desired as it is spelt. A built-in kind is encoded many times faster as protobuf, though
-// that writes to its quantities.
-func (c *call) sumDesired() uint64 {
-	if c.desiredSum != 0 {
-		return c.desiredSum
-	}
-	if _, ok := c.aimed.(protobuf); ok && c.kind.Builtin {
-		text, err := cloneObject(c.aimed).(protobuf).Marshal()
-		c.desiredSum, c.failed = maphash.Bytes(c.memory.seed, text), cmp.Or(c.failed, err)
-	} else {
-		c.desiredSum = c.memory.hash(c.encode(c.aimed))
-	}
-	return c.desiredSum
-}
-
-// sumMeaning is a hash of desired that respelling leaves alone.
-func (c *call) sumMeaning() uint64 {
-	sums := c.desiredSums()
-	return maphash.Bytes(c.memory.seed, slices.Concat(sums.Root.Hash[:], sums.Hidden))
-}
-
-// consultMemory adds what the lesson says of a change, and reports whether that makes the evidence complete.
-func (r *review) consultMemory(change diff.Change, e *decision.Evidence) bool {
-	entry := r.call.cached
-	if !entry.about(r.read) {
+// recall adds what the memory knows about a difference, and reports whether it knows it.
+func (r *review) recall(change diff.Change, claim ownership.Claim, e *decision.Evidence) bool {
+	cached := r.call.cached
+	if !r.sameMeaning {
 		return false
 	}
-	sameVersion := entry.version == r.read.GetResourceVersion()
-	note, noted := entry.noteAt(maphash.String(r.call.memory.seed, change.Key()))
-	sameLive, sameWish := note.live == r.call.memory.hash(change.Live), note.merged == r.call.memory.hash(change.Merged)
-	// A value may have been removed and set again, unless its writer is the same or nothing has happened.
-	undisturbed := sameVersion || entry.generation != 0 && entry.generation == r.read.GetGeneration()
-	if r.writers.Tracked() {
-		undisturbed = sameVersion || e.Writer == note.evidence.Writer
-	}
-	complete := noted && sameLive && sameWish && undisturbed && !r.facts.Changed
-	if complete {
-		*e = note.evidence
-	}
-
+	noted, found := cached.noteOn(r.call.ensurer.memory.hash(change))
 	switch {
-	case noted && !note.stood:
-	case noted && sameWish:
-		e.History, e.Recall = record.AsWritten, decision.Moved
-		if sameLive && undisturbed {
-			e.Recall = decision.Admitted
-		} else if sameLive {
-			e.Recall = decision.SameValue
+	case !found && r.restamped(*e):
+		_, found = cached.noteOn(r.call.ensurer.memory.hashAnyLive(change))
+		e.Answered = found
+	case !found:
+	case r.stripped:
+		// Someone may have removed the value and set it again, unless nothing has happened to the spec.
+		if found = cached.version == r.read.GetResourceVersion() || cached.generation != 0 && cached.generation == r.read.GetGeneration(); found {
+			*e = noted.evidence
 		}
-	case e.History == record.AsWritten && noted: // it is respelt
-		e.Recall = decision.Moved
+	case noted.owner == claim.Owner:
+		known := noted.evidence
+		e.Answered, e.OnCreate, e.OnUpdate, e.WithChange = known.Answered, known.OnCreate, known.OnUpdate, known.WithChange
 	default:
-		e.Recall = decision.New
-		// If nobody else has written here since, desired must have changed.
-		if (sameVersion || e.Writer == ownership.Self && !e.Ambiguous) && (e.History == record.Unsure || e.History == record.NoDigest) {
-			e.History, e.Untouched = record.Changed, true
-		}
-		e.Untouched = e.Untouched || noted && sameLive && !e.Size
+		found = false
 	}
-	return complete
+	return found
 }
 
-// learnIdle forgets the differences of an object that has none.
-func (c *call) learnIdle(live client.Object) {
-	if c.cached.notes != nil || c.cached.version != live.GetResourceVersion() {
-		entry := c.newLesson(live)
-		entry.kept = c.cached.kept
-		c.remember(entry)
+// restamped reports whether a value has last changed in some manager's write, although nothing proves it a mutation. If a
+// webhook gives it anew in each write, only the memory keeps two managers from answering each other for ever.
+func (r *review) restamped(e decision.Evidence) bool {
+	if e.Owner == ownership.Untracked {
+		return !r.stripped && len(r.record.Managers) > 1 && r.call.cached.record != r.call.sumRecord(r.read)
 	}
+	return e.Sensitive && (e.Owner == ownership.Self || e.Owner == ownership.Peer)
 }
 
-// learnReply remembers how the reply to a write differs from desired. The optimistic lock lets nobody else
-// write in between, so these differences stood already, or are the server's own.
-func (c *call) learnReply(ctx context.Context, reply client.Object) {
-	switch {
-	case c.dryRun != nil:
-	case c.asDesired(c.bare(reply)):
-		entry := c.newLesson(reply)
-		entry.desired = c.sumDesired() // for a cache that strips what is compared
-		c.remember(entry)
-	default:
-		if c.cached != nil {
-			c.cached = &cacheEntry{uid: c.cached.uid, logged: c.cached.logged}
-		}
-		r := c.review(c.draft(reply))
-		r.learn(ctx, decision.Decision{Resolutions: make([]decision.Resolution, len(r.changes))})
-	}
-}
-
-// learn remembers the evidence and the fate of each change, and logs those that admission made.
+// learn remembers the evidence behind a decision that writes nothing.
 func (r *review) learn(ctx context.Context, decided decision.Decision) {
-	entry := r.call.newLesson(r.read)
-	entry.replaced = r.facts.Replaced
-	if entry.upheld = r.facts.Upheld || r.facts.Contested && r.facts.Server == decision.ServerRefuses; entry.upheld {
-		entry.until = time.Now().Add(ageInDoubt)
+	c, entry := r.call, r.call.newEntry(r.read)
+	entry.replaced, entry.unproved = r.facts.Replaced, r.unproved
+	entry.serverRefused = r.facts.Contested && r.facts.Server == decision.ServerRefuses && !r.noServer()
+	inDoubt := entry.serverRefused
+	if entry.plain = len(r.changes) == 0 && !c.fromServer; !entry.plain {
+		entry.meaning = c.meaning()
 	}
-	if len(r.changes) > 0 {
-		entry.meaning, entry.notes = r.call.sumMeaning(), make([]cacheNote, 0, len(r.changes))
-	}
-	if decided.Action == decision.Leave {
-		entry.desired = r.call.sumDesired()
-	} else if !r.record.Lists(r.call.manager, r.call.normal.owned) || r.call.sumMissing(r.read) != 0 {
-		entry.record = 0
-	}
-	var paths, markers []string
-	for i, change := range r.changes {
-		e, place := r.evidence[i], maphash.String(r.call.memory.seed, change.Key())
-		stood := decided.Resolutions[i] == decision.Keep
-		if stood && !e.Expanded(r.facts) {
-			paths, markers, entry.logged = append(paths, change.ShownPath()), append(markers, change.Marker()), entry.logged+place
-		} else if !stood && e.OnCreate == decision.Blocked {
-			entry.until = time.Now().Add(ageInDoubt)
+	switch {
+	case decided.Resolution != decision.Keep:
+		if !r.record.Lists(c.normal.keys) || c.sumMissing(r.read) != 0 {
+			entry.record = 0
 		}
+	case !entry.plain:
+		entry.desired = c.sumDesired()
+	}
+	for i, change := range r.changes {
+		e := r.evidence[i]
+		inDoubt = inDoubt || !decided.Differences[i].Kept() && e.OnCreate == decision.NoAnswer && !r.noServer()
 		e.Immutable = false // it may depend on the status
-		entry.notes = append(entry.notes, cacheNote{place, r.call.memory.hash(change.Live), r.call.memory.hash(change.Merged), stood, e})
+		if entry.notes = append(entry.notes, note{c.ensurer.memory.hash(change), r.claims[i].Owner, e}); e.Answered && decision.Classify(e) != decision.Mutation {
+			entry.notes = append(entry.notes, note{c.ensurer.memory.hashAnyLive(change), r.claims[i].Owner, e})
+		}
 	}
-	sort.Slice(entry.notes, func(i, j int) bool { return entry.notes[i].place < entry.notes[j].place })
-	known := r.call.cached.about(r.read)
-	if known {
-		entry.kept = r.call.cached.kept
+	slices.SortFunc(entry.notes, func(a, b note) int { return cmp.Compare(a.difference, b.difference) })
+	if c.cached.about(r.read) {
+		entry.kept, entry.logged = c.cached.kept, c.cached.logged
+		if inDoubt && r.recalled {
+			entry.until = c.cached.until
+		}
 	}
-	nothingNew := known && r.call.cached.version == entry.version && r.call.cached.desired == entry.desired && r.call.cached.record == entry.record
-	if r.recalled && entry.upheld == r.facts.Upheld && (nothingNew || !entry.until.IsZero()) { // the old lesson runs out in its time
-		return
+	if inDoubt && entry.until.IsZero() {
+		entry.until = time.Now().Add(ageOfARefusal)
 	}
-	if r.call.remember(entry) && len(paths) > 0 && (!known || r.call.cached.logged != entry.logged) {
-		log.FromContext(ctx).Info("The API server changes these paths, so Ensure leaves them; markers on the alias settle them for good",
-			"alias", r.call.kind.Name, "object", r.call.objectName(), "paths", slices.Compact(paths), "markers", record.SortedSet(markers))
+	if !c.dryRun {
+		entry.logged = r.logMutations(ctx, decided, entry.logged)
 	}
+	c.remember(entry)
 }
 
-// hold remembers what the successor of an object inherits.
+// learnReply remembers how the reply to a write differs from desired. The optimistic lock lets nobody else write in between,
+// so these differences were kept, or are the server's own. It returns the object as it is in the end.
+func (c *call) learnReply(ctx context.Context, reply client.Object) client.Object {
+	if c.asDesired(c.bare(reply)) {
+		entry := c.newEntry(reply)
+		entry.desired, entry.meaning = c.sumDesired(), c.meaning()
+		c.remember(entry)
+		return reply
+	}
+	if c.cached != nil {
+		c.cached = &cacheEntry{uid: c.cached.uid, logged: c.cached.logged}
+	}
+	c.fromServer = true
+	r := c.review(c.draft(reply))
+	for i, change := range r.changes {
+		e := &r.evidence[i]
+		e.Answered = true
+		r.unproved = r.unproved || e.History != record.Proved && r.record.Own().Proves && r.proof(change, *e) != ""
+	}
+	// A creation that admission held up looks like a restore, until a second write says otherwise.
+	r.unproved = (r.unproved || r.owners.Restored) && !c.proving
+	if r.learn(ctx, decision.Decide(r.facts, r.evidence)); r.unproved {
+		return c.prove(ctx, reply)
+	}
+	return reply
+}
+
+// proofTries is how often the second write is tried in one call, if others keep writing to the object.
+const proofTries = 3
+
+// prove writes the record once more, now that it can show what admission did. If that fails, the next call tries again.
+func (c *call) prove(ctx context.Context, reply client.Object) client.Object {
+	c.proving = true
+	live, _, err := c.update(ctx, reply)
+	for tries := 1; apierrors.IsConflict(err) && tries < proofTries; tries++ {
+		live, err = c.reread(ctx)
+		live, _, err = c.reconcile(ctx, live, err)
+	}
+	if err != nil {
+		log.FromContext(ctx).Error(err, "The object was written, but its ownership annotation does not yet show what admission changed",
+			"alias", c.kind.base.Name, "object", c.object().Name())
+		return reply
+	}
+	return live
+}
+
+// proof returns what the record needs to recognise a sensitive difference as a mutation, if it needs anything.
+func (r *review) proof(change diff.Change, e decision.Evidence) string {
+	if !e.Sensitive || change.Has(layout.Initial) || e.Owner == ownership.Nobody && !e.Wanted {
+		return ""
+	}
+	return r.prover().Proof(change)
+}
+
+func (r *review) prover() record.Prover {
+	return record.Prover{Name: r.read.GetName(), Live: r.sumLive}
+}
+
+// hold remembers what the replacement of an object inherits.
 func (c *call) hold(old, kept client.Object) {
 	entry := cacheEntry{uid: old.GetUID()}
 	if c.cached.about(old) {
 		entry = *c.cached
 	}
-	entry.kept, entry.until, c.cached = kept, time.Time{}, &entry
+	entry.kept, entry.until = kept, time.Time{}
 	c.remember(&entry)
-}
-
-func (c *call) newLesson(live client.Object) *cacheEntry {
-	return &cacheEntry{uid: live.GetUID(), version: live.GetResourceVersion(), generation: live.GetGeneration(), record: c.sumRecord(live)}
-}
-
-func (c *call) remember(entry *cacheEntry) (stored bool) {
-	if stored = c.dryRun == nil && c.failed == nil; stored {
-		c.memory.store(c.memoryKey(), entry)
-	}
-	return stored
 }

@@ -5,8 +5,11 @@
 package reconcilegen
 
 import (
+	"cmp"
 	"slices"
+	"sync"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -23,138 +26,150 @@ type review struct {
 	// call is not embedded, as each of its methods would be compiled twice more.
 	call *call
 	*draft
-	writers *ownership.Owners
-	facts   decision.Facts
-	// evidence has one entry for each change, and so has blamed, with the errors that refuse it.
+	owners *ownership.Owners
+	facts  decision.Facts
+	// claims and evidence have one entry for each change, and so has blamed, with the errors that refuse it.
+	claims   []ownership.Claim
 	evidence []decision.Evidence
 	blamed   []field.ErrorList
-	// recalled says that the memory vouches for all the evidence.
-	recalled bool
+	// stripped says that a cache seems to have taken something from the object.
+	stripped bool
+	// sameMeaning says that the memory is about this object and this desired, and recalled that it knows every difference.
+	sameMeaning, recalled bool
+	// unproved says that the record lacks what admission did in our last write.
+	unproved bool
 	liveSums *record.Sums
-	// created is the reply to the first dry run of a creation.
+	// created is the reply to the dry run of a creation.
 	created *dryRunReply
 
-	// next is the object under fates, and refusals is why it may not be sent.
-	fates    []decision.Resolution
+	// next is the object in which the changes that are not kept are overwritten, and refusals is why it may not be sent.
+	kept     []bool
 	next     client.Object
 	refusals field.ErrorList
 }
 
 // review collects the evidence that costs no request.
 func (c *call) review(d *draft) *review {
-	r := &review{call: c, draft: d, writers: c.readWriters(d), next: d.live, recalled: true}
+	r := &review{call: c, draft: d, owners: c.readOwners(d.read, d.record, d.liveDoc, d.mergedDoc), next: d.live, recalled: true}
+	known := c.cached.about(d.read)
+	r.stripped, r.unproved = !c.fromServer && d.read.GetUID() != "" && r.owners.LooksStripped(), known && c.cached.unproved
 	if len(d.changes) == 0 {
 		return r
 	}
-	own, found := d.record.Managers[c.manager]
-	known := c.cached.about(d.read)
+	lifecycle := &c.kind.lifecycle
+	r.sameMeaning = known && c.cached.meaning == c.meaning()
 	r.facts = decision.Facts{
-		Recreate: c.recreate != nil, HoldsData: c.kind.Lifecycle.HoldsData,
-		Written: own.Current(), Shared: len(d.record.Managers) > 1 || !found && len(d.record.Managers) > 0,
-		Replaced: r.writers.Replaced || known && c.cached.replaced && !r.writers.Tracked(),
-		Copied:   d.record.Copy != "",
-		Sealed:   c.kind.Lifecycle.Sealed(d.live), SealedByDesired: c.kind.Lifecycle.Sealed(c.desired),
-		Changed: known && c.cached.meaning != c.sumMeaning(),
+		Written: d.record.Own().Current(), Restored: r.owners.Restored, Replaced: r.owners.Replaced || r.stripped && known && c.cached.replaced,
+		Sealed: lifecycle.Sealed(d.live), SealedByDesired: lifecycle.Sealed(c.desired),
 	}
-	// No server is behind an object without a UID, and one that is being deleted needs no verdict.
-	mute := d.read.GetUID() == "" || d.read.GetDeletionTimestamp() != nil
-	if mute {
-		r.facts.Server = decision.ServerRefuses
+	if c.recreate != nil {
+		r.facts.MayRecreate, r.facts.HoldsData = true, c.kind.holdsData(d.live)
+		r.facts.TakesClaims = lifecycle.DeletesClaims(d.live) && *c.recreate != metav1.DeletePropagationOrphan
 	}
 	for _, change := range d.changes {
-		e := r.gather(change)
-		if mute {
-			e.OnCreate, e.OnUpdate = decision.Blocked, decision.Blocked
+		claim := r.owners.Of(change)
+		e := r.gather(change, claim)
+		if r.recalled = r.recall(change, claim, &e) && r.recalled; r.noServer() {
+			e.OnCreate, e.OnUpdate, e.WithChange = decision.NoAnswer, decision.NoAnswer, decision.NoAnswer
 		}
-		r.evidence = append(r.evidence, e)
+		r.claims, r.evidence = append(r.claims, claim), append(r.evidence, e)
 	}
-	r.facts.Upheld = r.recalled && c.cached.upheld && c.cached.version == d.read.GetResourceVersion()
+	// A refusal that is only remembered justifies no deletion.
+	if r.noServer() || r.recalled && c.recreate == nil && c.cached.serverRefused && c.cached.version == d.read.GetResourceVersion() {
+		r.facts.Server = decision.ServerRefuses
+	}
 	return r
 }
 
-func (r *review) gather(change diff.Change) decision.Evidence {
-	now := r.call.desiredSums()
-	e := decision.Evidence{Marked: change.Marked(), Wanted: !change.Merged.IsZero() || now.Has(change), Secret: now.Hides(change)}
-	e.History = r.record.History(r.call.manager, change, now)
-	var peer record.Entry
-	if e.Writer, e.Ambiguous, peer = r.writers.Of(change); e.Writer == ownership.Peer {
-		switch peer.History(change, now) {
-		case record.AsWritten:
-			e.Writer, e.History = ownership.Self, record.AsWritten
-		case record.Changed:
+func (c *call) readOwners(obj client.Object, rec record.Record, live, merged jsondoc.Doc) *ownership.Owners {
+	return ownership.Read(ownership.Object{
+		Object: obj, Root: c.kind.root(), Manager: c.ensurer.manager, Record: rec, Status: c.kind.status, Live: live, Merged: merged,
+		APIVersion: sync.OnceValue(func() string {
+			gvk, err := c.object().GroupVersionKind()
+			c.failed = cmp.Or(c.failed, err)
+			return gvk.GroupVersion().String()
+		}),
+	})
+}
+
+// noServer reports whether dry runs are of no use. No server is behind an object without a UID, and one that is being
+// deleted needs no verdict.
+func (r *review) noServer() bool {
+	return r.read.GetUID() == "" || r.read.GetDeletionTimestamp() != nil
+}
+
+func (r *review) gather(change diff.Change, claim ownership.Claim) decision.Evidence {
+	now, lifecycle := r.call.sums(), &r.call.kind.lifecycle
+	e := decision.Evidence{
+		Wanted: !change.Merged.IsZero() || now.Has(change), History: r.record.History(change, now),
+		Owner: claim.Owner, Ambiguous: claim.Ambiguous,
+		Marked: change.NearestMarker() != nil && !r.narrowed(change), Sensitive: now.Hides(change), Provenance: lifecycle.Provenance(change.Text),
+	}
+	if claim.Owner == ownership.Peer {
+		switch claim.Peer.History(change, now) {
+		case record.Unchanged: // it sent what desired has, so admission has answered that
+			e.Owner, e.History = ownership.Self, record.Unchanged
+		case record.Changed, record.Unproved:
 		default:
 			e.Ambiguous = true
 		}
 	}
-	if change.Text == r.call.kind.Lifecycle.Expandable(r.live) {
+	if e.Sensitive && r.record.Proves(r.prover(), change) {
+		e.History = record.Proved
+	}
+	if change.Text == lifecycle.Expandable(r.live) {
 		e.Size, e.Larger = true, jsondoc.Exceeds(change.Live, change.Merged)
 	}
-	if e.Size || e.History >= record.ChangedNearby && change.Has(layout.Immutable) {
-		if r.liveSums == nil {
-			r.liveSums = r.call.sumUp(r.live, r.liveDoc, r.call.filled(r.live))
-		}
-		e.Untouched = r.record.History(r.call.manager, change, r.liveSums) == record.AsWritten
+	if e.Size || change.Has(layout.Immutable) && (e.History == record.Changed || e.History == record.ChangedNearby) {
+		e.Untouched = r.record.History(change, r.sumLive()) == record.Unchanged
 	}
-	r.recalled = r.consultMemory(change, &e) && r.recalled
 	if r.releases(change) {
-		e.History, e.Wanted, e.Untouched = record.Changed, true, e.Untouched || e.Writer != ownership.Other
+		e.History, e.Wanted, e.Untouched = record.Changed, true, e.Untouched || e.Owner != ownership.Other
 	}
+	e.InsideMutation = claim.Partial && e.History != record.Changed
 	return e
+}
+
+func (r *review) sumLive() *record.Sums {
+	if r.liveSums == nil {
+		r.liveSums = record.Sum(r.call.kind.root(), r.liveDoc, r.call.canonical(r.live, r.call.filled(r.live)))
+	}
+	return r.liveSums
 }
 
 // decide returns the decision on the evidence so far, and sets next to the object that it calls for.
 func (r *review) decide() decision.Decision {
 	if r.blamed == nil && len(r.changes) > 0 {
-		r.findFrozen()
+		r.findImmutable()
 	}
 	for {
-		decided := decision.Decide(r.facts, r.evidence)
-		if slices.Equal(decided.Resolutions, r.fates) {
+		decided, kept := decision.Decide(r.facts, r.evidence), make([]bool, len(r.changes))
+		for i, d := range decided.Differences {
+			kept[i] = d.Kept()
+		}
+		if slices.Equal(kept, r.kept) {
 			return decided
 		}
-		r.fates = decided.Resolutions
-		r.findFollowers()
-		r.next, r.refusals = r.live, nil
-		if slices.Contains(r.fates, decision.Overwrite) {
-			r.next, r.refusals = r.try(func(i int) bool { return r.fates[i] == decision.Overwrite })
+		r.kept = kept
+		r.findFollowers(decided)
+		r.next, r.refusals, r.facts.Contested = r.live, nil, false
+		if slices.Contains(kept, false) {
+			r.next, r.refusals, r.facts.Contested = r.try(func(i int) bool { return !kept[i] })
 		}
-		r.facts.Forbidden, r.facts.Contested = len(r.refusals) > 0, r.call.kind.Lifecycle.Contested(r.live, r.next) != ""
+		r.facts.Forbidden, r.facts.Limited = len(r.refusals) > 0, slices.ContainsFunc(r.refusals, r.byLimit)
 	}
 }
 
-// findFollowers finds the differences that exist only because of something else: a derived default, or a
-// node port that is kept while the type needs it. They go with the differences that go, and with what desired has gained.
-func (r *review) findFollowers() {
-	if !slices.ContainsFunc(r.fates, func(fate decision.Resolution) bool { return fate != decision.Overwrite }) {
-		return
+// target returns the value that overwrites a change. Where another client has edited a value that admission added, only
+// the edit is undone, by what a dry run has there.
+func (r *review) target(i int) jsondoc.Doc {
+	change, claim := r.changes[i], r.claims[i]
+	switch {
+	case claim.Owner != ownership.Other || change.Merged != jsondoc.Absent || r.evidence[i].History == record.Changed:
+	case r.created != nil && r.created.view.At(change.Path).IsObject():
+		return r.owners.WithoutEdits(change.Path, change.Live, r.created.view)
+	case claim.Edit:
+		return r.owners.WithoutEdits(change.Path, change.Live, layout.NewView(jsondoc.Absent))
 	}
-	cause := decision.Evidence{Writer: ownership.Other}
-	before := r.call.encode(r.call.blend(r.draft, func(i int) bool {
-		if r.fates[i] == decision.Overwrite && r.evidence[i].Changed() {
-			cause = decision.Evidence{Writer: ownership.Self, History: record.Changed}
-		}
-		return r.fates[i] == decision.Overwrite
-	}))
-	lessGains := before
-	if own := r.record.Managers[r.call.manager]; own.Current() {
-		lessGains = r.call.desiredSums().WithoutGains(own.Desired, r.call.root(), before, r.sentByPeer)
-	}
-	if lessGains != before {
-		cause = decision.Evidence{Writer: ownership.Self, History: record.Changed}
-	} else if !slices.Contains(r.fates, decision.Overwrite) {
-		return
-	}
-	with, without := r.call.differences(r.live, r.liveDoc, r.call.decode(r.mergedDoc)), r.call.differences(r.live, r.liveDoc, r.call.decode(lessGains))
-	for i, change := range r.changes {
-		if e := &r.evidence[i]; r.fates[i] != decision.Overwrite && with.Touches(change) && !without.Touches(change) {
-			e.Writer, e.History, e.Ambiguous, e.Recall = cause.Writer, cause.History, false, decision.New
-		}
-	}
-}
-
-// sentByPeer reports whether another manager has sent a place as desired has it, so that admission has answered it.
-func (r *review) sentByPeer(s *layout.Path) bool {
-	place := diff.Change{Path: s}
-	writer, _, peer := r.writers.Of(place)
-	return writer == ownership.Peer && peer.History(place, r.call.desiredSums()) == record.AsWritten
+	return change.Merged
 }

@@ -133,7 +133,7 @@ var zzLayouts = layout.Table{
 	}},
 	{Name: "HTTPRouteDestination", Entries: []layout.Entry{{At: "headers", Of: "Headers"}}},
 	{Name: "HTTPRouteDestination in CanaryService", Entries: []layout.Entry{
-		{At: "weight", Is: layout.Initial},
+		{At: "weight", Is: layout.Initial | layout.MayBeInitial},
 		{At: "headers", Of: "Headers"},
 	}},
 	{Name: "HTTPRoutePtrList", Holds: layout.Immutable, Entries: []layout.Entry{
@@ -160,14 +160,14 @@ var zzLayouts = layout.Table{
 	{Name: "ObjectMeta", Holds: layout.Preserved, Entries: []layout.Entry{
 		{At: "labels", Is: layout.Map | layout.Preserved},
 		{At: "annotations", Is: layout.Map | layout.Preserved},
-		{At: "ownerReferences", Is: layout.List | layout.Unordered | layout.Preserved, Keys: []string{"uid"},
-			Of: "OwnerReferenceList"},
-		{At: "finalizers", Is: layout.Set | layout.Unordered | layout.Preserved},
+		{At: "ownerReferences", Is: layout.List | layout.Unordered | layout.Preserved | layout.Granular,
+			Keys: []string{"uid"}, Of: "OwnerReferenceList"},
+		{At: "finalizers", Is: layout.Set | layout.Unordered | layout.Preserved | layout.Granular},
 	}},
 	{Name: "OwnerReferenceList", Entries: []layout.Entry{{At: "[*]", Is: layout.Atomic}}},
 	{Name: "StringMap", Entries: []layout.Entry{
 		{At: "[*]"},
-		{At: "=authorization", Is: layout.Sensitive},
+		{At: "=authorization", Is: layout.Sensitive | layout.Hidden},
 	}},
 	{Name: "StringMatch", Holds: layout.Immutable,
 		Entries: []layout.Entry{{At: "exact", Is: layout.Immutable | layout.Marked}}},
@@ -183,7 +183,7 @@ var zzLayouts = layout.Table{
 		{At: "spec", Of: "VirtualService in CanaryService 2"},
 	}},
 	{Name: "VirtualService in CanaryService 2", Holds: layout.Immutable, Entries: []layout.Entry{
-		{At: "hosts", Is: layout.Set | layout.Unordered | layout.Immutable | layout.Marked},
+		{At: "hosts", Is: layout.Set | layout.Unordered | layout.Immutable | layout.Marked | layout.Limited},
 		{At: "http", Is: layout.List | layout.HasNamed, Keys: []string{"name"}, Of: "HTTPRoutePtrList"},
 		{At: "tls", Is: layout.List, Of: "TLSRoute"},
 		{At: "tcp", Is: layout.Set | layout.Unordered, Of: "TCPRoute"},
@@ -193,7 +193,7 @@ var zzLayouts = layout.Table{
 		{At: "tls", Is: layout.List, Of: "TLSRoute"},
 		{At: "tcp", Is: layout.List, Of: "TCPRoute"},
 	}},
-	{Name: "VmConfig", Entries: []layout.Entry{{At: "env", Is: layout.List, Keys: []string{"name"}}}},
+	{Name: "VmConfig", Entries: []layout.Entry{{At: "env", Is: layout.List | layout.Granular, Keys: []string{"name"}}}},
 	{Name: "WasmPlugin", Holds: layout.Preserved, Entries: []layout.Entry{
 		{At: "metadata", Of: "ObjectMeta"},
 		{At: "spec", Of: "WasmPlugin in WasmPlugin"},
@@ -206,7 +206,7 @@ var zzLayouts = layout.Table{
 		{At: "match", Is: layout.List, Of: "WasmPlugin_TrafficSelector"},
 	}},
 	{Name: "WasmPlugin_TrafficSelector",
-		Entries: []layout.Entry{{At: "ports", Is: layout.List, Keys: []string{"number"}}}},
+		Entries: []layout.Entry{{At: "ports", Is: layout.List | layout.Granular, Keys: []string{"number"}}}},
 	{Name: "WorkloadSelector", Entries: []layout.Entry{{At: "matchLabels", Is: layout.Map}}},
 }
 
@@ -4742,6 +4742,10 @@ type EnsurerOption = reconcilegen.EnsurerOption
 // object need different names, or each removes the other's labels and annotations.
 func WithManager(name string) EnsurerOption { return reconcilegen.WithManager(name) }
 
+// WithFormerManager takes over the keys and the children of another name, as after a renaming. "" is the unnamed manager.
+// No Ensurer that is still running may use that name.
+func WithFormerManager(name string) EnsurerOption { return reconcilegen.WithFormerManager(name) }
+
 // EnsureOption configures one call.
 type EnsureOption = reconcilegen.EnsureOption
 
@@ -4751,6 +4755,10 @@ func WithOwner(owner client.Object) EnsureOption { return reconcilegen.WithOwner
 
 // WithSharedOwner gives the object a reference to owner that is no controller's. Other owners' calls leave it alone.
 func WithSharedOwner(owner client.Object) EnsureOption { return reconcilegen.WithSharedOwner(owner) }
+
+// WithAdoption lets a call with an owner take over any existing object of desired's name. Without it, the object must have
+// an ownership annotation, a reference to the owner, or all of desired's labels.
+func WithAdoption() EnsureOption { return reconcilegen.WithAdoption() }
 
 // WithRecreate deletes and creates the object where desired asks for a forbidden update. The replacement
 // keeps what an update would keep, and nothing is deleted unless it passes a dry run.
@@ -4767,12 +4775,14 @@ type EnsureResult = reconcilegen.EnsureResult
 // EnsureAction is what a call did to the object.
 type EnsureAction = reconcilegen.EnsureAction
 
-// The actions. A call that returns an error reports EnsureUnchanged.
+// The actions. A call that returns an error reports EnsureUnchanged, or EnsureDeleted if it has deleted the object and
+// could not yet create it again.
 const (
 	EnsureUnchanged = reconcilegen.EnsureUnchanged
 	EnsureCreated   = reconcilegen.EnsureCreated
 	EnsureUpdated   = reconcilegen.EnsureUpdated
 	EnsureRecreated = reconcilegen.EnsureRecreated
+	EnsureDeleted   = reconcilegen.EnsureDeleted
 )
 
 // ForbiddenUpdateError says that live differs from desired in fields that may not change, which its Errors name.

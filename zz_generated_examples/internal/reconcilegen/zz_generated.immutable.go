@@ -14,30 +14,65 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/reconcilegen/reconcile-gen/zz_generated_examples/internal/reconcilegen/decision"
+	"github.com/reconcilegen/reconcile-gen/zz_generated_examples/internal/reconcilegen/diff"
+	"github.com/reconcilegen/reconcile-gen/zz_generated_examples/internal/reconcilegen/jsondoc"
+	"github.com/reconcilegen/reconcile-gen/zz_generated_examples/internal/reconcilegen/layout"
 	"github.com/reconcilegen/reconcile-gen/zz_generated_examples/internal/reconcilegen/ownership"
 	"github.com/reconcilegen/reconcile-gen/zz_generated_examples/internal/reconcilegen/record"
 )
 
-// try returns live with the changes for whose index apply holds, and the errors that refuse that update.
-func (r *review) try(apply func(i int) bool) (client.Object, field.ErrorList) {
-	next := r.call.blend(r.draft, func(i int) bool { return !apply(i) })
-	errs := r.call.kind.Validate(r.live, next)
-	if path := r.call.kind.Lifecycle.Contested(r.live, next); path != "" {
-		errs = append(errs, field.Forbidden(field.NewPath(path), "field is immutable on this server"))
-	}
-	for i, change := range r.changes {
-		if apply(i) && change.Text == r.call.kind.Lifecycle.Lasting(r.live, r.call.desired) {
-			errs = append(errs, field.Forbidden(field.NewPath(change.Text), "cannot be given up by an update"))
+// onThisServer is the detail of an error that ValidateUpdate does not give, and on which the server has the last word.
+const onThisServer = "field is immutable on this server"
+
+// try returns live with the changes for whose index apply holds, and the errors that refuse that update. contested says
+// that some of these need the server's word.
+func (r *review) try(apply func(i int) bool) (next client.Object, errs field.ErrorList, contested bool) {
+	next = r.call.blend(r.draft, func(i int) jsondoc.Doc {
+		if apply(i) {
+			return r.target(i)
+		}
+		return r.changes[i].Live
+	})
+	lifecycle := &r.call.kind.lifecycle
+	errs = r.call.kind.validate(r.live, next)
+	forbid := func(path, detail string) {
+		if !slices.ContainsFunc(errs, func(err *field.Error) bool { return err.Field == path }) {
+			errs, contested = append(errs, field.Forbidden(field.NewPath(path), detail)), contested || detail == onThisServer
 		}
 	}
-	return next, errs
+	if path := lifecycle.Contested(r.live, next); path != "" {
+		forbid(path, onThisServer)
+	}
+	limited, lasting := slices.ContainsFunc(errs, r.byLimit), lifecycle.Lasting(r.live, r.call.desired)
+	for i, change := range r.changes {
+		switch {
+		case !apply(i):
+		case change.Text == lasting:
+			forbid(change.Text, "cannot be given up by an update")
+		case !limited && r.narrowed(change):
+			forbid(change.ShownPath(), onThisServer)
+		}
+	}
+	return next, errs, contested
 }
 
-// findFrozen marks the changes that ValidateUpdate refuses, both alone and among all the others. Changes of one
-// field with equal evidence have one fate, so they are tried together, and the time stays linear in their number.
-func (r *review) findFrozen() {
+// narrowed reports whether a user's limit stands in the place of a rule by which the server keeps the field immutable. If
+// that rule has a condition, only a server can tell whether it holds.
+func (r *review) narrowed(change diff.Change) bool {
+	marker := change.NearestMarker()
+	return marker != nil && (marker.Has(layout.Narrowed) || marker.Has(layout.MayBeNarrowed) && !r.noServer())
+}
+
+// byLimit reports whether an error comes from growOnly, noUnset, noAddItem or noRemoveItem.
+func (r *review) byLimit(err *field.Error) bool {
+	return err.Detail != onThisServer && r.call.kind.root().LimitsField(err.Field)
+}
+
+// findImmutable marks the changes that are refused, both alone and among all the others. Changes of one field with equal
+// evidence have one resolution, so they are tried together, and the time stays linear in their number.
+func (r *review) findImmutable() {
 	r.blamed = make([]field.ErrorList, len(r.changes))
-	_, all := r.try(func(int) bool { return true })
+	_, all, _ := r.try(func(int) bool { return true })
 	if len(all) == 0 {
 		return
 	}
@@ -56,15 +91,15 @@ func (r *review) findFrozen() {
 	}
 	for i, g := range groups {
 		if _, tried := verdicts[g]; !tried {
-			_, errs := r.try(func(j int) bool { return groups[j] == g })
-			errs = slices.DeleteFunc(errs, func(err *field.Error) bool { return !refused[fieldOf(err)] })
+			_, errs, _ := r.try(func(j int) bool { return groups[j] == g })
+			errs = slices.DeleteFunc(errs, func(err *field.Error) bool { return !refused[fieldOf(err)] && err.Detail != onThisServer })
 			verdicts[g] = slices.CompactFunc(errs, func(a, b *field.Error) bool { return fieldOf(a) == fieldOf(b) })
 		}
 		r.blamed[i], r.evidence[i].Immutable = verdicts[g], len(verdicts[g]) > 0
 	}
 }
 
-// fieldOf returns an error's path without its indexes, which shift as items stand or go.
+// fieldOf returns an error's path without its indexes, which shift as items stay or go.
 func fieldOf(err *field.Error) string {
 	return strings.Join(strings.FieldsFunc(err.Field, unicode.IsDigit), "")
 }
@@ -73,9 +108,9 @@ func fieldOf(err *field.Error) string {
 func (r *review) refusal(decided decision.Decision) error {
 	markers := map[string][]string{}
 	for i, change := range r.changes {
-		e := r.evidence[i]
-		theirs := r.facts.Replaced || e.Writer == ownership.Other && !e.Untouched
-		if decided.Resolutions[i] == decision.Overwrite && (theirs || !e.Changed() && e.History != record.Unsure) {
+		e, d := r.evidence[i], decided.Differences[i]
+		theirs := r.facts.Replaced || e.Owner == ownership.Other && !e.Untouched
+		if !d.Kept() && (theirs || d.Cause != decision.DesiredChanged && !e.Sensitive) {
 			for _, err := range r.blamed[i] {
 				markers[fieldOf(err)] = append(markers[fieldOf(err)], change.Remedy())
 			}

@@ -10,7 +10,9 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/reconcilegen/reconcile-gen/zz_generated_examples/internal/reconcilegen/jsondoc"
 	"github.com/reconcilegen/reconcile-gen/zz_generated_examples/internal/reconcilegen/layout"
+	"github.com/reconcilegen/reconcile-gen/zz_generated_examples/internal/reconcilegen/request"
 )
 
 // Alias has the generated functions of one alias. The engine takes it as a Kind, and so is compiled once.
@@ -35,23 +37,34 @@ type Alias[P client.Object] struct {
 }
 
 // Kind is an Alias whose functions take any client.Object of its type. None of them is nil.
-type Kind Alias[client.Object]
+type Kind struct {
+	base      request.Kind
+	status    bool
+	equal     func(live, desired client.Object) bool
+	merge     func(live, desired client.Object) bool
+	validate  func(oldObj, newObj client.Object) field.ErrorList
+	diff      func(live, merged client.Object) []string
+	keys      func(sum *KeySum, obj client.Object)
+	lifecycle Lifecycle[client.Object]
+}
 
 // NewKind hides the type of an alias.
 //
 //go:noinline
 func NewKind[P client.Object](a *Alias[P]) *Kind {
+	shallow := func(obj client.Object) client.Object {
+		typed, _ := obj.(P)
+		return a.Shallow(typed)
+	}
 	return &Kind{
-		Name: a.Name, Layout: a.Layout, Layouts: a.Layouts, Status: a.Status, Builtin: a.Builtin, Lifecycle: untypedLifecycle(&a.Lifecycle),
-		Shallow: func(obj client.Object) client.Object {
-			typed, _ := obj.(P)
-			return a.Shallow(typed)
-		},
-		Equal:    func(live, desired client.Object) bool { return a.Equal(live.(P), desired.(P)) },
-		Merge:    func(live, desired client.Object) bool { return a.Merge(live.(P), desired.(P)) },
-		Validate: func(oldObj, newObj client.Object) field.ErrorList { return a.Validate(oldObj.(P), newObj.(P)) },
-		Diff:     func(live, merged client.Object) []string { return a.Diff(live.(P), merged.(P)) },
-		Keys: func(sum *KeySum, obj client.Object) {
+		base:   request.Kind{Name: a.Name, Shallow: shallow, Layouts: a.Layouts, Layout: a.Layout, Builtin: a.Builtin},
+		status: a.Status, lifecycle: untypedLifecycle(&a.Lifecycle),
+
+		equal:    func(live, desired client.Object) bool { return a.Equal(live.(P), desired.(P)) },
+		merge:    func(live, desired client.Object) bool { return a.Merge(live.(P), desired.(P)) },
+		validate: func(oldObj, newObj client.Object) field.ErrorList { return a.Validate(oldObj.(P), newObj.(P)) },
+		diff:     func(live, merged client.Object) []string { return a.Diff(live.(P), merged.(P)) },
+		keys: func(sum *KeySum, obj client.Object) {
 			if a.Keys != nil {
 				a.Keys(sum, obj.(P))
 			}
@@ -59,7 +72,15 @@ func NewKind[P client.Object](a *Alias[P]) *Kind {
 	}
 }
 
-func (k *Kind) root() *layout.Path { return k.Layouts.Root(k.Layout) }
+func (k *Kind) root() *layout.Path { return k.base.Root() }
+
+func (k *Kind) shallow(obj client.Object) client.Object { return k.base.Shallow(obj) }
+
+// holdsData reports whether deleting an object would destroy something that desired cannot bring back.
+func (k *Kind) holdsData(obj client.Object) bool {
+	l := &k.lifecycle
+	return l.HoldsData || l.DeletesClaims(obj) || l.InitialIsData && k.root().HoldsInitial(jsondoc.EncodeValue(obj))
+}
 
 // Caller is an Ensurer, or a pass over the children of one owner.
 type Caller interface {

@@ -9,134 +9,149 @@ import (
 	"github.com/reconcilegen/reconcile-gen/templates/_src/reconcilegen/record"
 )
 
+// The differences, by who made them.
+var (
+	change   = Evidence{Wanted: true, Owner: ownership.Self, History: record.Changed}
+	edit     = Evidence{Wanted: true, Owner: ownership.Other, History: record.Unchanged}
+	removal  = Evidence{Wanted: true, Owner: ownership.Nobody, History: record.Unchanged}
+	added    = Evidence{Owner: ownership.Nobody, History: record.Unchanged}
+	mutated  = Evidence{Wanted: true, Owner: ownership.Self, History: record.Unchanged}
+	authors  = Evidence{Wanted: true, Owner: ownership.Author}
+	peers    = Evidence{Wanted: true, Owner: ownership.Peer, History: record.Unchanged}
+	password = Evidence{Wanted: true, Sensitive: true, Owner: ownership.Self, History: record.Unsure}
+	unknown  = Evidence{Wanted: true, Ambiguous: true, History: record.Unchanged, OnCreate: NoAnswer, OnUpdate: NoAnswer}
+)
+
+type trait func(*Evidence)
+
+func immutable(e *Evidence) { e.Immutable = true }
+func tried(e *Evidence)     { e.Immutable, e.OnCreate = true, AsSent }
+func marked(e *Evidence)    { e.Marked = true }
+func larger(e *Evidence)    { e.Size, e.Larger = true, true }
+func untouched(e *Evidence) { e.Untouched = true }
+func ambiguous(e *Evidence) { e.Ambiguous = true }
+
+func history(h record.History) trait { return func(e *Evidence) { e.History = h } }
+func onCreate(o Outcome) trait       { return func(e *Evidence) { e.OnCreate = o } }
+func onUpdate(o Outcome) trait       { return func(e *Evidence) { e.OnUpdate = o } }
+func withChange(o Outcome) trait     { return func(e *Evidence) { e.WithChange = o } }
+
+func one(e Evidence, traits ...trait) []Evidence {
+	for _, trait := range traits {
+		trait(&e)
+	}
+	return []Evidence{e}
+}
+
+func TestClassify(t *testing.T) {
+	for want, all := range map[Cause][][]Evidence{
+		DesiredChanged: {
+			one(change), one(edit, history(record.Changed)), one(password, history(record.Unproved)), one(mutated, immutable, history(record.ChangedNearby)),
+		},
+		Drift:    {one(edit), one(removal), one(peers), one(edit, history(record.Unproved))},
+		Mutation: {one(added), one(added, history(record.NoDigest)), one(mutated), one(authors, history(record.Proved))},
+		Unknown: {
+			one(unknown), one(authors), one(authors, history(record.Unchanged)), one(password), one(edit, ambiguous), one(mutated, ambiguous),
+			one(mutated, history(record.Unsure)), one(mutated, history(record.NoDigest)), one(removal, history(record.NoDigest)),
+		},
+	} {
+		for _, e := range slices.Concat(all...) {
+			for _, shown := range []Outcome{NotAsked, AsSent, AsLive, AnotherValue} {
+				if e.OnCreate, e.OnUpdate = shown, shown; Classify(e) != want {
+					t.Errorf("%+v is %q, want %q", e, Classify(e), want)
+				}
+			}
+		}
+	}
+}
+
 func TestDecide(t *testing.T) {
 	var (
-		// The differences, by who made them.
-		change   = Evidence{Wanted: true, Writer: ownership.Self, History: record.Changed}
-		edit     = Evidence{Wanted: true, Writer: ownership.Other, History: record.AsWritten, Recall: New}
-		removal  = Evidence{Wanted: true, Writer: ownership.Nobody, History: record.AsWritten}
-		added    = Evidence{Writer: ownership.Nobody, History: record.AsWritten}
-		admitted = Evidence{Wanted: true, Writer: ownership.Self, History: record.AsWritten}
-		lostPart = Evidence{Wanted: true, Writer: ownership.Self, Ambiguous: true, History: record.AsWritten, Recall: New}
-		authors  = Evidence{Wanted: true, Writer: ownership.Author}
-		peers    = Evidence{Wanted: true, Writer: ownership.Peer, History: record.AsWritten}
-		password = Evidence{Wanted: true, Secret: true, Writer: ownership.Self, History: record.Unsure}
-		unknown  = Evidence{Wanted: true, Ambiguous: true, History: record.AsWritten, OnCreate: Blocked, OnUpdate: Blocked}
-
 		own       = Facts{Written: true}
 		forbidden = Facts{Written: true, Forbidden: true}
-		unasked   = Facts{Written: true, Forbidden: true, Recreate: true}
-		refused   = Facts{Written: true, Forbidden: true, Recreate: true, Server: ServerRefuses}
-		accepted  = Facts{Written: true, Forbidden: true, Recreate: true, Server: ServerAccepts}
-		data      = Facts{Written: true, Forbidden: true, Recreate: true, Server: ServerRefuses, HoldsData: true}
+		unasked   = Facts{Written: true, Forbidden: true, MayRecreate: true}
+		refused   = Facts{Written: true, Forbidden: true, MayRecreate: true, Server: ServerRefuses}
+		accepted  = Facts{Written: true, Forbidden: true, MayRecreate: true, Server: ServerAccepts}
+		data      = Facts{Written: true, Forbidden: true, MayRecreate: true, Server: ServerRefuses, HoldsData: true}
 	)
-	type trait func(*Evidence)
-	var (
-		frozen    trait = func(e *Evidence) { e.Immutable = true }
-		tried     trait = func(e *Evidence) { e.Immutable, e.OnCreate = true, AsSent }
-		marked    trait = func(e *Evidence) { e.Marked = true }
-		larger    trait = func(e *Evidence) { e.Size, e.Larger = true, true }
-		untouched trait = func(e *Evidence) { e.Untouched = true }
-		changed   trait = func(e *Evidence) { e.History = record.Changed }
-		nearby    trait = func(e *Evidence) { e.History = record.ChangedNearby }
-		known     trait = func(e *Evidence) { e.Recall = Admitted }
-	)
-	create := func(s Sample) trait { return func(e *Evidence) { e.OnCreate = s } }
-	update := func(s Sample) trait { return func(e *Evidence) { e.OnUpdate = s } }
-	one := func(e Evidence, traits ...trait) []Evidence {
-		for _, trait := range traits {
-			trait(&e)
-		}
-		return []Evidence{e}
-	}
 	with := func(f Facts, edit func(*Facts)) Facts {
 		edit(&f)
 		return f
 	}
-	replaced := func(f *Facts) { f.Replaced = true }
-	unwritten := func(f *Facts) { f.Written = false }
+	replaced, unwritten, sealed := func(f *Facts) { f.Replaced = true }, func(f *Facts) { f.Written = false }, func(f *Facts) { f.Sealed = true }
+	limited := func(f *Facts) { f.Limited = true }
 
 	for _, c := range []struct {
-		name        string
-		facts       Facts
-		differences []Evidence
-		action      action
-		ask         ask
-		why         string
+		name       string
+		facts      Facts
+		evidence   []Evidence
+		resolution Resolution
+		dryRun     DryRun
+		why        string
 	}{
-		{name: "no difference", action: Leave},
-		{"desired changed", own, one(change), Patch, AskNothing, ""},
-		{"an edit", own, one(edit), Patch, AskNothing, ""},
-		{"a removal", own, one(removal), Patch, AskNothing, ""},
-		{"another manager's own wish", own, one(peers), Patch, AskNothing, ""},
-		{"no evidence", own, one(unknown), Patch, AskNothing, ""},
+		{name: "no difference", resolution: Keep},
+		{"desired changed", own, one(change), Overwrite, NoDryRun, ""},
+		{"an edit", own, one(edit), Overwrite, NoDryRun, ""},
+		{"a removal", own, one(removal), Overwrite, NoDryRun, ""},
+		{"another manager's value", own, one(peers), Overwrite, NoDryRun, ""},
+		{"no evidence", own, one(unknown), Overwrite, NoDryRun, ""},
+		{"an edit inside a mutation", own, one(edit, func(e *Evidence) { e.InsideMutation = true }), Keep, Create, ""},
+		{"the answer to our write", own, one(unknown, func(e *Evidence) { e.Answered = true }), Keep, NoDryRun, ""},
 
-		{"a lost part", own, one(lostPart), Leave, AskUpdate, ""},
-		{"a lost part that the server drops", own, one(lostPart, update(AsLive)), Leave, AskNothing, ""},
-		{"a lost part that the server takes", own, one(lostPart, update(AsSent)), Patch, AskNothing, ""},
-		{"a lost part, without a dry run", own, one(lostPart, update(Blocked)), Patch, AskNothing, ""},
-		{"a lost part of a frozen value", forbidden, one(lostPart, frozen), Refuse, AskNothing, ""},
+		{"a mutation", own, slices.Concat(one(added), one(mutated)), Keep, NoDryRun, ""},
+		{"a mutation that no dry run shows", own, one(added, onCreate(AsSent), onUpdate(AsSent)), Keep, NoDryRun, ""},
+		{"a mutation beside an edit", own, slices.Concat(one(mutated), one(edit)), Overwrite, NoDryRun, ""},
+		{"a mutation beside a change", own, slices.Concat(one(mutated), one(change)), Overwrite, SwitchOff, ""},
+		{"the same, with no control", own, slices.Concat(one(mutated, withChange(NoAnswer)), one(change)), Overwrite, NoDryRun, ""},
+		{"an immutable mutation beside a change", own, slices.Concat(one(mutated, immutable), one(change)), Overwrite, NoDryRun, ""},
+		{"an immutable mutation", unasked, one(mutated, immutable), Keep, NoDryRun, ""},
+		{"a mutation beside a refusal", forbidden, slices.Concat(one(mutated), one(change, immutable)), Refuse, NoDryRun, ""},
 
-		{"admission, remembered", own, one(admitted, known), Leave, AskNothing, ""},
-		{"admission, after a change", with(own, func(f *Facts) { f.Changed = true }), one(admitted, known), Leave, AskUpdate, ""},
-		{"admission, after a restart", own, one(added), Leave, AskUpdate, ""},
-		{"admission, where desired dropped its value", own, one(added, changed, update(AsLive)), Leave, AskNothing, ""},
-		{"admission, with a new value", own, one(added, update(ThirdValue)), Leave, AskNothing, ""},
-		{"admission, not on update", own, one(added, update(AsSent)), Leave, AskCreate, ""},
-		{"admission, at creation", own, one(added, update(AsSent), create(AsLive)), Leave, AskNothing, ""},
-		{"admission, with the probe blocked", own, one(added, update(AsSent), create(Blocked)), Leave, AskNothing, ""},
-		{"admission, ended", own, one(added, update(AsSent), create(AsSent)), Patch, AskNothing, ""},
-		{"admission, frozen", unasked, one(admitted, frozen), Leave, AskNothing, ""},
-		{"admission beside an edit", own, slices.Concat(one(admitted, known), one(edit)), Patch, AskNothing, ""},
-		{"admission beside a refusal", forbidden, slices.Concat(one(admitted), one(change, frozen)), Refuse, AskNothing, ""},
+		{"unknown", Facts{}, one(authors), Keep, Create, ""},
+		{"unknown, and the same value", Facts{}, one(authors, onCreate(AsLive)), Keep, NoDryRun, ""},
+		{"unknown, and another value", Facts{}, one(authors, onCreate(AnotherValue)), Overwrite, NoDryRun, ""},
+		{"unknown, and nothing at creation", Facts{}, one(authors, onCreate(AsSent)), Keep, Update, ""},
+		{"unknown, and the same on update", Facts{}, one(authors, onCreate(AsSent), onUpdate(AsLive)), Keep, NoDryRun, ""},
 
-		{"doubt", Facts{}, one(authors), Leave, AskCreate, ""},
-		{"doubt, and the same value", Facts{}, one(authors, create(AsLive)), Leave, AskNothing, ""},
-		{"doubt, and a third value", Facts{}, one(authors, create(ThirdValue)), Leave, AskCreate, ""},
-		{"doubt, and a fixed value", Facts{}, one(authors, create(FixedValue)), Patch, AskNothing, ""},
-		{"doubt, and a fresh value", Facts{}, one(authors, create(FreshValue)), Leave, AskNothing, ""},
-		{"doubt, and a fresh value in a copy", Facts{Replaced: true}, one(authors, create(FreshValue)), Patch, AskNothing, ""},
-		{"doubt, and a fresh value in a copy that was written since", Facts{Copied: true}, one(authors, create(FreshValue)), Patch, AskNothing, ""},
-		{"doubt, and a fresh secret", own, one(password, create(FreshValue)), Patch, AskNothing, ""},
-		{"doubt, and nothing at creation", Facts{}, one(authors, create(AsSent)), Leave, AskUpdate, ""},
+		{"immutable change", forbidden, one(change, immutable), Refuse, NoDryRun, ""},
+		{"immutable change, unexamined", unasked, one(change, immutable), Keep, Create, ""},
+		{"immutable change that admission undoes", unasked, one(change, immutable, onCreate(AsLive)), Keep, NoDryRun, ""},
+		{"immutable change, the server unasked", unasked, one(change, tried), Recreate, ForbiddenUpdate, ""},
+		{"immutable change under a marker", unasked, one(change, tried, marked), Recreate, NoDryRun, ""},
+		{"immutable change, refused", refused, one(change, tried), Recreate, NoDryRun, ""},
+		{"immutable change, accepted", accepted, one(change, tried), Overwrite, NoDryRun, ""},
+		{"the same beside an edit under a marker", accepted, slices.Concat(one(change, tried), one(edit, tried, marked)), Refuse, NoDryRun, "another client"},
+		{"immutable change beside an immutable edit", refused, slices.Concat(one(change, tried), one(edit, tried)), Recreate, NoDryRun, ""},
+		{"changes that are refused together", refused, slices.Concat(one(change), one(change)), Recreate, NoDryRun, ""},
+		{"a change and an edit that are refused together", refused, slices.Concat(one(change), one(edit)), Refuse, NoDryRun, "another client"},
+		{"immutable edit", refused, one(edit, tried), Refuse, NoDryRun, "another client"},
+		{"immutable edit, and a stale digest", refused, one(edit, tried, history(record.Changed)), Refuse, NoDryRun, "another client"},
+		{"immutable change of a value that another client shares", refused, one(edit, tried, history(record.Changed), untouched), Recreate, NoDryRun, ""},
+		{"immutable edit in a copy", with(refused, replaced), one(authors, tried), Recreate, NoDryRun, ""},
+		{"immutable edit, sealed", with(refused, sealed), one(edit, tried), Recreate, NoDryRun, ""},
+		{"immutable, another manager's", with(refused, sealed), one(peers, tried), Refuse, NoDryRun, "another manager"},
+		{"immutable, no evidence", refused, one(unknown, immutable), Refuse, NoDryRun, "nothing shows"},
+		{"immutable, from before Ensure", with(refused, unwritten), one(authors, tried), Recreate, NoDryRun, ""},
+		{"the same, untried", with(refused, unwritten), one(authors, immutable, onCreate(NoAnswer)), Refuse, NoDryRun, "nothing shows"},
+		{"immutable secret", refused, one(password, tried), Recreate, NoDryRun, ""},
+		{"immutable secret that admission fills", with(refused, func(f *Facts) { f.Sealed, f.SealedByDesired = true, true }), one(password, immutable, onCreate(AnotherValue)), Refuse, NoDryRun, "admission changes"},
+		{"a limit", with(refused, limited), one(change, tried, marked), Refuse, NoDryRun, "a limit"},
+		{"a limit that the server lacks", with(accepted, limited), one(change, tried), Refuse, NoDryRun, "a limit"},
+		{"claims that go with it", with(refused, func(f *Facts) { f.TakesClaims = true }), one(change, tried), Refuse, NoDryRun, "its claims"},
 
-		{"frozen change", forbidden, one(change, frozen), Refuse, AskNothing, ""},
-		{"frozen change, unexamined", unasked, one(change, frozen), Leave, AskCreate, ""},
-		{"frozen change, that admission undoes", unasked, one(change, frozen, create(AsLive)), Leave, AskNothing, ""},
-		{"frozen change, the server unasked", unasked, one(change, tried), Recreate, askServer, ""},
-		{"frozen change, under a marker", unasked, one(change, tried, marked), Recreate, AskNothing, ""},
-		{"frozen change, refused", refused, one(change, tried), Recreate, AskNothing, ""},
-		{"frozen change, accepted", accepted, one(change, tried), Patch, AskNothing, ""},
-		{"frozen change, accepted beside an edit under a marker", accepted,
-			slices.Concat(one(change, tried), one(edit, tried, marked)), Refuse, AskNothing, "another client"},
-		{"frozen change beside a frozen edit", refused, slices.Concat(one(change, tried), one(edit, tried)), Recreate, AskNothing, ""},
-		{"changes that are refused together", refused, slices.Concat(one(change), one(change)), Recreate, AskNothing, ""},
-		{"a change and an edit that are refused together", refused, slices.Concat(one(change), one(edit)), Refuse, AskNothing, "another client"},
-		{"frozen edit", refused, one(edit, tried), Refuse, AskNothing, "another client"},
-		{"frozen edit, and a stale digest", refused, one(edit, tried, changed), Refuse, AskNothing, "another client"},
-		{"frozen change of a value that another client shares", refused, one(edit, tried, changed, untouched), Recreate, AskNothing, ""},
-		{"frozen edit in a copy", with(refused, replaced), one(authors, tried), Recreate, AskNothing, ""},
-		{"frozen edit, sealed", with(refused, func(f *Facts) { f.Sealed = true }), one(edit, tried), Recreate, AskNothing, ""},
-		{"frozen, another manager's", with(refused, func(f *Facts) { f.Sealed = true }), one(peers, tried), Refuse, AskNothing, "another manager"},
-		{"frozen, no evidence", refused, one(unknown, frozen), Refuse, AskNothing, "nothing shows"},
-		{"frozen, from before Ensure", with(refused, unwritten), one(authors, tried), Recreate, AskNothing, ""},
-		{"frozen, from before Ensure, untried", with(refused, unwritten), one(authors, frozen, create(Blocked)), Refuse, AskNothing, "nothing shows"},
-		{"frozen secret", refused, one(password, tried), Recreate, AskNothing, ""},
-		{"frozen secret, fresh each time", refused, one(password, frozen, create(FreshValue)), Refuse, AskNothing, "admission would"},
-
-		{"data, changed", data, one(change, tried), Recreate, AskNothing, ""},
-		{"data, changed nearby", data, one(change, tried, nearby), Refuse, AskNothing, "does not show"},
-		{"data, changed and edited", data, slices.Concat(one(change, tried), one(edit, tried)), Refuse, AskNothing, "does not show"},
-		{"data, a stranger's", with(data, unwritten), one(authors, tried), Refuse, AskNothing, "has not written"},
-		{"data, a copy", with(data, replaced), one(change, tried), Refuse, AskNothing, "has not written"},
-		{"claim, expanded", data, one(edit, frozen, changed, larger), Leave, AskNothing, ""},
-		{"claim, expanded by someone unknown", data, one(unknown, larger), Leave, AskNothing, ""},
-		{"claim, shrunk", data, one(change, tried, larger, untouched), Refuse, AskNothing, "for its size"},
+		{"data, changed", data, one(change, tried), Recreate, NoDryRun, ""},
+		{"data, changed nearby", data, one(change, tried, history(record.ChangedNearby)), Refuse, NoDryRun, "does not show"},
+		{"data, changed and edited", data, slices.Concat(one(change, tried), one(edit, tried)), Refuse, NoDryRun, "does not show"},
+		{"data, a stranger's", with(data, unwritten), one(authors, tried), Refuse, NoDryRun, "has not written"},
+		{"data, a copy", with(data, replaced), one(change, tried), Refuse, NoDryRun, "has not written"},
+		{"claim, expanded", data, one(edit, immutable, history(record.Changed), larger), Keep, NoDryRun, ""},
+		{"claim, expanded by someone unknown", data, one(unknown, larger), Keep, NoDryRun, ""},
+		{"claim, shrunk", data, one(change, tried, larger, untouched), Refuse, NoDryRun, "for its size"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			got := Decide(c.facts, c.differences)
-			if got.Action != c.action || got.Ask != c.ask || !strings.Contains(got.Why, c.why) || c.why == "" && got.Why != "" {
-				t.Errorf("got %+v, want action %d, ask %d and the reason %q", got, c.action, c.ask, c.why)
+			got := Decide(c.facts, c.evidence)
+			if got.Resolution != c.resolution || got.DryRun != c.dryRun || !strings.Contains(got.Why, c.why) || c.why == "" && got.Why != "" {
+				t.Errorf("got %+v, want %s, the dry run %d and the reason %q", got, c.resolution, c.dryRun, c.why)
 			}
 		})
 	}

@@ -7,82 +7,97 @@ import (
 
 // Facts is what a decision knows about the object as a whole.
 type Facts struct {
-	// Recreate says that the caller allows it.
-	Recreate  bool
-	HoldsData bool
-	// Forbidden says that ValidateUpdate refuses the update without the differences that stand.
-	Forbidden bool
-	// Contested says that the refusal depends on the version of the server, and upheld that an earlier call has asked it.
-	Contested, Upheld bool
-	// Server is what a dry run of that update gave.
-	Server verdict
-	// Written says that this manager has left its digests on this object, and shared that the record has another's entry.
-	Written, Shared bool
-	// Replaced says that another client created the object under a copied record, and copied that it
-	// did so before Ensure's last write.
-	Replaced, Copied bool
-	// Sealed says that nobody can change the content, and sealedByDesired that desired asks for that.
+	// MayRecreate says that the caller allows a recreation.
+	MayRecreate bool
+	// Forbidden says that the update which overwrites the differences is refused, and Limited that a limit such as growOnly is why.
+	Forbidden, Limited bool
+	// Contested says that only the server can tell whether it refuses that update, and Server is what its dry run gave.
+	Contested bool
+	Server    Verdict
+	// HoldsData says that deleting the object destroys more than the object, and TakesClaims that this recreation would
+	// delete PersistentVolumeClaims.
+	HoldsData, TakesClaims bool
+	// Written says that this manager has left its digests on the object.
+	Written bool
+	// Replaced says that another client created the object under a copied record, and Restored that it copied managedFields too.
+	Replaced, Restored bool
+	// Sealed says that nobody can change the content, and SealedByDesired that desired asks for that.
 	Sealed, SealedByDesired bool
-	// Changed says that desired is not what the memory's notes were made for.
-	Changed bool
 }
 
-type verdict uint8
+// Verdict is what the server says to an update that a built-in rule refuses.
+type Verdict uint8
 
+// The verdicts.
 const (
-	serverUnasked verdict = iota
+	ServerNotAsked Verdict = iota
 	ServerRefuses
 	ServerAccepts
 )
 
 // Evidence is what is known about one difference between live and desired.
 type Evidence struct {
-	// Immutable says that ValidateUpdate refuses to remove the difference, and marked that a user's marker is why.
-	Immutable, Marked bool
-	// Wanted says that desired has a value here or gives up its key, and secret that no digest covers all of it.
-	Wanted, Secret bool
-	// Size marks the size of a bound claim, and larger that live's is the greater.
-	Size, Larger bool
-
-	History record.History
-	// Untouched says that live holds what this manager last wanted here.
+	// Wanted says that desired has a value here, or gives up its key.
+	Wanted bool
+	// History is what the record's digest says, and Untouched that live holds what this manager last wanted.
+	History   record.History
 	Untouched bool
-	Writer    ownership.Owner
-	// Ambiguous says that the writer's claim does not prove who made this very difference.
+	// Owner is who has the field in managedFields, and Ambiguous says that this does not prove who made the difference.
+	Owner     ownership.Owner
 	Ambiguous bool
-	Recall    recall
-	// OnCreate and onUpdate are what the server made of desired's value in dry runs.
-	OnCreate, OnUpdate Sample
+	// InsideMutation says that another client has set only a part of a value that desired lacks.
+	InsideMutation bool
+
+	// Immutable says that an update which removes the difference is refused, and Marked that a user's marker is why.
+	Immutable, Marked bool
+	Sensitive         bool
+	// Size marks the size of a bound claim, and Larger that live's is the greater.
+	Size, Larger bool
+	// Provenance marks a field that only says how the object was first filled.
+	Provenance bool
+
+	// Answered says that the server's reply to our last write had this very difference.
+	Answered bool
+	// OnCreate, OnUpdate and WithChange are the outcomes of the dry runs Create, Update and SwitchOff.
+	OnCreate, OnUpdate, WithChange Outcome
 }
 
-// recall is what the memory says of a difference.
-type recall uint8
+// DryRun names a question to the server.
+type DryRun uint8
 
+// The dry runs.
 const (
-	unseen recall = iota
-	// New says that the object was seen without the difference.
-	New
-	// Moved says that another value stood here.
-	Moved
-	// SameValue says that this value stood, but someone may have set it since.
-	SameValue
-	Admitted
+	NoDryRun DryRun = iota
+	// Create creates desired under another name.
+	Create
+	// Update overwrites the differences that are undecided.
+	Update
+	// SwitchOff asks whether desired's changes end a mutation. It gives AsSent only if a control without them shows the mutation.
+	SwitchOff
+	// ForbiddenUpdate sends the update that a built-in rule refuses.
+	ForbiddenUpdate
 )
 
-// Sample is the outcome of a dry run at one place.
-type Sample uint8
+// Outcome is what a dry run gave at one difference.
+type Outcome uint8
 
+// The outcomes.
 const (
-	unasked Sample = iota
-	// Blocked says that the dry run was refused, or gave no object.
-	Blocked
+	NotAsked Outcome = iota
+	// NoAnswer says that the dry run was refused, gave no object or proved nothing.
+	NoAnswer
 	AsSent
 	AsLive
-	// ThirdValue is neither desired's nor live's. A second dry run turns it into FixedValue or FreshValue.
-	ThirdValue
-	FixedValue
-	FreshValue
+	// AnotherValue is neither desired's nor live's.
+	AnotherValue
 )
 
-// Remade reports whether the server changed the place in some way.
-func (s Sample) Remade() bool { return s >= AsLive }
+func (e Evidence) outcome(of DryRun) Outcome {
+	switch of {
+	case Create:
+		return e.OnCreate
+	case Update:
+		return e.OnUpdate
+	}
+	return e.WithChange
+}

@@ -1,3 +1,4 @@
+// Package diff finds the differences between two JSON documents, and turns them into patches.
 package diff
 
 import (
@@ -32,7 +33,7 @@ func (c Change) LiveIf(use bool) jsondoc.Doc {
 	return c.Merged
 }
 
-// Changes returns the differences, each at the deepest place that both documents have.
+// Changes returns the differences, each at the deepest path that both documents have.
 func Changes(root *layout.Path, live, merged jsondoc.Doc) (changes []Change) {
 	Blend(root, live, merged, func(change Change) jsondoc.Doc {
 		changes = append(changes, change)

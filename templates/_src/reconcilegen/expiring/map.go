@@ -1,3 +1,4 @@
+// Package expiring has a map whose entries expire once they are no longer used.
 package expiring
 
 import (
@@ -18,6 +19,7 @@ type Map[K comparable, V any] struct {
 	since         time.Time
 }
 
+// Load returns the zero value for a key that is missing.
 func (s *Map[K, V]) Load(key K) (value V) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -31,6 +33,7 @@ func (s *Map[K, V]) Load(key K) (value V) {
 	return value
 }
 
+// Put adds or replaces an entry.
 func (s *Map[K, V]) Put(key K, value V) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -45,6 +48,7 @@ func (s *Map[K, V]) renew(key K, value V) {
 	delete(s.older, key)
 }
 
+// Drop removes an entry.
 func (s *Map[K, V]) Drop(key K) {
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -1,3 +1,4 @@
+// Package jsondoc opens and closes JSON values one level at a time, without copying them.
 package jsondoc
 
 import (
@@ -12,8 +13,10 @@ import (
 // Doc is a compact JSON value, opened one level at a time.
 type Doc string
 
+// Absent stands for a member or item that is not there.
 const Absent Doc = ""
 
+// MarshalJSON lets a document be a part of a value that is encoded.
 func (d Doc) MarshalJSON() ([]byte, error) { return []byte(d), nil }
 
 // Encode leaves < and > as they are. Escaped, a large page of HTML would be too much for the server.
@@ -41,7 +44,7 @@ func Compact(text string) Doc {
 	return Doc(doc.String())
 }
 
-// Escaped returns d as json.Marshal writes it, which is how the record spells keys and hashes frozen values.
+// Escaped returns d as json.Marshal writes it, which is how the record spells keys and hashes immutable values.
 func (d Doc) Escaped() string {
 	var text bytes.Buffer
 	json.HTMLEscape(&text, []byte(d))
@@ -87,6 +90,7 @@ func (d Doc) Text() (string, bool) {
 	return text, err == nil
 }
 
+// QuantityOf reads a quantity.
 func QuantityOf(doc Doc) (quantity resource.Quantity) {
 	_ = quantity.UnmarshalJSON([]byte(doc)) // what is absent is zero
 	return quantity

@@ -6,32 +6,7 @@ import (
 	"github.com/reconcilegen/reconcile-gen/templates/_src/reconcilegen/jsondoc"
 )
 
-// DigestedWhole reports whether what is below s has no path that would hold from one write to the next.
-func (s *Path) DigestedWhole() bool {
-	return s.Has(Immutable) && (s.Has(Opaque|Set) || s.Has(List) && !s.Keyed())
-}
-
-// Marked reports whether a user's marker limits updates at s, whatever the server allows.
-func (s *Path) Marked() bool {
-	if s.Has(Marked) {
-		return true
-	}
-	return s.Parent != nil && (s.Parent.Parent == nil || s.Parent.Has(Immutable)) && s.Parent.Marked()
-}
-
-// MarkerPath is the path without the numbers of duplicates.
-func (s *Path) MarkerPath() string {
-	if s.Parent == nil {
-		return ""
-	}
-	step := strings.TrimPrefix(s.Text, s.Parent.Text)
-	if s.IsItem() {
-		step = "[" + withoutCount(s.Name) + "]"
-	}
-	return s.Parent.MarkerPath() + step
-}
-
-// Path is a place in one object.
+// Path is the path of a field, key or item in one object, with its rules.
 type Path struct {
 	Entry
 	table *Table
@@ -39,19 +14,23 @@ type Path struct {
 	layout *Struct
 	Parent *Path
 	Depth  int
-	// Name is that of a member, or the ID of an item. path names items by key, so it holds while their neighbours come and go.
+	// Name is that of a member, or the ID of an item. Text names items by key, so it holds while their neighbours come and go.
 	Name, Text string
 }
 
+// Has reports whether s has any of the traits.
 func (s *Path) Has(traits Traits) bool { return s.Is&traits != 0 }
 
 // Keyed reports whether s is a list whose items have an identity.
 func (s *Path) Keyed() bool { return s.Keys != nil || s.Has(Set) }
 
 func (s *Path) child(entry Entry, name, path string) *Path {
-	inherited := s.Is & (Immutable | Sensitive | SensitivePath | HidesValues)
+	inherited := s.Is & (Immutable | Sensitive | SensitivePath | SensitiveMaps | Hidden)
 	if entry.Is&Mutable != 0 {
 		inherited &^= Immutable
+	}
+	if entry.Is&Shown != 0 {
+		inherited &^= Hidden
 	}
 	if s.Has(Sensitive) && s.Has(List|Set) {
 		inherited |= SensitivePath
@@ -60,7 +39,7 @@ func (s *Path) child(entry Entry, name, path string) *Path {
 	return &Path{Entry: entry, table: s.table, Parent: s, Depth: s.Depth + 1, Name: name, Text: path}
 }
 
-// below returns what the table says of the places right below s.
+// below returns what the table says of the fields right below s.
 func (s *Path) below() *Struct {
 	if s.layout == nil {
 		s.layout = s.table.find(s.Of)
@@ -68,6 +47,7 @@ func (s *Path) below() *Struct {
 	return s.layout
 }
 
+// LeadsTo reports whether a field below s has one of the traits that Struct.Holds sums up.
 func (s *Path) LeadsTo(trait Traits) bool { return s.below().Holds&trait != 0 }
 
 // entry returns the one with a name, or else the fallback under that name.
@@ -95,6 +75,7 @@ func (s *Path) Member(name string) *Path {
 	return s.child(s.entry(name, Entry{}), name, s.Text+"."+name)
 }
 
+// Item steps into an item of a list, or a value of a map.
 func (s *Path) Item(id string) *Path {
 	entry := s.entry("[*]", Entry{Of: s.Of})
 	if s.Has(HasNamed) {
@@ -107,7 +88,7 @@ func (s *Path) Item(id string) *Path {
 	return s.child(entry, id, s.Text+"["+id+"]")
 }
 
-// Pattern is the same for places that differ only in keys and items which no marker names.
+// Pattern is the same for paths that differ only in keys and items which no marker names.
 func (s *Path) Pattern() string {
 	if s.Parent == nil {
 		return ""
@@ -138,6 +119,7 @@ func (s *Path) ListItem(id string) *Path {
 	return s.Item(id)
 }
 
+// IsItem reports whether s is an item of a list.
 func (s *Path) IsItem() bool { return s.Parent != nil && s.Parent.Has(List|Set) }
 
 // IsKey reports whether s is one of the fields that tell a list's items apart.
@@ -181,3 +163,15 @@ func (s *Path) ShownPath() string {
 
 // Root returns the path of a whole object, which the entry describes.
 func (t *Table) Root(entry Entry) *Path { return &Path{Entry: entry, table: t} }
+
+// MarkerPath is the path without the numbers of duplicates.
+func (s *Path) MarkerPath() string {
+	if s.Parent == nil {
+		return ""
+	}
+	step := strings.TrimPrefix(s.Text, s.Parent.Text)
+	if s.IsItem() {
+		step = "[" + withoutCount(s.Name) + "]"
+	}
+	return s.Parent.MarkerPath() + step
+}

@@ -1,3 +1,4 @@
+// Package layout tells the engine the rules of each field, from a table that the generator writes.
 package layout
 
 import "sort"
@@ -18,7 +19,7 @@ func (t *Table) find(name string) *Struct {
 // Struct has the fields of a struct that are not plain.
 type Struct struct {
 	Name string
-	// Holds has Immutable and Preserved if any place at or below the entries does.
+	// Holds has Immutable, Mutable and Preserved if any field at or below the entries does.
 	Holds   Traits
 	Entries []Entry
 }
@@ -35,25 +36,46 @@ type Entry struct {
 	Of string
 }
 
+// Traits is a set of facts about a field.
 type Traits uint32
 
+// The shape of a field.
 const (
-	Map            Traits = 1 << iota
-	List                  // items pair by keys, or else by position
-	Set                   // a list whose items pair by value
-	Opaque                // raw JSON, or a type with its own JSON form
-	Unordered             // order does not count
-	Preserved             // others' keys or items stay, so the record lists ours
-	Immutable             // here and below, a change may be refused
-	Mutable               // ends Immutable
-	Sensitive             // here and below
-	SensitivePath         // in a sensitive list, so that the path itself may hold a secret
-	HoldsImmutable        // an object with a frozen field anywhere
-	Marked                // a user's marker limits updates here, whatever the server allows
-	Quantity
-	HidesValues // here and below, the values of maps have no digests
-	Atomic      // a map or struct that managedFields list as a whole
-	HasNamed    // markers name some keys or items
-	Stays       // a key or item that stays when desired gives it up
-	Initial     // desired may have another value each time
+	Map       Traits = 1 << iota
+	List             // items pair by their keys, or else by position
+	Set              // a list whose items pair by value
+	Opaque           // raw JSON, or a type with its own JSON form
+	Quantity         // a resource.Quantity
+	Unordered        // the order of the items does not count
+	Atomic           // managedFields list the map or struct as a whole
+	Granular // managedFields list the items of the list one by one
+	HasNamed         // markers name some of its keys or items
+)
+
+// What is kept.
+const (
+	Preserved    Traits = 1 << (9 + iota) // others' keys or items stay, so the record lists ours
+	Stays                                 // a key or item that stays when desired gives it up
+	Initial                               // desired may have another value each time
+	MayBeInitial                          // the same, at least under some condition
+)
+
+// What may change.
+const (
+	Immutable      Traits = 1 << (13 + iota) // here and below, a change may be refused
+	Mutable                                  // ends Immutable
+	HoldsImmutable                           // a whole object in which some change may be refused
+	Marked                                   // a user's marker refuses some change here, whatever the server allows
+	Limited                                  // that marker is growOnly, noUnset, noAddItem or noRemoveItem
+	Narrowed                                 // the limit stands on a field that the server keeps immutable
+	MayBeNarrowed                            // the same, at least under some condition
+)
+
+// What is kept secret. Each of these holds for the fields below too.
+const (
+	Sensitive     Traits = 1 << (20 + iota) // the record has no digest of the value
+	SensitivePath                           // inside a sensitive list, where the path itself may hold a secret
+	SensitiveMaps                           // the record has no digests of the values of maps
+	Hidden                                  // no message shows the value
+	Shown                                   // ends Hidden
 )

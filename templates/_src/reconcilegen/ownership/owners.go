@@ -1,180 +1,196 @@
+// Package ownership reads from managedFields who set a value.
+//
+// The server notes who changed what before admission runs. So what another client sets or removes leaves our entry, what
+// admission adds belongs to nobody, and what admission changes or removes stays ours.
 package ownership
 
 import (
 	"crypto/sha256"
 	"encoding/hex"
-	"maps"
 	"slices"
 	"strings"
+	"time"
 
-	"github.com/reconcilegen/reconcile-gen/templates/_src/reconcilegen/diff"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	"github.com/reconcilegen/reconcile-gen/templates/_src/reconcilegen/jsondoc"
 	"github.com/reconcilegen/reconcile-gen/templates/_src/reconcilegen/layout"
 	"github.com/reconcilegen/reconcile-gen/templates/_src/reconcilegen/record"
 )
 
-// Owner is who has a place in managedFields, in the order in which one claim outweighs another.
+// Owner is who has a field in managedFields.
 type Owner uint8
 
+// The owners.
 const (
-	// Untracked is for an object whose managedFields prove nothing.
+	// Untracked says that managedFields prove nothing about the field.
 	Untracked Owner = iota
 	// Nobody has what admission adds, and what another client removes.
 	Nobody
-	// Self is this manager, or another that sent what desired has.
+	// Self is this manager.
 	Self
-	// Peer is another manager of Ensure.
+	// Peer is an Ensurer with another name.
 	Peer
-	// Author made the object before Ensure had a field manager on it. Other programs may share its name.
+	// Author created the object before Ensure had a field manager on it. Other programs may share its name.
 	Author
+	// Other is any other client.
 	Other
 )
 
-// FieldManagerPrefix starts the name of each manager in managedFields. The user agent would not do:
-// many operators' binaries are called "manager".
-const FieldManagerPrefix = "reconcile-gen"
+// fieldManagerPrefix starts the name of each Ensurer in managedFields. The user agent would not do: many operators'
+// binaries are called "manager".
+const fieldManagerPrefix = "reconcile-gen"
 
+// FieldManager returns the name of a manager in managedFields.
 func FieldManager(manager string) string {
 	if manager == "" {
-		return FieldManagerPrefix
+		return fieldManagerPrefix
 	}
 	if manager = layout.PathWord(manager); len(manager) > 100 { // the server takes 128 printable characters
 		sum := sha256.Sum256([]byte(manager))
 		manager = hex.EncodeToString(sum[:])
 	}
-	return FieldManagerPrefix + "/" + manager
+	return fieldManagerPrefix + "/" + manager
 }
 
-// Owners reads managedFields.
+// Object is an object whose managedFields are to be read.
+type Object struct {
+	metav1.Object
+	Root    *layout.Path
+	Manager record.Manager
+	Record  record.Record
+	// Status picks the entries of the status subresource in place of all others.
+	Status bool
+	// Live and Merged are the JSON of the object, and of what desired makes of it. Only claims on items need them.
+	Live, Merged jsondoc.Doc
+	// APIVersion returns the version in which the object was read.
+	APIVersion func() string
+}
+
+// Owners answers questions about the managedFields of one object.
 type Owners struct {
-	Entries []*FieldSet
-	// Views are the live and the merged object, in which the keys of items are looked up.
-	Views []*layout.View
-	// Author is the field manager that made the object, unless that is one of Ensure's.
-	Author   string
+	// Author is the field manager that created the object, unless that is an Ensurer.
+	Author string
+	// Replaced says that another client created the object under a copied record.
 	Replaced bool
-	// RecordMissing says that an entry claims a record that the object lacks.
-	RecordMissing bool
+	// Restored says that Ensure's entries are older than the object, and so were copied from an earlier one.
+	Restored bool
+
+	obj     Object
+	entries []*fieldSet
+	views   []*layout.View
+	// recordMissing says that an entry claims a record that the object lacks.
+	recordMissing bool
 }
 
-// FieldSet is one entry of managedFields.
-type FieldSet struct {
-	Manager string
-	Writer  Owner
-	// Peer is the record's entry for a Peer.
-	Peer   record.Entry
-	Fields jsondoc.Doc
-	Opened map[string]FieldLevel
+// Read opens the managedFields of an object.
+func Read(obj Object) *Owners {
+	o := &Owners{obj: obj, views: []*layout.View{layout.NewView(obj.Live), layout.NewView(obj.Merged)}}
+	for _, entry := range obj.GetManagedFields() {
+		if (entry.Subresource == "status") == obj.Status {
+			o.entries = append(o.entries, o.identify(newFieldSet(entry)))
+		}
+	}
+	if !obj.Status {
+		o.findAuthor()
+		o.findRestore()
+	}
+	return o
 }
 
-// FieldLevel is what an entry claims right below one place.
-type FieldLevel struct {
-	// whole says that the claim ends at or above the place: the value is atomic, or a list that was empty when it was sent.
-	whole  bool
-	claims map[string]jsondoc.Doc
-	// list has the keys by which the server tells items apart, which may not be ours.
-	list layout.Path
+func (o *Owners) identify(set *fieldSet) *fieldSet {
+	is := func(manager string) bool { return FieldManager(manager) == set.Manager }
+	switch prefix, _, _ := strings.Cut(set.Manager, "/"); {
+	case is(o.obj.Manager.Name), slices.ContainsFunc(o.obj.Manager.Former, is):
+		set.owner = Self
+	case prefix == fieldManagerPrefix:
+		set.owner = Peer
+		for name, entry := range o.obj.Record.Managers {
+			if is(name) {
+				set.peer = entry
+			}
+		}
+	case set.Manager == "before-first-apply", set.Manager == "ancient-changes": // the server's own catch-alls
+		set.owner = Untracked
+	}
+	return set
 }
 
-func (w *Owners) Tracked() bool { return len(w.Entries) > 0 }
+func (o *Owners) findAuthor() {
+	rec, annotation := o.obj.Record, o.obj.Root.Member("metadata").Member("annotations").Member(record.Annotation)
+	ensured := slices.ContainsFunc(o.entries, (*fieldSet).ensured)
+	existed := ensured || slices.ContainsFunc(o.entries, func(set *fieldSet) bool { return set.owner == Untracked })
+	// The copier is a stranger that wrote the record: a release without a field manager, or a client that copied the object.
+	var copier, largest *fieldSet
+	for _, set := range o.entries {
+		if claim, whole := set.at(annotation, nil); claim != jsondoc.Absent && !whole {
+			// Applying an export to the same object claims the record too, beside entries from before that.
+			if o.recordMissing = rec.Text == ""; set.owner == Other && len(rec.Managers) > 0 && !(set.applied() && existed) {
+				copier = set
+			}
+		}
+		if largest == nil || len(set.fields) > len(largest.fields) {
+			largest = set
+		}
+	}
+	switch {
+	case copier != nil && rec.PredatesFieldManagers():
+		o.Author = copier.Manager
+	case copier != nil && copier == largest:
+		o.Author, o.Replaced = copier.Manager, true
+	case !ensured && largest != nil:
+		o.Author = largest.Manager
+	default:
+		o.Author = rec.Author
+	}
+	for _, set := range o.entries {
+		// What a copy has kept of Ensure's entries is about the old object.
+		if set.owner == Other && set.Manager == o.Author || o.Replaced && set.owner != Other {
+			set.owner = Author
+		}
+	}
+}
+
+// findRestore goes by the times of Ensure's entries. The server takes that time before admission and the object's after
+// it, both in whole seconds, so a difference of one second says nothing.
+func (o *Owners) findRestore() {
+	if rec := o.obj.Record; rec.UID != "" && rec.UID == o.obj.GetUID() {
+		return
+	}
+	stale, fresh := false, false
+	for _, set := range o.entries {
+		if set.ensured() && set.Time != nil {
+			old := o.obj.GetCreationTimestamp().Sub(set.Time.Time) > time.Second
+			stale, fresh = stale || old, fresh || !old
+		}
+	}
+	o.Restored = stale && !fresh
+}
+
+// Tracked reports whether the object has managedFields.
+func (o *Owners) Tracked() bool { return len(o.entries) > 0 }
 
 // LooksStripped reports whether managedFields are missing, or a part of the object that they list.
-func (w *Owners) LooksStripped(root *layout.Path) bool {
-	live := w.Views[0].Doc
-	for _, set := range w.Entries {
-		for name, claim := range set.level(root, nil).claims {
-			part := w.Views[0].At(root.Member(strings.TrimPrefix(name, "f:")))
-			if live != jsondoc.Absent && name != "f:status" && (part.IsNull() || part.IsEmpty() && !claim.IsEmpty()) {
+func (o *Owners) LooksStripped() bool {
+	for _, set := range o.entries {
+		for name, claim := range set.below(o.obj.Root, nil).claims {
+			part := o.views[0].At(o.obj.Root.Member(strings.TrimPrefix(name, "f:")))
+			if o.obj.Live != jsondoc.Absent && name != "f:status" && (part.IsNull() || part.IsEmpty() && !claim.IsEmpty()) {
 				return true
 			}
 		}
 	}
-	return !w.Tracked() || w.RecordMissing
+	return !o.Tracked() || o.recordMissing
 }
 
-// Of returns the weightiest claim on a change. One that names the place outweighs one that ends above it.
-func (w *Owners) Of(change diff.Change) (writer Owner, vague bool, peer record.Entry) {
-	if !w.Tracked() {
-		return Untracked, true, peer
-	}
-	var best *FieldSet
-	var bestClaim jsondoc.Doc
-	for _, set := range w.Entries {
-		claim, whole := set.At(change.Path, w.Views)
-		if claim == jsondoc.Absent {
-			continue
+// OnlySelf reports whether this manager added an item, and nobody else has set any part of it.
+func (o *Owners) OnlySelf(item *layout.Path) (added bool) {
+	for _, set := range o.entries {
+		claim, whole := set.at(item, o.views)
+		if claim != jsondoc.Absent && !whole && set.owner != Self {
+			return false
 		}
-		// Two share a single value only if the second applied what the first had set.
-		shared := best != nil && claim.IsEmpty() && bestClaim.IsEmpty() && !whole
-		if best == nil || vague && !whole || vague == whole && (set.Writer > best.Writer) != shared {
-			best, bestClaim, vague = set, claim, whole
-		}
+		added = added || !whole && created(claim)
 	}
-	switch {
-	case best == nil:
-		return Nobody, false, peer
-	case best.Writer == Self || best.Writer == Peer:
-		// Another client leaves no trace when it removes a value, or a part of one.
-		vague = vague && change.Live.IsZero() || !bestClaim.IsEmpty() && !change.Live.IsNull() && !change.Merged.IsNull()
-	}
-	return best.Writer, vague || change.Order, best.Peer
-}
-
-// At returns what the entry claims at s, or nil. whole says that the claim ends above s.
-func (f *FieldSet) At(s *layout.Path, views []*layout.View) (claim jsondoc.Doc, whole bool) {
-	if s.Parent == nil {
-		return f.Fields, false
-	}
-	level := f.level(s.Parent, views)
-	if level.whole {
-		return "{}", true
-	}
-	if !s.IsItem() {
-		return level.claims["f:"+s.Name], false
-	}
-	for _, view := range views { // admission may have changed an item's key
-		if item := view.At(s); item != jsondoc.Absent && level.claims[level.list.ItemKey(item)] != jsondoc.Absent {
-			return level.claims[level.list.ItemKey(item)], false
-		}
-	}
-	return jsondoc.Absent, false
-}
-
-// level opens the claim at s, at most once.
-func (f *FieldSet) level(s *layout.Path, views []*layout.View) FieldLevel {
-	level, found := f.Opened[s.Text]
-	if !found {
-		claim, whole := f.At(s, views)
-		level = openClaim(s, claim)
-		// On any other map or struct, an empty claim is what is left once the writer's members are gone.
-		level.whole = whole || claim.IsEmpty() && s.Has(layout.Atomic|layout.List|layout.Set)
-		f.Opened[s.Text] = level
-	}
-	return level
-}
-
-func openClaim(s *layout.Path, claim jsondoc.Doc) FieldLevel {
-	level := FieldLevel{claims: map[string]jsondoc.Doc{}}
-	items, keys := map[jsondoc.Doc]jsondoc.Doc{}, map[string]jsondoc.Doc{}
-	for in := claim.Open(); in.Next(); {
-		switch name := in.Name(); {
-		case strings.HasPrefix(name, "k:"):
-			maps.Copy(keys, jsondoc.Compact(name[2:]).Members())
-			fallthrough
-		case strings.HasPrefix(name, "v:"):
-			items[jsondoc.Compact(name[2:])] = in.Value
-		default:
-			level.claims[name] = in.Value
-		}
-	}
-	for name := range keys {
-		if i := slices.IndexFunc(s.Keys, func(key string) bool { return strings.HasPrefix(key, name+"=") }); i >= 0 {
-			name = s.Keys[i] // with its default
-		}
-		level.list.Keys = append(level.list.Keys, name)
-	}
-	for item, below := range items {
-		level.claims[level.list.ItemKey(item)] = below
-	}
-	return level
+	return added
 }

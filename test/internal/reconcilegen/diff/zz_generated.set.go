@@ -4,7 +4,7 @@
 
 package diff
 
-// Set answers whether there is a change at some place.
+// Set answers whether there is a change at some path.
 type Set struct {
 	All   []Change
 	ByKey map[string]Change
@@ -12,6 +12,7 @@ type Set struct {
 	around map[string]bool
 }
 
+// NewSet indexes changes.
 func NewSet(changes []Change) Set {
 	set := Set{changes, map[string]Change{}, map[string]bool{}}
 	for _, change := range changes {

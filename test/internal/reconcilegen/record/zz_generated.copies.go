@@ -15,6 +15,7 @@ import (
 // HasCopy reports whether there is a record anywhere in doc.
 func HasCopy(doc jsondoc.Doc) bool { return doc.Holds(`"` + Annotation + `":`) }
 
+// DropCopies returns doc without any record.
 func DropCopies(s *layout.Path, doc jsondoc.Doc) jsondoc.Doc {
 	switch {
 	case s.Name == Annotation && s.Parent.Name == "annotations":

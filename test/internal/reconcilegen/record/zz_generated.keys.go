@@ -7,8 +7,6 @@ package record
 import (
 	"slices"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-
 	"github.com/reconcilegen/reconcile-gen/test/internal/reconcilegen/jsondoc"
 	"github.com/reconcilegen/reconcile-gen/test/internal/reconcilegen/layout"
 )
@@ -96,11 +94,12 @@ func SortedSet(texts []string) []string {
 	return slices.Compact(texts)
 }
 
-// A controller's reference is a part of desired. A shared one is not, and so is no owned key that the next
-// owner's call would give up. It is added to each write.
-
-const OwnersPath = "metadata.ownerReferences"
-
-func OwnerKey(owner metav1.OwnerReference) string {
-	return (&layout.Path{Entry: layout.Entry{Keys: []string{"uid"}}}).ItemKey(jsondoc.EncodeValue(owner))
+func (o Keys) union(other Keys) Keys {
+	all := Keys{}
+	for _, keys := range []Keys{o, other} {
+		for path := range keys {
+			all[path] = SortedSet(slices.Concat(o[path], other[path]))
+		}
+	}
+	return all
 }

@@ -30,7 +30,7 @@ func (c Change) Marker() string {
 	return "+reconcile:" + name + "(" + strconv.Quote(at.MarkerPath()) + ")"
 }
 
-// Remedy is marker for an error. Where another client adds one key to a frozen map, it will add others.
+// Remedy is Marker for an error. Where another client adds one key to an immutable map, it will add others.
 func (c Change) Remedy() string {
 	if c.Merged.IsNull() && !c.Order && c.Parent.Has(layout.Map) && !c.Live.IsObject() {
 		c.Path = c.Parent

@@ -24,6 +24,7 @@ func (d Doc) Open() Cursor {
 	return Cursor{rest: d[1:], InObject: d.IsObject()}
 }
 
+// Next moves to the next member or item, and reports whether there is one.
 func (c *Cursor) Next() bool {
 	if len(c.rest) <= 1 { // the closing bracket
 		return false
@@ -35,6 +36,7 @@ func (c *Cursor) Next() bool {
 	return true
 }
 
+// Name returns the name of the current member.
 func (c *Cursor) Name() string {
 	name, _ := c.Key.Text()
 	return name
@@ -169,6 +171,7 @@ func Object(members map[string]Doc) Doc {
 	return out.Object()
 }
 
+// List returns a list of those of the items that are not absent.
 func List(items []Doc) Doc {
 	var out Builder
 	for _, item := range items {
@@ -193,4 +196,17 @@ func isPlainText(text string) bool {
 		}
 	}
 	return true
+}
+
+// With returns an object in which one member has another value, or is gone if that is absent. The others keep their order.
+func (d Doc) With(name string, value Doc) Doc {
+	out := Builder{make([]byte, 0, len(d)+len(name)+len(value)+4)}
+	for in := d.Open(); in.InObject && in.Next(); {
+		if in.Name() == name {
+			in.Value, value = value, Absent
+		}
+		out.Add(in.Key, in.Value)
+	}
+	out.Add(Quote(name), value)
+	return out.Object()
 }

@@ -37,14 +37,16 @@ func (s *Path) Rewrite(doc jsondoc.Doc, edit func(child *Path, value jsondoc.Doc
 	return doc
 }
 
-// View looks up places in a document, and opens each object or list in it at most once.
+// View looks up paths in a document, and opens each object or list in it at most once.
 type View struct {
 	Doc    jsondoc.Doc
 	opened map[string]map[string]jsondoc.Doc
 }
 
+// NewView returns a view of doc, which may be absent.
 func NewView(doc jsondoc.Doc) *View { return &View{doc, map[string]map[string]jsondoc.Doc{}} }
 
+// At returns the value at a path.
 func (v *View) At(s *Path) jsondoc.Doc {
 	if s.Parent == nil {
 		return v.Doc

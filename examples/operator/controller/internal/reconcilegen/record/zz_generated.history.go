@@ -4,51 +4,64 @@
 
 package record
 
-import "github.com/reconcilegen/reconcile-gen/examples/operator/controller/internal/reconcilegen/diff"
+import (
+	"cmp"
 
-// History compares desired with what was last written.
-type History uint8
-
-const (
-	NoDigest History = iota
-	AsWritten
-	// Unsure is for a secret, or a digest of more than this place that has changed.
-	Unsure
-	// ChangedNearby says that some frozen value here or beside it has changed.
-	ChangedNearby
-	Changed
+	"github.com/reconcilegen/reconcile-gen/examples/operator/controller/internal/reconcilegen/diff"
 )
 
-// History compares an object with what a manager last wrote, at one place.
+// History says how desired compares, at one difference, with what was last written.
+type History uint8
+
+// The histories.
+const (
+	NoDigest History = iota
+	Unchanged
+	Changed
+	// ChangedNearby says that one digest covers several immutable values, and that one of them has changed.
+	ChangedNearby
+	// Unsure says that one digest covers more than this value and has changed, or that the value is sensitive.
+	Unsure
+	// Proved says that admission turned this sensitive value of desired into the live one.
+	Proved
+	// Unproved says that admission did not, so the two were the same after the last write.
+	Unproved
+)
+
+// History compares an object with what the entry's manager last wrote.
 func (e Entry) History(change diff.Change, now *Sums) History {
 	history := now.compare(e.Desired, change)
-	if history == NoDigest || history == Unsure {
-		if frozen := e.Frozen.compare(change, now.Frozen); frozen != NoDigest {
-			history = frozen
-		}
+	if history == NoDigest || history == Unsure || history == ChangedNearby {
+		history = cmp.Or(e.Immutable.compare(change, now), history)
 	}
-	if history == AsWritten && now.Hides(change) {
-		return Unsure
+	switch {
+	case history != Unchanged || !now.Hides(change):
+		return history
+	case e.Proves:
+		return Unproved
 	}
-	return history
+	return Unsure
 }
 
-func (e Entry) digested() bool { return e.Desired != nil || e.Frozen != nil }
+func (e Entry) digested() bool { return e.Desired != nil || e.Immutable != nil }
 
 // Current reports whether the entry has digests that were made for this very object.
 func (e Entry) Current() bool { return e.digested() && !e.Carried }
 
-// History goes by the manager's entry. One that has not written the object yet, as after a renaming, goes by the
+// History goes by the manager's entry. A manager that has not written the object yet, as after a renaming, goes by the
 // entry that is closest to desired.
-func (r Record) History(manager string, change diff.Change, now *Sums) History {
-	if own := r.Managers[manager]; own.Current() {
+func (r Record) History(change diff.Change, now *Sums) History {
+	if own := r.Own(); own.Current() {
 		return own.History(change, now)
 	}
-	closest := NoDigest
+	found := map[History]bool{}
 	for _, entry := range r.Managers {
-		if history := entry.History(change, now); history != NoDigest && (closest == NoDigest || history < closest) {
-			closest = history
+		found[entry.History(change, now)] = true
+	}
+	for _, history := range []History{Unchanged, Unsure, Unproved, ChangedNearby, Changed} {
+		if found[history] {
+			return history
 		}
 	}
-	return closest
+	return NoDigest
 }

@@ -1,0 +1,146 @@
+package ownership
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/reconcilegen/reconcile-gen/templates/_src/reconcilegen/jsondoc"
+	"github.com/reconcilegen/reconcile-gen/templates/_src/reconcilegen/layout"
+	"github.com/reconcilegen/reconcile-gen/templates/_src/reconcilegen/record"
+)
+
+// structured-merge-diff can parse these sets, but no one import path serves every controller-runtime that we support: it
+// is at v4 up to Kubernetes 1.33, and at v6 from 1.34. Importing either would add a module to the other half of users' projects.
+
+// fieldSet is one entry of managedFields.
+type fieldSet struct {
+	metav1.ManagedFieldsEntry
+	owner Owner
+	// peer is the record's entry for a Peer.
+	peer   record.Entry
+	fields jsondoc.Doc
+	opened map[string]level
+}
+
+// level is what an entry claims right below one path.
+type level struct {
+	// whole says that the claim ends at or above the path: the value is atomic, or a list in which the entry has no item.
+	whole  bool
+	claims map[string]jsondoc.Doc
+	// list has the keys by which the server tells items apart, which may not be ours.
+	list layout.Path
+}
+
+func newFieldSet(entry metav1.ManagedFieldsEntry) *fieldSet {
+	set := &fieldSet{ManagedFieldsEntry: entry, owner: Other, opened: map[string]level{}}
+	if entry.FieldsV1 != nil {
+		text, _ := entry.FieldsV1.MarshalJSON() // without it the entry claims nothing
+		set.fields = jsondoc.Compact(string(text))
+	}
+	return set
+}
+
+func (f *fieldSet) applied() bool { return f.Operation == metav1.ManagedFieldsOperationApply }
+
+func (f *fieldSet) ensured() bool { return f.owner == Self || f.owner == Peer }
+
+// at returns what the entry claims at s, if anything. whole says that the claim ends above s. The keys of an item are looked
+// up in the views.
+func (f *fieldSet) at(s *layout.Path, views []*layout.View) (claim jsondoc.Doc, whole bool) {
+	if s.Parent == nil {
+		return f.fields, false
+	}
+	above := f.below(s.Parent, views)
+	if above.whole {
+		return "{}", true
+	}
+	if !s.IsItem() {
+		return above.claims["f:"+s.Name], false
+	}
+	for _, view := range views { // admission may have changed an item's key
+		if item := view.At(s); item != jsondoc.Absent && above.claims[above.list.ItemKey(item)] != jsondoc.Absent {
+			return above.claims[above.list.ItemKey(item)], false
+		}
+	}
+	return jsondoc.Absent, false
+}
+
+// below opens the claim at s, at most once.
+func (f *fieldSet) below(s *layout.Path, views []*layout.View) level {
+	opened, found := f.opened[s.Text]
+	if !found {
+		claim, whole := f.at(s, views)
+		opened = openClaim(s, claim)
+		// On any other map or struct, an empty claim is what is left once the entry's members are gone.
+		opened.whole = whole || claim.IsEmpty() && s.Has(layout.Atomic|layout.List|layout.Set)
+		f.opened[s.Text] = opened
+	}
+	return opened
+}
+
+func openClaim(s *layout.Path, claim jsondoc.Doc) level {
+	opened := level{claims: map[string]jsondoc.Doc{}}
+	items, keys := map[jsondoc.Doc]jsondoc.Doc{}, map[string]jsondoc.Doc{}
+	for in := claim.Open(); in.Next(); {
+		switch name := in.Name(); {
+		case strings.HasPrefix(name, "k:"):
+			maps.Copy(keys, jsondoc.Compact(name[2:]).Members())
+			fallthrough
+		case strings.HasPrefix(name, "v:"):
+			items[jsondoc.Compact(name[2:])] = in.Value
+		default:
+			opened.claims[name] = in.Value
+		}
+	}
+	for name := range keys {
+		if i := slices.IndexFunc(s.Keys, func(key string) bool { return strings.HasPrefix(key, name+"=") }); i >= 0 {
+			name = s.Keys[i] // with its default
+		}
+		opened.list.Keys = append(opened.list.Keys, name)
+	}
+	for item, below := range items {
+		opened.claims[opened.list.ItemKey(item)] = below
+	}
+	return opened
+}
+
+// created reports whether the claim is on a struct, map or item itself, and not only on some of its content.
+func created(claim jsondoc.Doc) bool { return claim.IsEmpty() || claim.Member(".") != jsondoc.Absent }
+
+// covers reports whether a claim has every part of a value. When another client removes a part, it leaves the claim.
+func covers(s *layout.Path, claim, value jsondoc.Doc) bool {
+	switch {
+	case value.IsZero() || value.IsEmpty():
+		return true
+	case claim == jsondoc.Absent:
+		return false
+	case claim.IsEmpty(): // the value is atomic, or it has been emptied
+		return s.Has(layout.Atomic) || !value.IsObject() && !s.Has(layout.Granular)
+	}
+	opened := openClaim(s, claim)
+	for in := value.Open(); in.Next(); {
+		if in.InObject && !covers(s.Member(in.Name()), opened.claims["f:"+in.Name()], in.Value) ||
+			!in.InObject && !covers(s.Item(""), opened.claims[opened.list.ItemKey(in.Value)], in.Value) {
+			return false
+		}
+	}
+	return true
+}
+
+// sharesValue reports whether two claims have a single value in common, other than the keys of an item.
+func sharesValue(a, b, keys jsondoc.Doc) bool {
+	theirs := b.Members()
+	for in := a.Open(); in.Next(); {
+		name, other := in.Name(), theirs[in.Name()]
+		field, isField := strings.CutPrefix(name, "f:")
+		itemKeys, _ := strings.CutPrefix(name, "k:")
+		if isField && in.Value.IsEmpty() && other.IsEmpty() && keys.Member(field) == jsondoc.Absent ||
+			other != jsondoc.Absent && sharesValue(in.Value, other, jsondoc.Compact(itemKeys)) {
+			return true
+		}
+	}
+	return false
+}
