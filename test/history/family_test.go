@@ -2,33 +2,19 @@ package history
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/reconcilegen/reconcile-gen/test/ensure/api"
 	"github.com/reconcilegen/reconcile-gen/test/ensure/kinds"
 	"github.com/reconcilegen/reconcile-gen/test/internal/cases"
 )
 
-// The rules of docs/children.md.
-const (
-	onlyChildren   = "only a child is deleted"
-	wantedStays    = "a wanted child is not deleted"
-	failureStops   = "a pass with a failed call deletes nothing"
-	noLeak         = "no child leaks"
-	familyIsThere  = "every wanted child is there"
-	familyIsQuiet  = "an idle pass sends no request"
-	errorHasACause = "no pass fails without cause"
-)
-
-var pruneRules = []string{onlyChildren, wantedStays, failureStops, noLeak, familyIsThere, familyIsQuiet, errorHasACause}
-
-// family is a history of owners whose managers switch children on and off.
+// family is a history of owners whose operators switch children on and off.
 type family struct {
 	*script
 	owners    []*owner
@@ -36,54 +22,11 @@ type family struct {
 	holders   []holder
 	members   []*member
 	// copies are what other controllers made from children.
-	copies []client.Object
+	copies []cases.Document
 	// states has the members and copies as they were after each turn. The caches show one of them.
 	states [][]cases.Document
 	strips bool
 	pass   *pass
-}
-
-// owner has each version of an owner, and what each manager wants for it then.
-type owner struct{ versions []ownerVersion }
-
-type ownerVersion struct {
-	*corev1.ConfigMap
-	wants map[want]bool
-}
-
-type want struct {
-	*operator
-	*member
-}
-
-func (o *owner) latest() ownerVersion { return o.versions[len(o.versions)-1] }
-
-type operator struct {
-	*kinds.Ensurer
-	name string
-	// state is the one that its cache shows, and seen the version of each owner.
-	state int
-	seen  map[*owner]int
-}
-
-// holder is a manager at work for one owner.
-type holder struct {
-	*operator
-	*owner
-}
-
-// member is an object that may be a child.
-type member struct {
-	desired client.Object
-	// boss ensures it as its controller. The other owners share it.
-	boss   *owner
-	exempt bool
-	// What follows is about the object that has this name now. held has those that have written it, and not released it.
-	held map[holder]bool
-	// theirs says that it is taken over, and copied that it is a copy which no manager has written.
-	theirs, copied bool
-	// abandoned has the holders whose owner is gone, and left a tag that nothing shows to be dead.
-	abandoned map[holder]bool
 }
 
 func playFamily(s *script) {
@@ -91,6 +34,7 @@ func playFamily(s *script) {
 	f.setUp()
 	for range 2 * turns {
 		f.takeTurn()
+		f.observe()
 	}
 	f.settle()
 }
@@ -101,10 +45,21 @@ func (f *family) meta(namespace, name string) metav1.ObjectMeta {
 
 func (f *family) setUp() {
 	for i, namespace := range []string{f.namespace, f.namespace, f.elsewhere}[:1+f.random.IntN(3)] {
-		f.owners = append(f.owners, &owner{[]ownerVersion{{f.newOwner(namespace, fmt.Sprint("owner", i, "-", f.seed)), map[want]bool{}}}})
+		meta, o := f.meta(namespace, fmt.Sprint("owner", i)), &owner{}
+		if f.chance(2) {
+			f.createOwner(o, &api.Widget{ObjectMeta: meta})
+		} else { // it has no generation
+			f.createOwner(o, &corev1.ConfigMap{ObjectMeta: meta})
+		}
+		f.owners = append(f.owners, o)
+		f.addMember(&member{desired: &corev1.ConfigMap{ObjectMeta: f.meta(namespace, fmt.Sprint("private", i))}, boss: o, private: true})
 	}
-	for _, name := range []string{"a", "b"}[:1+f.random.IntN(2)] {
-		op := &operator{name: name, seen: map[*owner]int{}}
+	unnamed, allUnnamed := &identity{}, f.chance(4)
+	for _, title := range []string{"a", "b"}[:1+f.random.IntN(2)] {
+		op := &operator{title: title, identity: &identity{name: title}, seen: map[*owner]int{}}
+		if allUnnamed {
+			op.identity = unnamed
+		}
 		f.operators = append(f.operators, op)
 		f.restart(op)
 		for _, o := range f.owners {
@@ -117,104 +72,94 @@ func (f *family) setUp() {
 		&rbacv1.ClusterRole{ObjectMeta: f.meta("", "global")},
 		&rbacv1.Role{ObjectMeta: f.meta(f.namespace, "exempt")},
 	} {
-		_, exempt := desired.(*rbacv1.Role)
-		m := &member{desired: desired, exempt: exempt}
-		if m.forget(); f.chance(2) {
-			m.boss = pick(f.script, f.owners)
+		m := &member{desired: desired}
+		if _, m.exempt = desired.(*rbacv1.Role); f.chance(2) {
+			m.boss = pick(f.random, f.owners)
 		}
-		f.members = append(f.members, m)
+		f.addMember(m)
 	}
 	f.observe()
 }
 
-func (m *member) forget() {
-	m.held, m.abandoned, m.theirs, m.copied = map[holder]bool{}, map[holder]bool{}, false, false
+func (f *family) addMember(m *member) {
+	if m.forget(); f.chance(2) {
+		m.desired.SetLabels(map[string]string{"app": "web", "part": m.name()})
+	}
+	f.known[m.name()] = nil // nothing has this name yet
+	f.members = append(f.members, m)
 }
 
-func pick[T any](s *script, from []T) T { return from[s.random.IntN(len(from))] }
-
 func (f *family) takeTurn() {
-	h, m := pick(f.script, f.holders), pick(f.script, f.members)
-	switch turn := f.random.IntN(24); {
-	case turn < 7:
+	h, m := pick(f.random, f.holders), pick(f.random, f.members)
+	switch turn := f.random.IntN(28); {
+	case turn < 1, h.gone && turn < 14, h.latest().terminating() && turn < 5:
+		f.advanceDeletion(h.owner)
+	case turn < 8 && m.private: // each owner has only one of these
+		f.toggle(h, f.members[slices.Index(f.owners, h.owner)])
+	case turn < 8:
 		f.toggle(h, m)
-	case turn < 13:
-		f.run(&pass{holder: h})
-	case turn < 16:
-		f.run(&pass{holder: h, stale: true})
-	case turn < 19:
-		f.run(&pass{holder: h, stale: f.chance(3), failAt: 1 + f.random.IntN(6), replyLost: f.chance(2), crashes: f.chance(2)})
+	case turn < 14:
+		f.run(&pass{holder: h, adopts: f.chance(5)})
+	case turn < 17:
+		f.run(&pass{holder: h, stale: true, adopts: f.chance(5)})
 	case turn < 20:
+		f.run(&pass{holder: h, stale: f.chance(3), network: network{failAt: 1 + f.random.IntN(6), replyLost: f.chance(2), crashes: f.chance(2)}})
+	case turn < 21:
 		f.restart(h.operator)
-	case turn < 21 && f.chance(2):
-		f.makeAnew(h.owner)
+	case turn < 23:
+		f.restartBehind(h)
+	case turn < 24 && !h.renamed && (h.name == "" || f.chance(2)):
+		f.rename(h.operator)
 	default:
 		f.meddle(m)
 	}
-	f.observe()
 }
 
 func (f *family) restart(op *operator) {
-	f.logf("%s starts", op.name)
-	op.Ensurer = kinds.NewEnsurer(f.operatorClient(), kinds.WithManager(op.name))
+	f.logf("%s starts", op.title)
+	var opts []kinds.EnsurerOption
+	if op.name != "" {
+		opts = append(opts, kinds.WithManager(op.name))
+	}
+	if op.renamed {
+		opts = append(opts, kinds.WithFormerManager(op.former))
+	}
+	op.Ensurer = kinds.NewEnsurer(f.operatorClient(), opts...)
 }
 
-// toggle switches a child on or off, which changes the owner.
-func (f *family) toggle(h holder, m *member) {
-	next := ownerVersion{h.latest().DeepCopy(), maps.Clone(h.latest().wants)}
-	next.wants[want{h.operator, m}] = !next.wants[want{h.operator, m}]
-	next.Data = map[string]string{"version": fmt.Sprint(len(h.versions))}
-	f.must(f.Client.Update(f.ctx, next.ConfigMap))
-	h.versions = append(h.versions, next)
-	f.logf("%s wants %s: %t", h, m.desired.GetName(), h.wants(m))
+// restartBehind restarts an operator whose new cache shows an older owner than the last one did.
+func (f *family) restartBehind(h holder) {
+	f.restart(h.operator)
+	h.seen[h.owner], h.state = max(0, h.seen[h.owner]-1-f.random.IntN(4)), len(f.states)-1
+	f.run(&pass{holder: h, stale: true})
 }
 
-func (h holder) wants(m *member) bool { return h.latest().wants[want{h.operator, m}] }
-
-func (h holder) String() string { return h.name + " for " + h.latest().Name }
-
-// run makes one pass: it ensures what the owner wants as the cache shows it, and prunes whatever came of that.
-func (f *family) run(p *pass) {
-	f.pass = p
-	advance := func(from, latest int) int {
-		if p.stale {
-			return from + f.random.IntN(1+(latest-from)/2)
+// rename gives an operator a new name, under which it takes over its children. One that was unnamed like it starts afresh.
+func (f *family) rename(op *operator) {
+	f.logf("%s takes a new name", op.title)
+	op.former, op.name, op.renamed = op.name, op.title+"2", true
+	f.restart(op)
+	for _, twin := range f.operators {
+		if twin != op && twin.identity == op.identity {
+			twin.identity = &identity{name: twin.title}
+			f.restart(twin)
 		}
-		return latest
 	}
-	p.state, p.seen[p.owner] = advance(p.state, len(f.states)-1), advance(p.seen[p.owner], len(p.versions)-1)
-	version := p.versions[p.seen[p.owner]]
-	children := p.Children(version.ConfigMap)
-	for _, m := range f.members {
-		if !version.wants[want{p.operator, m}] {
-			continue
-		}
-		var opts []kinds.EnsureOption
-		if m.boss != p.owner {
-			opts = append(opts, kinds.WithSharedOwner(version.ConfigMap))
-		}
-		_, result, err := children.Ensure(f.ctx, m.desired, opts...)
-		f.logf("%s ensures %s (stale %t): %s, error %v", p.holder, m.desired.GetName(), p.stale, result.Action, err)
-		f.sawEnsure(p, m, result, err)
-	}
-	p.pruning = true
-	pruned, err := children.Prune(f.ctx)
-	f.logf("%s prunes (stale %t): %d gone, error %v", p.holder, p.stale, len(pruned), err)
-	f.check(errorHasACause, (err != nil) == p.ensureFailed || p.failed || p.stale && apierrors.IsConflict(err), "%v", err)
-	if err == nil && !p.stale {
-		f.sawCleanPrune(p)
-	}
-	if p.failed && p.crashes {
-		f.restart(p.operator)
-	}
-	f.observe()
 }
 
 // settle checks that clean passes leave exactly what is wanted, and then come to rest.
 func (f *family) settle() {
 	f.logf("nothing changes any more")
+	if f.operators[0].name == "" {
+		f.rename(f.operators[0])
+	}
+	for _, o := range f.owners {
+		for o.gone || o.latest().terminating() {
+			f.advanceDeletion(o)
+		}
+	}
 	for _, m := range f.members {
-		if live := f.read(m.desired); live != nil && (terminating(live) || m.theirs) {
+		if terminating(f.recall(m.desired)) || m.theirs || m.stranger {
 			f.remove(m)
 		}
 	}
@@ -229,41 +174,29 @@ func (f *family) settle() {
 		}
 	}
 	for _, m := range f.members {
-		live := f.read(m.desired)
-		if slices.ContainsFunc(f.holders, func(h holder) bool { return h.wants(m) }) {
-			f.check(familyIsThere, live != nil, "%s is missing", m.desired.GetName())
-		} else if !m.exempt && !m.copied && len(m.abandoned) == 0 {
-			f.check(noLeak, live == nil, "%s is still there: %s", m.desired.GetName(), text(live.Get("/metadata")))
+		live := f.recall(m.desired)
+		if slices.ContainsFunc(f.holders, func(h holder) bool { return h.latest().wants[want{h.operator, m}] }) {
+			upToDate := !m.private || live.Get("/data/revision") == fmt.Sprint(m.boss.latest().revision)
+			f.check(familyIsThere, live != nil && upToDate, "%s is %s", m.name(), text(live))
+		} else if !m.exempt && !m.copied && !m.loose && !m.abandoned() {
+			f.check(noLeak, live == nil, "%s is still there: %s", m.name(), text(live.Get("/metadata")))
 		}
 	}
 }
 
-func (f *family) read(obj client.Object) cases.Document {
-	gvk, err := f.Client.GroupVersionKindFor(obj)
-	f.must(err)
-	live := object(cases.Document{})
-	live.SetGroupVersionKind(gvk)
-	err = f.Client.Get(f.ctx, client.ObjectKeyFromObject(obj), live)
-	if f.must(client.IgnoreNotFound(err)); err != nil {
-		return nil
+// present returns the members and copies as they are now.
+func (f *family) present() (state []cases.Document) {
+	for _, m := range f.members {
+		if live := f.recall(m.desired); live != nil {
+			state = append(state, live)
+		}
 	}
-	return live.Object
+	return append(state, f.copies...)
 }
 
 // observe offers the present state to the caches.
 func (f *family) observe() {
-	var state []cases.Document
-	for _, m := range f.members {
-		if live := f.read(m.desired); live != nil {
-			state = append(state, live)
-		}
-	}
-	for _, copied := range f.copies {
-		doc, err := cases.DocumentOf(copied)
-		f.must(err)
-		state = append(state, doc)
-	}
-	if len(f.states) == 0 || text(state) != text(f.states[len(f.states)-1]) {
+	if state := f.present(); len(f.states) == 0 || !slices.EqualFunc(state, f.states[len(f.states)-1], sameVersion) {
 		f.states = append(f.states, state)
 	}
 }

@@ -4,10 +4,14 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"math/rand/v2"
+	"slices"
 	"strings"
+	"sync/atomic"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
 
@@ -31,8 +35,11 @@ type history struct {
 	blank    cases.Document
 	managers []*manager
 	options  []kinds.EnsureOption
-	// owner is set if the managers ensure the object as a child.
-	owner client.Object
+	// parent is set if the managers ensure the object as a child.
+	parent *parent
+	// twists are the dice for the turns that a rare seed goes without, so that it still reaches its corner.
+	twists *rand.Rand
+	rare   bool
 	// editor is the other client's field manager.
 	editor                    string
 	edits                     int
@@ -41,6 +48,8 @@ type history struct {
 	versions      []cases.Document
 	cachePosition int
 	call          *call
+	// dryRun says that the request under way is one.
+	dryRun atomic.Bool
 }
 
 // manager is an operator. All want the same fields, and each a label of its own.
@@ -50,39 +59,48 @@ type manager struct {
 	label int
 }
 
-func playObject(s *script) {
-	h := &history{script: s, subject: subjects[s.seed%len(subjects)], versions: []cases.Document{nil}}
-	h.play()
+func playObject(s *script) { newHistory(s, "object", rareSeeds).play() }
+
+func newHistory(s *script, sort string, rare []int) *history {
+	h := &history{
+		script: s, subject: subjects[s.seed%len(subjects)], versions: []cases.Document{nil},
+		twists: rand.New(rand.NewPCG(uint64(s.seed), 1)), rare: slices.Contains(rare, s.seed),
+	}
+	if h.variants != nil && !h.rare {
+		h.subject = pick(h.twists, h.variants)
+	}
+	h.must(yaml.Unmarshal([]byte(strings.ReplaceAll(h.base, "\t", " ")), &h.blank))
+	h.blank = h.apply(h.blank, cases.Edits{"/metadata/name": fmt.Sprint(sort, h.seed), "/metadata/namespace": h.namespace, cacheLabel: "yes"})
+	return h
 }
 
-// playChild makes the object a child, which is switched off now and then.
-func playChild(s *script) {
-	h := &history{script: s, subject: subjects[s.seed%len(subjects)], versions: []cases.Document{nil}}
-	h.owner = s.newOwner(s.namespace, fmt.Sprint("owner-", s.seed))
-	h.play()
-}
+func (h *history) twist(oneIn int) bool { return !h.rare && h.twists.IntN(oneIn) == 0 }
 
 func (h *history) play() {
 	h.setUp()
 	defer h.cleanUp()
 	for range turns {
-		if h.takeTurn(); h.owner != nil && h.chance(10) {
-			h.switchOff()
+		if h.takeTurn(); h.twist(10) {
+			h.takeTwist()
+		}
+		if h.parent != nil {
+			h.takeChildsTurn()
 		}
 	}
 	h.settle()
 }
 
 func (h *history) setUp() {
-	h.must(yaml.Unmarshal([]byte(strings.ReplaceAll(h.base, "\t", " ")), &h.blank))
-	h.blank = h.apply(h.blank, cases.Edits{"/metadata/name": fmt.Sprint("h", h.seed), "/metadata/namespace": h.namespace, cacheLabel: "yes"})
 	for _, f := range h.fields {
 		state := &fieldState{field: f, rule: h.newRule(f)}
 		h.state = append(h.state, state)
 		h.pickDesired(state)
 		h.logf("%s: desired %s, admission %s", f.pointer, text(state.desired), state.rule)
 	}
-	h.SetRule(object(h.blank), h.admit)
+	if h.parent != nil {
+		h.changeParent()
+	}
+	h.webhook.SetRule(object(h.blank), h.admit)
 	policy := []metav1.DeletionPropagation{"", "Background", "Background", "Orphan", "Foreground"}[h.random.IntN(5)]
 	if h.recreates = policy != ""; h.recreates {
 		h.options = append(h.options, kinds.WithRecreate(policy))
@@ -98,9 +116,10 @@ func (h *history) setUp() {
 	if h.editor = "manager"; h.chance(4) {
 		h.editor = "kubectl"
 		h.logf("the operator creates it without Ensure")
-		h.must(h.Client.Create(h.ctx, object(h.desired(h.managers[0], false)), client.FieldOwner("manager")))
-		h.sawCreation(h.observe(), nil)
-		h.adopted = true
+		h.must(h.Client.Create(h.ctx, object(h.desired(nil)), client.FieldOwner("manager")))
+		if h.sawCreation(h.observe(), nil); h.parent != nil {
+			h.meetStranger()
+		}
 	}
 	_, _ = h.ensureCleanly(h.managers[0]) // each call has been judged, its error included
 	if h.holdsData && !h.chance(4) {
@@ -111,37 +130,65 @@ func (h *history) setUp() {
 func (h *history) takeTurn() {
 	m := h.managers[h.random.IntN(len(h.managers))]
 	f := h.state[h.random.IntN(len(h.state))]
-	live := h.observe()
 	switch turn := h.random.IntN(24); {
 	case turn < 7:
 		_ = h.ensure(m, &call{})
 	case turn < 9:
 		_ = h.ensure(m, &call{stale: true})
 	case turn < 11:
-		_ = h.ensure(m, &call{failAt: 1 + h.random.IntN(5), replyLost: h.chance(2)})
+		_ = h.ensure(m, &call{network: network{failAt: 1 + h.random.IntN(5), replyLost: h.chance(2)}})
 	case turn < 13:
 		h.restart(m)
 	case turn < 15:
 		h.pickDesired(f)
 		h.logf("desired has %s %s", f.pointer, text(f.desired))
+		if h.parent != nil {
+			h.changeParent()
+		}
 	case turn < 16:
 		m.label++
 		h.logf("%s changes its label", m.name)
 	case turn < 18:
 		f.rule.on.Store(!f.plain && !f.rule.on.Load())
 		h.logf("admission of %s: %s", f.pointer, f.rule)
-		if h.sawSwitch(f); h.chance(2) {
+		if h.chance(2) {
 			h.restart(m)
 		}
+	default:
+		h.takeOthersTurn(turn, f)
+	}
+}
+
+func (h *history) takeOthersTurn(turn int, f *fieldState) {
+	switch live := h.observe(); {
 	case live == nil:
 	case terminating(live):
 		h.release()
 	case turn < 21:
-		h.edit(live, f)
+		h.edit(live, f, h.theirValue(f), h.update)
 	case turn < 23:
 		h.addToIt(live)
 	default:
 		h.replace(live, f)
+	}
+}
+
+// takeTwist is a turn that hides or confuses the evidence of who changed a field.
+func (h *history) takeTwist() {
+	f := pick(h.twists, h.state)
+	switch turn, live := h.twists.IntN(10), h.observe(); {
+	case turn < 3:
+		h.outage(pick(h.twists, h.managers))
+	case live == nil, terminating(live):
+	case turn < 6:
+		h.edits++
+		h.edit(live, f, f.value(100+h.edits), h.exportAndApply)
+	case turn < 7:
+		h.edit(live, f, h.theirValue(f), h.updateAndClear)
+	case h.twist(2):
+		h.restore(live, f)
+	default:
+		h.restore(live, nil)
 	}
 }
 
@@ -157,9 +204,10 @@ func (h *history) restart(m *manager) {
 	h.sawRestart(m)
 }
 
-func (h *history) desired(m *manager, labelled bool) cases.Document {
+// desired returns what a manager wants. Without one, it returns what they all want.
+func (h *history) desired(m *manager) cases.Document {
 	edits := cases.Edits{}
-	if labelled {
+	if m != nil {
 		edits[m.labelPointer()] = word(m.label)
 	}
 	for _, f := range h.state {
@@ -184,16 +232,14 @@ func (h *history) begin(c *call) cases.Document {
 // ensure makes one call, and has the model judge it.
 func (h *history) ensure(m *manager, c *call) error {
 	before := h.begin(c)
-	desired, err := h.desired(m, true).Object(h.Scheme)
-	h.must(err)
 	var e ensurer = m
-	if h.owner != nil {
-		e = m.Children(h.owner)
+	if h.parent != nil {
+		e = m.Children(h.parent.latest())
 	}
-	result, err := h.subject.ensure(e)(h.ctx, desired, h.options...)
+	result, err := h.subject.ensure(e)(h.ctx, h.typed(h.desired(m)), h.options...)
 	h.logf("%s ensures (stale %t, failed %t): %s %q, %d requests, deleted %t, error %v",
 		m.name, c.stale, c.failed, result.Action, result.Diff, c.requests, c.deleted != nil, err)
-	h.judge(m, c, before, h.observe(), err)
+	h.judge(m, c, before, h.observe(), result.Action, err)
 	return err
 }
 
@@ -232,24 +278,26 @@ func (h *history) settle() {
 }
 
 func (h *history) read() cases.Document {
-	live := object(h.blank)
-	err := h.Client.Get(h.ctx, client.ObjectKeyFromObject(live), live)
-	if h.must(client.IgnoreNotFound(err)); err != nil {
-		return nil
+	if h.controlled {
+		return h.fetch(object(h.blank))
 	}
-	doc, err := cases.DocumentOf(live)
-	h.must(err)
-	return doc
+	return h.recall(object(h.blank))
 }
 
 // observe reads the object, and offers it to the cache.
 func (h *history) observe() cases.Document {
-	const version = "/metadata/resourceVersion"
 	live := h.read()
-	if live.Get(version) != h.versions[len(h.versions)-1].Get(version) {
+	if !sameVersion(live, h.versions[len(h.versions)-1]) {
 		h.versions = append(h.versions, live)
 	}
 	return live
+}
+
+func (h *history) typed(doc cases.Document) client.Object {
+	obj, err := h.server.Scheme.New(object(h.blank).GroupVersionKind())
+	h.must(err)
+	h.must(runtime.DefaultUnstructuredConverter.FromUnstructuredWithValidation(doc, obj, true))
+	return obj.(client.Object)
 }
 
 func (h *history) apply(doc cases.Document, edits cases.Edits) cases.Document {
@@ -260,6 +308,10 @@ func (h *history) apply(doc cases.Document, edits cases.Edits) cases.Document {
 
 func object(doc cases.Document) *unstructured.Unstructured {
 	return (&unstructured.Unstructured{Object: doc}).DeepCopy()
+}
+
+func sameVersion(a, b cases.Document) bool {
+	return a.Get("/metadata/resourceVersion") == b.Get("/metadata/resourceVersion")
 }
 
 func terminating(live cases.Document) bool { return live.Get("/metadata/deletionTimestamp") != nil }

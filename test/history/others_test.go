@@ -22,6 +22,8 @@ const (
 	inBackground   = client.PropagationPolicy(metav1.DeletePropagationBackground)
 )
 
+var withoutFinalizers = client.RawPatch(types.MergePatchType, []byte(`{"metadata":{"finalizers":null}}`))
+
 // theirValue returns a value that nobody has had yet, or none.
 func (h *history) theirValue(f *fieldState) cases.Value {
 	if h.edits++; f.optional && h.chance(3) {
@@ -32,8 +34,32 @@ func (h *history) theirValue(f *fieldState) cases.Value {
 
 // update reports whether the server took the other client's edits.
 func (h *history) update(live cases.Document, edits cases.Edits) bool {
-	err := h.Client.Update(h.ctx, object(h.apply(live, edits)), client.FieldOwner(h.editor))
-	h.logf("%s sets %s: %v", h.editor, text(edits), apierrors.ReasonForError(err))
+	return h.taken("sets", edits, h.Client.Update(h.ctx, object(h.apply(live, edits)), client.FieldOwner(h.editor)))
+}
+
+// updateAndClear is an update that also empties managedFields, which then stay empty.
+func (h *history) updateAndClear(live cases.Document, edits cases.Edits) bool {
+	edits["/metadata/managedFields"] = []cases.Value{map[string]cases.Value{}}
+	taken := h.update(live, edits)
+	if taken {
+		h.sawClearing()
+	}
+	return taken
+}
+
+// exportAndApply does what kubectl get, an editor and kubectl apply --server-side --force-conflicts do.
+func (h *history) exportAndApply(live cases.Document, edits cases.Edits) bool {
+	exported := object(h.apply(h.apply(live, edits), cases.Edits{"/metadata/managedFields": nil}))
+	applied := client.RawPatch(types.ApplyPatchType, []byte(text(exported.Object)))
+	taken := h.taken("exports it, and applies it with", edits, h.Client.Patch(h.ctx, exported, applied, client.FieldOwner("kubectl"), client.ForceOwnership))
+	if taken {
+		h.sawApply()
+	}
+	return taken
+}
+
+func (h *history) taken(verb string, edits cases.Edits, err error) bool {
+	h.logf("%s %s %s: %v", h.editor, verb, text(edits), apierrors.ReasonForError(err))
 	if !apierrors.IsInvalid(err) && !apierrors.IsForbidden(err) && !apierrors.IsConflict(err) {
 		h.must(err)
 	}
@@ -41,13 +67,12 @@ func (h *history) update(live cases.Document, edits cases.Edits) bool {
 }
 
 // edit changes one field, or expands a claim.
-func (h *history) edit(live cases.Document, f *fieldState) {
-	value := h.theirValue(f)
+func (h *history) edit(live cases.Document, f *fieldState, value cases.Value, send func(cases.Document, cases.Edits) bool) {
 	edits := cases.Edits{f.pointer: value}
 	if h.queued && h.chance(2) {
 		edits["/spec/suspend"] = false
 	}
-	if h.update(live, edits) {
+	if send(live, edits) {
 		h.sawEdit(live, h.observe(), f, value)
 	}
 }
@@ -76,19 +101,50 @@ func (h *history) addToIt(live cases.Document) {
 
 // replace does what kubectl replace --force does with an edited copy.
 func (h *history) replace(live cases.Document, f *fieldState) {
-	value := h.theirValue(f)
-	edits := cases.Edits{f.pointer: value, "/status": nil, "/metadata/resourceVersion": nil, "/metadata/uid": nil, "/metadata/finalizers": nil}
+	edits := cases.Edits{f.pointer: h.theirValue(f)}
 	if h.chance(2) {
 		edits["/metadata/managedFields"] = nil
 	}
+	h.logf("%s replaces it, with %s", h.editor, text(edits))
+	sent := h.createAnew(live, edits, h.editor)
+	h.sawReplacement(sent, h.observe(), f)
+}
+
+// restore creates the object from a backup, in which one field may be edited. Like Velero, it may then put the old
+// managedFields back.
+func (h *history) restore(live cases.Document, edited *fieldState) {
+	edits := cases.Edits{"/metadata/managedFields": nil}
+	if edited != nil {
+		edits[edited.pointer] = h.theirValue(edited)
+	}
+	entries := object(live).GetManagedFields()
+	putsBack := h.twist(2) && len(entries) > 0
+	h.logf("it is restored with %s; managedFields are put back: %t", text(edits), putsBack)
+	sent := h.createAnew(live, edits, "restore")
+	if putsBack {
+		for i := range entries { // a history is over in a second, and a backup is older than that
+			entries[i].Time = &metav1.Time{Time: object(live).GetCreationTimestamp().Add(-time.Hour)}
+		}
+		patch := client.RawPatch(types.MergePatchType, []byte(`{"metadata":{"managedFields":`+text(entries)+`}}`))
+		h.must(h.Client.Patch(h.ctx, object(h.blank), patch, client.FieldOwner("restore")))
+	}
+	h.sawReplacement(sent, h.observe(), edited)
+	if putsBack {
+		h.sawPutBack()
+	}
+}
+
+// createAnew deletes the object, and creates an edited copy, which it returns as it was sent.
+func (h *history) createAnew(live cases.Document, edits cases.Edits, fieldManager string) cases.Document {
+	maps.Copy(edits, cases.Edits{"/status": nil, "/metadata/resourceVersion": nil, "/metadata/uid": nil, "/metadata/finalizers": nil})
 	if h.queued {
 		edits["/spec/selector"], edits["/spec/template/metadata/labels"] = nil, nil
 	}
-	h.logf("%s replaces it, with %s %s", h.editor, f.pointer, text(value))
 	h.must(h.Client.Delete(h.ctx, object(live), inBackground))
 	h.release()
-	h.must(h.Client.Create(h.ctx, object(h.apply(live, edits)), client.FieldOwner(h.editor)))
-	h.sawReplacement(h.observe(), f, value)
+	sent := h.apply(live, edits)
+	h.must(h.Client.Create(h.ctx, object(sent), client.FieldOwner(fieldManager)))
+	return sent
 }
 
 // release takes the other client's finalizer from an object that is being deleted, and waits until it is gone.
@@ -137,15 +193,16 @@ func (h *history) bind() {
 
 // cleanUp leaves the controllers nothing to watch.
 func (h *history) cleanUp() {
-	h.SetRule(object(h.blank), nil)
+	h.webhook.SetRule(object(h.blank), nil)
 	if h.holdsData {
 		h.must(client.IgnoreNotFound(h.Client.Delete(h.ctx, h.volume())))
 	}
-	patch := client.RawPatch(types.MergePatchType, []byte(`{"metadata":{"finalizers":null}}`))
-	h.must(client.IgnoreNotFound(h.Client.Patch(h.ctx, object(h.blank), patch)))
+	if h.read().Get("/metadata/finalizers") != nil {
+		h.must(client.IgnoreNotFound(h.Client.Patch(h.ctx, object(h.blank), withoutFinalizers)))
+	}
 	h.must(client.IgnoreNotFound(h.Client.Delete(h.ctx, object(h.blank), inBackground)))
 }
 
 func (h *history) await(done func() bool) {
-	h.must(wait.PollUntilContextTimeout(h.ctx, 25*time.Millisecond, 3*time.Minute, true, func(context.Context) (bool, error) { return done(), nil }))
+	h.must(wait.PollUntilContextTimeout(h.ctx, 50*time.Millisecond, 3*time.Minute, true, func(context.Context) (bool, error) { return done(), nil }))
 }

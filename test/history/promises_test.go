@@ -14,14 +14,18 @@ import (
 // The promises of docs/ensure.md, in the parts that are checked apart.
 const (
 	editIsRepaired     = "1: an edit is repaired"
-	editIsRefused      = "1: a frozen edit is refused, with the marker"
+	editIsRefused      = "1: an immutable edit is refused, with the marker"
+	injectedItemStays  = "1: repairing an edit leaves the injected item that it was in"
 	expansionStands    = "1: an expansion stands"
-	admissionStands    = "2: admission's change stands"
-	admissionEnds      = "2: it goes once the server would no longer make it"
+	mutationStays      = "2: a mutation stays until desired changes it"
+	unknownIsReplaced  = "2: without evidence desired wins, or is refused"
+	provedValueStays   = "2: a value that a dry run gives stays"
+	restartIsFree      = "2: an object that only this manager wrote costs no write and no dry run"
 	changeIsSent       = "2: desired's change is sent or refused"
 	nothingIsStored    = "2: nothing is stored without cause, in at most three requests"
 	refusalHasCause    = "2: nothing is refused without cause"
 	deleteHasCause     = "3: no needless delete"
+	deleteIsReported   = "3: a delete without its create is reported"
 	dataIsSafe         = "4: data is not deleted in doubt"
 	theirsIsKept       = "5: what others added is kept"
 	replacementIsClean = "5: a replacement leaves behind what was tied to the old object"
@@ -29,17 +33,13 @@ const (
 )
 
 var promises = []string{
-	editIsRepaired, editIsRefused, expansionStands, admissionStands, admissionEnds, changeIsSent, nothingIsStored, refusalHasCause,
-	deleteHasCause, dataIsSafe, theirsIsKept, replacementIsClean, settles,
-}
-
-// raced reports whether a later call is meant to settle the error.
-func raced(err error) bool {
-	return apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err) || apierrors.IsNotFound(err)
+	editIsRepaired, editIsRefused, injectedItemStays, expansionStands, mutationStays, unknownIsReplaced, provedValueStays, restartIsFree,
+	changeIsSent, nothingIsStored, refusalHasCause,
+	deleteHasCause, deleteIsReported, dataIsSafe, theirsIsKept, replacementIsClean, settles,
 }
 
 // judge checks one call, and then brings the model up to date.
-func (h *history) judge(m *manager, c *call, before, after cases.Document, err error) {
+func (h *history) judge(m *manager, c *call, before, after cases.Document, action kinds.EnsureAction, err error) {
 	_, forbidden := errors.AsType[*kinds.ForbiddenUpdateError](err)
 	expected := err == nil || forbidden || raced(err) || c.failed && apierrors.IsServiceUnavailable(err)
 	h.check(refusalHasCause, expected, "%v", err)
@@ -48,22 +48,29 @@ func (h *history) judge(m *manager, c *call, before, after cases.Document, err e
 		h.judgeDelete(m, c)
 		h.heir = m
 	}
+	if deleted := c.confirmed && err != nil; deleted || action == kinds.EnsureDeleted {
+		h.check(deleteIsReported, deleted && action == kinds.EnsureDeleted, "the action is %s", action)
+	}
 	switch {
 	case c.created:
 		h.judgeCreation(m, after)
 		h.sawCreation(after, m)
 	case before != nil && after != nil && !terminating(after):
-		h.judgeStanding(c, before, after)
+		h.judgeStanding(m, c, before, after)
 		if !c.stale && !c.failed && (err == nil || forbidden) {
 			h.judgeOutcome(m, c, before, after, err)
 		}
 	}
 	if c.stored && after != nil {
-		h.sawWrite(before, after, m)
+		h.sawWrite(before, after, m, c)
 	}
 	for _, f := range h.state {
 		// Nothing is written when desired moves to the live value, so a manager may miss that it has moved.
 		if after != nil && !c.stored && f.changed() && !f.differs(after) && f.origin != byManager {
+			f.origin = byEither
+		}
+		// A manager may remember that a dry run gave the value, also once no dry run would give it any more.
+		if proved, _ := f.dryRunGives(after.Get(f.pointer)); proved && f.origin == byUnknown {
 			f.origin = byEither
 		}
 	}
@@ -75,17 +82,18 @@ func (h *history) judgeDelete(m *manager, c *call) {
 	old := c.deleted
 	var causes []*fieldState
 	for _, f := range h.state {
-		sent, wrote := f.sentBy[m]
-		caused := f.changed() || wrote && !same(sent, f.desired)
-		if f.isFrozen(old) && f.differs(old) && (caused || h.replaced || sealed(old) && f.origin != byAdmission) {
+		caused := f.changedFor(m)
+		// Before its first write, a manager cannot tell a mutation that no dry run shows from an earlier desired.
+		inherited := h.adopted && !h.written[m] && f.inDoubt() && !f.rule.showsOnCreate()
+		if f.isImmutable(old) && f.differs(old) && (caused || inherited || h.replaced || sealed(old) && f.origin != byAdmission) {
 			causes = append(causes, f)
 		}
-		remade := f.origin == byEither && f.rule.on.Load() && !f.rule.fresh && !f.rule.whereMissing // the new object gets the same value
+		remade := f.inDoubt() && f.rule.on.Load() && !f.rule.fresh && !f.rule.whereMissing // the new object gets the same value
 		if h.holdsData && f.differs(old) && f.origin != byAdmission && !remade && (!f.size || f.origin == byManager) {
 			h.check(dataIsSafe, caused && !(f.size && bound(old)), "deleted, though %s is %s", f.pointer, text(old.Get(f.pointer)))
 		}
 	}
-	h.check(deleteHasCause, h.recreates && len(causes) > 0, "deleted, though desired caused no frozen difference")
+	h.check(deleteHasCause, h.recreates && len(causes) > 0, "deleted, though desired caused no immutable difference")
 	h.check(deleteHasCause, c.updateRefused || slices.ContainsFunc(causes, func(f *fieldState) bool { return f.marked }),
 		"deleted, though the server refused no update")
 	if h.holdsData {
@@ -109,16 +117,21 @@ func (h *history) judgeTheirs(live cases.Document) {
 }
 
 // judgeStanding checks what no call may undo, however stale its read.
-func (h *history) judgeStanding(c *call, before, after cases.Document) {
+func (h *history) judgeStanding(m *manager, c *call, before, after cases.Document) {
 	h.judgeTheirs(after)
 	for _, f := range h.state {
 		was, is := before.Get(f.pointer), after.Get(f.pointer)
 		switch {
 		case f.size && f.origin == byEditor && !h.replaced:
 			h.check(expansionStands, same(was, is), "the size went from %s to %s", was, is)
-		case f.origin == byAdmission && !f.changed() && (f.rule.on.Load() || f.isFrozen(before)):
+		// A manager for which desired has changed may send it once more. That shows if the webhook has gone since.
+		case f.origin == byAdmission && !f.changed() && (!f.changedFor(m) || f.rule.on.Load() || f.isImmutable(before)):
 			stamped := c.stored && f.rule.actsOnUpdates() && !f.rule.whereMissing && f.differs(after)
-			h.check(admissionStands, same(was, is) || stamped, "%s went from %s to %s", f.pointer, text(was), text(is))
+			h.check(mutationStays, same(was, is) || stamped, "%s went from %s to %s", f.pointer, text(was), text(is))
+		case f.origin == byUnknown && !f.changedFor(m):
+			if _, proved := f.dryRunGives(was); proved {
+				h.check(provedValueStays, same(was, is), "%s went from %s to %s", f.pointer, text(was), text(is))
+			}
 		}
 	}
 }
@@ -126,38 +139,50 @@ func (h *history) judgeStanding(c *call, before, after cases.Document) {
 // judgeOutcome checks what a call must achieve that read the latest version and met with no failure.
 func (h *history) judgeOutcome(m *manager, c *call, before, after cases.Document, err error) {
 	hasWork := !same(before.Get(m.labelPointer()), word(m.label)) || before.Get(cacheLabel) == nil ||
-		h.owner != nil && h.replaced && len(h.written) == 0 // a copy is no child until it is written
+		h.parent != nil && h.replaced && len(h.written) == 0 // a copy is no child until it is written
 	mayRefuse := false
 	for _, f := range h.state {
 		if !f.differs(before) || f.size && f.origin == byEditor && !h.replaced {
 			continue
 		}
-		frozen, was, is := f.isFrozen(before), before.Get(f.pointer), after.Get(f.pointer)
+		immutable, was, is := f.isImmutable(before), before.Get(f.pointer), after.Get(f.pointer)
 		admitted := f.origin == byAdmission && !f.changed()
-		hasWork = hasWork || !admitted || !f.rule.on.Load()
-		mayRefuse = mayRefuse || frozen && !admitted
+		hasWork = hasWork || !admitted || f.changedFor(m) && !f.rule.on.Load()
+		mayRefuse = mayRefuse || immutable && !admitted
 		// Admission may answer a repair or a change with a value of its own.
 		sent := !f.differs(after) || c.stored && f.rule.actsOnUpdates()
+		proved, _ := f.dryRunGives(was)
 		switch {
+		case f.origin == byEither && f.changed() && !immutable:
+			h.check(changeIsSent, err != nil || sent || proved, "%s stays %s, want %s", f.pointer, text(is), text(f.desired))
 		case f.origin == byEither:
-		case f.origin == byEditor && frozen && !f.changed():
-			h.check(editIsRefused, err != nil && (len(h.managers) > 1 || strings.Contains(err.Error(), "+reconcile:")), "%s stays %s: %v", f.pointer, text(is), err)
+		case f.origin == byUnknown:
+			h.check(unknownIsReplaced, err != nil || sent || proved, "%s stays %s, want %s", f.pointer, text(is), text(f.desired))
+		case f.origin == byEditor && immutable && !f.changed():
+			unproved := len(h.managers) > 1 || h.putBack || h.cleared // the error may then be about another cause
+			h.check(editIsRefused, err != nil && (unproved || says(err, "+reconcile:")), "%s stays %s: %v", f.pointer, text(is), err)
+		case f.origin == byEditor && f.item && f.desired == nil && !f.changed() && f.beneath != byEditor && f.beneath != byManager:
+			h.check(editIsRepaired, err != nil || !same(was, is), "%s stays %s", f.pointer, text(is))
+			if err == nil && f.beneath == byAdmission && !h.applied && !h.cleared && !f.rule.actsOnUpdates() && !f.changedFor(m) {
+				h.check(injectedItemStays, is != nil, "%s has gone with the edit", f.pointer)
+			}
 		case f.origin == byEditor:
 			h.check(editIsRepaired, err != nil || sent && !same(was, is), "%s stays %s", f.pointer, text(is))
 		case !admitted:
 			// A recreation that admission would answer with the live value is not made.
-			futile := frozen && f.rule.on.Load() && (f.origin == byAdmission || f.rule.drops)
+			futile := immutable && f.rule.on.Load() && (f.origin == byAdmission || f.rule.drops)
 			h.check(changeIsSent, err != nil || sent || futile, "%s stays %s, want %s", f.pointer, text(is), text(f.desired))
 			if err == nil && !sent { // live's value is now no different from admission's answer to desired
 				f.origin = byEither
 			}
-		case err == nil && !frozen && !f.rule.on.Load() && !f.stale[m]:
-			h.check(admissionEnds, !f.differs(after), "%s stays %s", f.pointer, text(is))
 		}
 	}
 	h.check(refusalHasCause, err == nil || mayRefuse, "%v", err)
 	if !hasWork {
 		h.check(nothingIsStored, !c.stored && c.requests <= 3, "stored %t, in %d requests", c.stored, c.requests)
+	}
+	if !hasWork && h.soleWriter == m {
+		h.check(restartIsFree, c.writes == 0, "%d writes and dry runs", c.writes)
 	}
 }
 
@@ -166,6 +191,6 @@ func (h *history) mayRefuseForGood() bool {
 	live := h.read()
 	return !h.recreates || slices.ContainsFunc(h.state, func(f *fieldState) bool {
 		protected := h.holdsData && (f.size || h.replaced)
-		return f.isFrozen(live) && f.differs(live) && (protected || f.origin == byEditor || f.origin == byEither)
+		return f.isImmutable(live) && f.differs(live) && (protected || f.origin == byEditor || f.inDoubt())
 	})
 }

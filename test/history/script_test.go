@@ -5,8 +5,9 @@ import (
 	"fmt"
 	"math/rand/v2"
 
-	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/reconcilegen/reconcile-gen/test/internal/cases"
 )
 
 // script is what every sort of history has: its dice, its log and its checks.
@@ -17,13 +18,18 @@ type script struct {
 	random  *rand.Rand
 	log     []string
 	checked map[string]int
+	// Client is for all writes of the history, so that known has only objects that are unchanged since they were read.
+	Client client.WithWatch
+	known  map[string]cases.Document
 }
 
 // failure ends a history.
 type failure struct{ promise, detail string }
 
 func newScript(ctx context.Context, c *cluster, seed int) *script {
-	return &script{cluster: c, ctx: ctx, seed: seed, random: rand.New(rand.NewPCG(uint64(seed), 0)), checked: map[string]int{}}
+	s := &script{cluster: c, ctx: ctx, seed: seed, random: rand.New(rand.NewPCG(uint64(seed), 0)), checked: map[string]int{}}
+	s.Client, s.known = s.forgetfulClient(), map[string]cases.Document{}
+	return s
 }
 
 func (s *script) run(play func(*script)) (failed *failure) {
@@ -56,8 +62,10 @@ func (s *script) logf(format string, args ...any) {
 	s.log = append(s.log, fmt.Sprintf(format, args...))
 }
 
-func (s *script) newOwner(namespace, name string) *corev1.ConfigMap {
-	owner := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: name}}
-	s.must(s.Client.Create(s.ctx, owner))
-	return owner
+func pick[T any](random *rand.Rand, from []T) T { return from[random.IntN(len(from))] }
+
+func (s *script) document(obj client.Object) cases.Document {
+	doc, err := cases.DocumentOf(obj)
+	s.must(err)
+	return doc
 }

@@ -21,8 +21,12 @@ type subject struct {
 	// kept has places where the other client sets a value that stands.
 	kept      map[string]valueFunc
 	holdsData bool
+	// controlled says that kube-controller-manager writes to such an object.
+	controlled bool
 	// queued says that admission suspends a new object, and the other client starts it.
 	queued bool
+	// variants are what the seeds that are not rare choose from instead.
+	variants []subject
 }
 
 // ensurer is an Ensurer, or a pass over an owner's children.
@@ -46,13 +50,15 @@ type field struct {
 	pointer  string
 	value    valueFunc
 	optional bool
-	// frozen is nil for a field that can always change.
-	frozen func(live cases.Document) bool
-	// marked says that only the alias freezes it.
+	// immutable is nil for a field that can always change.
+	immutable func(live cases.Document) bool
+	// marked says that only the alias makes it immutable.
 	marked bool
 	// foreign says that desired never has it, and plain that admission leaves it alone.
-	foreign, plain bool
-	size, seal     bool
+	foreign, plain        bool
+	size, seal, sensitive bool
+	// item says that the value is a list of one item, in which only one field varies.
+	item bool
 }
 
 func word(n int) cases.Value   { return fmt.Sprint("w", n) }
@@ -84,14 +90,27 @@ const (
 
 var scaled = map[string]valueFunc{"/spec/replicas": number, "/spec/template/metadata/annotations/restartedAt": word}
 
+// secretWith returns a Secret in which admission may change desired's value, or add one.
+func secretWith(property string, immutable func(cases.Document) bool) subject {
+	return subject{
+		base:   `{apiVersion: v1, kind: Secret, ` + property + `}`,
+		ensure: func(e ensurer) ensureFunc { return untyped(e.EnsureSecret) },
+		fields: []field{
+			{pointer: "/data/key", value: secret, immutable: immutable, sensitive: true},
+			{pointer: "/data/injected", value: secret, optional: true, immutable: immutable, foreign: true, sensitive: true},
+		},
+	}
+}
+
 var subjects = []subject{
 	{
-		base:   `{apiVersion: apps/v1, kind: Deployment, spec: {` + workload + `}}`,
-		ensure: func(e ensurer) ensureFunc { return untyped(e.EnsureDeployment) },
-		kept:   scaled,
+		base:       `{apiVersion: apps/v1, kind: Deployment, spec: {` + workload + `}}`,
+		ensure:     func(e ensurer) ensureFunc { return untyped(e.EnsureDeployment) },
+		controlled: true,
+		kept:       scaled,
 		fields: []field{
 			{pointer: container + "/image", value: word},
-			{pointer: container + "/env", value: env, optional: true},
+			{pointer: container + "/env", value: env, item: true, optional: true},
 			{pointer: container + "/resources/limits/memory", value: gibibytes, optional: true},
 			{pointer: pod + "/hostname", value: word, optional: true},
 			{pointer: pod + "/nodeSelector/zone", value: word, optional: true},
@@ -104,19 +123,20 @@ var subjects = []subject{
 		kept:   scaled,
 		fields: []field{
 			{pointer: container + "/image", value: word},
-			{pointer: container + "/env", value: env, optional: true},
-			{pointer: "/spec/serviceName", value: word, frozen: always},
-			{pointer: "/spec/volumeClaimTemplates/0/spec/resources/requests/storage", value: gibibytes, frozen: always},
+			{pointer: container + "/env", value: env, item: true, optional: true},
+			{pointer: "/spec/serviceName", value: word, immutable: always},
+			{pointer: "/spec/volumeClaimTemplates/0/spec/resources/requests/storage", value: gibibytes, immutable: always},
 		},
 	},
 	{
-		base:   `{apiVersion: batch/v1, kind: Job, spec: {parallelism: 0, template: {spec: {restartPolicy: Never, containers: [{name: run}]}}}}`,
-		ensure: func(e ensurer) ensureFunc { return untyped(e.EnsureQueuedJob) },
-		queued: true,
+		base:       `{apiVersion: batch/v1, kind: Job, spec: {parallelism: 0, template: {spec: {restartPolicy: Never, containers: [{name: run}]}}}}`,
+		ensure:     func(e ensurer) ensureFunc { return untyped(e.EnsureQueuedJob) },
+		controlled: true,
+		queued:     true,
 		fields: []field{
-			{pointer: container + "/image", value: word, frozen: always},
-			{pointer: container + "/env", value: env, optional: true, frozen: always},
-			{pointer: pod + "/nodeSelector/zone", value: word, optional: true, frozen: started, plain: true},
+			{pointer: container + "/image", value: word, immutable: always},
+			{pointer: container + "/env", value: env, item: true, optional: true, immutable: always},
+			{pointer: pod + "/nodeSelector/zone", value: word, optional: true, immutable: started, plain: true},
 			{pointer: "/spec/backoffLimit", value: number},
 		},
 	},
@@ -124,33 +144,35 @@ var subjects = []subject{
 		base:   `{apiVersion: v1, kind: ConfigMap}`,
 		ensure: func(e ensurer) ensureFunc { return untyped(e.EnsureConfigMap) },
 		fields: []field{
-			{pointer: "/data/a", value: word, frozen: sealed},
-			{pointer: "/data/b", value: word, optional: true, frozen: sealed},
-			{pointer: "/immutable", value: func(int) cases.Value { return true }, frozen: sealed, foreign: true, plain: true, seal: true},
+			{pointer: "/data/a", value: word, immutable: sealed},
+			{pointer: "/data/b", value: word, optional: true, immutable: sealed},
+			{pointer: "/immutable", value: func(int) cases.Value { return true }, immutable: sealed, foreign: true, plain: true, seal: true},
 		},
 	},
 	{
 		base:   `{apiVersion: v1, kind: Secret, immutable: true}`,
 		ensure: func(e ensurer) ensureFunc { return untyped(e.EnsureSecret) },
 		fields: []field{
-			{pointer: "/data/password", value: secret, frozen: always, plain: true},
-			{pointer: "/data/injected", value: secret, optional: true, frozen: always, foreign: true},
+			{pointer: "/data/key", value: secret, immutable: always, plain: true},
+			{pointer: "/data/injected", value: secret, optional: true, immutable: always, foreign: true},
 		},
+		variants: []subject{secretWith("immutable: true", always), secretWith("type: Opaque", nil)},
 	},
 	{
-		base:      `{apiVersion: v1, kind: PersistentVolumeClaim, spec: {accessModes: [ReadWriteOnce], storageClassName: ` + storageClass + `}}`,
-		ensure:    func(e ensurer) ensureFunc { return untyped(e.EnsurePersistentVolumeClaim) },
-		holdsData: true,
+		base:       `{apiVersion: v1, kind: PersistentVolumeClaim, spec: {accessModes: [ReadWriteOnce], storageClassName: ` + storageClass + `}}`,
+		ensure:     func(e ensurer) ensureFunc { return untyped(e.EnsurePersistentVolumeClaim) },
+		controlled: true,
+		holdsData:  true,
 		fields: []field{
-			{pointer: "/spec/resources/requests/storage", value: gibibytes, frozen: always, plain: true, size: true},
-			{pointer: "/spec/selector/matchLabels/tier", value: word, frozen: always},
+			{pointer: "/spec/resources/requests/storage", value: gibibytes, immutable: always, plain: true, size: true},
+			{pointer: "/spec/selector/matchLabels/tier", value: word, immutable: always},
 		},
 	},
 	{
 		base:   `{apiVersion: rbac.authorization.k8s.io/v1, kind: RoleBinding, roleRef: {kind: Role}, subjects: [{kind: Group}]}`,
 		ensure: func(e ensurer) ensureFunc { return untyped(e.EnsureRoleBinding) },
 		fields: []field{
-			{pointer: "/roleRef/name", value: word, frozen: always},
+			{pointer: "/roleRef/name", value: word, immutable: always},
 			{pointer: "/subjects/0/name", value: word},
 		},
 	},
@@ -158,8 +180,8 @@ var subjects = []subject{
 		base:   `{apiVersion: ensure.example.test/v1, kind: Widget}`,
 		ensure: func(e ensurer) ensureFunc { return untyped(e.EnsureGuardedWidget) },
 		fields: []field{
-			{pointer: "/spec/limits/cpu", value: number, optional: true, frozen: always, marked: true},
-			{pointer: "/spec/zone", value: word, frozen: always},
+			{pointer: "/spec/limits/cpu", value: number, optional: true, immutable: always, marked: true},
+			{pointer: "/spec/zone", value: word, immutable: always},
 			{pointer: "/spec/size", value: number},
 		},
 	},
