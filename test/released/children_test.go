@@ -1,6 +1,7 @@
 package released
 
 import (
+	"strings"
 	"testing"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -14,7 +15,12 @@ import (
 // withChildren is the release that added Children and the status write.
 var withChildren = release{
 	commit: "4ae0f68",
-	steps:  []step{showConfigMaps},
+	steps: []step{
+		{"controller/controller.go", "NewEnsurer(c) }", `NewEnsurer(c, WithManager("shops"), WithFormerManager("")) }`},
+		{"controller/controller.go", "children.Ensure(ctx, desired)", "children.Ensure(ctx, desired, WithAdoption())"},
+		mark("Secret", "+reconcile:prune"),
+		showConfigMaps,
+	},
 }
 
 // cluster is a server for the release's operator. A webhook gives each new Deployment a sidecar and a mirror's image.
@@ -67,5 +73,19 @@ func TestAnOperatorTakesOverItsObjects(t *testing.T) {
 	withChildren.eachUpgrade(t, func(c checkout) {
 		c.expect("resume", s.operate(c, "resume", s.install(released.in(c.t))))
 		s.install(c)
+	})
+
+	t.Run("without the steps nothing is lost", func(t *testing.T) {
+		c := withChildren.checkOut(t)
+		c.generateAll()
+		printed := s.operate(c, "resume", s.install(released.in(t)))
+		for _, want := range []string{
+			"writes: 0\n", "blog-news: pruned", "blog-server keeps its pods: true", "shop-server keeps its pods: true",
+			"WithManager", "ConfigMap shop-news", "WithAdoption()", "ConfigMap blog-about map[] []",
+		} {
+			if !strings.Contains(printed, want) {
+				t.Errorf("the operator does not print %q:\n%s", want, printed)
+			}
+		}
 	})
 }
