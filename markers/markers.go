@@ -14,6 +14,8 @@ const (
 	Ensure       Name = "ensure"
 	Status       Name = "status"
 	Overlay      Name = "overlay"
+	Changes      Name = "changes"
+	Hash         Name = "hash"
 	Children     Name = "children"
 	Prune        Name = "prune"
 	Preserve     Name = "preserve"
@@ -24,6 +26,9 @@ const (
 	Unordered    Name = "unordered"
 	Default      Name = "default"
 	Sensitive    Name = "sensitive"
+	Normalize    Name = "normalize"
+	Volatile     Name = "volatile"
+	OnChange     Name = "onChange"
 	OneOf        Name = "oneOf"
 	Override     Name = "override"
 	Mutable      Name = "mutable"
@@ -51,6 +56,7 @@ const (
 	Selecting  Group = "Selecting types"
 	Merging    Group = "Comparing and merging"
 	Overlaying Group = "Overlaying"
+	Changing   Group = "Classifying changes"
 	Updating   Group = "Updating"
 	Enforcing  Group = "Enforcing"
 )
@@ -65,6 +71,7 @@ const (
 	Names   Value = "a,b"   // JSON field names
 	Literal Value = "VALUE" // read by the type of the field
 	Mode    Value = "MODE"  // one of a few words
+	Class   Value = "Name"  // an exported Go name
 )
 
 // Definition describes one marker.
@@ -106,6 +113,14 @@ func All() []Definition {
 				"as a strategic merge patch would.",
 		},
 		{
+			Name: string(Changes), Group: Selecting, Example: "changes",
+			Help: "On a selected type: also emit `Changes`, which says which fields differ and which `onChange` classes they are in.",
+		},
+		{
+			Name: string(Hash), Group: Selecting, Example: "hash",
+			Help: "On a selected type: also emit `HashSpec`, and a hash for each `onChange` class. They do not move when a library is upgraded.",
+		},
+		{
 			Name: string(Children), Group: Selecting, Example: "children",
 			Help: "On a package with `ensure` aliases: emit `Children`, which ensures an owner's children and prunes those that it no longer wants.",
 		},
@@ -126,6 +141,14 @@ func All() []Definition {
 		{
 			Name: string(Initial), Group: Merging, Args: conditional, Example: `initial("data[password]")`,
 			Help: "Desired's value is written only while live has none. After that it is never compared, changed or removed.",
+		},
+		{
+			Name: string(Volatile), Group: Merging, Args: path, Example: "volatile",
+			Help: "A difference here causes no write, but the value is written along with any other change.",
+		},
+		{
+			Name: string(Normalize), Group: Merging, Args: []string{"path", "func", "cel"}, Example: `normalize(func: "lowerCase")`,
+			Help: "Compare by what a `func(T) T` makes of the value, in every function and as a list key. Desired's own spelling is what gets written.",
 		},
 		{
 			Name: string(ListKey), Group: Merging, Value: Names, Args: path, Example: "listKey=port,protocol",
@@ -157,6 +180,10 @@ func All() []Definition {
 			Name: string(Override), Group: Overlaying, Value: Mode, Args: path, Example: `override("spec.hostNetwork")=deny`,
 			Help: "What an override may do here. `append` puts a list's new items after the base's. `replace` takes a value that is not nil " +
 				"in place of the base's whole. `deny` makes a different value an error.",
+		},
+		{
+			Name: string(OnChange), Group: Changing, Value: Class, Args: path, Example: "onChange=Restart",
+			Help: "Put changes in a class of your choosing, for `changes` and `hash`. Holds for the subtree until a nearer marker says otherwise.",
 		},
 		{
 			Name: string(Mutable), Group: Updating, Args: updating, Example: `mutable(when: "notProvisioned")`,

@@ -14,6 +14,7 @@ func main() {
 	reconcileBackend()
 	updateCluster()
 	updateCloudCluster()
+	classifyChanges()
 }
 
 func reconcileBackend() {
@@ -55,6 +56,27 @@ func updateCloudCluster() {
 	newObj := oldObj.DeepCopy()
 	newObj.Spec.Bastion, newObj.Spec.DiskSize = nil, resource.MustParse("1024Mi")
 	report("A CloudCluster loses its enabled bastion and half its disk:", newObj.ValidateUpdate(oldObj))
+}
+
+// classifyChanges compares a spec with what a cloud's API might have returned.
+func classifyChanges() {
+	actual := &infrav1.CloudCluster{Spec: infrav1.CloudClusterSpec{
+		Subnets: []infrav1.Subnet{{CIDR: "10.0.0.0/24"}},
+		Workers: infrav1.Machine{Flavor: "small"},
+	}}
+	act := func(edit string, desired *infrav1.CloudCluster) {
+		changes := desired.Changes(actual)
+		fmt.Println(edit)
+		fmt.Printf("  Changes: Update %t, Replace %t, with the mask %q\n", changes.Update, changes.Replace, changes.Mask())
+		fmt.Printf("  HashReplace: from %s to %s\n", actual.HashReplace(), desired.HashReplace())
+	}
+	desired := actual.DeepCopy()
+	desired.Spec.Subnets[0].DNSNameservers = []string{"10.0.0.2"}
+	act("A CloudCluster gets new DNS servers:", desired)
+
+	desired = actual.DeepCopy()
+	desired.Spec.Workers.Flavor = "large"
+	act("Its workers get a new flavor:", desired)
 }
 
 func report(update string, errs field.ErrorList) {

@@ -44,6 +44,38 @@ func DeploymentValidateUpdate(oldObj, newObj *Deployment) field.ErrorList {
 	return errs.onePerPath()
 }
 
+// DeploymentChangeSet says what differs between two Deployment values, and which classes that is in.
+type DeploymentChangeSet struct {
+	// Other is set by a change in no class.
+	Other bool
+	// Fields has the changes, in the order of DiffSpec.
+	Fields []FieldChange
+}
+
+// Mask returns the changed paths, each cut at its first list or map, sorted and unique.
+func (s DeploymentChangeSet) Mask() []string { return zzMask(s.Fields) }
+
+// DeploymentChanges returns the changes that merging desired would make to live, and their classes.
+func DeploymentChanges(live, desired *Deployment) DeploymentChangeSet {
+	if DeploymentEqualSpec(live, desired) {
+		return DeploymentChangeSet{}
+	}
+	merged := zzSnapshotDeployment(live)
+	DeploymentMergeInto(merged, desired)
+	changes := zzChangesOf(live, merged, zzDiffDeployment)
+	return DeploymentChangeSet{
+		Other:  changes.classes[""],
+		Fields: changes.fields,
+	}
+}
+
+// DeploymentHashSpec returns a hash of all that EqualSpec compares, except for the object's own metadata.
+func DeploymentHashSpec(v *Deployment) string {
+	e := zzNewEncoder()
+	zzEncodeDeployment(e, v)
+	return e.sum()
+}
+
 // EnsureDeployment creates the object, or patches it if it differs from desired, and returns it as it then is.
 func (e *Ensurer) EnsureDeployment(
 	ctx context.Context, desired *Deployment, opts ...EnsureOption,
@@ -91,6 +123,38 @@ func StatefulSetValidateUpdate(oldObj, newObj *StatefulSet) field.ErrorList {
 	return errs.onePerPath()
 }
 
+// StatefulSetChangeSet says what differs between two StatefulSet values, and which classes that is in.
+type StatefulSetChangeSet struct {
+	// Other is set by a change in no class.
+	Other bool
+	// Fields has the changes, in the order of DiffSpec.
+	Fields []FieldChange
+}
+
+// Mask returns the changed paths, each cut at its first list or map, sorted and unique.
+func (s StatefulSetChangeSet) Mask() []string { return zzMask(s.Fields) }
+
+// StatefulSetChanges returns the changes that merging desired would make to live, and their classes.
+func StatefulSetChanges(live, desired *StatefulSet) StatefulSetChangeSet {
+	if StatefulSetEqualSpec(live, desired) {
+		return StatefulSetChangeSet{}
+	}
+	merged := zzSnapshotStatefulSet(live)
+	StatefulSetMergeInto(merged, desired)
+	changes := zzChangesOf(live, merged, zzDiffStatefulSet)
+	return StatefulSetChangeSet{
+		Other:  changes.classes[""],
+		Fields: changes.fields,
+	}
+}
+
+// StatefulSetHashSpec returns a hash of all that EqualSpec compares, except for the object's own metadata.
+func StatefulSetHashSpec(v *StatefulSet) string {
+	e := zzNewEncoder()
+	zzEncodeStatefulSet(e, v)
+	return e.sum()
+}
+
 // EnsureStatefulSet creates the object, or patches it if it differs from desired, and returns it as it then is.
 func (e *Ensurer) EnsureStatefulSet(
 	ctx context.Context, desired *StatefulSet, opts ...EnsureOption,
@@ -134,6 +198,38 @@ func DaemonSetValidateUpdate(oldObj, newObj *DaemonSet) field.ErrorList {
 	var errs zzErrors
 	errs.addUnder("", zzValidateDaemonSet(oldObj, newObj))
 	return errs.onePerPath()
+}
+
+// DaemonSetChangeSet says what differs between two DaemonSet values, and which classes that is in.
+type DaemonSetChangeSet struct {
+	// Other is set by a change in no class.
+	Other bool
+	// Fields has the changes, in the order of DiffSpec.
+	Fields []FieldChange
+}
+
+// Mask returns the changed paths, each cut at its first list or map, sorted and unique.
+func (s DaemonSetChangeSet) Mask() []string { return zzMask(s.Fields) }
+
+// DaemonSetChanges returns the changes that merging desired would make to live, and their classes.
+func DaemonSetChanges(live, desired *DaemonSet) DaemonSetChangeSet {
+	if DaemonSetEqualSpec(live, desired) {
+		return DaemonSetChangeSet{}
+	}
+	merged := zzSnapshotDaemonSet(live)
+	DaemonSetMergeInto(merged, desired)
+	changes := zzChangesOf(live, merged, zzDiffDaemonSet)
+	return DaemonSetChangeSet{
+		Other:  changes.classes[""],
+		Fields: changes.fields,
+	}
+}
+
+// DaemonSetHashSpec returns a hash of all that EqualSpec compares, except for the object's own metadata.
+func DaemonSetHashSpec(v *DaemonSet) string {
+	e := zzNewEncoder()
+	zzEncodeDaemonSet(e, v)
+	return e.sum()
 }
 
 // EnsureDaemonSet creates the object, or patches it if it differs from desired, and returns it as it then is.
@@ -181,6 +277,38 @@ func JobValidateUpdate(oldObj, newObj *Job) field.ErrorList {
 	return errs.onePerPath()
 }
 
+// JobChangeSet says what differs between two Job values, and which classes that is in.
+type JobChangeSet struct {
+	// Other is set by a change in no class.
+	Other bool
+	// Fields has the changes, in the order of DiffSpec.
+	Fields []FieldChange
+}
+
+// Mask returns the changed paths, each cut at its first list or map, sorted and unique.
+func (s JobChangeSet) Mask() []string { return zzMask(s.Fields) }
+
+// JobChanges returns the changes that merging desired would make to live, and their classes.
+func JobChanges(live, desired *Job) JobChangeSet {
+	if JobEqualSpec(live, desired) {
+		return JobChangeSet{}
+	}
+	merged := zzSnapshotJob(live)
+	JobMergeInto(merged, desired)
+	changes := zzChangesOf(live, merged, zzDiffJob)
+	return JobChangeSet{
+		Other:  changes.classes[""],
+		Fields: changes.fields,
+	}
+}
+
+// JobHashSpec returns a hash of all that EqualSpec compares, except for the object's own metadata.
+func JobHashSpec(v *Job) string {
+	e := zzNewEncoder()
+	zzEncodeJob(e, v)
+	return e.sum()
+}
+
 // EnsureJob creates the object, or patches it if it differs from desired, and returns it as it then is.
 func (e *Ensurer) EnsureJob(
 	ctx context.Context, desired *Job, opts ...EnsureOption,
@@ -224,6 +352,38 @@ func CronJobValidateUpdate(oldObj, newObj *CronJob) field.ErrorList {
 	var errs zzErrors
 	errs.addUnder("", zzValidateCronJob(oldObj, newObj))
 	return errs.onePerPath()
+}
+
+// CronJobChangeSet says what differs between two CronJob values, and which classes that is in.
+type CronJobChangeSet struct {
+	// Other is set by a change in no class.
+	Other bool
+	// Fields has the changes, in the order of DiffSpec.
+	Fields []FieldChange
+}
+
+// Mask returns the changed paths, each cut at its first list or map, sorted and unique.
+func (s CronJobChangeSet) Mask() []string { return zzMask(s.Fields) }
+
+// CronJobChanges returns the changes that merging desired would make to live, and their classes.
+func CronJobChanges(live, desired *CronJob) CronJobChangeSet {
+	if CronJobEqualSpec(live, desired) {
+		return CronJobChangeSet{}
+	}
+	merged := zzSnapshotCronJob(live)
+	CronJobMergeInto(merged, desired)
+	changes := zzChangesOf(live, merged, zzDiffCronJob)
+	return CronJobChangeSet{
+		Other:  changes.classes[""],
+		Fields: changes.fields,
+	}
+}
+
+// CronJobHashSpec returns a hash of all that EqualSpec compares, except for the object's own metadata.
+func CronJobHashSpec(v *CronJob) string {
+	e := zzNewEncoder()
+	zzEncodeCronJob(e, v)
+	return e.sum()
 }
 
 // EnsureCronJob creates the object, or patches it if it differs from desired, and returns it as it then is.
@@ -271,6 +431,38 @@ func PodValidateUpdate(oldObj, newObj *Pod) field.ErrorList {
 	return errs.onePerPath()
 }
 
+// PodChangeSet says what differs between two Pod values, and which classes that is in.
+type PodChangeSet struct {
+	// Other is set by a change in no class.
+	Other bool
+	// Fields has the changes, in the order of DiffSpec.
+	Fields []FieldChange
+}
+
+// Mask returns the changed paths, each cut at its first list or map, sorted and unique.
+func (s PodChangeSet) Mask() []string { return zzMask(s.Fields) }
+
+// PodChanges returns the changes that merging desired would make to live, and their classes.
+func PodChanges(live, desired *Pod) PodChangeSet {
+	if PodEqualSpec(live, desired) {
+		return PodChangeSet{}
+	}
+	merged := zzSnapshotPod(live)
+	PodMergeInto(merged, desired)
+	changes := zzChangesOf(live, merged, zzDiffPod)
+	return PodChangeSet{
+		Other:  changes.classes[""],
+		Fields: changes.fields,
+	}
+}
+
+// PodHashSpec returns a hash of all that EqualSpec compares, except for the object's own metadata.
+func PodHashSpec(v *Pod) string {
+	e := zzNewEncoder()
+	zzEncodePod(e, v)
+	return e.sum()
+}
+
 // EnsurePod creates the object, or patches it if it differs from desired, and returns it as it then is.
 func (e *Ensurer) EnsurePod(
 	ctx context.Context, desired *Pod, opts ...EnsureOption,
@@ -314,6 +506,38 @@ func ServiceValidateUpdate(oldObj, newObj *Service) field.ErrorList {
 	var errs zzErrors
 	errs.addUnder("", zzValidateService(oldObj, newObj))
 	return errs.onePerPath()
+}
+
+// ServiceChangeSet says what differs between two Service values, and which classes that is in.
+type ServiceChangeSet struct {
+	// Other is set by a change in no class.
+	Other bool
+	// Fields has the changes, in the order of DiffSpec.
+	Fields []FieldChange
+}
+
+// Mask returns the changed paths, each cut at its first list or map, sorted and unique.
+func (s ServiceChangeSet) Mask() []string { return zzMask(s.Fields) }
+
+// ServiceChanges returns the changes that merging desired would make to live, and their classes.
+func ServiceChanges(live, desired *Service) ServiceChangeSet {
+	if ServiceEqualSpec(live, desired) {
+		return ServiceChangeSet{}
+	}
+	merged := zzSnapshotService(live)
+	ServiceMergeInto(merged, desired)
+	changes := zzChangesOf(live, merged, zzDiffService)
+	return ServiceChangeSet{
+		Other:  changes.classes[""],
+		Fields: changes.fields,
+	}
+}
+
+// ServiceHashSpec returns a hash of all that EqualSpec compares, except for the object's own metadata.
+func ServiceHashSpec(v *Service) string {
+	e := zzNewEncoder()
+	zzEncodeService(e, v)
+	return e.sum()
 }
 
 // EnsureService creates the object, or patches it if it differs from desired, and returns it as it then is.
@@ -361,6 +585,38 @@ func ConfigMapValidateUpdate(oldObj, newObj *ConfigMap) field.ErrorList {
 	return errs.onePerPath()
 }
 
+// ConfigMapChangeSet says what differs between two ConfigMap values, and which classes that is in.
+type ConfigMapChangeSet struct {
+	// Other is set by a change in no class.
+	Other bool
+	// Fields has the changes, in the order of DiffSpec.
+	Fields []FieldChange
+}
+
+// Mask returns the changed paths, each cut at its first list or map, sorted and unique.
+func (s ConfigMapChangeSet) Mask() []string { return zzMask(s.Fields) }
+
+// ConfigMapChanges returns the changes that merging desired would make to live, and their classes.
+func ConfigMapChanges(live, desired *ConfigMap) ConfigMapChangeSet {
+	if ConfigMapEqualSpec(live, desired) {
+		return ConfigMapChangeSet{}
+	}
+	merged := zzSnapshotConfigMap(live)
+	ConfigMapMergeInto(merged, desired)
+	changes := zzChangesOf(live, merged, zzDiffConfigMap)
+	return ConfigMapChangeSet{
+		Other:  changes.classes[""],
+		Fields: changes.fields,
+	}
+}
+
+// ConfigMapHashSpec returns a hash of all that EqualSpec compares, except for the object's own metadata.
+func ConfigMapHashSpec(v *ConfigMap) string {
+	e := zzNewEncoder()
+	zzEncodeConfigMap(e, v)
+	return e.sum()
+}
+
 // EnsureConfigMap creates the object, or patches it if it differs from desired, and returns it as it then is.
 func (e *Ensurer) EnsureConfigMap(
 	ctx context.Context, desired *ConfigMap, opts ...EnsureOption,
@@ -406,6 +662,39 @@ func SecretValidateUpdate(oldObj, newObj *Secret) field.ErrorList {
 	return errs.onePerPath()
 }
 
+// SecretChangeSet says what differs between two Secret values, and which classes that is in.
+type SecretChangeSet struct {
+	// Other is set by a change in no class.
+	Other bool
+	// Fields has the changes, in the order of DiffSpec.
+	Fields []FieldChange
+}
+
+// Mask returns the changed paths, each cut at its first list or map, sorted and unique.
+func (s SecretChangeSet) Mask() []string { return zzMask(s.Fields) }
+
+// SecretChanges returns the changes that merging desired would make to live, and their classes.
+func SecretChanges(live, desired *Secret) SecretChangeSet {
+	if SecretEqualSpec(live, desired) {
+		return SecretChangeSet{}
+	}
+	merged := zzSnapshotSecret(live)
+	SecretMergeInto(merged, desired)
+	changes := zzChangesOf(live, merged, zzDiffSecret)
+	return SecretChangeSet{
+		Other:  changes.classes[""],
+		Fields: changes.fields,
+	}
+}
+
+// SecretHashSpec returns a hash of all that EqualSpec compares, except for the object's own metadata.
+// It covers a sensitive value, so keep the key secret.
+func SecretHashSpec(v *Secret, key []byte) string {
+	e := zzNewEncoder()
+	zzEncodeSecret(e, v)
+	return e.keyedSum(key)
+}
+
 // EnsureSecret creates the object, or patches it if it differs from desired, and returns it as it then is.
 func (e *Ensurer) EnsureSecret(
 	ctx context.Context, desired *Secret, opts ...EnsureOption,
@@ -447,6 +736,38 @@ func ServiceAccountDiffSpec(live, desired *ServiceAccount) []string {
 // ServiceAccountValidateUpdate returns the changes from oldObj to newObj that are not allowed.
 func ServiceAccountValidateUpdate(oldObj, newObj *ServiceAccount) field.ErrorList {
 	return nil
+}
+
+// ServiceAccountChangeSet says what differs between two ServiceAccount values, and which classes that is in.
+type ServiceAccountChangeSet struct {
+	// Other is set by a change in no class.
+	Other bool
+	// Fields has the changes, in the order of DiffSpec.
+	Fields []FieldChange
+}
+
+// Mask returns the changed paths, each cut at its first list or map, sorted and unique.
+func (s ServiceAccountChangeSet) Mask() []string { return zzMask(s.Fields) }
+
+// ServiceAccountChanges returns the changes that merging desired would make to live, and their classes.
+func ServiceAccountChanges(live, desired *ServiceAccount) ServiceAccountChangeSet {
+	if ServiceAccountEqualSpec(live, desired) {
+		return ServiceAccountChangeSet{}
+	}
+	merged := zzSnapshotServiceAccount(live)
+	ServiceAccountMergeInto(merged, desired)
+	changes := zzChangesOf(live, merged, zzDiffServiceAccount)
+	return ServiceAccountChangeSet{
+		Other:  changes.classes[""],
+		Fields: changes.fields,
+	}
+}
+
+// ServiceAccountHashSpec returns a hash of all that EqualSpec compares, except for the object's own metadata.
+func ServiceAccountHashSpec(v *ServiceAccount) string {
+	e := zzNewEncoder()
+	zzEncodeServiceAccount(e, v)
+	return e.sum()
 }
 
 // EnsureServiceAccount creates the object, or patches it if it differs from desired, and returns it as it then is.
@@ -496,6 +817,38 @@ func PersistentVolumeClaimValidateUpdate(oldObj, newObj *PersistentVolumeClaim) 
 	return errs.onePerPath()
 }
 
+// PersistentVolumeClaimChangeSet says what differs between two PersistentVolumeClaim values, and which classes that is in.
+type PersistentVolumeClaimChangeSet struct {
+	// Other is set by a change in no class.
+	Other bool
+	// Fields has the changes, in the order of DiffSpec.
+	Fields []FieldChange
+}
+
+// Mask returns the changed paths, each cut at its first list or map, sorted and unique.
+func (s PersistentVolumeClaimChangeSet) Mask() []string { return zzMask(s.Fields) }
+
+// PersistentVolumeClaimChanges returns the changes that merging desired would make to live, and their classes.
+func PersistentVolumeClaimChanges(live, desired *PersistentVolumeClaim) PersistentVolumeClaimChangeSet {
+	if PersistentVolumeClaimEqualSpec(live, desired) {
+		return PersistentVolumeClaimChangeSet{}
+	}
+	merged := zzSnapshotPersistentVolumeClaim(live)
+	PersistentVolumeClaimMergeInto(merged, desired)
+	changes := zzChangesOf(live, merged, zzDiffPersistentVolumeClaim)
+	return PersistentVolumeClaimChangeSet{
+		Other:  changes.classes[""],
+		Fields: changes.fields,
+	}
+}
+
+// PersistentVolumeClaimHashSpec returns a hash of all that EqualSpec compares, except for the object's own metadata.
+func PersistentVolumeClaimHashSpec(v *PersistentVolumeClaim) string {
+	e := zzNewEncoder()
+	zzEncodePersistentVolumeClaim(e, v)
+	return e.sum()
+}
+
 // EnsurePersistentVolumeClaim creates the object, or patches it if it differs from desired, and returns it as it then is.
 func (e *Ensurer) EnsurePersistentVolumeClaim(
 	ctx context.Context, desired *PersistentVolumeClaim, opts ...EnsureOption,
@@ -537,6 +890,38 @@ func NamespaceDiffSpec(live, desired *Namespace) []string {
 // NamespaceValidateUpdate returns the changes from oldObj to newObj that are not allowed.
 func NamespaceValidateUpdate(oldObj, newObj *Namespace) field.ErrorList {
 	return nil
+}
+
+// NamespaceChangeSet says what differs between two Namespace values, and which classes that is in.
+type NamespaceChangeSet struct {
+	// Other is set by a change in no class.
+	Other bool
+	// Fields has the changes, in the order of DiffSpec.
+	Fields []FieldChange
+}
+
+// Mask returns the changed paths, each cut at its first list or map, sorted and unique.
+func (s NamespaceChangeSet) Mask() []string { return zzMask(s.Fields) }
+
+// NamespaceChanges returns the changes that merging desired would make to live, and their classes.
+func NamespaceChanges(live, desired *Namespace) NamespaceChangeSet {
+	if NamespaceEqualSpec(live, desired) {
+		return NamespaceChangeSet{}
+	}
+	merged := zzSnapshotNamespace(live)
+	NamespaceMergeInto(merged, desired)
+	changes := zzChangesOf(live, merged, zzDiffNamespace)
+	return NamespaceChangeSet{
+		Other:  changes.classes[""],
+		Fields: changes.fields,
+	}
+}
+
+// NamespaceHashSpec returns a hash of all that EqualSpec compares, except for the object's own metadata.
+func NamespaceHashSpec(v *Namespace) string {
+	e := zzNewEncoder()
+	zzEncodeNamespace(e, v)
+	return e.sum()
 }
 
 // EnsureNamespace creates the object, or patches it if it differs from desired, and returns it as it then is.
@@ -584,6 +969,38 @@ func ResourceQuotaValidateUpdate(oldObj, newObj *ResourceQuota) field.ErrorList 
 	return errs.onePerPath()
 }
 
+// ResourceQuotaChangeSet says what differs between two ResourceQuota values, and which classes that is in.
+type ResourceQuotaChangeSet struct {
+	// Other is set by a change in no class.
+	Other bool
+	// Fields has the changes, in the order of DiffSpec.
+	Fields []FieldChange
+}
+
+// Mask returns the changed paths, each cut at its first list or map, sorted and unique.
+func (s ResourceQuotaChangeSet) Mask() []string { return zzMask(s.Fields) }
+
+// ResourceQuotaChanges returns the changes that merging desired would make to live, and their classes.
+func ResourceQuotaChanges(live, desired *ResourceQuota) ResourceQuotaChangeSet {
+	if ResourceQuotaEqualSpec(live, desired) {
+		return ResourceQuotaChangeSet{}
+	}
+	merged := zzSnapshotResourceQuota(live)
+	ResourceQuotaMergeInto(merged, desired)
+	changes := zzChangesOf(live, merged, zzDiffResourceQuota)
+	return ResourceQuotaChangeSet{
+		Other:  changes.classes[""],
+		Fields: changes.fields,
+	}
+}
+
+// ResourceQuotaHashSpec returns a hash of all that EqualSpec compares, except for the object's own metadata.
+func ResourceQuotaHashSpec(v *ResourceQuota) string {
+	e := zzNewEncoder()
+	zzEncodeResourceQuota(e, v)
+	return e.sum()
+}
+
 // EnsureResourceQuota creates the object, or patches it if it differs from desired, and returns it as it then is.
 func (e *Ensurer) EnsureResourceQuota(
 	ctx context.Context, desired *ResourceQuota, opts ...EnsureOption,
@@ -627,6 +1044,38 @@ func LimitRangeValidateUpdate(oldObj, newObj *LimitRange) field.ErrorList {
 	return nil
 }
 
+// LimitRangeChangeSet says what differs between two LimitRange values, and which classes that is in.
+type LimitRangeChangeSet struct {
+	// Other is set by a change in no class.
+	Other bool
+	// Fields has the changes, in the order of DiffSpec.
+	Fields []FieldChange
+}
+
+// Mask returns the changed paths, each cut at its first list or map, sorted and unique.
+func (s LimitRangeChangeSet) Mask() []string { return zzMask(s.Fields) }
+
+// LimitRangeChanges returns the changes that merging desired would make to live, and their classes.
+func LimitRangeChanges(live, desired *LimitRange) LimitRangeChangeSet {
+	if LimitRangeEqualSpec(live, desired) {
+		return LimitRangeChangeSet{}
+	}
+	merged := zzSnapshotLimitRange(live)
+	LimitRangeMergeInto(merged, desired)
+	changes := zzChangesOf(live, merged, zzDiffLimitRange)
+	return LimitRangeChangeSet{
+		Other:  changes.classes[""],
+		Fields: changes.fields,
+	}
+}
+
+// LimitRangeHashSpec returns a hash of all that EqualSpec compares, except for the object's own metadata.
+func LimitRangeHashSpec(v *LimitRange) string {
+	e := zzNewEncoder()
+	zzEncodeLimitRange(e, v)
+	return e.sum()
+}
+
 // EnsureLimitRange creates the object, or patches it if it differs from desired, and returns it as it then is.
 func (e *Ensurer) EnsureLimitRange(
 	ctx context.Context, desired *LimitRange, opts ...EnsureOption,
@@ -668,6 +1117,38 @@ func IngressDiffSpec(live, desired *Ingress) []string {
 // IngressValidateUpdate returns the changes from oldObj to newObj that are not allowed.
 func IngressValidateUpdate(oldObj, newObj *Ingress) field.ErrorList {
 	return nil
+}
+
+// IngressChangeSet says what differs between two Ingress values, and which classes that is in.
+type IngressChangeSet struct {
+	// Other is set by a change in no class.
+	Other bool
+	// Fields has the changes, in the order of DiffSpec.
+	Fields []FieldChange
+}
+
+// Mask returns the changed paths, each cut at its first list or map, sorted and unique.
+func (s IngressChangeSet) Mask() []string { return zzMask(s.Fields) }
+
+// IngressChanges returns the changes that merging desired would make to live, and their classes.
+func IngressChanges(live, desired *Ingress) IngressChangeSet {
+	if IngressEqualSpec(live, desired) {
+		return IngressChangeSet{}
+	}
+	merged := zzSnapshotIngress(live)
+	IngressMergeInto(merged, desired)
+	changes := zzChangesOf(live, merged, zzDiffIngress)
+	return IngressChangeSet{
+		Other:  changes.classes[""],
+		Fields: changes.fields,
+	}
+}
+
+// IngressHashSpec returns a hash of all that EqualSpec compares, except for the object's own metadata.
+func IngressHashSpec(v *Ingress) string {
+	e := zzNewEncoder()
+	zzEncodeIngress(e, v)
+	return e.sum()
 }
 
 // EnsureIngress creates the object, or patches it if it differs from desired, and returns it as it then is.
@@ -715,6 +1196,38 @@ func IngressClassValidateUpdate(oldObj, newObj *IngressClass) field.ErrorList {
 	return errs.onePerPath()
 }
 
+// IngressClassChangeSet says what differs between two IngressClass values, and which classes that is in.
+type IngressClassChangeSet struct {
+	// Other is set by a change in no class.
+	Other bool
+	// Fields has the changes, in the order of DiffSpec.
+	Fields []FieldChange
+}
+
+// Mask returns the changed paths, each cut at its first list or map, sorted and unique.
+func (s IngressClassChangeSet) Mask() []string { return zzMask(s.Fields) }
+
+// IngressClassChanges returns the changes that merging desired would make to live, and their classes.
+func IngressClassChanges(live, desired *IngressClass) IngressClassChangeSet {
+	if IngressClassEqualSpec(live, desired) {
+		return IngressClassChangeSet{}
+	}
+	merged := zzSnapshotIngressClass(live)
+	IngressClassMergeInto(merged, desired)
+	changes := zzChangesOf(live, merged, zzDiffIngressClass)
+	return IngressClassChangeSet{
+		Other:  changes.classes[""],
+		Fields: changes.fields,
+	}
+}
+
+// IngressClassHashSpec returns a hash of all that EqualSpec compares, except for the object's own metadata.
+func IngressClassHashSpec(v *IngressClass) string {
+	e := zzNewEncoder()
+	zzEncodeIngressClass(e, v)
+	return e.sum()
+}
+
 // EnsureIngressClass creates the object, or patches it if it differs from desired, and returns it as it then is.
 func (e *Ensurer) EnsureIngressClass(
 	ctx context.Context, desired *IngressClass, opts ...EnsureOption,
@@ -756,6 +1269,38 @@ func NetworkPolicyDiffSpec(live, desired *NetworkPolicy) []string {
 // NetworkPolicyValidateUpdate returns the changes from oldObj to newObj that are not allowed.
 func NetworkPolicyValidateUpdate(oldObj, newObj *NetworkPolicy) field.ErrorList {
 	return nil
+}
+
+// NetworkPolicyChangeSet says what differs between two NetworkPolicy values, and which classes that is in.
+type NetworkPolicyChangeSet struct {
+	// Other is set by a change in no class.
+	Other bool
+	// Fields has the changes, in the order of DiffSpec.
+	Fields []FieldChange
+}
+
+// Mask returns the changed paths, each cut at its first list or map, sorted and unique.
+func (s NetworkPolicyChangeSet) Mask() []string { return zzMask(s.Fields) }
+
+// NetworkPolicyChanges returns the changes that merging desired would make to live, and their classes.
+func NetworkPolicyChanges(live, desired *NetworkPolicy) NetworkPolicyChangeSet {
+	if NetworkPolicyEqualSpec(live, desired) {
+		return NetworkPolicyChangeSet{}
+	}
+	merged := zzSnapshotNetworkPolicy(live)
+	NetworkPolicyMergeInto(merged, desired)
+	changes := zzChangesOf(live, merged, zzDiffNetworkPolicy)
+	return NetworkPolicyChangeSet{
+		Other:  changes.classes[""],
+		Fields: changes.fields,
+	}
+}
+
+// NetworkPolicyHashSpec returns a hash of all that EqualSpec compares, except for the object's own metadata.
+func NetworkPolicyHashSpec(v *NetworkPolicy) string {
+	e := zzNewEncoder()
+	zzEncodeNetworkPolicy(e, v)
+	return e.sum()
 }
 
 // EnsureNetworkPolicy creates the object, or patches it if it differs from desired, and returns it as it then is.
@@ -803,6 +1348,38 @@ func EndpointSliceValidateUpdate(oldObj, newObj *EndpointSlice) field.ErrorList 
 	return errs.onePerPath()
 }
 
+// EndpointSliceChangeSet says what differs between two EndpointSlice values, and which classes that is in.
+type EndpointSliceChangeSet struct {
+	// Other is set by a change in no class.
+	Other bool
+	// Fields has the changes, in the order of DiffSpec.
+	Fields []FieldChange
+}
+
+// Mask returns the changed paths, each cut at its first list or map, sorted and unique.
+func (s EndpointSliceChangeSet) Mask() []string { return zzMask(s.Fields) }
+
+// EndpointSliceChanges returns the changes that merging desired would make to live, and their classes.
+func EndpointSliceChanges(live, desired *EndpointSlice) EndpointSliceChangeSet {
+	if EndpointSliceEqualSpec(live, desired) {
+		return EndpointSliceChangeSet{}
+	}
+	merged := zzSnapshotEndpointSlice(live)
+	EndpointSliceMergeInto(merged, desired)
+	changes := zzChangesOf(live, merged, zzDiffEndpointSlice)
+	return EndpointSliceChangeSet{
+		Other:  changes.classes[""],
+		Fields: changes.fields,
+	}
+}
+
+// EndpointSliceHashSpec returns a hash of all that EqualSpec compares, except for the object's own metadata.
+func EndpointSliceHashSpec(v *EndpointSlice) string {
+	e := zzNewEncoder()
+	zzEncodeEndpointSlice(e, v)
+	return e.sum()
+}
+
 // EnsureEndpointSlice creates the object, or patches it if it differs from desired, and returns it as it then is.
 func (e *Ensurer) EnsureEndpointSlice(
 	ctx context.Context, desired *EndpointSlice, opts ...EnsureOption,
@@ -846,6 +1423,38 @@ func RoleValidateUpdate(oldObj, newObj *Role) field.ErrorList {
 	return nil
 }
 
+// RoleChangeSet says what differs between two Role values, and which classes that is in.
+type RoleChangeSet struct {
+	// Other is set by a change in no class.
+	Other bool
+	// Fields has the changes, in the order of DiffSpec.
+	Fields []FieldChange
+}
+
+// Mask returns the changed paths, each cut at its first list or map, sorted and unique.
+func (s RoleChangeSet) Mask() []string { return zzMask(s.Fields) }
+
+// RoleChanges returns the changes that merging desired would make to live, and their classes.
+func RoleChanges(live, desired *Role) RoleChangeSet {
+	if RoleEqualSpec(live, desired) {
+		return RoleChangeSet{}
+	}
+	merged := zzSnapshotRole(live)
+	RoleMergeInto(merged, desired)
+	changes := zzChangesOf(live, merged, zzDiffRole)
+	return RoleChangeSet{
+		Other:  changes.classes[""],
+		Fields: changes.fields,
+	}
+}
+
+// RoleHashSpec returns a hash of all that EqualSpec compares, except for the object's own metadata.
+func RoleHashSpec(v *Role) string {
+	e := zzNewEncoder()
+	zzEncodeRole(e, v)
+	return e.sum()
+}
+
 // EnsureRole creates the object, or patches it if it differs from desired, and returns it as it then is.
 func (e *Ensurer) EnsureRole(
 	ctx context.Context, desired *Role, opts ...EnsureOption,
@@ -887,6 +1496,38 @@ func ClusterRoleDiffSpec(live, desired *ClusterRole) []string {
 // ClusterRoleValidateUpdate returns the changes from oldObj to newObj that are not allowed.
 func ClusterRoleValidateUpdate(oldObj, newObj *ClusterRole) field.ErrorList {
 	return nil
+}
+
+// ClusterRoleChangeSet says what differs between two ClusterRole values, and which classes that is in.
+type ClusterRoleChangeSet struct {
+	// Other is set by a change in no class.
+	Other bool
+	// Fields has the changes, in the order of DiffSpec.
+	Fields []FieldChange
+}
+
+// Mask returns the changed paths, each cut at its first list or map, sorted and unique.
+func (s ClusterRoleChangeSet) Mask() []string { return zzMask(s.Fields) }
+
+// ClusterRoleChanges returns the changes that merging desired would make to live, and their classes.
+func ClusterRoleChanges(live, desired *ClusterRole) ClusterRoleChangeSet {
+	if ClusterRoleEqualSpec(live, desired) {
+		return ClusterRoleChangeSet{}
+	}
+	merged := zzSnapshotClusterRole(live)
+	ClusterRoleMergeInto(merged, desired)
+	changes := zzChangesOf(live, merged, zzDiffClusterRole)
+	return ClusterRoleChangeSet{
+		Other:  changes.classes[""],
+		Fields: changes.fields,
+	}
+}
+
+// ClusterRoleHashSpec returns a hash of all that EqualSpec compares, except for the object's own metadata.
+func ClusterRoleHashSpec(v *ClusterRole) string {
+	e := zzNewEncoder()
+	zzEncodeClusterRole(e, v)
+	return e.sum()
 }
 
 // EnsureClusterRole creates the object, or patches it if it differs from desired, and returns it as it then is.
@@ -934,6 +1575,38 @@ func RoleBindingValidateUpdate(oldObj, newObj *RoleBinding) field.ErrorList {
 	return errs.onePerPath()
 }
 
+// RoleBindingChangeSet says what differs between two RoleBinding values, and which classes that is in.
+type RoleBindingChangeSet struct {
+	// Other is set by a change in no class.
+	Other bool
+	// Fields has the changes, in the order of DiffSpec.
+	Fields []FieldChange
+}
+
+// Mask returns the changed paths, each cut at its first list or map, sorted and unique.
+func (s RoleBindingChangeSet) Mask() []string { return zzMask(s.Fields) }
+
+// RoleBindingChanges returns the changes that merging desired would make to live, and their classes.
+func RoleBindingChanges(live, desired *RoleBinding) RoleBindingChangeSet {
+	if RoleBindingEqualSpec(live, desired) {
+		return RoleBindingChangeSet{}
+	}
+	merged := zzSnapshotRoleBinding(live)
+	RoleBindingMergeInto(merged, desired)
+	changes := zzChangesOf(live, merged, zzDiffRoleBinding)
+	return RoleBindingChangeSet{
+		Other:  changes.classes[""],
+		Fields: changes.fields,
+	}
+}
+
+// RoleBindingHashSpec returns a hash of all that EqualSpec compares, except for the object's own metadata.
+func RoleBindingHashSpec(v *RoleBinding) string {
+	e := zzNewEncoder()
+	zzEncodeRoleBinding(e, v)
+	return e.sum()
+}
+
 // EnsureRoleBinding creates the object, or patches it if it differs from desired, and returns it as it then is.
 func (e *Ensurer) EnsureRoleBinding(
 	ctx context.Context, desired *RoleBinding, opts ...EnsureOption,
@@ -979,6 +1652,38 @@ func ClusterRoleBindingValidateUpdate(oldObj, newObj *ClusterRoleBinding) field.
 	return errs.onePerPath()
 }
 
+// ClusterRoleBindingChangeSet says what differs between two ClusterRoleBinding values, and which classes that is in.
+type ClusterRoleBindingChangeSet struct {
+	// Other is set by a change in no class.
+	Other bool
+	// Fields has the changes, in the order of DiffSpec.
+	Fields []FieldChange
+}
+
+// Mask returns the changed paths, each cut at its first list or map, sorted and unique.
+func (s ClusterRoleBindingChangeSet) Mask() []string { return zzMask(s.Fields) }
+
+// ClusterRoleBindingChanges returns the changes that merging desired would make to live, and their classes.
+func ClusterRoleBindingChanges(live, desired *ClusterRoleBinding) ClusterRoleBindingChangeSet {
+	if ClusterRoleBindingEqualSpec(live, desired) {
+		return ClusterRoleBindingChangeSet{}
+	}
+	merged := zzSnapshotClusterRoleBinding(live)
+	ClusterRoleBindingMergeInto(merged, desired)
+	changes := zzChangesOf(live, merged, zzDiffClusterRoleBinding)
+	return ClusterRoleBindingChangeSet{
+		Other:  changes.classes[""],
+		Fields: changes.fields,
+	}
+}
+
+// ClusterRoleBindingHashSpec returns a hash of all that EqualSpec compares, except for the object's own metadata.
+func ClusterRoleBindingHashSpec(v *ClusterRoleBinding) string {
+	e := zzNewEncoder()
+	zzEncodeClusterRoleBinding(e, v)
+	return e.sum()
+}
+
 // EnsureClusterRoleBinding creates the object, or patches it if it differs from desired, and returns it as it then is.
 func (e *Ensurer) EnsureClusterRoleBinding(
 	ctx context.Context, desired *ClusterRoleBinding, opts ...EnsureOption,
@@ -1020,6 +1725,38 @@ func HorizontalPodAutoscalerDiffSpec(live, desired *HorizontalPodAutoscaler) []s
 // HorizontalPodAutoscalerValidateUpdate returns the changes from oldObj to newObj that are not allowed.
 func HorizontalPodAutoscalerValidateUpdate(oldObj, newObj *HorizontalPodAutoscaler) field.ErrorList {
 	return nil
+}
+
+// HorizontalPodAutoscalerChangeSet says what differs between two HorizontalPodAutoscaler values, and which classes that is in.
+type HorizontalPodAutoscalerChangeSet struct {
+	// Other is set by a change in no class.
+	Other bool
+	// Fields has the changes, in the order of DiffSpec.
+	Fields []FieldChange
+}
+
+// Mask returns the changed paths, each cut at its first list or map, sorted and unique.
+func (s HorizontalPodAutoscalerChangeSet) Mask() []string { return zzMask(s.Fields) }
+
+// HorizontalPodAutoscalerChanges returns the changes that merging desired would make to live, and their classes.
+func HorizontalPodAutoscalerChanges(live, desired *HorizontalPodAutoscaler) HorizontalPodAutoscalerChangeSet {
+	if HorizontalPodAutoscalerEqualSpec(live, desired) {
+		return HorizontalPodAutoscalerChangeSet{}
+	}
+	merged := zzSnapshotHorizontalPodAutoscaler(live)
+	HorizontalPodAutoscalerMergeInto(merged, desired)
+	changes := zzChangesOf(live, merged, zzDiffHorizontalPodAutoscaler)
+	return HorizontalPodAutoscalerChangeSet{
+		Other:  changes.classes[""],
+		Fields: changes.fields,
+	}
+}
+
+// HorizontalPodAutoscalerHashSpec returns a hash of all that EqualSpec compares, except for the object's own metadata.
+func HorizontalPodAutoscalerHashSpec(v *HorizontalPodAutoscaler) string {
+	e := zzNewEncoder()
+	zzEncodeHorizontalPodAutoscaler(e, v)
+	return e.sum()
 }
 
 // EnsureHorizontalPodAutoscaler creates the object, or patches it if it differs from desired, and returns it as it then is.
@@ -1065,6 +1802,38 @@ func PodDisruptionBudgetValidateUpdate(oldObj, newObj *PodDisruptionBudget) fiel
 	return nil
 }
 
+// PodDisruptionBudgetChangeSet says what differs between two PodDisruptionBudget values, and which classes that is in.
+type PodDisruptionBudgetChangeSet struct {
+	// Other is set by a change in no class.
+	Other bool
+	// Fields has the changes, in the order of DiffSpec.
+	Fields []FieldChange
+}
+
+// Mask returns the changed paths, each cut at its first list or map, sorted and unique.
+func (s PodDisruptionBudgetChangeSet) Mask() []string { return zzMask(s.Fields) }
+
+// PodDisruptionBudgetChanges returns the changes that merging desired would make to live, and their classes.
+func PodDisruptionBudgetChanges(live, desired *PodDisruptionBudget) PodDisruptionBudgetChangeSet {
+	if PodDisruptionBudgetEqualSpec(live, desired) {
+		return PodDisruptionBudgetChangeSet{}
+	}
+	merged := zzSnapshotPodDisruptionBudget(live)
+	PodDisruptionBudgetMergeInto(merged, desired)
+	changes := zzChangesOf(live, merged, zzDiffPodDisruptionBudget)
+	return PodDisruptionBudgetChangeSet{
+		Other:  changes.classes[""],
+		Fields: changes.fields,
+	}
+}
+
+// PodDisruptionBudgetHashSpec returns a hash of all that EqualSpec compares, except for the object's own metadata.
+func PodDisruptionBudgetHashSpec(v *PodDisruptionBudget) string {
+	e := zzNewEncoder()
+	zzEncodePodDisruptionBudget(e, v)
+	return e.sum()
+}
+
 // EnsurePodDisruptionBudget creates the object, or patches it if it differs from desired, and returns it as it then is.
 func (e *Ensurer) EnsurePodDisruptionBudget(
 	ctx context.Context, desired *PodDisruptionBudget, opts ...EnsureOption,
@@ -1106,6 +1875,39 @@ func MutatingWebhookConfigurationDiffSpec(live, desired *MutatingWebhookConfigur
 // MutatingWebhookConfigurationValidateUpdate returns the changes from oldObj to newObj that are not allowed.
 func MutatingWebhookConfigurationValidateUpdate(oldObj, newObj *MutatingWebhookConfiguration) field.ErrorList {
 	return nil
+}
+
+// MutatingWebhookConfigurationChangeSet says what differs between two MutatingWebhookConfiguration values, and which classes that is in.
+type MutatingWebhookConfigurationChangeSet struct {
+	// Other is set by a change in no class.
+	Other bool
+	// Fields has the changes, in the order of DiffSpec.
+	Fields []FieldChange
+}
+
+// Mask returns the changed paths, each cut at its first list or map, sorted and unique.
+func (s MutatingWebhookConfigurationChangeSet) Mask() []string { return zzMask(s.Fields) }
+
+// MutatingWebhookConfigurationChanges returns the changes that merging desired would make to live, and their classes.
+func MutatingWebhookConfigurationChanges(live,
+	desired *MutatingWebhookConfiguration) MutatingWebhookConfigurationChangeSet {
+	if MutatingWebhookConfigurationEqualSpec(live, desired) {
+		return MutatingWebhookConfigurationChangeSet{}
+	}
+	merged := zzSnapshotMutatingWebhookConfiguration(live)
+	MutatingWebhookConfigurationMergeInto(merged, desired)
+	changes := zzChangesOf(live, merged, zzDiffMutatingWebhookConfiguration)
+	return MutatingWebhookConfigurationChangeSet{
+		Other:  changes.classes[""],
+		Fields: changes.fields,
+	}
+}
+
+// MutatingWebhookConfigurationHashSpec returns a hash of all that EqualSpec compares, except for the object's own metadata.
+func MutatingWebhookConfigurationHashSpec(v *MutatingWebhookConfiguration) string {
+	e := zzNewEncoder()
+	zzEncodeMutatingWebhookConfiguration(e, v)
+	return e.sum()
 }
 
 // EnsureMutatingWebhookConfiguration creates the object, or patches it if it differs from desired, and returns it as it then is.
@@ -1151,6 +1953,39 @@ func ValidatingWebhookConfigurationValidateUpdate(oldObj, newObj *ValidatingWebh
 	return nil
 }
 
+// ValidatingWebhookConfigurationChangeSet says what differs between two ValidatingWebhookConfiguration values, and which classes that is in.
+type ValidatingWebhookConfigurationChangeSet struct {
+	// Other is set by a change in no class.
+	Other bool
+	// Fields has the changes, in the order of DiffSpec.
+	Fields []FieldChange
+}
+
+// Mask returns the changed paths, each cut at its first list or map, sorted and unique.
+func (s ValidatingWebhookConfigurationChangeSet) Mask() []string { return zzMask(s.Fields) }
+
+// ValidatingWebhookConfigurationChanges returns the changes that merging desired would make to live, and their classes.
+func ValidatingWebhookConfigurationChanges(live,
+	desired *ValidatingWebhookConfiguration) ValidatingWebhookConfigurationChangeSet {
+	if ValidatingWebhookConfigurationEqualSpec(live, desired) {
+		return ValidatingWebhookConfigurationChangeSet{}
+	}
+	merged := zzSnapshotValidatingWebhookConfiguration(live)
+	ValidatingWebhookConfigurationMergeInto(merged, desired)
+	changes := zzChangesOf(live, merged, zzDiffValidatingWebhookConfiguration)
+	return ValidatingWebhookConfigurationChangeSet{
+		Other:  changes.classes[""],
+		Fields: changes.fields,
+	}
+}
+
+// ValidatingWebhookConfigurationHashSpec returns a hash of all that EqualSpec compares, except for the object's own metadata.
+func ValidatingWebhookConfigurationHashSpec(v *ValidatingWebhookConfiguration) string {
+	e := zzNewEncoder()
+	zzEncodeValidatingWebhookConfiguration(e, v)
+	return e.sum()
+}
+
 // EnsureValidatingWebhookConfiguration creates the object, or patches it if it differs from desired, and returns it as it then is.
 func (e *Ensurer) EnsureValidatingWebhookConfiguration(
 	ctx context.Context, desired *ValidatingWebhookConfiguration, opts ...EnsureOption,
@@ -1194,6 +2029,38 @@ func ValidatingAdmissionPolicyValidateUpdate(oldObj, newObj *ValidatingAdmission
 	return nil
 }
 
+// ValidatingAdmissionPolicyChangeSet says what differs between two ValidatingAdmissionPolicy values, and which classes that is in.
+type ValidatingAdmissionPolicyChangeSet struct {
+	// Other is set by a change in no class.
+	Other bool
+	// Fields has the changes, in the order of DiffSpec.
+	Fields []FieldChange
+}
+
+// Mask returns the changed paths, each cut at its first list or map, sorted and unique.
+func (s ValidatingAdmissionPolicyChangeSet) Mask() []string { return zzMask(s.Fields) }
+
+// ValidatingAdmissionPolicyChanges returns the changes that merging desired would make to live, and their classes.
+func ValidatingAdmissionPolicyChanges(live, desired *ValidatingAdmissionPolicy) ValidatingAdmissionPolicyChangeSet {
+	if ValidatingAdmissionPolicyEqualSpec(live, desired) {
+		return ValidatingAdmissionPolicyChangeSet{}
+	}
+	merged := zzSnapshotValidatingAdmissionPolicy(live)
+	ValidatingAdmissionPolicyMergeInto(merged, desired)
+	changes := zzChangesOf(live, merged, zzDiffValidatingAdmissionPolicy)
+	return ValidatingAdmissionPolicyChangeSet{
+		Other:  changes.classes[""],
+		Fields: changes.fields,
+	}
+}
+
+// ValidatingAdmissionPolicyHashSpec returns a hash of all that EqualSpec compares, except for the object's own metadata.
+func ValidatingAdmissionPolicyHashSpec(v *ValidatingAdmissionPolicy) string {
+	e := zzNewEncoder()
+	zzEncodeValidatingAdmissionPolicy(e, v)
+	return e.sum()
+}
+
 // EnsureValidatingAdmissionPolicy creates the object, or patches it if it differs from desired, and returns it as it then is.
 func (e *Ensurer) EnsureValidatingAdmissionPolicy(
 	ctx context.Context, desired *ValidatingAdmissionPolicy, opts ...EnsureOption,
@@ -1235,6 +2102,39 @@ func ValidatingAdmissionPolicyBindingDiffSpec(live, desired *ValidatingAdmission
 // ValidatingAdmissionPolicyBindingValidateUpdate returns the changes from oldObj to newObj that are not allowed.
 func ValidatingAdmissionPolicyBindingValidateUpdate(oldObj, newObj *ValidatingAdmissionPolicyBinding) field.ErrorList {
 	return nil
+}
+
+// ValidatingAdmissionPolicyBindingChangeSet says what differs between two ValidatingAdmissionPolicyBinding values, and which classes that is in.
+type ValidatingAdmissionPolicyBindingChangeSet struct {
+	// Other is set by a change in no class.
+	Other bool
+	// Fields has the changes, in the order of DiffSpec.
+	Fields []FieldChange
+}
+
+// Mask returns the changed paths, each cut at its first list or map, sorted and unique.
+func (s ValidatingAdmissionPolicyBindingChangeSet) Mask() []string { return zzMask(s.Fields) }
+
+// ValidatingAdmissionPolicyBindingChanges returns the changes that merging desired would make to live, and their classes.
+func ValidatingAdmissionPolicyBindingChanges(live,
+	desired *ValidatingAdmissionPolicyBinding) ValidatingAdmissionPolicyBindingChangeSet {
+	if ValidatingAdmissionPolicyBindingEqualSpec(live, desired) {
+		return ValidatingAdmissionPolicyBindingChangeSet{}
+	}
+	merged := zzSnapshotValidatingAdmissionPolicyBinding(live)
+	ValidatingAdmissionPolicyBindingMergeInto(merged, desired)
+	changes := zzChangesOf(live, merged, zzDiffValidatingAdmissionPolicyBinding)
+	return ValidatingAdmissionPolicyBindingChangeSet{
+		Other:  changes.classes[""],
+		Fields: changes.fields,
+	}
+}
+
+// ValidatingAdmissionPolicyBindingHashSpec returns a hash of all that EqualSpec compares, except for the object's own metadata.
+func ValidatingAdmissionPolicyBindingHashSpec(v *ValidatingAdmissionPolicyBinding) string {
+	e := zzNewEncoder()
+	zzEncodeValidatingAdmissionPolicyBinding(e, v)
+	return e.sum()
 }
 
 // EnsureValidatingAdmissionPolicyBinding creates the object, or patches it if it differs from desired, and returns it as it then is.
@@ -1282,6 +2182,38 @@ func StorageClassValidateUpdate(oldObj, newObj *StorageClass) field.ErrorList {
 	return errs.onePerPath()
 }
 
+// StorageClassChangeSet says what differs between two StorageClass values, and which classes that is in.
+type StorageClassChangeSet struct {
+	// Other is set by a change in no class.
+	Other bool
+	// Fields has the changes, in the order of DiffSpec.
+	Fields []FieldChange
+}
+
+// Mask returns the changed paths, each cut at its first list or map, sorted and unique.
+func (s StorageClassChangeSet) Mask() []string { return zzMask(s.Fields) }
+
+// StorageClassChanges returns the changes that merging desired would make to live, and their classes.
+func StorageClassChanges(live, desired *StorageClass) StorageClassChangeSet {
+	if StorageClassEqualSpec(live, desired) {
+		return StorageClassChangeSet{}
+	}
+	merged := zzSnapshotStorageClass(live)
+	StorageClassMergeInto(merged, desired)
+	changes := zzChangesOf(live, merged, zzDiffStorageClass)
+	return StorageClassChangeSet{
+		Other:  changes.classes[""],
+		Fields: changes.fields,
+	}
+}
+
+// StorageClassHashSpec returns a hash of all that EqualSpec compares, except for the object's own metadata.
+func StorageClassHashSpec(v *StorageClass) string {
+	e := zzNewEncoder()
+	zzEncodeStorageClass(e, v)
+	return e.sum()
+}
+
 // EnsureStorageClass creates the object, or patches it if it differs from desired, and returns it as it then is.
 func (e *Ensurer) EnsureStorageClass(
 	ctx context.Context, desired *StorageClass, opts ...EnsureOption,
@@ -1325,6 +2257,38 @@ func CSIDriverValidateUpdate(oldObj, newObj *CSIDriver) field.ErrorList {
 	var errs zzErrors
 	errs.addUnder("", zzValidateCSIDriver(oldObj, newObj))
 	return errs.onePerPath()
+}
+
+// CSIDriverChangeSet says what differs between two CSIDriver values, and which classes that is in.
+type CSIDriverChangeSet struct {
+	// Other is set by a change in no class.
+	Other bool
+	// Fields has the changes, in the order of DiffSpec.
+	Fields []FieldChange
+}
+
+// Mask returns the changed paths, each cut at its first list or map, sorted and unique.
+func (s CSIDriverChangeSet) Mask() []string { return zzMask(s.Fields) }
+
+// CSIDriverChanges returns the changes that merging desired would make to live, and their classes.
+func CSIDriverChanges(live, desired *CSIDriver) CSIDriverChangeSet {
+	if CSIDriverEqualSpec(live, desired) {
+		return CSIDriverChangeSet{}
+	}
+	merged := zzSnapshotCSIDriver(live)
+	CSIDriverMergeInto(merged, desired)
+	changes := zzChangesOf(live, merged, zzDiffCSIDriver)
+	return CSIDriverChangeSet{
+		Other:  changes.classes[""],
+		Fields: changes.fields,
+	}
+}
+
+// CSIDriverHashSpec returns a hash of all that EqualSpec compares, except for the object's own metadata.
+func CSIDriverHashSpec(v *CSIDriver) string {
+	e := zzNewEncoder()
+	zzEncodeCSIDriver(e, v)
+	return e.sum()
 }
 
 // EnsureCSIDriver creates the object, or patches it if it differs from desired, and returns it as it then is.
@@ -1372,6 +2336,38 @@ func PriorityClassValidateUpdate(oldObj, newObj *PriorityClass) field.ErrorList 
 	return errs.onePerPath()
 }
 
+// PriorityClassChangeSet says what differs between two PriorityClass values, and which classes that is in.
+type PriorityClassChangeSet struct {
+	// Other is set by a change in no class.
+	Other bool
+	// Fields has the changes, in the order of DiffSpec.
+	Fields []FieldChange
+}
+
+// Mask returns the changed paths, each cut at its first list or map, sorted and unique.
+func (s PriorityClassChangeSet) Mask() []string { return zzMask(s.Fields) }
+
+// PriorityClassChanges returns the changes that merging desired would make to live, and their classes.
+func PriorityClassChanges(live, desired *PriorityClass) PriorityClassChangeSet {
+	if PriorityClassEqualSpec(live, desired) {
+		return PriorityClassChangeSet{}
+	}
+	merged := zzSnapshotPriorityClass(live)
+	PriorityClassMergeInto(merged, desired)
+	changes := zzChangesOf(live, merged, zzDiffPriorityClass)
+	return PriorityClassChangeSet{
+		Other:  changes.classes[""],
+		Fields: changes.fields,
+	}
+}
+
+// PriorityClassHashSpec returns a hash of all that EqualSpec compares, except for the object's own metadata.
+func PriorityClassHashSpec(v *PriorityClass) string {
+	e := zzNewEncoder()
+	zzEncodePriorityClass(e, v)
+	return e.sum()
+}
+
 // EnsurePriorityClass creates the object, or patches it if it differs from desired, and returns it as it then is.
 func (e *Ensurer) EnsurePriorityClass(
 	ctx context.Context, desired *PriorityClass, opts ...EnsureOption,
@@ -1417,6 +2413,38 @@ func CustomResourceDefinitionValidateUpdate(oldObj, newObj *CustomResourceDefini
 	return errs.onePerPath()
 }
 
+// CustomResourceDefinitionChangeSet says what differs between two CustomResourceDefinition values, and which classes that is in.
+type CustomResourceDefinitionChangeSet struct {
+	// Other is set by a change in no class.
+	Other bool
+	// Fields has the changes, in the order of DiffSpec.
+	Fields []FieldChange
+}
+
+// Mask returns the changed paths, each cut at its first list or map, sorted and unique.
+func (s CustomResourceDefinitionChangeSet) Mask() []string { return zzMask(s.Fields) }
+
+// CustomResourceDefinitionChanges returns the changes that merging desired would make to live, and their classes.
+func CustomResourceDefinitionChanges(live, desired *CustomResourceDefinition) CustomResourceDefinitionChangeSet {
+	if CustomResourceDefinitionEqualSpec(live, desired) {
+		return CustomResourceDefinitionChangeSet{}
+	}
+	merged := zzSnapshotCustomResourceDefinition(live)
+	CustomResourceDefinitionMergeInto(merged, desired)
+	changes := zzChangesOf(live, merged, zzDiffCustomResourceDefinition)
+	return CustomResourceDefinitionChangeSet{
+		Other:  changes.classes[""],
+		Fields: changes.fields,
+	}
+}
+
+// CustomResourceDefinitionHashSpec returns a hash of all that EqualSpec compares, except for the object's own metadata.
+func CustomResourceDefinitionHashSpec(v *CustomResourceDefinition) string {
+	e := zzNewEncoder()
+	zzEncodeCustomResourceDefinition(e, v)
+	return e.sum()
+}
+
 // EnsureCustomResourceDefinition creates the object, or patches it if it differs from desired, and returns it as it then is.
 func (e *Ensurer) EnsureCustomResourceDefinition(
 	ctx context.Context, desired *CustomResourceDefinition, opts ...EnsureOption,
@@ -1460,6 +2488,38 @@ func APIServiceValidateUpdate(oldObj, newObj *APIService) field.ErrorList {
 	var errs zzErrors
 	errs.addUnder("", zzValidateAPIService(oldObj, newObj))
 	return errs.onePerPath()
+}
+
+// APIServiceChangeSet says what differs between two APIService values, and which classes that is in.
+type APIServiceChangeSet struct {
+	// Other is set by a change in no class.
+	Other bool
+	// Fields has the changes, in the order of DiffSpec.
+	Fields []FieldChange
+}
+
+// Mask returns the changed paths, each cut at its first list or map, sorted and unique.
+func (s APIServiceChangeSet) Mask() []string { return zzMask(s.Fields) }
+
+// APIServiceChanges returns the changes that merging desired would make to live, and their classes.
+func APIServiceChanges(live, desired *APIService) APIServiceChangeSet {
+	if APIServiceEqualSpec(live, desired) {
+		return APIServiceChangeSet{}
+	}
+	merged := zzSnapshotAPIService(live)
+	APIServiceMergeInto(merged, desired)
+	changes := zzChangesOf(live, merged, zzDiffAPIService)
+	return APIServiceChangeSet{
+		Other:  changes.classes[""],
+		Fields: changes.fields,
+	}
+}
+
+// APIServiceHashSpec returns a hash of all that EqualSpec compares, except for the object's own metadata.
+func APIServiceHashSpec(v *APIService) string {
+	e := zzNewEncoder()
+	zzEncodeAPIService(e, v)
+	return e.sum()
 }
 
 // EnsureAPIService creates the object, or patches it if it differs from desired, and returns it as it then is.

@@ -7,6 +7,9 @@ package builtin
 import (
 	"bytes"
 	"context"
+	"crypto/hmac"
+	"crypto/sha256"
+	"encoding/hex"
 	"encoding/json"
 	"maps"
 	"math"
@@ -14,6 +17,7 @@ import (
 	"sort"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode"
 
 	reconcilegen "github.com/reconcilegen/reconcile-gen/zz_generated_examples/internal/reconcilegen"
@@ -3884,6 +3888,4995 @@ func zzDiffWorkloadPodGroupSchedulingPolicy(d zzDiff, live,
 
 func zzDiffWorkloadPodGroupSingleDisruptionMode(d zzDiff, live,
 	merged *schedulingv1alpha3.WorkloadPodGroupSingleDisruptionMode) {
+}
+
+func zzEncodeAPIService(e *zzEncoder, v *apiregistrationv1.APIService) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeAPIServiceSpec(e.optional("spec", true), &v.Spec)
+	e.end(start)
+}
+
+func zzEncodeAPIServiceSpec(e *zzEncoder, v *apiregistrationv1.APIServiceSpec) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeInt(e.member("versionPriority", v.VersionPriority != 0), v.VersionPriority)
+	zzEncodeInt(e.member("groupPriorityMinimum", v.GroupPriorityMinimum != 0), v.GroupPriorityMinimum)
+	zzEncodeBool(e.member("insecureSkipTLSVerify", v.InsecureSkipTLSVerify), v.InsecureSkipTLSVerify)
+	zzEncodeText(e.member("group", v.Group != ""), v.Group)
+	zzEncodeServiceReference(e.member("service", v.Service != nil), v.Service)
+	zzEncodeText(e.member("version", v.Version != ""), v.Version)
+	zzEncodeText(e.member("caBundle", !zzEqualBytes(v.CABundle, *new([]byte))), v.CABundle)
+	e.end(start)
+}
+
+func zzEncodeAWSElasticBlockStoreVolumeSource(e *zzEncoder, v *corev1.AWSElasticBlockStoreVolumeSource) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("fsType", v.FSType != ""), v.FSType)
+	zzEncodeBool(e.member("readOnly", v.ReadOnly), v.ReadOnly)
+	zzEncodeText(e.member("volumeID", v.VolumeID != ""), v.VolumeID)
+	zzEncodeInt(e.member("partition", v.Partition != 0), v.Partition)
+	e.end(start)
+}
+
+func zzEncodeAffinity(e *zzEncoder, v *corev1.Affinity) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodePodAffinity(e.member("podAffinity", v.PodAffinity != nil), v.PodAffinity)
+	zzEncodeNodeAffinity(e.member("nodeAffinity", v.NodeAffinity != nil), v.NodeAffinity)
+	zzEncodePodAntiAffinity(e.member("podAntiAffinity", v.PodAntiAffinity != nil), v.PodAntiAffinity)
+	e.end(start)
+}
+
+func zzEncodeAffinityInPod(e *zzEncoder, v *corev1.Affinity) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodePodAffinityInPod(e.member("podAffinity", v.PodAffinity != nil), v.PodAffinity)
+	zzEncodeNodeAffinity(e.member("nodeAffinity", v.NodeAffinity != nil), v.NodeAffinity)
+	zzEncodePodAntiAffinityInPod(e.member("podAntiAffinity", v.PodAntiAffinity != nil), v.PodAntiAffinity)
+	e.end(start)
+}
+
+func zzEncodeAggregationRule(e *zzEncoder, v *rbacv1.AggregationRule) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeLabelSelectorList(e.optional("clusterRoleSelectors", len(v.ClusterRoleSelectors) != 0), v.ClusterRoleSelectors)
+	e.end(start)
+}
+
+func zzEncodeAppArmorProfile(e *zzEncoder, v *corev1.AppArmorProfile) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("localhostProfile", v.LocalhostProfile != nil), *zzOrZero(v.LocalhostProfile))
+	zzEncodeText(e.member("type", v.Type != ""), v.Type)
+	e.end(start)
+}
+
+func zzEncodeAuditAnnotation(e *zzEncoder, v *admissionregistrationv1.AuditAnnotation) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("valueExpression", v.ValueExpression != ""), v.ValueExpression)
+	zzEncodeText(e.member("key", v.Key != ""), v.Key)
+	e.end(start)
+}
+
+func zzEncodeAuditAnnotationList(e *zzEncoder, v []admissionregistrationv1.AuditAnnotation) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeAuditAnnotation(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeAzureDiskVolumeSource(e *zzEncoder, v *corev1.AzureDiskVolumeSource) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("cachingMode", v.CachingMode != nil && *v.CachingMode != "ReadWrite"), *zzOrZero(v.CachingMode))
+	zzEncodeText(e.member("kind", v.Kind != nil && *v.Kind != "Shared"), *zzOrZero(v.Kind))
+	zzEncodeText(e.member("fsType", v.FSType != nil && *v.FSType != "ext4"), *zzOrZero(v.FSType))
+	zzEncodeText(e.member("diskURI", v.DataDiskURI != ""), v.DataDiskURI)
+	zzEncodeText(e.member("diskName", v.DiskName != ""), v.DiskName)
+	zzEncodeBool(e.member("readOnly", v.ReadOnly != nil && *v.ReadOnly != false), *zzOrZero(v.ReadOnly))
+	e.end(start)
+}
+
+func zzEncodeAzureFileVolumeSource(e *zzEncoder, v *corev1.AzureFileVolumeSource) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("secretName", v.SecretName != ""), v.SecretName)
+	zzEncodeBool(e.member("readOnly", v.ReadOnly), v.ReadOnly)
+	zzEncodeText(e.member("shareName", v.ShareName != ""), v.ShareName)
+	e.end(start)
+}
+
+func zzEncodeByteListMap(e *zzEncoder, v map[string][]byte) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	for key, value := range v {
+		v := &value
+		zzEncodeText(e.member(key, true), *v)
+	}
+	e.endSorted(start)
+}
+
+func zzEncodeCSIDriver(e *zzEncoder, v *storagev1.CSIDriver) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeCSIDriverSpec(e.optional("spec", true), &v.Spec)
+	e.end(start)
+}
+
+func zzEncodeCSIDriverSpec(e *zzEncoder, v *storagev1.CSIDriverSpec) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeBool(e.member("seLinuxMount", v.SELinuxMount != nil && *v.SELinuxMount != false), *zzOrZero(v.SELinuxMount))
+	zzEncodeText(e.member("fsGroupPolicy", v.FSGroupPolicy != nil && *v.FSGroupPolicy != "ReadWriteOnceWithFSType"),
+		*zzOrZero(v.FSGroupPolicy))
+	zzEncodeTokenRequestList(e.optional("tokenRequests", len(v.TokenRequests) != 0), v.TokenRequests)
+	zzEncodeBool(e.member("attachRequired", v.AttachRequired != nil && *v.AttachRequired != true),
+		*zzOrZero(v.AttachRequired))
+	zzEncodeBool(e.member("podInfoOnMount", v.PodInfoOnMount != nil && *v.PodInfoOnMount != false),
+		*zzOrZero(v.PodInfoOnMount))
+	zzEncodeBool(e.member("storageCapacity", v.StorageCapacity != nil && *v.StorageCapacity != false),
+		*zzOrZero(v.StorageCapacity))
+	zzEncodeBool(e.member("requiresRepublish", v.RequiresRepublish != nil && *v.RequiresRepublish != false),
+		*zzOrZero(v.RequiresRepublish))
+	zzEncodeVolumeLifecycleModeList(e.member("volumeLifecycleModes", len(v.VolumeLifecycleModes) != 0 &&
+		!slices.Equal(v.VolumeLifecycleModes, zzDefaultCSIDriverSpecVolumeLifecycleModes)), v.VolumeLifecycleModes)
+	zzEncodeBool(e.member("serviceAccountTokenInSecrets", v.ServiceAccountTokenInSecrets != nil),
+		*zzOrZero(v.ServiceAccountTokenInSecrets))
+	zzEncodeBool(e.member("preventPodSchedulingIfMissing", v.PreventPodSchedulingIfMissing != nil &&
+		*v.PreventPodSchedulingIfMissing != false), *zzOrZero(v.PreventPodSchedulingIfMissing))
+	zzEncodeInt(e.member("nodeAllocatableUpdatePeriodSeconds", v.NodeAllocatableUpdatePeriodSeconds != nil),
+		*zzOrZero(v.NodeAllocatableUpdatePeriodSeconds))
+	e.end(start)
+}
+
+func zzEncodeCSIVolumeSource(e *zzEncoder, v *corev1.CSIVolumeSource) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeStringMap(e.optional("volumeAttributes", len(v.VolumeAttributes) != 0), v.VolumeAttributes)
+	zzEncodeLocalObjectReference(e.member("nodePublishSecretRef", v.NodePublishSecretRef != nil), v.NodePublishSecretRef)
+	zzEncodeText(e.member("driver", v.Driver != ""), v.Driver)
+	zzEncodeText(e.member("fsType", v.FSType != nil), *zzOrZero(v.FSType))
+	zzEncodeBool(e.member("readOnly", v.ReadOnly != nil), *zzOrZero(v.ReadOnly))
+	e.end(start)
+}
+
+func zzEncodeCapabilities(e *zzEncoder, v *corev1.Capabilities) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeCapabilityList(e.optional("add", len(v.Add) != 0), v.Add)
+	zzEncodeCapabilityList(e.optional("drop", len(v.Drop) != 0), v.Drop)
+	e.end(start)
+}
+
+func zzEncodeCapabilityList(e *zzEncoder, v []corev1.Capability) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeText(e.item(), *v)
+	}
+	e.end(start)
+}
+
+func zzEncodeCephFSVolumeSource(e *zzEncoder, v *corev1.CephFSVolumeSource) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("secretFile", v.SecretFile != ""), v.SecretFile)
+	zzEncodeText(e.member("path", v.Path != ""), v.Path)
+	zzEncodeText(e.member("user", v.User != ""), v.User)
+	zzEncodeStringList(e.optional("monitors", len(v.Monitors) != 0), v.Monitors)
+	zzEncodeBool(e.member("readOnly", v.ReadOnly), v.ReadOnly)
+	zzEncodeLocalObjectReference(e.member("secretRef", v.SecretRef != nil), v.SecretRef)
+	e.end(start)
+}
+
+func zzEncodeCinderVolumeSource(e *zzEncoder, v *corev1.CinderVolumeSource) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("fsType", v.FSType != ""), v.FSType)
+	zzEncodeBool(e.member("readOnly", v.ReadOnly), v.ReadOnly)
+	zzEncodeText(e.member("volumeID", v.VolumeID != ""), v.VolumeID)
+	zzEncodeLocalObjectReference(e.member("secretRef", v.SecretRef != nil), v.SecretRef)
+	e.end(start)
+}
+
+func zzEncodeClaimResourceStatusMap(e *zzEncoder, v map[corev1.ResourceName]corev1.ClaimResourceStatus) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	for key, value := range v {
+		v := &value
+		zzEncodeText(e.member(string(key), true), *v)
+	}
+	e.endSorted(start)
+}
+
+func zzEncodeClientIPConfig(e *zzEncoder, v *corev1.ClientIPConfig) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeInt(e.member("timeoutSeconds", v.TimeoutSeconds != nil && *v.TimeoutSeconds != 10800),
+		*zzOrZero(v.TimeoutSeconds))
+	e.end(start)
+}
+
+func zzEncodeClusterRole(e *zzEncoder, v *rbacv1.ClusterRole) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeAggregationRule(e.member("aggregationRule", v.AggregationRule != nil), v.AggregationRule)
+	zzEncodePolicyRuleList(e.optional("rules", len(v.Rules) != 0), v.Rules)
+	e.end(start)
+}
+
+func zzEncodeClusterRoleBinding(e *zzEncoder, v *rbacv1.ClusterRoleBinding) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeRoleRef(e.optional("roleRef", true), &v.RoleRef)
+	zzEncodeSubjectList(e.optional("subjects", len(v.Subjects) != 0), v.Subjects)
+	e.end(start)
+}
+
+func zzEncodeClusterTrustBundleProjection(e *zzEncoder, v *corev1.ClusterTrustBundleProjection) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("signerName", v.SignerName != nil), *zzOrZero(v.SignerName))
+	zzEncodeLabelSelector(e.member("labelSelector", v.LabelSelector != nil), v.LabelSelector)
+	zzEncodeText(e.member("name", v.Name != nil), *zzOrZero(v.Name))
+	zzEncodeText(e.member("path", v.Path != ""), v.Path)
+	zzEncodeInt(e.member("user", v.User != nil), *zzOrZero(v.User))
+	zzEncodeBool(e.member("optional", v.Optional != nil), *zzOrZero(v.Optional))
+	e.end(start)
+}
+
+func zzEncodeConfigMap(e *zzEncoder, v *corev1.ConfigMap) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeByteListMap(e.optional("binaryData", len(v.BinaryData) != 0), v.BinaryData)
+	zzEncodeStringMap(e.optional("data", len(v.Data) != 0), v.Data)
+	zzEncodeBool(e.member("immutable", v.Immutable != nil), *zzOrZero(v.Immutable))
+	e.end(start)
+}
+
+func zzEncodeConfigMapEnvSource(e *zzEncoder, v *corev1.ConfigMapEnvSource) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeLocalObjectReferenceFields(e, &v.LocalObjectReference)
+	zzEncodeBool(e.member("optional", v.Optional != nil), *zzOrZero(v.Optional))
+	e.endSorted(start)
+}
+
+func zzEncodeConfigMapKeySelector(e *zzEncoder, v *corev1.ConfigMapKeySelector) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeLocalObjectReferenceFields(e, &v.LocalObjectReference)
+	zzEncodeText(e.member("key", v.Key != ""), v.Key)
+	zzEncodeBool(e.member("optional", v.Optional != nil), *zzOrZero(v.Optional))
+	e.endSorted(start)
+}
+
+func zzEncodeConfigMapProjection(e *zzEncoder, v *corev1.ConfigMapProjection) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeLocalObjectReferenceFields(e, &v.LocalObjectReference)
+	zzEncodeKeyToPathList(e.optional("items", len(v.Items) != 0), v.Items)
+	zzEncodeBool(e.member("optional", v.Optional != nil), *zzOrZero(v.Optional))
+	e.endSorted(start)
+}
+
+func zzEncodeConfigMapVolumeSource(e *zzEncoder, v *corev1.ConfigMapVolumeSource) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeLocalObjectReferenceFields(e, &v.LocalObjectReference)
+	zzEncodeInt(e.member("defaultMode", v.DefaultMode != nil && *v.DefaultMode != 420), *zzOrZero(v.DefaultMode))
+	zzEncodeInt(e.member("defaultUser", v.DefaultUser != nil), *zzOrZero(v.DefaultUser))
+	zzEncodeKeyToPathList(e.optional("items", len(v.Items) != 0), v.Items)
+	zzEncodeBool(e.member("optional", v.Optional != nil), *zzOrZero(v.Optional))
+	e.endSorted(start)
+}
+
+func zzEncodeContainer(e *zzEncoder, v *corev1.Container) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("workingDir", v.WorkingDir != ""), v.WorkingDir)
+	zzEncodeContainerResizePolicyList(e.optional("resizePolicy", len(v.ResizePolicy) != 0), v.ResizePolicy)
+	zzEncodeProbe(e.member("startupProbe", v.StartupProbe != nil), v.StartupProbe)
+	zzEncodeVolumeMountList(e.optional("volumeMounts", len(v.VolumeMounts) != 0), v.VolumeMounts)
+	zzEncodeProbe(e.member("livenessProbe", v.LivenessProbe != nil), v.LivenessProbe)
+	zzEncodeText(e.member("restartPolicy", v.RestartPolicy != nil), *zzOrZero(v.RestartPolicy))
+	zzEncodeVolumeDeviceList(e.optional("volumeDevices", len(v.VolumeDevices) != 0), v.VolumeDevices)
+	zzEncodeProbe(e.member("readinessProbe", v.ReadinessProbe != nil), v.ReadinessProbe)
+	zzEncodeText(e.member("imagePullPolicy", v.ImagePullPolicy != "" && v.ImagePullPolicy != zzContainerPullPolicy(v)),
+		v.ImagePullPolicy)
+	zzEncodeSecurityContext(e.member("securityContext", v.SecurityContext != nil), v.SecurityContext)
+	zzEncodeContainerRestartRuleList(e.optional("restartPolicyRules", len(v.RestartPolicyRules) != 0),
+		v.RestartPolicyRules)
+	zzEncodeText(e.member("terminationMessagePath", v.TerminationMessagePath != "" &&
+		v.TerminationMessagePath != "/dev/termination-log"), v.TerminationMessagePath)
+	zzEncodeText(e.member("terminationMessagePolicy", v.TerminationMessagePolicy != "" &&
+		v.TerminationMessagePolicy != "File"), v.TerminationMessagePolicy)
+	zzEncodeEnvVarList(e.optional("env", len(v.Env) != 0), v.Env)
+	zzEncodeBool(e.member("tty", v.TTY), v.TTY)
+	zzEncodeStringList(e.optional("args", len(v.Args) != 0), v.Args)
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+	zzEncodeText(e.member("image", v.Image != ""), v.Image)
+	zzEncodeContainerPortList(e.optional("ports", len(v.Ports) != 0), v.Ports)
+	zzEncodeBool(e.member("stdin", v.Stdin), v.Stdin)
+	zzEncodeStringList(e.optional("command", len(v.Command) != 0), v.Command)
+	zzEncodeEnvFromSourceList(e.optional("envFrom", len(v.EnvFrom) != 0), v.EnvFrom)
+	zzEncodeLifecycle(e.member("lifecycle", v.Lifecycle != nil), v.Lifecycle)
+	zzEncodeResourceRequirements(e.optional("resources", true), &v.Resources)
+	zzEncodeBool(e.member("stdinOnce", v.StdinOnce), v.StdinOnce)
+	e.end(start)
+}
+
+func zzEncodeContainerInPod(e *zzEncoder, v *corev1.Container, ifUsesHostNetwork, ifLimitRangeApplied,
+	ifHasAppArmorAnnotation bool) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("workingDir", v.WorkingDir != ""), v.WorkingDir)
+	zzEncodeContainerResizePolicyList(e.optional("resizePolicy", len(v.ResizePolicy) != 0), v.ResizePolicy)
+	zzEncodeProbe(e.member("startupProbe", v.StartupProbe != nil), v.StartupProbe)
+	zzEncodeVolumeMountList(e.optional("volumeMounts", len(v.VolumeMounts) != 0), v.VolumeMounts)
+	zzEncodeProbe(e.member("livenessProbe", v.LivenessProbe != nil), v.LivenessProbe)
+	zzEncodeText(e.member("restartPolicy", v.RestartPolicy != nil), *zzOrZero(v.RestartPolicy))
+	zzEncodeVolumeDeviceList(e.optional("volumeDevices", len(v.VolumeDevices) != 0), v.VolumeDevices)
+	zzEncodeProbe(e.member("readinessProbe", v.ReadinessProbe != nil), v.ReadinessProbe)
+	zzEncodeText(e.member("imagePullPolicy", v.ImagePullPolicy != "" && v.ImagePullPolicy != zzContainerPullPolicy(v)),
+		v.ImagePullPolicy)
+	zzEncodeSecurityContext(e.member("securityContext", v.SecurityContext != nil), v.SecurityContext)
+	zzEncodeContainerRestartRuleList(e.optional("restartPolicyRules", len(v.RestartPolicyRules) != 0),
+		v.RestartPolicyRules)
+	zzEncodeText(e.member("terminationMessagePath", v.TerminationMessagePath != "" &&
+		v.TerminationMessagePath != "/dev/termination-log"), v.TerminationMessagePath)
+	zzEncodeText(e.member("terminationMessagePolicy", v.TerminationMessagePolicy != "" &&
+		v.TerminationMessagePolicy != "File"), v.TerminationMessagePolicy)
+	zzEncodeEnvVarList(e.optional("env", len(v.Env) != 0), v.Env)
+	zzEncodeBool(e.member("tty", v.TTY), v.TTY)
+	zzEncodeStringList(e.optional("args", len(v.Args) != 0), v.Args)
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+	zzEncodeText(e.member("image", v.Image != ""), v.Image)
+	zzEncodeContainerPortListInPod(e.optional("ports", len(v.Ports) != 0), v.Ports, ifUsesHostNetwork)
+	zzEncodeBool(e.member("stdin", v.Stdin), v.Stdin)
+	zzEncodeStringList(e.optional("command", len(v.Command) != 0), v.Command)
+	zzEncodeEnvFromSourceList(e.optional("envFrom", len(v.EnvFrom) != 0), v.EnvFrom)
+	zzEncodeLifecycle(e.member("lifecycle", v.Lifecycle != nil), v.Lifecycle)
+	zzEncodeResourceRequirementsInContainer(e.optional("resources", true), &v.Resources)
+	zzEncodeBool(e.member("stdinOnce", v.StdinOnce), v.StdinOnce)
+	e.end(start)
+}
+
+func zzEncodeContainerList(e *zzEncoder, v []corev1.Container) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeContainer(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeContainerListInPod(e *zzEncoder, v []corev1.Container, ifUsesHostNetwork, ifLimitRangeApplied,
+	ifHasAppArmorAnnotation bool) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeContainerInPod(e.item(), v, ifUsesHostNetwork, ifLimitRangeApplied, ifHasAppArmorAnnotation)
+	}
+	e.end(start)
+}
+
+func zzEncodeContainerPort(e *zzEncoder, v *corev1.ContainerPort) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeInt(e.member("containerPort", v.ContainerPort != 0), v.ContainerPort)
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+	zzEncodeText(e.member("hostIP", v.HostIP != ""), v.HostIP)
+	zzEncodeInt(e.member("hostPort", v.HostPort != 0), v.HostPort)
+	zzEncodeText(e.member("protocol", v.Protocol != "" && v.Protocol != "TCP"), v.Protocol)
+	e.end(start)
+}
+
+func zzEncodeContainerPortInPod(e *zzEncoder, v *corev1.ContainerPort, ifUsesHostNetwork bool) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeInt(e.member("containerPort", v.ContainerPort != 0), v.ContainerPort)
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+	zzEncodeText(e.member("hostIP", v.HostIP != ""), v.HostIP)
+	zzEncodeInt(e.member("hostPort", v.HostPort != 0), v.HostPort)
+	zzEncodeText(e.member("protocol", v.Protocol != "" && v.Protocol != "TCP"), v.Protocol)
+	e.end(start)
+}
+
+func zzEncodeContainerPortList(e *zzEncoder, v []corev1.ContainerPort) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeContainerPort(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeContainerPortListInPod(e *zzEncoder, v []corev1.ContainerPort, ifUsesHostNetwork bool) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeContainerPortInPod(e.item(), v, ifUsesHostNetwork)
+	}
+	e.end(start)
+}
+
+func zzEncodeContainerResizePolicy(e *zzEncoder, v *corev1.ContainerResizePolicy) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("resourceName", v.ResourceName != ""), v.ResourceName)
+	zzEncodeText(e.member("restartPolicy", v.RestartPolicy != ""), v.RestartPolicy)
+	e.end(start)
+}
+
+func zzEncodeContainerResizePolicyList(e *zzEncoder, v []corev1.ContainerResizePolicy) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeContainerResizePolicy(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeContainerResourceMetricSource(e *zzEncoder, v *autoscalingv2.ContainerResourceMetricSource) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+	zzEncodeMetricTarget(e.optional("target", true), &v.Target)
+	zzEncodeText(e.member("container", v.Container != ""), v.Container)
+	e.end(start)
+}
+
+func zzEncodeContainerRestartRule(e *zzEncoder, v *corev1.ContainerRestartRule) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("action", v.Action != ""), v.Action)
+	zzEncodeContainerRestartRuleOnExitCodes(e.member("exitCodes", v.ExitCodes != nil), v.ExitCodes)
+	e.end(start)
+}
+
+func zzEncodeContainerRestartRuleList(e *zzEncoder, v []corev1.ContainerRestartRule) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeContainerRestartRule(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeContainerRestartRuleOnExitCodes(e *zzEncoder, v *corev1.ContainerRestartRuleOnExitCodes) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeInt32List(e.optional("values", len(v.Values) != 0), v.Values)
+	zzEncodeText(e.member("operator", v.Operator != ""), v.Operator)
+	e.end(start)
+}
+
+func zzEncodeCronJob(e *zzEncoder, v *batchv1.CronJob) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeCronJobSpec(e.optional("spec", true), &v.Spec)
+	e.end(start)
+}
+
+func zzEncodeCronJobSpec(e *zzEncoder, v *batchv1.CronJobSpec) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeJobTemplateSpec(e.optional("jobTemplate", true), &v.JobTemplate)
+	zzEncodeText(e.member("concurrencyPolicy", v.ConcurrencyPolicy != "" && v.ConcurrencyPolicy != "Allow"),
+		v.ConcurrencyPolicy)
+	zzEncodeInt(e.member("failedJobsHistoryLimit", v.FailedJobsHistoryLimit != nil && *v.FailedJobsHistoryLimit != 1),
+		*zzOrZero(v.FailedJobsHistoryLimit))
+	zzEncodeInt(e.member("startingDeadlineSeconds", v.StartingDeadlineSeconds != nil),
+		*zzOrZero(v.StartingDeadlineSeconds))
+	zzEncodeInt(e.member("successfulJobsHistoryLimit", v.SuccessfulJobsHistoryLimit != nil &&
+		*v.SuccessfulJobsHistoryLimit != 3), *zzOrZero(v.SuccessfulJobsHistoryLimit))
+	zzEncodeBool(e.member("suspend", v.Suspend != nil && *v.Suspend != false), *zzOrZero(v.Suspend))
+	zzEncodeText(e.member("schedule", v.Schedule != ""), v.Schedule)
+	zzEncodeText(e.member("timeZone", v.TimeZone != nil), *zzOrZero(v.TimeZone))
+	e.end(start)
+}
+
+func zzEncodeCrossVersionObjectReference(e *zzEncoder, v *autoscalingv2.CrossVersionObjectReference) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("apiVersion", v.APIVersion != ""), v.APIVersion)
+	zzEncodeText(e.member("kind", v.Kind != ""), v.Kind)
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+	e.end(start)
+}
+
+func zzEncodeCustomResourceColumnDefinition(e *zzEncoder, v *apiextensionsv1.CustomResourceColumnDefinition) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("description", v.Description != ""), v.Description)
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+	zzEncodeText(e.member("type", v.Type != ""), v.Type)
+	zzEncodeText(e.member("format", v.Format != ""), v.Format)
+	zzEncodeText(e.member("jsonPath", v.JSONPath != ""), v.JSONPath)
+	zzEncodeInt(e.member("priority", v.Priority != 0), v.Priority)
+	e.end(start)
+}
+
+func zzEncodeCustomResourceColumnDefinitionList(e *zzEncoder, v []apiextensionsv1.CustomResourceColumnDefinition) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeCustomResourceColumnDefinition(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeCustomResourceConversion(e *zzEncoder, v *apiextensionsv1.CustomResourceConversion) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeWebhookConversion(e.member("webhook", v.Webhook != nil), v.Webhook)
+	zzEncodeText(e.member("strategy", v.Strategy != ""), v.Strategy)
+	e.end(start)
+}
+
+func zzEncodeCustomResourceDefinition(e *zzEncoder, v *apiextensionsv1.CustomResourceDefinition) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeCustomResourceDefinitionSpec(e.optional("spec", true), &v.Spec)
+	e.end(start)
+}
+
+func zzEncodeCustomResourceDefinitionNames(e *zzEncoder, v *apiextensionsv1.CustomResourceDefinitionNames) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeStringList(e.optional("categories", len(v.Categories) != 0), v.Categories)
+	zzEncodeStringList(e.optional("shortNames", len(v.ShortNames) != 0), v.ShortNames)
+	zzEncodeText(e.member("kind", v.Kind != ""), v.Kind)
+	zzEncodeText(e.member("plural", v.Plural != ""), v.Plural)
+	zzEncodeText(e.member("listKind", v.ListKind != "" && v.ListKind != zzListKind(v)), v.ListKind)
+	zzEncodeText(e.member("singular", v.Singular != "" && v.Singular != zzSingularName(v)), v.Singular)
+	e.end(start)
+}
+
+func zzEncodeCustomResourceDefinitionSpec(e *zzEncoder, v *apiextensionsv1.CustomResourceDefinitionSpec) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeCustomResourceConversion(e.member("conversion", v.Conversion != nil &&
+		!(zzEqualPtr(v.Conversion, zzDefaultCustomResourceDefinitionSpecConversion, zzEqualCustomResourceConversion) &&
+			zzEqualPtr(zzDefaultCustomResourceDefinitionSpecConversion, v.Conversion,
+				zzEqualCustomResourceConversion))), v.Conversion)
+	zzEncodeBool(e.member("preserveUnknownFields", v.PreserveUnknownFields), v.PreserveUnknownFields)
+	zzEncodeText(e.member("group", v.Group != ""), v.Group)
+	zzEncodeCustomResourceDefinitionNames(e.optional("names", true), &v.Names)
+	zzEncodeText(e.member("scope", v.Scope != ""), v.Scope)
+	zzEncodeCustomResourceDefinitionVersionList(e.optional("versions", len(v.Versions) != 0), v.Versions)
+	e.end(start)
+}
+
+func zzEncodeCustomResourceDefinitionVersion(e *zzEncoder, v *apiextensionsv1.CustomResourceDefinitionVersion) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeBool(e.member("deprecated", v.Deprecated), v.Deprecated)
+	zzEncodeCustomResourceSubresources(e.member("subresources", v.Subresources != nil), v.Subresources)
+	zzEncodeSelectableFieldList(e.optional("selectableFields", len(v.SelectableFields) != 0), v.SelectableFields)
+	zzEncodeText(e.member("deprecationWarning", v.DeprecationWarning != nil), *zzOrZero(v.DeprecationWarning))
+	zzEncodeCustomResourceColumnDefinitionList(e.optional("additionalPrinterColumns", len(v.AdditionalPrinterColumns) !=
+		0), v.AdditionalPrinterColumns)
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+	zzEncodeCustomResourceValidation(e.member("schema", v.Schema != nil), v.Schema)
+	zzEncodeBool(e.member("served", v.Served), v.Served)
+	zzEncodeBool(e.member("storage", v.Storage), v.Storage)
+	e.end(start)
+}
+
+func zzEncodeCustomResourceDefinitionVersionList(e *zzEncoder, v []apiextensionsv1.CustomResourceDefinitionVersion) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeCustomResourceDefinitionVersion(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeCustomResourceSubresourceScale(e *zzEncoder, v *apiextensionsv1.CustomResourceSubresourceScale) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("specReplicasPath", v.SpecReplicasPath != ""), v.SpecReplicasPath)
+	zzEncodeText(e.member("labelSelectorPath", v.LabelSelectorPath != nil), *zzOrZero(v.LabelSelectorPath))
+	zzEncodeText(e.member("statusReplicasPath", v.StatusReplicasPath != ""), v.StatusReplicasPath)
+	e.end(start)
+}
+
+func zzEncodeCustomResourceSubresourceStatus(e *zzEncoder, v *apiextensionsv1.CustomResourceSubresourceStatus) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	e.end(start)
+}
+
+func zzEncodeCustomResourceSubresources(e *zzEncoder, v *apiextensionsv1.CustomResourceSubresources) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeCustomResourceSubresourceScale(e.member("scale", v.Scale != nil), v.Scale)
+	zzEncodeCustomResourceSubresourceStatus(e.member("status", v.Status != nil), v.Status)
+	e.end(start)
+}
+
+func zzEncodeCustomResourceValidation(e *zzEncoder, v *apiextensionsv1.CustomResourceValidation) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeJSONSchemaProps(e.member("openAPIV3Schema", v.OpenAPIV3Schema != nil), v.OpenAPIV3Schema)
+	e.end(start)
+}
+
+func zzEncodeDaemonSet(e *zzEncoder, v *appsv1.DaemonSet) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeDaemonSetSpec(e.optional("spec", true), &v.Spec)
+	e.end(start)
+}
+
+func zzEncodeDaemonSetSpec(e *zzEncoder, v *appsv1.DaemonSetSpec) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeDaemonSetUpdateStrategy(e.optional("updateStrategy", true), &v.UpdateStrategy)
+	zzEncodeInt(e.member("minReadySeconds", v.MinReadySeconds != 0), v.MinReadySeconds)
+	zzEncodeInt(e.member("revisionHistoryLimit", v.RevisionHistoryLimit != nil && *v.RevisionHistoryLimit != 10),
+		*zzOrZero(v.RevisionHistoryLimit))
+	zzEncodeLabelSelector(e.member("selector", v.Selector != nil), v.Selector)
+	zzEncodePodTemplateSpec(e.optional("template", true), &v.Template)
+	e.end(start)
+}
+
+func zzEncodeDaemonSetUpdateStrategy(e *zzEncoder, v *appsv1.DaemonSetUpdateStrategy) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeRollingUpdateDaemonSet(e.member("rollingUpdate", v.RollingUpdate != nil &&
+		!zzEqualPtr(v.RollingUpdate, zzDaemonSetRollingUpdate(v), zzEqualRollingUpdateDaemonSet)), v.RollingUpdate)
+	zzEncodeText(e.member("type", v.Type != "" && v.Type != "RollingUpdate"), v.Type)
+	e.end(start)
+}
+
+func zzEncodeDeployment(e *zzEncoder, v *appsv1.Deployment) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeDeploymentSpec(e.optional("spec", true), &v.Spec)
+	e.end(start)
+}
+
+func zzEncodeDeploymentSpec(e *zzEncoder, v *appsv1.DeploymentSpec) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeInt(e.member("minReadySeconds", v.MinReadySeconds != 0), v.MinReadySeconds)
+	zzEncodeInt(e.member("revisionHistoryLimit", v.RevisionHistoryLimit != nil && *v.RevisionHistoryLimit != 10),
+		*zzOrZero(v.RevisionHistoryLimit))
+	zzEncodeInt(e.member("progressDeadlineSeconds", v.ProgressDeadlineSeconds != nil && *v.ProgressDeadlineSeconds != 600),
+		*zzOrZero(v.ProgressDeadlineSeconds))
+	zzEncodeBool(e.member("paused", v.Paused), v.Paused)
+	zzEncodeInt(e.member("replicas", v.Replicas != nil && *v.Replicas != 1), *zzOrZero(v.Replicas))
+	zzEncodeLabelSelector(e.member("selector", v.Selector != nil), v.Selector)
+	zzEncodeDeploymentStrategy(e.optional("strategy", true), &v.Strategy)
+	zzEncodePodTemplateSpec(e.optional("template", true), &v.Template)
+	e.end(start)
+}
+
+func zzEncodeDeploymentStrategy(e *zzEncoder, v *appsv1.DeploymentStrategy) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeRollingUpdateDeployment(e.member("rollingUpdate", v.RollingUpdate != nil &&
+		!zzEqualPtr(v.RollingUpdate, zzDeploymentRollingUpdate(v), zzEqualRollingUpdateDeployment)), v.RollingUpdate)
+	zzEncodeText(e.member("type", v.Type != "" && v.Type != "RollingUpdate"), v.Type)
+	e.end(start)
+}
+
+func zzEncodeDownwardAPIProjection(e *zzEncoder, v *corev1.DownwardAPIProjection) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeDownwardAPIVolumeFileList(e.optional("items", len(v.Items) != 0), v.Items)
+	e.end(start)
+}
+
+func zzEncodeDownwardAPIVolumeFile(e *zzEncoder, v *corev1.DownwardAPIVolumeFile) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeResourceFieldSelector(e.member("resourceFieldRef", v.ResourceFieldRef != nil), v.ResourceFieldRef)
+	zzEncodeInt(e.member("mode", v.Mode != nil), *zzOrZero(v.Mode))
+	zzEncodeText(e.member("path", v.Path != ""), v.Path)
+	zzEncodeInt(e.member("user", v.User != nil), *zzOrZero(v.User))
+	zzEncodeObjectFieldSelector(e.member("fieldRef", v.FieldRef != nil), v.FieldRef)
+	e.end(start)
+}
+
+func zzEncodeDownwardAPIVolumeFileList(e *zzEncoder, v []corev1.DownwardAPIVolumeFile) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeDownwardAPIVolumeFile(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeDownwardAPIVolumeSource(e *zzEncoder, v *corev1.DownwardAPIVolumeSource) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeInt(e.member("defaultMode", v.DefaultMode != nil && *v.DefaultMode != 420), *zzOrZero(v.DefaultMode))
+	zzEncodeInt(e.member("defaultUser", v.DefaultUser != nil), *zzOrZero(v.DefaultUser))
+	zzEncodeDownwardAPIVolumeFileList(e.optional("items", len(v.Items) != 0), v.Items)
+	e.end(start)
+}
+
+func zzEncodeEmptyDirVolumeSource(e *zzEncoder, v *corev1.EmptyDirVolumeSource) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeInt(e.member("mode", v.Mode != nil), *zzOrZero(v.Mode))
+	zzEncodeText(e.member("medium", v.Medium != ""), v.Medium)
+	zzEncodeQuantity(e.member("sizeLimit", v.SizeLimit != nil), *zzOrZero(v.SizeLimit))
+	e.end(start)
+}
+
+func zzEncodeEndpoint(e *zzEncoder, v *discoveryv1.Endpoint) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeEndpointConditions(e.optional("conditions", true), &v.Conditions)
+	zzEncodeText(e.member("zone", v.Zone != nil), *zzOrZero(v.Zone))
+	zzEncodeEndpointHints(e.member("hints", v.Hints != nil), v.Hints)
+	zzEncodeText(e.member("hostname", v.Hostname != nil), *zzOrZero(v.Hostname))
+	zzEncodeText(e.member("nodeName", v.NodeName != nil), *zzOrZero(v.NodeName))
+	zzEncodeStringList(e.optional("addresses", len(v.Addresses) != 0), v.Addresses)
+	zzEncodeObjectReference(e.member("targetRef", v.TargetRef != nil), v.TargetRef)
+	e.end(start)
+}
+
+func zzEncodeEndpointConditions(e *zzEncoder, v *discoveryv1.EndpointConditions) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeBool(e.member("terminating", v.Terminating != nil), *zzOrZero(v.Terminating))
+	zzEncodeBool(e.member("ready", v.Ready != nil), *zzOrZero(v.Ready))
+	zzEncodeBool(e.member("serving", v.Serving != nil), *zzOrZero(v.Serving))
+	e.end(start)
+}
+
+func zzEncodeEndpointHints(e *zzEncoder, v *discoveryv1.EndpointHints) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeForNodeList(e.optional("forNodes", len(v.ForNodes) != 0), v.ForNodes)
+	zzEncodeForZoneList(e.optional("forZones", len(v.ForZones) != 0), v.ForZones)
+	e.end(start)
+}
+
+func zzEncodeEndpointList(e *zzEncoder, v []discoveryv1.Endpoint) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeEndpoint(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeEndpointPort(e *zzEncoder, v *discoveryv1.EndpointPort) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("appProtocol", v.AppProtocol != nil), *zzOrZero(v.AppProtocol))
+	zzEncodeText(e.member("name", v.Name != nil && *v.Name != ""), *zzOrZero(v.Name))
+	zzEncodeInt(e.member("port", v.Port != nil), *zzOrZero(v.Port))
+	zzEncodeText(e.member("protocol", v.Protocol != nil && *v.Protocol != "TCP"), *zzOrZero(v.Protocol))
+	e.end(start)
+}
+
+func zzEncodeEndpointPortList(e *zzEncoder, v []discoveryv1.EndpointPort) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeEndpointPort(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeEndpointSlice(e *zzEncoder, v *discoveryv1.EndpointSlice) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("addressType", v.AddressType != ""), v.AddressType)
+	zzEncodeEndpointPortList(e.optional("ports", len(v.Ports) != 0), v.Ports)
+	zzEncodeEndpointList(e.optional("endpoints", len(v.Endpoints) != 0), v.Endpoints)
+	e.end(start)
+}
+
+func zzEncodeEnvFromSource(e *zzEncoder, v *corev1.EnvFromSource) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeConfigMapEnvSource(e.member("configMapRef", v.ConfigMapRef != nil), v.ConfigMapRef)
+	zzEncodeText(e.member("prefix", v.Prefix != ""), v.Prefix)
+	zzEncodeSecretEnvSource(e.member("secretRef", v.SecretRef != nil), v.SecretRef)
+	e.end(start)
+}
+
+func zzEncodeEnvFromSourceList(e *zzEncoder, v []corev1.EnvFromSource) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeEnvFromSource(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeEnvVar(e *zzEncoder, v *corev1.EnvVar) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+	zzEncodeText(e.member("value", v.Value != ""), v.Value)
+	zzEncodeEnvVarSource(e.member("valueFrom", v.ValueFrom != nil), v.ValueFrom)
+	e.end(start)
+}
+
+func zzEncodeEnvVarList(e *zzEncoder, v []corev1.EnvVar) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeEnvVar(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeEnvVarSource(e *zzEncoder, v *corev1.EnvVarSource) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeFileKeySelector(e.member("fileKeyRef", v.FileKeyRef != nil), v.FileKeyRef)
+	zzEncodeSecretKeySelector(e.member("secretKeyRef", v.SecretKeyRef != nil), v.SecretKeyRef)
+	zzEncodeConfigMapKeySelector(e.member("configMapKeyRef", v.ConfigMapKeyRef != nil), v.ConfigMapKeyRef)
+	zzEncodeResourceFieldSelector(e.member("resourceFieldRef", v.ResourceFieldRef != nil), v.ResourceFieldRef)
+	zzEncodeObjectFieldSelector(e.member("fieldRef", v.FieldRef != nil), v.FieldRef)
+	e.end(start)
+}
+
+func zzEncodeEphemeralContainer(e *zzEncoder, v *corev1.EphemeralContainer) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeEphemeralContainerCommonFields(e, &v.EphemeralContainerCommon)
+	zzEncodeText(e.member("targetContainerName", v.TargetContainerName != ""), v.TargetContainerName)
+	e.endSorted(start)
+}
+
+func zzEncodeEphemeralContainerCommonFields(e *zzEncoder, v *corev1.EphemeralContainerCommon) {
+	if e == nil {
+		return
+	}
+	zzEncodeText(e.member("workingDir", v.WorkingDir != ""), v.WorkingDir)
+	zzEncodeContainerResizePolicyList(e.optional("resizePolicy", len(v.ResizePolicy) != 0), v.ResizePolicy)
+	zzEncodeProbe(e.member("startupProbe", v.StartupProbe != nil), v.StartupProbe)
+	zzEncodeVolumeMountList(e.optional("volumeMounts", len(v.VolumeMounts) != 0), v.VolumeMounts)
+	zzEncodeProbe(e.member("livenessProbe", v.LivenessProbe != nil), v.LivenessProbe)
+	zzEncodeText(e.member("restartPolicy", v.RestartPolicy != nil), *zzOrZero(v.RestartPolicy))
+	zzEncodeVolumeDeviceList(e.optional("volumeDevices", len(v.VolumeDevices) != 0), v.VolumeDevices)
+	zzEncodeProbe(e.member("readinessProbe", v.ReadinessProbe != nil), v.ReadinessProbe)
+	zzEncodeText(e.member("imagePullPolicy", v.ImagePullPolicy != ""), v.ImagePullPolicy)
+	zzEncodeSecurityContext(e.member("securityContext", v.SecurityContext != nil), v.SecurityContext)
+	zzEncodeContainerRestartRuleList(e.optional("restartPolicyRules", len(v.RestartPolicyRules) != 0),
+		v.RestartPolicyRules)
+	zzEncodeText(e.member("terminationMessagePath", v.TerminationMessagePath != ""), v.TerminationMessagePath)
+	zzEncodeText(e.member("terminationMessagePolicy", v.TerminationMessagePolicy != ""), v.TerminationMessagePolicy)
+	zzEncodeEnvVarList(e.optional("env", len(v.Env) != 0), v.Env)
+	zzEncodeBool(e.member("tty", v.TTY), v.TTY)
+	zzEncodeStringList(e.optional("args", len(v.Args) != 0), v.Args)
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+	zzEncodeText(e.member("image", v.Image != ""), v.Image)
+	zzEncodeContainerPortList(e.optional("ports", len(v.Ports) != 0), v.Ports)
+	zzEncodeBool(e.member("stdin", v.Stdin), v.Stdin)
+	zzEncodeStringList(e.optional("command", len(v.Command) != 0), v.Command)
+	zzEncodeEnvFromSourceList(e.optional("envFrom", len(v.EnvFrom) != 0), v.EnvFrom)
+	zzEncodeLifecycle(e.member("lifecycle", v.Lifecycle != nil), v.Lifecycle)
+	zzEncodeResourceRequirements(e.optional("resources", true), &v.Resources)
+	zzEncodeBool(e.member("stdinOnce", v.StdinOnce), v.StdinOnce)
+}
+
+func zzEncodeEphemeralContainerList(e *zzEncoder, v []corev1.EphemeralContainer) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeEphemeralContainer(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeEphemeralVolumeSource(e *zzEncoder, v *corev1.EphemeralVolumeSource) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodePersistentVolumeClaimTemplate(e.member("volumeClaimTemplate", v.VolumeClaimTemplate != nil),
+		v.VolumeClaimTemplate)
+	e.end(start)
+}
+
+func zzEncodeEvictionResponder(e *zzEncoder, v *corev1.EvictionResponder) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+	zzEncodeInt(e.member("priority", v.Priority != nil), *zzOrZero(v.Priority))
+	e.end(start)
+}
+
+func zzEncodeEvictionResponderList(e *zzEncoder, v []corev1.EvictionResponder) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeEvictionResponder(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeExecAction(e *zzEncoder, v *corev1.ExecAction) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeStringList(e.optional("command", len(v.Command) != 0), v.Command)
+	e.end(start)
+}
+
+func zzEncodeExternalDocumentation(e *zzEncoder, v *apiextensionsv1.ExternalDocumentation) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("description", v.Description != ""), v.Description)
+	zzEncodeText(e.member("url", v.URL != ""), v.URL)
+	e.end(start)
+}
+
+func zzEncodeExternalMetricSource(e *zzEncoder, v *autoscalingv2.ExternalMetricSource) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeMetricIdentifier(e.optional("metric", true), &v.Metric)
+	zzEncodeMetricTarget(e.optional("target", true), &v.Target)
+	e.end(start)
+}
+
+func zzEncodeFCVolumeSource(e *zzEncoder, v *corev1.FCVolumeSource) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeStringList(e.optional("targetWWNs", len(v.TargetWWNs) != 0), v.TargetWWNs)
+	zzEncodeInt(e.member("lun", v.Lun != nil), *zzOrZero(v.Lun))
+	zzEncodeStringList(e.optional("wwids", len(v.WWIDs) != 0), v.WWIDs)
+	zzEncodeText(e.member("fsType", v.FSType != ""), v.FSType)
+	zzEncodeBool(e.member("readOnly", v.ReadOnly), v.ReadOnly)
+	e.end(start)
+}
+
+func zzEncodeFileKeySelector(e *zzEncoder, v *corev1.FileKeySelector) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("volumeName", v.VolumeName != ""), v.VolumeName)
+	zzEncodeText(e.member("key", v.Key != ""), v.Key)
+	zzEncodeText(e.member("path", v.Path != ""), v.Path)
+	zzEncodeBool(e.member("optional", v.Optional != nil && *v.Optional != false), *zzOrZero(v.Optional))
+	e.end(start)
+}
+
+func zzEncodeFlexVolumeSource(e *zzEncoder, v *corev1.FlexVolumeSource) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("driver", v.Driver != ""), v.Driver)
+	zzEncodeText(e.member("fsType", v.FSType != ""), v.FSType)
+	zzEncodeStringMap(e.optional("options", len(v.Options) != 0), v.Options)
+	zzEncodeBool(e.member("readOnly", v.ReadOnly), v.ReadOnly)
+	zzEncodeLocalObjectReference(e.member("secretRef", v.SecretRef != nil), v.SecretRef)
+	e.end(start)
+}
+
+func zzEncodeFlockerVolumeSource(e *zzEncoder, v *corev1.FlockerVolumeSource) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("datasetName", v.DatasetName != ""), v.DatasetName)
+	zzEncodeText(e.member("datasetUUID", v.DatasetUUID != ""), v.DatasetUUID)
+	e.end(start)
+}
+
+func zzEncodeForNode(e *zzEncoder, v *discoveryv1.ForNode) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+	e.end(start)
+}
+
+func zzEncodeForNodeList(e *zzEncoder, v []discoveryv1.ForNode) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeForNode(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeForZone(e *zzEncoder, v *discoveryv1.ForZone) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+	e.end(start)
+}
+
+func zzEncodeForZoneList(e *zzEncoder, v []discoveryv1.ForZone) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeForZone(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeGCEPersistentDiskVolumeSource(e *zzEncoder, v *corev1.GCEPersistentDiskVolumeSource) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("fsType", v.FSType != ""), v.FSType)
+	zzEncodeText(e.member("pdName", v.PDName != ""), v.PDName)
+	zzEncodeBool(e.member("readOnly", v.ReadOnly), v.ReadOnly)
+	zzEncodeInt(e.member("partition", v.Partition != 0), v.Partition)
+	e.end(start)
+}
+
+func zzEncodeGRPCAction(e *zzEncoder, v *corev1.GRPCAction) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("mode", v.Mode != nil), *zzOrZero(v.Mode))
+	zzEncodeInt(e.member("port", v.Port != 0), v.Port)
+	zzEncodeText(e.member("service", v.Service != nil && *v.Service != ""), *zzOrZero(v.Service))
+	e.end(start)
+}
+
+func zzEncodeGitRepoVolumeSource(e *zzEncoder, v *corev1.GitRepoVolumeSource) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("repository", v.Repository != ""), v.Repository)
+	zzEncodeText(e.member("revision", v.Revision != ""), v.Revision)
+	zzEncodeText(e.member("directory", v.Directory != ""), v.Directory)
+	e.end(start)
+}
+
+func zzEncodeGlusterfsVolumeSource(e *zzEncoder, v *corev1.GlusterfsVolumeSource) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("path", v.Path != ""), v.Path)
+	zzEncodeBool(e.member("readOnly", v.ReadOnly), v.ReadOnly)
+	zzEncodeText(e.member("endpoints", v.EndpointsName != ""), v.EndpointsName)
+	e.end(start)
+}
+
+func zzEncodeHPAScalingPolicy(e *zzEncoder, v *autoscalingv2.HPAScalingPolicy) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeInt(e.member("periodSeconds", v.PeriodSeconds != 0), v.PeriodSeconds)
+	zzEncodeText(e.member("type", v.Type != ""), v.Type)
+	zzEncodeInt(e.member("value", v.Value != 0), v.Value)
+	e.end(start)
+}
+
+func zzEncodeHPAScalingPolicyList(e *zzEncoder, v []autoscalingv2.HPAScalingPolicy) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeHPAScalingPolicy(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeHPAScalingRules(e *zzEncoder, v *autoscalingv2.HPAScalingRules) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("selectPolicy", v.SelectPolicy != nil && *v.SelectPolicy != "Max"), *zzOrZero(v.SelectPolicy))
+	zzEncodeInt(e.member("stabilizationWindowSeconds", v.StabilizationWindowSeconds != nil &&
+		*v.StabilizationWindowSeconds != 0), *zzOrZero(v.StabilizationWindowSeconds))
+	zzEncodeHPAScalingPolicyList(e.member("policies", len(v.Policies) != 0 &&
+		!slices.Equal(v.Policies, zzDefaultHPAScalingRulesPolicies)), v.Policies)
+	zzEncodeQuantity(e.member("tolerance", v.Tolerance != nil), *zzOrZero(v.Tolerance))
+	e.end(start)
+}
+
+func zzEncodeHPAScalingRulesForScaleDown(e *zzEncoder, v *autoscalingv2.HPAScalingRules) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("selectPolicy", v.SelectPolicy != nil && *v.SelectPolicy != "Max"), *zzOrZero(v.SelectPolicy))
+	zzEncodeInt(e.member("stabilizationWindowSeconds", v.StabilizationWindowSeconds != nil),
+		*zzOrZero(v.StabilizationWindowSeconds))
+	zzEncodeHPAScalingPolicyList(e.member("policies", len(v.Policies) != 0 &&
+		!slices.Equal(v.Policies, zzDefaultHPAScalingRulesPoliciesForScaleDown)), v.Policies)
+	zzEncodeQuantity(e.member("tolerance", v.Tolerance != nil), *zzOrZero(v.Tolerance))
+	e.end(start)
+}
+
+func zzEncodeHTTPGetAction(e *zzEncoder, v *corev1.HTTPGetAction) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeHTTPHeaderList(e.optional("httpHeaders", len(v.HTTPHeaders) != 0), v.HTTPHeaders)
+	zzEncodeText(e.member("host", v.Host != ""), v.Host)
+	zzEncodeText(e.member("path", v.Path != "" && v.Path != "/"), v.Path)
+	zzEncodeIntOrString(e.member("port", !zzEqualIntOrString(v.Port, *new(intstr.IntOrString))), v.Port)
+	zzEncodeText(e.member("scheme", v.Scheme != "" && v.Scheme != "HTTP"), v.Scheme)
+	zzEncodeText(e.member("protocol", v.Protocol != nil), *zzOrZero(v.Protocol))
+	e.end(start)
+}
+
+func zzEncodeHTTPHeader(e *zzEncoder, v *corev1.HTTPHeader) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+	zzEncodeText(e.member("value", v.Value != ""), v.Value)
+	e.end(start)
+}
+
+func zzEncodeHTTPHeaderList(e *zzEncoder, v []corev1.HTTPHeader) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeHTTPHeader(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeHTTPIngressPath(e *zzEncoder, v *networkingv1.HTTPIngressPath) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("path", v.Path != ""), v.Path)
+	zzEncodeIngressBackend(e.optional("backend", true), &v.Backend)
+	zzEncodeText(e.member("pathType", v.PathType != nil), *zzOrZero(v.PathType))
+	e.end(start)
+}
+
+func zzEncodeHTTPIngressPathList(e *zzEncoder, v []networkingv1.HTTPIngressPath) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeHTTPIngressPath(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeHTTPIngressRuleValue(e *zzEncoder, v *networkingv1.HTTPIngressRuleValue) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeHTTPIngressPathList(e.optional("paths", len(v.Paths) != 0), v.Paths)
+	e.end(start)
+}
+
+func zzEncodeHorizontalPodAutoscaler(e *zzEncoder, v *autoscalingv2.HorizontalPodAutoscaler) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeHorizontalPodAutoscalerSpec(e.optional("spec", true), &v.Spec)
+	e.end(start)
+}
+
+func zzEncodeHorizontalPodAutoscalerBehavior(e *zzEncoder, v *autoscalingv2.HorizontalPodAutoscalerBehavior) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeHPAScalingRules(e.member("scaleUp", v.ScaleUp != nil &&
+		!zzEqualPtr(v.ScaleUp, zzDefaultHorizontalPodAutoscalerBehaviorScaleUp, zzEqualHPAScalingRules)), v.ScaleUp)
+	zzEncodeHPAScalingRulesForScaleDown(e.member("scaleDown", v.ScaleDown != nil &&
+		!zzEqualPtr(v.ScaleDown, zzDefaultHorizontalPodAutoscalerBehaviorScaleDown,
+			zzEqualHPAScalingRulesForScaleDown)), v.ScaleDown)
+	e.end(start)
+}
+
+func zzEncodeHorizontalPodAutoscalerSpec(e *zzEncoder, v *autoscalingv2.HorizontalPodAutoscalerSpec) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeInt(e.member("maxReplicas", v.MaxReplicas != 0), v.MaxReplicas)
+	zzEncodeInt(e.member("minReplicas", v.MinReplicas != nil && *v.MinReplicas != 1), *zzOrZero(v.MinReplicas))
+	zzEncodeCrossVersionObjectReference(e.optional("scaleTargetRef", true), &v.ScaleTargetRef)
+	zzEncodeMetricSpecList(e.member("metrics", len(v.Metrics) != 0 &&
+		!zzEqualList(v.Metrics, zzDefaultHorizontalPodAutoscalerSpecMetrics, zzEqualMetricSpec)), v.Metrics)
+	zzEncodeHorizontalPodAutoscalerBehavior(e.member("behavior", v.Behavior != nil), v.Behavior)
+	e.end(start)
+}
+
+func zzEncodeHostAlias(e *zzEncoder, v *corev1.HostAlias) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("ip", v.IP != ""), v.IP)
+	zzEncodeStringList(e.optional("hostnames", len(v.Hostnames) != 0), v.Hostnames)
+	e.end(start)
+}
+
+func zzEncodeHostAliasList(e *zzEncoder, v []corev1.HostAlias) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeHostAlias(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeHostPathVolumeSource(e *zzEncoder, v *corev1.HostPathVolumeSource) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("path", v.Path != ""), v.Path)
+	zzEncodeText(e.member("type", v.Type != nil && *v.Type != ""), *zzOrZero(v.Type))
+	e.end(start)
+}
+
+func zzEncodeIPBlock(e *zzEncoder, v *networkingv1.IPBlock) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("cidr", v.CIDR != ""), v.CIDR)
+	zzEncodeStringList(e.optional("except", len(v.Except) != 0), v.Except)
+	e.end(start)
+}
+
+func zzEncodeIPFamilyList(e *zzEncoder, v []corev1.IPFamily) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeText(e.item(), *v)
+	}
+	e.end(start)
+}
+
+func zzEncodeISCSIVolumeSource(e *zzEncoder, v *corev1.ISCSIVolumeSource) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("targetPortal", v.TargetPortal != ""), v.TargetPortal)
+	zzEncodeText(e.member("initiatorName", v.InitiatorName != nil), *zzOrZero(v.InitiatorName))
+	zzEncodeText(e.member("iscsiInterface", v.ISCSIInterface != "" && v.ISCSIInterface != "default"), v.ISCSIInterface)
+	zzEncodeBool(e.member("chapAuthSession", v.SessionCHAPAuth), v.SessionCHAPAuth)
+	zzEncodeBool(e.member("chapAuthDiscovery", v.DiscoveryCHAPAuth), v.DiscoveryCHAPAuth)
+	zzEncodeText(e.member("iqn", v.IQN != ""), v.IQN)
+	zzEncodeInt(e.member("lun", v.Lun != 0), v.Lun)
+	zzEncodeText(e.member("fsType", v.FSType != ""), v.FSType)
+	zzEncodeStringList(e.optional("portals", len(v.Portals) != 0), v.Portals)
+	zzEncodeBool(e.member("readOnly", v.ReadOnly), v.ReadOnly)
+	zzEncodeLocalObjectReference(e.member("secretRef", v.SecretRef != nil), v.SecretRef)
+	e.end(start)
+}
+
+func zzEncodeImageVolumeSource(e *zzEncoder, v *corev1.ImageVolumeSource) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("pullPolicy", v.PullPolicy != "" && v.PullPolicy != zzImageVolumePullPolicy(v)), v.PullPolicy)
+	zzEncodeText(e.member("reference", v.Reference != ""), v.Reference)
+	e.end(start)
+}
+
+func zzEncodeIngress(e *zzEncoder, v *networkingv1.Ingress) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeIngressSpec(e.optional("spec", true), &v.Spec, zzHasNoClassAnnotation(v, v))
+	e.end(start)
+}
+
+func zzEncodeIngressBackend(e *zzEncoder, v *networkingv1.IngressBackend) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeIngressServiceBackend(e.member("service", v.Service != nil), v.Service)
+	zzEncodeTypedLocalObjectReference(e.member("resource", v.Resource != nil), v.Resource)
+	e.end(start)
+}
+
+func zzEncodeIngressClass(e *zzEncoder, v *networkingv1.IngressClass) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeIngressClassSpec(e.optional("spec", true), &v.Spec)
+	e.end(start)
+}
+
+func zzEncodeIngressClassParametersReference(e *zzEncoder, v *networkingv1.IngressClassParametersReference) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("kind", v.Kind != ""), v.Kind)
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+	zzEncodeText(e.member("scope", v.Scope != nil && *v.Scope != "Cluster"), *zzOrZero(v.Scope))
+	zzEncodeText(e.member("apiGroup", v.APIGroup != nil), *zzOrZero(v.APIGroup))
+	zzEncodeText(e.member("namespace", v.Namespace != nil), *zzOrZero(v.Namespace))
+	e.end(start)
+}
+
+func zzEncodeIngressClassSpec(e *zzEncoder, v *networkingv1.IngressClassSpec) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("controller", v.Controller != ""), v.Controller)
+	zzEncodeIngressClassParametersReference(e.member("parameters", v.Parameters != nil), v.Parameters)
+	e.end(start)
+}
+
+func zzEncodeIngressRule(e *zzEncoder, v *networkingv1.IngressRule) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeIngressRuleValueFields(e, &v.IngressRuleValue)
+	zzEncodeText(e.member("host", v.Host != ""), v.Host)
+	e.endSorted(start)
+}
+
+func zzEncodeIngressRuleList(e *zzEncoder, v []networkingv1.IngressRule) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeIngressRule(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeIngressRuleValueFields(e *zzEncoder, v *networkingv1.IngressRuleValue) {
+	if e == nil {
+		return
+	}
+	zzEncodeHTTPIngressRuleValue(e.member("http", v.HTTP != nil), v.HTTP)
+}
+
+func zzEncodeIngressServiceBackend(e *zzEncoder, v *networkingv1.IngressServiceBackend) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+	zzEncodeServiceBackendPort(e.optional("port", true), &v.Port)
+	e.end(start)
+}
+
+func zzEncodeIngressSpec(e *zzEncoder, v *networkingv1.IngressSpec, ifHasNoClassAnnotation bool) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeIngressBackend(e.member("defaultBackend", v.DefaultBackend != nil), v.DefaultBackend)
+	zzEncodeText(e.member("ingressClassName", v.IngressClassName != nil), *zzOrZero(v.IngressClassName))
+	zzEncodeIngressTLSList(e.optional("tls", len(v.TLS) != 0), v.TLS)
+	zzEncodeIngressRuleList(e.optional("rules", len(v.Rules) != 0), v.Rules)
+	e.end(start)
+}
+
+func zzEncodeIngressTLS(e *zzEncoder, v *networkingv1.IngressTLS) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("secretName", v.SecretName != ""), v.SecretName)
+	zzEncodeStringList(e.optional("hosts", len(v.Hosts) != 0), v.Hosts)
+	e.end(start)
+}
+
+func zzEncodeIngressTLSList(e *zzEncoder, v []networkingv1.IngressTLS) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeIngressTLS(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeInt32List(e *zzEncoder, v []int32) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeInt(e.item(), *v)
+	}
+	e.end(start)
+}
+
+func zzEncodeInt64List(e *zzEncoder, v []int64) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeInt(e.item(), *v)
+	}
+	e.end(start)
+}
+
+func zzEncodeJSONList(e *zzEncoder, v []apiextensionsv1.JSON) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeJSON(e.item(), v.Raw)
+	}
+	e.end(start)
+}
+
+func zzEncodeJSONSchemaDefinitions(e *zzEncoder, v apiextensionsv1.JSONSchemaDefinitions) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	for key, value := range v {
+		v := &value
+		zzEncodeJSONSchemaProps(e.member(key, true), v)
+	}
+	e.endSorted(start)
+}
+
+func zzEncodeJSONSchemaDependencies(e *zzEncoder, v apiextensionsv1.JSONSchemaDependencies) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	for key, value := range v {
+		v := &value
+		zzEncodeJSONSchemaPropsOrStringArray(e.member(key, true), v)
+	}
+	e.endSorted(start)
+}
+
+func zzEncodeJSONSchemaProps(e *zzEncoder, v *apiextensionsv1.JSONSchemaProps) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeFloat(e.member("multipleOf", v.MultipleOf != nil), *zzOrZero(v.MultipleOf))
+	zzEncodeJSONSchemaPropsMap(e.optional("properties", len(v.Properties) != 0), v.Properties)
+	zzEncodeJSONSchemaDefinitions(e.optional("definitions", len(v.Definitions) != 0), v.Definitions)
+	zzEncodeText(e.member("description", v.Description != ""), v.Description)
+	zzEncodeBool(e.member("uniqueItems", v.UniqueItems), v.UniqueItems)
+	zzEncodeJSONSchemaDependencies(e.optional("dependencies", len(v.Dependencies) != 0), v.Dependencies)
+	zzEncodeExternalDocumentation(e.member("externalDocs", v.ExternalDocs != nil), v.ExternalDocs)
+	zzEncodeInt(e.member("maxProperties", v.MaxProperties != nil), *zzOrZero(v.MaxProperties))
+	zzEncodeInt(e.member("minProperties", v.MinProperties != nil), *zzOrZero(v.MinProperties))
+	zzEncodeJSONSchemaPropsOrBool(e.member("additionalItems", v.AdditionalItems != nil), v.AdditionalItems)
+	zzEncodeBool(e.member("exclusiveMaximum", v.ExclusiveMaximum), v.ExclusiveMaximum)
+	zzEncodeBool(e.member("exclusiveMinimum", v.ExclusiveMinimum), v.ExclusiveMinimum)
+	zzEncodeJSONSchemaPropsMap(e.optional("patternProperties", len(v.PatternProperties) != 0), v.PatternProperties)
+	zzEncodeJSONSchemaPropsOrBool(e.member("additionalProperties", v.AdditionalProperties != nil), v.AdditionalProperties)
+	zzEncodeText(e.member("x-kubernetes-map-type", v.XMapType != nil), *zzOrZero(v.XMapType))
+	zzEncodeText(e.member("x-kubernetes-list-type", v.XListType != nil), *zzOrZero(v.XListType))
+	zzEncodeValidationRules(e.optional("x-kubernetes-validations", len(v.XValidations) != 0), v.XValidations)
+	zzEncodeBool(e.member("x-kubernetes-int-or-string", v.XIntOrString), v.XIntOrString)
+	zzEncodeStringList(e.optional("x-kubernetes-list-map-keys", len(v.XListMapKeys) != 0), v.XListMapKeys)
+	zzEncodeText(e.member("id", v.ID != ""), v.ID)
+	zzEncodeBool(e.member("x-kubernetes-embedded-resource", v.XEmbeddedResource), v.XEmbeddedResource)
+	zzEncodeBool(e.member("x-kubernetes-preserve-unknown-fields", v.XPreserveUnknownFields != nil),
+		*zzOrZero(v.XPreserveUnknownFields))
+	zzEncodeJSONSchemaProps(e.member("not", v.Not != nil), v.Not)
+	zzEncodeText(e.member("$ref", v.Ref != nil), *zzOrZero(v.Ref))
+	zzEncodeJSONList(e.optional("enum", len(v.Enum) != 0), v.Enum)
+	zzEncodeText(e.member("type", v.Type != ""), v.Type)
+	zzEncodeJSONSchemaPropsList(e.optional("allOf", len(v.AllOf) != 0), v.AllOf)
+	zzEncodeJSONSchemaPropsList(e.optional("anyOf", len(v.AnyOf) != 0), v.AnyOf)
+	zzEncodeJSONSchemaPropsOrArray(e.member("items", v.Items != nil), v.Items)
+	zzEncodeJSONSchemaPropsList(e.optional("oneOf", len(v.OneOf) != 0), v.OneOf)
+	zzEncodeText(e.member("title", v.Title != ""), v.Title)
+	zzEncodeText(e.member("format", v.Format != ""), v.Format)
+	zzEncodeText(e.member("$schema", v.Schema != ""), v.Schema)
+	zzEncodeJSON(e.member("default", v.Default != nil), zzOrZero(v.Default).Raw)
+	zzEncodeJSON(e.member("example", v.Example != nil), zzOrZero(v.Example).Raw)
+	zzEncodeFloat(e.member("maximum", v.Maximum != nil), *zzOrZero(v.Maximum))
+	zzEncodeFloat(e.member("minimum", v.Minimum != nil), *zzOrZero(v.Minimum))
+	zzEncodeText(e.member("pattern", v.Pattern != ""), v.Pattern)
+	zzEncodeInt(e.member("maxItems", v.MaxItems != nil), *zzOrZero(v.MaxItems))
+	zzEncodeInt(e.member("minItems", v.MinItems != nil), *zzOrZero(v.MinItems))
+	zzEncodeBool(e.member("nullable", v.Nullable), v.Nullable)
+	zzEncodeStringList(e.optional("required", len(v.Required) != 0), v.Required)
+	zzEncodeInt(e.member("maxLength", v.MaxLength != nil), *zzOrZero(v.MaxLength))
+	zzEncodeInt(e.member("minLength", v.MinLength != nil), *zzOrZero(v.MinLength))
+	e.end(start)
+}
+
+func zzEncodeJSONSchemaPropsList(e *zzEncoder, v []apiextensionsv1.JSONSchemaProps) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeJSONSchemaProps(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeJSONSchemaPropsMap(e *zzEncoder, v map[string]apiextensionsv1.JSONSchemaProps) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	for key, value := range v {
+		v := &value
+		zzEncodeJSONSchemaProps(e.member(key, true), v)
+	}
+	e.endSorted(start)
+}
+
+func zzEncodeJSONSchemaPropsOrArray(e *zzEncoder, v *apiextensionsv1.JSONSchemaPropsOrArray) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeJSONSchemaPropsList(e.optional("JSONSchemas", len(v.JSONSchemas) != 0), v.JSONSchemas)
+	zzEncodeJSONSchemaProps(e.member("Schema", v.Schema != nil), v.Schema)
+	e.end(start)
+}
+
+func zzEncodeJSONSchemaPropsOrBool(e *zzEncoder, v *apiextensionsv1.JSONSchemaPropsOrBool) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeBool(e.member("Allows", v.Allows && v.Allows != zzSchemaAllows(v)), v.Allows)
+	zzEncodeJSONSchemaProps(e.member("Schema", v.Schema != nil), v.Schema)
+	e.end(start)
+}
+
+func zzEncodeJSONSchemaPropsOrStringArray(e *zzEncoder, v *apiextensionsv1.JSONSchemaPropsOrStringArray) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeJSONSchemaProps(e.member("Schema", v.Schema != nil), v.Schema)
+	zzEncodeStringList(e.optional("Property", len(v.Property) != 0), v.Property)
+	e.end(start)
+}
+
+func zzEncodeJob(e *zzEncoder, v *batchv1.Job) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeJobSpecInJob(e.optional("spec", true), &v.Spec, zzSelectorIsGenerated(v, v))
+	e.end(start)
+}
+
+func zzEncodeJobSchedulingConfiguration(e *zzEncoder, v *batchv1.JobSchedulingConfiguration) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeWorkloadPodGroupDisruptionMode(e.member("disruptionMode", v.DisruptionMode != nil), v.DisruptionMode)
+	zzEncodeWorkloadPodGroupResourceClaimList(e.optional("resourceClaims", len(v.ResourceClaims) != 0), v.ResourceClaims)
+	zzEncodeWorkloadPodGroupSchedulingPolicy(e.member("schedulingPolicy", v.SchedulingPolicy != nil), v.SchedulingPolicy)
+	zzEncodeWorkloadPodGroupSchedulingConstraints(e.member("schedulingConstraints", v.SchedulingConstraints != nil),
+		v.SchedulingConstraints)
+	e.end(start)
+}
+
+func zzEncodeJobSpec(e *zzEncoder, v *batchv1.JobSpec) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeJobSchedulingConfiguration(e.member("scheduling", v.Scheduling != nil), v.Scheduling)
+	zzEncodeInt(e.member("completions", v.Completions != nil), *zzOrZero(v.Completions))
+	zzEncodeInt(e.member("parallelism", v.Parallelism != nil), *zzOrZero(v.Parallelism))
+	zzEncodeInt(e.member("backoffLimit", v.BackoffLimit != nil), *zzOrZero(v.BackoffLimit))
+	zzEncodeSuccessPolicy(e.member("successPolicy", v.SuccessPolicy != nil), v.SuccessPolicy)
+	zzEncodeText(e.member("completionMode", v.CompletionMode != nil), *zzOrZero(v.CompletionMode))
+	zzEncodeBool(e.member("manualSelector", v.ManualSelector != nil), *zzOrZero(v.ManualSelector))
+	zzEncodeInt(e.member("maxFailedIndexes", v.MaxFailedIndexes != nil), *zzOrZero(v.MaxFailedIndexes))
+	zzEncodePodFailurePolicy(e.member("podFailurePolicy", v.PodFailurePolicy != nil), v.PodFailurePolicy)
+	zzEncodeInt(e.member("backoffLimitPerIndex", v.BackoffLimitPerIndex != nil), *zzOrZero(v.BackoffLimitPerIndex))
+	zzEncodeText(e.member("podReplacementPolicy", v.PodReplacementPolicy != nil), *zzOrZero(v.PodReplacementPolicy))
+	zzEncodeInt(e.member("activeDeadlineSeconds", v.ActiveDeadlineSeconds != nil), *zzOrZero(v.ActiveDeadlineSeconds))
+	zzEncodeInt(e.member("ttlSecondsAfterFinished", v.TTLSecondsAfterFinished != nil),
+		*zzOrZero(v.TTLSecondsAfterFinished))
+	zzEncodeBool(e.member("suspend", v.Suspend != nil), *zzOrZero(v.Suspend))
+	zzEncodeLabelSelector(e.member("selector", v.Selector != nil), v.Selector)
+	zzEncodePodTemplateSpec(e.optional("template", true), &v.Template)
+	zzEncodeText(e.member("managedBy", v.ManagedBy != nil), *zzOrZero(v.ManagedBy))
+	e.end(start)
+}
+
+func zzEncodeJobSpecInJob(e *zzEncoder, v *batchv1.JobSpec, ifSelectorIsGenerated bool) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeJobSchedulingConfiguration(e.member("scheduling", v.Scheduling != nil), v.Scheduling)
+	zzEncodeInt(e.member("completions", zzCompletionsOf(v) != nil), *zzOrZero(zzCompletionsOf(v)))
+	zzEncodeInt(e.member("parallelism", v.Parallelism != nil && *v.Parallelism != 1), *zzOrZero(v.Parallelism))
+	zzEncodeInt(e.member("backoffLimit", v.BackoffLimit != nil && !zzEqualValuePtr(v.BackoffLimit, zzBackoffLimit(v))),
+		*zzOrZero(v.BackoffLimit))
+	zzEncodeSuccessPolicy(e.member("successPolicy", v.SuccessPolicy != nil), v.SuccessPolicy)
+	zzEncodeText(e.member("completionMode", v.CompletionMode != nil && *v.CompletionMode != "NonIndexed"),
+		*zzOrZero(v.CompletionMode))
+	zzEncodeBool(e.member("manualSelector", v.ManualSelector != nil && *v.ManualSelector != false),
+		*zzOrZero(v.ManualSelector))
+	zzEncodeInt(e.member("maxFailedIndexes", v.MaxFailedIndexes != nil), *zzOrZero(v.MaxFailedIndexes))
+	zzEncodePodFailurePolicy(e.member("podFailurePolicy", v.PodFailurePolicy != nil), v.PodFailurePolicy)
+	zzEncodeInt(e.member("backoffLimitPerIndex", v.BackoffLimitPerIndex != nil), *zzOrZero(v.BackoffLimitPerIndex))
+	zzEncodeText(e.member("podReplacementPolicy", v.PodReplacementPolicy != nil &&
+		!zzEqualValuePtr(v.PodReplacementPolicy, zzPodReplacementPolicy(v))), *zzOrZero(v.PodReplacementPolicy))
+	zzEncodeInt(e.member("activeDeadlineSeconds", v.ActiveDeadlineSeconds != nil), *zzOrZero(v.ActiveDeadlineSeconds))
+	zzEncodeInt(e.member("ttlSecondsAfterFinished", v.TTLSecondsAfterFinished != nil),
+		*zzOrZero(v.TTLSecondsAfterFinished))
+	zzEncodeBool(e.member("suspend", v.Suspend != nil && *v.Suspend != false), *zzOrZero(v.Suspend))
+	zzEncodeLabelSelector(e.member("selector", v.Selector != nil), v.Selector)
+	zzEncodePodTemplateSpec(e.optional("template", true), &v.Template)
+	zzEncodeText(e.member("managedBy", v.ManagedBy != nil), *zzOrZero(v.ManagedBy))
+	e.end(start)
+}
+
+func zzEncodeJobTemplateSpec(e *zzEncoder, v *batchv1.JobTemplateSpec) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeJobSpec(e.optional("spec", true), &v.Spec)
+	zzEncodeObjectMeta(e.optional("metadata", true), &v.ObjectMeta)
+	e.end(start)
+}
+
+func zzEncodeKeyToPath(e *zzEncoder, v *corev1.KeyToPath) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("key", v.Key != ""), v.Key)
+	zzEncodeInt(e.member("mode", v.Mode != nil), *zzOrZero(v.Mode))
+	zzEncodeText(e.member("path", v.Path != ""), v.Path)
+	zzEncodeInt(e.member("user", v.User != nil), *zzOrZero(v.User))
+	e.end(start)
+}
+
+func zzEncodeKeyToPathList(e *zzEncoder, v []corev1.KeyToPath) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeKeyToPath(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeLabelSelector(e *zzEncoder, v *metav1.LabelSelector) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeStringMap(e.optional("matchLabels", len(v.MatchLabels) != 0), v.MatchLabels)
+	zzEncodeLabelSelectorRequirementList(e.optional("matchExpressions", len(v.MatchExpressions) != 0), v.MatchExpressions)
+	e.end(start)
+}
+
+func zzEncodeLabelSelectorInPodAffinityTerm(e *zzEncoder, v *metav1.LabelSelector, ifAffinityKeysAreExpanded bool) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeStringMap(e.optional("matchLabels", len(v.MatchLabels) != 0), v.MatchLabels)
+	zzEncodeLabelSelectorRequirementList(e.optional("matchExpressions", len(v.MatchExpressions) != 0), v.MatchExpressions)
+	e.end(start)
+}
+
+func zzEncodeLabelSelectorInTopologySpreadConstraint(e *zzEncoder, v *metav1.LabelSelector,
+	ifSpreadKeysAreExpanded bool) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeStringMap(e.optional("matchLabels", len(v.MatchLabels) != 0), v.MatchLabels)
+	zzEncodeLabelSelectorRequirementList(e.optional("matchExpressions", len(v.MatchExpressions) != 0), v.MatchExpressions)
+	e.end(start)
+}
+
+func zzEncodeLabelSelectorList(e *zzEncoder, v []metav1.LabelSelector) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeLabelSelector(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeLabelSelectorRequirement(e *zzEncoder, v *metav1.LabelSelectorRequirement) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("key", v.Key != ""), v.Key)
+	zzEncodeStringList(e.optional("values", len(v.Values) != 0), v.Values)
+	zzEncodeText(e.member("operator", v.Operator != ""), v.Operator)
+	e.end(start)
+}
+
+func zzEncodeLabelSelectorRequirementList(e *zzEncoder, v []metav1.LabelSelectorRequirement) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeLabelSelectorRequirement(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeLifecycle(e *zzEncoder, v *corev1.Lifecycle) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("stopSignal", v.StopSignal != nil), *zzOrZero(v.StopSignal))
+	zzEncodeLifecycleHandler(e.member("preStop", v.PreStop != nil), v.PreStop)
+	zzEncodeLifecycleHandler(e.member("postStart", v.PostStart != nil), v.PostStart)
+	e.end(start)
+}
+
+func zzEncodeLifecycleHandler(e *zzEncoder, v *corev1.LifecycleHandler) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeExecAction(e.member("exec", v.Exec != nil), v.Exec)
+	zzEncodeSleepAction(e.member("sleep", v.Sleep != nil), v.Sleep)
+	zzEncodeHTTPGetAction(e.member("httpGet", v.HTTPGet != nil), v.HTTPGet)
+	zzEncodeTCPSocketAction(e.member("tcpSocket", v.TCPSocket != nil), v.TCPSocket)
+	e.end(start)
+}
+
+func zzEncodeLimitRange(e *zzEncoder, v *corev1.LimitRange) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeLimitRangeSpec(e.optional("spec", true), &v.Spec)
+	e.end(start)
+}
+
+func zzEncodeLimitRangeItem(e *zzEncoder, v *corev1.LimitRangeItem) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeResourceList(e.optional("defaultRequest", true), zzDefaultRequests(v))
+	zzEncodeResourceList(e.optional("maxLimitRequestRatio", len(v.MaxLimitRequestRatio) != 0), v.MaxLimitRequestRatio)
+	zzEncodeResourceList(e.optional("max", len(v.Max) != 0), v.Max)
+	zzEncodeResourceList(e.optional("min", len(v.Min) != 0), v.Min)
+	zzEncodeText(e.member("type", v.Type != ""), v.Type)
+	zzEncodeResourceList(e.optional("default", true), zzDefaultLimits(v))
+	e.end(start)
+}
+
+func zzEncodeLimitRangeItemList(e *zzEncoder, v []corev1.LimitRangeItem) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeLimitRangeItem(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeLimitRangeSpec(e *zzEncoder, v *corev1.LimitRangeSpec) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeLimitRangeItemList(e.optional("limits", len(v.Limits) != 0), v.Limits)
+	e.end(start)
+}
+
+func zzEncodeLocalObjectReference(e *zzEncoder, v *corev1.LocalObjectReference) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+	e.end(start)
+}
+
+func zzEncodeLocalObjectReferenceFields(e *zzEncoder, v *corev1.LocalObjectReference) {
+	if e == nil {
+		return
+	}
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+}
+
+func zzEncodeLocalObjectReferenceList(e *zzEncoder, v []corev1.LocalObjectReference) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeLocalObjectReference(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeManagedFieldsEntry(e *zzEncoder, v *metav1.ManagedFieldsEntry) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("apiVersion", v.APIVersion != ""), v.APIVersion)
+	zzEncodeText(e.member("fieldsType", v.FieldsType != ""), v.FieldsType)
+	zzEncodeText(e.member("subresource", v.Subresource != ""), v.Subresource)
+	zzEncodeInt(e.member("time", v.Time != nil), zzOrZero(v.Time).Unix())
+	zzEncodeText(e.member("manager", v.Manager != ""), v.Manager)
+	zzEncodeMarshaled(e.member("fieldsV1", v.FieldsV1 != nil), *zzOrZero(v.FieldsV1))
+	zzEncodeText(e.member("operation", v.Operation != ""), v.Operation)
+	e.end(start)
+}
+
+func zzEncodeManagedFieldsEntryList(e *zzEncoder, v []metav1.ManagedFieldsEntry) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeManagedFieldsEntry(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeMatchCondition(e *zzEncoder, v *admissionregistrationv1.MatchCondition) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("expression", v.Expression != ""), v.Expression)
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+	e.end(start)
+}
+
+func zzEncodeMatchConditionList(e *zzEncoder, v []admissionregistrationv1.MatchCondition) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeMatchCondition(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeMatchResources(e *zzEncoder, v *admissionregistrationv1.MatchResources) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("matchPolicy", v.MatchPolicy != nil && *v.MatchPolicy != "Equivalent"), *zzOrZero(v.MatchPolicy))
+	zzEncodeNamedRuleWithOperationsList(e.optional("resourceRules", len(v.ResourceRules) != 0), v.ResourceRules)
+	zzEncodeLabelSelector(e.member("objectSelector", v.ObjectSelector != nil &&
+		!zzEqualPtr(v.ObjectSelector, zzDefaultMatchResourcesObjectSelector, zzEqualLabelSelector)), v.ObjectSelector)
+	zzEncodeLabelSelector(e.member("namespaceSelector", v.NamespaceSelector != nil &&
+		!zzEqualPtr(v.NamespaceSelector, zzDefaultMatchResourcesNamespaceSelector,
+			zzEqualLabelSelector)), v.NamespaceSelector)
+	zzEncodeNamedRuleWithOperationsList(e.optional("excludeResourceRules", len(v.ExcludeResourceRules) != 0),
+		v.ExcludeResourceRules)
+	e.end(start)
+}
+
+func zzEncodeMetricIdentifier(e *zzEncoder, v *autoscalingv2.MetricIdentifier) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+	zzEncodeLabelSelector(e.member("selector", v.Selector != nil), v.Selector)
+	e.end(start)
+}
+
+func zzEncodeMetricSpec(e *zzEncoder, v *autoscalingv2.MetricSpec) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeContainerResourceMetricSource(e.member("containerResource", v.ContainerResource != nil), v.ContainerResource)
+	zzEncodePodsMetricSource(e.member("pods", v.Pods != nil), v.Pods)
+	zzEncodeText(e.member("type", v.Type != ""), v.Type)
+	zzEncodeObjectMetricSource(e.member("object", v.Object != nil), v.Object)
+	zzEncodeExternalMetricSource(e.member("external", v.External != nil), v.External)
+	zzEncodeResourceMetricSource(e.member("resource", v.Resource != nil), v.Resource)
+	e.end(start)
+}
+
+func zzEncodeMetricSpecList(e *zzEncoder, v []autoscalingv2.MetricSpec) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeMetricSpec(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeMetricTarget(e *zzEncoder, v *autoscalingv2.MetricTarget) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeQuantity(e.member("averageValue", v.AverageValue != nil), *zzOrZero(v.AverageValue))
+	zzEncodeInt(e.member("averageUtilization", v.AverageUtilization != nil), *zzOrZero(v.AverageUtilization))
+	zzEncodeText(e.member("type", v.Type != ""), v.Type)
+	zzEncodeQuantity(e.member("value", v.Value != nil), *zzOrZero(v.Value))
+	e.end(start)
+}
+
+func zzEncodeModifyVolumeStatus(e *zzEncoder, v *corev1.ModifyVolumeStatus) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("targetVolumeAttributesClassName", v.TargetVolumeAttributesClassName != ""),
+		v.TargetVolumeAttributesClassName)
+	zzEncodeText(e.member("status", v.Status != ""), v.Status)
+	e.end(start)
+}
+
+func zzEncodeMutatingWebhook(e *zzEncoder, v *admissionregistrationv1.MutatingWebhook) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("matchPolicy", v.MatchPolicy != nil && *v.MatchPolicy != "Equivalent"), *zzOrZero(v.MatchPolicy))
+	zzEncodeText(e.member("sideEffects", v.SideEffects != nil), *zzOrZero(v.SideEffects))
+	zzEncodeWebhookClientConfig(e.optional("clientConfig", true), &v.ClientConfig)
+	zzEncodeText(e.member("failurePolicy", v.FailurePolicy != nil && *v.FailurePolicy != "Fail"),
+		*zzOrZero(v.FailurePolicy))
+	zzEncodeLabelSelector(e.member("objectSelector", v.ObjectSelector != nil &&
+		!zzEqualPtr(v.ObjectSelector, zzDefaultMutatingWebhookObjectSelector, zzEqualLabelSelector)), v.ObjectSelector)
+	zzEncodeInt(e.member("timeoutSeconds", v.TimeoutSeconds != nil && *v.TimeoutSeconds != 10),
+		*zzOrZero(v.TimeoutSeconds))
+	zzEncodeMatchConditionList(e.optional("matchConditions", len(v.MatchConditions) != 0), v.MatchConditions)
+	zzEncodeLabelSelector(e.member("namespaceSelector", v.NamespaceSelector != nil &&
+		!zzEqualPtr(v.NamespaceSelector, zzDefaultMutatingWebhookNamespaceSelector,
+			zzEqualLabelSelector)), v.NamespaceSelector)
+	zzEncodeText(e.member("reinvocationPolicy", v.ReinvocationPolicy != nil && *v.ReinvocationPolicy != "Never"),
+		*zzOrZero(v.ReinvocationPolicy))
+	zzEncodeStringList(e.optional("admissionReviewVersions", len(v.AdmissionReviewVersions) != 0),
+		v.AdmissionReviewVersions)
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+	zzEncodeRuleWithOperationsList(e.optional("rules", len(v.Rules) != 0), v.Rules)
+	e.end(start)
+}
+
+func zzEncodeMutatingWebhookConfiguration(e *zzEncoder, v *admissionregistrationv1.MutatingWebhookConfiguration) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeMutatingWebhookList(e.optional("webhooks", len(v.Webhooks) != 0), v.Webhooks)
+	e.end(start)
+}
+
+func zzEncodeMutatingWebhookList(e *zzEncoder, v []admissionregistrationv1.MutatingWebhook) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeMutatingWebhook(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeNFSVolumeSource(e *zzEncoder, v *corev1.NFSVolumeSource) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("path", v.Path != ""), v.Path)
+	zzEncodeText(e.member("server", v.Server != ""), v.Server)
+	zzEncodeBool(e.member("readOnly", v.ReadOnly), v.ReadOnly)
+	e.end(start)
+}
+
+func zzEncodeNamedRuleWithOperations(e *zzEncoder, v *admissionregistrationv1.NamedRuleWithOperations) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeRuleWithOperationsFields(e, &v.RuleWithOperations)
+	zzEncodeStringList(e.optional("resourceNames", len(v.ResourceNames) != 0), v.ResourceNames)
+	e.endSorted(start)
+}
+
+func zzEncodeNamedRuleWithOperationsList(e *zzEncoder, v []admissionregistrationv1.NamedRuleWithOperations) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeNamedRuleWithOperations(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeNamespace(e *zzEncoder, v *corev1.Namespace) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeNamespaceSpec(e.optional("spec", true), &v.Spec)
+	e.end(start)
+}
+
+func zzEncodeNamespaceSpec(e *zzEncoder, v *corev1.NamespaceSpec) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	e.end(start)
+}
+
+func zzEncodeNetworkPolicy(e *zzEncoder, v *networkingv1.NetworkPolicy) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeNetworkPolicySpec(e.optional("spec", true), &v.Spec)
+	e.end(start)
+}
+
+func zzEncodeNetworkPolicyEgressRule(e *zzEncoder, v *networkingv1.NetworkPolicyEgressRule) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeNetworkPolicyPeerList(e.optional("to", len(v.To) != 0), v.To)
+	zzEncodeNetworkPolicyPortList(e.optional("ports", len(v.Ports) != 0), v.Ports)
+	e.end(start)
+}
+
+func zzEncodeNetworkPolicyEgressRuleList(e *zzEncoder, v []networkingv1.NetworkPolicyEgressRule) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeNetworkPolicyEgressRule(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeNetworkPolicyIngressRule(e *zzEncoder, v *networkingv1.NetworkPolicyIngressRule) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeNetworkPolicyPeerList(e.optional("from", len(v.From) != 0), v.From)
+	zzEncodeNetworkPolicyPortList(e.optional("ports", len(v.Ports) != 0), v.Ports)
+	e.end(start)
+}
+
+func zzEncodeNetworkPolicyIngressRuleList(e *zzEncoder, v []networkingv1.NetworkPolicyIngressRule) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeNetworkPolicyIngressRule(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeNetworkPolicyPeer(e *zzEncoder, v *networkingv1.NetworkPolicyPeer) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeLabelSelector(e.member("podSelector", v.PodSelector != nil), v.PodSelector)
+	zzEncodeLabelSelector(e.member("namespaceSelector", v.NamespaceSelector != nil), v.NamespaceSelector)
+	zzEncodeIPBlock(e.member("ipBlock", v.IPBlock != nil), v.IPBlock)
+	e.end(start)
+}
+
+func zzEncodeNetworkPolicyPeerList(e *zzEncoder, v []networkingv1.NetworkPolicyPeer) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeNetworkPolicyPeer(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeNetworkPolicyPort(e *zzEncoder, v *networkingv1.NetworkPolicyPort) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeIntOrString(e.member("port", v.Port != nil), *zzOrZero(v.Port))
+	zzEncodeInt(e.member("endPort", v.EndPort != nil), *zzOrZero(v.EndPort))
+	zzEncodeText(e.member("protocol", v.Protocol != nil && *v.Protocol != "TCP"), *zzOrZero(v.Protocol))
+	e.end(start)
+}
+
+func zzEncodeNetworkPolicyPortList(e *zzEncoder, v []networkingv1.NetworkPolicyPort) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeNetworkPolicyPort(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeNetworkPolicySpec(e *zzEncoder, v *networkingv1.NetworkPolicySpec) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeLabelSelector(e.optional("podSelector", true), &v.PodSelector)
+	zzEncodePolicyTypeList(e.member("policyTypes", len(v.PolicyTypes) != 0 &&
+		!slices.Equal(v.PolicyTypes, zzPolicyTypes(v))), v.PolicyTypes)
+	zzEncodeNetworkPolicyEgressRuleList(e.optional("egress", len(v.Egress) != 0), v.Egress)
+	zzEncodeNetworkPolicyIngressRuleList(e.optional("ingress", len(v.Ingress) != 0), v.Ingress)
+	e.end(start)
+}
+
+func zzEncodeNodeAffinity(e *zzEncoder, v *corev1.NodeAffinity) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeNodeSelector(e.member("requiredDuringSchedulingIgnoredDuringExecution",
+		v.RequiredDuringSchedulingIgnoredDuringExecution != nil), v.RequiredDuringSchedulingIgnoredDuringExecution)
+	zzEncodePreferredSchedulingTermList(e.optional("preferredDuringSchedulingIgnoredDuringExecution",
+		len(v.PreferredDuringSchedulingIgnoredDuringExecution) != 0), v.PreferredDuringSchedulingIgnoredDuringExecution)
+	e.end(start)
+}
+
+func zzEncodeNodeSelector(e *zzEncoder, v *corev1.NodeSelector) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeNodeSelectorTermList(e.optional("nodeSelectorTerms", len(v.NodeSelectorTerms) != 0), v.NodeSelectorTerms)
+	e.end(start)
+}
+
+func zzEncodeNodeSelectorRequirement(e *zzEncoder, v *corev1.NodeSelectorRequirement) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("key", v.Key != ""), v.Key)
+	zzEncodeStringList(e.optional("values", len(v.Values) != 0), v.Values)
+	zzEncodeText(e.member("operator", v.Operator != ""), v.Operator)
+	e.end(start)
+}
+
+func zzEncodeNodeSelectorRequirementList(e *zzEncoder, v []corev1.NodeSelectorRequirement) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeNodeSelectorRequirement(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeNodeSelectorTerm(e *zzEncoder, v *corev1.NodeSelectorTerm) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeNodeSelectorRequirementList(e.optional("matchFields", len(v.MatchFields) != 0), v.MatchFields)
+	zzEncodeNodeSelectorRequirementList(e.optional("matchExpressions", len(v.MatchExpressions) != 0), v.MatchExpressions)
+	e.end(start)
+}
+
+func zzEncodeNodeSelectorTermList(e *zzEncoder, v []corev1.NodeSelectorTerm) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeNodeSelectorTerm(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeObjectFieldSelector(e *zzEncoder, v *corev1.ObjectFieldSelector) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("apiVersion", v.APIVersion != "" && v.APIVersion != "v1"), v.APIVersion)
+	zzEncodeText(e.member("fieldPath", v.FieldPath != ""), v.FieldPath)
+	e.end(start)
+}
+
+func zzEncodeObjectMeta(e *zzEncoder, v *metav1.ObjectMeta) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeStringList(e.optional("finalizers", len(v.Finalizers) != 0), v.Finalizers)
+	zzEncodeInt(e.member("generation", v.Generation != 0), v.Generation)
+	zzEncodeStringMap(e.optional("annotations", len(v.Annotations) != 0), v.Annotations)
+	zzEncodeText(e.member("generateName", v.GenerateName != ""), v.GenerateName)
+	zzEncodeManagedFieldsEntryList(e.optional("managedFields", len(v.ManagedFields) != 0), v.ManagedFields)
+	zzEncodeOwnerReferenceList(e.optional("ownerReferences", len(v.OwnerReferences) != 0), v.OwnerReferences)
+	zzEncodeText(e.member("resourceVersion", v.ResourceVersion != ""), v.ResourceVersion)
+	zzEncodeInt(e.member("creationTimestamp", !zzEqualTime(v.CreationTimestamp, *new(metav1.Time))),
+		v.CreationTimestamp.Unix())
+	zzEncodeInt(e.member("deletionTimestamp", v.DeletionTimestamp != nil), zzOrZero(v.DeletionTimestamp).Unix())
+	zzEncodeInt(e.member("deletionGracePeriodSeconds", v.DeletionGracePeriodSeconds != nil),
+		*zzOrZero(v.DeletionGracePeriodSeconds))
+	zzEncodeText(e.member("uid", v.UID != ""), v.UID)
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+	zzEncodeStringMap(e.optional("labels", len(v.Labels) != 0), v.Labels)
+	zzEncodeText(e.member("selfLink", v.SelfLink != ""), v.SelfLink)
+	zzEncodeText(e.member("namespace", v.Namespace != ""), v.Namespace)
+	e.end(start)
+}
+
+func zzEncodeObjectMetaInPodTemplateSpec(e *zzEncoder, v *metav1.ObjectMeta) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeStringList(e.optional("finalizers", len(v.Finalizers) != 0), v.Finalizers)
+	zzEncodeInt(e.member("generation", v.Generation != 0), v.Generation)
+	zzEncodeStringMapPreserved(e.optional("annotations", len(v.Annotations) != 0), v.Annotations)
+	zzEncodeText(e.member("generateName", v.GenerateName != ""), v.GenerateName)
+	zzEncodeManagedFieldsEntryList(e.optional("managedFields", len(v.ManagedFields) != 0), v.ManagedFields)
+	zzEncodeOwnerReferenceList(e.optional("ownerReferences", len(v.OwnerReferences) != 0), v.OwnerReferences)
+	zzEncodeText(e.member("resourceVersion", v.ResourceVersion != ""), v.ResourceVersion)
+	zzEncodeInt(e.member("creationTimestamp", !zzEqualTime(v.CreationTimestamp, *new(metav1.Time))),
+		v.CreationTimestamp.Unix())
+	zzEncodeInt(e.member("deletionTimestamp", v.DeletionTimestamp != nil), zzOrZero(v.DeletionTimestamp).Unix())
+	zzEncodeInt(e.member("deletionGracePeriodSeconds", v.DeletionGracePeriodSeconds != nil),
+		*zzOrZero(v.DeletionGracePeriodSeconds))
+	zzEncodeText(e.member("uid", v.UID != ""), v.UID)
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+	zzEncodeStringMap(e.optional("labels", len(v.Labels) != 0), v.Labels)
+	zzEncodeText(e.member("selfLink", v.SelfLink != ""), v.SelfLink)
+	zzEncodeText(e.member("namespace", v.Namespace != ""), v.Namespace)
+	e.end(start)
+}
+
+func zzEncodeObjectMetricSource(e *zzEncoder, v *autoscalingv2.ObjectMetricSource) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeCrossVersionObjectReference(e.optional("describedObject", true), &v.DescribedObject)
+	zzEncodeMetricIdentifier(e.optional("metric", true), &v.Metric)
+	zzEncodeMetricTarget(e.optional("target", true), &v.Target)
+	e.end(start)
+}
+
+func zzEncodeObjectReference(e *zzEncoder, v *corev1.ObjectReference) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("apiVersion", v.APIVersion != ""), v.APIVersion)
+	zzEncodeText(e.member("resourceVersion", v.ResourceVersion != ""), v.ResourceVersion)
+	zzEncodeText(e.member("uid", v.UID != ""), v.UID)
+	zzEncodeText(e.member("kind", v.Kind != ""), v.Kind)
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+	zzEncodeText(e.member("fieldPath", v.FieldPath != ""), v.FieldPath)
+	zzEncodeText(e.member("namespace", v.Namespace != ""), v.Namespace)
+	e.end(start)
+}
+
+func zzEncodeObjectReferenceInServiceAccount(e *zzEncoder, v *corev1.ObjectReference) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+	e.end(start)
+}
+
+func zzEncodeObjectReferenceList(e *zzEncoder, v []corev1.ObjectReference) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeObjectReferenceInServiceAccount(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeOperationTypeList(e *zzEncoder, v []admissionregistrationv1.OperationType) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeText(e.item(), *v)
+	}
+	e.end(start)
+}
+
+func zzEncodeOwnerReference(e *zzEncoder, v *metav1.OwnerReference) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("apiVersion", v.APIVersion != ""), v.APIVersion)
+	zzEncodeBool(e.member("controller", v.Controller != nil), *zzOrZero(v.Controller))
+	zzEncodeBool(e.member("blockOwnerDeletion", v.BlockOwnerDeletion != nil), *zzOrZero(v.BlockOwnerDeletion))
+	zzEncodeText(e.member("uid", v.UID != ""), v.UID)
+	zzEncodeText(e.member("kind", v.Kind != ""), v.Kind)
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+	e.end(start)
+}
+
+func zzEncodeOwnerReferenceList(e *zzEncoder, v []metav1.OwnerReference) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeOwnerReference(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeParamKind(e *zzEncoder, v *admissionregistrationv1.ParamKind) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("apiVersion", v.APIVersion != ""), v.APIVersion)
+	zzEncodeText(e.member("kind", v.Kind != ""), v.Kind)
+	e.end(start)
+}
+
+func zzEncodeParamRef(e *zzEncoder, v *admissionregistrationv1.ParamRef) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("parameterNotFoundAction", v.ParameterNotFoundAction != nil),
+		*zzOrZero(v.ParameterNotFoundAction))
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+	zzEncodeLabelSelector(e.member("selector", v.Selector != nil), v.Selector)
+	zzEncodeText(e.member("namespace", v.Namespace != ""), v.Namespace)
+	e.end(start)
+}
+
+func zzEncodePersistentVolumeAccessModeList(e *zzEncoder, v []corev1.PersistentVolumeAccessMode) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeText(e.item(), *v)
+	}
+	e.end(start)
+}
+
+func zzEncodePersistentVolumeClaim(e *zzEncoder, v *corev1.PersistentVolumeClaim) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodePersistentVolumeClaimSpecInPersistentVolumeClaim(e.optional("spec", true), &v.Spec)
+	e.end(start)
+}
+
+func zzEncodePersistentVolumeClaimCondition(e *zzEncoder, v *corev1.PersistentVolumeClaimCondition) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeInt(e.member("lastProbeTime", !zzEqualTime(v.LastProbeTime, *new(metav1.Time))), v.LastProbeTime.Unix())
+	zzEncodeInt(e.member("lastTransitionTime", !zzEqualTime(v.LastTransitionTime, *new(metav1.Time))),
+		v.LastTransitionTime.Unix())
+	zzEncodeText(e.member("type", v.Type != ""), v.Type)
+	zzEncodeText(e.member("reason", v.Reason != ""), v.Reason)
+	zzEncodeText(e.member("status", v.Status != ""), v.Status)
+	zzEncodeText(e.member("message", v.Message != ""), v.Message)
+	e.end(start)
+}
+
+func zzEncodePersistentVolumeClaimConditionList(e *zzEncoder, v []corev1.PersistentVolumeClaimCondition) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodePersistentVolumeClaimCondition(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodePersistentVolumeClaimInStatefulSet(e *zzEncoder, v *corev1.PersistentVolumeClaim) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeTypeMetaFields(e, &v.TypeMeta)
+	zzEncodePersistentVolumeClaimSpec(e.optional("spec", true), &v.Spec)
+	zzEncodePersistentVolumeClaimStatus(e.optional("status", true), &v.Status)
+	zzEncodeObjectMeta(e.optional("metadata", true), &v.ObjectMeta)
+	e.endSorted(start)
+}
+
+func zzEncodePersistentVolumeClaimList(e *zzEncoder, v []corev1.PersistentVolumeClaim) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodePersistentVolumeClaimInStatefulSet(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodePersistentVolumeClaimSpec(e *zzEncoder, v *corev1.PersistentVolumeClaimSpec) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeTypedLocalObjectReference(e.member("dataSource", v.DataSource != nil), v.DataSource)
+	zzEncodeText(e.member("volumeMode", v.VolumeMode != nil && *v.VolumeMode != "Filesystem"), *zzOrZero(v.VolumeMode))
+	zzEncodeText(e.member("volumeName", v.VolumeName != ""), v.VolumeName)
+	zzEncodePersistentVolumeAccessModeList(e.optional("accessModes", len(v.AccessModes) != 0), v.AccessModes)
+	zzEncodeTypedObjectReference(e.member("dataSourceRef", v.DataSourceRef != nil), v.DataSourceRef)
+	zzEncodeText(e.member("storageClassName", v.StorageClassName != nil), *zzOrZero(v.StorageClassName))
+	zzEncodeText(e.member("volumeAttributesClassName", v.VolumeAttributesClassName != nil),
+		*zzOrZero(v.VolumeAttributesClassName))
+	zzEncodeLabelSelector(e.member("selector", v.Selector != nil), v.Selector)
+	zzEncodeVolumeResourceRequirements(e.optional("resources", true), &v.Resources)
+	e.end(start)
+}
+
+func zzEncodePersistentVolumeClaimSpecInPersistentVolumeClaim(e *zzEncoder, v *corev1.PersistentVolumeClaimSpec) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeTypedLocalObjectReference(e.member("dataSource", zzDataSourceOf(v) != nil), zzDataSourceOf(v))
+	zzEncodeText(e.member("volumeMode", v.VolumeMode != nil && *v.VolumeMode != "Filesystem"), *zzOrZero(v.VolumeMode))
+	zzEncodeText(e.member("volumeName", v.VolumeName != ""), v.VolumeName)
+	zzEncodePersistentVolumeAccessModeList(e.optional("accessModes", len(v.AccessModes) != 0), v.AccessModes)
+	zzEncodeTypedObjectReference(e.member("dataSourceRef", zzDataSourceRefOf(v) != nil), zzDataSourceRefOf(v))
+	zzEncodeText(e.member("storageClassName", v.StorageClassName != nil), *zzOrZero(v.StorageClassName))
+	zzEncodeText(e.member("volumeAttributesClassName", v.VolumeAttributesClassName != nil),
+		*zzOrZero(v.VolumeAttributesClassName))
+	zzEncodeLabelSelector(e.member("selector", v.Selector != nil), v.Selector)
+	zzEncodeVolumeResourceRequirements(e.optional("resources", true), &v.Resources)
+	e.end(start)
+}
+
+func zzEncodePersistentVolumeClaimStatus(e *zzEncoder, v *corev1.PersistentVolumeClaimStatus) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodePersistentVolumeClaimConditionList(e.optional("conditions", len(v.Conditions) != 0), v.Conditions)
+	zzEncodePersistentVolumeAccessModeList(e.optional("accessModes", len(v.AccessModes) != 0), v.AccessModes)
+	zzEncodeVolumeHealthStatus(e.member("healthStatus", v.HealthStatus != nil), v.HealthStatus)
+	zzEncodeResourceList(e.optional("allocatedResources", len(v.AllocatedResources) != 0), v.AllocatedResources)
+	zzEncodeModifyVolumeStatus(e.member("modifyVolumeStatus", v.ModifyVolumeStatus != nil), v.ModifyVolumeStatus)
+	zzEncodeClaimResourceStatusMap(e.optional("allocatedResourceStatuses", len(v.AllocatedResourceStatuses) != 0),
+		v.AllocatedResourceStatuses)
+	zzEncodeText(e.member("currentVolumeAttributesClassName", v.CurrentVolumeAttributesClassName != nil),
+		*zzOrZero(v.CurrentVolumeAttributesClassName))
+	zzEncodeText(e.member("phase", v.Phase != "" && v.Phase != "Pending"), v.Phase)
+	zzEncodeResourceList(e.optional("capacity", len(v.Capacity) != 0), v.Capacity)
+	e.end(start)
+}
+
+func zzEncodePersistentVolumeClaimTemplate(e *zzEncoder, v *corev1.PersistentVolumeClaimTemplate) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodePersistentVolumeClaimSpec(e.optional("spec", true), &v.Spec)
+	zzEncodeObjectMeta(e.optional("metadata", true), &v.ObjectMeta)
+	e.end(start)
+}
+
+func zzEncodePersistentVolumeClaimVolumeSource(e *zzEncoder, v *corev1.PersistentVolumeClaimVolumeSource) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeBool(e.member("readOnly", v.ReadOnly), v.ReadOnly)
+	zzEncodeText(e.member("claimName", v.ClaimName != ""), v.ClaimName)
+	e.end(start)
+}
+
+func zzEncodePhotonPersistentDiskVolumeSource(e *zzEncoder, v *corev1.PhotonPersistentDiskVolumeSource) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("pdID", v.PdID != ""), v.PdID)
+	zzEncodeText(e.member("fsType", v.FSType != ""), v.FSType)
+	e.end(start)
+}
+
+func zzEncodePod(e *zzEncoder, v *corev1.Pod) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodePodSpecInPod(e.optional("spec", true), &v.Spec, zzRunsAsDefaultAccount(v, v), zzNamesNoPullSecret(v, v),
+		zzHasRuntimeClass(v, v), zzUsesHostNetwork(v, v), zzLimitRangeApplied(v, v), zzHasAppArmorAnnotation(v, v),
+		zzPodRequestsAreDerived(v, v), zzPodLimitsAreDerived(v, v))
+	e.end(start)
+}
+
+func zzEncodePodAffinity(e *zzEncoder, v *corev1.PodAffinity) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodePodAffinityTermList(e.optional("requiredDuringSchedulingIgnoredDuringExecution",
+		len(v.RequiredDuringSchedulingIgnoredDuringExecution) != 0), v.RequiredDuringSchedulingIgnoredDuringExecution)
+	zzEncodeWeightedPodAffinityTermList(e.optional("preferredDuringSchedulingIgnoredDuringExecution",
+		len(v.PreferredDuringSchedulingIgnoredDuringExecution) != 0), v.PreferredDuringSchedulingIgnoredDuringExecution)
+	e.end(start)
+}
+
+func zzEncodePodAffinityInPod(e *zzEncoder, v *corev1.PodAffinity) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodePodAffinityTermListInPod(e.optional("requiredDuringSchedulingIgnoredDuringExecution",
+		len(v.RequiredDuringSchedulingIgnoredDuringExecution) != 0), v.RequiredDuringSchedulingIgnoredDuringExecution)
+	zzEncodeWeightedPodAffinityTermListInPod(e.optional("preferredDuringSchedulingIgnoredDuringExecution",
+		len(v.PreferredDuringSchedulingIgnoredDuringExecution) != 0), v.PreferredDuringSchedulingIgnoredDuringExecution)
+	e.end(start)
+}
+
+func zzEncodePodAffinityTerm(e *zzEncoder, v *corev1.PodAffinityTerm) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeStringList(e.optional("namespaces", len(v.Namespaces) != 0), v.Namespaces)
+	zzEncodeText(e.member("topologyKey", v.TopologyKey != ""), v.TopologyKey)
+	zzEncodeLabelSelector(e.member("labelSelector", v.LabelSelector != nil), v.LabelSelector)
+	zzEncodeStringList(e.optional("matchLabelKeys", len(v.MatchLabelKeys) != 0), v.MatchLabelKeys)
+	zzEncodeStringList(e.optional("mismatchLabelKeys", len(v.MismatchLabelKeys) != 0), v.MismatchLabelKeys)
+	zzEncodeLabelSelector(e.member("namespaceSelector", v.NamespaceSelector != nil), v.NamespaceSelector)
+	e.end(start)
+}
+
+func zzEncodePodAffinityTermInPod(e *zzEncoder, v *corev1.PodAffinityTerm) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeStringList(e.optional("namespaces", len(v.Namespaces) != 0), v.Namespaces)
+	zzEncodeText(e.member("topologyKey", v.TopologyKey != ""), v.TopologyKey)
+	zzEncodeLabelSelectorInPodAffinityTerm(e.member("labelSelector", v.LabelSelector != nil), v.LabelSelector,
+		zzAffinityKeysAreExpanded(v, v))
+	zzEncodeStringList(e.optional("matchLabelKeys", len(v.MatchLabelKeys) != 0), v.MatchLabelKeys)
+	zzEncodeStringList(e.optional("mismatchLabelKeys", len(v.MismatchLabelKeys) != 0), v.MismatchLabelKeys)
+	zzEncodeLabelSelector(e.member("namespaceSelector", v.NamespaceSelector != nil), v.NamespaceSelector)
+	e.end(start)
+}
+
+func zzEncodePodAffinityTermList(e *zzEncoder, v []corev1.PodAffinityTerm) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodePodAffinityTerm(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodePodAffinityTermListInPod(e *zzEncoder, v []corev1.PodAffinityTerm) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodePodAffinityTermInPod(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodePodAntiAffinity(e *zzEncoder, v *corev1.PodAntiAffinity) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodePodAffinityTermList(e.optional("requiredDuringSchedulingIgnoredDuringExecution",
+		len(v.RequiredDuringSchedulingIgnoredDuringExecution) != 0), v.RequiredDuringSchedulingIgnoredDuringExecution)
+	zzEncodeWeightedPodAffinityTermList(e.optional("preferredDuringSchedulingIgnoredDuringExecution",
+		len(v.PreferredDuringSchedulingIgnoredDuringExecution) != 0), v.PreferredDuringSchedulingIgnoredDuringExecution)
+	e.end(start)
+}
+
+func zzEncodePodAntiAffinityInPod(e *zzEncoder, v *corev1.PodAntiAffinity) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodePodAffinityTermListInPod(e.optional("requiredDuringSchedulingIgnoredDuringExecution",
+		len(v.RequiredDuringSchedulingIgnoredDuringExecution) != 0), v.RequiredDuringSchedulingIgnoredDuringExecution)
+	zzEncodeWeightedPodAffinityTermListInPod(e.optional("preferredDuringSchedulingIgnoredDuringExecution",
+		len(v.PreferredDuringSchedulingIgnoredDuringExecution) != 0), v.PreferredDuringSchedulingIgnoredDuringExecution)
+	e.end(start)
+}
+
+func zzEncodePodCertificateProjection(e *zzEncoder, v *corev1.PodCertificateProjection) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("signerName", v.SignerName != ""), v.SignerName)
+	zzEncodeStringMap(e.optional("userAnnotations", len(v.UserAnnotations) != 0), v.UserAnnotations)
+	zzEncodeText(e.member("certificateChainPath", v.CertificateChainPath != ""), v.CertificateChainPath)
+	zzEncodeText(e.member("credentialBundlePath", v.CredentialBundlePath != ""), v.CredentialBundlePath)
+	zzEncodeInt(e.member("maxExpirationSeconds", v.MaxExpirationSeconds != nil), *zzOrZero(v.MaxExpirationSeconds))
+	zzEncodeInt(e.member("user", v.User != nil), *zzOrZero(v.User))
+	zzEncodeText(e.member("keyPath", v.KeyPath != ""), v.KeyPath)
+	zzEncodeText(e.member("keyType", v.KeyType != ""), v.KeyType)
+	e.end(start)
+}
+
+func zzEncodePodDNSConfig(e *zzEncoder, v *corev1.PodDNSConfig) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeStringList(e.optional("nameservers", len(v.Nameservers) != 0), v.Nameservers)
+	zzEncodePodDNSConfigOptionList(e.optional("options", len(v.Options) != 0), v.Options)
+	zzEncodeStringList(e.optional("searches", len(v.Searches) != 0), v.Searches)
+	e.end(start)
+}
+
+func zzEncodePodDNSConfigOption(e *zzEncoder, v *corev1.PodDNSConfigOption) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+	zzEncodeText(e.member("value", v.Value != nil), *zzOrZero(v.Value))
+	e.end(start)
+}
+
+func zzEncodePodDNSConfigOptionList(e *zzEncoder, v []corev1.PodDNSConfigOption) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodePodDNSConfigOption(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodePodDisruptionBudget(e *zzEncoder, v *policyv1.PodDisruptionBudget) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodePodDisruptionBudgetSpec(e.optional("spec", true), &v.Spec)
+	e.end(start)
+}
+
+func zzEncodePodDisruptionBudgetSpec(e *zzEncoder, v *policyv1.PodDisruptionBudgetSpec) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeIntOrString(e.member("minAvailable", v.MinAvailable != nil), *zzOrZero(v.MinAvailable))
+	zzEncodeIntOrString(e.member("maxUnavailable", v.MaxUnavailable != nil), *zzOrZero(v.MaxUnavailable))
+	zzEncodeText(e.member("unhealthyPodEvictionPolicy", v.UnhealthyPodEvictionPolicy != nil),
+		*zzOrZero(v.UnhealthyPodEvictionPolicy))
+	zzEncodeLabelSelector(e.member("selector", v.Selector != nil), v.Selector)
+	e.end(start)
+}
+
+func zzEncodePodFailurePolicy(e *zzEncoder, v *batchv1.PodFailurePolicy) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodePodFailurePolicyRuleList(e.optional("rules", len(v.Rules) != 0), v.Rules)
+	e.end(start)
+}
+
+func zzEncodePodFailurePolicyOnExitCodesRequirement(e *zzEncoder, v *batchv1.PodFailurePolicyOnExitCodesRequirement) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("containerName", v.ContainerName != nil), *zzOrZero(v.ContainerName))
+	zzEncodeInt32List(e.optional("values", len(v.Values) != 0), v.Values)
+	zzEncodeText(e.member("operator", v.Operator != ""), v.Operator)
+	e.end(start)
+}
+
+func zzEncodePodFailurePolicyOnPodConditionsPattern(e *zzEncoder, v *batchv1.PodFailurePolicyOnPodConditionsPattern) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("type", v.Type != ""), v.Type)
+	zzEncodeText(e.member("status", v.Status != "" && v.Status != "True"), v.Status)
+	e.end(start)
+}
+
+func zzEncodePodFailurePolicyOnPodConditionsPatternList(e *zzEncoder,
+	v []batchv1.PodFailurePolicyOnPodConditionsPattern) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodePodFailurePolicyOnPodConditionsPattern(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodePodFailurePolicyRule(e *zzEncoder, v *batchv1.PodFailurePolicyRule) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodePodFailurePolicyOnExitCodesRequirement(e.member("onExitCodes", v.OnExitCodes != nil), v.OnExitCodes)
+	zzEncodePodFailurePolicyOnPodConditionsPatternList(e.optional("onPodConditions", len(v.OnPodConditions) != 0),
+		v.OnPodConditions)
+	zzEncodeText(e.member("action", v.Action != ""), v.Action)
+	e.end(start)
+}
+
+func zzEncodePodFailurePolicyRuleList(e *zzEncoder, v []batchv1.PodFailurePolicyRule) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodePodFailurePolicyRule(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodePodOS(e *zzEncoder, v *corev1.PodOS) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+	e.end(start)
+}
+
+func zzEncodePodReadinessGate(e *zzEncoder, v *corev1.PodReadinessGate) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("conditionType", v.ConditionType != ""), v.ConditionType)
+	e.end(start)
+}
+
+func zzEncodePodReadinessGateList(e *zzEncoder, v []corev1.PodReadinessGate) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodePodReadinessGate(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodePodResourceClaim(e *zzEncoder, v *corev1.PodResourceClaim) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("resourceClaimName", v.ResourceClaimName != nil), *zzOrZero(v.ResourceClaimName))
+	zzEncodeText(e.member("resourceClaimTemplateName", v.ResourceClaimTemplateName != nil),
+		*zzOrZero(v.ResourceClaimTemplateName))
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+	e.end(start)
+}
+
+func zzEncodePodResourceClaimList(e *zzEncoder, v []corev1.PodResourceClaim) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodePodResourceClaim(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodePodSchedulingGate(e *zzEncoder, v *corev1.PodSchedulingGate) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+	e.end(start)
+}
+
+func zzEncodePodSchedulingGateList(e *zzEncoder, v []corev1.PodSchedulingGate) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodePodSchedulingGate(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodePodSchedulingGroup(e *zzEncoder, v *corev1.PodSchedulingGroup) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("podGroupName", v.PodGroupName != nil), *zzOrZero(v.PodGroupName))
+	e.end(start)
+}
+
+func zzEncodePodSecurityContext(e *zzEncoder, v *corev1.PodSecurityContext) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeInt(e.member("runAsGroup", v.RunAsGroup != nil), *zzOrZero(v.RunAsGroup))
+	zzEncodeBool(e.member("runAsNonRoot", v.RunAsNonRoot != nil), *zzOrZero(v.RunAsNonRoot))
+	zzEncodeSELinuxOptions(e.member("seLinuxOptions", v.SELinuxOptions != nil), v.SELinuxOptions)
+	zzEncodeSeccompProfile(e.member("seccompProfile", v.SeccompProfile != nil), v.SeccompProfile)
+	zzEncodeWindowsSecurityContextOptions(e.member("windowsOptions", v.WindowsOptions != nil), v.WindowsOptions)
+	zzEncodeAppArmorProfile(e.member("appArmorProfile", v.AppArmorProfile != nil), v.AppArmorProfile)
+	zzEncodeInt64List(e.optional("supplementalGroups", len(v.SupplementalGroups) != 0), v.SupplementalGroups)
+	zzEncodeText(e.member("fsGroupChangePolicy", v.FSGroupChangePolicy != nil), *zzOrZero(v.FSGroupChangePolicy))
+	zzEncodeText(e.member("seLinuxChangePolicy", v.SELinuxChangePolicy != nil), *zzOrZero(v.SELinuxChangePolicy))
+	zzEncodeText(e.member("supplementalGroupsPolicy", v.SupplementalGroupsPolicy != nil),
+		*zzOrZero(v.SupplementalGroupsPolicy))
+	zzEncodeInt(e.member("fsGroup", v.FSGroup != nil), *zzOrZero(v.FSGroup))
+	zzEncodeSysctlList(e.optional("sysctls", len(v.Sysctls) != 0), v.Sysctls)
+	zzEncodeInt(e.member("runAsUser", v.RunAsUser != nil), *zzOrZero(v.RunAsUser))
+	e.end(start)
+}
+
+func zzEncodePodSpec(e *zzEncoder, v *corev1.PodSpec) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeContainerList(e.optional("containers", len(v.Containers) != 0), v.Containers)
+	zzEncodeHostAliasList(e.optional("hostAliases", len(v.HostAliases) != 0), v.HostAliases)
+	zzEncodeBool(e.member("hostNetwork", v.HostNetwork), v.HostNetwork)
+	zzEncodeTolerationList(e.optional("tolerations", len(v.Tolerations) != 0), v.Tolerations)
+	zzEncodeStringMap(e.optional("nodeSelector", len(v.NodeSelector) != 0), v.NodeSelector)
+	zzEncodeText(e.member("restartPolicy", v.RestartPolicy != "" && v.RestartPolicy != "Always"), v.RestartPolicy)
+	zzEncodeText(e.member("schedulerName", v.SchedulerName != "" && v.SchedulerName != "default-scheduler"),
+		v.SchedulerName)
+	zzEncodeContainerList(e.optional("initContainers", len(v.InitContainers) != 0), v.InitContainers)
+	zzEncodePodReadinessGateList(e.optional("readinessGates", len(v.ReadinessGates) != 0), v.ReadinessGates)
+	zzEncodePodResourceClaimList(e.optional("resourceClaims", len(v.ResourceClaims) != 0), v.ResourceClaims)
+	zzEncodePodSchedulingGateList(e.optional("schedulingGates", len(v.SchedulingGates) != 0), v.SchedulingGates)
+	zzEncodePodSchedulingGroup(e.member("schedulingGroup", v.SchedulingGroup != nil), v.SchedulingGroup)
+	zzEncodePodSecurityContext(e.member("securityContext", v.SecurityContext != nil &&
+		!zzEqualPtr(v.SecurityContext, zzDefaultPodSpecSecurityContext, zzEqualPodSecurityContext)), v.SecurityContext)
+	zzEncodeText(e.member("hostnameOverride", v.HostnameOverride != nil), *zzOrZero(v.HostnameOverride))
+	zzEncodeLocalObjectReferenceList(e.optional("imagePullSecrets", len(v.ImagePullSecrets) != 0), v.ImagePullSecrets)
+	zzEncodeText(e.member("preemptionPolicy", v.PreemptionPolicy != nil), *zzOrZero(v.PreemptionPolicy))
+	zzEncodeText(e.member("runtimeClassName", v.RuntimeClassName != nil), *zzOrZero(v.RuntimeClassName))
+	zzEncodeText(e.member("priorityClassName", v.PriorityClassName != ""), v.PriorityClassName)
+	zzEncodeBool(e.member("setHostnameAsFQDN", v.SetHostnameAsFQDN != nil), *zzOrZero(v.SetHostnameAsFQDN))
+	zzEncodeBool(e.member("enableServiceLinks", v.EnableServiceLinks != nil), *zzOrZero(v.EnableServiceLinks))
+	zzEncodeEvictionResponderList(e.optional("evictionResponders", len(v.EvictionResponders) != 0), v.EvictionResponders)
+	zzEncodeText(e.member("serviceAccountName", zzServiceAccountOf(v) != ""), zzServiceAccountOf(v))
+	zzEncodeEphemeralContainerList(e.optional("ephemeralContainers", len(v.EphemeralContainers) != 0),
+		v.EphemeralContainers)
+	zzEncodeInt(e.member("activeDeadlineSeconds", v.ActiveDeadlineSeconds != nil), *zzOrZero(v.ActiveDeadlineSeconds))
+	zzEncodeBool(e.member("shareProcessNamespace", v.ShareProcessNamespace != nil), *zzOrZero(v.ShareProcessNamespace))
+	zzEncodeTopologySpreadConstraintList(e.optional("topologySpreadConstraints", len(v.TopologySpreadConstraints) != 0),
+		v.TopologySpreadConstraints)
+	zzEncodeBool(e.member("automountServiceAccountToken", v.AutomountServiceAccountToken != nil),
+		*zzOrZero(v.AutomountServiceAccountToken))
+	zzEncodeInt(e.member("terminationGracePeriodSeconds", v.TerminationGracePeriodSeconds != nil &&
+		*v.TerminationGracePeriodSeconds != 30), *zzOrZero(v.TerminationGracePeriodSeconds))
+	zzEncodePodOS(e.member("os", v.OS != nil), v.OS)
+	zzEncodeBool(e.member("hostIPC", v.HostIPC), v.HostIPC)
+	zzEncodeBool(e.member("hostPID", v.HostPID), v.HostPID)
+	zzEncodeVolumeList(e.optional("volumes", len(v.Volumes) != 0), v.Volumes)
+	zzEncodeAffinity(e.member("affinity", v.Affinity != nil), v.Affinity)
+	zzEncodeText(e.member("hostname", v.Hostname != ""), v.Hostname)
+	zzEncodeText(e.member("nodeName", v.NodeName != ""), v.NodeName)
+	zzEncodeResourceList(e.optional("overhead", len(v.Overhead) != 0), v.Overhead)
+	zzEncodeInt(e.member("priority", v.Priority != nil), *zzOrZero(v.Priority))
+	zzEncodePodDNSConfig(e.member("dnsConfig", v.DNSConfig != nil), v.DNSConfig)
+	zzEncodeText(e.member("dnsPolicy", v.DNSPolicy != "" && v.DNSPolicy != "ClusterFirst"), v.DNSPolicy)
+	zzEncodeBool(e.member("hostUsers", v.HostUsers != nil), *zzOrZero(v.HostUsers))
+	zzEncodeResourceRequirements(e.member("resources", v.Resources != nil), v.Resources)
+	zzEncodeText(e.member("subdomain", v.Subdomain != ""), v.Subdomain)
+	e.end(start)
+}
+
+func zzEncodePodSpecInPod(e *zzEncoder, v *corev1.PodSpec, ifRunsAsDefaultAccount, ifNamesNoPullSecret,
+	ifHasRuntimeClass, ifUsesHostNetwork, ifLimitRangeApplied, ifHasAppArmorAnnotation, ifPodRequestsAreDerived,
+	ifPodLimitsAreDerived bool) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeContainerListInPod(e.optional("containers", len(v.Containers) != 0), v.Containers, ifUsesHostNetwork,
+		ifLimitRangeApplied, ifHasAppArmorAnnotation)
+	zzEncodeHostAliasList(e.optional("hostAliases", len(v.HostAliases) != 0), v.HostAliases)
+	zzEncodeBool(e.member("hostNetwork", v.HostNetwork), v.HostNetwork)
+	zzEncodeTolerationList(e.optional("tolerations", len(v.Tolerations) != 0), v.Tolerations)
+	zzEncodeStringMap(e.optional("nodeSelector", len(v.NodeSelector) != 0), v.NodeSelector)
+	zzEncodeText(e.member("restartPolicy", v.RestartPolicy != "" && v.RestartPolicy != "Always"), v.RestartPolicy)
+	zzEncodeText(e.member("schedulerName", v.SchedulerName != "" && v.SchedulerName != "default-scheduler"),
+		v.SchedulerName)
+	zzEncodeContainerListInPod(e.optional("initContainers", len(v.InitContainers) != 0), v.InitContainers,
+		ifUsesHostNetwork, ifLimitRangeApplied, ifHasAppArmorAnnotation)
+	zzEncodePodReadinessGateList(e.optional("readinessGates", len(v.ReadinessGates) != 0), v.ReadinessGates)
+	zzEncodePodResourceClaimList(e.optional("resourceClaims", len(v.ResourceClaims) != 0), v.ResourceClaims)
+	zzEncodePodSchedulingGateList(e.optional("schedulingGates", len(v.SchedulingGates) != 0), v.SchedulingGates)
+	zzEncodePodSchedulingGroup(e.member("schedulingGroup", v.SchedulingGroup != nil), v.SchedulingGroup)
+	zzEncodePodSecurityContext(e.member("securityContext", v.SecurityContext != nil &&
+		!zzEqualPtr(v.SecurityContext, zzDefaultPodSpecSecurityContext, zzEqualPodSecurityContext)), v.SecurityContext)
+	zzEncodeText(e.member("hostnameOverride", v.HostnameOverride != nil), *zzOrZero(v.HostnameOverride))
+	zzEncodeLocalObjectReferenceList(e.optional("imagePullSecrets", len(v.ImagePullSecrets) != 0), v.ImagePullSecrets)
+	zzEncodeText(e.member("preemptionPolicy", v.PreemptionPolicy != nil), *zzOrZero(v.PreemptionPolicy))
+	zzEncodeText(e.member("runtimeClassName", v.RuntimeClassName != nil), *zzOrZero(v.RuntimeClassName))
+	zzEncodeText(e.member("priorityClassName", v.PriorityClassName != ""), v.PriorityClassName)
+	zzEncodeBool(e.member("setHostnameAsFQDN", v.SetHostnameAsFQDN != nil), *zzOrZero(v.SetHostnameAsFQDN))
+	zzEncodeBool(e.member("enableServiceLinks", v.EnableServiceLinks != nil && *v.EnableServiceLinks != true),
+		*zzOrZero(v.EnableServiceLinks))
+	zzEncodeEvictionResponderList(e.optional("evictionResponders", len(v.EvictionResponders) != 0), v.EvictionResponders)
+	zzEncodeText(e.member("serviceAccountName", zzServiceAccountOf(v) != ""), zzServiceAccountOf(v))
+	zzEncodeEphemeralContainerList(e.optional("ephemeralContainers", len(v.EphemeralContainers) != 0),
+		v.EphemeralContainers)
+	zzEncodeInt(e.member("activeDeadlineSeconds", v.ActiveDeadlineSeconds != nil), *zzOrZero(v.ActiveDeadlineSeconds))
+	zzEncodeBool(e.member("shareProcessNamespace", v.ShareProcessNamespace != nil), *zzOrZero(v.ShareProcessNamespace))
+	zzEncodeTopologySpreadConstraintListInPod(e.optional("topologySpreadConstraints", len(v.TopologySpreadConstraints) !=
+		0), v.TopologySpreadConstraints)
+	zzEncodeBool(e.member("automountServiceAccountToken", v.AutomountServiceAccountToken != nil),
+		*zzOrZero(v.AutomountServiceAccountToken))
+	zzEncodeInt(e.member("terminationGracePeriodSeconds", zzGracePeriodOf(v) != nil &&
+		!zzEqualPtr(zzGracePeriodOf(v), zzDefaultPodSpecTerminationGracePeriodSeconds,
+			zzEqualInt64Item)), *zzOrZero(zzGracePeriodOf(v)))
+	zzEncodePodOS(e.member("os", v.OS != nil), v.OS)
+	zzEncodeBool(e.member("hostIPC", v.HostIPC), v.HostIPC)
+	zzEncodeBool(e.member("hostPID", v.HostPID), v.HostPID)
+	zzEncodeVolumeList(e.optional("volumes", len(v.Volumes) != 0), v.Volumes)
+	zzEncodeAffinityInPod(e.member("affinity", v.Affinity != nil), v.Affinity)
+	zzEncodeText(e.member("hostname", v.Hostname != ""), v.Hostname)
+	zzEncodeText(e.member("nodeName", v.NodeName != ""), v.NodeName)
+	zzEncodeResourceList(e.optional("overhead", len(v.Overhead) != 0), v.Overhead)
+	zzEncodeInt(e.member("priority", v.Priority != nil), *zzOrZero(v.Priority))
+	zzEncodePodDNSConfig(e.member("dnsConfig", v.DNSConfig != nil), v.DNSConfig)
+	zzEncodeText(e.member("dnsPolicy", v.DNSPolicy != "" && v.DNSPolicy != "ClusterFirst"), v.DNSPolicy)
+	zzEncodeBool(e.member("hostUsers", v.HostUsers != nil), *zzOrZero(v.HostUsers))
+	zzEncodeResourceRequirementsInPod(e.member("resources", v.Resources != nil), v.Resources, ifPodRequestsAreDerived,
+		ifPodLimitsAreDerived)
+	zzEncodeText(e.member("subdomain", v.Subdomain != ""), v.Subdomain)
+	e.end(start)
+}
+
+func zzEncodePodTemplateSpec(e *zzEncoder, v *corev1.PodTemplateSpec) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodePodSpec(e.optional("spec", true), &v.Spec)
+	zzEncodeObjectMetaInPodTemplateSpec(e.optional("metadata", true), &v.ObjectMeta)
+	e.end(start)
+}
+
+func zzEncodePodsMetricSource(e *zzEncoder, v *autoscalingv2.PodsMetricSource) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeMetricIdentifier(e.optional("metric", true), &v.Metric)
+	zzEncodeMetricTarget(e.optional("target", true), &v.Target)
+	e.end(start)
+}
+
+func zzEncodePolicyRule(e *zzEncoder, v *rbacv1.PolicyRule) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeStringList(e.optional("resourceNames", len(v.ResourceNames) != 0), v.ResourceNames)
+	zzEncodeStringList(e.optional("nonResourceURLs", len(v.NonResourceURLs) != 0), v.NonResourceURLs)
+	zzEncodeStringList(e.optional("verbs", len(v.Verbs) != 0), v.Verbs)
+	zzEncodeStringList(e.optional("apiGroups", len(v.APIGroups) != 0), v.APIGroups)
+	zzEncodeStringList(e.optional("resources", len(v.Resources) != 0), v.Resources)
+	e.end(start)
+}
+
+func zzEncodePolicyRuleList(e *zzEncoder, v []rbacv1.PolicyRule) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodePolicyRule(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodePolicyTypeList(e *zzEncoder, v []networkingv1.PolicyType) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeText(e.item(), *v)
+	}
+	e.end(start)
+}
+
+func zzEncodePortworxVolumeSource(e *zzEncoder, v *corev1.PortworxVolumeSource) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("fsType", v.FSType != ""), v.FSType)
+	zzEncodeBool(e.member("readOnly", v.ReadOnly), v.ReadOnly)
+	zzEncodeText(e.member("volumeID", v.VolumeID != ""), v.VolumeID)
+	e.end(start)
+}
+
+func zzEncodePreferredSchedulingTerm(e *zzEncoder, v *corev1.PreferredSchedulingTerm) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeNodeSelectorTerm(e.optional("preference", true), &v.Preference)
+	zzEncodeInt(e.member("weight", v.Weight != 0), v.Weight)
+	e.end(start)
+}
+
+func zzEncodePreferredSchedulingTermList(e *zzEncoder, v []corev1.PreferredSchedulingTerm) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodePreferredSchedulingTerm(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodePriorityClass(e *zzEncoder, v *schedulingv1.PriorityClass) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("description", v.Description != ""), v.Description)
+	zzEncodeBool(e.member("globalDefault", v.GlobalDefault), v.GlobalDefault)
+	zzEncodeText(e.member("preemptionPolicy", v.PreemptionPolicy != nil && *v.PreemptionPolicy != "PreemptLowerPriority"),
+		*zzOrZero(v.PreemptionPolicy))
+	zzEncodeInt(e.member("value", v.Value != 0), v.Value)
+	e.end(start)
+}
+
+func zzEncodeProbe(e *zzEncoder, v *corev1.Probe) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeProbeHandlerFields(e, &v.ProbeHandler)
+	zzEncodeInt(e.member("periodSeconds", v.PeriodSeconds != 0 && v.PeriodSeconds != 10), v.PeriodSeconds)
+	zzEncodeInt(e.member("timeoutSeconds", v.TimeoutSeconds != 0 && v.TimeoutSeconds != 1), v.TimeoutSeconds)
+	zzEncodeInt(e.member("failureThreshold", v.FailureThreshold != 0 && v.FailureThreshold != 3), v.FailureThreshold)
+	zzEncodeInt(e.member("successThreshold", v.SuccessThreshold != 0 && v.SuccessThreshold != 1), v.SuccessThreshold)
+	zzEncodeInt(e.member("initialDelaySeconds", v.InitialDelaySeconds != 0), v.InitialDelaySeconds)
+	zzEncodeInt(e.member("terminationGracePeriodSeconds", v.TerminationGracePeriodSeconds != nil),
+		*zzOrZero(v.TerminationGracePeriodSeconds))
+	e.endSorted(start)
+}
+
+func zzEncodeProbeHandlerFields(e *zzEncoder, v *corev1.ProbeHandler) {
+	if e == nil {
+		return
+	}
+	zzEncodeExecAction(e.member("exec", v.Exec != nil), v.Exec)
+	zzEncodeGRPCAction(e.member("grpc", v.GRPC != nil), v.GRPC)
+	zzEncodeHTTPGetAction(e.member("httpGet", v.HTTPGet != nil), v.HTTPGet)
+	zzEncodeTCPSocketAction(e.member("tcpSocket", v.TCPSocket != nil), v.TCPSocket)
+}
+
+func zzEncodeProjectedVolumeSource(e *zzEncoder, v *corev1.ProjectedVolumeSource) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeInt(e.member("defaultMode", v.DefaultMode != nil && *v.DefaultMode != 420), *zzOrZero(v.DefaultMode))
+	zzEncodeInt(e.member("defaultUser", v.DefaultUser != nil), *zzOrZero(v.DefaultUser))
+	zzEncodeVolumeProjectionList(e.optional("sources", len(v.Sources) != 0), v.Sources)
+	e.end(start)
+}
+
+func zzEncodeQuobyteVolumeSource(e *zzEncoder, v *corev1.QuobyteVolumeSource) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("user", v.User != ""), v.User)
+	zzEncodeText(e.member("group", v.Group != ""), v.Group)
+	zzEncodeText(e.member("tenant", v.Tenant != ""), v.Tenant)
+	zzEncodeText(e.member("volume", v.Volume != ""), v.Volume)
+	zzEncodeBool(e.member("readOnly", v.ReadOnly), v.ReadOnly)
+	zzEncodeText(e.member("registry", v.Registry != ""), v.Registry)
+	e.end(start)
+}
+
+func zzEncodeRBDVolumeSource(e *zzEncoder, v *corev1.RBDVolumeSource) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("pool", v.RBDPool != "" && v.RBDPool != "rbd"), v.RBDPool)
+	zzEncodeText(e.member("user", v.RadosUser != "" && v.RadosUser != "admin"), v.RadosUser)
+	zzEncodeText(e.member("image", v.RBDImage != ""), v.RBDImage)
+	zzEncodeText(e.member("fsType", v.FSType != ""), v.FSType)
+	zzEncodeText(e.member("keyring", v.Keyring != "" && v.Keyring != "/etc/ceph/keyring"), v.Keyring)
+	zzEncodeStringList(e.optional("monitors", len(v.CephMonitors) != 0), v.CephMonitors)
+	zzEncodeBool(e.member("readOnly", v.ReadOnly), v.ReadOnly)
+	zzEncodeLocalObjectReference(e.member("secretRef", v.SecretRef != nil), v.SecretRef)
+	e.end(start)
+}
+
+func zzEncodeResourceClaim(e *zzEncoder, v *corev1.ResourceClaim) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+	zzEncodeText(e.member("request", v.Request != ""), v.Request)
+	e.end(start)
+}
+
+func zzEncodeResourceClaimList(e *zzEncoder, v []corev1.ResourceClaim) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeResourceClaim(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeResourceFieldSelector(e *zzEncoder, v *corev1.ResourceFieldSelector) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("containerName", v.ContainerName != ""), v.ContainerName)
+	zzEncodeQuantity(e.member("divisor", !zzEqualQuantity(v.Divisor, *new(resource.Quantity))), v.Divisor)
+	zzEncodeText(e.member("resource", v.Resource != ""), v.Resource)
+	e.end(start)
+}
+
+func zzEncodeResourceList(e *zzEncoder, v corev1.ResourceList) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	for key, value := range v {
+		v := &value
+		zzEncodeQuantity(e.member(string(key), true), *zzPtr(zzRoundedUp(v)))
+	}
+	e.endSorted(start)
+}
+
+func zzEncodeResourceMetricSource(e *zzEncoder, v *autoscalingv2.ResourceMetricSource) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+	zzEncodeMetricTarget(e.optional("target", true), &v.Target)
+	e.end(start)
+}
+
+func zzEncodeResourceQuota(e *zzEncoder, v *corev1.ResourceQuota) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeResourceQuotaSpec(e.optional("spec", true), &v.Spec)
+	e.end(start)
+}
+
+func zzEncodeResourceQuotaScopeList(e *zzEncoder, v []corev1.ResourceQuotaScope) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeText(e.item(), *v)
+	}
+	e.end(start)
+}
+
+func zzEncodeResourceQuotaSpec(e *zzEncoder, v *corev1.ResourceQuotaSpec) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeScopeSelector(e.member("scopeSelector", v.ScopeSelector != nil), v.ScopeSelector)
+	zzEncodeResourceList(e.optional("hard", len(v.Hard) != 0), v.Hard)
+	zzEncodeResourceQuotaScopeList(e.optional("scopes", len(v.Scopes) != 0), v.Scopes)
+	e.end(start)
+}
+
+func zzEncodeResourceRequirements(e *zzEncoder, v *corev1.ResourceRequirements) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeResourceClaimList(e.optional("claims", len(v.Claims) != 0), v.Claims)
+	zzEncodeResourceList(e.optional("limits", len(v.Limits) != 0), v.Limits)
+	zzEncodeResourceList(e.optional("requests", len(v.Requests) != 0), v.Requests)
+	e.end(start)
+}
+
+func zzEncodeResourceRequirementsInContainer(e *zzEncoder, v *corev1.ResourceRequirements) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeResourceClaimList(e.optional("claims", len(v.Claims) != 0), v.Claims)
+	zzEncodeResourceList(e.optional("limits", len(v.Limits) != 0), v.Limits)
+	zzEncodeResourceList(e.optional("requests", true), zzRequests(v))
+	e.end(start)
+}
+
+func zzEncodeResourceRequirementsInPod(e *zzEncoder, v *corev1.ResourceRequirements, ifPodRequestsAreDerived,
+	ifPodLimitsAreDerived bool) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeResourceClaimList(e.optional("claims", len(v.Claims) != 0), v.Claims)
+	zzEncodeResourceList(e.optional("limits", len(v.Limits) != 0), v.Limits)
+	zzEncodeResourceList(e.optional("requests", len(v.Requests) != 0), v.Requests)
+	e.end(start)
+}
+
+func zzEncodeRole(e *zzEncoder, v *rbacv1.Role) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodePolicyRuleList(e.optional("rules", len(v.Rules) != 0), v.Rules)
+	e.end(start)
+}
+
+func zzEncodeRoleBinding(e *zzEncoder, v *rbacv1.RoleBinding) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeRoleRef(e.optional("roleRef", true), &v.RoleRef)
+	zzEncodeSubjectList(e.optional("subjects", len(v.Subjects) != 0), v.Subjects)
+	e.end(start)
+}
+
+func zzEncodeRoleRef(e *zzEncoder, v *rbacv1.RoleRef) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("kind", v.Kind != ""), v.Kind)
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+	zzEncodeText(e.member("apiGroup", v.APIGroup != "" && v.APIGroup != "rbac.authorization.k8s.io"), v.APIGroup)
+	e.end(start)
+}
+
+func zzEncodeRollingUpdateDaemonSet(e *zzEncoder, v *appsv1.RollingUpdateDaemonSet) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeIntOrString(e.member("maxUnavailable", v.MaxUnavailable != nil &&
+		!zzEqualPtr(v.MaxUnavailable, zzDefaultRollingUpdateDaemonSetMaxUnavailable,
+			zzEqualIntOrStringItem)), *zzOrZero(v.MaxUnavailable))
+	zzEncodeIntOrString(e.member("maxSurge", v.MaxSurge != nil &&
+		!zzEqualPtr(v.MaxSurge, zzDefaultRollingUpdateDaemonSetMaxSurge, zzEqualIntOrStringItem)), *zzOrZero(v.MaxSurge))
+	e.end(start)
+}
+
+func zzEncodeRollingUpdateDeployment(e *zzEncoder, v *appsv1.RollingUpdateDeployment) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeIntOrString(e.member("maxUnavailable", v.MaxUnavailable != nil &&
+		!zzEqualPtr(v.MaxUnavailable, zzDefaultRollingUpdateDeploymentMaxUnavailable,
+			zzEqualIntOrStringItem)), *zzOrZero(v.MaxUnavailable))
+	zzEncodeIntOrString(e.member("maxSurge", v.MaxSurge != nil &&
+		!zzEqualPtr(v.MaxSurge, zzDefaultRollingUpdateDeploymentMaxSurge, zzEqualIntOrStringItem)), *zzOrZero(v.MaxSurge))
+	e.end(start)
+}
+
+func zzEncodeRollingUpdateStatefulSetStrategy(e *zzEncoder, v *appsv1.RollingUpdateStatefulSetStrategy) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeIntOrString(e.member("maxUnavailable", v.MaxUnavailable != nil &&
+		!zzEqualPtr(v.MaxUnavailable, zzDefaultRollingUpdateStatefulSetStrategyMaxUnavailable,
+			zzEqualIntOrStringItem)), *zzOrZero(v.MaxUnavailable))
+	zzEncodeInt(e.member("partition", v.Partition != nil && *v.Partition != 0), *zzOrZero(v.Partition))
+	e.end(start)
+}
+
+func zzEncodeRuleFields(e *zzEncoder, v *admissionregistrationv1.Rule) {
+	if e == nil {
+		return
+	}
+	zzEncodeStringList(e.optional("apiVersions", len(v.APIVersions) != 0), v.APIVersions)
+	zzEncodeText(e.member("scope", v.Scope != nil && *v.Scope != "*"), *zzOrZero(v.Scope))
+	zzEncodeStringList(e.optional("apiGroups", len(v.APIGroups) != 0), v.APIGroups)
+	zzEncodeStringList(e.optional("resources", len(v.Resources) != 0), v.Resources)
+}
+
+func zzEncodeRuleWithOperations(e *zzEncoder, v *admissionregistrationv1.RuleWithOperations) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeRuleFields(e, &v.Rule)
+	zzEncodeOperationTypeList(e.optional("operations", len(v.Operations) != 0), v.Operations)
+	e.endSorted(start)
+}
+
+func zzEncodeRuleWithOperationsFields(e *zzEncoder, v *admissionregistrationv1.RuleWithOperations) {
+	if e == nil {
+		return
+	}
+	zzEncodeRuleFields(e, &v.Rule)
+	zzEncodeOperationTypeList(e.optional("operations", len(v.Operations) != 0), v.Operations)
+}
+
+func zzEncodeRuleWithOperationsList(e *zzEncoder, v []admissionregistrationv1.RuleWithOperations) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeRuleWithOperations(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeSELinuxOptions(e *zzEncoder, v *corev1.SELinuxOptions) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("role", v.Role != ""), v.Role)
+	zzEncodeText(e.member("type", v.Type != ""), v.Type)
+	zzEncodeText(e.member("user", v.User != ""), v.User)
+	zzEncodeText(e.member("level", v.Level != ""), v.Level)
+	e.end(start)
+}
+
+func zzEncodeScaleIOVolumeSource(e *zzEncoder, v *corev1.ScaleIOVolumeSource) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeBool(e.member("sslEnabled", v.SSLEnabled), v.SSLEnabled)
+	zzEncodeText(e.member("volumeName", v.VolumeName != ""), v.VolumeName)
+	zzEncodeText(e.member("storageMode", v.StorageMode != "" && v.StorageMode != "ThinProvisioned"), v.StorageMode)
+	zzEncodeText(e.member("storagePool", v.StoragePool != ""), v.StoragePool)
+	zzEncodeText(e.member("protectionDomain", v.ProtectionDomain != ""), v.ProtectionDomain)
+	zzEncodeText(e.member("fsType", v.FSType != "" && v.FSType != "xfs"), v.FSType)
+	zzEncodeText(e.member("system", v.System != ""), v.System)
+	zzEncodeText(e.member("gateway", v.Gateway != ""), v.Gateway)
+	zzEncodeBool(e.member("readOnly", v.ReadOnly), v.ReadOnly)
+	zzEncodeLocalObjectReference(e.member("secretRef", v.SecretRef != nil), v.SecretRef)
+	e.end(start)
+}
+
+func zzEncodeScopeSelector(e *zzEncoder, v *corev1.ScopeSelector) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeScopedResourceSelectorRequirementList(e.optional("matchExpressions", len(v.MatchExpressions) != 0),
+		v.MatchExpressions)
+	e.end(start)
+}
+
+func zzEncodeScopedResourceSelectorRequirement(e *zzEncoder, v *corev1.ScopedResourceSelectorRequirement) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeStringList(e.optional("values", len(v.Values) != 0), v.Values)
+	zzEncodeText(e.member("operator", v.Operator != ""), v.Operator)
+	zzEncodeText(e.member("scopeName", v.ScopeName != ""), v.ScopeName)
+	e.end(start)
+}
+
+func zzEncodeScopedResourceSelectorRequirementList(e *zzEncoder, v []corev1.ScopedResourceSelectorRequirement) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeScopedResourceSelectorRequirement(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeSeccompProfile(e *zzEncoder, v *corev1.SeccompProfile) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("localhostProfile", v.LocalhostProfile != nil), *zzOrZero(v.LocalhostProfile))
+	zzEncodeText(e.member("type", v.Type != ""), v.Type)
+	e.end(start)
+}
+
+func zzEncodeSecret(e *zzEncoder, v *corev1.Secret) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeByteListMap(e.optional("data", true), zzSecretData(v))
+	zzEncodeText(e.member("type", v.Type != "" && v.Type != "Opaque"), v.Type)
+	zzEncodeBool(e.member("immutable", v.Immutable != nil), *zzOrZero(v.Immutable))
+	e.end(start)
+}
+
+func zzEncodeSecretEnvSource(e *zzEncoder, v *corev1.SecretEnvSource) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeLocalObjectReferenceFields(e, &v.LocalObjectReference)
+	zzEncodeBool(e.member("optional", v.Optional != nil), *zzOrZero(v.Optional))
+	e.endSorted(start)
+}
+
+func zzEncodeSecretKeySelector(e *zzEncoder, v *corev1.SecretKeySelector) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeLocalObjectReferenceFields(e, &v.LocalObjectReference)
+	zzEncodeText(e.member("key", v.Key != ""), v.Key)
+	zzEncodeBool(e.member("optional", v.Optional != nil), *zzOrZero(v.Optional))
+	e.endSorted(start)
+}
+
+func zzEncodeSecretProjection(e *zzEncoder, v *corev1.SecretProjection) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeLocalObjectReferenceFields(e, &v.LocalObjectReference)
+	zzEncodeKeyToPathList(e.optional("items", len(v.Items) != 0), v.Items)
+	zzEncodeBool(e.member("optional", v.Optional != nil), *zzOrZero(v.Optional))
+	e.endSorted(start)
+}
+
+func zzEncodeSecretVolumeSource(e *zzEncoder, v *corev1.SecretVolumeSource) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("secretName", v.SecretName != ""), v.SecretName)
+	zzEncodeInt(e.member("defaultMode", v.DefaultMode != nil && *v.DefaultMode != 420), *zzOrZero(v.DefaultMode))
+	zzEncodeInt(e.member("defaultUser", v.DefaultUser != nil), *zzOrZero(v.DefaultUser))
+	zzEncodeKeyToPathList(e.optional("items", len(v.Items) != 0), v.Items)
+	zzEncodeBool(e.member("optional", v.Optional != nil), *zzOrZero(v.Optional))
+	e.end(start)
+}
+
+func zzEncodeSecurityContext(e *zzEncoder, v *corev1.SecurityContext) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeBool(e.member("privileged", v.Privileged != nil), *zzOrZero(v.Privileged))
+	zzEncodeInt(e.member("runAsGroup", v.RunAsGroup != nil), *zzOrZero(v.RunAsGroup))
+	zzEncodeCapabilities(e.member("capabilities", v.Capabilities != nil), v.Capabilities)
+	zzEncodeBool(e.member("runAsNonRoot", v.RunAsNonRoot != nil), *zzOrZero(v.RunAsNonRoot))
+	zzEncodeSELinuxOptions(e.member("seLinuxOptions", v.SELinuxOptions != nil), v.SELinuxOptions)
+	zzEncodeSeccompProfile(e.member("seccompProfile", v.SeccompProfile != nil), v.SeccompProfile)
+	zzEncodeWindowsSecurityContextOptions(e.member("windowsOptions", v.WindowsOptions != nil), v.WindowsOptions)
+	zzEncodeAppArmorProfile(e.member("appArmorProfile", v.AppArmorProfile != nil), v.AppArmorProfile)
+	zzEncodeBool(e.member("readOnlyRootFilesystem", v.ReadOnlyRootFilesystem != nil), *zzOrZero(v.ReadOnlyRootFilesystem))
+	zzEncodeBool(e.member("allowPrivilegeEscalation", v.AllowPrivilegeEscalation != nil),
+		*zzOrZero(v.AllowPrivilegeEscalation))
+	zzEncodeText(e.member("procMount", v.ProcMount != nil), *zzOrZero(v.ProcMount))
+	zzEncodeInt(e.member("runAsUser", v.RunAsUser != nil), *zzOrZero(v.RunAsUser))
+	e.end(start)
+}
+
+func zzEncodeSelectableField(e *zzEncoder, v *apiextensionsv1.SelectableField) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("jsonPath", v.JSONPath != ""), v.JSONPath)
+	e.end(start)
+}
+
+func zzEncodeSelectableFieldList(e *zzEncoder, v []apiextensionsv1.SelectableField) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeSelectableField(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeService(e *zzEncoder, v *corev1.Service) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeServiceSpec(e.optional("spec", true), &v.Spec)
+	e.end(start)
+}
+
+func zzEncodeServiceAccount(e *zzEncoder, v *corev1.ServiceAccount) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeLocalObjectReferenceList(e.optional("imagePullSecrets", len(v.ImagePullSecrets) != 0), v.ImagePullSecrets)
+	zzEncodeBool(e.member("automountServiceAccountToken", v.AutomountServiceAccountToken != nil),
+		*zzOrZero(v.AutomountServiceAccountToken))
+	zzEncodeObjectReferenceList(e.optional("secrets", len(v.Secrets) != 0), v.Secrets)
+	e.end(start)
+}
+
+func zzEncodeServiceAccountTokenProjection(e *zzEncoder, v *corev1.ServiceAccountTokenProjection) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeInt(e.member("expirationSeconds", v.ExpirationSeconds != nil && *v.ExpirationSeconds != 3600),
+		*zzOrZero(v.ExpirationSeconds))
+	zzEncodeText(e.member("path", v.Path != ""), v.Path)
+	zzEncodeInt(e.member("user", v.User != nil), *zzOrZero(v.User))
+	zzEncodeText(e.member("audience", v.Audience != ""), v.Audience)
+	e.end(start)
+}
+
+func zzEncodeServiceBackendPort(e *zzEncoder, v *networkingv1.ServiceBackendPort) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+	zzEncodeInt(e.member("number", v.Number != 0), v.Number)
+	e.end(start)
+}
+
+func zzEncodeServicePort(e *zzEncoder, v *corev1.ServicePort, ifAllocatesNodePorts bool) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	if !zzEmptyTargetPortIsFilled(v, v) {
+		zzEncodeIntOrString(e.member("targetPort", !zzUnsetIntOrString(v.TargetPort) &&
+			!zzEqualIntOrString(v.TargetPort, zzTargetPort(v))), v.TargetPort)
+	}
+	zzEncodeText(e.member("appProtocol", v.AppProtocol != nil), *zzOrZero(v.AppProtocol))
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+	zzEncodeInt(e.member("port", v.Port != 0), v.Port)
+	zzEncodeInt(e.member("nodePort", v.NodePort != 0), v.NodePort)
+	zzEncodeText(e.member("protocol", v.Protocol != "" && v.Protocol != "TCP"), v.Protocol)
+	e.end(start)
+}
+
+func zzEncodeServicePortList(e *zzEncoder, v []corev1.ServicePort, ifAllocatesNodePorts bool) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeServicePort(e.item(), v, ifAllocatesNodePorts)
+	}
+	e.end(start)
+}
+
+func zzEncodeServiceReference(e *zzEncoder, v *apiregistrationv1.ServiceReference) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+	zzEncodeInt(e.member("port", v.Port != nil && *v.Port != 443), *zzOrZero(v.Port))
+	zzEncodeText(e.member("namespace", v.Namespace != ""), v.Namespace)
+	e.end(start)
+}
+
+func zzEncodeServiceReferenceInCustomResourceDefinition(e *zzEncoder, v *apiextensionsv1.ServiceReference) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+	zzEncodeText(e.member("path", v.Path != nil), *zzOrZero(v.Path))
+	zzEncodeInt(e.member("port", v.Port != nil && *v.Port != 443), *zzOrZero(v.Port))
+	zzEncodeText(e.member("namespace", v.Namespace != ""), v.Namespace)
+	e.end(start)
+}
+
+func zzEncodeServiceReferenceInWebhookClientConfig(e *zzEncoder, v *admissionregistrationv1.ServiceReference) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+	zzEncodeText(e.member("path", v.Path != nil), *zzOrZero(v.Path))
+	zzEncodeInt(e.member("port", v.Port != nil && *v.Port != 443), *zzOrZero(v.Port))
+	zzEncodeText(e.member("namespace", v.Namespace != ""), v.Namespace)
+	e.end(start)
+}
+
+func zzEncodeServiceSpec(e *zzEncoder, v *corev1.ServiceSpec) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeStringList(e.optional("clusterIPs", len(v.ClusterIPs) != 0), v.ClusterIPs)
+	zzEncodeIPFamilyList(e.optional("ipFamilies", len(v.IPFamilies) != 0), v.IPFamilies)
+	zzEncodeStringList(e.optional("externalIPs", len(v.ExternalIPs) != 0), v.ExternalIPs)
+	zzEncodeText(e.member("externalName", v.ExternalName != ""), v.ExternalName)
+	zzEncodeText(e.member("ipFamilyPolicy", v.IPFamilyPolicy != nil), *zzOrZero(v.IPFamilyPolicy))
+	zzEncodeText(e.member("loadBalancerIP", v.LoadBalancerIP != ""), v.LoadBalancerIP)
+	zzEncodeText(e.member("sessionAffinity", v.SessionAffinity != "" && v.SessionAffinity != "None"), v.SessionAffinity)
+	zzEncodeText(e.member("loadBalancerClass", v.LoadBalancerClass != nil), *zzOrZero(v.LoadBalancerClass))
+	zzEncodeInt(e.member("healthCheckNodePort", v.HealthCheckNodePort != 0), v.HealthCheckNodePort)
+	zzEncodeText(e.member("trafficDistribution", v.TrafficDistribution != nil), *zzOrZero(v.TrafficDistribution))
+	zzEncodeText(e.member("externalTrafficPolicy", v.ExternalTrafficPolicy != "" &&
+		v.ExternalTrafficPolicy != zzExternalTrafficPolicy(v)), v.ExternalTrafficPolicy)
+	if !zzIsExternalName(v, v) {
+		zzEncodeText(e.member("internalTrafficPolicy", v.InternalTrafficPolicy != nil &&
+			*v.InternalTrafficPolicy != "Cluster"), *zzOrZero(v.InternalTrafficPolicy))
+	}
+	if !zzHasNoSessionAffinity(v, v) {
+		zzEncodeSessionAffinityConfig(e.member("sessionAffinityConfig", v.SessionAffinityConfig != nil &&
+			!zzEqualPtr(v.SessionAffinityConfig, zzDefaultServiceSpecSessionAffinityConfig,
+				zzEqualSessionAffinityConfig)), v.SessionAffinityConfig)
+	}
+	zzEncodeStringList(e.optional("loadBalancerSourceRanges", len(v.LoadBalancerSourceRanges) != 0),
+		v.LoadBalancerSourceRanges)
+	zzEncodeBool(e.member("publishNotReadyAddresses", v.PublishNotReadyAddresses), v.PublishNotReadyAddresses)
+	zzEncodeBool(e.member("allocateLoadBalancerNodePorts", v.AllocateLoadBalancerNodePorts != nil &&
+		!zzEqualValuePtr(v.AllocateLoadBalancerNodePorts,
+			zzAllocateLoadBalancerNodePorts(v))), *zzOrZero(v.AllocateLoadBalancerNodePorts))
+	zzEncodeText(e.member("type", v.Type != "" && v.Type != "ClusterIP"), v.Type)
+	zzEncodeServicePortList(e.optional("ports", len(v.Ports) != 0), v.Ports, zzAllocatesNodePorts(v, v))
+	zzEncodeStringMap(e.optional("selector", len(v.Selector) != 0), v.Selector)
+	zzEncodeText(e.member("clusterIP", v.ClusterIP != ""), v.ClusterIP)
+	e.end(start)
+}
+
+func zzEncodeSessionAffinityConfig(e *zzEncoder, v *corev1.SessionAffinityConfig) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeClientIPConfig(e.member("clientIP", v.ClientIP != nil &&
+		!zzEqualPtr(v.ClientIP, zzDefaultSessionAffinityConfigClientIP, zzEqualClientIPConfig)), v.ClientIP)
+	e.end(start)
+}
+
+func zzEncodeSleepAction(e *zzEncoder, v *corev1.SleepAction) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeInt(e.member("seconds", v.Seconds != 0), v.Seconds)
+	e.end(start)
+}
+
+func zzEncodeStatefulSet(e *zzEncoder, v *appsv1.StatefulSet) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeStatefulSetSpec(e.optional("spec", true), &v.Spec)
+	e.end(start)
+}
+
+func zzEncodeStatefulSetOrdinals(e *zzEncoder, v *appsv1.StatefulSetOrdinals) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeInt(e.member("start", v.Start != 0), v.Start)
+	e.end(start)
+}
+
+func zzEncodeStatefulSetPersistentVolumeClaimRetentionPolicy(e *zzEncoder,
+	v *appsv1.StatefulSetPersistentVolumeClaimRetentionPolicy) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("whenScaled", v.WhenScaled != "" && v.WhenScaled != "Retain"), v.WhenScaled)
+	zzEncodeText(e.member("whenDeleted", v.WhenDeleted != "" && v.WhenDeleted != "Retain"), v.WhenDeleted)
+	e.end(start)
+}
+
+func zzEncodeStatefulSetSpec(e *zzEncoder, v *appsv1.StatefulSetSpec) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("serviceName", v.ServiceName != ""), v.ServiceName)
+	zzEncodeStatefulSetUpdateStrategy(e.optional("updateStrategy", true), &v.UpdateStrategy)
+	zzEncodeInt(e.member("minReadySeconds", v.MinReadySeconds != 0), v.MinReadySeconds)
+	zzEncodeText(e.member("podManagementPolicy", v.PodManagementPolicy != "" && v.PodManagementPolicy != "OrderedReady"),
+		v.PodManagementPolicy)
+	zzEncodeInt(e.member("revisionHistoryLimit", v.RevisionHistoryLimit != nil && *v.RevisionHistoryLimit != 10),
+		*zzOrZero(v.RevisionHistoryLimit))
+	zzEncodePersistentVolumeClaimList(e.optional("volumeClaimTemplates", len(v.VolumeClaimTemplates) != 0),
+		v.VolumeClaimTemplates)
+	zzEncodeStatefulSetPersistentVolumeClaimRetentionPolicy(e.member("persistentVolumeClaimRetentionPolicy",
+		v.PersistentVolumeClaimRetentionPolicy != nil &&
+			!zzEqualPtr(v.PersistentVolumeClaimRetentionPolicy, zzDefaultStatefulSetSpecPersistentVolumeClaimRetentionPolicy,
+				zzEqualStatefulSetPersistentVolumeClaimRetentionPolicy)), v.PersistentVolumeClaimRetentionPolicy)
+	zzEncodeStatefulSetOrdinals(e.member("ordinals", v.Ordinals != nil), v.Ordinals)
+	zzEncodeInt(e.member("replicas", v.Replicas != nil && *v.Replicas != 1), *zzOrZero(v.Replicas))
+	zzEncodeLabelSelector(e.member("selector", v.Selector != nil), v.Selector)
+	zzEncodePodTemplateSpec(e.optional("template", true), &v.Template)
+	e.end(start)
+}
+
+func zzEncodeStatefulSetUpdateStrategy(e *zzEncoder, v *appsv1.StatefulSetUpdateStrategy) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeRollingUpdateStatefulSetStrategy(e.member("rollingUpdate", zzRollingUpdateThatCounts(v) != nil &&
+		!zzEqualPtr(zzRollingUpdateThatCounts(v), zzStatefulSetRollingUpdate(v, v),
+			zzEqualRollingUpdateStatefulSetStrategy)), zzRollingUpdateThatCounts(v))
+	zzEncodeText(e.member("type", v.Type != "" && v.Type != "RollingUpdate"), v.Type)
+	e.end(start)
+}
+
+func zzEncodeStorageClass(e *zzEncoder, v *storagev1.StorageClass) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeStringMap(e.optional("parameters", len(v.Parameters) != 0), v.Parameters)
+	zzEncodeText(e.member("provisioner", v.Provisioner != ""), v.Provisioner)
+	zzEncodeStringList(e.optional("mountOptions", len(v.MountOptions) != 0), v.MountOptions)
+	zzEncodeText(e.member("reclaimPolicy", v.ReclaimPolicy != nil && *v.ReclaimPolicy != "Delete"),
+		*zzOrZero(v.ReclaimPolicy))
+	zzEncodeTopologySelectorTermList(e.optional("allowedTopologies", len(v.AllowedTopologies) != 0), v.AllowedTopologies)
+	zzEncodeText(e.member("volumeBindingMode", v.VolumeBindingMode != nil && *v.VolumeBindingMode != "Immediate"),
+		*zzOrZero(v.VolumeBindingMode))
+	zzEncodeBool(e.member("allowVolumeExpansion", v.AllowVolumeExpansion != nil), *zzOrZero(v.AllowVolumeExpansion))
+	e.end(start)
+}
+
+func zzEncodeStorageOSVolumeSource(e *zzEncoder, v *corev1.StorageOSVolumeSource) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("volumeName", v.VolumeName != ""), v.VolumeName)
+	zzEncodeText(e.member("volumeNamespace", v.VolumeNamespace != ""), v.VolumeNamespace)
+	zzEncodeText(e.member("fsType", v.FSType != ""), v.FSType)
+	zzEncodeBool(e.member("readOnly", v.ReadOnly), v.ReadOnly)
+	zzEncodeLocalObjectReference(e.member("secretRef", v.SecretRef != nil), v.SecretRef)
+	e.end(start)
+}
+
+func zzEncodeStringList(e *zzEncoder, v []string) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeText(e.item(), *v)
+	}
+	e.end(start)
+}
+
+func zzEncodeStringMap(e *zzEncoder, v map[string]string) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	for key, value := range v {
+		v := &value
+		zzEncodeText(e.member(key, true), *v)
+	}
+	e.endSorted(start)
+}
+
+func zzEncodeStringMapPreserved(e *zzEncoder, v map[string]string) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	for key, value := range v {
+		v := &value
+		if key == "pod.alpha.kubernetes.io/init-containers" || key == "pod.beta.kubernetes.io/init-containers" ||
+			key == "pod.alpha.kubernetes.io/init-container-statuses" || key == "pod.beta.kubernetes.io/init-container-statuses" {
+			continue
+		}
+		zzEncodeText(e.member(key, true), *v)
+	}
+	e.endSorted(start)
+}
+
+func zzEncodeSubject(e *zzEncoder, v *rbacv1.Subject) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("kind", v.Kind != ""), v.Kind)
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+	zzEncodeText(e.member("apiGroup", v.APIGroup != "" && v.APIGroup != zzSubjectAPIGroup(v)), v.APIGroup)
+	zzEncodeText(e.member("namespace", v.Namespace != ""), v.Namespace)
+	e.end(start)
+}
+
+func zzEncodeSubjectList(e *zzEncoder, v []rbacv1.Subject) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeSubject(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeSuccessPolicy(e *zzEncoder, v *batchv1.SuccessPolicy) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeSuccessPolicyRuleList(e.optional("rules", len(v.Rules) != 0), v.Rules)
+	e.end(start)
+}
+
+func zzEncodeSuccessPolicyRule(e *zzEncoder, v *batchv1.SuccessPolicyRule) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeInt(e.member("succeededCount", v.SucceededCount != nil), *zzOrZero(v.SucceededCount))
+	zzEncodeText(e.member("succeededIndexes", v.SucceededIndexes != nil), *zzOrZero(v.SucceededIndexes))
+	e.end(start)
+}
+
+func zzEncodeSuccessPolicyRuleList(e *zzEncoder, v []batchv1.SuccessPolicyRule) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeSuccessPolicyRule(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeSysctl(e *zzEncoder, v *corev1.Sysctl) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+	zzEncodeText(e.member("value", v.Value != ""), v.Value)
+	e.end(start)
+}
+
+func zzEncodeSysctlList(e *zzEncoder, v []corev1.Sysctl) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeSysctl(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeTCPSocketAction(e *zzEncoder, v *corev1.TCPSocketAction) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("host", v.Host != ""), v.Host)
+	zzEncodeIntOrString(e.member("port", !zzEqualIntOrString(v.Port, *new(intstr.IntOrString))), v.Port)
+	e.end(start)
+}
+
+func zzEncodeTokenRequest(e *zzEncoder, v *storagev1.TokenRequest) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeInt(e.member("expirationSeconds", v.ExpirationSeconds != nil), *zzOrZero(v.ExpirationSeconds))
+	zzEncodeText(e.member("audience", v.Audience != ""), v.Audience)
+	e.end(start)
+}
+
+func zzEncodeTokenRequestList(e *zzEncoder, v []storagev1.TokenRequest) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeTokenRequest(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeToleration(e *zzEncoder, v *corev1.Toleration) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeInt(e.member("tolerationSeconds", v.TolerationSeconds != nil), *zzOrZero(v.TolerationSeconds))
+	zzEncodeText(e.member("key", v.Key != ""), v.Key)
+	zzEncodeText(e.member("value", v.Value != ""), v.Value)
+	zzEncodeText(e.member("effect", v.Effect != ""), v.Effect)
+	zzEncodeText(e.member("operator", v.Operator != ""), v.Operator)
+	e.end(start)
+}
+
+func zzEncodeTolerationList(e *zzEncoder, v []corev1.Toleration) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeToleration(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeTopologyConstraint(e *zzEncoder, v *schedulingv1alpha3.TopologyConstraint) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("key", v.Key != ""), v.Key)
+	e.end(start)
+}
+
+func zzEncodeTopologyConstraintList(e *zzEncoder, v []schedulingv1alpha3.TopologyConstraint) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeTopologyConstraint(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeTopologySelectorLabelRequirement(e *zzEncoder, v *corev1.TopologySelectorLabelRequirement) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("key", v.Key != ""), v.Key)
+	zzEncodeStringList(e.optional("values", len(v.Values) != 0), v.Values)
+	e.end(start)
+}
+
+func zzEncodeTopologySelectorLabelRequirementList(e *zzEncoder, v []corev1.TopologySelectorLabelRequirement) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeTopologySelectorLabelRequirement(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeTopologySelectorTerm(e *zzEncoder, v *corev1.TopologySelectorTerm) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeTopologySelectorLabelRequirementList(e.optional("matchLabelExpressions", len(v.MatchLabelExpressions) != 0),
+		v.MatchLabelExpressions)
+	e.end(start)
+}
+
+func zzEncodeTopologySelectorTermList(e *zzEncoder, v []corev1.TopologySelectorTerm) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeTopologySelectorTerm(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeTopologySpreadConstraint(e *zzEncoder, v *corev1.TopologySpreadConstraint) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeInt(e.member("minDomains", v.MinDomains != nil), *zzOrZero(v.MinDomains))
+	zzEncodeText(e.member("topologyKey", v.TopologyKey != ""), v.TopologyKey)
+	zzEncodeLabelSelector(e.member("labelSelector", v.LabelSelector != nil), v.LabelSelector)
+	zzEncodeStringList(e.optional("matchLabelKeys", len(v.MatchLabelKeys) != 0), v.MatchLabelKeys)
+	zzEncodeText(e.member("nodeTaintsPolicy", v.NodeTaintsPolicy != nil), *zzOrZero(v.NodeTaintsPolicy))
+	zzEncodeText(e.member("whenUnsatisfiable", v.WhenUnsatisfiable != ""), v.WhenUnsatisfiable)
+	zzEncodeText(e.member("nodeAffinityPolicy", v.NodeAffinityPolicy != nil), *zzOrZero(v.NodeAffinityPolicy))
+	zzEncodeInt(e.member("maxSkew", v.MaxSkew != 0), v.MaxSkew)
+	e.end(start)
+}
+
+func zzEncodeTopologySpreadConstraintInPod(e *zzEncoder, v *corev1.TopologySpreadConstraint) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeInt(e.member("minDomains", v.MinDomains != nil), *zzOrZero(v.MinDomains))
+	zzEncodeText(e.member("topologyKey", v.TopologyKey != ""), v.TopologyKey)
+	zzEncodeLabelSelectorInTopologySpreadConstraint(e.member("labelSelector", v.LabelSelector != nil), v.LabelSelector,
+		zzSpreadKeysAreExpanded(v, v))
+	zzEncodeStringList(e.optional("matchLabelKeys", len(v.MatchLabelKeys) != 0), v.MatchLabelKeys)
+	zzEncodeText(e.member("nodeTaintsPolicy", v.NodeTaintsPolicy != nil), *zzOrZero(v.NodeTaintsPolicy))
+	zzEncodeText(e.member("whenUnsatisfiable", v.WhenUnsatisfiable != ""), v.WhenUnsatisfiable)
+	zzEncodeText(e.member("nodeAffinityPolicy", v.NodeAffinityPolicy != nil), *zzOrZero(v.NodeAffinityPolicy))
+	zzEncodeInt(e.member("maxSkew", v.MaxSkew != 0), v.MaxSkew)
+	e.end(start)
+}
+
+func zzEncodeTopologySpreadConstraintList(e *zzEncoder, v []corev1.TopologySpreadConstraint) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeTopologySpreadConstraint(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeTopologySpreadConstraintListInPod(e *zzEncoder, v []corev1.TopologySpreadConstraint) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeTopologySpreadConstraintInPod(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeTypeMetaFields(e *zzEncoder, v *metav1.TypeMeta) {
+	if e == nil {
+		return
+	}
+}
+
+func zzEncodeTypedLocalObjectReference(e *zzEncoder, v *corev1.TypedLocalObjectReference) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("kind", v.Kind != ""), v.Kind)
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+	zzEncodeText(e.member("apiGroup", v.APIGroup != nil), *zzOrZero(v.APIGroup))
+	e.end(start)
+}
+
+func zzEncodeTypedObjectReference(e *zzEncoder, v *corev1.TypedObjectReference) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("kind", v.Kind != ""), v.Kind)
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+	zzEncodeText(e.member("apiGroup", v.APIGroup != nil), *zzOrZero(v.APIGroup))
+	zzEncodeText(e.member("namespace", v.Namespace != nil), *zzOrZero(v.Namespace))
+	e.end(start)
+}
+
+func zzEncodeValidatingAdmissionPolicy(e *zzEncoder, v *admissionregistrationv1.ValidatingAdmissionPolicy) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeValidatingAdmissionPolicySpec(e.optional("spec", true), &v.Spec)
+	e.end(start)
+}
+
+func zzEncodeValidatingAdmissionPolicyBinding(e *zzEncoder,
+	v *admissionregistrationv1.ValidatingAdmissionPolicyBinding) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeValidatingAdmissionPolicyBindingSpec(e.optional("spec", true), &v.Spec)
+	e.end(start)
+}
+
+func zzEncodeValidatingAdmissionPolicyBindingSpec(e *zzEncoder,
+	v *admissionregistrationv1.ValidatingAdmissionPolicyBindingSpec) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("policyName", v.PolicyName != ""), v.PolicyName)
+	zzEncodeMatchResources(e.member("matchResources", v.MatchResources != nil), v.MatchResources)
+	zzEncodeValidationActionList(e.optional("validationActions", len(v.ValidationActions) != 0), v.ValidationActions)
+	zzEncodeParamRef(e.member("paramRef", v.ParamRef != nil), v.ParamRef)
+	e.end(start)
+}
+
+func zzEncodeValidatingAdmissionPolicySpec(e *zzEncoder, v *admissionregistrationv1.ValidatingAdmissionPolicySpec) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeValidationList(e.optional("validations", len(v.Validations) != 0), v.Validations)
+	zzEncodeText(e.member("failurePolicy", v.FailurePolicy != nil && *v.FailurePolicy != "Fail"),
+		*zzOrZero(v.FailurePolicy))
+	zzEncodeMatchConditionList(e.optional("matchConditions", len(v.MatchConditions) != 0), v.MatchConditions)
+	zzEncodeAuditAnnotationList(e.optional("auditAnnotations", len(v.AuditAnnotations) != 0), v.AuditAnnotations)
+	zzEncodeMatchResources(e.member("matchConstraints", v.MatchConstraints != nil), v.MatchConstraints)
+	zzEncodeParamKind(e.member("paramKind", v.ParamKind != nil), v.ParamKind)
+	zzEncodeVariableList(e.optional("variables", len(v.Variables) != 0), v.Variables)
+	e.end(start)
+}
+
+func zzEncodeValidatingWebhook(e *zzEncoder, v *admissionregistrationv1.ValidatingWebhook) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("matchPolicy", v.MatchPolicy != nil && *v.MatchPolicy != "Equivalent"), *zzOrZero(v.MatchPolicy))
+	zzEncodeText(e.member("sideEffects", v.SideEffects != nil), *zzOrZero(v.SideEffects))
+	zzEncodeWebhookClientConfig(e.optional("clientConfig", true), &v.ClientConfig)
+	zzEncodeText(e.member("failurePolicy", v.FailurePolicy != nil && *v.FailurePolicy != "Fail"),
+		*zzOrZero(v.FailurePolicy))
+	zzEncodeLabelSelector(e.member("objectSelector", v.ObjectSelector != nil &&
+		!zzEqualPtr(v.ObjectSelector, zzDefaultValidatingWebhookObjectSelector, zzEqualLabelSelector)), v.ObjectSelector)
+	zzEncodeInt(e.member("timeoutSeconds", v.TimeoutSeconds != nil && *v.TimeoutSeconds != 10),
+		*zzOrZero(v.TimeoutSeconds))
+	zzEncodeMatchConditionList(e.optional("matchConditions", len(v.MatchConditions) != 0), v.MatchConditions)
+	zzEncodeLabelSelector(e.member("namespaceSelector", v.NamespaceSelector != nil &&
+		!zzEqualPtr(v.NamespaceSelector, zzDefaultValidatingWebhookNamespaceSelector,
+			zzEqualLabelSelector)), v.NamespaceSelector)
+	zzEncodeStringList(e.optional("admissionReviewVersions", len(v.AdmissionReviewVersions) != 0),
+		v.AdmissionReviewVersions)
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+	zzEncodeRuleWithOperationsList(e.optional("rules", len(v.Rules) != 0), v.Rules)
+	e.end(start)
+}
+
+func zzEncodeValidatingWebhookConfiguration(e *zzEncoder, v *admissionregistrationv1.ValidatingWebhookConfiguration) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeValidatingWebhookList(e.optional("webhooks", len(v.Webhooks) != 0), v.Webhooks)
+	e.end(start)
+}
+
+func zzEncodeValidatingWebhookList(e *zzEncoder, v []admissionregistrationv1.ValidatingWebhook) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeValidatingWebhook(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeValidation(e *zzEncoder, v *admissionregistrationv1.Validation) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("expression", v.Expression != ""), v.Expression)
+	zzEncodeText(e.member("messageExpression", v.MessageExpression != ""), v.MessageExpression)
+	zzEncodeText(e.member("reason", v.Reason != nil), *zzOrZero(v.Reason))
+	zzEncodeText(e.member("message", v.Message != ""), v.Message)
+	e.end(start)
+}
+
+func zzEncodeValidationActionList(e *zzEncoder, v []admissionregistrationv1.ValidationAction) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeText(e.item(), *v)
+	}
+	e.end(start)
+}
+
+func zzEncodeValidationList(e *zzEncoder, v []admissionregistrationv1.Validation) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeValidation(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeValidationRule(e *zzEncoder, v *apiextensionsv1.ValidationRule) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeBool(e.member("optionalOldSelf", v.OptionalOldSelf != nil), *zzOrZero(v.OptionalOldSelf))
+	zzEncodeText(e.member("messageExpression", v.MessageExpression != ""), v.MessageExpression)
+	zzEncodeText(e.member("rule", v.Rule != ""), v.Rule)
+	zzEncodeText(e.member("reason", v.Reason != nil), *zzOrZero(v.Reason))
+	zzEncodeText(e.member("message", v.Message != ""), v.Message)
+	zzEncodeText(e.member("fieldPath", v.FieldPath != ""), v.FieldPath)
+	e.end(start)
+}
+
+func zzEncodeValidationRules(e *zzEncoder, v apiextensionsv1.ValidationRules) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeValidationRule(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeVariable(e *zzEncoder, v *admissionregistrationv1.Variable) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("expression", v.Expression != ""), v.Expression)
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+	e.end(start)
+}
+
+func zzEncodeVariableList(e *zzEncoder, v []admissionregistrationv1.Variable) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeVariable(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeVolume(e *zzEncoder, v *corev1.Volume) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeVolumeSourceFields(e, &v.VolumeSource)
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+	e.endSorted(start)
+}
+
+func zzEncodeVolumeDevice(e *zzEncoder, v *corev1.VolumeDevice) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("devicePath", v.DevicePath != ""), v.DevicePath)
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+	e.end(start)
+}
+
+func zzEncodeVolumeDeviceList(e *zzEncoder, v []corev1.VolumeDevice) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeVolumeDevice(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeVolumeHealthCondition(e *zzEncoder, v *corev1.VolumeHealthCondition) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("reason", v.Reason != ""), v.Reason)
+	zzEncodeText(e.member("status", v.Status != ""), v.Status)
+	zzEncodeText(e.member("message", v.Message != ""), v.Message)
+	e.end(start)
+}
+
+func zzEncodeVolumeHealthConditionList(e *zzEncoder, v []corev1.VolumeHealthCondition) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeVolumeHealthCondition(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeVolumeHealthStatus(e *zzEncoder, v *corev1.VolumeHealthStatus) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeVolumeHealthConditionList(e.optional("healthConditions", len(v.HealthConditions) != 0), v.HealthConditions)
+	zzEncodeInt(e.member("lastTransitionTime", !zzEqualTime(v.LastTransitionTime, *new(metav1.Time))),
+		v.LastTransitionTime.Unix())
+	e.end(start)
+}
+
+func zzEncodeVolumeLifecycleModeList(e *zzEncoder, v []storagev1.VolumeLifecycleMode) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeText(e.item(), *v)
+	}
+	e.end(start)
+}
+
+func zzEncodeVolumeList(e *zzEncoder, v []corev1.Volume) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeVolume(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeVolumeMount(e *zzEncoder, v *corev1.VolumeMount) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("subPathExpr", v.SubPathExpr != ""), v.SubPathExpr)
+	zzEncodeStringList(e.optional("bindMountOptions", len(v.BindMountOptions) != 0), v.BindMountOptions)
+	zzEncodeText(e.member("mountPropagation", v.MountPropagation != nil), *zzOrZero(v.MountPropagation))
+	zzEncodeText(e.member("recursiveReadOnly", v.RecursiveReadOnly != nil), *zzOrZero(v.RecursiveReadOnly))
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+	zzEncodeText(e.member("subPath", v.SubPath != ""), v.SubPath)
+	zzEncodeBool(e.member("readOnly", v.ReadOnly), v.ReadOnly)
+	zzEncodeText(e.member("mountPath", v.MountPath != ""), v.MountPath)
+	e.end(start)
+}
+
+func zzEncodeVolumeMountList(e *zzEncoder, v []corev1.VolumeMount) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeVolumeMount(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeVolumeProjection(e *zzEncoder, v *corev1.VolumeProjection) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeDownwardAPIProjection(e.member("downwardAPI", v.DownwardAPI != nil), v.DownwardAPI)
+	zzEncodePodCertificateProjection(e.member("podCertificate", v.PodCertificate != nil), v.PodCertificate)
+	zzEncodeClusterTrustBundleProjection(e.member("clusterTrustBundle", v.ClusterTrustBundle != nil), v.ClusterTrustBundle)
+	zzEncodeServiceAccountTokenProjection(e.member("serviceAccountToken", v.ServiceAccountToken != nil),
+		v.ServiceAccountToken)
+	zzEncodeSecretProjection(e.member("secret", v.Secret != nil), v.Secret)
+	zzEncodeConfigMapProjection(e.member("configMap", v.ConfigMap != nil), v.ConfigMap)
+	e.end(start)
+}
+
+func zzEncodeVolumeProjectionList(e *zzEncoder, v []corev1.VolumeProjection) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeVolumeProjection(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeVolumeResourceRequirements(e *zzEncoder, v *corev1.VolumeResourceRequirements) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeResourceList(e.optional("limits", len(v.Limits) != 0), v.Limits)
+	zzEncodeResourceList(e.optional("requests", len(v.Requests) != 0), v.Requests)
+	e.end(start)
+}
+
+func zzEncodeVolumeSourceFields(e *zzEncoder, v *corev1.VolumeSource) {
+	if e == nil {
+		return
+	}
+	zzEncodeFlexVolumeSource(e.member("flexVolume", v.FlexVolume != nil), v.FlexVolume)
+	zzEncodeDownwardAPIVolumeSource(e.member("downwardAPI", v.DownwardAPI != nil), v.DownwardAPI)
+	zzEncodeVsphereVirtualDiskVolumeSource(e.member("vsphereVolume", v.VsphereVolume != nil), v.VsphereVolume)
+	zzEncodePortworxVolumeSource(e.member("portworxVolume", v.PortworxVolume != nil), v.PortworxVolume)
+	zzEncodeGCEPersistentDiskVolumeSource(e.member("gcePersistentDisk", v.GCEPersistentDisk != nil), v.GCEPersistentDisk)
+	zzEncodeAWSElasticBlockStoreVolumeSource(e.member("awsElasticBlockStore", v.AWSElasticBlockStore != nil),
+		v.AWSElasticBlockStore)
+	zzEncodePhotonPersistentDiskVolumeSource(e.member("photonPersistentDisk", v.PhotonPersistentDisk != nil),
+		v.PhotonPersistentDisk)
+	zzEncodePersistentVolumeClaimVolumeSource(e.member("persistentVolumeClaim", v.PersistentVolumeClaim != nil),
+		v.PersistentVolumeClaim)
+	zzEncodeFCVolumeSource(e.member("fc", v.FC != nil), v.FC)
+	zzEncodeCSIVolumeSource(e.member("csi", v.CSI != nil), v.CSI)
+	zzEncodeNFSVolumeSource(e.member("nfs", v.NFS != nil), v.NFS)
+	zzEncodeRBDVolumeSource(e.member("rbd", v.RBD != nil), v.RBD)
+	zzEncodeImageVolumeSource(e.member("image", v.Image != nil), v.Image)
+	zzEncodeISCSIVolumeSource(e.member("iscsi", v.ISCSI != nil), v.ISCSI)
+	zzEncodeCephFSVolumeSource(e.member("cephfs", v.CephFS != nil), v.CephFS)
+	zzEncodeCinderVolumeSource(e.member("cinder", v.Cinder != nil), v.Cinder)
+	zzEncodeSecretVolumeSource(e.member("secret", v.Secret != nil), v.Secret)
+	zzEncodeFlockerVolumeSource(e.member("flocker", v.Flocker != nil), v.Flocker)
+	zzEncodeGitRepoVolumeSource(e.member("gitRepo", v.GitRepo != nil), v.GitRepo)
+	zzEncodeQuobyteVolumeSource(e.member("quobyte", v.Quobyte != nil), v.Quobyte)
+	zzEncodeScaleIOVolumeSource(e.member("scaleIO", v.ScaleIO != nil), v.ScaleIO)
+	zzEncodeEmptyDirVolumeSource(e.member("emptyDir", v.EmptyDir != nil &&
+		!zzEqualPtr(v.EmptyDir, zzImpliedEmptyDir(v), zzEqualEmptyDirVolumeSource)), v.EmptyDir)
+	zzEncodeHostPathVolumeSource(e.member("hostPath", v.HostPath != nil), v.HostPath)
+	zzEncodeAzureDiskVolumeSource(e.member("azureDisk", v.AzureDisk != nil), v.AzureDisk)
+	zzEncodeAzureFileVolumeSource(e.member("azureFile", v.AzureFile != nil), v.AzureFile)
+	zzEncodeConfigMapVolumeSource(e.member("configMap", v.ConfigMap != nil), v.ConfigMap)
+	zzEncodeEphemeralVolumeSource(e.member("ephemeral", v.Ephemeral != nil), v.Ephemeral)
+	zzEncodeGlusterfsVolumeSource(e.member("glusterfs", v.Glusterfs != nil), v.Glusterfs)
+	zzEncodeProjectedVolumeSource(e.member("projected", v.Projected != nil), v.Projected)
+	zzEncodeStorageOSVolumeSource(e.member("storageos", v.StorageOS != nil), v.StorageOS)
+}
+
+func zzEncodeVsphereVirtualDiskVolumeSource(e *zzEncoder, v *corev1.VsphereVirtualDiskVolumeSource) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("volumePath", v.VolumePath != ""), v.VolumePath)
+	zzEncodeText(e.member("storagePolicyID", v.StoragePolicyID != ""), v.StoragePolicyID)
+	zzEncodeText(e.member("storagePolicyName", v.StoragePolicyName != ""), v.StoragePolicyName)
+	zzEncodeText(e.member("fsType", v.FSType != ""), v.FSType)
+	e.end(start)
+}
+
+func zzEncodeWebhookClientConfig(e *zzEncoder, v *admissionregistrationv1.WebhookClientConfig) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("url", v.URL != nil), *zzOrZero(v.URL))
+	zzEncodeServiceReferenceInWebhookClientConfig(e.member("service", v.Service != nil), v.Service)
+	zzEncodeText(e.member("caBundle", !zzEqualBytes(v.CABundle, *new([]byte))), v.CABundle)
+	e.end(start)
+}
+
+func zzEncodeWebhookClientConfigInCustomResourceDefinition(e *zzEncoder, v *apiextensionsv1.WebhookClientConfig) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("url", v.URL != nil), *zzOrZero(v.URL))
+	zzEncodeServiceReferenceInCustomResourceDefinition(e.member("service", v.Service != nil), v.Service)
+	zzEncodeText(e.member("caBundle", !zzEqualBytes(v.CABundle, *new([]byte))), v.CABundle)
+	e.end(start)
+}
+
+func zzEncodeWebhookConversion(e *zzEncoder, v *apiextensionsv1.WebhookConversion) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeWebhookClientConfigInCustomResourceDefinition(e.member("clientConfig", v.ClientConfig != nil), v.ClientConfig)
+	zzEncodeStringList(e.optional("conversionReviewVersions", len(v.ConversionReviewVersions) != 0),
+		v.ConversionReviewVersions)
+	e.end(start)
+}
+
+func zzEncodeWeightedPodAffinityTerm(e *zzEncoder, v *corev1.WeightedPodAffinityTerm) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodePodAffinityTerm(e.optional("podAffinityTerm", true), &v.PodAffinityTerm)
+	zzEncodeInt(e.member("weight", v.Weight != 0), v.Weight)
+	e.end(start)
+}
+
+func zzEncodeWeightedPodAffinityTermInPod(e *zzEncoder, v *corev1.WeightedPodAffinityTerm) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodePodAffinityTermInPod(e.optional("podAffinityTerm", true), &v.PodAffinityTerm)
+	zzEncodeInt(e.member("weight", v.Weight != 0), v.Weight)
+	e.end(start)
+}
+
+func zzEncodeWeightedPodAffinityTermList(e *zzEncoder, v []corev1.WeightedPodAffinityTerm) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeWeightedPodAffinityTerm(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeWeightedPodAffinityTermListInPod(e *zzEncoder, v []corev1.WeightedPodAffinityTerm) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeWeightedPodAffinityTermInPod(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeWindowsSecurityContextOptions(e *zzEncoder, v *corev1.WindowsSecurityContextOptions) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeBool(e.member("hostProcess", v.HostProcess != nil), *zzOrZero(v.HostProcess))
+	zzEncodeText(e.member("runAsUserName", v.RunAsUserName != nil), *zzOrZero(v.RunAsUserName))
+	zzEncodeText(e.member("gmsaCredentialSpec", v.GMSACredentialSpec != nil), *zzOrZero(v.GMSACredentialSpec))
+	zzEncodeText(e.member("gmsaCredentialSpecName", v.GMSACredentialSpecName != nil), *zzOrZero(v.GMSACredentialSpecName))
+	e.end(start)
+}
+
+func zzEncodeWorkloadPodGroupAllDisruptionMode(e *zzEncoder, v *schedulingv1alpha3.WorkloadPodGroupAllDisruptionMode) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	e.end(start)
+}
+
+func zzEncodeWorkloadPodGroupBasicSchedulingPolicy(e *zzEncoder,
+	v *schedulingv1alpha3.WorkloadPodGroupBasicSchedulingPolicy) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	e.end(start)
+}
+
+func zzEncodeWorkloadPodGroupDisruptionMode(e *zzEncoder, v *schedulingv1alpha3.WorkloadPodGroupDisruptionMode) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeWorkloadPodGroupAllDisruptionMode(e.member("all", v.All != nil), v.All)
+	zzEncodeWorkloadPodGroupSingleDisruptionMode(e.member("single", v.Single != nil), v.Single)
+	e.end(start)
+}
+
+func zzEncodeWorkloadPodGroupGangSchedulingPolicy(e *zzEncoder,
+	v *schedulingv1alpha3.WorkloadPodGroupGangSchedulingPolicy) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeInt(e.member("minCount", v.MinCount != nil), *zzOrZero(v.MinCount))
+	e.end(start)
+}
+
+func zzEncodeWorkloadPodGroupResourceClaim(e *zzEncoder, v *schedulingv1alpha3.WorkloadPodGroupResourceClaim) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("resourceClaimName", v.ResourceClaimName != nil), *zzOrZero(v.ResourceClaimName))
+	zzEncodeText(e.member("resourceClaimTemplateName", v.ResourceClaimTemplateName != nil),
+		*zzOrZero(v.ResourceClaimTemplateName))
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+	e.end(start)
+}
+
+func zzEncodeWorkloadPodGroupResourceClaimList(e *zzEncoder, v []schedulingv1alpha3.WorkloadPodGroupResourceClaim) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeWorkloadPodGroupResourceClaim(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeWorkloadPodGroupSchedulingConstraints(e *zzEncoder,
+	v *schedulingv1alpha3.WorkloadPodGroupSchedulingConstraints) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeTopologyConstraintList(e.optional("topology", len(v.Topology) != 0), v.Topology)
+	e.end(start)
+}
+
+func zzEncodeWorkloadPodGroupSchedulingPolicy(e *zzEncoder, v *schedulingv1alpha3.WorkloadPodGroupSchedulingPolicy) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeWorkloadPodGroupGangSchedulingPolicy(e.member("gang", v.Gang != nil), v.Gang)
+	zzEncodeWorkloadPodGroupBasicSchedulingPolicy(e.member("basic", v.Basic != nil), v.Basic)
+	e.end(start)
+}
+
+func zzEncodeWorkloadPodGroupSingleDisruptionMode(e *zzEncoder,
+	v *schedulingv1alpha3.WorkloadPodGroupSingleDisruptionMode) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	e.end(start)
 }
 
 func zzEqualAPIService(live, desired *apiregistrationv1.APIService) bool {
@@ -11282,6 +16275,18 @@ func zzStatefulSetRollingUpdate(
 	return nil
 }
 
+// zzRollingUpdateThatCounts returns nil for one that holds only defaults. The server adds that where the type is left
+// out, and then writes the type, so the stored object no longer shows that it is a default.
+func zzRollingUpdateThatCounts(s *appsv1.StatefulSetUpdateStrategy) *appsv1.RollingUpdateStatefulSetStrategy {
+	update := s.RollingUpdate
+	if update != nil &&
+		zzOr(s.Type, appsv1.RollingUpdateStatefulSetStrategyType) == appsv1.RollingUpdateStatefulSetStrategyType &&
+		zzDeref(update.Partition) == 0 && (update.MaxUnavailable == nil || *update.MaxUnavailable == intstr.FromInt32(1)) {
+		return nil
+	}
+	return update
+}
+
 var zzEmptyRollingUpdateDaemonSet appsv1.RollingUpdateDaemonSet
 
 // zzDaemonSetRollingUpdate returns an empty struct if the type is RollingUpdate.
@@ -11427,6 +16432,29 @@ func zzClaimSourcesOf(s *corev1.PersistentVolumeClaimSpec) (source, ref zzClaimS
 		return source, source
 	}
 	return zzClaimSource{}, zzClaimSource{}
+}
+
+// zzDataSourceOf returns dataSource only where it says something else than dataSourceRef.
+func zzDataSourceOf(s *corev1.PersistentVolumeClaimSpec) *corev1.TypedLocalObjectReference {
+	if source, ref := zzClaimSourcesOf(s); source == ref {
+		return nil
+	}
+	return s.DataSource
+}
+
+func zzDataSourceRefOf(s *corev1.PersistentVolumeClaimSpec) *corev1.TypedObjectReference {
+	_, ref := zzClaimSourcesOf(s)
+	if !ref.set {
+		return nil
+	}
+	filled := &corev1.TypedObjectReference{Kind: ref.kind, Name: ref.name}
+	if ref.hasGroup {
+		filled.APIGroup = &ref.group
+	}
+	if ref.namespace != "" {
+		filled.Namespace = &ref.namespace
+	}
+	return filled
 }
 
 // zzSameDataSource lets dataSource and dataSourceRef fill each other.
@@ -11614,6 +16642,14 @@ func zzSameGracePeriod(a, b int64) bool {
 	return a == b || (a < 0 || a == 1) && (b < 0 || b == 1)
 }
 
+func zzGracePeriodOf(s *corev1.PodSpec) *int64 {
+	if zzDeref(s.TerminationGracePeriodSeconds) < 0 {
+		one := int64(1)
+		return &one
+	}
+	return s.TerminationGracePeriodSeconds
+}
+
 // zzRunsAsDefaultAccount reports whether the live Pod runs as the account named default.
 func zzRunsAsDefaultAccount(merged, _ *corev1.Pod) bool {
 	return zzServiceAccountOf(&merged.Spec) == "default"
@@ -11673,6 +16709,10 @@ func zzSameRequests(live, desired *corev1.ResourceRequirements, rule func(corev1
 
 func zzSetRequests(live, desired *corev1.ResourceRequirements, rule func(corev1.ResourceName) zzRule) {
 	live.Requests = zzMergedResources(live.Requests, desired.Requests, rule, live.Limits)
+}
+
+func zzRequests(r *corev1.ResourceRequirements) corev1.ResourceList {
+	return zzResourcesWith(r.Requests, r.Limits)
 }
 
 // zzAffinityKeysAreExpanded reports whether live has only gained expressions for matchLabelKeys and
@@ -11914,6 +16954,12 @@ func zzContainerPullPolicy(c *corev1.Container) corev1.PullPolicy {
 	return zzPullPolicy(c.Image)
 }
 
+func zzRoundedUp(q *resource.Quantity) resource.Quantity {
+	rounded := *q
+	rounded.RoundUp(resource.Milli)
+	return rounded
+}
+
 // zzEqualResources looks the usual resources up, which is faster than starting to range over a map.
 func zzEqualResources(live, desired corev1.ResourceList) bool {
 	left := len(desired)
@@ -11975,6 +17021,21 @@ func zzMergedResources(live, desired corev1.ResourceList, rule func(corev1.Resou
 	return merged
 }
 
+// zzResourcesWith returns a list with the keys that it lacks filled in from the first of the defaults that has them.
+func zzResourcesWith(list corev1.ResourceList, defaults ...corev1.ResourceList) corev1.ResourceList {
+	filled := list
+	for _, source := range defaults {
+		for name, value := range source {
+			if _, ok := filled[name]; !ok {
+				grown := corev1.ResourceList{name: value}
+				maps.Copy(grown, filled)
+				filled = grown
+			}
+		}
+	}
+	return filled
+}
+
 func zzIsDefaultResource(list corev1.ResourceList, name corev1.ResourceName, defaults []corev1.ResourceList) bool {
 	for _, source := range defaults {
 		if value, ok := source[name]; ok {
@@ -12020,6 +17081,15 @@ func zzSetDefaultRequests(live, desired *corev1.LimitRangeItem, rule func(corev1
 	from := zzContainerLimitsOf(live)
 	live.DefaultRequest = zzMergedResources(
 		live.DefaultRequest, desired.DefaultRequest, rule, from.Default, from.Max, from.Min)
+}
+
+func zzDefaultLimits(item *corev1.LimitRangeItem) corev1.ResourceList {
+	return zzResourcesWith(item.Default, zzContainerLimitsOf(item).Max)
+}
+
+func zzDefaultRequests(item *corev1.LimitRangeItem) corev1.ResourceList {
+	from := zzContainerLimitsOf(item)
+	return zzResourcesWith(item.DefaultRequest, from.Default, from.Max, from.Min)
 }
 
 // zzContainerLimitsOf returns nothing for an item of another type, which the server does not default.
@@ -12289,6 +17359,89 @@ func zzEqualFieldsV1(a, b metav1.FieldsV1) bool {
 	return (errA == nil) == (errB == nil) && zzEqualJSON(rawA, rawB)
 }
 
+// FieldChange is one difference. It has no value, so it is safe to log.
+type FieldChange struct {
+	// Path is as DiffSpec prints it. Class is empty for a change in no class.
+	Path, Class string
+	Type        ChangeType
+}
+
+// ChangeType says whether a value comes, goes or changes.
+type ChangeType string
+
+// The types of change.
+const (
+	ChangeAdded    ChangeType = "added"
+	ChangeRemoved  ChangeType = "removed"
+	ChangeModified ChangeType = "modified"
+)
+
+// zzVolatile stands for the class of a value that is only written along with others, and so is in none.
+const zzVolatile = "-"
+
+type zzChanges struct {
+	fields  []FieldChange
+	classes map[string]bool
+}
+
+// zzChangesOf runs a diff whose lines are bare paths. They are complete only at the end, when each item has its label.
+//
+//go:noinline
+func zzChangesOf[P any](live, merged P, diff func(zzDiff, P, P)) zzChanges {
+	changes, out := zzChanges{classes: map[string]bool{}}, &zzDiffOutput{}
+	out.note = func(d zzDiff, live, merged, unset any) {
+		change := FieldChange{Type: ChangeModified}
+		if live == unset {
+			change.Type = ChangeAdded
+		} else if merged == unset {
+			change.Type = ChangeRemoved
+		}
+		for _, class := range d.classesOf(live, merged, unset) {
+			if change.Class = class; class != zzVolatile {
+				changes.classes[class] = true
+			} else {
+				change.Class = ""
+			}
+			changes.fields, out.lines = append(changes.fields, change), append(out.lines, string(out.path[:d.end]))
+		}
+	}
+	diff(zzDiff{out: out}, live, merged)
+	for i, path := range out.lines {
+		changes.fields[i].Path = path
+	}
+	return changes
+}
+
+// classesOf returns the classes of one change. A value that comes or goes is in that of each part that is set in it.
+func (d zzDiff) classesOf(live, merged, unset any) (classes []string) {
+	if d.parts != nil && (live == unset || merged == unset) {
+		out := &zzDiffOutput{note: func(d zzDiff, live, merged, unset any) {
+			for _, class := range d.classesOf(live, merged, unset) {
+				if class != zzVolatile && !slices.Contains(classes, class) {
+					classes = append(classes, class)
+				}
+			}
+		}}
+		if live == unset {
+			live = merged
+		}
+		d.parts(zzDiff{out: out, class: d.class}, live)
+	}
+	if classes == nil {
+		return []string{d.class}
+	}
+	return classes
+}
+
+func zzMask(fields []FieldChange) (mask []string) {
+	for _, field := range fields {
+		path, _, _ := strings.Cut(field.Path, "[")
+		mask = append(mask, path)
+	}
+	slices.Sort(mask)
+	return slices.Compact(mask)
+}
+
 // zzDiff stands at one path of an object, and collects a line for each difference between live and its merged copy.
 type zzDiff struct {
 	out *zzDiffOutput
@@ -12298,6 +17451,9 @@ type zzDiff struct {
 	secret, holdsSecret bool
 	// reveals is set below a sensitive=false.
 	reveals bool
+	// class and parts serve Changes. parts reports each value that is set in one that comes or goes.
+	class string
+	parts func(d zzDiff, value any)
 }
 
 // zzLastApplied is the annotation in which kubectl keeps a copy of a whole object. Controllers copy annotations into
@@ -12307,6 +17463,8 @@ const zzLastApplied = "kubectl.kubernetes.io/last-applied-configuration"
 type zzDiffOutput struct {
 	lines []string
 	path  []byte
+	// note is set by Changes, and takes the place of showing two values.
+	note func(d zzDiff, live, merged, unset any)
 }
 
 //go:noinline
@@ -12318,7 +17476,7 @@ func zzDiffLines[P any](live, merged P, diff func(zzDiff, P, P)) []string {
 
 //go:noinline
 func (d zzDiff) at(name string) zzDiff {
-	if d.holdsSecret = false; d.end > 0 {
+	if d.holdsSecret, d.parts = false, nil; d.end > 0 {
 		d = d.step(".")
 	}
 	return d.step(name)
@@ -12370,6 +17528,10 @@ func (d zzDiff) apart() zzDiff {
 func zzReport[P any](d zzDiff, live, merged P) { d.report(live, merged, *new(P)) }
 
 func (d zzDiff) report(live, merged, unset any) {
+	if d.out.note != nil {
+		d.out.note(d, live, merged, unset)
+		return
+	}
 	show := func(v, other any) string {
 		if v == unset {
 			return "<unset>"
@@ -12546,6 +17708,256 @@ func zzAt[T any](items []T, i int) (item T) {
 		item = items[i]
 	}
 	return item
+}
+
+// zzEncoder writes the encoding that a hash is taken of. A nil one writes nothing, which is how a value is left out.
+type zzEncoder struct {
+	buf []byte
+	// items has those of each list and dictionary that has begun and not ended.
+	items []zzEncoded
+	// mayDrop says that the next list or dictionary is left out with its name if it is empty.
+	mayDrop bool
+}
+
+// zzEncoded is where an item or a member starts, and where the part that it is sorted by ends, or 0 for all of it.
+type zzEncoded struct{ start, nameEnd, end int }
+
+// zzBegun is what ending a list or dictionary needs to know of its beginning.
+type zzBegun struct {
+	content, items int
+	mayDrop        bool
+}
+
+var zzEncoders = sync.Pool{New: func() any { return &zzEncoder{} }}
+
+// zzNewEncoder returns one that sum or keyedSum gives back.
+func zzNewEncoder() *zzEncoder { return zzEncoders.Get().(*zzEncoder) }
+
+// done gives the encoder back, and returns the start of its sum.
+func (e *zzEncoder) done(sum []byte) string {
+	e.buf = e.buf[:0]
+	zzEncoders.Put(e)
+	return hex.EncodeToString(sum[:zzHashSize])
+}
+
+// zzHashSize is the number of bytes that are kept of a SHA-256 sum.
+const zzHashSize = 16
+
+func (e *zzEncoder) sum() string {
+	sum := sha256.Sum256(e.buf)
+	return e.done(sum[:])
+}
+
+func (e *zzEncoder) keyedSum(key []byte) string {
+	mac := hmac.New(sha256.New, key)
+	mac.Write(e.buf)
+	clear(e.buf[:cap(e.buf)]) // it holds secrets
+	return e.done(mac.Sum(nil))
+}
+
+// item starts an item of a list.
+func (e *zzEncoder) item() *zzEncoder {
+	e.items = append(e.items, zzEncoded{start: len(e.buf)})
+	return e
+}
+
+// named says that the item so far is the name of the value that follows.
+func (e *zzEncoder) named(optional bool) *zzEncoder {
+	e.items[len(e.items)-1].nameEnd, e.mayDrop = len(e.buf), optional
+	return e
+}
+
+// member starts a member of a dictionary, or returns nil if that is not set.
+func (e *zzEncoder) member(name string, set bool) *zzEncoder {
+	if !set {
+		return nil
+	}
+	return e.name(name, false)
+}
+
+// optional is member for a value that is also left out if nothing in it remains.
+func (e *zzEncoder) optional(name string, set bool) *zzEncoder {
+	if !set {
+		return nil
+	}
+	return e.name(name, true)
+}
+
+func (e *zzEncoder) name(name string, optional bool) *zzEncoder {
+	start := len(e.buf)
+	e.length(len(name))
+	e.buf = append(e.buf, name...)
+	e.items = append(e.items, zzEncoded{start: start, nameEnd: len(e.buf)})
+	e.mayDrop = optional
+	return e
+}
+
+// length starts a string. Most are short enough to do without strconv.
+func (e *zzEncoder) length(n int) {
+	switch {
+	case n < 10:
+		e.buf = append(e.buf, '0'+byte(n), ':')
+	case n < 100:
+		e.buf = append(e.buf, '0'+byte(n/10), '0'+byte(n%10), ':')
+	default:
+		e.buf = append(strconv.AppendInt(e.buf, int64(n), 10), ':')
+	}
+}
+
+// nullUnless writes a null in place of a value that is not set.
+func (e *zzEncoder) nullUnless(set bool) *zzEncoder {
+	if set || e == nil {
+		return e
+	}
+	e.buf = append(e.buf, 'n')
+	return nil
+}
+
+func (e *zzEncoder) begin(tag byte) zzBegun {
+	e.buf = append(e.buf, tag)
+	begun := zzBegun{content: len(e.buf), items: len(e.items), mayDrop: e.mayDrop}
+	e.mayDrop = false
+	return begun
+}
+
+func (e *zzEncoder) end(begun zzBegun) {
+	if e.items = e.items[:begun.items]; begun.mayDrop && len(e.buf) == begun.content {
+		e.buf, e.items = e.buf[:e.items[begun.items-1].start], e.items[:begun.items-1]
+	} else {
+		e.buf = append(e.buf, 'e')
+	}
+}
+
+// endSorted is end, after it has sorted the items. Those with one name keep their order.
+func (e *zzEncoder) endSorted(begun zzBegun) {
+	items, end := e.items[begun.items:], len(e.buf)
+	for i := len(items) - 1; i >= 0; i-- {
+		items[i].end, end = end, items[i].start
+	}
+	byName := func(a, b zzEncoded) int {
+		return bytes.Compare(e.buf[a.start:zzOr(a.nameEnd, a.end)], e.buf[b.start:zzOr(b.nameEnd, b.end)])
+	}
+	if !slices.IsSortedFunc(items, byName) {
+		slices.SortStableFunc(items, byName)
+		size := len(e.buf)
+		for _, item := range items {
+			e.buf = append(e.buf, e.buf[item.start:item.end]...)
+		}
+		e.buf = append(e.buf[:begun.content], e.buf[size:]...)
+	}
+	e.end(begun)
+}
+
+func zzEncodeText[T ~string | ~[]byte](e *zzEncoder, v T) {
+	if e != nil {
+		e.length(len(v))
+		e.buf = append(e.buf, v...)
+	}
+}
+
+func zzEncodeBool[T ~bool](e *zzEncoder, v T) {
+	if e != nil && v {
+		e.buf = append(e.buf, 't')
+	} else if e != nil {
+		e.buf = append(e.buf, 'f')
+	}
+}
+
+func zzEncodeInt[T ~int | ~int8 | ~int16 | ~int32 | ~int64 | ~uint | ~uint8 | ~uint16 | ~uint32 | ~uint64 | ~uintptr](
+	e *zzEncoder, v T) {
+	if e != nil && v < 0 {
+		e.buf = append(strconv.AppendInt(append(e.buf, 'i'), int64(v), 10), 'e')
+	} else if e != nil {
+		e.buf = append(strconv.AppendUint(append(e.buf, 'i'), uint64(v), 10), 'e')
+	}
+}
+
+// zzEncodeFloat writes a whole number as an integer, so that the Go type does not count.
+func zzEncodeFloat[T ~float64](e *zzEncoder, v T) {
+	switch f := float64(v); {
+	case e == nil:
+	case f == math.Trunc(f) && math.Abs(f) < 1<<63:
+		zzEncodeInt(e, int64(f))
+	case math.IsNaN(f):
+		e.buf = append(e.buf, "r9221120237041090560e"...)
+	default:
+		e.buf = append(strconv.AppendUint(append(e.buf, 'r'), math.Float64bits(f), 10), 'e')
+	}
+}
+
+func zzEncodeIntOrString(e *zzEncoder, v intstr.IntOrString) {
+	if v.Type == intstr.String {
+		zzEncodeText(e, v.StrVal)
+	} else {
+		zzEncodeInt(e, v.IntVal)
+	}
+}
+
+// zzEncodeQuantity writes digits without zeros at their end, and a power of ten.
+func zzEncodeQuantity(e *zzEncoder, v resource.Quantity) {
+	if e == nil {
+		return
+	}
+	var buffer [24]byte
+	digits, exponent := v.AsCanonicalBytes(buffer[:0])
+	short := bytes.TrimRight(digits, "0")
+	if exponent += int32(len(digits) - len(short)); len(short) == 0 {
+		short, exponent = digits[:1], 0
+	}
+	e.buf = append(append(append(e.buf, 'q'), short...), '^')
+	e.buf = append(strconv.AppendInt(e.buf, int64(exponent), 10), 'e')
+}
+
+func zzEncodeMarshaled[T any](e *zzEncoder, v T) {
+	if e != nil {
+		zzEncodeJSON(e, zzMarshal(v))
+	}
+}
+
+// zzEncodeJSON writes raw JSON by its value.
+func zzEncodeJSON[T ~[]byte](e *zzEncoder, raw T) {
+	if e.nullUnless(!zzUnsetJSON(raw)) == nil {
+		return
+	}
+	var value any
+	decoder := json.NewDecoder(bytes.NewReader(raw))
+	if decoder.UseNumber(); json.Valid(raw) && decoder.Decode(&value) == nil {
+		zzEncodeDecoded(e, zzCanonicalNumbers(value))
+	} else {
+		e.buf = append(e.buf, 'x')
+		zzEncodeText(e, raw)
+	}
+}
+
+func zzEncodeDecoded(e *zzEncoder, value any) {
+	if e.nullUnless(value != nil) == nil {
+		return
+	}
+	switch value := value.(type) {
+	case map[string]any:
+		start := e.begin('d')
+		for name, member := range value {
+			zzEncodeDecoded(e.member(name, true), member)
+		}
+		e.endSorted(start)
+	case []any:
+		start := e.begin('l')
+		for _, item := range value {
+			zzEncodeDecoded(e, item)
+		}
+		e.end(start)
+	case string:
+		zzEncodeText(e, value)
+	case bool:
+		zzEncodeBool(e, value)
+	case int64:
+		zzEncodeInt(e, value)
+	case float64:
+		zzEncodeFloat(e, value)
+	case json.Number: // too large for a float
+		e.buf = append(e.buf, 'x')
+		zzEncodeText(e, value)
+	}
 }
 
 // zzEqualJSON compares raw JSON by value.
@@ -13373,6 +18785,14 @@ func zzDeref[T any](p *T) (v T) {
 		v = *p
 	}
 	return v
+}
+
+// zzOrZero returns p, or a pointer to the zero value if p is nil.
+func zzOrZero[T any](p *T) *T {
+	if p == nil {
+		return new(T)
+	}
+	return p
 }
 
 func zzPtr[T any](v T) *T { return &v }

@@ -10,19 +10,31 @@ import (
 )
 
 // +reconcile:ensure
+// +reconcile:changes
+// +reconcile:hash
 type MutatingAdmissionPolicy = admissionregistrationv1.MutatingAdmissionPolicy
 
 // +reconcile:ensure
+// +reconcile:changes
+// +reconcile:hash
 type MutatingAdmissionPolicyBinding = admissionregistrationv1.MutatingAdmissionPolicyBinding
 
 // +reconcile:ensure
+// +reconcile:changes
+// +reconcile:hash
 type ClusterTrustBundle = certificatesv1.ClusterTrustBundle
 
 // +reconcile:ensure
+// +reconcile:changes
+// +reconcile:hash
 type PodCertificateRequest = certificatesv1.PodCertificateRequest
 
 // +reconcile:ensure
+// +reconcile:changes
+// +reconcile:hash
 type DeviceTaintRule = resourcev1.DeviceTaintRule
 
 // +reconcile:ensure
+// +reconcile:changes
+// +reconcile:hash
 type StorageVersionMigration = storagemigrationv1.StorageVersionMigration

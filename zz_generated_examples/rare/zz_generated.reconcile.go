@@ -44,6 +44,38 @@ func PersistentVolumeValidateUpdate(oldObj, newObj *PersistentVolume) field.Erro
 	return errs.onePerPath()
 }
 
+// PersistentVolumeChangeSet says what differs between two PersistentVolume values, and which classes that is in.
+type PersistentVolumeChangeSet struct {
+	// Other is set by a change in no class.
+	Other bool
+	// Fields has the changes, in the order of DiffSpec.
+	Fields []FieldChange
+}
+
+// Mask returns the changed paths, each cut at its first list or map, sorted and unique.
+func (s PersistentVolumeChangeSet) Mask() []string { return zzMask(s.Fields) }
+
+// PersistentVolumeChanges returns the changes that merging desired would make to live, and their classes.
+func PersistentVolumeChanges(live, desired *PersistentVolume) PersistentVolumeChangeSet {
+	if PersistentVolumeEqualSpec(live, desired) {
+		return PersistentVolumeChangeSet{}
+	}
+	merged := zzSnapshotPersistentVolume(live)
+	PersistentVolumeMergeInto(merged, desired)
+	changes := zzChangesOf(live, merged, zzDiffPersistentVolume)
+	return PersistentVolumeChangeSet{
+		Other:  changes.classes[""],
+		Fields: changes.fields,
+	}
+}
+
+// PersistentVolumeHashSpec returns a hash of all that EqualSpec compares, except for the object's own metadata.
+func PersistentVolumeHashSpec(v *PersistentVolume) string {
+	e := zzNewEncoder()
+	zzEncodePersistentVolume(e, v)
+	return e.sum()
+}
+
 // EnsurePersistentVolume creates the object, or patches it if it differs from desired, and returns it as it then is.
 func (e *Ensurer) EnsurePersistentVolume(
 	ctx context.Context, desired *PersistentVolume, opts ...EnsureOption,
@@ -78,6 +110,38 @@ func PodTemplateDiffSpec(live, desired *PodTemplate) []string {
 // PodTemplateValidateUpdate returns the changes from oldObj to newObj that are not allowed.
 func PodTemplateValidateUpdate(oldObj, newObj *PodTemplate) field.ErrorList {
 	return nil
+}
+
+// PodTemplateChangeSet says what differs between two PodTemplate values, and which classes that is in.
+type PodTemplateChangeSet struct {
+	// Other is set by a change in no class.
+	Other bool
+	// Fields has the changes, in the order of DiffSpec.
+	Fields []FieldChange
+}
+
+// Mask returns the changed paths, each cut at its first list or map, sorted and unique.
+func (s PodTemplateChangeSet) Mask() []string { return zzMask(s.Fields) }
+
+// PodTemplateChanges returns the changes that merging desired would make to live, and their classes.
+func PodTemplateChanges(live, desired *PodTemplate) PodTemplateChangeSet {
+	if PodTemplateEqualSpec(live, desired) {
+		return PodTemplateChangeSet{}
+	}
+	merged := zzSnapshotPodTemplate(live)
+	PodTemplateMergeInto(merged, desired)
+	changes := zzChangesOf(live, merged, zzDiffPodTemplate)
+	return PodTemplateChangeSet{
+		Other:  changes.classes[""],
+		Fields: changes.fields,
+	}
+}
+
+// PodTemplateHashSpec returns a hash of all that EqualSpec compares, except for the object's own metadata.
+func PodTemplateHashSpec(v *PodTemplate) string {
+	e := zzNewEncoder()
+	zzEncodePodTemplate(e, v)
+	return e.sum()
 }
 
 // EnsurePodTemplate creates the object, or patches it if it differs from desired, and returns it as it then is.
@@ -116,6 +180,38 @@ func ReplicationControllerValidateUpdate(oldObj, newObj *ReplicationController) 
 	return nil
 }
 
+// ReplicationControllerChangeSet says what differs between two ReplicationController values, and which classes that is in.
+type ReplicationControllerChangeSet struct {
+	// Other is set by a change in no class.
+	Other bool
+	// Fields has the changes, in the order of DiffSpec.
+	Fields []FieldChange
+}
+
+// Mask returns the changed paths, each cut at its first list or map, sorted and unique.
+func (s ReplicationControllerChangeSet) Mask() []string { return zzMask(s.Fields) }
+
+// ReplicationControllerChanges returns the changes that merging desired would make to live, and their classes.
+func ReplicationControllerChanges(live, desired *ReplicationController) ReplicationControllerChangeSet {
+	if ReplicationControllerEqualSpec(live, desired) {
+		return ReplicationControllerChangeSet{}
+	}
+	merged := zzSnapshotReplicationController(live)
+	ReplicationControllerMergeInto(merged, desired)
+	changes := zzChangesOf(live, merged, zzDiffReplicationController)
+	return ReplicationControllerChangeSet{
+		Other:  changes.classes[""],
+		Fields: changes.fields,
+	}
+}
+
+// ReplicationControllerHashSpec returns a hash of all that EqualSpec compares, except for the object's own metadata.
+func ReplicationControllerHashSpec(v *ReplicationController) string {
+	e := zzNewEncoder()
+	zzEncodeReplicationController(e, v)
+	return e.sum()
+}
+
 // EnsureReplicationController creates the object, or patches it if it differs from desired, and returns it as it then is.
 func (e *Ensurer) EnsureReplicationController(
 	ctx context.Context, desired *ReplicationController, opts ...EnsureOption,
@@ -150,6 +246,38 @@ func EndpointsDiffSpec(live, desired *Endpoints) []string {
 // EndpointsValidateUpdate returns the changes from oldObj to newObj that are not allowed.
 func EndpointsValidateUpdate(oldObj, newObj *Endpoints) field.ErrorList {
 	return nil
+}
+
+// EndpointsChangeSet says what differs between two Endpoints values, and which classes that is in.
+type EndpointsChangeSet struct {
+	// Other is set by a change in no class.
+	Other bool
+	// Fields has the changes, in the order of DiffSpec.
+	Fields []FieldChange
+}
+
+// Mask returns the changed paths, each cut at its first list or map, sorted and unique.
+func (s EndpointsChangeSet) Mask() []string { return zzMask(s.Fields) }
+
+// EndpointsChanges returns the changes that merging desired would make to live, and their classes.
+func EndpointsChanges(live, desired *Endpoints) EndpointsChangeSet {
+	if EndpointsEqualSpec(live, desired) {
+		return EndpointsChangeSet{}
+	}
+	merged := zzSnapshotEndpoints(live)
+	EndpointsMergeInto(merged, desired)
+	changes := zzChangesOf(live, merged, zzDiffEndpoints)
+	return EndpointsChangeSet{
+		Other:  changes.classes[""],
+		Fields: changes.fields,
+	}
+}
+
+// EndpointsHashSpec returns a hash of all that EqualSpec compares, except for the object's own metadata.
+func EndpointsHashSpec(v *Endpoints) string {
+	e := zzNewEncoder()
+	zzEncodeEndpoints(e, v)
+	return e.sum()
 }
 
 // EnsureEndpoints creates the object, or patches it if it differs from desired, and returns it as it then is.
@@ -188,6 +316,38 @@ func NodeValidateUpdate(oldObj, newObj *Node) field.ErrorList {
 	var errs zzErrors
 	errs.addUnder("", zzValidateNode(oldObj, newObj))
 	return errs.onePerPath()
+}
+
+// NodeChangeSet says what differs between two Node values, and which classes that is in.
+type NodeChangeSet struct {
+	// Other is set by a change in no class.
+	Other bool
+	// Fields has the changes, in the order of DiffSpec.
+	Fields []FieldChange
+}
+
+// Mask returns the changed paths, each cut at its first list or map, sorted and unique.
+func (s NodeChangeSet) Mask() []string { return zzMask(s.Fields) }
+
+// NodeChanges returns the changes that merging desired would make to live, and their classes.
+func NodeChanges(live, desired *Node) NodeChangeSet {
+	if NodeEqualSpec(live, desired) {
+		return NodeChangeSet{}
+	}
+	merged := zzSnapshotNode(live)
+	NodeMergeInto(merged, desired)
+	changes := zzChangesOf(live, merged, zzDiffNode)
+	return NodeChangeSet{
+		Other:  changes.classes[""],
+		Fields: changes.fields,
+	}
+}
+
+// NodeHashSpec returns a hash of all that EqualSpec compares, except for the object's own metadata.
+func NodeHashSpec(v *Node) string {
+	e := zzNewEncoder()
+	zzEncodeNode(e, v)
+	return e.sum()
 }
 
 // EnsureNode creates the object, or patches it if it differs from desired, and returns it as it then is.
@@ -230,6 +390,38 @@ func CoreEventValidateUpdate(oldObj, newObj *CoreEvent) field.ErrorList {
 	return nil
 }
 
+// CoreEventChangeSet says what differs between two CoreEvent values, and which classes that is in.
+type CoreEventChangeSet struct {
+	// Other is set by a change in no class.
+	Other bool
+	// Fields has the changes, in the order of DiffSpec.
+	Fields []FieldChange
+}
+
+// Mask returns the changed paths, each cut at its first list or map, sorted and unique.
+func (s CoreEventChangeSet) Mask() []string { return zzMask(s.Fields) }
+
+// CoreEventChanges returns the changes that merging desired would make to live, and their classes.
+func CoreEventChanges(live, desired *CoreEvent) CoreEventChangeSet {
+	if CoreEventEqualSpec(live, desired) {
+		return CoreEventChangeSet{}
+	}
+	merged := zzSnapshotEvent(live)
+	CoreEventMergeInto(merged, desired)
+	changes := zzChangesOf(live, merged, zzDiffEvent)
+	return CoreEventChangeSet{
+		Other:  changes.classes[""],
+		Fields: changes.fields,
+	}
+}
+
+// CoreEventHashSpec returns a hash of all that EqualSpec compares, except for the object's own metadata.
+func CoreEventHashSpec(v *CoreEvent) string {
+	e := zzNewEncoder()
+	zzEncodeEvent(e, v)
+	return e.sum()
+}
+
 // EnsureCoreEvent creates the object, or patches it if it differs from desired, and returns it as it then is.
 func (e *Ensurer) EnsureCoreEvent(
 	ctx context.Context, desired *CoreEvent, opts ...EnsureOption,
@@ -266,6 +458,38 @@ func EventValidateUpdate(oldObj, newObj *Event) field.ErrorList {
 	var errs zzErrors
 	errs.addUnder("", zzValidateEvent(oldObj, newObj))
 	return errs.onePerPath()
+}
+
+// EventChangeSet says what differs between two Event values, and which classes that is in.
+type EventChangeSet struct {
+	// Other is set by a change in no class.
+	Other bool
+	// Fields has the changes, in the order of DiffSpec.
+	Fields []FieldChange
+}
+
+// Mask returns the changed paths, each cut at its first list or map, sorted and unique.
+func (s EventChangeSet) Mask() []string { return zzMask(s.Fields) }
+
+// EventChanges returns the changes that merging desired would make to live, and their classes.
+func EventChanges(live, desired *Event) EventChangeSet {
+	if EventEqualSpec(live, desired) {
+		return EventChangeSet{}
+	}
+	merged := zzSnapshotEventOfEventsv1(live)
+	EventMergeInto(merged, desired)
+	changes := zzChangesOf(live, merged, zzDiffEventOfEventsv1)
+	return EventChangeSet{
+		Other:  changes.classes[""],
+		Fields: changes.fields,
+	}
+}
+
+// EventHashSpec returns a hash of all that EqualSpec compares, except for the object's own metadata.
+func EventHashSpec(v *Event) string {
+	e := zzNewEncoder()
+	zzEncodeEventOfEventsv1(e, v)
+	return e.sum()
 }
 
 // EnsureEvent creates the object, or patches it if it differs from desired, and returns it as it then is.
@@ -306,6 +530,38 @@ func ReplicaSetValidateUpdate(oldObj, newObj *ReplicaSet) field.ErrorList {
 	return errs.onePerPath()
 }
 
+// ReplicaSetChangeSet says what differs between two ReplicaSet values, and which classes that is in.
+type ReplicaSetChangeSet struct {
+	// Other is set by a change in no class.
+	Other bool
+	// Fields has the changes, in the order of DiffSpec.
+	Fields []FieldChange
+}
+
+// Mask returns the changed paths, each cut at its first list or map, sorted and unique.
+func (s ReplicaSetChangeSet) Mask() []string { return zzMask(s.Fields) }
+
+// ReplicaSetChanges returns the changes that merging desired would make to live, and their classes.
+func ReplicaSetChanges(live, desired *ReplicaSet) ReplicaSetChangeSet {
+	if ReplicaSetEqualSpec(live, desired) {
+		return ReplicaSetChangeSet{}
+	}
+	merged := zzSnapshotReplicaSet(live)
+	ReplicaSetMergeInto(merged, desired)
+	changes := zzChangesOf(live, merged, zzDiffReplicaSet)
+	return ReplicaSetChangeSet{
+		Other:  changes.classes[""],
+		Fields: changes.fields,
+	}
+}
+
+// ReplicaSetHashSpec returns a hash of all that EqualSpec compares, except for the object's own metadata.
+func ReplicaSetHashSpec(v *ReplicaSet) string {
+	e := zzNewEncoder()
+	zzEncodeReplicaSet(e, v)
+	return e.sum()
+}
+
 // EnsureReplicaSet creates the object, or patches it if it differs from desired, and returns it as it then is.
 func (e *Ensurer) EnsureReplicaSet(
 	ctx context.Context, desired *ReplicaSet, opts ...EnsureOption,
@@ -344,6 +600,38 @@ func ControllerRevisionValidateUpdate(oldObj, newObj *ControllerRevision) field.
 	return errs.onePerPath()
 }
 
+// ControllerRevisionChangeSet says what differs between two ControllerRevision values, and which classes that is in.
+type ControllerRevisionChangeSet struct {
+	// Other is set by a change in no class.
+	Other bool
+	// Fields has the changes, in the order of DiffSpec.
+	Fields []FieldChange
+}
+
+// Mask returns the changed paths, each cut at its first list or map, sorted and unique.
+func (s ControllerRevisionChangeSet) Mask() []string { return zzMask(s.Fields) }
+
+// ControllerRevisionChanges returns the changes that merging desired would make to live, and their classes.
+func ControllerRevisionChanges(live, desired *ControllerRevision) ControllerRevisionChangeSet {
+	if ControllerRevisionEqualSpec(live, desired) {
+		return ControllerRevisionChangeSet{}
+	}
+	merged := zzSnapshotControllerRevision(live)
+	ControllerRevisionMergeInto(merged, desired)
+	changes := zzChangesOf(live, merged, zzDiffControllerRevision)
+	return ControllerRevisionChangeSet{
+		Other:  changes.classes[""],
+		Fields: changes.fields,
+	}
+}
+
+// ControllerRevisionHashSpec returns a hash of all that EqualSpec compares, except for the object's own metadata.
+func ControllerRevisionHashSpec(v *ControllerRevision) string {
+	e := zzNewEncoder()
+	zzEncodeControllerRevision(e, v)
+	return e.sum()
+}
+
 // EnsureControllerRevision creates the object, or patches it if it differs from desired, and returns it as it then is.
 func (e *Ensurer) EnsureControllerRevision(
 	ctx context.Context, desired *ControllerRevision, opts ...EnsureOption,
@@ -378,6 +666,38 @@ func HorizontalPodAutoscalerV1DiffSpec(live, desired *HorizontalPodAutoscalerV1)
 // HorizontalPodAutoscalerV1ValidateUpdate returns the changes from oldObj to newObj that are not allowed.
 func HorizontalPodAutoscalerV1ValidateUpdate(oldObj, newObj *HorizontalPodAutoscalerV1) field.ErrorList {
 	return nil
+}
+
+// HorizontalPodAutoscalerV1ChangeSet says what differs between two HorizontalPodAutoscalerV1 values, and which classes that is in.
+type HorizontalPodAutoscalerV1ChangeSet struct {
+	// Other is set by a change in no class.
+	Other bool
+	// Fields has the changes, in the order of DiffSpec.
+	Fields []FieldChange
+}
+
+// Mask returns the changed paths, each cut at its first list or map, sorted and unique.
+func (s HorizontalPodAutoscalerV1ChangeSet) Mask() []string { return zzMask(s.Fields) }
+
+// HorizontalPodAutoscalerV1Changes returns the changes that merging desired would make to live, and their classes.
+func HorizontalPodAutoscalerV1Changes(live, desired *HorizontalPodAutoscalerV1) HorizontalPodAutoscalerV1ChangeSet {
+	if HorizontalPodAutoscalerV1EqualSpec(live, desired) {
+		return HorizontalPodAutoscalerV1ChangeSet{}
+	}
+	merged := zzSnapshotHorizontalPodAutoscaler(live)
+	HorizontalPodAutoscalerV1MergeInto(merged, desired)
+	changes := zzChangesOf(live, merged, zzDiffHorizontalPodAutoscaler)
+	return HorizontalPodAutoscalerV1ChangeSet{
+		Other:  changes.classes[""],
+		Fields: changes.fields,
+	}
+}
+
+// HorizontalPodAutoscalerV1HashSpec returns a hash of all that EqualSpec compares, except for the object's own metadata.
+func HorizontalPodAutoscalerV1HashSpec(v *HorizontalPodAutoscalerV1) string {
+	e := zzNewEncoder()
+	zzEncodeHorizontalPodAutoscaler(e, v)
+	return e.sum()
 }
 
 // EnsureHorizontalPodAutoscalerV1 creates the object, or patches it if it differs from desired, and returns it as it then is.
@@ -418,6 +738,38 @@ func CertificateSigningRequestValidateUpdate(oldObj, newObj *CertificateSigningR
 	return errs.onePerPath()
 }
 
+// CertificateSigningRequestChangeSet says what differs between two CertificateSigningRequest values, and which classes that is in.
+type CertificateSigningRequestChangeSet struct {
+	// Other is set by a change in no class.
+	Other bool
+	// Fields has the changes, in the order of DiffSpec.
+	Fields []FieldChange
+}
+
+// Mask returns the changed paths, each cut at its first list or map, sorted and unique.
+func (s CertificateSigningRequestChangeSet) Mask() []string { return zzMask(s.Fields) }
+
+// CertificateSigningRequestChanges returns the changes that merging desired would make to live, and their classes.
+func CertificateSigningRequestChanges(live, desired *CertificateSigningRequest) CertificateSigningRequestChangeSet {
+	if CertificateSigningRequestEqualSpec(live, desired) {
+		return CertificateSigningRequestChangeSet{}
+	}
+	merged := zzSnapshotCertificateSigningRequest(live)
+	CertificateSigningRequestMergeInto(merged, desired)
+	changes := zzChangesOf(live, merged, zzDiffCertificateSigningRequest)
+	return CertificateSigningRequestChangeSet{
+		Other:  changes.classes[""],
+		Fields: changes.fields,
+	}
+}
+
+// CertificateSigningRequestHashSpec returns a hash of all that EqualSpec compares, except for the object's own metadata.
+func CertificateSigningRequestHashSpec(v *CertificateSigningRequest) string {
+	e := zzNewEncoder()
+	zzEncodeCertificateSigningRequest(e, v)
+	return e.sum()
+}
+
 // EnsureCertificateSigningRequest creates the object, or patches it if it differs from desired, and returns it as it then is.
 func (e *Ensurer) EnsureCertificateSigningRequest(
 	ctx context.Context, desired *CertificateSigningRequest, opts ...EnsureOption,
@@ -452,6 +804,38 @@ func LeaseDiffSpec(live, desired *Lease) []string {
 // LeaseValidateUpdate returns the changes from oldObj to newObj that are not allowed.
 func LeaseValidateUpdate(oldObj, newObj *Lease) field.ErrorList {
 	return nil
+}
+
+// LeaseChangeSet says what differs between two Lease values, and which classes that is in.
+type LeaseChangeSet struct {
+	// Other is set by a change in no class.
+	Other bool
+	// Fields has the changes, in the order of DiffSpec.
+	Fields []FieldChange
+}
+
+// Mask returns the changed paths, each cut at its first list or map, sorted and unique.
+func (s LeaseChangeSet) Mask() []string { return zzMask(s.Fields) }
+
+// LeaseChanges returns the changes that merging desired would make to live, and their classes.
+func LeaseChanges(live, desired *Lease) LeaseChangeSet {
+	if LeaseEqualSpec(live, desired) {
+		return LeaseChangeSet{}
+	}
+	merged := zzSnapshotLease(live)
+	LeaseMergeInto(merged, desired)
+	changes := zzChangesOf(live, merged, zzDiffLease)
+	return LeaseChangeSet{
+		Other:  changes.classes[""],
+		Fields: changes.fields,
+	}
+}
+
+// LeaseHashSpec returns a hash of all that EqualSpec compares, except for the object's own metadata.
+func LeaseHashSpec(v *Lease) string {
+	e := zzNewEncoder()
+	zzEncodeLease(e, v)
+	return e.sum()
 }
 
 // EnsureLease creates the object, or patches it if it differs from desired, and returns it as it then is.
@@ -490,6 +874,38 @@ func FlowSchemaValidateUpdate(oldObj, newObj *FlowSchema) field.ErrorList {
 	return nil
 }
 
+// FlowSchemaChangeSet says what differs between two FlowSchema values, and which classes that is in.
+type FlowSchemaChangeSet struct {
+	// Other is set by a change in no class.
+	Other bool
+	// Fields has the changes, in the order of DiffSpec.
+	Fields []FieldChange
+}
+
+// Mask returns the changed paths, each cut at its first list or map, sorted and unique.
+func (s FlowSchemaChangeSet) Mask() []string { return zzMask(s.Fields) }
+
+// FlowSchemaChanges returns the changes that merging desired would make to live, and their classes.
+func FlowSchemaChanges(live, desired *FlowSchema) FlowSchemaChangeSet {
+	if FlowSchemaEqualSpec(live, desired) {
+		return FlowSchemaChangeSet{}
+	}
+	merged := zzSnapshotFlowSchema(live)
+	FlowSchemaMergeInto(merged, desired)
+	changes := zzChangesOf(live, merged, zzDiffFlowSchema)
+	return FlowSchemaChangeSet{
+		Other:  changes.classes[""],
+		Fields: changes.fields,
+	}
+}
+
+// FlowSchemaHashSpec returns a hash of all that EqualSpec compares, except for the object's own metadata.
+func FlowSchemaHashSpec(v *FlowSchema) string {
+	e := zzNewEncoder()
+	zzEncodeFlowSchema(e, v)
+	return e.sum()
+}
+
 // EnsureFlowSchema creates the object, or patches it if it differs from desired, and returns it as it then is.
 func (e *Ensurer) EnsureFlowSchema(
 	ctx context.Context, desired *FlowSchema, opts ...EnsureOption,
@@ -524,6 +940,38 @@ func PriorityLevelConfigurationDiffSpec(live, desired *PriorityLevelConfiguratio
 // PriorityLevelConfigurationValidateUpdate returns the changes from oldObj to newObj that are not allowed.
 func PriorityLevelConfigurationValidateUpdate(oldObj, newObj *PriorityLevelConfiguration) field.ErrorList {
 	return nil
+}
+
+// PriorityLevelConfigurationChangeSet says what differs between two PriorityLevelConfiguration values, and which classes that is in.
+type PriorityLevelConfigurationChangeSet struct {
+	// Other is set by a change in no class.
+	Other bool
+	// Fields has the changes, in the order of DiffSpec.
+	Fields []FieldChange
+}
+
+// Mask returns the changed paths, each cut at its first list or map, sorted and unique.
+func (s PriorityLevelConfigurationChangeSet) Mask() []string { return zzMask(s.Fields) }
+
+// PriorityLevelConfigurationChanges returns the changes that merging desired would make to live, and their classes.
+func PriorityLevelConfigurationChanges(live, desired *PriorityLevelConfiguration) PriorityLevelConfigurationChangeSet {
+	if PriorityLevelConfigurationEqualSpec(live, desired) {
+		return PriorityLevelConfigurationChangeSet{}
+	}
+	merged := zzSnapshotPriorityLevelConfiguration(live)
+	PriorityLevelConfigurationMergeInto(merged, desired)
+	changes := zzChangesOf(live, merged, zzDiffPriorityLevelConfiguration)
+	return PriorityLevelConfigurationChangeSet{
+		Other:  changes.classes[""],
+		Fields: changes.fields,
+	}
+}
+
+// PriorityLevelConfigurationHashSpec returns a hash of all that EqualSpec compares, except for the object's own metadata.
+func PriorityLevelConfigurationHashSpec(v *PriorityLevelConfiguration) string {
+	e := zzNewEncoder()
+	zzEncodePriorityLevelConfiguration(e, v)
+	return e.sum()
 }
 
 // EnsurePriorityLevelConfiguration creates the object, or patches it if it differs from desired, and returns it as it then is.
@@ -564,6 +1012,38 @@ func IPAddressValidateUpdate(oldObj, newObj *IPAddress) field.ErrorList {
 	return errs.onePerPath()
 }
 
+// IPAddressChangeSet says what differs between two IPAddress values, and which classes that is in.
+type IPAddressChangeSet struct {
+	// Other is set by a change in no class.
+	Other bool
+	// Fields has the changes, in the order of DiffSpec.
+	Fields []FieldChange
+}
+
+// Mask returns the changed paths, each cut at its first list or map, sorted and unique.
+func (s IPAddressChangeSet) Mask() []string { return zzMask(s.Fields) }
+
+// IPAddressChanges returns the changes that merging desired would make to live, and their classes.
+func IPAddressChanges(live, desired *IPAddress) IPAddressChangeSet {
+	if IPAddressEqualSpec(live, desired) {
+		return IPAddressChangeSet{}
+	}
+	merged := zzSnapshotIPAddress(live)
+	IPAddressMergeInto(merged, desired)
+	changes := zzChangesOf(live, merged, zzDiffIPAddress)
+	return IPAddressChangeSet{
+		Other:  changes.classes[""],
+		Fields: changes.fields,
+	}
+}
+
+// IPAddressHashSpec returns a hash of all that EqualSpec compares, except for the object's own metadata.
+func IPAddressHashSpec(v *IPAddress) string {
+	e := zzNewEncoder()
+	zzEncodeIPAddress(e, v)
+	return e.sum()
+}
+
 // EnsureIPAddress creates the object, or patches it if it differs from desired, and returns it as it then is.
 func (e *Ensurer) EnsureIPAddress(
 	ctx context.Context, desired *IPAddress, opts ...EnsureOption,
@@ -600,6 +1080,38 @@ func ServiceCIDRValidateUpdate(oldObj, newObj *ServiceCIDR) field.ErrorList {
 	var errs zzErrors
 	errs.addUnder("", zzValidateServiceCIDR(oldObj, newObj))
 	return errs.onePerPath()
+}
+
+// ServiceCIDRChangeSet says what differs between two ServiceCIDR values, and which classes that is in.
+type ServiceCIDRChangeSet struct {
+	// Other is set by a change in no class.
+	Other bool
+	// Fields has the changes, in the order of DiffSpec.
+	Fields []FieldChange
+}
+
+// Mask returns the changed paths, each cut at its first list or map, sorted and unique.
+func (s ServiceCIDRChangeSet) Mask() []string { return zzMask(s.Fields) }
+
+// ServiceCIDRChanges returns the changes that merging desired would make to live, and their classes.
+func ServiceCIDRChanges(live, desired *ServiceCIDR) ServiceCIDRChangeSet {
+	if ServiceCIDREqualSpec(live, desired) {
+		return ServiceCIDRChangeSet{}
+	}
+	merged := zzSnapshotServiceCIDR(live)
+	ServiceCIDRMergeInto(merged, desired)
+	changes := zzChangesOf(live, merged, zzDiffServiceCIDR)
+	return ServiceCIDRChangeSet{
+		Other:  changes.classes[""],
+		Fields: changes.fields,
+	}
+}
+
+// ServiceCIDRHashSpec returns a hash of all that EqualSpec compares, except for the object's own metadata.
+func ServiceCIDRHashSpec(v *ServiceCIDR) string {
+	e := zzNewEncoder()
+	zzEncodeServiceCIDR(e, v)
+	return e.sum()
 }
 
 // EnsureServiceCIDR creates the object, or patches it if it differs from desired, and returns it as it then is.
@@ -640,6 +1152,38 @@ func RuntimeClassValidateUpdate(oldObj, newObj *RuntimeClass) field.ErrorList {
 	return errs.onePerPath()
 }
 
+// RuntimeClassChangeSet says what differs between two RuntimeClass values, and which classes that is in.
+type RuntimeClassChangeSet struct {
+	// Other is set by a change in no class.
+	Other bool
+	// Fields has the changes, in the order of DiffSpec.
+	Fields []FieldChange
+}
+
+// Mask returns the changed paths, each cut at its first list or map, sorted and unique.
+func (s RuntimeClassChangeSet) Mask() []string { return zzMask(s.Fields) }
+
+// RuntimeClassChanges returns the changes that merging desired would make to live, and their classes.
+func RuntimeClassChanges(live, desired *RuntimeClass) RuntimeClassChangeSet {
+	if RuntimeClassEqualSpec(live, desired) {
+		return RuntimeClassChangeSet{}
+	}
+	merged := zzSnapshotRuntimeClass(live)
+	RuntimeClassMergeInto(merged, desired)
+	changes := zzChangesOf(live, merged, zzDiffRuntimeClass)
+	return RuntimeClassChangeSet{
+		Other:  changes.classes[""],
+		Fields: changes.fields,
+	}
+}
+
+// RuntimeClassHashSpec returns a hash of all that EqualSpec compares, except for the object's own metadata.
+func RuntimeClassHashSpec(v *RuntimeClass) string {
+	e := zzNewEncoder()
+	zzEncodeRuntimeClass(e, v)
+	return e.sum()
+}
+
 // EnsureRuntimeClass creates the object, or patches it if it differs from desired, and returns it as it then is.
 func (e *Ensurer) EnsureRuntimeClass(
 	ctx context.Context, desired *RuntimeClass, opts ...EnsureOption,
@@ -674,6 +1218,38 @@ func DeviceClassDiffSpec(live, desired *DeviceClass) []string {
 // DeviceClassValidateUpdate returns the changes from oldObj to newObj that are not allowed.
 func DeviceClassValidateUpdate(oldObj, newObj *DeviceClass) field.ErrorList {
 	return nil
+}
+
+// DeviceClassChangeSet says what differs between two DeviceClass values, and which classes that is in.
+type DeviceClassChangeSet struct {
+	// Other is set by a change in no class.
+	Other bool
+	// Fields has the changes, in the order of DiffSpec.
+	Fields []FieldChange
+}
+
+// Mask returns the changed paths, each cut at its first list or map, sorted and unique.
+func (s DeviceClassChangeSet) Mask() []string { return zzMask(s.Fields) }
+
+// DeviceClassChanges returns the changes that merging desired would make to live, and their classes.
+func DeviceClassChanges(live, desired *DeviceClass) DeviceClassChangeSet {
+	if DeviceClassEqualSpec(live, desired) {
+		return DeviceClassChangeSet{}
+	}
+	merged := zzSnapshotDeviceClass(live)
+	DeviceClassMergeInto(merged, desired)
+	changes := zzChangesOf(live, merged, zzDiffDeviceClass)
+	return DeviceClassChangeSet{
+		Other:  changes.classes[""],
+		Fields: changes.fields,
+	}
+}
+
+// DeviceClassHashSpec returns a hash of all that EqualSpec compares, except for the object's own metadata.
+func DeviceClassHashSpec(v *DeviceClass) string {
+	e := zzNewEncoder()
+	zzEncodeDeviceClass(e, v)
+	return e.sum()
 }
 
 // EnsureDeviceClass creates the object, or patches it if it differs from desired, and returns it as it then is.
@@ -714,6 +1290,38 @@ func ResourceClaimValidateUpdate(oldObj, newObj *ResourceClaim) field.ErrorList 
 	return errs.onePerPath()
 }
 
+// ResourceClaimChangeSet says what differs between two ResourceClaim values, and which classes that is in.
+type ResourceClaimChangeSet struct {
+	// Other is set by a change in no class.
+	Other bool
+	// Fields has the changes, in the order of DiffSpec.
+	Fields []FieldChange
+}
+
+// Mask returns the changed paths, each cut at its first list or map, sorted and unique.
+func (s ResourceClaimChangeSet) Mask() []string { return zzMask(s.Fields) }
+
+// ResourceClaimChanges returns the changes that merging desired would make to live, and their classes.
+func ResourceClaimChanges(live, desired *ResourceClaim) ResourceClaimChangeSet {
+	if ResourceClaimEqualSpec(live, desired) {
+		return ResourceClaimChangeSet{}
+	}
+	merged := zzSnapshotResourceClaim(live)
+	ResourceClaimMergeInto(merged, desired)
+	changes := zzChangesOf(live, merged, zzDiffResourceClaimObject)
+	return ResourceClaimChangeSet{
+		Other:  changes.classes[""],
+		Fields: changes.fields,
+	}
+}
+
+// ResourceClaimHashSpec returns a hash of all that EqualSpec compares, except for the object's own metadata.
+func ResourceClaimHashSpec(v *ResourceClaim) string {
+	e := zzNewEncoder()
+	zzEncodeResourceClaimObject(e, v)
+	return e.sum()
+}
+
 // EnsureResourceClaim creates the object, or patches it if it differs from desired, and returns it as it then is.
 func (e *Ensurer) EnsureResourceClaim(
 	ctx context.Context, desired *ResourceClaim, opts ...EnsureOption,
@@ -750,6 +1358,38 @@ func ResourceClaimTemplateValidateUpdate(oldObj, newObj *ResourceClaimTemplate) 
 	var errs zzErrors
 	errs.addUnder("", zzValidateResourceClaimTemplate(oldObj, newObj))
 	return errs.onePerPath()
+}
+
+// ResourceClaimTemplateChangeSet says what differs between two ResourceClaimTemplate values, and which classes that is in.
+type ResourceClaimTemplateChangeSet struct {
+	// Other is set by a change in no class.
+	Other bool
+	// Fields has the changes, in the order of DiffSpec.
+	Fields []FieldChange
+}
+
+// Mask returns the changed paths, each cut at its first list or map, sorted and unique.
+func (s ResourceClaimTemplateChangeSet) Mask() []string { return zzMask(s.Fields) }
+
+// ResourceClaimTemplateChanges returns the changes that merging desired would make to live, and their classes.
+func ResourceClaimTemplateChanges(live, desired *ResourceClaimTemplate) ResourceClaimTemplateChangeSet {
+	if ResourceClaimTemplateEqualSpec(live, desired) {
+		return ResourceClaimTemplateChangeSet{}
+	}
+	merged := zzSnapshotResourceClaimTemplate(live)
+	ResourceClaimTemplateMergeInto(merged, desired)
+	changes := zzChangesOf(live, merged, zzDiffResourceClaimTemplate)
+	return ResourceClaimTemplateChangeSet{
+		Other:  changes.classes[""],
+		Fields: changes.fields,
+	}
+}
+
+// ResourceClaimTemplateHashSpec returns a hash of all that EqualSpec compares, except for the object's own metadata.
+func ResourceClaimTemplateHashSpec(v *ResourceClaimTemplate) string {
+	e := zzNewEncoder()
+	zzEncodeResourceClaimTemplate(e, v)
+	return e.sum()
 }
 
 // EnsureResourceClaimTemplate creates the object, or patches it if it differs from desired, and returns it as it then is.
@@ -790,6 +1430,38 @@ func ResourceSliceValidateUpdate(oldObj, newObj *ResourceSlice) field.ErrorList 
 	return errs.onePerPath()
 }
 
+// ResourceSliceChangeSet says what differs between two ResourceSlice values, and which classes that is in.
+type ResourceSliceChangeSet struct {
+	// Other is set by a change in no class.
+	Other bool
+	// Fields has the changes, in the order of DiffSpec.
+	Fields []FieldChange
+}
+
+// Mask returns the changed paths, each cut at its first list or map, sorted and unique.
+func (s ResourceSliceChangeSet) Mask() []string { return zzMask(s.Fields) }
+
+// ResourceSliceChanges returns the changes that merging desired would make to live, and their classes.
+func ResourceSliceChanges(live, desired *ResourceSlice) ResourceSliceChangeSet {
+	if ResourceSliceEqualSpec(live, desired) {
+		return ResourceSliceChangeSet{}
+	}
+	merged := zzSnapshotResourceSlice(live)
+	ResourceSliceMergeInto(merged, desired)
+	changes := zzChangesOf(live, merged, zzDiffResourceSlice)
+	return ResourceSliceChangeSet{
+		Other:  changes.classes[""],
+		Fields: changes.fields,
+	}
+}
+
+// ResourceSliceHashSpec returns a hash of all that EqualSpec compares, except for the object's own metadata.
+func ResourceSliceHashSpec(v *ResourceSlice) string {
+	e := zzNewEncoder()
+	zzEncodeResourceSlice(e, v)
+	return e.sum()
+}
+
 // EnsureResourceSlice creates the object, or patches it if it differs from desired, and returns it as it then is.
 func (e *Ensurer) EnsureResourceSlice(
 	ctx context.Context, desired *ResourceSlice, opts ...EnsureOption,
@@ -826,6 +1498,38 @@ func CSINodeValidateUpdate(oldObj, newObj *CSINode) field.ErrorList {
 	var errs zzErrors
 	errs.addUnder("", zzValidateCSINode(oldObj, newObj))
 	return errs.onePerPath()
+}
+
+// CSINodeChangeSet says what differs between two CSINode values, and which classes that is in.
+type CSINodeChangeSet struct {
+	// Other is set by a change in no class.
+	Other bool
+	// Fields has the changes, in the order of DiffSpec.
+	Fields []FieldChange
+}
+
+// Mask returns the changed paths, each cut at its first list or map, sorted and unique.
+func (s CSINodeChangeSet) Mask() []string { return zzMask(s.Fields) }
+
+// CSINodeChanges returns the changes that merging desired would make to live, and their classes.
+func CSINodeChanges(live, desired *CSINode) CSINodeChangeSet {
+	if CSINodeEqualSpec(live, desired) {
+		return CSINodeChangeSet{}
+	}
+	merged := zzSnapshotCSINode(live)
+	CSINodeMergeInto(merged, desired)
+	changes := zzChangesOf(live, merged, zzDiffCSINode)
+	return CSINodeChangeSet{
+		Other:  changes.classes[""],
+		Fields: changes.fields,
+	}
+}
+
+// CSINodeHashSpec returns a hash of all that EqualSpec compares, except for the object's own metadata.
+func CSINodeHashSpec(v *CSINode) string {
+	e := zzNewEncoder()
+	zzEncodeCSINode(e, v)
+	return e.sum()
 }
 
 // EnsureCSINode creates the object, or patches it if it differs from desired, and returns it as it then is.
@@ -868,6 +1572,38 @@ func CSIStorageCapacityValidateUpdate(oldObj, newObj *CSIStorageCapacity) field.
 	return errs.onePerPath()
 }
 
+// CSIStorageCapacityChangeSet says what differs between two CSIStorageCapacity values, and which classes that is in.
+type CSIStorageCapacityChangeSet struct {
+	// Other is set by a change in no class.
+	Other bool
+	// Fields has the changes, in the order of DiffSpec.
+	Fields []FieldChange
+}
+
+// Mask returns the changed paths, each cut at its first list or map, sorted and unique.
+func (s CSIStorageCapacityChangeSet) Mask() []string { return zzMask(s.Fields) }
+
+// CSIStorageCapacityChanges returns the changes that merging desired would make to live, and their classes.
+func CSIStorageCapacityChanges(live, desired *CSIStorageCapacity) CSIStorageCapacityChangeSet {
+	if CSIStorageCapacityEqualSpec(live, desired) {
+		return CSIStorageCapacityChangeSet{}
+	}
+	merged := zzSnapshotCSIStorageCapacity(live)
+	CSIStorageCapacityMergeInto(merged, desired)
+	changes := zzChangesOf(live, merged, zzDiffCSIStorageCapacity)
+	return CSIStorageCapacityChangeSet{
+		Other:  changes.classes[""],
+		Fields: changes.fields,
+	}
+}
+
+// CSIStorageCapacityHashSpec returns a hash of all that EqualSpec compares, except for the object's own metadata.
+func CSIStorageCapacityHashSpec(v *CSIStorageCapacity) string {
+	e := zzNewEncoder()
+	zzEncodeCSIStorageCapacity(e, v)
+	return e.sum()
+}
+
 // EnsureCSIStorageCapacity creates the object, or patches it if it differs from desired, and returns it as it then is.
 func (e *Ensurer) EnsureCSIStorageCapacity(
 	ctx context.Context, desired *CSIStorageCapacity, opts ...EnsureOption,
@@ -904,6 +1640,38 @@ func VolumeAttachmentValidateUpdate(oldObj, newObj *VolumeAttachment) field.Erro
 	var errs zzErrors
 	errs.addUnder("", zzValidateVolumeAttachment(oldObj, newObj))
 	return errs.onePerPath()
+}
+
+// VolumeAttachmentChangeSet says what differs between two VolumeAttachment values, and which classes that is in.
+type VolumeAttachmentChangeSet struct {
+	// Other is set by a change in no class.
+	Other bool
+	// Fields has the changes, in the order of DiffSpec.
+	Fields []FieldChange
+}
+
+// Mask returns the changed paths, each cut at its first list or map, sorted and unique.
+func (s VolumeAttachmentChangeSet) Mask() []string { return zzMask(s.Fields) }
+
+// VolumeAttachmentChanges returns the changes that merging desired would make to live, and their classes.
+func VolumeAttachmentChanges(live, desired *VolumeAttachment) VolumeAttachmentChangeSet {
+	if VolumeAttachmentEqualSpec(live, desired) {
+		return VolumeAttachmentChangeSet{}
+	}
+	merged := zzSnapshotVolumeAttachment(live)
+	VolumeAttachmentMergeInto(merged, desired)
+	changes := zzChangesOf(live, merged, zzDiffVolumeAttachment)
+	return VolumeAttachmentChangeSet{
+		Other:  changes.classes[""],
+		Fields: changes.fields,
+	}
+}
+
+// VolumeAttachmentHashSpec returns a hash of all that EqualSpec compares, except for the object's own metadata.
+func VolumeAttachmentHashSpec(v *VolumeAttachment) string {
+	e := zzNewEncoder()
+	zzEncodeVolumeAttachment(e, v)
+	return e.sum()
 }
 
 // EnsureVolumeAttachment creates the object, or patches it if it differs from desired, and returns it as it then is.
@@ -944,6 +1712,38 @@ func VolumeAttributesClassValidateUpdate(oldObj, newObj *VolumeAttributesClass) 
 	return errs.onePerPath()
 }
 
+// VolumeAttributesClassChangeSet says what differs between two VolumeAttributesClass values, and which classes that is in.
+type VolumeAttributesClassChangeSet struct {
+	// Other is set by a change in no class.
+	Other bool
+	// Fields has the changes, in the order of DiffSpec.
+	Fields []FieldChange
+}
+
+// Mask returns the changed paths, each cut at its first list or map, sorted and unique.
+func (s VolumeAttributesClassChangeSet) Mask() []string { return zzMask(s.Fields) }
+
+// VolumeAttributesClassChanges returns the changes that merging desired would make to live, and their classes.
+func VolumeAttributesClassChanges(live, desired *VolumeAttributesClass) VolumeAttributesClassChangeSet {
+	if VolumeAttributesClassEqualSpec(live, desired) {
+		return VolumeAttributesClassChangeSet{}
+	}
+	merged := zzSnapshotVolumeAttributesClass(live)
+	VolumeAttributesClassMergeInto(merged, desired)
+	changes := zzChangesOf(live, merged, zzDiffVolumeAttributesClass)
+	return VolumeAttributesClassChangeSet{
+		Other:  changes.classes[""],
+		Fields: changes.fields,
+	}
+}
+
+// VolumeAttributesClassHashSpec returns a hash of all that EqualSpec compares, except for the object's own metadata.
+func VolumeAttributesClassHashSpec(v *VolumeAttributesClass) string {
+	e := zzNewEncoder()
+	zzEncodeVolumeAttributesClass(e, v)
+	return e.sum()
+}
+
 // EnsureVolumeAttributesClass creates the object, or patches it if it differs from desired, and returns it as it then is.
 func (e *Ensurer) EnsureVolumeAttributesClass(
 	ctx context.Context, desired *VolumeAttributesClass, opts ...EnsureOption,
@@ -980,6 +1780,38 @@ func MutatingAdmissionPolicyValidateUpdate(oldObj, newObj *MutatingAdmissionPoli
 	return nil
 }
 
+// MutatingAdmissionPolicyChangeSet says what differs between two MutatingAdmissionPolicy values, and which classes that is in.
+type MutatingAdmissionPolicyChangeSet struct {
+	// Other is set by a change in no class.
+	Other bool
+	// Fields has the changes, in the order of DiffSpec.
+	Fields []FieldChange
+}
+
+// Mask returns the changed paths, each cut at its first list or map, sorted and unique.
+func (s MutatingAdmissionPolicyChangeSet) Mask() []string { return zzMask(s.Fields) }
+
+// MutatingAdmissionPolicyChanges returns the changes that merging desired would make to live, and their classes.
+func MutatingAdmissionPolicyChanges(live, desired *MutatingAdmissionPolicy) MutatingAdmissionPolicyChangeSet {
+	if MutatingAdmissionPolicyEqualSpec(live, desired) {
+		return MutatingAdmissionPolicyChangeSet{}
+	}
+	merged := zzSnapshotMutatingAdmissionPolicy(live)
+	MutatingAdmissionPolicyMergeInto(merged, desired)
+	changes := zzChangesOf(live, merged, zzDiffMutatingAdmissionPolicy)
+	return MutatingAdmissionPolicyChangeSet{
+		Other:  changes.classes[""],
+		Fields: changes.fields,
+	}
+}
+
+// MutatingAdmissionPolicyHashSpec returns a hash of all that EqualSpec compares, except for the object's own metadata.
+func MutatingAdmissionPolicyHashSpec(v *MutatingAdmissionPolicy) string {
+	e := zzNewEncoder()
+	zzEncodeMutatingAdmissionPolicy(e, v)
+	return e.sum()
+}
+
 // EnsureMutatingAdmissionPolicy creates the object, or patches it if it differs from desired, and returns it as it then is.
 func (e *Ensurer) EnsureMutatingAdmissionPolicy(
 	ctx context.Context, desired *MutatingAdmissionPolicy, opts ...EnsureOption,
@@ -1014,6 +1846,39 @@ func MutatingAdmissionPolicyBindingDiffSpec(live, desired *MutatingAdmissionPoli
 // MutatingAdmissionPolicyBindingValidateUpdate returns the changes from oldObj to newObj that are not allowed.
 func MutatingAdmissionPolicyBindingValidateUpdate(oldObj, newObj *MutatingAdmissionPolicyBinding) field.ErrorList {
 	return nil
+}
+
+// MutatingAdmissionPolicyBindingChangeSet says what differs between two MutatingAdmissionPolicyBinding values, and which classes that is in.
+type MutatingAdmissionPolicyBindingChangeSet struct {
+	// Other is set by a change in no class.
+	Other bool
+	// Fields has the changes, in the order of DiffSpec.
+	Fields []FieldChange
+}
+
+// Mask returns the changed paths, each cut at its first list or map, sorted and unique.
+func (s MutatingAdmissionPolicyBindingChangeSet) Mask() []string { return zzMask(s.Fields) }
+
+// MutatingAdmissionPolicyBindingChanges returns the changes that merging desired would make to live, and their classes.
+func MutatingAdmissionPolicyBindingChanges(live,
+	desired *MutatingAdmissionPolicyBinding) MutatingAdmissionPolicyBindingChangeSet {
+	if MutatingAdmissionPolicyBindingEqualSpec(live, desired) {
+		return MutatingAdmissionPolicyBindingChangeSet{}
+	}
+	merged := zzSnapshotMutatingAdmissionPolicyBinding(live)
+	MutatingAdmissionPolicyBindingMergeInto(merged, desired)
+	changes := zzChangesOf(live, merged, zzDiffMutatingAdmissionPolicyBinding)
+	return MutatingAdmissionPolicyBindingChangeSet{
+		Other:  changes.classes[""],
+		Fields: changes.fields,
+	}
+}
+
+// MutatingAdmissionPolicyBindingHashSpec returns a hash of all that EqualSpec compares, except for the object's own metadata.
+func MutatingAdmissionPolicyBindingHashSpec(v *MutatingAdmissionPolicyBinding) string {
+	e := zzNewEncoder()
+	zzEncodeMutatingAdmissionPolicyBinding(e, v)
+	return e.sum()
 }
 
 // EnsureMutatingAdmissionPolicyBinding creates the object, or patches it if it differs from desired, and returns it as it then is.
@@ -1054,6 +1919,38 @@ func ClusterTrustBundleValidateUpdate(oldObj, newObj *ClusterTrustBundle) field.
 	return errs.onePerPath()
 }
 
+// ClusterTrustBundleChangeSet says what differs between two ClusterTrustBundle values, and which classes that is in.
+type ClusterTrustBundleChangeSet struct {
+	// Other is set by a change in no class.
+	Other bool
+	// Fields has the changes, in the order of DiffSpec.
+	Fields []FieldChange
+}
+
+// Mask returns the changed paths, each cut at its first list or map, sorted and unique.
+func (s ClusterTrustBundleChangeSet) Mask() []string { return zzMask(s.Fields) }
+
+// ClusterTrustBundleChanges returns the changes that merging desired would make to live, and their classes.
+func ClusterTrustBundleChanges(live, desired *ClusterTrustBundle) ClusterTrustBundleChangeSet {
+	if ClusterTrustBundleEqualSpec(live, desired) {
+		return ClusterTrustBundleChangeSet{}
+	}
+	merged := zzSnapshotClusterTrustBundle(live)
+	ClusterTrustBundleMergeInto(merged, desired)
+	changes := zzChangesOf(live, merged, zzDiffClusterTrustBundle)
+	return ClusterTrustBundleChangeSet{
+		Other:  changes.classes[""],
+		Fields: changes.fields,
+	}
+}
+
+// ClusterTrustBundleHashSpec returns a hash of all that EqualSpec compares, except for the object's own metadata.
+func ClusterTrustBundleHashSpec(v *ClusterTrustBundle) string {
+	e := zzNewEncoder()
+	zzEncodeClusterTrustBundle(e, v)
+	return e.sum()
+}
+
 // EnsureClusterTrustBundle creates the object, or patches it if it differs from desired, and returns it as it then is.
 func (e *Ensurer) EnsureClusterTrustBundle(
 	ctx context.Context, desired *ClusterTrustBundle, opts ...EnsureOption,
@@ -1092,6 +1989,38 @@ func PodCertificateRequestValidateUpdate(oldObj, newObj *PodCertificateRequest) 
 	return errs.onePerPath()
 }
 
+// PodCertificateRequestChangeSet says what differs between two PodCertificateRequest values, and which classes that is in.
+type PodCertificateRequestChangeSet struct {
+	// Other is set by a change in no class.
+	Other bool
+	// Fields has the changes, in the order of DiffSpec.
+	Fields []FieldChange
+}
+
+// Mask returns the changed paths, each cut at its first list or map, sorted and unique.
+func (s PodCertificateRequestChangeSet) Mask() []string { return zzMask(s.Fields) }
+
+// PodCertificateRequestChanges returns the changes that merging desired would make to live, and their classes.
+func PodCertificateRequestChanges(live, desired *PodCertificateRequest) PodCertificateRequestChangeSet {
+	if PodCertificateRequestEqualSpec(live, desired) {
+		return PodCertificateRequestChangeSet{}
+	}
+	merged := zzSnapshotPodCertificateRequest(live)
+	PodCertificateRequestMergeInto(merged, desired)
+	changes := zzChangesOf(live, merged, zzDiffPodCertificateRequest)
+	return PodCertificateRequestChangeSet{
+		Other:  changes.classes[""],
+		Fields: changes.fields,
+	}
+}
+
+// PodCertificateRequestHashSpec returns a hash of all that EqualSpec compares, except for the object's own metadata.
+func PodCertificateRequestHashSpec(v *PodCertificateRequest) string {
+	e := zzNewEncoder()
+	zzEncodePodCertificateRequest(e, v)
+	return e.sum()
+}
+
 // EnsurePodCertificateRequest creates the object, or patches it if it differs from desired, and returns it as it then is.
 func (e *Ensurer) EnsurePodCertificateRequest(
 	ctx context.Context, desired *PodCertificateRequest, opts ...EnsureOption,
@@ -1126,6 +2055,38 @@ func DeviceTaintRuleDiffSpec(live, desired *DeviceTaintRule) []string {
 // DeviceTaintRuleValidateUpdate returns the changes from oldObj to newObj that are not allowed.
 func DeviceTaintRuleValidateUpdate(oldObj, newObj *DeviceTaintRule) field.ErrorList {
 	return nil
+}
+
+// DeviceTaintRuleChangeSet says what differs between two DeviceTaintRule values, and which classes that is in.
+type DeviceTaintRuleChangeSet struct {
+	// Other is set by a change in no class.
+	Other bool
+	// Fields has the changes, in the order of DiffSpec.
+	Fields []FieldChange
+}
+
+// Mask returns the changed paths, each cut at its first list or map, sorted and unique.
+func (s DeviceTaintRuleChangeSet) Mask() []string { return zzMask(s.Fields) }
+
+// DeviceTaintRuleChanges returns the changes that merging desired would make to live, and their classes.
+func DeviceTaintRuleChanges(live, desired *DeviceTaintRule) DeviceTaintRuleChangeSet {
+	if DeviceTaintRuleEqualSpec(live, desired) {
+		return DeviceTaintRuleChangeSet{}
+	}
+	merged := zzSnapshotDeviceTaintRule(live)
+	DeviceTaintRuleMergeInto(merged, desired)
+	changes := zzChangesOf(live, merged, zzDiffDeviceTaintRule)
+	return DeviceTaintRuleChangeSet{
+		Other:  changes.classes[""],
+		Fields: changes.fields,
+	}
+}
+
+// DeviceTaintRuleHashSpec returns a hash of all that EqualSpec compares, except for the object's own metadata.
+func DeviceTaintRuleHashSpec(v *DeviceTaintRule) string {
+	e := zzNewEncoder()
+	zzEncodeDeviceTaintRule(e, v)
+	return e.sum()
 }
 
 // EnsureDeviceTaintRule creates the object, or patches it if it differs from desired, and returns it as it then is.
@@ -1164,6 +2125,38 @@ func StorageVersionMigrationValidateUpdate(oldObj, newObj *StorageVersionMigrati
 	var errs zzErrors
 	errs.addUnder("", zzValidateStorageVersionMigration(oldObj, newObj))
 	return errs.onePerPath()
+}
+
+// StorageVersionMigrationChangeSet says what differs between two StorageVersionMigration values, and which classes that is in.
+type StorageVersionMigrationChangeSet struct {
+	// Other is set by a change in no class.
+	Other bool
+	// Fields has the changes, in the order of DiffSpec.
+	Fields []FieldChange
+}
+
+// Mask returns the changed paths, each cut at its first list or map, sorted and unique.
+func (s StorageVersionMigrationChangeSet) Mask() []string { return zzMask(s.Fields) }
+
+// StorageVersionMigrationChanges returns the changes that merging desired would make to live, and their classes.
+func StorageVersionMigrationChanges(live, desired *StorageVersionMigration) StorageVersionMigrationChangeSet {
+	if StorageVersionMigrationEqualSpec(live, desired) {
+		return StorageVersionMigrationChangeSet{}
+	}
+	merged := zzSnapshotStorageVersionMigration(live)
+	StorageVersionMigrationMergeInto(merged, desired)
+	changes := zzChangesOf(live, merged, zzDiffStorageVersionMigration)
+	return StorageVersionMigrationChangeSet{
+		Other:  changes.classes[""],
+		Fields: changes.fields,
+	}
+}
+
+// StorageVersionMigrationHashSpec returns a hash of all that EqualSpec compares, except for the object's own metadata.
+func StorageVersionMigrationHashSpec(v *StorageVersionMigration) string {
+	e := zzNewEncoder()
+	zzEncodeStorageVersionMigration(e, v)
+	return e.sum()
 }
 
 // EnsureStorageVersionMigration creates the object, or patches it if it differs from desired, and returns it as it then is.

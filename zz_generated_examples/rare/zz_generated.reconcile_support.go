@@ -6,12 +6,16 @@ package rare
 
 import (
 	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
 	"encoding/json"
 	"maps"
+	"math"
 	"slices"
 	"sort"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode"
 
 	reconcilegen "github.com/reconcilegen/reconcile-gen/zz_generated_examples/internal/reconcilegen"
@@ -3112,6 +3116,4069 @@ func zzDiffWindowsSecurityContextOptions(d zzDiff, live, merged *corev1.WindowsS
 	zzDiffValue(d.at("gmsaCredentialSpec"), live.GMSACredentialSpec, merged.GMSACredentialSpec)
 	zzDiffValue(d.at("runAsUserName"), live.RunAsUserName, merged.RunAsUserName)
 	zzDiffValue(d.at("hostProcess"), live.HostProcess, merged.HostProcess)
+}
+
+func zzEncodeAWSElasticBlockStoreVolumeSource(e *zzEncoder, v *corev1.AWSElasticBlockStoreVolumeSource) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("fsType", v.FSType != ""), v.FSType)
+	zzEncodeBool(e.member("readOnly", v.ReadOnly), v.ReadOnly)
+	zzEncodeText(e.member("volumeID", v.VolumeID != ""), v.VolumeID)
+	zzEncodeInt(e.member("partition", v.Partition != 0), v.Partition)
+	e.end(start)
+}
+
+func zzEncodeAffinity(e *zzEncoder, v *corev1.Affinity) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodePodAffinity(e.member("podAffinity", v.PodAffinity != nil), v.PodAffinity)
+	zzEncodeNodeAffinity(e.member("nodeAffinity", v.NodeAffinity != nil), v.NodeAffinity)
+	zzEncodePodAntiAffinity(e.member("podAntiAffinity", v.PodAntiAffinity != nil), v.PodAntiAffinity)
+	e.end(start)
+}
+
+func zzEncodeAppArmorProfile(e *zzEncoder, v *corev1.AppArmorProfile) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("localhostProfile", v.LocalhostProfile != nil), *zzOrZero(v.LocalhostProfile))
+	zzEncodeText(e.member("type", v.Type != ""), v.Type)
+	e.end(start)
+}
+
+func zzEncodeApplyConfiguration(e *zzEncoder, v *admissionregistrationv1.ApplyConfiguration) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("expression", v.Expression != ""), v.Expression)
+	e.end(start)
+}
+
+func zzEncodeAzureDiskVolumeSource(e *zzEncoder, v *corev1.AzureDiskVolumeSource) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("cachingMode", v.CachingMode != nil && *v.CachingMode != "ReadWrite"), *zzOrZero(v.CachingMode))
+	zzEncodeText(e.member("kind", v.Kind != nil && *v.Kind != "Shared"), *zzOrZero(v.Kind))
+	zzEncodeText(e.member("fsType", v.FSType != nil && *v.FSType != "ext4"), *zzOrZero(v.FSType))
+	zzEncodeText(e.member("diskURI", v.DataDiskURI != ""), v.DataDiskURI)
+	zzEncodeText(e.member("diskName", v.DiskName != ""), v.DiskName)
+	zzEncodeBool(e.member("readOnly", v.ReadOnly != nil && *v.ReadOnly != false), *zzOrZero(v.ReadOnly))
+	e.end(start)
+}
+
+func zzEncodeAzureFilePersistentVolumeSource(e *zzEncoder, v *corev1.AzureFilePersistentVolumeSource) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("secretName", v.SecretName != ""), v.SecretName)
+	zzEncodeText(e.member("secretNamespace", v.SecretNamespace != nil), *zzOrZero(v.SecretNamespace))
+	zzEncodeBool(e.member("readOnly", v.ReadOnly), v.ReadOnly)
+	zzEncodeText(e.member("shareName", v.ShareName != ""), v.ShareName)
+	e.end(start)
+}
+
+func zzEncodeAzureFileVolumeSource(e *zzEncoder, v *corev1.AzureFileVolumeSource) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("secretName", v.SecretName != ""), v.SecretName)
+	zzEncodeBool(e.member("readOnly", v.ReadOnly), v.ReadOnly)
+	zzEncodeText(e.member("shareName", v.ShareName != ""), v.ShareName)
+	e.end(start)
+}
+
+func zzEncodeBoolList(e *zzEncoder, v []bool) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeBool(e.item(), *v)
+	}
+	e.end(start)
+}
+
+func zzEncodeCELDeviceSelector(e *zzEncoder, v *resourcev1.CELDeviceSelector) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("expression", v.Expression != ""), v.Expression)
+	e.end(start)
+}
+
+func zzEncodeCSINode(e *zzEncoder, v *storagev1.CSINode) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeCSINodeSpec(e.optional("spec", true), &v.Spec)
+	e.end(start)
+}
+
+func zzEncodeCSINodeDriver(e *zzEncoder, v *storagev1.CSINodeDriver) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeVolumeNodeResources(e.member("allocatable", v.Allocatable != nil), v.Allocatable)
+	zzEncodeStringList(e.optional("topologyKeys", len(v.TopologyKeys) != 0), v.TopologyKeys)
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+	zzEncodeText(e.member("nodeID", v.NodeID != ""), v.NodeID)
+	e.end(start)
+}
+
+func zzEncodeCSINodeDriverKeys(e *zzEncoder, v *storagev1.CSINodeDriver) *zzEncoder {
+	zzEncodeText(e, v.Name)
+	return e
+}
+
+func zzEncodeCSINodeDriverList(e *zzEncoder, v []storagev1.CSINodeDriver) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeCSINodeDriver(zzEncodeCSINodeDriverKeys(e.item(), v).named(false), v)
+	}
+	e.endSorted(start)
+}
+
+func zzEncodeCSINodeSpec(e *zzEncoder, v *storagev1.CSINodeSpec) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeCSINodeDriverList(e.optional("drivers", len(v.Drivers) != 0), v.Drivers)
+	e.end(start)
+}
+
+func zzEncodeCSIPersistentVolumeSource(e *zzEncoder, v *corev1.CSIPersistentVolumeSource) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("volumeHandle", v.VolumeHandle != ""), v.VolumeHandle)
+	zzEncodeStringMap(e.optional("volumeAttributes", len(v.VolumeAttributes) != 0), v.VolumeAttributes)
+	zzEncodeSecretReference(e.member("nodeStageSecretRef", v.NodeStageSecretRef != nil), v.NodeStageSecretRef)
+	zzEncodeSecretReference(e.member("nodeExpandSecretRef", v.NodeExpandSecretRef != nil), v.NodeExpandSecretRef)
+	zzEncodeSecretReference(e.member("nodePublishSecretRef", v.NodePublishSecretRef != nil), v.NodePublishSecretRef)
+	zzEncodeSecretReference(e.member("controllerExpandSecretRef", v.ControllerExpandSecretRef != nil),
+		v.ControllerExpandSecretRef)
+	zzEncodeSecretReference(e.member("controllerPublishSecretRef", v.ControllerPublishSecretRef != nil),
+		v.ControllerPublishSecretRef)
+	zzEncodeText(e.member("driver", v.Driver != ""), v.Driver)
+	zzEncodeText(e.member("fsType", v.FSType != ""), v.FSType)
+	zzEncodeBool(e.member("readOnly", v.ReadOnly), v.ReadOnly)
+	e.end(start)
+}
+
+func zzEncodeCSIStorageCapacity(e *zzEncoder, v *storagev1.CSIStorageCapacity) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeLabelSelector(e.member("nodeTopology", v.NodeTopology != nil), v.NodeTopology)
+	zzEncodeText(e.member("storageClassName", v.StorageClassName != ""), v.StorageClassName)
+	zzEncodeQuantity(e.member("maximumVolumeSize", v.MaximumVolumeSize != nil), *zzOrZero(v.MaximumVolumeSize))
+	zzEncodeQuantity(e.member("capacity", v.Capacity != nil), *zzOrZero(v.Capacity))
+	e.end(start)
+}
+
+func zzEncodeCSIVolumeSource(e *zzEncoder, v *corev1.CSIVolumeSource) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeStringMap(e.optional("volumeAttributes", len(v.VolumeAttributes) != 0), v.VolumeAttributes)
+	zzEncodeLocalObjectReference(e.member("nodePublishSecretRef", v.NodePublishSecretRef != nil), v.NodePublishSecretRef)
+	zzEncodeText(e.member("driver", v.Driver != ""), v.Driver)
+	zzEncodeText(e.member("fsType", v.FSType != nil), *zzOrZero(v.FSType))
+	zzEncodeBool(e.member("readOnly", v.ReadOnly != nil), *zzOrZero(v.ReadOnly))
+	e.end(start)
+}
+
+func zzEncodeCapabilities(e *zzEncoder, v *corev1.Capabilities) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeCapabilityList(e.optional("add", len(v.Add) != 0), v.Add)
+	zzEncodeCapabilityList(e.optional("drop", len(v.Drop) != 0), v.Drop)
+	e.end(start)
+}
+
+func zzEncodeCapabilityList(e *zzEncoder, v []corev1.Capability) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeText(e.item(), *v)
+	}
+	e.end(start)
+}
+
+func zzEncodeCapacityRequestPolicy(e *zzEncoder, v *resourcev1.CapacityRequestPolicy) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeCapacityRequestPolicyRange(e.member("validRange", v.ValidRange != nil), v.ValidRange)
+	zzEncodeQuantityList(e.optional("validValues", len(v.ValidValues) != 0), v.ValidValues)
+	zzEncodeQuantity(e.member("default", v.Default != nil), *zzOrZero(v.Default))
+	e.end(start)
+}
+
+func zzEncodeCapacityRequestPolicyRange(e *zzEncoder, v *resourcev1.CapacityRequestPolicyRange) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeQuantity(e.member("max", v.Max != nil), *zzOrZero(v.Max))
+	zzEncodeQuantity(e.member("min", v.Min != nil), *zzOrZero(v.Min))
+	zzEncodeQuantity(e.member("step", v.Step != nil), *zzOrZero(v.Step))
+	e.end(start)
+}
+
+func zzEncodeCapacityRequirements(e *zzEncoder, v *resourcev1.CapacityRequirements) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeQuantityMap(e.optional("requests", len(v.Requests) != 0), v.Requests)
+	e.end(start)
+}
+
+func zzEncodeCephFSPersistentVolumeSource(e *zzEncoder, v *corev1.CephFSPersistentVolumeSource) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("secretFile", v.SecretFile != ""), v.SecretFile)
+	zzEncodeText(e.member("path", v.Path != ""), v.Path)
+	zzEncodeText(e.member("user", v.User != ""), v.User)
+	zzEncodeStringList(e.optional("monitors", len(v.Monitors) != 0), v.Monitors)
+	zzEncodeBool(e.member("readOnly", v.ReadOnly), v.ReadOnly)
+	zzEncodeSecretReference(e.member("secretRef", v.SecretRef != nil), v.SecretRef)
+	e.end(start)
+}
+
+func zzEncodeCephFSVolumeSource(e *zzEncoder, v *corev1.CephFSVolumeSource) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("secretFile", v.SecretFile != ""), v.SecretFile)
+	zzEncodeText(e.member("path", v.Path != ""), v.Path)
+	zzEncodeText(e.member("user", v.User != ""), v.User)
+	zzEncodeStringList(e.optional("monitors", len(v.Monitors) != 0), v.Monitors)
+	zzEncodeBool(e.member("readOnly", v.ReadOnly), v.ReadOnly)
+	zzEncodeLocalObjectReference(e.member("secretRef", v.SecretRef != nil), v.SecretRef)
+	e.end(start)
+}
+
+func zzEncodeCertificateSigningRequest(e *zzEncoder, v *certificatesv1.CertificateSigningRequest) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeCertificateSigningRequestSpec(e.optional("spec", true), &v.Spec)
+	e.end(start)
+}
+
+func zzEncodeCertificateSigningRequestSpec(e *zzEncoder, v *certificatesv1.CertificateSigningRequestSpec) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("signerName", v.SignerName != ""), v.SignerName)
+	zzEncodeInt(e.member("expirationSeconds", v.ExpirationSeconds != nil), *zzOrZero(v.ExpirationSeconds))
+	zzEncodeKeyUsageList(e.optional("usages", len(v.Usages) != 0), v.Usages)
+	zzEncodeText(e.member("request", !zzEqualBytes(v.Request, *new([]byte))), v.Request)
+	e.end(start)
+}
+
+func zzEncodeCinderPersistentVolumeSource(e *zzEncoder, v *corev1.CinderPersistentVolumeSource) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("fsType", v.FSType != ""), v.FSType)
+	zzEncodeBool(e.member("readOnly", v.ReadOnly), v.ReadOnly)
+	zzEncodeText(e.member("volumeID", v.VolumeID != ""), v.VolumeID)
+	zzEncodeSecretReference(e.member("secretRef", v.SecretRef != nil), v.SecretRef)
+	e.end(start)
+}
+
+func zzEncodeCinderVolumeSource(e *zzEncoder, v *corev1.CinderVolumeSource) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("fsType", v.FSType != ""), v.FSType)
+	zzEncodeBool(e.member("readOnly", v.ReadOnly), v.ReadOnly)
+	zzEncodeText(e.member("volumeID", v.VolumeID != ""), v.VolumeID)
+	zzEncodeLocalObjectReference(e.member("secretRef", v.SecretRef != nil), v.SecretRef)
+	e.end(start)
+}
+
+func zzEncodeClusterTrustBundle(e *zzEncoder, v *certificatesv1.ClusterTrustBundle) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeClusterTrustBundleSpec(e.optional("spec", true), &v.Spec)
+	e.end(start)
+}
+
+func zzEncodeClusterTrustBundleProjection(e *zzEncoder, v *corev1.ClusterTrustBundleProjection) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("signerName", v.SignerName != nil), *zzOrZero(v.SignerName))
+	zzEncodeLabelSelector(e.member("labelSelector", v.LabelSelector != nil), v.LabelSelector)
+	zzEncodeText(e.member("name", v.Name != nil), *zzOrZero(v.Name))
+	zzEncodeText(e.member("path", v.Path != ""), v.Path)
+	zzEncodeInt(e.member("user", v.User != nil), *zzOrZero(v.User))
+	zzEncodeBool(e.member("optional", v.Optional != nil), *zzOrZero(v.Optional))
+	e.end(start)
+}
+
+func zzEncodeClusterTrustBundleSpec(e *zzEncoder, v *certificatesv1.ClusterTrustBundleSpec) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("signerName", v.SignerName != ""), v.SignerName)
+	zzEncodeText(e.member("trustBundle", v.TrustBundle != ""), v.TrustBundle)
+	e.end(start)
+}
+
+func zzEncodeConfigMapEnvSource(e *zzEncoder, v *corev1.ConfigMapEnvSource) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeLocalObjectReferenceFields(e, &v.LocalObjectReference)
+	zzEncodeBool(e.member("optional", v.Optional != nil), *zzOrZero(v.Optional))
+	e.endSorted(start)
+}
+
+func zzEncodeConfigMapKeySelector(e *zzEncoder, v *corev1.ConfigMapKeySelector) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeLocalObjectReferenceFields(e, &v.LocalObjectReference)
+	zzEncodeText(e.member("key", v.Key != ""), v.Key)
+	zzEncodeBool(e.member("optional", v.Optional != nil), *zzOrZero(v.Optional))
+	e.endSorted(start)
+}
+
+func zzEncodeConfigMapProjection(e *zzEncoder, v *corev1.ConfigMapProjection) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeLocalObjectReferenceFields(e, &v.LocalObjectReference)
+	zzEncodeKeyToPathList(e.optional("items", len(v.Items) != 0), v.Items)
+	zzEncodeBool(e.member("optional", v.Optional != nil), *zzOrZero(v.Optional))
+	e.endSorted(start)
+}
+
+func zzEncodeConfigMapVolumeSource(e *zzEncoder, v *corev1.ConfigMapVolumeSource) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeLocalObjectReferenceFields(e, &v.LocalObjectReference)
+	zzEncodeInt(e.member("defaultMode", v.DefaultMode != nil && *v.DefaultMode != 420), *zzOrZero(v.DefaultMode))
+	zzEncodeInt(e.member("defaultUser", v.DefaultUser != nil), *zzOrZero(v.DefaultUser))
+	zzEncodeKeyToPathList(e.optional("items", len(v.Items) != 0), v.Items)
+	zzEncodeBool(e.member("optional", v.Optional != nil), *zzOrZero(v.Optional))
+	e.endSorted(start)
+}
+
+func zzEncodeContainer(e *zzEncoder, v *corev1.Container) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("workingDir", v.WorkingDir != ""), v.WorkingDir)
+	zzEncodeContainerResizePolicyList(e.optional("resizePolicy", len(v.ResizePolicy) != 0), v.ResizePolicy)
+	zzEncodeProbe(e.member("startupProbe", v.StartupProbe != nil), v.StartupProbe)
+	zzEncodeVolumeMountList(e.optional("volumeMounts", len(v.VolumeMounts) != 0), v.VolumeMounts)
+	zzEncodeProbe(e.member("livenessProbe", v.LivenessProbe != nil), v.LivenessProbe)
+	zzEncodeText(e.member("restartPolicy", v.RestartPolicy != nil), *zzOrZero(v.RestartPolicy))
+	zzEncodeVolumeDeviceList(e.optional("volumeDevices", len(v.VolumeDevices) != 0), v.VolumeDevices)
+	zzEncodeProbe(e.member("readinessProbe", v.ReadinessProbe != nil), v.ReadinessProbe)
+	zzEncodeText(e.member("imagePullPolicy", v.ImagePullPolicy != "" && v.ImagePullPolicy != zzContainerPullPolicy(v)),
+		v.ImagePullPolicy)
+	zzEncodeSecurityContext(e.member("securityContext", v.SecurityContext != nil), v.SecurityContext)
+	zzEncodeContainerRestartRuleList(e.optional("restartPolicyRules", len(v.RestartPolicyRules) != 0),
+		v.RestartPolicyRules)
+	zzEncodeText(e.member("terminationMessagePath", v.TerminationMessagePath != "" &&
+		v.TerminationMessagePath != "/dev/termination-log"), v.TerminationMessagePath)
+	zzEncodeText(e.member("terminationMessagePolicy", v.TerminationMessagePolicy != "" &&
+		v.TerminationMessagePolicy != "File"), v.TerminationMessagePolicy)
+	zzEncodeEnvVarList(e.optional("env", len(v.Env) != 0), v.Env)
+	zzEncodeBool(e.member("tty", v.TTY), v.TTY)
+	zzEncodeStringList(e.optional("args", len(v.Args) != 0), v.Args)
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+	zzEncodeText(e.member("image", v.Image != ""), v.Image)
+	zzEncodeContainerPortList(e.optional("ports", len(v.Ports) != 0), v.Ports)
+	zzEncodeBool(e.member("stdin", v.Stdin), v.Stdin)
+	zzEncodeStringList(e.optional("command", len(v.Command) != 0), v.Command)
+	zzEncodeEnvFromSourceList(e.optional("envFrom", len(v.EnvFrom) != 0), v.EnvFrom)
+	zzEncodeLifecycle(e.member("lifecycle", v.Lifecycle != nil), v.Lifecycle)
+	zzEncodeResourceRequirements(e.optional("resources", true), &v.Resources)
+	zzEncodeBool(e.member("stdinOnce", v.StdinOnce), v.StdinOnce)
+	e.end(start)
+}
+
+func zzEncodeContainerList(e *zzEncoder, v []corev1.Container) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeContainer(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeContainerPort(e *zzEncoder, v *corev1.ContainerPort) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeInt(e.member("containerPort", v.ContainerPort != 0), v.ContainerPort)
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+	zzEncodeText(e.member("hostIP", v.HostIP != ""), v.HostIP)
+	zzEncodeInt(e.member("hostPort", v.HostPort != 0), v.HostPort)
+	zzEncodeText(e.member("protocol", v.Protocol != "" && v.Protocol != "TCP"), v.Protocol)
+	e.end(start)
+}
+
+func zzEncodeContainerPortList(e *zzEncoder, v []corev1.ContainerPort) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeContainerPort(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeContainerResizePolicy(e *zzEncoder, v *corev1.ContainerResizePolicy) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("resourceName", v.ResourceName != ""), v.ResourceName)
+	zzEncodeText(e.member("restartPolicy", v.RestartPolicy != ""), v.RestartPolicy)
+	e.end(start)
+}
+
+func zzEncodeContainerResizePolicyList(e *zzEncoder, v []corev1.ContainerResizePolicy) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeContainerResizePolicy(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeContainerRestartRule(e *zzEncoder, v *corev1.ContainerRestartRule) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("action", v.Action != ""), v.Action)
+	zzEncodeContainerRestartRuleOnExitCodes(e.member("exitCodes", v.ExitCodes != nil), v.ExitCodes)
+	e.end(start)
+}
+
+func zzEncodeContainerRestartRuleList(e *zzEncoder, v []corev1.ContainerRestartRule) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeContainerRestartRule(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeContainerRestartRuleOnExitCodes(e *zzEncoder, v *corev1.ContainerRestartRuleOnExitCodes) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeInt32List(e.optional("values", len(v.Values) != 0), v.Values)
+	zzEncodeText(e.member("operator", v.Operator != ""), v.Operator)
+	e.end(start)
+}
+
+func zzEncodeControllerRevision(e *zzEncoder, v *appsv1.ControllerRevision) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeJSON(e.member("data", !zzEqualRawExtension(v.Data, *new(runtime.RawExtension))), zzRawOf(v.Data))
+	zzEncodeInt(e.member("revision", v.Revision != 0), v.Revision)
+	e.end(start)
+}
+
+func zzEncodeCounter(e *zzEncoder, v *resourcev1.Counter) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeQuantity(e.member("value", !zzEqualQuantity(v.Value, *new(resource.Quantity))), v.Value)
+	e.end(start)
+}
+
+func zzEncodeCounterMap(e *zzEncoder, v map[string]resourcev1.Counter) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	for key, value := range v {
+		v := &value
+		zzEncodeCounter(e.member(key, true), v)
+	}
+	e.endSorted(start)
+}
+
+func zzEncodeCounterSet(e *zzEncoder, v *resourcev1.CounterSet) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+	zzEncodeCounterMap(e.optional("counters", len(v.Counters) != 0), v.Counters)
+	e.end(start)
+}
+
+func zzEncodeCounterSetList(e *zzEncoder, v []resourcev1.CounterSet) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeCounterSet(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeCrossVersionObjectReference(e *zzEncoder, v *autoscalingv1.CrossVersionObjectReference) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("apiVersion", v.APIVersion != ""), v.APIVersion)
+	zzEncodeText(e.member("kind", v.Kind != ""), v.Kind)
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+	e.end(start)
+}
+
+func zzEncodeDevice(e *zzEncoder, v *resourcev1.Device) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeDeviceAttributeMap(e.optional("attributes", len(v.Attributes) != 0), v.Attributes)
+	zzEncodeBool(e.member("bindsToNode", v.BindsToNode != nil), *zzOrZero(v.BindsToNode))
+	zzEncodeNodeSelector(e.member("nodeSelector", v.NodeSelector != nil), v.NodeSelector)
+	zzEncodeDeviceCounterConsumptionList(e.optional("consumesCounters", len(v.ConsumesCounters) != 0), v.ConsumesCounters)
+	zzEncodeStringList(e.optional("bindingConditions", len(v.BindingConditions) != 0), v.BindingConditions)
+	zzEncodeBool(e.member("allowMultipleAllocations", v.AllowMultipleAllocations != nil),
+		*zzOrZero(v.AllowMultipleAllocations))
+	zzEncodeStringList(e.optional("bindingFailureConditions", len(v.BindingFailureConditions) != 0),
+		v.BindingFailureConditions)
+	zzEncodeNodeAllocatableResourceMap(e.optional("nodeAllocatableResources", len(v.NodeAllocatableResources) != 0),
+		v.NodeAllocatableResources)
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+	zzEncodeDeviceTaintList(e.optional("taints", len(v.Taints) != 0), v.Taints)
+	zzEncodeBool(e.member("allNodes", v.AllNodes != nil), *zzOrZero(v.AllNodes))
+	zzEncodeDeviceCapacityMap(e.optional("capacity", len(v.Capacity) != 0), v.Capacity)
+	zzEncodeText(e.member("nodeName", v.NodeName != nil), *zzOrZero(v.NodeName))
+	e.end(start)
+}
+
+func zzEncodeDeviceAttribute(e *zzEncoder, v *resourcev1.DeviceAttribute) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeInt(e.member("int", v.IntValue != nil), *zzOrZero(v.IntValue))
+	zzEncodeBool(e.member("bool", v.BoolValue != nil), *zzOrZero(v.BoolValue))
+	zzEncodeInt64List(e.optional("ints", len(v.IntValues) != 0), v.IntValues)
+	zzEncodeBoolList(e.optional("bools", len(v.BoolValues) != 0), v.BoolValues)
+	zzEncodeText(e.member("string", v.StringValue != nil), *zzOrZero(v.StringValue))
+	zzEncodeStringList(e.optional("strings", len(v.StringValues) != 0), v.StringValues)
+	zzEncodeText(e.member("version", v.VersionValue != nil), *zzOrZero(v.VersionValue))
+	zzEncodeStringList(e.optional("versions", len(v.VersionValues) != 0), v.VersionValues)
+	e.end(start)
+}
+
+func zzEncodeDeviceAttributeMap(e *zzEncoder, v map[resourcev1.QualifiedName]resourcev1.DeviceAttribute) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	for key, value := range v {
+		v := &value
+		zzEncodeDeviceAttribute(e.member(string(key), true), v)
+	}
+	e.endSorted(start)
+}
+
+func zzEncodeDeviceCapacity(e *zzEncoder, v *resourcev1.DeviceCapacity) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeCapacityRequestPolicy(e.member("requestPolicy", v.RequestPolicy != nil), v.RequestPolicy)
+	zzEncodeQuantity(e.member("value", !zzEqualQuantity(v.Value, *new(resource.Quantity))), v.Value)
+	e.end(start)
+}
+
+func zzEncodeDeviceCapacityMap(e *zzEncoder, v map[resourcev1.QualifiedName]resourcev1.DeviceCapacity) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	for key, value := range v {
+		v := &value
+		zzEncodeDeviceCapacity(e.member(string(key), true), v)
+	}
+	e.endSorted(start)
+}
+
+func zzEncodeDeviceClaim(e *zzEncoder, v *resourcev1.DeviceClaim) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeDeviceConstraintList(e.optional("constraints", len(v.Constraints) != 0), v.Constraints)
+	zzEncodeDeviceClaimConfigurationList(e.optional("config", len(v.Config) != 0), v.Config)
+	zzEncodeDeviceRequestList(e.optional("requests", len(v.Requests) != 0), v.Requests)
+	e.end(start)
+}
+
+func zzEncodeDeviceClaimConfiguration(e *zzEncoder, v *resourcev1.DeviceClaimConfiguration) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeDeviceConfigurationFields(e, &v.DeviceConfiguration)
+	zzEncodeStringList(e.optional("requests", len(v.Requests) != 0), v.Requests)
+	e.endSorted(start)
+}
+
+func zzEncodeDeviceClaimConfigurationList(e *zzEncoder, v []resourcev1.DeviceClaimConfiguration) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeDeviceClaimConfiguration(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeDeviceClass(e *zzEncoder, v *resourcev1.DeviceClass) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeDeviceClassSpec(e.optional("spec", true), &v.Spec)
+	e.end(start)
+}
+
+func zzEncodeDeviceClassConfiguration(e *zzEncoder, v *resourcev1.DeviceClassConfiguration) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeDeviceConfigurationFields(e, &v.DeviceConfiguration)
+	e.endSorted(start)
+}
+
+func zzEncodeDeviceClassConfigurationList(e *zzEncoder, v []resourcev1.DeviceClassConfiguration) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeDeviceClassConfiguration(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeDeviceClassSpec(e *zzEncoder, v *resourcev1.DeviceClassSpec) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("extendedResourceName", v.ExtendedResourceName != nil), *zzOrZero(v.ExtendedResourceName))
+	zzEncodeDeviceClassConfigurationList(e.optional("config", len(v.Config) != 0), v.Config)
+	zzEncodeDeviceSelectorList(e.optional("selectors", len(v.Selectors) != 0), v.Selectors)
+	e.end(start)
+}
+
+func zzEncodeDeviceConfigurationFields(e *zzEncoder, v *resourcev1.DeviceConfiguration) {
+	if e == nil {
+		return
+	}
+	zzEncodeOpaqueDeviceConfiguration(e.member("opaque", v.Opaque != nil), v.Opaque)
+}
+
+func zzEncodeDeviceConstraint(e *zzEncoder, v *resourcev1.DeviceConstraint) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("matchAttribute", v.MatchAttribute != nil), *zzOrZero(v.MatchAttribute))
+	zzEncodeText(e.member("distinctAttribute", v.DistinctAttribute != nil), *zzOrZero(v.DistinctAttribute))
+	zzEncodeStringList(e.optional("requests", len(v.Requests) != 0), v.Requests)
+	e.end(start)
+}
+
+func zzEncodeDeviceConstraintList(e *zzEncoder, v []resourcev1.DeviceConstraint) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeDeviceConstraint(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeDeviceCounterConsumption(e *zzEncoder, v *resourcev1.DeviceCounterConsumption) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("counterSet", v.CounterSet != ""), v.CounterSet)
+	zzEncodeStringList(e.optional("compatibilityGroups", len(v.CompatibilityGroups) != 0), v.CompatibilityGroups)
+	zzEncodeCounterMap(e.optional("counters", len(v.Counters) != 0), v.Counters)
+	e.end(start)
+}
+
+func zzEncodeDeviceCounterConsumptionList(e *zzEncoder, v []resourcev1.DeviceCounterConsumption) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeDeviceCounterConsumption(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeDeviceDerivedAttribute(e *zzEncoder, v *resourcev1.DeviceDerivedAttribute) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("expression", v.Expression != ""), v.Expression)
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+	e.end(start)
+}
+
+func zzEncodeDeviceDerivedAttributeList(e *zzEncoder, v []resourcev1.DeviceDerivedAttribute) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeDeviceDerivedAttribute(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeDeviceList(e *zzEncoder, v []resourcev1.Device) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeDevice(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeDeviceRequest(e *zzEncoder, v *resourcev1.DeviceRequest) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeDeviceSubRequestList(e.optional("firstAvailable", len(v.FirstAvailable) != 0), v.FirstAvailable)
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+	zzEncodeExactDeviceRequest(e.member("exactly", v.Exactly != nil), v.Exactly)
+	e.end(start)
+}
+
+func zzEncodeDeviceRequestList(e *zzEncoder, v []resourcev1.DeviceRequest) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeDeviceRequest(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeDeviceSelector(e *zzEncoder, v *resourcev1.DeviceSelector) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeCELDeviceSelector(e.member("cel", v.CEL != nil), v.CEL)
+	e.end(start)
+}
+
+func zzEncodeDeviceSelectorList(e *zzEncoder, v []resourcev1.DeviceSelector) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeDeviceSelector(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeDeviceSubRequest(e *zzEncoder, v *resourcev1.DeviceSubRequest) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeDeviceTolerationList(e.optional("tolerations", len(v.Tolerations) != 0), v.Tolerations)
+	zzEncodeText(e.member("allocationMode", v.AllocationMode != "" && v.AllocationMode != "ExactCount"), v.AllocationMode)
+	zzEncodeText(e.member("deviceClassName", v.DeviceClassName != ""), v.DeviceClassName)
+	zzEncodeDeviceDerivedAttributeList(e.optional("derivedAttributes", len(v.DerivedAttributes) != 0), v.DerivedAttributes)
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+	zzEncodeInt(e.member("count", v.Count != 0 && v.Count != zzSubRequestCount(v)), v.Count)
+	zzEncodeCapacityRequirements(e.member("capacity", v.Capacity != nil), v.Capacity)
+	zzEncodeDeviceSelectorList(e.optional("selectors", len(v.Selectors) != 0), v.Selectors)
+	e.end(start)
+}
+
+func zzEncodeDeviceSubRequestList(e *zzEncoder, v []resourcev1.DeviceSubRequest) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeDeviceSubRequest(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeDeviceTaint(e *zzEncoder, v *resourcev1.DeviceTaint) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("key", v.Key != ""), v.Key)
+	zzEncodeText(e.member("value", v.Value != ""), v.Value)
+	zzEncodeText(e.member("effect", v.Effect != ""), v.Effect)
+	zzEncodeInt(e.member("timeAdded", v.TimeAdded != nil), zzOrZero(v.TimeAdded).Unix())
+	e.end(start)
+}
+
+func zzEncodeDeviceTaintList(e *zzEncoder, v []resourcev1.DeviceTaint) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeDeviceTaint(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeDeviceTaintRule(e *zzEncoder, v *resourcev1.DeviceTaintRule) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeDeviceTaintRuleSpec(e.optional("spec", true), &v.Spec)
+	e.end(start)
+}
+
+func zzEncodeDeviceTaintRuleSpec(e *zzEncoder, v *resourcev1.DeviceTaintRuleSpec) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeDeviceTaintSelector(e.member("deviceSelector", v.DeviceSelector != nil), v.DeviceSelector)
+	zzEncodeDeviceTaint(e.optional("taint", true), &v.Taint)
+	e.end(start)
+}
+
+func zzEncodeDeviceTaintSelector(e *zzEncoder, v *resourcev1.DeviceTaintSelector) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("pool", v.Pool != nil), *zzOrZero(v.Pool))
+	zzEncodeText(e.member("device", v.Device != nil), *zzOrZero(v.Device))
+	zzEncodeText(e.member("driver", v.Driver != nil), *zzOrZero(v.Driver))
+	e.end(start)
+}
+
+func zzEncodeDeviceToleration(e *zzEncoder, v *resourcev1.DeviceToleration) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeInt(e.member("tolerationSeconds", v.TolerationSeconds != nil), *zzOrZero(v.TolerationSeconds))
+	zzEncodeText(e.member("key", v.Key != ""), v.Key)
+	zzEncodeText(e.member("value", v.Value != ""), v.Value)
+	zzEncodeText(e.member("effect", v.Effect != ""), v.Effect)
+	zzEncodeText(e.member("operator", v.Operator != "" && v.Operator != "Equal"), v.Operator)
+	e.end(start)
+}
+
+func zzEncodeDeviceTolerationList(e *zzEncoder, v []resourcev1.DeviceToleration) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeDeviceToleration(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeDownwardAPIProjection(e *zzEncoder, v *corev1.DownwardAPIProjection) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeDownwardAPIVolumeFileList(e.optional("items", len(v.Items) != 0), v.Items)
+	e.end(start)
+}
+
+func zzEncodeDownwardAPIVolumeFile(e *zzEncoder, v *corev1.DownwardAPIVolumeFile) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeResourceFieldSelector(e.member("resourceFieldRef", v.ResourceFieldRef != nil), v.ResourceFieldRef)
+	zzEncodeInt(e.member("mode", v.Mode != nil), *zzOrZero(v.Mode))
+	zzEncodeText(e.member("path", v.Path != ""), v.Path)
+	zzEncodeInt(e.member("user", v.User != nil), *zzOrZero(v.User))
+	zzEncodeObjectFieldSelector(e.member("fieldRef", v.FieldRef != nil), v.FieldRef)
+	e.end(start)
+}
+
+func zzEncodeDownwardAPIVolumeFileList(e *zzEncoder, v []corev1.DownwardAPIVolumeFile) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeDownwardAPIVolumeFile(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeDownwardAPIVolumeSource(e *zzEncoder, v *corev1.DownwardAPIVolumeSource) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeInt(e.member("defaultMode", v.DefaultMode != nil && *v.DefaultMode != 420), *zzOrZero(v.DefaultMode))
+	zzEncodeInt(e.member("defaultUser", v.DefaultUser != nil), *zzOrZero(v.DefaultUser))
+	zzEncodeDownwardAPIVolumeFileList(e.optional("items", len(v.Items) != 0), v.Items)
+	e.end(start)
+}
+
+func zzEncodeEmptyDirVolumeSource(e *zzEncoder, v *corev1.EmptyDirVolumeSource) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeInt(e.member("mode", v.Mode != nil), *zzOrZero(v.Mode))
+	zzEncodeText(e.member("medium", v.Medium != ""), v.Medium)
+	zzEncodeQuantity(e.member("sizeLimit", v.SizeLimit != nil), *zzOrZero(v.SizeLimit))
+	e.end(start)
+}
+
+func zzEncodeEndpointAddress(e *zzEncoder, v *corev1.EndpointAddress) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("ip", v.IP != ""), v.IP)
+	zzEncodeText(e.member("hostname", v.Hostname != ""), v.Hostname)
+	zzEncodeText(e.member("nodeName", v.NodeName != nil), *zzOrZero(v.NodeName))
+	zzEncodeObjectReference(e.member("targetRef", v.TargetRef != nil), v.TargetRef)
+	e.end(start)
+}
+
+func zzEncodeEndpointAddressList(e *zzEncoder, v []corev1.EndpointAddress) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeEndpointAddress(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeEndpointPort(e *zzEncoder, v *corev1.EndpointPort) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("appProtocol", v.AppProtocol != nil), *zzOrZero(v.AppProtocol))
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+	zzEncodeInt(e.member("port", v.Port != 0), v.Port)
+	zzEncodeText(e.member("protocol", v.Protocol != "" && v.Protocol != "TCP"), v.Protocol)
+	e.end(start)
+}
+
+func zzEncodeEndpointPortList(e *zzEncoder, v []corev1.EndpointPort) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeEndpointPort(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeEndpointSubset(e *zzEncoder, v *corev1.EndpointSubset) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeEndpointAddressList(e.optional("notReadyAddresses", len(v.NotReadyAddresses) != 0), v.NotReadyAddresses)
+	zzEncodeEndpointPortList(e.optional("ports", len(v.Ports) != 0), v.Ports)
+	zzEncodeEndpointAddressList(e.optional("addresses", len(v.Addresses) != 0), v.Addresses)
+	e.end(start)
+}
+
+func zzEncodeEndpointSubsetList(e *zzEncoder, v []corev1.EndpointSubset) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeEndpointSubset(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeEndpoints(e *zzEncoder, v *corev1.Endpoints) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeEndpointSubsetList(e.optional("subsets", len(v.Subsets) != 0), v.Subsets)
+	e.end(start)
+}
+
+func zzEncodeEnvFromSource(e *zzEncoder, v *corev1.EnvFromSource) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeConfigMapEnvSource(e.member("configMapRef", v.ConfigMapRef != nil), v.ConfigMapRef)
+	zzEncodeText(e.member("prefix", v.Prefix != ""), v.Prefix)
+	zzEncodeSecretEnvSource(e.member("secretRef", v.SecretRef != nil), v.SecretRef)
+	e.end(start)
+}
+
+func zzEncodeEnvFromSourceList(e *zzEncoder, v []corev1.EnvFromSource) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeEnvFromSource(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeEnvVar(e *zzEncoder, v *corev1.EnvVar) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+	zzEncodeText(e.member("value", v.Value != ""), v.Value)
+	zzEncodeEnvVarSource(e.member("valueFrom", v.ValueFrom != nil), v.ValueFrom)
+	e.end(start)
+}
+
+func zzEncodeEnvVarList(e *zzEncoder, v []corev1.EnvVar) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeEnvVar(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeEnvVarSource(e *zzEncoder, v *corev1.EnvVarSource) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeFileKeySelector(e.member("fileKeyRef", v.FileKeyRef != nil), v.FileKeyRef)
+	zzEncodeSecretKeySelector(e.member("secretKeyRef", v.SecretKeyRef != nil), v.SecretKeyRef)
+	zzEncodeConfigMapKeySelector(e.member("configMapKeyRef", v.ConfigMapKeyRef != nil), v.ConfigMapKeyRef)
+	zzEncodeResourceFieldSelector(e.member("resourceFieldRef", v.ResourceFieldRef != nil), v.ResourceFieldRef)
+	zzEncodeObjectFieldSelector(e.member("fieldRef", v.FieldRef != nil), v.FieldRef)
+	e.end(start)
+}
+
+func zzEncodeEphemeralContainer(e *zzEncoder, v *corev1.EphemeralContainer) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeEphemeralContainerCommonFields(e, &v.EphemeralContainerCommon)
+	zzEncodeText(e.member("targetContainerName", v.TargetContainerName != ""), v.TargetContainerName)
+	e.endSorted(start)
+}
+
+func zzEncodeEphemeralContainerCommonFields(e *zzEncoder, v *corev1.EphemeralContainerCommon) {
+	if e == nil {
+		return
+	}
+	zzEncodeText(e.member("workingDir", v.WorkingDir != ""), v.WorkingDir)
+	zzEncodeContainerResizePolicyList(e.optional("resizePolicy", len(v.ResizePolicy) != 0), v.ResizePolicy)
+	zzEncodeProbe(e.member("startupProbe", v.StartupProbe != nil), v.StartupProbe)
+	zzEncodeVolumeMountList(e.optional("volumeMounts", len(v.VolumeMounts) != 0), v.VolumeMounts)
+	zzEncodeProbe(e.member("livenessProbe", v.LivenessProbe != nil), v.LivenessProbe)
+	zzEncodeText(e.member("restartPolicy", v.RestartPolicy != nil), *zzOrZero(v.RestartPolicy))
+	zzEncodeVolumeDeviceList(e.optional("volumeDevices", len(v.VolumeDevices) != 0), v.VolumeDevices)
+	zzEncodeProbe(e.member("readinessProbe", v.ReadinessProbe != nil), v.ReadinessProbe)
+	zzEncodeText(e.member("imagePullPolicy", v.ImagePullPolicy != ""), v.ImagePullPolicy)
+	zzEncodeSecurityContext(e.member("securityContext", v.SecurityContext != nil), v.SecurityContext)
+	zzEncodeContainerRestartRuleList(e.optional("restartPolicyRules", len(v.RestartPolicyRules) != 0),
+		v.RestartPolicyRules)
+	zzEncodeText(e.member("terminationMessagePath", v.TerminationMessagePath != ""), v.TerminationMessagePath)
+	zzEncodeText(e.member("terminationMessagePolicy", v.TerminationMessagePolicy != ""), v.TerminationMessagePolicy)
+	zzEncodeEnvVarList(e.optional("env", len(v.Env) != 0), v.Env)
+	zzEncodeBool(e.member("tty", v.TTY), v.TTY)
+	zzEncodeStringList(e.optional("args", len(v.Args) != 0), v.Args)
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+	zzEncodeText(e.member("image", v.Image != ""), v.Image)
+	zzEncodeContainerPortList(e.optional("ports", len(v.Ports) != 0), v.Ports)
+	zzEncodeBool(e.member("stdin", v.Stdin), v.Stdin)
+	zzEncodeStringList(e.optional("command", len(v.Command) != 0), v.Command)
+	zzEncodeEnvFromSourceList(e.optional("envFrom", len(v.EnvFrom) != 0), v.EnvFrom)
+	zzEncodeLifecycle(e.member("lifecycle", v.Lifecycle != nil), v.Lifecycle)
+	zzEncodeResourceRequirements(e.optional("resources", true), &v.Resources)
+	zzEncodeBool(e.member("stdinOnce", v.StdinOnce), v.StdinOnce)
+}
+
+func zzEncodeEphemeralContainerList(e *zzEncoder, v []corev1.EphemeralContainer) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeEphemeralContainer(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeEphemeralVolumeSource(e *zzEncoder, v *corev1.EphemeralVolumeSource) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodePersistentVolumeClaimTemplate(e.member("volumeClaimTemplate", v.VolumeClaimTemplate != nil),
+		v.VolumeClaimTemplate)
+	e.end(start)
+}
+
+func zzEncodeEvent(e *zzEncoder, v *corev1.Event) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeInt(e.member("lastTimestamp", !zzEqualTime(v.LastTimestamp, *new(metav1.Time))), v.LastTimestamp.Unix())
+	zzEncodeInt(e.member("firstTimestamp", !zzEqualTime(v.FirstTimestamp, *new(metav1.Time))), v.FirstTimestamp.Unix())
+	zzEncodeObjectReference(e.optional("involvedObject", true), &v.InvolvedObject)
+	zzEncodeText(e.member("reportingInstance", v.ReportingInstance != ""), v.ReportingInstance)
+	zzEncodeText(e.member("reportingComponent", v.ReportingController != ""), v.ReportingController)
+	zzEncodeText(e.member("type", v.Type != ""), v.Type)
+	zzEncodeInt(e.member("count", v.Count != 0), v.Count)
+	zzEncodeText(e.member("action", v.Action != ""), v.Action)
+	zzEncodeText(e.member("reason", v.Reason != ""), v.Reason)
+	zzEncodeEventSeries(e.member("series", v.Series != nil), v.Series)
+	zzEncodeEventSource(e.optional("source", true), &v.Source)
+	zzEncodeText(e.member("message", v.Message != ""), v.Message)
+	zzEncodeObjectReference(e.member("related", v.Related != nil), v.Related)
+	zzEncodeInt(e.member("eventTime", !zzEqualMicroTime(v.EventTime, *new(metav1.MicroTime))), v.EventTime.UnixMicro())
+	e.end(start)
+}
+
+func zzEncodeEventOfEventsv1(e *zzEncoder, v *eventsv1.Event) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeInt(e.member("deprecatedCount", v.DeprecatedCount != 0), v.DeprecatedCount)
+	zzEncodeEventSource(e.optional("deprecatedSource", true), &v.DeprecatedSource)
+	zzEncodeText(e.member("reportingInstance", v.ReportingInstance != ""), v.ReportingInstance)
+	zzEncodeText(e.member("reportingController", v.ReportingController != ""), v.ReportingController)
+	zzEncodeInt(e.member("deprecatedLastTimestamp", !zzEqualTime(v.DeprecatedLastTimestamp, *new(metav1.Time))),
+		v.DeprecatedLastTimestamp.Unix())
+	zzEncodeInt(e.member("deprecatedFirstTimestamp", !zzEqualTime(v.DeprecatedFirstTimestamp, *new(metav1.Time))),
+		v.DeprecatedFirstTimestamp.Unix())
+	zzEncodeText(e.member("note", v.Note != ""), v.Note)
+	zzEncodeText(e.member("type", v.Type != ""), v.Type)
+	zzEncodeText(e.member("action", v.Action != ""), v.Action)
+	zzEncodeText(e.member("reason", v.Reason != ""), v.Reason)
+	zzEncodeEventSeriesOfEventsv1(e.member("series", v.Series != nil), v.Series)
+	zzEncodeObjectReference(e.member("related", v.Related != nil), v.Related)
+	zzEncodeInt(e.member("eventTime", !zzEqualMicroTime(v.EventTime, *new(metav1.MicroTime))), v.EventTime.UnixMicro())
+	zzEncodeObjectReference(e.optional("regarding", true), &v.Regarding)
+	e.end(start)
+}
+
+func zzEncodeEventSeries(e *zzEncoder, v *corev1.EventSeries) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeInt(e.member("lastObservedTime", !zzEqualMicroTime(v.LastObservedTime, *new(metav1.MicroTime))),
+		v.LastObservedTime.UnixMicro())
+	zzEncodeInt(e.member("count", v.Count != 0), v.Count)
+	e.end(start)
+}
+
+func zzEncodeEventSeriesOfEventsv1(e *zzEncoder, v *eventsv1.EventSeries) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeInt(e.member("lastObservedTime", !zzEqualMicroTime(v.LastObservedTime, *new(metav1.MicroTime))),
+		v.LastObservedTime.UnixMicro())
+	zzEncodeInt(e.member("count", v.Count != 0), v.Count)
+	e.end(start)
+}
+
+func zzEncodeEventSource(e *zzEncoder, v *corev1.EventSource) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("host", v.Host != ""), v.Host)
+	zzEncodeText(e.member("component", v.Component != ""), v.Component)
+	e.end(start)
+}
+
+func zzEncodeEvictionResponder(e *zzEncoder, v *corev1.EvictionResponder) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+	zzEncodeInt(e.member("priority", v.Priority != nil), *zzOrZero(v.Priority))
+	e.end(start)
+}
+
+func zzEncodeEvictionResponderList(e *zzEncoder, v []corev1.EvictionResponder) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeEvictionResponder(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeExactDeviceRequest(e *zzEncoder, v *resourcev1.ExactDeviceRequest) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeBool(e.member("adminAccess", v.AdminAccess != nil), *zzOrZero(v.AdminAccess))
+	zzEncodeDeviceTolerationList(e.optional("tolerations", len(v.Tolerations) != 0), v.Tolerations)
+	zzEncodeText(e.member("allocationMode", v.AllocationMode != "" && v.AllocationMode != "ExactCount"), v.AllocationMode)
+	zzEncodeText(e.member("deviceClassName", v.DeviceClassName != ""), v.DeviceClassName)
+	zzEncodeDeviceDerivedAttributeList(e.optional("derivedAttributes", len(v.DerivedAttributes) != 0), v.DerivedAttributes)
+	zzEncodeInt(e.member("count", v.Count != 0 && v.Count != zzExactRequestCount(v)), v.Count)
+	zzEncodeCapacityRequirements(e.member("capacity", v.Capacity != nil), v.Capacity)
+	zzEncodeDeviceSelectorList(e.optional("selectors", len(v.Selectors) != 0), v.Selectors)
+	e.end(start)
+}
+
+func zzEncodeExecAction(e *zzEncoder, v *corev1.ExecAction) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeStringList(e.optional("command", len(v.Command) != 0), v.Command)
+	e.end(start)
+}
+
+func zzEncodeExemptPriorityLevelConfiguration(e *zzEncoder, v *flowcontrolv1.ExemptPriorityLevelConfiguration) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeInt(e.member("lendablePercent", v.LendablePercent != nil && *v.LendablePercent != 0),
+		*zzOrZero(v.LendablePercent))
+	zzEncodeInt(e.member("nominalConcurrencyShares", v.NominalConcurrencyShares != nil &&
+		*v.NominalConcurrencyShares != 0), *zzOrZero(v.NominalConcurrencyShares))
+	e.end(start)
+}
+
+func zzEncodeFCVolumeSource(e *zzEncoder, v *corev1.FCVolumeSource) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeStringList(e.optional("targetWWNs", len(v.TargetWWNs) != 0), v.TargetWWNs)
+	zzEncodeInt(e.member("lun", v.Lun != nil), *zzOrZero(v.Lun))
+	zzEncodeStringList(e.optional("wwids", len(v.WWIDs) != 0), v.WWIDs)
+	zzEncodeText(e.member("fsType", v.FSType != ""), v.FSType)
+	zzEncodeBool(e.member("readOnly", v.ReadOnly), v.ReadOnly)
+	e.end(start)
+}
+
+func zzEncodeFileKeySelector(e *zzEncoder, v *corev1.FileKeySelector) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("volumeName", v.VolumeName != ""), v.VolumeName)
+	zzEncodeText(e.member("key", v.Key != ""), v.Key)
+	zzEncodeText(e.member("path", v.Path != ""), v.Path)
+	zzEncodeBool(e.member("optional", v.Optional != nil && *v.Optional != false), *zzOrZero(v.Optional))
+	e.end(start)
+}
+
+func zzEncodeFlexPersistentVolumeSource(e *zzEncoder, v *corev1.FlexPersistentVolumeSource) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("driver", v.Driver != ""), v.Driver)
+	zzEncodeText(e.member("fsType", v.FSType != ""), v.FSType)
+	zzEncodeStringMap(e.optional("options", len(v.Options) != 0), v.Options)
+	zzEncodeBool(e.member("readOnly", v.ReadOnly), v.ReadOnly)
+	zzEncodeSecretReference(e.member("secretRef", v.SecretRef != nil), v.SecretRef)
+	e.end(start)
+}
+
+func zzEncodeFlexVolumeSource(e *zzEncoder, v *corev1.FlexVolumeSource) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("driver", v.Driver != ""), v.Driver)
+	zzEncodeText(e.member("fsType", v.FSType != ""), v.FSType)
+	zzEncodeStringMap(e.optional("options", len(v.Options) != 0), v.Options)
+	zzEncodeBool(e.member("readOnly", v.ReadOnly), v.ReadOnly)
+	zzEncodeLocalObjectReference(e.member("secretRef", v.SecretRef != nil), v.SecretRef)
+	e.end(start)
+}
+
+func zzEncodeFlockerVolumeSource(e *zzEncoder, v *corev1.FlockerVolumeSource) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("datasetName", v.DatasetName != ""), v.DatasetName)
+	zzEncodeText(e.member("datasetUUID", v.DatasetUUID != ""), v.DatasetUUID)
+	e.end(start)
+}
+
+func zzEncodeFlowDistinguisherMethod(e *zzEncoder, v *flowcontrolv1.FlowDistinguisherMethod) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("type", v.Type != ""), v.Type)
+	e.end(start)
+}
+
+func zzEncodeFlowSchema(e *zzEncoder, v *flowcontrolv1.FlowSchema) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeFlowSchemaSpec(e.optional("spec", true), &v.Spec)
+	e.end(start)
+}
+
+func zzEncodeFlowSchemaSpec(e *zzEncoder, v *flowcontrolv1.FlowSchemaSpec) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeInt(e.member("matchingPrecedence", v.MatchingPrecedence != 0 && v.MatchingPrecedence != 1000),
+		v.MatchingPrecedence)
+	zzEncodeFlowDistinguisherMethod(e.member("distinguisherMethod", v.DistinguisherMethod != nil), v.DistinguisherMethod)
+	zzEncodePriorityLevelConfigurationReference(e.optional("priorityLevelConfiguration", true),
+		&v.PriorityLevelConfiguration)
+	zzEncodePolicyRulesWithSubjectsList(e.optional("rules", len(v.Rules) != 0), v.Rules)
+	e.end(start)
+}
+
+func zzEncodeGCEPersistentDiskVolumeSource(e *zzEncoder, v *corev1.GCEPersistentDiskVolumeSource) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("fsType", v.FSType != ""), v.FSType)
+	zzEncodeText(e.member("pdName", v.PDName != ""), v.PDName)
+	zzEncodeBool(e.member("readOnly", v.ReadOnly), v.ReadOnly)
+	zzEncodeInt(e.member("partition", v.Partition != 0), v.Partition)
+	e.end(start)
+}
+
+func zzEncodeGRPCAction(e *zzEncoder, v *corev1.GRPCAction) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("mode", v.Mode != nil), *zzOrZero(v.Mode))
+	zzEncodeInt(e.member("port", v.Port != 0), v.Port)
+	zzEncodeText(e.member("service", v.Service != nil && *v.Service != ""), *zzOrZero(v.Service))
+	e.end(start)
+}
+
+func zzEncodeGitRepoVolumeSource(e *zzEncoder, v *corev1.GitRepoVolumeSource) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("repository", v.Repository != ""), v.Repository)
+	zzEncodeText(e.member("revision", v.Revision != ""), v.Revision)
+	zzEncodeText(e.member("directory", v.Directory != ""), v.Directory)
+	e.end(start)
+}
+
+func zzEncodeGlusterfsPersistentVolumeSource(e *zzEncoder, v *corev1.GlusterfsPersistentVolumeSource) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("endpointsNamespace", v.EndpointsNamespace != nil), *zzOrZero(v.EndpointsNamespace))
+	zzEncodeText(e.member("path", v.Path != ""), v.Path)
+	zzEncodeBool(e.member("readOnly", v.ReadOnly), v.ReadOnly)
+	zzEncodeText(e.member("endpoints", v.EndpointsName != ""), v.EndpointsName)
+	e.end(start)
+}
+
+func zzEncodeGlusterfsVolumeSource(e *zzEncoder, v *corev1.GlusterfsVolumeSource) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("path", v.Path != ""), v.Path)
+	zzEncodeBool(e.member("readOnly", v.ReadOnly), v.ReadOnly)
+	zzEncodeText(e.member("endpoints", v.EndpointsName != ""), v.EndpointsName)
+	e.end(start)
+}
+
+func zzEncodeGroupResource(e *zzEncoder, v *metav1.GroupResource) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("group", v.Group != ""), v.Group)
+	zzEncodeText(e.member("resource", v.Resource != ""), v.Resource)
+	e.end(start)
+}
+
+func zzEncodeGroupSubject(e *zzEncoder, v *flowcontrolv1.GroupSubject) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+	e.end(start)
+}
+
+func zzEncodeHTTPGetAction(e *zzEncoder, v *corev1.HTTPGetAction) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeHTTPHeaderList(e.optional("httpHeaders", len(v.HTTPHeaders) != 0), v.HTTPHeaders)
+	zzEncodeText(e.member("host", v.Host != ""), v.Host)
+	zzEncodeText(e.member("path", v.Path != "" && v.Path != "/"), v.Path)
+	zzEncodeIntOrString(e.member("port", !zzEqualIntOrString(v.Port, *new(intstr.IntOrString))), v.Port)
+	zzEncodeText(e.member("scheme", v.Scheme != "" && v.Scheme != "HTTP"), v.Scheme)
+	zzEncodeText(e.member("protocol", v.Protocol != nil), *zzOrZero(v.Protocol))
+	e.end(start)
+}
+
+func zzEncodeHTTPHeader(e *zzEncoder, v *corev1.HTTPHeader) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+	zzEncodeText(e.member("value", v.Value != ""), v.Value)
+	e.end(start)
+}
+
+func zzEncodeHTTPHeaderList(e *zzEncoder, v []corev1.HTTPHeader) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeHTTPHeader(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeHorizontalPodAutoscaler(e *zzEncoder, v *autoscalingv1.HorizontalPodAutoscaler) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeHorizontalPodAutoscalerSpec(e.optional("spec", true), &v.Spec)
+	e.end(start)
+}
+
+func zzEncodeHorizontalPodAutoscalerSpec(e *zzEncoder, v *autoscalingv1.HorizontalPodAutoscalerSpec) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeInt(e.member("maxReplicas", v.MaxReplicas != 0), v.MaxReplicas)
+	zzEncodeInt(e.member("minReplicas", v.MinReplicas != nil && *v.MinReplicas != 1), *zzOrZero(v.MinReplicas))
+	zzEncodeCrossVersionObjectReference(e.optional("scaleTargetRef", true), &v.ScaleTargetRef)
+	zzEncodeInt(e.member("targetCPUUtilizationPercentage", v.TargetCPUUtilizationPercentage != nil &&
+		*v.TargetCPUUtilizationPercentage != 80), *zzOrZero(v.TargetCPUUtilizationPercentage))
+	e.end(start)
+}
+
+func zzEncodeHostAlias(e *zzEncoder, v *corev1.HostAlias) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("ip", v.IP != ""), v.IP)
+	zzEncodeStringList(e.optional("hostnames", len(v.Hostnames) != 0), v.Hostnames)
+	e.end(start)
+}
+
+func zzEncodeHostAliasList(e *zzEncoder, v []corev1.HostAlias) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeHostAlias(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeHostPathVolumeSource(e *zzEncoder, v *corev1.HostPathVolumeSource) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("path", v.Path != ""), v.Path)
+	zzEncodeText(e.member("type", v.Type != nil), *zzOrZero(v.Type))
+	e.end(start)
+}
+
+func zzEncodeHostPathVolumeSourceInPersistentVolumeSource(e *zzEncoder, v *corev1.HostPathVolumeSource) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("path", v.Path != ""), v.Path)
+	zzEncodeText(e.member("type", v.Type != nil && *v.Type != ""), *zzOrZero(v.Type))
+	e.end(start)
+}
+
+func zzEncodeIPAddress(e *zzEncoder, v *networkingv1.IPAddress) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeIPAddressSpec(e.optional("spec", true), &v.Spec)
+	e.end(start)
+}
+
+func zzEncodeIPAddressSpec(e *zzEncoder, v *networkingv1.IPAddressSpec) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeParentReference(e.member("parentRef", v.ParentRef != nil), v.ParentRef)
+	e.end(start)
+}
+
+func zzEncodeISCSIPersistentVolumeSource(e *zzEncoder, v *corev1.ISCSIPersistentVolumeSource) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("targetPortal", v.TargetPortal != ""), v.TargetPortal)
+	zzEncodeText(e.member("initiatorName", v.InitiatorName != nil), *zzOrZero(v.InitiatorName))
+	zzEncodeText(e.member("iscsiInterface", v.ISCSIInterface != "" && v.ISCSIInterface != "default"), v.ISCSIInterface)
+	zzEncodeBool(e.member("chapAuthSession", v.SessionCHAPAuth), v.SessionCHAPAuth)
+	zzEncodeBool(e.member("chapAuthDiscovery", v.DiscoveryCHAPAuth), v.DiscoveryCHAPAuth)
+	zzEncodeText(e.member("iqn", v.IQN != ""), v.IQN)
+	zzEncodeInt(e.member("lun", v.Lun != 0), v.Lun)
+	zzEncodeText(e.member("fsType", v.FSType != ""), v.FSType)
+	zzEncodeStringList(e.optional("portals", len(v.Portals) != 0), v.Portals)
+	zzEncodeBool(e.member("readOnly", v.ReadOnly), v.ReadOnly)
+	zzEncodeSecretReference(e.member("secretRef", v.SecretRef != nil), v.SecretRef)
+	e.end(start)
+}
+
+func zzEncodeISCSIVolumeSource(e *zzEncoder, v *corev1.ISCSIVolumeSource) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("targetPortal", v.TargetPortal != ""), v.TargetPortal)
+	zzEncodeText(e.member("initiatorName", v.InitiatorName != nil), *zzOrZero(v.InitiatorName))
+	zzEncodeText(e.member("iscsiInterface", v.ISCSIInterface != "" && v.ISCSIInterface != "default"), v.ISCSIInterface)
+	zzEncodeBool(e.member("chapAuthSession", v.SessionCHAPAuth), v.SessionCHAPAuth)
+	zzEncodeBool(e.member("chapAuthDiscovery", v.DiscoveryCHAPAuth), v.DiscoveryCHAPAuth)
+	zzEncodeText(e.member("iqn", v.IQN != ""), v.IQN)
+	zzEncodeInt(e.member("lun", v.Lun != 0), v.Lun)
+	zzEncodeText(e.member("fsType", v.FSType != ""), v.FSType)
+	zzEncodeStringList(e.optional("portals", len(v.Portals) != 0), v.Portals)
+	zzEncodeBool(e.member("readOnly", v.ReadOnly), v.ReadOnly)
+	zzEncodeLocalObjectReference(e.member("secretRef", v.SecretRef != nil), v.SecretRef)
+	e.end(start)
+}
+
+func zzEncodeImageVolumeSource(e *zzEncoder, v *corev1.ImageVolumeSource) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("pullPolicy", v.PullPolicy != "" && v.PullPolicy != zzImageVolumePullPolicy(v)), v.PullPolicy)
+	zzEncodeText(e.member("reference", v.Reference != ""), v.Reference)
+	e.end(start)
+}
+
+func zzEncodeInt32List(e *zzEncoder, v []int32) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeInt(e.item(), *v)
+	}
+	e.end(start)
+}
+
+func zzEncodeInt64List(e *zzEncoder, v []int64) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeInt(e.item(), *v)
+	}
+	e.end(start)
+}
+
+func zzEncodeJSONPatch(e *zzEncoder, v *admissionregistrationv1.JSONPatch) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("expression", v.Expression != ""), v.Expression)
+	e.end(start)
+}
+
+func zzEncodeKeyToPath(e *zzEncoder, v *corev1.KeyToPath) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("key", v.Key != ""), v.Key)
+	zzEncodeInt(e.member("mode", v.Mode != nil), *zzOrZero(v.Mode))
+	zzEncodeText(e.member("path", v.Path != ""), v.Path)
+	zzEncodeInt(e.member("user", v.User != nil), *zzOrZero(v.User))
+	e.end(start)
+}
+
+func zzEncodeKeyToPathList(e *zzEncoder, v []corev1.KeyToPath) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeKeyToPath(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeKeyUsageList(e *zzEncoder, v []certificatesv1.KeyUsage) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeText(e.item(), *v)
+	}
+	e.end(start)
+}
+
+func zzEncodeLabelSelector(e *zzEncoder, v *metav1.LabelSelector) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeStringMap(e.optional("matchLabels", len(v.MatchLabels) != 0), v.MatchLabels)
+	zzEncodeLabelSelectorRequirementList(e.optional("matchExpressions", len(v.MatchExpressions) != 0), v.MatchExpressions)
+	e.end(start)
+}
+
+func zzEncodeLabelSelectorRequirement(e *zzEncoder, v *metav1.LabelSelectorRequirement) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("key", v.Key != ""), v.Key)
+	zzEncodeStringList(e.optional("values", len(v.Values) != 0), v.Values)
+	zzEncodeText(e.member("operator", v.Operator != ""), v.Operator)
+	e.end(start)
+}
+
+func zzEncodeLabelSelectorRequirementList(e *zzEncoder, v []metav1.LabelSelectorRequirement) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeLabelSelectorRequirement(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeLease(e *zzEncoder, v *coordinationv1.Lease) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeLeaseSpec(e.optional("spec", true), &v.Spec)
+	e.end(start)
+}
+
+func zzEncodeLeaseSpec(e *zzEncoder, v *coordinationv1.LeaseSpec) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeInt(e.member("acquireTime", v.AcquireTime != nil), zzOrZero(v.AcquireTime).UnixMicro())
+	zzEncodeText(e.member("holderIdentity", v.HolderIdentity != nil), *zzOrZero(v.HolderIdentity))
+	zzEncodeText(e.member("preferredHolder", v.PreferredHolder != nil), *zzOrZero(v.PreferredHolder))
+	zzEncodeInt(e.member("leaseTransitions", v.LeaseTransitions != nil), *zzOrZero(v.LeaseTransitions))
+	zzEncodeInt(e.member("leaseDurationSeconds", v.LeaseDurationSeconds != nil), *zzOrZero(v.LeaseDurationSeconds))
+	zzEncodeText(e.member("strategy", v.Strategy != nil), *zzOrZero(v.Strategy))
+	zzEncodeInt(e.member("renewTime", v.RenewTime != nil), zzOrZero(v.RenewTime).UnixMicro())
+	e.end(start)
+}
+
+func zzEncodeLifecycle(e *zzEncoder, v *corev1.Lifecycle) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("stopSignal", v.StopSignal != nil), *zzOrZero(v.StopSignal))
+	zzEncodeLifecycleHandler(e.member("preStop", v.PreStop != nil), v.PreStop)
+	zzEncodeLifecycleHandler(e.member("postStart", v.PostStart != nil), v.PostStart)
+	e.end(start)
+}
+
+func zzEncodeLifecycleHandler(e *zzEncoder, v *corev1.LifecycleHandler) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeExecAction(e.member("exec", v.Exec != nil), v.Exec)
+	zzEncodeSleepAction(e.member("sleep", v.Sleep != nil), v.Sleep)
+	zzEncodeHTTPGetAction(e.member("httpGet", v.HTTPGet != nil), v.HTTPGet)
+	zzEncodeTCPSocketAction(e.member("tcpSocket", v.TCPSocket != nil), v.TCPSocket)
+	e.end(start)
+}
+
+func zzEncodeLimitResponse(e *zzEncoder, v *flowcontrolv1.LimitResponse) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("type", v.Type != ""), v.Type)
+	zzEncodeQueuingConfiguration(e.member("queuing", v.Queuing != nil), v.Queuing)
+	e.end(start)
+}
+
+func zzEncodeLimitedPriorityLevelConfiguration(e *zzEncoder, v *flowcontrolv1.LimitedPriorityLevelConfiguration) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeLimitResponse(e.optional("limitResponse", true), &v.LimitResponse)
+	zzEncodeInt(e.member("lendablePercent", v.LendablePercent != nil && *v.LendablePercent != 0),
+		*zzOrZero(v.LendablePercent))
+	zzEncodeInt(e.member("borrowingLimitPercent", v.BorrowingLimitPercent != nil), *zzOrZero(v.BorrowingLimitPercent))
+	zzEncodeInt(e.member("nominalConcurrencyShares", v.NominalConcurrencyShares != nil &&
+		*v.NominalConcurrencyShares != 30), *zzOrZero(v.NominalConcurrencyShares))
+	e.end(start)
+}
+
+func zzEncodeLocalObjectReference(e *zzEncoder, v *corev1.LocalObjectReference) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+	e.end(start)
+}
+
+func zzEncodeLocalObjectReferenceFields(e *zzEncoder, v *corev1.LocalObjectReference) {
+	if e == nil {
+		return
+	}
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+}
+
+func zzEncodeLocalObjectReferenceList(e *zzEncoder, v []corev1.LocalObjectReference) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeLocalObjectReference(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeLocalVolumeSource(e *zzEncoder, v *corev1.LocalVolumeSource) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("path", v.Path != ""), v.Path)
+	zzEncodeText(e.member("fsType", v.FSType != nil), *zzOrZero(v.FSType))
+	e.end(start)
+}
+
+func zzEncodeManagedFieldsEntry(e *zzEncoder, v *metav1.ManagedFieldsEntry) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("apiVersion", v.APIVersion != ""), v.APIVersion)
+	zzEncodeText(e.member("fieldsType", v.FieldsType != ""), v.FieldsType)
+	zzEncodeText(e.member("subresource", v.Subresource != ""), v.Subresource)
+	zzEncodeInt(e.member("time", v.Time != nil), zzOrZero(v.Time).Unix())
+	zzEncodeText(e.member("manager", v.Manager != ""), v.Manager)
+	zzEncodeMarshaled(e.member("fieldsV1", v.FieldsV1 != nil), *zzOrZero(v.FieldsV1))
+	zzEncodeText(e.member("operation", v.Operation != ""), v.Operation)
+	e.end(start)
+}
+
+func zzEncodeManagedFieldsEntryList(e *zzEncoder, v []metav1.ManagedFieldsEntry) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeManagedFieldsEntry(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeMatchCondition(e *zzEncoder, v *admissionregistrationv1.MatchCondition) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("expression", v.Expression != ""), v.Expression)
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+	e.end(start)
+}
+
+func zzEncodeMatchConditionList(e *zzEncoder, v []admissionregistrationv1.MatchCondition) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeMatchCondition(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeMatchResources(e *zzEncoder, v *admissionregistrationv1.MatchResources) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("matchPolicy", v.MatchPolicy != nil && *v.MatchPolicy != "Equivalent"), *zzOrZero(v.MatchPolicy))
+	zzEncodeNamedRuleWithOperationsList(e.optional("resourceRules", len(v.ResourceRules) != 0), v.ResourceRules)
+	zzEncodeLabelSelector(e.member("objectSelector", v.ObjectSelector != nil &&
+		!zzEqualPtr(v.ObjectSelector, zzDefaultMatchResourcesObjectSelector, zzEqualLabelSelector)), v.ObjectSelector)
+	zzEncodeLabelSelector(e.member("namespaceSelector", v.NamespaceSelector != nil &&
+		!zzEqualPtr(v.NamespaceSelector, zzDefaultMatchResourcesNamespaceSelector,
+			zzEqualLabelSelector)), v.NamespaceSelector)
+	zzEncodeNamedRuleWithOperationsList(e.optional("excludeResourceRules", len(v.ExcludeResourceRules) != 0),
+		v.ExcludeResourceRules)
+	e.end(start)
+}
+
+func zzEncodeMutatingAdmissionPolicy(e *zzEncoder, v *admissionregistrationv1.MutatingAdmissionPolicy) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeMutatingAdmissionPolicySpec(e.optional("spec", true), &v.Spec)
+	e.end(start)
+}
+
+func zzEncodeMutatingAdmissionPolicyBinding(e *zzEncoder, v *admissionregistrationv1.MutatingAdmissionPolicyBinding) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeMutatingAdmissionPolicyBindingSpec(e.optional("spec", true), &v.Spec)
+	e.end(start)
+}
+
+func zzEncodeMutatingAdmissionPolicyBindingSpec(e *zzEncoder,
+	v *admissionregistrationv1.MutatingAdmissionPolicyBindingSpec) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("policyName", v.PolicyName != ""), v.PolicyName)
+	zzEncodeMatchResources(e.member("matchResources", v.MatchResources != nil), v.MatchResources)
+	zzEncodeParamRef(e.member("paramRef", v.ParamRef != nil), v.ParamRef)
+	e.end(start)
+}
+
+func zzEncodeMutatingAdmissionPolicySpec(e *zzEncoder, v *admissionregistrationv1.MutatingAdmissionPolicySpec) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("failurePolicy", v.FailurePolicy != nil && *v.FailurePolicy != "Fail"),
+		*zzOrZero(v.FailurePolicy))
+	zzEncodeMatchConditionList(e.optional("matchConditions", len(v.MatchConditions) != 0), v.MatchConditions)
+	zzEncodeMatchResources(e.member("matchConstraints", v.MatchConstraints != nil), v.MatchConstraints)
+	zzEncodeText(e.member("reinvocationPolicy", v.ReinvocationPolicy != ""), v.ReinvocationPolicy)
+	zzEncodeMutationList(e.optional("mutations", len(v.Mutations) != 0), v.Mutations)
+	zzEncodeParamKind(e.member("paramKind", v.ParamKind != nil), v.ParamKind)
+	zzEncodeVariableList(e.optional("variables", len(v.Variables) != 0), v.Variables)
+	e.end(start)
+}
+
+func zzEncodeMutation(e *zzEncoder, v *admissionregistrationv1.Mutation) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeApplyConfiguration(e.member("applyConfiguration", v.ApplyConfiguration != nil), v.ApplyConfiguration)
+	zzEncodeJSONPatch(e.member("jsonPatch", v.JSONPatch != nil), v.JSONPatch)
+	zzEncodeText(e.member("patchType", v.PatchType != ""), v.PatchType)
+	e.end(start)
+}
+
+func zzEncodeMutationList(e *zzEncoder, v []admissionregistrationv1.Mutation) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeMutation(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeNFSVolumeSource(e *zzEncoder, v *corev1.NFSVolumeSource) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("path", v.Path != ""), v.Path)
+	zzEncodeText(e.member("server", v.Server != ""), v.Server)
+	zzEncodeBool(e.member("readOnly", v.ReadOnly), v.ReadOnly)
+	e.end(start)
+}
+
+func zzEncodeNamedRuleWithOperations(e *zzEncoder, v *admissionregistrationv1.NamedRuleWithOperations) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeRuleWithOperationsFields(e, &v.RuleWithOperations)
+	zzEncodeStringList(e.optional("resourceNames", len(v.ResourceNames) != 0), v.ResourceNames)
+	e.endSorted(start)
+}
+
+func zzEncodeNamedRuleWithOperationsList(e *zzEncoder, v []admissionregistrationv1.NamedRuleWithOperations) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeNamedRuleWithOperations(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeNode(e *zzEncoder, v *corev1.Node) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeNodeSpec(e.optional("spec", true), &v.Spec, zzListsNoPodCIDRs(v, v))
+	e.end(start)
+}
+
+func zzEncodeNodeAffinity(e *zzEncoder, v *corev1.NodeAffinity) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeNodeSelector(e.member("requiredDuringSchedulingIgnoredDuringExecution",
+		v.RequiredDuringSchedulingIgnoredDuringExecution != nil), v.RequiredDuringSchedulingIgnoredDuringExecution)
+	zzEncodePreferredSchedulingTermList(e.optional("preferredDuringSchedulingIgnoredDuringExecution",
+		len(v.PreferredDuringSchedulingIgnoredDuringExecution) != 0), v.PreferredDuringSchedulingIgnoredDuringExecution)
+	e.end(start)
+}
+
+func zzEncodeNodeAllocatableMapping(e *zzEncoder, v *resourcev1.NodeAllocatableMapping) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("capacityKey", v.CapacityKey != nil), *zzOrZero(v.CapacityKey))
+	zzEncodeQuantity(e.member("deviceMultiplier", v.DeviceMultiplier != nil), *zzOrZero(v.DeviceMultiplier))
+	zzEncodeQuantity(e.member("capacityMultiplier", v.CapacityMultiplier != nil), *zzOrZero(v.CapacityMultiplier))
+	e.end(start)
+}
+
+func zzEncodeNodeAllocatableOverhead(e *zzEncoder, v *resourcev1.NodeAllocatableOverhead) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeQuantity(e.member("perContainer", v.PerContainer != nil), *zzOrZero(v.PerContainer))
+	zzEncodeQuantity(e.member("perPod", v.PerPod != nil), *zzOrZero(v.PerPod))
+	e.end(start)
+}
+
+func zzEncodeNodeAllocatableResource(e *zzEncoder, v *resourcev1.NodeAllocatableResource) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeNodeAllocatableMapping(e.member("mapping", v.Mapping != nil), v.Mapping)
+	zzEncodeNodeAllocatableOverhead(e.member("overhead", v.Overhead != nil), v.Overhead)
+	e.end(start)
+}
+
+func zzEncodeNodeAllocatableResourceMap(e *zzEncoder, v map[corev1.ResourceName]resourcev1.NodeAllocatableResource) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	for key, value := range v {
+		v := &value
+		zzEncodeNodeAllocatableResource(e.member(string(key), true), v)
+	}
+	e.endSorted(start)
+}
+
+func zzEncodeNodePodPreemptionPolicy(e *zzEncoder, v *corev1.NodePodPreemptionPolicy) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeStringList(e.optional("disableResizePreemption", len(v.DisableResizePreemption) != 0),
+		v.DisableResizePreemption)
+	e.end(start)
+}
+
+func zzEncodeNodeSelector(e *zzEncoder, v *corev1.NodeSelector) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeNodeSelectorTermList(e.optional("nodeSelectorTerms", len(v.NodeSelectorTerms) != 0), v.NodeSelectorTerms)
+	e.end(start)
+}
+
+func zzEncodeNodeSelectorRequirement(e *zzEncoder, v *corev1.NodeSelectorRequirement) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("key", v.Key != ""), v.Key)
+	zzEncodeStringList(e.optional("values", len(v.Values) != 0), v.Values)
+	zzEncodeText(e.member("operator", v.Operator != ""), v.Operator)
+	e.end(start)
+}
+
+func zzEncodeNodeSelectorRequirementList(e *zzEncoder, v []corev1.NodeSelectorRequirement) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeNodeSelectorRequirement(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeNodeSelectorTerm(e *zzEncoder, v *corev1.NodeSelectorTerm) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeNodeSelectorRequirementList(e.optional("matchFields", len(v.MatchFields) != 0), v.MatchFields)
+	zzEncodeNodeSelectorRequirementList(e.optional("matchExpressions", len(v.MatchExpressions) != 0), v.MatchExpressions)
+	e.end(start)
+}
+
+func zzEncodeNodeSelectorTermList(e *zzEncoder, v []corev1.NodeSelectorTerm) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeNodeSelectorTerm(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeNodeSpec(e *zzEncoder, v *corev1.NodeSpec, ifListsNoPodCIDRs bool) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("externalID", v.DoNotUseExternalID != ""), v.DoNotUseExternalID)
+	zzEncodeText(e.member("providerID", v.ProviderID != ""), v.ProviderID)
+	zzEncodeBool(e.member("unschedulable", v.Unschedulable), v.Unschedulable)
+	zzEncodeNodePodPreemptionPolicy(e.member("podPreemptionPolicy", v.PodPreemptionPolicy != nil), v.PodPreemptionPolicy)
+	zzEncodeTaintList(e.optional("taints", len(v.Taints) != 0), v.Taints)
+	zzEncodeText(e.member("podCIDR", v.PodCIDR != "" && v.PodCIDR != zzFirstPodCIDR(v)), v.PodCIDR)
+	zzEncodeStringList(e.optional("podCIDRs", len(v.PodCIDRs) != 0), v.PodCIDRs)
+	e.end(start)
+}
+
+func zzEncodeNonResourcePolicyRule(e *zzEncoder, v *flowcontrolv1.NonResourcePolicyRule) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeStringList(e.optional("nonResourceURLs", len(v.NonResourceURLs) != 0), v.NonResourceURLs)
+	zzEncodeStringList(e.optional("verbs", len(v.Verbs) != 0), v.Verbs)
+	e.end(start)
+}
+
+func zzEncodeNonResourcePolicyRuleList(e *zzEncoder, v []flowcontrolv1.NonResourcePolicyRule) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeNonResourcePolicyRule(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeObjectFieldSelector(e *zzEncoder, v *corev1.ObjectFieldSelector) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("apiVersion", v.APIVersion != "" && v.APIVersion != "v1"), v.APIVersion)
+	zzEncodeText(e.member("fieldPath", v.FieldPath != ""), v.FieldPath)
+	e.end(start)
+}
+
+func zzEncodeObjectMeta(e *zzEncoder, v *metav1.ObjectMeta) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeStringList(e.optional("finalizers", len(v.Finalizers) != 0), v.Finalizers)
+	zzEncodeInt(e.member("generation", v.Generation != 0), v.Generation)
+	zzEncodeStringMap(e.optional("annotations", len(v.Annotations) != 0), v.Annotations)
+	zzEncodeText(e.member("generateName", v.GenerateName != ""), v.GenerateName)
+	zzEncodeManagedFieldsEntryList(e.optional("managedFields", len(v.ManagedFields) != 0), v.ManagedFields)
+	zzEncodeOwnerReferenceList(e.optional("ownerReferences", len(v.OwnerReferences) != 0), v.OwnerReferences)
+	zzEncodeText(e.member("resourceVersion", v.ResourceVersion != ""), v.ResourceVersion)
+	zzEncodeInt(e.member("creationTimestamp", !zzEqualTime(v.CreationTimestamp, *new(metav1.Time))),
+		v.CreationTimestamp.Unix())
+	zzEncodeInt(e.member("deletionTimestamp", v.DeletionTimestamp != nil), zzOrZero(v.DeletionTimestamp).Unix())
+	zzEncodeInt(e.member("deletionGracePeriodSeconds", v.DeletionGracePeriodSeconds != nil),
+		*zzOrZero(v.DeletionGracePeriodSeconds))
+	zzEncodeText(e.member("uid", v.UID != ""), v.UID)
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+	zzEncodeStringMap(e.optional("labels", len(v.Labels) != 0), v.Labels)
+	zzEncodeText(e.member("selfLink", v.SelfLink != ""), v.SelfLink)
+	zzEncodeText(e.member("namespace", v.Namespace != ""), v.Namespace)
+	e.end(start)
+}
+
+func zzEncodeObjectMetaInPodTemplateSpec(e *zzEncoder, v *metav1.ObjectMeta) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeStringList(e.optional("finalizers", len(v.Finalizers) != 0), v.Finalizers)
+	zzEncodeInt(e.member("generation", v.Generation != 0), v.Generation)
+	zzEncodeStringMapPreserved(e.optional("annotations", len(v.Annotations) != 0), v.Annotations)
+	zzEncodeText(e.member("generateName", v.GenerateName != ""), v.GenerateName)
+	zzEncodeManagedFieldsEntryList(e.optional("managedFields", len(v.ManagedFields) != 0), v.ManagedFields)
+	zzEncodeOwnerReferenceList(e.optional("ownerReferences", len(v.OwnerReferences) != 0), v.OwnerReferences)
+	zzEncodeText(e.member("resourceVersion", v.ResourceVersion != ""), v.ResourceVersion)
+	zzEncodeInt(e.member("creationTimestamp", !zzEqualTime(v.CreationTimestamp, *new(metav1.Time))),
+		v.CreationTimestamp.Unix())
+	zzEncodeInt(e.member("deletionTimestamp", v.DeletionTimestamp != nil), zzOrZero(v.DeletionTimestamp).Unix())
+	zzEncodeInt(e.member("deletionGracePeriodSeconds", v.DeletionGracePeriodSeconds != nil),
+		*zzOrZero(v.DeletionGracePeriodSeconds))
+	zzEncodeText(e.member("uid", v.UID != ""), v.UID)
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+	zzEncodeStringMap(e.optional("labels", len(v.Labels) != 0), v.Labels)
+	zzEncodeText(e.member("selfLink", v.SelfLink != ""), v.SelfLink)
+	zzEncodeText(e.member("namespace", v.Namespace != ""), v.Namespace)
+	e.end(start)
+}
+
+func zzEncodeObjectReference(e *zzEncoder, v *corev1.ObjectReference) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("apiVersion", v.APIVersion != ""), v.APIVersion)
+	zzEncodeText(e.member("resourceVersion", v.ResourceVersion != ""), v.ResourceVersion)
+	zzEncodeText(e.member("uid", v.UID != ""), v.UID)
+	zzEncodeText(e.member("kind", v.Kind != ""), v.Kind)
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+	zzEncodeText(e.member("fieldPath", v.FieldPath != ""), v.FieldPath)
+	zzEncodeText(e.member("namespace", v.Namespace != ""), v.Namespace)
+	e.end(start)
+}
+
+func zzEncodeOpaqueDeviceConfiguration(e *zzEncoder, v *resourcev1.OpaqueDeviceConfiguration) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeJSON(e.member("parameters", !zzEqualRawExtension(v.Parameters, *new(runtime.RawExtension))),
+		zzRawOf(v.Parameters))
+	zzEncodeText(e.member("driver", v.Driver != ""), v.Driver)
+	e.end(start)
+}
+
+func zzEncodeOperationTypeList(e *zzEncoder, v []admissionregistrationv1.OperationType) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeText(e.item(), *v)
+	}
+	e.end(start)
+}
+
+func zzEncodeOverhead(e *zzEncoder, v *nodev1.Overhead) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeResourceList(e.optional("podFixed", len(v.PodFixed) != 0), v.PodFixed)
+	e.end(start)
+}
+
+func zzEncodeOwnerReference(e *zzEncoder, v *metav1.OwnerReference) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("apiVersion", v.APIVersion != ""), v.APIVersion)
+	zzEncodeBool(e.member("controller", v.Controller != nil), *zzOrZero(v.Controller))
+	zzEncodeBool(e.member("blockOwnerDeletion", v.BlockOwnerDeletion != nil), *zzOrZero(v.BlockOwnerDeletion))
+	zzEncodeText(e.member("uid", v.UID != ""), v.UID)
+	zzEncodeText(e.member("kind", v.Kind != ""), v.Kind)
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+	e.end(start)
+}
+
+func zzEncodeOwnerReferenceList(e *zzEncoder, v []metav1.OwnerReference) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeOwnerReference(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeParamKind(e *zzEncoder, v *admissionregistrationv1.ParamKind) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("apiVersion", v.APIVersion != ""), v.APIVersion)
+	zzEncodeText(e.member("kind", v.Kind != ""), v.Kind)
+	e.end(start)
+}
+
+func zzEncodeParamRef(e *zzEncoder, v *admissionregistrationv1.ParamRef) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("parameterNotFoundAction", v.ParameterNotFoundAction != nil),
+		*zzOrZero(v.ParameterNotFoundAction))
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+	zzEncodeLabelSelector(e.member("selector", v.Selector != nil), v.Selector)
+	zzEncodeText(e.member("namespace", v.Namespace != ""), v.Namespace)
+	e.end(start)
+}
+
+func zzEncodeParentReference(e *zzEncoder, v *networkingv1.ParentReference) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+	zzEncodeText(e.member("group", v.Group != ""), v.Group)
+	zzEncodeText(e.member("resource", v.Resource != ""), v.Resource)
+	zzEncodeText(e.member("namespace", v.Namespace != ""), v.Namespace)
+	e.end(start)
+}
+
+func zzEncodePersistentVolume(e *zzEncoder, v *corev1.PersistentVolume) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodePersistentVolumeSpecInPersistentVolume(e.optional("spec", true), &v.Spec, zzNamesNoOtherClaim(v, v))
+	e.end(start)
+}
+
+func zzEncodePersistentVolumeAccessModeList(e *zzEncoder, v []corev1.PersistentVolumeAccessMode) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeText(e.item(), *v)
+	}
+	e.end(start)
+}
+
+func zzEncodePersistentVolumeClaimSpec(e *zzEncoder, v *corev1.PersistentVolumeClaimSpec) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeTypedLocalObjectReference(e.member("dataSource", v.DataSource != nil), v.DataSource)
+	zzEncodeText(e.member("volumeMode", v.VolumeMode != nil && *v.VolumeMode != "Filesystem"), *zzOrZero(v.VolumeMode))
+	zzEncodeText(e.member("volumeName", v.VolumeName != ""), v.VolumeName)
+	zzEncodePersistentVolumeAccessModeList(e.optional("accessModes", len(v.AccessModes) != 0), v.AccessModes)
+	zzEncodeTypedObjectReference(e.member("dataSourceRef", v.DataSourceRef != nil), v.DataSourceRef)
+	zzEncodeText(e.member("storageClassName", v.StorageClassName != nil), *zzOrZero(v.StorageClassName))
+	zzEncodeText(e.member("volumeAttributesClassName", v.VolumeAttributesClassName != nil),
+		*zzOrZero(v.VolumeAttributesClassName))
+	zzEncodeLabelSelector(e.member("selector", v.Selector != nil), v.Selector)
+	zzEncodeVolumeResourceRequirements(e.optional("resources", true), &v.Resources)
+	e.end(start)
+}
+
+func zzEncodePersistentVolumeClaimTemplate(e *zzEncoder, v *corev1.PersistentVolumeClaimTemplate) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodePersistentVolumeClaimSpec(e.optional("spec", true), &v.Spec)
+	zzEncodeObjectMeta(e.optional("metadata", true), &v.ObjectMeta)
+	e.end(start)
+}
+
+func zzEncodePersistentVolumeClaimVolumeSource(e *zzEncoder, v *corev1.PersistentVolumeClaimVolumeSource) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeBool(e.member("readOnly", v.ReadOnly), v.ReadOnly)
+	zzEncodeText(e.member("claimName", v.ClaimName != ""), v.ClaimName)
+	e.end(start)
+}
+
+func zzEncodePersistentVolumeSourceFields(e *zzEncoder, v *corev1.PersistentVolumeSource) {
+	if e == nil {
+		return
+	}
+	zzEncodeFlexPersistentVolumeSource(e.member("flexVolume", v.FlexVolume != nil), v.FlexVolume)
+	zzEncodeVsphereVirtualDiskVolumeSource(e.member("vsphereVolume", v.VsphereVolume != nil), v.VsphereVolume)
+	zzEncodePortworxVolumeSource(e.member("portworxVolume", v.PortworxVolume != nil), v.PortworxVolume)
+	zzEncodeGCEPersistentDiskVolumeSource(e.member("gcePersistentDisk", v.GCEPersistentDisk != nil), v.GCEPersistentDisk)
+	zzEncodeAWSElasticBlockStoreVolumeSource(e.member("awsElasticBlockStore", v.AWSElasticBlockStore != nil),
+		v.AWSElasticBlockStore)
+	zzEncodePhotonPersistentDiskVolumeSource(e.member("photonPersistentDisk", v.PhotonPersistentDisk != nil),
+		v.PhotonPersistentDisk)
+	zzEncodeFCVolumeSource(e.member("fc", v.FC != nil), v.FC)
+	zzEncodeCSIPersistentVolumeSource(e.member("csi", v.CSI != nil), v.CSI)
+	zzEncodeNFSVolumeSource(e.member("nfs", v.NFS != nil), v.NFS)
+	zzEncodeRBDPersistentVolumeSource(e.member("rbd", v.RBD != nil), v.RBD)
+	zzEncodeISCSIPersistentVolumeSource(e.member("iscsi", v.ISCSI != nil), v.ISCSI)
+	zzEncodeLocalVolumeSource(e.member("local", v.Local != nil), v.Local)
+	zzEncodeCephFSPersistentVolumeSource(e.member("cephfs", v.CephFS != nil), v.CephFS)
+	zzEncodeCinderPersistentVolumeSource(e.member("cinder", v.Cinder != nil), v.Cinder)
+	zzEncodeFlockerVolumeSource(e.member("flocker", v.Flocker != nil), v.Flocker)
+	zzEncodeQuobyteVolumeSource(e.member("quobyte", v.Quobyte != nil), v.Quobyte)
+	zzEncodeScaleIOPersistentVolumeSource(e.member("scaleIO", v.ScaleIO != nil), v.ScaleIO)
+	zzEncodeHostPathVolumeSource(e.member("hostPath", v.HostPath != nil), v.HostPath)
+	zzEncodeAzureDiskVolumeSource(e.member("azureDisk", v.AzureDisk != nil), v.AzureDisk)
+	zzEncodeAzureFilePersistentVolumeSource(e.member("azureFile", v.AzureFile != nil), v.AzureFile)
+	zzEncodeGlusterfsPersistentVolumeSource(e.member("glusterfs", v.Glusterfs != nil), v.Glusterfs)
+	zzEncodeStorageOSPersistentVolumeSource(e.member("storageos", v.StorageOS != nil), v.StorageOS)
+}
+
+func zzEncodePersistentVolumeSourceFieldsInPersistentVolume(e *zzEncoder, v *corev1.PersistentVolumeSource) {
+	if e == nil {
+		return
+	}
+	zzEncodeFlexPersistentVolumeSource(e.member("flexVolume", v.FlexVolume != nil), v.FlexVolume)
+	zzEncodeVsphereVirtualDiskVolumeSource(e.member("vsphereVolume", v.VsphereVolume != nil), v.VsphereVolume)
+	zzEncodePortworxVolumeSource(e.member("portworxVolume", v.PortworxVolume != nil), v.PortworxVolume)
+	zzEncodeGCEPersistentDiskVolumeSource(e.member("gcePersistentDisk", v.GCEPersistentDisk != nil), v.GCEPersistentDisk)
+	zzEncodeAWSElasticBlockStoreVolumeSource(e.member("awsElasticBlockStore", v.AWSElasticBlockStore != nil),
+		v.AWSElasticBlockStore)
+	zzEncodePhotonPersistentDiskVolumeSource(e.member("photonPersistentDisk", v.PhotonPersistentDisk != nil),
+		v.PhotonPersistentDisk)
+	zzEncodeFCVolumeSource(e.member("fc", v.FC != nil), v.FC)
+	zzEncodeCSIPersistentVolumeSource(e.member("csi", v.CSI != nil), v.CSI)
+	zzEncodeNFSVolumeSource(e.member("nfs", v.NFS != nil), v.NFS)
+	zzEncodeRBDPersistentVolumeSource(e.member("rbd", v.RBD != nil), v.RBD)
+	zzEncodeISCSIPersistentVolumeSource(e.member("iscsi", v.ISCSI != nil), v.ISCSI)
+	zzEncodeLocalVolumeSource(e.member("local", v.Local != nil), v.Local)
+	zzEncodeCephFSPersistentVolumeSource(e.member("cephfs", v.CephFS != nil), v.CephFS)
+	zzEncodeCinderPersistentVolumeSource(e.member("cinder", v.Cinder != nil), v.Cinder)
+	zzEncodeFlockerVolumeSource(e.member("flocker", v.Flocker != nil), v.Flocker)
+	zzEncodeQuobyteVolumeSource(e.member("quobyte", v.Quobyte != nil), v.Quobyte)
+	zzEncodeScaleIOPersistentVolumeSource(e.member("scaleIO", v.ScaleIO != nil), v.ScaleIO)
+	zzEncodeHostPathVolumeSourceInPersistentVolumeSource(e.member("hostPath", v.HostPath != nil), v.HostPath)
+	zzEncodeAzureDiskVolumeSource(e.member("azureDisk", v.AzureDisk != nil), v.AzureDisk)
+	zzEncodeAzureFilePersistentVolumeSource(e.member("azureFile", v.AzureFile != nil), v.AzureFile)
+	zzEncodeGlusterfsPersistentVolumeSource(e.member("glusterfs", v.Glusterfs != nil), v.Glusterfs)
+	zzEncodeStorageOSPersistentVolumeSource(e.member("storageos", v.StorageOS != nil), v.StorageOS)
+}
+
+func zzEncodePersistentVolumeSpec(e *zzEncoder, v *corev1.PersistentVolumeSpec) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodePersistentVolumeSourceFields(e, &v.PersistentVolumeSource)
+	zzEncodeText(e.member("volumeMode", v.VolumeMode != nil), *zzOrZero(v.VolumeMode))
+	zzEncodePersistentVolumeAccessModeList(e.optional("accessModes", len(v.AccessModes) != 0), v.AccessModes)
+	zzEncodeStringList(e.optional("mountOptions", len(v.MountOptions) != 0), v.MountOptions)
+	zzEncodeVolumeNodeAffinity(e.member("nodeAffinity", v.NodeAffinity != nil), v.NodeAffinity)
+	zzEncodeText(e.member("storageClassName", v.StorageClassName != ""), v.StorageClassName)
+	zzEncodeText(e.member("volumeAttributesClassName", v.VolumeAttributesClassName != nil),
+		*zzOrZero(v.VolumeAttributesClassName))
+	zzEncodeText(e.member("persistentVolumeReclaimPolicy", v.PersistentVolumeReclaimPolicy != ""),
+		v.PersistentVolumeReclaimPolicy)
+	zzEncodeResourceList(e.optional("capacity", len(v.Capacity) != 0), v.Capacity)
+	zzEncodeObjectReference(e.member("claimRef", v.ClaimRef != nil), v.ClaimRef)
+	e.endSorted(start)
+}
+
+func zzEncodePersistentVolumeSpecInPersistentVolume(e *zzEncoder, v *corev1.PersistentVolumeSpec,
+	ifNamesNoOtherClaim bool) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodePersistentVolumeSourceFieldsInPersistentVolume(e, &v.PersistentVolumeSource)
+	zzEncodeText(e.member("volumeMode", v.VolumeMode != nil && *v.VolumeMode != "Filesystem"), *zzOrZero(v.VolumeMode))
+	zzEncodePersistentVolumeAccessModeList(e.optional("accessModes", len(v.AccessModes) != 0), v.AccessModes)
+	zzEncodeStringList(e.optional("mountOptions", len(v.MountOptions) != 0), v.MountOptions)
+	zzEncodeVolumeNodeAffinity(e.member("nodeAffinity", v.NodeAffinity != nil), v.NodeAffinity)
+	zzEncodeText(e.member("storageClassName", v.StorageClassName != ""), v.StorageClassName)
+	zzEncodeText(e.member("volumeAttributesClassName", v.VolumeAttributesClassName != nil),
+		*zzOrZero(v.VolumeAttributesClassName))
+	zzEncodeText(e.member("persistentVolumeReclaimPolicy", v.PersistentVolumeReclaimPolicy != "" &&
+		v.PersistentVolumeReclaimPolicy != "Retain"), v.PersistentVolumeReclaimPolicy)
+	zzEncodeResourceList(e.optional("capacity", len(v.Capacity) != 0), v.Capacity)
+	zzEncodeObjectReference(e.member("claimRef", v.ClaimRef != nil), v.ClaimRef)
+	e.endSorted(start)
+}
+
+func zzEncodePhotonPersistentDiskVolumeSource(e *zzEncoder, v *corev1.PhotonPersistentDiskVolumeSource) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("pdID", v.PdID != ""), v.PdID)
+	zzEncodeText(e.member("fsType", v.FSType != ""), v.FSType)
+	e.end(start)
+}
+
+func zzEncodePodAffinity(e *zzEncoder, v *corev1.PodAffinity) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodePodAffinityTermList(e.optional("requiredDuringSchedulingIgnoredDuringExecution",
+		len(v.RequiredDuringSchedulingIgnoredDuringExecution) != 0), v.RequiredDuringSchedulingIgnoredDuringExecution)
+	zzEncodeWeightedPodAffinityTermList(e.optional("preferredDuringSchedulingIgnoredDuringExecution",
+		len(v.PreferredDuringSchedulingIgnoredDuringExecution) != 0), v.PreferredDuringSchedulingIgnoredDuringExecution)
+	e.end(start)
+}
+
+func zzEncodePodAffinityTerm(e *zzEncoder, v *corev1.PodAffinityTerm) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeStringList(e.optional("namespaces", len(v.Namespaces) != 0), v.Namespaces)
+	zzEncodeText(e.member("topologyKey", v.TopologyKey != ""), v.TopologyKey)
+	zzEncodeLabelSelector(e.member("labelSelector", v.LabelSelector != nil), v.LabelSelector)
+	zzEncodeStringList(e.optional("matchLabelKeys", len(v.MatchLabelKeys) != 0), v.MatchLabelKeys)
+	zzEncodeStringList(e.optional("mismatchLabelKeys", len(v.MismatchLabelKeys) != 0), v.MismatchLabelKeys)
+	zzEncodeLabelSelector(e.member("namespaceSelector", v.NamespaceSelector != nil), v.NamespaceSelector)
+	e.end(start)
+}
+
+func zzEncodePodAffinityTermList(e *zzEncoder, v []corev1.PodAffinityTerm) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodePodAffinityTerm(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodePodAntiAffinity(e *zzEncoder, v *corev1.PodAntiAffinity) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodePodAffinityTermList(e.optional("requiredDuringSchedulingIgnoredDuringExecution",
+		len(v.RequiredDuringSchedulingIgnoredDuringExecution) != 0), v.RequiredDuringSchedulingIgnoredDuringExecution)
+	zzEncodeWeightedPodAffinityTermList(e.optional("preferredDuringSchedulingIgnoredDuringExecution",
+		len(v.PreferredDuringSchedulingIgnoredDuringExecution) != 0), v.PreferredDuringSchedulingIgnoredDuringExecution)
+	e.end(start)
+}
+
+func zzEncodePodCertificateProjection(e *zzEncoder, v *corev1.PodCertificateProjection) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("signerName", v.SignerName != ""), v.SignerName)
+	zzEncodeStringMap(e.optional("userAnnotations", len(v.UserAnnotations) != 0), v.UserAnnotations)
+	zzEncodeText(e.member("certificateChainPath", v.CertificateChainPath != ""), v.CertificateChainPath)
+	zzEncodeText(e.member("credentialBundlePath", v.CredentialBundlePath != ""), v.CredentialBundlePath)
+	zzEncodeInt(e.member("maxExpirationSeconds", v.MaxExpirationSeconds != nil), *zzOrZero(v.MaxExpirationSeconds))
+	zzEncodeInt(e.member("user", v.User != nil), *zzOrZero(v.User))
+	zzEncodeText(e.member("keyPath", v.KeyPath != ""), v.KeyPath)
+	zzEncodeText(e.member("keyType", v.KeyType != ""), v.KeyType)
+	e.end(start)
+}
+
+func zzEncodePodCertificateRequest(e *zzEncoder, v *certificatesv1.PodCertificateRequest) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodePodCertificateRequestSpec(e.optional("spec", true), &v.Spec)
+	e.end(start)
+}
+
+func zzEncodePodCertificateRequestSpec(e *zzEncoder, v *certificatesv1.PodCertificateRequestSpec) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("signerName", v.SignerName != ""), v.SignerName)
+	zzEncodeText(e.member("serviceAccountUID", v.ServiceAccountUID != ""), v.ServiceAccountUID)
+	zzEncodeText(e.member("stubPKCS10Request", !zzEqualBytes(v.StubPKCS10Request, *new([]byte))), v.StubPKCS10Request)
+	zzEncodeText(e.member("serviceAccountName", v.ServiceAccountName != ""), v.ServiceAccountName)
+	zzEncodeInt(e.member("maxExpirationSeconds", v.MaxExpirationSeconds != nil && *v.MaxExpirationSeconds != 86400),
+		*zzOrZero(v.MaxExpirationSeconds))
+	zzEncodeStringMap(e.optional("unverifiedUserAnnotations", len(v.UnverifiedUserAnnotations) != 0),
+		v.UnverifiedUserAnnotations)
+	zzEncodeText(e.member("podUID", v.PodUID != ""), v.PodUID)
+	zzEncodeText(e.member("nodeUID", v.NodeUID != ""), v.NodeUID)
+	zzEncodeText(e.member("podName", v.PodName != ""), v.PodName)
+	zzEncodeText(e.member("nodeName", v.NodeName != ""), v.NodeName)
+	e.end(start)
+}
+
+func zzEncodePodDNSConfig(e *zzEncoder, v *corev1.PodDNSConfig) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeStringList(e.optional("nameservers", len(v.Nameservers) != 0), v.Nameservers)
+	zzEncodePodDNSConfigOptionList(e.optional("options", len(v.Options) != 0), v.Options)
+	zzEncodeStringList(e.optional("searches", len(v.Searches) != 0), v.Searches)
+	e.end(start)
+}
+
+func zzEncodePodDNSConfigOption(e *zzEncoder, v *corev1.PodDNSConfigOption) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+	zzEncodeText(e.member("value", v.Value != nil), *zzOrZero(v.Value))
+	e.end(start)
+}
+
+func zzEncodePodDNSConfigOptionList(e *zzEncoder, v []corev1.PodDNSConfigOption) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodePodDNSConfigOption(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodePodOS(e *zzEncoder, v *corev1.PodOS) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+	e.end(start)
+}
+
+func zzEncodePodReadinessGate(e *zzEncoder, v *corev1.PodReadinessGate) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("conditionType", v.ConditionType != ""), v.ConditionType)
+	e.end(start)
+}
+
+func zzEncodePodReadinessGateList(e *zzEncoder, v []corev1.PodReadinessGate) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodePodReadinessGate(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodePodResourceClaim(e *zzEncoder, v *corev1.PodResourceClaim) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("resourceClaimName", v.ResourceClaimName != nil), *zzOrZero(v.ResourceClaimName))
+	zzEncodeText(e.member("resourceClaimTemplateName", v.ResourceClaimTemplateName != nil),
+		*zzOrZero(v.ResourceClaimTemplateName))
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+	e.end(start)
+}
+
+func zzEncodePodResourceClaimList(e *zzEncoder, v []corev1.PodResourceClaim) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodePodResourceClaim(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodePodSchedulingGate(e *zzEncoder, v *corev1.PodSchedulingGate) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+	e.end(start)
+}
+
+func zzEncodePodSchedulingGateList(e *zzEncoder, v []corev1.PodSchedulingGate) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodePodSchedulingGate(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodePodSchedulingGroup(e *zzEncoder, v *corev1.PodSchedulingGroup) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("podGroupName", v.PodGroupName != nil), *zzOrZero(v.PodGroupName))
+	e.end(start)
+}
+
+func zzEncodePodSecurityContext(e *zzEncoder, v *corev1.PodSecurityContext) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeInt(e.member("runAsGroup", v.RunAsGroup != nil), *zzOrZero(v.RunAsGroup))
+	zzEncodeBool(e.member("runAsNonRoot", v.RunAsNonRoot != nil), *zzOrZero(v.RunAsNonRoot))
+	zzEncodeSELinuxOptions(e.member("seLinuxOptions", v.SELinuxOptions != nil), v.SELinuxOptions)
+	zzEncodeSeccompProfile(e.member("seccompProfile", v.SeccompProfile != nil), v.SeccompProfile)
+	zzEncodeWindowsSecurityContextOptions(e.member("windowsOptions", v.WindowsOptions != nil), v.WindowsOptions)
+	zzEncodeAppArmorProfile(e.member("appArmorProfile", v.AppArmorProfile != nil), v.AppArmorProfile)
+	zzEncodeInt64List(e.optional("supplementalGroups", len(v.SupplementalGroups) != 0), v.SupplementalGroups)
+	zzEncodeText(e.member("fsGroupChangePolicy", v.FSGroupChangePolicy != nil), *zzOrZero(v.FSGroupChangePolicy))
+	zzEncodeText(e.member("seLinuxChangePolicy", v.SELinuxChangePolicy != nil), *zzOrZero(v.SELinuxChangePolicy))
+	zzEncodeText(e.member("supplementalGroupsPolicy", v.SupplementalGroupsPolicy != nil),
+		*zzOrZero(v.SupplementalGroupsPolicy))
+	zzEncodeInt(e.member("fsGroup", v.FSGroup != nil), *zzOrZero(v.FSGroup))
+	zzEncodeSysctlList(e.optional("sysctls", len(v.Sysctls) != 0), v.Sysctls)
+	zzEncodeInt(e.member("runAsUser", v.RunAsUser != nil), *zzOrZero(v.RunAsUser))
+	e.end(start)
+}
+
+func zzEncodePodSpec(e *zzEncoder, v *corev1.PodSpec) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeContainerList(e.optional("containers", len(v.Containers) != 0), v.Containers)
+	zzEncodeHostAliasList(e.optional("hostAliases", len(v.HostAliases) != 0), v.HostAliases)
+	zzEncodeBool(e.member("hostNetwork", v.HostNetwork), v.HostNetwork)
+	zzEncodeTolerationList(e.optional("tolerations", len(v.Tolerations) != 0), v.Tolerations)
+	zzEncodeStringMap(e.optional("nodeSelector", len(v.NodeSelector) != 0), v.NodeSelector)
+	zzEncodeText(e.member("restartPolicy", v.RestartPolicy != "" && v.RestartPolicy != "Always"), v.RestartPolicy)
+	zzEncodeText(e.member("schedulerName", v.SchedulerName != "" && v.SchedulerName != "default-scheduler"),
+		v.SchedulerName)
+	zzEncodeContainerList(e.optional("initContainers", len(v.InitContainers) != 0), v.InitContainers)
+	zzEncodePodReadinessGateList(e.optional("readinessGates", len(v.ReadinessGates) != 0), v.ReadinessGates)
+	zzEncodePodResourceClaimList(e.optional("resourceClaims", len(v.ResourceClaims) != 0), v.ResourceClaims)
+	zzEncodePodSchedulingGateList(e.optional("schedulingGates", len(v.SchedulingGates) != 0), v.SchedulingGates)
+	zzEncodePodSchedulingGroup(e.member("schedulingGroup", v.SchedulingGroup != nil), v.SchedulingGroup)
+	zzEncodePodSecurityContext(e.member("securityContext", v.SecurityContext != nil &&
+		!zzEqualPtr(v.SecurityContext, zzDefaultPodSpecSecurityContext, zzEqualPodSecurityContext)), v.SecurityContext)
+	zzEncodeText(e.member("hostnameOverride", v.HostnameOverride != nil), *zzOrZero(v.HostnameOverride))
+	zzEncodeLocalObjectReferenceList(e.optional("imagePullSecrets", len(v.ImagePullSecrets) != 0), v.ImagePullSecrets)
+	zzEncodeText(e.member("preemptionPolicy", v.PreemptionPolicy != nil), *zzOrZero(v.PreemptionPolicy))
+	zzEncodeText(e.member("runtimeClassName", v.RuntimeClassName != nil), *zzOrZero(v.RuntimeClassName))
+	zzEncodeText(e.member("priorityClassName", v.PriorityClassName != ""), v.PriorityClassName)
+	zzEncodeBool(e.member("setHostnameAsFQDN", v.SetHostnameAsFQDN != nil), *zzOrZero(v.SetHostnameAsFQDN))
+	zzEncodeBool(e.member("enableServiceLinks", v.EnableServiceLinks != nil), *zzOrZero(v.EnableServiceLinks))
+	zzEncodeEvictionResponderList(e.optional("evictionResponders", len(v.EvictionResponders) != 0), v.EvictionResponders)
+	zzEncodeText(e.member("serviceAccountName", zzServiceAccountOf(v) != ""), zzServiceAccountOf(v))
+	zzEncodeEphemeralContainerList(e.optional("ephemeralContainers", len(v.EphemeralContainers) != 0),
+		v.EphemeralContainers)
+	zzEncodeInt(e.member("activeDeadlineSeconds", v.ActiveDeadlineSeconds != nil), *zzOrZero(v.ActiveDeadlineSeconds))
+	zzEncodeBool(e.member("shareProcessNamespace", v.ShareProcessNamespace != nil), *zzOrZero(v.ShareProcessNamespace))
+	zzEncodeTopologySpreadConstraintList(e.optional("topologySpreadConstraints", len(v.TopologySpreadConstraints) != 0),
+		v.TopologySpreadConstraints)
+	zzEncodeBool(e.member("automountServiceAccountToken", v.AutomountServiceAccountToken != nil),
+		*zzOrZero(v.AutomountServiceAccountToken))
+	zzEncodeInt(e.member("terminationGracePeriodSeconds", v.TerminationGracePeriodSeconds != nil &&
+		*v.TerminationGracePeriodSeconds != 30), *zzOrZero(v.TerminationGracePeriodSeconds))
+	zzEncodePodOS(e.member("os", v.OS != nil), v.OS)
+	zzEncodeBool(e.member("hostIPC", v.HostIPC), v.HostIPC)
+	zzEncodeBool(e.member("hostPID", v.HostPID), v.HostPID)
+	zzEncodeVolumeList(e.optional("volumes", len(v.Volumes) != 0), v.Volumes)
+	zzEncodeAffinity(e.member("affinity", v.Affinity != nil), v.Affinity)
+	zzEncodeText(e.member("hostname", v.Hostname != ""), v.Hostname)
+	zzEncodeText(e.member("nodeName", v.NodeName != ""), v.NodeName)
+	zzEncodeResourceList(e.optional("overhead", len(v.Overhead) != 0), v.Overhead)
+	zzEncodeInt(e.member("priority", v.Priority != nil), *zzOrZero(v.Priority))
+	zzEncodePodDNSConfig(e.member("dnsConfig", v.DNSConfig != nil), v.DNSConfig)
+	zzEncodeText(e.member("dnsPolicy", v.DNSPolicy != "" && v.DNSPolicy != "ClusterFirst"), v.DNSPolicy)
+	zzEncodeBool(e.member("hostUsers", v.HostUsers != nil), *zzOrZero(v.HostUsers))
+	zzEncodeResourceRequirements(e.member("resources", v.Resources != nil), v.Resources)
+	zzEncodeText(e.member("subdomain", v.Subdomain != ""), v.Subdomain)
+	e.end(start)
+}
+
+func zzEncodePodTemplate(e *zzEncoder, v *corev1.PodTemplate) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodePodTemplateSpec(e.optional("template", true), &v.Template)
+	e.end(start)
+}
+
+func zzEncodePodTemplateSpec(e *zzEncoder, v *corev1.PodTemplateSpec) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodePodSpec(e.optional("spec", true), &v.Spec)
+	zzEncodeObjectMetaInPodTemplateSpec(e.optional("metadata", true), &v.ObjectMeta)
+	e.end(start)
+}
+
+func zzEncodePolicyRulesWithSubjects(e *zzEncoder, v *flowcontrolv1.PolicyRulesWithSubjects) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeResourcePolicyRuleList(e.optional("resourceRules", len(v.ResourceRules) != 0), v.ResourceRules)
+	zzEncodeNonResourcePolicyRuleList(e.optional("nonResourceRules", len(v.NonResourceRules) != 0), v.NonResourceRules)
+	zzEncodeSubjectList(e.optional("subjects", len(v.Subjects) != 0), v.Subjects)
+	e.end(start)
+}
+
+func zzEncodePolicyRulesWithSubjectsList(e *zzEncoder, v []flowcontrolv1.PolicyRulesWithSubjects) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodePolicyRulesWithSubjects(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodePortworxVolumeSource(e *zzEncoder, v *corev1.PortworxVolumeSource) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("fsType", v.FSType != ""), v.FSType)
+	zzEncodeBool(e.member("readOnly", v.ReadOnly), v.ReadOnly)
+	zzEncodeText(e.member("volumeID", v.VolumeID != ""), v.VolumeID)
+	e.end(start)
+}
+
+func zzEncodePreferredSchedulingTerm(e *zzEncoder, v *corev1.PreferredSchedulingTerm) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeNodeSelectorTerm(e.optional("preference", true), &v.Preference)
+	zzEncodeInt(e.member("weight", v.Weight != 0), v.Weight)
+	e.end(start)
+}
+
+func zzEncodePreferredSchedulingTermList(e *zzEncoder, v []corev1.PreferredSchedulingTerm) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodePreferredSchedulingTerm(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodePriorityLevelConfiguration(e *zzEncoder, v *flowcontrolv1.PriorityLevelConfiguration) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodePriorityLevelConfigurationSpec(e.optional("spec", true), &v.Spec)
+	e.end(start)
+}
+
+func zzEncodePriorityLevelConfigurationReference(e *zzEncoder, v *flowcontrolv1.PriorityLevelConfigurationReference) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+	e.end(start)
+}
+
+func zzEncodePriorityLevelConfigurationSpec(e *zzEncoder, v *flowcontrolv1.PriorityLevelConfigurationSpec) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("type", v.Type != ""), v.Type)
+	zzEncodeExemptPriorityLevelConfiguration(e.member("exempt", v.Exempt != nil), v.Exempt)
+	zzEncodeLimitedPriorityLevelConfiguration(e.member("limited", v.Limited != nil), v.Limited)
+	e.end(start)
+}
+
+func zzEncodeProbe(e *zzEncoder, v *corev1.Probe) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeProbeHandlerFields(e, &v.ProbeHandler)
+	zzEncodeInt(e.member("periodSeconds", v.PeriodSeconds != 0 && v.PeriodSeconds != 10), v.PeriodSeconds)
+	zzEncodeInt(e.member("timeoutSeconds", v.TimeoutSeconds != 0 && v.TimeoutSeconds != 1), v.TimeoutSeconds)
+	zzEncodeInt(e.member("failureThreshold", v.FailureThreshold != 0 && v.FailureThreshold != 3), v.FailureThreshold)
+	zzEncodeInt(e.member("successThreshold", v.SuccessThreshold != 0 && v.SuccessThreshold != 1), v.SuccessThreshold)
+	zzEncodeInt(e.member("initialDelaySeconds", v.InitialDelaySeconds != 0), v.InitialDelaySeconds)
+	zzEncodeInt(e.member("terminationGracePeriodSeconds", v.TerminationGracePeriodSeconds != nil),
+		*zzOrZero(v.TerminationGracePeriodSeconds))
+	e.endSorted(start)
+}
+
+func zzEncodeProbeHandlerFields(e *zzEncoder, v *corev1.ProbeHandler) {
+	if e == nil {
+		return
+	}
+	zzEncodeExecAction(e.member("exec", v.Exec != nil), v.Exec)
+	zzEncodeGRPCAction(e.member("grpc", v.GRPC != nil), v.GRPC)
+	zzEncodeHTTPGetAction(e.member("httpGet", v.HTTPGet != nil), v.HTTPGet)
+	zzEncodeTCPSocketAction(e.member("tcpSocket", v.TCPSocket != nil), v.TCPSocket)
+}
+
+func zzEncodeProjectedVolumeSource(e *zzEncoder, v *corev1.ProjectedVolumeSource) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeInt(e.member("defaultMode", v.DefaultMode != nil && *v.DefaultMode != 420), *zzOrZero(v.DefaultMode))
+	zzEncodeInt(e.member("defaultUser", v.DefaultUser != nil), *zzOrZero(v.DefaultUser))
+	zzEncodeVolumeProjectionList(e.optional("sources", len(v.Sources) != 0), v.Sources)
+	e.end(start)
+}
+
+func zzEncodeQuantityList(e *zzEncoder, v []resource.Quantity) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeQuantity(e.item(), *v)
+	}
+	e.end(start)
+}
+
+func zzEncodeQuantityMap(e *zzEncoder, v map[resourcev1.QualifiedName]resource.Quantity) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	for key, value := range v {
+		v := &value
+		zzEncodeQuantity(e.member(string(key), true), *v)
+	}
+	e.endSorted(start)
+}
+
+func zzEncodeQueuingConfiguration(e *zzEncoder, v *flowcontrolv1.QueuingConfiguration) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeInt(e.member("queueLengthLimit", v.QueueLengthLimit != 0 && v.QueueLengthLimit != 50), v.QueueLengthLimit)
+	zzEncodeInt(e.member("queues", v.Queues != 0 && v.Queues != 64), v.Queues)
+	zzEncodeInt(e.member("handSize", v.HandSize != 0 && v.HandSize != 8), v.HandSize)
+	e.end(start)
+}
+
+func zzEncodeQuobyteVolumeSource(e *zzEncoder, v *corev1.QuobyteVolumeSource) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("user", v.User != ""), v.User)
+	zzEncodeText(e.member("group", v.Group != ""), v.Group)
+	zzEncodeText(e.member("tenant", v.Tenant != ""), v.Tenant)
+	zzEncodeText(e.member("volume", v.Volume != ""), v.Volume)
+	zzEncodeBool(e.member("readOnly", v.ReadOnly), v.ReadOnly)
+	zzEncodeText(e.member("registry", v.Registry != ""), v.Registry)
+	e.end(start)
+}
+
+func zzEncodeRBDPersistentVolumeSource(e *zzEncoder, v *corev1.RBDPersistentVolumeSource) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("pool", v.RBDPool != "" && v.RBDPool != "rbd"), v.RBDPool)
+	zzEncodeText(e.member("user", v.RadosUser != "" && v.RadosUser != "admin"), v.RadosUser)
+	zzEncodeText(e.member("image", v.RBDImage != ""), v.RBDImage)
+	zzEncodeText(e.member("fsType", v.FSType != ""), v.FSType)
+	zzEncodeText(e.member("keyring", v.Keyring != "" && v.Keyring != "/etc/ceph/keyring"), v.Keyring)
+	zzEncodeStringList(e.optional("monitors", len(v.CephMonitors) != 0), v.CephMonitors)
+	zzEncodeBool(e.member("readOnly", v.ReadOnly), v.ReadOnly)
+	zzEncodeSecretReference(e.member("secretRef", v.SecretRef != nil), v.SecretRef)
+	e.end(start)
+}
+
+func zzEncodeRBDVolumeSource(e *zzEncoder, v *corev1.RBDVolumeSource) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("pool", v.RBDPool != "" && v.RBDPool != "rbd"), v.RBDPool)
+	zzEncodeText(e.member("user", v.RadosUser != "" && v.RadosUser != "admin"), v.RadosUser)
+	zzEncodeText(e.member("image", v.RBDImage != ""), v.RBDImage)
+	zzEncodeText(e.member("fsType", v.FSType != ""), v.FSType)
+	zzEncodeText(e.member("keyring", v.Keyring != "" && v.Keyring != "/etc/ceph/keyring"), v.Keyring)
+	zzEncodeStringList(e.optional("monitors", len(v.CephMonitors) != 0), v.CephMonitors)
+	zzEncodeBool(e.member("readOnly", v.ReadOnly), v.ReadOnly)
+	zzEncodeLocalObjectReference(e.member("secretRef", v.SecretRef != nil), v.SecretRef)
+	e.end(start)
+}
+
+func zzEncodeReplicaSet(e *zzEncoder, v *appsv1.ReplicaSet) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeReplicaSetSpec(e.optional("spec", true), &v.Spec)
+	e.end(start)
+}
+
+func zzEncodeReplicaSetSpec(e *zzEncoder, v *appsv1.ReplicaSetSpec) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeInt(e.member("minReadySeconds", v.MinReadySeconds != 0), v.MinReadySeconds)
+	zzEncodeInt(e.member("replicas", v.Replicas != nil && *v.Replicas != 1), *zzOrZero(v.Replicas))
+	zzEncodeLabelSelector(e.member("selector", v.Selector != nil), v.Selector)
+	zzEncodePodTemplateSpec(e.optional("template", true), &v.Template)
+	e.end(start)
+}
+
+func zzEncodeReplicationController(e *zzEncoder, v *corev1.ReplicationController) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeReplicationControllerSpec(e.optional("spec", true), &v.Spec)
+	e.end(start)
+}
+
+func zzEncodeReplicationControllerSpec(e *zzEncoder, v *corev1.ReplicationControllerSpec) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeInt(e.member("minReadySeconds", v.MinReadySeconds != 0), v.MinReadySeconds)
+	zzEncodeInt(e.member("replicas", v.Replicas != nil && *v.Replicas != 1), *zzOrZero(v.Replicas))
+	zzEncodeStringMap(e.member("selector", len(v.Selector) != 0 && !zzEqualValueMap(v.Selector, zzTemplateLabels(v))),
+		v.Selector)
+	zzEncodePodTemplateSpec(e.member("template", v.Template != nil), v.Template)
+	e.end(start)
+}
+
+func zzEncodeResourceClaim(e *zzEncoder, v *corev1.ResourceClaim) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+	zzEncodeText(e.member("request", v.Request != ""), v.Request)
+	e.end(start)
+}
+
+func zzEncodeResourceClaimList(e *zzEncoder, v []corev1.ResourceClaim) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeResourceClaim(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeResourceClaimObject(e *zzEncoder, v *resourcev1.ResourceClaim) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeResourceClaimSpec(e.optional("spec", true), &v.Spec)
+	e.end(start)
+}
+
+func zzEncodeResourceClaimSpec(e *zzEncoder, v *resourcev1.ResourceClaimSpec) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeDeviceClaim(e.optional("devices", true), &v.Devices)
+	e.end(start)
+}
+
+func zzEncodeResourceClaimTemplate(e *zzEncoder, v *resourcev1.ResourceClaimTemplate) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeResourceClaimTemplateSpec(e.optional("spec", true), &v.Spec)
+	e.end(start)
+}
+
+func zzEncodeResourceClaimTemplateSpec(e *zzEncoder, v *resourcev1.ResourceClaimTemplateSpec) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeResourceClaimSpec(e.optional("spec", true), &v.Spec)
+	zzEncodeObjectMeta(e.optional("metadata", true), &v.ObjectMeta)
+	e.end(start)
+}
+
+func zzEncodeResourceFieldSelector(e *zzEncoder, v *corev1.ResourceFieldSelector) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("containerName", v.ContainerName != ""), v.ContainerName)
+	zzEncodeQuantity(e.member("divisor", !zzEqualQuantity(v.Divisor, *new(resource.Quantity))), v.Divisor)
+	zzEncodeText(e.member("resource", v.Resource != ""), v.Resource)
+	e.end(start)
+}
+
+func zzEncodeResourceList(e *zzEncoder, v corev1.ResourceList) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	for key, value := range v {
+		v := &value
+		zzEncodeQuantity(e.member(string(key), true), *zzPtr(zzRoundedUp(v)))
+	}
+	e.endSorted(start)
+}
+
+func zzEncodeResourcePolicyRule(e *zzEncoder, v *flowcontrolv1.ResourcePolicyRule) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeStringList(e.optional("namespaces", len(v.Namespaces) != 0), v.Namespaces)
+	zzEncodeBool(e.member("clusterScope", v.ClusterScope), v.ClusterScope)
+	zzEncodeStringList(e.optional("verbs", len(v.Verbs) != 0), v.Verbs)
+	zzEncodeStringList(e.optional("apiGroups", len(v.APIGroups) != 0), v.APIGroups)
+	zzEncodeStringList(e.optional("resources", len(v.Resources) != 0), v.Resources)
+	e.end(start)
+}
+
+func zzEncodeResourcePolicyRuleList(e *zzEncoder, v []flowcontrolv1.ResourcePolicyRule) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeResourcePolicyRule(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeResourcePool(e *zzEncoder, v *resourcev1.ResourcePool) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeInt(e.member("generation", v.Generation != 0), v.Generation)
+	zzEncodeInt(e.member("resourceSliceCount", v.ResourceSliceCount != 0), v.ResourceSliceCount)
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+	e.end(start)
+}
+
+func zzEncodeResourceRequirements(e *zzEncoder, v *corev1.ResourceRequirements) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeResourceClaimList(e.optional("claims", len(v.Claims) != 0), v.Claims)
+	zzEncodeResourceList(e.optional("limits", len(v.Limits) != 0), v.Limits)
+	zzEncodeResourceList(e.optional("requests", len(v.Requests) != 0), v.Requests)
+	e.end(start)
+}
+
+func zzEncodeResourceSlice(e *zzEncoder, v *resourcev1.ResourceSlice) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeResourceSliceSpec(e.optional("spec", true), &v.Spec)
+	e.end(start)
+}
+
+func zzEncodeResourceSliceSpec(e *zzEncoder, v *resourcev1.ResourceSliceSpec) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeNodeSelector(e.member("nodeSelector", v.NodeSelector != nil), v.NodeSelector)
+	zzEncodeCounterSetList(e.optional("sharedCounters", len(v.SharedCounters) != 0), v.SharedCounters)
+	zzEncodeSkipNodeOperationList(e.optional("skipNodeOperations", len(v.SkipNodeOperations) != 0), v.SkipNodeOperations)
+	zzEncodeText(e.member("partitionTypeAttribute", v.PartitionTypeAttribute != nil), *zzOrZero(v.PartitionTypeAttribute))
+	zzEncodeBool(e.member("perDeviceNodeSelection", v.PerDeviceNodeSelection != nil), *zzOrZero(v.PerDeviceNodeSelection))
+	zzEncodeResourcePool(e.optional("pool", true), &v.Pool)
+	zzEncodeText(e.member("driver", v.Driver != ""), v.Driver)
+	zzEncodeDeviceList(e.optional("devices", len(v.Devices) != 0), v.Devices)
+	zzEncodeBool(e.member("allNodes", v.AllNodes != nil), *zzOrZero(v.AllNodes))
+	zzEncodeText(e.member("nodeName", v.NodeName != nil), *zzOrZero(v.NodeName))
+	e.end(start)
+}
+
+func zzEncodeRuleFields(e *zzEncoder, v *admissionregistrationv1.Rule) {
+	if e == nil {
+		return
+	}
+	zzEncodeStringList(e.optional("apiVersions", len(v.APIVersions) != 0), v.APIVersions)
+	zzEncodeText(e.member("scope", v.Scope != nil && *v.Scope != "*"), *zzOrZero(v.Scope))
+	zzEncodeStringList(e.optional("apiGroups", len(v.APIGroups) != 0), v.APIGroups)
+	zzEncodeStringList(e.optional("resources", len(v.Resources) != 0), v.Resources)
+}
+
+func zzEncodeRuleWithOperationsFields(e *zzEncoder, v *admissionregistrationv1.RuleWithOperations) {
+	if e == nil {
+		return
+	}
+	zzEncodeRuleFields(e, &v.Rule)
+	zzEncodeOperationTypeList(e.optional("operations", len(v.Operations) != 0), v.Operations)
+}
+
+func zzEncodeRuntimeClass(e *zzEncoder, v *nodev1.RuntimeClass) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeScheduling(e.member("scheduling", v.Scheduling != nil), v.Scheduling)
+	zzEncodeText(e.member("handler", v.Handler != ""), v.Handler)
+	zzEncodeOverhead(e.member("overhead", v.Overhead != nil), v.Overhead)
+	e.end(start)
+}
+
+func zzEncodeSELinuxOptions(e *zzEncoder, v *corev1.SELinuxOptions) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("role", v.Role != ""), v.Role)
+	zzEncodeText(e.member("type", v.Type != ""), v.Type)
+	zzEncodeText(e.member("user", v.User != ""), v.User)
+	zzEncodeText(e.member("level", v.Level != ""), v.Level)
+	e.end(start)
+}
+
+func zzEncodeScaleIOPersistentVolumeSource(e *zzEncoder, v *corev1.ScaleIOPersistentVolumeSource) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeBool(e.member("sslEnabled", v.SSLEnabled), v.SSLEnabled)
+	zzEncodeText(e.member("volumeName", v.VolumeName != ""), v.VolumeName)
+	zzEncodeText(e.member("storageMode", v.StorageMode != "" && v.StorageMode != "ThinProvisioned"), v.StorageMode)
+	zzEncodeText(e.member("storagePool", v.StoragePool != ""), v.StoragePool)
+	zzEncodeText(e.member("protectionDomain", v.ProtectionDomain != ""), v.ProtectionDomain)
+	zzEncodeText(e.member("fsType", v.FSType != "" && v.FSType != "xfs"), v.FSType)
+	zzEncodeText(e.member("system", v.System != ""), v.System)
+	zzEncodeText(e.member("gateway", v.Gateway != ""), v.Gateway)
+	zzEncodeBool(e.member("readOnly", v.ReadOnly), v.ReadOnly)
+	zzEncodeSecretReference(e.member("secretRef", v.SecretRef != nil), v.SecretRef)
+	e.end(start)
+}
+
+func zzEncodeScaleIOVolumeSource(e *zzEncoder, v *corev1.ScaleIOVolumeSource) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeBool(e.member("sslEnabled", v.SSLEnabled), v.SSLEnabled)
+	zzEncodeText(e.member("volumeName", v.VolumeName != ""), v.VolumeName)
+	zzEncodeText(e.member("storageMode", v.StorageMode != "" && v.StorageMode != "ThinProvisioned"), v.StorageMode)
+	zzEncodeText(e.member("storagePool", v.StoragePool != ""), v.StoragePool)
+	zzEncodeText(e.member("protectionDomain", v.ProtectionDomain != ""), v.ProtectionDomain)
+	zzEncodeText(e.member("fsType", v.FSType != "" && v.FSType != "xfs"), v.FSType)
+	zzEncodeText(e.member("system", v.System != ""), v.System)
+	zzEncodeText(e.member("gateway", v.Gateway != ""), v.Gateway)
+	zzEncodeBool(e.member("readOnly", v.ReadOnly), v.ReadOnly)
+	zzEncodeLocalObjectReference(e.member("secretRef", v.SecretRef != nil), v.SecretRef)
+	e.end(start)
+}
+
+func zzEncodeScheduling(e *zzEncoder, v *nodev1.Scheduling) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeTolerationList(e.optional("tolerations", len(v.Tolerations) != 0), v.Tolerations)
+	zzEncodeStringMap(e.optional("nodeSelector", len(v.NodeSelector) != 0), v.NodeSelector)
+	e.end(start)
+}
+
+func zzEncodeSeccompProfile(e *zzEncoder, v *corev1.SeccompProfile) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("localhostProfile", v.LocalhostProfile != nil), *zzOrZero(v.LocalhostProfile))
+	zzEncodeText(e.member("type", v.Type != ""), v.Type)
+	e.end(start)
+}
+
+func zzEncodeSecretEnvSource(e *zzEncoder, v *corev1.SecretEnvSource) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeLocalObjectReferenceFields(e, &v.LocalObjectReference)
+	zzEncodeBool(e.member("optional", v.Optional != nil), *zzOrZero(v.Optional))
+	e.endSorted(start)
+}
+
+func zzEncodeSecretKeySelector(e *zzEncoder, v *corev1.SecretKeySelector) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeLocalObjectReferenceFields(e, &v.LocalObjectReference)
+	zzEncodeText(e.member("key", v.Key != ""), v.Key)
+	zzEncodeBool(e.member("optional", v.Optional != nil), *zzOrZero(v.Optional))
+	e.endSorted(start)
+}
+
+func zzEncodeSecretProjection(e *zzEncoder, v *corev1.SecretProjection) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeLocalObjectReferenceFields(e, &v.LocalObjectReference)
+	zzEncodeKeyToPathList(e.optional("items", len(v.Items) != 0), v.Items)
+	zzEncodeBool(e.member("optional", v.Optional != nil), *zzOrZero(v.Optional))
+	e.endSorted(start)
+}
+
+func zzEncodeSecretReference(e *zzEncoder, v *corev1.SecretReference) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+	zzEncodeText(e.member("namespace", v.Namespace != ""), v.Namespace)
+	e.end(start)
+}
+
+func zzEncodeSecretVolumeSource(e *zzEncoder, v *corev1.SecretVolumeSource) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("secretName", v.SecretName != ""), v.SecretName)
+	zzEncodeInt(e.member("defaultMode", v.DefaultMode != nil && *v.DefaultMode != 420), *zzOrZero(v.DefaultMode))
+	zzEncodeInt(e.member("defaultUser", v.DefaultUser != nil), *zzOrZero(v.DefaultUser))
+	zzEncodeKeyToPathList(e.optional("items", len(v.Items) != 0), v.Items)
+	zzEncodeBool(e.member("optional", v.Optional != nil), *zzOrZero(v.Optional))
+	e.end(start)
+}
+
+func zzEncodeSecurityContext(e *zzEncoder, v *corev1.SecurityContext) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeBool(e.member("privileged", v.Privileged != nil), *zzOrZero(v.Privileged))
+	zzEncodeInt(e.member("runAsGroup", v.RunAsGroup != nil), *zzOrZero(v.RunAsGroup))
+	zzEncodeCapabilities(e.member("capabilities", v.Capabilities != nil), v.Capabilities)
+	zzEncodeBool(e.member("runAsNonRoot", v.RunAsNonRoot != nil), *zzOrZero(v.RunAsNonRoot))
+	zzEncodeSELinuxOptions(e.member("seLinuxOptions", v.SELinuxOptions != nil), v.SELinuxOptions)
+	zzEncodeSeccompProfile(e.member("seccompProfile", v.SeccompProfile != nil), v.SeccompProfile)
+	zzEncodeWindowsSecurityContextOptions(e.member("windowsOptions", v.WindowsOptions != nil), v.WindowsOptions)
+	zzEncodeAppArmorProfile(e.member("appArmorProfile", v.AppArmorProfile != nil), v.AppArmorProfile)
+	zzEncodeBool(e.member("readOnlyRootFilesystem", v.ReadOnlyRootFilesystem != nil), *zzOrZero(v.ReadOnlyRootFilesystem))
+	zzEncodeBool(e.member("allowPrivilegeEscalation", v.AllowPrivilegeEscalation != nil),
+		*zzOrZero(v.AllowPrivilegeEscalation))
+	zzEncodeText(e.member("procMount", v.ProcMount != nil), *zzOrZero(v.ProcMount))
+	zzEncodeInt(e.member("runAsUser", v.RunAsUser != nil), *zzOrZero(v.RunAsUser))
+	e.end(start)
+}
+
+func zzEncodeServiceAccountSubject(e *zzEncoder, v *flowcontrolv1.ServiceAccountSubject) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+	zzEncodeText(e.member("namespace", v.Namespace != ""), v.Namespace)
+	e.end(start)
+}
+
+func zzEncodeServiceAccountTokenProjection(e *zzEncoder, v *corev1.ServiceAccountTokenProjection) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeInt(e.member("expirationSeconds", v.ExpirationSeconds != nil && *v.ExpirationSeconds != 3600),
+		*zzOrZero(v.ExpirationSeconds))
+	zzEncodeText(e.member("path", v.Path != ""), v.Path)
+	zzEncodeInt(e.member("user", v.User != nil), *zzOrZero(v.User))
+	zzEncodeText(e.member("audience", v.Audience != ""), v.Audience)
+	e.end(start)
+}
+
+func zzEncodeServiceCIDR(e *zzEncoder, v *networkingv1.ServiceCIDR) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeServiceCIDRSpec(e.optional("spec", true), &v.Spec)
+	e.end(start)
+}
+
+func zzEncodeServiceCIDRSpec(e *zzEncoder, v *networkingv1.ServiceCIDRSpec) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeStringList(e.optional("cidrs", len(v.CIDRs) != 0), v.CIDRs)
+	e.end(start)
+}
+
+func zzEncodeSkipNodeOperationList(e *zzEncoder, v []resourcev1.SkipNodeOperation) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeText(e.item(), *v)
+	}
+	e.end(start)
+}
+
+func zzEncodeSleepAction(e *zzEncoder, v *corev1.SleepAction) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeInt(e.member("seconds", v.Seconds != 0), v.Seconds)
+	e.end(start)
+}
+
+func zzEncodeStorageOSPersistentVolumeSource(e *zzEncoder, v *corev1.StorageOSPersistentVolumeSource) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("volumeName", v.VolumeName != ""), v.VolumeName)
+	zzEncodeText(e.member("volumeNamespace", v.VolumeNamespace != ""), v.VolumeNamespace)
+	zzEncodeText(e.member("fsType", v.FSType != ""), v.FSType)
+	zzEncodeBool(e.member("readOnly", v.ReadOnly), v.ReadOnly)
+	zzEncodeObjectReference(e.member("secretRef", v.SecretRef != nil), v.SecretRef)
+	e.end(start)
+}
+
+func zzEncodeStorageOSVolumeSource(e *zzEncoder, v *corev1.StorageOSVolumeSource) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("volumeName", v.VolumeName != ""), v.VolumeName)
+	zzEncodeText(e.member("volumeNamespace", v.VolumeNamespace != ""), v.VolumeNamespace)
+	zzEncodeText(e.member("fsType", v.FSType != ""), v.FSType)
+	zzEncodeBool(e.member("readOnly", v.ReadOnly), v.ReadOnly)
+	zzEncodeLocalObjectReference(e.member("secretRef", v.SecretRef != nil), v.SecretRef)
+	e.end(start)
+}
+
+func zzEncodeStorageVersionMigration(e *zzEncoder, v *storagemigrationv1.StorageVersionMigration) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeStorageVersionMigrationSpec(e.optional("spec", true), &v.Spec)
+	e.end(start)
+}
+
+func zzEncodeStorageVersionMigrationSpec(e *zzEncoder, v *storagemigrationv1.StorageVersionMigrationSpec) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeGroupResource(e.optional("resource", true), &v.Resource)
+	e.end(start)
+}
+
+func zzEncodeStringList(e *zzEncoder, v []string) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeText(e.item(), *v)
+	}
+	e.end(start)
+}
+
+func zzEncodeStringMap(e *zzEncoder, v map[string]string) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	for key, value := range v {
+		v := &value
+		zzEncodeText(e.member(key, true), *v)
+	}
+	e.endSorted(start)
+}
+
+func zzEncodeStringMapPreserved(e *zzEncoder, v map[string]string) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	for key, value := range v {
+		v := &value
+		if key == "pod.alpha.kubernetes.io/init-containers" || key == "pod.beta.kubernetes.io/init-containers" ||
+			key == "pod.alpha.kubernetes.io/init-container-statuses" || key == "pod.beta.kubernetes.io/init-container-statuses" {
+			continue
+		}
+		zzEncodeText(e.member(key, true), *v)
+	}
+	e.endSorted(start)
+}
+
+func zzEncodeSubject(e *zzEncoder, v *flowcontrolv1.Subject) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeServiceAccountSubject(e.member("serviceAccount", v.ServiceAccount != nil), v.ServiceAccount)
+	zzEncodeText(e.member("kind", v.Kind != ""), v.Kind)
+	zzEncodeUserSubject(e.member("user", v.User != nil), v.User)
+	zzEncodeGroupSubject(e.member("group", v.Group != nil), v.Group)
+	e.end(start)
+}
+
+func zzEncodeSubjectList(e *zzEncoder, v []flowcontrolv1.Subject) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeSubject(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeSysctl(e *zzEncoder, v *corev1.Sysctl) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+	zzEncodeText(e.member("value", v.Value != ""), v.Value)
+	e.end(start)
+}
+
+func zzEncodeSysctlList(e *zzEncoder, v []corev1.Sysctl) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeSysctl(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeTCPSocketAction(e *zzEncoder, v *corev1.TCPSocketAction) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("host", v.Host != ""), v.Host)
+	zzEncodeIntOrString(e.member("port", !zzEqualIntOrString(v.Port, *new(intstr.IntOrString))), v.Port)
+	e.end(start)
+}
+
+func zzEncodeTaint(e *zzEncoder, v *corev1.Taint) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("key", v.Key != ""), v.Key)
+	zzEncodeText(e.member("value", v.Value != ""), v.Value)
+	zzEncodeText(e.member("effect", v.Effect != ""), v.Effect)
+	zzEncodeInt(e.member("timeAdded", v.TimeAdded != nil), zzOrZero(v.TimeAdded).Unix())
+	e.end(start)
+}
+
+func zzEncodeTaintKeys(e *zzEncoder, v *corev1.Taint) *zzEncoder {
+	zzEncodeText(e, v.Key)
+	zzEncodeText(e, v.Effect)
+	return e
+}
+
+func zzEncodeTaintList(e *zzEncoder, v []corev1.Taint) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeTaint(zzEncodeTaintKeys(e.item(), v).named(false), v)
+	}
+	e.endSorted(start)
+}
+
+func zzEncodeToleration(e *zzEncoder, v *corev1.Toleration) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeInt(e.member("tolerationSeconds", v.TolerationSeconds != nil), *zzOrZero(v.TolerationSeconds))
+	zzEncodeText(e.member("key", v.Key != ""), v.Key)
+	zzEncodeText(e.member("value", v.Value != ""), v.Value)
+	zzEncodeText(e.member("effect", v.Effect != ""), v.Effect)
+	zzEncodeText(e.member("operator", v.Operator != ""), v.Operator)
+	e.end(start)
+}
+
+func zzEncodeTolerationList(e *zzEncoder, v []corev1.Toleration) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeToleration(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeTopologySpreadConstraint(e *zzEncoder, v *corev1.TopologySpreadConstraint) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeInt(e.member("minDomains", v.MinDomains != nil), *zzOrZero(v.MinDomains))
+	zzEncodeText(e.member("topologyKey", v.TopologyKey != ""), v.TopologyKey)
+	zzEncodeLabelSelector(e.member("labelSelector", v.LabelSelector != nil), v.LabelSelector)
+	zzEncodeStringList(e.optional("matchLabelKeys", len(v.MatchLabelKeys) != 0), v.MatchLabelKeys)
+	zzEncodeText(e.member("nodeTaintsPolicy", v.NodeTaintsPolicy != nil), *zzOrZero(v.NodeTaintsPolicy))
+	zzEncodeText(e.member("whenUnsatisfiable", v.WhenUnsatisfiable != ""), v.WhenUnsatisfiable)
+	zzEncodeText(e.member("nodeAffinityPolicy", v.NodeAffinityPolicy != nil), *zzOrZero(v.NodeAffinityPolicy))
+	zzEncodeInt(e.member("maxSkew", v.MaxSkew != 0), v.MaxSkew)
+	e.end(start)
+}
+
+func zzEncodeTopologySpreadConstraintList(e *zzEncoder, v []corev1.TopologySpreadConstraint) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeTopologySpreadConstraint(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeTypedLocalObjectReference(e *zzEncoder, v *corev1.TypedLocalObjectReference) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("kind", v.Kind != ""), v.Kind)
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+	zzEncodeText(e.member("apiGroup", v.APIGroup != nil), *zzOrZero(v.APIGroup))
+	e.end(start)
+}
+
+func zzEncodeTypedObjectReference(e *zzEncoder, v *corev1.TypedObjectReference) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("kind", v.Kind != ""), v.Kind)
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+	zzEncodeText(e.member("apiGroup", v.APIGroup != nil), *zzOrZero(v.APIGroup))
+	zzEncodeText(e.member("namespace", v.Namespace != nil), *zzOrZero(v.Namespace))
+	e.end(start)
+}
+
+func zzEncodeUserSubject(e *zzEncoder, v *flowcontrolv1.UserSubject) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+	e.end(start)
+}
+
+func zzEncodeVariable(e *zzEncoder, v *admissionregistrationv1.Variable) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("expression", v.Expression != ""), v.Expression)
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+	e.end(start)
+}
+
+func zzEncodeVariableList(e *zzEncoder, v []admissionregistrationv1.Variable) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeVariable(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeVolume(e *zzEncoder, v *corev1.Volume) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeVolumeSourceFields(e, &v.VolumeSource)
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+	e.endSorted(start)
+}
+
+func zzEncodeVolumeAttachment(e *zzEncoder, v *storagev1.VolumeAttachment) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeVolumeAttachmentSpec(e.optional("spec", true), &v.Spec)
+	e.end(start)
+}
+
+func zzEncodeVolumeAttachmentSource(e *zzEncoder, v *storagev1.VolumeAttachmentSource) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodePersistentVolumeSpec(e.member("inlineVolumeSpec", v.InlineVolumeSpec != nil), v.InlineVolumeSpec)
+	zzEncodeText(e.member("persistentVolumeName", v.PersistentVolumeName != nil), *zzOrZero(v.PersistentVolumeName))
+	e.end(start)
+}
+
+func zzEncodeVolumeAttachmentSpec(e *zzEncoder, v *storagev1.VolumeAttachmentSpec) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeVolumeAttachmentSource(e.optional("source", true), &v.Source)
+	zzEncodeText(e.member("attacher", v.Attacher != ""), v.Attacher)
+	zzEncodeText(e.member("nodeName", v.NodeName != ""), v.NodeName)
+	e.end(start)
+}
+
+func zzEncodeVolumeAttributesClass(e *zzEncoder, v *storagev1.VolumeAttributesClass) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("driverName", v.DriverName != ""), v.DriverName)
+	zzEncodeStringMap(e.optional("parameters", len(v.Parameters) != 0), v.Parameters)
+	e.end(start)
+}
+
+func zzEncodeVolumeDevice(e *zzEncoder, v *corev1.VolumeDevice) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("devicePath", v.DevicePath != ""), v.DevicePath)
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+	e.end(start)
+}
+
+func zzEncodeVolumeDeviceList(e *zzEncoder, v []corev1.VolumeDevice) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeVolumeDevice(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeVolumeList(e *zzEncoder, v []corev1.Volume) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeVolume(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeVolumeMount(e *zzEncoder, v *corev1.VolumeMount) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("subPathExpr", v.SubPathExpr != ""), v.SubPathExpr)
+	zzEncodeStringList(e.optional("bindMountOptions", len(v.BindMountOptions) != 0), v.BindMountOptions)
+	zzEncodeText(e.member("mountPropagation", v.MountPropagation != nil), *zzOrZero(v.MountPropagation))
+	zzEncodeText(e.member("recursiveReadOnly", v.RecursiveReadOnly != nil), *zzOrZero(v.RecursiveReadOnly))
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+	zzEncodeText(e.member("subPath", v.SubPath != ""), v.SubPath)
+	zzEncodeBool(e.member("readOnly", v.ReadOnly), v.ReadOnly)
+	zzEncodeText(e.member("mountPath", v.MountPath != ""), v.MountPath)
+	e.end(start)
+}
+
+func zzEncodeVolumeMountList(e *zzEncoder, v []corev1.VolumeMount) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeVolumeMount(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeVolumeNodeAffinity(e *zzEncoder, v *corev1.VolumeNodeAffinity) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeNodeSelector(e.member("required", v.Required != nil), v.Required)
+	e.end(start)
+}
+
+func zzEncodeVolumeNodeResources(e *zzEncoder, v *storagev1.VolumeNodeResources) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeInt(e.member("count", v.Count != nil), *zzOrZero(v.Count))
+	e.end(start)
+}
+
+func zzEncodeVolumeProjection(e *zzEncoder, v *corev1.VolumeProjection) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeDownwardAPIProjection(e.member("downwardAPI", v.DownwardAPI != nil), v.DownwardAPI)
+	zzEncodePodCertificateProjection(e.member("podCertificate", v.PodCertificate != nil), v.PodCertificate)
+	zzEncodeClusterTrustBundleProjection(e.member("clusterTrustBundle", v.ClusterTrustBundle != nil), v.ClusterTrustBundle)
+	zzEncodeServiceAccountTokenProjection(e.member("serviceAccountToken", v.ServiceAccountToken != nil),
+		v.ServiceAccountToken)
+	zzEncodeSecretProjection(e.member("secret", v.Secret != nil), v.Secret)
+	zzEncodeConfigMapProjection(e.member("configMap", v.ConfigMap != nil), v.ConfigMap)
+	e.end(start)
+}
+
+func zzEncodeVolumeProjectionList(e *zzEncoder, v []corev1.VolumeProjection) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeVolumeProjection(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeVolumeResourceRequirements(e *zzEncoder, v *corev1.VolumeResourceRequirements) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeResourceList(e.optional("limits", len(v.Limits) != 0), v.Limits)
+	zzEncodeResourceList(e.optional("requests", len(v.Requests) != 0), v.Requests)
+	e.end(start)
+}
+
+func zzEncodeVolumeSourceFields(e *zzEncoder, v *corev1.VolumeSource) {
+	if e == nil {
+		return
+	}
+	zzEncodeFlexVolumeSource(e.member("flexVolume", v.FlexVolume != nil), v.FlexVolume)
+	zzEncodeDownwardAPIVolumeSource(e.member("downwardAPI", v.DownwardAPI != nil), v.DownwardAPI)
+	zzEncodeVsphereVirtualDiskVolumeSource(e.member("vsphereVolume", v.VsphereVolume != nil), v.VsphereVolume)
+	zzEncodePortworxVolumeSource(e.member("portworxVolume", v.PortworxVolume != nil), v.PortworxVolume)
+	zzEncodeGCEPersistentDiskVolumeSource(e.member("gcePersistentDisk", v.GCEPersistentDisk != nil), v.GCEPersistentDisk)
+	zzEncodeAWSElasticBlockStoreVolumeSource(e.member("awsElasticBlockStore", v.AWSElasticBlockStore != nil),
+		v.AWSElasticBlockStore)
+	zzEncodePhotonPersistentDiskVolumeSource(e.member("photonPersistentDisk", v.PhotonPersistentDisk != nil),
+		v.PhotonPersistentDisk)
+	zzEncodePersistentVolumeClaimVolumeSource(e.member("persistentVolumeClaim", v.PersistentVolumeClaim != nil),
+		v.PersistentVolumeClaim)
+	zzEncodeFCVolumeSource(e.member("fc", v.FC != nil), v.FC)
+	zzEncodeCSIVolumeSource(e.member("csi", v.CSI != nil), v.CSI)
+	zzEncodeNFSVolumeSource(e.member("nfs", v.NFS != nil), v.NFS)
+	zzEncodeRBDVolumeSource(e.member("rbd", v.RBD != nil), v.RBD)
+	zzEncodeImageVolumeSource(e.member("image", v.Image != nil), v.Image)
+	zzEncodeISCSIVolumeSource(e.member("iscsi", v.ISCSI != nil), v.ISCSI)
+	zzEncodeCephFSVolumeSource(e.member("cephfs", v.CephFS != nil), v.CephFS)
+	zzEncodeCinderVolumeSource(e.member("cinder", v.Cinder != nil), v.Cinder)
+	zzEncodeSecretVolumeSource(e.member("secret", v.Secret != nil), v.Secret)
+	zzEncodeFlockerVolumeSource(e.member("flocker", v.Flocker != nil), v.Flocker)
+	zzEncodeGitRepoVolumeSource(e.member("gitRepo", v.GitRepo != nil), v.GitRepo)
+	zzEncodeQuobyteVolumeSource(e.member("quobyte", v.Quobyte != nil), v.Quobyte)
+	zzEncodeScaleIOVolumeSource(e.member("scaleIO", v.ScaleIO != nil), v.ScaleIO)
+	zzEncodeEmptyDirVolumeSource(e.member("emptyDir", v.EmptyDir != nil &&
+		!zzEqualPtr(v.EmptyDir, zzImpliedEmptyDir(v), zzEqualEmptyDirVolumeSource)), v.EmptyDir)
+	zzEncodeHostPathVolumeSourceInPersistentVolumeSource(e.member("hostPath", v.HostPath != nil), v.HostPath)
+	zzEncodeAzureDiskVolumeSource(e.member("azureDisk", v.AzureDisk != nil), v.AzureDisk)
+	zzEncodeAzureFileVolumeSource(e.member("azureFile", v.AzureFile != nil), v.AzureFile)
+	zzEncodeConfigMapVolumeSource(e.member("configMap", v.ConfigMap != nil), v.ConfigMap)
+	zzEncodeEphemeralVolumeSource(e.member("ephemeral", v.Ephemeral != nil), v.Ephemeral)
+	zzEncodeGlusterfsVolumeSource(e.member("glusterfs", v.Glusterfs != nil), v.Glusterfs)
+	zzEncodeProjectedVolumeSource(e.member("projected", v.Projected != nil), v.Projected)
+	zzEncodeStorageOSVolumeSource(e.member("storageos", v.StorageOS != nil), v.StorageOS)
+}
+
+func zzEncodeVsphereVirtualDiskVolumeSource(e *zzEncoder, v *corev1.VsphereVirtualDiskVolumeSource) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("volumePath", v.VolumePath != ""), v.VolumePath)
+	zzEncodeText(e.member("storagePolicyID", v.StoragePolicyID != ""), v.StoragePolicyID)
+	zzEncodeText(e.member("storagePolicyName", v.StoragePolicyName != ""), v.StoragePolicyName)
+	zzEncodeText(e.member("fsType", v.FSType != ""), v.FSType)
+	e.end(start)
+}
+
+func zzEncodeWeightedPodAffinityTerm(e *zzEncoder, v *corev1.WeightedPodAffinityTerm) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodePodAffinityTerm(e.optional("podAffinityTerm", true), &v.PodAffinityTerm)
+	zzEncodeInt(e.member("weight", v.Weight != 0), v.Weight)
+	e.end(start)
+}
+
+func zzEncodeWeightedPodAffinityTermList(e *zzEncoder, v []corev1.WeightedPodAffinityTerm) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeWeightedPodAffinityTerm(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeWindowsSecurityContextOptions(e *zzEncoder, v *corev1.WindowsSecurityContextOptions) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeBool(e.member("hostProcess", v.HostProcess != nil), *zzOrZero(v.HostProcess))
+	zzEncodeText(e.member("runAsUserName", v.RunAsUserName != nil), *zzOrZero(v.RunAsUserName))
+	zzEncodeText(e.member("gmsaCredentialSpec", v.GMSACredentialSpec != nil), *zzOrZero(v.GMSACredentialSpec))
+	zzEncodeText(e.member("gmsaCredentialSpecName", v.GMSACredentialSpecName != nil), *zzOrZero(v.GMSACredentialSpecName))
+	e.end(start)
 }
 
 func zzEqualAffinity(live, desired *corev1.Affinity) bool {
@@ -7540,6 +11607,12 @@ func zzContainerPullPolicy(c *corev1.Container) corev1.PullPolicy {
 	return zzPullPolicy(c.Image)
 }
 
+func zzRoundedUp(q *resource.Quantity) resource.Quantity {
+	rounded := *q
+	rounded.RoundUp(resource.Milli)
+	return rounded
+}
+
 // zzEqualResources looks the usual resources up, which is faster than starting to range over a map.
 func zzEqualResources(live, desired corev1.ResourceList) bool {
 	left := len(desired)
@@ -7601,6 +11674,89 @@ func zzEqualFieldsV1(a, b metav1.FieldsV1) bool {
 	return (errA == nil) == (errB == nil) && zzEqualJSON(rawA, rawB)
 }
 
+// FieldChange is one difference. It has no value, so it is safe to log.
+type FieldChange struct {
+	// Path is as DiffSpec prints it. Class is empty for a change in no class.
+	Path, Class string
+	Type        ChangeType
+}
+
+// ChangeType says whether a value comes, goes or changes.
+type ChangeType string
+
+// The types of change.
+const (
+	ChangeAdded    ChangeType = "added"
+	ChangeRemoved  ChangeType = "removed"
+	ChangeModified ChangeType = "modified"
+)
+
+// zzVolatile stands for the class of a value that is only written along with others, and so is in none.
+const zzVolatile = "-"
+
+type zzChanges struct {
+	fields  []FieldChange
+	classes map[string]bool
+}
+
+// zzChangesOf runs a diff whose lines are bare paths. They are complete only at the end, when each item has its label.
+//
+//go:noinline
+func zzChangesOf[P any](live, merged P, diff func(zzDiff, P, P)) zzChanges {
+	changes, out := zzChanges{classes: map[string]bool{}}, &zzDiffOutput{}
+	out.note = func(d zzDiff, live, merged, unset any) {
+		change := FieldChange{Type: ChangeModified}
+		if live == unset {
+			change.Type = ChangeAdded
+		} else if merged == unset {
+			change.Type = ChangeRemoved
+		}
+		for _, class := range d.classesOf(live, merged, unset) {
+			if change.Class = class; class != zzVolatile {
+				changes.classes[class] = true
+			} else {
+				change.Class = ""
+			}
+			changes.fields, out.lines = append(changes.fields, change), append(out.lines, string(out.path[:d.end]))
+		}
+	}
+	diff(zzDiff{out: out}, live, merged)
+	for i, path := range out.lines {
+		changes.fields[i].Path = path
+	}
+	return changes
+}
+
+// classesOf returns the classes of one change. A value that comes or goes is in that of each part that is set in it.
+func (d zzDiff) classesOf(live, merged, unset any) (classes []string) {
+	if d.parts != nil && (live == unset || merged == unset) {
+		out := &zzDiffOutput{note: func(d zzDiff, live, merged, unset any) {
+			for _, class := range d.classesOf(live, merged, unset) {
+				if class != zzVolatile && !slices.Contains(classes, class) {
+					classes = append(classes, class)
+				}
+			}
+		}}
+		if live == unset {
+			live = merged
+		}
+		d.parts(zzDiff{out: out, class: d.class}, live)
+	}
+	if classes == nil {
+		return []string{d.class}
+	}
+	return classes
+}
+
+func zzMask(fields []FieldChange) (mask []string) {
+	for _, field := range fields {
+		path, _, _ := strings.Cut(field.Path, "[")
+		mask = append(mask, path)
+	}
+	slices.Sort(mask)
+	return slices.Compact(mask)
+}
+
 // zzDiff stands at one path of an object, and collects a line for each difference between live and its merged copy.
 type zzDiff struct {
 	out *zzDiffOutput
@@ -7610,6 +11766,9 @@ type zzDiff struct {
 	secret, holdsSecret bool
 	// reveals is set below a sensitive=false.
 	reveals bool
+	// class and parts serve Changes. parts reports each value that is set in one that comes or goes.
+	class string
+	parts func(d zzDiff, value any)
 }
 
 // zzLastApplied is the annotation in which kubectl keeps a copy of a whole object. Controllers copy annotations into
@@ -7619,6 +11778,8 @@ const zzLastApplied = "kubectl.kubernetes.io/last-applied-configuration"
 type zzDiffOutput struct {
 	lines []string
 	path  []byte
+	// note is set by Changes, and takes the place of showing two values.
+	note func(d zzDiff, live, merged, unset any)
 }
 
 //go:noinline
@@ -7630,7 +11791,7 @@ func zzDiffLines[P any](live, merged P, diff func(zzDiff, P, P)) []string {
 
 //go:noinline
 func (d zzDiff) at(name string) zzDiff {
-	if d.holdsSecret = false; d.end > 0 {
+	if d.holdsSecret, d.parts = false, nil; d.end > 0 {
 		d = d.step(".")
 	}
 	return d.step(name)
@@ -7682,6 +11843,10 @@ func (d zzDiff) apart() zzDiff {
 func zzReport[P any](d zzDiff, live, merged P) { d.report(live, merged, *new(P)) }
 
 func (d zzDiff) report(live, merged, unset any) {
+	if d.out.note != nil {
+		d.out.note(d, live, merged, unset)
+		return
+	}
 	show := func(v, other any) string {
 		if v == unset {
 			return "<unset>"
@@ -7858,6 +12023,249 @@ func zzAt[T any](items []T, i int) (item T) {
 		item = items[i]
 	}
 	return item
+}
+
+// zzEncoder writes the encoding that a hash is taken of. A nil one writes nothing, which is how a value is left out.
+type zzEncoder struct {
+	buf []byte
+	// items has those of each list and dictionary that has begun and not ended.
+	items []zzEncoded
+	// mayDrop says that the next list or dictionary is left out with its name if it is empty.
+	mayDrop bool
+}
+
+// zzEncoded is where an item or a member starts, and where the part that it is sorted by ends, or 0 for all of it.
+type zzEncoded struct{ start, nameEnd, end int }
+
+// zzBegun is what ending a list or dictionary needs to know of its beginning.
+type zzBegun struct {
+	content, items int
+	mayDrop        bool
+}
+
+var zzEncoders = sync.Pool{New: func() any { return &zzEncoder{} }}
+
+// zzNewEncoder returns one that sum or keyedSum gives back.
+func zzNewEncoder() *zzEncoder { return zzEncoders.Get().(*zzEncoder) }
+
+// done gives the encoder back, and returns the start of its sum.
+func (e *zzEncoder) done(sum []byte) string {
+	e.buf = e.buf[:0]
+	zzEncoders.Put(e)
+	return hex.EncodeToString(sum[:zzHashSize])
+}
+
+// zzHashSize is the number of bytes that are kept of a SHA-256 sum.
+const zzHashSize = 16
+
+func (e *zzEncoder) sum() string {
+	sum := sha256.Sum256(e.buf)
+	return e.done(sum[:])
+}
+
+// item starts an item of a list.
+func (e *zzEncoder) item() *zzEncoder {
+	e.items = append(e.items, zzEncoded{start: len(e.buf)})
+	return e
+}
+
+// named says that the item so far is the name of the value that follows.
+func (e *zzEncoder) named(optional bool) *zzEncoder {
+	e.items[len(e.items)-1].nameEnd, e.mayDrop = len(e.buf), optional
+	return e
+}
+
+// member starts a member of a dictionary, or returns nil if that is not set.
+func (e *zzEncoder) member(name string, set bool) *zzEncoder {
+	if !set {
+		return nil
+	}
+	return e.name(name, false)
+}
+
+// optional is member for a value that is also left out if nothing in it remains.
+func (e *zzEncoder) optional(name string, set bool) *zzEncoder {
+	if !set {
+		return nil
+	}
+	return e.name(name, true)
+}
+
+func (e *zzEncoder) name(name string, optional bool) *zzEncoder {
+	start := len(e.buf)
+	e.length(len(name))
+	e.buf = append(e.buf, name...)
+	e.items = append(e.items, zzEncoded{start: start, nameEnd: len(e.buf)})
+	e.mayDrop = optional
+	return e
+}
+
+// length starts a string. Most are short enough to do without strconv.
+func (e *zzEncoder) length(n int) {
+	switch {
+	case n < 10:
+		e.buf = append(e.buf, '0'+byte(n), ':')
+	case n < 100:
+		e.buf = append(e.buf, '0'+byte(n/10), '0'+byte(n%10), ':')
+	default:
+		e.buf = append(strconv.AppendInt(e.buf, int64(n), 10), ':')
+	}
+}
+
+// nullUnless writes a null in place of a value that is not set.
+func (e *zzEncoder) nullUnless(set bool) *zzEncoder {
+	if set || e == nil {
+		return e
+	}
+	e.buf = append(e.buf, 'n')
+	return nil
+}
+
+func (e *zzEncoder) begin(tag byte) zzBegun {
+	e.buf = append(e.buf, tag)
+	begun := zzBegun{content: len(e.buf), items: len(e.items), mayDrop: e.mayDrop}
+	e.mayDrop = false
+	return begun
+}
+
+func (e *zzEncoder) end(begun zzBegun) {
+	if e.items = e.items[:begun.items]; begun.mayDrop && len(e.buf) == begun.content {
+		e.buf, e.items = e.buf[:e.items[begun.items-1].start], e.items[:begun.items-1]
+	} else {
+		e.buf = append(e.buf, 'e')
+	}
+}
+
+// endSorted is end, after it has sorted the items. Those with one name keep their order.
+func (e *zzEncoder) endSorted(begun zzBegun) {
+	items, end := e.items[begun.items:], len(e.buf)
+	for i := len(items) - 1; i >= 0; i-- {
+		items[i].end, end = end, items[i].start
+	}
+	byName := func(a, b zzEncoded) int {
+		return bytes.Compare(e.buf[a.start:zzOr(a.nameEnd, a.end)], e.buf[b.start:zzOr(b.nameEnd, b.end)])
+	}
+	if !slices.IsSortedFunc(items, byName) {
+		slices.SortStableFunc(items, byName)
+		size := len(e.buf)
+		for _, item := range items {
+			e.buf = append(e.buf, e.buf[item.start:item.end]...)
+		}
+		e.buf = append(e.buf[:begun.content], e.buf[size:]...)
+	}
+	e.end(begun)
+}
+
+func zzEncodeText[T ~string | ~[]byte](e *zzEncoder, v T) {
+	if e != nil {
+		e.length(len(v))
+		e.buf = append(e.buf, v...)
+	}
+}
+
+func zzEncodeBool[T ~bool](e *zzEncoder, v T) {
+	if e != nil && v {
+		e.buf = append(e.buf, 't')
+	} else if e != nil {
+		e.buf = append(e.buf, 'f')
+	}
+}
+
+func zzEncodeInt[T ~int | ~int8 | ~int16 | ~int32 | ~int64 | ~uint | ~uint8 | ~uint16 | ~uint32 | ~uint64 | ~uintptr](
+	e *zzEncoder, v T) {
+	if e != nil && v < 0 {
+		e.buf = append(strconv.AppendInt(append(e.buf, 'i'), int64(v), 10), 'e')
+	} else if e != nil {
+		e.buf = append(strconv.AppendUint(append(e.buf, 'i'), uint64(v), 10), 'e')
+	}
+}
+
+// zzEncodeFloat writes a whole number as an integer, so that the Go type does not count.
+func zzEncodeFloat[T ~float64](e *zzEncoder, v T) {
+	switch f := float64(v); {
+	case e == nil:
+	case f == math.Trunc(f) && math.Abs(f) < 1<<63:
+		zzEncodeInt(e, int64(f))
+	case math.IsNaN(f):
+		e.buf = append(e.buf, "r9221120237041090560e"...)
+	default:
+		e.buf = append(strconv.AppendUint(append(e.buf, 'r'), math.Float64bits(f), 10), 'e')
+	}
+}
+
+func zzEncodeIntOrString(e *zzEncoder, v intstr.IntOrString) {
+	if v.Type == intstr.String {
+		zzEncodeText(e, v.StrVal)
+	} else {
+		zzEncodeInt(e, v.IntVal)
+	}
+}
+
+// zzEncodeQuantity writes digits without zeros at their end, and a power of ten.
+func zzEncodeQuantity(e *zzEncoder, v resource.Quantity) {
+	if e == nil {
+		return
+	}
+	var buffer [24]byte
+	digits, exponent := v.AsCanonicalBytes(buffer[:0])
+	short := bytes.TrimRight(digits, "0")
+	if exponent += int32(len(digits) - len(short)); len(short) == 0 {
+		short, exponent = digits[:1], 0
+	}
+	e.buf = append(append(append(e.buf, 'q'), short...), '^')
+	e.buf = append(strconv.AppendInt(e.buf, int64(exponent), 10), 'e')
+}
+
+func zzEncodeMarshaled[T any](e *zzEncoder, v T) {
+	if e != nil {
+		zzEncodeJSON(e, zzMarshal(v))
+	}
+}
+
+// zzEncodeJSON writes raw JSON by its value.
+func zzEncodeJSON[T ~[]byte](e *zzEncoder, raw T) {
+	if e.nullUnless(!zzUnsetJSON(raw)) == nil {
+		return
+	}
+	var value any
+	decoder := json.NewDecoder(bytes.NewReader(raw))
+	if decoder.UseNumber(); json.Valid(raw) && decoder.Decode(&value) == nil {
+		zzEncodeDecoded(e, zzCanonicalNumbers(value))
+	} else {
+		e.buf = append(e.buf, 'x')
+		zzEncodeText(e, raw)
+	}
+}
+
+func zzEncodeDecoded(e *zzEncoder, value any) {
+	if e.nullUnless(value != nil) == nil {
+		return
+	}
+	switch value := value.(type) {
+	case map[string]any:
+		start := e.begin('d')
+		for name, member := range value {
+			zzEncodeDecoded(e.member(name, true), member)
+		}
+		e.endSorted(start)
+	case []any:
+		start := e.begin('l')
+		for _, item := range value {
+			zzEncodeDecoded(e, item)
+		}
+		e.end(start)
+	case string:
+		zzEncodeText(e, value)
+	case bool:
+		zzEncodeBool(e, value)
+	case int64:
+		zzEncodeInt(e, value)
+	case float64:
+		zzEncodeFloat(e, value)
+	case json.Number: // too large for a float
+		e.buf = append(e.buf, 'x')
+		zzEncodeText(e, value)
+	}
 }
 
 // zzEqualJSON compares raw JSON by value.
@@ -8613,6 +13021,14 @@ func zzDeref[T any](p *T) (v T) {
 		v = *p
 	}
 	return v
+}
+
+// zzOrZero returns p, or a pointer to the zero value if p is nil.
+func zzOrZero[T any](p *T) *T {
+	if p == nil {
+		return new(T)
+	}
+	return p
 }
 
 func zzPtr[T any](v T) *T { return &v }

@@ -8,6 +8,8 @@ import (
 // +kubebuilder:object:root=true
 // +kubebuilder:subresource:status
 // +reconcile:generate
+// +reconcile:changes
+// +reconcile:hash
 // +reconcile:policy
 // +reconcile:mutable(path: "spec.network", when: "pinsNetwork")
 
@@ -44,6 +46,7 @@ type CloudClusterSpec struct {
 	SecurityGroups []SecurityGroup `json:"securityGroups,omitempty"`
 
 	// +reconcile:listKey=cidr
+	// +reconcile:onChange("[*].dnsNameservers")=Update
 	// +kubebuilder:validation:MaxItems=500
 	Subnets []Subnet `json:"subnets,omitempty"`
 
@@ -137,7 +140,9 @@ type Network struct {
 
 // Machine describes a kind of server.
 type Machine struct {
-	Flavor  string         `json:"flavor"`
+	// +reconcile:onChange=Replace
+	Flavor string `json:"flavor"`
+	// +reconcile:onChange=Replace
 	Image   string         `json:"image,omitempty"`
 	Network MachineNetwork `json:"network,omitzero"`
 }

@@ -133,6 +133,64 @@ func (newObj *CloudCluster) ValidateUpdate(oldObj *CloudCluster) field.ErrorList
 	return errs.onePerPath()
 }
 
+// CloudClusterChangeSet says what differs between two CloudCluster values, and which classes that is in.
+type CloudClusterChangeSet struct {
+	Update  bool
+	Replace bool
+	// Other is set by a change in no class.
+	Other bool
+	// Fields has the changes, in the order of DiffSpec.
+	Fields []FieldChange
+}
+
+// Mask returns the changed paths, each cut at its first list or map, sorted and unique.
+func (s CloudClusterChangeSet) Mask() []string { return zzMask(s.Fields) }
+
+// Changes returns the changes that merging desired would make to live, and their classes.
+//
+//	spec.subnets[*].dnsNameservers  on change: Update
+//	spec.controlPlane.flavor        on change: Replace
+//	spec.controlPlane.image         on change: Replace
+//	spec.workers.flavor             on change: Replace
+//	spec.workers.image              on change: Replace
+//	spec.gateway.flavor             on change: Replace
+//	spec.gateway.image              on change: Replace
+func (desired *CloudCluster) Changes(live *CloudCluster) CloudClusterChangeSet {
+	if desired.EqualSpec(live) {
+		return CloudClusterChangeSet{}
+	}
+	merged := zzSnapshotCloudCluster(live)
+	desired.MergeInto(merged)
+	changes := zzChangesOf(live, merged, zzDiffCloudCluster)
+	return CloudClusterChangeSet{
+		Update:  changes.classes["Update"],
+		Replace: changes.classes["Replace"],
+		Other:   changes.classes[""],
+		Fields:  changes.fields,
+	}
+}
+
+// HashSpec returns a hash of all that EqualSpec compares, except for the object's own metadata.
+func (v *CloudCluster) HashSpec() string {
+	e := zzNewEncoder()
+	zzEncodeCloudCluster(e, v)
+	return e.sum()
+}
+
+// HashUpdate returns a hash of the values in the class Update.
+func (v *CloudCluster) HashUpdate() string {
+	e := zzNewEncoder()
+	zzEncodeCloudClusterUpdate(e, v)
+	return e.sum()
+}
+
+// HashReplace returns a hash of the values in the class Replace.
+func (v *CloudCluster) HashReplace() string {
+	e := zzNewEncoder()
+	zzEncodeCloudClusterReplace(e, v)
+	return e.sum()
+}
+
 func zzValidateCloudCluster(oldObj, newObj *CloudCluster) (errs zzErrors) {
 	errs.addUnder("spec", zzValidateCloudClusterSpec(&oldObj.Spec, &newObj.Spec, pinsNetwork(oldObj, newObj)))
 	return errs

@@ -6,12 +6,15 @@ package v1
 
 import (
 	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
 	"encoding/json"
 	"maps"
 	"slices"
 	"sort"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode"
 
 	"k8s.io/apimachinery/pkg/api/resource"
@@ -150,7 +153,8 @@ func zzDiffCloudClusterSpec(d zzDiff, live, merged *CloudClusterSpec) {
 	zzDiffPtr(d.at("bastion"), live.Bastion, merged.Bastion, zzDiffBastion)
 	zzDiffKeyed(d.at("securityGroups"), live.SecurityGroups, merged.SecurityGroups, "name", zzKeySecurityGroup,
 		zzDiffSecurityGroup)
-	zzDiffKeyed(d.at("subnets"), live.Subnets, merged.Subnets, "cidr", zzKeySubnet, zzDiffSubnet)
+	zzDiffKeyed(zzWithParts(d.at("subnets"), zzDiffSubnetInSubnets), live.Subnets, merged.Subnets, "cidr", zzKeySubnet,
+		zzDiffSubnetInSubnets)
 	zzDiffPtr(d.at("loadBalancer"), live.LoadBalancer, merged.LoadBalancer, zzDiffLoadBalancer)
 	zzDiffEndpoint(d.at("endpoint"), &live.Endpoint, &merged.Endpoint)
 	zzDiffField(d.at("disableFloatingIPs"), live.DisableFloatingIPs, merged.DisableFloatingIPs)
@@ -159,7 +163,7 @@ func zzDiffCloudClusterSpec(d zzDiff, live, merged *CloudClusterSpec) {
 	zzDiffLeaf(d.at("diskSize"), live.DiskSize, merged.DiskSize, zzEqualQuantity)
 	zzDiffMachine(d.at("controlPlane"), &live.ControlPlane, &merged.ControlPlane)
 	zzDiffMachine(d.at("workers"), &live.Workers, &merged.Workers)
-	zzDiffPtr(d.at("gateway"), live.Gateway, merged.Gateway, zzDiffMachine)
+	zzDiffPtr(zzWithParts(d.at("gateway"), zzDiffMachine), live.Gateway, merged.Gateway, zzDiffMachine)
 	zzDiffField(d.at("mtu"), live.MTU, merged.MTU)
 	zzDiffField(d.at("dnsDomain"), live.DNSDomain, merged.DNSDomain)
 }
@@ -190,8 +194,8 @@ func zzDiffLoadBalancer(d zzDiff, live, merged *LoadBalancer) {
 }
 
 func zzDiffMachine(d zzDiff, live, merged *Machine) {
-	zzDiffField(d.at("flavor"), live.Flavor, merged.Flavor)
-	zzDiffField(d.at("image"), live.Image, merged.Image)
+	zzDiffField(d.at("flavor").inClass("Replace"), live.Flavor, merged.Flavor)
+	zzDiffField(d.at("image").inClass("Replace"), live.Image, merged.Image)
 	zzDiffMachineNetwork(d.at("network"), &live.Network, &merged.Network)
 }
 
@@ -246,6 +250,12 @@ func zzDiffSubnet(d zzDiff, live, merged *Subnet) {
 	zzDiffList(d.at("allocationPools"), live.AllocationPools, merged.AllocationPools, zzDiffAllocationPool)
 }
 
+func zzDiffSubnetInSubnets(d zzDiff, live, merged *Subnet) {
+	zzDiffField(d.at("cidr"), live.CIDR, merged.CIDR)
+	zzDiffValueList(d.at("dnsNameservers").inClass("Update"), live.DNSNameservers, merged.DNSNameservers)
+	zzDiffList(d.at("allocationPools"), live.AllocationPools, merged.AllocationPools, zzDiffAllocationPool)
+}
+
 func zzDiffWorkload(d zzDiff, live, merged *Workload) {
 	zzDiffObjectMeta(d.at("metadata"), &live.ObjectMeta, &merged.ObjectMeta)
 	zzDiffWorkloadSpec(d.at("spec"), &live.Spec, &merged.Spec)
@@ -255,6 +265,307 @@ func zzDiffWorkloadSpec(d zzDiff, live, merged *WorkloadSpec) {
 	zzDiffField(d.at("queue"), live.Queue, merged.Queue)
 	zzDiffField(d.at("priority"), live.Priority, merged.Priority)
 	zzDiffKeyed(d.at("podSets"), live.PodSets, merged.PodSets, "name", zzKeyPodSet, zzDiffPodSet)
+}
+
+func zzEncodeAllocationPool(e *zzEncoder, v *AllocationPool) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("end", v.End != ""), v.End)
+	zzEncodeText(e.member("start", v.Start != ""), v.Start)
+	e.end(start)
+}
+
+func zzEncodeAllocationPoolList(e *zzEncoder, v []AllocationPool) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeAllocationPool(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeBastion(e *zzEncoder, v *Bastion) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("flavor", v.Flavor != ""), v.Flavor)
+	zzEncodeBool(e.member("enabled", v.Enabled), v.Enabled)
+	e.end(start)
+}
+
+func zzEncodeCloudCluster(e *zzEncoder, v *CloudCluster) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeCloudClusterSpec(e.optional("spec", true), &v.Spec)
+	e.end(start)
+}
+
+func zzEncodeCloudClusterReplace(e *zzEncoder, v *CloudCluster) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeCloudClusterSpecReplace(e.optional("spec", true), &v.Spec)
+	e.end(start)
+}
+
+func zzEncodeCloudClusterSpec(e *zzEncoder, v *CloudClusterSpec) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeSecretReference(e.optional("credentials", true), &v.Credentials)
+	zzEncodeMachine(e.optional("controlPlane", true), &v.ControlPlane)
+	zzEncodeLoadBalancer(e.member("loadBalancer", v.LoadBalancer != nil), v.LoadBalancer)
+	zzEncodeSecurityGroupList(e.optional("securityGroups", len(v.SecurityGroups) != 0), v.SecurityGroups)
+	zzEncodeStringList(e.optional("availabilityZones", len(v.AvailabilityZones) != 0), v.AvailabilityZones)
+	zzEncodeBool(e.member("disableFloatingIPs", v.DisableFloatingIPs), v.DisableFloatingIPs)
+	zzEncodeInt(e.member("mtu", v.MTU != 0 && v.MTU != 1500), v.MTU)
+	zzEncodeText(e.member("region", v.Region != ""), v.Region)
+	zzEncodeBastion(e.member("bastion", v.Bastion != nil), v.Bastion)
+	zzEncodeText(e.member("fixedIP", v.FixedIP != ""), v.FixedIP)
+	zzEncodeMachine(e.member("gateway", v.Gateway != nil), v.Gateway)
+	zzEncodeNetwork(e.optional("network", true), &v.Network)
+	zzEncodeSubnetList(e.optional("subnets", len(v.Subnets) != 0), v.Subnets)
+	zzEncodeMachine(e.optional("workers", true), &v.Workers)
+	zzEncodeQuantity(e.member("diskSize", !zzEqualQuantity(v.DiskSize, *new(resource.Quantity))), v.DiskSize)
+	zzEncodeEndpoint(e.optional("endpoint", true), &v.Endpoint)
+	zzEncodeText(e.member("dnsDomain", v.DNSDomain != "" && v.DNSDomain != DefaultDNSDomain(v)), v.DNSDomain)
+	e.end(start)
+}
+
+func zzEncodeCloudClusterSpecReplace(e *zzEncoder, v *CloudClusterSpec) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeMachineReplace(e.optional("controlPlane", true), &v.ControlPlane)
+	if v.Gateway != nil {
+		zzEncodeMachineReplace(e.optional("gateway", true), zzOrZero(v.Gateway))
+	}
+	zzEncodeMachineReplace(e.optional("workers", true), &v.Workers)
+	e.end(start)
+}
+
+func zzEncodeCloudClusterSpecUpdate(e *zzEncoder, v *CloudClusterSpec) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeSubnetListUpdate(e.optional("subnets", true), v.Subnets)
+	e.end(start)
+}
+
+func zzEncodeCloudClusterUpdate(e *zzEncoder, v *CloudCluster) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeCloudClusterSpecUpdate(e.optional("spec", true), &v.Spec)
+	e.end(start)
+}
+
+func zzEncodeEndpoint(e *zzEncoder, v *Endpoint) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("host", v.Host != ""), v.Host)
+	zzEncodeInt(e.member("port", v.Port != 0), v.Port)
+	e.end(start)
+}
+
+func zzEncodeFirewallRule(e *zzEncoder, v *FirewallRule) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("cidr", v.CIDR != ""), v.CIDR)
+	zzEncodeInt(e.member("port", v.Port != 0), v.Port)
+	e.end(start)
+}
+
+func zzEncodeFirewallRuleList(e *zzEncoder, v []FirewallRule) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeFirewallRule(e.item(), v)
+	}
+	e.end(start)
+}
+
+func zzEncodeLoadBalancer(e *zzEncoder, v *LoadBalancer) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeStringList(e.optional("allowedCIDRs", len(v.AllowedCIDRs) != 0), v.AllowedCIDRs)
+	zzEncodeText(e.member("provider", v.Provider != ""), v.Provider)
+	e.end(start)
+}
+
+func zzEncodeMachine(e *zzEncoder, v *Machine) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("image", v.Image != ""), v.Image)
+	zzEncodeText(e.member("flavor", v.Flavor != ""), v.Flavor)
+	zzEncodeMachineNetwork(e.optional("network", true), &v.Network)
+	e.end(start)
+}
+
+func zzEncodeMachineNetwork(e *zzEncoder, v *MachineNetwork) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeStringListForTags(e.optional("tags", len(v.Tags) != 0), v.Tags)
+	zzEncodeText(e.member("subnet", v.Subnet != ""), v.Subnet)
+	e.end(start)
+}
+
+func zzEncodeMachineReplace(e *zzEncoder, v *Machine) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("image", v.Image != ""), v.Image)
+	zzEncodeText(e.member("flavor", v.Flavor != ""), v.Flavor)
+	e.end(start)
+}
+
+func zzEncodeNetwork(e *zzEncoder, v *Network) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("id", v.ID != ""), v.ID)
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+	e.end(start)
+}
+
+func zzEncodeSecretReference(e *zzEncoder, v *SecretReference) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("key", v.Key != ""), v.Key)
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+	e.end(start)
+}
+
+func zzEncodeSecurityGroup(e *zzEncoder, v *SecurityGroup) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+	zzEncodeFirewallRuleList(e.optional("egress", len(v.Egress) != 0), v.Egress)
+	zzEncodeFirewallRuleList(e.optional("ingress", len(v.Ingress) != 0), v.Ingress)
+	zzEncodeBool(e.member("stateful", v.Stateful), v.Stateful)
+	e.end(start)
+}
+
+func zzEncodeSecurityGroupKeys(e *zzEncoder, v *SecurityGroup) *zzEncoder {
+	zzEncodeText(e, v.Name)
+	return e
+}
+
+func zzEncodeSecurityGroupList(e *zzEncoder, v []SecurityGroup) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeSecurityGroup(zzEncodeSecurityGroupKeys(e.item(), v).named(false), v)
+	}
+	e.endSorted(start)
+}
+
+func zzEncodeStringList(e *zzEncoder, v []string) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeText(e.item(), *v)
+	}
+	e.endSorted(start)
+}
+
+func zzEncodeStringListForTags(e *zzEncoder, v []string) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeText(e.item(), *v)
+	}
+	e.end(start)
+}
+
+func zzEncodeSubnet(e *zzEncoder, v *Subnet) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeStringListForTags(e.optional("dnsNameservers", len(v.DNSNameservers) != 0), v.DNSNameservers)
+	zzEncodeAllocationPoolList(e.optional("allocationPools", len(v.AllocationPools) != 0), v.AllocationPools)
+	zzEncodeText(e.member("cidr", v.CIDR != ""), v.CIDR)
+	e.end(start)
+}
+
+func zzEncodeSubnetKeys(e *zzEncoder, v *Subnet) *zzEncoder {
+	zzEncodeText(e, v.CIDR)
+	return e
+}
+
+func zzEncodeSubnetList(e *zzEncoder, v []Subnet) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeSubnet(zzEncodeSubnetKeys(e.item(), v).named(false), v)
+	}
+	e.endSorted(start)
+}
+
+func zzEncodeSubnetListUpdate(e *zzEncoder, v []Subnet) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeSubnetUpdate(zzEncodeSubnetKeys(e.item(), v).named(true), v)
+	}
+	e.endSorted(start)
+}
+
+func zzEncodeSubnetUpdate(e *zzEncoder, v *Subnet) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeStringListForTags(e.optional("dnsNameservers", len(v.DNSNameservers) != 0), v.DNSNameservers)
+	e.end(start)
 }
 
 func zzEqualCondition(live, desired *metav1.Condition) bool {
@@ -369,6 +680,106 @@ func zzValidateObjectMeta(oldObj, newObj *metav1.ObjectMeta) (errs zzErrors) {
 	return errs
 }
 
+// FieldChange is one difference. It has no value, so it is safe to log.
+type FieldChange struct {
+	// Path is as DiffSpec prints it. Class is empty for a change in no class.
+	Path, Class string
+	Type        ChangeType
+}
+
+// ChangeType says whether a value comes, goes or changes.
+type ChangeType string
+
+// The types of change.
+const (
+	ChangeAdded    ChangeType = "added"
+	ChangeRemoved  ChangeType = "removed"
+	ChangeModified ChangeType = "modified"
+)
+
+// zzVolatile stands for the class of a value that is only written along with others, and so is in none.
+const zzVolatile = "-"
+
+func (d zzDiff) inClass(class string) zzDiff {
+	if d.class != zzVolatile {
+		d.class = class
+	}
+	return d
+}
+
+//go:noinline
+func zzWithParts[T any](d zzDiff, diff func(zzDiff, *T, *T)) zzDiff {
+	d.parts = func(d zzDiff, value any) {
+		if value, ok := value.(*T); ok {
+			diff(d, new(T), value)
+		}
+	}
+	return d
+}
+
+type zzChanges struct {
+	fields  []FieldChange
+	classes map[string]bool
+}
+
+// zzChangesOf runs a diff whose lines are bare paths. They are complete only at the end, when each item has its label.
+//
+//go:noinline
+func zzChangesOf[P any](live, merged P, diff func(zzDiff, P, P)) zzChanges {
+	changes, out := zzChanges{classes: map[string]bool{}}, &zzDiffOutput{}
+	out.note = func(d zzDiff, live, merged, unset any) {
+		change := FieldChange{Type: ChangeModified}
+		if live == unset {
+			change.Type = ChangeAdded
+		} else if merged == unset {
+			change.Type = ChangeRemoved
+		}
+		for _, class := range d.classesOf(live, merged, unset) {
+			if change.Class = class; class != zzVolatile {
+				changes.classes[class] = true
+			} else {
+				change.Class = ""
+			}
+			changes.fields, out.lines = append(changes.fields, change), append(out.lines, string(out.path[:d.end]))
+		}
+	}
+	diff(zzDiff{out: out}, live, merged)
+	for i, path := range out.lines {
+		changes.fields[i].Path = path
+	}
+	return changes
+}
+
+// classesOf returns the classes of one change. A value that comes or goes is in that of each part that is set in it.
+func (d zzDiff) classesOf(live, merged, unset any) (classes []string) {
+	if d.parts != nil && (live == unset || merged == unset) {
+		out := &zzDiffOutput{note: func(d zzDiff, live, merged, unset any) {
+			for _, class := range d.classesOf(live, merged, unset) {
+				if class != zzVolatile && !slices.Contains(classes, class) {
+					classes = append(classes, class)
+				}
+			}
+		}}
+		if live == unset {
+			live = merged
+		}
+		d.parts(zzDiff{out: out, class: d.class}, live)
+	}
+	if classes == nil {
+		return []string{d.class}
+	}
+	return classes
+}
+
+func zzMask(fields []FieldChange) (mask []string) {
+	for _, field := range fields {
+		path, _, _ := strings.Cut(field.Path, "[")
+		mask = append(mask, path)
+	}
+	slices.Sort(mask)
+	return slices.Compact(mask)
+}
+
 func zzNow() metav1.Time { return metav1.Now() }
 
 // zzTransitionTime returns the time of a condition whose status changes.
@@ -388,6 +799,9 @@ type zzDiff struct {
 	secret, holdsSecret bool
 	// reveals is set below a sensitive=false.
 	reveals bool
+	// class and parts serve Changes. parts reports each value that is set in one that comes or goes.
+	class string
+	parts func(d zzDiff, value any)
 }
 
 // zzLastApplied is the annotation in which kubectl keeps a copy of a whole object. Controllers copy annotations into
@@ -397,6 +811,8 @@ const zzLastApplied = "kubectl.kubernetes.io/last-applied-configuration"
 type zzDiffOutput struct {
 	lines []string
 	path  []byte
+	// note is set by Changes, and takes the place of showing two values.
+	note func(d zzDiff, live, merged, unset any)
 }
 
 //go:noinline
@@ -408,7 +824,7 @@ func zzDiffLines[P any](live, merged P, diff func(zzDiff, P, P)) []string {
 
 //go:noinline
 func (d zzDiff) at(name string) zzDiff {
-	if d.holdsSecret = false; d.end > 0 {
+	if d.holdsSecret, d.parts = false, nil; d.end > 0 {
 		d = d.step(".")
 	}
 	return d.step(name)
@@ -455,6 +871,10 @@ func (d zzDiff) apart() zzDiff {
 func zzReport[P any](d zzDiff, live, merged P) { d.report(live, merged, *new(P)) }
 
 func (d zzDiff) report(live, merged, unset any) {
+	if d.out.note != nil {
+		d.out.note(d, live, merged, unset)
+		return
+	}
 	show := func(v, other any) string {
 		if v == unset {
 			return "<unset>"
@@ -616,6 +1036,167 @@ func zzAt[T any](items []T, i int) (item T) {
 		item = items[i]
 	}
 	return item
+}
+
+// zzEncoder writes the encoding that a hash is taken of. A nil one writes nothing, which is how a value is left out.
+type zzEncoder struct {
+	buf []byte
+	// items has those of each list and dictionary that has begun and not ended.
+	items []zzEncoded
+	// mayDrop says that the next list or dictionary is left out with its name if it is empty.
+	mayDrop bool
+}
+
+// zzEncoded is where an item or a member starts, and where the part that it is sorted by ends, or 0 for all of it.
+type zzEncoded struct{ start, nameEnd, end int }
+
+// zzBegun is what ending a list or dictionary needs to know of its beginning.
+type zzBegun struct {
+	content, items int
+	mayDrop        bool
+}
+
+var zzEncoders = sync.Pool{New: func() any { return &zzEncoder{} }}
+
+// zzNewEncoder returns one that sum or keyedSum gives back.
+func zzNewEncoder() *zzEncoder { return zzEncoders.Get().(*zzEncoder) }
+
+// done gives the encoder back, and returns the start of its sum.
+func (e *zzEncoder) done(sum []byte) string {
+	e.buf = e.buf[:0]
+	zzEncoders.Put(e)
+	return hex.EncodeToString(sum[:zzHashSize])
+}
+
+// zzHashSize is the number of bytes that are kept of a SHA-256 sum.
+const zzHashSize = 16
+
+func (e *zzEncoder) sum() string {
+	sum := sha256.Sum256(e.buf)
+	return e.done(sum[:])
+}
+
+// item starts an item of a list.
+func (e *zzEncoder) item() *zzEncoder {
+	e.items = append(e.items, zzEncoded{start: len(e.buf)})
+	return e
+}
+
+// named says that the item so far is the name of the value that follows.
+func (e *zzEncoder) named(optional bool) *zzEncoder {
+	e.items[len(e.items)-1].nameEnd, e.mayDrop = len(e.buf), optional
+	return e
+}
+
+// member starts a member of a dictionary, or returns nil if that is not set.
+func (e *zzEncoder) member(name string, set bool) *zzEncoder {
+	if !set {
+		return nil
+	}
+	return e.name(name, false)
+}
+
+// optional is member for a value that is also left out if nothing in it remains.
+func (e *zzEncoder) optional(name string, set bool) *zzEncoder {
+	if !set {
+		return nil
+	}
+	return e.name(name, true)
+}
+
+func (e *zzEncoder) name(name string, optional bool) *zzEncoder {
+	start := len(e.buf)
+	e.length(len(name))
+	e.buf = append(e.buf, name...)
+	e.items = append(e.items, zzEncoded{start: start, nameEnd: len(e.buf)})
+	e.mayDrop = optional
+	return e
+}
+
+// length starts a string. Most are short enough to do without strconv.
+func (e *zzEncoder) length(n int) {
+	switch {
+	case n < 10:
+		e.buf = append(e.buf, '0'+byte(n), ':')
+	case n < 100:
+		e.buf = append(e.buf, '0'+byte(n/10), '0'+byte(n%10), ':')
+	default:
+		e.buf = append(strconv.AppendInt(e.buf, int64(n), 10), ':')
+	}
+}
+
+func (e *zzEncoder) begin(tag byte) zzBegun {
+	e.buf = append(e.buf, tag)
+	begun := zzBegun{content: len(e.buf), items: len(e.items), mayDrop: e.mayDrop}
+	e.mayDrop = false
+	return begun
+}
+
+func (e *zzEncoder) end(begun zzBegun) {
+	if e.items = e.items[:begun.items]; begun.mayDrop && len(e.buf) == begun.content {
+		e.buf, e.items = e.buf[:e.items[begun.items-1].start], e.items[:begun.items-1]
+	} else {
+		e.buf = append(e.buf, 'e')
+	}
+}
+
+// endSorted is end, after it has sorted the items. Those with one name keep their order.
+func (e *zzEncoder) endSorted(begun zzBegun) {
+	items, end := e.items[begun.items:], len(e.buf)
+	for i := len(items) - 1; i >= 0; i-- {
+		items[i].end, end = end, items[i].start
+	}
+	byName := func(a, b zzEncoded) int {
+		return bytes.Compare(e.buf[a.start:zzOr(a.nameEnd, a.end)], e.buf[b.start:zzOr(b.nameEnd, b.end)])
+	}
+	if !slices.IsSortedFunc(items, byName) {
+		slices.SortStableFunc(items, byName)
+		size := len(e.buf)
+		for _, item := range items {
+			e.buf = append(e.buf, e.buf[item.start:item.end]...)
+		}
+		e.buf = append(e.buf[:begun.content], e.buf[size:]...)
+	}
+	e.end(begun)
+}
+
+func zzEncodeText[T ~string | ~[]byte](e *zzEncoder, v T) {
+	if e != nil {
+		e.length(len(v))
+		e.buf = append(e.buf, v...)
+	}
+}
+
+func zzEncodeBool[T ~bool](e *zzEncoder, v T) {
+	if e != nil && v {
+		e.buf = append(e.buf, 't')
+	} else if e != nil {
+		e.buf = append(e.buf, 'f')
+	}
+}
+
+func zzEncodeInt[T ~int | ~int8 | ~int16 | ~int32 | ~int64 | ~uint | ~uint8 | ~uint16 | ~uint32 | ~uint64 | ~uintptr](
+	e *zzEncoder, v T) {
+	if e != nil && v < 0 {
+		e.buf = append(strconv.AppendInt(append(e.buf, 'i'), int64(v), 10), 'e')
+	} else if e != nil {
+		e.buf = append(strconv.AppendUint(append(e.buf, 'i'), uint64(v), 10), 'e')
+	}
+}
+
+// zzEncodeQuantity writes digits without zeros at their end, and a power of ten.
+func zzEncodeQuantity(e *zzEncoder, v resource.Quantity) {
+	if e == nil {
+		return
+	}
+	var buffer [24]byte
+	digits, exponent := v.AsCanonicalBytes(buffer[:0])
+	short := bytes.TrimRight(digits, "0")
+	if exponent += int32(len(digits) - len(short)); len(short) == 0 {
+		short, exponent = digits[:1], 0
+	}
+	e.buf = append(append(append(e.buf, 'q'), short...), '^')
+	e.buf = append(strconv.AppendInt(e.buf, int64(exponent), 10), 'e')
 }
 
 func zzUnsetJSON(raw []byte) bool {
@@ -1297,6 +1878,14 @@ func zzDeref[T any](p *T) (v T) {
 		v = *p
 	}
 	return v
+}
+
+// zzOrZero returns p, or a pointer to the zero value if p is nil.
+func zzOrZero[T any](p *T) *T {
+	if p == nil {
+		return new(T)
+	}
+	return p
 }
 
 func zzPtr[T any](v T) *T { return &v }

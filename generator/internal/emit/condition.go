@@ -144,3 +144,18 @@ func (g *generator) subjects(f model.Func, shape *shapes.Shape, operands ...oper
 	}
 	return args
 }
+
+// normalized is a value as the node's function makes it, if it has one.
+func (g *generator) normalized(n *model.Node, v operand) operand {
+	f := n.Normalize
+	if f == nil {
+		return v
+	}
+	result := operand{text: "$", helpers: []func() code{func() code {
+		if types.Identical(f.Subject, n.Shape.Type) {
+			return g.name(f.Pkg, f.Name).Call(v.value())
+		}
+		return expr("$($($($)))", g.typ(n.Shape.Type), g.name(f.Pkg, f.Name), g.typ(f.Subject), v.value())
+	}}}
+	return result.addressable(n.Shape)
+}

@@ -12,7 +12,7 @@ import (
 // diffRoot returns the func(zzDiff, live, merged *T) of a selected type, which zzDiffLines runs.
 func (g *generator) diffRoot(root *model.Root) code {
 	slot := root.Slot.Base()
-	if showsAsHolder(slot) {
+	if reportsAsHolder(slot) {
 		return g.diffStruct(slot.Node)
 	}
 	return g.diffHelper(helperKey{verb: diffVerb, slot: slot}, slot.Node.Shape, "AsMarked", func(live, merged operand) []code {
@@ -68,7 +68,10 @@ func diffEmpties(d code, live, merged operand) code {
 // diffSlot returns the statement that reports a slot's differences to d. The field is nil for an item.
 func (g *generator) diffSlot(slot *model.Slot, f *model.Field, d code, live, merged operand) code {
 	n := slot.Node
-	d = hiding(d, slot, n.Shape.Kind != shapes.Struct || f != nil && f.OmitZero)
+	d = classed(hiding(d, slot, n.Shape.Kind != shapes.Struct || f != nil && f.OmitZero), slot)
+	if n.Elem != nil && diffEntriesOf(n) == nil {
+		d = g.withParts(d, n, n.Elem.Base())
+	}
 	if shown := g.diffShown(n, f, d, live, merged); shown != nil {
 		return shown
 	}
@@ -105,16 +108,17 @@ func (g *generator) diffSlot(slot *model.Slot, f *model.Field, d code, live, mer
 	case kind == shapes.Pointer && plainLeaf(n.Elem):
 		return diff("zzDiffValue")
 	case kind == shapes.Pointer:
-		return diff("zzDiffPtr", g.diffItems(n))
-	case kind == shapes.Map && n.NamedFor(diffAspects...) != nil:
+		return g.forPointer("zzDiffPtr", n.Shape).Call(d, live.value(), merged.value(), g.diffItems(n))
+	case kind == shapes.Map && diffEntriesOf(n) != nil:
 		return diff("zzDiffByKey", g.diffEntries(n))
-	case n.NamedFor(diffAspects...) != nil:
+	case diffEntriesOf(n) != nil:
 		return diff("zzDiffPairs", g.keyFunc(n), g.shownLabel(n), g.diffEntries(n))
 	case kind == shapes.Map:
 		return diff("zzDiffMap", g.diffItems(n))
 	case kind == shapes.Array:
 		return call("zzDiffList", d, live.sliced(), merged.sliced(), g.diffItems(n))
-	case len(n.List.Keys) == 1 && n.List.Keys[0].Field().Shape.Kind == shapes.Scalar && !n.List.Keys[0].Field().Shape.Enum && !n.List.SecretKeys:
+	case len(n.List.Keys) == 1 && n.List.Keys[0].Field().Shape.Kind == shapes.Scalar && !n.List.Keys[0].Field().Shape.Enum && !n.List.SecretKeys &&
+		!n.List.Keys[0].Normalized():
 		return diff("zzDiffKeyed", jen.Lit(n.List.Keys[0].Name), g.keyFunc(n), g.diffItems(n))
 	case n.List.Pairing == model.ByKey:
 		return diff("zzDiffLabeled", g.keyFunc(n), g.shownLabel(n), g.diffItems(n))
@@ -141,13 +145,15 @@ func hiding(d code, slot *model.Slot, whole bool) code {
 	return d
 }
 
-// showsAsHolder reports whether a slot is hidden exactly if what holds it is.
-func showsAsHolder(s *model.Slot) bool { return !s.Hidden && !s.Shown }
+// reportsAsHolder reports whether a slot is hidden exactly if what holds it is, and is in the same class.
+func reportsAsHolder(s *model.Slot) bool {
+	return !s.Hidden && !s.Shown && s.Class == "" && !s.Volatile
+}
 
-// plainLeaf reports whether a slot holds a leaf that == compares, and has no say in what is shown.
+// plainLeaf reports whether a slot holds a leaf that == compares, and has no say in how it is reported.
 func plainLeaf(s *model.Slot) bool {
 	s = s.Base()
-	return s.Node.Shape.Kind.Leaf() && isComparable(s.Node) && showsAsHolder(s)
+	return s.Node.Shape.Kind.Leaf() && isComparable(s.Node) && reportsAsHolder(s)
 }
 
 // diffItems returns a function that reports the differences of two items.
@@ -158,9 +164,9 @@ func (g *generator) diffItemsIn(n *model.Node, item *model.Slot) code {
 	switch {
 	case plainLeaf(item):
 		return jen.Id("zzDiffValue")
-	case leafEqual(item.Node) != "" && showsAsHolder(item) && item.Node.Shape.WellKnown == shapes.NotWellKnown:
+	case leafEqual(item.Node) != "" && reportsAsHolder(item) && item.Node.Shape.WellKnown == shapes.NotWellKnown:
 		return expr("zzDiffBy[$]($)", g.typ(item.Node.Shape.Type), jen.Id(leafEqual(item.Node)))
-	case item.Node.Shape.Kind == shapes.Struct && showsAsHolder(item):
+	case item.Node.Shape.Kind == shapes.Struct && reportsAsHolder(item):
 		return g.diffStruct(item.Node)
 	}
 	return g.diffHelper(helperKey{verb: diffVerb, node: n, slot: item}, n.Shape.Elem, "Item", func(live, merged operand) []code {

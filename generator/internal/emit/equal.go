@@ -24,7 +24,7 @@ var leafEquals = map[shapes.Kind]string{
 }
 
 func leafEqual(n *model.Node) string {
-	if !n.Shape.Kind.Leaf() {
+	if !n.Shape.Kind.Leaf() || n.Normalize != nil {
 		return ""
 	}
 	return cmp.Or(n.Compare, wellKnownEquals[n.Shape.WellKnown], leafEquals[n.Shape.Kind])
@@ -143,6 +143,8 @@ func (g *generator) equalNode(n *model.Node, v view, args []code, a, b operand) 
 		v = merging // the same code, and most likely there already
 	}
 	switch kind := n.Shape.Kind; {
+	case n.Normalize != nil: // the function may allocate, so it has to wait its turn
+		return g.equalNode(n.AsWritten(), v, args, a, b).or(g.equalNode(n.AsWritten(), v, args, g.normalized(n, a), g.normalized(n, b)))
 	case isComparable(n):
 		return same(a.value(), b.value())
 	case kind == shapes.RawJSON:

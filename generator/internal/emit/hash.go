@@ -42,6 +42,10 @@ func (g *generator) hashSlot(slot *model.Slot, f *model.Field, v operand) code {
 	switch value, pointer := scalarDefault(slot); {
 	case slot.Custom.Equal != "" || n.Compare != "" && n.Shape.Kind.Leaf() || n.ServerKeys != nil || byEntry(n, exact):
 		return nil
+	case n.Normalize != nil && slot.Default == nil && n.Shape.Kind == shapes.Scalar:
+		return hashScalar(n.Shape, g.normalized(n, v).value())
+	case n.Normalize != nil:
+		return nil
 	case pointer:
 		return hashScalar(n.Shape.Elem, call("zzPtrOr", v.value(), g.literal(value)))
 	case value != nil:

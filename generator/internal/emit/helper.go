@@ -38,6 +38,7 @@ const (
 	chosenVerb     verb = "Chosen"
 	overlayVerb    verb = "Overlay"
 	denyVerb       verb = "Deny"
+	encodeVerb     verb = "Encode"
 )
 
 // helperKey identifies a request for a helper. Different requests often yield the same code, and then share it.
@@ -50,6 +51,8 @@ type helperKey struct {
 	member *shapes.Member
 	// marked is set for the helper that brings one field of a library's struct into the reviewed file.
 	marked bool
+	// coverage is what a helper of a hash covers.
+	coverage coverage
 }
 
 // helper is an unexported top-level declaration.

@@ -42,6 +42,7 @@ func newWish(key helperKey, shape *shapes.Shape, suffix string, at *use) wish {
 		qualify(n.Preserved && n.Variant != "Preserved", "Preserved", 1)
 		qualify(key.view == validating && !n.Frozen, "Mutable", 1)
 	}
+	qualify(key.coverage.class != "", key.coverage.class, 1)
 	qualify(packageWord(shape.Type) != "", packageWord(shape.Type), 0)
 	return w
 }

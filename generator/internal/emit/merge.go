@@ -135,6 +135,10 @@ func (g *generator) mergeNode(n *model.Node, args []code, live, desired operand)
 	}
 	replacesItems := n.Elem != nil && structItems(merging, n) != nil && copiesWhenDifferent(structItems(merging, n))
 	switch kind := n.Shape.Kind; {
+	case n.Normalize != nil && kind.Leaf():
+		return when(g.equalNode(n, merging, args, live, desired).negated(), g.copyInto(n.Shape, desired, live))
+	case n.Normalize != nil:
+		return when(g.equalNode(n, merging, args, live, desired).negated(), g.mergeNode(n.AsWritten(), args, live, desired)...)
 	case isComparable(n):
 		return []code{expr("$ = $", live.value(), desired.value())}
 	case byEntry(n, merging):

@@ -85,14 +85,25 @@ func (g *generator) validateNamed(n *model.Node, args []code, oldObj, newObj ope
 }
 
 // diffAspects are those that decide the code of a diff.
-var diffAspects = append(exact.aspects(), model.Hiding)
+var diffAspects = append(exact.aspects(), model.Hiding, model.Classifying)
+
+// diffEntriesOf returns the entries that a diff treats unlike the others.
+func diffEntriesOf(n *model.Node) (entries []*model.Entry) {
+	for _, e := range n.Named {
+		if s := e.Slot.Base(); slices.Contains(n.NamedFor(diffAspects...), e) || e.Decides[model.Ignoring] && (s.Volatile || s.Node.Below.Volatile) {
+			entries = append(entries, e)
+		}
+	}
+	return entries
+}
 
 // diffEntries returns a function that reports two entries, of which one may be missing.
 func (g *generator) diffEntries(n *model.Node) code {
 	return g.helper(helperKey{verb: diffVerb, node: n}, n.Shape.Elem, itemWord(n), func(name code) code {
 		params := slices.Concat([]code{expr("d zzDiff")}, g.keyParam(n), []code{expr("live, merged *$", g.typ(n.Shape.Elem.Type))})
-		diffs := g.switchOnKey(n, n.NamedFor(diffAspects...), pointerTo("zzOr(merged, live)"), func(slot *model.Slot) []code {
-			d := hiding(expr("d.apart()"), slot.Base(), true)
+		diffs := g.switchOnKey(n, diffEntriesOf(n), pointerTo("zzOr(merged, live)"), func(slot *model.Slot) []code {
+			d := classed(hiding(expr("d.apart()"), slot.Base(), true), slot.Base())
+			d = g.withParts(d, n, slot.Base())
 			return []code{call("zzDiffPtr", d, jen.Id("live"), jen.Id("merged"), g.diffItemsIn(n, slot.Base()))}
 		})
 		return function(name, params, nil, diffs...)
@@ -150,7 +161,7 @@ func (g *generator) entryKey(n *model.Node, e *model.Entry) code {
 		return jen.Lit(e.Key.Text)
 	case n.Shape.Kind == shapes.Map:
 		return g.literal(e.Key)
-	case len(e.Values) == 1 && e.Values[0] != nil && e.Values[0].Shape.Kind == shapes.Scalar:
+	case len(e.Values) == 1 && e.Values[0] != nil && e.Values[0].Shape.Kind == shapes.Scalar && !n.List.Keys[0].Normalized():
 		return g.literal(e.Values[0])
 	case kind == shapes.Pointer:
 		return jen.Add(g.keyFunc(n)).Call(call("zzPtr", g.literal(e.Key)))

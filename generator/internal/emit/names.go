@@ -19,7 +19,7 @@ import (
 // locals are the variables of generated functions, which would hide a package or a user's name.
 var locals = []string{
 	"live", "desired", "merged", "oldObj", "newObj", "liveValue", "desiredValue", "oldValue", "newValue",
-	"base", "override", "result", "chosen", "key", "errs", "in", "out", "ctx", "opts", "a", "b", "d", "e", "i", "v",
+	"base", "override", "result", "chosen", "changes", "items", "start", "before", "key", "value", "key", "errs", "in", "out", "ctx", "opts", "a", "b", "d", "e", "i", "v",
 }
 
 // typ spells a type.
@@ -37,6 +37,14 @@ func (g *generator) typ(t types.Type) code {
 		s.Add(g.name(packages[i], part[:end])).Op(part[end:])
 	}
 	return s
+}
+
+// forPointer names a template whose type parameter is a pointer. Go would infer a named one, which the helpers do not take.
+func (g *generator) forPointer(template string, s *shapes.Shape) *jen.Statement {
+	if _, named := types.Unalias(s.Type).(*types.Named); named {
+		return expr("$[*$]", jen.Id(template), g.typ(s.Elem.Type))
+	}
+	return jen.Id(template)
 }
 
 // canName reports whether t is a plain name that the generated code may use.

@@ -79,6 +79,18 @@ func (o operand) orZero() operand {
 // deref is the same as a value, which has no address.
 func (o operand) deref() operand { return o.with("zzDeref(" + o.source() + ")") }
 
+// addressable gives the result of a call an address, if values of its shape are used by theirs.
+func (o operand) addressable(s *shapes.Shape) operand {
+	switch s.Kind {
+	case shapes.Struct, shapes.Array, shapes.Quantity, shapes.Time, shapes.MicroTime:
+		if !o.pointer {
+			o = o.with("zzPtr(" + o.source() + ")")
+			o.pointer = true
+		}
+	}
+	return o
+}
+
 // through is what a function makes of the operand's address. It has no address itself.
 func (o operand) through(fn string) operand { return o.with(fn + "(" + o.addressSource() + ")") }
 

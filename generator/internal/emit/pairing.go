@@ -55,6 +55,8 @@ type key struct {
 	name  string
 	shape *shapes.Shape
 	value operand
+	// leaf is its node, behind any pointer.
+	leaf *model.Node
 }
 
 // word returns the key as a path shows it.
@@ -71,7 +73,7 @@ func (k key) word() code {
 // keys returns the keys of the item that v points to, after the statements that fill in their defaults.
 func (g *generator) keys(n *model.Node, of []model.Key) (setup []code, keys []key) {
 	for i, planned := range of {
-		k := key{name: planned.Name, shape: n.Shape.Elem, value: pointerTo("v")}
+		k := key{name: planned.Name, shape: n.Shape.Elem, value: pointerTo("v"), leaf: planned.Field().Slot.Base().Node.Target()}
 		for j, f := range planned.Way {
 			for ; k.shape.Kind == shapes.Pointer; k.shape = k.shape.Elem {
 				k.value = k.value.orZero()
@@ -120,7 +122,7 @@ func (g *generator) keyFuncIn(v view, n *model.Node, of []model.Key) code {
 		setup, keys := g.keys(n, of)
 		var value, typ code
 		for _, k := range slices.Backward(keys) {
-			v, t := g.comparable(k.shape, k.value)
+			v, t := g.comparable(k.leaf, k.shape, k.value)
 			if value != nil {
 				v, t = call("zzKeyOf", v, value), expr("zzKeyPair[$, $]", t, typ)
 			}
@@ -140,10 +142,13 @@ func (g *generator) itemFunc(name code, n *model.Node, result code, setup []code
 }
 
 // comparable turns a leaf, or a pointer to one, into something that is == exactly when the leaves are equal.
-func (g *generator) comparable(s *shapes.Shape, v operand) (value, typ code) {
+func (g *generator) comparable(leaf *model.Node, s *shapes.Shape, v operand) (value, typ code) {
+	if s.Kind != shapes.Pointer {
+		v = g.normalized(leaf, v)
+	}
 	switch s.Kind {
 	case shapes.Pointer:
-		value, typ = g.comparable(s.Elem, v.orZero())
+		value, typ = g.comparable(leaf, s.Elem, v.orZero())
 		return expr("zzKeyOf($ != nil, $)", v.value(), value), expr("zzKeyPair[bool, $]", typ)
 	case shapes.Scalar, shapes.Duration:
 		return v.value(), g.typ(s.Type)

@@ -31,7 +31,7 @@ func (g *generator) rootFunction(root *model.Root, name string) rootFunction {
 	switch name {
 	case model.EqualSpec:
 		return rootFunction{equalVerb, merging, says("reports whether live already is what desired asks for.", explain.Spec, merging.aspects()...), isBool,
-			func(s scope) []code { return []code{jen.Return(g.equalSlot(root.Slot, s).code())} }}
+			func(s scope) []code { return []code{jen.Return(g.equalSlot(root.Compared, s).code())} }}
 	case model.MergeInto:
 		return rootFunction{mergeVerb, merging, says("writes into live what differs from desired, and reports whether anything did.", explain.Spec), changed,
 			func(s scope) []code {
@@ -41,10 +41,14 @@ func (g *generator) rootFunction(root *model.Root, name string) rootFunction {
 		return rootFunction{diffVerb, merging, says("returns a line for each change that merging desired would make to live.", explain.Spec, model.Hiding),
 			func() code { return jen.Index().String() },
 			func(scope) []code {
-				return append(unless(model.EqualSpec, jen.Nil()),
-					expr("merged := $(live)", g.snapshot(root.Slot.Base().Node)),
-					g.callRoot(root, model.MergeInto, "merged"),
-					jen.Return(call("zzDiffLines", jen.Id("live"), jen.Id("merged"), g.diffRoot(root))))
+				return slices.Concat(unless(model.EqualSpec, jen.Nil()), g.mergedCopy(root),
+					[]code{jen.Return(call("zzDiffLines", jen.Id("live"), jen.Id("merged"), g.diffRoot(root)))})
+			}}
+	case model.Changes:
+		return rootFunction{diffVerb, merging, says("returns the changes that merging desired would make to live, and their classes.", explain.Spec, model.Classifying),
+			func() code { return jen.Id(changeSetName(root)) },
+			func(scope) []code {
+				return slices.Concat(unless(model.EqualSpec, expr("${}", jen.Id(changeSetName(root)))), g.mergedCopy(root), g.changeSet(root))
 			}}
 	case model.Overlay:
 		return rootFunction{overlayVerb, overlaying, func() string { return overlayDoc(root) },
@@ -52,7 +56,9 @@ func (g *generator) rootFunction(root *model.Root, name string) rootFunction {
 			func(s scope) []code { return g.overlayRoot(root.Overlay, s) }}
 	case model.EqualStatus:
 		return rootFunction{equalVerb, merging, says("reports whether live's status already is what desired asks for.", explain.Status, merging.aspects()...), isBool,
-			func(s scope) []code { return []code{jen.Return(g.equalField(s.at(root.StatusField())).code())} }}
+			func(s scope) []code {
+				return []code{jen.Return(g.equalField(s.at(root.Compared.StatusField())).code())}
+			}}
 	case model.MergeStatusInto:
 		return rootFunction{mergeVerb, merging, says("writes into live's status what differs from desired's, and reports whether anything did.", explain.Status), changed,
 			func(s scope) []code {
@@ -71,9 +77,21 @@ func (g *generator) rootFunction(root *model.Root, name string) rootFunction {
 		}}
 }
 
+// mergedCopy declares merged, a copy of live with desired merged into it.
+func (g *generator) mergedCopy(root *model.Root) []code {
+	return []code{expr("merged := $(live)", g.snapshot(root.Slot.Base().Node)), g.callRoot(root, model.MergeInto, "merged")}
+}
+
 // functions declares the functions of an alias, or the methods of a declared type, whose receiver is the second operand.
 func (g *generator) functions(root *model.Root) {
 	for _, name := range root.Functions {
+		switch name {
+		case model.HashSpec:
+			g.hashFunctions(root)
+			continue
+		case model.Changes:
+			g.declareChangeSet(root)
+		}
 		f := g.rootFunction(root, name)
 		s := newScope(f.view, nil, root.Slot.Base().Node.Shape)
 		name = root.FunctionName(name)

@@ -30,7 +30,7 @@ func (v view) consults(kind model.CondKind) bool {
 
 // aspects are those that decide the code of a view.
 func (v view) aspects() []model.Aspect {
-	aspects := []model.Aspect{model.Keying, model.Ordering, model.Defaulting}
+	aspects := []model.Aspect{model.Keying, model.Ordering, model.Defaulting, model.Normalizing}
 	switch v {
 	case merging:
 		return append([]model.Aspect{model.Ignoring, model.Preserving}, aspects...)

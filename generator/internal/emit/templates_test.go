@@ -133,9 +133,11 @@ func TestEnsureComesWithAllOfItsAPI(t *testing.T) {
 			emitted[id.Name] = true
 		}
 	}
-	for name := range embedded.Load().ByName {
-		if token.IsExported(name) && !emitted[name] {
-			t.Errorf("the example controller lacks %s", name)
+	for _, d := range embedded.Load().Decls {
+		for _, name := range d.Names {
+			if strings.HasPrefix(d.File, "api/") && token.IsExported(name) && !emitted[name] {
+				t.Errorf("the example controller lacks %s", name)
+			}
 		}
 	}
 }

@@ -13,6 +13,9 @@ import (
 // isComparable reports whether == and assignment do for a node. A user's struct never counts, so
 // that a field which is added to it adds a line to its helpers, not new helpers.
 func isComparable(n *model.Node) bool {
+	if n.Normalize != nil {
+		return false
+	}
 	switch s := n.Shape; s.Kind {
 	case shapes.Scalar, shapes.Duration:
 		return n.Compare == ""
@@ -55,6 +58,8 @@ func copiesWhenDifferent(n *model.Node) bool {
 func hasOneSpelling(n *model.Node, depth int) bool {
 	const deepest = 12 // ends a recursive type
 	switch s := n.Shape; {
+	case n.Normalize != nil:
+		return false
 	case s.Kind.Leaf():
 		return isComparable(n) || s.Kind == shapes.Bytes || s.Kind == shapes.IntOrString
 	case depth > deepest || n.Below.Keeps || n.ServerKeys != nil || n.NullIsAbsent || s.Kind == shapes.Slice && !n.List.Ordered:

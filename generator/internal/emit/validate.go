@@ -125,6 +125,11 @@ func mustStay(slot *model.Slot, s scope, equal test) code {
 // validateContent checks two values of a slot.
 func (g *generator) validateContent(slot *model.Slot, s scope, args []code, oldObj, newObj operand) []code {
 	u, n := slot.Update, slot.Node
+	if n.Normalize != nil && !n.Shape.Kind.Leaf() {
+		plain := &model.Slot{Rules: slot.Rules, Node: n.AsWritten()}
+		return when(g.equalNode(plain.Node, comparingUpdate, nil, oldObj, newObj).negated(),
+			g.validateContent(plain, s, args, g.normalized(n, oldObj), g.normalized(n, newObj))...)
+	}
 	body := g.validateLimits(slot, s, args, oldObj, newObj)
 	switch {
 	case !n.Below.Checks:
@@ -150,6 +155,7 @@ func (g *generator) validateLimits(slot *model.Slot, s scope, args []code, oldOb
 		bothSet = bothSet.and(same(oldObj.value(), jen.Nil()).negated())
 		oldObj, newObj = oldObj.deref(), newObj.deref()
 	}
+	oldObj, newObj = g.normalized(n, oldObj), g.normalized(n, newObj)
 	lacks := func(a, b operand) test {
 		switch hasNamed := named(n, validating) != nil; {
 		case hasNamed && n.Shape.Kind == shapes.Map:
@@ -191,7 +197,7 @@ func (g *generator) validateMembers(n *model.Node, args []code, oldObj, newObj o
 	items := g.validateItems(n, args)
 	switch kind := n.Shape.Kind; {
 	case kind == shapes.Pointer:
-		return call("zzValidatePtr", oldObj.value(), newObj.value(), membership, items)
+		return g.forPointer("zzValidatePtr", n.Shape).Call(oldObj.value(), newObj.value(), membership, items)
 	case kind == shapes.Map:
 		return call("zzValidateMap", g.asStored(n, oldObj, newObj), g.asStored(n, newObj, oldObj), membership, items)
 	case kind == shapes.Array:

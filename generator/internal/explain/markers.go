@@ -21,13 +21,13 @@ func Markers(w io.Writer, markdown bool) error {
 			}
 			group = def.Group
 			if markdown {
-				fmt.Fprintf(&out, "### %s\n\n| Marker | Arguments | Meaning | Example |\n|---|---|---|---|\n", group)
+				fmt.Fprintf(&out, "### %s\n", group)
 			} else {
 				fmt.Fprintf(&out, "%s\n", group)
 			}
 		}
 		if markdown {
-			writeMarkerRow(&out, def)
+			writeMarkerSection(&out, def)
 		} else {
 			writeMarkerText(&out, def)
 		}
@@ -36,13 +36,15 @@ func Markers(w io.Writer, markdown bool) error {
 	return err
 }
 
-func writeMarkerRow(out *strings.Builder, def markers.Definition) {
+func writeMarkerSection(out *strings.Builder, def markers.Definition) {
 	var args []string
 	for _, arg := range def.Args {
 		args = append(args, "`"+arg+"`")
 	}
-	fmt.Fprintf(out, "| `%s%s` | %s | %s | `%s%s` |\n", def.Name, valueSyntax(def),
-		strings.Join(args, ", "), cell(def.Help), markers.Prefix, cell(def.Example))
+	fmt.Fprintf(out, "\n#### `%s%s`\n\n```text\n// %s%s\n```\n\n%s\n", def.Name, valueSyntax(def), markers.Prefix, def.Example, def.Help)
+	if args != nil {
+		fmt.Fprintf(out, "\nArguments: %s.\n", strings.Join(args, ", "))
+	}
 }
 
 func writeMarkerText(out *strings.Builder, def markers.Definition) {

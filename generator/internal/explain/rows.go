@@ -170,15 +170,16 @@ func isObjectMetadata(p paths.Place) bool {
 // identity is the same for two places whose fields have the same rules.
 func identity(p paths.Place) string {
 	type target struct {
-		node                                *model.Node
-		ignored, initial, sensitive, hidden bool
+		node                                          *model.Node
+		ignored, initial, sensitive, hidden, volatile bool
+		class                                         string
 	}
 	var key strings.Builder
 	targets := paths.Expand(p.States, func(s paths.State) *paths.Choice[target] {
-		return paths.Only(target{s.Node, s.Ignored, s.Initial, s.Sensitive, s.Hidden})
+		return paths.Only(target{s.Node, s.Ignored, s.Initial, s.Sensitive, s.Hidden, s.Volatile, s.Class})
 	})
 	targets.Each(func(t target, g paths.Guard) {
-		fmt.Fprintf(&key, "%p %t %t %t %t%s;", t.node, t.ignored, t.initial, t.sensitive, t.hidden, guard{Guard: g}.text("%s"))
+		fmt.Fprintf(&key, "%v%s;", t, guard{Guard: g}.text("%s"))
 	})
 	return key.String()
 }

@@ -110,6 +110,9 @@ func describe(s paths.State, a model.Aspect, w wording) string {
 		if s.Ignored {
 			return "ignored by compare and merge"
 		}
+		if s.Volatile {
+			return "not compared, but written with any other change"
+		}
 		return textIf(s.Initial, "written only while live has none")
 	case model.Preserving:
 		return textIf(!s.Ignored && !s.Initial, describePreserve(s))
@@ -122,6 +125,13 @@ func describe(s paths.State, a model.Aspect, w wording) string {
 		return describeDefault(s)
 	case model.Hiding:
 		return describeHiding(s)
+	case model.Normalizing:
+		if s.Origin(model.Normalizing) == nil {
+			return ""
+		}
+		return "normalized by " + s.Node.Normalize.Name
+	case model.Classifying:
+		return textIf(s.Class != "" && !s.Ignored && !s.Volatile, "on change: "+s.Class)
 	case model.Uniting:
 		return textIf(s.Origin(model.Uniting) != nil, describeUnions(s.Node))
 	case model.Overriding:

@@ -17,6 +17,7 @@ const (
 	After      markers.Name = "after"
 	ServerKeys markers.Name = "serverKeys"
 	Refuse     markers.Name = "refuse"
+	HashAs     markers.Name = "hashAs"
 	OverlayKey markers.Name = "overlayKey"
 	Hidden     markers.Name = "hidden"
 )
@@ -69,6 +70,7 @@ var Builtin = func() Vocabulary {
 		word(After, markers.NoValue, pathArg, FuncArg),
 		word(ServerKeys, markers.Names, pathArg),
 		word(Hidden, markers.NoValue, pathArg),
+		word(HashAs, markers.NoValue, pathArg, FuncArg),
 		word(OverlayKey, markers.Names, FuncArg),
 		refuse,
 	)

@@ -173,11 +173,17 @@ func (m *Marker) readArgs(def markers.Definition, args []codetags.Arg) error {
 		}
 		seen[name] = true
 	}
+	if m.Name == markers.Normalize && m.Args[FuncArg] == "" {
+		return fmt.Errorf("%s needs a function; write %s%s", def.Name, markers.Prefix, def.Example)
+	}
 	if m.CEL != "" && m.Args[WhenArg]+m.Args[FuncArg] == "" {
 		return errors.New("cel: stands for a Go function, which ValidateUpdate needs too; name that in the same marker")
 	}
 	return nil
 }
+
+// reservedClasses are the other members of a change set, and what follows Hash in the name of the whole hash.
+var reservedClasses = []string{"Other", "Fields", "Mask", "Spec"}
 
 func (m *Marker) readValue(def markers.Definition) error {
 	example := markers.Prefix + def.Example
@@ -198,6 +204,13 @@ func (m *Marker) readValue(def markers.Definition) error {
 			return fmt.Errorf("%s: %w; write %s", def.Name, err, example)
 		}
 		m.Names = names
+	case markers.Class:
+		switch m.Value, _, _ = Unquote(m.Value); {
+		case !token.IsIdentifier(m.Value) || !token.IsExported(m.Value):
+			return fmt.Errorf("the class %q is no exported Go name; write one, as in %s", m.Value, example)
+		case slices.Contains(reservedClasses, m.Value):
+			return fmt.Errorf("the class %q would clash with a generated name; choose one other than %s", m.Value, strings.Join(reservedClasses, ", "))
+		}
 	case markers.Mode:
 		if m.Value, _, _ = Unquote(m.Value); !slices.Contains([]string{markers.Append, markers.Replace, markers.Deny}, m.Value) {
 			return fmt.Errorf("%s is %s, %s or %s, not %q; write %s", def.Name, markers.Append, markers.Replace, markers.Deny, m.Value, example)

@@ -41,6 +41,12 @@ type Root struct {
 	// Overlay is a second tree, for the function of that name. It covers every field, and has no conditions, and
 	// no rules about keeping or updating. It is nil without the marker.
 	Overlay *Slot
+	// Compared is the tree that decides whether there is anything to write: Slot, but with each volatile value ignored.
+	Compared *Slot
+	// Classes are those of the onChange markers, in the order in which they first occur, if a function reads them.
+	Classes []Class
+	// HashesSecret says that the hash of the whole covers a sensitive value.
+	HashesSecret bool
 
 	// Lifecycle names the template that tells Ensure about a built-in kind, if there is one.
 	Lifecycle string
@@ -57,11 +63,16 @@ const (
 	EqualStatus     = "EqualStatus"
 	MergeStatusInto = "MergeStatusInto"
 	Overlay         = "Overlay"
+	Changes         = "Changes"
+	HashSpec        = "HashSpec"
 )
 
 // StatusField returns the field that the status functions are about, or nil.
-func (root *Root) StatusField() *Field {
-	for _, f := range root.Slot.Base().Node.Fields {
+func (root *Root) StatusField() *Field { return root.Slot.StatusField() }
+
+// StatusField is that of a selected type, in the tree that starts at the slot.
+func (s *Slot) StatusField() *Field {
+	for _, f := range s.Base().Node.Fields {
 		if f.Apart {
 			return f
 		}

@@ -35,6 +35,8 @@ type Node struct {
 	// Compare names a built-in func(a, b T) bool that replaces the comparison of a leaf. On a map
 	// it is a faster way to the same answer.
 	Compare string
+	// Normalize is a user's func(T) T, by whose results values are compared.
+	Normalize *Func
 	// Frozen says that a leaf, or the membership of a list, map or pointer, may not change.
 	Frozen bool
 	// Preserved marks a struct whose fields inherit preserve.
@@ -48,6 +50,10 @@ type Node struct {
 	Variant string
 	// Below sums up the rules at and below the node.
 	Below Summary
+	// Classes has the classes that onChange markers give below the node.
+	Classes []string
+
+	asWritten *Node
 }
 
 // Summary says which kinds of rule occur in a subtree.
@@ -60,6 +66,7 @@ type Summary struct {
 	Waived      bool
 	Transitions bool
 	Denies      bool
+	Volatile    bool
 }
 
 // Field is a serialised field of a struct.
@@ -69,6 +76,8 @@ type Field struct {
 	Slot *Slot
 	// Apart marks the status of the selected object, which is validated with the rest, and has its own functions otherwise.
 	Apart bool
+	// OwnMetadata marks the metadata of the selected object.
+	OwnMetadata bool
 	// NilIsZero marks an embedded pointer whose nil means the same as its zero value.
 	NilIsZero bool
 	// Witness is set for any other embedded pointer. It leads to a field that is sent whenever the pointer is not nil.
@@ -101,6 +110,9 @@ type Key struct {
 
 // Field is the key itself.
 func (k Key) Field() *Field { return k.Way[len(k.Way)-1] }
+
+// Normalized reports whether a function of the user's decides which keys are the same.
+func (k Key) Normalized() bool { return k.Field().Slot.Base().Node.Target().Normalize != nil }
 
 // Pairing is a way to pair items.
 type Pairing int
@@ -144,4 +156,17 @@ type Stage struct {
 // SpecFields returns the fields of a struct but for the selected object's status.
 func (n *Node) SpecFields() []*Field {
 	return slices.DeleteFunc(slices.Clone(n.Fields), func(f *Field) bool { return f.Apart })
+}
+
+// AsWritten returns the node without its Normalize.
+func (n *Node) AsWritten() *Node {
+	if n.Normalize == nil {
+		return n
+	}
+	if n.asWritten == nil {
+		plain := *n
+		plain.Normalize = nil
+		n.asWritten = &plain
+	}
+	return n.asWritten
 }

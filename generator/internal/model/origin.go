@@ -48,7 +48,9 @@ const (
 	Keying
 	Ordering
 	Defaulting
+	Normalizing
 	Hiding
+	Classifying
 	Uniting
 	Overriding
 	Delegating
@@ -62,7 +64,7 @@ func (o Origin) Aspect() Aspect {
 	switch o.Name {
 	case marker.K8sImmutable, marker.K8sUpdate, marker.SelfEqualsOld:
 		return Updating
-	case markers.Ignore, markers.Initial:
+	case markers.Ignore, markers.Initial, markers.Volatile:
 		return Ignoring
 	case markers.Preserve:
 		return Preserving
@@ -76,6 +78,10 @@ func (o Origin) Aspect() Aspect {
 		return ServerChecks
 	case markers.Sensitive, marker.Hidden:
 		return Hiding
+	case markers.Normalize:
+		return Normalizing
+	case markers.OnChange:
+		return Classifying
 	case markers.OneOf:
 		return Uniting
 	case markers.Override:

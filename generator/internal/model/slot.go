@@ -61,7 +61,8 @@ func (s *Slot) KeepsWhole() bool {
 // Bare reports whether the slot adds nothing to how its node compares and merges.
 func (s *Slot) Bare() bool {
 	s = s.ForMerging()
-	return s.Cond == nil && !s.Ignore && !s.Initial && !s.KeepsWhole() && s.Default == nil && s.Custom.Equal == "" && s.After == ""
+	return s.Cond == nil && !s.Ignore && !s.Initial && !s.KeepsWhole() && s.Default == nil && s.Custom.Equal == "" && s.After == "" &&
+		s.Node.Normalize == nil
 }
 
 // Rules are the effective rules of a slot, inherited ones included.
@@ -99,6 +100,13 @@ type Rules struct {
 	ServerRule ServerRule
 	// Waived says that a marker refuses setting or clearing the value, but cannot apply: with a default there always is one.
 	Waived bool
+	// Volatile marks a value that is merged like any other, but is ignored in the root's Compared tree.
+	Volatile bool
+	// Class is set where an onChange stands, and holds down to the next.
+	Class string
+	// HashAs names a built-in function that gives the one spelling of a value which a built-in rule compares. It takes a
+	// pointer to the struct that holds the field, or to the item.
+	HashAs string
 	// Override is set in the tree of an overlay only.
 	Override Override
 	// Delegated says that a policy leaves the slot, and all below it, to a webhook.

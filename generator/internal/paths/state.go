@@ -3,6 +3,7 @@
 package paths
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/reconcilegen/reconcile-gen/generator/internal/marker"
@@ -16,6 +17,9 @@ type State struct {
 	Node *model.Node
 	// Ignored, Initial, Sensitive and Hidden count the slots further out as well.
 	Ignored, Initial, Sensitive, Hidden bool
+	// So do Volatile and Class.
+	Volatile bool
+	Class    string
 	// PartOf is Rules.PartOf, from the outermost slot that is ignored.
 	PartOf string
 	// Inline has what stands on the inline structs between the place and its parent.
@@ -47,7 +51,8 @@ func (s State) below() State {
 			s.Above[a] = origin
 		}
 	}
-	return State{Ignored: s.Ignored, Initial: s.Initial, Sensitive: s.Sensitive, Hidden: s.Hidden, PartOf: s.PartOf, Above: s.Above}
+	s.Slot, s.Node, s.Inline = nil, nil, Inline{}
+	return s
 }
 
 // enter applies a slot to what it inherits.
@@ -60,6 +65,7 @@ func (s State) enter(slot *model.Slot) *Choice[State] {
 		}
 		inner.Ignored, inner.Initial, inner.Sensitive = s.Ignored || slot.Ignore, s.Initial || slot.Initial, s.Sensitive || slot.Sensitive
 		inner.Hidden = s.Hidden && !slot.Shown || slot.Hidden
+		inner.Volatile, inner.Class = s.Volatile || slot.Volatile, cmp.Or(slot.Class, s.Class)
 		return Only(inner)
 	})
 }

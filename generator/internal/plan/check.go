@@ -26,6 +26,9 @@ func (p *planner) checkRule(r *rule, on target) bool {
 		err = p.readCond(r, on)
 		p.checkMessage(r)
 	}
+	if err == nil && r.Name == markers.Normalize {
+		r.normalize, err = p.readNormalize(r, shape.Target())
+	}
 	if err == nil && r.CEL != "" {
 		p.noteTwin(r)
 	}
@@ -129,11 +132,12 @@ func contradict(a, b *rule) bool {
 		return freezing(a.Name) && !either(markers.SetOnce, markers.NoUnset) || freezing(b.Name) && !either(markers.SetOnce, markers.NoUnset)
 	case a.Name != b.Name:
 		return either(markers.Ordered, markers.Unordered) || either(markers.Initial, markers.Ignore) ||
+			either(markers.Volatile, markers.Ignore) || either(markers.Volatile, markers.Initial) ||
 			either(markers.Preserve, markers.Ignore) && !a.Off && !b.Off
 	case a.Name == markers.OneOf: // a struct may have several unions
 		return false
-	case a.Name == markers.Override:
-		return a.Value != b.Value
+	case a.Name == markers.Override, a.Name == markers.OnChange, a.Name == markers.Normalize:
+		return a.Value != b.Value || a.Args[marker.FuncArg] != b.Args[marker.FuncArg]
 	case a.Name == markers.Default:
 		return a.Args[marker.FuncArg] != b.Args[marker.FuncArg] || a.value != nil && b.value != nil && a.value.JSON != b.value.JSON
 	default:

@@ -4,6 +4,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 
 	"github.com/reconcilegen/reconcile-gen/generator/internal/embedded"
 	"github.com/reconcilegen/reconcile-gen/generator/internal/model"
@@ -30,7 +31,7 @@ func (p *planner) planEnsurer(roots []*model.Root) *model.Ensurer {
 		for _, name := range d.Names {
 			at, taken := p.pkg.Names[name]
 			switch {
-			case d.Receiver != "" || !token.IsExported(name) || d.File == childrenFile && !p.children.IsValid():
+			case d.Receiver != "" || !token.IsExported(name) || !strings.HasPrefix(d.File, "api/") || d.File == childrenFile && !p.children.IsValid():
 			case !taken:
 				e.API = append(e.API, name)
 			default:

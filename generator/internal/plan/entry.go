@@ -21,7 +21,7 @@ func (p *planner) planEntries(n *model.Node, spec nodeSpec, item slotSpec, forAl
 			steps = append(steps, r.rest[0])
 		}
 	}
-	if len(steps) > 0 && n.ServerKeys != nil { // the server's keys become entries like the user's
+	if (len(steps) > 0 || n.Elem.Base().Node.Normalize != nil) && n.ServerKeys != nil { // the server's keys become entries like the user's
 		for _, r := range serverKeyRules(n.ServerKeys, spec.serverKeysRule) {
 			if below = append(below, r); !slices.Contains(steps, r.rest[0]) {
 				steps = append(steps, r.rest[0])

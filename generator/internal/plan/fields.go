@@ -43,7 +43,8 @@ func (p *planner) planFields(n *model.Node, spec nodeSpec) {
 			}
 			p.checkUncovered(m, passing)
 		default:
-			n.Fields = append(n.Fields, &model.Field{Member: m, Pos: p.position(m.Var), Slot: p.planField(spec, m, names, passing)})
+			f := &model.Field{Member: m, Pos: p.position(m.Var), OwnMetadata: spec.part == wholeObject && m.JSON == "metadata"}
+			f.Slot, n.Fields = p.planField(spec, m, names, passing), append(n.Fields, f)
 		}
 	}
 }

@@ -12,6 +12,9 @@ func (p *planner) finish(roots []*model.Root) {
 	top := &model.Node{Shape: &shapes.Shape{Kind: shapes.Struct}}
 	for _, root := range roots {
 		top.Fields = append(top.Fields, &model.Field{Slot: root.Slot})
+		if root.Compared != root.Slot {
+			top.Fields = append(top.Fields, &model.Field{Slot: root.Compared})
+		}
 		if root.Overlay != nil {
 			top.Fields = append(top.Fields, &model.Field{Slot: root.Overlay})
 		}
@@ -29,9 +32,9 @@ func (p *planner) finish(roots []*model.Root) {
 	for changed := true; changed; {
 		changed = false
 		for _, n := range slices.Backward(nodes) {
-			before := n.Below
+			before, classes := n.Below, len(n.Classes)
 			summarise(n)
-			changed = markUsed(n, used) || changed || n.Below != before
+			changed = markUsed(n, used) || changed || n.Below != before || len(n.Classes) != classes
 		}
 	}
 	for _, n := range p.order {
@@ -82,6 +85,12 @@ func summarise(n *model.Node) {
 			sum.Hidden = sum.Hidden || below.Hidden || s.Hidden
 			sum.Checks = sum.Checks || s.Checks()
 			sum.Transitions = sum.Transitions || below.Transitions || s.Transition
+			for _, class := range append([]string{s.Class}, s.Node.Classes...) {
+				if class != "" && !slices.Contains(n.Classes, class) {
+					n.Classes = append(n.Classes, class)
+				}
+			}
+			sum.Volatile = sum.Volatile || below.Volatile || s.Volatile
 			sum.Denies = sum.Denies || below.Denies || s.Override == model.Denied
 			sum.Waived = sum.Waived || below.Waived || s.Waived
 			sum.Mutable = sum.Mutable || below.Mutable || s.Update.Set == model.Allowed || s.Update.Unset == model.Allowed ||
@@ -133,6 +142,9 @@ func (p *planner) dropUnused(s *model.Slot, own []bool, used map[*model.Node][]b
 	for i := range s.Args {
 		keep(&s.Args[i])
 	}
+	if s.Node.Normalize != nil {
+		p.checkCallable(*s.Node.Normalize)
+	}
 	if s.Default != nil && s.Default.Func != nil {
 		p.checkCallable(*s.Default.Func)
 	}
@@ -157,4 +169,21 @@ func (p *planner) checkCallable(f model.Func) {
 		p.Problems.Addf(f.Pos, "the code generated in %s has to call %s, but cannot; export the function, or override the marker there by path",
 			p.pkg.Path, f.Name)
 	}
+}
+
+// eachSlot visits each case of each slot in a tree once, in the order of the declarations.
+func eachSlot(root *model.Slot, visit func(*model.Slot)) {
+	seen := map[*model.Node]bool{}
+	var walk func(slot *model.Slot)
+	walk = func(slot *model.Slot) {
+		for _, s := range slot.Cases() {
+			if visit(s); !seen[s.Node] {
+				seen[s.Node] = true
+				for _, below := range s.Node.Slots() {
+					walk(below)
+				}
+			}
+		}
+	}
+	walk(root)
 }

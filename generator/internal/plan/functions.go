@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -16,6 +17,10 @@ func (r *resolver) resolveFunctions() {
 		r.spec.custom = true
 		r.Custom = model.Custom{Equal: rule.Args[marker.EqualArg], Merge: rule.Args[marker.MergeArg], View: rule.Args[marker.ViewArg]}
 	}
+	if rule := r.first(marker.HashAs); rule != nil {
+		r.HashAs = rule.Args[marker.FuncArg]
+	}
+	r.HashAs = cmp.Or(r.HashAs, r.Custom.View)
 	ignore := r.first(markers.Ignore)
 	if rule := r.take(marker.After); rule != nil && (!r.Ignore || ignore.Source != model.FromMarker) {
 		r.After = rule.Args[marker.FuncArg]

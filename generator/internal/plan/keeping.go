@@ -10,7 +10,7 @@ import (
 	"github.com/reconcilegen/reconcile-gen/markers"
 )
 
-// resolveKeeping decides ignore, initial and preserve.
+// resolveKeeping decides ignore, volatile, initial and preserve.
 func (r *resolver) resolveKeeping() {
 	if ignore := r.unbeaten(markers.Ignore); ignore != nil {
 		r.Origins = append(r.Origins, ignore.origin())
@@ -21,6 +21,14 @@ func (r *resolver) resolveKeeping() {
 		}
 		r.decidePresence(ignore, model.Left)
 		return
+	}
+	if volatile := r.take(markers.Volatile); volatile != nil {
+		r.checkIdentity(volatile, r.holdsKey() && !r.entry)
+		if r.Volatile = true; r.quiet {
+			r.Ignore, r.spec.ignored, r.spec.preserve = true, true, false
+			r.decidePresence(volatile, model.Left)
+			return
+		}
 	}
 	r.resolvePreserve()
 	if initial := r.unbeaten(markers.Initial); initial != nil {
@@ -97,4 +105,9 @@ func (r *resolver) checkIdentity(rule *pending, coversKey bool) {
 		r.Problems.Addf(rule.Pos, "%s at %q is inside a list without keys, so a value could stay with the wrong item; "+
 			"give the list a listKey, or mark the whole list", rule.Name, at)
 	}
+}
+
+func holdsVolatile(root *model.Slot) (found bool) {
+	eachSlot(root, func(s *model.Slot) { found = found || s.Volatile })
+	return found
 }

@@ -28,6 +28,7 @@ type nodeSpec struct {
 	appends     bool
 	unions      []unionSpec
 	keepOnly    string
+	normalize   *model.Func
 	compare     string
 	serverKeys  []string
 	// serverKeysRule is where they come from.
@@ -51,6 +52,9 @@ func (s *nodeSpec) key() nodeKey {
 	if s.shadowed != nil || s.list.pairing != model.ByPosition || s.keepOnly != "" || s.compare != "" || s.serverKeys != nil {
 		fmt.Fprintf(&b, "%q %v %q %q %q", s.shadowed, s.list, s.keepOnly, s.compare, s.serverKeys)
 	}
+	if s.normalize != nil {
+		fmt.Fprintf(&b, "%p", s.normalize)
+	}
 	if s.overlay {
 		fmt.Fprint(&b, s.overlayList, s.appends)
 	}
@@ -63,7 +67,7 @@ func (s *nodeSpec) key() nodeKey {
 func (p *planner) node(spec nodeSpec) *model.Node {
 	p.checkSupported(spec)
 	if spec.shape.Kind.Leaf() {
-		return &model.Node{Shape: spec.shape, Frozen: spec.frozen != mutable, Compare: spec.compare}
+		return &model.Node{Shape: spec.shape, Frozen: spec.frozen != mutable, Compare: spec.compare, Normalize: spec.normalize}
 	}
 	key := spec.key()
 	if n := p.nodes[key]; n != nil {
@@ -74,7 +78,9 @@ func (p *planner) node(spec nodeSpec) *model.Node {
 		return n
 	}
 	p.nodes[key], p.specs[n], p.order = n, spec, append(p.order, n)
-	p.depth++
+	if p.depth++; spec.shape.Kind != shapes.Pointer {
+		n.Normalize = spec.normalize
+	}
 	switch spec.shape.Kind {
 	case shapes.Struct:
 		n.Preserved = spec.preserve

@@ -13,7 +13,7 @@ import (
 // overlayRules are the rules that hold in the tree of an overlay. Most say how items are named.
 var overlayRules = []markers.Name{
 	markers.Override, marker.OverlayKey, markers.OneOf, marker.Union, markers.Sensitive,
-	markers.ListKey, markers.Ordered, markers.Unordered, marker.ListType, marker.ListMapKey, keyRule, markers.Default,
+	markers.ListKey, markers.Ordered, markers.Unordered, marker.ListType, marker.ListMapKey, keyRule, markers.Default, markers.Normalize,
 }
 
 // concerns reports whether a rule is one for the tree that is being planned.

@@ -3,6 +3,7 @@
 package plan
 
 import (
+	"go/token"
 	"go/types"
 	"slices"
 
@@ -35,6 +36,7 @@ func Build(prog *load.Program) *Result {
 	result := &Result{}
 	selected := false
 	var unused diag.List
+	classes := classUse{read: map[token.Position]bool{}}
 	for _, source := range prog.Packages {
 		pkg := &model.Package{Source: source}
 		result.Packages = append(result.Packages, pkg)
@@ -46,6 +48,7 @@ func Build(prog *load.Program) *Result {
 		pkg.Ensurer = p.planEnsurer(pkg.Roots)
 		pkg.Builds = p.builds.constraints(pkg.Roots, p.order, &p.Notices)
 		selected = selected || p.selects
+		classes.add(p, pkg.Roots)
 		if p.firstMarker.IsValid() {
 			unused.Addf(p.firstMarker, "there are markers here, but this run selects no type; "+
 				"write +reconcile:generate above a type, or name the package that has it as well")
@@ -53,6 +56,9 @@ func Build(prog *load.Program) *Result {
 	}
 	if !selected {
 		result.Unselected = unused
+	}
+	if len(result.Problems) == 0 && selected {
+		classes.check(&result.Problems)
 	}
 	result.Problems, result.Notices = result.Problems.Sorted(), result.Notices.Sorted()
 	return result
@@ -76,6 +82,8 @@ type planner struct {
 	order []*model.Node
 	// specs has what each node was planned from, for the parts that have to wait until all of its fields are.
 	specs map[*model.Node]nodeSpec
+	// classRules has the onChange markers that reach each slot, those that a stronger one beats included.
+	classRules map[*model.Slot][]token.Position
 	// namedBy has the first marker that names each entry.
 	namedBy map[*model.Entry]*rule
 	// trail is the path to the slot that is being planned, for messages, and depth its length with pointers.
@@ -93,6 +101,7 @@ func newPlanner(prog *load.Program, pkg *load.Package, result *Result) *planner 
 		bound:      map[binding][]*rule{},
 		twins:      map[funcName]*rule{},
 		nodes:      map[nodeKey]*model.Node{},
+		classRules: map[*model.Slot][]token.Position{},
 		namedBy:    map[*model.Entry]*rule{},
 		specs:      map[*model.Node]nodeSpec{},
 	}
@@ -105,9 +114,12 @@ func (p *planner) plan() []*model.Root {
 		p.checkDecl(decl)
 	}
 	for _, root := range roots {
-		root.Slot, root.Lifecycle = p.rootSlot(root), lifecycleOf(root).Name
+		root.Slot, root.Lifecycle = p.rootSlot(root, fully), lifecycleOf(root).Name
 	}
 	for _, root := range roots {
+		if root.Compared = root.Slot; holdsVolatile(root.Slot) {
+			root.Compared = p.rootSlot(root, quietly)
+		}
 		if slices.Contains(root.Functions, model.Overlay) {
 			root.Overlay = p.overlaySlot(root)
 		}
@@ -116,6 +128,7 @@ func (p *planner) plan() []*model.Root {
 		return nil
 	}
 	p.finish(roots)
+	p.planClasses(roots)
 	p.planPolicies(roots)
 	return roots
 }

@@ -34,6 +34,8 @@ type rule struct {
 	// askedLate marks a condition that is asked on the way down, once askedWith steps of the path are left.
 	askedLate bool
 	askedWith int
+	// normalize is the function of that marker.
+	normalize *model.Func
 	// value is a constant default, read for the type that the rule reaches.
 	value *constants.Value
 }

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"go/token"
 	"go/types"
 	"slices"
@@ -26,8 +27,23 @@ type selection struct {
 	prunes   map[*types.TypeName]*rule
 }
 
+// addition is a function that a marker adds beside generate, whatever its only says.
+type addition struct {
+	marker   markers.Name
+	function string
+}
+
+var additions = []addition{{markers.Changes, model.Changes}, {markers.Hash, model.HashSpec}, {markers.Overlay, model.Overlay}}
+
+func addedFunction(name markers.Name) string {
+	if i := slices.IndexFunc(additions, func(a addition) bool { return a.marker == name }); i >= 0 {
+		return additions[i].function
+	}
+	return ""
+}
+
 func selecting(name markers.Name) bool {
-	return name == markers.Generate || name == markers.Ensure || name == markers.Status || name == markers.Overlay || name == markers.Prune
+	return name == markers.Generate || name == markers.Ensure || name == markers.Status || addedFunction(name) != "" || name == markers.Prune
 }
 
 func (p *planner) selectRoots() []*model.Root {
@@ -35,15 +51,16 @@ func (p *planner) selectRoots() []*model.Root {
 	var roots []*model.Root
 	for _, decl := range p.pkg.Decls {
 		root := &model.Root{Decl: decl, Pos: p.position(decl), Alias: decl.IsAlias()}
-		var on, off, status, overlay *rule
+		var on, off, status *rule
+		var added []*rule
 		only := whole
 		for _, r := range p.comments(decl) {
 			switch {
 			case !selecting(r.Name):
 			case r.Name == markers.Status:
 				status, root.Status = r, true
-			case r.Name == markers.Overlay:
-				overlay = r
+			case addedFunction(r.Name) != "":
+				added = append(added, r)
 			case r.Name == markers.Prune:
 				if p.prunes[decl] != nil && p.prunes[decl].Off != r.Off {
 					p.contradiction(p.prunes[decl], r)
@@ -73,7 +90,7 @@ func (p *planner) selectRoots() []*model.Root {
 		case on != nil:
 			at = on.Pos
 		case whole == nil || off != nil || !p.isRootObject(decl):
-			for _, r := range []*rule{status, overlay} {
+			for _, r := range append(added, status) {
 				if r != nil {
 					p.Problems.Addf(r.Pos, "%s stands on a selected type only; write %s%s beside it", r.Name, markers.Prefix, markers.Generate)
 				}
@@ -81,7 +98,7 @@ func (p *planner) selectRoots() []*model.Root {
 			continue
 		}
 		p.selects = true
-		if p.chooseFunctions(root, only, only == whole, overlay != nil) && p.checkRoot(root, at) && (status == nil || p.checkStatus(root, status.Pos)) {
+		if p.chooseFunctions(root, only, only == whole, added) && p.checkRoot(root, at) && (status == nil || p.checkStatus(root, status.Pos)) {
 			roots = append(roots, root)
 		}
 	}
@@ -93,13 +110,15 @@ func (p *planner) selectRoots() []*model.Root {
 }
 
 // chooseFunctions decides what a type gets, given the generate marker that holds for it, if any.
-func (p *planner) chooseFunctions(root *model.Root, generate *rule, onPackage, overlay bool) bool {
-	all := slices.Concat(specFunctions, statusFunctions, []string{model.Overlay})
+func (p *planner) chooseFunctions(root *model.Root, generate *rule, onPackage bool, added []*rule) bool {
+	needs, all := map[string]markers.Name{}, slices.Concat(specFunctions, statusFunctions)
 	if root.Functions = slices.Clone(specFunctions); root.Status {
 		root.Functions = append(root.Functions, statusFunctions...)
 	}
-	if overlay {
-		root.Functions = append(root.Functions, model.Overlay)
+	for _, a := range additions {
+		if all, needs[a.function] = append(all, a.function), a.marker; slices.ContainsFunc(added, func(r *rule) bool { return r.Name == a.marker }) {
+			root.Functions = append(root.Functions, a.function)
+		}
 	}
 	if generate == nil || generate.Only == nil {
 		return true
@@ -110,15 +129,11 @@ func (p *planner) chooseFunctions(root *model.Root, generate *rule, onPackage, o
 			p.Problems.Addf(generate.Pos, "%q is no function that is generated; write some of %s", name, strings.Join(all, ", "))
 			return false
 		case !slices.Contains(root.Functions, name) && !onPackage:
-			needs := markers.Status
-			if name == model.Overlay {
-				needs = markers.Overlay
-			}
-			p.Problems.Addf(generate.Pos, "%s needs %s%s; write that above the type", name, markers.Prefix, needs)
+			p.Problems.Addf(generate.Pos, "%s needs %s%s; write that above the type", name, markers.Prefix, cmp.Or(needs[name], markers.Status))
 			return false
 		}
 	}
-	root.Functions = slices.DeleteFunc(root.Functions, func(name string) bool { return name != model.Overlay && !slices.Contains(generate.Only, name) })
+	root.Functions = slices.DeleteFunc(root.Functions, func(name string) bool { return needs[name] == "" && !slices.Contains(generate.Only, name) })
 	return true
 }
 
@@ -211,14 +226,14 @@ func (p *planner) checkRoot(root *model.Root, at token.Position) bool {
 		p.Problems.Addf(at, "%s does not embed its ObjectMeta, so it is no client.Object; embed it, or write generate instead",
 			p.shapes.TypeName(types.Unalias(decl.Type())))
 	default:
-		p.checkClashes(root)
+		p.checkClashes(root, root.Functions...)
 		return true
 	}
 	return false
 }
 
-func (p *planner) checkClashes(root *model.Root) {
-	for _, fn := range root.Functions {
+func (p *planner) checkClashes(root *model.Root, functions ...string) {
+	for _, fn := range functions {
 		fn = root.FunctionName(fn)
 		name := fn
 		if !root.Alias {

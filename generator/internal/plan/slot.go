@@ -42,7 +42,17 @@ type context struct {
 	custom bool
 	// overlay is set in the tree of an overlay, and replaced there inside a value that an override replaces whole.
 	overlay, replaced bool
+	// quiet is set in the tree in which volatile values are ignored.
+	quiet quietness
 }
+
+// quietness tells the two trees of a type with volatile values.
+type quietness bool
+
+const (
+	fully   quietness = false
+	quietly quietness = true
+)
 
 // part tells the structs of which only some fields are covered.
 type part int
@@ -112,9 +122,9 @@ func (p *planner) rootSpec(root *model.Root) *slotSpec {
 	return at
 }
 
-func (p *planner) rootSlot(root *model.Root) *model.Slot {
+func (p *planner) rootSlot(root *model.Root, quiet quietness) *model.Slot {
 	decl, at := root.Decl, p.rootSpec(root)
-	if !root.Alias {
+	if at.quiet = quiet; !root.Alias {
 		at.frozen = frozen
 	}
 	if root.Builtin = at.builtin; at.builtin && !knownKind(decl.Type()) {
@@ -215,6 +225,7 @@ func (p *planner) resolve(at *slotSpec, rules []pending) *model.Slot {
 	r.resolveKeeping()
 	r.resolveDefault()
 	r.resolveFunctions()
+	r.resolveNormalize()
 	r.resolveUpdate()
 	r.resolveMessages()
 	r.noteSchemaRules()
@@ -224,6 +235,7 @@ func (p *planner) resolve(at *slotSpec, rules []pending) *model.Slot {
 	r.resolveUnions()
 	r.resolveAtomic()
 	r.resolveHiding()
+	r.resolveClass()
 	r.resolvePolicy()
 	r.Args, r.spec.params = handDown(r.spec.below)
 	r.Node = p.node(r.spec)

@@ -21,10 +21,13 @@ func (b *builder) differs(n *model.Node, s scope) expr {
 // nor build a map, so some have none.
 func (b *builder) normal(n *model.Node, s scope, side int) (form expr, ok bool) {
 	v := s.values[side]
+	if n.Normalize != nil {
+		return b.normalized(n, v), true
+	}
 	if n.Shape.Kind.Leaf() {
 		return b.leaf(n.Shape, v), true
 	}
-	if slices.Contains(s.above, n) || n.NamedFor(model.Defaulting, model.Keying, model.Ordering, model.Delegating) != nil {
+	if slices.Contains(s.above, n) || n.NamedFor(model.Defaulting, model.Keying, model.Ordering, model.Normalizing, model.Delegating) != nil {
 		return null, false
 	}
 	s.above = append(slices.Clip(s.above), n)
@@ -83,6 +86,6 @@ func (b *builder) normalAt(slot *model.Slot, s scope, side int) (form expr, ok b
 // isVerbatim reports whether the values in a slot have one spelling each.
 func isVerbatim(slot *model.Slot) bool {
 	slot = slot.Base()
-	return slot.Default == nil && !slot.Delegated && !slot.Node.Shape.InMessage &&
+	return slot.Default == nil && !slot.Delegated && slot.Node.Normalize == nil && !slot.Node.Shape.InMessage &&
 		slices.Contains([]shapes.Kind{shapes.Scalar, shapes.Float, shapes.IntOrString}, slot.Node.Shape.Kind)
 }

@@ -62,6 +62,19 @@ func (b *builder) derive(f model.Func, s scope, side int, shape *shapes.Shape) e
 	}
 }
 
+// normalized evaluates the function that a value is compared by.
+func (b *builder) normalized(n *model.Node, v value) expr {
+	f := *n.Normalize
+	if n.Shape.Kind != shapes.Scalar {
+		b.cannot("is normalized by " + f.Name + ", and is no string, integer or bool")
+		return null
+	}
+	if twin := b.policy.Twin(f); twin != "" {
+		return bind(atom("self"), b.leaf(n.Shape, v), users(twin))
+	}
+	return b.call(f, "func", []operand{{shape: n.Shape, json: v}}, func(t *translator, result ast.Expr) expr { return t.json(result, n.Shape) })
+}
+
 // self is a value as a user's CEL sees it. One that is not there is empty.
 func (b *builder) self(v value, shape *shapes.Shape) expr {
 	switch shape.Kind {

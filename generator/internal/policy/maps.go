@@ -4,7 +4,7 @@ import "github.com/reconcilegen/reconcile-gen/generator/internal/model"
 
 // namedEntries returns the keys or items whose rules differ from the others'.
 func namedEntries(n *model.Node) []*model.Entry {
-	return n.NamedFor(model.Updating, model.Keying, model.Ordering, model.Defaulting, model.Delegating)
+	return n.NamedFor(model.Updating, model.Keying, model.Ordering, model.Defaulting, model.Normalizing, model.Delegating)
 }
 
 // byCase gives a test on an entry's slot under the conditions that were asked further out. One on the entry's own

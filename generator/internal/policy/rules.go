@@ -119,6 +119,9 @@ func (b *builder) withDefault(slot *model.Slot, s scope, side int) value {
 func (b *builder) content(slot *model.Slot, s scope) expr {
 	u, n := slot.Update, slot.Node
 	outer, shape := s, n.Shape
+	if target := n.Target(); target.Normalize != nil && !target.Shape.Kind.Leaf() {
+		return b.normalized(target, s.values[0])
+	}
 	s.answers = nil
 	for _, arg := range slot.Args {
 		s.answers = append(s.answers, func() expr { return b.condition(arg, outer, shape) })
@@ -180,6 +183,9 @@ func (b *builder) limits(n *model.Node, u model.Update, s scope) expr {
 	switch target := n.Target(); {
 	case u.GrowOnly:
 		before, after := b.leaf(target.Shape, s.values[0]), b.leaf(target.Shape, s.values[1])
+		if target.Normalize != nil {
+			before, after = b.normalized(target, s.values[0]), b.normalized(target, s.values[1])
+		}
 		falls := op(after, "<", before)
 		if target.Shape.Kind == shapes.Quantity {
 			falls = atom("$.isLessThan($)", after, before)

@@ -1,6 +1,11 @@
 package builtin
 
-import appsv1 "k8s.io/api/apps/v1"
+import (
+	appsv1 "k8s.io/api/apps/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
+
+	"github.com/reconcilegen/reconcile-gen/templates/_src/lib"
+)
 
 // +reconcile:kind
 // +reconcile:preserve("spec.replicas")
@@ -34,6 +39,7 @@ func zzDeploymentRollingUpdate(s *appsv1.DeploymentStrategy) *appsv1.RollingUpda
 // +reconcile:default("spec.persistentVolumeClaimRetentionPolicy.whenScaled")=Retain
 // +reconcile:default("spec.updateStrategy.type")=RollingUpdate
 // +reconcile:default(path: "spec.updateStrategy.rollingUpdate", desired: "zzStatefulSetRollingUpdate")
+// +reconcile:hashAs(path: "spec.updateStrategy.rollingUpdate", func: "zzRollingUpdateThatCounts")
 // +reconcile:default("spec.updateStrategy.rollingUpdate.partition")=0
 // +reconcile:default("spec.updateStrategy.rollingUpdate.maxUnavailable")=1
 // +reconcile:default("spec.volumeClaimTemplates[*].status.phase")=Pending
@@ -58,6 +64,17 @@ func zzStatefulSetRollingUpdate(
 		return &zzEmptyRollingUpdateStatefulSet
 	}
 	return nil
+}
+
+// zzRollingUpdateThatCounts returns nil for one that holds only defaults. The server adds that where the type is left
+// out, and then writes the type, so the stored object no longer shows that it is a default.
+func zzRollingUpdateThatCounts(s *appsv1.StatefulSetUpdateStrategy) *appsv1.RollingUpdateStatefulSetStrategy {
+	update := s.RollingUpdate
+	if update != nil && lib.Or(s.Type, appsv1.RollingUpdateStatefulSetStrategyType) == appsv1.RollingUpdateStatefulSetStrategyType &&
+		lib.Deref(update.Partition) == 0 && (update.MaxUnavailable == nil || *update.MaxUnavailable == intstr.FromInt32(1)) {
+		return nil
+	}
+	return update
 }
 
 // +reconcile:kind

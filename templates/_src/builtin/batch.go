@@ -18,6 +18,7 @@ import (
 // +reconcile:default(path: "spec.backoffLimit", func: "zzBackoffLimit")
 // +reconcile:default(path: "spec.podReplacementPolicy", func: "zzPodReplacementPolicy")
 // +reconcile:custom(path: "spec.completions", equal: "zzSameCompletions", merge: "zzSetCompletions")
+// +reconcile:hashAs(path: "spec.completions", func: "zzCompletionsOf")
 // +reconcile:preserve(path: "spec.selector", while: "zzSelectorIsGenerated")
 // +reconcile:immutable("spec.selector")
 // +reconcile:immutable("spec.completionMode")

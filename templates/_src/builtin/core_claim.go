@@ -14,6 +14,8 @@ type PersistentVolumeClaimSpec = corev1.PersistentVolumeClaimSpec
 // +reconcile:preserve("spec.storageClassName")
 // +reconcile:custom(path: "spec.dataSource", equal: "zzSameDataSource", merge: "zzSetDataSource")
 // +reconcile:ignore(path: "spec.dataSourceRef", partOf: "dataSource")
+// +reconcile:hashAs(path: "spec.dataSource", func: "zzDataSourceOf")
+// +reconcile:hashAs(path: "spec.dataSourceRef", func: "zzDataSourceRefOf")
 // +reconcile:immutable("spec")
 // +reconcile:setOnce("spec.volumeName")
 // +reconcile:mutable(path: "spec.storageClassName", when: "zzClaimGainsClass")
@@ -77,6 +79,29 @@ func zzClaimSourcesOf(s *corev1.PersistentVolumeClaimSpec) (source, ref zzClaimS
 		return source, source
 	}
 	return zzClaimSource{}, zzClaimSource{}
+}
+
+// zzDataSourceOf returns dataSource only where it says something else than dataSourceRef.
+func zzDataSourceOf(s *corev1.PersistentVolumeClaimSpec) *corev1.TypedLocalObjectReference {
+	if source, ref := zzClaimSourcesOf(s); source == ref {
+		return nil
+	}
+	return s.DataSource
+}
+
+func zzDataSourceRefOf(s *corev1.PersistentVolumeClaimSpec) *corev1.TypedObjectReference {
+	_, ref := zzClaimSourcesOf(s)
+	if !ref.set {
+		return nil
+	}
+	filled := &corev1.TypedObjectReference{Kind: ref.kind, Name: ref.name}
+	if ref.hasGroup {
+		filled.APIGroup = &ref.group
+	}
+	if ref.namespace != "" {
+		filled.Namespace = &ref.namespace
+	}
+	return filled
 }
 
 // zzSameDataSource lets dataSource and dataSourceRef fill each other.

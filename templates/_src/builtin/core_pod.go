@@ -16,6 +16,7 @@ import (
 // +reconcile:serverKeys("metadata.annotations")=pod.alpha.kubernetes.io/init-containers,pod.beta.kubernetes.io/init-containers,pod.alpha.kubernetes.io/init-container-statuses,pod.beta.kubernetes.io/init-container-statuses
 // +reconcile:default("spec.enableServiceLinks")=true
 // +reconcile:compare(path: "spec.terminationGracePeriodSeconds", func: "zzSameGracePeriod")
+// +reconcile:hashAs(path: "spec.terminationGracePeriodSeconds", func: "zzGracePeriodOf")
 // +reconcile:preserve("spec.nodeName")
 // +reconcile:preserve("spec.priority")
 // +reconcile:preserve("spec.priorityClassName")
@@ -57,6 +58,14 @@ type Pod = corev1.Pod
 // zzSameGracePeriod takes a negative period for 1.
 func zzSameGracePeriod(a, b int64) bool {
 	return a == b || (a < 0 || a == 1) && (b < 0 || b == 1)
+}
+
+func zzGracePeriodOf(s *corev1.PodSpec) *int64 {
+	if lib.Deref(s.TerminationGracePeriodSeconds) < 0 {
+		one := int64(1)
+		return &one
+	}
+	return s.TerminationGracePeriodSeconds
 }
 
 // zzRunsAsDefaultAccount reports whether the live Pod runs as the account named default.

@@ -17,6 +17,7 @@ type PodTemplateSpec = corev1.PodTemplateSpec
 // +reconcile:default("terminationGracePeriodSeconds")=30
 // +reconcile:default("securityContext")={}
 // +reconcile:custom(path: "serviceAccountName", equal: "zzSameServiceAccount", merge: "zzSetServiceAccount")
+// +reconcile:hashAs(path: "serviceAccountName", func: "zzServiceAccountOf")
 // +reconcile:ignore(path: "serviceAccount", partOf: "serviceAccountName")
 // +reconcile:mutable("serviceAccount")
 type PodSpec = corev1.PodSpec

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
 
 	"github.com/reconcilegen/reconcile-gen/templates/_src/lib"
 )
@@ -12,8 +13,15 @@ import (
 // The server rounds each quantity up to the next 1m.
 //
 // +reconcile:compare(path: "[*]", func: "zzEqualMilli")
+// +reconcile:hashAs(path: "[*]", func: "zzRoundedUp")
 // +reconcile:compare(func: "zzEqualResources")
 type ResourceList = corev1.ResourceList
+
+func zzRoundedUp(q *resource.Quantity) resource.Quantity {
+	rounded := *q
+	rounded.RoundUp(resource.Milli)
+	return rounded
+}
 
 // zzEqualResources looks the usual resources up, which is faster than starting to range over a map.
 func zzEqualResources(live, desired corev1.ResourceList) bool {

@@ -14,6 +14,9 @@ type zzDiff struct {
 	secret, holdsSecret bool
 	// reveals is set below a sensitive=false.
 	reveals bool
+	// class and parts serve Changes. parts reports each value that is set in one that comes or goes.
+	class string
+	parts func(d zzDiff, value any)
 }
 
 // zzLastApplied is the annotation in which kubectl keeps a copy of a whole object. Controllers copy annotations into
@@ -23,6 +26,8 @@ const zzLastApplied = "kubectl.kubernetes.io/last-applied-configuration"
 type zzDiffOutput struct {
 	lines []string
 	path  []byte
+	// note is set by Changes, and takes the place of showing two values.
+	note func(d zzDiff, live, merged, unset any)
 }
 
 //go:noinline
@@ -34,7 +39,7 @@ func zzDiffLines[P any](live, merged P, diff func(zzDiff, P, P)) []string {
 
 //go:noinline
 func (d zzDiff) at(name string) zzDiff {
-	if d.holdsSecret = false; d.end > 0 {
+	if d.holdsSecret, d.parts = false, nil; d.end > 0 {
 		d = d.step(".")
 	}
 	return d.step(name)
@@ -91,6 +96,10 @@ func (d zzDiff) apart() zzDiff {
 func zzReport[P any](d zzDiff, live, merged P) { d.report(live, merged, *new(P)) }
 
 func (d zzDiff) report(live, merged, unset any) {
+	if d.out.note != nil {
+		d.out.note(d, live, merged, unset)
+		return
+	}
 	show := func(v, other any) string {
 		if v == unset {
 			return "<unset>"

@@ -19,9 +19,9 @@ type rules struct {
 	shown bool
 	// initial is set beside ignored where a value is still written while live has none.
 	initial bool
-	// custom says that a built-in function compares the site.
+	// custom says that a function compares the site.
 	custom bool
-	// cleanedUp says that a built-in function may change the site after a merge.
+	// cleanedUp says that a merge may change the site although it does not differ.
 	cleanedUp bool
 	// partOf names the field beside it for which the site is another spelling.
 	partOf     string
@@ -108,6 +108,8 @@ var (
 			selector, names, _ := strings.Cut(selectorValues.ReplaceAllString(rest, ""), ": ")
 			r.unions = append(r.unions, union{selector: selector, members: strings.Split(names, ", ")})
 		}},
+		{"on change: ", func(*rules, string) {}},
+		{"normalized by ", func(r *rules, _ string) { r.custom = true }},
 		{"compared by ", func(r *rules, _ string) { r.custom = true }},
 		{"after a merge, ", func(r *rules, _ string) { r.cleanedUp = true }},
 		{"compared and merged as part of ", func(r *rules, name string) { r.partOf = name }},
@@ -126,6 +128,9 @@ func parseRule(text string) (aspect, func(*rules), error) {
 	}
 	if initial := text == "written only while live has none"; initial || text == "ignored by compare and merge" {
 		return ignoring, func(r *rules) { r.ignored, r.initial = true, initial }, nil
+	}
+	if text == "not compared, but written with any other change" {
+		return ignoring, func(r *rules) { r.ignored, r.cleanedUp = true, true }, nil
 	}
 	k, ok := keepingPhrases[text]
 	if name, narrowed := strings.CutPrefix(text, "preserved: items for which "); narrowed {

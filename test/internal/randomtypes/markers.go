@@ -39,8 +39,14 @@ func (b *builder) markers(at site, subject *shape) []string {
 	var markers []string
 	if at.may.keep && (b.oneIn(4) || at.named && b.oneIn(2)) {
 		name, value := pick(b, "preserve", "preserve", "preserve", "ignore", "ignore", "initial"), ""
+		if name == "initial" && b.tracked {
+			name = "ignore"
+		}
 		if name == "ignore" && !at.isField && !at.named && at.shape.target().kind == structKind {
 			name = "preserve" // ignore would cover the keys, if this is the item of a list
+		}
+		if name == "ignore" && b.tracked && b.oneIn(2) {
+			name = "volatile"
 		}
 		if name == "preserve" && b.oneIn(4) {
 			value = "=false"
@@ -55,6 +61,9 @@ func (b *builder) markers(at site, subject *shape) []string {
 	}
 	if (at.isField || at.named) && !at.fixed && at.shape.literal != "" && b.oneIn(6) {
 		markers = append(markers, at.marker("default", "")+"="+at.shape.literal)
+	}
+	if b.tracked && at.shape.target().expr == "string" && b.oneIn(5) {
+		markers = append(markers, strings.Replace(at.marker("normalize", "Folded"), "when:", "func:", 1))
 	}
 	if b.oneIn(15) {
 		markers = append(markers, at.marker("sensitive", "")+[]string{"", "=true", "=false"}[len(at.path)%3])
@@ -78,7 +87,7 @@ func (b *builder) updateMarker(at site) string {
 
 // condition now and then declares a function of the given parameters, and returns its name.
 func (b *builder) condition(subject *shape, params string) string {
-	if subject == nil || !b.oneIn(7) {
+	if subject == nil || !b.oneIn(7) || b.tracked && params == "desired" {
 		return ""
 	}
 	name := b.unique(b.prefix + "When")
@@ -168,7 +177,8 @@ func (b *builder) listMarkers(of *shape) (markers []string) {
 }
 
 func (b *builder) upstreamTags(s *shape) (tags []string) {
-	if s.literal != "" && b.oneIn(8) {
+	// Under preserve, a nil list equals both its schema default and an empty list, which differ. No hash can follow that.
+	if s.literal != "" && b.oneIn(8) && (!b.tracked || s.kind != listKind && s.kind != mapKind) {
 		tags = append(tags, "+kubebuilder:default="+s.literal)
 	}
 	if b.oneIn(8) {
@@ -184,7 +194,7 @@ func isDefault(marker string) bool { return strings.HasPrefix(marker, "+reconcil
 func (b *builder) derivedDefault(s, holder *shape) []string {
 	earlier := holder.fields[:len(holder.fields)-1]
 	i := slices.IndexFunc(earlier, func(f *field) bool { return f.shape.expr == s.expr })
-	if i < 0 {
+	if i < 0 || b.tracked {
 		return nil
 	}
 	name := b.unique(b.prefix + "Default")

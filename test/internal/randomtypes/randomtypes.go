@@ -16,17 +16,27 @@ type Family struct {
 	// Object says that Root is a whole object, with a spec, a status and a DeepCopyObject method.
 	Object bool
 
+	// Classes are those that the alias has a hash for.
+	Classes []string
+
 	source string
 }
 
 // New returns the family of a seed.
-func New(seed uint64) Family { return newFamily(seed, true) }
+func New(seed uint64) Family { return newFamily(seed, true, false) }
+
+// NewTracked returns one whose alias has a change set and hashes. It has no condition or derived default, which may tell
+// equal objects apart, and no initial value, which a hash leaves out although it makes objects differ.
+func NewTracked(seed uint64) Family { return newFamily(seed, true, true) }
 
 // NewFinite returns one without recursive types, and without overlays.
-func NewFinite(seed uint64) Family { return newFamily(seed, false) }
+func NewFinite(seed uint64) Family { return newFamily(seed, false, false) }
 
-func newFamily(seed uint64, recursive bool) Family {
-	b := &builder{rand: rand.New(rand.NewPCG(seed, 0)), prefix: fmt.Sprint("S", seed), recursive: recursive}
+func newFamily(seed uint64, recursive, tracked bool) Family {
+	b := &builder{rand: rand.New(rand.NewPCG(seed, 0)), prefix: fmt.Sprint("S", seed), recursive: recursive, tracked: tracked}
+	if tracked {
+		b.prefix = fmt.Sprint("T", seed)
+	}
 	if recursive {
 		b.overlays = &builder{rand: rand.New(rand.NewPCG(seed, 1))}
 	}
@@ -37,7 +47,9 @@ func newFamily(seed uint64, recursive bool) Family {
 	} else {
 		root = b.structure(f.Root, depth, allowed{keep: true, loosen: true}, "+reconcile:generate")
 	}
-	b.declare(slices.Concat([]string{"+reconcile:generate"}, b.typeMarkers(root, allowed{keep: true, loosen: true}), b.overlayMarkers(root)),
+	tracking, classes := b.trackingMarkers(root)
+	f.Classes = classes
+	b.declare(slices.Concat([]string{"+reconcile:generate"}, tracking, b.typeMarkers(root, allowed{keep: true, loosen: true}), b.overlayMarkers(root)),
 		"type %s = %s", f.Alias, f.Root)
 	f.source = b.source.String()
 	return f
@@ -57,6 +69,7 @@ const header = `package %s
 
 import (
 	"encoding/json"
+	"strings"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
@@ -66,6 +79,8 @@ import (
 )
 
 var _ = []any{apiextensionsv1.JSON{}, resource.Quantity{}, metav1.Time{}, runtime.RawExtension{}, intstr.IntOrString{}}
+
+func Folded(s string) string { return strings.TrimSuffix(s, "b") }
 
 func viaJSON[T any](in *T) *T {
 	out := new(T)
@@ -93,6 +108,7 @@ type builder struct {
 	prefix    string
 	names     int
 	recursive bool
+	tracked   bool
 	source    strings.Builder
 	// structs has the finished structs, for use in further places.
 	structs []*shape

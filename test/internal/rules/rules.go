@@ -150,7 +150,7 @@ func (a *Alias) addComment(comment string) error {
 		switch rule.Name {
 		case "kind":
 			a.Kind = true
-		case "anywhere":
+		case "anywhere", "hashAs": // the latter says nothing that the field's other rules do not
 		case "within":
 			a.Within = rule.Value
 		default:
