@@ -147,15 +147,16 @@ func (g *generator) subjects(f model.Func, shape *shapes.Shape, operands ...oper
 
 // normalized is a value as the node's function makes it, if it has one.
 func (g *generator) normalized(n *model.Node, v operand) operand {
-	f := n.Normalize
-	if f == nil {
+	if n.Normalize == nil {
 		return v
 	}
-	result := operand{text: "$", helpers: []func() code{func() code {
-		if types.Identical(f.Subject, n.Shape.Type) {
-			return g.name(f.Pkg, f.Name).Call(v.value())
-		}
-		return expr("$($($($)))", g.typ(n.Shape.Type), g.name(f.Pkg, f.Name), g.typ(f.Subject), v.value())
-	}}}
-	return result.addressable(n.Shape)
+	return operand{text: "$", helpers: []func() code{func() code { return g.callNormalize(n, v.value()) }}}.addressable(n.Shape)
+}
+
+func (g *generator) callNormalize(n *model.Node, value code) code {
+	f := n.Normalize
+	if types.Identical(f.Subject, n.Shape.Type) {
+		return g.name(f.Pkg, f.Name).Call(value)
+	}
+	return expr("$($($($)))", g.typ(n.Shape.Type), g.name(f.Pkg, f.Name), g.typ(f.Subject), value)
 }

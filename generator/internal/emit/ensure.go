@@ -68,11 +68,15 @@ func (g *generator) kindFields(root *model.Root, name, equal, merge string, diff
 		expr("Name: $", jen.Lit(name)),
 		expr("Shallow: $", shallowCopy(root, t)),
 		expr("Equal: $", g.aliasFunc(root, equal)),
-		expr("Merge: $", g.aliasFunc(root, merge)),
+		expr("Merge: $", g.aliasFunc(root.Quiet(), merge)),
 		expr("Validate: $", g.aliasFunc(root, model.ValidateUpdate)),
 		expr("Diff: func(live, merged *$) []string", t).Block(expr("return zzDiffLines(live, merged, $)", diff)),
 		expr("Layouts: &zzLayouts"),
 		expr("Layout: $$", g.engine("layout.Entry"), g.layoutEntry(entry)),
+	}
+	if entry.Of != nil && entry.Of.Holds&layout.Volatile != 0 {
+		s := newScope(merging, nil, root.Slot.Base().Node.Shape)
+		fields = append(fields, expr("Refresh: func(live, desired *$)", t).Block(g.mergeRoot(root, merge, s)...))
 	}
 	if preserved != nil {
 		fields = append(fields, expr("Keys: func(out *$, in *$)", g.engine("KeySum"), t).Block(g.keySums(preserved)...))

@@ -41,6 +41,10 @@ func (g *generator) layoutEntry(entry layout.Entry, fields ...code) code {
 	if entry.Of != nil {
 		fields = append(fields, expr("Of: $", jen.Lit(entry.Of.Name)))
 	}
+	if n := entry.Normalized; n != nil {
+		t := g.typ(n.Shape.Type)
+		fields = append(fields, expr("Normalize: $(func(v $) $ { return $ })", g.engine("layout.OnJSON"), t, t, g.callNormalize(n, jen.Id("v"))))
+	}
 	return jen.Values(fields...)
 }
 

@@ -19,7 +19,7 @@ import (
 // locals are the variables of generated functions, which would hide a package or a user's name.
 var locals = []string{
 	"live", "desired", "merged", "oldObj", "newObj", "liveValue", "desiredValue", "oldValue", "newValue",
-	"base", "override", "result", "chosen", "changes", "items", "start", "before", "key", "value", "key", "errs", "in", "out", "ctx", "opts", "a", "b", "d", "e", "i", "v",
+	"base", "override", "result", "chosen", "changes", "items", "start", "before", "key", "value", "errs", "in", "out", "ctx", "opts", "a", "b", "d", "e", "i", "v",
 }
 
 // typ spells a type.

@@ -35,7 +35,7 @@ func (g *generator) rootFunction(root *model.Root, name string) rootFunction {
 	case model.MergeInto:
 		return rootFunction{mergeVerb, merging, says("writes into live what differs from desired, and reports whether anything did.", explain.Spec), changed,
 			func(s scope) []code {
-				return slices.Concat(unless(model.EqualSpec, jen.False()), g.mergeSlot(root.Slot, s), []code{jen.Return(jen.True())})
+				return slices.Concat(unless(model.EqualSpec, jen.False()), g.mergeRoot(root, name, s), []code{jen.Return(jen.True())})
 			}}
 	case model.DiffSpec:
 		return rootFunction{diffVerb, merging, says("returns a line for each change that merging desired would make to live.", explain.Spec, model.Hiding),
@@ -62,7 +62,7 @@ func (g *generator) rootFunction(root *model.Root, name string) rootFunction {
 	case model.MergeStatusInto:
 		return rootFunction{mergeVerb, merging, says("writes into live's status what differs from desired's, and reports whether anything did.", explain.Status), changed,
 			func(s scope) []code {
-				return slices.Concat(unless(model.EqualStatus, jen.False()), g.mergeStatus(s.at(root.StatusField())), []code{jen.Return(jen.True())})
+				return slices.Concat(unless(model.EqualStatus, jen.False()), g.mergeRoot(root, name, s), []code{jen.Return(jen.True())})
 			}}
 	}
 	return rootFunction{validateVerb, validating, func() string {
@@ -75,6 +75,14 @@ func (g *generator) rootFunction(root *model.Root, name string) rootFunction {
 			}
 			return []code{jen.Return(jen.Nil())}
 		}}
+}
+
+// mergeRoot returns what MergeInto or MergeStatusInto does once it has found a difference.
+func (g *generator) mergeRoot(root *model.Root, name string, s scope) []code {
+	if name == model.MergeStatusInto {
+		return g.mergeStatus(s.at(root.StatusField()))
+	}
+	return g.mergeSlot(root.Slot, s)
 }
 
 // mergedCopy declares merged, a copy of live with desired merged into it.
@@ -111,7 +119,7 @@ func (g *generator) aliasFunc(root *model.Root, name string) code {
 	}
 	f, shape := g.rootFunction(root, name), root.Slot.Base().Node.Shape
 	key, suffix := helperKey{verb: f.verb, slot: root.Slot, shape: shape, marked: true}, "Whole"
-	if name == model.EqualStatus {
+	if name == model.EqualStatus || name == model.MergeStatusInto {
 		key.slot, suffix = root.StatusField().Slot, "WholeStatus"
 	}
 	return g.helper(key, shape, suffix, func(name code) code {

@@ -98,6 +98,9 @@ func classify(all []*Struct) map[*Struct]int {
 			text.WriteString(l.word)
 			for _, entry := range l.Entries {
 				fmt.Fprintf(&text, " %q %d %q %t %d", entry.Name, entry.Traits, entry.Keys, entry.Of != nil, class[entry.Of])
+				if n := entry.Normalized; n != nil {
+					fmt.Fprint(&text, n.Shape.Type, n.Normalize.Pkg.Path(), n.Normalize.Name)
+				}
 			}
 			if numbers[text.String()] == 0 {
 				numbers[text.String()] = len(numbers) + 1

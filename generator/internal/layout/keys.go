@@ -12,12 +12,12 @@ import (
 // PreservedParts returns the parts of a selected type that hold preserved maps and lists. It leaves out the object's own
 // metadata, which the engine reads itself. An idle call hashes them, to check that desired has the same keys as before.
 func PreservedParts(root *model.Root) []Part {
-	return partsOf(root.Slot, map[*model.Slot][]Part{}, func(f *model.Field) bool { return !f.Apart && f.JSON != "metadata" })
+	return partsOf(root.Compared, map[*model.Slot][]Part{}, func(f *model.Field) bool { return !f.Apart && f.JSON != "metadata" })
 }
 
 // PreservedStatusParts is PreservedParts for the status.
 func PreservedStatusParts(root *model.Root) []Part {
-	return partsOf(root.Slot, map[*model.Slot][]Part{}, func(f *model.Field) bool { return f.Apart })
+	return partsOf(root.Compared, map[*model.Slot][]Part{}, func(f *model.Field) bool { return f.Apart })
 }
 
 // maxParts is the most parts that are picked from a struct before it is taken whole.

@@ -20,7 +20,7 @@ type Root struct{ Object, Status Entry }
 // items that markers name.
 type Struct struct {
 	Name string
-	// Holds has Immutable, Mutable and Preserved if an entry does, at any depth.
+	// Holds has Immutable, Mutable, Preserved, Volatile and Normalized if an entry does, at any depth.
 	Holds   Traits
 	Entries []Entry
 	// word is the name of the type, and root that of the first alias that reaches it.
@@ -33,6 +33,8 @@ type Entry struct {
 	Traits Traits
 	Keys   []string
 	Of     *Struct
+	// Normalized is the node of a value that has that trait.
+	Normalized *model.Node
 }
 
 // Traits is a set of facts about an entry.
@@ -63,6 +65,8 @@ const (
 	Sensitive
 	Hidden
 	Shown
+	Volatile
+	Normalized
 )
 
 var traitNames = map[Traits]string{
@@ -70,6 +74,7 @@ var traitNames = map[Traits]string{
 	Atomic: "Atomic", HasNamed: "HasNamed", Stays: "Stays", Initial: "Initial", Immutable: "Immutable", Mutable: "Mutable",
 	HoldsImmutable: "HoldsImmutable", Marked: "Marked", Quantity: "Quantity", Sensitive: "Sensitive",
 	MayBeInitial: "MayBeInitial", Limited: "Limited", Narrowed: "Narrowed", MayBeNarrowed: "MayBeNarrowed", Hidden: "Hidden", Granular: "Granular", Shown: "Shown",
+	Volatile: "Volatile", Normalized: "Normalized",
 }
 
 // Names returns the names of the traits in the set.

@@ -16,8 +16,8 @@ type inherited struct {
 	// immutable is set below an immutable entry, and limited below one that has some other update rule.
 	immutable, limited bool
 	// byServer is set where the server may keep the field immutable, and surelyByServer where it does under all conditions.
-	byServer, surelyByServer bool
-	ignored, hidden          bool
+	byServer, surelyByServer  bool
+	ignored, hidden, volatile bool
 	// sensitive hands the trait to the fields of a root, which has no entry of its own.
 	sensitive bool
 	// status makes the layout of a root one of its status alone.
@@ -50,7 +50,7 @@ func Plan(roots []*model.Root, typeName func(types.Type) string) Table {
 	for _, root := range roots {
 		p.root = root.Decl.Name()
 		// The root itself is never immutable, or its status would be.
-		states := addStates(nil, paths.Root(root).States, true)
+		states := addStates(nil, paths.Root(root.Quiet()).States, true)
 		entry, status := Entry{Of: p.structOf(states, inherited{sensitive: root.Slot.Base().Sensitive})}, Entry{}
 		if root.Status {
 			status.Of = p.structOf(states, inherited{status: true})
@@ -67,7 +67,7 @@ func Plan(roots []*model.Root, typeName func(types.Type) string) Table {
 	for i, root := range roots {
 		table.Roots[root] = Root{Object: top.Entries[2*i], Status: top.Entries[2*i+1]}
 	}
-	for _, trait := range []Traits{Immutable, Mutable, Preserved} {
+	for _, trait := range []Traits{Immutable, Mutable, Preserved, Volatile, Normalized} {
 		markHolders(table.Structs, trait)
 	}
 	return table
@@ -105,6 +105,7 @@ func (p *planner) entry(name string, states []state, outer inherited) Entry {
 	}
 	inner.byServer, inner.surelyByServer = anywhere(byServer(outer.byServer)), everywhere(byServer(outer.surelyByServer))
 	inner.hidden = anywhere(func(s state) bool { return s.Hidden })
+	inner.volatile = anywhere(func(s state) bool { return s.Volatile })
 	inner.limited = outer.limited || limited && !inner.immutable
 	was, is := outer.immutable || outer.limited, inner.immutable || inner.limited
 
@@ -147,10 +148,24 @@ func (p *planner) entry(name string, states []state, outer inherited) Entry {
 	trait(MayBeNarrowed, limit && inner.byServer && !inner.surelyByServer)
 	trait(Hidden, inner.hidden && !outer.hidden)
 	trait(Shown, outer.hidden && !inner.hidden)
+	trait(Volatile, inner.volatile && !outer.volatile)
+	if node.Normalize != nil { // the engine takes such a value whole
+		entry.Normalized = node
+		trait(Normalized, true)
+		trait(Marked, holdsMarker(node, map[*model.Node]bool{}))
+	}
 	trait(Quantity, kind == shapes.Quantity)
 	trait(Sensitive, outer.sensitive || list.SecretKeys ||
 		anywhere(func(s state) bool { return s.Inline.Sensitive || s.Slot.Sensitive }))
 	return entry
+}
+
+// holdsMarker reports whether a user's marker refuses some update below a node.
+func holdsMarker(n *model.Node, seen map[*model.Node]bool) bool {
+	seen[n] = true
+	return slices.ContainsFunc(n.Slots(), func(slot *model.Slot) bool {
+		return slices.ContainsFunc(slot.Cases(), func(s *model.Slot) bool { return s.LimitedByMarker() || !seen[s.Node] && holdsMarker(s.Node, seen) })
+	})
 }
 
 // structOf returns the layout of what a field holds. Its nodes may form a cycle.

@@ -9,6 +9,7 @@ import (
 	"go/build/constraint"
 	"go/token"
 	"go/types"
+	"slices"
 
 	"github.com/reconcilegen/reconcile-gen/generator/internal/load"
 )
@@ -66,6 +67,17 @@ const (
 	Changes         = "Changes"
 	HashSpec        = "HashSpec"
 )
+
+// Quiet returns the type with its volatile values ignored, as Ensure decides on it. That has only those of the users'
+// functions which ignore them anyway.
+func (root *Root) Quiet() *Root {
+	if root.Compared == root.Slot {
+		return root
+	}
+	quiet := *root
+	quiet.Slot, quiet.Functions = root.Compared, slices.DeleteFunc(slices.Clone(root.Functions), func(name string) bool { return name != EqualSpec && name != EqualStatus })
+	return &quiet
+}
 
 // StatusField returns the field that the status functions are about, or nil.
 func (root *Root) StatusField() *Field { return root.Slot.StatusField() }

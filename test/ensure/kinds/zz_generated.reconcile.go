@@ -1996,6 +1996,655 @@ func (c *Children) EnsureSharedEnvDeployment(
 	return reconcilegen.Ensure(ctx, c.zzPass, zzKindOfSharedEnvDeployment, desired, opts)
 }
 
+func zzEqualContainerEnvAsMarked(live, desired *corev1.Container) bool {
+	return zzEqualPaired(live.Env, desired.Env, zzKeepingOthers(zzByKey(zzKeyEnvVar, zzInOrder)), zzEqualEnvVarPreserved)
+}
+
+func zzMergeContainerEnvAsMarked(live, desired *corev1.Container) {
+	zzMergePaired(&live.Env, desired.Env, zzKeepingOthers(zzByKey(zzKeyEnvVar, zzInOrder)), zzMergeEnvVarPreserved,
+		(*corev1.EnvVar).DeepCopyInto)
+}
+
+// TickingWidgetEqualSpec reports whether live already is what desired asks for.
+//
+//	metadata.annotations[checked]   not compared, but written with any other change
+//	spec.size                       default 3
+//	spec.tuning                     default {"mode":"Fast"}
+//	spec.tuning.mode                default "Safe"
+//	spec.tuning.retries             default 2
+//	spec.ports                      items pair by port, protocol; order counts
+//	spec.ports[*].protocol          default "TCP"
+//	spec.ports[*].note              not compared, but written with any other change
+//	spec.members                    preserved, others' items too; items pair by name; any order
+//	spec.tags                       preserved, others' items too; items pair by value; order counts
+//	spec.tokens                     preserved, others' items too; items pair by value; order counts
+//	spec.zone                       not compared, but written with any other change
+func TickingWidgetEqualSpec(live, desired *TickingWidget) bool {
+	return zzEqualWidgetInTickingWidget(live, desired)
+}
+
+// TickingWidgetMergeInto writes into live what differs from desired, and reports whether anything did.
+func TickingWidgetMergeInto(live, desired *TickingWidget) (changed bool) {
+	if TickingWidgetEqualSpec(live, desired) {
+		return false
+	}
+	zzMergeWidgetInTickingWidget(live, desired)
+	return true
+}
+
+// TickingWidgetDiffSpec returns a line for each change that merging desired would make to live.
+//
+//	spec.tokens                     sensitive
+//	spec.password                   sensitive
+func TickingWidgetDiffSpec(live, desired *TickingWidget) []string {
+	if TickingWidgetEqualSpec(live, desired) {
+		return nil
+	}
+	merged := zzSnapshotWidget(live)
+	TickingWidgetMergeInto(merged, desired)
+	return zzDiffLines(live, merged, zzDiffWidgetInTickingWidget)
+}
+
+// TickingWidgetValidateUpdate returns the changes from oldObj to newObj that are not allowed.
+//
+//	spec.zone                       may be set or removed, but not changed
+//	spec.shape                      may be set or removed, but not changed
+//	status.id                       may be set once
+//	(any other field)               mutable
+func TickingWidgetValidateUpdate(oldObj, newObj *TickingWidget) field.ErrorList {
+	var errs zzErrors
+	errs.addUnder("", zzValidateWidget(oldObj, newObj))
+	return errs.onePerPath()
+}
+
+// TickingWidgetEqualStatus reports whether live's status already is what desired asks for.
+//
+//	status.conditions[*].message    not compared, but written with any other change
+func TickingWidgetEqualStatus(live, desired *TickingWidget) bool {
+	return zzEqualWidgetStatusInTickingWidget(&live.Status, &desired.Status)
+}
+
+// TickingWidgetMergeStatusInto writes into live's status what differs from desired's, and reports whether anything did.
+func TickingWidgetMergeStatusInto(live, desired *TickingWidget) (changed bool) {
+	if TickingWidgetEqualStatus(live, desired) {
+		return false
+	}
+	stamped := zzShallow(desired)
+	zzCopyWidgetStatus(&desired.Status, &stamped.Status)
+	zzStampWidgetStatus(&stamped.Status)
+	desired = stamped
+	zzMergeWidgetStatusInTickingWidget(&live.Status, &desired.Status)
+	return true
+}
+
+// EnsureTickingWidget creates the object, or patches it if it differs from desired, and returns it as it then is.
+func (e *Ensurer) EnsureTickingWidget(
+	ctx context.Context, desired *TickingWidget, opts ...EnsureOption,
+) (live *TickingWidget, result EnsureResult, err error) {
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfTickingWidget, desired, opts)
+}
+
+// EnsureTickingWidgetStatus patches the status subresource if it differs from desired's, and returns the object as it then is.
+func (e *Ensurer) EnsureTickingWidgetStatus(
+	ctx context.Context, desired *TickingWidget, opts ...EnsureOption,
+) (live *TickingWidget, result EnsureResult, err error) {
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzStatusKindOfTickingWidget, desired, opts)
+}
+
+// EnsureTickingWidget ensures a child of the owner. Prune deletes it after a pass that does not, unless it holds data.
+func (c *Children) EnsureTickingWidget(
+	ctx context.Context, desired *TickingWidget, opts ...EnsureOption,
+) (live *TickingWidget, result EnsureResult, err error) {
+	return reconcilegen.Ensure(ctx, c.zzPass, zzKindOfTickingWidget, desired, opts)
+}
+
+func zzEqualWidgetInTickingWidget(live, desired *api.Widget) bool {
+	return zzEqualObjectMetaInTickingWidget(&live.ObjectMeta, &desired.ObjectMeta) &&
+		zzEqualWidgetSpecInTickingWidget(&live.Spec, &desired.Spec)
+}
+
+func zzRuleOfStringEntryInTickingWidget(key string) zzRule {
+	switch key {
+	case "checked":
+		return zzIgnored
+	default:
+		return zzKept
+	}
+}
+
+func zzEqualStringEntryInTickingWidget(key string, live, desired string) bool {
+	switch key {
+	case "checked":
+		return true
+	default:
+		return live == desired
+	}
+}
+
+func zzEqualWidgetSpecInTickingWidget(live, desired *api.WidgetSpec) bool {
+	// Zone: volatile, so it is not compared
+
+	return zzEqualOr(live.Size, desired.Size, 3) &&
+		zzEqualDefaulted(live.Tuning, desired.Tuning, zzDefaultWidgetSpecTuning, zzEqualTuning) &&
+		zzEqualList(live.Ports, desired.Ports, zzEqualPortInTickingWidget) &&
+		zzEqualList(live.Rules, desired.Rules, zzEqualRule) &&
+		// Members: preserve, listKey
+		zzEqualPaired(live.Members, desired.Members, zzKeepingOthers(zzByKey(zzKeyMember, zzAnyOrder)), zzEqualMember) &&
+		// Tags: preserve
+		zzEqualPaired(live.Tags, desired.Tags, zzKeepingOthers(zzByValue[string](zzInOrder)), zzEqualValue) &&
+		// Tokens: preserve
+		zzEqualPaired(live.Tokens, desired.Tokens, zzKeepingOthers(zzByValue[string](zzInOrder)), zzEqualValue) &&
+		live.Shape == desired.Shape &&
+		live.Password == desired.Password &&
+		zzEqualLimits(&live.Limits, &desired.Limits) &&
+		zzEqualPtr(live.Config, desired.Config, zzEqualJSONItem)
+}
+
+func zzEqualPortInTickingWidget(live, desired *api.Port) bool {
+	// Note: volatile, so it is not compared
+
+	return live.Port == desired.Port &&
+		zzEqualOr(live.Protocol, desired.Protocol, "TCP") &&
+		zzEqualLimits(&live.Limits, &desired.Limits) &&
+		zzEqualLimits(&live.Burst, &desired.Burst)
+}
+
+func zzRuleOfStringEntryInTickingWidgetForAnnotations(key string) zzRule {
+	switch key {
+	case "checked":
+		return zzKept
+	default:
+		return zzKept
+	}
+}
+
+func zzEqualStringEntryInTickingWidgetForAnnotations(key string, live, desired string) bool {
+	switch key {
+	case "checked":
+		return live == desired
+	default:
+		return live == desired
+	}
+}
+
+func zzEqualWidgetStatusInTickingWidget(live, desired *api.WidgetStatus) bool {
+	return live.Phase == desired.Phase &&
+		live.ID == desired.ID &&
+		live.Token == desired.Token &&
+		zzEqualPaired(live.Conditions, desired.Conditions, zzKeepingOthers(zzByKey(zzKeyCondition, zzAnyOrder)),
+			zzEqualConditionInTickingWidget) &&
+		live.Recent == desired.Recent
+}
+
+func zzMergeWidgetInTickingWidget(live, desired *api.Widget) {
+	zzMergeObjectMetaInTickingWidget(&live.ObjectMeta, &desired.ObjectMeta)
+	zzMergeWidgetSpecInTickingWidget(&live.Spec, &desired.Spec)
+}
+
+func zzMergeStringEntryInTickingWidget(key string, live, desired *string) {
+	switch key {
+	case "checked":
+		*live = *desired
+	default:
+		*live = *desired
+	}
+}
+
+func zzMergeWidgetSpecInTickingWidget(live, desired *api.WidgetSpec) {
+	zzMergeOr(&live.Size, desired.Size, 3)
+	if !zzEqualDefaulted(live.Tuning, desired.Tuning, zzDefaultWidgetSpecTuning, zzEqualTuning) {
+		zzMergePtr(&live.Tuning, desired.Tuning, zzMergeTuning, zzCopyTuning)
+	}
+	zzMergePaired(&live.Ports, desired.Ports, zzByKey(zzKeyPort, zzInOrder), zzMergePortInTickingWidget, zzCopyPort)
+	zzMergeList(&live.Rules, desired.Rules, zzMergeRule, zzCopyRule)
+	// Members: preserve
+	zzMergePaired(&live.Members, desired.Members, zzKeepingOthers(zzByKey(zzKeyMember, zzAnyOrder)), zzMergeMember,
+		zzCopyMember)
+	// Tags: preserve
+	zzMergePaired(&live.Tags, desired.Tags, zzKeepingOthers(zzByValue[string](zzInOrder)), zzMergeValue, zzCopyValue)
+	// Tokens: preserve
+	zzMergePaired(&live.Tokens, desired.Tokens, zzKeepingOthers(zzByValue[string](zzInOrder)), zzMergeValue, zzCopyValue)
+	// Zone: volatile
+	live.Zone = desired.Zone
+	live.Shape = desired.Shape
+	live.Password = desired.Password
+	zzMergeLimits(&live.Limits, &desired.Limits)
+	zzReplacePtr(&live.Config, desired.Config, zzEqualJSONItem, (*apiextensionsv1.JSON).DeepCopyInto)
+}
+
+func zzMergePortInTickingWidget(live, desired *api.Port) {
+	live.Port = desired.Port
+	zzMergeOr(&live.Protocol, desired.Protocol, "TCP")
+	// Note: volatile
+	live.Note = desired.Note
+	zzMergeLimits(&live.Limits, &desired.Limits)
+	zzMergeLimits(&live.Burst, &desired.Burst)
+}
+
+func zzMergeWidgetStatusInTickingWidget(live, desired *api.WidgetStatus) {
+	live.Phase = desired.Phase
+	live.ID = desired.ID
+	live.Token = desired.Token
+	zzMergePaired(&live.Conditions, desired.Conditions, zzKeepingOthers(zzByKey(zzKeyCondition, zzAnyOrder)),
+		zzMergeConditionInTickingWidget, zzCopyValue)
+	live.Recent = desired.Recent
+}
+
+func zzMergeConditionMessageAsMarked(live, desired *metav1.Condition) {
+	live.Message = desired.Message
+}
+
+func zzMergeWidgetWhole(live, desired *api.Widget) (changed bool) {
+	if TickingWidgetEqualSpec(live, desired) {
+		return false
+	}
+	zzMergeWidgetInTickingWidgetOfApi(live, desired)
+	return true
+}
+
+func zzMergeWidgetInTickingWidgetOfApi(live, desired *api.Widget) {
+	zzMergeObjectMetaInTickingWidgetPreserved(&live.ObjectMeta, &desired.ObjectMeta)
+	zzMergeWidgetSpecInTickingWidgetOfApi(&live.Spec, &desired.Spec)
+}
+
+func zzMergeStringEntryInTickingWidgetForAnnotations(key string, live, desired *string) {
+	switch key {
+	case "checked":
+	default:
+		*live = *desired
+	}
+}
+
+func zzMergeWidgetSpecInTickingWidgetOfApi(live, desired *api.WidgetSpec) {
+	// Zone: volatile, so it is not merged
+
+	zzMergeOr(&live.Size, desired.Size, 3)
+	if !zzEqualDefaulted(live.Tuning, desired.Tuning, zzDefaultWidgetSpecTuning, zzEqualTuning) {
+		zzMergePtr(&live.Tuning, desired.Tuning, zzMergeTuning, zzCopyTuning)
+	}
+	zzMergePaired(&live.Ports, desired.Ports, zzByKey(zzKeyPort, zzInOrder), zzMergePortInTickingWidgetOfApi, zzCopyPort)
+	zzMergeList(&live.Rules, desired.Rules, zzMergeRule, zzCopyRule)
+	// Members: preserve
+	zzMergePaired(&live.Members, desired.Members, zzKeepingOthers(zzByKey(zzKeyMember, zzAnyOrder)), zzMergeMember,
+		zzCopyMember)
+	// Tags: preserve
+	zzMergePaired(&live.Tags, desired.Tags, zzKeepingOthers(zzByValue[string](zzInOrder)), zzMergeValue, zzCopyValue)
+	// Tokens: preserve
+	zzMergePaired(&live.Tokens, desired.Tokens, zzKeepingOthers(zzByValue[string](zzInOrder)), zzMergeValue, zzCopyValue)
+	live.Shape = desired.Shape
+	live.Password = desired.Password
+	zzMergeLimits(&live.Limits, &desired.Limits)
+	zzReplacePtr(&live.Config, desired.Config, zzEqualJSONItem, (*apiextensionsv1.JSON).DeepCopyInto)
+}
+
+func zzMergePortInTickingWidgetOfApi(live, desired *api.Port) {
+	// Note: volatile, so it is not merged
+
+	live.Port = desired.Port
+	zzMergeOr(&live.Protocol, desired.Protocol, "TCP")
+	zzMergeLimits(&live.Limits, &desired.Limits)
+	zzMergeLimits(&live.Burst, &desired.Burst)
+}
+
+func zzMergeWidgetWholeStatus(live, desired *api.Widget) (changed bool) {
+	if TickingWidgetEqualStatus(live, desired) {
+		return false
+	}
+	stamped := zzShallow(desired)
+	zzCopyWidgetStatus(&desired.Status, &stamped.Status)
+	zzStampWidgetStatus(&stamped.Status)
+	desired = stamped
+	zzMergeWidgetStatusInTickingWidgetOfApi(&live.Status, &desired.Status)
+	return true
+}
+
+func zzMergeWidgetStatusInTickingWidgetOfApi(live, desired *api.WidgetStatus) {
+	live.Phase = desired.Phase
+	live.ID = desired.ID
+	live.Token = desired.Token
+	zzMergePaired(&live.Conditions, desired.Conditions, zzKeepingOthers(zzByKey(zzKeyCondition, zzAnyOrder)),
+		zzMergeConditionInTickingWidgetOfMetav1, zzCopyValue)
+	live.Recent = desired.Recent
+}
+
+// NodeEqualSpec reports whether live already is what desired asks for.
+func NodeEqualSpec(live, desired *Node) bool {
+	return zzEqualNode(live, desired)
+}
+
+// NodeMergeInto writes into live what differs from desired, and reports whether anything did.
+func NodeMergeInto(live, desired *Node) (changed bool) {
+	if NodeEqualSpec(live, desired) {
+		return false
+	}
+	zzMergeNode(live, desired)
+	return true
+}
+
+// NodeDiffSpec returns a line for each change that merging desired would make to live.
+func NodeDiffSpec(live, desired *Node) []string {
+	if NodeEqualSpec(live, desired) {
+		return nil
+	}
+	merged := zzSnapshotNode(live)
+	NodeMergeInto(merged, desired)
+	return zzDiffLines(live, merged, zzDiffNode)
+}
+
+// NodeValidateUpdate returns the changes from oldObj to newObj that are not allowed.
+func NodeValidateUpdate(oldObj, newObj *Node) field.ErrorList {
+	var errs zzErrors
+	errs.addUnder("", zzValidateNode(oldObj, newObj))
+	return errs.onePerPath()
+}
+
+// NodeEqualStatus reports whether live's status already is what desired asks for.
+//
+//	status.conditions[*].lastHeartbeatTime  not compared, but written with any other change
+func NodeEqualStatus(live, desired *Node) bool {
+	return zzEqualNodeStatus(&live.Status, &desired.Status)
+}
+
+// NodeMergeStatusInto writes into live's status what differs from desired's, and reports whether anything did.
+func NodeMergeStatusInto(live, desired *Node) (changed bool) {
+	if NodeEqualStatus(live, desired) {
+		return false
+	}
+	stamped := zzShallow(desired)
+	desired.Status.DeepCopyInto(&stamped.Status)
+	zzStampNodeStatus(&stamped.Status)
+	desired = stamped
+	zzMergeNodeStatus(&live.Status, &desired.Status)
+	return true
+}
+
+// EnsureNode creates the object, or patches it if it differs from desired, and returns it as it then is.
+func (e *Ensurer) EnsureNode(
+	ctx context.Context, desired *Node, opts ...EnsureOption,
+) (live *Node, result EnsureResult, err error) {
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfNode, desired, opts)
+}
+
+// EnsureNodeStatus patches the status subresource if it differs from desired's, and returns the object as it then is.
+func (e *Ensurer) EnsureNodeStatus(
+	ctx context.Context, desired *Node, opts ...EnsureOption,
+) (live *Node, result EnsureResult, err error) {
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzStatusKindOfNode, desired, opts)
+}
+
+// EnsureNode ensures a child of the owner. Prune deletes it after a pass that does not, unless it holds data.
+func (c *Children) EnsureNode(
+	ctx context.Context, desired *Node, opts ...EnsureOption,
+) (live *Node, result EnsureResult, err error) {
+	return reconcilegen.Ensure(ctx, c.zzPass, zzKindOfNode, desired, opts)
+}
+
+func zzKeyTaint(v *corev1.Taint) zzKeyPair[string, corev1.TaintEffect] {
+	return zzKeyOf(v.Key, v.Effect)
+}
+
+func zzKeyNodeCondition(v *corev1.NodeCondition) corev1.NodeConditionType { return v.Type }
+
+func zzMergeNodeConditionLastHeartbeatTimeAsMarked(live, desired *corev1.NodeCondition) {
+	if !zzEqualTime(live.LastHeartbeatTime, desired.LastHeartbeatTime) {
+		live.LastHeartbeatTime = desired.LastHeartbeatTime
+	}
+}
+
+func zzMergeNodeWhole(live, desired *corev1.Node) (changed bool) {
+	if NodeEqualSpec(live, desired) {
+		return false
+	}
+	zzMergeNode(live, desired)
+	return true
+}
+
+func zzMergeNodeWholeStatus(live, desired *corev1.Node) (changed bool) {
+	if NodeEqualStatus(live, desired) {
+		return false
+	}
+	stamped := zzShallow(desired)
+	desired.Status.DeepCopyInto(&stamped.Status)
+	zzStampNodeStatus(&stamped.Status)
+	desired = stamped
+	zzMergeNodeStatusInNode(&live.Status, &desired.Status)
+	return true
+}
+
+// CaselessWidgetEqualSpec reports whether live already is what desired asks for.
+//
+//	spec.size                       default 3
+//	spec.tuning                     default {"mode":"Fast"}
+//	spec.tuning.mode                default "Safe"
+//	spec.tuning.retries             default 2
+//	spec.ports                      items pair by port, protocol; order counts
+//	spec.ports[*].protocol          default "TCP"
+//	spec.rules                      normalized by byHost
+//	spec.members                    preserved, others' items too; items pair by name; any order
+//	spec.members[*].name            normalized by lowerCase
+//	spec.tags                       preserved, others' items too; items pair by value; order counts
+//	spec.tags[*]                    normalized by lowerCase
+//	spec.tokens                     preserved, others' items too; items pair by value; order counts
+//	spec.zone                       normalized by lowerCase
+func CaselessWidgetEqualSpec(live, desired *CaselessWidget) bool {
+	return zzEqualWidgetInCaselessWidget(live, desired)
+}
+
+// CaselessWidgetMergeInto writes into live what differs from desired, and reports whether anything did.
+func CaselessWidgetMergeInto(live, desired *CaselessWidget) (changed bool) {
+	if CaselessWidgetEqualSpec(live, desired) {
+		return false
+	}
+	zzMergeWidgetInCaselessWidget(live, desired)
+	return true
+}
+
+// CaselessWidgetDiffSpec returns a line for each change that merging desired would make to live.
+//
+//	spec.tokens                     sensitive
+//	spec.password                   sensitive
+func CaselessWidgetDiffSpec(live, desired *CaselessWidget) []string {
+	if CaselessWidgetEqualSpec(live, desired) {
+		return nil
+	}
+	merged := zzSnapshotWidgetInCaselessWidget(live)
+	CaselessWidgetMergeInto(merged, desired)
+	return zzDiffLines(live, merged, zzDiffWidgetInCaselessWidget)
+}
+
+// CaselessWidgetValidateUpdate returns the changes from oldObj to newObj that are not allowed.
+//
+//	spec.zone                       may be set or removed, but not changed
+//	spec.shape                      may be set or removed, but not changed
+//	(any other field)               mutable
+func CaselessWidgetValidateUpdate(oldObj, newObj *CaselessWidget) field.ErrorList {
+	var errs zzErrors
+	errs.addUnder("", zzValidateWidgetInCaselessWidget(oldObj, newObj))
+	return errs.onePerPath()
+}
+
+// EnsureCaselessWidget creates the object, or patches it if it differs from desired, and returns it as it then is.
+func (e *Ensurer) EnsureCaselessWidget(
+	ctx context.Context, desired *CaselessWidget, opts ...EnsureOption,
+) (live *CaselessWidget, result EnsureResult, err error) {
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfCaselessWidget, desired, opts)
+}
+
+// EnsureCaselessWidget ensures a child of the owner. Prune deletes it after a pass that does not, unless it holds data.
+func (c *Children) EnsureCaselessWidget(
+	ctx context.Context, desired *CaselessWidget, opts ...EnsureOption,
+) (live *CaselessWidget, result EnsureResult, err error) {
+	return reconcilegen.Ensure(ctx, c.zzPass, zzKindOfCaselessWidget, desired, opts)
+}
+
+func zzValidateWidgetInCaselessWidget(oldObj, newObj *api.Widget) (errs zzErrors) {
+	errs.addUnder("spec", zzValidateWidgetSpecInCaselessWidget(&oldObj.Spec, &newObj.Spec))
+	return errs
+}
+
+func zzValidateWidgetSpecInCaselessWidget(oldObj, newObj *api.WidgetSpec) (errs zzErrors) {
+	if oldObj.Zone != "" && newObj.Zone != "" {
+		errs.forbidIf(!(oldObj.Zone == newObj.Zone || lowerCase(oldObj.Zone) == lowerCase(newObj.Zone)), "zone",
+			"cannot be changed once set")
+	}
+	if oldObj.Shape != "" && newObj.Shape != "" {
+		errs.forbidIf(oldObj.Shape != newObj.Shape, "shape", "cannot be changed once set")
+	}
+	return errs
+}
+
+func zzEqualWidgetInCaselessWidget(live, desired *api.Widget) bool {
+	return zzEqualObjectMetaObject(&live.ObjectMeta, &desired.ObjectMeta) &&
+		zzEqualWidgetSpecInCaselessWidget(&live.Spec, &desired.Spec)
+}
+
+func zzEqualWidgetSpecInCaselessWidget(live, desired *api.WidgetSpec) bool {
+	return zzEqualOr(live.Size, desired.Size, 3) &&
+		zzEqualDefaulted(live.Tuning, desired.Tuning, zzDefaultWidgetSpecTuning, zzEqualTuning) &&
+		zzEqualList(live.Ports, desired.Ports, zzEqualPort) &&
+		// Rules: normalize
+		(zzEqualList(live.Rules, desired.Rules, zzEqualRule) ||
+			zzEqualList(byHost(live.Rules), byHost(desired.Rules), zzEqualRule)) &&
+		// Members: preserve, listKey
+		zzEqualPaired(live.Members, desired.Members, zzKeepingOthers(zzByKey(zzKeyMemberInCaselessWidget, zzAnyOrder)),
+			zzEqualMemberInCaselessWidget) &&
+		// Tags: preserve
+		zzEqualPaired(live.Tags, desired.Tags, zzKeepingOthers(zzByContent(zzHashStringItem, zzEqualStringItem, zzInOrder)),
+			zzEqualStringItem) &&
+		// Tokens: preserve
+		zzEqualPaired(live.Tokens, desired.Tokens, zzKeepingOthers(zzByValue[string](zzInOrder)), zzEqualValue) &&
+		// Zone: normalize
+		(live.Zone == desired.Zone || lowerCase(live.Zone) == lowerCase(desired.Zone)) &&
+		live.Shape == desired.Shape &&
+		live.Password == desired.Password &&
+		zzEqualLimits(&live.Limits, &desired.Limits) &&
+		zzEqualPtr(live.Config, desired.Config, zzEqualJSONItem)
+}
+
+func zzKeyMemberInCaselessWidget(v *api.Member) string { return lowerCase(v.Name) }
+
+func zzEqualMemberInCaselessWidget(live, desired *api.Member) bool {
+	// Name: normalize
+	return (live.Name == desired.Name || lowerCase(live.Name) == lowerCase(desired.Name)) &&
+		zzHasValues(live.Labels, desired.Labels)
+}
+
+func zzEqualStringItem(live, desired *string) bool {
+	return *live == *desired || lowerCase(*live) == lowerCase(*desired)
+}
+
+func zzMergeWidgetInCaselessWidget(live, desired *api.Widget) {
+	zzMergeObjectMetaObject(&live.ObjectMeta, &desired.ObjectMeta)
+	zzMergeWidgetSpecInCaselessWidget(&live.Spec, &desired.Spec)
+}
+
+func zzMergeWidgetSpecInCaselessWidget(live, desired *api.WidgetSpec) {
+	zzMergeOr(&live.Size, desired.Size, 3)
+	if !zzEqualDefaulted(live.Tuning, desired.Tuning, zzDefaultWidgetSpecTuning, zzEqualTuning) {
+		zzMergePtr(&live.Tuning, desired.Tuning, zzMergeTuning, zzCopyTuning)
+	}
+	zzMergePaired(&live.Ports, desired.Ports, zzByKey(zzKeyPort, zzInOrder), zzMergePort, zzCopyPort)
+	if !(zzEqualList(live.Rules, desired.Rules, zzEqualRule) ||
+		zzEqualList(byHost(live.Rules), byHost(desired.Rules), zzEqualRule)) {
+		zzMergeList(&live.Rules, desired.Rules, zzMergeRule, zzCopyRule)
+	}
+	// Members: preserve
+	zzMergePaired(&live.Members, desired.Members, zzKeepingOthers(zzByKey(zzKeyMemberInCaselessWidget, zzAnyOrder)),
+		zzMergeMemberInCaselessWidget, zzCopyMember)
+	// Tags: preserve
+	zzMergePaired(&live.Tags, desired.Tags, zzKeepingOthers(zzByContent(zzHashStringItem, zzEqualStringItem, zzInOrder)),
+		zzMergeStringItem, zzCopyValue)
+	// Tokens: preserve
+	zzMergePaired(&live.Tokens, desired.Tokens, zzKeepingOthers(zzByValue[string](zzInOrder)), zzMergeValue, zzCopyValue)
+	if !(live.Zone == desired.Zone || lowerCase(live.Zone) == lowerCase(desired.Zone)) {
+		live.Zone = desired.Zone
+	}
+	live.Shape = desired.Shape
+	live.Password = desired.Password
+	zzMergeLimits(&live.Limits, &desired.Limits)
+	zzReplacePtr(&live.Config, desired.Config, zzEqualJSONItem, (*apiextensionsv1.JSON).DeepCopyInto)
+}
+
+func zzMergeMemberInCaselessWidget(live, desired *api.Member) {
+	if !(live.Name == desired.Name || lowerCase(live.Name) == lowerCase(desired.Name)) {
+		live.Name = desired.Name
+	}
+	zzAddValues(&live.Labels, desired.Labels)
+}
+
+func zzMergeStringItem(live, desired *string) {
+	if !(*live == *desired || lowerCase(*live) == lowerCase(*desired)) {
+		*live = *desired
+	}
+}
+
+// CaselessCounterEqualSpec reports whether live already is what desired asks for.
+func CaselessCounterEqualSpec(live, desired *CaselessCounter) bool {
+	return zzEqualCounter(live, desired)
+}
+
+// CaselessCounterMergeInto writes into live what differs from desired, and reports whether anything did.
+func CaselessCounterMergeInto(live, desired *CaselessCounter) (changed bool) {
+	if CaselessCounterEqualSpec(live, desired) {
+		return false
+	}
+	zzMergeCounter(live, desired)
+	return true
+}
+
+// CaselessCounterDiffSpec returns a line for each change that merging desired would make to live.
+func CaselessCounterDiffSpec(live, desired *CaselessCounter) []string {
+	if CaselessCounterEqualSpec(live, desired) {
+		return nil
+	}
+	merged := zzSnapshotCounter(live)
+	CaselessCounterMergeInto(merged, desired)
+	return zzDiffLines(live, merged, zzDiffCounter)
+}
+
+// CaselessCounterValidateUpdate returns the changes from oldObj to newObj that are not allowed.
+func CaselessCounterValidateUpdate(oldObj, newObj *CaselessCounter) field.ErrorList {
+	return nil
+}
+
+// CaselessCounterEqualStatus reports whether live's status already is what desired asks for.
+//
+//	status.parents                  preserved, others' items too; items pair by name; order counts
+//	status.parents[*].name          normalized by lowerCase
+func CaselessCounterEqualStatus(live, desired *CaselessCounter) bool {
+	return zzEqualCounterStatusInCaselessCounter(&live.Status, &desired.Status)
+}
+
+// CaselessCounterMergeStatusInto writes into live's status what differs from desired's, and reports whether anything did.
+func CaselessCounterMergeStatusInto(live, desired *CaselessCounter) (changed bool) {
+	if CaselessCounterEqualStatus(live, desired) {
+		return false
+	}
+	zzMergeCounterStatusInCaselessCounter(&live.Status, &desired.Status)
+	return true
+}
+
+// EnsureCaselessCounter creates the object, or patches it if it differs from desired, and returns it as it then is.
+func (e *Ensurer) EnsureCaselessCounter(
+	ctx context.Context, desired *CaselessCounter, opts ...EnsureOption,
+) (live *CaselessCounter, result EnsureResult, err error) {
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfCaselessCounter, desired, opts)
+}
+
+// EnsureCaselessCounterStatus patches the status subresource if it differs from desired's, and returns the object as it then is.
+func (e *Ensurer) EnsureCaselessCounterStatus(
+	ctx context.Context, desired *CaselessCounter, opts ...EnsureOption,
+) (live *CaselessCounter, result EnsureResult, err error) {
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzStatusKindOfCaselessCounter, desired, opts)
+}
+
+// EnsureCaselessCounter ensures a child of the owner. Prune deletes it after a pass that does not, unless it holds data.
+func (c *Children) EnsureCaselessCounter(
+	ctx context.Context, desired *CaselessCounter, opts ...EnsureOption,
+) (live *CaselessCounter, result EnsureResult, err error) {
+	return reconcilegen.Ensure(ctx, c.zzPass, zzKindOfCaselessCounter, desired, opts)
+}
+
 // Children starts a pass over the children of owner. Ensure each that it should have, and then call Prune.
 func (e *Ensurer) Children(owner client.Object) *Children {
 	return &Children{e.zzEngine.Children(owner, zzChildAliases)}
@@ -2007,7 +2656,7 @@ func (c *Children) Ensure(
 ) (live client.Object, result EnsureResult, err error) {
 	switch desired.(type) {
 	case *Widget:
-		return c.zzPass.RefuseType(desired, "Widget", "GuardedWidget")
+		return c.zzPass.RefuseType(desired, "Widget", "GuardedWidget", "TickingWidget", "CaselessWidget")
 	case *Gadget:
 		return c.zzPass.EnsureAny(ctx, zzKindOfGadget, desired, opts)
 	case *Deployment:
@@ -2037,18 +2686,40 @@ func (c *Children) Ensure(
 	case *Namespace:
 		return c.zzPass.EnsureAny(ctx, zzKindOfNamespace, desired, opts)
 	case *Counter:
-		return c.zzPass.EnsureAny(ctx, zzKindOfCounter, desired, opts)
+		return c.zzPass.RefuseType(desired, "Counter", "CaselessCounter")
 	case *HorizontalPodAutoscaler:
 		return c.zzPass.EnsureAny(ctx, zzKindOfHorizontalPodAutoscaler, desired, opts)
+	case *Node:
+		return c.zzPass.EnsureAny(ctx, zzKindOfNode, desired, opts)
 	}
 	return c.zzPass.RefuseType(desired)
 }
 
-func zzEqualContainerEnvAsMarked(live, desired *corev1.Container) bool {
-	return zzEqualPaired(live.Env, desired.Env, zzKeepingOthers(zzByKey(zzKeyEnvVar, zzInOrder)), zzEqualEnvVarPreserved)
+func zzEqualCounterStatusInCaselessCounter(live, desired *api.CounterStatus) bool {
+	return live.Count == desired.Count &&
+		// Parents: preserve
+		zzEqualPaired(live.Parents, desired.Parents, zzKeepingOthers(zzByKey(zzKeyParentInCaselessCounter, zzInOrder)),
+			zzEqualParentInCaselessCounter)
 }
 
-func zzMergeContainerEnvAsMarked(live, desired *corev1.Container) {
-	zzMergePaired(&live.Env, desired.Env, zzKeepingOthers(zzByKey(zzKeyEnvVar, zzInOrder)), zzMergeEnvVarPreserved,
-		(*corev1.EnvVar).DeepCopyInto)
+func zzKeyParentInCaselessCounter(v *api.Parent) string { return lowerCase(v.Name) }
+
+func zzEqualParentInCaselessCounter(live, desired *api.Parent) bool {
+	// Name: normalize
+	return (live.Name == desired.Name || lowerCase(live.Name) == lowerCase(desired.Name)) &&
+		(desired.Note == "" || live.Note == desired.Note)
+}
+
+func zzMergeCounterStatusInCaselessCounter(live, desired *api.CounterStatus) {
+	live.Count = desired.Count
+	// Parents: preserve
+	zzMergePaired(&live.Parents, desired.Parents, zzKeepingOthers(zzByKey(zzKeyParentInCaselessCounter, zzInOrder)),
+		zzMergeParentInCaselessCounter, zzCopyParent)
+}
+
+func zzMergeParentInCaselessCounter(live, desired *api.Parent) {
+	if !(live.Name == desired.Name || lowerCase(live.Name) == lowerCase(desired.Name)) {
+		live.Name = desired.Name
+	}
+	live.Note = zzOr(desired.Note, live.Note)
 }

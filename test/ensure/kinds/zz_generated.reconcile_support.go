@@ -781,6 +781,190 @@ var zzKindOfSharedEnvDeployment = reconcilegen.NewKind(&reconcilegen.Alias[*Shar
 	Builtin: true,
 })
 
+// zzKindOfTickingWidget is what Ensure knows about TickingWidget.
+var zzKindOfTickingWidget = reconcilegen.NewKind(&reconcilegen.Alias[*TickingWidget]{
+	Name: "TickingWidget",
+	Shallow: func(obj *TickingWidget) *TickingWidget {
+		var out TickingWidget
+		if obj != nil {
+			out = *obj
+		}
+		return &out
+	},
+	Equal:    TickingWidgetEqualSpec,
+	Merge:    zzMergeWidgetWhole,
+	Validate: TickingWidgetValidateUpdate,
+	Diff: func(live, merged *TickingWidget) []string {
+		return zzDiffLines(live, merged, zzDiffWidgetInTickingWidget)
+	},
+	Layouts: &zzLayouts,
+	Layout:  layout.Entry{Is: layout.HoldsImmutable, Of: "Widget in TickingWidget"},
+	Refresh: func(live, desired *TickingWidget) {
+		zzMergeWidgetInTickingWidget(live, desired)
+	},
+	Keys: func(out *reconcilegen.KeySum, in *TickingWidget) {
+		reconcilegen.SumValue(out, &in.Spec.Members)
+		reconcilegen.SumValue(out, &in.Spec.Tags)
+		reconcilegen.SumValue(out, &in.Spec.Tokens)
+	},
+})
+
+// zzStatusKindOfTickingWidget is what Ensure knows about the status of TickingWidget.
+var zzStatusKindOfTickingWidget = reconcilegen.NewKind(&reconcilegen.Alias[*TickingWidget]{
+	Name: "TickingWidget status",
+	Shallow: func(obj *TickingWidget) *TickingWidget {
+		var out TickingWidget
+		if obj != nil {
+			out = *obj
+		}
+		return &out
+	},
+	Equal:    TickingWidgetEqualStatus,
+	Merge:    zzMergeWidgetWholeStatus,
+	Validate: TickingWidgetValidateUpdate,
+	Diff: func(live, merged *TickingWidget) []string {
+		return zzDiffLines(live, merged, zzDiffWidgetWholeStatusInTickingWidget)
+	},
+	Layouts: &zzLayouts,
+	Layout:  layout.Entry{Of: "Widget in TickingWidget 2"},
+	Refresh: func(live, desired *TickingWidget) {
+		stamped := zzShallow(desired)
+		zzCopyWidgetStatus(&desired.Status, &stamped.Status)
+		zzStampWidgetStatus(&stamped.Status)
+		desired = stamped
+		zzMergeWidgetStatusInTickingWidget(&live.Status, &desired.Status)
+	},
+	Keys: func(out *reconcilegen.KeySum, in *TickingWidget) {
+		reconcilegen.SumItems(out, in.Status.Conditions, zzKeyCondition)
+	},
+	Status: true,
+})
+
+// zzKindOfNode is what Ensure knows about Node.
+var zzKindOfNode = reconcilegen.NewKind(&reconcilegen.Alias[*Node]{
+	Name: "Node",
+	Shallow: func(obj *Node) *Node {
+		var out Node
+		if obj != nil {
+			out = *obj
+		}
+		return &out
+	},
+	Equal:    NodeEqualSpec,
+	Merge:    zzMergeNodeWhole,
+	Validate: NodeValidateUpdate,
+	Diff: func(live, merged *Node) []string {
+		return zzDiffLines(live, merged, zzDiffNode)
+	},
+	Layouts: &zzLayouts,
+	Layout:  layout.Entry{Is: layout.HoldsImmutable, Of: "Node"},
+	Keys: func(out *reconcilegen.KeySum, in *Node) {
+		reconcilegen.SumItems(out, in.Spec.Taints, zzKeyTaint)
+	},
+	Builtin: true,
+})
+
+// zzStatusKindOfNode is what Ensure knows about the status of Node.
+var zzStatusKindOfNode = reconcilegen.NewKind(&reconcilegen.Alias[*Node]{
+	Name: "Node status",
+	Shallow: func(obj *Node) *Node {
+		var out Node
+		if obj != nil {
+			out = *obj
+		}
+		return &out
+	},
+	Equal:    NodeEqualStatus,
+	Merge:    zzMergeNodeWholeStatus,
+	Validate: NodeValidateUpdate,
+	Diff: func(live, merged *Node) []string {
+		return zzDiffLines(live, merged, zzDiffNodeWholeStatus)
+	},
+	Layouts: &zzLayouts,
+	Layout:  layout.Entry{Of: "Node in Node"},
+	Refresh: func(live, desired *Node) {
+		stamped := zzShallow(desired)
+		desired.Status.DeepCopyInto(&stamped.Status)
+		zzStampNodeStatus(&stamped.Status)
+		desired = stamped
+		zzMergeNodeStatus(&live.Status, &desired.Status)
+	},
+	Keys: func(out *reconcilegen.KeySum, in *Node) {
+		reconcilegen.SumItems(out, in.Status.Conditions, zzKeyNodeCondition)
+	},
+	Builtin: true,
+	Status:  true,
+})
+
+// zzKindOfCaselessWidget is what Ensure knows about CaselessWidget.
+var zzKindOfCaselessWidget = reconcilegen.NewKind(&reconcilegen.Alias[*CaselessWidget]{
+	Name: "CaselessWidget",
+	Shallow: func(obj *CaselessWidget) *CaselessWidget {
+		var out CaselessWidget
+		if obj != nil {
+			out = *obj
+		}
+		return &out
+	},
+	Equal:    CaselessWidgetEqualSpec,
+	Merge:    CaselessWidgetMergeInto,
+	Validate: CaselessWidgetValidateUpdate,
+	Diff: func(live, merged *CaselessWidget) []string {
+		return zzDiffLines(live, merged, zzDiffWidgetInCaselessWidget)
+	},
+	Layouts: &zzLayouts,
+	Layout:  layout.Entry{Is: layout.HoldsImmutable, Of: "Widget in CaselessWidget"},
+	Keys: func(out *reconcilegen.KeySum, in *CaselessWidget) {
+		reconcilegen.SumValue(out, &in.Spec.Members)
+		reconcilegen.SumValue(out, &in.Spec.Tags)
+		reconcilegen.SumValue(out, &in.Spec.Tokens)
+	},
+})
+
+// zzKindOfCaselessCounter is what Ensure knows about CaselessCounter.
+var zzKindOfCaselessCounter = reconcilegen.NewKind(&reconcilegen.Alias[*CaselessCounter]{
+	Name: "CaselessCounter",
+	Shallow: func(obj *CaselessCounter) *CaselessCounter {
+		var out CaselessCounter
+		if obj != nil {
+			out = *obj
+		}
+		return &out
+	},
+	Equal:    CaselessCounterEqualSpec,
+	Merge:    CaselessCounterMergeInto,
+	Validate: CaselessCounterValidateUpdate,
+	Diff: func(live, merged *CaselessCounter) []string {
+		return zzDiffLines(live, merged, zzDiffCounter)
+	},
+	Layouts: &zzLayouts,
+	Layout:  layout.Entry{Of: "Counter"},
+})
+
+// zzStatusKindOfCaselessCounter is what Ensure knows about the status of CaselessCounter.
+var zzStatusKindOfCaselessCounter = reconcilegen.NewKind(&reconcilegen.Alias[*CaselessCounter]{
+	Name: "CaselessCounter status",
+	Shallow: func(obj *CaselessCounter) *CaselessCounter {
+		var out CaselessCounter
+		if obj != nil {
+			out = *obj
+		}
+		return &out
+	},
+	Equal:    CaselessCounterEqualStatus,
+	Merge:    CaselessCounterMergeStatusInto,
+	Validate: CaselessCounterValidateUpdate,
+	Diff: func(live, merged *CaselessCounter) []string {
+		return zzDiffLines(live, merged, zzDiffCounterWholeStatusInCaselessCounter)
+	},
+	Layouts: &zzLayouts,
+	Layout:  layout.Entry{Of: "Counter in CaselessCounter"},
+	Keys: func(out *reconcilegen.KeySum, in *CaselessCounter) {
+		reconcilegen.SumItems(out, in.Status.Parents, zzKeyParentInCaselessCounter)
+	},
+	Status: true,
+})
+
 // zzLayouts tells Ensure which fields are maps, keyed lists, preserved, immutable or sensitive.
 var zzLayouts = layout.Table{
 	{Name: "Affinity", Entries: []layout.Entry{
@@ -812,6 +996,7 @@ var zzLayouts = layout.Table{
 	}},
 	{Name: "ClusterTrustBundleProjection",
 		Entries: []layout.Entry{{At: "labelSelector", Is: layout.Atomic, Of: "LabelSelector"}}},
+	{Name: "Condition", Holds: layout.Volatile, Entries: []layout.Entry{{At: "message", Is: layout.Volatile}}},
 	{Name: "ConfigMap", Holds: layout.Preserved | layout.Immutable, Entries: []layout.Entry{
 		{At: "metadata", Of: "ObjectMeta"},
 		{At: "immutable", Is: layout.Immutable},
@@ -887,10 +1072,15 @@ var zzLayouts = layout.Table{
 	{Name: "ContainerRestartRule", Entries: []layout.Entry{{At: "exitCodes", Of: "ContainerRestartRuleOnExitCodes"}}},
 	{Name: "ContainerRestartRuleOnExitCodes", Entries: []layout.Entry{{At: "values", Is: layout.Set | layout.Granular}}},
 	{Name: "Counter", Holds: layout.Preserved, Entries: []layout.Entry{{At: "metadata", Of: "ObjectMeta"}}},
+	{Name: "Counter in CaselessCounter", Holds: layout.Preserved | layout.Normalized,
+		Entries: []layout.Entry{{At: "status", Of: "CounterStatus in CaselessCounter"}}},
 	{Name: "Counter in Counter", Holds: layout.Preserved, Entries: []layout.Entry{{At: "status", Of: "CounterStatus"}}},
 	{Name: "CounterStatus", Holds: layout.Preserved,
 		Entries: []layout.Entry{{At: "parents", Is: layout.List | layout.Preserved | layout.Granular,
 			Keys: []string{"name"}}}},
+	{Name: "CounterStatus in CaselessCounter", Holds: layout.Preserved | layout.Normalized,
+		Entries: []layout.Entry{{At: "parents", Is: layout.List | layout.Preserved | layout.Granular, Keys: []string{"name"},
+			Of: "Parent"}}},
 	{Name: "Deployment", Holds: layout.Preserved | layout.Immutable, Entries: []layout.Entry{
 		{At: "metadata", Of: "ObjectMeta"},
 		{At: "spec", Of: "DeploymentSpec"},
@@ -1020,6 +1210,10 @@ var zzLayouts = layout.Table{
 	{Name: "LocalObjectReferenceList", Entries: []layout.Entry{{At: "[*]", Is: layout.Atomic}}},
 	{Name: "ManagedFieldsEntry", Entries: []layout.Entry{{At: "fieldsV1", Is: layout.Opaque}}},
 	{Name: "Member", Holds: layout.Preserved, Entries: []layout.Entry{{At: "labels", Is: layout.Map | layout.Preserved}}},
+	{Name: "Member in CaselessWidget", Holds: layout.Preserved | layout.Normalized, Entries: []layout.Entry{
+		{At: "name", Is: layout.Normalized, Normalize: layout.OnJSON(func(v string) string { return lowerCase(v) })},
+		{At: "labels", Is: layout.Map | layout.Preserved},
+	}},
 	{Name: "MetricIdentifier", Entries: []layout.Entry{{At: "selector", Is: layout.Atomic, Of: "LabelSelector"}}},
 	{Name: "MetricSpec", Entries: []layout.Entry{
 		{At: "object", Of: "ObjectMetricSource"},
@@ -1033,13 +1227,38 @@ var zzLayouts = layout.Table{
 		{At: "averageValue", Is: layout.Quantity},
 	}},
 	{Name: "Namespace", Holds: layout.Preserved, Entries: []layout.Entry{{At: "metadata", Of: "ObjectMeta"}}},
+	{Name: "Node", Holds: layout.Preserved | layout.Immutable, Entries: []layout.Entry{
+		{At: "metadata", Of: "ObjectMeta"},
+		{At: "spec", Of: "NodeSpec"},
+	}},
+	{Name: "Node in Node", Holds: layout.Preserved | layout.Volatile,
+		Entries: []layout.Entry{{At: "status", Of: "NodeStatus"}}},
 	{Name: "NodeAffinity", Entries: []layout.Entry{
 		{At: "requiredDuringSchedulingIgnoredDuringExecution", Is: layout.Atomic, Of: "NodeSelector"},
 		{At: "preferredDuringSchedulingIgnoredDuringExecution", Is: layout.List, Of: "PreferredSchedulingTerm"},
 	}},
+	{Name: "NodeCondition", Holds: layout.Volatile,
+		Entries: []layout.Entry{{At: "lastHeartbeatTime", Is: layout.Volatile}}},
+	{Name: "NodePodPreemptionPolicy",
+		Entries: []layout.Entry{{At: "disableResizePreemption", Is: layout.Set | layout.Granular}}},
 	{Name: "NodeSelector",
 		Entries: []layout.Entry{{At: "nodeSelectorTerms", Is: layout.List, Of: "NodeSelectorTermList"}}},
 	{Name: "NodeSelectorTermList", Entries: []layout.Entry{{At: "[*]", Is: layout.Atomic}}},
+	{Name: "NodeSpec", Holds: layout.Preserved | layout.Immutable, Entries: []layout.Entry{
+		{At: "podCIDR", Is: layout.Immutable},
+		{At: "podCIDRs", Is: layout.Set | layout.Granular | layout.Immutable},
+		{At: "providerID", Is: layout.Immutable},
+		{At: "taints", Is: layout.List | layout.Unordered | layout.Preserved, Keys: []string{"key", "effect"}},
+		{At: "externalID", Is: layout.Immutable},
+		{At: "podPreemptionPolicy", Of: "NodePodPreemptionPolicy"},
+	}},
+	{Name: "NodeStatus", Holds: layout.Preserved | layout.Volatile, Entries: []layout.Entry{
+		{At: "capacity", Is: layout.Map, Of: "ResourceList"},
+		{At: "allocatable", Is: layout.Map, Of: "ResourceList"},
+		{At: "conditions", Is: layout.List | layout.Unordered | layout.Preserved | layout.Granular, Keys: []string{"type"},
+			Of: "NodeCondition"},
+		{At: "addresses", Is: layout.List | layout.Granular, Keys: []string{"type"}},
+	}},
 	{Name: "ObjectMeta", Holds: layout.Preserved, Entries: []layout.Entry{
 		{At: "labels", Is: layout.Map | layout.Preserved},
 		{At: "annotations", Is: layout.Map | layout.Preserved},
@@ -1082,6 +1301,13 @@ var zzLayouts = layout.Table{
 			Keys: []string{"uid"}, Of: "OwnerReferenceList"},
 		{At: "finalizers", Is: layout.Set | layout.Unordered | layout.Preserved | layout.Granular},
 	}},
+	{Name: "ObjectMeta in TickingWidget", Holds: layout.Preserved | layout.Volatile, Entries: []layout.Entry{
+		{At: "labels", Is: layout.Map | layout.Preserved},
+		{At: "annotations", Is: layout.Map | layout.Preserved | layout.HasNamed, Of: "StringMap in TickingWidget"},
+		{At: "ownerReferences", Is: layout.List | layout.Unordered | layout.Preserved | layout.Granular,
+			Keys: []string{"uid"}, Of: "OwnerReferenceList"},
+		{At: "finalizers", Is: layout.Set | layout.Unordered | layout.Preserved | layout.Granular},
+	}},
 	{Name: "ObjectMeta in VersionedStatefulSet", Entries: []layout.Entry{
 		{At: "labels", Is: layout.Map | layout.HasNamed, Of: "StringMap in VersionedStatefulSet"},
 		{At: "annotations", Is: layout.Map},
@@ -1095,6 +1321,9 @@ var zzLayouts = layout.Table{
 	}},
 	{Name: "ObjectReferenceList", Entries: []layout.Entry{{At: "[*]", Is: layout.Atomic}}},
 	{Name: "OwnerReferenceList", Entries: []layout.Entry{{At: "[*]", Is: layout.Atomic}}},
+	{Name: "Parent", Holds: layout.Normalized,
+		Entries: []layout.Entry{{At: "name", Is: layout.Normalized,
+			Normalize: layout.OnJSON(func(v string) string { return lowerCase(v) })}}},
 	{Name: "PersistentVolumeClaim", Holds: layout.Mutable, Entries: []layout.Entry{
 		{At: "kind", Is: layout.Mutable},
 		{At: "apiVersion", Is: layout.Mutable},
@@ -1298,6 +1527,7 @@ var zzLayouts = layout.Table{
 		{At: "metric", Of: "MetricIdentifier"},
 		{At: "target", Of: "MetricTarget"},
 	}},
+	{Name: "Port", Holds: layout.Volatile, Entries: []layout.Entry{{At: "note", Is: layout.Volatile}}},
 	{Name: "PreferredSchedulingTerm", Entries: []layout.Entry{{At: "preference", Is: layout.Atomic}}},
 	{Name: "Probe", Entries: []layout.Entry{{At: "httpGet", Of: "HTTPGetAction"}}},
 	{Name: "ProjectedVolumeSource", Entries: []layout.Entry{{At: "sources", Is: layout.List, Of: "VolumeProjection"}}},
@@ -1412,6 +1642,9 @@ var zzLayouts = layout.Table{
 			{At: "podManagementPolicy", Is: layout.Immutable},
 		}},
 	{Name: "StorageOSVolumeSource", Entries: []layout.Entry{{At: "secretRef", Is: layout.Atomic}}},
+	{Name: "StringList", Holds: layout.Normalized,
+		Entries: []layout.Entry{{At: "[*]", Is: layout.Normalized,
+			Normalize: layout.OnJSON(func(v string) string { return lowerCase(v) })}}},
 	{Name: "StringMap", Entries: []layout.Entry{
 		{At: "[*]"},
 		{At: "=theirs", Is: layout.Stays},
@@ -1425,6 +1658,10 @@ var zzLayouts = layout.Table{
 		{At: "=ca.crt", Is: layout.Stays},
 		{At: "=token", Is: layout.Sensitive | layout.Hidden},
 		{At: "=id", Is: layout.Marked},
+	}},
+	{Name: "StringMap in TickingWidget", Holds: layout.Volatile, Entries: []layout.Entry{
+		{At: "[*]"},
+		{At: "=checked", Is: layout.Stays | layout.Volatile},
 	}},
 	{Name: "StringMap in VersionedStatefulSet", Entries: []layout.Entry{
 		{At: "[*]"},
@@ -1479,10 +1716,22 @@ var zzLayouts = layout.Table{
 		{At: "metadata", Of: "ObjectMeta"},
 		{At: "spec", Of: "WidgetSpec"},
 	}},
+	{Name: "Widget in CaselessWidget", Holds: layout.Preserved | layout.Immutable | layout.Normalized,
+		Entries: []layout.Entry{
+			{At: "metadata", Of: "ObjectMeta"},
+			{At: "spec", Of: "WidgetSpec in CaselessWidget"},
+		}},
 	{Name: "Widget in GuardedWidget", Holds: layout.Preserved | layout.Immutable, Entries: []layout.Entry{
 		{At: "metadata", Of: "ObjectMeta"},
 		{At: "spec", Of: "WidgetSpec in GuardedWidget"},
 	}},
+	{Name: "Widget in TickingWidget", Holds: layout.Preserved | layout.Immutable | layout.Volatile,
+		Entries: []layout.Entry{
+			{At: "metadata", Of: "ObjectMeta in TickingWidget"},
+			{At: "spec", Of: "WidgetSpec in TickingWidget"},
+		}},
+	{Name: "Widget in TickingWidget 2", Holds: layout.Preserved | layout.Immutable | layout.Volatile,
+		Entries: []layout.Entry{{At: "status", Of: "WidgetStatus in TickingWidget"}}},
 	{Name: "Widget in Widget", Holds: layout.Preserved | layout.Immutable,
 		Entries: []layout.Entry{{At: "status", Of: "WidgetStatus"}}},
 	{Name: "WidgetSpec", Holds: layout.Preserved | layout.Immutable, Entries: []layout.Entry{
@@ -1495,6 +1744,21 @@ var zzLayouts = layout.Table{
 		{At: "password", Is: layout.Sensitive | layout.Hidden},
 		{At: "config", Is: layout.Opaque},
 	}},
+	{Name: "WidgetSpec in CaselessWidget", Holds: layout.Preserved | layout.Immutable | layout.Normalized,
+		Entries: []layout.Entry{
+			{At: "ports", Is: layout.List | layout.Granular, Keys: []string{"port", "protocol=\"TCP\""}},
+			{At: "rules", Is: layout.List | layout.Normalized,
+				Normalize: layout.OnJSON(func(v []api.Rule) []api.Rule { return byHost(v) })},
+			{At: "members", Is: layout.List | layout.Unordered | layout.Preserved, Keys: []string{"name"},
+				Of: "Member in CaselessWidget"},
+			{At: "tags", Is: layout.Set | layout.Preserved | layout.Granular, Of: "StringList"},
+			{At: "tokens", Is: layout.Set | layout.Preserved | layout.Granular | layout.Sensitive | layout.Hidden},
+			{At: "zone", Is: layout.Immutable | layout.Normalized,
+				Normalize: layout.OnJSON(func(v string) string { return lowerCase(v) })},
+			{At: "shape", Is: layout.Immutable},
+			{At: "password", Is: layout.Sensitive | layout.Hidden},
+			{At: "config", Is: layout.Opaque},
+		}},
 	{Name: "WidgetSpec in GuardedWidget", Holds: layout.Preserved | layout.Immutable, Entries: []layout.Entry{
 		{At: "ports", Is: layout.List | layout.Granular | layout.Immutable | layout.Marked | layout.Limited,
 			Keys: []string{"port", "protocol=\"TCP\""}},
@@ -1507,17 +1771,37 @@ var zzLayouts = layout.Table{
 		{At: "limits", Is: layout.Immutable | layout.Marked},
 		{At: "config", Is: layout.Opaque},
 	}},
+	{Name: "WidgetSpec in TickingWidget", Holds: layout.Preserved | layout.Immutable | layout.Volatile,
+		Entries: []layout.Entry{
+			{At: "ports", Is: layout.List | layout.Granular, Keys: []string{"port", "protocol=\"TCP\""}, Of: "Port"},
+			{At: "members", Is: layout.List | layout.Unordered | layout.Preserved, Keys: []string{"name"}, Of: "Member"},
+			{At: "tags", Is: layout.Set | layout.Preserved | layout.Granular},
+			{At: "tokens", Is: layout.Set | layout.Preserved | layout.Granular | layout.Sensitive | layout.Hidden},
+			{At: "zone", Is: layout.Immutable | layout.Volatile},
+			{At: "shape", Is: layout.Immutable},
+			{At: "password", Is: layout.Sensitive | layout.Hidden},
+			{At: "config", Is: layout.Opaque},
+		}},
 	{Name: "WidgetStatus", Holds: layout.Preserved | layout.Immutable, Entries: []layout.Entry{
 		{At: "id", Is: layout.Immutable | layout.Marked},
 		{At: "token", Is: layout.Sensitive | layout.Hidden},
 		{At: "conditions", Is: layout.List | layout.Unordered | layout.Preserved | layout.Granular, Keys: []string{"type"}},
 	}},
+	{Name: "WidgetStatus in TickingWidget", Holds: layout.Preserved | layout.Immutable | layout.Volatile,
+		Entries: []layout.Entry{
+			{At: "id", Is: layout.Immutable | layout.Marked},
+			{At: "token", Is: layout.Sensitive | layout.Hidden},
+			{At: "conditions", Is: layout.List | layout.Unordered | layout.Preserved | layout.Granular, Keys: []string{"type"},
+				Of: "Condition"},
+		}},
 }
 
 // zzChildAliases has the aliases that Children ensures.
 var zzChildAliases = reconcilegen.NewChildAliases([]reconcilegen.ChildAlias{
 	{Kind: zzKindOfWidget, Pruned: true, WithData: false},
 	{Kind: zzKindOfGuardedWidget, Pruned: true, WithData: false},
+	{Kind: zzKindOfTickingWidget, Pruned: true, WithData: false},
+	{Kind: zzKindOfCaselessWidget, Pruned: true, WithData: false},
 	{Kind: zzKindOfGadget, Pruned: true, WithData: false},
 	{Kind: zzKindOfDeployment, Pruned: true, WithData: false},
 	{Kind: zzKindOfSharedEnvDeployment, Pruned: true, WithData: false},
@@ -1543,7 +1827,9 @@ var zzChildAliases = reconcilegen.NewChildAliases([]reconcilegen.ChildAlias{
 	{Kind: zzKindOfRole, Pruned: false, WithData: false},
 	{Kind: zzKindOfNamespace, Pruned: true, WithData: true},
 	{Kind: zzKindOfCounter, Pruned: true, WithData: false},
+	{Kind: zzKindOfCaselessCounter, Pruned: true, WithData: false},
 	{Kind: zzKindOfHorizontalPodAutoscaler, Pruned: true, WithData: false},
+	{Kind: zzKindOfNode, Pruned: true, WithData: false},
 })
 
 func zzChooseAppArmorProfile(live, desired *corev1.AppArmorProfile) {
@@ -1782,6 +2068,11 @@ func zzDiffAppArmorProfile(d zzDiff, live, merged *corev1.AppArmorProfile) {
 	zzDiffValue(d.at("localhostProfile"), live.LocalhostProfile, merged.LocalhostProfile)
 }
 
+func zzDiffAttachedVolume(d zzDiff, live, merged *corev1.AttachedVolume) {
+	zzDiffField(d.at("name"), live.Name, merged.Name)
+	zzDiffField(d.at("devicePath"), live.DevicePath, merged.DevicePath)
+}
+
 func zzDiffAzureDiskVolumeSource(d zzDiff, live, merged *corev1.AzureDiskVolumeSource) {
 	zzDiffField(d.at("diskName"), live.DiskName, merged.DiskName)
 	zzDiffField(d.at("diskURI"), live.DataDiskURI, merged.DataDiskURI)
@@ -1855,6 +2146,15 @@ func zzDiffCondition(d zzDiff, live, merged *metav1.Condition) {
 	zzDiffField(d.at("message"), live.Message, merged.Message)
 }
 
+func zzDiffConditionInTickingWidget(d zzDiff, live, merged *metav1.Condition) {
+	zzDiffField(d.at("type"), live.Type, merged.Type)
+	zzDiffField(d.at("status"), live.Status, merged.Status)
+	zzDiffField(d.at("observedGeneration"), live.ObservedGeneration, merged.ObservedGeneration)
+	zzDiffLeaf(d.at("lastTransitionTime"), live.LastTransitionTime, merged.LastTransitionTime, zzEqualTime)
+	zzDiffField(d.at("reason"), live.Reason, merged.Reason)
+	zzDiffField(d.at("message").inClass(zzVolatile), live.Message, merged.Message)
+}
+
 func zzDiffConfigMap(d zzDiff, live, merged *corev1.ConfigMap) {
 	zzDiffObjectMetaObject(d.at("metadata"), &live.ObjectMeta, &merged.ObjectMeta)
 	zzDiffValue(d.at("immutable"), live.Immutable, merged.Immutable)
@@ -1878,6 +2178,14 @@ func zzDiffConfigMapKeySelector(d zzDiff, live, merged *corev1.ConfigMapKeySelec
 	zzDiffLocalObjectReference(d, &live.LocalObjectReference, &merged.LocalObjectReference)
 	zzDiffField(d.at("key"), live.Key, merged.Key)
 	zzDiffValue(d.at("optional"), live.Optional, merged.Optional)
+}
+
+func zzDiffConfigMapNodeConfigSource(d zzDiff, live, merged *corev1.ConfigMapNodeConfigSource) {
+	zzDiffField(d.at("namespace"), live.Namespace, merged.Namespace)
+	zzDiffField(d.at("name"), live.Name, merged.Name)
+	zzDiffField(d.at("uid"), live.UID, merged.UID)
+	zzDiffField(d.at("resourceVersion"), live.ResourceVersion, merged.ResourceVersion)
+	zzDiffField(d.at("kubeletConfigKey"), live.KubeletConfigKey, merged.KubeletConfigKey)
 }
 
 func zzDiffConfigMapProjection(d zzDiff, live, merged *corev1.ConfigMapProjection) {
@@ -1924,6 +2232,11 @@ func zzDiffContainer(d zzDiff, live, merged *corev1.Container) {
 	zzDiffField(d.at("tty"), live.TTY, merged.TTY)
 }
 
+func zzDiffContainerImage(d zzDiff, live, merged *corev1.ContainerImage) {
+	zzDiffValueList(d.at("names"), live.Names, merged.Names)
+	zzDiffField(d.at("sizeBytes"), live.SizeBytes, merged.SizeBytes)
+}
+
 func zzDiffContainerPort(d zzDiff, live, merged *corev1.ContainerPort) {
 	zzDiffField(d.at("name"), live.Name, merged.Name)
 	zzDiffField(d.at("hostPort"), live.HostPort, merged.HostPort)
@@ -1962,14 +2275,28 @@ func zzDiffCounterStatus(d zzDiff, live, merged *api.CounterStatus) {
 	zzDiffKeyed(d.at("parents"), live.Parents, merged.Parents, "name", zzKeyParent, zzDiffParent)
 }
 
+func zzDiffCounterStatusInCaselessCounter(d zzDiff, live, merged *api.CounterStatus) {
+	zzDiffField(d.at("count"), live.Count, merged.Count)
+	zzDiffLabeled(d.at("parents"), live.Parents, merged.Parents, zzKeyParentInCaselessCounter, zzLabelParent,
+		zzDiffParentInCaselessCounter)
+}
+
 func zzDiffCounterWholeStatus(d zzDiff, live, merged *api.Counter) {
 	zzDiffCounterStatus(d.at("status"), &live.Status, &merged.Status)
+}
+
+func zzDiffCounterWholeStatusInCaselessCounter(d zzDiff, live, merged *api.Counter) {
+	zzDiffCounterStatusInCaselessCounter(d.at("status"), &live.Status, &merged.Status)
 }
 
 func zzDiffCrossVersionObjectReference(d zzDiff, live, merged *autoscalingv2.CrossVersionObjectReference) {
 	zzDiffField(d.at("kind"), live.Kind, merged.Kind)
 	zzDiffField(d.at("name"), live.Name, merged.Name)
 	zzDiffField(d.at("apiVersion"), live.APIVersion, merged.APIVersion)
+}
+
+func zzDiffDaemonEndpoint(d zzDiff, live, merged *corev1.DaemonEndpoint) {
+	zzDiffField(d.at("Port"), live.Port, merged.Port)
 }
 
 func zzDiffDeployment(d zzDiff, live, merged *appsv1.Deployment) {
@@ -2349,6 +2676,13 @@ func zzDiffMember(d zzDiff, live, merged *api.Member) {
 	zzDiffMap(d.at("labels"), live.Labels, merged.Labels, zzDiffValue)
 }
 
+func zzDiffMemberInCaselessWidget(d zzDiff, live, merged *api.Member) {
+	if !(live.Name == merged.Name || lowerCase(live.Name) == lowerCase(merged.Name)) {
+		zzReport(d.at("name"), zzUnless(live.Name == "", &live.Name), zzUnless(merged.Name == "", &merged.Name))
+	}
+	zzDiffMap(d.at("labels"), live.Labels, merged.Labels, zzDiffValue)
+}
+
 func zzDiffMetricIdentifier(d zzDiff, live, merged *autoscalingv2.MetricIdentifier) {
 	zzDiffField(d.at("name"), live.Name, merged.Name)
 	zzDiffPtr(d.at("selector"), live.Selector, merged.Selector, zzDiffLabelSelector)
@@ -2392,12 +2726,65 @@ func zzDiffNamespaceSpec(d zzDiff, live, merged *corev1.NamespaceSpec) {
 	zzDiffValueList(d.at("finalizers"), live.Finalizers, merged.Finalizers)
 }
 
+func zzDiffNode(d zzDiff, live, merged *corev1.Node) {
+	zzDiffObjectMetaObject(d.at("metadata"), &live.ObjectMeta, &merged.ObjectMeta)
+	zzDiffNodeSpec(d.at("spec"), &live.Spec, &merged.Spec)
+}
+
+func zzDiffNodeAddress(d zzDiff, live, merged *corev1.NodeAddress) {
+	zzDiffField(d.at("type"), live.Type, merged.Type)
+	zzDiffField(d.at("address"), live.Address, merged.Address)
+}
+
 func zzDiffNodeAffinity(d zzDiff, live, merged *corev1.NodeAffinity) {
 	zzDiffPtr(d.at("requiredDuringSchedulingIgnoredDuringExecution"), live.RequiredDuringSchedulingIgnoredDuringExecution,
 		merged.RequiredDuringSchedulingIgnoredDuringExecution, zzDiffNodeSelector)
 	zzDiffList(d.at("preferredDuringSchedulingIgnoredDuringExecution"),
 		live.PreferredDuringSchedulingIgnoredDuringExecution, merged.PreferredDuringSchedulingIgnoredDuringExecution,
 		zzDiffPreferredSchedulingTerm)
+}
+
+func zzDiffNodeCondition(d zzDiff, live, merged *corev1.NodeCondition) {
+	zzDiffField(d.at("type"), live.Type, merged.Type)
+	zzDiffField(d.at("status"), live.Status, merged.Status)
+	zzDiffLeaf(d.at("lastHeartbeatTime").inClass(zzVolatile), live.LastHeartbeatTime, merged.LastHeartbeatTime,
+		zzEqualTime)
+	zzDiffLeaf(d.at("lastTransitionTime"), live.LastTransitionTime, merged.LastTransitionTime, zzEqualTime)
+	zzDiffField(d.at("reason"), live.Reason, merged.Reason)
+	zzDiffField(d.at("message"), live.Message, merged.Message)
+}
+
+func zzDiffNodeConfigSource(d zzDiff, live, merged *corev1.NodeConfigSource) {
+	zzDiffPtr(d.at("configMap"), live.ConfigMap, merged.ConfigMap, zzDiffConfigMapNodeConfigSource)
+}
+
+func zzDiffNodeConfigStatus(d zzDiff, live, merged *corev1.NodeConfigStatus) {
+	zzDiffPtr(d.at("assigned"), live.Assigned, merged.Assigned, zzDiffNodeConfigSource)
+	zzDiffPtr(d.at("active"), live.Active, merged.Active, zzDiffNodeConfigSource)
+	zzDiffPtr(d.at("lastKnownGood"), live.LastKnownGood, merged.LastKnownGood, zzDiffNodeConfigSource)
+	zzDiffField(d.at("error"), live.Error, merged.Error)
+}
+
+func zzDiffNodeDaemonEndpoints(d zzDiff, live, merged *corev1.NodeDaemonEndpoints) {
+	zzDiffDaemonEndpoint(d.at("kubeletEndpoint"), &live.KubeletEndpoint, &merged.KubeletEndpoint)
+}
+
+func zzDiffNodeFeatures(d zzDiff, live, merged *corev1.NodeFeatures) {
+	zzDiffValue(d.at("supplementalGroupsPolicy"), live.SupplementalGroupsPolicy, merged.SupplementalGroupsPolicy)
+}
+
+func zzDiffNodePodPreemptionPolicy(d zzDiff, live, merged *corev1.NodePodPreemptionPolicy) {
+	zzDiffValueList(d.at("disableResizePreemption"), live.DisableResizePreemption, merged.DisableResizePreemption)
+}
+
+func zzDiffNodeRuntimeHandler(d zzDiff, live, merged *corev1.NodeRuntimeHandler) {
+	zzDiffField(d.at("name"), live.Name, merged.Name)
+	zzDiffPtr(d.at("features"), live.Features, merged.Features, zzDiffNodeRuntimeHandlerFeatures)
+}
+
+func zzDiffNodeRuntimeHandlerFeatures(d zzDiff, live, merged *corev1.NodeRuntimeHandlerFeatures) {
+	zzDiffValue(d.at("recursiveReadOnlyMounts"), live.RecursiveReadOnlyMounts, merged.RecursiveReadOnlyMounts)
+	zzDiffValue(d.at("userNamespaces"), live.UserNamespaces, merged.UserNamespaces)
 }
 
 func zzDiffNodeSelector(d zzDiff, live, merged *corev1.NodeSelector) {
@@ -2413,6 +2800,59 @@ func zzDiffNodeSelectorRequirement(d zzDiff, live, merged *corev1.NodeSelectorRe
 func zzDiffNodeSelectorTerm(d zzDiff, live, merged *corev1.NodeSelectorTerm) {
 	zzDiffList(d.at("matchExpressions"), live.MatchExpressions, merged.MatchExpressions, zzDiffNodeSelectorRequirement)
 	zzDiffList(d.at("matchFields"), live.MatchFields, merged.MatchFields, zzDiffNodeSelectorRequirement)
+}
+
+func zzDiffNodeSpec(d zzDiff, live, merged *corev1.NodeSpec) {
+	zzDiffField(d.at("podCIDR"), live.PodCIDR, merged.PodCIDR)
+	zzDiffValueList(d.at("podCIDRs"), live.PodCIDRs, merged.PodCIDRs)
+	zzDiffField(d.at("providerID"), live.ProviderID, merged.ProviderID)
+	zzDiffField(d.at("unschedulable"), live.Unschedulable, merged.Unschedulable)
+	zzDiffLabeled(d.at("taints"), live.Taints, merged.Taints, zzKeyTaint, zzLabelTaint, zzDiffTaint)
+	zzDiffPtr(d.at("configSource"), live.ConfigSource, merged.ConfigSource, zzDiffNodeConfigSource)
+	zzDiffField(d.at("externalID"), live.DoNotUseExternalID, merged.DoNotUseExternalID)
+	zzDiffPtr(d.at("podPreemptionPolicy"), live.PodPreemptionPolicy, merged.PodPreemptionPolicy,
+		zzDiffNodePodPreemptionPolicy)
+}
+
+func zzDiffNodeStatus(d zzDiff, live, merged *corev1.NodeStatus) {
+	zzDiffMap(d.at("capacity"), live.Capacity, merged.Capacity, zzDiffBy[resource.Quantity](zzEqualMilli))
+	zzDiffMap(d.at("allocatable"), live.Allocatable, merged.Allocatable, zzDiffBy[resource.Quantity](zzEqualMilli))
+	zzDiffField(d.at("phase"), live.Phase, merged.Phase)
+	zzDiffKeyed(zzWithParts(d.at("conditions"), zzDiffNodeCondition), live.Conditions, merged.Conditions, "type",
+		zzKeyNodeCondition, zzDiffNodeCondition)
+	zzDiffKeyed(d.at("addresses"), live.Addresses, merged.Addresses, "type", zzKeyNodeAddress, zzDiffNodeAddress)
+	zzDiffNodeDaemonEndpoints(d.at("daemonEndpoints"), &live.DaemonEndpoints, &merged.DaemonEndpoints)
+	zzDiffNodeSystemInfo(d.at("nodeInfo"), &live.NodeInfo, &merged.NodeInfo)
+	zzDiffList(d.at("images"), live.Images, merged.Images, zzDiffContainerImage)
+	zzDiffValueList(d.at("volumesInUse"), live.VolumesInUse, merged.VolumesInUse)
+	zzDiffList(d.at("volumesAttached"), live.VolumesAttached, merged.VolumesAttached, zzDiffAttachedVolume)
+	zzDiffPtr(d.at("config"), live.Config, merged.Config, zzDiffNodeConfigStatus)
+	zzDiffList(d.at("runtimeHandlers"), live.RuntimeHandlers, merged.RuntimeHandlers, zzDiffNodeRuntimeHandler)
+	zzDiffPtr(d.at("features"), live.Features, merged.Features, zzDiffNodeFeatures)
+	zzDiffValueList(d.at("declaredFeatures"), live.DeclaredFeatures, merged.DeclaredFeatures)
+}
+
+func zzDiffNodeSwapStatus(d zzDiff, live, merged *corev1.NodeSwapStatus) {
+	zzDiffValue(d.at("capacity"), live.Capacity, merged.Capacity)
+}
+
+func zzDiffNodeSystemInfo(d zzDiff, live, merged *corev1.NodeSystemInfo) {
+	zzDiffField(d.at("machineID"), live.MachineID, merged.MachineID)
+	zzDiffField(d.at("systemUUID"), live.SystemUUID, merged.SystemUUID)
+	zzDiffField(d.at("bootID"), live.BootID, merged.BootID)
+	zzDiffField(d.at("kernelVersion"), live.KernelVersion, merged.KernelVersion)
+	zzDiffField(d.at("osImage"), live.OSImage, merged.OSImage)
+	zzDiffField(d.at("containerRuntimeVersion"), live.ContainerRuntimeVersion, merged.ContainerRuntimeVersion)
+	zzDiffField(d.at("kubeletVersion"), live.KubeletVersion, merged.KubeletVersion)
+	zzDiffField(d.at("kubeProxyVersion"), live.KubeProxyVersion, merged.KubeProxyVersion)
+	zzDiffField(d.at("operatingSystem"), live.OperatingSystem, merged.OperatingSystem)
+	zzDiffField(d.at("architecture"), live.Architecture, merged.Architecture)
+	zzDiffPtr(d.at("swap"), live.Swap, merged.Swap, zzDiffNodeSwapStatus)
+	zzDiffValue(d.at("runningInUserNamespace"), live.RunningInUserNamespace, merged.RunningInUserNamespace)
+}
+
+func zzDiffNodeWholeStatus(d zzDiff, live, merged *corev1.Node) {
+	zzDiffNodeStatus(d.at("status"), &live.Status, &merged.Status)
 }
 
 func zzDiffObjectFieldSelector(d zzDiff, live, merged *corev1.ObjectFieldSelector) {
@@ -2438,6 +2878,14 @@ func zzDiffObjectMeta(d zzDiff, live, merged *metav1.ObjectMeta) {
 		zzDiffOwnerReference)
 	zzDiffValueList(d.at("finalizers"), live.Finalizers, merged.Finalizers)
 	zzDiffList(d.at("managedFields"), live.ManagedFields, merged.ManagedFields, zzDiffManagedFieldsEntry)
+}
+
+func zzDiffObjectMetaInTickingWidget(d zzDiff, live, merged *metav1.ObjectMeta) {
+	zzDiffMap(d.at("labels"), live.Labels, merged.Labels, zzDiffValue)
+	zzDiffByKey(d.at("annotations"), live.Annotations, merged.Annotations, zzDiffStringEntryInTickingWidget)
+	zzDiffKeyed(d.at("ownerReferences"), live.OwnerReferences, merged.OwnerReferences, "uid", zzKeyOwnerReference,
+		zzDiffOwnerReference)
+	zzDiffValueList(d.at("finalizers"), live.Finalizers, merged.Finalizers)
 }
 
 func zzDiffObjectMetaObject(d zzDiff, live, merged *metav1.ObjectMeta) {
@@ -2475,6 +2923,13 @@ func zzDiffOwnerReference(d zzDiff, live, merged *metav1.OwnerReference) {
 
 func zzDiffParent(d zzDiff, live, merged *api.Parent) {
 	zzDiffField(d.at("name"), live.Name, merged.Name)
+	zzDiffField(d.at("note"), live.Note, merged.Note)
+}
+
+func zzDiffParentInCaselessCounter(d zzDiff, live, merged *api.Parent) {
+	if !(live.Name == merged.Name || lowerCase(live.Name) == lowerCase(merged.Name)) {
+		zzReport(d.at("name"), zzUnless(live.Name == "", &live.Name), zzUnless(merged.Name == "", &merged.Name))
+	}
 	zzDiffField(d.at("note"), live.Note, merged.Note)
 }
 
@@ -2821,6 +3276,14 @@ func zzDiffPort(d zzDiff, live, merged *api.Port) {
 	zzDiffLimits(d.at("burst"), &live.Burst, &merged.Burst)
 }
 
+func zzDiffPortInTickingWidget(d zzDiff, live, merged *api.Port) {
+	zzDiffField(d.at("port"), live.Port, merged.Port)
+	zzDiffField(d.at("protocol"), live.Protocol, merged.Protocol)
+	zzDiffField(d.at("note").inClass(zzVolatile), live.Note, merged.Note)
+	zzDiffLimits(d.at("limits"), &live.Limits, &merged.Limits)
+	zzDiffLimits(d.at("burst"), &live.Burst, &merged.Burst)
+}
+
 func zzDiffPortworxVolumeSource(d zzDiff, live, merged *corev1.PortworxVolumeSource) {
 	zzDiffField(d.at("volumeID"), live.VolumeID, merged.VolumeID)
 	zzDiffField(d.at("fsType"), live.FSType, merged.FSType)
@@ -3142,9 +3605,24 @@ func zzDiffStringEntry(d zzDiff, key string, live, merged *string) {
 	}
 }
 
+func zzDiffStringEntryInTickingWidget(d zzDiff, key string, live, merged *string) {
+	switch key {
+	case "checked":
+		zzDiffPtr(d.apart().inClass(zzVolatile), live, merged, zzDiffStringItemInTickingWidget)
+	default:
+		zzDiffPtr(d.apart(), live, merged, zzDiffValue)
+	}
+}
+
 func zzDiffStringItem(d zzDiff, live, merged *string) {
 	if *live != *merged {
 		zzReport(d.hidden(), live, merged)
+	}
+}
+
+func zzDiffStringItemInTickingWidget(d zzDiff, live, merged *string) {
+	if *live != *merged {
+		zzReport(d.inClass(zzVolatile), live, merged)
 	}
 }
 
@@ -3172,6 +3650,13 @@ func zzDiffSysctl(d zzDiff, live, merged *corev1.Sysctl) {
 func zzDiffTCPSocketAction(d zzDiff, live, merged *corev1.TCPSocketAction) {
 	zzDiffLeaf(d.at("port"), live.Port, merged.Port, zzEqualIntOrString)
 	zzDiffField(d.at("host"), live.Host, merged.Host)
+}
+
+func zzDiffTaint(d zzDiff, live, merged *corev1.Taint) {
+	zzDiffField(d.at("key"), live.Key, merged.Key)
+	zzDiffField(d.at("value"), live.Value, merged.Value)
+	zzDiffField(d.at("effect"), live.Effect, merged.Effect)
+	zzDiffPtr(d.at("timeAdded"), live.TimeAdded, merged.TimeAdded, zzDiffBy[metav1.Time](zzEqualTime))
 }
 
 func zzDiffToleration(d zzDiff, live, merged *corev1.Toleration) {
@@ -3340,6 +3825,16 @@ func zzDiffWidget(d zzDiff, live, merged *api.Widget) {
 	zzDiffWidgetSpec(d.at("spec"), &live.Spec, &merged.Spec)
 }
 
+func zzDiffWidgetInCaselessWidget(d zzDiff, live, merged *api.Widget) {
+	zzDiffObjectMetaObject(d.at("metadata"), &live.ObjectMeta, &merged.ObjectMeta)
+	zzDiffWidgetSpecInCaselessWidget(d.at("spec"), &live.Spec, &merged.Spec)
+}
+
+func zzDiffWidgetInTickingWidget(d zzDiff, live, merged *api.Widget) {
+	zzDiffObjectMetaInTickingWidget(d.at("metadata"), &live.ObjectMeta, &merged.ObjectMeta)
+	zzDiffWidgetSpecInTickingWidget(d.at("spec"), &live.Spec, &merged.Spec)
+}
+
 func zzDiffWidgetSpec(d zzDiff, live, merged *api.WidgetSpec) {
 	zzDiffField(d.at("size"), live.Size, merged.Size)
 	zzDiffPtr(d.at("tuning"), live.Tuning, merged.Tuning, zzDiffTuning)
@@ -3355,6 +3850,40 @@ func zzDiffWidgetSpec(d zzDiff, live, merged *api.WidgetSpec) {
 	zzDiffPtr(d.at("config"), live.Config, merged.Config, zzDiffJSONItem)
 }
 
+func zzDiffWidgetSpecInCaselessWidget(d zzDiff, live, merged *api.WidgetSpec) {
+	zzDiffField(d.at("size"), live.Size, merged.Size)
+	zzDiffPtr(d.at("tuning"), live.Tuning, merged.Tuning, zzDiffTuning)
+	zzDiffLabeled(d.at("ports"), live.Ports, merged.Ports, zzKeyPort, zzLabelPort, zzDiffPort)
+	zzDiffList(d.at("rules"), live.Rules, merged.Rules, zzDiffRule)
+	zzDiffLabeled(d.at("members"), live.Members, merged.Members, zzKeyMemberInCaselessWidget, zzLabelMember,
+		zzDiffMemberInCaselessWidget)
+	zzDiffWholeList(d.at("tags"), live.Tags, merged.Tags, zzEqualList(live.Tags, merged.Tags, zzEqualStringItem))
+	zzDiffValueList(d.at("tokens").hidden(), live.Tokens, merged.Tokens)
+	if !(live.Zone == merged.Zone || lowerCase(live.Zone) == lowerCase(merged.Zone)) {
+		zzReport(d.at("zone"), zzUnless(live.Zone == "", &live.Zone), zzUnless(merged.Zone == "", &merged.Zone))
+	}
+	zzDiffField(d.at("shape"), live.Shape, merged.Shape)
+	zzDiffField(d.at("password").hidden(), live.Password, merged.Password)
+	zzDiffLimits(d.at("limits"), &live.Limits, &merged.Limits)
+	zzDiffPtr(d.at("config"), live.Config, merged.Config, zzDiffJSONItem)
+}
+
+func zzDiffWidgetSpecInTickingWidget(d zzDiff, live, merged *api.WidgetSpec) {
+	zzDiffField(d.at("size"), live.Size, merged.Size)
+	zzDiffPtr(d.at("tuning"), live.Tuning, merged.Tuning, zzDiffTuning)
+	zzDiffLabeled(zzWithParts(d.at("ports"), zzDiffPortInTickingWidget), live.Ports, merged.Ports, zzKeyPort, zzLabelPort,
+		zzDiffPortInTickingWidget)
+	zzDiffList(d.at("rules"), live.Rules, merged.Rules, zzDiffRule)
+	zzDiffKeyed(d.at("members"), live.Members, merged.Members, "name", zzKeyMember, zzDiffMember)
+	zzDiffValueList(d.at("tags"), live.Tags, merged.Tags)
+	zzDiffValueList(d.at("tokens").hidden(), live.Tokens, merged.Tokens)
+	zzDiffField(d.at("zone").inClass(zzVolatile), live.Zone, merged.Zone)
+	zzDiffField(d.at("shape"), live.Shape, merged.Shape)
+	zzDiffField(d.at("password").hidden(), live.Password, merged.Password)
+	zzDiffLimits(d.at("limits"), &live.Limits, &merged.Limits)
+	zzDiffPtr(d.at("config"), live.Config, merged.Config, zzDiffJSONItem)
+}
+
 func zzDiffWidgetStatus(d zzDiff, live, merged *api.WidgetStatus) {
 	zzDiffField(d.at("phase"), live.Phase, merged.Phase)
 	zzDiffField(d.at("id"), live.ID, merged.ID)
@@ -3363,8 +3892,21 @@ func zzDiffWidgetStatus(d zzDiff, live, merged *api.WidgetStatus) {
 	zzDiffField(d.at("recent"), live.Recent, merged.Recent)
 }
 
+func zzDiffWidgetStatusInTickingWidget(d zzDiff, live, merged *api.WidgetStatus) {
+	zzDiffField(d.at("phase"), live.Phase, merged.Phase)
+	zzDiffField(d.at("id"), live.ID, merged.ID)
+	zzDiffField(d.at("token").hidden(), live.Token, merged.Token)
+	zzDiffKeyed(zzWithParts(d.at("conditions"), zzDiffConditionInTickingWidget), live.Conditions, merged.Conditions,
+		"type", zzKeyCondition, zzDiffConditionInTickingWidget)
+	zzDiffField(d.at("recent"), live.Recent, merged.Recent)
+}
+
 func zzDiffWidgetWholeStatus(d zzDiff, live, merged *api.Widget) {
 	zzDiffWidgetStatus(d.at("status"), &live.Status, &merged.Status)
+}
+
+func zzDiffWidgetWholeStatusInTickingWidget(d zzDiff, live, merged *api.Widget) {
+	zzDiffWidgetStatusInTickingWidget(d.at("status"), &live.Status, &merged.Status)
 }
 
 func zzDiffWindowsSecurityContextOptions(d zzDiff, live, merged *corev1.WindowsSecurityContextOptions) {
@@ -3518,6 +4060,15 @@ func zzEqualCondition(live, desired *metav1.Condition) bool {
 		live.Message == desired.Message
 }
 
+func zzEqualConditionInTickingWidget(live, desired *metav1.Condition) bool {
+	// Message: volatile, so it is not compared
+
+	return live.Type == desired.Type &&
+		live.Status == desired.Status &&
+		live.ObservedGeneration == desired.ObservedGeneration &&
+		live.Reason == desired.Reason
+}
+
 func zzEqualConfigMap(live, desired *corev1.ConfigMap) bool {
 	return zzEqualObjectMetaObject(&live.ObjectMeta, &desired.ObjectMeta) &&
 		zzEqualValuePtr(live.Immutable, desired.Immutable) &&
@@ -3604,6 +4155,11 @@ func zzEqualContainer(live, desired *corev1.Container) bool {
 		live.Stdin == desired.Stdin &&
 		live.StdinOnce == desired.StdinOnce &&
 		live.TTY == desired.TTY
+}
+
+func zzEqualContainerImage(live, desired *corev1.ContainerImage) bool {
+	return slices.Equal(live.Names, desired.Names) &&
+		live.SizeBytes == desired.SizeBytes
 }
 
 func zzEqualContainerInPod(live, desired *corev1.Container, ifUsesHostNetwork, ifLimitRangeApplied,
@@ -4328,11 +4884,54 @@ func zzEqualNamespaceSpec(live, desired *corev1.NamespaceSpec) bool {
 	return true
 }
 
+func zzEqualNode(live, desired *corev1.Node) bool {
+	return zzEqualObjectMetaObject(&live.ObjectMeta, &desired.ObjectMeta) &&
+		zzEqualNodeSpec(&live.Spec, &desired.Spec, zzListsNoPodCIDRs(live, desired))
+}
+
 func zzEqualNodeAffinity(live, desired *corev1.NodeAffinity) bool {
 	return zzEqualPtr(live.RequiredDuringSchedulingIgnoredDuringExecution,
 		desired.RequiredDuringSchedulingIgnoredDuringExecution, zzEqualNodeSelector) &&
 		zzEqualList(live.PreferredDuringSchedulingIgnoredDuringExecution,
 			desired.PreferredDuringSchedulingIgnoredDuringExecution, zzEqualPreferredSchedulingTerm)
+}
+
+func zzEqualNodeCondition(live, desired *corev1.NodeCondition) bool {
+	// LastHeartbeatTime: volatile, so it is not compared
+
+	return live.Type == desired.Type &&
+		live.Status == desired.Status &&
+		live.Reason == desired.Reason &&
+		live.Message == desired.Message
+}
+
+func zzEqualNodeConfigSource(live, desired *corev1.NodeConfigSource) bool {
+	return zzEqualValuePtr(live.ConfigMap, desired.ConfigMap)
+}
+
+func zzEqualNodeConfigStatus(live, desired *corev1.NodeConfigStatus) bool {
+	return zzEqualPtr(live.Assigned, desired.Assigned, zzEqualNodeConfigSource) &&
+		zzEqualPtr(live.Active, desired.Active, zzEqualNodeConfigSource) &&
+		zzEqualPtr(live.LastKnownGood, desired.LastKnownGood, zzEqualNodeConfigSource) &&
+		live.Error == desired.Error
+}
+
+func zzEqualNodeFeatures(live, desired *corev1.NodeFeatures) bool {
+	return zzEqualValuePtr(live.SupplementalGroupsPolicy, desired.SupplementalGroupsPolicy)
+}
+
+func zzEqualNodePodPreemptionPolicy(live, desired *corev1.NodePodPreemptionPolicy) bool {
+	return slices.Equal(live.DisableResizePreemption, desired.DisableResizePreemption)
+}
+
+func zzEqualNodeRuntimeHandler(live, desired *corev1.NodeRuntimeHandler) bool {
+	return live.Name == desired.Name &&
+		zzEqualPtr(live.Features, desired.Features, zzEqualNodeRuntimeHandlerFeatures)
+}
+
+func zzEqualNodeRuntimeHandlerFeatures(live, desired *corev1.NodeRuntimeHandlerFeatures) bool {
+	return zzEqualValuePtr(live.RecursiveReadOnlyMounts, desired.RecursiveReadOnlyMounts) &&
+		zzEqualValuePtr(live.UserNamespaces, desired.UserNamespaces)
 }
 
 func zzEqualNodeSelector(live, desired *corev1.NodeSelector) bool {
@@ -4348,6 +4947,69 @@ func zzEqualNodeSelectorRequirement(live, desired *corev1.NodeSelectorRequiremen
 func zzEqualNodeSelectorTerm(live, desired *corev1.NodeSelectorTerm) bool {
 	return zzEqualList(live.MatchExpressions, desired.MatchExpressions, zzEqualNodeSelectorRequirement) &&
 		zzEqualList(live.MatchFields, desired.MatchFields, zzEqualNodeSelectorRequirement)
+}
+
+func zzEqualNodeSpec(live, desired *corev1.NodeSpec, ifListsNoPodCIDRs bool) bool {
+	// ConfigSource: ignore, so it is not compared
+
+	// PodCIDR: preserve on a condition
+	return (ifListsNoPodCIDRs && desired.PodCIDR == "" || live.PodCIDR == desired.PodCIDR ||
+		zzEqualOr(live.PodCIDR, desired.PodCIDR, zzFirstPodCIDR(live))) &&
+		// PodCIDRs: preserve on a condition
+		zzEqualNodeSpecPodCIDRsWhen(live, desired, ifListsNoPodCIDRs) &&
+		// ProviderID: preserve
+		(desired.ProviderID == "" || live.ProviderID == desired.ProviderID) &&
+		// Unschedulable: preserve
+		(!desired.Unschedulable || live.Unschedulable == desired.Unschedulable) &&
+		// Taints: preserve
+		zzEqualPaired(live.Taints, desired.Taints, zzKeepingOthers(zzByKey(zzKeyTaint, zzAnyOrder)), zzEqualTaint) &&
+		// DoNotUseExternalID: preserve
+		(desired.DoNotUseExternalID == "" || live.DoNotUseExternalID == desired.DoNotUseExternalID) &&
+		zzEqualPtr(live.PodPreemptionPolicy, desired.PodPreemptionPolicy, zzEqualNodePodPreemptionPolicy)
+}
+
+func zzEqualNodeSpecPodCIDRsWhen(live, desired *corev1.NodeSpec, ifListsNoPodCIDRs bool) bool {
+	if ifListsNoPodCIDRs {
+		return zzEqualPaired(live.PodCIDRs, desired.PodCIDRs, zzKeepingOthers(zzByValue[string](zzInOrder)), zzEqualValue)
+	}
+	return slices.Equal(live.PodCIDRs, desired.PodCIDRs)
+}
+
+func zzEqualNodeStatus(live, desired *corev1.NodeStatus) bool {
+	return zzEqualResources(live.Capacity, desired.Capacity) &&
+		zzEqualResources(live.Allocatable, desired.Allocatable) &&
+		live.Phase == desired.Phase &&
+		zzEqualPaired(live.Conditions, desired.Conditions, zzKeepingOthers(zzByKey(zzKeyNodeCondition, zzAnyOrder)),
+			zzEqualNodeCondition) &&
+		slices.Equal(live.Addresses, desired.Addresses) &&
+		live.DaemonEndpoints == desired.DaemonEndpoints &&
+		zzEqualNodeSystemInfo(&live.NodeInfo, &desired.NodeInfo) &&
+		zzEqualList(live.Images, desired.Images, zzEqualContainerImage) &&
+		slices.Equal(live.VolumesInUse, desired.VolumesInUse) &&
+		slices.Equal(live.VolumesAttached, desired.VolumesAttached) &&
+		zzEqualPtr(live.Config, desired.Config, zzEqualNodeConfigStatus) &&
+		zzEqualList(live.RuntimeHandlers, desired.RuntimeHandlers, zzEqualNodeRuntimeHandler) &&
+		zzEqualPtr(live.Features, desired.Features, zzEqualNodeFeatures) &&
+		slices.Equal(live.DeclaredFeatures, desired.DeclaredFeatures)
+}
+
+func zzEqualNodeSwapStatus(live, desired *corev1.NodeSwapStatus) bool {
+	return zzEqualValuePtr(live.Capacity, desired.Capacity)
+}
+
+func zzEqualNodeSystemInfo(live, desired *corev1.NodeSystemInfo) bool {
+	return live.MachineID == desired.MachineID &&
+		live.SystemUUID == desired.SystemUUID &&
+		live.BootID == desired.BootID &&
+		live.KernelVersion == desired.KernelVersion &&
+		live.OSImage == desired.OSImage &&
+		live.ContainerRuntimeVersion == desired.ContainerRuntimeVersion &&
+		live.KubeletVersion == desired.KubeletVersion &&
+		live.KubeProxyVersion == desired.KubeProxyVersion &&
+		live.OperatingSystem == desired.OperatingSystem &&
+		live.Architecture == desired.Architecture &&
+		zzEqualPtr(live.Swap, desired.Swap, zzEqualNodeSwapStatus) &&
+		zzEqualValuePtr(live.RunningInUserNamespace, desired.RunningInUserNamespace)
 }
 
 func zzEqualObjectFieldSelector(live, desired *corev1.ObjectFieldSelector) bool {
@@ -4450,6 +5112,15 @@ func zzEqualObjectMetaInStrictConfigMap(live, desired *metav1.ObjectMeta) bool {
 	return zzEqualObjectMetaLabelsAsMarked(live, desired) &&
 		// Annotations: preserve=false
 		zzEqualObjectMetaAnnotationsAsMarked(live, desired) &&
+		zzEqualPaired(live.OwnerReferences, desired.OwnerReferences,
+			zzKeepingOthers(zzByKey(zzKeyOwnerReference, zzAnyOrder)), zzEqualOwnerReferencePreserved) &&
+		zzEqualPaired(live.Finalizers, desired.Finalizers, zzKeepingOthers(zzByValue[string](zzAnyOrder)), zzEqualValue)
+}
+
+func zzEqualObjectMetaInTickingWidget(live, desired *metav1.ObjectMeta) bool {
+	return zzHasValues(live.Labels, desired.Labels) &&
+		zzEqualByKey(live.Annotations, desired.Annotations, zzRuleOfStringEntryInTickingWidget, nil,
+			zzEqualStringEntryInTickingWidget) &&
 		zzEqualPaired(live.OwnerReferences, desired.OwnerReferences,
 			zzKeepingOthers(zzByKey(zzKeyOwnerReference, zzAnyOrder)), zzEqualOwnerReferencePreserved) &&
 		zzEqualPaired(live.Finalizers, desired.Finalizers, zzKeepingOthers(zzByValue[string](zzAnyOrder)), zzEqualValue)
@@ -5557,6 +6228,13 @@ func zzEqualTCPSocketActionPreserved(live, desired *corev1.TCPSocketAction) bool
 		(desired.Host == "" || live.Host == desired.Host)
 }
 
+func zzEqualTaint(live, desired *corev1.Taint) bool {
+	return live.Key == desired.Key &&
+		(desired.Value == "" || live.Value == desired.Value) &&
+		live.Effect == desired.Effect &&
+		(desired.TimeAdded == nil || zzEqualPtr(live.TimeAdded, desired.TimeAdded, zzEqualTimeItem))
+}
+
 func zzEqualTimeItem(live, desired *metav1.Time) bool {
 	return zzEqualTime(*live, *desired)
 }
@@ -5763,6 +6441,10 @@ func zzEqualWorkloadPodGroupSchedulingPolicy(live, desired *schedulingv1alpha3.W
 		zzEqualPtr(live.Gang, desired.Gang, zzEqualWorkloadPodGroupGangSchedulingPolicy)
 }
 
+func zzHashStringItem(v *string) uint64 {
+	return zzHashString(lowerCase(*v))
+}
+
 func zzKeyContainerPort(v *corev1.ContainerPort) zzKeyPair[int32, corev1.Protocol] {
 	key2 := zzOr(v.Protocol, "TCP")
 	return zzKeyOf(v.ContainerPort, key2)
@@ -5777,6 +6459,8 @@ func zzKeyEvictionResponder(v *corev1.EvictionResponder) string { return v.Name 
 func zzKeyHostAlias(v *corev1.HostAlias) string { return v.IP }
 
 func zzKeyLabelSelectorRequirement(v *metav1.LabelSelectorRequirement) string { return v.Key }
+
+func zzKeyNodeAddress(v *corev1.NodeAddress) corev1.NodeAddressType { return v.Type }
 
 func zzKeyOwnerReference(v *metav1.OwnerReference) types.UID { return v.UID }
 
@@ -5822,9 +6506,17 @@ func zzLabelContainerPort(v *corev1.ContainerPort) string {
 	return "containerPort=" + zzWord(v.ContainerPort) + ",protocol=" + zzWord(key2)
 }
 
+func zzLabelMember(v *api.Member) string { return "name=" + zzWord(v.Name) }
+
+func zzLabelParent(v *api.Parent) string { return "name=" + zzWord(v.Name) }
+
 func zzLabelPort(v *api.Port) string {
 	key2 := zzOr(v.Protocol, "TCP")
 	return "port=" + zzWord(v.Port) + ",protocol=" + zzWord(key2)
+}
+
+func zzLabelTaint(v *corev1.Taint) string {
+	return "key=" + zzWord(v.Key) + ",effect=" + zzWord(v.Effect)
 }
 
 func zzLabelToleration(v *corev1.Toleration) string {
@@ -5906,6 +6598,30 @@ func zzMergeCondition(live, desired *metav1.Condition) {
 	live.ObservedGeneration = desired.ObservedGeneration
 	live.Reason = desired.Reason
 	live.Message = desired.Message
+}
+
+func zzMergeConditionInTickingWidget(live, desired *metav1.Condition) {
+	if live.Status != desired.Status {
+		live.LastTransitionTime = zzTransitionTime(live.LastTransitionTime, desired.LastTransitionTime)
+	}
+	live.Type = desired.Type
+	live.Status = desired.Status
+	live.ObservedGeneration = desired.ObservedGeneration
+	live.Reason = desired.Reason
+	// Message: volatile
+	zzMergeConditionMessageAsMarked(live, desired)
+}
+
+func zzMergeConditionInTickingWidgetOfMetav1(live, desired *metav1.Condition) {
+	// Message: volatile, so it is not merged
+
+	if live.Status != desired.Status {
+		live.LastTransitionTime = zzTransitionTime(live.LastTransitionTime, desired.LastTransitionTime)
+	}
+	live.Type = desired.Type
+	live.Status = desired.Status
+	live.ObservedGeneration = desired.ObservedGeneration
+	live.Reason = desired.Reason
 }
 
 func zzMergeConfigMap(live, desired *corev1.ConfigMap) {
@@ -6716,6 +7432,116 @@ func zzMergeNamespaceSpec(live, desired *corev1.NamespaceSpec) {
 
 }
 
+func zzMergeNode(live, desired *corev1.Node) {
+	zzMergeObjectMetaObject(&live.ObjectMeta, &desired.ObjectMeta)
+	zzMergeNodeSpec(&live.Spec, &desired.Spec, zzListsNoPodCIDRs(live, desired))
+}
+
+func zzMergeNodeCondition(live, desired *corev1.NodeCondition) {
+	if live.Status != desired.Status {
+		live.LastTransitionTime = zzTransitionTime(live.LastTransitionTime, desired.LastTransitionTime)
+	}
+	live.Type = desired.Type
+	live.Status = desired.Status
+	// LastHeartbeatTime: volatile
+	zzMergeNodeConditionLastHeartbeatTimeAsMarked(live, desired)
+	live.Reason = desired.Reason
+	live.Message = desired.Message
+}
+
+func zzMergeNodeConditionInNode(live, desired *corev1.NodeCondition) {
+	// LastHeartbeatTime: volatile, so it is not merged
+
+	if live.Status != desired.Status {
+		live.LastTransitionTime = zzTransitionTime(live.LastTransitionTime, desired.LastTransitionTime)
+	}
+	live.Type = desired.Type
+	live.Status = desired.Status
+	live.Reason = desired.Reason
+	live.Message = desired.Message
+}
+
+func zzMergeNodeSpec(live, desired *corev1.NodeSpec, ifListsNoPodCIDRs bool) {
+	// ConfigSource: ignore, so it is not merged
+
+	// PodCIDRs: preserve on a condition
+	if ifListsNoPodCIDRs {
+		zzMergePaired(&live.PodCIDRs, desired.PodCIDRs, zzKeepingOthers(zzByValue[string](zzInOrder)), zzMergeValue,
+			zzCopyValue)
+	} else {
+		zzMergeValueList(&live.PodCIDRs, desired.PodCIDRs)
+	}
+	// ProviderID: preserve
+	live.ProviderID = zzOr(desired.ProviderID, live.ProviderID)
+	// Unschedulable: preserve
+	live.Unschedulable = zzOr(desired.Unschedulable, live.Unschedulable)
+	// Taints: preserve
+	zzMergePaired(&live.Taints, desired.Taints, zzKeepingOthers(zzByKey(zzKeyTaint, zzAnyOrder)), zzMergeTaint,
+		(*corev1.Taint).DeepCopyInto)
+	// DoNotUseExternalID: preserve
+	live.DoNotUseExternalID = zzOr(desired.DoNotUseExternalID, live.DoNotUseExternalID)
+	zzReplacePtr(&live.PodPreemptionPolicy, desired.PodPreemptionPolicy, zzEqualNodePodPreemptionPolicy,
+		(*corev1.NodePodPreemptionPolicy).DeepCopyInto)
+	// PodCIDR: preserve on a condition
+	if !ifListsNoPodCIDRs || desired.PodCIDR != "" {
+		zzMergeOr(&live.PodCIDR, desired.PodCIDR, zzFirstPodCIDR(live))
+	}
+}
+
+func zzMergeNodeStatus(live, desired *corev1.NodeStatus) {
+	if !zzEqualResources(live.Capacity, desired.Capacity) {
+		live.Capacity = zzMergedEntries(live.Capacity, desired.Capacity, zzEqualMilli, zzMergeQuantityEntry,
+			(*resource.Quantity).DeepCopyInto)
+	}
+	if !zzEqualResources(live.Allocatable, desired.Allocatable) {
+		live.Allocatable = zzMergedEntries(live.Allocatable, desired.Allocatable, zzEqualMilli, zzMergeQuantityEntry,
+			(*resource.Quantity).DeepCopyInto)
+	}
+	live.Phase = desired.Phase
+	zzMergePaired(&live.Conditions, desired.Conditions, zzKeepingOthers(zzByKey(zzKeyNodeCondition, zzAnyOrder)),
+		zzMergeNodeCondition, zzCopyValue)
+	zzMergeValueList(&live.Addresses, desired.Addresses)
+	live.DaemonEndpoints = desired.DaemonEndpoints
+	if !zzEqualNodeSystemInfo(&live.NodeInfo, &desired.NodeInfo) {
+		desired.NodeInfo.DeepCopyInto(&live.NodeInfo)
+	}
+	zzReplaceItems(&live.Images, desired.Images, zzEqualContainerImage, (*corev1.ContainerImage).DeepCopyInto)
+	zzMergeValueList(&live.VolumesInUse, desired.VolumesInUse)
+	zzMergeValueList(&live.VolumesAttached, desired.VolumesAttached)
+	zzReplacePtr(&live.Config, desired.Config, zzEqualNodeConfigStatus, (*corev1.NodeConfigStatus).DeepCopyInto)
+	zzReplaceItems(&live.RuntimeHandlers, desired.RuntimeHandlers, zzEqualNodeRuntimeHandler,
+		(*corev1.NodeRuntimeHandler).DeepCopyInto)
+	zzReplacePtr(&live.Features, desired.Features, zzEqualNodeFeatures, (*corev1.NodeFeatures).DeepCopyInto)
+	zzMergeValueList(&live.DeclaredFeatures, desired.DeclaredFeatures)
+}
+
+func zzMergeNodeStatusInNode(live, desired *corev1.NodeStatus) {
+	if !zzEqualResources(live.Capacity, desired.Capacity) {
+		live.Capacity = zzMergedEntries(live.Capacity, desired.Capacity, zzEqualMilli, zzMergeQuantityEntry,
+			(*resource.Quantity).DeepCopyInto)
+	}
+	if !zzEqualResources(live.Allocatable, desired.Allocatable) {
+		live.Allocatable = zzMergedEntries(live.Allocatable, desired.Allocatable, zzEqualMilli, zzMergeQuantityEntry,
+			(*resource.Quantity).DeepCopyInto)
+	}
+	live.Phase = desired.Phase
+	zzMergePaired(&live.Conditions, desired.Conditions, zzKeepingOthers(zzByKey(zzKeyNodeCondition, zzAnyOrder)),
+		zzMergeNodeConditionInNode, zzCopyValue)
+	zzMergeValueList(&live.Addresses, desired.Addresses)
+	live.DaemonEndpoints = desired.DaemonEndpoints
+	if !zzEqualNodeSystemInfo(&live.NodeInfo, &desired.NodeInfo) {
+		desired.NodeInfo.DeepCopyInto(&live.NodeInfo)
+	}
+	zzReplaceItems(&live.Images, desired.Images, zzEqualContainerImage, (*corev1.ContainerImage).DeepCopyInto)
+	zzMergeValueList(&live.VolumesInUse, desired.VolumesInUse)
+	zzMergeValueList(&live.VolumesAttached, desired.VolumesAttached)
+	zzReplacePtr(&live.Config, desired.Config, zzEqualNodeConfigStatus, (*corev1.NodeConfigStatus).DeepCopyInto)
+	zzReplaceItems(&live.RuntimeHandlers, desired.RuntimeHandlers, zzEqualNodeRuntimeHandler,
+		(*corev1.NodeRuntimeHandler).DeepCopyInto)
+	zzReplacePtr(&live.Features, desired.Features, zzEqualNodeFeatures, (*corev1.NodeFeatures).DeepCopyInto)
+	zzMergeValueList(&live.DeclaredFeatures, desired.DeclaredFeatures)
+}
+
 func zzMergeObjectFieldSelector(live, desired *corev1.ObjectFieldSelector) {
 	zzMergeOr(&live.APIVersion, desired.APIVersion, "v1")
 	live.FieldPath = desired.FieldPath
@@ -6836,6 +7662,28 @@ func zzMergeObjectMetaInStrictConfigMap(live, desired *metav1.ObjectMeta) {
 	zzMergeObjectMetaLabelsAsMarked(live, desired)
 	// Annotations: preserve=false
 	zzMergeObjectMetaAnnotationsAsMarked(live, desired)
+	zzMergePaired(&live.OwnerReferences, desired.OwnerReferences,
+		zzKeepingOthers(zzByKey(zzKeyOwnerReference, zzAnyOrder)), zzMergeOwnerReference,
+		(*metav1.OwnerReference).DeepCopyInto)
+	zzMergePaired(&live.Finalizers, desired.Finalizers, zzKeepingOthers(zzByValue[string](zzAnyOrder)), zzMergeValue,
+		zzCopyValue)
+}
+
+func zzMergeObjectMetaInTickingWidget(live, desired *metav1.ObjectMeta) {
+	zzAddValues(&live.Labels, desired.Labels)
+	zzMergeByKey(&live.Annotations, desired.Annotations, zzRuleOfStringEntryInTickingWidgetForAnnotations, nil,
+		zzEqualStringEntryInTickingWidgetForAnnotations, zzMergeStringEntryInTickingWidget, zzCopyValue)
+	zzMergePaired(&live.OwnerReferences, desired.OwnerReferences,
+		zzKeepingOthers(zzByKey(zzKeyOwnerReference, zzAnyOrder)), zzMergeOwnerReference,
+		(*metav1.OwnerReference).DeepCopyInto)
+	zzMergePaired(&live.Finalizers, desired.Finalizers, zzKeepingOthers(zzByValue[string](zzAnyOrder)), zzMergeValue,
+		zzCopyValue)
+}
+
+func zzMergeObjectMetaInTickingWidgetPreserved(live, desired *metav1.ObjectMeta) {
+	zzAddValues(&live.Labels, desired.Labels)
+	zzMergeByKey(&live.Annotations, desired.Annotations, zzRuleOfStringEntryInTickingWidget, nil,
+		zzEqualStringEntryInTickingWidget, zzMergeStringEntryInTickingWidgetForAnnotations, zzCopyValue)
 	zzMergePaired(&live.OwnerReferences, desired.OwnerReferences,
 		zzKeepingOthers(zzByKey(zzKeyOwnerReference, zzAnyOrder)), zzMergeOwnerReference,
 		(*metav1.OwnerReference).DeepCopyInto)
@@ -7964,6 +8812,15 @@ func zzMergeTCPSocketAction(live, desired *corev1.TCPSocketAction) {
 	live.Host = zzOr(desired.Host, live.Host)
 }
 
+func zzMergeTaint(live, desired *corev1.Taint) {
+	live.Key = desired.Key
+	live.Value = zzOr(desired.Value, live.Value)
+	live.Effect = desired.Effect
+	if desired.TimeAdded != nil {
+		zzReplacePtr(&live.TimeAdded, desired.TimeAdded, zzEqualTimeItem, zzCopyValue)
+	}
+}
+
 func zzMergeToleration(live, desired *corev1.Toleration) {
 	live.Key = desired.Key
 	live.Operator = desired.Operator
@@ -8188,6 +9045,12 @@ func zzSnapshotNamespace(live *corev1.Namespace) *corev1.Namespace {
 	return &merged
 }
 
+func zzSnapshotNode(live *corev1.Node) *corev1.Node {
+	var merged corev1.Node
+	live.DeepCopyInto(&merged)
+	return &merged
+}
+
 func zzSnapshotPersistentVolumeClaim(live *corev1.PersistentVolumeClaim) *corev1.PersistentVolumeClaim {
 	var merged corev1.PersistentVolumeClaim
 	live.DeepCopyInto(&merged)
@@ -8244,6 +9107,13 @@ func zzSnapshotWidget(live *api.Widget) *api.Widget {
 	return &merged
 }
 
+func zzSnapshotWidgetInCaselessWidget(live *api.Widget) *api.Widget {
+	merged := *live
+	live.ObjectMeta.DeepCopyInto(&merged.ObjectMeta)
+	zzCopyWidgetSpec(&live.Spec, &merged.Spec)
+	return &merged
+}
+
 func zzStampCondition(v *metav1.Condition) {
 	if v.LastTransitionTime.IsZero() {
 		v.LastTransitionTime = zzNow()
@@ -8270,6 +9140,22 @@ func zzStampDeploymentConditionList(v *[]appsv1.DeploymentCondition) {
 
 func zzStampDeploymentStatus(v *appsv1.DeploymentStatus) {
 	zzStampDeploymentConditionList(&v.Conditions)
+}
+
+func zzStampNodeCondition(v *corev1.NodeCondition) {
+	if v.LastTransitionTime.IsZero() {
+		v.LastTransitionTime = zzNow()
+	}
+}
+
+func zzStampNodeConditionList(v *[]corev1.NodeCondition) {
+	for i := range *v {
+		zzStampNodeCondition(&(*v)[i])
+	}
+}
+
+func zzStampNodeStatus(v *corev1.NodeStatus) {
+	zzStampNodeConditionList(&v.Conditions)
 }
 
 func zzStampWidgetStatus(v *api.WidgetStatus) {
@@ -9067,6 +9953,11 @@ func zzValidateNFSVolumeSource(oldObj, newObj *corev1.NFSVolumeSource) (errs zzE
 	return errs
 }
 
+func zzValidateNode(oldObj, newObj *corev1.Node) (errs zzErrors) {
+	errs.addUnder("spec", zzValidateNodeSpec(&oldObj.Spec, &newObj.Spec))
+	return errs
+}
+
 func zzValidateNodeAffinity(oldObj, newObj *corev1.NodeAffinity) (errs zzErrors) {
 	errs.addUnder("requiredDuringSchedulingIgnoredDuringExecution",
 		zzValidatePtr(oldObj.RequiredDuringSchedulingIgnoredDuringExecution,
@@ -9095,6 +9986,34 @@ func zzValidateNodeSelectorTerm(oldObj, newObj *corev1.NodeSelectorTerm) (errs z
 		zzValidateList(oldObj.MatchExpressions, newObj.MatchExpressions, zzFixed, zzValidateNodeSelectorRequirement))
 	errs.addUnder("matchFields",
 		zzValidateList(oldObj.MatchFields, newObj.MatchFields, zzFixed, zzValidateNodeSelectorRequirement))
+	return errs
+}
+
+func zzValidateNodeSpec(oldObj, newObj *corev1.NodeSpec) (errs zzErrors) {
+	errs.addUnder("", zzValidateNodeSpecPodCIDR(oldObj, newObj))
+	errs.forbidIf(len(oldObj.PodCIDRs) != 0 && len(newObj.PodCIDRs) == 0, "podCIDRs", "cannot be removed once set")
+	if len(oldObj.PodCIDRs) != 0 && len(newObj.PodCIDRs) != 0 {
+		errs.forbidIf(!slices.Equal(oldObj.PodCIDRs, newObj.PodCIDRs), "podCIDRs", "cannot be changed once set")
+	}
+	errs.forbidIf(oldObj.ProviderID != "" && newObj.ProviderID == "", "providerID", "cannot be removed once set")
+	if oldObj.ProviderID != "" && newObj.ProviderID != "" {
+		errs.forbidIf(oldObj.ProviderID != newObj.ProviderID, "providerID", "cannot be changed once set")
+	}
+	errs.mustStay("externalID", oldObj.DoNotUseExternalID == newObj.DoNotUseExternalID)
+	return errs
+}
+
+func zzValidateNodeSpecPodCIDR(oldObj, newObj *corev1.NodeSpec) (errs zzErrors) {
+	oldValue, newValue := oldObj.PodCIDR, newObj.PodCIDR
+	if oldValue == "" {
+		oldValue = zzFirstPodCIDR(oldObj)
+	}
+	if newValue == "" {
+		newValue = zzFirstPodCIDR(newObj)
+	}
+	if oldValue != "" {
+		errs.forbidIf(oldValue != newValue, "podCIDR", "cannot be changed once set")
+	}
 	return errs
 }
 
@@ -10691,6 +11610,17 @@ func zzIsMadeOf(s, alphabet string) bool {
 	return s != "" && strings.TrimLeft(s, alphabet) == ""
 }
 
+// zzListsNoPodCIDRs reports whether desired has no podCIDRs.
+func zzListsNoPodCIDRs(_, desired *corev1.Node) bool { return len(desired.Spec.PodCIDRs) == 0 }
+
+// zzFirstPodCIDR returns the first of podCIDRs.
+func zzFirstPodCIDR(s *corev1.NodeSpec) string {
+	if len(s.PodCIDRs) == 0 {
+		return ""
+	}
+	return s.PodCIDRs[0]
+}
+
 // zzSameGracePeriod takes a negative period for 1.
 func zzSameGracePeriod(a, b int64) bool {
 	return a == b || (a < 0 || a == 1) && (b < 0 || b == 1)
@@ -11303,6 +12233,26 @@ func zzEqualFieldsV1(a, b metav1.FieldsV1) bool {
 	return (errA == nil) == (errB == nil) && zzEqualJSON(rawA, rawB)
 }
 
+// zzVolatile stands for the class of a value that is only written along with others, and so is in none.
+const zzVolatile = "-"
+
+func (d zzDiff) inClass(class string) zzDiff {
+	if d.class != zzVolatile {
+		d.class = class
+	}
+	return d
+}
+
+//go:noinline
+func zzWithParts[T any](d zzDiff, diff func(zzDiff, *T, *T)) zzDiff {
+	d.parts = func(d zzDiff, value any) {
+		if value, ok := value.(*T); ok {
+			diff(d, new(T), value)
+		}
+	}
+	return d
+}
+
 func zzNow() metav1.Time { return metav1.Now() }
 
 // zzTransitionTime returns the time of a condition whose status changes.
@@ -11584,6 +12534,22 @@ func zzAt[T any](items []T, i int) (item T) {
 		item = items[i]
 	}
 	return item
+}
+
+func zzMix(hashes ...uint64) uint64 {
+	mixed := uint64(14695981039346656037)
+	for _, h := range hashes {
+		mixed = (mixed ^ h) * 1099511628211
+		mixed ^= mixed >> 29
+	}
+	return mixed
+}
+
+func zzHashString[T ~string](v T) (hash uint64) {
+	for _, c := range []byte(v) {
+		hash = zzMix(hash, uint64(c))
+	}
+	return hash
 }
 
 // zzEqualJSON compares raw JSON by value.
@@ -12216,6 +13182,10 @@ func zzByKey[P any, K comparable](key func(P) K, order zzOrder) zzPairing[P, K] 
 
 func zzByValue[T comparable](order zzOrder) zzPairing[*T, T] {
 	return zzPairing[*T, T]{key: zzDeref[T], order: order}
+}
+
+func zzByContent[P any](hash func(P) uint64, same func(a, b P) bool, order zzOrder) zzPairing[P, uint64] {
+	return zzPairing[P, uint64]{key: hash, same: same, order: order}
 }
 
 func zzKeepingOthers[P any, K comparable](p zzPairing[P, K]) zzPairing[P, K] {

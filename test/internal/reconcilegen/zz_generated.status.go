@@ -29,7 +29,7 @@ func (c *call) ensureStatus(ctx context.Context) (client.Object, EnsureResult, e
 		return live, unchanged, nil
 	}
 	// The server may have stored this very status in another form, as it does where the CRD lacks a field.
-	wanted := maphash.String(c.ensurer.memory.seed, string(c.encode(c.desired).Member("status")))
+	wanted := maphash.String(c.ensurer.memory.seed, string(c.kind.root().Meaning(c.encode(c.desired)).Member("status")))
 	if c.cached.about(live) && live.GetUID() != "" && c.cached.version == live.GetResourceVersion() && c.cached.desired == wanted {
 		return live, unchanged, nil
 	}
@@ -49,6 +49,8 @@ func (c *call) ensureStatus(ctx context.Context) (client.Object, EnsureResult, e
 			return live, unchanged, nil
 		}
 		from, result.Diff = from.With("status", jsondoc.Absent), []string{"status: <unset> -> its zero values"}
+	} else if fresh := c.refreshed(live, next); fresh != next {
+		next, result.Diff = fresh, c.kind.diff(live, fresh)
 	}
 	reply, err := c.writeStatus(ctx, live, request.Edit{From: from, To: c.encode(next), Next: next, Status: true, DryRun: c.dryRun})
 	if err != nil {

@@ -41,6 +41,9 @@ func (c *call) create(ctx context.Context) (client.Object, error) {
 
 // write patches the object to the next one.
 func (r *review) write(ctx context.Context) (client.Object, EnsureResult, error) {
+	if slices.Contains(r.kept, false) {
+		r.next = r.call.refreshed(r.live, r.next)
+	}
 	c, shown := r.call, r.call.kind.shallow(r.next)
 	if err := c.authorize(ctx, r.read, owner.Step{Record: r.record}); err != nil {
 		return r.read, unchanged, err

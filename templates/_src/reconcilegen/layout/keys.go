@@ -10,7 +10,7 @@ import (
 // ItemKey returns the identity of an item of a keyed list, such as "containerPort=80,protocol=TCP".
 func (s *Path) ItemKey(item jsondoc.Doc) string {
 	if s.Keys == nil {
-		return pathValue(item)
+		return pathValue(s.normalKey("", item))
 	}
 	text := ""
 	for i, key := range s.Keys {
@@ -19,7 +19,7 @@ func (s *Path) ItemKey(item jsondoc.Doc) string {
 		if value.IsZero() && fallback != "" {
 			value = jsondoc.Doc(fallback)
 		}
-		switch value {
+		switch value = s.normalKey(name, value); value {
 		case "null", "false", "0", `""`:
 			value = jsondoc.Absent
 		}

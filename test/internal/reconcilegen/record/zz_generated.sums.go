@@ -44,7 +44,7 @@ type node struct {
 func Sum(root *layout.Path, spelt, canonical jsondoc.Doc) *Sums {
 	s := &Sums{byPath: make(map[string]*node, digestsOfAnyField)}
 	s.spelt = sync.OnceValue(func() map[string]digest { return digestImmutable(root, spelt) })
-	members := canonical.Members()
+	members := root.Meaning(canonical).Members()
 	metadata := members["metadata"]
 	delete(members, "metadata")
 	delete(members, "status")

@@ -24,6 +24,8 @@ type Alias[P client.Object] struct {
 	Merge    func(live, desired P) bool
 	Validate func(oldObj, newObj P) field.ErrorList
 	Diff     func(live, merged P) []string
+	// Refresh is set for an alias with volatile values, which Merge leaves alone. It merges those too, even into an equal object.
+	Refresh func(live, desired P)
 	// Keys adds the keys of the preserved maps and lists outside the object's own metadata. It may be nil.
 	Keys func(sum *KeySum, in P)
 	// Layout describes the object, and refers to the structs in Layouts.
@@ -44,6 +46,7 @@ type Kind struct {
 	merge     func(live, desired client.Object) bool
 	validate  func(oldObj, newObj client.Object) field.ErrorList
 	diff      func(live, merged client.Object) []string
+	refresh   func(live, desired client.Object)
 	keys      func(sum *KeySum, obj client.Object)
 	lifecycle Lifecycle[client.Object]
 }
@@ -64,6 +67,7 @@ func NewKind[P client.Object](a *Alias[P]) *Kind {
 		merge:    func(live, desired client.Object) bool { return a.Merge(live.(P), desired.(P)) },
 		validate: func(oldObj, newObj client.Object) field.ErrorList { return a.Validate(oldObj.(P), newObj.(P)) },
 		diff:     func(live, merged client.Object) []string { return a.Diff(live.(P), merged.(P)) },
+		refresh:  func(live, desired client.Object) { a.Refresh(live.(P), desired.(P)) },
 		keys: func(sum *KeySum, obj client.Object) {
 			if a.Keys != nil {
 				a.Keys(sum, obj.(P))

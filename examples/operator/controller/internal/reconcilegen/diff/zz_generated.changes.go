@@ -55,7 +55,7 @@ func Blend(s *layout.Path, live, merged jsondoc.Doc, pick func(Change) jsondoc.D
 	// same while others add their keys.
 	filled := len(live) > 2 && !live.IsNull() || len(merged) > 2 && !merged.IsNull()
 	switch {
-	case s.Has(layout.Opaque):
+	case s.Has(layout.Opaque | layout.Normalized): // no part of it means anything alone
 	case s.Has(layout.Map) && filled, live.IsObject() && merged.IsObject():
 		return blendMembers(s, live, merged, pick)
 	case s.Keyed() && filled, itemsLineUp(s, live, merged):

@@ -23,7 +23,7 @@ func (t *Table) find(name string) *Struct {
 // Struct has the fields of a struct that are not plain.
 type Struct struct {
 	Name string
-	// Holds has Immutable, Mutable and Preserved if any field at or below the entries does.
+	// Holds has Immutable, Mutable, Preserved, Volatile and Normalized if any field at or below the entries does.
 	Holds   Traits
 	Entries []Entry
 }
@@ -38,6 +38,8 @@ type Entry struct {
 	// Of names the layout of a struct, or of the structs in a map or list. Other items are described
 	// by the entry "[*]" in it, and those that markers name by "=" and the key, or an object of the item's keys.
 	Of string
+	// Normalize is the function by whose result the value is compared.
+	Normalize Normalizer
 }
 
 // Traits is a set of facts about a field.
@@ -52,7 +54,7 @@ const (
 	Quantity         // a resource.Quantity
 	Unordered        // the order of the items does not count
 	Atomic           // managedFields list the map or struct as a whole
-	Granular // managedFields list the items of the list one by one
+	Granular         // managedFields list the items of the list one by one
 	HasNamed         // markers name some of its keys or items
 )
 
@@ -82,4 +84,10 @@ const (
 	SensitiveMaps                           // the record has no digests of the values of maps
 	Hidden                                  // no message shows the value
 	Shown                                   // ends Hidden
+)
+
+// What does not count as a change.
+const (
+	Volatile   Traits = 1 << (30 + iota) // the value is only written along with others
+	Normalized                           // the entry has a Normalize
 )
