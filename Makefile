@@ -89,7 +89,7 @@ test-histories: ## Play 5,000 seeded histories of managers, other clients and ad
 test-policies: ## Hold the policies of 200 random marked types against ValidateUpdate. SEED=N starts from another seed.
 	$(WITH_SERVER) $(GO_TEST) -timeout=2h -v ./test/policy -run=TestRandomTypes -families=100 -seed=$(or $(SEED),1)
 
-test-matrix: ## Repeat the conformance and policy tests on an older server and an older k8s.io/api.
+test-matrix: ## Repeat the conformance and policy tests on an older server, and the hashes under an older k8s.io/api.
 	hack/test-matrix.sh
 
 test-install: $(OLDEST_GO) ## Install with Go 1.24 and from a git URL, adopt in a kubebuilder project, compile with two controller-runtimes.

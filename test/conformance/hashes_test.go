@@ -1,6 +1,8 @@
 package conformance
 
 import (
+	"encoding/json"
+	"os"
 	"testing"
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -114,15 +116,26 @@ func TestChangesAndHashes(t *testing.T) {
 	}
 }
 
+// hashedObject is what test/hashes/testdata/compare reads.
+type hashedObject struct {
+	Name, Kind, Hash string
+	Object           client.Object
+}
+
 // TestServerLeavesTheHashAlone compares the hash of what is sent with that of what is stored. Where the server assigns
 // a value, such as a cluster IP, the sent object is given that first. MergeInto writes no default, so those must not count.
+// If HASHES_FILE names a file, the objects and their hashes are written there, for hack/test-matrix.sh.
 func TestServerLeavesTheHashAlone(t *testing.T) {
 	var asSent, assigned int
+	var hashed []hashedObject
 	eachFixture(t, func(t *testing.T, s *stage) {
 		sent := s.object(t, s.Object)
 		stored := s.create(t, sent)
 		s.remove(t, stored)
 		hash := trackers[s.kindName()].hash
+		hashed = append(hashed,
+			hashedObject{t.Name() + " as sent", s.kindName(), hash(sent), clone(sent)},
+			hashedObject{t.Name() + " as stored", s.kindName(), hash(stored), stored})
 		if hash(sent) == hash(stored) {
 			asSent++
 			return
@@ -134,5 +147,8 @@ func TestServerLeavesTheHashAlone(t *testing.T) {
 	})
 	if t.Logf("%d fixtures have the same hash as they are sent, and %d with what the server assigned", asSent, assigned); asSent < 2*assigned {
 		t.Error("that is too few")
+	}
+	if file := os.Getenv("HASHES_FILE"); file != "" {
+		check(t, os.WriteFile(file, must(json.Marshal(hashed))(t), 0o600))
 	}
 }
