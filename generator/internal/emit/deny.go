@@ -36,10 +36,15 @@ func (g *generator) denyNode(n *model.Node, base, result operand) code {
 	case shapes.Array:
 		return call("zzDenyInList", base.sliced(), result.sliced(), g.denyItems(n))
 	}
-	if n.List.Pairing == model.ByKey {
-		return call("zzDenyInKeyed", base.value(), result.value(), g.keyFunc(n), g.shownLabel(n), g.denyItems(n))
+	keys := n.DenyKeys()
+	if keys == nil {
+		return call("zzDenyInList", base.value(), result.value(), g.denyItems(n))
 	}
-	return call("zzDenyInList", base.value(), result.value(), g.denyItems(n))
+	label := code(jen.Nil())
+	if n.List.Pairing == model.ByKey {
+		label = g.shownLabel(n)
+	}
+	return call("zzDenyInKeyed", base.value(), result.value(), g.keyFuncIn(denying, n, keys), label, g.denyItems(n))
 }
 
 func (g *generator) denyStruct(n *model.Node) code {

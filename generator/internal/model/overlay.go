@@ -25,6 +25,15 @@ type ListOverlay struct {
 	Append bool
 }
 
+// DenyKeys returns the keys by which a denied value in a list's item finds the base's, or nil if it goes by position.
+// They are those by which the overlay has paired the items, unless a marker names an item by the list's own.
+func (n *Node) DenyKeys() []Key {
+	if n.Overlay.Pairing == ByKey && n.Overlay.KeyFunc == "" && n.Named == nil {
+		return n.Overlay.Keys
+	}
+	return n.List.Keys
+}
+
 // ForOverlay returns the selected type under the rules of its overlay, or nil if it has none.
 func (root *Root) ForOverlay() *Root {
 	if root.Overlay == nil {

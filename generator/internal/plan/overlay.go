@@ -114,8 +114,12 @@ func overlayKeyFunc(list nodeSpec, itemRules []pending) string {
 func denyParts(rules []pending) (more []pending) {
 	for _, part := range rules {
 		for _, r := range rules {
-			if len(part.rest) == 1 && r.Name == markers.Override && r.Value == markers.Deny && r.rest[0] == part.Args[marker.PartOfArg] {
-				r.rest = slices.Concat(part.rest, r.rest[1:])
+			if len(part.rest) != 1 || part.Args[marker.PartOfArg] == "" || r.Name != markers.Override || r.Value != markers.Deny {
+				continue
+			}
+			spellings := []string{part.rest[0], part.Args[marker.PartOfArg]}
+			if i := slices.Index(spellings, r.rest[0]); i >= 0 {
+				r.rest = slices.Concat(marker.Path{spellings[1-i]}, r.rest[1:])
 				more = append(more, r)
 			}
 		}
