@@ -5,6 +5,7 @@ import (
 	"flag"
 	"math/rand/v2"
 	"reflect"
+	"strconv"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -29,6 +30,26 @@ func TestEqualsStrategicMergePatch(t *testing.T) {
 	holdAgainstPatch(t, kinds.PodTemplateOverlay, identical, unsetIsSent, inUnion, twoProtocols)
 	holdAgainstPatch(t, kinds.ServiceOverlay, identical, unsetIsSent, twoProtocols)
 	holdAgainstPatch(t, kinds.StatefulSetOverlay, identical, unsetIsSent, inUnion, twoProtocols)
+}
+
+// TestLongListsKeepThePatchsOrder covers the lists whose keys are paired through a map.
+func TestLongListsKeepThePatchsOrder(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 1))
+	template := func(value string) *corev1.PodTemplateSpec {
+		app := corev1.Container{Name: "app"}
+		for _, n := range random.Perm(40)[:5+random.IntN(30)] {
+			app.Env = append(app.Env, corev1.EnvVar{Name: strconv.Itoa(n), Value: value})
+		}
+		return &corev1.PodTemplateSpec{Spec: corev1.PodSpec{Containers: []corev1.Container{app}}}
+	}
+	for range 50 {
+		base, override := template("base"), template("override")
+		want := patched(t, base, document(t, override))
+		errs := kinds.PodTemplateOverlay(base, override)
+		if diff := cmp.Diff(want, base); errs != nil || diff != "" {
+			t.Fatalf("%v (-patch +overlay):\n%s", errs, diff)
+		}
+	}
 }
 
 // holdAgainstPatch mends the patch's result for each exception in turn, and counts those that made a difference.

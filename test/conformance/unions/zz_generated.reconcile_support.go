@@ -1867,7 +1867,7 @@ func zzOverlayListBy[S ~[]T, T any, K comparable](base *S, override S, key func(
 	for j := range override {
 		keys = append(keys, key(old, override, &override[j]))
 	}
-	targets, order := zzPlaceItems(keys[:len(old)], keys[len(old):], at)
+	targets, order := zzPlaceItems(zzFirsts(make([]int, 0, 16), keys), len(old), at)
 	wanted := append(make([]*T, 0, 16), make([]*T, len(order))...)
 	for j, n := range targets {
 		if wanted[n] == nil {
@@ -1888,32 +1888,55 @@ func zzOverlayListBy[S ~[]T, T any, K comparable](base *S, override S, key func(
 	*base = merged
 }
 
-// zzPlaceItems numbers the base's items and then the new ones. It returns the number that each item of the override
-// goes onto, and all numbers in the order of the result. Items with one key pair in order, and those for which the
-// base has no more go onto the last.
-func zzPlaceItems[K comparable](base, override []K, at zzNewItems) (targets, order []int) {
-	// first and next chain the items by key, and 0 ends a chain.
-	first, last, next := map[K]int{}, map[K]int{}, append(make([]int, 0, 16), make([]int, len(base))...)
-	for i := len(base) - 1; i >= 0; i-- {
-		next[i], first[base[i]] = first[base[i]], i
-	}
-	numbers, named := make([]int, len(base)+2*len(override)), make([]int, 0, 16)
-	targets, order = numbers[:len(override)], numbers[len(override):len(override)]
-	for j, key := range override {
-		n, seen := last[key]
-		if seen {
-			n = zzOr(next[n], n)
-		} else {
-			var inBase bool
-			if n, inBase = first[key]; !inBase {
-				n, next = len(next), append(next, 0)
-			}
-			named = append(named, n)
+// zzFirsts appends, for each key, the index at which it first occurs. Among a few keys, searching is faster than a map.
+func zzFirsts[K comparable](firsts []int, keys []K) []int {
+	if len(keys) <= 16 {
+		for i, key := range keys {
+			firsts = append(firsts, slices.Index(keys[:i+1], key))
 		}
-		targets[j], last[key] = n, n
+		return firsts
 	}
-	if at == zzNewLast || slices.Equal(base, override) {
-		for n := range next {
+	seen := make(map[K]int, len(keys))
+	for i, key := range keys {
+		if _, found := seen[key]; !found {
+			seen[key] = i
+		}
+		firsts = append(firsts, seen[key])
+	}
+	return firsts
+}
+
+// zzPlaceItems numbers the base's items and then the new ones. It takes the zzFirsts of the keys of both lists, of which
+// the base has old. It returns the number that each item of the override goes onto, and all numbers in the order of the
+// result. Items with one key pair in order, and those for which the base has no more go onto the last.
+func zzPlaceItems(firsts []int, old int, at zzNewItems) (targets, order []int) {
+	size := len(firsts)
+	numbers, named := make([]int, 4*size-old), make([]int, 0, 16)
+	// next chains the base's items by key, and 0 ends a chain. last has one more than the latest number of each key.
+	next, last := numbers[:size], numbers[size:2*size]
+	targets, order = numbers[2*size:3*size-old], numbers[3*size-old:][:0]
+	for i, first := range firsts[:old] {
+		if first != i {
+			next[last[first]-1] = i
+		}
+		last[first] = i + 1
+	}
+	clear(last)
+	count := old
+	for j, first := range firsts[old:] {
+		n := last[first] - 1
+		switch {
+		case n >= 0:
+			n = zzOr(next[n], n)
+		case first < old:
+			n, named = first, append(named, first)
+		default:
+			n, named, count = count, append(named, count), count+1
+		}
+		targets[j], last[first] = n, n+1
+	}
+	if at == zzNewLast || slices.Equal(firsts[:old], firsts[old:]) {
+		for n := range count {
 			order = append(order, n)
 		}
 		return targets, order
@@ -1925,11 +1948,11 @@ func zzPlaceItems[K comparable](base, override []K, at zzNewItems) (targets, ord
 			order = append(order, next[n])
 		}
 	}
-	for i, key := range base {
-		if _, isNamed := last[key]; isNamed || first[key] != i {
+	for i, first := range firsts[:old] {
+		if first != i || last[i] > 0 {
 			continue
 		}
-		for ; len(named) > 0 && (named[0] < i || named[0] >= len(base)); named = named[1:] {
+		for ; len(named) > 0 && (named[0] < i || named[0] >= old); named = named[1:] {
 			add(named[0])
 		}
 		add(i)
