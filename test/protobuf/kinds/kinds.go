@@ -12,6 +12,10 @@ type VirtualService = networkingv1.VirtualService
 
 // +reconcile:generate
 // +reconcile:overlay
+// +reconcile:changes
+// +reconcile:hash
+// +reconcile:onChange("spec.trafficPolicy.loadBalancer.consistentHash.httpCookie.ttl")=Cookie
+// +reconcile:onChange("spec.subsets[*].labels")=Select
 // +reconcile:override("spec.trafficPolicy.loadBalancer.consistentHash.useSourceIp")=deny
 type DestinationRule = networkingv1.DestinationRule
 
@@ -19,6 +23,8 @@ type DestinationRule = networkingv1.DestinationRule
 type Telemetry = telemetryv1.Telemetry
 
 // +reconcile:ensure
+// +reconcile:changes
+// +reconcile:hash
 type WasmPlugin = extensionsv1alpha1.WasmPlugin
 
 // FrozenPlugin may not change at all.

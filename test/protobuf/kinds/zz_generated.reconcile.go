@@ -54,7 +54,7 @@ func (e *Ensurer) EnsureVirtualService(
 
 // DestinationRuleEqualSpec reports whether live already is what desired asks for.
 func DestinationRuleEqualSpec(live, desired *DestinationRule) bool {
-	return zzEqualDestinationRuleObject(live, desired)
+	return zzEqualDestinationRule(live, desired)
 }
 
 // DestinationRuleMergeInto writes into live what differs from desired, and reports whether anything did.
@@ -62,7 +62,7 @@ func DestinationRuleMergeInto(live, desired *DestinationRule) (changed bool) {
 	if DestinationRuleEqualSpec(live, desired) {
 		return false
 	}
-	zzMergeDestinationRuleObject(live, desired)
+	zzMergeDestinationRule(live, desired)
 	return true
 }
 
@@ -73,12 +73,65 @@ func DestinationRuleDiffSpec(live, desired *DestinationRule) []string {
 	}
 	merged := zzSnapshotDestinationRule(live)
 	DestinationRuleMergeInto(merged, desired)
-	return zzDiffLines(live, merged, zzDiffDestinationRuleObject)
+	return zzDiffLines(live, merged, zzDiffDestinationRule)
 }
 
 // DestinationRuleValidateUpdate returns the changes from oldObj to newObj that are not allowed.
 func DestinationRuleValidateUpdate(oldObj, newObj *DestinationRule) field.ErrorList {
 	return nil
+}
+
+// DestinationRuleChangeSet says what differs between two DestinationRule values, and which classes that is in.
+type DestinationRuleChangeSet struct {
+	Cookie bool
+	Select bool
+	// Other is set by a change in no class.
+	Other bool
+	// Fields has the changes, in the order of DiffSpec.
+	Fields []FieldChange
+}
+
+// Mask returns the changed paths, each cut at its first list or map, sorted and unique.
+func (s DestinationRuleChangeSet) Mask() []string { return zzMask(s.Fields) }
+
+// DestinationRuleChanges returns the changes that merging desired would make to live, and their classes.
+//
+//	spec.trafficPolicy.loadBalancer.consistentHash.httpCookie.ttl  on change: Cookie
+//	spec.subsets[*].labels          on change: Select
+func DestinationRuleChanges(live, desired *DestinationRule) DestinationRuleChangeSet {
+	if DestinationRuleEqualSpec(live, desired) {
+		return DestinationRuleChangeSet{}
+	}
+	merged := zzSnapshotDestinationRule(live)
+	DestinationRuleMergeInto(merged, desired)
+	changes := zzChangesOf(live, merged, zzDiffDestinationRule)
+	return DestinationRuleChangeSet{
+		Cookie: changes.classes["Cookie"],
+		Select: changes.classes["Select"],
+		Other:  changes.classes[""],
+		Fields: changes.fields,
+	}
+}
+
+// DestinationRuleHashSpec returns a hash of all that EqualSpec compares, except for the object's own metadata.
+func DestinationRuleHashSpec(v *DestinationRule) string {
+	e := zzNewEncoder()
+	zzEncodeDestinationRule(e, v)
+	return e.sum()
+}
+
+// DestinationRuleHashCookie returns a hash of the values in the class Cookie.
+func DestinationRuleHashCookie(v *DestinationRule) string {
+	e := zzNewEncoder()
+	zzEncodeDestinationRuleCookie(e, v)
+	return e.sum()
+}
+
+// DestinationRuleHashSelect returns a hash of the values in the class Select.
+func DestinationRuleHashSelect(v *DestinationRule) string {
+	e := zzNewEncoder()
+	zzEncodeDestinationRuleSelect(e, v)
+	return e.sum()
 }
 
 // DestinationRuleOverlay writes what override sets into base. If it returns errors, base is as it was.
@@ -154,6 +207,38 @@ func WasmPluginDiffSpec(live, desired *WasmPlugin) []string {
 // WasmPluginValidateUpdate returns the changes from oldObj to newObj that are not allowed.
 func WasmPluginValidateUpdate(oldObj, newObj *WasmPlugin) field.ErrorList {
 	return nil
+}
+
+// WasmPluginChangeSet says what differs between two WasmPlugin values, and which classes that is in.
+type WasmPluginChangeSet struct {
+	// Other is set by a change in no class.
+	Other bool
+	// Fields has the changes, in the order of DiffSpec.
+	Fields []FieldChange
+}
+
+// Mask returns the changed paths, each cut at its first list or map, sorted and unique.
+func (s WasmPluginChangeSet) Mask() []string { return zzMask(s.Fields) }
+
+// WasmPluginChanges returns the changes that merging desired would make to live, and their classes.
+func WasmPluginChanges(live, desired *WasmPlugin) WasmPluginChangeSet {
+	if WasmPluginEqualSpec(live, desired) {
+		return WasmPluginChangeSet{}
+	}
+	merged := zzSnapshotWasmPlugin(live)
+	WasmPluginMergeInto(merged, desired)
+	changes := zzChangesOf(live, merged, zzDiffWasmPluginObject)
+	return WasmPluginChangeSet{
+		Other:  changes.classes[""],
+		Fields: changes.fields,
+	}
+}
+
+// WasmPluginHashSpec returns a hash of all that EqualSpec compares, except for the object's own metadata.
+func WasmPluginHashSpec(v *WasmPlugin) string {
+	e := zzNewEncoder()
+	zzEncodeWasmPluginObject(e, v)
+	return e.sum()
 }
 
 // EnsureWasmPlugin creates the object, or patches it if it differs from desired, and returns it as it then is.

@@ -6,6 +6,8 @@ package kinds
 
 import (
 	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
 	"encoding/json"
 	"maps"
 	"math"
@@ -13,6 +15,7 @@ import (
 	"sort"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 	"unicode"
 
@@ -1124,17 +1127,19 @@ func zzDiffDestination(d zzDiff, live, merged *networkingv1alpha3.Destination) {
 	zzDiffPtr(d.at("port"), live.Port, merged.Port, zzDiffPortSelector)
 }
 
-func zzDiffDestinationRule(d zzDiff, live, merged *networkingv1alpha3.DestinationRule) {
-	zzDiffField(d.at("host"), live.Host, merged.Host)
-	zzDiffPtr(d.at("trafficPolicy").partlyHidden(), live.TrafficPolicy, merged.TrafficPolicy, zzDiffTrafficPolicy)
-	zzDiffList(d.at("subsets").partlyHidden(), live.Subsets, merged.Subsets, zzDiffSubsetPtrItem)
-	zzDiffValueList(d.at("exportTo"), live.ExportTo, merged.ExportTo)
-	zzDiffPtr(d.at("workloadSelector"), live.WorkloadSelector, merged.WorkloadSelector, zzDiffWorkloadSelector)
+func zzDiffDestinationRule(d zzDiff, live, merged *networkingv1.DestinationRule) {
+	zzDiffObjectMeta(d.at("metadata"), &live.ObjectMeta, &merged.ObjectMeta)
+	zzDiffDestinationRuleOfNetworkingv1alpha3(d.at("spec"), &live.Spec, &merged.Spec)
 }
 
-func zzDiffDestinationRuleObject(d zzDiff, live, merged *networkingv1.DestinationRule) {
-	zzDiffObjectMeta(d.at("metadata"), &live.ObjectMeta, &merged.ObjectMeta)
-	zzDiffDestinationRule(d.at("spec"), &live.Spec, &merged.Spec)
+func zzDiffDestinationRuleOfNetworkingv1alpha3(d zzDiff, live, merged *networkingv1alpha3.DestinationRule) {
+	zzDiffField(d.at("host"), live.Host, merged.Host)
+	zzDiffPtr(zzWithParts(d.at("trafficPolicy").partlyHidden(), zzDiffTrafficPolicyInDestinationRule), live.TrafficPolicy,
+		merged.TrafficPolicy, zzDiffTrafficPolicyInDestinationRule)
+	zzDiffList(zzWithParts(d.at("subsets").partlyHidden(), zzDiffSubsetPtrItem), live.Subsets, merged.Subsets,
+		zzDiffSubsetPtrItem)
+	zzDiffValueList(d.at("exportTo"), live.ExportTo, merged.ExportTo)
+	zzDiffPtr(d.at("workloadSelector"), live.WorkloadSelector, merged.WorkloadSelector, zzDiffWorkloadSelector)
 }
 
 func zzDiffEnvVar(d zzDiff, live, merged *extensionsv1alpha1.EnvVar) {
@@ -1351,6 +1356,23 @@ func zzDiffLoadBalancerSettings(d zzDiff, live, merged *networkingv1alpha3.LoadB
 	zzDiffPtr(d.at("warmup"), live.Warmup, merged.Warmup, zzDiffWarmupConfiguration)
 }
 
+func zzDiffLoadBalancerSettingsInDestinationRule(d zzDiff, live, merged *networkingv1alpha3.LoadBalancerSettings) {
+	zzDiffAs(d.at("simple"), zzGetLoadBalancerSettingsSimple(live), zzGetLoadBalancerSettingsSimple(merged), zzEqualValue,
+		(*networkingv1alpha3.LoadBalancerSettings_SimpleLB).String)
+	zzDiffPtr(zzWithParts(d.at("consistentHash"), zzDiffLoadBalancerSettings_ConsistentHashLBInDestinationRule),
+		zzGetLoadBalancerSettingsConsistentHash(live), zzGetLoadBalancerSettingsConsistentHash(merged),
+		zzDiffLoadBalancerSettings_ConsistentHashLBInDestinationRule)
+	zzDiffPtr(d.at("backendUtilization"), zzGetLoadBalancerSettingsBackendUtilization(live),
+		zzGetLoadBalancerSettingsBackendUtilization(merged), zzDiffLoadBalancerSettings_BackendUtilizationLB)
+	zzDiffPtr(d.at("localityLbSetting"), live.LocalityLbSetting, merged.LocalityLbSetting,
+		zzDiffLocalityLoadBalancerSetting)
+	zzDiffPtr(d.at("zoneAwareLbSetting"), live.ZoneAwareLbSetting, merged.ZoneAwareLbSetting,
+		zzDiffZoneAwareLoadBalancerSetting)
+	zzDiffAs(d.at("warmupDurationSecs"), live.WarmupDurationSecs, merged.WarmupDurationSecs, zzEqualDurationItem,
+		zzSeconds)
+	zzDiffPtr(d.at("warmup"), live.Warmup, merged.Warmup, zzDiffWarmupConfiguration)
+}
+
 func zzDiffLoadBalancerSettings_BackendUtilizationLB(d zzDiff, live,
 	merged *networkingv1alpha3.LoadBalancerSettings_BackendUtilizationLB) {
 	zzDiffAs(d.at("weightStabilizationPeriod"), live.WeightStabilizationPeriod, merged.WeightStabilizationPeriod,
@@ -1382,11 +1404,39 @@ func zzDiffLoadBalancerSettings_ConsistentHashLB(d zzDiff, live,
 	zzDiffField(d.at("minimumRingSize"), live.MinimumRingSize, merged.MinimumRingSize)
 }
 
+func zzDiffLoadBalancerSettings_ConsistentHashLBInDestinationRule(d zzDiff, live,
+	merged *networkingv1alpha3.LoadBalancerSettings_ConsistentHashLB) {
+	zzDiffValue(d.at("httpHeaderName"), zzGetLoadBalancerSettings_ConsistentHashLBHttpHeaderName(live),
+		zzGetLoadBalancerSettings_ConsistentHashLBHttpHeaderName(merged))
+	zzDiffPtr(zzWithParts(d.at("httpCookie"), zzDiffLoadBalancerSettings_ConsistentHashLB_HTTPCookieInDestinationRule),
+		zzGetLoadBalancerSettings_ConsistentHashLBHttpCookie(live),
+		zzGetLoadBalancerSettings_ConsistentHashLBHttpCookie(merged),
+		zzDiffLoadBalancerSettings_ConsistentHashLB_HTTPCookieInDestinationRule)
+	zzDiffValue(d.at("useSourceIp"), zzGetLoadBalancerSettings_ConsistentHashLBUseSourceIp(live),
+		zzGetLoadBalancerSettings_ConsistentHashLBUseSourceIp(merged))
+	zzDiffValue(d.at("httpQueryParameterName"), zzGetLoadBalancerSettings_ConsistentHashLBHttpQueryParameterName(live),
+		zzGetLoadBalancerSettings_ConsistentHashLBHttpQueryParameterName(merged))
+	zzDiffPtr(d.at("ringHash"), zzGetLoadBalancerSettings_ConsistentHashLBRingHash(live),
+		zzGetLoadBalancerSettings_ConsistentHashLBRingHash(merged), zzDiffLoadBalancerSettings_ConsistentHashLB_RingHash)
+	zzDiffPtr(d.at("maglev"), zzGetLoadBalancerSettings_ConsistentHashLBMaglev(live),
+		zzGetLoadBalancerSettings_ConsistentHashLBMaglev(merged), zzDiffLoadBalancerSettings_ConsistentHashLB_MagLev)
+	zzDiffField(d.at("minimumRingSize"), live.MinimumRingSize, merged.MinimumRingSize)
+}
+
 func zzDiffLoadBalancerSettings_ConsistentHashLB_HTTPCookie(d zzDiff, live,
 	merged *networkingv1alpha3.LoadBalancerSettings_ConsistentHashLB_HTTPCookie) {
 	zzDiffField(d.at("name"), live.Name, merged.Name)
 	zzDiffField(d.at("path"), live.Path, merged.Path)
 	zzDiffAs(d.at("ttl"), live.Ttl, merged.Ttl, zzEqualDurationItem, zzSeconds)
+	zzDiffList(d.at("attributes"), live.Attributes, merged.Attributes,
+		zzDiffLoadBalancerSettings_ConsistentHashLB_HTTPCookie_AttributePtrItem)
+}
+
+func zzDiffLoadBalancerSettings_ConsistentHashLB_HTTPCookieInDestinationRule(d zzDiff, live,
+	merged *networkingv1alpha3.LoadBalancerSettings_ConsistentHashLB_HTTPCookie) {
+	zzDiffField(d.at("name"), live.Name, merged.Name)
+	zzDiffField(d.at("path"), live.Path, merged.Path)
+	zzDiffAs(d.at("ttl").inClass("Cookie"), live.Ttl, merged.Ttl, zzEqualDurationItem, zzSeconds)
 	zzDiffList(d.at("attributes"), live.Attributes, merged.Attributes,
 		zzDiffLoadBalancerSettings_ConsistentHashLB_HTTPCookie_AttributePtrItem)
 }
@@ -1600,12 +1650,12 @@ func zzDiffStructItem(d zzDiff, live, merged *structpb.Struct) {
 
 func zzDiffSubset(d zzDiff, live, merged *networkingv1alpha3.Subset) {
 	zzDiffField(d.at("name"), live.Name, merged.Name)
-	zzDiffMap(d.at("labels"), live.Labels, merged.Labels, zzDiffValue)
+	zzDiffMap(d.at("labels").inClass("Select"), live.Labels, merged.Labels, zzDiffValue)
 	zzDiffPtr(d.at("trafficPolicy").partlyHidden(), live.TrafficPolicy, merged.TrafficPolicy, zzDiffTrafficPolicy)
 }
 
 func zzDiffSubsetPtrItem(d zzDiff, live, merged **networkingv1alpha3.Subset) {
-	zzDiffPtr(d.partlyHidden(), zzOrZero(*live), zzOrZero(*merged), zzDiffSubset)
+	zzDiffPtr(zzWithParts(d.partlyHidden(), zzDiffSubset), zzOrZero(*live), zzOrZero(*merged), zzDiffSubset)
 }
 
 func zzDiffTCPRoute(d zzDiff, live, merged *networkingv1alpha3.TCPRoute) {
@@ -1727,6 +1777,19 @@ func zzDiffTracing_TracingSelector(d zzDiff, live, merged *telemetryv1alpha1.Tra
 
 func zzDiffTrafficPolicy(d zzDiff, live, merged *networkingv1alpha3.TrafficPolicy) {
 	zzDiffPtr(d.at("loadBalancer"), live.LoadBalancer, merged.LoadBalancer, zzDiffLoadBalancerSettings)
+	zzDiffPtr(d.at("connectionPool"), live.ConnectionPool, merged.ConnectionPool, zzDiffConnectionPoolSettings)
+	zzDiffPtr(d.at("outlierDetection"), live.OutlierDetection, merged.OutlierDetection, zzDiffOutlierDetection)
+	zzDiffPtr(d.at("tls").partlyHidden(), live.Tls, merged.Tls, zzDiffClientTLSSettings)
+	zzDiffList(d.at("portLevelSettings").partlyHidden(), live.PortLevelSettings, merged.PortLevelSettings,
+		zzDiffTrafficPolicy_PortTrafficPolicyPtrItem)
+	zzDiffPtr(d.at("tunnel"), live.Tunnel, merged.Tunnel, zzDiffTrafficPolicy_TunnelSettings)
+	zzDiffPtr(d.at("proxyProtocol"), live.ProxyProtocol, merged.ProxyProtocol, zzDiffTrafficPolicy_ProxyProtocol)
+	zzDiffPtr(d.at("retryBudget"), live.RetryBudget, merged.RetryBudget, zzDiffTrafficPolicy_RetryBudget)
+}
+
+func zzDiffTrafficPolicyInDestinationRule(d zzDiff, live, merged *networkingv1alpha3.TrafficPolicy) {
+	zzDiffPtr(zzWithParts(d.at("loadBalancer"), zzDiffLoadBalancerSettingsInDestinationRule), live.LoadBalancer,
+		merged.LoadBalancer, zzDiffLoadBalancerSettingsInDestinationRule)
 	zzDiffPtr(d.at("connectionPool"), live.ConnectionPool, merged.ConnectionPool, zzDiffConnectionPoolSettings)
 	zzDiffPtr(d.at("outlierDetection"), live.OutlierDetection, merged.OutlierDetection, zzDiffOutlierDetection)
 	zzDiffPtr(d.at("tls").partlyHidden(), live.Tls, merged.Tls, zzDiffClientTLSSettings)
@@ -1872,6 +1935,778 @@ func zzDiffZoneAwareLoadBalancerSetting_FailoverPtrItem(d zzDiff, live,
 	zzDiffPtr(d, zzOrZero(*live), zzOrZero(*merged), zzDiffZoneAwareLoadBalancerSetting_Failover)
 }
 
+func zzEncodeClientTLSSettings(e *zzEncoder, v *networkingv1alpha3.ClientTLSSettings) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("privateKey", v.PrivateKey != ""), v.PrivateKey)
+	zzEncodeText(e.member("caCertificates", v.CaCertificates != ""), v.CaCertificates)
+	zzEncodeText(e.member("credentialName", v.CredentialName != ""), v.CredentialName)
+	zzEncodeStringList(e.optional("subjectAltNames", len(v.SubjectAltNames) != 0), v.SubjectAltNames)
+	zzEncodeText(e.member("clientCertificate", v.ClientCertificate != ""), v.ClientCertificate)
+	zzEncodeBool(e.member("insecureSkipVerify", v.InsecureSkipVerify != nil), zzOrZero(v.InsecureSkipVerify).GetValue())
+	zzEncodeText(e.member("caCertCredentialName", v.CaCertCredentialName != ""), v.CaCertCredentialName)
+	zzEncodeText(e.member("sni", v.Sni != ""), v.Sni)
+	zzEncodeInt(e.member("mode", v.Mode != 0), v.Mode)
+	zzEncodeText(e.member("caCrl", v.CaCrl != ""), v.CaCrl)
+	e.end(start)
+}
+
+func zzEncodeConnectionPoolSettings(e *zzEncoder, v *networkingv1alpha3.ConnectionPoolSettings) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeConnectionPoolSettings_TCPSettings(e.member("tcp", v.Tcp != nil), v.Tcp)
+	zzEncodeConnectionPoolSettings_HTTPSettings(e.member("http", v.Http != nil), v.Http)
+	e.end(start)
+}
+
+func zzEncodeConnectionPoolSettings_HTTPSettings(e *zzEncoder,
+	v *networkingv1alpha3.ConnectionPoolSettings_HTTPSettings) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeInt(e.member("maxRetries", v.MaxRetries != 0), v.MaxRetries)
+	zzEncodeSeconds(e.member("idleTimeout", v.IdleTimeout != nil), zzOrZero(v.IdleTimeout).GetSeconds(),
+		zzOrZero(v.IdleTimeout).GetNanos())
+	zzEncodeConnectionPoolSettings_HTTPSettings_ConnectionKeepalive(e.member("http2KeepAlive", v.Http2KeepAlive != nil),
+		v.Http2KeepAlive)
+	zzEncodeInt(e.member("h2UpgradePolicy", v.H2UpgradePolicy != 0), v.H2UpgradePolicy)
+	zzEncodeInt(e.member("http2MaxRequests", v.Http2MaxRequests != 0), v.Http2MaxRequests)
+	zzEncodeBool(e.member("useClientProtocol", v.UseClientProtocol), v.UseClientProtocol)
+	zzEncodeInt(e.member("maxConcurrentStreams", v.MaxConcurrentStreams != 0), v.MaxConcurrentStreams)
+	zzEncodeInt(e.member("http1MaxPendingRequests", v.Http1MaxPendingRequests != 0), v.Http1MaxPendingRequests)
+	zzEncodeInt(e.member("maxRequestsPerConnection", v.MaxRequestsPerConnection != 0), v.MaxRequestsPerConnection)
+	e.end(start)
+}
+
+func zzEncodeConnectionPoolSettings_HTTPSettings_ConnectionKeepalive(e *zzEncoder,
+	v *networkingv1alpha3.ConnectionPoolSettings_HTTPSettings_ConnectionKeepalive) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeSeconds(e.member("timeout", v.Timeout != nil), zzOrZero(v.Timeout).GetSeconds(),
+		zzOrZero(v.Timeout).GetNanos())
+	zzEncodeSeconds(e.member("interval", v.Interval != nil), zzOrZero(v.Interval).GetSeconds(),
+		zzOrZero(v.Interval).GetNanos())
+	e.end(start)
+}
+
+func zzEncodeConnectionPoolSettings_TCPSettings(e *zzEncoder,
+	v *networkingv1alpha3.ConnectionPoolSettings_TCPSettings) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeSeconds(e.member("idleTimeout", v.IdleTimeout != nil), zzOrZero(v.IdleTimeout).GetSeconds(),
+		zzOrZero(v.IdleTimeout).GetNanos())
+	zzEncodeConnectionPoolSettings_TCPSettings_TcpKeepalive(e.member("tcpKeepalive", v.TcpKeepalive != nil),
+		v.TcpKeepalive)
+	zzEncodeSeconds(e.member("connectTimeout", v.ConnectTimeout != nil), zzOrZero(v.ConnectTimeout).GetSeconds(),
+		zzOrZero(v.ConnectTimeout).GetNanos())
+	zzEncodeInt(e.member("maxConnections", v.MaxConnections != 0), v.MaxConnections)
+	zzEncodeSeconds(e.member("maxConnectionDuration", v.MaxConnectionDuration != nil),
+		zzOrZero(v.MaxConnectionDuration).GetSeconds(), zzOrZero(v.MaxConnectionDuration).GetNanos())
+	e.end(start)
+}
+
+func zzEncodeConnectionPoolSettings_TCPSettings_TcpKeepalive(e *zzEncoder,
+	v *networkingv1alpha3.ConnectionPoolSettings_TCPSettings_TcpKeepalive) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeSeconds(e.member("time", v.Time != nil), zzOrZero(v.Time).GetSeconds(), zzOrZero(v.Time).GetNanos())
+	zzEncodeInt(e.member("probes", v.Probes != 0), v.Probes)
+	zzEncodeSeconds(e.member("interval", v.Interval != nil), zzOrZero(v.Interval).GetSeconds(),
+		zzOrZero(v.Interval).GetNanos())
+	e.end(start)
+}
+
+func zzEncodeDestinationRule(e *zzEncoder, v *networkingv1.DestinationRule) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeDestinationRuleOfNetworkingv1alpha3(e.optional("spec", true), &v.Spec)
+	e.end(start)
+}
+
+func zzEncodeDestinationRuleCookie(e *zzEncoder, v *networkingv1.DestinationRule) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeDestinationRuleCookieOfNetworkingv1alpha3(e.optional("spec", true), &v.Spec)
+	e.end(start)
+}
+
+func zzEncodeDestinationRuleCookieOfNetworkingv1alpha3(e *zzEncoder, v *networkingv1alpha3.DestinationRule) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	if v.TrafficPolicy != nil {
+		zzEncodeTrafficPolicyInDestinationRule(e.optional("trafficPolicy", true), zzOrZero(v.TrafficPolicy))
+	}
+	e.end(start)
+}
+
+func zzEncodeDestinationRuleOfNetworkingv1alpha3(e *zzEncoder, v *networkingv1alpha3.DestinationRule) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeTrafficPolicy(e.member("trafficPolicy", v.TrafficPolicy != nil), v.TrafficPolicy)
+	zzEncodeWorkloadSelector(e.member("workloadSelector", v.WorkloadSelector != nil), v.WorkloadSelector)
+	zzEncodeText(e.member("host", v.Host != ""), v.Host)
+	zzEncodeSubsetPtrList(e.optional("subsets", len(v.Subsets) != 0), v.Subsets)
+	zzEncodeStringList(e.optional("exportTo", len(v.ExportTo) != 0), v.ExportTo)
+	e.end(start)
+}
+
+func zzEncodeDestinationRuleSelect(e *zzEncoder, v *networkingv1.DestinationRule) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeDestinationRuleSelectOfNetworkingv1alpha3(e.optional("spec", true), &v.Spec)
+	e.end(start)
+}
+
+func zzEncodeDestinationRuleSelectOfNetworkingv1alpha3(e *zzEncoder, v *networkingv1alpha3.DestinationRule) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeSubsetPtrListSelect(e.optional("subsets", true), v.Subsets)
+	e.end(start)
+}
+
+func zzEncodeEnvVar(e *zzEncoder, v *extensionsv1alpha1.EnvVar) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+	zzEncodeText(e.member("value", v.Value != ""), v.Value)
+	zzEncodeInt(e.member("valueFrom", v.ValueFrom != 0), v.ValueFrom)
+	e.end(start)
+}
+
+func zzEncodeEnvVarPtrList(e *zzEncoder, v []*extensionsv1alpha1.EnvVar) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeEnvVar(e.item().nullUnless(zzOrZero(*v) != nil), zzOrZero(*v))
+	}
+	e.end(start)
+}
+
+func zzEncodeLoadBalancerSettings(e *zzEncoder, v *networkingv1alpha3.LoadBalancerSettings) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeLoadBalancerSettings_ConsistentHashLB(e.member("consistentHash", zzGetLoadBalancerSettingsConsistentHash(v) !=
+		nil), zzGetLoadBalancerSettingsConsistentHash(v))
+	zzEncodeLocalityLoadBalancerSetting(e.member("localityLbSetting", v.LocalityLbSetting != nil), v.LocalityLbSetting)
+	zzEncodeLoadBalancerSettings_BackendUtilizationLB(e.member("backendUtilization",
+		zzGetLoadBalancerSettingsBackendUtilization(v) != nil), zzGetLoadBalancerSettingsBackendUtilization(v))
+	zzEncodeSeconds(e.member("warmupDurationSecs", v.WarmupDurationSecs != nil),
+		zzOrZero(v.WarmupDurationSecs).GetSeconds(), zzOrZero(v.WarmupDurationSecs).GetNanos())
+	zzEncodeZoneAwareLoadBalancerSetting(e.member("zoneAwareLbSetting", v.ZoneAwareLbSetting != nil), v.ZoneAwareLbSetting)
+	zzEncodeInt(e.member("simple", zzGetLoadBalancerSettingsSimple(v) != nil),
+		*zzOrZero(zzGetLoadBalancerSettingsSimple(v)))
+	zzEncodeWarmupConfiguration(e.member("warmup", v.Warmup != nil), v.Warmup)
+	e.end(start)
+}
+
+func zzEncodeLoadBalancerSettingsInDestinationRule(e *zzEncoder, v *networkingv1alpha3.LoadBalancerSettings) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	if zzGetLoadBalancerSettingsConsistentHash(v) != nil {
+		zzEncodeLoadBalancerSettings_ConsistentHashLBInDestinationRule(e.optional("consistentHash", true),
+			zzOrZero(zzGetLoadBalancerSettingsConsistentHash(v)))
+	}
+	e.end(start)
+}
+
+func zzEncodeLoadBalancerSettings_BackendUtilizationLB(e *zzEncoder,
+	v *networkingv1alpha3.LoadBalancerSettings_BackendUtilizationLB) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeSeconds(e.member("weightUpdatePeriod", v.WeightUpdatePeriod != nil),
+		zzOrZero(v.WeightUpdatePeriod).GetSeconds(), zzOrZero(v.WeightUpdatePeriod).GetNanos())
+	zzEncodeSeconds(e.member("weightExpirationPeriod", v.WeightExpirationPeriod != nil),
+		zzOrZero(v.WeightExpirationPeriod).GetSeconds(), zzOrZero(v.WeightExpirationPeriod).GetNanos())
+	zzEncodeSeconds(e.member("weightStabilizationPeriod", v.WeightStabilizationPeriod != nil),
+		zzOrZero(v.WeightStabilizationPeriod).GetSeconds(), zzOrZero(v.WeightStabilizationPeriod).GetNanos())
+	zzEncodeInt(e.member("errorUtilizationPenaltyPercent", v.ErrorUtilizationPenaltyPercent != 0),
+		v.ErrorUtilizationPenaltyPercent)
+	zzEncodeStringList(e.optional("metricNamesForComputingUtilization", len(v.MetricNamesForComputingUtilization) != 0),
+		v.MetricNamesForComputingUtilization)
+	e.end(start)
+}
+
+func zzEncodeLoadBalancerSettings_ConsistentHashLB(e *zzEncoder,
+	v *networkingv1alpha3.LoadBalancerSettings_ConsistentHashLB) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeLoadBalancerSettings_ConsistentHashLB_HTTPCookie(e.member("httpCookie",
+		zzGetLoadBalancerSettings_ConsistentHashLBHttpCookie(v) !=
+			nil), zzGetLoadBalancerSettings_ConsistentHashLBHttpCookie(v))
+	zzEncodeBool(e.member("useSourceIp", zzGetLoadBalancerSettings_ConsistentHashLBUseSourceIp(v) != nil),
+		*zzOrZero(zzGetLoadBalancerSettings_ConsistentHashLBUseSourceIp(v)))
+	zzEncodeText(e.member("httpHeaderName", zzGetLoadBalancerSettings_ConsistentHashLBHttpHeaderName(v) != nil),
+		*zzOrZero(zzGetLoadBalancerSettings_ConsistentHashLBHttpHeaderName(v)))
+	zzEncodeInt(e.member("minimumRingSize", v.MinimumRingSize != 0), v.MinimumRingSize)
+	zzEncodeText(e.member("httpQueryParameterName", zzGetLoadBalancerSettings_ConsistentHashLBHttpQueryParameterName(v) !=
+		nil), *zzOrZero(zzGetLoadBalancerSettings_ConsistentHashLBHttpQueryParameterName(v)))
+	zzEncodeLoadBalancerSettings_ConsistentHashLB_MagLev(e.member("maglev",
+		zzGetLoadBalancerSettings_ConsistentHashLBMaglev(v) != nil), zzGetLoadBalancerSettings_ConsistentHashLBMaglev(v))
+	zzEncodeLoadBalancerSettings_ConsistentHashLB_RingHash(e.member("ringHash",
+		zzGetLoadBalancerSettings_ConsistentHashLBRingHash(v) != nil), zzGetLoadBalancerSettings_ConsistentHashLBRingHash(v))
+	e.end(start)
+}
+
+func zzEncodeLoadBalancerSettings_ConsistentHashLBInDestinationRule(e *zzEncoder,
+	v *networkingv1alpha3.LoadBalancerSettings_ConsistentHashLB) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	if zzGetLoadBalancerSettings_ConsistentHashLBHttpCookie(v) != nil {
+		zzEncodeLoadBalancerSettings_ConsistentHashLB_HTTPCookieInDestinationRule(e.optional("httpCookie", true),
+			zzOrZero(zzGetLoadBalancerSettings_ConsistentHashLBHttpCookie(v)))
+	}
+	e.end(start)
+}
+
+func zzEncodeLoadBalancerSettings_ConsistentHashLB_HTTPCookie(e *zzEncoder,
+	v *networkingv1alpha3.LoadBalancerSettings_ConsistentHashLB_HTTPCookie) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeLoadBalancerSettings_ConsistentHashLB_HTTPCookie_AttributePtrList(e.optional("attributes", len(v.Attributes) !=
+		0), v.Attributes)
+	zzEncodeSeconds(e.member("ttl", v.Ttl != nil), zzOrZero(v.Ttl).GetSeconds(), zzOrZero(v.Ttl).GetNanos())
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+	zzEncodeText(e.member("path", v.Path != ""), v.Path)
+	e.end(start)
+}
+
+func zzEncodeLoadBalancerSettings_ConsistentHashLB_HTTPCookieInDestinationRule(e *zzEncoder,
+	v *networkingv1alpha3.LoadBalancerSettings_ConsistentHashLB_HTTPCookie) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeSeconds(e.member("ttl", v.Ttl != nil), zzOrZero(v.Ttl).GetSeconds(), zzOrZero(v.Ttl).GetNanos())
+	e.end(start)
+}
+
+func zzEncodeLoadBalancerSettings_ConsistentHashLB_HTTPCookie_Attribute(e *zzEncoder,
+	v *networkingv1alpha3.LoadBalancerSettings_ConsistentHashLB_HTTPCookie_Attribute) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+	zzEncodeText(e.member("value", v.Value != ""), v.Value)
+	e.end(start)
+}
+
+func zzEncodeLoadBalancerSettings_ConsistentHashLB_HTTPCookie_AttributePtrList(e *zzEncoder,
+	v []*networkingv1alpha3.LoadBalancerSettings_ConsistentHashLB_HTTPCookie_Attribute) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeLoadBalancerSettings_ConsistentHashLB_HTTPCookie_Attribute(e.item().nullUnless(zzOrZero(*v) != nil),
+			zzOrZero(*v))
+	}
+	e.end(start)
+}
+
+func zzEncodeLoadBalancerSettings_ConsistentHashLB_MagLev(e *zzEncoder,
+	v *networkingv1alpha3.LoadBalancerSettings_ConsistentHashLB_MagLev) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeInt(e.member("tableSize", v.TableSize != 0), v.TableSize)
+	e.end(start)
+}
+
+func zzEncodeLoadBalancerSettings_ConsistentHashLB_RingHash(e *zzEncoder,
+	v *networkingv1alpha3.LoadBalancerSettings_ConsistentHashLB_RingHash) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeInt(e.member("minimumRingSize", v.MinimumRingSize != 0), v.MinimumRingSize)
+	e.end(start)
+}
+
+func zzEncodeLocalityLoadBalancerSetting(e *zzEncoder, v *networkingv1alpha3.LocalityLoadBalancerSetting) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeLocalityLoadBalancerSetting_DistributePtrList(e.optional("distribute", len(v.Distribute) != 0), v.Distribute)
+	zzEncodeStringList(e.optional("failoverPriority", len(v.FailoverPriority) != 0), v.FailoverPriority)
+	zzEncodeBool(e.member("enabled", v.Enabled != nil), zzOrZero(v.Enabled).GetValue())
+	zzEncodeLocalityLoadBalancerSetting_FailoverPtrList(e.optional("failover", len(v.Failover) != 0), v.Failover)
+	e.end(start)
+}
+
+func zzEncodeLocalityLoadBalancerSetting_Distribute(e *zzEncoder,
+	v *networkingv1alpha3.LocalityLoadBalancerSetting_Distribute) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeUint32Map(e.optional("to", len(v.To) != 0), v.To)
+	zzEncodeText(e.member("from", v.From != ""), v.From)
+	e.end(start)
+}
+
+func zzEncodeLocalityLoadBalancerSetting_DistributePtrList(e *zzEncoder,
+	v []*networkingv1alpha3.LocalityLoadBalancerSetting_Distribute) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeLocalityLoadBalancerSetting_Distribute(e.item().nullUnless(zzOrZero(*v) != nil), zzOrZero(*v))
+	}
+	e.end(start)
+}
+
+func zzEncodeLocalityLoadBalancerSetting_Failover(e *zzEncoder,
+	v *networkingv1alpha3.LocalityLoadBalancerSetting_Failover) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("to", v.To != ""), v.To)
+	zzEncodeText(e.member("from", v.From != ""), v.From)
+	e.end(start)
+}
+
+func zzEncodeLocalityLoadBalancerSetting_FailoverPtrList(e *zzEncoder,
+	v []*networkingv1alpha3.LocalityLoadBalancerSetting_Failover) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeLocalityLoadBalancerSetting_Failover(e.item().nullUnless(zzOrZero(*v) != nil), zzOrZero(*v))
+	}
+	e.end(start)
+}
+
+func zzEncodeOutlierDetection(e *zzEncoder, v *networkingv1alpha3.OutlierDetection) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeSeconds(e.member("baseEjectionTime", v.BaseEjectionTime != nil), zzOrZero(v.BaseEjectionTime).GetSeconds(),
+		zzOrZero(v.BaseEjectionTime).GetNanos())
+	zzEncodeInt(e.member("minHealthPercent", v.MinHealthPercent != 0), v.MinHealthPercent)
+	zzEncodeInt(e.member("consecutiveErrors", v.ConsecutiveErrors != 0), v.ConsecutiveErrors)
+	zzEncodeInt(e.member("maxEjectionPercent", v.MaxEjectionPercent != 0), v.MaxEjectionPercent)
+	zzEncodeInt(e.member("consecutive5xxErrors", v.Consecutive_5XxErrors != nil),
+		zzOrZero(v.Consecutive_5XxErrors).GetValue())
+	zzEncodeInt(e.member("consecutiveGatewayErrors", v.ConsecutiveGatewayErrors != nil),
+		zzOrZero(v.ConsecutiveGatewayErrors).GetValue())
+	zzEncodeInt(e.member("failurePercentageThreshold", v.FailurePercentageThreshold != nil),
+		zzOrZero(v.FailurePercentageThreshold).GetValue())
+	zzEncodeInt(e.member("consecutiveLocalOriginFailures", v.ConsecutiveLocalOriginFailures != nil),
+		zzOrZero(v.ConsecutiveLocalOriginFailures).GetValue())
+	zzEncodeUint32List(e.optional("outlierDetectionHttpErrorCodes", len(v.OutlierDetectionHttpErrorCodes) != 0),
+		v.OutlierDetectionHttpErrorCodes)
+	zzEncodeBool(e.member("splitExternalLocalOriginErrors", v.SplitExternalLocalOriginErrors),
+		v.SplitExternalLocalOriginErrors)
+	zzEncodeSeconds(e.member("interval", v.Interval != nil), zzOrZero(v.Interval).GetSeconds(),
+		zzOrZero(v.Interval).GetNanos())
+	e.end(start)
+}
+
+func zzEncodePolicyTargetReference(e *zzEncoder, v *typev1beta1.PolicyTargetReference) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("kind", v.Kind != ""), v.Kind)
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+	zzEncodeText(e.member("group", v.Group != ""), v.Group)
+	zzEncodeText(e.member("namespace", v.Namespace != ""), v.Namespace)
+	e.end(start)
+}
+
+func zzEncodePolicyTargetReferencePtrList(e *zzEncoder, v []*typev1beta1.PolicyTargetReference) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodePolicyTargetReference(e.item().nullUnless(zzOrZero(*v) != nil), zzOrZero(*v))
+	}
+	e.end(start)
+}
+
+func zzEncodePortSelector(e *zzEncoder, v *networkingv1alpha3.PortSelector) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeInt(e.member("number", v.Number != 0), v.Number)
+	e.end(start)
+}
+
+func zzEncodePortSelectorOfTypev1beta1(e *zzEncoder, v *typev1beta1.PortSelector) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeInt(e.member("number", v.Number != 0), v.Number)
+	e.end(start)
+}
+
+func zzEncodePortSelectorPtrList(e *zzEncoder, v []*typev1beta1.PortSelector) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodePortSelectorOfTypev1beta1(e.item().nullUnless(zzOrZero(*v) != nil), zzOrZero(*v))
+	}
+	e.end(start)
+}
+
+func zzEncodeStringList(e *zzEncoder, v []string) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeText(e.item(), *v)
+	}
+	e.end(start)
+}
+
+func zzEncodeStringMap(e *zzEncoder, v map[string]string) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	for key, value := range v {
+		v := &value
+		zzEncodeText(e.member(key, true), *v)
+	}
+	e.endSorted(start)
+}
+
+func zzEncodeSubset(e *zzEncoder, v *networkingv1alpha3.Subset) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeTrafficPolicy(e.member("trafficPolicy", v.TrafficPolicy != nil), v.TrafficPolicy)
+	zzEncodeText(e.member("name", v.Name != ""), v.Name)
+	zzEncodeStringMap(e.optional("labels", len(v.Labels) != 0), v.Labels)
+	e.end(start)
+}
+
+func zzEncodeSubsetPtrList(e *zzEncoder, v []*networkingv1alpha3.Subset) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeSubset(e.item().nullUnless(zzOrZero(*v) != nil), zzOrZero(*v))
+	}
+	e.end(start)
+}
+
+func zzEncodeSubsetPtrListSelect(e *zzEncoder, v []*networkingv1alpha3.Subset) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		if zzOrZero(*v) != nil {
+			zzEncodeSubsetSelect(e.optional(strconv.Itoa(i), true), zzOrZero(zzOrZero(*v)))
+		}
+	}
+	e.endSorted(start)
+}
+
+func zzEncodeSubsetSelect(e *zzEncoder, v *networkingv1alpha3.Subset) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeStringMap(e.optional("labels", len(v.Labels) != 0), v.Labels)
+	e.end(start)
+}
+
+func zzEncodeTrafficPolicy(e *zzEncoder, v *networkingv1alpha3.TrafficPolicy) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeTrafficPolicy_RetryBudget(e.member("retryBudget", v.RetryBudget != nil), v.RetryBudget)
+	zzEncodeLoadBalancerSettings(e.member("loadBalancer", v.LoadBalancer != nil), v.LoadBalancer)
+	zzEncodeTrafficPolicy_ProxyProtocol(e.member("proxyProtocol", v.ProxyProtocol != nil), v.ProxyProtocol)
+	zzEncodeConnectionPoolSettings(e.member("connectionPool", v.ConnectionPool != nil), v.ConnectionPool)
+	zzEncodeOutlierDetection(e.member("outlierDetection", v.OutlierDetection != nil), v.OutlierDetection)
+	zzEncodeTrafficPolicy_PortTrafficPolicyPtrList(e.optional("portLevelSettings", len(v.PortLevelSettings) != 0),
+		v.PortLevelSettings)
+	zzEncodeClientTLSSettings(e.member("tls", v.Tls != nil), v.Tls)
+	zzEncodeTrafficPolicy_TunnelSettings(e.member("tunnel", v.Tunnel != nil), v.Tunnel)
+	e.end(start)
+}
+
+func zzEncodeTrafficPolicyInDestinationRule(e *zzEncoder, v *networkingv1alpha3.TrafficPolicy) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	if v.LoadBalancer != nil {
+		zzEncodeLoadBalancerSettingsInDestinationRule(e.optional("loadBalancer", true), zzOrZero(v.LoadBalancer))
+	}
+	e.end(start)
+}
+
+func zzEncodeTrafficPolicy_PortTrafficPolicy(e *zzEncoder, v *networkingv1alpha3.TrafficPolicy_PortTrafficPolicy) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeLoadBalancerSettings(e.member("loadBalancer", v.LoadBalancer != nil), v.LoadBalancer)
+	zzEncodeConnectionPoolSettings(e.member("connectionPool", v.ConnectionPool != nil), v.ConnectionPool)
+	zzEncodeOutlierDetection(e.member("outlierDetection", v.OutlierDetection != nil), v.OutlierDetection)
+	zzEncodeClientTLSSettings(e.member("tls", v.Tls != nil), v.Tls)
+	zzEncodePortSelector(e.member("port", v.Port != nil), v.Port)
+	e.end(start)
+}
+
+func zzEncodeTrafficPolicy_PortTrafficPolicyPtrList(e *zzEncoder,
+	v []*networkingv1alpha3.TrafficPolicy_PortTrafficPolicy) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeTrafficPolicy_PortTrafficPolicy(e.item().nullUnless(zzOrZero(*v) != nil), zzOrZero(*v))
+	}
+	e.end(start)
+}
+
+func zzEncodeTrafficPolicy_ProxyProtocol(e *zzEncoder, v *networkingv1alpha3.TrafficPolicy_ProxyProtocol) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeInt(e.member("version", v.Version != 0), v.Version)
+	e.end(start)
+}
+
+func zzEncodeTrafficPolicy_RetryBudget(e *zzEncoder, v *networkingv1alpha3.TrafficPolicy_RetryBudget) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeSeconds(e.member("budgetInterval", v.BudgetInterval != nil), zzOrZero(v.BudgetInterval).GetSeconds(),
+		zzOrZero(v.BudgetInterval).GetNanos())
+	zzEncodeInt(e.member("minRetryConcurrency", v.MinRetryConcurrency != 0), v.MinRetryConcurrency)
+	zzEncodeFloat(e.member("percent", v.Percent != nil), zzOrZero(v.Percent).GetValue())
+	e.end(start)
+}
+
+func zzEncodeTrafficPolicy_TunnelSettings(e *zzEncoder, v *networkingv1alpha3.TrafficPolicy_TunnelSettings) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("targetHost", v.TargetHost != ""), v.TargetHost)
+	zzEncodeInt(e.member("targetPort", v.TargetPort != 0), v.TargetPort)
+	zzEncodeText(e.member("protocol", v.Protocol != ""), v.Protocol)
+	e.end(start)
+}
+
+func zzEncodeUint32List(e *zzEncoder, v []uint32) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeInt(e.item(), *v)
+	}
+	e.end(start)
+}
+
+func zzEncodeUint32Map(e *zzEncoder, v map[string]uint32) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	for key, value := range v {
+		v := &value
+		zzEncodeInt(e.member(key, true), *v)
+	}
+	e.endSorted(start)
+}
+
+func zzEncodeVmConfig(e *zzEncoder, v *extensionsv1alpha1.VmConfig) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeEnvVarPtrList(e.optional("env", len(v.Env) != 0), v.Env)
+	e.end(start)
+}
+
+func zzEncodeWarmupConfiguration(e *zzEncoder, v *networkingv1alpha3.WarmupConfiguration) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeFloat(e.member("aggression", v.Aggression != nil), zzOrZero(v.Aggression).GetValue())
+	zzEncodeFloat(e.member("minimumPercent", v.MinimumPercent != nil), zzOrZero(v.MinimumPercent).GetValue())
+	zzEncodeSeconds(e.member("duration", v.Duration != nil), zzOrZero(v.Duration).GetSeconds(),
+		zzOrZero(v.Duration).GetNanos())
+	e.end(start)
+}
+
+func zzEncodeWasmPlugin(e *zzEncoder, v *extensionsv1alpha1.WasmPlugin) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("pluginName", v.PluginName != ""), v.PluginName)
+	zzEncodePolicyTargetReferencePtrList(e.optional("targetRefs", len(v.TargetRefs) != 0), v.TargetRefs)
+	zzEncodeInt(e.member("failStrategy", v.FailStrategy != 0), v.FailStrategy)
+	zzEncodeDecoded(e.member("pluginConfig", v.PluginConfig != nil), zzOrZero(v.PluginConfig).AsMap())
+	zzEncodeInt(e.member("imagePullPolicy", v.ImagePullPolicy != 0), v.ImagePullPolicy)
+	zzEncodeText(e.member("imagePullSecret", v.ImagePullSecret != ""), v.ImagePullSecret)
+	zzEncodeText(e.member("verificationKey", v.VerificationKey != ""), v.VerificationKey)
+	zzEncodeText(e.member("url", v.Url != ""), v.Url)
+	zzEncodeInt(e.member("type", v.Type != 0), v.Type)
+	zzEncodeWasmPlugin_TrafficSelectorPtrList(e.optional("match", len(v.Match) != 0), v.Match)
+	zzEncodeInt(e.member("phase", v.Phase != 0), v.Phase)
+	zzEncodeText(e.member("sha256", v.Sha256 != ""), v.Sha256)
+	zzEncodeInt(e.member("priority", v.Priority != nil), zzOrZero(v.Priority).GetValue())
+	zzEncodeWorkloadSelector(e.member("selector", v.Selector != nil), v.Selector)
+	zzEncodeVmConfig(e.member("vmConfig", v.VmConfig != nil), v.VmConfig)
+	zzEncodePolicyTargetReference(e.member("targetRef", v.TargetRef != nil), v.TargetRef)
+	e.end(start)
+}
+
+func zzEncodeWasmPluginObject(e *zzEncoder, v *extensionsv1alpha12.WasmPlugin) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeWasmPlugin(e.optional("spec", true), &v.Spec)
+	e.end(start)
+}
+
+func zzEncodeWasmPlugin_TrafficSelector(e *zzEncoder, v *extensionsv1alpha1.WasmPlugin_TrafficSelector) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeInt(e.member("mode", v.Mode != 0), v.Mode)
+	zzEncodePortSelectorPtrList(e.optional("ports", len(v.Ports) != 0), v.Ports)
+	e.end(start)
+}
+
+func zzEncodeWasmPlugin_TrafficSelectorPtrList(e *zzEncoder, v []*extensionsv1alpha1.WasmPlugin_TrafficSelector) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeWasmPlugin_TrafficSelector(e.item().nullUnless(zzOrZero(*v) != nil), zzOrZero(*v))
+	}
+	e.end(start)
+}
+
+func zzEncodeWorkloadSelector(e *zzEncoder, v *typev1beta1.WorkloadSelector) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeStringMap(e.optional("matchLabels", len(v.MatchLabels) != 0), v.MatchLabels)
+	e.end(start)
+}
+
+func zzEncodeZoneAwareLoadBalancerSetting(e *zzEncoder, v *networkingv1alpha3.ZoneAwareLoadBalancerSetting) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeInt(e.member("minClusterSize", v.MinClusterSize != nil), zzOrZero(v.MinClusterSize).GetValue())
+	zzEncodeStringList(e.optional("failoverPriority", len(v.FailoverPriority) != 0), v.FailoverPriority)
+	zzEncodeBool(e.member("enabled", v.Enabled != nil), zzOrZero(v.Enabled).GetValue())
+	zzEncodeZoneAwareLoadBalancerSetting_FailoverPtrList(e.optional("failover", len(v.Failover) != 0), v.Failover)
+	e.end(start)
+}
+
+func zzEncodeZoneAwareLoadBalancerSetting_Failover(e *zzEncoder,
+	v *networkingv1alpha3.ZoneAwareLoadBalancerSetting_Failover) {
+	if e == nil {
+		return
+	}
+	start := e.begin('d')
+	zzEncodeText(e.member("to", v.To != ""), v.To)
+	zzEncodeText(e.member("from", v.From != ""), v.From)
+	e.end(start)
+}
+
+func zzEncodeZoneAwareLoadBalancerSetting_FailoverPtrList(e *zzEncoder,
+	v []*networkingv1alpha3.ZoneAwareLoadBalancerSetting_Failover) {
+	if e == nil {
+		return
+	}
+	start := e.begin('l')
+	for i, items := 0, v; i < len(items); i++ {
+		v := &items[i]
+		zzEncodeZoneAwareLoadBalancerSetting_Failover(e.item().nullUnless(zzOrZero(*v) != nil), zzOrZero(*v))
+	}
+	e.end(start)
+}
+
 func zzEqualAccessLogging(live, desired *telemetryv1alpha1.AccessLogging) bool {
 	return zzEqualPtr(live.Match, desired.Match, zzEqualAccessLogging_LogSelector) &&
 		zzEqualList(live.Providers, desired.Providers, zzEqualProviderRefPtrItem) &&
@@ -1991,17 +2826,17 @@ func zzEqualDestination(live, desired *networkingv1alpha3.Destination) bool {
 		zzEqualPtr(live.Port, desired.Port, zzEqualPortSelector)
 }
 
-func zzEqualDestinationRule(live, desired *networkingv1alpha3.DestinationRule) bool {
+func zzEqualDestinationRule(live, desired *networkingv1.DestinationRule) bool {
+	return zzEqualObjectMeta(&live.ObjectMeta, &desired.ObjectMeta) &&
+		zzEqualDestinationRuleOfNetworkingv1alpha3(&live.Spec, &desired.Spec)
+}
+
+func zzEqualDestinationRuleOfNetworkingv1alpha3(live, desired *networkingv1alpha3.DestinationRule) bool {
 	return live.Host == desired.Host &&
 		zzEqualPtr(live.TrafficPolicy, desired.TrafficPolicy, zzEqualTrafficPolicy) &&
 		zzEqualList(live.Subsets, desired.Subsets, zzEqualSubsetPtrItem) &&
 		slices.Equal(live.ExportTo, desired.ExportTo) &&
 		zzEqualPtr(live.WorkloadSelector, desired.WorkloadSelector, zzEqualWorkloadSelector)
-}
-
-func zzEqualDestinationRuleObject(live, desired *networkingv1.DestinationRule) bool {
-	return zzEqualObjectMeta(&live.ObjectMeta, &desired.ObjectMeta) &&
-		zzEqualDestinationRule(&live.Spec, &desired.Spec)
 }
 
 func zzEqualDoubleValueItem(live, desired *wrapperspb.DoubleValue) bool {
@@ -3135,17 +3970,17 @@ func zzMergeDestination(live, desired *networkingv1alpha3.Destination) {
 	zzMergePtr(&live.Port, desired.Port, zzMergePortSelector, zzCopyPortSelector)
 }
 
-func zzMergeDestinationRule(live, desired *networkingv1alpha3.DestinationRule) {
+func zzMergeDestinationRule(live, desired *networkingv1.DestinationRule) {
+	zzMergeObjectMeta(&live.ObjectMeta, &desired.ObjectMeta)
+	zzMergeDestinationRuleOfNetworkingv1alpha3(&live.Spec, &desired.Spec)
+}
+
+func zzMergeDestinationRuleOfNetworkingv1alpha3(live, desired *networkingv1alpha3.DestinationRule) {
 	live.Host = desired.Host
 	zzMergePtr(&live.TrafficPolicy, desired.TrafficPolicy, zzMergeTrafficPolicy, zzCopyTrafficPolicy)
 	zzMergeList(&live.Subsets, desired.Subsets, zzMergeSubsetPtrItem, zzCopySubsetPtr)
 	zzMergeValueList(&live.ExportTo, desired.ExportTo)
 	zzMergePtr(&live.WorkloadSelector, desired.WorkloadSelector, zzMergeWorkloadSelector, zzCopyWorkloadSelector)
-}
-
-func zzMergeDestinationRuleObject(live, desired *networkingv1.DestinationRule) {
-	zzMergeObjectMeta(&live.ObjectMeta, &desired.ObjectMeta)
-	zzMergeDestinationRule(&live.Spec, &desired.Spec)
 }
 
 func zzMergeEnvVar(live, desired *extensionsv1alpha1.EnvVar) {
@@ -4789,6 +5624,106 @@ const (
 // Nothing was stored.
 type ForbiddenUpdateError = reconcilegen.ForbiddenUpdateError
 
+// FieldChange is one difference. It has no value, so it is safe to log.
+type FieldChange struct {
+	// Path is as DiffSpec prints it. Class is empty for a change in no class.
+	Path, Class string
+	Type        ChangeType
+}
+
+// ChangeType says whether a value comes, goes or changes.
+type ChangeType string
+
+// The types of change.
+const (
+	ChangeAdded    ChangeType = "added"
+	ChangeRemoved  ChangeType = "removed"
+	ChangeModified ChangeType = "modified"
+)
+
+// zzVolatile stands for the class of a value that is only written along with others, and so is in none.
+const zzVolatile = "-"
+
+func (d zzDiff) inClass(class string) zzDiff {
+	if d.class != zzVolatile {
+		d.class = class
+	}
+	return d
+}
+
+//go:noinline
+func zzWithParts[T any](d zzDiff, diff func(zzDiff, *T, *T)) zzDiff {
+	d.parts = func(d zzDiff, value any) {
+		if value, ok := value.(*T); ok {
+			diff(d, new(T), value)
+		}
+	}
+	return d
+}
+
+type zzChanges struct {
+	fields  []FieldChange
+	classes map[string]bool
+}
+
+// zzChangesOf runs a diff whose lines are bare paths. They are complete only at the end, when each item has its label.
+//
+//go:noinline
+func zzChangesOf[P any](live, merged P, diff func(zzDiff, P, P)) zzChanges {
+	changes, out := zzChanges{classes: map[string]bool{}}, &zzDiffOutput{}
+	out.note = func(d zzDiff, live, merged, unset any) {
+		change := FieldChange{Type: ChangeModified}
+		if live == unset {
+			change.Type = ChangeAdded
+		} else if merged == unset {
+			change.Type = ChangeRemoved
+		}
+		for _, class := range d.classesOf(live, merged, unset) {
+			if change.Class = class; class != zzVolatile {
+				changes.classes[class] = true
+			} else {
+				change.Class = ""
+			}
+			changes.fields, out.lines = append(changes.fields, change), append(out.lines, string(out.path[:d.end]))
+		}
+	}
+	diff(zzDiff{out: out}, live, merged)
+	for i, path := range out.lines {
+		changes.fields[i].Path = path
+	}
+	return changes
+}
+
+// classesOf returns the classes of one change. A value that comes or goes is in that of each part that is set in it.
+func (d zzDiff) classesOf(live, merged, unset any) (classes []string) {
+	if d.parts != nil && (live == unset || merged == unset) {
+		out := &zzDiffOutput{note: func(d zzDiff, live, merged, unset any) {
+			for _, class := range d.classesOf(live, merged, unset) {
+				if class != zzVolatile && !slices.Contains(classes, class) {
+					classes = append(classes, class)
+				}
+			}
+		}}
+		if live == unset {
+			live = merged
+		}
+		d.parts(zzDiff{out: out, class: d.class}, live)
+	}
+	if classes == nil {
+		return []string{d.class}
+	}
+	return classes
+}
+
+func zzMask(fields []FieldChange) (mask []string) {
+	for _, field := range fields {
+		path, _, _ := strings.Cut(field.Path, "[")
+		mask = append(mask, path)
+	}
+	slices.Sort(mask)
+	return slices.Compact(mask)
+}
+
 func (errs *zzErrors) denyUnless(name string, equal bool) {
 	errs.forbidIf(!equal, name, "cannot be overridden")
 }
@@ -5059,6 +5994,214 @@ func zzAt[T any](items []T, i int) (item T) {
 		item = items[i]
 	}
 	return item
+}
+
+// zzEncoder writes the encoding that a hash is taken of. A nil one writes nothing, which is how a value is left out.
+type zzEncoder struct {
+	buf []byte
+	// items has those of each list and dictionary that has begun and not ended.
+	items []zzEncoded
+	// mayDrop says that the next list or dictionary is left out with its name if it is empty.
+	mayDrop bool
+}
+
+// zzEncoded is where an item or a member starts, and where the part that it is sorted by ends, or 0 for all of it.
+type zzEncoded struct{ start, nameEnd, end int }
+
+// zzBegun is what ending a list or dictionary needs to know of its beginning.
+type zzBegun struct {
+	content, items int
+	mayDrop        bool
+}
+
+var zzEncoders = sync.Pool{New: func() any { return &zzEncoder{} }}
+
+// zzNewEncoder returns one that sum or keyedSum gives back.
+func zzNewEncoder() *zzEncoder { return zzEncoders.Get().(*zzEncoder) }
+
+// done gives the encoder back, and returns the start of its sum.
+func (e *zzEncoder) done(sum []byte) string {
+	e.buf = e.buf[:0]
+	zzEncoders.Put(e)
+	return hex.EncodeToString(sum[:zzHashSize])
+}
+
+// zzHashSize is the number of bytes that are kept of a SHA-256 sum.
+const zzHashSize = 16
+
+func (e *zzEncoder) sum() string {
+	sum := sha256.Sum256(e.buf)
+	return e.done(sum[:])
+}
+
+// item starts an item of a list.
+func (e *zzEncoder) item() *zzEncoder {
+	e.items = append(e.items, zzEncoded{start: len(e.buf)})
+	return e
+}
+
+// named says that the item so far is the name of the value that follows.
+func (e *zzEncoder) named(optional bool) *zzEncoder {
+	e.items[len(e.items)-1].nameEnd, e.mayDrop = len(e.buf), optional
+	return e
+}
+
+// member starts a member of a dictionary, or returns nil if that is not set.
+func (e *zzEncoder) member(name string, set bool) *zzEncoder {
+	if !set {
+		return nil
+	}
+	return e.name(name, false)
+}
+
+// optional is member for a value that is also left out if nothing in it remains.
+func (e *zzEncoder) optional(name string, set bool) *zzEncoder {
+	if !set {
+		return nil
+	}
+	return e.name(name, true)
+}
+
+func (e *zzEncoder) name(name string, optional bool) *zzEncoder {
+	start := len(e.buf)
+	e.length(len(name))
+	e.buf = append(e.buf, name...)
+	e.items = append(e.items, zzEncoded{start: start, nameEnd: len(e.buf)})
+	e.mayDrop = optional
+	return e
+}
+
+// length starts a string. Most are short enough to do without strconv.
+func (e *zzEncoder) length(n int) {
+	switch {
+	case n < 10:
+		e.buf = append(e.buf, '0'+byte(n), ':')
+	case n < 100:
+		e.buf = append(e.buf, '0'+byte(n/10), '0'+byte(n%10), ':')
+	default:
+		e.buf = append(strconv.AppendInt(e.buf, int64(n), 10), ':')
+	}
+}
+
+// nullUnless writes a null in place of a value that is not set.
+func (e *zzEncoder) nullUnless(set bool) *zzEncoder {
+	if set || e == nil {
+		return e
+	}
+	e.buf = append(e.buf, 'n')
+	return nil
+}
+
+func (e *zzEncoder) begin(tag byte) zzBegun {
+	e.buf = append(e.buf, tag)
+	begun := zzBegun{content: len(e.buf), items: len(e.items), mayDrop: e.mayDrop}
+	e.mayDrop = false
+	return begun
+}
+
+func (e *zzEncoder) end(begun zzBegun) {
+	if e.items = e.items[:begun.items]; begun.mayDrop && len(e.buf) == begun.content {
+		e.buf, e.items = e.buf[:e.items[begun.items-1].start], e.items[:begun.items-1]
+	} else {
+		e.buf = append(e.buf, 'e')
+	}
+}
+
+// endSorted is end, after it has sorted the items. Those with one name keep their order.
+func (e *zzEncoder) endSorted(begun zzBegun) {
+	items, end := e.items[begun.items:], len(e.buf)
+	for i := len(items) - 1; i >= 0; i-- {
+		items[i].end, end = end, items[i].start
+	}
+	byName := func(a, b zzEncoded) int {
+		return bytes.Compare(e.buf[a.start:zzOr(a.nameEnd, a.end)], e.buf[b.start:zzOr(b.nameEnd, b.end)])
+	}
+	if !slices.IsSortedFunc(items, byName) {
+		slices.SortStableFunc(items, byName)
+		size := len(e.buf)
+		for _, item := range items {
+			e.buf = append(e.buf, e.buf[item.start:item.end]...)
+		}
+		e.buf = append(e.buf[:begun.content], e.buf[size:]...)
+	}
+	e.end(begun)
+}
+
+func zzEncodeText[T ~string | ~[]byte](e *zzEncoder, v T) {
+	if e != nil {
+		e.length(len(v))
+		e.buf = append(e.buf, v...)
+	}
+}
+
+func zzEncodeBool[T ~bool](e *zzEncoder, v T) {
+	if e != nil && v {
+		e.buf = append(e.buf, 't')
+	} else if e != nil {
+		e.buf = append(e.buf, 'f')
+	}
+}
+
+func zzEncodeInt[T ~int | ~int8 | ~int16 | ~int32 | ~int64 | ~uint | ~uint8 | ~uint16 | ~uint32 | ~uint64 | ~uintptr](
+	e *zzEncoder, v T) {
+	if e != nil && v < 0 {
+		e.buf = append(strconv.AppendInt(append(e.buf, 'i'), int64(v), 10), 'e')
+	} else if e != nil {
+		e.buf = append(strconv.AppendUint(append(e.buf, 'i'), uint64(v), 10), 'e')
+	}
+}
+
+// zzEncodeFloat writes a whole number as an integer, so that the Go type does not count.
+func zzEncodeFloat[T ~float64](e *zzEncoder, v T) {
+	switch f := float64(v); {
+	case e == nil:
+	case f == math.Trunc(f) && math.Abs(f) < 1<<63:
+		zzEncodeInt(e, int64(f))
+	case math.IsNaN(f):
+		e.buf = append(e.buf, "r9221120237041090560e"...)
+	default:
+		e.buf = append(strconv.AppendUint(append(e.buf, 'r'), math.Float64bits(f), 10), 'e')
+	}
+}
+
+func zzEncodeSeconds(e *zzEncoder, seconds int64, nanos int32) {
+	if e != nil {
+		start := e.begin('l')
+		zzEncodeInt(e, seconds)
+		zzEncodeInt(e, nanos)
+		e.end(start)
+	}
+}
+
+func zzEncodeDecoded(e *zzEncoder, value any) {
+	if e.nullUnless(value != nil) == nil {
+		return
+	}
+	switch value := value.(type) {
+	case map[string]any:
+		start := e.begin('d')
+		for name, member := range value {
+			zzEncodeDecoded(e.member(name, true), member)
+		}
+		e.endSorted(start)
+	case []any:
+		start := e.begin('l')
+		for _, item := range value {
+			zzEncodeDecoded(e, item)
+		}
+		e.end(start)
+	case string:
+		zzEncodeText(e, value)
+	case bool:
+		zzEncodeBool(e, value)
+	case int64:
+		zzEncodeInt(e, value)
+	case float64:
+		zzEncodeFloat(e, value)
+	case json.Number: // too large for a float
+		e.buf = append(e.buf, 'x')
+		zzEncodeText(e, value)
+	}
 }
 
 func zzMix(hashes ...uint64) uint64 {
