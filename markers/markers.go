@@ -19,6 +19,7 @@ const (
 	Children     Name = "children"
 	Prune        Name = "prune"
 	Preserve     Name = "preserve"
+	Shared       Name = "shared"
 	Ignore       Name = "ignore"
 	Initial      Name = "initial"
 	ListKey      Name = "listKey"
@@ -126,13 +127,19 @@ func All() []Definition {
 		},
 		{
 			Name: string(Prune), Group: Selecting, Value: Switch, Example: "prune=false",
-			Help: "Beside `ensure`: whether `Prune` deletes objects of this kind. It does, except for claims, volumes, namespaces and CRDs.",
+			Help: "Beside `ensure`: whether `Prune` deletes objects of this kind. It does, except for those that hold data: " +
+				"PersistentVolumeClaims, PersistentVolumes, namespaces, CRDs, a Secret with an `initial` value, and a StatefulSet whose claims are deleted with it.",
 		},
 		{
 			Name: string(Preserve), Group: Merging, Value: Switch, Args: conditional, Example: `preserve("spec.replicas")=false`,
 			Help: "What desired leaves unset keeps its live value: a value, each field of a struct, a map's other keys, " +
 				"a keyed list's or set's other items. What desired sets still wins. " +
 				"`preserve=false` switches an inherited or built-in one off.",
+		},
+		{
+			Name: string(Shared), Group: Merging, Value: Switch, Args: conditional, Example: "shared",
+			Help: "As with server-side apply: what desired sets is enforced, and what others set stays. Ensure removes what it set earlier " +
+				"and desired now lacks, unless another has changed it since. Everywhere else it acts as `preserve`.",
 		},
 		{
 			Name: string(Ignore), Group: Merging, Args: conditional, Example: `ignore("spec.template.spec.containers[*].resources")`,
@@ -156,7 +163,8 @@ func All() []Definition {
 		},
 		{
 			Name: string(Ordered), Group: Merging, Args: path, Example: "ordered",
-			Help: "Order counts in a keyed list. Plain lists are ordered already.",
+			Help: "Order counts in a keyed list. A list without keys is ordered already. There the marker says that an item is known by its " +
+				"position, so that `preserve`, `shared`, `ignore` and `initial` reach into the items.",
 		},
 		{
 			Name: string(Unordered), Group: Merging, Args: path, Example: "unordered",

@@ -17,6 +17,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 
 	"github.com/reconcilegen/reconcile-gen/test/ensure/harness"
+	"github.com/reconcilegen/reconcile-gen/test/ensure/shared"
 	"github.com/reconcilegen/reconcile-gen/test/internal/apiserver"
 	"github.com/reconcilegen/reconcile-gen/test/internal/cases"
 	"github.com/reconcilegen/reconcile-gen/zz_generated_examples/builtin"
@@ -41,6 +42,12 @@ func BenchmarkEnsure(b *testing.B) {
 		ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: "large", Labels: plain.Labels}, Data: map[string][]byte{"blob": make([]byte, 512<<10)},
 	}
 	op.idle(b, "Deployment/read", idleCall(b, plain, owner, e.EnsureDeployment), cachedRead(b, op, plain))
+	sharing := deployment("shared")
+	sharer := shared.NewEnsurer(op)
+	op.idle(b, "Shared/read", func() bool {
+		_, result, err := sharer.EnsureDeployment(ctx, sharing, shared.WithOwner(owner))
+		return err == nil && result.Action == shared.EnsureUnchanged
+	}, cachedRead(b, op, sharing))
 	op.idle(b, "Sidecar/read", idleCall(b, injected, owner, e.EnsureDeployment), cachedRead(b, op, injected))
 	op.idle(b, "Secret/read", idleCall(b, secret, owner, e.EnsureSecret), cachedRead(b, op, secret))
 

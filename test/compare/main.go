@@ -1,4 +1,4 @@
-// Command compare runs the convergence cases on a real API server with five ways of reconciling, and
+// Command compare runs the convergence cases on a real API server with six ways of reconciling, and
 // prints how each does as a Markdown table.
 package main
 
@@ -15,6 +15,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/reconcilegen/reconcile-gen/test/compare/shared"
 	"github.com/reconcilegen/reconcile-gen/test/ensure/harness"
 	"github.com/reconcilegen/reconcile-gen/test/internal/apiserver"
 	"github.com/reconcilegen/reconcile-gen/test/internal/cases"
@@ -59,6 +60,7 @@ func run(ctx context.Context, out, details io.Writer) (err error) {
 		{"`DeepDerivative`, then update", deepDerivative},
 		{"mergo, then update", mergeWithOverride},
 		{"Server-side apply", serverSideApply},
+		{"`Ensure` with `shared`", shared.Ensure},
 		{"`Ensure`", harness.Ensure},
 	} {
 		var right, noisy, writes int

@@ -223,7 +223,7 @@ func TestAFailedCallStopsPruning(t *testing.T) {
 	w.pass(owner, child)
 	w.pass(other, taken)
 	for want, call := range map[string]func(c *kinds.Children) (client.Object, kinds.EnsureResult, error){
-		"*v1.Node: it has no alias":               ensuring(w, &corev1.Node{}),
+		"*v1.LimitRange: it has no alias":         ensuring(w, &corev1.LimitRange{}),
 		"<nil>: it has no alias":                  ensuring(w, nil),
 		"call EnsureJob or EnsureQueuedJob":       ensuring(w, w.job()),
 		"desired has no name":                     ensuring(w, (*rbacv1.ClusterRole)(nil)),

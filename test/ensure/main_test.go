@@ -42,7 +42,7 @@ func TestMain(m *testing.M) {
 		server, err = harness.Start(context.Background(), apiserver.Options{
 			AddToScheme: []func(*runtime.Scheme) error{api.AddToScheme},
 			CRDs:        []*apiextensionsv1.CustomResourceDefinition{crd},
-			CRDPaths: []string{"testdata/ensure.example.test_counters.yaml"},
+			CRDPaths:    []string{"testdata/ensure.example.test_counters.yaml"},
 			Flags:       map[string]string{"enable-admission-plugins": "OwnerReferencesPermissionEnforcement"},
 		})
 	}

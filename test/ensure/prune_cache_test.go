@@ -2,6 +2,7 @@ package ensure
 
 import (
 	"context"
+	"slices"
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
@@ -61,11 +62,23 @@ func TestAnIdlePassSendsNothing(t *testing.T) {
 			w.pass(other)
 			w.sameLines(w.pass(owner), "ClusterRole "+w.namespace, "Deployment thing")
 
+			// Without an index, a large cache is searched only now and then.
+			awaitSearch := func(child string) {
+				w.await(func() bool {
+					if indexed {
+						return true
+					}
+					pruned, err := w.Children(other).Prune(w.ctx, kinds.WithDryRun())
+					return err != nil || slices.Contains(names(pruned), child)
+				})
+			}
+
 			// The first child of its kind, and made by another Ensurer.
 			late := w.account("late")
 			_, _, err := w.newEnsurer(w.client).Children(other).Ensure(w.ctx, late)
 			w.must(err)
 			w.catchUp(late)
+			awaitSearch("ServiceAccount late")
 			w.sameLines(w.pass(other), "ServiceAccount late")
 
 			// One more, after passes that found all. Neither a dry run that wants it nor one that prunes it settles the matter.
@@ -76,6 +89,7 @@ func TestAnIdlePassSendsNothing(t *testing.T) {
 			_, _, err = w.newEnsurer(w.client).Children(other).Ensure(w.ctx, later)
 			w.must(err)
 			w.catchUp(later)
+			awaitSearch("ServiceAccount later")
 			for _, wanted := range [][]client.Object{{kept, later}, {kept}} {
 				children := w.Children(other)
 				for _, child := range wanted {

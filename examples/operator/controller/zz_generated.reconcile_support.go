@@ -3730,6 +3730,9 @@ func (c *Children) Prune(ctx context.Context, opts ...EnsureOption) (pruned []cl
 	return c.zzPass.Prune(ctx, opts...)
 }
 
+// Keep spares the object with this kind and name from Prune, as if the pass had ensured it. It sends no request.
+func (c *Children) Keep(obj client.Object) { c.zzPass.Keep(obj) }
+
 // WithChildIndex lets Prune find an owner's children in a cache without looking at all objects of their kinds. It
 // takes the manager's GetFieldIndexer(), and the kinds that the client does not read from that cache.
 func WithChildIndex(indexer client.FieldIndexer, uncached ...client.Object) EnsurerOption {
@@ -3774,6 +3777,21 @@ func WithAdoption() EnsureOption { return reconcilegen.WithAdoption() }
 // keeps what an update would keep, and nothing is deleted unless it passes a dry run.
 func WithRecreate(propagationPolicy metav1.DeletionPropagation) EnsureOption {
 	return reconcilegen.WithRecreate(propagationPolicy)
+}
+
+// WithoutCreate makes a missing object a NotFound error. Such a call never recreates the object either.
+func WithoutCreate() EnsureOption { return reconcilegen.WithoutCreate() }
+
+// WithLive completes a copy of desired from a copy of the object that the call read, which is nil if there is none.
+// complete may run more than once. T must be the type of the call.
+func WithLive[T any](complete func(desired, live *T)) EnsureOption {
+	return reconcilegen.WithLive(complete)
+}
+
+// WithCheck shows each create, update and recreation to check before it is made, in a dry run too. check gets copies, and
+// live is nil for a creation. Its error stops the call, and is returned wrapped. T must be the type of the call.
+func WithCheck[T any](check func(live, next *T, action EnsureAction) error) EnsureOption {
+	return reconcilegen.WithCheck(check)
 }
 
 // WithDryRun reports what the call would do. The server checks the write and stores nothing.
@@ -5630,7 +5648,7 @@ func zzLeaveKeys[V any](m, desired map[string]V, keys ...string) {
 }
 
 var zzLifecycleOfService = reconcilegen.Lifecycle[*corev1.Service]{
-	Lasting: zzUnwantedHeadless, Untie: zzUntieService, FreeExclusive: zzFreeNodePorts,
+	Lasting: zzUnwantedHeadless, Untie: zzUntieService, FreeExclusive: zzFreeNodePorts, ClearDerived: zzClearTargetPorts,
 }
 
 // zzUnwantedHeadless returns a path if live is headless, and desired would get an address if it were created.
@@ -5665,5 +5683,17 @@ func zzFreeNodePorts(trial, live *corev1.Service) {
 	free(&trial.Spec.HealthCheckNodePort)
 	for i := range trial.Spec.Ports {
 		free(&trial.Spec.Ports[i].NodePort)
+	}
+}
+
+// zzClearTargetPorts clears each target port that is its port's number, where desired has another number.
+func zzClearTargetPorts(live, desired *corev1.Service) {
+	for i, have := range live.Spec.Ports {
+		renumbered := func(want corev1.ServicePort) bool {
+			return want.Name == have.Name && want.Port != 0 && want.Port != have.Port
+		}
+		if have.TargetPort == intstr.FromInt32(have.Port) && slices.ContainsFunc(desired.Spec.Ports, renumbered) {
+			live.Spec.Ports[i].TargetPort = intstr.IntOrString{}
+		}
 	}
 }

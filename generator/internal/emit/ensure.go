@@ -40,7 +40,7 @@ func kindName(root *model.Root) string { return "zzKindOf" + root.Decl.Name() }
 
 func (g *generator) ensureObject(root *model.Root, entry layout.Entry) {
 	name := root.Decl.Name()
-	fields := g.kindFields(root, name, model.EqualSpec, model.MergeInto, g.diffRoot(root), entry, layout.PreservedParts(root))
+	fields := g.kindFields(root, name, model.EqualSpec, model.MergeInto, g.diffRoot(root), entry, layout.KeysOf(root, false))
 	if root.Lifecycle != "" {
 		fields = append(fields, expr("Lifecycle: $", jen.Id(root.Lifecycle)))
 	}
@@ -51,7 +51,7 @@ func (g *generator) ensureObject(root *model.Root, entry layout.Entry) {
 
 func (g *generator) ensureStatus(root *model.Root, entry layout.Entry) {
 	name, kind := root.Decl.Name(), "zzStatusKindOf"+root.Decl.Name()
-	fields := g.kindFields(root, name+" status", model.EqualStatus, model.MergeStatusInto, g.diffStatus(root), entry, layout.PreservedStatusParts(root))
+	fields := g.kindFields(root, name+" status", model.EqualStatus, model.MergeStatusInto, g.diffStatus(root), entry, layout.KeysOf(root, true))
 	g.declareKind(root, kind, "the status of "+name, append(fields, expr("Status: true")))
 	g.ensureMethod(root, "e *Ensurer", "e.zzEngine", "Ensure"+name+"Status", kind,
 		"patches the status subresource if it differs from desired's, and returns the object as it then is.")
@@ -62,7 +62,7 @@ func (g *generator) declareKind(root *model.Root, name, about string, fields []c
 		expr("$(&$[*$]$)", g.engine("NewKind"), g.engine("Alias"), g.name(root.Decl.Pkg(), root.Decl.Name()), onePerLine(fields...)))
 }
 
-func (g *generator) kindFields(root *model.Root, name, equal, merge string, diff code, entry layout.Entry, preserved []layout.Part) []code {
+func (g *generator) kindFields(root *model.Root, name, equal, merge string, diff code, entry layout.Entry, keys layout.Keys) []code {
 	t := g.name(root.Decl.Pkg(), root.Decl.Name())
 	fields := []code{
 		expr("Name: $", jen.Lit(name)),
@@ -78,8 +78,8 @@ func (g *generator) kindFields(root *model.Root, name, equal, merge string, diff
 		s := newScope(merging, nil, root.Slot.Base().Node.Shape)
 		fields = append(fields, expr("Refresh: func(live, desired *$)", t).Block(g.mergeRoot(root, merge, s)...))
 	}
-	if preserved != nil {
-		fields = append(fields, expr("Keys: func(out *$, in *$)", g.engine("KeySum"), t).Block(g.keySums(preserved)...))
+	if sums := append(g.keySums(keys.Parts), g.fieldSums(root.Slot.Base().Node.Shape, keys.Fields)...); sums != nil {
+		fields = append(fields, expr("Keys: func(out *$, in *$)", g.engine("KeySum"), t).Block(sums...))
 	}
 	if root.Builtin {
 		fields = append(fields, expr("Builtin: true"))

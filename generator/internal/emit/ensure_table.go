@@ -58,20 +58,3 @@ func (g *generator) layoutTraits(traits layout.Traits) code {
 	}
 	return union
 }
-
-// keySums returns the statements that hash the keys in some parts of an object.
-func (g *generator) keySums(parts []layout.Part) (sums []code) {
-	for _, part := range parts {
-		switch value := jen.Id("in" + part.Selector); {
-		case part.PlainMap:
-			sums = append(sums, expr("$(out, $)", g.engine("SumKeys"), value))
-		case part.PlainList != nil:
-			sums = append(sums, expr("$(out, $, $)", g.engine("SumItems"), value, g.keyFunc(part.PlainList)))
-		case part.Selector == "":
-			sums = append(sums, expr("$(out, in)", g.engine("SumValue")))
-		default:
-			sums = append(sums, expr("$(out, &$)", g.engine("SumValue"), value))
-		}
-	}
-	return sums
-}

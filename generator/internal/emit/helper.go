@@ -38,6 +38,7 @@ const (
 	chosenVerb     verb = "Chosen"
 	overlayVerb    verb = "Overlay"
 	denyVerb       verb = "Deny"
+	keysVerb       verb = "KeysOf"
 	encodeVerb     verb = "Encode"
 )
 

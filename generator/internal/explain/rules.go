@@ -200,21 +200,25 @@ func describeUpdate(s paths.State, w wording) string {
 }
 
 func describePreserve(s paths.State) string {
-	node := s.Node
+	node, kept := s.Node, "preserved"
+	if s.Slot.Shared {
+		kept = "shared"
+	}
 	switch {
 	case node.Keep && node.Shape.Kind == shapes.Map:
-		return "preserved, others' keys too"
+		return kept + ", others' keys too"
 	case node.Keep && node.KeepOnly != "":
 		return "preserved: items for which " + node.KeepOnly + " holds"
 	case node.Keep:
-		return "preserved, others' items too"
+		return kept + ", others' items too"
 	case s.Slot.Preserve || s.Slot.Presence == model.Kept:
-		return "preserved"
-	}
-	if s.Origin(model.Preserving) == nil {
+		return kept
+	case s.Origin(model.Preserving) == nil:
 		return ""
+	case node.Preserved:
+		return kept
 	}
-	return textIf(!node.Preserved, "not ") + "preserved"
+	return "not preserved"
 }
 
 func describeHiding(s paths.State) string {
@@ -243,6 +247,9 @@ func describePairing(list model.List) string {
 }
 
 func describeOrder(list model.List) string {
+	if list.Placed {
+		return "an item is known by its position"
+	}
 	if list.Ordered || list.Pairing == model.ByPosition {
 		return "order counts"
 	}

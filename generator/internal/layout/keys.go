@@ -9,15 +9,40 @@ import (
 	"github.com/reconcilegen/reconcile-gen/generator/internal/shapes"
 )
 
-// PreservedParts returns the parts of a selected type that hold preserved maps and lists. It leaves out the object's own
-// metadata, which the engine reads itself. An idle call hashes them, to check that desired has the same keys as before.
-func PreservedParts(root *model.Root) []Part {
-	return partsOf(root.Compared, map[*model.Slot][]Part{}, func(f *model.Field) bool { return !f.Apart && f.JSON != "metadata" })
+// Keys says what an idle call hashes, to check that desired has the same keys as before.
+type Keys struct {
+	// Parts hold preserved maps and lists.
+	Parts []Part
+	// Fields is set in their place if anything is shared. A field then counts as a key too, so all of these are walked.
+	Fields []*model.Field
 }
 
-// PreservedStatusParts is PreservedParts for the status.
-func PreservedStatusParts(root *model.Root) []Part {
-	return partsOf(root.Compared, map[*model.Slot][]Part{}, func(f *model.Field) bool { return f.Apart })
+// KeysOf returns the keys of a selected type or of its status. It leaves out the object's own metadata, which the engine reads itself.
+func KeysOf(root *model.Root, status bool) Keys {
+	counts := func(f *model.Field) bool { return f.Apart == status && f.JSON != "metadata" }
+	var fields []*model.Field
+	for _, s := range root.Compared.Cases() {
+		fields = append(fields, slices.DeleteFunc(slices.Clone(s.Node.Fields), func(f *model.Field) bool { return !counts(f) })...)
+	}
+	if slices.ContainsFunc(fields, func(f *model.Field) bool { return holdsShared(f.Slot, map[*model.Node]bool{}) }) {
+		return Keys{Fields: fields}
+	}
+	return Keys{Parts: partsOf(root.Compared, map[*model.Slot][]Part{}, counts)}
+}
+
+// HoldsKeys reports whether the ownership annotation may list anything at or below a slot.
+func HoldsKeys(slot *model.Slot) bool {
+	return holdsShared(slot, map[*model.Node]bool{}) || holdsPreserved(slot, map[*model.Node]bool{})
+}
+
+func holdsShared(slot *model.Slot, seen map[*model.Node]bool) bool {
+	return slices.ContainsFunc(slot.Cases(), func(s *model.Slot) bool {
+		if s.Shared || s.Ignore || seen[s.Node] || !s.Node.Below.Keeps {
+			return s.Shared
+		}
+		seen[s.Node] = true
+		return slices.ContainsFunc(s.Node.Slots(), func(s *model.Slot) bool { return holdsShared(s, seen) })
+	})
 }
 
 // maxParts is the most parts that are picked from a struct before it is taken whole.

@@ -20,7 +20,7 @@ type Root struct{ Object, Status Entry }
 // items that markers name.
 type Struct struct {
 	Name string
-	// Holds has Immutable, Mutable, Preserved, Volatile and Normalized if an entry does, at any depth.
+	// Holds has Immutable, Mutable, Preserved, Shared, Volatile and Normalized if an entry does, at any depth.
 	Holds   Traits
 	Entries []Entry
 	// word is the name of the type, and root that of the first alias that reaches it.
@@ -65,6 +65,9 @@ const (
 	Sensitive
 	Hidden
 	Shown
+	Shared
+	Unshared
+	ZeroIsUnset
 	Volatile
 	Normalized
 )
@@ -74,7 +77,7 @@ var traitNames = map[Traits]string{
 	Atomic: "Atomic", HasNamed: "HasNamed", Stays: "Stays", Initial: "Initial", Immutable: "Immutable", Mutable: "Mutable",
 	HoldsImmutable: "HoldsImmutable", Marked: "Marked", Quantity: "Quantity", Sensitive: "Sensitive",
 	MayBeInitial: "MayBeInitial", Limited: "Limited", Narrowed: "Narrowed", MayBeNarrowed: "MayBeNarrowed", Hidden: "Hidden", Granular: "Granular", Shown: "Shown",
-	Volatile: "Volatile", Normalized: "Normalized",
+	Shared: "Shared", Unshared: "Unshared", ZeroIsUnset: "ZeroIsUnset", Volatile: "Volatile", Normalized: "Normalized",
 }
 
 // Names returns the names of the traits in the set.

@@ -18,6 +18,7 @@ type inherited struct {
 	// byServer is set where the server may keep the field immutable, and surelyByServer where it does under all conditions.
 	byServer, surelyByServer  bool
 	ignored, hidden, volatile bool
+	shared                    bool
 	// sensitive hands the trait to the fields of a root, which has no entry of its own.
 	sensitive bool
 	// status makes the layout of a root one of its status alone.
@@ -27,7 +28,7 @@ type inherited struct {
 // state is one state of a field. It is tracked if the ownership annotation plays a part in it.
 type state struct {
 	paths.State
-	tracked bool
+	tracked, partOfShared bool
 }
 
 type planner struct {
@@ -51,7 +52,11 @@ func Plan(roots []*model.Root, typeName func(types.Type) string) Table {
 		p.root = root.Decl.Name()
 		// The root itself is never immutable, or its status would be.
 		states := addStates(nil, paths.Root(root.Quiet()).States, true)
-		entry, status := Entry{Of: p.structOf(states, inherited{sensitive: root.Slot.Base().Sensitive})}, Entry{}
+		shared := isShared(states)
+		entry, status := Entry{Of: p.structOf(states, inherited{sensitive: root.Slot.Base().Sensitive, shared: shared})}, Entry{}
+		if shared {
+			entry.Traits |= Shared
+		}
 		if root.Status {
 			status.Of = p.structOf(states, inherited{status: true})
 		}
@@ -67,7 +72,7 @@ func Plan(roots []*model.Root, typeName func(types.Type) string) Table {
 	for i, root := range roots {
 		table.Roots[root] = Root{Object: top.Entries[2*i], Status: top.Entries[2*i+1]}
 	}
-	for _, trait := range []Traits{Immutable, Mutable, Preserved, Volatile, Normalized} {
+	for _, trait := range []Traits{Immutable, Mutable, Preserved, Shared, Volatile, Normalized} {
 		markHolders(table.Structs, trait)
 	}
 	return table
@@ -77,14 +82,21 @@ func Plan(roots []*model.Root, typeName func(types.Type) string) Table {
 func addStates(states []state, choice *paths.Choice[paths.State], tracked bool) []state {
 	choice.Each(func(s paths.State, g paths.Guard) {
 		builtIn := slices.ContainsFunc(g.Holds, func(c *model.Cond) bool { return c.Kind == model.MergedCond })
-		if next := (state{s, tracked && !builtIn}); !slices.Contains(states, next) {
+		if next := (state{State: s, tracked: tracked && !builtIn}); !slices.Contains(states, next) {
 			states = append(states, next)
 		}
 	})
 	return states
 }
 
-func (p *planner) entry(name string, states []state, outer inherited) Entry {
+func enter(states []state, step paths.Step) (below []state) {
+	for _, s := range states {
+		below = addStates(below, step.From(s.State), s.tracked)
+	}
+	return below
+}
+
+func (p *planner) entry(name string, field *model.Field, states []state, outer inherited) Entry {
 	entry := Entry{Name: name}
 	trait := func(trait Traits, has bool) {
 		if has {
@@ -111,6 +123,8 @@ func (p *planner) entry(name string, states []state, outer inherited) Entry {
 
 	node := states[0].Node
 	kind, list := node.Shape.Kind, node.List
+	// An item that is a single value has nothing to share, and so needs no entry to say that.
+	inner.shared = isShared(states) || outer.shared && name == itemEntry && kind.Leaf()
 	if !kind.Leaf() {
 		entry.Of = p.structOf(states, inner)
 	}
@@ -137,6 +151,10 @@ func (p *planner) entry(name string, states []state, outer inherited) Entry {
 	trait(Granular, states[0].Slot.KeyedOnServer)
 	trait(HasNamed, node.Named != nil)
 	trait(Stays, anywhere(func(s state) bool { return s.Slot.Presence == model.Kept || s.Slot.Presence == model.Left }))
+	trait(Shared, inner.shared && !outer.shared)
+	trait(Unshared, outer.shared && !inner.shared)
+	trait(Stays, outer.shared && field != nil && anywhere(keptForGood))
+	trait(ZeroIsUnset, inner.shared && field != nil && field.Shape.Kind.Leaf() && sendsZero(field.Member))
 	trait(Initial, everywhere(func(s state) bool { return s.Slot.Initial }))
 	trait(MayBeInitial, anywhere(func(s state) bool { return s.Slot.Initial }))
 	trait(Immutable, is && !was)
@@ -158,6 +176,22 @@ func (p *planner) entry(name string, states []state, outer inherited) Entry {
 	trait(Sensitive, outer.sensitive || list.SecretKeys ||
 		anywhere(func(s state) bool { return s.Inline.Sensitive || s.Slot.Sensitive }))
 	return entry
+}
+
+// isShared reports whether Ensure may remove a value that desired has given up. No condition may keep it for good.
+func isShared(states []state) bool {
+	return slices.ContainsFunc(states, func(s state) bool { return s.Slot.Shared || s.partOfShared }) && !slices.ContainsFunc(states, keptForGood)
+}
+
+// keptForGood leaves out a built-in ignore with a condition, which is about a value that the server disregards just then.
+func keptForGood(s state) bool {
+	return s.Ignored && s.tracked && s.PartOf == "" || s.Initial || s.Slot.Preserve && !s.Slot.Shared
+}
+
+// sendsZero reports whether a field is in the JSON although it is unset. omitempty does not leave out a struct, such as a quantity.
+func sendsZero(m *shapes.Member) bool {
+	_, isStruct := m.Shape.Type.Underlying().(*types.Struct)
+	return !m.OmitZero && (!m.OmitEmpty || isStruct)
 }
 
 // holdsMarker reports whether a user's marker refuses some update below a node.
@@ -184,15 +218,18 @@ func (p *planner) structOf(states []state, context inherited) *Struct {
 	}
 	l := &Struct{word: p.typeName(states[0].Node.Shape.Type), root: p.root}
 	p.byNodes[key], p.all = l, append(p.all, l)
-	for _, step := range paths.Steps(states[0].Node) {
+	steps := paths.Steps(states[0].Node)
+	for _, step := range steps {
 		if step.Apart(states[0].Node) != context.status {
 			continue
 		}
-		var below []state
-		for _, s := range states {
-			below = addStates(below, step.From(s.State), s.tracked)
+		below := enter(states, step)
+		for i, s := range below { // a field such as serviceAccount is shared if the one that it is a part of is
+			if whole := slices.IndexFunc(steps, func(step paths.Step) bool { return step.Name == s.Slot.PartOf }); whole >= 0 && s.Slot.PartOf != "" {
+				below[i].partOfShared = isShared(enter(states, steps[whole]))
+			}
 		}
-		l.Entries = append(l.Entries, p.entry(entryName(states[0].Node, step), below, context))
+		l.Entries = append(l.Entries, p.entry(entryName(states[0].Node, step), step.Field(states[0].Node), below, context))
 	}
 	return l
 }

@@ -96,6 +96,8 @@ type List struct {
 	OrderFree bool
 	// Anonymous marks composite items that pair by position. One counts as added or removed only if the length changes.
 	Anonymous bool
+	// Placed says that the user takes an item's position for its identity, so that rules which keep values reach into it.
+	Placed bool
 	// SecretKeys says that what pairs the items is sensitive, so that no path may show it.
 	SecretKeys bool
 }

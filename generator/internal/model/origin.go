@@ -66,7 +66,7 @@ func (o Origin) Aspect() Aspect {
 		return Updating
 	case markers.Ignore, markers.Initial, markers.Volatile:
 		return Ignoring
-	case markers.Preserve:
+	case markers.Preserve, markers.Shared:
 		return Preserving
 	case markers.ListKey, marker.ListType, marker.ListMapKey:
 		return Keying

@@ -76,6 +76,8 @@ type Rules struct {
 	Presence Presence
 	// Preserve keeps the live value while desired is unset. Other keys and items are kept by Node.Keep.
 	Preserve bool
+	// Shared says that what is preserved here is so by the shared marker. Ensure then removes the values that desired gives up.
+	Shared bool
 	// Sensitive is set where the marker stands, and holds for everything below. Nothing that is stored may depend on the value.
 	Sensitive bool
 	// Hidden keeps the value, and all below it, out of messages. It is set where a marker or a default says so, and

@@ -115,6 +115,15 @@ func (step Step) Entry(n *model.Node) *model.Entry {
 	return nil
 }
 
+// Field returns the field of a struct that the step leads to, or nil.
+func (step Step) Field(n *model.Node) (field *model.Field) {
+	for _, i := range step.fields {
+		field = n.Fields[i]
+		n = field.Slot.Base().Node.Target()
+	}
+	return field
+}
+
 // Apart reports whether the step leads to the selected object's status.
 func (step Step) Apart(n *model.Node) bool {
 	return step.fields != nil && n.Fields[step.fields[0]].Apart

@@ -133,7 +133,8 @@ func contradict(a, b *rule) bool {
 	case a.Name != b.Name:
 		return either(markers.Ordered, markers.Unordered) || either(markers.Initial, markers.Ignore) ||
 			either(markers.Volatile, markers.Ignore) || either(markers.Volatile, markers.Initial) ||
-			either(markers.Preserve, markers.Ignore) && !a.Off && !b.Off
+			either(markers.Preserve, markers.Shared) ||
+			(either(markers.Preserve, markers.Ignore) || either(markers.Shared, markers.Ignore)) && !a.Off && !b.Off
 	case a.Name == markers.OneOf: // a struct may have several unions
 		return false
 	case a.Name == markers.Override, a.Name == markers.OnChange, a.Name == markers.Normalize:

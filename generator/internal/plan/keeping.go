@@ -10,7 +10,7 @@ import (
 	"github.com/reconcilegen/reconcile-gen/markers"
 )
 
-// resolveKeeping decides ignore, volatile, initial and preserve.
+// resolveKeeping decides ignore, volatile, initial, preserve and shared.
 func (r *resolver) resolveKeeping() {
 	if ignore := r.unbeaten(markers.Ignore); ignore != nil {
 		r.Origins = append(r.Origins, ignore.origin())
@@ -47,7 +47,7 @@ func (r *resolver) unbeaten(name markers.Name) *pending {
 	if rule == nil || slices.ContainsFunc(r.here, forced) {
 		return rule
 	}
-	for _, rival := range []*pending{r.first(name, markers.Preserve), r.first(name, markers.Initial)} {
+	for _, rival := range []*pending{r.first(name, markers.Preserve, markers.Shared), r.first(name, markers.Initial)} {
 		// preserve=false ends an ignore only as the exception for one key or item.
 		if rival.layer != rule.layer && (!rival.Off || name == markers.Initial || namedSteps(rival.Path) != "") {
 			return nil
@@ -57,8 +57,10 @@ func (r *resolver) unbeaten(name markers.Name) *pending {
 }
 
 func (r *resolver) resolvePreserve() {
-	preserve, isKey := r.first(markers.Preserve), r.first(keyRule) != nil
-	if preserve != nil && (preserve.Source == model.FromMarker || !r.released) {
+	preserve, isKey := r.first(markers.Preserve, markers.Shared), r.first(keyRule) != nil
+	// A built-in preserve counts neither below a user's preserve=false, nor below shared, which keeps at least as much.
+	if preserve != nil && (preserve.Source == model.FromMarker || !r.released && (!r.shared || preserve.Off)) {
+		r.spec.shared = preserve.Name == markers.Shared
 		r.spec.released = preserve.Off && preserve.Source == model.FromMarker
 		r.Origins = append(r.Origins, preserve.origin())
 		if r.spec.preserve = !preserve.Off; preserve.Off {
@@ -75,6 +77,15 @@ func (r *resolver) resolvePreserve() {
 	// An item is there or not; it is not unset. Nor is a struct that holds a key, or it would take live's.
 	canBeUnset := r.member != nil && !r.holdsKey()
 	r.Preserve = r.spec.preserve && (canBeUnset || !r.shape.Kind.Leaf() && r.shape.Kind != shapes.Pointer)
+}
+
+// resolveSharing ends shared where nothing is preserved, and at a value that the server assigns for good, such as a cluster IP.
+func (r *resolver) resolveSharing() {
+	assigned := r.Update.Frozen && r.shape.Kind != shapes.Map && slices.ContainsFunc(r.here, func(rule pending) bool {
+		return rule.Name == markers.Preserve && rule.Source == model.FromBuiltin
+	})
+	r.spec.shared = r.spec.shared && r.spec.preserve && !r.Initial && !assigned
+	r.Shared = r.spec.shared
 }
 
 func (r *resolver) decidePresence(rule *pending, presence model.Presence) {
@@ -103,7 +114,7 @@ func (r *resolver) checkIdentity(rule *pending, coversKey bool) {
 			"remove it, or choose other keys", rule.Name, at)
 	case r.unkeyed:
 		r.Problems.Addf(rule.Pos, "%s at %q is inside a list without keys, so a value could stay with the wrong item; "+
-			"give the list a listKey, or mark the whole list", rule.Name, at)
+			"give the list a listKey, or mark the whole list, or mark it ordered if an item is known by its position", rule.Name, at)
 	}
 }
 

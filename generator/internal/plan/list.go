@@ -17,6 +17,7 @@ type listSpec struct {
 	pairing            model.Pairing
 	keys               []string
 	ordered, orderFree bool
+	placed             bool
 }
 
 // resolveList decides how items pair, and whether their order counts.
@@ -40,6 +41,7 @@ func (r *resolver) resolveList() {
 		}
 	}
 	usersOrder := order != nil && order.Source == model.FromMarker
+	list.placed = usersOrder && list.pairing == model.ByPosition && !r.shape.Target().Elem.Target().Kind.Leaf()
 	listType := r.first(marker.ListType)
 	r.KeyedOnServer = listType != nil && (listType.Names[0] == marker.MapList || listType.Names[0] == marker.SetList) && (r.builtin || listType.inSchema())
 	atomicOnServer := listKey == nil && listType != nil && !listType.inSchema()
@@ -76,13 +78,13 @@ func (r *resolver) pairUpstream() {
 func (p *planner) planItems(n *model.Node, spec nodeSpec) {
 	at := &slotSpec{context: spec.context, shape: spec.shape.Elem, pos: spec.pos}
 	rules := step(spec.below, marker.Each)
-	n.List = model.List{Pairing: spec.list.pairing, Ordered: spec.list.ordered || spec.shape.Kind == shapes.Array, OrderFree: spec.list.orderFree}
+	n.List = model.List{Pairing: spec.list.pairing, Ordered: spec.list.ordered || spec.shape.Kind == shapes.Array, OrderFree: spec.list.orderFree, Placed: spec.list.placed}
 	n.List.Anonymous = spec.shape.Kind != shapes.Map && n.List.Pairing == model.ByPosition && !spec.shape.Elem.Target().Kind.Leaf()
 	n.NullIsAbsent = spec.shape.Kind == shapes.Map && spec.shape.Elem.SentAsNull() && !spec.builtin && !spec.schemaless && !spec.shape.InMessage
 	identified := spec.shape.Kind == shapes.Map || n.List.Pairing != model.ByPosition
 	n.Keep, n.KeepOnly = identified && (spec.preserve || spec.keepOnly != ""), spec.keepOnly
-	if spec.shape.Kind != shapes.Map && n.List.Pairing != model.ByKey {
-		at.preserve, at.unkeyed = false, true
+	if spec.shape.Kind != shapes.Map && n.List.Pairing != model.ByKey && !n.List.Placed {
+		at.preserve, at.shared, at.unkeyed = false, false, true
 		at.frozenSet = at.frozenSet || !n.List.Ordered && n.Frozen
 	}
 	for _, name := range spec.list.keys {

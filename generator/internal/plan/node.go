@@ -49,7 +49,7 @@ func (s *nodeSpec) key() nodeKey {
 			fmt.Fprint(&b, "?", r.when.Param, ";")
 		}
 	}
-	if s.shadowed != nil || s.list.pairing != model.ByPosition || s.keepOnly != "" || s.compare != "" || s.serverKeys != nil {
+	if s.shadowed != nil || s.list.pairing != model.ByPosition || s.list.placed || s.keepOnly != "" || s.compare != "" || s.serverKeys != nil {
 		fmt.Fprintf(&b, "%q %v %q %q %q", s.shadowed, s.list, s.keepOnly, s.compare, s.serverKeys)
 	}
 	if s.normalize != nil {

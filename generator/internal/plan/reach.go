@@ -24,7 +24,7 @@ func (p *planner) checkReach(slot *model.Slot) {
 		}
 		if len(lists) > 0 {
 			p.Notices.Addf(s.Origins[i].Pos, "preserve stops at %q%s, where items have no keys, so what others fill into them is removed; "+
-				"give such a list a listKey, or a preserve of its own to accept that", lists[:min(most, len(lists))], more)
+				"give such a list a listKey, or a preserve of its own to accept that, or ordered if an item is known by its position", lists[:min(most, len(lists))], more)
 		}
 	}
 }
@@ -42,7 +42,7 @@ func unkeyedLists(n *model.Node, at marker.Path, seen map[*model.Node]bool) (lis
 		}
 	}
 	switch {
-	case n.Shape.Kind == shapes.Map || n.List.Pairing == model.ByKey:
+	case n.Shape.Kind == shapes.Map || n.List.Pairing == model.ByKey || n.List.Placed:
 		visit(n.Elem, append(at, marker.Each))
 	case n.Elem != nil && at != nil && n.Shape.Elem.Target().Kind == shapes.Struct:
 		return []marker.Path{at}

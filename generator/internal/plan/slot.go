@@ -25,7 +25,8 @@ type context struct {
 	// exempt is set in the object's own metadata, which ValidateUpdate disregards.
 	exempt bool
 
-	preserve bool
+	// shared is set beside preserve where that comes from the shared marker.
+	preserve, shared bool
 	// released is set below a user's preserve=false, which switches off the built-in ones there too.
 	released bool
 	// revealed is set below a user's sensitive=false, where nothing is hidden by default.
@@ -190,7 +191,7 @@ func sameSlot(a, b *model.Slot) bool {
 	}
 	// Leaves are not shared, and their Frozen is the slot's.
 	return (a.Node == b.Node || a.Node.Shape.Kind.Leaf()) && a.Ignore == b.Ignore && a.Initial == b.Initial && a.Presence == b.Presence &&
-		a.Preserve == b.Preserve && a.Update == b.Update && a.Waived == b.Waived
+		a.Preserve == b.Preserve && a.Shared == b.Shared && a.Update == b.Update && a.Waived == b.Waived
 }
 
 // resolver works out one case of a slot.
@@ -227,6 +228,7 @@ func (p *planner) resolve(at *slotSpec, rules []pending) *model.Slot {
 	r.resolveFunctions()
 	r.resolveNormalize()
 	r.resolveUpdate()
+	r.resolveSharing()
 	r.resolveMessages()
 	r.noteSchemaRules()
 	r.Transition = r.first(transitionRule) != nil

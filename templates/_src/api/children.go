@@ -18,6 +18,9 @@ func (c *Children) Prune(ctx context.Context, opts ...EnsureOption) (pruned []cl
 	return c.zzPass.Prune(ctx, opts...)
 }
 
+// Keep spares the object with this kind and name from Prune, as if the pass had ensured it. It sends no request.
+func (c *Children) Keep(obj client.Object) { c.zzPass.Keep(obj) }
+
 // WithChildIndex lets Prune find an owner's children in a cache without looking at all objects of their kinds. It
 // takes the manager's GetFieldIndexer(), and the kinds that the client does not read from that cache.
 func WithChildIndex(indexer client.FieldIndexer, uncached ...client.Object) EnsurerOption {

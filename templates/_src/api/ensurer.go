@@ -49,6 +49,21 @@ func WithRecreate(propagationPolicy metav1.DeletionPropagation) EnsureOption {
 	return reconcilegen.WithRecreate(propagationPolicy)
 }
 
+// WithoutCreate makes a missing object a NotFound error. Such a call never recreates the object either.
+func WithoutCreate() EnsureOption { return reconcilegen.WithoutCreate() }
+
+// WithLive completes a copy of desired from a copy of the object that the call read, which is nil if there is none.
+// complete may run more than once. T must be the type of the call.
+func WithLive[T any](complete func(desired, live *T)) EnsureOption {
+	return reconcilegen.WithLive(complete)
+}
+
+// WithCheck shows each create, update and recreation to check before it is made, in a dry run too. check gets copies, and
+// live is nil for a creation. Its error stops the call, and is returned wrapped. T must be the type of the call.
+func WithCheck[T any](check func(live, next *T, action EnsureAction) error) EnsureOption {
+	return reconcilegen.WithCheck(check)
+}
+
 // WithDryRun reports what the call would do. The server checks the write and stores nothing.
 func WithDryRun() EnsureOption { return reconcilegen.WithDryRun() }
 
@@ -65,7 +80,7 @@ const (
 	EnsureCreated   = reconcilegen.EnsureCreated
 	EnsureUpdated   = reconcilegen.EnsureUpdated
 	EnsureRecreated = reconcilegen.EnsureRecreated
-	EnsureDeleted = reconcilegen.EnsureDeleted
+	EnsureDeleted   = reconcilegen.EnsureDeleted
 )
 
 // ForbiddenUpdateError says that live differs from desired in fields that may not change, which its Errors name.

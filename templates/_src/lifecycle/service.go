@@ -4,12 +4,13 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"github.com/reconcilegen/reconcile-gen/templates/_src/reconcilegen"
 )
 
 var zzLifecycleOfService = reconcilegen.Lifecycle[*corev1.Service]{
-	Lasting: zzUnwantedHeadless, Untie: zzUntieService, FreeExclusive: zzFreeNodePorts,
+	Lasting: zzUnwantedHeadless, Untie: zzUntieService, FreeExclusive: zzFreeNodePorts, ClearDerived: zzClearTargetPorts,
 }
 
 // zzUnwantedHeadless returns a path if live is headless, and desired would get an address if it were created.
@@ -41,5 +42,17 @@ func zzFreeNodePorts(trial, live *corev1.Service) {
 	free(&trial.Spec.HealthCheckNodePort)
 	for i := range trial.Spec.Ports {
 		free(&trial.Spec.Ports[i].NodePort)
+	}
+}
+
+// zzClearTargetPorts clears each target port that is its port's number, where desired has another number.
+func zzClearTargetPorts(live, desired *corev1.Service) {
+	for i, have := range live.Spec.Ports {
+		renumbered := func(want corev1.ServicePort) bool {
+			return want.Name == have.Name && want.Port != 0 && want.Port != have.Port
+		}
+		if have.TargetPort == intstr.FromInt32(have.Port) && slices.ContainsFunc(desired.Spec.Ports, renumbered) {
+			live.Spec.Ports[i].TargetPort = intstr.IntOrString{}
+		}
 	}
 }

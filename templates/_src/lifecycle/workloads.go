@@ -49,7 +49,17 @@ func zzUntieJob(replacement, old, desired *batchv1.Job) {
 	zzLeaveKeys(replacement.Spec.Template.Labels, desired.Spec.Template.Labels, generated...)
 }
 
-var zzLifecycleOfPod = reconcilegen.Lifecycle[*corev1.Pod]{Untie: zzUntiePod}
+var zzLifecycleOfPod = reconcilegen.Lifecycle[*corev1.Pod]{Untie: zzUntiePod, Resizable: zzIsSizeOfPod}
+
+// zzIsSizeOfPod covers the resources of the Pod and of its containers, and their resizePolicy. Which of them may change, and
+// how, depends on the server's version, so a dry run decides.
+func zzIsSizeOfPod(path string) bool {
+	field := strings.TrimPrefix(path, "spec.")
+	if strings.HasPrefix(field, "containers[") || strings.HasPrefix(field, "initContainers[") {
+		_, field, _ = strings.Cut(field, "].")
+	}
+	return strings.HasPrefix(field, "resources") || strings.HasPrefix(field, "resizePolicy")
+}
 
 // zzUntiePod leaves behind the node, debug containers, and what the server works out for each new Pod.
 func zzUntiePod(replacement, old, desired *corev1.Pod) {

@@ -25,6 +25,11 @@ type Lifecycle[P client.Object] struct {
 	Contested func(oldObj, newObj P) string
 	// Provenance reports whether a path only says how the object was first filled, such as a claim's data source.
 	Provenance func(path string) bool
+	// ClearDerived clears the defaults in live that the server made from a value which desired changes, such as a Service's
+	// target port. Where they are shared, nothing else would make them follow.
+	ClearDerived func(live, desired P)
+	// Resizable reports whether a path that no update may change is one for the resize subresource, as a Pod's resources are.
+	Resizable func(path string) bool
 }
 
 func untypedLifecycle[P client.Object](l *Lifecycle[P]) Lifecycle[client.Object] {
@@ -36,9 +41,15 @@ func untypedLifecycle[P client.Object](l *Lifecycle[P]) Lifecycle[client.Object]
 			return find(a.(P), b.(P))
 		}
 	}
+	var clearDerived func(live, desired client.Object)
+	if l.ClearDerived != nil {
+		clearDerived = func(live, desired client.Object) { l.ClearDerived(live.(P), desired.(P)) }
+	}
 	return Lifecycle[client.Object]{
-		HoldsData: l.HoldsData, InitialIsData: l.InitialIsData, Lasting: pathOf(l.Lasting), Contested: pathOf(l.Contested),
+		ClearDerived: clearDerived,
+		HoldsData:    l.HoldsData, InitialIsData: l.InitialIsData, Lasting: pathOf(l.Lasting), Contested: pathOf(l.Contested),
 		Provenance:    func(path string) bool { return l.Provenance != nil && l.Provenance(path) },
+		Resizable:     func(path string) bool { return l.Resizable != nil && l.Resizable(path) },
 		DeletesClaims: func(obj client.Object) bool { return l.DeletesClaims != nil && l.DeletesClaims(obj.(P)) },
 		Sealed:        func(obj client.Object) bool { return l.Sealed != nil && l.Sealed(obj.(P)) },
 		Expandable: func(live client.Object) string {

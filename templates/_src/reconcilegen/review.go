@@ -34,7 +34,6 @@ type review struct {
 	sameMeaning, recalled bool
 	// unproved says that the record lacks what admission did in our last write.
 	unproved bool
-	liveSums *record.Sums
 	// created is the reply to the dry run of a creation.
 	created *dryRunReply
 
@@ -59,7 +58,8 @@ func (c *call) review(d *draft) *review {
 		Sealed: lifecycle.Sealed(d.live), SealedByDesired: lifecycle.Sealed(c.desired),
 	}
 	if c.recreate != nil {
-		r.facts.MayRecreate, r.facts.HoldsData = true, c.kind.holdsData(d.live)
+		r.facts.MayRecreate, r.facts.NoCreate, r.facts.HoldsData = true, c.noCreate, c.kind.holdsData(d.live)
+		r.facts.Shared = c.kind.root().Has(layout.Shared)
 		r.facts.TakesClaims = lifecycle.DeletesClaims(d.live) && *c.recreate != metav1.DeletePropagationOrphan
 	}
 	for _, change := range d.changes {
@@ -126,12 +126,7 @@ func (r *review) gather(change diff.Change, claim ownership.Claim) decision.Evid
 	return e
 }
 
-func (r *review) sumLive() *record.Sums {
-	if r.liveSums == nil {
-		r.liveSums = record.Sum(r.call.kind.root(), r.liveDoc, r.call.canonical(r.live, r.call.filled(r.live)))
-	}
-	return r.liveSums
-}
+func (r *review) sumLive() *record.Sums { return r.call.sumLive(r.draft) }
 
 // decide returns the decision on the evidence so far, and sets next to the object that it calls for.
 func (r *review) decide() decision.Decision {

@@ -21,6 +21,7 @@ type TickingWidget = api.Widget
 
 // +reconcile:ensure
 // +reconcile:status
+// +reconcile:prune=false
 // +reconcile:volatile("status.conditions[*].lastHeartbeatTime")
 type Node = corev1.Node
 

@@ -2372,7 +2372,7 @@ func (e *Ensurer) EnsureNodeStatus(
 	return reconcilegen.Ensure(ctx, e.zzEngine, zzStatusKindOfNode, desired, opts)
 }
 
-// EnsureNode ensures a child of the owner. Prune deletes it after a pass that does not, unless it holds data.
+// EnsureNode ensures a child of the owner. Prune leaves its kind alone.
 func (c *Children) EnsureNode(
 	ctx context.Context, desired *Node, opts ...EnsureOption,
 ) (live *Node, result EnsureResult, err error) {

@@ -246,7 +246,7 @@ func (cl *claim) inherit() {
 		cl.mixed = above.mixed
 	}
 	// Preserve stops at keys, and at items that have none.
-	if !says(preserving) && above.preserved && !cl.isKey() && (cl.Name != "" || above.keys != nil || above.Target.Kind() == reflect.Map) {
+	if !says(preserving) && above.preserved && !cl.isKey() && (cl.Name != "" || above.keys != nil || above.placed || above.Target.Kind() == reflect.Map) {
 		cl.keeping = keeping{preserved: true, keepsOthers: cl.Target.Kind() == reflect.Map || cl.keys != nil || cl.pairsByValue()}
 	}
 }

@@ -28,6 +28,8 @@ type rules struct {
 	serverKeys []string
 	// unions are those of a struct.
 	unions []union
+	// placed says that a list's items are known by their position.
+	placed bool
 }
 
 // update lists the changes that ValidateUpdate refuses.
@@ -101,6 +103,7 @@ var (
 		{"items pair by position", func(*rules, string) {}},
 		{"items pair by value", func(r *rules, _ string) { r.byValue = true }},
 		{"items pair by ", func(r *rules, keys string) { r.keys = strings.Split(keys, ", ") }},
+		{"an item is known by its position", func(r *rules, _ string) { r.placed = true }},
 		{"order counts", func(*rules, string) {}},
 		{"any order", func(r *rules, _ string) { r.anyOrder = true }},
 		{"union: ", func(r *rules, names string) { r.unions = append(r.unions, union{members: strings.Split(names, ", ")}) }},
@@ -131,6 +134,9 @@ func parseRule(text string) (aspect, func(*rules), error) {
 	}
 	if text == "not compared, but written with any other change" {
 		return ignoring, func(r *rules) { r.ignored, r.cleanedUp = true, true }, nil
+	}
+	if rest, found := strings.CutPrefix(text, "shared"); found { // only Ensure tells the two apart
+		text = "preserved" + rest
 	}
 	k, ok := keepingPhrases[text]
 	if name, narrowed := strings.CutPrefix(text, "preserved: items for which "); narrowed {

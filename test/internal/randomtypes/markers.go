@@ -51,6 +51,9 @@ func (b *builder) markers(at site, subject *shape) []string {
 		if name == "preserve" && b.oneIn(4) {
 			value = "=false"
 		}
+		if name == "preserve" && len(at.path)%3 == 1 {
+			name = "shared"
+		}
 		markers = append(markers, at.marker(name, b.condition(subject, "desired"))+value)
 	}
 	if b.oneIn(3) {

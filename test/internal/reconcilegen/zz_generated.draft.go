@@ -6,7 +6,6 @@ package reconcilegen
 
 import (
 	"cmp"
-	"slices"
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -22,10 +21,13 @@ type draft struct {
 	record     record.Record
 	// released has the keys that desired has given up.
 	released record.Keys
-	changes  []diff.Change
+	// leftToOthers says that some of them stay, because another has set them too.
+	leftToOthers bool
+	changes      []diff.Change
 	// merged and the documents are missing if live is as desired. storedDoc is liveDoc with its copied records.
 	storedDoc, liveDoc, mergedDoc jsondoc.Doc
 	merged                        client.Object
+	liveSums                      *record.Sums
 }
 
 // draft merges desired into a copy of read, once the keys that desired has given up are gone from it.
@@ -37,8 +39,8 @@ func (c *call) draft(read client.Object) *draft {
 	d.storedDoc = c.encode(d.live)
 	d.live, d.liveDoc = c.withoutCopies(d.live, d.storedDoc)
 	d.merged = d.live
-	if len(d.released) > 0 {
-		d.merged = c.decode(d.released.Remove(root, d.liveDoc))
+	if c.releaseDerived(d); len(d.released) > 0 {
+		d.merged = c.decode(c.withoutReleased(d))
 	}
 	d.merged = c.merged(d.merged, c.desired)
 	if !c.hasController(d.merged) { // the alias ignores owner references
@@ -46,7 +48,7 @@ func (c *call) draft(read client.Object) *draft {
 	}
 	d.mergedDoc = c.encode(d.merged)
 	if lasting := c.kind.lifecycle.Lasting(d.live, c.desired); lasting != "" { // it stays only if the record shows that desired never had it
-		d.merged = c.decode(diff.Blend(root, d.mergedDoc, c.normal.doc, func(change diff.Change) jsondoc.Doc {
+		d.merged = c.decode(diff.Blend(root, d.mergedDoc, c.encode(c.desired), func(change diff.Change) jsondoc.Doc {
 			return change.LiveIf(change.Text != lasting || d.record.History(change, c.sums()) == record.Unchanged)
 		}))
 		d.mergedDoc = c.encode(d.merged)
@@ -79,10 +81,11 @@ func (c *call) keeping(d *draft, keep func(i int) bool) client.Object {
 	return c.blend(d, func(i int) jsondoc.Doc { return d.changes[i].LiveIf(keep(i)) })
 }
 
-// releases reports whether a change removes a key that desired has given up.
-func (d *draft) releases(change diff.Change) bool {
-	_, found := slices.BinarySearch(d.released[change.Parent.Text], change.Name)
-	return found && change.Merged == jsondoc.Absent
+func (c *call) sumLive(d *draft) *record.Sums {
+	if d.liveSums == nil {
+		d.liveSums = c.sum(d.live, c.filled(d.live))
+	}
+	return d.liveSums
 }
 
 // differences returns where merging desired would change obj, whose JSON is doc.

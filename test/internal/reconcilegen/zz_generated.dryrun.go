@@ -6,6 +6,7 @@ package reconcilegen
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
@@ -85,7 +86,7 @@ func (r *review) trySwitchOff(ctx context.Context, decided decision.Decision) er
 // askServer shows whether the server refuses what a built-in rule or an upstream tag does, or silently keeps the old value.
 func (r *review) askServer(ctx context.Context) error {
 	reply, err := r.send(ctx, r.next, true)
-	if err != nil && !request.Denied(err) {
+	if err != nil && !request.Denied(err) && !errors.Is(err, errNoResize) {
 		return err
 	}
 	if r.facts.Server = decision.ServerRefuses; err != nil || reply.GetResourceVersion() == "" {
@@ -111,6 +112,9 @@ func (r *review) dryCreateLikeLive(ctx context.Context, obj client.Object) (*dry
 // dryCreate shows what admission makes of a new object today. Under its own name, the server would give no object. The
 // reply is nil if there is no answer to be had.
 func (r *review) dryCreate(ctx context.Context, obj client.Object) (*dryRunReply, error) {
+	if r.call.noCreate {
+		return nil, nil
+	}
 	name := obj.GetName()
 	alias := name + "-" + utilrand.String(5)
 	if len(name) > 46 { // a CronJob's name has at most 52 characters

@@ -51,6 +51,8 @@ func (r *review) try(apply func(i int) bool) (next client.Object, errs field.Err
 			forbid(change.Text, "cannot be given up by an update")
 		case !limited && r.narrowed(change):
 			forbid(change.ShownPath(), onThisServer)
+		case lifecycle.Resizable(change.Text) && !change.Merged.IsNull(): // a resize removes no request or limit
+			contested = true
 		}
 	}
 	return next, errs, contested

@@ -12,13 +12,31 @@ import (
 	"github.com/reconcilegen/reconcile-gen/test/internal/reconcilegen/jsondoc"
 )
 
-// KeySum is a hash of at least the keys that an object has in preserved maps and lists.
+// KeySum is a hash of at least the keys that an object has in preserved maps and lists, and the shared fields that it sets.
 type KeySum struct {
 	seed maphash.Seed
 	sum  uint64
 }
 
 func (s *KeySum) add(hash uint64) { s.sum = maphash.Comparable(s.seed, [2]uint64{s.sum, hash}) }
+
+// Fields adds which fields of a struct are set.
+func (s *KeySum) Fields(set ...bool) {
+	var sum uint64
+	for _, is := range set {
+		if sum *= 3; is { // an odd factor, so that no field is shifted out
+			sum++
+		}
+	}
+	s.add(sum)
+}
+
+// SumEach adds the keys inside each item of a list.
+func SumEach[T any](sum *KeySum, items []T, add func(*KeySum, *T)) {
+	for i := range items {
+		add(sum, &items[i])
+	}
+}
 
 // SumKeys adds the keys of a map.
 func SumKeys[K comparable, V any](sum *KeySum, m map[K]V) {

@@ -18,15 +18,20 @@ import (
 	"github.com/reconcilegen/reconcile-gen/test/internal/reconcilegen/record"
 )
 
-// logDecision says why the object is written, recreated or refused.
+// logDecision says why the object is written, recreated or refused. For a value that desired has not changed, it
+// names the marker that would keep it.
 func (r *review) logDecision(ctx context.Context, decided decision.Decision) {
 	logger := log.FromContext(ctx)
 	if decided.Resolution == decision.Keep || r.recalled && decided.Resolution == decision.Refuse || !logger.Enabled() {
 		return
 	}
 	var lines []string
-	for i := range r.changes {
-		lines = append(lines, r.describe(i, decided.Differences[i]))
+	for i, d := range decided.Differences {
+		line := r.describe(i, d)
+		if !d.Kept() && (d.Cause == decision.Drift || d.Cause == decision.Unknown) {
+			line += "; " + r.changes[i].Marker() + " would keep the live value"
+		}
+		lines = append(lines, line)
 	}
 	logger.Info("The object differs from desired", "alias", r.call.kind.base.Name, "object", r.call.object().Name(),
 		"resolution", decided.Resolution, "differences", slices.Compact(lines))

@@ -30,15 +30,19 @@ func (r *review) replace(ctx context.Context) (client.Object, EnsureAction, erro
 		return r.read, EnsureUnchanged, fmt.Errorf("object is being deleted: %w", exists)
 	}
 	kept := r.inheritance()
-	trial, rec := c.successor(kept)
-	c.kind.lifecycle.FreeExclusive(trial, r.live)
+	next, rec := c.successor(kept)
 	if err := c.authorize(ctx, r.read, owner.Step{Record: r.record, Creates: true, Risky: true}); err != nil {
 		return r.read, EnsureUnchanged, err
 	}
+	trial := clone(next)
+	c.kind.lifecycle.FreeExclusive(trial, r.live)
 	trial, err := c.object().Create(ctx, c.stamped(trial, rec, nil), true)
 	if client.IgnoreAlreadyExists(err) != nil {
 		return r.read, EnsureUnchanged, fmt.Errorf("not deleted, because its replacement fails a dry run; "+
 			"if the old object uses up what the new one needs, raise that quota or delete the object by hand: %w", err)
+	}
+	if err := c.check(r.read, next, EnsureRecreated); err != nil {
+		return r.read, EnsureUnchanged, err
 	}
 	if c.dryRun {
 		return trial, EnsureRecreated, nil
@@ -51,11 +55,21 @@ func (r *review) replace(ctx context.Context) (client.Object, EnsureAction, erro
 		}
 		return r.read, EnsureUnchanged, err
 	}
-	created, err := c.create(ctx)
-	if err != nil {
-		return nil, EnsureDeleted, fmt.Errorf("deleted, but not yet created again: %w", err)
+	created, err := c.create(ctx, next, rec)
+	switch {
+	case err == nil:
+		return created, EnsureRecreated, nil
+	case request.Refused(err) && r.wasNotDeleted(ctx):
+		c.hold(r.read, nil)
+		return trial, EnsureRecreated, nil
 	}
-	return created, EnsureRecreated, nil
+	return nil, EnsureDeleted, fmt.Errorf("deleted, but not yet created again: %w", err)
+}
+
+// wasNotDeleted reports whether a delete that succeeded has had no effect, because the client turns every write into a dry run.
+func (r *review) wasNotDeleted(ctx context.Context) bool {
+	still, err := r.call.reread(ctx)
+	return err == nil && still.GetUID() == r.read.GetUID() && still.GetDeletionTimestamp() == nil
 }
 
 // inheritance returns what an update would keep of the object, with its record.
@@ -74,7 +88,7 @@ func (r *review) inheritance() client.Object {
 // withoutAddedKeys returns obj without the preserved keys that admission added, so that admission starts afresh: an injector
 // that found its own annotation would take the object for done. If there is a view, only keys that it has are removed.
 func (r *review) withoutAddedKeys(obj client.Object, only *layout.View) client.Object {
-	return r.call.decode(diff.Blend(r.call.kind.root(), r.call.encode(obj), r.call.normal.doc, func(change diff.Change) jsondoc.Doc {
+	return r.call.decode(diff.Blend(r.call.kind.root(), r.call.encode(obj), r.call.encode(r.call.desired), func(change diff.Change) jsondoc.Doc {
 		added := change.Merged == jsondoc.Absent && change.Parent.Has(layout.Preserved) && (only == nil || only.At(change.Path) != jsondoc.Absent)
 		return change.LiveIf(!added || r.owners.Of(change).Owner != ownership.Nobody)
 	}))
@@ -88,7 +102,7 @@ func (c *call) successor(kept client.Object) (client.Object, record.Record) {
 		change := d.changes[i]
 		return change.Text == c.kind.lifecycle.Expandable(kept) && jsondoc.Exceeds(change.Live, change.Merged)
 	}))
-	next := c.decode(doc.With("status", c.normal.doc.Member("status")))
+	next := c.decode(doc.With("status", c.encode(c.desired).Member("status")))
 	next.SetFinalizers(c.desired.GetFinalizers())
 	c.kind.lifecycle.Untie(next, kept, c.desired)
 	return next, d.record

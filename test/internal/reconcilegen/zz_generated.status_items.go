@@ -11,7 +11,7 @@ import (
 	"github.com/reconcilegen/reconcile-gen/test/internal/reconcilegen/layout"
 )
 
-// A status has no record. That this manager once set a condition or an item shows in managedFields.
+// A status has no record. That this manager once set a condition, an item or a shared field shows in managedFields.
 
 // sumStatusKeys stands for the keys that live and desired have in the preserved parts of their status. It is zero if they are the same.
 func (c *call) sumStatusKeys(live client.Object) uint64 {
@@ -24,17 +24,18 @@ func (c *call) sumStatusKeys(live client.Object) uint64 {
 	return have.sum
 }
 
-// withoutOwnItems returns live without the items of preserved lists that desired lacks, and that only this manager has set.
+// withoutOwnItems returns live without the shared fields and the items of preserved lists that desired lacks, and that only this manager has set.
 func (c *call) withoutOwnItems(live client.Object, doc jsondoc.Doc) client.Object {
 	owners, desired := c.readOwners(live, c.ensurer.manager.Empty(), doc, jsondoc.Absent), layout.NewView(c.encode(c.desired))
 	removed := false
 	var drop func(s *layout.Path, value jsondoc.Doc) jsondoc.Doc
 	drop = func(s *layout.Path, value jsondoc.Doc) jsondoc.Doc {
+		item := s.IsItem() && s.Parent.Has(layout.Preserved) && !s.Has(layout.Stays)
 		switch {
-		case s.IsItem() && s.Parent.Has(layout.Preserved) && !s.Has(layout.Stays) && desired.At(s) == jsondoc.Absent && owners.OnlySelf(s):
+		case (item || s.Has(layout.Shared) && !s.IsItem() && !s.HoldsValue(value, layout.Stays)) && s.IsUnset(desired.At(s)) && owners.OnlySelf(s):
 			removed = true
 			return jsondoc.Absent
-		case s.Has(layout.Preserved) || s.LeadsTo(layout.Preserved):
+		case s.HoldsKeys():
 			return s.Rewrite(value, drop)
 		}
 		return value

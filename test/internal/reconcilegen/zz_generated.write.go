@@ -18,16 +18,18 @@ import (
 	"github.com/reconcilegen/reconcile-gen/test/internal/reconcilegen/request"
 )
 
-// create creates the object, with what is kept of one that was deleted for it.
-func (c *call) create(ctx context.Context) (client.Object, error) {
-	c.normalize()
-	obj, rec := c.desired, c.ensurer.manager.Empty()
-	if c.cached != nil && c.cached.kept != nil {
-		obj, rec = c.successor(c.cached.kept)
+// creation returns the object to create, with what is kept of one that was deleted for it, and the record to go on from.
+func (c *call) creation() (client.Object, record.Record) {
+	if c.normalize(); c.held() != nil {
+		return c.successor(c.held())
 	}
-	obj = c.stamped(obj, rec, nil)
-	if err := c.authorize(ctx, nil, owner.Step{Record: rec, Creates: true}); err != nil {
-		return nil, err
+	desired, _ := c.withoutCopies(c.desired, c.encode(c.desired)) // in fields that are not merged
+	return desired, c.ensurer.manager.Empty()
+}
+
+func (c *call) create(ctx context.Context, obj client.Object, rec record.Record) (client.Object, error) {
+	if obj = c.stamped(obj, rec, nil); c.failed != nil {
+		return nil, c.failed
 	}
 	created, err := c.object().Create(ctx, obj, c.dryRun)
 	switch {
@@ -47,6 +49,11 @@ func (r *review) write(ctx context.Context) (client.Object, EnsureResult, error)
 	c, shown := r.call, r.call.kind.shallow(r.next)
 	if err := c.authorize(ctx, r.read, owner.Step{Record: r.record}); err != nil {
 		return r.read, unchanged, err
+	}
+	if !c.proving || slices.Contains(r.kept, false) { // the second write of a record is a part of the first
+		if err := c.check(r.read, r.next, EnsureUpdated); err != nil {
+			return r.read, unchanged, err
+		}
 	}
 	c.addShared(shown)
 	result := EnsureResult{Action: EnsureUpdated, Diff: c.kind.diff(r.live, shown)}
@@ -104,7 +111,10 @@ func (r *review) send(ctx context.Context, next client.Object, dryRun bool) (cli
 	if next = c.stamped(next, rec, record.JoinProofs(proofs)); c.failed != nil {
 		return nil, c.failed
 	}
-	return c.object().Patch(ctx, request.Edit{From: withMetadata(from, r.read), To: withMetadata(to, next), Next: next, DryRun: dryRun})
+	if to = withMetadata(to, next); r.leftToOthers {
+		to = to.With("metadata", to.Member("metadata").With("managedFields", jsondoc.EncodeValue(r.owners.Without(r.released))))
+	}
+	return r.patch(ctx, request.Edit{From: withMetadata(from, r.read), To: to, Next: next, DryRun: dryRun})
 }
 
 // stamped returns a shallow copy of obj with what every write adds: the record, the child label and the shared references.

@@ -125,6 +125,17 @@ func (c *Children) fail(err error) {
 	}
 }
 
+// Keep spares an object from Prune. If it names none, the pass has failed.
+func (c *Children) Keep(obj client.Object) {
+	if obj == nil || obj.GetName() == "" {
+		c.fail(errors.New("keep: the object has no name"))
+	} else if gvk, err := c.ensurer.client.API.GroupVersionKindFor(obj); err != nil {
+		c.fail(fmt.Errorf("keep %q: %w", obj.GetName(), err))
+	} else if c.pass != nil {
+		c.pass.Keep(gvk.GroupKind(), client.ObjectKeyFromObject(obj))
+	}
+}
+
 // EnsureAny is Ensure for a caller that does not know the type.
 func (c *Children) EnsureAny(ctx context.Context, kind *Kind, desired client.Object, opts []EnsureOption) (client.Object, EnsureResult, error) {
 	live, result, err := c.Ensure(ctx, kind, desired, opts)
@@ -159,7 +170,9 @@ func (c *Children) Prune(ctx context.Context, opts ...EnsureOption) (pruned []cl
 		return nil, fmt.Errorf("prune: nothing is deleted, because a call of this pass failed: %w", c.failed)
 	}
 	var options options
-	options.apply(opts)
+	if options.apply(opts); options.hooks != nil {
+		return nil, errors.New("prune: nothing is deleted, because Prune takes neither WithLive nor WithCheck; call Keep for a child that should stay")
+	}
 	if pruned, err = c.pass.Prune(ctx, options.dryRun); err != nil {
 		err = fmt.Errorf("prune the children of %s %q: %w", c.owner.Kind, c.owner.Name, err)
 	}

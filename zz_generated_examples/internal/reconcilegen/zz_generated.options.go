@@ -16,7 +16,9 @@ type options struct {
 	controller client.Object
 	sharers    []client.Object
 	recreate   *metav1.DeletionPropagation
+	hooks      []hook
 	adopt      bool
+	noCreate   bool
 	dryRun     bool
 }
 
@@ -44,6 +46,11 @@ func WithAdoption() EnsureOption {
 // WithRecreate deletes and creates the object where desired asks for a forbidden update.
 func WithRecreate(propagationPolicy metav1.DeletionPropagation) EnsureOption {
 	return func(o *options) { o.recreate = &propagationPolicy }
+}
+
+// WithoutCreate makes a missing object an error.
+func WithoutCreate() EnsureOption {
+	return func(o *options) { o.noCreate = true }
 }
 
 // WithDryRun stores nothing.

@@ -24,6 +24,9 @@ func (c *call) ensureStatus(ctx context.Context) (client.Object, EnsureResult, e
 	if err != nil {
 		return nil, unchanged, err
 	}
+	if err := c.complete(live); err != nil {
+		return live, unchanged, err
+	}
 	equal, keys := c.kind.equal(live, c.desired), c.sumStatusKeys(live)
 	if equal && (keys == 0 || c.cached.about(live) && c.cached.record == keys) && !c.mayLackStatus(live) {
 		return live, unchanged, nil
@@ -52,7 +55,7 @@ func (c *call) ensureStatus(ctx context.Context) (client.Object, EnsureResult, e
 	} else if fresh := c.refreshed(live, next); fresh != next {
 		next, result.Diff = fresh, c.kind.diff(live, fresh)
 	}
-	reply, err := c.writeStatus(ctx, live, request.Edit{From: from, To: c.encode(next), Next: next, Status: true, DryRun: c.dryRun})
+	reply, err := c.writeStatus(ctx, live, request.Edit{From: from, To: c.encode(next), Next: next, Subresource: "status", DryRun: c.dryRun})
 	if err != nil {
 		return live, result, err
 	}
@@ -91,6 +94,9 @@ func (c *call) writeStatus(ctx context.Context, live client.Object, edit request
 	}
 	if c.failed != nil {
 		return nil, c.failed
+	}
+	if err := c.check(live, edit.Next, EnsureUpdated); err != nil {
+		return nil, err
 	}
 	reply, err := c.object().Patch(ctx, edit)
 	if apierrors.IsNotFound(err) { // callers ignore that error, which is right only if the object is gone

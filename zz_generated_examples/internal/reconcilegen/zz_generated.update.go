@@ -15,7 +15,9 @@ import (
 
 // update brings an object that exists into line. It never writes to live, which may be a cache's own.
 func (c *call) update(ctx context.Context, live client.Object) (client.Object, EnsureResult, error) {
-	c.aim(live)
+	if err := c.aim(live); err != nil {
+		return live, unchanged, err
+	}
 	if err := c.checkController(live); err != nil || c.idle(live) {
 		return live, unchanged, err
 	}

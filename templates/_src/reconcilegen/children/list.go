@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -45,6 +46,7 @@ type search struct {
 // search finds the candidates. With an error, it has still found those of the kinds that it could list.
 func (p *Pass) search(ctx context.Context, last bool) (*search, error) {
 	s, now := &search{Pass: p, last: last, candidates: p.family.except(p.wanted)}, time.Now().UnixNano()
+	maps.DeleteFunc(s.candidates, func(id childID, _ candidate) bool { return p.keeps(id) })
 	// The time is set first, so that a child which the cache gains during the search clears it again.
 	since := p.family.listed.Load()
 	outdated := last || now-since > int64(relistAge)
@@ -151,6 +153,8 @@ func (s *search) consider(kind *request.Kind, known *kindInfo, obj client.Object
 	}
 	if ties.action() == leave || s.tracker.spared.Load(label) == obj.GetResourceVersion() {
 		s.family.leave(label.Value)
+	} else if s.keeps(id) {
+		s.family.add(id, member{kind, label.Value})
 	} else if s.incomplete = true; !s.wanted[label.Value] { // a dry run wants a child that the family lacks
 		s.candidates[id] = candidate{kind, obj}
 	}

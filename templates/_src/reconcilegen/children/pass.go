@@ -3,6 +3,7 @@ package children
 
 import (
 	"errors"
+	"slices"
 	"sync"
 
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -36,6 +37,13 @@ type Pass struct {
 	mu sync.Mutex
 	// wanted has the label values of the children that this pass has asked for.
 	wanted map[string]bool
+	// kept has the namespaces that Keep was given, by kind and name.
+	kept map[keptName][]string
+}
+
+type keptName struct {
+	kind schema.GroupKind
+	name string
 }
 
 // childID names an object, whatever its version and alias.
@@ -85,4 +93,22 @@ func (p *Pass) Want(kind *request.Kind, desired client.Object, dryRun bool) (rec
 	defer p.mu.Unlock()
 	p.wanted[child.label] = true
 	return record.Label{Key: p.label.Key, Value: child.label}, nil
+}
+
+// Keep notes that the pass spares an object.
+func (p *Pass) Keep(kind schema.GroupKind, key client.ObjectKey) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.kept == nil {
+		p.kept = map[keptName][]string{}
+	}
+	name := keptName{kind, key.Name}
+	p.kept[name] = append(p.kept[name], key.Namespace)
+}
+
+// keeps reports whether Keep was called for an object. Where either side has no namespace, the name is enough.
+func (p *Pass) keeps(id childID) bool {
+	return slices.ContainsFunc(p.kept[keptName{id.kind, id.name.Name}], func(namespace string) bool {
+		return namespace == id.name.Namespace || namespace == "" || id.name.Namespace == ""
+	})
 }

@@ -14,6 +14,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/reconcilegen/reconcile-gen/templates/_src/reconcilegen/jsondoc"
+	"github.com/reconcilegen/reconcile-gen/templates/_src/reconcilegen/layout"
 	"github.com/reconcilegen/reconcile-gen/templates/_src/reconcilegen/owner"
 	"github.com/reconcilegen/reconcile-gen/templates/_src/reconcilegen/record"
 	"github.com/reconcilegen/reconcile-gen/templates/_src/reconcilegen/request"
@@ -125,7 +126,8 @@ func (p *Pass) release(ctx context.Context, target request.Object, obj client.Ob
 		}
 	}
 	from, next := jsondoc.EncodeValue(obj), target.Kind.Shallow(nil)
-	if err := json.Unmarshal([]byte(gone.Remove(target.Kind.Root(), from)), next); err != nil {
+	less := gone.Remove(target.Kind.Root(), from, func(*layout.Path, jsondoc.Doc) bool { return false })
+	if err := json.Unmarshal([]byte(less), next); err != nil {
 		return err
 	}
 	if !keepRef {

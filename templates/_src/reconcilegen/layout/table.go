@@ -19,7 +19,7 @@ func (t *Table) find(name string) *Struct {
 // Struct has the fields of a struct that are not plain.
 type Struct struct {
 	Name string
-	// Holds has Immutable, Mutable, Preserved, Volatile and Normalized if any field at or below the entries does.
+	// Holds has Immutable, Mutable, Preserved, Shared, Volatile and Normalized if any field at or below the entries does.
 	Holds   Traits
 	Entries []Entry
 }
@@ -57,7 +57,7 @@ const (
 // What is kept.
 const (
 	Preserved    Traits = 1 << (9 + iota) // others' keys or items stay, so the record lists ours
-	Stays                                 // a key or item that stays when desired gives it up
+	Stays                                 // a key, item or shared field that stays when desired gives it up
 	Initial                               // desired may have another value each time
 	MayBeInitial                          // the same, at least under some condition
 )
@@ -80,6 +80,13 @@ const (
 	SensitiveMaps                           // the record has no digests of the values of maps
 	Hidden                                  // no message shows the value
 	Shown                                   // ends Hidden
+)
+
+// What the shared marker covers.
+const (
+	Shared      Traits = 1 << (25 + iota) // here and below, the record lists the fields that desired sets too
+	Unshared                              // ends Shared
+	ZeroIsUnset                           // a shared field that is in the JSON even when it is unset
 )
 
 // What does not count as a change.

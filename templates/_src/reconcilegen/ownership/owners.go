@@ -182,15 +182,3 @@ func (o *Owners) LooksStripped() bool {
 	}
 	return !o.Tracked() || o.recordMissing
 }
-
-// OnlySelf reports whether this manager added an item, and nobody else has set any part of it.
-func (o *Owners) OnlySelf(item *layout.Path) (added bool) {
-	for _, set := range o.entries {
-		claim, whole := set.at(item, o.views)
-		if claim != jsondoc.Absent && !whole && set.owner != Self {
-			return false
-		}
-		added = added || !whole && created(claim)
-	}
-	return added
-}

@@ -15,9 +15,8 @@ import (
 	"github.com/reconcilegen/reconcile-gen/templates/_src/reconcilegen/jsondoc"
 )
 
-// Create sends a copy of obj, less what only the server may set. It returns the reply, or with an error that copy.
-func (o Object) Create(ctx context.Context, obj client.Object, dryRun bool) (client.Object, error) {
-	obj = obj.DeepCopyObject().(client.Object)
+// ClearServerFields removes the metadata that only the server may set, so that obj can be created.
+func ClearServerFields(obj client.Object) {
 	obj.SetResourceVersion("")
 	obj.SetUID("")
 	obj.SetGeneration(0)
@@ -25,6 +24,12 @@ func (o Object) Create(ctx context.Context, obj client.Object, dryRun bool) (cli
 	obj.SetDeletionTimestamp(nil)
 	obj.SetDeletionGracePeriodSeconds(nil)
 	obj.SetManagedFields(nil)
+}
+
+// Create sends a copy of obj, less what only the server may set. It returns the reply, or with an error that copy.
+func (o Object) Create(ctx context.Context, obj client.Object, dryRun bool) (client.Object, error) {
+	obj = obj.DeepCopyObject().(client.Object)
+	ClearServerFields(obj)
 	options := &client.CreateOptions{FieldManager: o.Client.FieldManager}
 	if dryRun {
 		bypassCache(options).DryRun = []string{metav1.DryRunAll}
@@ -53,9 +58,10 @@ type Edit struct {
 	// From is the JSON of the object as it was read, and To that of Next.
 	From, To jsondoc.Doc
 	// Next is what the object should become. It has the resourceVersion of the object that was read.
-	Next   client.Object
-	Status bool
-	DryRun bool
+	Next client.Object
+	// Subresource is empty for the object itself.
+	Subresource string
+	DryRun      bool
 }
 
 // Patch sends the differences of an edit, on condition that the object is still as it was read. It returns the reply. That of
@@ -70,10 +76,13 @@ func (o Object) Patch(ctx context.Context, edit Edit) (client.Object, error) {
 		reply.SetResourceVersion("")
 		bypassCache(&options).DryRun = []string{metav1.DryRunAll}
 	}
-	if edit.Status {
-		err = o.Client.API.Status().Patch(ctx, reply, patch, &client.SubResourcePatchOptions{PatchOptions: options})
-	} else {
+	switch ofSubresource := (&client.SubResourcePatchOptions{PatchOptions: options}); edit.Subresource {
+	case "":
 		err = o.Client.API.Patch(ctx, reply, patch, &options)
+	case "status":
+		err = o.Client.API.Status().Patch(ctx, reply, patch, ofSubresource)
+	default:
+		err = o.Client.API.SubResource(edit.Subresource).Patch(ctx, reply, patch, ofSubresource)
 	}
 	if err == nil {
 		return reply, nil

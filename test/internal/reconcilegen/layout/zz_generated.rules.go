@@ -41,13 +41,29 @@ func (s *Path) LimitsField(field string) bool {
 	})
 }
 
-// HoldsInitial reports whether doc has a value that an initial marker covers.
-func (s *Path) HoldsInitial(doc jsondoc.Doc) (found bool) {
-	if s.Has(MayBeInitial) {
+// HoldsValue reports whether doc has a value at a path with the trait.
+func (s *Path) HoldsValue(doc jsondoc.Doc, trait Traits) (found bool) {
+	if s.Has(trait) {
 		return !doc.IsZero() && !doc.IsEmpty()
 	}
 	if s.Described() {
-		s.Each(doc, func(child *Path, value jsondoc.Doc) { found = found || child.HoldsInitial(value) })
+		s.Each(doc, func(child *Path, value jsondoc.Doc) { found = found || child.HoldsValue(value, trait) })
 	}
 	return found
+}
+
+// HoldsKeys reports whether a manager can own keys, items or fields at or below s.
+func (s *Path) HoldsKeys() bool {
+	return !s.Has(Opaque) && (s.Has(Preserved|Shared) || s.LeadsTo(Preserved|Shared))
+}
+
+// IsSharedField reports whether s is a field of a struct that a manager owns by setting it. Of a preserved map or list,
+// it owns only the keys.
+func (s *Path) IsSharedField() bool {
+	return s.Has(Shared) && !s.Has(Preserved) && s.Parent != nil && !s.Parent.Has(Map|List|Set)
+}
+
+// IsUnset reports whether the value of a shared field says that desired leaves it to others.
+func (s *Path) IsUnset(value jsondoc.Doc) bool {
+	return value.IsNull() || value == "[]" || s.Has(ZeroIsUnset) && value.IsZero()
 }

@@ -81,7 +81,7 @@ func findDigest(digests []byte, path string) digest {
 func (s *Sums) compare(digests []byte, change diff.Change) History {
 	for at, path := change.Path, change.Key(); at != nil; {
 		if d := findDigest(digests, path); d != "" {
-			switch n := s.byPath[path]; {
+			switch n := s.find(at, path); {
 			case n != nil && d == n.digest(isOpen(d)):
 				return Unchanged
 			case path == change.Key(), isOpen(d) && s.Has(change):
@@ -111,7 +111,7 @@ func (s *Sums) Outdates(e Entry) bool {
 
 // WithoutGains returns doc less the fields that the object has gained since the digests were made, unless they were sent.
 func (s *Sums) WithoutGains(digests []byte, at *layout.Path, doc jsondoc.Doc, sent func(*layout.Path) bool) jsondoc.Doc {
-	d, sum := findDigest(digests, at.Text), s.byPath[at.Text]
+	d, sum := findDigest(digests, at.Text), s.find(at, at.Text)
 	switch {
 	case d == "" && sum != nil && at.Parent != nil && !sent(at):
 		return jsondoc.Absent

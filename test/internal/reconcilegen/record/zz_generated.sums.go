@@ -21,8 +21,7 @@ import (
 
 // Sums has a hash for every field of an object, to be compared with the digests in a record.
 type Sums struct {
-	root   *node
-	byPath map[string]*node
+	root *node
 	// sensitive has the values that the hashes leave out.
 	sensitive []byte
 	// spelt returns the digests that the first release would have made of the object.
@@ -40,21 +39,18 @@ type node struct {
 	immutable bool
 }
 
-// Sum hashes an object. spelt is its JSON as it was written, and canonical the same without defaults.
-func Sum(root *layout.Path, spelt, canonical jsondoc.Doc) *Sums {
-	s := &Sums{byPath: make(map[string]*node, digestsOfAnyField)}
-	s.spelt = sync.OnceValue(func() map[string]digest { return digestImmutable(root, spelt) })
-	members := root.Meaning(canonical).Members()
-	metadata := members["metadata"]
-	delete(members, "metadata")
-	delete(members, "status")
-	s.root = s.add(root, jsondoc.Object(members))
+// Sum hashes an object. spelt returns its JSON as it was written, and canonical the same without defaults.
+func Sum(root *layout.Path, spelt func() jsondoc.Doc, canonical jsondoc.Doc) *Sums {
+	s := &Sums{}
+	s.spelt = sync.OnceValue(func() map[string]digest { return digestImmutable(root, spelt()) })
+	canonical = root.Meaning(canonical)
+	s.root = s.add(root, canonical)
 	// The labels and annotations of an object with secrets are often made from them, so they are left out too.
 	at := root.Member("metadata")
 	if s.root.partial {
 		at.Is |= layout.SensitiveMaps
 	}
-	own := s.add(at, metadata)
+	own := s.add(at, canonical.Member("metadata"))
 	s.root.below = append(s.root.below, own)
 	s.root.hash = sha256.Sum256(append(s.root.hash[:], own.hash[:]...))
 	return s
@@ -62,7 +58,6 @@ func Sum(root *layout.Path, spelt, canonical jsondoc.Doc) *Sums {
 
 func (s *Sums) add(at *layout.Path, doc jsondoc.Doc) *node {
 	n := &node{path: at.Text, leaf: true}
-	s.byPath[at.Text] = n
 	switch {
 	case at.Has(layout.Initial):
 		doc, n.partial = jsondoc.Absent, at.Has(layout.Sensitive)
@@ -86,7 +81,7 @@ func (s *Sums) add(at *layout.Path, doc jsondoc.Doc) *node {
 func (s *Sums) addBelow(n *node, at *layout.Path, doc jsondoc.Doc) {
 	ordered, text := at.Keyed() && !at.Has(layout.Unordered), make([]byte, 0, 512)
 	at.Each(doc, func(child *layout.Path, value jsondoc.Doc) {
-		if value.IsNull() || child.IsKey() {
+		if value.IsNull() || child.IsKey() || at.Parent == nil && (child.Name == "metadata" || child.Name == "status") {
 			return
 		}
 		if n.below = append(n.below, s.add(child, value)); ordered {
@@ -94,9 +89,7 @@ func (s *Sums) addBelow(n *node, at *layout.Path, doc jsondoc.Doc) {
 		}
 	})
 	if ordered && len(n.below) > 1 {
-		path := diff.Change{Path: at, Order: true}.Key()
-		s.byPath[path] = &node{path: path, hash: sha256.Sum256(text), leaf: true}
-		n.below = append(n.below, s.byPath[path])
+		n.below = append(n.below, &node{path: diff.Change{Path: at, Order: true}.Key(), hash: sha256.Sum256(text), leaf: true})
 	}
 	slices.SortFunc(n.below, func(a, b *node) int { return strings.Compare(a.path, b.path) })
 	text = text[:0]
@@ -116,13 +109,38 @@ func (s *Sums) Meaning(seed maphash.Seed) uint64 {
 	return maphash.Bytes(seed, s.root.hash[:]) + maphash.Bytes(seed, s.sensitive)
 }
 
+// find returns the node of a path, or that of its order if key says so. It is nil if the object has no value there.
+func (s *Sums) find(at *layout.Path, key string) *node {
+	var above *node
+	switch {
+	case key != at.Text:
+		above = s.find(at, at.Text)
+	case at.Parent == nil:
+		return s.root
+	default:
+		above = s.find(at.Parent, at.Parent.Text)
+	}
+	if above == nil {
+		return nil
+	}
+	i, found := slices.BinarySearchFunc(above.below, key, func(n *node, key string) int { return strings.Compare(n.path, key) })
+	if above == s.root { // whose metadata comes last
+		i = slices.IndexFunc(above.below, func(n *node) bool { return n.path == key })
+		found = i >= 0
+	}
+	if !found {
+		return nil
+	}
+	return above.below[i]
+}
+
 // Has reports whether the object has a value at a change.
-func (s *Sums) Has(change diff.Change) bool { return s.byPath[change.Key()] != nil }
+func (s *Sums) Has(change diff.Change) bool { return s.find(change.Path, change.Key()) != nil }
 
 // Hides reports whether the value at a change could differ while the hashes stay.
 func (s *Sums) Hides(change diff.Change) bool {
 	for at := change.Path; at != nil; at = at.Parent {
-		if n := s.byPath[at.Text]; n != nil {
+		if n := s.find(at, at.Text); n != nil {
 			return n.partial && (n.leaf || at == change.Path && !change.Order)
 		}
 	}

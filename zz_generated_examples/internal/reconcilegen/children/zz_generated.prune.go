@@ -18,6 +18,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/reconcilegen/reconcile-gen/zz_generated_examples/internal/reconcilegen/jsondoc"
+	"github.com/reconcilegen/reconcile-gen/zz_generated_examples/internal/reconcilegen/layout"
 	"github.com/reconcilegen/reconcile-gen/zz_generated_examples/internal/reconcilegen/owner"
 	"github.com/reconcilegen/reconcile-gen/zz_generated_examples/internal/reconcilegen/record"
 	"github.com/reconcilegen/reconcile-gen/zz_generated_examples/internal/reconcilegen/request"
@@ -129,7 +130,8 @@ func (p *Pass) release(ctx context.Context, target request.Object, obj client.Ob
 		}
 	}
 	from, next := jsondoc.EncodeValue(obj), target.Kind.Shallow(nil)
-	if err := json.Unmarshal([]byte(gone.Remove(target.Kind.Root(), from)), next); err != nil {
+	less := gone.Remove(target.Kind.Root(), from, func(*layout.Path, jsondoc.Doc) bool { return false })
+	if err := json.Unmarshal([]byte(less), next); err != nil {
 		return err
 	}
 	if !keepRef {

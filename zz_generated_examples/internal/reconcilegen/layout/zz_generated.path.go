@@ -29,9 +29,12 @@ func (s *Path) Has(traits Traits) bool { return s.Is&traits != 0 }
 func (s *Path) Keyed() bool { return s.Keys != nil || s.Has(Set) }
 
 func (s *Path) child(entry Entry, name, path string) *Path {
-	inherited := s.Is & (Immutable | Sensitive | SensitivePath | SensitiveMaps | Hidden)
+	inherited := s.Is & (Immutable | Sensitive | SensitivePath | SensitiveMaps | Hidden | Shared)
 	if entry.Is&Mutable != 0 {
 		inherited &^= Immutable
+	}
+	if entry.Is&Unshared != 0 {
+		inherited &^= Shared
 	}
 	if entry.Is&Shown != 0 {
 		inherited &^= Hidden

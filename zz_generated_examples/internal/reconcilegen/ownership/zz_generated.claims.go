@@ -55,6 +55,8 @@ func (o *Owners) Of(change diff.Change) Claim {
 	switch {
 	case change.Order: // nobody owns an order, so only an object that was never updated tells
 		claim.Ambiguous = o.obj.GetGeneration() != 1
+	case best.ensured() && best.Subresource != "": // that write had no record, so the digests may be older
+		claim.Ambiguous = true
 	case best.ensured() && above:
 		if change.IsItem() && change.Parent.Has(layout.Granular) && change.Live == jsondoc.Absent { // another client has removed all our items
 			return o.unclaimed()

@@ -11,36 +11,39 @@ import (
 	"github.com/reconcilegen/reconcile-gen/zz_generated_examples/internal/reconcilegen/layout"
 )
 
-// Keys lists, by the path of a preserved map or list, the keys that a manager sets in it.
+// Keys lists, by path, the keys that a manager sets in a preserved map or list, and the shared fields that it sets in a struct.
 type Keys map[string][]string
 
 // Collect adds the keys that doc has. The items of a sensitive list are left out: their keys are values.
 func (o Keys) Collect(s *layout.Path, doc jsondoc.Doc) {
-	if !s.Has(layout.Preserved) && !s.LeadsTo(layout.Preserved) || s.Has(layout.Sensitive) && doc.IsList() {
+	if !s.HoldsKeys() || s.Has(layout.Sensitive) && doc.IsList() {
 		return
 	}
 	var keys []string
-	for in := doc.Open(); in.InObject && in.Next(); {
-		name, member := in.Name(), in.Value
-		if !s.Has(layout.HasNamed) || !s.Member(name).Has(layout.Stays) {
-			keys = append(keys, name)
+	s.Each(doc, func(child *layout.Path, value jsondoc.Doc) {
+		if s.Parent == nil && child.Name == "status" || isAnonymous(child) {
+			return
 		}
-		if s.Described() {
-			o.Collect(s.Member(name), member)
+		if s.Has(layout.Preserved) && !child.Has(layout.Stays) || child.IsSharedField() && !child.IsUnset(value) {
+			keys = append(keys, keyOf(child, value))
 		}
-	}
-	if s.Keyed() {
-		items := doc.Items()
-		for i, id := range s.ItemIDs(items) {
-			item := s.ListItem(id)
-			if o.Collect(item, items[i]); !item.Has(layout.Stays) {
-				keys = append(keys, s.ItemKey(items[i]))
-			}
-		}
-	}
-	if s.Has(layout.Preserved) && len(keys) > 0 {
+		o.Collect(child, value)
+	})
+	if len(keys) > 0 {
 		o[s.Text] = SortedSet(keys)
 	}
+}
+
+// isAnonymous reports whether s is an item that has no identity, so that nothing in it is owned.
+func isAnonymous(s *layout.Path) bool {
+	return s.IsItem() && !s.Parent.Keyed() && !s.Has(layout.Shared)
+}
+
+func keyOf(s *layout.Path, value jsondoc.Doc) string {
+	if s.IsItem() {
+		return s.Parent.ItemKey(value)
+	}
+	return s.Name
 }
 
 // Without returns the keys that other does not list.
@@ -58,24 +61,23 @@ func (o Keys) Without(other Keys) Keys {
 	return rest
 }
 
-// Remove returns doc without the listed keys. It only touches maps and lists that are preserved.
-func (o Keys) Remove(s *layout.Path, doc jsondoc.Doc) jsondoc.Doc {
-	var gone map[string]bool
-	if s.Has(layout.Preserved) {
-		gone = setOf(o[s.Text])
-	}
-	if len(gone) == 0 && !s.LeadsTo(layout.Preserved) {
+// Remove returns doc without the listed keys, as far as they are still preserved or shared. A shared one goes only if spare
+// does not hold for it. If it stays, the keys inside it are removed.
+func (o Keys) Remove(s *layout.Path, doc jsondoc.Doc, spare func(s *layout.Path, value jsondoc.Doc) bool) jsondoc.Doc {
+	if !s.HoldsKeys() {
 		return doc
 	}
+	listed := setOf(o[s.Text])
 	return s.Rewrite(doc, func(child *layout.Path, value jsondoc.Doc) jsondoc.Doc {
+		// A record from before a marker may list a key that now stays.
+		owned := s.Has(layout.Preserved) && !child.Has(layout.Stays) || child.IsSharedField()
 		switch {
-		case child.IsItem() && !s.Keyed():
+		case isAnonymous(child):
 			return value
-		case child.Has(layout.Stays): // a record from before the marker may list it
-		case child.IsItem() && gone[s.ItemKey(value)], !child.IsItem() && gone[child.Name]:
+		case owned && listed[keyOf(child, value)] && !((s.Has(layout.Shared) || child.Has(layout.Shared)) && spare(child, value)):
 			return jsondoc.Absent
 		}
-		return o.Remove(child, value)
+		return o.Remove(child, value, spare)
 	})
 }
 

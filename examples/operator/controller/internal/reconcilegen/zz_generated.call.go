@@ -26,8 +26,8 @@ type call struct {
 	ensurer *Ensurer
 	options
 	kind *Kind
-	// given is a shallow copy of the caller's object, with its controller and without a record or child labels. aimed is the
-	// same unless aim had to change it, and desired unless normalize had to as well.
+	// given is a shallow copy of the caller's object, with its controller and without a record or child labels. aimed is
+	// what aim makes of it for the live object, and desired the same unless normalize had to change it.
 	given, aimed, desired client.Object
 	// keySum changes whenever the keys that desired owns may have.
 	keySum     KeySum
@@ -71,9 +71,12 @@ func (c *call) run(ctx context.Context) (live client.Object, result EnsureResult
 	if c.given.GetName() == "" {
 		return nil, unchanged, errors.New("ensure " + c.kind.base.Name + ": desired has no name")
 	}
-	if c.cached = c.ensurer.memory.recall(c.memoryKey()); c.kind.status {
+	c.cached = c.ensurer.memory.recall(c.memoryKey())
+	switch err = c.checkHookTypes(); {
+	case err != nil:
+	case c.kind.status:
 		live, result, err = c.ensureStatus(ctx)
-	} else {
+	default:
 		live, result, err = c.ensureObject(ctx)
 	}
 	if err = cmp.Or(c.failed, err); err != nil {
@@ -91,7 +94,7 @@ func (c *call) ensureObject(ctx context.Context) (client.Object, EnsureResult, e
 	}
 	live, err := c.object().ReadCached(ctx)
 	// The cache may be behind, or filtered.
-	if c.distrustCache && err == nil || apierrors.IsNotFound(err) && c.existed() {
+	if c.distrustCache && err == nil || apierrors.IsNotFound(err) && (c.existed() || c.noCreate) {
 		version := live.GetResourceVersion()
 		live, err = c.reread(ctx)
 		c.cacheAgrees = err == nil && live.GetResourceVersion() == version
@@ -104,11 +107,20 @@ func (c *call) reconcile(ctx context.Context, live client.Object, err error) (cl
 	if err == nil {
 		return c.update(ctx, live)
 	}
-	if !apierrors.IsNotFound(err) || c.proving {
+	if !apierrors.IsNotFound(err) || c.proving || c.noCreate {
 		return nil, unchanged, err
 	}
-	c.aim(nil)
-	created, err := c.create(ctx)
+	if err := c.aim(c.held()); err != nil {
+		return nil, unchanged, err
+	}
+	obj, rec := c.creation()
+	if err := c.authorize(ctx, nil, owner.Step{Record: rec, Creates: true}); err != nil {
+		return nil, unchanged, err
+	}
+	if err := c.check(nil, obj, EnsureCreated); err != nil {
+		return nil, unchanged, err
+	}
+	created, err := c.create(ctx, obj, rec)
 	// An object that the cache hides also shows by holding a node port, or the last of a quota.
 	if !c.fromServer && (apierrors.IsAlreadyExists(err) || apierrors.IsInvalid(err) || apierrors.IsForbidden(err)) {
 		if hidden, err := c.reread(ctx); err == nil {

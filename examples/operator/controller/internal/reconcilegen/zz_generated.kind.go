@@ -38,7 +38,7 @@ type Alias[P client.Object] struct {
 	Lifecycle Lifecycle[P]
 }
 
-// Kind is an Alias whose functions take any client.Object of its type. None of them is nil.
+// Kind is an Alias whose functions take any client.Object of its type. Only ClearDerived may be nil.
 type Kind struct {
 	base      request.Kind
 	status    bool
@@ -83,7 +83,7 @@ func (k *Kind) shallow(obj client.Object) client.Object { return k.base.Shallow(
 // holdsData reports whether deleting an object would destroy something that desired cannot bring back.
 func (k *Kind) holdsData(obj client.Object) bool {
 	l := &k.lifecycle
-	return l.HoldsData || l.DeletesClaims(obj) || l.InitialIsData && k.root().HoldsInitial(jsondoc.EncodeValue(obj))
+	return l.HoldsData || l.DeletesClaims(obj) || l.InitialIsData && k.root().HoldsValue(jsondoc.EncodeValue(obj), layout.MayBeInitial)
 }
 
 // Caller is an Ensurer, or a pass over the children of one owner.

@@ -155,6 +155,14 @@ func (r *review) prover() record.Prover {
 	return record.Prover{Name: r.read.GetName(), Live: r.sumLive}
 }
 
+// held returns what the replacement of a deleted object inherits, or nil.
+func (c *call) held() client.Object {
+	if c.cached == nil {
+		return nil
+	}
+	return c.cached.kept
+}
+
 // hold remembers what the replacement of an object inherits.
 func (c *call) hold(old, kept client.Object) {
 	entry := cacheEntry{uid: old.GetUID()}

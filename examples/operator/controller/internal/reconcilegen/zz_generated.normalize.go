@@ -5,6 +5,9 @@
 package reconcilegen
 
 import (
+	"slices"
+	"strings"
+
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/reconcilegen/reconcile-gen/examples/operator/controller/internal/reconcilegen/jsondoc"
@@ -14,8 +17,8 @@ import (
 
 // normalized is desired in the forms that a call needs once it is not idle.
 type normalized struct {
-	// doc is desired's JSON, and filled the same as the server will hold it: a Secret's stringData as data.
-	doc, filled jsondoc.Doc
+	// filled is desired's JSON as the server will hold it: a Secret's stringData as data.
+	filled jsondoc.Doc
 	// keys has the keys that desired sets in preserved maps and lists.
 	keys record.Keys
 	sums *record.Sums
@@ -26,9 +29,11 @@ func (c *call) normalize() {
 	if c.normal != nil {
 		return
 	}
-	c.normal = &normalized{keys: record.Keys{}}
-	c.desired, c.normal.doc = c.withoutCopies(c.desired, c.encode(c.desired))
-	c.normal.filled = c.filled(c.desired)
+	c.normal = &normalized{keys: record.Keys{}, filled: c.filled(c.desired)}
+	if record.HasCopy(c.normal.filled) {
+		c.desired, _ = c.withoutCopies(c.desired, c.encode(c.desired))
+		c.normal.filled = c.filled(c.desired)
+	}
 	c.normal.keys.Collect(c.kind.root(), c.normal.filled)
 }
 
@@ -52,39 +57,61 @@ func (c *call) mergedInto(target, obj client.Object) jsondoc.Doc {
 
 func (c *call) sums() *record.Sums {
 	if c.normal.sums == nil {
-		c.normal.sums = record.Sum(c.kind.root(), c.normal.doc, c.canonical(c.desired, c.normal.filled))
+		c.normal.sums = c.sum(c.desired, c.normal.filled)
 	}
 	return c.normal.sums
+}
+
+func (c *call) sum(obj client.Object, filled jsondoc.Doc) *record.Sums {
+	return record.Sum(c.kind.root(), func() jsondoc.Doc { return c.encode(obj) }, c.canonical(obj, filled))
 }
 
 // meaning is a hash of desired that respelling leaves alone.
 func (c *call) meaning() uint64 { return c.sums().Meaning(c.ensurer.memory.seed) }
 
-// canonical returns obj without the defaults that it spells out. MergeInto writes none, except within
-// what it copies whole, so it is given the outline to fill in.
+// canonical returns obj without the defaults that it spells out. MergeInto writes none, except within what it copies
+// whole, so it is given the outline to fill in. If that leaves an object empty, a second round goes without it.
 func (c *call) canonical(obj client.Object, filled jsondoc.Doc) jsondoc.Doc {
-	sparse := c.mergedInto(c.decode(outline(c.kind.root(), filled)), obj)
-	return c.mergedInto(c.decode(withoutEmpty(c.kind.root(), sparse)), obj)
+	const objectWithMembers = `{"`
+	sparse := c.mergedInto(c.decode(outline(c.kind.root(), filled, nil)), obj)
+	if strings.Count(string(sparse), objectWithMembers) == strings.Count(string(filled), objectWithMembers) {
+		return sparse
+	}
+	return c.mergedInto(c.decode(outline(c.kind.root(), sparse, nil)), obj)
 }
 
-// outline returns the objects in doc, with no values but the keys of items.
-func outline(s *layout.Path, doc jsondoc.Doc) jsondoc.Doc {
+// outline returns the objects in doc, with no values but the keys of items. It leaves out the fields that hold nothing.
+// keys are those of the nearest list.
+func outline(s *layout.Path, doc jsondoc.Doc, keys []string) jsondoc.Doc {
 	switch {
 	case s.IsKey():
 		return doc
 	case s.Has(layout.Opaque|layout.Set) || !doc.IsObject() && !doc.IsListOfObjects():
 		return jsondoc.Absent
-	}
-	return s.Rewrite(doc, outline)
-}
-
-// withoutEmpty drops the fields that are objects with nothing in them.
-func withoutEmpty(s *layout.Path, doc jsondoc.Doc) jsondoc.Doc {
-	if !doc.Holds("{}") {
-		return doc
-	}
-	if doc = s.Rewrite(doc, withoutEmpty); doc.IsEmpty() && s.Parent != nil && !s.IsItem() && !s.Has(layout.Opaque) {
+	case doc.IsList():
+		return s.Rewrite(doc, func(item *layout.Path, value jsondoc.Doc) jsondoc.Doc { return outline(item, value, s.Keys) })
+	case s.Parent != nil && !s.IsItem() && holdsNothing(s, doc):
 		return jsondoc.Absent
 	}
-	return doc
+	out := jsondoc.NewBuilder()
+	for in := doc.Open(); in.Next(); { // most members are single values, and need no path
+		name := in.Name()
+		if in.Value.IsObject() || in.Value.IsListOfObjects() || slices.ContainsFunc(keys, func(key string) bool { return strings.Contains(key, name) }) {
+			out.Add(in.Key, outline(s.Member(name), in.Value, keys))
+		}
+	}
+	return out.Object()
+}
+
+// holdsNothing reports whether doc is an object with at most such objects in it.
+func holdsNothing(s *layout.Path, doc jsondoc.Doc) bool {
+	if !doc.IsObject() || s.Has(layout.Opaque) || !doc.IsEmpty() && !strings.HasSuffix(strings.TrimRight(string(doc), "}"), "{") {
+		return false
+	}
+	for in := doc.Open(); in.Next(); {
+		if !holdsNothing(s.Member(in.Name()), in.Value) {
+			return false
+		}
+	}
+	return true
 }

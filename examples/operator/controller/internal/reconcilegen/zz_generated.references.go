@@ -54,17 +54,21 @@ func (c *call) hasController(obj client.Object) bool {
 
 // aim sets desired for the live object, which may be nil. A call that shares an object keeps the controller that this
 // manager gave it in another owner's call.
-func (c *call) aim(live client.Object) {
-	c.desired, c.desiredSum, c.normal = c.given, 0, nil
-	if live != nil && (c.shared != nil || c.parent != nil) && metav1.GetControllerOfNoCopy(c.given) == nil {
+func (c *call) aim(live client.Object) error {
+	c.desiredSum, c.normal = 0, nil
+	if err := c.complete(live); err != nil {
+		return err
+	}
+	if live != nil && (c.shared != nil || c.parent != nil) && metav1.GetControllerOfNoCopy(c.desired) == nil {
 		if controller := metav1.GetControllerOfNoCopy(live); controller != nil && owner.Index(c.shared, *controller) < 0 &&
 			c.ensurer.manager.Read(live).Own().ListsOwner(*controller) {
-			c.desired = c.kind.shallow(c.given)
-			c.desired.SetOwnerReferences(append(slices.Clone(c.given.GetOwnerReferences()), *controller))
+			c.desired = c.kind.shallow(c.desired)
+			c.desired.SetOwnerReferences(append(slices.Clone(c.desired.GetOwnerReferences()), *controller))
 		}
 	}
 	c.aimed = c.desired
 	c.sumKeys()
+	return nil
 }
 
 // addShared gives obj the shared references, without writing to memory that it may share.

@@ -11,8 +11,8 @@ import (
 
 // Facts is what a decision knows about the object as a whole.
 type Facts struct {
-	// MayRecreate says that the caller allows a recreation.
-	MayRecreate bool
+	// MayRecreate says that the caller allows a recreation, and NoCreate that it forbids a creation.
+	MayRecreate, NoCreate bool
 	// Forbidden says that the update which overwrites the differences is refused, and Limited that a limit such as growOnly is why.
 	Forbidden, Limited bool
 	// Contested says that only the server can tell whether it refuses that update, and Server is what its dry run gave.
@@ -21,6 +21,8 @@ type Facts struct {
 	// HoldsData says that deleting the object destroys more than the object, and TakesClaims that this recreation would
 	// delete PersistentVolumeClaims.
 	HoldsData, TakesClaims bool
+	// Shared says that the whole alias is shared, so that desired may describe only a part of the object.
+	Shared bool
 	// Written says that this manager has left its digests on the object.
 	Written bool
 	// Replaced says that another client created the object under a copied record, and Restored that it copied managedFields too.

@@ -70,6 +70,9 @@ var immutableRules = []rule{
 	{name: "the call has no WithRecreate", then: Refuse, applies: func(s situation) bool {
 		return !s.MayRecreate
 	}},
+	{name: "the call has WithoutCreate", then: Refuse, applies: func(s situation) bool {
+		return s.NoCreate
+	}},
 	{name: "a limit never causes a delete", then: Refuse, applies: func(s situation) bool {
 		return s.Limited
 	}},
@@ -78,6 +81,9 @@ var immutableRules = []rule{
 	}},
 	{name: "its claims would be deleted with it; pass metav1.DeletePropagationOrphan to WithRecreate", then: Refuse, applies: func(s situation) bool {
 		return s.TakesClaims
+	}},
+	{name: "it is shared, and this manager has not written it", then: Refuse, applies: func(s situation) bool {
+		return s.Shared && !s.Written
 	}},
 	{name: "it holds data, and this manager has not written it", then: Refuse, applies: func(s situation) bool {
 		return s.HoldsData && (!s.Written || s.Replaced || s.Restored)

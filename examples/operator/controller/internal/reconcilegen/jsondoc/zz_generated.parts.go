@@ -202,10 +202,14 @@ func isPlainText(text string) bool {
 func (d Doc) With(name string, value Doc) Doc {
 	out := Builder{make([]byte, 0, len(d)+len(name)+len(value)+4)}
 	for in := d.Open(); in.InObject && in.Next(); {
-		if in.Name() == name {
-			in.Value, value = value, Absent
+		if in.Name() != name {
+			out.Add(in.Key, in.Value)
+			continue
 		}
-		out.Add(in.Key, in.Value)
+		if out.Add(in.Key, value); len(in.rest) > 1 { // the others need not be read
+			out.Add(Absent, in.rest[:len(in.rest)-1])
+		}
+		return out.Object()
 	}
 	out.Add(Quote(name), value)
 	return out.Object()
