@@ -36,6 +36,17 @@ func TestDeploymentAndServiceStaySmall(t *testing.T) {
 	}
 }
 
+func TestAPackageWithOneConfigMapStaysSmall(t *testing.T) {
+	reviewed, support := newScratch(t).generate(t, `package controller
+
+import corev1 "k8s.io/api/core/v1"
+
+// +reconcile:ensure
+type ConfigMap = corev1.ConfigMap
+`)
+	atMost(t, "its own output", reviewed+support, 1500)
+}
+
 func TestTheReviewedFileIsShort(t *testing.T) {
 	checkout := project.Checkout(t)
 	atMost(t, "the Site's", checkout.Read("examples/operator/api/v1alpha1/"+reviewedFile), 200)

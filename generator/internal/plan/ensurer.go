@@ -31,7 +31,9 @@ func (p *planner) planEnsurer(roots []*model.Root) *model.Ensurer {
 		for _, name := range d.Names {
 			at, taken := p.pkg.Names[name]
 			switch {
-			case d.Receiver != "" || !token.IsExported(name) || !strings.HasPrefix(d.File, "api/") || d.File == childrenFile && !p.children.IsValid():
+			case !token.IsExported(name) || !strings.HasPrefix(d.File, "api/") || d.File == childrenFile && !p.children.IsValid():
+			case d.Receiver != "":
+				p.checkMethod(d.Receiver + "." + name)
 			case !taken:
 				e.API = append(e.API, name)
 			default:
