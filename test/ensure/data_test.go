@@ -162,3 +162,11 @@ func TestALargeCacheIsNotSearchedInEachPass(t *testing.T) {
 		w.sameLines(w.pass(one, w.account("a")), "ServiceAccount late")
 	})
 }
+
+func TestAClaimCanOutliveItsOwner(t *testing.T) {
+	w := newNamedWorld(t)
+	owner, claim := w.owner("o"), w.claim("1Gi")
+	w.pass(owner, claim)
+	expect(w, w.EnsurePersistentVolumeClaim, claim, kinds.EnsureUpdated)
+	w.has(claim, `/metadata/ownerReferences: null`)
+}
