@@ -23,6 +23,9 @@ var (
 // rareSeeds reach corners that the first seeds do not: copies, recreations and adoptions under two managers.
 var rareSeeds = []int{365, 535, 752, 766, 910, 944, 1361, 1376, 1542, 1760, 1768, 1912, 1984, 1987, 2137, 2143, 4397}
 
+// twistedSeeds reach corners with the twists: a second restore, an applied item, and a write that changes nothing.
+var twistedSeeds = []int{657, 808, 876, 1280, 1477, 1528, 1996, 2385, 2433, 2920}
+
 // rareChildSeeds leave a child refused after it was pruned, and have admission drop a key that another manager sent.
 var rareChildSeeds = []int{1042, 1152}
 
@@ -39,7 +42,9 @@ func chosenSeeds(count int, rare ...int) (seeds []int) {
 
 func TestHistories(t *testing.T) {
 	c, half := newBusyCluster(t), (*histories+1)/2
-	t.Run("object", func(t *testing.T) { playAll(t, c, chosenSeeds(*histories, rareSeeds...), playObject, promises) })
+	t.Run("object", func(t *testing.T) {
+		playAll(t, c, chosenSeeds(*histories, slices.Concat(rareSeeds, twistedSeeds)...), playObject, promises)
+	})
 	t.Run("child", func(t *testing.T) { playAll(t, c, chosenSeeds(half, rareChildSeeds...), playChild, childPromises) })
 }
 

@@ -32,6 +32,8 @@ type fieldState struct {
 	origin origin
 	// beneath is the origin of the item in which the other client has edited a value.
 	beneath origin
+	// answered has the values of desired and live, if a dry run has shown that admission turns the one into the other.
+	answered string
 }
 
 // origin is who made the live value, as far as the object can show it.
@@ -115,7 +117,7 @@ func (h *history) sawWrite(before, after cases.Document, m *manager, c *call) {
 		case !f.differs(after):
 			f.origin = byManager
 		case f.size, f.origin == byAdmission && !f.changed() && !moved:
-		case f.inDoubt() && !(f.changed() && moved), h.otherMayOwn(f) && !f.changed():
+		case f.inDoubt() && !(f.changed() && moved), h.otherMayOwn(f) && !f.changed(), h.appliedItem(f):
 			f.origin = byEither
 		default:
 			h.sawMutation(f, !c.failed)
@@ -128,6 +130,12 @@ func (h *history) sawWrite(before, after cases.Document, m *manager, c *call) {
 // of it. If admission then changes the field, that looks just like an edit by that program.
 func (h *history) otherMayOwn(f *fieldState) bool {
 	return (h.adopted || h.replaced || h.applied) && f.origin == byManager && f.desired != nil
+}
+
+// appliedItem reports whether the other client has applied an item that desired lacks. An applier claims each item that it
+// names, so nothing shows whether it added the item, or edited one that admission had injected.
+func (h *history) appliedItem(f *fieldState) bool {
+	return h.applied && f.item && f.desired == nil && f.origin == byEditor
 }
 
 // sawEdit notes the other client's update, which set value in the edited field, if any.

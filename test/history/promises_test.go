@@ -70,8 +70,8 @@ func (h *history) judge(m *manager, c *call, before, after cases.Document, actio
 			f.origin = byEither
 		}
 		// A manager may remember that a dry run gave the value, also once no dry run would give it any more.
-		if proved, _ := f.dryRunGives(after.Get(f.pointer)); proved && f.origin == byUnknown {
-			f.origin = byEither
+		if proved, _ := f.dryRunGives(after.Get(f.pointer)); proved && f.inDoubt() {
+			f.origin, f.answered = byEither, text(f.desired)+text(after.Get(f.pointer))
 		}
 	}
 }
@@ -154,14 +154,15 @@ func (h *history) judgeOutcome(m *manager, c *call, before, after cases.Document
 		proved, _ := f.dryRunGives(was)
 		switch {
 		case f.origin == byEither && f.changed() && !immutable:
-			h.check(changeIsSent, err != nil || sent || proved, "%s stays %s, want %s", f.pointer, text(is), text(f.desired))
+			h.check(changeIsSent, err != nil || sent || proved || f.answered == text(f.desired)+text(is), "%s stays %s, want %s", f.pointer, text(is), text(f.desired))
 		case f.origin == byEither:
 		case f.origin == byUnknown:
 			h.check(unknownIsReplaced, err != nil || sent || proved, "%s stays %s, want %s", f.pointer, text(is), text(f.desired))
 		case f.origin == byEditor && immutable && !f.changed():
 			unproved := len(h.managers) > 1 || h.putBack || h.cleared // the error may then be about another cause
 			h.check(editIsRefused, err != nil && (unproved || says(err, "+reconcile:")), "%s stays %s: %v", f.pointer, text(is), err)
-		case f.origin == byEditor && f.item && f.desired == nil && !f.changed() && f.beneath != byEditor && f.beneath != byManager:
+		case f.origin == byEditor && f.item && f.desired == nil && !f.changed() && f.beneath != byEditor && f.beneath != byManager,
+			h.appliedItem(f) && !f.changed() && f.rule.showsOnCreate():
 			h.check(editIsRepaired, err != nil || !same(was, is), "%s stays %s", f.pointer, text(is))
 			if err == nil && f.beneath == byAdmission && !h.applied && !h.cleared && !f.rule.actsOnUpdates() && !f.changedFor(m) {
 				h.check(injectedItemStays, is != nil, "%s has gone with the edit", f.pointer)
@@ -171,7 +172,9 @@ func (h *history) judgeOutcome(m *manager, c *call, before, after cases.Document
 		case !admitted:
 			// A recreation that admission would answer with the live value is not made.
 			futile := immutable && f.rule.on.Load() && (f.origin == byAdmission || f.rule.drops)
-			h.check(changeIsSent, err != nil || sent || futile, "%s stays %s, want %s", f.pointer, text(is), text(f.desired))
+			// To a manager that still wants what it last sent, a claim that another manager has grown is an expansion.
+			expanded := f.size && bound(before) && same(f.sentBy[m], f.desired)
+			h.check(changeIsSent, err != nil || sent || futile || expanded, "%s stays %s, want %s", f.pointer, text(is), text(f.desired))
 			if err == nil && !sent { // live's value is now no different from admission's answer to desired
 				f.origin = byEither
 			}

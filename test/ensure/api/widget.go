@@ -104,7 +104,7 @@ type WidgetStatus struct {
 	ID string `json:"id,omitempty"`
 	// +reconcile:sensitive
 	// +kubebuilder:validation:Pattern=`^[a-z]+$`
-	Token      string             `json:"token,omitempty"`
+	Token string `json:"token,omitempty"`
 	// +listType=map
 	// +listMapKey=type
 	Conditions []metav1.Condition `json:"conditions,omitempty"`

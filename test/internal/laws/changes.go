@@ -75,7 +75,7 @@ func (k Tracker[T]) VerifyTracking(live, desired *T) error {
 		k.Hash(class, live)
 	}
 	if before != [2]uint64{fingerprint(live), fingerprint(desired)} {
-		return fmt.Errorf("Changes or a hash wrote to an argument")
+		return fmt.Errorf("a change set or a hash wrote to an argument")
 	}
 	return nil
 }

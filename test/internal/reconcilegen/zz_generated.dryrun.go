@@ -86,11 +86,11 @@ func (r *review) trySwitchOff(ctx context.Context, decided decision.Decision) er
 // askServer shows whether the server refuses what a built-in rule or an upstream tag does, or silently keeps the old value.
 func (r *review) askServer(ctx context.Context) error {
 	reply, err := r.send(ctx, r.next, true)
-	if err != nil && !request.Denied(err) && !errors.Is(err, errNoResize) {
-		return err
-	}
-	if r.facts.Server = decision.ServerRefuses; err != nil || reply.GetResourceVersion() == "" {
+	switch r.facts.Server = decision.ServerRefuses; {
+	case request.Denied(err), errors.Is(err, errNoResize):
 		return nil
+	case err != nil || reply.GetResourceVersion() == "":
+		return err
 	}
 	answer := r.readReply(reply, r.call.desired)
 	for i, change := range r.changes {

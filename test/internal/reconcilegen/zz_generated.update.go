@@ -83,6 +83,8 @@ func (r *review) needsReread(decided decision.Decision) bool {
 		return false
 	case leaves && c.cacheIsBehind(r.read):
 		return true
+	case r.leftToOthers && !leaves: // the write has managedFields, of which a cache may have dropped some
+		return true
 	case leaves && len(r.changes) == 0 && r.mayHideRemoval():
 		return true
 	}

@@ -77,8 +77,9 @@ func (r *review) write(ctx context.Context) (client.Object, EnsureResult, error)
 // differsFrom reports whether the reply to a write has anything that the object lacked, other than new digests.
 func (r *review) differsFrom(reply client.Object) bool {
 	c := r.call
-	keys := c.ensurer.manager.Read(reply).Own().Keys
-	return len(c.kind.diff(c.bare(r.read), c.bare(reply))) > 0 || c.sumMissing(r.read) != c.sumMissing(reply) ||
+	keys, was, is := c.ensurer.manager.Read(reply).Own().Keys, c.bare(r.read), c.bare(reply)
+	// The reply may have come as protobuf and the object as JSON, and those differ in fields that do not count.
+	return !c.kind.equal(was, is) || !c.kind.equal(is, was) || c.sumMissing(r.read) != c.sumMissing(reply) ||
 		reply.GetAnnotations()[record.Annotation] != r.record.Text && !r.record.Lists(keys)
 }
 

@@ -20,9 +20,11 @@ const (
 func Classify(e Evidence) Cause {
 	ours := e.Owner == ownership.Self && !e.Ambiguous
 	switch {
+	case e.History == record.Changed:
+		return DesiredChanged
 	case e.Owner == ownership.Nobody && !e.Wanted, e.History == record.Proved:
 		return Mutation
-	case e.History == record.Changed, e.History == record.ChangedNearby && e.Immutable, e.History == record.Unproved && ours:
+	case e.History == record.ChangedNearby && e.Immutable, e.History == record.Unproved && ours:
 		return DesiredChanged
 	case e.Ambiguous:
 		return Unknown

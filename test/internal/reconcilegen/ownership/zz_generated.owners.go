@@ -77,7 +77,7 @@ type Owners struct {
 	Author string
 	// Replaced says that another client created the object under a copied record.
 	Replaced bool
-	// Restored says that Ensure's entries are older than the object, and so were copied from an earlier one.
+	// Restored says that the entries are older than the object, and so were copied from an earlier one.
 	Restored bool
 
 	obj     Object
@@ -155,18 +155,20 @@ func (o *Owners) findAuthor() {
 	}
 }
 
-// findRestore goes by the times of Ensure's entries. The server takes that time before admission and the object's after
-// it, both in whole seconds, so a difference of one second says nothing.
+// findRestore goes by the times of the entries. The server takes such a time before admission and the object's after it, both
+// in whole seconds, so a difference of one second says nothing. After a slower creation, Ensure says so by a second write.
+// Other clients do not, so their entries count only if they are older than any request can take.
 func (o *Owners) findRestore() {
 	if rec := o.obj.Record; rec.UID != "" && rec.UID == o.obj.GetUID() {
 		return
 	}
 	stale, fresh := false, false
 	for _, set := range o.entries {
-		if set.ensured() && set.Time != nil {
-			old := o.obj.GetCreationTimestamp().Sub(set.Time.Time) > time.Second
-			stale, fresh = stale || old, fresh || !old
+		if set.Time == nil {
+			continue
 		}
+		early := o.obj.GetCreationTimestamp().Sub(set.Time.Time)
+		stale, fresh = stale || early > time.Minute || set.ensured() && early > time.Second, fresh || set.ensured() && early <= time.Second
 	}
 	o.Restored = stale && !fresh
 }
