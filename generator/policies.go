@@ -28,7 +28,7 @@ func (r *run) policies(packages []*model.Package, dir string) ([]write.File, err
 				continue
 			}
 			result := policy.Build(root)
-			if other, taken := askers[result.File]; taken {
+			if other, taken := askers[policy.KindOf(result.File)]; taken {
 				r.problems.Addf(root.Policy.Pos, "this kind has a policy from %s already; keep one", other)
 			}
 			if r.problems = append(r.problems, result.Problems...); wanted {
@@ -40,18 +40,18 @@ func (r *run) policies(packages []*model.Package, dir string) ([]write.File, err
 			if err != nil {
 				return nil, err
 			}
-			contents[result.File], askers[result.File] = append(write.YAMLHeader(source), result.YAML...), root.Policy.Pos
+			contents[result.File], askers[policy.KindOf(result.File)] = append(write.YAMLHeader(source), result.YAML...), root.Policy.Pos
 		}
 	}
 	if r.tell(notices); !wanted {
 		return nil, nil
 	}
-	return policyFiles(packages, dir, contents)
+	return r.policyFiles(packages, dir, contents, askers)
 }
 
 // policyFiles adds the kustomization, and the removal of policies that are no longer asked for. One whose package
 // is not part of this run stays for as long as that package is there.
-func policyFiles(packages []*model.Package, dir string, contents map[string][]byte) (files []write.File, err error) {
+func (r *run) policyFiles(packages []*model.Package, dir string, contents map[string][]byte, askers map[string]token.Position) (files []write.File, err error) {
 	listed := slices.Collect(maps.Keys(contents))
 	entries, err := os.ReadDir(dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -65,6 +65,8 @@ func policyFiles(packages []*model.Package, dir string, contents map[string][]by
 		inRun := slices.ContainsFunc(packages, func(pkg *model.Package) bool { return pkg.Source.Dir == source })
 		if _, err := os.Stat(source); inRun || errors.Is(err, fs.ErrNotExist) {
 			contents[entry.Name()] = nil
+		} else if asker, taken := askers[policy.KindOf(entry.Name())]; taken {
+			r.problems.Addf(asker, "this kind has the policy %s from %s already; mark one version only, and name both packages in the run", entry.Name(), source)
 		} else {
 			listed = append(listed, entry.Name())
 		}

@@ -49,6 +49,12 @@ const (
 	Deny    = "deny"
 )
 
+// The values of an update marker's argument error.
+const (
+	Forbidden = "Forbidden"
+	Invalid   = "Invalid"
+)
+
 // Group says what a marker is about.
 type Group string
 
@@ -91,7 +97,7 @@ type Definition struct {
 func All() []Definition {
 	path := []string{"path"}
 	conditional := []string{"path", "when"}
-	updating := []string{"path", "when", "cel", "message"}
+	updating := []string{"path", "when", "cel", "message", "messagef", "error"}
 	return []Definition{
 		{
 			Name: string(Generate), Group: Selecting, Value: Switch, Args: []string{"only"}, Example: "generate",

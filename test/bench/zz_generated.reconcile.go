@@ -49,7 +49,7 @@ func (newObj *Lists) ValidateUpdate(oldObj *Lists) field.ErrorList {
 
 func zzValidateLists(oldObj, newObj *Lists) (errs zzErrors) {
 	errs.addUnder("keyed",
-		zzValidateKeyed(oldObj.Keyed, newObj.Keyed, zzByKey(zzKeyRule, zzAnyOrder), zzFixed, zzValidateRule))
+		zzValidateKeyed(oldObj.Keyed, newObj.Keyed, zzByKey(zzKeyRule, zzAnyOrder), zzFixedSet, zzValidateRule))
 	errs.mustStay("structs",
 		zzEqualPaired(oldObj.Structs, newObj.Structs, zzByContent(zzHashRule, zzEqualRule, zzAnyOrder), zzEqualRule))
 	errs.mustStay("strings", zzEqualPaired(oldObj.Strings, newObj.Strings, zzByValue[string](zzAnyOrder), zzEqualValue))

@@ -117,8 +117,7 @@ var leafCases = []leafCase{
 	leaves(exceptedLeaves{
 		kept: "spec.selector" + under("!spec.selector.", "matchLabels matchExpressions") + templateMetadata("spec.template"),
 		frozen: under("spec.", "completions completionMode podFailurePolicy successPolicy backoffLimitPerIndex managedBy") +
-			under("spec.", "selector template "+jobScheduling) +
-			under("!spec.template.spec.", "containers[*].resources initContainers[*].resources"), // while it is suspended
+			under("spec.", "selector template "+jobScheduling),
 	}, func(j *batchv1.Job) { withoutOldSpelling(&j.Spec.Template.Spec) }),
 	leaves(exceptedLeaves{
 		kept:   templateMetadata("spec.jobTemplate.spec.template"),

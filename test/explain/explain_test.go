@@ -1,5 +1,5 @@
-// Package explain holds what the explain command says against what the generated functions do, for the types
-// of the examples and of the scenarios.
+// Package explain holds what the explain command and the doc comments say against what the generated functions do, for
+// the types of the examples and of the scenarios.
 package explain
 
 import (
@@ -44,5 +44,6 @@ var verdicts = []string{
 	"reorder: noticed", "reorder: not noticed", "omit the default: not noticed", "spell the default: not noticed",
 	"add a key of the server's: not noticed", "use the other spelling: noticed",
 	"leave out a preserved member of a union: noticed",
+	"read the doc comment: the same rule", "read the doc comment: the same phrase",
 	"clear an embedded struct: refused", "swap an embedded struct for its default: not noticed",
 }

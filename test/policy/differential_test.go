@@ -21,9 +21,9 @@ var (
 // withoutPolicy has the scenario types that the generator refuses: they are recursive, marshal themselves or call other
 // functions. Those of conditions_root take a root that is no custom resource.
 var withoutPolicy = []string{
-	"conditions.Root", "conditions_root.Alias", "conditions_root.Copy", "conditions_root.Root", "corner_types.Zeroes", "defaults.Root",
+	"conditions_root.Alias", "conditions_root.Copy", "conditions_root.Root", "corner_types.Zeroes", "defaults.Root",
 	"defaults_recursive.Chain", "defaults_recursive.Route", "defaults_recursive.Tree", "equal_allocations.Tree", "lists_recursive.Level",
-	"shape_embeds.Embeds", "shape_generics.Generic", "shape_locks.Others", "shape_locks.Root", "shape_marshalers.Custom",
+	"shape_embeds.Embeds", "shape_generics.Generic", "shape_locks.Others", "shape_locks.Root", "shape_marshalers.Custom", "shape_optional.Root",
 	"shape_recursion.Tree", "unfinished.Root",
 }
 
@@ -58,7 +58,7 @@ func TestRandomTypes(t *testing.T) {
 			w.Run(w.Generator, "./api")
 			outcome := w.CheckPolicies(t, w.Packages(t, "./api"), *rounds)
 			for name, why := range outcome.Without {
-				if t.Log(name, why); !strings.Contains(why, "needs more than 100000 characters") {
+				if t.Log(name, why); !strings.Contains(why, "which the server takes too long to compile") {
 					t.Fail()
 				}
 			}

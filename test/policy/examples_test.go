@@ -48,7 +48,7 @@ func TestExamples(t *testing.T) {
 // compare leaves the status alone, which an update of the object itself does too.
 func compare[T any, P laws.Generated[T]](t *testing.T, s policies.Server, gvk schema.GroupVersionKind, fixture *T) {
 	t.Run(gvk.Kind, func(t *testing.T) {
-		tally := policies.Compare(t, s, gvk, laws.Own[T, P]().Validate, laws.Options[T]{Rounds: 10 * *rounds, Fixtures: []*T{fixture}})
+		tally := policies.Subject[T]{Server: s, Kind: gvk, Validate: laws.Own[T, P]().Validate}.Compare(t, laws.Options[T]{Rounds: 10 * *rounds, Fixtures: []*T{fixture}})
 		if t.Logf("%+v", tally); tally.Allowed < *rounds || tally.Refused < *rounds {
 			t.Error("that is too few")
 		}

@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -59,6 +60,12 @@ func TestTheFolder(t *testing.T) {
 	run(0, "", "./v1")
 	has("v1_networkpolicies", "v1beta1_indices")
 
+	// Two versions of a kind would have policies of one name.
+	w.Write("beta/policy.go", kind("beta", "NetworkPolicy", marked, zone))
+	run(1, "this kind has a policy from", "./v1", "./beta")
+	run(1, "this kind has the policy example.test_v1_networkpolicies.yaml", "./beta")
+	w.Write("beta/policy.go", "package beta\n")
+
 	before := w.Read("config/policy/example.test_v1_networkpolicies.yaml")
 	w.Write("config/policy/example.test_v1_networkpolicies.yaml", strings.ReplaceAll(before, "\n", "\r\n"))
 	run(0, "", "--verify", "./v1")
@@ -81,12 +88,17 @@ func TestTheFolder(t *testing.T) {
 
 func TestNotices(t *testing.T) {
 	const scale = "// +reconcile:policy\n// +kubebuilder:subresource:scale:specpath=.Replicas,statuspath=.Ready\n"
+	var manyFields string
+	for i := range 1500 {
+		manyFields += fmt.Sprintf("Field%d string\n", i)
+	}
 	for _, c := range []struct{ markers, fields, want string }{
 		{scale, "// +reconcile:unordered\nTags []string", "more than 500 items"},
 		{scale, "// +reconcile:unordered\n// +kubebuilder:validation:MaxItems=501\nTags []string", "more than 500 items"},
 		{scale, "// +reconcile:unordered\n// +kubebuilder:validation:MaxItems=500\nTags []string", ""},
 		{scale, "// +reconcile:unordered\n// +reconcile:mutable\nTags []string\nInOrder []string", ""},
-		{scale, "Pod corev1.PodSpec", "pass that --server-side"},
+		{scale, "Pod corev1.PodSpec", "more than 400 items"},
+		{scale, manyFields, "pass that --server-side"},
 		{scale, "// +reconcile:mutable\nReplicas int32", "the policy refuses nothing"},
 		{scale, "// +reconcile:mutable(when: \"early\")\nReplicas int32", `does not guard "Replicas" against the scale subresource`},
 	} {
@@ -94,7 +106,7 @@ func TestNotices(t *testing.T) {
 		w.Write("v1/types.go", "// +groupName=example.test\n"+kind("v1", "K", c.markers, c.fields)+"func early(a, _ *K) bool { return a.Generation < 2 }\n")
 		out, err := w.Command(w.Generator, "./v1", "policyDir=policy").CombinedOutput()
 		if err != nil || !strings.Contains(string(out), c.want) || c.want == "" && len(out) > 0 {
-			t.Errorf("%q gives %q and %v, want %q", c.fields, out, err, c.want)
+			t.Errorf("%.200q gives %q and %v, want %q", c.fields, out, err, c.want)
 		}
 	}
 }

@@ -41,6 +41,13 @@ func TestWhatTheManualStates(t *testing.T) {
 		if got := w.Run(w.Generator, "explain", "./api/v1", "Proxy", "--path", "spec.big"); !strings.Contains(got, "left out of the policy") {
 			t.Errorf("explain prints\n%s", got)
 		}
+		for file, comment := range map[string]string{"api/v1/zz_generated.reconcile.go": "//\t%s\n", "policy/limits.example.test_v1_proxies.yaml": "#   %q\n"} {
+			for _, path := range []string{"spec.big", "spec.notes[free]", "spec.keyed[*].free"} {
+				if !strings.Contains(w.Read(file), fmt.Sprintf(comment, path)) {
+					t.Errorf("%s does not name %s", file, path)
+				}
+			}
+		}
 		o := proxy(t, `big: 1, notes: {fixed: a}, keyed: [{name: a, free: a}]`)
 		o.patch("", `{spec: {big: 2, notes: {free: a}, keyed: [{name: a, free: b}]}}`, "")
 		o.patch("", `{spec: {notes: {free: b, fixed: b}}}`, "spec.notes: field is immutable")
@@ -75,6 +82,9 @@ func TestWhatTheManualStates(t *testing.T) {
 		{"500 with two keys", "keyed: " + items(500, 2, false), "keyed: " + items(500, 2, true), false},
 		{"500 nested", "groups: [{keyed: " + items(500, 500, false) + "}]", "groups: [{keyed: " + items(500, 500, true) + "}]", false},
 		{"400 nested with two keys", "groups: [{keyed: " + items(400, 2, false) + "}]", "groups: [{keyed: " + items(400, 2, true) + "}]", false},
+		{"5,000 in order in a table", "large: {keyed: " + items(5000, 5000, false) + "}", "large: {keyed: " + items(5001, 5001, false) + "}", false},
+		{"500 in a table", "large: {keyed: " + items(500, 500, false) + "}", "large: {keyed: " + items(500, 500, true) + "}", false},
+		{"400 with two keys in a table", "large: {keyed: " + items(400, 2, false) + "}", "large: {keyed: " + items(400, 2, true) + "}", false},
 		{"15 without a normal form", "sets: " + sets(15, "a, b"), "sets: " + sets(15, "b, a"), false},
 	} {
 		t.Run(c.name, func(t *testing.T) {

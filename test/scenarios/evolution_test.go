@@ -74,3 +74,42 @@ func main() {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }
+
+func TestTheReviewedFileShowsAFieldThatALibraryGains(t *testing.T) {
+	p := project.New(t)
+	p.Env = []string{"GOWORK=off", "GOFLAGS=-mod=vendor"}
+	p.Write("go.mod", "module example.test/app\n\ngo 1.24\n\nrequire example.test/lib v1.0.0\n")
+	p.Write("vendor/modules.txt", "# example.test/lib v1.0.0\n## explicit; go 1.24\nexample.test/lib\n")
+	p.Write("types.go", `package app
+
+import "example.test/lib"
+
+// +reconcile:generate
+type Spec struct {
+	Disks []lib.Disk
+	// +reconcile:mutable
+	Free lib.Free
+}
+`)
+	reviewed := func(disk, tuning, free string) string {
+		p.Write("vendor/example.test/lib/lib.go", "package lib\ntype Disk struct{ Tuning *Tuning; "+disk+" int }\n"+
+			"type A struct{ B }\ntype B struct{ C []C }\ntype C struct{ D }\ntype D struct{ Disk Disk }\n"+
+			"type Tuning struct{ "+tuning+" int }\ntype Free struct{ "+free+" int }\n")
+		p.Run(project.Generator(t), ".")
+		return p.Read(outputName)
+	}
+	before := reviewed("Size", "Reads", "A")
+	if after := reviewed("Size", "Reads, Writes", "A"); after == before || after != strings.Replace(before, "Reads\n", "Reads, Writes\n", 1) {
+		t.Errorf("a new immutable field changes\n%s\ninto\n%s", before, after)
+	}
+	if after := reviewed("Size", "Reads", "A, B"); after != before {
+		t.Errorf("a new mutable field changes\n%s\ninto\n%s", before, after)
+	}
+
+	p.Write("types.go", strings.Replace(p.Read("types.go"), "lib.Disk", "lib.A", 1))
+	before = reviewed("Size", "Reads", "A")
+	grown, renamed := reviewed("Size", "Reads, Writes", "A"), reviewed("Size", "Writes", "A")
+	if !strings.Contains(before, "5 fields in 6 types") || !strings.Contains(grown, "6 fields in 6 types") || renamed == before {
+		t.Errorf("a large subtree gives\n%s\nand then\n%s\nand\n%s", before, grown, renamed)
+	}
+}

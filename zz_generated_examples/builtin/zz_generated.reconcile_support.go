@@ -14429,7 +14429,7 @@ func zzValidateContainerImagePullPolicy(oldObj, newObj *corev1.Container) (errs 
 	return errs
 }
 
-func zzValidateContainerInJob(oldObj, newObj *corev1.Container, ifJobIsSuspended bool) (errs zzErrors) {
+func zzValidateContainerInJob(oldObj, newObj *corev1.Container, ifJobIsAtRest bool) (errs zzErrors) {
 	errs.mustStay("name", oldObj.Name == newObj.Name)
 	errs.mustStay("image", oldObj.Image == newObj.Image)
 	errs.mustStay("command", slices.Equal(oldObj.Command, newObj.Command))
@@ -14440,7 +14440,7 @@ func zzValidateContainerInJob(oldObj, newObj *corev1.Container, ifJobIsSuspended
 	errs.addUnder("envFrom", zzValidateList(oldObj.EnvFrom, newObj.EnvFrom, zzFixed, zzValidateEnvFromSource))
 	errs.addUnder("env",
 		zzValidateKeyed(oldObj.Env, newObj.Env, zzByKey(zzKeyEnvVar, zzInOrder), zzFixed, zzValidateEnvVar))
-	if !ifJobIsSuspended {
+	if !ifJobIsAtRest {
 		errs.addUnder("resources", zzValidateResourceRequirements(&oldObj.Resources, &newObj.Resources))
 	}
 	errs.addUnder("resizePolicy",
@@ -14861,7 +14861,7 @@ func zzValidateIngressClassSpec(oldObj, newObj *networkingv1.IngressClassSpec) (
 func zzValidateJob(oldObj, newObj *batchv1.Job) (errs zzErrors) {
 	errs.addUnder("spec",
 		zzValidateJobSpecInJob(&oldObj.Spec, &newObj.Spec, zzCompletionsAreFixed(oldObj, newObj),
-			zzJobAwaitsStart(oldObj, newObj), zzWaitingJobTogglesAffinity(oldObj, newObj), zzJobIsSuspended(oldObj, newObj)))
+			zzJobAwaitsStart(oldObj, newObj), zzWaitingJobTogglesAffinity(oldObj, newObj), zzJobIsAtRest(oldObj, newObj)))
 	return errs
 }
 
@@ -14892,7 +14892,7 @@ func zzValidateJobSpec(oldObj, newObj *batchv1.JobSpec) (errs zzErrors) {
 }
 
 func zzValidateJobSpecInJob(oldObj, newObj *batchv1.JobSpec, ifCompletionsAreFixed, ifJobAwaitsStart,
-	ifWaitingJobTogglesAffinity, ifJobIsSuspended bool) (errs zzErrors) {
+	ifWaitingJobTogglesAffinity, ifJobIsAtRest bool) (errs zzErrors) {
 	if ifCompletionsAreFixed {
 		errs.mustStay("completions", zzSameCompletions(oldObj, newObj, false))
 	}
@@ -14904,7 +14904,7 @@ func zzValidateJobSpecInJob(oldObj, newObj *batchv1.JobSpec, ifCompletionsAreFix
 	errs.addUnder("selector", zzValidatePtr(oldObj.Selector, newObj.Selector, zzFixed, zzValidateLabelSelector))
 	errs.addUnder("template",
 		zzValidatePodTemplateSpec(&oldObj.Template, &newObj.Template, ifJobAwaitsStart, ifWaitingJobTogglesAffinity,
-			ifJobIsSuspended))
+			ifJobIsAtRest))
 	errs.mustStay("completionMode", zzEqualPtrOr(oldObj.CompletionMode, newObj.CompletionMode, "NonIndexed"))
 	errs.mustStay("managedBy", zzEqualValuePtr(oldObj.ManagedBy, newObj.ManagedBy))
 	errs.forbidIf(oldObj.Scheduling == nil && newObj.Scheduling != nil, "scheduling", "cannot be set after creation")
@@ -15152,7 +15152,7 @@ func zzValidatePersistentVolumeClaimSpecInPersistentVolumeClaim(oldObj, newObj *
 	}
 	errs.mustStay("volumeMode", zzEqualPtrOr(oldObj.VolumeMode, newObj.VolumeMode, "Filesystem"))
 	errs.mustStay("dataSource", zzSameDataSource(oldObj, newObj, false))
-	errs.forbidIf(ifDataSourceRefChanges, "dataSourceRef", "field is immutable")
+	errs.mustStay("dataSourceRef", !ifDataSourceRefChanges)
 	if !ifClaimMayChangeAttributes {
 		errs.mustStay("volumeAttributesClassName",
 			zzEqualValuePtr(oldObj.VolumeAttributesClassName, newObj.VolumeAttributesClassName))
@@ -15457,18 +15457,18 @@ func zzValidatePodSpec(oldObj, newObj *corev1.PodSpec, ifDeadlineIsExtended, ifL
 }
 
 func zzValidatePodSpecInJob(oldObj, newObj *corev1.PodSpec, ifJobAwaitsStart, ifWaitingJobTogglesAffinity,
-	ifJobIsSuspended bool) (errs zzErrors) {
+	ifJobIsAtRest bool) (errs zzErrors) {
 	errs.addUnder("volumes",
 		zzValidateKeyed(oldObj.Volumes, newObj.Volumes, zzByKey(zzKeyVolume, zzInOrder), zzFixed, zzValidateVolume))
 	errs.addUnder("initContainers",
 		zzValidateKeyed(oldObj.InitContainers, newObj.InitContainers, zzByKey(zzKeyContainer, zzInOrder), zzFixed,
 			func(a, b *corev1.Container) zzErrors {
-				return zzValidateContainerInJob(a, b, ifJobIsSuspended)
+				return zzValidateContainerInJob(a, b, ifJobIsAtRest)
 			}))
 	errs.addUnder("containers",
 		zzValidateKeyed(oldObj.Containers, newObj.Containers, zzByKey(zzKeyContainer, zzInOrder), zzFixed,
 			func(a, b *corev1.Container) zzErrors {
-				return zzValidateContainerInJob(a, b, ifJobIsSuspended)
+				return zzValidateContainerInJob(a, b, ifJobIsAtRest)
 			}))
 	errs.addUnder("ephemeralContainers",
 		zzValidateKeyed(oldObj.EphemeralContainers, newObj.EphemeralContainers, zzByKey(zzKeyEphemeralContainer, zzInOrder),
@@ -15566,11 +15566,11 @@ func zzValidatePodSpecTerminationGracePeriodSeconds(oldObj, newObj *corev1.PodSp
 }
 
 func zzValidatePodTemplateSpec(oldObj, newObj *corev1.PodTemplateSpec, ifJobAwaitsStart, ifWaitingJobTogglesAffinity,
-	ifJobIsSuspended bool) (errs zzErrors) {
+	ifJobIsAtRest bool) (errs zzErrors) {
 	errs.addUnder("metadata",
 		zzValidateObjectMetaInPodTemplateSpec(&oldObj.ObjectMeta, &newObj.ObjectMeta, ifJobAwaitsStart))
 	errs.addUnder("spec",
-		zzValidatePodSpecInJob(&oldObj.Spec, &newObj.Spec, ifJobAwaitsStart, ifWaitingJobTogglesAffinity, ifJobIsSuspended))
+		zzValidatePodSpecInJob(&oldObj.Spec, &newObj.Spec, ifJobAwaitsStart, ifWaitingJobTogglesAffinity, ifJobIsAtRest))
 	return errs
 }
 
@@ -16387,8 +16387,15 @@ func zzJobAwaitsStart(oldObj, _ *batchv1.Job) bool {
 	return zzDeref(oldObj.Spec.Suspend) && oldObj.Status.StartTime == nil
 }
 
-// zzJobIsSuspended reports whether the old Job is suspended. Servers accept that from 1.36, which is not proved.
-func zzJobIsSuspended(oldObj, _ *batchv1.Job) bool { return zzDeref(oldObj.Spec.Suspend) }
+// zzJobIsAtRest reports whether the old Job is suspended, has no active pod, and has either not started or the
+// condition Suspended. Servers accept that from 1.36, which is not proved.
+func zzJobIsAtRest(oldObj, _ *batchv1.Job) bool {
+	stopped := oldObj.Status.StartTime == nil
+	for _, condition := range oldObj.Status.Conditions {
+		stopped = stopped || condition.Type == batchv1.JobSuspended && condition.Status == corev1.ConditionTrue
+	}
+	return zzDeref(oldObj.Spec.Suspend) && oldObj.Status.Active == 0 && stopped
+}
 
 // zzWaitingJobTogglesAffinity reports whether it is set or cleared for a permitted change of nodeAffinity alone.
 func zzWaitingJobTogglesAffinity(oldObj, newObj *batchv1.Job) bool {
@@ -17550,24 +17557,29 @@ func (d zzDiff) report(live, merged, unset any) {
 		d.out.note(d, live, merged, unset)
 		return
 	}
-	show := func(v, other any) string {
-		if v == unset {
-			return "<unset>"
-		}
-		if d.secret || d.holdsSecret {
-			return "<hidden>"
-		}
-		switch raw := zzMarshal(v); {
-		case !d.reveals && bytes.Contains(raw, []byte(`"`+zzLastApplied+`":`)):
-			return "<hidden>"
-		case other == unset:
-			return zzShow(raw, nil)
-		default:
-			return zzShow(raw, zzMarshal(other))
-		}
-	}
-	d.out.lines = append(d.out.lines, string(d.out.path[:d.end])+": "+show(live, merged)+" -> "+show(merged, live))
+	d.out.lines = append(d.out.lines,
+		string(d.out.path[:d.end])+": "+d.show(live, merged, unset)+" -> "+d.show(merged, live, unset))
 }
+
+// show returns a value as it stands beside another.
+func (d zzDiff) show(v, other, unset any) string {
+	if v == unset {
+		return "<unset>"
+	}
+	if d.secret || d.holdsSecret {
+		return zzHidden
+	}
+	switch raw := zzMarshal(v); {
+	case !d.reveals && bytes.Contains(raw, []byte(`"`+zzLastApplied+`":`)):
+		return zzHidden
+	case other == unset:
+		return zzShow(raw, nil)
+	default:
+		return zzShow(raw, zzMarshal(other))
+	}
+}
+
+const zzHidden = "<hidden>"
 
 // zzUnless returns v, or nil if it is unset.
 func zzUnless[P any](unset bool, v P) (set P) {
@@ -18700,7 +18712,7 @@ func (errs *zzErrors) forbidIf(refused bool, name, detail string) {
 
 //go:noinline
 func (errs *zzErrors) mustStay(name string, equal bool) {
-	errs.forbidIf(!equal, name, "field is immutable")
+	errs.forbidIf(!equal, name, zzIsImmutable)
 }
 
 //go:noinline
@@ -18721,28 +18733,32 @@ func (errs *zzErrors) addUnderIndex(i int, below zzErrors) {
 	}
 }
 
-// onePerPath keeps the first error of each path.
+// onePerPath keeps the first error of each path, and finishes it.
 func (errs *zzErrors) onePerPath() (list field.ErrorList) {
 	if len(*errs) == 0 {
 		return nil
 	}
 	seen := map[string]bool{}
 	for _, err := range *errs {
-		if !seen[err.Field] {
-			seen[err.Field], err.BadValue, list = true, "", append(list, err)
+		if seen[err.Field] {
+			continue
+		}
+		finish, _ := err.BadValue.(func())
+		if seen[err.Field], err.BadValue, list = true, "", append(list, err); finish != nil {
+			finish()
 		}
 	}
 	return list
 }
 
 // zzMembership says whether a pointer, list or map may gain and lose content.
-type zzMembership bool
+type zzMembership uint8
 
-const zzFixed zzMembership = true
-
-const zzOpen zzMembership = false
-
-const zzMembersChanged = "field is immutable: items cannot be added or removed"
+const (
+	zzOpen zzMembership = iota
+	zzFixed
+	zzFixedSet // the items of a keyed list may still change places
+)
 
 // zzValidateNothing stands in for content that may change freely.
 func zzValidateNothing[T any](_, _ T) zzErrors { return nil }
@@ -18752,7 +18768,7 @@ func zzValidatePtr[P any](oldObj, newObj P, m zzMembership, validate func(oldObj
 	if none := any(*new(P)); any(oldObj) != none && any(newObj) != none {
 		return validate(oldObj, newObj)
 	}
-	errs.forbidIf(m == zzFixed && any(oldObj) != any(newObj), "", "field is immutable: it cannot be set or removed")
+	errs.forbidIf(m == zzFixed && any(oldObj) != any(newObj), "", zzCannotComeOrGo)
 	return errs
 }
 
@@ -18783,8 +18799,8 @@ func zzValidateKeyed[T any, K comparable](oldObj, newObj []T, p zzPairing[*T, K]
 		moved, last = moved || i < last, i
 		items.addUnderIndex(j, validate(&oldObj[i], &newObj[j]))
 	})
-	errs.forbidIf(m == zzFixed && members, "", zzMembersChanged)
-	errs.forbidIf(m == zzFixed && moved && p.order == zzInOrder, "", "field is immutable: items cannot be reordered")
+	errs.forbidIf(m != zzOpen && members, "", zzMembersChanged)
+	errs.forbidIf(m == zzFixed && moved, "", zzReordered)
 	return append(errs, items...)
 }
 
@@ -19126,3 +19142,10 @@ func zzExpandsLabelKeys(spec *corev1.PodSpec) bool {
 		slices.ContainsFunc(spec.TopologySpreadConstraints,
 			func(c corev1.TopologySpreadConstraint) bool { return len(c.MatchLabelKeys) > 0 })
 }
+
+const (
+	zzCannotComeOrGo = "field is immutable: it cannot be set or removed"
+	zzIsImmutable    = "field is immutable"
+	zzMembersChanged = "field is immutable: items cannot be added or removed"
+	zzReordered      = "field is immutable: items cannot be reordered"
+)

@@ -666,24 +666,29 @@ func (d zzDiff) report(live, merged, unset any) {
 		d.out.note(d, live, merged, unset)
 		return
 	}
-	show := func(v, other any) string {
-		if v == unset {
-			return "<unset>"
-		}
-		if d.secret || d.holdsSecret {
-			return "<hidden>"
-		}
-		switch raw := zzMarshal(v); {
-		case !d.reveals && bytes.Contains(raw, []byte(`"`+zzLastApplied+`":`)):
-			return "<hidden>"
-		case other == unset:
-			return zzShow(raw, nil)
-		default:
-			return zzShow(raw, zzMarshal(other))
-		}
-	}
-	d.out.lines = append(d.out.lines, string(d.out.path[:d.end])+": "+show(live, merged)+" -> "+show(merged, live))
+	d.out.lines = append(d.out.lines,
+		string(d.out.path[:d.end])+": "+d.show(live, merged, unset)+" -> "+d.show(merged, live, unset))
 }
+
+// show returns a value as it stands beside another.
+func (d zzDiff) show(v, other, unset any) string {
+	if v == unset {
+		return "<unset>"
+	}
+	if d.secret || d.holdsSecret {
+		return zzHidden
+	}
+	switch raw := zzMarshal(v); {
+	case !d.reveals && bytes.Contains(raw, []byte(`"`+zzLastApplied+`":`)):
+		return zzHidden
+	case other == unset:
+		return zzShow(raw, nil)
+	default:
+		return zzShow(raw, zzMarshal(other))
+	}
+}
+
+const zzHidden = "<hidden>"
 
 // zzUnless returns v, or nil if it is unset.
 func zzUnless[P any](unset bool, v P) (set P) {

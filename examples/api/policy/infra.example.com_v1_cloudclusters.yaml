@@ -3,16 +3,19 @@
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
 metadata:
-  name: cloudclusters.v1.infra.example.com
+  name: cloudclusters.infra.example.com
 spec:
   failurePolicy: Fail
   matchConstraints:
     matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector: {}
     resourceRules:
       - apiGroups: [infra.example.com]
         apiVersions: [v1]
         operations: [UPDATE]
         resources: [cloudclusters]
+        scope: '*'
   variables:
     - name: below1e1
       expression: |-
@@ -234,11 +237,11 @@ spec:
     - name: fixedIP
       expression: |-
         variables.floatingIPsWereOff
-        ? (oldObject.?spec.?fixedIP.orValue('') == '' ? '' :
-           object.?spec.?fixedIP.orValue('') != ''
-           ? (oldObject.?spec.?fixedIP.orValue('') != object.?spec.?fixedIP.orValue('')
-              ? 'spec.fixedIP: cannot be changed once set; ' : '')
-           : 'spec.fixedIP: cannot be removed once set; ')
+        ? (oldObject.?spec.?fixedIP.orValue('') != ''
+           ? (object.?spec.?fixedIP.orValue('') != ''
+              ? (oldObject.?spec.?fixedIP.orValue('') != object.?spec.?fixedIP.orValue('')
+                 ? 'spec.fixedIP: cannot be changed once set; ' : '')
+              : 'spec.fixedIP: cannot be removed once set; ') : '')
         : oldObject.?spec.?fixedIP.orValue('') != object.?spec.?fixedIP.orValue('')
           ? 'spec.fixedIP: field is immutable; ' : ''
     - name: networkId
@@ -356,7 +359,7 @@ spec:
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding
 metadata:
-  name: cloudclusters.v1.infra.example.com
+  name: cloudclusters.infra.example.com
 spec:
-  policyName: cloudclusters.v1.infra.example.com
+  policyName: cloudclusters.infra.example.com
   validationActions: [Deny]

@@ -3,16 +3,19 @@
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
 metadata:
-  name: workloads.v1.infra.example.com
+  name: workloads.infra.example.com
 spec:
   failurePolicy: Fail
   matchConstraints:
     matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector: {}
     resourceRules:
       - apiGroups: [infra.example.com]
         apiVersions: [v1]
         operations: [UPDATE]
         resources: [workloads, workloads/status]
+        scope: '*'
   variables:
     - name: below1e1
       expression: |-
@@ -137,13 +140,11 @@ spec:
         ? 'status.admission.flavor: an admission is final; ' : ''
     - name: statusAdmission
       expression: |-
-        !oldObject.?status.?admission.hasValue() ? '' :
-        object.?status.?admission.hasValue()
-        ? (oldObject.?status.?admission.hasValue() != object.?status.?admission.hasValue()
-           ? 'status.admission: an admission is final; '
-           : !object.?status.?admission.hasValue() ? '' :
-             [variables.statusAdmissionCluster, variables.statusAdmissionFlavor].join())
-        : 'status.admission: an admission is final; '
+        oldObject.?status.?admission.hasValue()
+        ? (object.?status.?admission.hasValue()
+           ? (!(oldObject.?status.?admission.hasValue() && object.?status.?admission.hasValue()) ? '' :
+              [variables.statusAdmissionCluster, variables.statusAdmissionFlavor].join())
+           : 'status.admission: an admission is final; ') : ''
     - name: statusAttempts
       expression: |-
         object.?status.?attempts.orValue(0) != 0
@@ -169,7 +170,7 @@ spec:
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding
 metadata:
-  name: workloads.v1.infra.example.com
+  name: workloads.infra.example.com
 spec:
-  policyName: workloads.v1.infra.example.com
+  policyName: workloads.infra.example.com
   validationActions: [Deny]

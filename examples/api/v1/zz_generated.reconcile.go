@@ -213,7 +213,7 @@ func zzValidateCloudClusterSpec(oldObj, newObj *CloudClusterSpec, ifPinsNetwork 
 		zzValidateKeyed(oldObj.SecurityGroups, newObj.SecurityGroups, zzByKey(zzKeySecurityGroup, zzAnyOrder), zzOpen,
 			zzValidateSecurityGroup))
 	errs.addUnder("subnets",
-		zzValidateKeyed(oldObj.Subnets, newObj.Subnets, zzByKey(zzKeySubnet, zzAnyOrder), zzFixed, zzValidateSubnet))
+		zzValidateKeyed(oldObj.Subnets, newObj.Subnets, zzByKey(zzKeySubnet, zzAnyOrder), zzFixedSet, zzValidateSubnet))
 	errs.addUnder("loadBalancer", zzValidatePtr(oldObj.LoadBalancer, newObj.LoadBalancer, zzFixed, zzValidateLoadBalancer))
 	// Endpoint: mutable on a condition
 	if !hostWasUnset(oldObj, newObj) {
@@ -555,7 +555,7 @@ func zzValidateCluster(oldObj, newObj *Cluster) (errs zzErrors) {
 func zzValidateClusterSpec(oldObj, newObj *ClusterSpec) (errs zzErrors) {
 	errs.mustStay("region", oldObj.Region == newObj.Region)
 	errs.addUnder("subnets",
-		zzValidateKeyed(oldObj.Subnets, newObj.Subnets, zzByKey(zzKeySubnet, zzAnyOrder), zzFixed, zzValidateSubnet))
+		zzValidateKeyed(oldObj.Subnets, newObj.Subnets, zzByKey(zzKeySubnet, zzAnyOrder), zzFixedSet, zzValidateSubnet))
 	return errs
 }
 
@@ -658,7 +658,7 @@ func zzValidateStringEntry(key string, oldObj, newObj string) zzErrors {
 func zzLimitOfStringEntry(key string) zzLimit {
 	switch key {
 	case "infra.example.com/submitter":
-		return zzLimit{is: zzMayNeither, message: "the submitter is billed, and cannot change"}
+		return zzLimit{is: zzMayNeither, says: zzWording{message: "the submitter is billed, and cannot change"}}
 	default:
 		return zzLimit{is: zzAsOthers}
 	}
@@ -672,7 +672,7 @@ func zzValidateWorkloadSpec(oldObj, newObj *WorkloadSpec, oldRoot, newRoot *Work
 		errs.sayIf(oldObj.Queue != newObj.Queue, "queue", "an admitted workload cannot move to another queue")
 	}
 	errs.addUnder("podSets",
-		zzValidateKeyed(oldObj.PodSets, newObj.PodSets, zzByKey(zzKeyPodSet, zzAnyOrder), zzFixed,
+		zzValidateKeyed(oldObj.PodSets, newObj.PodSets, zzByKey(zzKeyPodSet, zzAnyOrder), zzFixedSet,
 			func(a, b *PodSet) zzErrors {
 				return zzValidatePodSet(a, b, oldRoot, newRoot)
 			}))
@@ -698,7 +698,7 @@ func zzValidateWorkloadStatus(oldObj, newObj *WorkloadStatus) (errs zzErrors) {
 	errs.sayIf(oldObj.Admission != nil && newObj.Admission == nil, "admission", "an admission is final")
 	if oldObj.Admission != nil && newObj.Admission != nil {
 		errs.addUnder("admission",
-			zzValidatePtr(oldObj.Admission, newObj.Admission, zzFixed, zzValidateAdmission).saying("an admission is final"))
+			zzValidatePtr(oldObj.Admission, newObj.Admission, zzOpen, zzValidateAdmission).saying("an admission is final"))
 	}
 	// Attempts: growOnly
 	errs.forbidIf(oldObj.Attempts != 0 &&

@@ -19,6 +19,13 @@ const pathColumn = 30
 
 var plainPath = regexp.MustCompile(`^[\pL\pN_(][\pL\pN_./*()\[\] =,:-]*$`)
 
+func pathText(path string) string {
+	if !plainPath.MatchString(path) {
+		return strconv.Quote(path)
+	}
+	return path
+}
+
 // table formats rules for the end of a doc comment. Text that might be taken for anything else is quoted.
 func table(lines []explain.Line) string {
 	var text strings.Builder
@@ -26,13 +33,10 @@ func table(lines []explain.Line) string {
 		if i == 0 {
 			text.WriteString("\n")
 		}
-		if !plainPath.MatchString(line.Path) {
-			line.Path = strconv.Quote(line.Path)
-		}
 		if strings.ContainsFunc(line.Rule, func(r rune) bool { return !unicode.IsPrint(r) || r == unicode.ReplacementChar }) {
 			line.Rule = strconv.Quote(line.Rule)
 		}
-		fmt.Fprintf(&text, "\n\t%-*s  %s", pathColumn, line.Path, line.Rule)
+		fmt.Fprintf(&text, "\n\t%-*s  %s", pathColumn, pathText(line.Path), line.Rule)
 	}
 	return text.String()
 }
@@ -43,7 +47,14 @@ func updateTable(root *model.Root) string {
 	if !root.Slot.OwnRule(model.Updating) && (len(lines) > 0 || !root.Alias) {
 		lines = append(lines, explain.Line{Path: "(any other field)", Rule: explain.Otherwise(root)})
 	}
-	return table(lines)
+	text := table(lines)
+	for i, path := range explain.LeftOut(root) {
+		if i == 0 {
+			text += "\n\nThe admission policy does not check these fields, which are marked policy=false:\n"
+		}
+		text += "\n\t" + pathText(path)
+	}
+	return text
 }
 
 // note names the markers for some aspects that stand at a field, for a comment.
@@ -96,4 +107,16 @@ func (s skipped) above(statements ...code) []code {
 		return statements
 	}
 	return slices.Concat(s, []code{jen.Empty()}, statements)
+}
+
+// libraryFields returns a comment with the fields of libraries that the user's rules make immutable, if there are any.
+// Their checks are in the support file, so without it nobody would see that an upgrade has added one.
+func (g *generator) libraryFields() []code {
+	lines := explain.ImmutableInLibraries(g.pkg.Roots)
+	if lines == nil {
+		return nil
+	}
+	comment := &helper{code: jen.Null()}
+	comment.add("Your rules make these fields of libraries immutable. An upgrade of a library may add to them."+table(lines)[1:], jen.Null())
+	return []code{comment.code}
 }

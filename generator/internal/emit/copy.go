@@ -60,6 +60,8 @@ func (g *generator) copyFunc(s *shapes.Shape) code {
 		return jen.Id("zzDeepCopy")
 	case s.Inside != nil:
 		return g.copyFunc(s.Inside)
+	case s.Optional:
+		return jen.Id("zzCopyOptional")
 	case s.Kind == shapes.Marshaler || s.Kind == shapes.Unsupported:
 		return jen.Id("zzCopyMarshaled")
 	}

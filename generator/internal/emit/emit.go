@@ -77,7 +77,7 @@ func Package(pkg *model.Package, enginePath string) (Output, diag.List) {
 	if len(g.problems) > 0 {
 		return Output{}, g.problems.Sorted()
 	}
-	out := Output{Reviewed: g.file(g.reviewedDecls()), Support: g.file(append(g.supportDecls(helpers), library...))}
+	out := Output{Reviewed: g.file(append(g.reviewedDecls(), g.libraryFields()...)), Support: g.file(append(g.supportDecls(helpers), library...))}
 	return out, g.problems
 }
 

@@ -27,6 +27,9 @@ func leafEqual(n *model.Node) string {
 	if !n.Shape.Kind.Leaf() || n.Normalize != nil {
 		return ""
 	}
+	if n.Shape.Optional {
+		return cmp.Or(n.Compare, "zzEqualOptional")
+	}
 	return cmp.Or(n.Compare, wellKnownEquals[n.Shape.WellKnown], leafEquals[n.Shape.Kind])
 }
 

@@ -22,7 +22,7 @@ func (g *generator) library(mentioned map[string]bool) (decls []code) {
 			decls = append(decls, g.copyDecl(d))
 		}
 	}
-	return decls
+	return append(decls, detailDecls(mentioned)...)
 }
 
 // reachable follows the templates from some of their names. An unexported method comes along with its type only

@@ -3,7 +3,6 @@ package emit
 import (
 	"go/types"
 	"slices"
-	"strconv"
 
 	"github.com/dave/jennifer/jen"
 
@@ -204,19 +203,19 @@ func ruleOf(n *model.Node, slot *model.Slot, v view) string {
 // limitFunc returns a function from a key or an item to its zzLimit.
 func (g *generator) limitFunc(n *model.Node, args []code) code {
 	return g.verdictFunc(limitVerb, n, validating, args, "zzLimit", func(slot *model.Slot) string {
-		is, message := "zzAsOthers", ""
-		switch entry := slot.Update.Entry; {
+		is, check := "zzAsOthers", slot.Validation.Entry
+		switch {
 		case slot.Default != nil && slot.Default.ForAbsent:
 			is = "zzAbsentIsDefault"
-		case entry.NoAdd:
-			is, message = "zzMayNeither", slot.Update.EntryMessage()
-		case entry.NoRemove:
-			is, message = "zzMayOnlyCome", slot.Update.EntryMessage()
-		case entry.Own:
+		case check != nil && check.Refuses == model.ComesOrGoes:
+			is = "zzMayNeither"
+		case check != nil:
+			is = "zzMayOnlyCome"
+		case slot.Update.Entry.Own:
 			is = "zzMayComeAndGo"
 		}
-		if message != "" {
-			is += ", message: " + strconv.Quote(message)
+		if check != nil && check.Wording != (model.Wording{}) {
+			is += ", says: " + wording(check.Wording, slot.Validation)
 		}
 		return "zzLimit{is: " + is + "}"
 	})

@@ -169,6 +169,9 @@ func (g *generator) comparable(leaf *model.Node, s *shapes.Shape, v operand) (va
 
 // canonicalText returns a string that is the same for equal leaves.
 func canonicalText(s *shapes.Shape, v operand) code {
+	if s.Optional {
+		return expr("zzCanonicalJSON(zzSent($))", v.passed(s))
+	}
 	switch s.Kind {
 	case shapes.Bytes:
 		return expr("string($)", v.value())

@@ -32,7 +32,7 @@ func TestTemplatesDeclareEachNameOnce(t *testing.T) {
 			}
 		}
 		for _, name := range d.Idents {
-			if strings.HasPrefix(name, "zz") && index.ByName[name] == nil && !slices.Contains(engineFields, name) {
+			if strings.HasPrefix(name, "zz") && index.ByName[name] == nil && !slices.Contains(engineFields, name) && details[name] == "" {
 				t.Errorf("%s uses %s, which no template declares", d.Names[0], name)
 			}
 		}
@@ -50,7 +50,7 @@ func TestEveryTemplateThatAnEmitterNamesExists(t *testing.T) {
 	count := 0
 	for pos, literal := range stringLiterals(t) {
 		for _, match := range named.FindAllStringSubmatch(literal, -1) {
-			if name := match[1] + match[2]; !exists(name) && !slices.Contains(others, name) && !slices.Contains(engineFields, name) {
+			if name := match[1] + match[2]; !exists(name) && details[name] == "" && !slices.Contains(others, name) && !slices.Contains(engineFields, name) {
 				t.Errorf("%s: no template declares %s", pos, name)
 			}
 			count++

@@ -15,6 +15,7 @@ func (g *generator) unset(s *shapes.Shape, v operand, meaning shapes.Emptiness) 
 	switch info := s.BasicInfo(); {
 	case meaning == shapes.OmittedZero && s.HasIsZero(), s.Kind == shapes.Quantity, s.Kind == shapes.Time, s.Kind == shapes.MicroTime:
 		return holds(expr("$()", v.dot("IsZero").value()))
+	case s.Optional:
 	case info&types.IsBoolean != 0 && s.Type == types.Typ[types.Bool]:
 		return holds(v.value()).negated()
 	case info&types.IsBoolean != 0:
@@ -44,6 +45,9 @@ func (g *generator) unset(s *shapes.Shape, v operand, meaning shapes.Emptiness) 
 		return holds(call("zzUnsetJSON", call("zzRawOf", v.value())))
 	case shapes.Struct, shapes.Array:
 		return holds(jen.Add(g.unsetFunc(s, min(meaning, shapes.NilOnly))).Call(v.address()))
+	}
+	if s.Optional {
+		return holds(call("zzUnsetJSON", call("zzSent", v.passed(s))))
 	}
 	if s.Lock {
 		return holds(call("zzEqualMarshaled", v.address(), jen.New(g.typ(s.Type))))

@@ -1,7 +1,7 @@
 package emit
 
 import (
-	"cmp"
+	"slices"
 
 	"github.com/dave/jennifer/jen"
 
@@ -9,26 +9,12 @@ import (
 	"github.com/reconcilegen/reconcile-gen/generator/internal/shapes"
 )
 
-var errsResult = expr("(errs zzErrors)")
+// This file prints the Validation of each slot.
 
-// forbidIf refuses the slot with the user's message, or else with the usual detail.
-func forbidIf(t test, u model.Update, s scope, message, usual string) code {
-	if message != "" || u.Claims {
-		return call("errs.sayIf", t.code(), jen.Lit(s.errorName()), jen.Lit(cmp.Or(message, usual)))
-	}
-	return call("errs.forbidIf", t.code(), jen.Lit(s.errorName()), jen.Lit(usual))
-}
+var errsResult = expr("(errs zzErrors)")
 
 func addUnder(s scope, errs code) code {
 	return call("errs.addUnder", jen.Lit(s.jsonName()), errs)
-}
-
-// worded gives the errors from within a frozen slot its message.
-func worded(errs code, u model.Update) code {
-	if u.Says.Change == "" && (!u.Claims || !u.Frozen) {
-		return errs
-	}
-	return expr("$.saying($)", errs, jen.Lit(u.Says.Change))
 }
 
 func returningErrs(body []code) []code {
@@ -41,115 +27,87 @@ func (g *generator) validateSlot(slot *model.Slot, s scope) []code {
 	switch {
 	case !slot.Checks():
 		return nil
-	case slot.Cond != nil && validating.pick(slot.Then).Update.Refuse != "" && !slot.Else.Checks():
-		return []code{forbidIf(g.branchOn(slot, s), validating.pick(slot.Then).Update, s, "", validating.pick(slot.Then).Update.Refuse)}
+	case slot.Cond != nil && validating.pick(slot.Then).Validation.Refuses(model.Updates) && !slot.Else.Checks():
+		return g.refuse(validating.pick(slot.Then), s, model.Updates, func() test { return g.branchOn(slot, s) })
 	case slot.Cond != nil:
 		return either(g.branchOn(slot, s), g.validateSlot(slot.Then, s), g.validateSlot(slot.Else, s))
-	case slot.Update.Refuse != "":
-		return []code{forbidIf(test{}, slot.Update, s, "", slot.Update.Refuse)}
 	}
-	return g.validateTransitions(slot, s, g.validateDefaulted(slot, s))
+	oldObj, newObj := g.viewedValues(slot, s)
+	unset := func(v operand) test { return g.unset(slot.Node.Shape, v, slot.Update.Absent) }
+	content := g.validateDefaulted(slot, s)
+	return slices.Concat(
+		g.refuse(slot, s, model.Updates, func() test { return test{} }),
+		g.refuse(slot, s, model.Sets, func() test { return unset(oldObj).and(unset(newObj).negated()) }),
+		g.refuse(slot, s, model.Clears, func() test { return unset(oldObj).negated().and(unset(newObj)) }),
+		content)
 }
 
-// validateTransitions decides the steps between unset and set, and leaves the rest to content.
-func (g *generator) validateTransitions(slot *model.Slot, s scope, content []code) []code {
-	u := slot.Update
-	if u.Set == model.AsAnyChange && u.Unset == model.AsAnyChange || slot.Default != nil {
-		return content
-	}
-	unset := func(v operand) test { return g.unset(slot.Node.Shape, v, u.Absent) }
-	oldObj, newObj := g.viewedValues(slot, s)
-	var body []code
+// guarded puts the checks of a slot's content under their guard.
+func (g *generator) guarded(slot *model.Slot, oldObj, newObj operand, content []code) []code {
 	var reaches test
-	if u.Set == model.Refused {
-		body = append(body, forbidIf(unset(oldObj).and(unset(newObj).negated()), u, s, u.Says.Unset, "cannot be set after creation"))
+	if slot.Validation.NeedsOld {
+		reaches = g.unset(slot.Node.Shape, oldObj, slot.Update.Absent).negated()
 	}
-	if u.Unset == model.Refused {
-		detail := "cannot be removed once set"
-		if u.GrowOnly {
-			detail = "may only grow, and " + detail
-		}
-		body = append(body, forbidIf(unset(oldObj).negated().and(unset(newObj)), u, s, u.Says.Unset, detail))
+	if slot.Validation.NeedsNew {
+		reaches = reaches.and(g.unset(slot.Node.Shape, newObj, slot.Update.Absent).negated())
 	}
-	if len(content) == 0 {
-		return body
-	}
-	if u.Set != model.AsAnyChange {
-		reaches = unset(oldObj).negated()
-	}
-	if u.Unset != model.AsAnyChange {
-		reaches = reaches.and(unset(newObj).negated())
-	}
-	return append(body, when(reaches, content...)...)
+	return when(reaches, content...)
 }
 
 // validateDefaulted checks a slot's content, where unset stands for the default that each object has.
 func (g *generator) validateDefaulted(slot *model.Slot, s scope) []code {
-	u, n := slot.Update, slot.Node
+	v := slot.Validation
 	oldObj, newObj := g.viewedValues(slot, s)
 	constant, _ := scalarDefault(slot)
 	switch {
-	case !n.Below.Checks && !u.GrowOnly && !u.NoAdd && !u.NoRemove:
+	case !v.ReadsContent():
 		return nil
-	case slot.Custom.Equal != "" && n.Frozen && named(n, validating) == nil, constant != nil && n.Frozen && u.Set != model.Allowed:
-		return []code{mustStay(slot, s, g.equalSlot(slot, s.as(comparingUpdate)))}
+	case v.Refuses(model.Differs) && (slot.Custom.Equal != "" || constant != nil && !v.NeedsOld): // equalSlot sees to the default
+		differs := g.refuse(slot, s, model.Differs, func() test { return g.equalSlot(slot, s.as(comparingUpdate)).negated() })
+		if slot.Default != nil {
+			return differs
+		}
+		return g.guarded(slot, oldObj, newObj, differs)
 	case nilIsZero(s.field):
-		return g.validateContent(&model.Slot{Node: n.Elem.Node, Rules: model.Rules{Update: model.Update{Frozen: u.Frozen, Says: u.Says, Claims: u.Claims}}}, s, g.args(slot, s), oldObj.orZero(), newObj.orZero())
+		return g.guarded(slot, oldObj, newObj, g.validateContent(slot, slot.Node.Elem.Node, s, oldObj.orZero(), newObj.orZero()))
 	case slot.Default == nil:
-		return g.validateContent(slot, s, g.args(slot, s), oldObj, newObj)
+		return g.guarded(slot, oldObj, newObj, g.validateContent(slot, slot.Node, s, oldObj, newObj))
 	}
 	errs := g.slotHelper(validateVerb, slot, s, errsResult, func(s scope) []code {
 		setup, oldValue, newValue := g.ownDefaults(slot, s, "oldValue", "newValue")
 		if oldObj, newObj := g.values(s); slot.Default.Recurs {
 			setup = append(when(g.defaults(slot, oldObj).and(g.defaults(slot, newObj)), jen.Return(jen.Nil())), setup...)
 		}
-		var wasSet test
-		if u.Set == model.Allowed {
-			wasSet = g.unset(n.Shape, oldValue, u.Absent).negated()
-		}
-		return returningErrs(append(setup, when(wasSet, g.validateContent(slot, s, g.args(slot, s), oldValue, newValue)...)...))
+		return returningErrs(append(setup, g.guarded(slot, oldValue, newValue, g.validateContent(slot, slot.Node, s, oldValue, newValue))...))
 	})
 	return []code{addUnder(scope{}, errs)}
 }
 
-func mustStay(slot *model.Slot, s scope, equal test) code {
-	switch u := slot.Update; {
-	case u.Set == model.Allowed:
-		return forbidIf(equal.negated(), u, s, u.Says.Change, "cannot be changed once set")
-	case u.Says.Change != "" || u.Claims:
-		return forbidIf(equal.negated(), u, s, u.Says.Change, "field is immutable")
-	}
-	return call("errs.mustStay", jen.Lit(s.jsonName()), equal.code())
-}
-
-// validateContent checks two values of a slot.
-func (g *generator) validateContent(slot *model.Slot, s scope, args []code, oldObj, newObj operand) []code {
-	u, n := slot.Update, slot.Node
+// validateContent checks two values of a slot, which are of the node n.
+func (g *generator) validateContent(slot *model.Slot, n *model.Node, s scope, oldObj, newObj operand) []code {
+	differs := func(n *model.Node) test { return g.equalNode(n, comparingUpdate, nil, oldObj, newObj).negated() }
 	if n.Normalize != nil && !n.Shape.Kind.Leaf() {
-		plain := &model.Slot{Rules: slot.Rules, Node: n.AsWritten()}
-		return when(g.equalNode(plain.Node, comparingUpdate, nil, oldObj, newObj).negated(),
-			g.validateContent(plain, s, args, g.normalized(n, oldObj), g.normalized(n, newObj))...)
+		return when(differs(n.AsWritten()), g.validateContent(slot, n.AsWritten(), s, g.normalized(n, oldObj), g.normalized(n, newObj))...)
 	}
-	body := g.validateLimits(slot, s, args, oldObj, newObj)
+	v := slot.Validation
+	body := append(g.validateLimits(slot, n, s, oldObj, newObj), g.refuse(slot, s, model.Differs, func() test { return differs(n) })...)
 	switch {
-	case !n.Below.Checks:
+	case !v.Within:
 		return body
-	case n.RefusedWhole():
-		return append(body, mustStay(slot, s, g.equalNode(n, comparingUpdate, nil, oldObj, newObj)))
 	case n.Shape.Kind == shapes.Struct:
-		return append(body, addUnder(s, worded(jen.Add(g.validateStruct(n)).Call(append([]code{oldObj.address(), newObj.address()}, args...)...), u)))
-	case n.Frozen && s.field != nil && s.field.Witness != nil && slot.Update.Set == model.AsAnyChange:
-		// The pointer has no name of its own to report it by.
-		comesOrGoes := test{is: expr("($ == nil) != ($ == nil)", oldObj.value(), newObj.value())}
-		return append(body, forbidIf(comesOrGoes, u, s, u.Says.Change, "field is immutable: it cannot be set or removed"),
-			addUnder(s, worded(call("zzValidatePtr", oldObj.value(), newObj.value(), jen.Id("zzOpen"), g.validateItems(n, args)), u)))
+		errs := jen.Add(g.validateStruct(n)).Call(append([]code{oldObj.address(), newObj.address()}, g.args(slot, s)...)...)
+		return append(body, addUnder(s, reworded(slot, errs)))
+	case s.field != nil && s.field.Witness != nil: // the pointer has no name of its own to report it by
+		body = append(body, g.refuse(slot, s, model.ComesOrGoes, func() test {
+			return test{is: expr("($ == nil) != ($ == nil)", oldObj.value(), newObj.value())}
+		})...)
+		v.Checks = nil
 	}
-	return append(body, addUnder(s, worded(g.validateMembers(n, args, oldObj, newObj), u)))
+	return append(body, g.addMembers(slot, v, s, g.validateMembers(n, v, g.args(slot, s), oldObj, newObj)))
 }
 
 // validateLimits checks growOnly, noAddItem and noRemoveItem.
-func (g *generator) validateLimits(slot *model.Slot, s scope, args []code, oldObj, newObj operand) (body []code) {
-	u, n := slot.Update, slot.Node
+func (g *generator) validateLimits(slot *model.Slot, n *model.Node, s scope, oldObj, newObj operand) []code {
 	var bothSet test
 	for ; n.Shape.Kind == shapes.Pointer; n = n.Elem.Node {
 		bothSet = bothSet.and(same(oldObj.value(), jen.Nil()).negated())
@@ -159,9 +117,9 @@ func (g *generator) validateLimits(slot *model.Slot, s scope, args []code, oldOb
 	lacks := func(a, b operand) test {
 		switch hasNamed := named(n, validating) != nil; {
 		case hasNamed && n.Shape.Kind == shapes.Map:
-			return holds(call("zzLacksOtherKey", a.value(), g.asStored(n, b, a), g.limitFunc(n, args)))
+			return holds(call("zzLacksOtherKey", a.value(), g.asStored(n, b, a), g.limitFunc(n, g.args(slot, s))))
 		case hasNamed:
-			return holds(call("zzLacksOtherItem", a.value(), b.value(), g.pairing(n, validating), g.limitFunc(n, args)))
+			return holds(call("zzLacksOtherItem", a.value(), b.value(), g.pairing(n, validating), g.limitFunc(n, g.args(slot, s))))
 		case n.Shape.Kind == shapes.Map:
 			return holds(call("zzLacksKey", a.value(), g.asStored(n, b, a)))
 		case n.List.Anonymous:
@@ -169,26 +127,24 @@ func (g *generator) validateLimits(slot *model.Slot, s scope, args []code, oldOb
 		}
 		return holds(call("zzLacksItem", a.value(), b.value(), g.pairing(n, validating)))
 	}
-	if u.GrowOnly {
-		falls := test{is: expr("$ < $", newObj.value(), oldObj.value())}
+	falls := func() test {
 		if n.Shape.Kind == shapes.Quantity {
-			falls = holds(call("zzLessQuantity", newObj.value(), oldObj.value()))
+			return bothSet.and(holds(call("zzLessQuantity", newObj.value(), oldObj.value())))
 		}
-		body = append(body, forbidIf(bothSet.and(falls), u, s, u.Says.Shrink, "may only grow"))
+		return bothSet.and(test{is: expr("$ < $", newObj.value(), oldObj.value())})
 	}
-	if u.NoAdd {
-		body = append(body, forbidIf(lacks(oldObj, newObj), u, s, u.Says.Add, "items cannot be added"))
-	}
-	if u.NoRemove {
-		body = append(body, forbidIf(lacks(newObj, oldObj), u, s, u.Says.Remove, "items cannot be removed"))
-	}
-	return body
+	return slices.Concat(
+		g.refuse(slot, s, model.Shrinks, falls),
+		g.refuse(slot, s, model.AddsItem, func() test { return lacks(oldObj, newObj) }),
+		g.refuse(slot, s, model.RemovesItem, func() test { return lacks(newObj, oldObj) }))
 }
 
 // validateMembers returns the errors of a pointer, list, array or map.
-func (g *generator) validateMembers(n *model.Node, args []code, oldObj, newObj operand) code {
+func (g *generator) validateMembers(n *model.Node, v model.Validation, args []code, oldObj, newObj operand) code {
 	membership := jen.Id("zzOpen")
-	if n.Frozen {
+	if v.Refuses(model.ChangesMembers) && n.List.Pairing == model.ByKey && !v.Refuses(model.Reorders) {
+		membership = jen.Id("zzFixedSet")
+	} else if v.Refuses(model.ComesOrGoes, model.ChangesMembers) {
 		membership = jen.Id("zzFixed")
 	}
 	if named(n, validating) != nil {
@@ -204,7 +160,7 @@ func (g *generator) validateMembers(n *model.Node, args []code, oldObj, newObj o
 		return call("zzValidateList", oldObj.sliced(), newObj.sliced(), membership, items)
 	case n.List.Pairing == model.ByKey:
 		return call("zzValidateKeyed", oldObj.value(), newObj.value(), g.pairing(n, validating), membership, items)
-	case n.List.Pairing == model.ByValue && !n.Frozen:
+	case n.List.Pairing == model.ByValue && !v.Refuses(model.ChangesMembers):
 		return call("zzValidateChanged", oldObj.value(), newObj.value(), g.pairing(n, validating), items)
 	default:
 		return call("zzValidateList", oldObj.value(), newObj.value(), membership, items)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/reconcilegen/reconcile-gen/generator/internal/model"
 	"github.com/reconcilegen/reconcile-gen/generator/internal/paths"
+	"github.com/reconcilegen/reconcile-gen/markers"
 )
 
 // Options say what to print.
@@ -61,6 +62,7 @@ func writeText(out *strings.Builder, root *model.Root, rows []row, dir string) {
 			for _, message := range rule.says.All() {
 				text += fmt.Sprintf("; message: %q", message)
 			}
+			text += textIf(rule.says.Invalid(), "; error: "+markers.Invalid)
 			table, label = append(table, [3]string{label, text, from}), ""
 		}
 		for _, c := range caveats(r.place) {

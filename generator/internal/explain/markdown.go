@@ -54,7 +54,7 @@ func rowsBelow(p paths.Place, rows []docRow) []docRow {
 func (r docRow) implies(below []docRow) bool {
 	return !slices.ContainsFunc(below, func(b docRow) bool {
 		ownRule := b.place.Any(func(s paths.State) bool {
-			return s.Origin(model.Updating) != nil || s.Inline.Decides[model.Updating] || s.Slot.Update.Says != model.Messages{}
+			return s.Origin(model.Updating) != nil || s.Inline.Decides[model.Updating] || s.Slot.Update.Says.All() != nil
 		})
 		return ownRule && b.rule != r.rule || !strings.Contains(r.caveats, b.caveats) || b.sameAs != nil && !b.uniform
 	})
@@ -72,7 +72,7 @@ func ruleSentences(r row) (text string) {
 func withMessages(rule string, says model.Messages) string {
 	parts := strings.Split(rule, "; ")
 	for i, part := range parts {
-		about := map[string]*string{noAdding: &says.Add, noRemoving: &says.Remove, noClearing: &says.Unset}[part]
+		about := map[string]*string{model.CannotAdd: &says.Add.Text, model.CannotRemove: &says.Remove.Text, model.CannotClear: &says.Unset.Text}[part]
 		if parts[i] = prose(part); about != nil {
 			parts[i], *about = parts[i]+quoted(*about), ""
 		}

@@ -160,45 +160,6 @@ func join(texts ...string) string {
 	return strings.Join(parts, "; ")
 }
 
-// The limits that can have messages of their own.
-const (
-	noAdding   = "items cannot be added"
-	noRemoving = "items cannot be removed"
-	noClearing = "cannot be removed once set"
-)
-
-func describeUpdate(s paths.State, w wording) string {
-	u, node, kind := s.Slot.Update, s.Node, s.Node.Shape.Kind
-	// Whether fields or items further down differ from the place itself.
-	mixed := !kind.Leaf() && (u.Frozen && node.Below.Mutable || !u.Frozen && node.Below.Checks)
-	except := textIf(mixed && w == pointingBelow, ", except as listed below")
-	switch {
-	case u.Refuse != "":
-		return "update refused: " + u.Refuse
-	case u.GrowOnly:
-		return "may only grow"
-	case !u.Frozen:
-		return join(
-			"mutable"+textIf(!u.NoAdd && !u.NoRemove || node.NamedFor(model.Updating) != nil, except),
-			textIf(u.NoAdd, noAdding),
-			textIf(u.NoRemove, noRemoving),
-			textIf(u.Set == model.Refused, "cannot be set later"),
-			textIf(u.Unset == model.Refused, noClearing),
-		)
-	case u.Set == model.Allowed && u.Unset == model.Allowed:
-		return "may be set or removed, but not changed" + except
-	case u.Set == model.Allowed:
-		return "may be set once" + textIf(mixed, "; then changes only as listed below")
-	case u.Unset == model.Allowed:
-		return "may be removed, but not set or changed" + except
-	case mixed && (kind == shapes.Slice || kind == shapes.Map):
-		return "items cannot be added or removed" + textIf(node.NamedFor(model.Updating) != nil, except)
-	case mixed && (s.Slot.Node != node || u.Entry.Own):
-		return "cannot be added or removed"
-	}
-	return "immutable" + except
-}
-
 func describePreserve(s paths.State) string {
 	node, kept := s.Node, "preserved"
 	if s.Slot.Shared {

@@ -63,6 +63,23 @@ func Summary(root *model.Root, parts Part, aspects ...model.Aspect) []Line {
 	return lines
 }
 
+// LeftOut returns the paths that a type's policy leaves to a webhook.
+func LeftOut(root *model.Root) (left []string) {
+	if root.Policy == nil {
+		return nil
+	}
+	l := &lister{notable: func(o model.Origin) bool { return o.Aspect() == model.Delegating }, sparse: true}
+	l.list(paths.Root(root), 0)
+	for _, r := range l.rows {
+		if r.place.Any(func(s paths.State) bool { return s.Slot.Delegated || s.Inline.Decides[model.Delegating] }) {
+			left = append(left, name(root, r.place))
+		} else if r.sameAs != nil {
+			left = append(left, name(root, r.place)+", as in "+name(root, *r.sameAs))
+		}
+	}
+	return left
+}
+
 // foldFields joins the lines of a struct's fields, which are the last and in reverse, if each has one and they all agree.
 func foldFields(p paths.Place, lines []Line) []Line {
 	const fewest = 4 // up to here, names are easier to read

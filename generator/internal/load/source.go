@@ -31,10 +31,12 @@ type source struct {
 	// scanned is what scanMethods finds, and others has the files of other builds. Both are filled on first use.
 	scanned map[string]bool
 	others  []*file
+	// skipped has what skippedFiles has found for each word.
+	skipped map[string][]*file
 }
 
 func newSource(listed *packages.Package) *source {
-	return &source{Package: listed, decls: map[string]*decl{}, methods: map[string][]*decl{}}
+	return &source{Package: listed, decls: map[string]*decl{}, methods: map[string][]*decl{}, skipped: map[string][]*file{}}
 }
 
 // dir returns the package's folder. Package.Dir would ask for a newer x/tools than anything else here.

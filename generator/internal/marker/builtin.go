@@ -40,10 +40,12 @@ const (
 
 // These name no function. The name of a marker's first argument may be left out.
 const (
-	pathArg    Arg = "path"
-	messageArg Arg = "message"
-	celArg     Arg = "cel"
-	byArg      Arg = "by"
+	pathArg     Arg = "path"
+	messageArg  Arg = "message"
+	messagefArg Arg = "messagef"
+	errorArg    Arg = "error"
+	celArg      Arg = "cel"
+	byArg       Arg = "by"
 )
 
 // Builtin is the vocabulary of the built-in rules: the users', and a few words that hand a field to a Go function.

@@ -13,6 +13,7 @@ import (
 
 	"k8s.io/gengo/v2/codetags"
 
+	"github.com/reconcilegen/reconcile-gen/generator/internal/celsyntax"
 	"github.com/reconcilegen/reconcile-gen/markers"
 )
 
@@ -25,8 +26,11 @@ type Marker struct {
 	Path Path
 	// Args holds the identifiers that the named arguments give. Most name functions.
 	Args map[Arg]string
-	// Message is the detail of an update marker's errors.
+	// Message is the detail of an update marker's errors. With Fills, it has placeholders for the values.
 	Message string
+	Fills   bool
+	// Error is their type, if the marker gives one.
+	Error string
 	// CEL is what a policy evaluates in place of the marker's function.
 	CEL string
 	// Only lists the functions to generate, if not all.
@@ -149,12 +153,12 @@ func (m *Marker) readArgs(def markers.Definition, args []codetags.Arg) error {
 				return err
 			}
 			m.Path = path
-		case Arg(name) == messageArg && strings.TrimSpace(arg.Value) == "":
-			return errors.New("the message is empty; write what the user should know, or leave it out")
-		case Arg(name) == messageArg:
-			m.Message = arg.Value
+		case Arg(name) == messageArg, Arg(name) == messagefArg, Arg(name) == errorArg:
+			if err := m.readWording(Arg(name), arg.Value); err != nil {
+				return err
+			}
 		case Arg(name) == celArg:
-			if err := checkCEL(arg.Value); err != nil {
+			if _, err := celsyntax.Parse(arg.Value); err != nil {
 				return fmt.Errorf("cel: %w; write one whole expression", err)
 			}
 			m.CEL = strings.TrimSpace(arg.Value)

@@ -39,6 +39,10 @@ type Node struct {
 	Normalize *Func
 	// Frozen says that a leaf, or the membership of a list, map or pointer, may not change.
 	Frozen bool
+	// Says is the wording of the errors about that, and of those from within that have no rule of their own.
+	Says Wording
+	// Hidden and Revealed say what the slots further out, and its own, have decided about showing the value.
+	Hidden, Revealed bool
 	// Preserved marks a struct whose fields inherit preserve.
 	Preserved bool
 	// Partial marks a struct with serialised fields that are not covered, such as the root's status.

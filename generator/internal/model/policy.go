@@ -20,8 +20,8 @@ type Policy struct {
 
 // Declarations answers what a policy asks about the user's source while it is written.
 type Declarations interface {
-	// Twin returns the CEL that the user wrote for a function, or "".
-	Twin(f Func) string
+	// Twin returns the CEL that the user wrote for a function, or "", and where.
+	Twin(f Func) (string, token.Position)
 	// Source returns that of a user's function.
 	Source(f Func) *load.Function
 	// SchemaOf reads the tags of a struct's field.

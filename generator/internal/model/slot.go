@@ -13,7 +13,8 @@ type Slot struct {
 	Then, Else *Slot
 
 	Rules
-	Node *Node
+	Validation Validation
+	Node       *Node
 	// Args has one condition for each of Node.Params.
 	Args []Cond
 	// Origins lists the markers that decide something at this very slot. Rules that it does not account

@@ -1,7 +1,6 @@
 package model
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/reconcilegen/reconcile-gen/generator/internal/marker"
@@ -9,7 +8,7 @@ import (
 	"github.com/reconcilegen/reconcile-gen/markers"
 )
 
-// Update says which changes ValidateUpdate refuses at a slot.
+// Update is what the markers and tags at a slot say about updates. The slot's Validation follows from it.
 type Update struct {
 	// Frozen refuses a change of a leaf, and a change of membership in a list, map or pointer.
 	Frozen bool
@@ -29,8 +28,8 @@ type Update struct {
 	Claims bool
 }
 
-// Messages has the detail for each sort of error, or "" for the usual one. Change holds for all that inherits Frozen.
-type Messages struct{ Change, Unset, Shrink, Add, Remove string }
+// Messages has the wording for each sort of error. Change holds for all that inherits Frozen.
+type Messages struct{ Change, Unset, Shrink, Add, Remove Wording }
 
 // EntryUpdate says which steps between absent and present are refused for an Entry.
 type EntryUpdate struct{ Own, NoAdd, NoRemove bool }
@@ -64,38 +63,22 @@ func (s *Slot) LimitedByMarker() bool {
 	})
 }
 
-// RefusedWhole reports whether any change of a node is refused, and no field within it could name the change.
-func (n *Node) RefusedWhole() bool {
-	for range MaxDepth { // a named list may be its own item
-		switch kind := n.Shape.Kind; {
-		case kind == shapes.Struct || !n.Frozen || n.NamedFor(Updating) != nil:
-			return false
-		case kind.Leaf() || n.List.Pairing == ByValue && !n.List.OrderedInUpdates():
-			return true
-		}
-		item := n.Elem.ForUpdating()
-		if item.Cond != nil || item.Update != (Update{Frozen: true}) {
-			return false
-		}
-		n = item.Node
-	}
-	return true
-}
-
 // OrderedInUpdates reports whether a new order of the items is a change to ValidateUpdate.
 func (l List) OrderedInUpdates() bool { return l.Ordered && !l.OrderFree }
 
-// EntryMessage is the detail of an error about a named key or item that comes or goes.
-func (u Update) EntryMessage() string { return cmp.Or(u.Says.Unset, u.Says.Change) }
-
 // All returns the different messages.
 func (m Messages) All() (all []string) {
-	for _, message := range []string{m.Change, m.Unset, m.Shrink, m.Add, m.Remove} {
+	for _, message := range []string{m.Change.Text, m.Unset.Text, m.Shrink.Text, m.Add.Text, m.Remove.Text} {
 		if message != "" && !slices.Contains(all, message) {
 			all = append(all, message)
 		}
 	}
 	return all
+}
+
+// Invalid reports whether some of the errors are of that type.
+func (m Messages) Invalid() bool {
+	return m.Change.Invalid || m.Unset.Invalid || m.Shrink.Invalid || m.Add.Invalid || m.Remove.Invalid
 }
 
 // HasUsersLimit reports whether a user's growOnly, noUnset, noAddItem or noRemoveItem stands at this very slot.

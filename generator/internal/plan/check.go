@@ -142,6 +142,6 @@ func contradict(a, b *rule) bool {
 	case a.Name == markers.Default:
 		return a.Args[marker.FuncArg] != b.Args[marker.FuncArg] || a.value != nil && b.value != nil && a.value.JSON != b.value.JSON
 	default:
-		return a.Off != b.Off || !slices.Equal(a.Names, b.Names) || a.Message != b.Message
+		return a.Off != b.Off || !slices.Equal(a.Names, b.Names) || a.Message != b.Message || a.Fills != b.Fills || a.Error != b.Error
 	}
 }

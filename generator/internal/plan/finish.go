@@ -60,6 +60,7 @@ func (p *planner) finish(roots []*model.Root) {
 	for _, n := range nodes {
 		n.Params = onlyUsed(n.Params, used[n])
 		orderFields(n)
+		settleValidations(n)
 		p.checkRecurringDefaults(n)
 		p.checkParts(n)
 		p.checkEntries(n)

@@ -25,6 +25,7 @@ func (r *resolver) resolveHiding() {
 		r.Hidden = true
 		r.Origins = append(r.Origins, model.Origin{Name: marker.Hidden, Source: model.FromName, Own: !r.prog.Library(r.member.Var.Pkg()), Pos: r.pos})
 	}
+	r.spec.hidden = r.Hidden || r.hidden && !r.Shown
 }
 
 // namedLikeSecret leaves out the key of a list, since every path to the item shows that.

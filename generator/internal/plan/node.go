@@ -66,14 +66,16 @@ func (s *nodeSpec) key() nodeKey {
 
 func (p *planner) node(spec nodeSpec) *model.Node {
 	p.checkSupported(spec)
+	n := &model.Node{Shape: spec.shape, Frozen: spec.frozen != mutable, Says: spec.wording, Hidden: spec.hidden, Revealed: spec.revealed}
 	if spec.shape.Kind.Leaf() {
-		return &model.Node{Shape: spec.shape, Frozen: spec.frozen != mutable, Compare: spec.compare, Normalize: spec.normalize}
-	}
-	key := spec.key()
-	if n := p.nodes[key]; n != nil {
+		n.Compare, n.Normalize = spec.compare, spec.normalize
 		return n
 	}
-	n := &model.Node{Shape: spec.shape, Frozen: spec.frozen != mutable, Params: spec.params, Variant: spec.variant()}
+	key := spec.key()
+	if known := p.nodes[key]; known != nil {
+		return known
+	}
+	n.Params, n.Variant = spec.params, spec.variant()
 	if !p.withinLimits(spec.pos) {
 		return n
 	}

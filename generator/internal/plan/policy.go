@@ -42,11 +42,11 @@ type declarations struct {
 	twins map[funcName]*rule
 }
 
-func (d declarations) Twin(f model.Func) string {
+func (d declarations) Twin(f model.Func) (string, token.Position) {
 	if r := d.twins[funcName{f.Pkg, f.Name}]; r != nil {
-		return r.CEL
+		return r.CEL, r.Pos
 	}
-	return ""
+	return "", token.Position{}
 }
 
 func (d declarations) Source(f model.Func) *load.Function { return d.prog.Source(f.Pkg, f.Name) }

@@ -31,10 +31,13 @@ type context struct {
 	released bool
 	// revealed is set below a user's sensitive=false, where nothing is hidden by default.
 	revealed bool
-	ignored  bool
-	frozen   freeze
-	// worded is set below a frozen slot with a message, which all errors from there get but those with a rule of their own.
-	worded bool
+	// hidden is set below a value that messages do not show.
+	hidden  bool
+	ignored bool
+	frozen  freeze
+	// wording is that of the marker which has frozen the value. worded stays set below it, whatever markers follow.
+	wording model.Wording
+	worded  bool
 	// withStatus is set on the selected object if its status is covered, and inStatus within that.
 	withStatus, inStatus bool
 	// unkeyed is set inside a list whose items have no identity, and frozenSet if it is frozen and unordered too.
@@ -169,7 +172,7 @@ func (p *planner) branch(at *slotSpec, rules []pending, conds []model.Cond) *mod
 	var then, otherwise []pending
 	for _, r := range rules {
 		if len(r.rest) == 0 && r.when != nil && r.when.Same(conds[0]) {
-			if r.when, r.conditional = nil, true; r.Name == markers.Mutable && r.Message != "" {
+			if r.when, r.conditional = nil, true; r.Name == markers.Mutable && r.Words() {
 				otherwise = append(otherwise, pending{rule: r.rule, failed: true})
 			}
 		} else {

@@ -32,7 +32,7 @@ var conditionListRules = []rule{
 
 // planStatus plans the selected object's status, which inherits nothing from the markers on the object as a whole.
 func (p *planner) planStatus(spec nodeSpec, m *shapes.Member, passing []pending) *model.Slot {
-	spec.context = context{builtin: spec.builtin, kind: spec.kind, alias: spec.alias, worded: spec.worded, quiet: spec.quiet, inStatus: true}
+	spec.context = context{builtin: spec.builtin, kind: spec.kind, alias: spec.alias, hidden: spec.hidden, worded: spec.worded, quiet: spec.quiet, inStatus: true}
 	slot := p.planField(spec, m, nil, passing)
 	for _, s := range slot.Cases() {
 		if !slices.ContainsFunc(s.Origins, func(o model.Origin) bool { return o.Aspect() == model.Updating }) {

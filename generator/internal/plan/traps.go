@@ -40,9 +40,14 @@ func (r *resolver) checkSetOnceWithDefault() {
 	}
 }
 
-// checkMessage is for a message that no error can have.
+// checkMessage is for a wording that no error can have.
 func (p *planner) checkMessage(r *rule) {
-	if r.Name == markers.Mutable && r.Message != "" && r.Args[marker.WhenArg] == "" {
+	switch idle := r.Name == markers.Mutable && r.Args[marker.WhenArg] == ""; {
+	case idle && r.Message != "":
 		p.Notices.Addf(r.Pos, "the message is never shown, as mutable without a condition refuses nothing; remove it, or add when")
+	case idle && r.Error != "":
+		p.Notices.Addf(r.Pos, "error: has no effect, as mutable without a condition refuses nothing; remove it, or add when")
+	case r.Fills && !model.Placeholder.MatchString(r.Message):
+		p.Notices.Addf(r.Pos, "messagef shows no value; write {old} or {new} in it, or use message")
 	}
 }

@@ -47,6 +47,8 @@ var (
 	null    = atom("null")
 	// fine is what a rule gives if it refuses nothing. Otherwise it gives its errors as one string.
 	fine = text("")
+	// unreached stands for a branch that is known not to be taken, and so is dropped.
+	unreached = atom("unreached")
 )
 
 // atom puts each argument in the place of a dollar sign. One that something is selected from gets the brackets that it needs.
@@ -211,9 +213,9 @@ func connect(operator string, p precedence, neutral expr, all []expr) expr {
 
 func ifElse(cond, then, otherwise expr) expr {
 	switch {
-	case cond == yes || then == otherwise:
+	case cond == yes || then == otherwise || otherwise == unreached:
 		return then
-	case cond == no:
+	case cond == no || then == unreached:
 		return otherwise
 	case then == yes && otherwise == no:
 		return cond
@@ -260,17 +262,6 @@ func isLiteral(e expr) bool {
 }
 
 func endsInLiteral(e expr) bool { return e.loose <= sum && strings.HasSuffix(e.text, "'") }
-
-// all gives the errors of several rules. A chain of plus signs would count against the depth that the server allows.
-func all(rules ...expr) expr {
-	switch rules = slices.DeleteFunc(slices.Clone(rules), func(e expr) bool { return e == fine }); len(rules) {
-	case 0:
-		return fine
-	case 1:
-		return rules[0]
-	}
-	return atom("$.join()", listOf(rules...))
-}
 
 // loop applies a macro, such as map or exists, to a list.
 func loop(list expr, macro string, item expr, args ...expr) expr {

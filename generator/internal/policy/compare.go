@@ -13,8 +13,20 @@ func (b *builder) differs(n *model.Node, s scope) expr {
 	if after, _ := b.normal(n, s, 1); ok {
 		return op(before, "!=", after)
 	}
-	s.comparing = true
-	return op(b.node(n, model.Update{Frozen: true}, s), "!=", fine)
+	s.comparing, s.checks = true, comparison(n)
+	return op(b.within(n, s).expr, "!=", fine)
+}
+
+// comparison finds each difference of a node's values, whatever may change there.
+func comparison(n *model.Node) model.Validation {
+	if n.Shape.Kind.Leaf() {
+		return model.Validation{Checks: []model.Check{{Refuses: model.Differs}}}
+	}
+	checks := []model.Check{{Refuses: model.ComesOrGoes}, {Refuses: model.ChangesMembers}}
+	if n.List.OrderedInUpdates() {
+		checks = append(checks, model.Check{Refuses: model.Reorders})
+	}
+	return model.Validation{Checks: checks, Within: true}
 }
 
 // normal returns one of the values in a form that is the same for all that are equal. CEL can neither sort a list

@@ -7,6 +7,7 @@ import (
 	"go/types"
 	"strings"
 
+	"github.com/reconcilegen/reconcile-gen/generator/internal/cel"
 	"github.com/reconcilegen/reconcile-gen/generator/internal/marker"
 	"github.com/reconcilegen/reconcile-gen/generator/internal/model"
 	"github.com/reconcilegen/reconcile-gen/generator/internal/shapes"
@@ -26,7 +27,7 @@ func (b *builder) condition(c model.Cond, s scope, shape *shapes.Shape) expr {
 		subjects, subject = s.values, shape.Target()
 	}
 	var answer expr
-	if twin := b.policy.Twin(c.Func); twin != "" {
+	if twin := b.twin(c.Func, cel.Names{"self": subject, "oldSelf": subject, "object": b.root, "oldObject": b.root}, boolShape); twin != "" {
 		answer = bind(atom("oldSelf"), b.self(subjects[0], subject), bind(atom("self"), b.self(subjects[1], subject), users(twin)))
 	} else {
 		args := []operand{pointerTo(subject, subjects[0]), pointerTo(subject, subjects[1])}
@@ -44,7 +45,7 @@ func (b *builder) condition(c model.Cond, s scope, shape *shapes.Shape) expr {
 // derive evaluates a derived default for one side, and gives its JSON.
 func (b *builder) derive(f model.Func, s scope, side int, shape *shapes.Shape) expr {
 	holder := s.holders[side]
-	switch twin := b.policy.Twin(f); {
+	switch twin := b.twin(f, cel.Names{"self": s.holder, "object": b.root}, shape); {
 	case f.Pkg == nil:
 		b.cannot("has a built-in rule")
 		return null
@@ -69,10 +70,25 @@ func (b *builder) normalized(n *model.Node, v value) expr {
 		b.cannot("is normalized by " + f.Name + ", and is no string, integer or bool")
 		return null
 	}
-	if twin := b.policy.Twin(f); twin != "" {
+	if twin := b.twin(f, cel.Names{"self": n.Shape}, n.Shape); twin != "" {
 		return bind(atom("self"), b.leaf(n.Shape, v), users(twin))
 	}
 	return b.call(f, "func", []operand{{shape: n.Shape, json: v}}, func(t *translator, result ast.Expr) expr { return t.json(result, n.Shape) })
+}
+
+var boolShape = &shapes.Shape{Type: types.Typ[types.Bool], Kind: shapes.Scalar}
+
+// twin returns the CEL that the user wrote for a function, or "". The server would take a field that is misspelt for
+// one that is unset, so it is checked here against what it may read and what it must give.
+func (b *builder) twin(f model.Func, names cel.Names, result *shapes.Shape) string {
+	source, pos := b.policy.Twin(f)
+	if source == "" {
+		return ""
+	}
+	if err := cel.Check(source, names, result); err != nil {
+		b.problems.Addf(pos, "cel: %v", err)
+	}
+	return source
 }
 
 // self is a value as a user's CEL sees it. One that is not there is empty.
@@ -98,17 +114,11 @@ func users(source string) expr {
 
 // call translates a function. arg is the marker's argument that names it.
 func (b *builder) call(f model.Func, arg string, args []operand, result func(*translator, ast.Expr) expr) expr {
-	t := &translator{builder: b, source: b.policy.Source(f), names: map[string]operand{}}
-	i := 0
-	for _, param := range t.source.Decl.Type.Params.List {
-		for _, name := range param.Names {
-			t.names[name.Name], i = args[i], i+1
-		}
-	}
-	translation, err := t.function(result)
+	source := b.policy.Source(f)
+	translation, err := b.translate(source, args, result)
 	var refusal *untranslatable
 	if errors.As(err, &refusal) {
-		b.problems.Addf(t.source.Position(refusal.node), "%s cannot be translated for the policy of %s: %v; write cel: \"expression\" beside %s: at %s, "+
+		b.problems.Addf(source.Position(refusal.node), "%s cannot be translated for the policy of %s: %v; write cel: \"expression\" beside %s: at %s, "+
 			"or leave the field to a webhook with +reconcile:policy=false", f.Name, b.policy.Kind, err, arg, f.Pos)
 	}
 	return translation

@@ -33,7 +33,8 @@ func (l *lists) pairByKey() {
 	for side, list := range []expr{l.before, l.after} {
 		l.keys[side] = l.let([]string{"oldKeys", "newKeys"}[side], loop(list, "map", x, l.keyOf(l.at.values[side].item(x, l.node.Shape.Elem))))
 	}
-	l.pair(pairedAtMost)
+	l.pair()
+	l.noteSearch(pairedAtMost)
 }
 
 func (l *lists) entryKey(e *model.Entry) expr {
@@ -91,17 +92,18 @@ func (l *lists) pairByContent() *lists {
 		item := l.at.values[side].item(x, elem)
 		key, ok := l.normalAt(l.node.Elem, at(item, item), side)
 		if !ok { // an item's key is then the first equal one of both lists
-			same := op(l.slot(l.node.Elem, at(l.at.values[side].item(y, elem), item)), "==", fine)
+			same := op(l.slot(l.node.Elem, at(l.at.values[side].item(y, elem), item)).expr, "==", fine)
 			key, limit = atom("$.indexOf(true)", loop(op(l.before, "+", l.after), "map", y, same)), comparedAtMost
 		}
 		l.keys[side] = l.let([]string{"oldKeys", "newKeys"}[side], loop(list, "map", x, asKey(elem, key)))
 	}
-	l.pair(limit)
+	l.pair()
+	l.noteSearch(limit)
 	return l
 }
 
 // pair finds the partners. Items with the same key pair in order.
-func (l *lists) pair(limit int) {
+func (l *lists) pair() {
 	oldKeys, newKeys, i, key := l.keys[0], l.keys[1], l.at.local("i"), l.at.local("key")
 	beyond := op(i, ">=", size(oldKeys))
 	inStep := loop(l.indexes, "all", i, or(beyond, op(atom("$[$]", oldKeys, i), "==", atom("$[$]", newKeys, i))))
@@ -124,10 +126,14 @@ func (l *lists) pair(limit int) {
 		ifElse(op(nth, "==", number(1)), id, duplicate)))
 	if l.at.loops == 0 {
 		searched = k.let("search", searched)
-	} else {
-		limit = min(limit, nestedAtMost)
 	}
 	l.partners = l.let("partners", ifElse(inStep, byPosition, k.in(searched)))
+}
+
+func (l *lists) noteSearch(limit int) {
+	if l.at.loops > 0 {
+		limit = min(limit, nestedAtMost)
+	}
 	l.searches = append(l.searches, search{l.at, l.partners, limit})
 }
 

@@ -5,7 +5,6 @@
 package policy
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -14,22 +13,15 @@ import (
 	"github.com/reconcilegen/reconcile-gen/generator/internal/shapes"
 )
 
-// expressionAtMost is the server's limit, in characters. Well before that, indentation is most of an expression.
-const expressionAtMost, indentedAtMost = 100_000, 20_000
-
-// appliedAtMost is what fits the annotation in which kubectl apply keeps a copy.
-const appliedAtMost = 250_000
-
-var indentation = regexp.MustCompile(`\n +`)
-
 // builder writes the policy of one kind.
 type builder struct {
 	policy    *model.Policy
 	root      *shapes.Shape
 	variables []variable
 	searches  []search
-	// parts has, for the errors of a struct, those of its fields.
-	parts map[expr][]part
+	table     table
+	// descriptions are the variables that the table's levels look up by name.
+	descriptions []variable
 	// current is the slot whose rule is being written.
 	current           scope
 	problems, notices diag.List
@@ -45,8 +37,14 @@ type Result struct {
 
 // Build writes the policy of a type that asks for one.
 func Build(root *model.Root) Result {
-	b := &builder{policy: root.Policy, root: root.Slot.Base().Node.Shape, parts: map[expr][]part{}}
-	errs := b.slot(root.Slot, scope{values: objects, path: fine, pos: root.Policy.Pos})
+	b := &builder{policy: root.Policy, root: root.Slot.Base().Node.Shape}
+	b.table = table{bySlot: map[ruleSite]*tableRule{}, fits: map[*model.Slot]fit{}}
+	top := scope{values: objects, path: fine, pos: root.Policy.Pos}
+	spelled := b.slot(root.Slot, top)
+	if top.words = []string{"object"}; length(spelled.text) > splitFrom {
+		spelled = b.variableFor(top, spelled)
+	}
+	errs := all(spelled, b.walk(spelled.handed)).expr
 	resources := []string{root.Policy.Plural}
 	if status := root.StatusField(); status != nil && (scope{}).pick(status.Slot) != nil {
 		resources = append(resources, root.Policy.Plural+"/status")
@@ -59,24 +57,22 @@ func Build(root *model.Root) Result {
 		errs = ifElse(op(atom("request.?subResource.orValue('')"), "==", text("scale")), scale, errs)
 	}
 	variables := append(b.used(errs), variable{Name: "errors", Expression: errs.text, pos: root.Policy.Pos})
-	for i, v := range variables {
-		if len(v.Expression) > indentedAtMost {
-			variables[i].Expression = indentation.ReplaceAllString(v.Expression, "\n")
-		}
-		if len(variables[i].Expression) > expressionAtMost {
-			b.problems.Addf(v.pos, "the policy of %s needs more than %d characters for this field, which the server does not take; "+
-				"leave a part of it to a webhook with +reconcile:policy=false", root.Policy.Kind, expressionAtMost)
-		}
-	}
+	b.checkLengths(variables)
 	b.checkSizes(func(name expr) bool {
 		return slices.ContainsFunc(variables, func(v variable) bool { return strings.Contains(v.Expression, name.text) })
 	})
-	source := manifests(root.Policy, resources, variables)
+	source := append(leftOut(root), manifests(root.Policy, resources, variables)...)
 	if len(source) > appliedAtMost {
 		b.notices.Addf(root.Policy.Pos, "the policy has %d kB, which may be too much for kubectl apply; pass that --server-side, "+
-			"or leave large frozen fields to a webhook with +reconcile:policy=false", len(source)/1000)
+			"or leave large immutable fields to a webhook with +reconcile:policy=false", len(source)/1000)
 	}
 	return Result{root.Policy.Group + "_" + root.Policy.Version + "_" + root.Policy.Plural + ".yaml", source, b.problems, b.notices}
+}
+
+// KindOf returns what the names of a kind's files have in common. Their policies have one name, so only one may be kept.
+func KindOf(file string) string {
+	group, _, _ := strings.Cut(file, "_")
+	return group + "_" + file[strings.LastIndex(file, "_")+1:]
 }
 
 var objects = pair{{expr: atom("oldObject").asUntyped()}, {expr: atom("object").asUntyped()}}

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/reconcilegen/reconcile-gen/generator/internal/model"
-	"github.com/reconcilegen/reconcile-gen/generator/internal/shapes"
 )
 
 // scale gives the errors of a request to the scale subresource. Such a request shows nothing but the number, and
@@ -23,7 +22,8 @@ func (b *builder) scale(root *model.Slot) expr {
 	}
 	for _, f := range way[:len(way)-1] {
 		if slices.ContainsFunc(f.Slot.Cases(), func(s *model.Slot) bool {
-			return s.Update.Set == model.Refused || s.Update.Frozen && s.Update.Set == model.AsAnyChange && f.Shape.Kind == shapes.Pointer && !slot.Base().Update.Frozen
+			v := s.Validation
+			return v.Refuses(model.Sets) || v.Refuses(model.ComesOrGoes) && !v.NeedsOld && !slot.Base().Node.Frozen
 		}) {
 			uncovered("that can also bring " + f.JSON + " into being")
 		}
@@ -38,7 +38,7 @@ func (b *builder) scale(root *model.Slot) expr {
 	values := objects.each(func(v value) value {
 		return value{expr: v.at("spec", false).at("replicas", false).or(number(0))}
 	})
-	return b.define(b.policy.ScalePos, b.slot(slot, scope{values: values, path: text(path), words: []string{"scale"}, pos: b.policy.ScalePos}), "scale")
+	return b.define(b.policy.ScalePos, b.slot(slot, scope{values: values, path: text(path), words: []string{"scale"}, pos: b.policy.ScalePos}).expr, "scale")
 }
 
 // wayTo returns the fields that lead to a JSON path, or nil.

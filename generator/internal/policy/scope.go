@@ -1,11 +1,9 @@
 package policy
 
 import (
-	"cmp"
 	"go/token"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/reconcilegen/reconcile-gen/generator/internal/model"
 	"github.com/reconcilegen/reconcile-gen/generator/internal/shapes"
@@ -32,14 +30,27 @@ type scope struct {
 	words []string
 	// pos is that of the nearest field in the user's own code.
 	pos token.Position
-	// message rewords the errors that have none of their own.
-	message string
+
+	// checks are the slot's, shape is its type, and written has its values without defaults, for messages.
+	checks  model.Validation
+	shape   *shapes.Shape
+	written pair
+	// comesOrGoes says that those are a named key's or item's, and inMap that the path has a key in it.
+	comesOrGoes, inMap bool
 
 	// above has the nodes on the way here. loops counts the loops round the rule, and depth the slots within the outermost.
 	above        []*model.Node
 	loops, depth int
 	// comparing asks whether two values differ at all, whatever may change. With whole, that includes what is left to a webhook.
 	comparing, whole bool
+	// inTable is set within a rule of the table.
+	inTable bool
+}
+
+// atSlot returns the scope of one case of the slot.
+func (s scope) atSlot(slot *model.Slot) scope {
+	s.checks, s.shape, s.written = slot.Validation, slot.Node.Shape, s.values
+	return s
 }
 
 func (s scope) inline() bool { return s.field != nil && s.field.JSON == "" }
@@ -79,24 +90,3 @@ func (s scope) local(word string) expr {
 	}
 	return atom(word + strconv.Itoa(s.loops+s.depth))
 }
-
-// refuse gives an error about the slot if cond holds. own is the user's message, and final keeps one from further out away.
-func (s scope) refuse(cond expr, own string, final bool, usual string) expr {
-	detail := cmp.Or(own, s.message, usual)
-	if final {
-		detail = cmp.Or(own, usual)
-	}
-	path := s.path
-	if s.inline() {
-		path = s.under(s.field.ErrorName)
-	}
-	if s.comparing {
-		return ifElse(cond, text("differs"), fine)
-	}
-	return ifElse(cond, concat(path, text(": "+oneLine(detail)+separator)), fine)
-}
-
-const separator = "; "
-
-// oneLine replaces line breaks, for which the server would discard the whole message.
-var oneLine = strings.NewReplacer("\r\n", " ", "\n", " ", "\r", " ").Replace

@@ -7,7 +7,6 @@ import (
 	"go/types"
 	"slices"
 
-	"github.com/reconcilegen/reconcile-gen/generator/internal/model"
 	"github.com/reconcilegen/reconcile-gen/generator/internal/shapes"
 )
 
@@ -18,7 +17,14 @@ type operand struct {
 	// inline says that it is an embedded struct, and taken that it is a pointer which is known not to be nil.
 	inline, taken bool
 	scalar        scalar
+	// fn is set for a function.
+	fn *function
 }
+
+// nilOperand is a nil whose type is not known.
+var nilOperand = operand{scalar: scalar{expr: null}}
+
+func (x operand) isNil() bool { return x.shape == nil && x.scalar.expr == null }
 
 func pointerTo(shape *shapes.Shape, v value) operand {
 	return operand{shape: &shapes.Shape{Type: types.NewPointer(shape.Type), Kind: shapes.Pointer, Elem: shape}, json: v, taken: true}
@@ -41,6 +47,12 @@ func (t *translator) operand(e ast.Expr) operand {
 		return t.index(e)
 	case *ast.CallExpr:
 		return t.callExpr(e)
+	case *ast.FuncLit:
+		return operand{fn: &function{signature: e.Type, body: e.Body, source: t.source, names: t.names, values: t.values}}
+	case *ast.CompositeLit:
+		if list, ok := e.Type.(*ast.ArrayType); ok {
+			return t.listOf(e, t.source.Scalar(list.Elt), e.Elts)
+		}
 	case *ast.BinaryExpr:
 		return operand{scalar: t.binary(e)}
 	case *ast.UnaryExpr:
@@ -48,16 +60,46 @@ func (t *translator) operand(e ast.Expr) operand {
 			return operand{scalar: t.unary(e)}
 		}
 		if x := t.operand(e.X); x.shape != nil {
-			return pointerTo(x.shape, value{expr: t.asJSON(e.X, x, x.shape)})
+			return t.address(e.X, x)
 		}
 	}
 	t.fail(e, outsideSubset)
 	return operand{}
 }
 
+// address takes that of a part of an object.
+func (t *translator) address(e ast.Expr, x operand) operand {
+	return pointerTo(x.shape, value{expr: t.asJSON(e, x, x.shape), nullable: x.shape.SentAsNull(), anyNull: x.json.anyNull})
+}
+
+// listOf makes a list of expressions. elem is the type of its items, if they are scalars.
+func (t *translator) listOf(e ast.Expr, elem types.Type, elements []ast.Expr) operand {
+	var shape *shapes.Shape
+	var items []expr
+	for _, element := range elements {
+		x := t.as(element, t.operand(element), elem)
+		shape, items = x.shape, append(items, dyn(t.asJSON(element, x, &shapes.Shape{})))
+	}
+	if elem != nil {
+		if shape = (&shapes.Shape{Type: elem, Kind: shapes.Scalar}); shape.BasicInfo()&types.IsFloat != 0 {
+			shape.Kind = shapes.Float
+		}
+	}
+	if shape == nil {
+		t.fail(e, outsideSubset)
+	}
+	return operand{shape: &shapes.Shape{Type: types.NewSlice(shape.Type), Kind: shapes.Slice, Elem: shape}, json: value{expr: listOf(items...), anyNull: elem == nil}}
+}
+
 func (t *translator) name(id *ast.Ident) operand {
 	if local, ok := t.names[id.Name]; ok {
-		return local
+		return *t.values[local]
+	}
+	if found := t.source.Find("", "", id.Name); found != nil {
+		return operand{fn: declared(found)}
+	}
+	if t.isNil(id) {
+		return nilOperand
 	}
 	c, ok := t.source.Const("", id.Name)
 	if predeclared, is := types.Universe.Lookup(id.Name).(*types.Const); is && !ok {
@@ -89,14 +131,18 @@ func (t *translator) selector(e *ast.SelectorExpr) operand {
 		}
 		return operand{scalar: t.constant(e, c)}
 	}
-	x := t.operand(e.X)
+	return t.member(e, t.operand(e.X), e.Sel.Name)
+}
+
+// member selects a field, which may be that of an embedded struct.
+func (t *translator) member(e ast.Expr, x operand, name string) operand {
 	if x.shape == nil {
 		t.fail(e, outsideSubset)
 	}
-	if holder := x.shape.Target(); holder.Kind == shapes.Duration && e.Sel.Name == "Duration" {
+	if holder := x.shape.Target(); holder.Kind == shapes.Duration && name == "Duration" {
 		return operand{scalar: scalar{expr: atom("int($)", t.leaf(holder, x.json)), info: types.IsInteger}}
 	}
-	_, way, _ := types.LookupFieldOrMethod(x.shape.Target().Type, true, t.source.Pkg, e.Sel.Name)
+	_, way, _ := types.LookupFieldOrMethod(x.shape.Target().Type, true, t.source.Pkg, name)
 	for holder := x.shape.Target().Type; len(way) > 0; way = way[1:] {
 		st, _ := holder.Underlying().(*types.Struct)
 		shape := x.shape.Target()
@@ -108,7 +154,7 @@ func (t *translator) selector(e *ast.SelectorExpr) operand {
 		if i < 0 && len(way) > 1 && !field.Exported() { // the plan has its fields among the holder's
 			holder = field.Type()
 			continue
-		} else if i < 0 || len(way) == 1 && field.Name() != e.Sel.Name {
+		} else if i < 0 || len(way) == 1 && field.Name() != name {
 			break
 		}
 		m := shape.Members[i]
@@ -147,83 +193,13 @@ func (t *translator) index(e *ast.IndexExpr) operand {
 	return operand{shape: x.shape.Elem, json: x.json.index(collection, key.expr, x.shape.Elem)}
 }
 
-const ptrPackage = "k8s.io/utils/ptr"
-
-// callee returns a function's import path and name, joined by a dot. A builtin or a type has only a name.
-func (t *translator) callee(e *ast.CallExpr) string {
-	fun := ast.Unparen(e.Fun)
-	if instance, ok := fun.(*ast.IndexExpr); ok {
-		fun = instance.X
-	}
-	if id, ok := fun.(*ast.Ident); ok && !t.source.Declares(id.Name) {
-		return id.Name
-	}
-	path, name := t.imported(fun)
-	return path + "." + name
-}
-
-func (t *translator) callExpr(e *ast.CallExpr) operand {
-	switch callee := t.callee(e); {
-	case callee == "len" && len(e.Args) == 1:
-		return operand{scalar: scalar{expr: t.length(e.Args[0]), info: types.IsInteger}}
-	case callee == ptrPackage+".Deref" && len(e.Args) == 2:
-		pointer, x := t.operand(e.Args[0]), t.target(e.Args[0])
-		if fallback := t.json(e.Args[1], x.shape); x.json.optional && !x.json.nullable && !x.inline {
-			x.json = value{expr: x.json.or(fallback), anyNull: true, nullable: fallback == null}
-		} else {
-			x.json = value{expr: ifElse(t.notNil(e.Args[0], pointer), x.json.or(null), dyn(fallback)), anyNull: true, nullable: true}
-		}
-		return x
-	case callee == "slices.Contains" && len(e.Args) == 2:
-		return operand{scalar: scalar{expr: t.contains(e.Args[0], e.Args[1]), info: types.IsBoolean}}
-	case len(e.Args) == 1:
-		if converted, ok := t.convert(e, callee); ok {
-			return operand{scalar: converted}
-		}
-	}
-	t.fail(e, outsideSubset)
-	return operand{}
-}
-
-func (t *translator) length(e ast.Expr) expr {
-	switch x := t.operand(e); {
-	case x.shape == nil || x.shape.Kind == shapes.Scalar:
-		return size(atom("bytes($)", t.scalar(e).expr))
-	case x.shape.Kind == shapes.Bytes:
-		return op(op(size(atom("$.replace('=', '')", x.json.or(fine))), "*", number(3)), "/", number(4))
-	case x.shape.Kind == shapes.Slice || x.shape.Kind == shapes.Map:
-		return size(x.json.or(noItems))
-	case x.shape.Kind == shapes.Array:
-		return number(len(arrayItems(x.shape, x.json)))
-	}
-	t.fail(e, "has no length that the server could tell")
-	return null
-}
-
-func (t *translator) contains(list, item ast.Expr) expr {
-	if literal, ok := ast.Unparen(list).(*ast.CompositeLit); ok {
-		var tests []expr
-		for _, element := range literal.Elts {
-			tests = append(tests, t.equal(item, element))
-		}
-		return or(tests...)
-	}
-	x := t.operand(list)
-	if x.shape == nil || x.shape.Kind != shapes.Slice {
-		t.fail(list, "is no list")
-	}
-	if isVerbatim(&model.Slot{Node: &model.Node{Shape: x.shape.Elem}}) {
-		return op(t.json(item, x.shape.Elem), "in", x.json.or(noItems))
-	}
-	each := atom("each")
-	return loop(x.json.or(noItems), "exists", each, t.same(list, x.shape.Elem, x.json.item(each, x.shape.Elem), t.value(item, x.shape.Elem)))
-}
-
 // notNil tests an operand against nil.
 func (t *translator) notNil(e ast.Expr, x operand) expr {
 	switch {
 	case x.taken:
 		return yes
+	case x.isNil():
+		return no
 	case x.shape != nil && x.shape.Kind == shapes.Pointer:
 		return t.isThere(x.shape, x.json, x.inline)
 	case x.shape == nil || !slices.Contains([]shapes.Kind{shapes.Slice, shapes.Map, shapes.Bytes}, x.shape.Kind):

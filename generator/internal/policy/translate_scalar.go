@@ -12,21 +12,22 @@ import (
 	"github.com/reconcilegen/reconcile-gen/generator/internal/shapes"
 )
 
-// scalar is a bool, number or string. known is its value if it is a constant.
+// scalar is a bool, number or string. known is its value if it is a constant, and typ its type where the source spells that.
 type scalar struct {
 	expr
 	info  types.BasicInfo
 	known constant.Value
+	typ   types.Type
 }
 
 func (t *translator) constant(e ast.Expr, c constant.Value) scalar {
 	switch whole, fits := constant.Int64Val(constant.ToInt(c)); {
 	case c.Kind() == constant.Bool:
-		return scalar{truth(constant.BoolVal(c)), types.IsBoolean, c}
+		return scalar{expr: truth(constant.BoolVal(c)), info: types.IsBoolean, known: c}
 	case c.Kind() == constant.String:
-		return scalar{text(constant.StringVal(c)), types.IsString, c}
+		return scalar{expr: text(constant.StringVal(c)), info: types.IsString, known: c}
 	case fits && c.Kind() == constant.Int:
-		return scalar{numeral(strconv.FormatInt(whole, 10)), types.IsInteger, c}
+		return scalar{expr: numeral(strconv.FormatInt(whole, 10)), info: types.IsInteger, known: c}
 	case c.Kind() == constant.Int || c.Kind() == constant.Float:
 		return t.asFloat(e, scalar{known: c})
 	}
@@ -45,15 +46,16 @@ func (t *translator) asFloat(e ast.Expr, s scalar) scalar {
 	} else if math.IsInf(f, 0) {
 		t.fail(e, "is too large")
 	}
-	return scalar{numeral(source), types.IsFloat, s.known}
+	return scalar{expr: numeral(source), info: types.IsFloat, known: s.known}
 }
 
-func (t *translator) scalar(e ast.Expr) scalar {
-	x := t.operand(e)
+func (t *translator) scalar(e ast.Expr) scalar { return t.asScalar(e, t.operand(e)) }
+
+func (t *translator) asScalar(e ast.Expr, x operand) scalar {
 	switch {
-	case x.shape == nil:
+	case x.shape == nil && x.fn == nil && !x.isNil():
 		return x.scalar
-	case x.shape.Kind != shapes.Scalar && x.shape.Kind != shapes.Float:
+	case x.shape == nil || x.shape.Kind != shapes.Scalar && x.shape.Kind != shapes.Float:
 		t.fail(e, "is no bool, number or string")
 	}
 	return scalar{expr: t.leaf(x.shape, x.json), info: x.shape.BasicInfo()}
@@ -81,10 +83,15 @@ func (t *translator) binary(e *ast.BinaryExpr) scalar {
 		return boolean(t.equal(e.X, e.Y))
 	case token.NEQ:
 		return boolean(not(t.equal(e.X, e.Y)))
-	case token.LAND:
-		return boolean(and(t.scalar(e.X).expr, t.scalar(e.Y).expr))
-	case token.LOR:
-		return boolean(or(t.scalar(e.X).expr, t.scalar(e.Y).expr))
+	case token.LAND, token.LOR:
+		switch x := t.scalar(e.X).expr; {
+		case x == truth(e.Op == token.LOR): // the rest may follow a pointer that is nil
+			return boolean(x)
+		case e.Op == token.LAND:
+			return boolean(and(x, t.scalar(e.Y).expr))
+		default:
+			return boolean(or(x, t.scalar(e.Y).expr))
+		}
 	}
 	x, y := t.scalar(e.X), t.scalar(e.Y)
 	if shift, small := constant.Uint64Val(constant.ToInt(orUnknown(y.known))); e.Op == token.SHL && small && shift < 64 && orUnknown(x.known).Kind() == constant.Int {
@@ -122,19 +129,34 @@ func (t *translator) alike(e ast.Expr, x, y scalar) (scalar, scalar) {
 	return x, y
 }
 
+// as gives a computed scalar the type that its variable, parameter or result is declared with, if that is one.
+func (t *translator) as(e ast.Expr, x operand, typ types.Type) operand {
+	if typ == nil || x.shape != nil {
+		return x
+	}
+	s, info := t.asScalar(e, x), typ.Underlying().(*types.Basic).Info()
+	if s.known != nil && info&types.IsFloat != 0 {
+		s = t.asFloat(e, s)
+	} else if s.known != nil && info&types.IsInteger != 0 {
+		s = t.constant(e, constant.ToInt(s.known))
+	}
+	s.info, s.typ = info, typ
+	return operand{scalar: s}
+}
+
 // convert translates a conversion. CEL has 64 bits throughout, so nothing wraps round.
-func (t *translator) convert(e *ast.CallExpr, name string) (converted scalar, ok bool) {
-	if !slices.Contains([]string{"string", "int", "int32", "int64", "float64"}, name) {
-		return scalar{}, false
-	}
-	switch x := t.scalar(e.Args[0]); {
-	case name == "string":
-		return x, x.info&types.IsString != 0
-	case name == "float64":
-		return t.asFloat(e, x), true
+func (t *translator) convert(e *ast.CallExpr, typ types.Type) operand {
+	x, to := t.scalar(e.Args[0]), typ.Underlying().(*types.Basic)
+	switch kind := to.Kind(); {
+	case kind == types.String && x.info&types.IsString == 0:
+		t.fail(e, outsideSubset)
+	case kind == types.String, kind == types.Bool, x.known != nil && kind != types.Float32:
+	case kind == types.Float64:
+		x = t.asFloat(e, x)
+	case !slices.Contains([]types.BasicKind{types.Int, types.Int32, types.Int64}, kind):
+		t.fail(e, outsideSubset)
 	case x.info&types.IsFloat != 0:
-		return scalar{expr: atom("int($)", x.expr), info: types.IsInteger}, true
-	default:
-		return scalar{expr: x.expr, info: types.IsInteger, known: x.known}, true
+		x.expr = atom("int($)", x.expr)
 	}
+	return t.as(e, operand{scalar: x}, typ)
 }

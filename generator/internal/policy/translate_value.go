@@ -67,6 +67,9 @@ func (t *translator) value(e ast.Expr, shape *shapes.Shape) value {
 		if t.isNil(e) || ok || t.pointee(e) != nil {
 			return value{expr: t.json(e, shape), nullable: t.isNil(e), anyNull: true}
 		}
+		if t.makesLeaf(e) {
+			return value{expr: t.json(e, shape)}
+		}
 		if x := t.operand(e); x.shape != nil && !x.taken {
 			return x.json
 		}
@@ -122,8 +125,12 @@ func (t *translator) json(e ast.Expr, shape *shapes.Shape) expr {
 	case isLiteral:
 		return t.composite(literal, shape.Target())
 	}
-	if call, ok := ast.Unparen(e).(*ast.CallExpr); ok && len(call.Args) == 1 && slices.Contains(leafMakers, t.callee(call)) {
+	if call, ok := ast.Unparen(e).(*ast.CallExpr); t.makesLeaf(e) {
 		return t.scalar(call.Args[0]).expr
+	} else if ok && shape.Kind != shapes.Scalar { // the function may return a literal, whose shape is known only here
+		if body := t.inlined(call); body != nil {
+			return body.returning(0, func(t *translator, result ast.Expr) expr { return dyn(t.json(result, shape)) })
+		}
 	}
 	return t.asJSON(e, t.operand(e), shape)
 }
@@ -134,13 +141,20 @@ var leafMakers = []string{
 	"k8s.io/apimachinery/pkg/util/intstr.FromInt32", "k8s.io/apimachinery/pkg/util/intstr.FromString",
 }
 
+func (t *translator) makesLeaf(e ast.Expr) bool {
+	call, ok := ast.Unparen(e).(*ast.CallExpr)
+	return ok && len(call.Args) == 1 && slices.Contains(leafMakers, t.callee(call))
+}
+
 // asJSON gives an operand's JSON, which is null only where Go has nil.
 func (t *translator) asJSON(e ast.Expr, x operand, shape *shapes.Shape) expr {
 	switch {
 	case x.shape == nil && shape.Kind == shapes.Scalar && x.scalar.known != nil && x.scalar.info&types.IsFloat != 0:
 		return t.constant(e, constant.ToInt(x.scalar.known)).expr
+	case x.isNil():
+		return null
 	case x.shape == nil:
-		return x.scalar.expr
+		return t.asScalar(e, x).expr
 	}
 	switch x.shape.Kind {
 	case shapes.Scalar, shapes.Float, shapes.IntOrString:

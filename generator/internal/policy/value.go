@@ -114,6 +114,8 @@ func (b *builder) leaf(shape *shapes.Shape, v value) expr {
 		return v.or(no)
 	case shape.Kind == shapes.Scalar && info&types.IsString != 0, shape.Kind == shapes.Bytes:
 		return v.or(fine)
+	case shape.Kind == shapes.IntOrString && v.nullable: // or would take '' for missing
+		return ifElse(v.present(), dyn(v.or(null)), dyn(number(0))).asUntyped()
 	case shape.Kind == shapes.Scalar, shape.Kind == shapes.IntOrString:
 		return v.or(number(0))
 	}

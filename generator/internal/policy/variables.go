@@ -74,6 +74,7 @@ func (b *builder) used(e expr) (used []variable) {
 		}
 	}
 	slices.Reverse(used)
+	used = append(slices.Clip(b.descriptions), used...)
 	if slices.ContainsFunc(used, func(v variable) bool { return strings.Contains(v.Expression, indexTables) }) {
 		used = append(indexVariables(), used...)
 	}
@@ -109,8 +110,13 @@ func (k *block) in(body expr) expr {
 	return body
 }
 
+// reads reports whether an expression has a name in it.
+func (e expr) reads(name expr) bool {
+	return strings.Contains(e.text, name.text) && regexp.MustCompile(`(^|[^.?\w])`+name.text+`\b`).MatchString(marker.CELCode(e.text))
+}
+
 func bind(name, value, body expr) expr {
-	if !regexp.MustCompile(`(^|[^.?\w])` + name.text + `\b`).MatchString(marker.CELCode(body.text)) {
+	if !body.reads(name) {
 		return body
 	}
 	return atom("$[0]", loop(listOf(value), "map", name, body))
@@ -130,4 +136,7 @@ func indexVariables() []variable {
 }
 
 // indexesOf returns at least the indexes of a list.
-func indexesOf(list expr) expr { return atom(indexTables+" + string(size(string($)))]", size(list)) }
+func indexesOf(list expr) expr { return numbersUpTo(size(list)) }
+
+// numbersUpTo returns a list that starts with those from 0 to n.
+func numbersUpTo(n expr) expr { return atom(indexTables+" + string(size(string($)))]", n) }

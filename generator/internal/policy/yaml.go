@@ -2,9 +2,11 @@ package policy
 
 import (
 	"bytes"
+	"strconv"
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/reconcilegen/reconcile-gen/generator/internal/explain"
 	"github.com/reconcilegen/reconcile-gen/generator/internal/model"
 )
 
@@ -36,8 +38,11 @@ type manifest[Spec any] struct {
 type policySpec struct {
 	FailurePolicy    string `yaml:"failurePolicy"`
 	MatchConstraints struct {
-		MatchPolicy   string         `yaml:"matchPolicy"`
-		ResourceRules []resourceRule `yaml:"resourceRules"`
+		MatchPolicy string `yaml:"matchPolicy"`
+		// The server would add these two and each rule's scope, and a tool that compares would then see a difference.
+		NamespaceSelector struct{}       `yaml:"namespaceSelector"`
+		ObjectSelector    struct{}       `yaml:"objectSelector"`
+		ResourceRules     []resourceRule `yaml:"resourceRules"`
 	} `yaml:"matchConstraints"`
 	Variables   []variable
 	Validations []validation
@@ -48,6 +53,7 @@ type resourceRule struct {
 	APIVersions []string `yaml:"apiVersions,flow"`
 	Operations  []string `yaml:",flow"`
 	Resources   []string `yaml:",flow"`
+	Scope       string
 }
 
 type validation struct {
@@ -69,14 +75,25 @@ type bindingSpec struct {
 }
 
 func manifests(p *model.Policy, resources []string, variables []variable) []byte {
-	name := p.Plural + "." + p.Version + "." + p.Group
+	name := p.Plural + "." + p.Group // without the version, so that the policy of a newer one replaces it
 	spec := policySpec{FailurePolicy: "Fail", Variables: variables, Validations: []validation{{
 		Expression: "variables.errors == ''", Reason: "Invalid", Message: "a field of this " + p.Kind + " may not change so", MessageExpression: message,
 	}}}
 	// Equivalent has the server convert the requests for other versions.
 	spec.MatchConstraints.MatchPolicy = "Equivalent"
-	spec.MatchConstraints.ResourceRules = []resourceRule{{[]string{p.Group}, []string{p.Version}, []string{"UPDATE"}, resources}}
+	spec.MatchConstraints.ResourceRules = []resourceRule{{[]string{p.Group}, []string{p.Version}, []string{"UPDATE"}, resources, "*"}}
 	return append(append(object(policyKind, name, spec), "---\n"...), object(bindingKind, name, bindingSpec{name, []string{"Deny"}})...)
+}
+
+// leftOut returns a comment that names the fields which are left to a webhook, if there are any.
+func leftOut(root *model.Root) (comment []byte) {
+	for i, path := range explain.LeftOut(root) {
+		if i == 0 {
+			comment = append(comment, "# This policy does not check these fields, which are marked policy=false:\n"...)
+		}
+		comment = append(comment, "#   "+strconv.QuoteToASCII(path)+"\n"...)
+	}
+	return comment
 }
 
 func object[Spec any](kind, name string, spec Spec) []byte {

@@ -38,6 +38,10 @@ func (r *Reader) readMembers(s *Shape, st *types.Struct) {
 			if inline && m.Shape.Target().Kind.Leaf() {
 				m.Shape = r.FieldsOf(v.Type()) // an embedded marshaler that is not promoted does not count
 			}
+			if m.OmitZero && m.Shape.Kind == Marshaler && m.Shape.HasIsZero() {
+				optional := *m.Shape
+				optional.Optional, m.Shape = true, &optional
+			}
 			if !reachable {
 				m.Shape = &Shape{Type: v.Type(), Why: "is embedded without being exported"}
 			}

@@ -56,7 +56,7 @@ func QualifiedName(t types.Type) string {
 	return named.Obj().Pkg().Path() + "." + named.Obj().Name()
 }
 
-// Of classifies a type. Each named type has one shape.
+// Of classifies a type. Each named type has one shape, and a copy of it where it is Optional.
 func (r *Reader) Of(written types.Type) *Shape {
 	t := types.Unalias(written)
 	named, isNamed := t.(*types.Named)

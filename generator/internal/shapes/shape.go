@@ -61,6 +61,8 @@ type Shape struct {
 	// InMessage marks a protobuf message or a part of one, Enum its enums, and WellKnown a Marshaler among them.
 	InMessage, Enum bool
 	WellKnown       WellKnown
+	// Optional marks a Marshaler in a field with omitzero, which its IsZero leaves out whatever its JSON would be.
+	Optional bool
 	// Why gives the reason for Unsupported.
 	Why string
 

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
 
 	"github.com/reconcilegen/reconcile-gen/templates/_src/lib"
 )
@@ -35,8 +36,8 @@ import (
 // +reconcile:mutable(path: "spec.template.spec.schedulingGates", when: "zzJobAwaitsStart")
 // +reconcile:mutable(path: "spec.template.spec.affinity.nodeAffinity", when: "zzJobAwaitsStart")
 // +reconcile:mutable(path: "spec.template.spec.affinity", when: "zzWaitingJobTogglesAffinity")
-// +reconcile:mutable(path: "spec.template.spec.containers[*].resources", when: "zzJobIsSuspended")
-// +reconcile:mutable(path: "spec.template.spec.initContainers[*].resources", when: "zzJobIsSuspended")
+// +reconcile:mutable(path: "spec.template.spec.containers[*].resources", when: "zzJobIsAtRest")
+// +reconcile:mutable(path: "spec.template.spec.initContainers[*].resources", when: "zzJobIsAtRest")
 type Job = batchv1.Job
 
 var (
@@ -111,8 +112,15 @@ func zzJobAwaitsStart(oldObj, _ *batchv1.Job) bool {
 	return lib.Deref(oldObj.Spec.Suspend) && oldObj.Status.StartTime == nil
 }
 
-// zzJobIsSuspended reports whether the old Job is suspended. Servers accept that from 1.36, which is not proved.
-func zzJobIsSuspended(oldObj, _ *batchv1.Job) bool { return lib.Deref(oldObj.Spec.Suspend) }
+// zzJobIsAtRest reports whether the old Job is suspended, has no active pod, and has either not started or the
+// condition Suspended. Servers accept that from 1.36, which is not proved.
+func zzJobIsAtRest(oldObj, _ *batchv1.Job) bool {
+	stopped := oldObj.Status.StartTime == nil
+	for _, condition := range oldObj.Status.Conditions {
+		stopped = stopped || condition.Type == batchv1.JobSuspended && condition.Status == corev1.ConditionTrue
+	}
+	return lib.Deref(oldObj.Spec.Suspend) && oldObj.Status.Active == 0 && stopped
+}
 
 // zzWaitingJobTogglesAffinity reports whether it is set or cleared for a permitted change of nodeAffinity alone.
 func zzWaitingJobTogglesAffinity(oldObj, newObj *batchv1.Job) bool {

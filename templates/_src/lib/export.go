@@ -21,3 +21,6 @@ func HasEntries[K comparable, V any](live, desired map[K]V, equal func(live, des
 type Rule = zzRule
 
 func LetsBe(rule Rule, inLive, inDesired bool) bool { return zzLetsBe(rule, inLive, inDesired) }
+
+// The emitter declares these, with the plan's text.
+const zzIsImmutable, zzCannotClear, zzCannotComeOrGo, zzMembersChanged, zzReordered = "", "", "", "", ""

@@ -80,6 +80,26 @@ func zzCopyMarshaled[T any](in, out *T) {
 	*out = fresh
 }
 
+// zzSent returns the JSON of a field with omitzero and an IsZero method, or nil if it is left out.
+func zzSent[T any](v T) []byte {
+	for _, receiver := range []any{v, &v} {
+		if optional, ok := receiver.(interface{ IsZero() bool }); ok && optional.IsZero() {
+			return nil
+		}
+	}
+	return zzMarshal(v)
+}
+
+func zzEqualOptional[T any](a, b T) bool { return zzEqualJSON(zzSent(a), zzSent(b)) }
+
+func zzCopyOptional[T any](in, out *T) {
+	if zzSent(in) == nil {
+		*out = *new(T)
+	} else {
+		zzCopyMarshaled(in, out)
+	}
+}
+
 // zzMustUnmarshal reads the default of a type with a JSON form of its own.
 func zzMustUnmarshal[T any](text string) (v T) {
 	if err := json.Unmarshal([]byte(text), &v); err != nil {

@@ -62,15 +62,16 @@ func zzKindOfValue(v *structpb.Value) string {
 
 // zzDiffAs shows two values as something else.
 func zzDiffAs[T, V any](d zzDiff, live, merged *T, equal func(a, b *T) bool, as func(*T) V) {
-	show := func(v *T) *V {
-		if v == nil {
-			return nil
-		}
-		return zzPtr(as(v))
-	}
 	if !zzEqualPtr(live, merged, equal) {
-		zzReport(d, show(live), show(merged))
+		zzReport(d, zzShownAs(live, as), zzShownAs(merged, as))
 	}
+}
+
+func zzShownAs[T, V any](v *T, as func(*T) V) *V {
+	if v == nil {
+		return nil
+	}
+	return zzPtr(as(v))
 }
 
 func zzSeconds[P interface{ AsDuration() time.Duration }](d P) string {

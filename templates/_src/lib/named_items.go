@@ -54,14 +54,14 @@ func zzValidateByItem[T any, K comparable](oldObj, newObj []T, p zzPairing[*T, K
 			return
 		}
 		members = members || limit(item).is == zzAsOthers
-		own := zzCheckLimit(limit(item), i >= 0, j >= 0)
+		own := zzCheckLimit(limit(item), i >= 0, j >= 0, *item, *item)
 		if len(own) > 0 && label != nil {
 			own[0].Field = "[" + label(item) + "]"
 		}
 		items = append(items, own...)
 	})
-	errs.forbidIf(m == zzFixed && members, "", zzMembersChanged)
-	errs.forbidIf(m == zzFixed && moved && p.order == zzInOrder, "", "field is immutable: items cannot be reordered")
+	errs.forbidIf(m != zzOpen && members, "", zzMembersChanged)
+	errs.forbidIf(m == zzFixed && moved, "", zzReordered)
 	return append(errs, items...)
 }
 

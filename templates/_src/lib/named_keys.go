@@ -83,7 +83,7 @@ func zzValidateByKey[K comparable, V any](oldObj, newObj map[K]V, m zzMembership
 	check := func(key K) {
 		before, inOld := oldObj[key]
 		after, inNew := newObj[key]
-		below := zzCheckLimit(limit(key), inOld, inNew)
+		below := zzCheckLimit(limit(key), inOld, inNew, before, after)
 		if inOld == inNew || limit(key).is == zzAbsentIsDefault {
 			below = validate(key, before, after)
 		}

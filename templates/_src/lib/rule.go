@@ -31,8 +31,8 @@ func zzLetsBe(rule zzRule, inLive, inDesired bool) bool {
 
 // zzLimit says whether an update may add and remove one key or item.
 type zzLimit struct {
-	is      zzMobility
-	message string
+	is   zzMobility
+	says zzWording
 }
 
 type zzMobility uint8
@@ -45,8 +45,11 @@ const (
 	zzAbsentIsDefault // so it is always there, and only its value can change
 )
 
-func zzCheckLimit(limit zzLimit, inOld, inNew bool) (errs zzErrors) {
-	errs.forbidIf(limit.is == zzMayNeither && inOld != inNew, "", "field is immutable: it cannot be set or removed")
-	errs.forbidIf(limit.is == zzMayOnlyCome && inOld && !inNew, "", "cannot be removed once set")
-	return errs.saying(limit.message)
+func zzCheckLimit[T any](limit zzLimit, inOld, inNew bool, before, after T) (errs zzErrors) {
+	errs.forbidIf(limit.is == zzMayNeither && inOld != inNew, "", zzCannotComeOrGo)
+	errs.forbidIf(limit.is == zzMayOnlyCome && inOld && !inNew, "", zzCannotClear)
+	if errs == nil {
+		return nil
+	}
+	return zzWorded(errs, limit.says, zzUnless(!inOld, zzPtr(before)), zzUnless(!inNew, zzPtr(after)))
 }

@@ -24,10 +24,10 @@ func (errs *zzErrors) sayIf(refused bool, name, detail string) {
 	}
 }
 
-// saying gives a message, if there is one, to the errors whose detail is not yet final. A nil BadValue marks those that are.
+// saying gives a message, if there is one, to the errors that are not yet final. Those have an empty BadValue.
 func (errs zzErrors) saying(message string) zzErrors {
 	for _, err := range errs {
-		if err.BadValue != nil {
+		if err.BadValue == "" {
 			err.Detail, err.BadValue = zzOr(message, err.Detail), nil
 		}
 	}
@@ -36,7 +36,7 @@ func (errs zzErrors) saying(message string) zzErrors {
 
 //go:noinline
 func (errs *zzErrors) mustStay(name string, equal bool) {
-	errs.forbidIf(!equal, name, "field is immutable")
+	errs.forbidIf(!equal, name, zzIsImmutable)
 }
 
 //go:noinline
@@ -68,28 +68,32 @@ func (errs zzErrors) withSorted(entries []zzErrors) zzErrors {
 	return errs
 }
 
-// onePerPath keeps the first error of each path.
+// onePerPath keeps the first error of each path, and finishes it.
 func (errs *zzErrors) onePerPath() (list field.ErrorList) {
 	if len(*errs) == 0 {
 		return nil
 	}
 	seen := map[string]bool{}
 	for _, err := range *errs {
-		if !seen[err.Field] {
-			seen[err.Field], err.BadValue, list = true, "", append(list, err)
+		if seen[err.Field] {
+			continue
+		}
+		finish, _ := err.BadValue.(func())
+		if seen[err.Field], err.BadValue, list = true, "", append(list, err); finish != nil {
+			finish()
 		}
 	}
 	return list
 }
 
 // zzMembership says whether a pointer, list or map may gain and lose content.
-type zzMembership bool
+type zzMembership uint8
 
-const zzFixed zzMembership = true
-
-const zzOpen zzMembership = false
-
-const zzMembersChanged = "field is immutable: items cannot be added or removed"
+const (
+	zzOpen zzMembership = iota
+	zzFixed
+	zzFixedSet // the items of a keyed list may still change places
+)
 
 // zzValidateNothing stands in for content that may change freely.
 func zzValidateNothing[T any](_, _ T) zzErrors { return nil }
@@ -99,7 +103,7 @@ func zzValidatePtr[P any](oldObj, newObj P, m zzMembership, validate func(oldObj
 	if none := any(*new(P)); any(oldObj) != none && any(newObj) != none {
 		return validate(oldObj, newObj)
 	}
-	errs.forbidIf(m == zzFixed && any(oldObj) != any(newObj), "", "field is immutable: it cannot be set or removed")
+	errs.forbidIf(m == zzFixed && any(oldObj) != any(newObj), "", zzCannotComeOrGo)
 	return errs
 }
 
@@ -128,8 +132,8 @@ func zzValidateKeyed[T any, K comparable](oldObj, newObj []T, p zzPairing[*T, K]
 		moved, last = moved || i < last, i
 		items.addUnderIndex(j, validate(&oldObj[i], &newObj[j]))
 	})
-	errs.forbidIf(m == zzFixed && members, "", zzMembersChanged)
-	errs.forbidIf(m == zzFixed && moved && p.order == zzInOrder, "", "field is immutable: items cannot be reordered")
+	errs.forbidIf(m != zzOpen && members, "", zzMembersChanged)
+	errs.forbidIf(m == zzFixed && moved, "", zzReordered)
 	return append(errs, items...)
 }
 

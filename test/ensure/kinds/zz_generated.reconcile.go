@@ -1841,7 +1841,7 @@ func (c *Children) EnsureVersionedStatefulSet(
 func zzValidateStatefulSetSpecVolumeClaimTemplatesAsMarked(oldObj, newObj *appsv1.StatefulSetSpec) (errs zzErrors) {
 	errs.addUnder("volumeClaimTemplates",
 		zzValidateKeyed(oldObj.VolumeClaimTemplates, newObj.VolumeClaimTemplates,
-			zzByKey(zzKeyPersistentVolumeClaim, zzAnyOrder), zzFixed, zzValidatePersistentVolumeClaim))
+			zzByKey(zzKeyPersistentVolumeClaim, zzAnyOrder), zzFixedSet, zzValidatePersistentVolumeClaim))
 	return errs
 }
 
@@ -2723,3 +2723,8 @@ func zzMergeParentInCaselessCounter(live, desired *api.Parent) {
 	}
 	live.Note = zzOr(desired.Note, live.Note)
 }
+
+// Your rules make these fields of libraries immutable. An upgrade of a library may add to them.
+//	autoscaling/v2.HPAScalingPolicy  periodSeconds, type, value
+//	autoscaling/v2.HPAScalingRules  policies, selectPolicy, stabilizationWindowSeconds, tolerance
+//	autoscaling/v2.HorizontalPodAutoscalerBehavior  scaleDown, scaleUp

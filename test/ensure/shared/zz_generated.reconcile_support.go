@@ -10432,24 +10432,29 @@ func (d zzDiff) report(live, merged, unset any) {
 		d.out.note(d, live, merged, unset)
 		return
 	}
-	show := func(v, other any) string {
-		if v == unset {
-			return "<unset>"
-		}
-		if d.secret || d.holdsSecret {
-			return "<hidden>"
-		}
-		switch raw := zzMarshal(v); {
-		case !d.reveals && bytes.Contains(raw, []byte(`"`+zzLastApplied+`":`)):
-			return "<hidden>"
-		case other == unset:
-			return zzShow(raw, nil)
-		default:
-			return zzShow(raw, zzMarshal(other))
-		}
-	}
-	d.out.lines = append(d.out.lines, string(d.out.path[:d.end])+": "+show(live, merged)+" -> "+show(merged, live))
+	d.out.lines = append(d.out.lines,
+		string(d.out.path[:d.end])+": "+d.show(live, merged, unset)+" -> "+d.show(merged, live, unset))
 }
+
+// show returns a value as it stands beside another.
+func (d zzDiff) show(v, other, unset any) string {
+	if v == unset {
+		return "<unset>"
+	}
+	if d.secret || d.holdsSecret {
+		return zzHidden
+	}
+	switch raw := zzMarshal(v); {
+	case !d.reveals && bytes.Contains(raw, []byte(`"`+zzLastApplied+`":`)):
+		return zzHidden
+	case other == unset:
+		return zzShow(raw, nil)
+	default:
+		return zzShow(raw, zzMarshal(other))
+	}
+}
+
+const zzHidden = "<hidden>"
 
 // zzUnless returns v, or nil if it is unset.
 func zzUnless[P any](unset bool, v P) (set P) {
@@ -11337,7 +11342,7 @@ func (errs *zzErrors) forbidIf(refused bool, name, detail string) {
 
 //go:noinline
 func (errs *zzErrors) mustStay(name string, equal bool) {
-	errs.forbidIf(!equal, name, "field is immutable")
+	errs.forbidIf(!equal, name, zzIsImmutable)
 }
 
 //go:noinline
@@ -11358,33 +11363,39 @@ func (errs *zzErrors) addUnderIndex(i int, below zzErrors) {
 	}
 }
 
-// onePerPath keeps the first error of each path.
+// onePerPath keeps the first error of each path, and finishes it.
 func (errs *zzErrors) onePerPath() (list field.ErrorList) {
 	if len(*errs) == 0 {
 		return nil
 	}
 	seen := map[string]bool{}
 	for _, err := range *errs {
-		if !seen[err.Field] {
-			seen[err.Field], err.BadValue, list = true, "", append(list, err)
+		if seen[err.Field] {
+			continue
+		}
+		finish, _ := err.BadValue.(func())
+		if seen[err.Field], err.BadValue, list = true, "", append(list, err); finish != nil {
+			finish()
 		}
 	}
 	return list
 }
 
 // zzMembership says whether a pointer, list or map may gain and lose content.
-type zzMembership bool
+type zzMembership uint8
 
-const zzFixed zzMembership = true
-
-const zzMembersChanged = "field is immutable: items cannot be added or removed"
+const (
+	zzOpen zzMembership = iota
+	zzFixed
+	zzFixedSet // the items of a keyed list may still change places
+)
 
 //go:noinline
 func zzValidatePtr[P any](oldObj, newObj P, m zzMembership, validate func(oldObj, newObj P) zzErrors) (errs zzErrors) {
 	if none := any(*new(P)); any(oldObj) != none && any(newObj) != none {
 		return validate(oldObj, newObj)
 	}
-	errs.forbidIf(m == zzFixed && any(oldObj) != any(newObj), "", "field is immutable: it cannot be set or removed")
+	errs.forbidIf(m == zzFixed && any(oldObj) != any(newObj), "", zzCannotComeOrGo)
 	return errs
 }
 
@@ -11415,8 +11426,8 @@ func zzValidateKeyed[T any, K comparable](oldObj, newObj []T, p zzPairing[*T, K]
 		moved, last = moved || i < last, i
 		items.addUnderIndex(j, validate(&oldObj[i], &newObj[j]))
 	})
-	errs.forbidIf(m == zzFixed && members, "", zzMembersChanged)
-	errs.forbidIf(m == zzFixed && moved && p.order == zzInOrder, "", "field is immutable: items cannot be reordered")
+	errs.forbidIf(m != zzOpen && members, "", zzMembersChanged)
+	errs.forbidIf(m == zzFixed && moved, "", zzReordered)
 	return append(errs, items...)
 }
 
@@ -11635,3 +11646,10 @@ func zzDeletesClaims(set *appsv1.StatefulSet) bool {
 	return len(set.Spec.VolumeClaimTemplates) > 0 && policy != nil &&
 		policy.WhenDeleted == appsv1.DeletePersistentVolumeClaimRetentionPolicyType
 }
+
+const (
+	zzCannotComeOrGo = "field is immutable: it cannot be set or removed"
+	zzIsImmutable    = "field is immutable"
+	zzMembersChanged = "field is immutable: items cannot be added or removed"
+	zzReordered      = "field is immutable: items cannot be reordered"
+)

@@ -3532,24 +3532,29 @@ func (d zzDiff) report(live, merged, unset any) {
 		d.out.note(d, live, merged, unset)
 		return
 	}
-	show := func(v, other any) string {
-		if v == unset {
-			return "<unset>"
-		}
-		if d.secret || d.holdsSecret {
-			return "<hidden>"
-		}
-		switch raw := zzMarshal(v); {
-		case !d.reveals && bytes.Contains(raw, []byte(`"`+zzLastApplied+`":`)):
-			return "<hidden>"
-		case other == unset:
-			return zzShow(raw, nil)
-		default:
-			return zzShow(raw, zzMarshal(other))
-		}
-	}
-	d.out.lines = append(d.out.lines, string(d.out.path[:d.end])+": "+show(live, merged)+" -> "+show(merged, live))
+	d.out.lines = append(d.out.lines,
+		string(d.out.path[:d.end])+": "+d.show(live, merged, unset)+" -> "+d.show(merged, live, unset))
 }
+
+// show returns a value as it stands beside another.
+func (d zzDiff) show(v, other, unset any) string {
+	if v == unset {
+		return "<unset>"
+	}
+	if d.secret || d.holdsSecret {
+		return zzHidden
+	}
+	switch raw := zzMarshal(v); {
+	case !d.reveals && bytes.Contains(raw, []byte(`"`+zzLastApplied+`":`)):
+		return zzHidden
+	case other == unset:
+		return zzShow(raw, nil)
+	default:
+		return zzShow(raw, zzMarshal(other))
+	}
+}
+
+const zzHidden = "<hidden>"
 
 // zzUnless returns v, or nil if it is unset.
 func zzUnless[P any](unset bool, v P) (set P) {
@@ -4026,7 +4031,7 @@ func zzValidateByKey[K comparable, V any](oldObj, newObj map[K]V, m zzMembership
 	check := func(key K) {
 		before, inOld := oldObj[key]
 		after, inNew := newObj[key]
-		below := zzCheckLimit(limit(key), inOld, inNew)
+		below := zzCheckLimit(limit(key), inOld, inNew, before, after)
 		if inOld == inNew || limit(key).is == zzAbsentIsDefault {
 			below = validate(key, before, after)
 		}
@@ -4287,8 +4292,8 @@ func zzKeyOf[A, B comparable](a A, b B) zzKeyPair[A, B] { return zzKeyPair[A, B]
 
 // zzLimit says whether an update may add and remove one key or item.
 type zzLimit struct {
-	is      zzMobility
-	message string
+	is   zzMobility
+	says zzWording
 }
 
 type zzMobility uint8
@@ -4301,10 +4306,13 @@ const (
 	zzAbsentIsDefault // so it is always there, and only its value can change
 )
 
-func zzCheckLimit(limit zzLimit, inOld, inNew bool) (errs zzErrors) {
-	errs.forbidIf(limit.is == zzMayNeither && inOld != inNew, "", "field is immutable: it cannot be set or removed")
-	errs.forbidIf(limit.is == zzMayOnlyCome && inOld && !inNew, "", "cannot be removed once set")
-	return errs.saying(limit.message)
+func zzCheckLimit[T any](limit zzLimit, inOld, inNew bool, before, after T) (errs zzErrors) {
+	errs.forbidIf(limit.is == zzMayNeither && inOld != inNew, "", zzCannotComeOrGo)
+	errs.forbidIf(limit.is == zzMayOnlyCome && inOld && !inNew, "", zzCannotClear)
+	if errs == nil {
+		return nil
+	}
+	return zzWorded(errs, limit.says, zzUnless(!inOld, zzPtr(before)), zzUnless(!inNew, zzPtr(after)))
 }
 
 // zzShow returns JSON as one short line, and a string in Go's quotes. Of a long one it shows the
@@ -4399,19 +4407,9 @@ func (errs *zzErrors) forbidIf(refused bool, name, detail string) {
 	}
 }
 
-// saying gives a message, if there is one, to the errors whose detail is not yet final. A nil BadValue marks those that are.
-func (errs zzErrors) saying(message string) zzErrors {
-	for _, err := range errs {
-		if err.BadValue != nil {
-			err.Detail, err.BadValue = zzOr(message, err.Detail), nil
-		}
-	}
-	return errs
-}
-
 //go:noinline
 func (errs *zzErrors) mustStay(name string, equal bool) {
-	errs.forbidIf(!equal, name, "field is immutable")
+	errs.forbidIf(!equal, name, zzIsImmutable)
 }
 
 //go:noinline
@@ -4443,33 +4441,39 @@ func (errs zzErrors) withSorted(entries []zzErrors) zzErrors {
 	return errs
 }
 
-// onePerPath keeps the first error of each path.
+// onePerPath keeps the first error of each path, and finishes it.
 func (errs *zzErrors) onePerPath() (list field.ErrorList) {
 	if len(*errs) == 0 {
 		return nil
 	}
 	seen := map[string]bool{}
 	for _, err := range *errs {
-		if !seen[err.Field] {
-			seen[err.Field], err.BadValue, list = true, "", append(list, err)
+		if seen[err.Field] {
+			continue
+		}
+		finish, _ := err.BadValue.(func())
+		if seen[err.Field], err.BadValue, list = true, "", append(list, err); finish != nil {
+			finish()
 		}
 	}
 	return list
 }
 
 // zzMembership says whether a pointer, list or map may gain and lose content.
-type zzMembership bool
+type zzMembership uint8
 
-const zzFixed zzMembership = true
-
-const zzMembersChanged = "field is immutable: items cannot be added or removed"
+const (
+	zzOpen zzMembership = iota
+	zzFixed
+	zzFixedSet // the items of a keyed list may still change places
+)
 
 //go:noinline
 func zzValidatePtr[P any](oldObj, newObj P, m zzMembership, validate func(oldObj, newObj P) zzErrors) (errs zzErrors) {
 	if none := any(*new(P)); any(oldObj) != none && any(newObj) != none {
 		return validate(oldObj, newObj)
 	}
-	errs.forbidIf(m == zzFixed && any(oldObj) != any(newObj), "", "field is immutable: it cannot be set or removed")
+	errs.forbidIf(m == zzFixed && any(oldObj) != any(newObj), "", zzCannotComeOrGo)
 	return errs
 }
 
@@ -4500,8 +4504,8 @@ func zzValidateKeyed[T any, K comparable](oldObj, newObj []T, p zzPairing[*T, K]
 		moved, last = moved || i < last, i
 		items.addUnderIndex(j, validate(&oldObj[i], &newObj[j]))
 	})
-	errs.forbidIf(m == zzFixed && members, "", zzMembersChanged)
-	errs.forbidIf(m == zzFixed && moved && p.order == zzInOrder, "", "field is immutable: items cannot be reordered")
+	errs.forbidIf(m != zzOpen && members, "", zzMembersChanged)
+	errs.forbidIf(m == zzFixed && moved, "", zzReordered)
 	return append(errs, items...)
 }
 
@@ -4623,6 +4627,43 @@ func zzCopyPtr[T any](in *T, copyInto func(in, out *T)) *T {
 	return out
 }
 
+// zzWording is what a marker says about its errors. format has placeholders for the values.
+type zzWording struct {
+	message, format          string
+	invalid, hidden, reveals bool
+}
+
+// zzWorded makes errors final. Their path may hide the values, so onePerPath fills those in. Nil is unset.
+//
+//go:noinline
+func zzWorded[T any](errs zzErrors, w zzWording, before, after *T) zzErrors {
+	for _, err := range errs {
+		if err.BadValue == "" {
+			err.BadValue = func() {
+				if after != nil && w.invalid {
+					err.BadValue = *after
+				}
+				w.finish(err, before, after, (*T)(nil))
+			}
+		}
+	}
+	return errs
+}
+
+func (w zzWording) finish(err *field.Error, before, after, unset any) {
+	d := zzDiff{secret: w.hidden || !w.reveals && strings.Contains(err.Field, "["+zzLastApplied+"]"), reveals: w.reveals}
+	values := []string{"{old}", d.show(before, after, unset), "{new}", d.show(after, before, unset)}
+	err.Detail = zzOr(strings.NewReplacer(values...).Replace(w.format), zzOr(w.message, err.Detail))
+	if !w.invalid {
+		return
+	}
+	if err.Type = field.ErrorTypeInvalid; after == unset {
+		err.BadValue = nil
+	} else if values[3] == zzHidden {
+		err.BadValue = zzHidden
+	}
+}
+
 var zzLifecycleOfConfigMap = reconcilegen.Lifecycle[*corev1.ConfigMap]{Sealed: zzConfigMapHasSeal}
 
 func zzConfigMapHasSeal(c *corev1.ConfigMap) bool { return c.Immutable != nil && *c.Immutable }
@@ -4634,3 +4675,11 @@ func zzDeletesClaims(set *appsv1.StatefulSet) bool {
 	return len(set.Spec.VolumeClaimTemplates) > 0 && policy != nil &&
 		policy.WhenDeleted == appsv1.DeletePersistentVolumeClaimRetentionPolicyType
 }
+
+const (
+	zzCannotClear    = "cannot be removed once set"
+	zzCannotComeOrGo = "field is immutable: it cannot be set or removed"
+	zzIsImmutable    = "field is immutable"
+	zzMembersChanged = "field is immutable: items cannot be added or removed"
+	zzReordered      = "field is immutable: items cannot be reordered"
+)

@@ -18,7 +18,9 @@ import (
 
 // Explained is what explain printed for a type.
 type Explained struct {
-	Text string
+	Name, Text string
+	// Comment is the doc comment of its ValidateUpdate, and OtherComments has those of EqualSpec and DiffSpec.
+	Comment, OtherComments string
 	// Own starts the path of every package whose fields explain has to list.
 	Own string
 	// Conditions names the conditions in the type's source, so that one which explain omits is still tried.
@@ -90,8 +92,9 @@ func functionsOf[T any](s laws.Subject[T]) functions {
 type checker struct {
 	functions
 	Explained
-	filled reflect.Value
-	table  *table
+	filled  reflect.Value
+	table   *table
+	comment *comment
 	// lines has the row of each site.
 	lines map[*laws.Site][]line
 	tally Tally
@@ -105,6 +108,10 @@ func verify(f functions, filled reflect.Value, e Explained, tally Tally) (faults
 		return nil, err
 	}
 	c := &checker{functions: f, Explained: e, filled: filled, table: table, lines: map[*laws.Site][]line{}, tally: tally, faults: map[string]string{}}
+	if c.comment, err = parseComment(e.Comment, e.Name); err != nil {
+		return nil, err
+	}
+	c.checkOtherComments()
 	c.probeOtherSpellings(table)
 	sites := laws.Sites(c.filled)
 	for _, site := range sites {

@@ -69,3 +69,26 @@ func TestUnknownPhraseIsRefused(t *testing.T) {
 		t.Error("a rule that no check knows was passed over")
 	}
 }
+
+func TestLiesInDocCommentsAreFound(t *testing.T) {
+	var text strings.Builder
+	if err := generator.Explain(&text, generator.ExplainOptions{Package: examples + "/api/v1", Type: "Cluster"}); err != nil {
+		t.Fatal(err)
+	}
+	const mutable = "//\t(any other field)  mutable\n//\tspec.subnets  "
+	for _, c := range []struct {
+		comment, others, want string
+		lies                  bool
+	}{
+		{mutable + "items cannot be added or removed", "", "spec.subnets[*].cidr", true},
+		{mutable + "items cannot be added or removed" + restIsFrozen, "", "spec.subnets[*].cidr", false},
+		{mutable + "immutable", "", "spec.subnets[*].dnsNameservers", true},
+		{"", "//\tspec.region  preserved", "spec.region", true},
+	} {
+		e := Explained{Name: "Cluster", Text: text.String(), Comment: c.comment, OtherComments: c.others, Own: examples, Answers: map[string]any{}}
+		found, err := verify(functionsOf(laws.Own[infrav1.Cluster]()), reflect.ValueOf(laws.Filled[infrav1.Cluster]()), e, Tally{})
+		if err != nil || c.lies != slices.ContainsFunc(found, func(fault string) bool { return strings.HasPrefix(fault, c.want+": read the doc comment") }) {
+			t.Errorf("%q gives %q and %v", c.comment+c.others, found, err)
+		}
+	}
+}

@@ -27,6 +27,17 @@ type line struct {
 	guard  map[string]bool
 	aspect aspect
 	apply  func(*rules)
+	// In a doc comment, others excepts the rules of libraries, and silentBelow says nothing of the fields further down.
+	others, silentBelow bool
+}
+
+func (l line) holds(answers map[string]bool) bool {
+	for name, want := range l.guard {
+		if answers[name] != want {
+			return false
+		}
+	}
+	return true
 }
 
 var (
@@ -81,6 +92,7 @@ func parse(text string) (*table, error) {
 func parseLine(text string) (l line, err error) {
 	l.text, l.guard = text, map[string]bool{}
 	text, _, _ = strings.Cut(text, `; message: "`)
+	text = strings.TrimSuffix(text, "; error: Invalid")
 	if parts := guarded.FindStringSubmatch(text); parts != nil {
 		text = parts[2]
 		for term := range strings.SplitSeq(parts[1], " and ") {

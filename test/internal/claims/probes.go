@@ -14,6 +14,7 @@ import (
 
 // probe makes each edit that suits the site.
 func (cl *claim) probe() {
+	cl.probeComment()
 	if cl.above(func(a *claim) bool { return a.custom && a.Target.Kind() == reflect.Struct }) {
 		return // which of the struct's fields count is up to the built-in function that explain names
 	}

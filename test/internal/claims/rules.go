@@ -190,14 +190,8 @@ func parseUpdate(text string) (u update, ok bool) {
 // decide applies the lines whose guards hold.
 func decide(lines []line, holds map[string]bool) (r rules) {
 	decided := map[aspect]bool{}
-lines:
 	for _, l := range lines {
-		for name, want := range l.guard {
-			if holds[name] != want {
-				continue lines
-			}
-		}
-		if l.aspect == independent || !decided[l.aspect] {
+		if l.holds(holds) && (l.aspect == independent || !decided[l.aspect]) {
 			decided[l.aspect] = true
 			l.apply(&r)
 		}

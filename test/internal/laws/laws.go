@@ -210,8 +210,8 @@ func (s Subject[T]) verifyMessages(live, desired *T, diff []string) error {
 	}
 	seen := map[string]bool{}
 	for _, err := range errs {
-		if err.Type != field.ErrorTypeForbidden || seen[err.Field] {
-			return fmt.Errorf("ValidateUpdate must give one Forbidden error for each path: %v", errs)
+		if err.Type != field.ErrorTypeForbidden && err.Type != field.ErrorTypeInvalid || seen[err.Field] {
+			return fmt.Errorf("ValidateUpdate must give one Forbidden or Invalid error for each path: %v", errs)
 		}
 		seen[err.Field] = true
 	}

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
-	"slices"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -37,63 +37,121 @@ func (tally *Tally) Save(t *testing.T, path string) {
 	must(t, errors.Join(err, os.WriteFile(path, data, 0o600)))
 }
 
-// Compare sends random updates of a kind, and checks that the policy refuses those that validate does, in the same words.
-// An update that is not valid for the CRD is left out.
-func Compare[T any](t *testing.T, s Server, gvk schema.GroupVersionKind, validate func(oldObj, newObj *T) field.ErrorList, opts laws.Options[T]) (tally Tally) {
+// Subject is a kind with a policy on a server.
+type Subject[T any] struct {
+	Server   Server
+	Kind     schema.GroupVersionKind
+	Validate func(oldObj, newObj *T) field.ErrorList
+	// Prepare, if it is set, edits each random pair.
+	Prepare func(oldObj, newObj *T)
+}
+
+// trial sends updates, and checks that the policy refuses those that Validate does, in the same words. An update that is
+// not valid for the CRD is left out.
+type trial[T any] struct {
+	Subject[T]
+	Tally
+	t         *testing.T
+	namespace string
+	faults    int
+}
+
+// Compare tries random updates.
+func (s Subject[T]) Compare(t *testing.T, opts laws.Options[T]) Tally {
 	t.Helper()
-	namespace, faults := s.Namespace(t), 0
-	for round := 0; round < opts.Rounds && faults < 2; round++ {
+	trial := &trial[T]{Subject: s, t: t, namespace: s.Server.Namespace(t)}
+	for round := 0; round < opts.Rounds && trial.faults < 2; round++ {
 		random := rand.New(rand.NewPCG(opts.Seed, uint64(round)))
 		before, after := laws.Pair(opts, round)
-		stored, okBefore := document(before, random)
-		sent, okAfter := document(after, random)
-		if !okBefore || !okAfter {
-			continue
+		if s.Prepare != nil {
+			s.Prepare(before, after)
 		}
-		for _, obj := range []*unstructured.Unstructured{stored, sent} {
-			obj.SetGroupVersionKind(gvk)
-			obj.SetNamespace(namespace)
-			obj.SetName(fmt.Sprint("r", round))
-		}
-		if err := s.create(t, stored); apierrors.IsInvalid(err) || apierrors.IsBadRequest(err) {
-			continue
-		} else if err != nil {
-			t.Fatal(err)
-		}
-		if s.withStatus[gvk.Kind] { // an update leaves that as it is
-			delete(sent.Object, "status")
-		}
-		sent.SetResourceVersion(stored.GetResourceVersion())
-		sent.SetUID(stored.GetUID())
-		sent.SetCreationTimestamp(stored.GetCreationTimestamp())
-		oldObj, okBefore := decode[T](stored)
-		newObj, okAfter := decode[T](sent)
-		if !okBefore || !okAfter {
-			continue
-		}
-		err := s.Client.Update(t.Context(), sent.DeepCopy(), client.DryRunAll)
-		message, refused := Refusal(err)
-		if !refused && (apierrors.IsInvalid(err) || apierrors.IsBadRequest(err)) {
-			continue
-		} else if !refused {
-			must(t, err)
-		}
-
-		errs := validate(oldObj, newObj)
-		switch {
-		case strings.Contains(message, "cost limit exceeded") && max(longestList(stored.Object), longestList(sent.Object)) > smallestListLimit:
-			tally.TooCostly++
-		case refused != (len(errs) > 0) || !sameWords(errs, message):
-			faults++
-			stored.SetManagedFields(nil)
-			t.Errorf("round %d: the policy says %q\nValidateUpdate says %q\nold: %s\nnew: %s", round, message, errs, text(stored), text(sent))
-		case refused:
-			tally.Refused++
-		default:
-			tally.Allowed++
+		if stored := trial.store(fmt.Sprint("r", round), before, random); stored != nil {
+			trial.update(stored, after, random)
 		}
 	}
-	return tally
+	return trial.Tally
+}
+
+// CompareEachField stores an object in which all is set, and changes or clears one in every so many of its parts.
+func (s Subject[T]) CompareEachField(t *testing.T, every int) Tally {
+	t.Helper()
+	trial, filled, random := &trial[T]{Subject: s, t: t, namespace: s.Server.Namespace(t)}, laws.Filled[T](), rand.New(rand.NewPCG(1, 1))
+	stored := trial.store("filled", filled, random)
+	if stored == nil {
+		t.Fatal("the server does not take the object")
+	}
+	for i, site := range laws.Sites(reflect.ValueOf(filled))[1:] {
+		if i%every != 0 || trial.faults >= 2 || !site.IsCovered() {
+			continue
+		}
+		edited := site.Cleared()
+		if site.IsLeaf() && random.IntN(3) > 0 {
+			edited = site.WithTarget(laws.Another(site.Target))
+		}
+		trial.update(stored, edited.Interface().(*T), random)
+	}
+	return trial.Tally
+}
+
+// store returns nil for an object that cannot be created.
+func (c *trial[T]) store(name string, obj *T, random *rand.Rand) *unstructured.Unstructured {
+	stored, ok := document(obj, random)
+	if !ok {
+		return nil
+	}
+	stored.SetGroupVersionKind(c.Kind)
+	stored.SetNamespace(c.namespace)
+	stored.SetName(name)
+	err := c.Server.create(c.t, stored)
+	if apierrors.IsInvalid(err) || apierrors.IsBadRequest(err) {
+		return nil
+	}
+	must(c.t, err)
+	return stored
+}
+
+func (c *trial[T]) update(stored *unstructured.Unstructured, obj *T, random *rand.Rand) {
+	c.t.Helper()
+	sent, ok := document(obj, random)
+	if !ok {
+		return
+	}
+	if c.Server.withStatus[c.Kind.Kind] { // an update leaves that as it is
+		delete(sent.Object, "status")
+	}
+	sent.SetGroupVersionKind(c.Kind)
+	sent.SetNamespace(c.namespace)
+	sent.SetName(stored.GetName())
+	sent.SetResourceVersion(stored.GetResourceVersion())
+	sent.SetUID(stored.GetUID())
+	sent.SetCreationTimestamp(stored.GetCreationTimestamp())
+	oldObj, okBefore := decode[T](stored)
+	newObj, okAfter := decode[T](sent)
+	if !okBefore || !okAfter {
+		return
+	}
+	err := c.Server.Client.Update(c.t.Context(), sent.DeepCopy(), client.DryRunAll)
+	message, refused := Refusal(err)
+	if !refused && (apierrors.IsInvalid(err) || apierrors.IsBadRequest(err)) {
+		return
+	} else if !refused {
+		must(c.t, err)
+	}
+
+	errs := c.Validate(oldObj, newObj)
+	switch {
+	case strings.Contains(message, "cost limit exceeded") && max(longestList(stored.Object), longestList(sent.Object)) > smallestListLimit:
+		c.TooCostly++
+	case refused != (len(errs) > 0) || !sameWords(errs, message):
+		c.faults++
+		stored.SetManagedFields(nil)
+		c.t.Errorf("%s: the policy says %q\nValidateUpdate says %q\nold: %.4000s\nnew: %.4000s", stored.GetName(), message, errs, text(stored), text(sent))
+	case refused:
+		c.Refused++
+	default:
+		c.Allowed++
+	}
 }
 
 func longestList(value any) (longest int) {
@@ -108,27 +166,6 @@ func longestList(value any) (longest int) {
 		}
 	}
 	return longest
-}
-
-// sameWords reports whether a message has each error, and names no other path. It does not quote a key, and may be cut short.
-func sameWords(errs field.ErrorList, message string) bool {
-	if strings.HasSuffix(message, " ...") || slices.ContainsFunc(errs, func(err *field.Error) bool { return strings.Contains(err.Field, `"`) }) {
-		return !strings.Contains(message, "resulted in error")
-	}
-	rest := "; " + message + "; "
-	for _, err := range errs {
-		said := "; " + err.Field + ": " + strings.Join(strings.FieldsFunc(err.Detail, func(r rune) bool { return r == '\r' || r == '\n' }), " ") + "; "
-		if !strings.Contains(rest, said) {
-			return false
-		}
-		rest = strings.ReplaceAll(rest, said, "; ")
-	}
-	for further := range strings.SplitSeq(rest, "; ") { // ValidateUpdate gives one error for each path
-		if further != "" && !slices.ContainsFunc(errs, func(err *field.Error) bool { return strings.HasPrefix(further, err.Field+": ") }) {
-			return false
-		}
-	}
-	return true
 }
 
 // decode reads an object as a webhook would.

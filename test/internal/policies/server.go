@@ -140,16 +140,20 @@ func Refusal(err error) (message string, refused bool) {
 }
 
 // Serve adds a kind whose CRD takes any JSON, so that the policy alone judges it.
-func (s Server) Serve(t *testing.T, gvk schema.GroupVersionKind, plural string) {
+func (s Server) Serve(t *testing.T, gvk schema.GroupVersionKind, plural string, laterVersions ...string) {
 	t.Helper()
 	anything := &apiextensionsv1.JSONSchemaProps{Type: "object", XPreserveUnknownFields: new(true)}
+	var versions []apiextensionsv1.CustomResourceDefinitionVersion
+	for i, name := range append([]string{gvk.Version}, laterVersions...) {
+		versions = append(versions, apiextensionsv1.CustomResourceDefinitionVersion{
+			Name: name, Served: true, Storage: i == 0, Schema: &apiextensionsv1.CustomResourceValidation{OpenAPIV3Schema: anything},
+		})
+	}
 	must(t, s.Client.Create(t.Context(), &apiextensionsv1.CustomResourceDefinition{
 		ObjectMeta: metav1.ObjectMeta{Name: plural + "." + gvk.Group},
 		Spec: apiextensionsv1.CustomResourceDefinitionSpec{
 			Group: gvk.Group, Scope: apiextensionsv1.NamespaceScoped, Names: apiextensionsv1.CustomResourceDefinitionNames{Kind: gvk.Kind, Plural: plural},
-			Versions: []apiextensionsv1.CustomResourceDefinitionVersion{
-				{Name: gvk.Version, Served: true, Storage: true, Schema: &apiextensionsv1.CustomResourceValidation{OpenAPIV3Schema: anything}},
-			},
+			Versions: versions,
 		},
 	}))
 }

@@ -16,6 +16,11 @@ type site struct {
 	named, fixed bool
 }
 
+var (
+	refusing = []string{"immutable", "setOnce", "noUnset", "growOnly", "noAddItem", "noRemoveItem"}
+	wordings = [][]string{nil, {`messagef: "from «{old}» to «{new}»"`}, nil, {`error: "Invalid"`}, nil, nil, {`messagef: "not «{new}»"`, `error: "Invalid"`}}
+)
+
 // marker spells a marker for the site, with a condition if when is not empty.
 func (at site) marker(name, when string) string {
 	var args []string
@@ -27,6 +32,8 @@ func (at site) marker(name, when string) string {
 	}
 	if (when != "" && name == "mutable" || name == "immutable" || name == "setOnce") && len(at.path)%3 == 1 {
 		args = append(args, `message: "not \"that\""`)
+	} else if when != "" && name == "mutable" || slices.Contains(refusing, name) {
+		args = append(args, wordings[(len(at.path)+len(at.shape.expr)+len(name))%len(wordings)]...)
 	}
 	if args == nil {
 		return "+reconcile:" + name

@@ -81,8 +81,9 @@ func (w *Workspace) CheckClaims(t *testing.T, packages []Package) (tally claims.
 		for _, typ := range pkg.Types {
 			text := w.Run(w.Generator, "explain", pkg.Dir, typ.Name)
 			functions = append(functions, submatches(functionName, text)...)
-			checks.subtest(pkg, typ, fmt.Sprintf("claims.Check(t, %s, claims.Explained{Text: %q, Own: %q, Conditions: %#v, Answers: answers}, tally)",
-				typ.subject(fmt.Sprint("p", i)), text, pkg.Module, conditions))
+			checks.subtest(pkg, typ, fmt.Sprintf("claims.Check(t, %s, claims.Explained{Name: %q, Text: %q, Comment: %q, OtherComments: %q, "+
+				"Own: %q, Conditions: %#v, Answers: answers}, tally)", typ.subject(fmt.Sprint("p", i)), typ.Name, text,
+				typ.comment(t, pkg, "ValidateUpdate"), typ.comment(t, pkg, "EqualSpec")+typ.comment(t, pkg, "DiffSpec"), pkg.Module, conditions))
 		}
 	}
 	p.body.WriteString("answers, tally := map[string]any{}, claims.Tally{}\n")

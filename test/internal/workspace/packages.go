@@ -31,6 +31,15 @@ func (typ Type) subject(pkg string) string {
 	return fmt.Sprintf("laws.Own[%s.%s]()", pkg, typ.Name)
 }
 
+// comment returns the doc comment of one of the type's functions.
+func (typ Type) comment(t *testing.T, pkg Package, function string) string {
+	head := `\(\w+ \*` + typ.Name + `\) ` + function
+	if typ.Alias {
+		head = typ.Name + function
+	}
+	return regexp.MustCompile(`(?m)(?:^//.*\n)+func ` + head + `\(`).FindString(read(t, filepath.Join(pkg.Dir, "zz_generated.reconcile.go")))
+}
+
 var equalSpec = regexp.MustCompile(`(?m)^func (?:\(\w+ \*([A-Z]\w*)\) |([A-Z]\w*))EqualSpec\(`)
 
 // Packages returns the packages that patterns name, less those of a generated engine.

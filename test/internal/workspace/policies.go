@@ -50,8 +50,8 @@ func (w *Workspace) CheckPolicies(t *testing.T, packages []Package, rounds int) 
 			gvk := fmt.Sprintf(`schema.GroupVersionKind{Group: %q, Version: "v1", Kind: %q}`, group, r.kind)
 			typ, validate := name+"."+r.kind, fmt.Sprintf("func(a, b *%s.%s) field.ErrorList { return b.ValidateUpdate(a) }", name, r.kind)
 			fmt.Fprintf(&p.body, "server.Serve(t, %s, %q)\n", gvk, r.plural)
-			compare.subtest(pkg, r.typ, fmt.Sprintf("tally.Add(policies.Compare(t, server, %s, %s, laws.Options[%s]{Rounds: %d, Words: %#v, Numbers: []int64{3}}))",
-				gvk, validate, typ, rounds, wordsOf(t, pkg)))
+			compare.subtest(pkg, r.typ, fmt.Sprintf("tally.Add(policies.Subject[%s]{Server: server, Kind: %s, Validate: %s}.Compare(t, "+
+				"laws.Options[%[1]s]{Rounds: %[4]d, Words: %#[5]v, Numbers: []int64{3}}))", typ, gvk, validate, rounds, wordsOf(t, pkg)))
 		}
 		outcome.Checked += len(resources)
 	}
@@ -153,7 +153,7 @@ func wordsOf(t *testing.T, pkg Package) (words []string) {
 	for _, path := range goFiles(t, pkg.Dir) {
 		for line := range strings.Lines(read(t, path)) {
 			if name := filepath.Base(path); !strings.HasPrefix(name, "zz_") && (strings.Contains(line, "[") && strings.Contains(line, "+reconcile:") || strings.Contains(line, "return ")) {
-				line = regexp.MustCompile(`(when|func|message): "[^"]*"`).ReplaceAllString(line, "")
+				line = regexp.MustCompile(`(when|func|messagef?|error): "[^"]*"`).ReplaceAllString(line, "")
 				words = append(words, submatches(word, line)...)
 			}
 		}

@@ -2556,15 +2556,19 @@ func (errs *zzErrors) addUnderIndex(i int, below zzErrors) {
 	}
 }
 
-// onePerPath keeps the first error of each path.
+// onePerPath keeps the first error of each path, and finishes it.
 func (errs *zzErrors) onePerPath() (list field.ErrorList) {
 	if len(*errs) == 0 {
 		return nil
 	}
 	seen := map[string]bool{}
 	for _, err := range *errs {
-		if !seen[err.Field] {
-			seen[err.Field], err.BadValue, list = true, "", append(list, err)
+		if seen[err.Field] {
+			continue
+		}
+		finish, _ := err.BadValue.(func())
+		if seen[err.Field], err.BadValue, list = true, "", append(list, err); finish != nil {
+			finish()
 		}
 	}
 	return list

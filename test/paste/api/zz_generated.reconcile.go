@@ -64,11 +64,12 @@ func zzValidateKeys(oldObj, newObj *Keys) (errs zzErrors) {
 	errs.addUnder("byName",
 		zzValidateKeyed(oldObj.ByName, newObj.ByName, zzByKey(zzKeyItemByName, zzInOrder), zzFixed, zzValidateItem))
 	errs.addUnder("byPort",
-		zzValidateKeyed(oldObj.ByPort, newObj.ByPort, zzByKey(zzKeyItemPtr, zzAnyOrder), zzFixed, zzValidateItemPtrItem))
+		zzValidateKeyed(oldObj.ByPort, newObj.ByPort, zzByKey(zzKeyItemPtr, zzAnyOrder), zzFixedSet, zzValidateItemPtrItem))
 	errs.addUnder("byTarget",
-		zzValidateKeyed(oldObj.ByTarget, newObj.ByTarget, zzByKey(zzKeyItem, zzAnyOrder), zzFixed, zzValidateItem))
+		zzValidateKeyed(oldObj.ByTarget, newObj.ByTarget, zzByKey(zzKeyItem, zzAnyOrder), zzFixedSet, zzValidateItem))
 	errs.addUnder("bySize",
-		zzValidateKeyed(oldObj.BySize, newObj.BySize, zzByKey(zzKeyItemBySizeEveryName, zzAnyOrder), zzFixed, zzValidateItem))
+		zzValidateKeyed(oldObj.BySize, newObj.BySize, zzByKey(zzKeyItemBySizeEveryName, zzAnyOrder), zzFixedSet,
+			zzValidateItem))
 	return errs
 }
 

@@ -573,3 +573,6 @@ func zzMergeTracingPtrItemInMarkedTelemetry(live, desired **telemetryv1alpha1.Tr
 func zzMergeAccessLogging_LogSelectorModeAsMarked(live, desired *telemetryv1alpha1.AccessLogging_LogSelector) {
 	zzMergeOr(&live.Mode, desired.Mode, 1)
 }
+
+// Your rules make these fields of libraries immutable. An upgrade of a library may add to them.
+//	extensions/v1alpha1.WasmPlugin  28 fields in 7 types, with the checksum abcb1470

@@ -5833,24 +5833,29 @@ func (d zzDiff) report(live, merged, unset any) {
 		d.out.note(d, live, merged, unset)
 		return
 	}
-	show := func(v, other any) string {
-		if v == unset {
-			return "<unset>"
-		}
-		if d.secret || d.holdsSecret {
-			return "<hidden>"
-		}
-		switch raw := zzMarshal(v); {
-		case !d.reveals && bytes.Contains(raw, []byte(`"`+zzLastApplied+`":`)):
-			return "<hidden>"
-		case other == unset:
-			return zzShow(raw, nil)
-		default:
-			return zzShow(raw, zzMarshal(other))
-		}
-	}
-	d.out.lines = append(d.out.lines, string(d.out.path[:d.end])+": "+show(live, merged)+" -> "+show(merged, live))
+	d.out.lines = append(d.out.lines,
+		string(d.out.path[:d.end])+": "+d.show(live, merged, unset)+" -> "+d.show(merged, live, unset))
 }
+
+// show returns a value as it stands beside another.
+func (d zzDiff) show(v, other, unset any) string {
+	if v == unset {
+		return "<unset>"
+	}
+	if d.secret || d.holdsSecret {
+		return zzHidden
+	}
+	switch raw := zzMarshal(v); {
+	case !d.reveals && bytes.Contains(raw, []byte(`"`+zzLastApplied+`":`)):
+		return zzHidden
+	case other == unset:
+		return zzShow(raw, nil)
+	default:
+		return zzShow(raw, zzMarshal(other))
+	}
+}
+
+const zzHidden = "<hidden>"
 
 // zzUnless returns v, or nil if it is unset.
 func zzUnless[P any](unset bool, v P) (set P) {
@@ -6533,15 +6538,16 @@ func zzKindOfValue(v *structpb.Value) string {
 
 // zzDiffAs shows two values as something else.
 func zzDiffAs[T, V any](d zzDiff, live, merged *T, equal func(a, b *T) bool, as func(*T) V) {
-	show := func(v *T) *V {
-		if v == nil {
-			return nil
-		}
-		return zzPtr(as(v))
-	}
 	if !zzEqualPtr(live, merged, equal) {
-		zzReport(d, show(live), show(merged))
+		zzReport(d, zzShownAs(live, as), zzShownAs(merged, as))
 	}
+}
+
+func zzShownAs[T, V any](v *T, as func(*T) V) *V {
+	if v == nil {
+		return nil
+	}
+	return zzPtr(as(v))
 }
 
 func zzSeconds[P interface{ AsDuration() time.Duration }](d P) string {
@@ -7091,7 +7097,7 @@ func (errs *zzErrors) forbidIf(refused bool, name, detail string) {
 
 //go:noinline
 func (errs *zzErrors) mustStay(name string, equal bool) {
-	errs.forbidIf(!equal, name, "field is immutable")
+	errs.forbidIf(!equal, name, zzIsImmutable)
 }
 
 //go:noinline
@@ -7112,35 +7118,39 @@ func (errs *zzErrors) addUnderIndex(i int, below zzErrors) {
 	}
 }
 
-// onePerPath keeps the first error of each path.
+// onePerPath keeps the first error of each path, and finishes it.
 func (errs *zzErrors) onePerPath() (list field.ErrorList) {
 	if len(*errs) == 0 {
 		return nil
 	}
 	seen := map[string]bool{}
 	for _, err := range *errs {
-		if !seen[err.Field] {
-			seen[err.Field], err.BadValue, list = true, "", append(list, err)
+		if seen[err.Field] {
+			continue
+		}
+		finish, _ := err.BadValue.(func())
+		if seen[err.Field], err.BadValue, list = true, "", append(list, err); finish != nil {
+			finish()
 		}
 	}
 	return list
 }
 
 // zzMembership says whether a pointer, list or map may gain and lose content.
-type zzMembership bool
+type zzMembership uint8
 
-const zzFixed zzMembership = true
-
-const zzOpen zzMembership = false
-
-const zzMembersChanged = "field is immutable: items cannot be added or removed"
+const (
+	zzOpen zzMembership = iota
+	zzFixed
+	zzFixedSet // the items of a keyed list may still change places
+)
 
 //go:noinline
 func zzValidatePtr[P any](oldObj, newObj P, m zzMembership, validate func(oldObj, newObj P) zzErrors) (errs zzErrors) {
 	if none := any(*new(P)); any(oldObj) != none && any(newObj) != none {
 		return validate(oldObj, newObj)
 	}
-	errs.forbidIf(m == zzFixed && any(oldObj) != any(newObj), "", "field is immutable: it cannot be set or removed")
+	errs.forbidIf(m == zzFixed && any(oldObj) != any(newObj), "", zzCannotComeOrGo)
 	return errs
 }
 
@@ -7171,8 +7181,8 @@ func zzValidateKeyed[T any, K comparable](oldObj, newObj []T, p zzPairing[*T, K]
 		moved, last = moved || i < last, i
 		items.addUnderIndex(j, validate(&oldObj[i], &newObj[j]))
 	})
-	errs.forbidIf(m == zzFixed && members, "", zzMembersChanged)
-	errs.forbidIf(m == zzFixed && moved && p.order == zzInOrder, "", "field is immutable: items cannot be reordered")
+	errs.forbidIf(m != zzOpen && members, "", zzMembersChanged)
+	errs.forbidIf(m == zzFixed && moved, "", zzReordered)
 	return append(errs, items...)
 }
 
@@ -7301,3 +7311,10 @@ func zzShallow[T any](obj *T) *T {
 	}
 	return out
 }
+
+const (
+	zzCannotComeOrGo = "field is immutable: it cannot be set or removed"
+	zzIsImmutable    = "field is immutable"
+	zzMembersChanged = "field is immutable: items cannot be added or removed"
+	zzReordered      = "field is immutable: items cannot be reordered"
+)

@@ -126,7 +126,7 @@ func SelectedValidateUpdate(oldObj, newObj *Selected) field.ErrorList {
 
 func zzValidateSample(oldObj, newObj *Sample) (errs zzErrors) {
 	if oldObj.Lists != nil && newObj.Lists != nil {
-		errs.addUnder("lists", zzValidatePtr(oldObj.Lists, newObj.Lists, zzFixed, zzValidateLists))
+		errs.addUnder("lists", zzValidatePtr(oldObj.Lists, newObj.Lists, zzOpen, zzValidateLists))
 	}
 	errs.addUnder("rules", zzValidatePtr(oldObj.Rules, newObj.Rules, zzOpen, zzValidateRules))
 	errs.addUnder("lacking", zzValidatePtr(oldObj.Lacking, newObj.Lacking, zzOpen, zzValidateLacking))
@@ -140,18 +140,21 @@ func zzValidateLists(oldObj, newObj *Lists) (errs zzErrors) {
 	errs.mustStay("quotedSet",
 		zzEqualPaired(oldObj.QuotedSet, newObj.QuotedSet, zzByValue[string](zzAnyOrder), zzEqualValue))
 	errs.mustStay("colonSet", zzEqualPaired(oldObj.ColonSet, newObj.ColonSet, zzByValue[string](zzAnyOrder), zzEqualValue))
-	errs.addUnder("map", zzValidateKeyed(oldObj.Map, newObj.Map, zzByKey(zzKeyItem, zzAnyOrder), zzFixed, zzValidateItem))
+	errs.addUnder("map",
+		zzValidateKeyed(oldObj.Map, newObj.Map, zzByKey(zzKeyItem, zzAnyOrder), zzFixedSet, zzValidateItem))
 	errs.addUnder("twoKeys",
-		zzValidateKeyed(oldObj.TwoKeys, newObj.TwoKeys, zzByKey(zzKeyItemByNameValue, zzAnyOrder), zzFixed, zzValidateItem))
-	errs.addUnder("k8s", zzValidateKeyed(oldObj.K8s, newObj.K8s, zzByKey(zzKeyItem, zzAnyOrder), zzFixed, zzValidateItem))
+		zzValidateKeyed(oldObj.TwoKeys, newObj.TwoKeys, zzByKey(zzKeyItemByNameValue, zzAnyOrder), zzFixedSet,
+			zzValidateItem))
+	errs.addUnder("k8s",
+		zzValidateKeyed(oldObj.K8s, newObj.K8s, zzByKey(zzKeyItem, zzAnyOrder), zzFixedSet, zzValidateItem))
 	errs.mustStay("twice", slices.Equal(oldObj.Twice, newObj.Twice))
 	errs.mustStay("wrapped", slices.Equal(oldObj.Wrapped, newObj.Wrapped))
 	errs.mustStay("inBlock", slices.Equal(oldObj.InBlock, newObj.InBlock))
 	errs.mustStay("apart", zzEqualPaired(oldObj.Apart, newObj.Apart, zzByValue[string](zzAnyOrder), zzEqualValue))
 	errs.addUnder("onType",
-		zzValidateKeyed(oldObj.OnType, newObj.OnType, zzByKey(zzKeyItem, zzAnyOrder), zzFixed, zzValidateItem))
+		zzValidateKeyed(oldObj.OnType, newObj.OnType, zzByKey(zzKeyItem, zzAnyOrder), zzFixedSet, zzValidateItem))
 	errs.addUnder("declared",
-		zzValidateKeyed(oldObj.Declared, newObj.Declared, zzByKey(zzKeyItem, zzAnyOrder), zzFixed, zzValidateItem))
+		zzValidateKeyed(oldObj.Declared, newObj.Declared, zzByKey(zzKeyItem, zzAnyOrder), zzFixedSet, zzValidateItem))
 	errs.addUnder("pointer", zzValidatePtr(oldObj.Pointer, newObj.Pointer, zzFixed, zzValidateItemsItem))
 	return errs
 }
@@ -191,7 +194,7 @@ func zzValidateRules(oldObj, newObj *Rules) (errs zzErrors) {
 		errs.forbidIf(!zzEqualValuePtr(oldObj.OnType, newObj.OnType), "onType", "cannot be changed once set")
 	}
 	if oldObj.Struct != nil && newObj.Struct != nil {
-		errs.addUnder("struct", zzValidatePtr(oldObj.Struct, newObj.Struct, zzFixed, zzValidateItem))
+		errs.addUnder("struct", zzValidatePtr(oldObj.Struct, newObj.Struct, zzOpen, zzValidateItem))
 	}
 	if len(oldObj.List) != 0 && len(newObj.List) != 0 {
 		errs.forbidIf(!slices.Equal(oldObj.List, newObj.List), "list", "cannot be changed once set")
@@ -203,7 +206,7 @@ func zzValidateRules(oldObj, newObj *Rules) (errs zzErrors) {
 	errs.addUnder("items",
 		zzValidateKeyed(oldObj.Items, newObj.Items, zzByKey(zzKeyItem, zzInOrder), zzOpen, zzValidateItem))
 	if oldObj.Holder != nil && newObj.Holder != nil {
-		errs.addUnder("holder", zzValidatePtr(oldObj.Holder, newObj.Holder, zzFixed, zzValidateHolder))
+		errs.addUnder("holder", zzValidatePtr(oldObj.Holder, newObj.Holder, zzOpen, zzValidateHolder))
 	}
 	return errs
 }

@@ -317,24 +317,29 @@ func (d zzDiff) report(live, merged, unset any) {
 		d.out.note(d, live, merged, unset)
 		return
 	}
-	show := func(v, other any) string {
-		if v == unset {
-			return "<unset>"
-		}
-		if d.secret || d.holdsSecret {
-			return "<hidden>"
-		}
-		switch raw := zzMarshal(v); {
-		case !d.reveals && bytes.Contains(raw, []byte(`"`+zzLastApplied+`":`)):
-			return "<hidden>"
-		case other == unset:
-			return zzShow(raw, nil)
-		default:
-			return zzShow(raw, zzMarshal(other))
-		}
-	}
-	d.out.lines = append(d.out.lines, string(d.out.path[:d.end])+": "+show(live, merged)+" -> "+show(merged, live))
+	d.out.lines = append(d.out.lines,
+		string(d.out.path[:d.end])+": "+d.show(live, merged, unset)+" -> "+d.show(merged, live, unset))
 }
+
+// show returns a value as it stands beside another.
+func (d zzDiff) show(v, other, unset any) string {
+	if v == unset {
+		return "<unset>"
+	}
+	if d.secret || d.holdsSecret {
+		return zzHidden
+	}
+	switch raw := zzMarshal(v); {
+	case !d.reveals && bytes.Contains(raw, []byte(`"`+zzLastApplied+`":`)):
+		return zzHidden
+	case other == unset:
+		return zzShow(raw, nil)
+	default:
+		return zzShow(raw, zzMarshal(other))
+	}
+}
+
+const zzHidden = "<hidden>"
 
 // zzUnless returns v, or nil if it is unset.
 func zzUnless[P any](unset bool, v P) (set P) {
@@ -932,7 +937,7 @@ func (errs *zzErrors) forbidIf(refused bool, name, detail string) {
 
 //go:noinline
 func (errs *zzErrors) mustStay(name string, equal bool) {
-	errs.forbidIf(!equal, name, "field is immutable")
+	errs.forbidIf(!equal, name, zzIsImmutable)
 }
 
 //go:noinline
@@ -946,15 +951,19 @@ func (errs *zzErrors) addUnder(name string, below zzErrors) {
 	}
 }
 
-// onePerPath keeps the first error of each path.
+// onePerPath keeps the first error of each path, and finishes it.
 func (errs *zzErrors) onePerPath() (list field.ErrorList) {
 	if len(*errs) == 0 {
 		return nil
 	}
 	seen := map[string]bool{}
 	for _, err := range *errs {
-		if !seen[err.Field] {
-			seen[err.Field], err.BadValue, list = true, "", append(list, err)
+		if seen[err.Field] {
+			continue
+		}
+		finish, _ := err.BadValue.(func())
+		if seen[err.Field], err.BadValue, list = true, "", append(list, err); finish != nil {
+			finish()
 		}
 	}
 	return list
@@ -1055,3 +1064,7 @@ func zzCopyPtr[T any](in *T, copyInto func(in, out *T)) *T {
 	copyInto(in, out)
 	return out
 }
+
+const (
+	zzIsImmutable = "field is immutable"
+)

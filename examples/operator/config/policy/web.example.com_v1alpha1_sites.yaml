@@ -3,16 +3,19 @@
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
 metadata:
-  name: sites.v1alpha1.web.example.com
+  name: sites.web.example.com
 spec:
   failurePolicy: Fail
   matchConstraints:
     matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector: {}
     resourceRules:
       - apiGroups: [web.example.com]
         apiVersions: [v1alpha1]
         operations: [UPDATE]
         resources: [sites]
+        scope: '*'
   variables:
     - name: domain
       expression: |-
@@ -41,7 +44,7 @@ spec:
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding
 metadata:
-  name: sites.v1alpha1.web.example.com
+  name: sites.web.example.com
 spec:
-  policyName: sites.v1alpha1.web.example.com
+  policyName: sites.web.example.com
   validationActions: [Deny]

@@ -5,6 +5,7 @@ import (
 	"math/big"
 	"strings"
 
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
@@ -23,7 +24,7 @@ type Proxy struct {
 }
 
 // isDraft cannot be translated, and need not be.
-func isDraft(oldObj, _ *Proxy) bool { return strings.HasSuffix(oldObj.Name, "-draft") }
+func isDraft(oldObj, _ *Proxy) bool { return strings.ToLower(oldObj.Name) == "draft" }
 
 type Spec struct {
 	// +reconcile:growOnly
@@ -35,6 +36,7 @@ type Spec struct {
 	Keyed []Item `json:"keyed,omitempty"`
 
 	Groups []Group `json:"groups,omitempty"`
+	Large  *Large  `json:"large,omitempty"`
 
 	// +reconcile:unordered
 	Sets []Set `json:"sets,omitempty"`
@@ -65,6 +67,15 @@ type Item struct {
 type Group struct {
 	// +reconcile:listKey=name
 	Keyed []Item `json:"keyed,omitempty"`
+}
+
+// Large goes into the policy's table.
+type Large struct {
+	// +reconcile:listKey=name
+	// +reconcile:mutable
+	// +reconcile:immutable("[*]")
+	Keyed     []Item            `json:"keyed,omitempty"`
+	Container *corev1.Container `json:"container,omitempty"`
 }
 
 type Set struct {
