@@ -154,7 +154,7 @@ func (p *planner) entry(name string, field *model.Field, states []state, outer i
 	trait(Shared, inner.shared && !outer.shared)
 	trait(Unshared, outer.shared && !inner.shared)
 	trait(Stays, outer.shared && field != nil && anywhere(keptForGood))
-	trait(ZeroIsUnset, inner.shared && field != nil && field.Shape.Kind.Leaf() && sendsZero(field.Member))
+	trait(ZeroIsUnset, inner.shared && field != nil && sendsZero(field.Member))
 	trait(Initial, everywhere(func(s state) bool { return s.Slot.Initial }))
 	trait(MayBeInitial, anywhere(func(s state) bool { return s.Slot.Initial }))
 	trait(Immutable, is && !was)
@@ -188,10 +188,11 @@ func keptForGood(s state) bool {
 	return s.Ignored && s.tracked && s.PartOf == "" || s.Initial || s.Slot.Preserve && !s.Slot.Shared
 }
 
-// sendsZero reports whether a field is in the JSON although it is unset. omitempty does not leave out a struct, such as a quantity.
+// sendsZero reports whether a single value is in the JSON although it is unset. omitempty leaves out neither an array nor a
+// struct, such as a quantity.
 func sendsZero(m *shapes.Member) bool {
 	_, isStruct := m.Shape.Type.Underlying().(*types.Struct)
-	return !m.OmitZero && (!m.OmitEmpty || isStruct)
+	return !m.OmitZero && (m.Shape.Kind == shapes.Array || m.Shape.Kind.Leaf() && (!m.OmitEmpty || isStruct))
 }
 
 // holdsMarker reports whether a user's marker refuses some update below a node.

@@ -115,6 +115,16 @@ func (d Doc) IsZero() bool {
 	return false
 }
 
+// IsAllZeros is IsZero for each single value in d, as in a Go array that is not set.
+func (d Doc) IsAllZeros() bool {
+	for in := d.Open(); in.Next(); {
+		if !in.Value.IsAllZeros() {
+			return false
+		}
+	}
+	return d.IsZero() || d.IsList() || d.IsObject()
+}
+
 // HasNull reports whether d is or holds a null.
 func (d Doc) HasNull() bool {
 	if !d.Holds("null") {

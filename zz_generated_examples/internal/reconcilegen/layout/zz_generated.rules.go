@@ -65,5 +65,5 @@ func (s *Path) IsSharedField() bool {
 
 // IsUnset reports whether the value of a shared field says that desired leaves it to others.
 func (s *Path) IsUnset(value jsondoc.Doc) bool {
-	return value.IsNull() || value == "[]" || s.Has(ZeroIsUnset) && value.IsZero()
+	return value.IsNull() || value == "[]" || s.Has(ZeroIsUnset) && value.IsAllZeros()
 }
