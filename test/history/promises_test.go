@@ -194,6 +194,8 @@ func (h *history) mayRefuseForGood() bool {
 	live := h.read()
 	return !h.recreates || slices.ContainsFunc(h.state, func(f *fieldState) bool {
 		protected := h.holdsData && (f.size || h.replaced)
+		// A sensitive value has no digest, so on an adopted object its cause is unknown if a webhook changes it.
+		protected = protected || h.adopted && f.sensitive && f.rule.showsOnCreate()
 		return f.isImmutable(live) && f.differs(live) && (protected || f.origin == byEditor || f.inDoubt())
 	})
 }

@@ -55,7 +55,7 @@ func (r *review) restamped(e decision.Evidence) bool {
 // learn remembers the evidence behind a decision that writes nothing.
 func (r *review) learn(ctx context.Context, decided decision.Decision) {
 	c, entry := r.call, r.call.newEntry(r.read)
-	entry.replaced, entry.unproved = r.facts.Replaced, r.unproved
+	entry.replaced, entry.restored, entry.unproved = r.facts.Replaced, r.facts.Restored, r.unproved
 	entry.serverRefused = r.facts.Contested && r.facts.Server == decision.ServerRefuses && !r.noServer()
 	inDoubt := entry.serverRefused
 	if entry.plain = len(r.changes) == 0 && !c.fromServer; !entry.plain {

@@ -88,13 +88,14 @@ func outweighs(a, b *fieldSet) bool {
 	return slices.Index(precedence, a.owner) > slices.Index(precedence, b.owner)
 }
 
-// unclaimed proves nothing if an entry is in another API version, where the field may have another name.
+// unclaimed proves nothing if an entry is in another API version, where the field may have another name. What a copy lacks,
+// its maker may have left out, or admission may have dropped.
 func (o *Owners) unclaimed() Claim {
 	version := o.obj.APIVersion()
 	if slices.ContainsFunc(o.entries, func(set *fieldSet) bool { return set.APIVersion != version }) {
 		return Claim{Owner: Untracked, Ambiguous: true}
 	}
-	return Claim{Owner: Nobody}
+	return Claim{Owner: Nobody, Ambiguous: o.Replaced}
 }
 
 // appliedExport reports whether a client has applied values that were there already. It then also owns what admission added.

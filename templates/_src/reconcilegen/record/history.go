@@ -61,3 +61,13 @@ func (r Record) History(change diff.Change, now *Sums) History {
 	}
 	return NoDigest
 }
+
+// AnyUnchanged reports whether some manager last wrote this very object with what desired has at a change.
+func (r Record) AnyUnchanged(change diff.Change, now *Sums) bool {
+	for _, entry := range r.Managers {
+		if entry.Current() && entry.History(change, now) == Unchanged {
+			return true
+		}
+	}
+	return false
+}

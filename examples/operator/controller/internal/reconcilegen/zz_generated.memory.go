@@ -51,8 +51,10 @@ type cacheEntry struct {
 	plain bool
 	// unproved says that the record does not yet show what admission did in our last write.
 	unproved bool
+	// replaced and restored are what managedFields showed, for a cache that strips them.
+	replaced, restored bool
 	// serverRefused says that the server refused the update of this version to this meaning.
-	replaced, serverRefused bool
+	serverRefused bool
 	// notes has each difference, sorted by its hash.
 	notes []note
 	// until is set if the entry runs out.

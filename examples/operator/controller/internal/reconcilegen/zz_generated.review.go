@@ -58,8 +58,11 @@ func (c *call) review(d *draft) *review {
 	lifecycle := &c.kind.lifecycle
 	r.sameMeaning = known && c.cached.meaning == c.meaning()
 	r.facts = decision.Facts{
-		Written: d.record.Own().Current(), Restored: r.owners.Restored, Replaced: r.owners.Replaced || r.stripped && known && c.cached.replaced,
+		Written: d.record.Own().Current(), Restored: r.owners.Restored, Replaced: r.owners.Replaced,
 		Sealed: lifecycle.Sealed(d.live), SealedByDesired: lifecycle.Sealed(c.desired),
+	}
+	if r.stripped && known {
+		r.facts.Restored, r.facts.Replaced = r.facts.Restored || c.cached.restored, r.facts.Replaced || c.cached.replaced
 	}
 	if c.recreate != nil {
 		r.facts.MayRecreate, r.facts.NoCreate, r.facts.HoldsData = true, c.noCreate, c.kind.holdsData(d.live)
@@ -113,6 +116,9 @@ func (r *review) gather(change diff.Change, claim ownership.Claim) decision.Evid
 		default:
 			e.Ambiguous = true
 		}
+	}
+	if claim.Owner == ownership.Nobody && !e.Wanted && r.record.AnyUnchanged(change, now) { // admission has answered a write without it
+		e.History = record.Unchanged
 	}
 	if e.Sensitive && r.record.Proves(r.prover(), change) {
 		e.History = record.Proved
