@@ -22,7 +22,7 @@ func TestEachKindAsAChild(t *testing.T) {
 		check(t, c.Create(t.Context(), owner))
 		desired := s.object(t, s.Object)
 		ensure := func() error {
-			_, _, err := builtin.NewEnsurer(c).Children(owner).Ensure(t.Context(), desired)
+			_, _, err := builtin.NewEnsurer(c, builtin.WithManager("conformance")).Children(owner).Ensure(t.Context(), desired)
 			return err
 		}
 		if err = retry.RetryOnConflict(retry.DefaultBackoff, ensure); err != nil && strings.Contains(err.Error(), "it has no alias") {
@@ -34,7 +34,7 @@ func TestEachKindAsAChild(t *testing.T) {
 		if check(t, ensure()); requests.Writes() != before {
 			t.Errorf("sent %d writes and dry runs after a restart", requests.Writes()-before)
 		}
-		pruned, err := builtin.NewEnsurer(c).Children(owner).Prune(t.Context())
+		pruned, err := builtin.NewEnsurer(c, builtin.WithManager("conformance")).Children(owner).Prune(t.Context())
 		check(t, err)
 		exempt := slices.Contains([]string{"PersistentVolumeClaim", "Namespace", "CustomResourceDefinition"}, s.kind.alias)
 		if exempt {

@@ -93,6 +93,18 @@ func templateMetadata(template string) string {
 	return under(template+".metadata.", "labels annotations")
 }
 
+// withOneMemberOfEachUnion is for a preserved container, in which the other members would displace one that is cleared.
+func withOneMemberOfEachUnion(c *corev1.EphemeralContainer) {
+	c.Env[0].ValueFrom, c.VolumeMounts[0].SubPathExpr = nil, ""
+	for _, probe := range []*corev1.Probe{c.LivenessProbe, c.ReadinessProbe, c.StartupProbe} {
+		probe.ProbeHandler = corev1.ProbeHandler{HTTPGet: probe.HTTPGet}
+	}
+	for _, hook := range []*corev1.LifecycleHandler{c.Lifecycle.PostStart, c.Lifecycle.PreStop} {
+		*hook = corev1.LifecycleHandler{HTTPGet: hook.HTTPGet}
+	}
+	c.SecurityContext.SeccompProfile.Type, c.SecurityContext.AppArmorProfile.Type = corev1.SeccompProfileTypeLocalhost, corev1.AppArmorProfileTypeLocalhost
+}
+
 // withoutOldSpelling clears serviceAccount, which would stand in for a removed serviceAccountName.
 func withoutOldSpelling(spec *corev1.PodSpec) { spec.DeprecatedServiceAccount = "" }
 
@@ -135,6 +147,7 @@ var leafCases = []leafCase{
 			"!spec.affinity.nodeAffinity.preferredDuringSchedulingIgnoredDuringExecution", // while it has a scheduling gate
 	}, func(p *corev1.Pod) {
 		withoutOldSpelling(&p.Spec)
+		withOneMemberOfEachUnion(&p.Spec.EphemeralContainers[0])
 		p.Spec.HostNetwork, p.Spec.RuntimeClassName, p.Spec.EnableServiceLinks = false, nil, new(false)
 		for _, r := range []*corev1.ResourceRequirements{&p.Spec.Containers[0].Resources, &p.Spec.InitContainers[0].Resources, p.Spec.Resources} {
 			r.Limits["a"] = resource.MustParse("5Gi") // else it would stand in for a removed request
