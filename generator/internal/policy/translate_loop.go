@@ -103,14 +103,11 @@ func (t *translator) rangeLoop(statement *ast.RangeStmt, rest next) expr {
 	case s.unordered:
 		t.fail(statement, "gives a result that may depend on the order of a map")
 	}
-	first := atom("$[?0]", loop(s.list, "filter", each, stops))
-	if result.text != each.text {
-		first = loop(first, "optMap", each, dyn(result))
-	}
 	if otherwise == unreached {
 		otherwise = null
 	}
-	return atom("$.orValue($)", first, dyn(otherwise)).asUntyped()
+	// optMap would spare the later items, but the type checker of Kubernetes 1.31 fails on a list literal in its target.
+	return atom("$[?0].orValue($)", loop(s.list, "map", each, stops, dyn(result)), dyn(otherwise)).asUntyped()
 }
 
 // asRange returns the same loop as "for i := 0; i < n; i++", or nil for any other.
