@@ -97,7 +97,7 @@ func TestNotices(t *testing.T) {
 		{scale, "// +reconcile:unordered\n// +kubebuilder:validation:MaxItems=501\nTags []string", "more than 500 items"},
 		{scale, "// +reconcile:unordered\n// +kubebuilder:validation:MaxItems=500\nTags []string", ""},
 		{scale, "// +reconcile:unordered\n// +reconcile:mutable\nTags []string\nInOrder []string", ""},
-		{scale, "Pod corev1.PodSpec", "more than 400 items"},
+		{scale, "Pod corev1.PodSpec", "a list within this library's type has more than 400 items"},
 		{scale, manyFields, "pass that --server-side"},
 		{scale, "// +reconcile:mutable\nReplicas int32", "the policy refuses nothing"},
 		{scale, "// +reconcile:mutable(when: \"early\")\nReplicas int32", `does not guard "Replicas" against the scale subresource`},

@@ -16,8 +16,8 @@ const (
 	indentedAtMost = 4_000
 	// expressionAtMost is the longest that is written.
 	expressionAtMost = 20_000
-	// policyAtMost bounds all of them together, without their indentation.
-	policyAtMost = 400_000
+	// effortAtMost bounds all of them together. A character counts once, and once more for each doublesAt of its expression.
+	effortAtMost, doublesAt = 650_000, 2_000
 	// appliedAtMost is what fits the annotation in which kubectl apply keeps a copy.
 	appliedAtMost = 250_000
 )
@@ -58,18 +58,20 @@ func split(v verdict) []verdict {
 
 // checkLengths refuses a policy that the server would take too long to compile.
 func (b *builder) checkLengths(variables []variable) {
-	total := 0
+	effort := 0
 	for i, v := range variables {
 		if len(v.Expression) > indentedAtMost {
 			variables[i].Expression = indentation.ReplaceAllString(v.Expression, "\n")
 		}
-		if total += length(v.Expression); length(v.Expression) > expressionAtMost {
+		n := length(v.Expression)
+		if effort += n + n*n/doublesAt; n > expressionAtMost {
 			b.problems.Addf(v.pos, "the policy of %s needs an expression of more than %d characters here, which the server takes too long to compile; "+
 				"give an unordered list a listKey, or leave a part of the field to a webhook with +reconcile:policy=false", b.policy.Kind, expressionAtMost)
 		}
 	}
-	if total > policyAtMost && b.problems == nil {
-		b.problems.Addf(b.policy.Pos, "the policy of %s needs more than %d characters in all, which the server takes too long to compile; "+
-			"leave large fields to a webhook with +reconcile:policy=false", b.policy.Kind, policyAtMost)
+	if effort > effortAtMost && b.problems == nil {
+		longest := slices.MaxFunc(variables, func(a, b variable) int { return length(a.Expression) - length(b.Expression) })
+		b.problems.Addf(longest.pos, "the policy of %s has many long expressions, which the server takes too long to compile, and the longest is for this field; "+
+			"leave large fields to a webhook with +reconcile:policy=false", b.policy.Kind)
 	}
 }

@@ -147,13 +147,17 @@ type search struct {
 // checkSizes points out the lists that may grow too long to be reordered.
 func (b *builder) checkSizes(used func(expr) bool) {
 	for _, s := range b.searches {
-		bound := -1
+		schema := model.Schema{MaxItems: -1, Own: true}
 		if s.at.field != nil {
-			bound = b.policy.SchemaOf(s.at.holder, s.at.field.Member).MaxItems
+			schema = b.policy.SchemaOf(s.at.holder, s.at.field.Member)
 		}
-		if (bound < 0 || bound > s.limit) && used(s.partners) {
-			b.notices.Addf(s.at.pos, "the policy may exceed the server's cost limit, and refuse the update, if a list here has more than %d items and they move; "+
-				"write +kubebuilder:validation:MaxItems=%[1]d or less, or +reconcile:policy=false", s.limit)
+		const risk = "the policy may exceed the server's cost limit, and refuse the update, if a list %s has more than %d items and they move; "
+		switch {
+		case schema.MaxItems >= 0 && schema.MaxItems <= s.limit || !used(s.partners):
+		case schema.Own:
+			b.notices.Addf(s.at.pos, risk+"write +kubebuilder:validation:MaxItems=%[2]d or less, or +reconcile:policy=false", "here", s.limit)
+		default:
+			b.notices.Addf(s.at.pos, risk+"if that can happen, write +reconcile:policy=false", "within this library's type", s.limit)
 		}
 	}
 }
