@@ -24,7 +24,7 @@ var (
 var rareSeeds = []int{365, 535, 752, 766, 910, 944, 1361, 1376, 1542, 1760, 1768, 1912, 1984, 1987, 2137, 2143, 4397}
 
 // twistedSeeds reach corners with the twists: a second restore, an applied item, and a write that changes nothing.
-var twistedSeeds = []int{657, 808, 876, 1136, 1280, 1477, 1528, 1996, 2256, 2385, 2433, 2744, 2920, 2992, 3141, 3308}
+var twistedSeeds = []int{657, 808, 876, 1136, 1280, 1477, 1528, 1996, 2256, 2385, 2433, 2744, 2920, 2992, 3141, 3308, 4495, 4585, 4613}
 
 // rareChildSeeds leave a child refused after it was pruned, and have admission drop a key that another manager sent.
 var rareChildSeeds = []int{1042, 1152}

@@ -83,8 +83,10 @@ func (h *history) judgeDelete(m *manager, c *call) {
 	var causes []*fieldState
 	for _, f := range h.state {
 		caused := f.changedFor(m)
-		// Before its first write, a manager cannot tell a mutation that no dry run shows from an earlier desired.
-		inherited := h.adopted && !h.written[m] && f.inDoubt() && !f.rule.showsOnCreate()
+		// Before its first write, a manager cannot tell an earlier desired from a mutation that no dry run shows, nor from a
+		// removal, which leaves no trace.
+		traceless := f.inDoubt() && !f.rule.showsOnCreate() || f.origin == byEditor && old.Get(f.pointer) == nil
+		inherited := h.adopted && !h.written[m] && traceless
 		if f.isImmutable(old) && f.differs(old) && (caused || inherited || h.replaced || sealed(old) && f.origin != byAdmission) {
 			causes = append(causes, f)
 		}
