@@ -209,7 +209,7 @@ func All() []Definition {
 		},
 		{
 			Name: string(SetOnce), Group: Updating, Args: updating, Example: "setOnce",
-			Help: "May go from unset to set. After that it may not be cleared, and its content is frozen except where marked.",
+			Help: "May go from unset to set. After that it may not be cleared, and its content is immutable except where marked.",
 		},
 		{
 			Name: string(NoUnset), Group: Updating, Args: updating, Example: "noUnset",

@@ -39,7 +39,7 @@ spec:
             type: object
           spec:
             description: CloudClusterSpec is the desired state of a CloudCluster.
-              A field without a marker is frozen.
+              A field without a marker is immutable.
             properties:
               availabilityZones:
                 items:

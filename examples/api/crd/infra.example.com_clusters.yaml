@@ -41,7 +41,7 @@ spec:
             description: ClusterSpec is the desired state of a Cluster.
             properties:
               region:
-                description: Region has no marker, so it is frozen after creation.
+                description: Region has no marker, so it is immutable after creation.
                 type: string
               subnets:
                 description: Subnets may come in any order.

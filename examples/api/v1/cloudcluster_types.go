@@ -22,7 +22,7 @@ type CloudCluster struct {
 	Status CloudClusterStatus `json:"status,omitzero"`
 }
 
-// CloudClusterSpec is the desired state of a CloudCluster. A field without a marker is frozen.
+// CloudClusterSpec is the desired state of a CloudCluster. A field without a marker is immutable.
 type CloudClusterSpec struct {
 	Region string `json:"region"`
 

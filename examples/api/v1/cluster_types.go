@@ -17,7 +17,7 @@ type Cluster struct {
 
 // ClusterSpec is the desired state of a Cluster.
 type ClusterSpec struct {
-	// Region has no marker, so it is frozen after creation.
+	// Region has no marker, so it is immutable after creation.
 	Region string `json:"region"`
 
 	// Subnets may come in any order.

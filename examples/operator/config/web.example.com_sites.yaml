@@ -38,7 +38,7 @@ spec:
             type: object
           spec:
             description: SiteSpec says what to serve, and to whom. A field without
-              a marker is frozen after creation.
+              a marker is immutable after creation.
             properties:
               domain:
                 description: Domain is the name that the site is known by.

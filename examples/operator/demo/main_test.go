@@ -26,7 +26,7 @@ func TestOperator(t *testing.T) {
    Deployment updated
      spec.template.spec.containers[name=web].image: "debug:7" -> "web:1"
    it now runs web:1 with 4 replicas
-4. Change the Site's domain, which is frozen
+4. Change the Site's domain, which is immutable
    refused: sites.web.example.com "blog" is forbidden: ValidatingAdmissionPolicy 'sites.web.example.com' with binding 'sites.web.example.com' denied request: spec.domain: field is immutable
 5. A server comes up
    Site status updated

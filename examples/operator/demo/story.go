@@ -49,7 +49,7 @@ func (s *story) tell(ctx context.Context) error {
 		{"Create a Site", s.create},
 		{"Reconcile it five more times", s.beQuiet},
 		{"Someone edits the Deployment's image, and an autoscaler sets 4 replicas", s.drift},
-		{"Change the Site's domain, which is frozen", s.beRefused},
+		{"Change the Site's domain, which is immutable", s.beRefused},
 		{"A server comes up", s.comeUp},
 		{"Stop isolating the Site", s.open},
 		{"Delete the Site", s.remove},

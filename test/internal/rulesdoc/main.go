@@ -156,7 +156,7 @@ func (w *writer) sentence(r rules.Rule) string {
 	case markers.Sensitive:
 		return "Never shown."
 	case markers.Immutable:
-		return "Frozen" + condition + "."
+		return "Immutable" + condition + "."
 	case markers.Mutable:
 		return "May change" + condition + "."
 	case markers.SetOnce:

@@ -53,6 +53,7 @@ func (c *call) review(d *draft) *review {
 	known := c.cached.about(d.read)
 	r.stripped, r.unproved = !c.fromServer && d.read.GetUID() != "" && r.owners.LooksStripped(), known && c.cached.unproved
 	if len(d.changes) == 0 {
+		r.unproved = r.unproved && (r.stripped || r.owners.Restored) // no mutation is left to prove
 		return r
 	}
 	lifecycle := &c.kind.lifecycle

@@ -19,7 +19,7 @@ type Site struct {
 	Status SiteStatus `json:"status,omitzero,omitempty"`
 }
 
-// SiteSpec says what to serve, and to whom. A field without a marker is frozen after creation.
+// SiteSpec says what to serve, and to whom. A field without a marker is immutable after creation.
 type SiteSpec struct {
 	// Domain is the name that the site is known by.
 	Domain string `json:"domain"`

@@ -41,7 +41,8 @@ type rule struct {
 // valueRules decide whether live's value stays. The first rule that holds decides.
 var valueRules = []rule{
 	{name: "someone expanded the claim", then: Keep, applies: func(s situation) bool {
-		return s.Size && s.Larger && !s.Replaced && (s.Owner == ownership.Other || (s.Written || s.Owner == ownership.Peer) && !s.Untouched)
+		grownSinceAWrite := (s.Written || s.History != record.NoDigest) && !s.Untouched
+		return s.Size && s.Larger && !s.Replaced && (s.Owner == ownership.Other || grownSinceAWrite)
 	}},
 	{name: "it only says how the object was first filled", then: Keep, applies: func(s situation) bool {
 		return s.Provenance && s.cause != DesiredChanged
