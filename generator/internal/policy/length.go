@@ -17,7 +17,7 @@ const (
 	// expressionAtMost is the longest that is written.
 	expressionAtMost = 20_000
 	// effortAtMost bounds all of them together. A character counts once, and once more for each doublesAt of its expression.
-	effortAtMost, doublesAt = 650_000, 2_000
+	effortAtMost, doublesAt = 1_000_000, 2_000
 	// appliedAtMost is what fits the annotation in which kubectl apply keeps a copy.
 	appliedAtMost = 250_000
 )
