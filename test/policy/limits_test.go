@@ -57,6 +57,23 @@ func TestWhatTheManualStates(t *testing.T) {
 		o.patch("", `{spec: {x-worded: a}}`, `spec.x-worded: 100% "frozen": it's # {a} \n $x second line - é`)
 		o.patch("", `{spec: {byName: {"a\nb": {name: b}}}}`, "spec.byName[a b].name: field is immutable")
 	})
+	t.Run("values", func(t *testing.T) {
+		const copied = "kubectl.kubernetes.io/last-applied-configuration"
+		o := proxy(t, `shown: {name: a, token: a, each: {a: a, `+copied+`: a}}`)
+		for change, want := range map[string]string{
+			`null`:            ": from <hidden> to <unset>",
+			`{name: "b\"\n"}`: `.name: from "a" to "b\"\n"`,
+			`{name: ` + strings.Repeat("b", 81) + `}`: `.name: from "a" to "` + strings.Repeat("b", 80) + `"...`,
+			`{token: b}`:                    ".token: from <hidden> to <hidden>",
+			`{pins: [a]}`:                   ".pins: from <unset> to <hidden>",
+			`{labels: {c: a, b: b}}`:        `.labels: from <unset> to {"b":"b","c":"a"}`,
+			`{labels: {` + copied + `: a}}`: ".labels: from <unset> to <hidden>",
+			`{each: {a: b}}`:                `.each[a]: not "b"`,
+			`{each: {` + copied + `: b}}`:   ".each[" + copied + "]: not <hidden>",
+		} {
+			o.patch("", "{spec: {shown: "+change+"}}", "spec.shown"+want)
+		}
+	})
 	t.Run("null", func(t *testing.T) {
 		o := proxy(t, `nullable: a`)
 		o.Object["spec"] = map[string]any{"nullable": nil}

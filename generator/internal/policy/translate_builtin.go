@@ -5,6 +5,7 @@ import (
 	"go/constant"
 	"go/types"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/reconcilegen/reconcile-gen/generator/internal/model"
@@ -170,7 +171,7 @@ func equalFold(a, b scalar) expr {
 // leafMethod translates the methods that compare quantities and times.
 func (t *translator) leafMethod(e *ast.CallExpr) (result operand, ok bool) {
 	selector, ok := ast.Unparen(e.Fun).(*ast.SelectorExpr)
-	if !ok || !strings.Contains(" IsZero Cmp Equal Before ", " "+selector.Sel.Name+" ") {
+	if !ok || !slices.Contains([]string{"IsZero", "Cmp", "Equal", "Before"}, selector.Sel.Name) {
 		return result, false
 	}
 	x := t.operand(selector.X)

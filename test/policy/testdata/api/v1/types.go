@@ -44,6 +44,9 @@ type Spec struct {
 	// +reconcile:immutable(message: "100% \"frozen\": it's # {a} \\n $x\r\nsecond line\n- é")
 	Worded string `json:"x-worded,omitempty"`
 
+	// +reconcile:immutable(messagef: "from {old} to {new}")
+	Shown *Shown `json:"shown,omitempty"`
+
 	// +nullable
 	// +reconcile:noUnset
 	Nullable *string `json:"nullable,omitempty"`
@@ -67,6 +70,17 @@ type Item struct {
 type Group struct {
 	// +reconcile:listKey=name
 	Keyed []Item `json:"keyed,omitempty"`
+}
+
+type Shown struct {
+	Name  string `json:"name,omitempty"`
+	Token string `json:"token,omitempty"`
+	// +reconcile:sensitive
+	Pins   []string          `json:"pins,omitempty"`
+	Labels map[string]string `json:"labels,omitempty"`
+	// +reconcile:mutable
+	// +reconcile:immutable("[*]", messagef: "not {new}")
+	Each map[string]string `json:"each,omitempty"`
 }
 
 // Large goes into the policy's table.
