@@ -42,6 +42,7 @@ var imports = map[string]string{
 	"log":                     "sigs.k8s.io/controller-runtime/pkg/log",
 	"maps":                    "maps",
 	"mergo":                   "dario.cat/mergo",
+	"meta":                    "k8s.io/apimachinery/pkg/api/meta",
 	"metav1":                  "k8s.io/apimachinery/pkg/apis/meta/v1",
 	"metrics":                 "sigs.k8s.io/controller-runtime/pkg/metrics",
 	"monitoringv1":            "github.com/prometheus-operator/prometheus-operator/pkg/apis/monitoring/v1",
