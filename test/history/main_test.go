@@ -29,6 +29,9 @@ var twistedSeeds = []int{657, 808, 876, 1136, 1280, 1477, 1528, 1996, 2256, 2385
 // rareChildSeeds leave a child refused after it was pruned, and have admission drop a key that another manager sent.
 var rareChildSeeds = []int{1042, 1152}
 
+// twistedChildSeeds have a proof that is no longer needed, and claims and copies whose managedFields say little.
+var twistedChildSeeds = []int{564, 597, 973, 1447, 1595, 1984}
+
 func chosenSeeds(count int, rare ...int) (seeds []int) {
 	for i := range count {
 		seeds = append(seeds, *firstSeed+i)
@@ -45,7 +48,7 @@ func TestHistories(t *testing.T) {
 	t.Run("object", func(t *testing.T) {
 		playAll(t, c, chosenSeeds(*histories, slices.Concat(rareSeeds, twistedSeeds)...), playObject, promises)
 	})
-	t.Run("child", func(t *testing.T) { playAll(t, c, chosenSeeds(half, rareChildSeeds...), playChild, childPromises) })
+	t.Run("child", func(t *testing.T) { playAll(t, c, chosenSeeds(half, slices.Concat(rareChildSeeds, twistedChildSeeds)...), playChild, childPromises) })
 }
 
 // TestQuietHistories has no webhook, and plays the garbage collector itself, so that the model knows of each deletion.

@@ -151,6 +151,8 @@ func (h *history) sawEdit(before, after cases.Document, edited *fieldState, valu
 				f.beneath = f.origin
 			}
 			h.sawTheirValue(f, value, is)
+		case same(was, is) && h.putBack && f.origin == byUnknown && f.desired == nil:
+			f.origin = byEither // this update may have renewed the last entry whose time showed the restore
 		case same(was, is):
 		case (f.origin == byManager || f.origin == byAdmission) && !h.otherMayOwn(f):
 			h.sawMutation(f, false)
