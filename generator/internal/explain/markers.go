@@ -21,7 +21,7 @@ func Markers(w io.Writer, markdown bool) error {
 			}
 			group = def.Group
 			if markdown {
-				fmt.Fprintf(&out, "### %s\n", group)
+				writeGroupTable(&out, group)
 			} else {
 				fmt.Fprintf(&out, "%s\n", group)
 			}
@@ -36,15 +36,21 @@ func Markers(w io.Writer, markdown bool) error {
 	return err
 }
 
+func writeGroupTable(out *strings.Builder, group markers.Group) {
+	fmt.Fprintf(out, "### %s\n\n| Marker | Arguments |\n|---|---|\n", group)
+	for _, def := range markers.All() {
+		var args []string
+		for _, arg := range def.Args {
+			args = append(args, "`"+arg+"`")
+		}
+		if def.Group == group {
+			fmt.Fprintf(out, "| `%s%s` | %s |\n", def.Name, valueSyntax(def), strings.Join(args, ", "))
+		}
+	}
+}
+
 func writeMarkerSection(out *strings.Builder, def markers.Definition) {
-	var args []string
-	for _, arg := range def.Args {
-		args = append(args, "`"+arg+"`")
-	}
 	fmt.Fprintf(out, "\n#### `%s%s`\n\n```text\n// %s%s\n```\n\n%s\n", def.Name, valueSyntax(def), markers.Prefix, def.Example, def.Help)
-	if args != nil {
-		fmt.Fprintf(out, "\nArguments: %s.\n", strings.Join(args, ", "))
-	}
 }
 
 func writeMarkerText(out *strings.Builder, def markers.Definition) {
