@@ -68,7 +68,7 @@ func (g *generator) valueSums(n *model.Node, v operand) []code {
 	case kind == shapes.Slice && n.List.Pairing == model.ByPosition && !inner:
 		return nil
 	case kind != shapes.Slice || n.List.Pairing == model.ByValue || elem.Kind != shapes.Struct:
-		return []code{expr("$(out, $)", g.engine("SumValue"), v.address())}
+		return when(g.unset(n.Shape, v, shapes.Empty).negated(), expr("$(out, $)", g.engine("SumValue"), v.address()))
 	}
 	var sums []code
 	if n.List.Pairing == model.ByKey {

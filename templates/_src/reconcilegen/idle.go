@@ -16,8 +16,15 @@ func (c *call) idle(live client.Object) bool {
 	if !cached.about(live) || cached.unproved || cached.record != c.sumRecord(live) || c.cacheIsBehind(live) {
 		return false
 	}
+	asRemembered := func() bool {
+		return live.GetUID() != "" && cached.version == live.GetResourceVersion() && cached.desired != 0 && cached.desired == c.sumDesired()
+	}
+	if cached.notes != nil && asRemembered() {
+		return true
+	}
+	// Where labels and annotations are preserved, as they usually are, the comparison needs no copy without our own.
 	// A cache that strips a field shows it as empty. That is as desired once desired has dropped it, so it takes more.
-	if c.asDesired(c.bare(live)) && (cached.plain || cached.desired == c.sumDesired()) {
+	if (c.asDesired(live) || c.asDesired(c.bare(live))) && (cached.plain || cached.desired == c.sumDesired()) {
 		if !cached.plain || cached.version != live.GetResourceVersion() {
 			entry := c.newEntry(live)
 			entry.plain, entry.kept = true, cached.kept
@@ -25,11 +32,11 @@ func (c *call) idle(live client.Object) bool {
 		}
 		return true
 	}
-	return live.GetUID() != "" && cached.version == live.GetResourceVersion() && cached.desired != 0 && cached.desired == c.sumDesired()
+	return asRemembered()
 }
 
-func (c *call) asDesired(bare client.Object) bool {
-	return c.kind.equal(bare, c.desired) && c.hasController(bare) && c.kind.lifecycle.Lasting(bare, c.desired) == ""
+func (c *call) asDesired(obj client.Object) bool {
+	return c.kind.equal(obj, c.desired) && c.hasController(obj) && c.kind.lifecycle.Lasting(obj, c.desired) == ""
 }
 
 // cacheIsBehind reports whether this Ensurer has seen a later version of the object than the cache gave.

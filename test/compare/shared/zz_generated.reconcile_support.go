@@ -5772,7 +5772,9 @@ func zzKeysOfObjectMeta(out *reconcilegen.KeySum, in *metav1.ObjectMeta) {
 		reconcilegen.SumKeys(out, in.Annotations)
 		reconcilegen.SumItems(out, in.OwnerReferences, zzKeyOwnerReference)
 		reconcilegen.SumEach(out, in.OwnerReferences, zzKeysOfOwnerReference)
-		reconcilegen.SumValue(out, &in.Finalizers)
+		if len(in.Finalizers) != 0 {
+			reconcilegen.SumValue(out, &in.Finalizers)
+		}
 	}
 }
 
@@ -5799,7 +5801,9 @@ func zzKeysOfObjectMetaInPodTemplateSpec(out *reconcilegen.KeySum, in *metav1.Ob
 		reconcilegen.SumKeys(out, in.Annotations)
 		reconcilegen.SumItems(out, in.OwnerReferences, zzKeyOwnerReference)
 		reconcilegen.SumEach(out, in.OwnerReferences, zzKeysOfOwnerReference)
-		reconcilegen.SumValue(out, &in.Finalizers)
+		if len(in.Finalizers) != 0 {
+			reconcilegen.SumValue(out, &in.Finalizers)
+		}
 	}
 }
 
@@ -6544,7 +6548,9 @@ func zzKeysOfVolumeMount(out *reconcilegen.KeySum, in *corev1.VolumeMount) {
 			in.SubPathExpr != "",
 			len(in.BindMountOptions) != 0,
 		)
-		reconcilegen.SumValue(out, &in.BindMountOptions)
+		if len(in.BindMountOptions) != 0 {
+			reconcilegen.SumValue(out, &in.BindMountOptions)
+		}
 	}
 }
 

@@ -5700,7 +5700,9 @@ func zzKeysOfObjectMeta(out *reconcilegen.KeySum, in *metav1.ObjectMeta) {
 		reconcilegen.SumKeys(out, in.Annotations)
 		reconcilegen.SumItems(out, in.OwnerReferences, zzKeyOwnerReference)
 		reconcilegen.SumEach(out, in.OwnerReferences, zzKeysOfOwnerReference)
-		reconcilegen.SumValue(out, &in.Finalizers)
+		if len(in.Finalizers) != 0 {
+			reconcilegen.SumValue(out, &in.Finalizers)
+		}
 	}
 }
 
@@ -6480,7 +6482,9 @@ func zzKeysOfVolumeMount(out *reconcilegen.KeySum, in *corev1.VolumeMount) {
 			in.SubPathExpr != "",
 			len(in.BindMountOptions) != 0,
 		)
-		reconcilegen.SumValue(out, &in.BindMountOptions)
+		if len(in.BindMountOptions) != 0 {
+			reconcilegen.SumValue(out, &in.BindMountOptions)
+		}
 	}
 }
 
@@ -6589,8 +6593,12 @@ func zzKeysOfWidgetSpec(out *reconcilegen.KeySum, in *api.WidgetSpec) {
 		reconcilegen.SumEach(out, in.Ports, zzKeysOfPort)
 		reconcilegen.SumItems(out, in.Members, zzKeyMember)
 		reconcilegen.SumEach(out, in.Members, zzKeysOfMember)
-		reconcilegen.SumValue(out, &in.Tags)
-		reconcilegen.SumValue(out, &in.Tokens)
+		if len(in.Tags) != 0 {
+			reconcilegen.SumValue(out, &in.Tags)
+		}
+		if len(in.Tokens) != 0 {
+			reconcilegen.SumValue(out, &in.Tokens)
+		}
 		zzKeysOfLimits(out, &in.Limits)
 	}
 }
@@ -6606,8 +6614,12 @@ func zzKeysOfWidgetSpecInPlacedWidget(out *reconcilegen.KeySum, in *api.WidgetSp
 		reconcilegen.SumEach(out, in.Rules, zzKeysOfRule)
 		reconcilegen.SumItems(out, in.Members, zzKeyMember)
 		reconcilegen.SumEach(out, in.Members, zzKeysOfMember)
-		reconcilegen.SumValue(out, &in.Tags)
-		reconcilegen.SumValue(out, &in.Tokens)
+		if len(in.Tags) != 0 {
+			reconcilegen.SumValue(out, &in.Tags)
+		}
+		if len(in.Tokens) != 0 {
+			reconcilegen.SumValue(out, &in.Tokens)
+		}
 	}
 }
 
