@@ -85,7 +85,7 @@ func TestTutorial(t *testing.T) {
 			t.Errorf("with %s, the update gives %v", kustomize, err)
 		}
 	}
-	edit("config/default/kustomization.yaml", `^patches:\n`, block("yaml", 1))
+	edit("config/default/kustomization.yaml", `^patches:\n`, block("yaml", 2))
 	if err := updateZone(t, p.Run(filepath.Join(p.Dir, "bin/kustomize"), "build", "config/default")); err != nil {
 		t.Errorf("in Warn mode, the update gives %v", err)
 	}
