@@ -48,7 +48,9 @@ func TestHistories(t *testing.T) {
 	t.Run("object", func(t *testing.T) {
 		playAll(t, c, chosenSeeds(*histories, slices.Concat(rareSeeds, twistedSeeds)...), playObject, promises)
 	})
-	t.Run("child", func(t *testing.T) { playAll(t, c, chosenSeeds(half, slices.Concat(rareChildSeeds, twistedChildSeeds)...), playChild, childPromises) })
+	t.Run("child", func(t *testing.T) {
+		playAll(t, c, chosenSeeds(half, slices.Concat(rareChildSeeds, twistedChildSeeds)...), playChild, childPromises)
+	})
 }
 
 // TestQuietHistories has no webhook, and plays the garbage collector itself, so that the model knows of each deletion.
