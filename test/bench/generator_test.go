@@ -21,7 +21,7 @@ func BenchmarkGenerate(b *testing.B) {
 
 	timedCommand(b, "api/controller-gen", root, theirs, "object", "paths=./examples/api/...", "output:dir="+b.TempDir())
 	timedCommand(b, "api/reconcile-gen", root, ours, "./examples/api/...", "policyDir=examples/api/policy")
-	timedCommand(b, "33-kinds", root, ours, "./zz_generated_examples/builtin")
+	timedCommand(b, "33-kinds", root, ours, "./zz_generated_examples/builtin", "engineDir=zz_generated_examples/internal/reconcilegen")
 	for _, n := range []int{300, 3_000} {
 		timedCommand(b, fmt.Sprint("types/", n), manyTypes(b, n), ours)
 	}

@@ -7,7 +7,7 @@ package builtin
 import (
 	"context"
 
-	reconcilegen "github.com/reconcilegen/reconcile-gen/zz_generated_examples/builtin/internal/reconcilegen"
+	reconcilegen "github.com/reconcilegen/reconcile-gen/zz_generated_examples/internal/reconcilegen"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"sigs.k8s.io/controller-runtime/pkg/client"

@@ -20,8 +20,8 @@ import (
 	"sync"
 	"unicode"
 
-	reconcilegen "github.com/reconcilegen/reconcile-gen/zz_generated_examples/builtin/internal/reconcilegen"
-	layout "github.com/reconcilegen/reconcile-gen/zz_generated_examples/builtin/internal/reconcilegen/layout"
+	reconcilegen "github.com/reconcilegen/reconcile-gen/zz_generated_examples/internal/reconcilegen"
+	layout "github.com/reconcilegen/reconcile-gen/zz_generated_examples/internal/reconcilegen/layout"
 	admissionregistrationv1 "k8s.io/api/admissionregistration/v1"
 	appsv1 "k8s.io/api/apps/v1"
 	autoscalingv2 "k8s.io/api/autoscaling/v2"
