@@ -39,28 +39,25 @@ func zzDiffLines[P any](live, merged P, diff func(zzDiff, P, P)) []string {
 
 //go:noinline
 func (d zzDiff) at(name string) zzDiff {
-	if d.holdsSecret, d.parts = false, nil; d.end > 0 {
-		d = d.step(".")
+	if d.out.path = d.out.path[:d.end]; d.end > 0 {
+		d.out.path = append(d.out.path, '.')
 	}
-	return d.step(name)
+	d.out.path = append(d.out.path, name...)
+	return zzDiff{out: d.out, end: len(d.out.path), secret: d.secret, reveals: d.reveals, class: d.class}
 }
 
 // inItem runs diff on an item. Few differ, so the label is asked for afterwards.
 //
 //go:noinline
 func (d zzDiff) inItem(label func() string, diff func(zzDiff)) {
-	before := len(d.out.lines)
-	if diff(d.step("[]")); len(d.out.lines) > before {
+	before, item := len(d.out.lines), d
+	d.out.path, item.end = append(d.out.path[:d.end], "[]"...), d.end+len("[]")
+	if diff(item); len(d.out.lines) > before {
 		text := label()
 		for i, line := range d.out.lines[before:] {
 			d.out.lines[before+i] = line[:d.end+1] + text + line[d.end+1:]
 		}
 	}
-}
-
-func (d zzDiff) step(text string) zzDiff {
-	d.out.path, d.end = append(d.out.path[:d.end], text...), d.end+len(text)
-	return d
 }
 
 func (d zzDiff) hidden() zzDiff {

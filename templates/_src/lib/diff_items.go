@@ -9,7 +9,9 @@ func zzDiffList[T any](d zzDiff, live, merged []T, diff func(zzDiff, *T, *T)) {
 
 //go:noinline
 func zzDiffKeyed[T any, K comparable](d zzDiff, live, merged []T, name string, key func(*T) K, diff func(zzDiff, *T, *T)) {
-	zzDiffByLabel(d, zzPointers(live), zzPointers(merged), key, zzLabelBy(name, key), zzOrMissing(diff))
+	if len(live)+len(merged) > 0 {
+		zzDiffByLabel(d, zzPointers(live), zzPointers(merged), key, zzLabelBy(name, key), zzOrMissing(diff))
+	}
 }
 
 //go:noinline
@@ -55,7 +57,7 @@ func zzDiffByLabel[P any, K comparable](d zzDiff, live, merged []P, key func(P) 
 		}
 		return label(items[i])
 	}
-	var partners []int
+	partners := make([]int, 0, 8)
 	paired, moved, both := make([]bool, len(live)), false, append(append([]P{}, live...), merged...)
 	zzPairUp(len(live), len(merged), func(n int) P { return both[n] }, zzByKey(key, zzAnyOrder), func(i, j int) {
 		if i >= 0 && j >= 0 {

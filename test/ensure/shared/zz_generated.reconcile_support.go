@@ -10388,28 +10388,25 @@ func zzDiffLines[P any](live, merged P, diff func(zzDiff, P, P)) []string {
 
 //go:noinline
 func (d zzDiff) at(name string) zzDiff {
-	if d.holdsSecret, d.parts = false, nil; d.end > 0 {
-		d = d.step(".")
+	if d.out.path = d.out.path[:d.end]; d.end > 0 {
+		d.out.path = append(d.out.path, '.')
 	}
-	return d.step(name)
+	d.out.path = append(d.out.path, name...)
+	return zzDiff{out: d.out, end: len(d.out.path), secret: d.secret, reveals: d.reveals, class: d.class}
 }
 
 // inItem runs diff on an item. Few differ, so the label is asked for afterwards.
 //
 //go:noinline
 func (d zzDiff) inItem(label func() string, diff func(zzDiff)) {
-	before := len(d.out.lines)
-	if diff(d.step("[]")); len(d.out.lines) > before {
+	before, item := len(d.out.lines), d
+	d.out.path, item.end = append(d.out.path[:d.end], "[]"...), d.end+len("[]")
+	if diff(item); len(d.out.lines) > before {
 		text := label()
 		for i, line := range d.out.lines[before:] {
 			d.out.lines[before+i] = line[:d.end+1] + text + line[d.end+1:]
 		}
 	}
-}
-
-func (d zzDiff) step(text string) zzDiff {
-	d.out.path, d.end = append(d.out.path[:d.end], text...), d.end+len(text)
-	return d
 }
 
 func (d zzDiff) hidden() zzDiff {
@@ -10549,7 +10546,9 @@ func zzDiffList[T any](d zzDiff, live, merged []T, diff func(zzDiff, *T, *T)) {
 //go:noinline
 func zzDiffKeyed[T any, K comparable](d zzDiff, live, merged []T, name string, key func(*T) K,
 	diff func(zzDiff, *T, *T)) {
-	zzDiffByLabel(d, zzPointers(live), zzPointers(merged), key, zzLabelBy(name, key), zzOrMissing(diff))
+	if len(live)+len(merged) > 0 {
+		zzDiffByLabel(d, zzPointers(live), zzPointers(merged), key, zzLabelBy(name, key), zzOrMissing(diff))
+	}
 }
 
 //go:noinline
@@ -10593,7 +10592,7 @@ func zzDiffByLabel[P any, K comparable](d zzDiff, live, merged []P, key func(P) 
 		}
 		return label(items[i])
 	}
-	var partners []int
+	partners := make([]int, 0, 8)
 	paired, moved, both := make([]bool, len(live)), false, append(append([]P{}, live...), merged...)
 	zzPairUp(len(live), len(merged), func(n int) P { return both[n] }, zzByKey(key, zzAnyOrder), func(i, j int) {
 		if i >= 0 && j >= 0 {
@@ -11314,6 +11313,9 @@ func zzText[T any](key T) string {
 	}
 	raw := zzMarshal(key)
 	text := string(raw)
+	if raw[0] == '"' && !strings.Contains(text, `\`) {
+		return text[1 : len(text)-1]
+	}
 	_ = json.Unmarshal(raw, &text) // takes a string out of its quotes, and leaves a number as it is
 	return text
 }

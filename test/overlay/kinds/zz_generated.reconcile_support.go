@@ -2500,6 +2500,9 @@ func zzText[T any](key T) string {
 	}
 	raw := zzMarshal(key)
 	text := string(raw)
+	if raw[0] == '"' && !strings.Contains(text, `\`) {
+		return text[1 : len(text)-1]
+	}
 	_ = json.Unmarshal(raw, &text) // takes a string out of its quotes, and leaves a number as it is
 	return text
 }
