@@ -149,10 +149,18 @@ func TestCachedObjectIsNeverWritten(t *testing.T) {
 			*obj.(*kinds.Job), handedOut[cached] = *cached, text(cached)
 			return err
 		},
+		// A client may decode the reply into the memory of the object that it was given.
+		Patch: func(ctx context.Context, c client.WithWatch, obj client.Object, patch client.Patch, opts ...client.PatchOption) error {
+			obj.(*kinds.Job).Spec.Template.Spec.Containers[0].Image = "written over"
+			return c.Patch(ctx, obj, patch, opts...)
+		},
 	})
 	desired.Labels["a"] = "2"
 	expect(w, w.EnsureJob, desired, kinds.EnsureUpdated, kinds.WithOwner(owner))
 	desired.Labels = map[string]string{"b": "1"}
+	expect(w, w.EnsureJob, desired, kinds.EnsureUpdated, kinds.WithOwner(owner))
+	w.outside(desired, `/metadata/labels/c: "1"`)
+	desired.Labels["c"] = "1" // only the record changes
 	expect(w, w.EnsureJob, desired, kinds.EnsureUpdated, kinds.WithOwner(owner))
 	desired.Spec.Template.Spec.Containers[0].Image = "task:2"
 	expect(w, w.EnsureJob, desired, kinds.EnsureRecreated, kinds.WithRecreate("Background"))

@@ -123,7 +123,7 @@ func (r *review) dryCreate(ctx context.Context, obj client.Object) (*dryRunReply
 	if err != nil || created.GetUID() == "" {
 		return nil, unlessRefused(err)
 	}
-	return r.readReply(r.call.decode(jsondoc.Doc(strings.ReplaceAll(string(r.call.encode(created)), alias, name))), obj), nil
+	return r.readReply(r.call.unmarshal([]byte(strings.ReplaceAll(r.call.marshal(created), alias, name))), obj), nil
 }
 
 // dryUpdate shows what admission makes of an update today. The reply is nil if there is no answer to be had.
@@ -158,7 +158,7 @@ func (r *review) readReply(obj, sent client.Object) *dryRunReply {
 	live := layout.NewView(r.liveDoc)
 	for _, change := range reply.differences.All {
 		if change.Merged == jsondoc.Absent && change.Parent.Has(layout.Map|layout.List|layout.Set) && live.At(change.Path) == jsondoc.Absent {
-			reply.grown[change.Parent.Text] = true
+			reply.grown[change.Parent.Text()] = true
 		}
 	}
 	return reply
@@ -176,7 +176,7 @@ func (p *dryRunReply) outcome(change diff.Change) decision.Outcome {
 	switch {
 	case value == change.Live:
 		return decision.AsLive
-	case p.differences.Touches(change), change.Merged == jsondoc.Absent && p.grown[change.Parent.Text]: // admission may name its item anew
+	case p.differences.Touches(change), change.Merged == jsondoc.Absent && p.grown[change.Parent.Text()]: // admission may name its item anew
 		return decision.AnotherValue
 	}
 	return decision.AsSent

@@ -38,13 +38,13 @@ func (c *call) releaseDerived(d *draft) {
 	c.kind.lifecycle.ClearDerived(cleared, c.desired)
 	for _, change := range diff.Changes(root, d.liveDoc, c.encode(cleared)) {
 		if change.IsSharedField() {
-			d.released[change.Parent.Text] = record.SortedSet(append(d.released[change.Parent.Text], change.Name))
+			d.released[change.Parent.Text()] = record.SortedSet(append(d.released[change.Parent.Text()], change.Name))
 		}
 	}
 }
 
 // releases reports whether a change removes a key that desired has given up.
 func (d *draft) releases(change diff.Change) bool {
-	_, found := slices.BinarySearch(d.released[change.Parent.Text], change.Name)
+	_, found := slices.BinarySearch(d.released[change.Parent.Text()], change.Name)
 	return found && (change.Merged == jsondoc.Absent || change.IsSharedField() && change.IsUnset(change.Merged))
 }

@@ -49,7 +49,7 @@ func (c *call) draft(read client.Object) *draft {
 	d.mergedDoc = c.encode(d.merged)
 	if lasting := c.kind.lifecycle.Lasting(d.live, c.desired); lasting != "" { // it stays only if the record shows that desired never had it
 		d.merged = c.decode(diff.Blend(root, d.mergedDoc, c.encode(c.desired), func(change diff.Change) jsondoc.Doc {
-			return change.LiveIf(change.Text != lasting || d.record.History(change, c.sums()) == record.Unchanged)
+			return change.LiveIf(change.Text() != lasting || d.record.History(change, c.sums()) == record.Unchanged)
 		}))
 		d.mergedDoc = c.encode(d.merged)
 	}

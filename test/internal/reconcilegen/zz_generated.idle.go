@@ -78,7 +78,7 @@ func (c *call) sumDesired() uint64 {
 		text, err := clone(c.aimed).(protobufMarshaler).Marshal()
 		c.desiredSum, c.failed = maphash.Bytes(c.ensurer.memory.seed, text), cmp.Or(c.failed, err)
 	} else {
-		c.desiredSum = maphash.String(c.ensurer.memory.seed, string(c.encode(c.aimed)))
+		c.desiredSum = maphash.String(c.ensurer.memory.seed, c.marshal(c.aimed))
 	}
 	return c.desiredSum
 }

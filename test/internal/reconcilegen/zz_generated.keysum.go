@@ -58,7 +58,8 @@ func SumItems[T any, K comparable](sum *KeySum, items []T, key func(*T) K) {
 
 // SumValue adds a value in which keys may lie anywhere.
 func SumValue(sum *KeySum, pointer any) {
-	sum.add(maphash.String(sum.seed, string(jsondoc.EncodeValue(pointer))))
+	text, _ := jsondoc.Marshal(pointer) // the write reports an error
+	sum.add(maphash.String(sum.seed, text))
 }
 
 func (c *call) sumKeys() {

@@ -97,12 +97,12 @@ func (m *memory) hash(change diff.Change) uint64 {
 	if change.Has(layout.Initial) {
 		change.Merged = jsondoc.Absent
 	}
-	return maphash.Comparable(m.seed, [3]string{change.Key(), string(change.Live), string(change.Merged)})
+	return maphash.Comparable(m.seed, [3]string{change.Key(), change.Live.String(), change.Merged.String()})
 }
 
 // hashAnyLive is hash without the live value.
 func (m *memory) hashAnyLive(change diff.Change) uint64 {
-	change.Live = "any"
+	change.Live = jsondoc.Parse("any") // no JSON is spelt so
 	return m.hash(change)
 }
 

@@ -100,7 +100,7 @@ func (c *call) successor(kept client.Object) (client.Object, record.Record) {
 	d := c.draft(kept)
 	doc := c.encode(c.keeping(d, func(i int) bool {
 		change := d.changes[i]
-		return change.Text == c.kind.lifecycle.Expandable(kept) && jsondoc.Exceeds(change.Live, change.Merged)
+		return change.Text() == c.kind.lifecycle.Expandable(kept) && jsondoc.Exceeds(change.Live, change.Merged)
 	}))
 	next := c.decode(doc.With("status", c.encode(c.desired).Member("status")))
 	next.SetFinalizers(c.desired.GetFinalizers())

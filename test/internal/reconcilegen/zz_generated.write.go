@@ -91,11 +91,14 @@ func (r *review) send(ctx context.Context, next client.Object, dryRun bool) (cli
 		next = c.bare(r.read)
 		from = c.encode(next)
 		to = from
-	case record.HasCopy(from):
+	case from != r.liveDoc: // it has copied records
 		next = c.decode(record.KeepCopies(c.kind.root(), from, r.liveDoc, c.encode(next)))
 		fallthrough
 	case next != r.merged:
 		to = c.encode(next)
+	}
+	if dryRun || next != r.merged { // only that one is the call's own, and only a real write is its last use
+		next = clone(next)
 	}
 	rec := r.record
 	if rec.Author, rec.Moved = r.owners.Author, r.owners.Replaced; r.owners.Replaced || r.owners.Restored {
@@ -133,9 +136,9 @@ func (c *call) stamped(obj client.Object, rec record.Record, proofs []byte) clie
 // withMetadata returns doc with those parts of obj's metadata that stamped changes. It spares encoding the rest again.
 func withMetadata(doc jsondoc.Doc, obj client.Object) jsondoc.Doc {
 	parts := jsondoc.EncodeValue(metav1.ObjectMeta{Labels: obj.GetLabels(), Annotations: obj.GetAnnotations(), OwnerReferences: obj.GetOwnerReferences()})
-	members, metadata := parts.Members(), doc.Member("metadata")
+	metadata := doc.Member("metadata")
 	for _, name := range []string{"labels", "annotations", "ownerReferences"} {
-		metadata = metadata.With(name, members[name])
+		metadata = metadata.With(name, parts.Member(name))
 	}
 	return doc.With("metadata", metadata)
 }

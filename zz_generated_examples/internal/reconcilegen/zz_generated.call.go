@@ -143,17 +143,21 @@ func (c *call) reread(ctx context.Context) (client.Object, error) {
 	return c.object().Read(ctx)
 }
 
-func (c *call) encode(obj client.Object) jsondoc.Doc {
-	doc, err := jsondoc.Encode(obj)
+func (c *call) marshal(obj client.Object) string {
+	text, err := jsondoc.Marshal(obj)
 	c.failed = cmp.Or(c.failed, err)
-	return doc
+	return text
 }
 
-func (c *call) decode(doc jsondoc.Doc) client.Object {
+func (c *call) encode(obj client.Object) jsondoc.Doc { return jsondoc.Parse(c.marshal(obj)) }
+
+func (c *call) unmarshal(text []byte) client.Object {
 	obj := c.kind.shallow(nil)
-	c.failed = cmp.Or(c.failed, json.Unmarshal([]byte(doc), obj))
+	c.failed = cmp.Or(c.failed, json.Unmarshal(text, obj))
 	return obj
 }
+
+func (c *call) decode(doc jsondoc.Doc) client.Object { return c.unmarshal([]byte(doc.String())) }
 
 // merged returns a copy of live with desired merged into it.
 func (c *call) merged(live, desired client.Object) client.Object {

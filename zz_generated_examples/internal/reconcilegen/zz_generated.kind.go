@@ -60,7 +60,7 @@ func NewKind[P client.Object](a *Alias[P]) *Kind {
 		return a.Shallow(typed)
 	}
 	return &Kind{
-		base:   request.Kind{Name: a.Name, Shallow: shallow, Layouts: a.Layouts, Layout: a.Layout, Builtin: a.Builtin},
+		base:   request.Kind{Name: a.Name, Shallow: shallow, Layout: a.Layouts.Link(&a.Layout), Builtin: a.Builtin},
 		status: a.Status, lifecycle: untypedLifecycle(&a.Lifecycle),
 
 		equal:    func(live, desired client.Object) bool { return a.Equal(live.(P), desired.(P)) },
@@ -76,7 +76,7 @@ func NewKind[P client.Object](a *Alias[P]) *Kind {
 	}
 }
 
-func (k *Kind) root() *layout.Path { return k.base.Root() }
+func (k *Kind) root() *layout.Path { return k.base.Layout.Root() }
 
 func (k *Kind) shallow(obj client.Object) client.Object { return k.base.Shallow(obj) }
 

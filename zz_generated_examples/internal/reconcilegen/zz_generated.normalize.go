@@ -5,13 +5,9 @@
 package reconcilegen
 
 import (
-	"slices"
-	"strings"
-
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/reconcilegen/reconcile-gen/zz_generated_examples/internal/reconcilegen/jsondoc"
-	"github.com/reconcilegen/reconcile-gen/zz_generated_examples/internal/reconcilegen/layout"
 	"github.com/reconcilegen/reconcile-gen/zz_generated_examples/internal/reconcilegen/record"
 )
 
@@ -68,50 +64,3 @@ func (c *call) sum(obj client.Object, filled jsondoc.Doc) *record.Sums {
 
 // meaning is a hash of desired that respelling leaves alone.
 func (c *call) meaning() uint64 { return c.sums().Meaning(c.ensurer.memory.seed) }
-
-// canonical returns obj without the defaults that it spells out. MergeInto writes none, except within what it copies
-// whole, so it is given the outline to fill in. If that leaves an object empty, a second round goes without it.
-func (c *call) canonical(obj client.Object, filled jsondoc.Doc) jsondoc.Doc {
-	const objectWithMembers = `{"`
-	sparse := c.mergedInto(c.decode(outline(c.kind.root(), filled, nil)), obj)
-	if strings.Count(string(sparse), objectWithMembers) == strings.Count(string(filled), objectWithMembers) {
-		return sparse
-	}
-	return c.mergedInto(c.decode(outline(c.kind.root(), sparse, nil)), obj)
-}
-
-// outline returns the objects in doc, with no values but the keys of items. It leaves out the fields that hold nothing.
-// keys are those of the nearest list.
-func outline(s *layout.Path, doc jsondoc.Doc, keys []string) jsondoc.Doc {
-	switch {
-	case s.IsKey():
-		return doc
-	case s.Has(layout.Opaque|layout.Set) || !doc.IsObject() && !doc.IsListOfObjects():
-		return jsondoc.Absent
-	case doc.IsList():
-		return s.Rewrite(doc, func(item *layout.Path, value jsondoc.Doc) jsondoc.Doc { return outline(item, value, s.Keys) })
-	case s.Parent != nil && !s.IsItem() && holdsNothing(s, doc):
-		return jsondoc.Absent
-	}
-	out := jsondoc.NewBuilder()
-	for in := doc.Open(); in.Next(); { // most members are single values, and need no path
-		name := in.Name()
-		if in.Value.IsObject() || in.Value.IsListOfObjects() || slices.ContainsFunc(keys, func(key string) bool { return strings.Contains(key, name) }) {
-			out.Add(in.Key, outline(s.Member(name), in.Value, keys))
-		}
-	}
-	return out.Object()
-}
-
-// holdsNothing reports whether doc is an object with at most such objects in it.
-func holdsNothing(s *layout.Path, doc jsondoc.Doc) bool {
-	if !doc.IsObject() || s.Has(layout.Opaque) || !doc.IsEmpty() && !strings.HasSuffix(strings.TrimRight(string(doc), "}"), "{") {
-		return false
-	}
-	for in := doc.Open(); in.Next(); {
-		if !holdsNothing(s.Member(in.Name()), in.Value) {
-			return false
-		}
-	}
-	return true
-}

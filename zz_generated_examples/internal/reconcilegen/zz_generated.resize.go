@@ -24,7 +24,7 @@ var errNoResize = errors.New("the server has no resize subresource, or the objec
 // the digest of a value that was not sent.
 func (r *review) patch(ctx context.Context, edit request.Edit) (client.Object, error) {
 	c := r.call
-	resizes := func(change diff.Change) bool { return c.kind.lifecycle.Resizable(change.Text) }
+	resizes := func(change diff.Change) bool { return c.kind.lifecycle.Resizable(change.Text()) }
 	if !slices.ContainsFunc(r.changes, resizes) || !slices.ContainsFunc(diff.Changes(c.kind.root(), edit.From, edit.To), resizes) {
 		return c.object().Patch(ctx, edit)
 	}

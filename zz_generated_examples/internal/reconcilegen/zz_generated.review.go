@@ -107,7 +107,7 @@ func (r *review) gather(change diff.Change, claim ownership.Claim) decision.Evid
 	e := decision.Evidence{
 		Wanted: !change.Merged.IsZero() || now.Has(change), History: r.record.History(change, now),
 		Owner: claim.Owner, Ambiguous: claim.Ambiguous,
-		Marked: change.NearestMarker() != nil && !r.narrowed(change), Sensitive: now.Hides(change), Provenance: lifecycle.Provenance(change.Text),
+		Marked: change.NearestMarker() != nil && !r.narrowed(change), Sensitive: now.Hides(change), Provenance: lifecycle.Provenance(change.Text()),
 	}
 	if claim.Owner == ownership.Peer {
 		switch claim.Peer.History(change, now) {
@@ -124,7 +124,7 @@ func (r *review) gather(change diff.Change, claim ownership.Claim) decision.Evid
 	if e.Sensitive && r.record.Proves(r.prover(), change) {
 		e.History = record.Proved
 	}
-	if change.Text == lifecycle.Expandable(r.live) {
+	if change.Text() == lifecycle.Expandable(r.live) {
 		e.Size, e.Larger = true, jsondoc.Exceeds(change.Live, change.Merged)
 	}
 	if e.Size || change.Has(layout.Immutable) && (e.History == record.Changed || e.History == record.ChangedNearby) {

@@ -32,7 +32,7 @@ func (c *call) ensureStatus(ctx context.Context) (client.Object, EnsureResult, e
 		return live, unchanged, nil
 	}
 	// The server may have stored this very status in another form, as it does where the CRD lacks a field.
-	wanted := maphash.String(c.ensurer.memory.seed, string(c.kind.root().Meaning(c.encode(c.desired)).Member("status")))
+	wanted := maphash.String(c.ensurer.memory.seed, c.kind.root().Meaning(c.encode(c.desired)).Member("status").String())
 	if c.cached.about(live) && live.GetUID() != "" && c.cached.version == live.GetResourceVersion() && c.cached.desired == wanted {
 		return live, unchanged, nil
 	}
@@ -129,10 +129,5 @@ func (c *call) lacksStatus(ctx context.Context, live client.Object) (bool, error
 
 // holdsLeaf reports whether doc has anything but nulls and empty objects.
 func holdsLeaf(doc jsondoc.Doc) bool {
-	for in := doc.Open(); in.InObject && in.Next(); {
-		if holdsLeaf(in.Value) {
-			return true
-		}
-	}
-	return !doc.IsNull() && !doc.IsObject()
+	return doc.Any(func(value jsondoc.Doc) bool { return !value.IsNull() && !value.IsObject() })
 }

@@ -14,7 +14,7 @@ const PatchOpsAtMost = 10000
 
 // JSONPatch builds an RFC 6902 patch.
 type JSONPatch struct {
-	Ops []patchOp
+	Ops []jsondoc.Doc
 	// Assumes says that the patch is only right if the server stores the object as it was shown.
 	Assumes bool
 	// KeepsItems says that some item of a list survives a change of that list.
@@ -23,15 +23,14 @@ type JSONPatch struct {
 	WholeLists bool
 }
 
-type patchOp struct {
-	Op    string      `json:"op"`
-	From  string      `json:"from,omitempty"`
-	Path  string      `json:"path"`
-	Value jsondoc.Doc `json:"value,omitempty"`
+// do appends an operation, which has at most one argument.
+func (p *JSONPatch) do(op, pointer string, argument jsondoc.Part) {
+	p.Ops = append(p.Ops, jsondoc.EmptyObject.Refilled(jsondoc.Named("op", jsondoc.Quote(op)), jsondoc.Named("path", jsondoc.Quote(pointer)), argument))
 }
 
+// Add sets a member, or inserts an item.
 func (p *JSONPatch) Add(pointer string, value jsondoc.Doc) {
-	p.Ops = append(p.Ops, patchOp{Op: "add", Path: pointer, Value: value})
+	p.do("add", pointer, jsondoc.Named("value", value))
 }
 
 // Edit turns the object from into the object to, where the server holds stored.
@@ -49,8 +48,8 @@ func (p *JSONPatch) Edit(s *layout.Path, pointer string, from, to, stored jsondo
 		at, path := s.Member(pair.Name), pointer+"/"+strings.ReplaceAll(strings.ReplaceAll(pair.Name, "~", "~0"), "/", "~1")
 		switch {
 		case value == jsondoc.Absent:
-			p.Add(path, "0") // a remove fails on a field that only the typed form has
-			p.Ops = append(p.Ops, patchOp{Op: "remove", Path: path})
+			p.Add(path, jsondoc.Parse("0")) // a remove fails on a field that only the typed form has
+			p.do("remove", path, jsondoc.Part{})
 		case p.WholeLists && (value.IsList() || at.Has(layout.Map)):
 			p.Add(path, overlay(at, old, value, stored))
 		case value.IsObject() && stored.IsObject() && !at.Has(layout.Opaque):
@@ -85,7 +84,7 @@ func (p *JSONPatch) editItems(s *layout.Path, pointer string, have, want, held [
 			waiting = append(waiting, i)
 		}
 		if last := len(have) - 1 - i; !stays[last] {
-			p.Ops = append(p.Ops, patchOp{Op: "remove", Path: index(last)})
+			p.do("remove", index(last), jsondoc.Part{})
 		}
 	}
 	for i, origin := range origins {
@@ -94,7 +93,7 @@ func (p *JSONPatch) editItems(s *layout.Path, pointer string, have, want, held [
 			continue
 		}
 		if ahead := slices.Index(waiting, origin); ahead > 0 {
-			p.Ops = append(p.Ops, patchOp{Op: "move", From: index(i + ahead), Path: index(i)})
+			p.do("move", index(i), jsondoc.Named("from", jsondoc.Quote(index(i+ahead))))
 			waiting = slices.Delete(waiting, ahead, ahead+1)
 		} else {
 			waiting = waiting[1:]
@@ -104,7 +103,7 @@ func (p *JSONPatch) editItems(s *layout.Path, pointer string, have, want, held [
 		case held[origin].IsObject():
 			p.Edit(s.Item(""), index(i), have[origin], want[i], held[origin])
 		default:
-			p.Ops = append(p.Ops, patchOp{Op: "replace", Path: index(i), Value: want[i]})
+			p.do("replace", index(i), jsondoc.Named("value", want[i]))
 		}
 	}
 	return true

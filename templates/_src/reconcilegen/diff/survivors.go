@@ -2,7 +2,6 @@ package diff
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/reconcilegen/reconcile-gen/templates/_src/reconcilegen/jsondoc"
@@ -22,11 +21,16 @@ func survivors(s *layout.Path, have, want []jsondoc.Doc) []int {
 		return origins
 	}
 	taken := make([]bool, len(have))
-	pair := func(identity func(index int, item jsondoc.Doc) string) {
+	for i := range min(len(have), len(want)) {
+		if have[i] == want[i] && hasFields(have[i]) {
+			origins[i], taken[i] = i, true
+		}
+	}
+	pair := func(identity func(item jsondoc.Doc) string) {
 		free := map[string][]int{}
 		for i, item := range have {
-			if !taken[i] && (item.IsObject() || item.IsList() && item.Holds("{")) {
-				id := identity(i, item)
+			if !taken[i] && hasFields(item) {
+				id := identity(item)
 				free[id] = append(free[id], i)
 			}
 		}
@@ -34,16 +38,14 @@ func survivors(s *layout.Path, have, want []jsondoc.Doc) []int {
 			if survives(origins[i]) || len(free) == 0 {
 				continue
 			}
-			if id := identity(i, item); len(free[id]) > 0 {
+			if id := identity(item); len(free[id]) > 0 {
 				origins[i], free[id] = free[id][0], free[id][1:]
 				taken[origins[i]] = true
 			}
 		}
 	}
-	pair(func(i int, item jsondoc.Doc) string { return strconv.Itoa(i) + string(item) })
-	pair(func(_ int, item jsondoc.Doc) string { return string(item) })
-	if s.Keys != nil {
-		pair(func(_ int, item jsondoc.Doc) string { return s.ItemKey(item) })
+	if pair(jsondoc.Doc.String); s.Keys != nil {
+		pair(s.ItemKey)
 		return origins
 	}
 
@@ -65,6 +67,8 @@ func survivors(s *layout.Path, have, want []jsondoc.Doc) []int {
 	}
 	return origins
 }
+
+func hasFields(item jsondoc.Doc) bool { return item.IsObject() || item.IsList() && item.Holds("{") }
 
 // sameName reports whether two items agree on the fields that usually name one.
 func sameName(a, b jsondoc.Doc) bool {
@@ -106,7 +110,7 @@ func (l leaves) add(path string, doc jsondoc.Doc) leaves {
 		}
 	}
 	if !doc.IsZero() && !doc.IsObject() && !doc.IsList() {
-		l[path+"="+string(doc)] = true
+		l[path+"="+doc.String()] = true
 	}
 	return l
 }

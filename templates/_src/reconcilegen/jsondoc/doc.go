@@ -1,53 +1,59 @@
-// Package jsondoc opens and closes JSON values one level at a time, without copying them.
+// Package jsondoc opens and closes JSON values one level at a time.
 package jsondoc
 
 import (
 	"bytes"
 	"encoding/json"
-	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/api/resource"
 )
 
-// Doc is a compact JSON value, opened one level at a time.
-type Doc string
+// Doc is a compact JSON value. Two are equal if their texts are.
+type Doc struct {
+	text string
+	// sizes has a size for each member or item, at any depth. It is a string so that documents can be compared with ==.
+	sizes string
+}
 
-// Absent stands for a member or item that is not there.
-const Absent Doc = ""
+// Absent stands for a member or item that is not there. The others are as JSON has them.
+var Absent, Null, EmptyObject, EmptyList = Doc{}, Doc{text: "null"}, Doc{text: "{}"}, Doc{text: "[]"}
 
-// MarshalJSON lets a document be a part of a value that is encoded.
-func (d Doc) MarshalJSON() ([]byte, error) { return []byte(d), nil }
+// String returns the JSON.
+func (d Doc) String() string { return d.text }
 
-// Encode leaves < and > as they are. Escaped, a large page of HTML would be too much for the server.
-func Encode(value any) (Doc, error) {
+// Marshal leaves < and > as they are. Escaped, a large page of HTML would be too much for the server.
+func Marshal(value any) (string, error) {
 	var text strings.Builder
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
 	err := encoder.Encode(value)
-	return Doc(strings.TrimSuffix(text.String(), "\n")), err
+	return strings.TrimSuffix(text.String(), "\n"), err
 }
 
-// EncodeValue encodes strings and documents, and collections of them, which cannot fail.
+// Unmarshal decodes d into the value to which target points.
+func (d Doc) Unmarshal(target any) error { return json.Unmarshal([]byte(d.text), target) }
+
+// EncodeValue encodes a value for which that cannot fail, such as one that was decoded.
 func EncodeValue(value any) Doc {
-	doc, _ := Encode(value)
-	return doc
+	text, _ := Marshal(value)
+	return Parse(text)
 }
 
-// Compact returns JSON from outside as a document. What is no JSON can be opened without harm.
+// Compact is Parse for JSON from outside, which may have white space.
 func Compact(text string) Doc {
 	if !strings.ContainsAny(text, " \t\r\n") {
-		return Doc(text)
+		return Parse(text)
 	}
 	var doc bytes.Buffer
 	_ = json.Compact(&doc, []byte(text)) // on an error it writes nothing
-	return Doc(doc.String())
+	return Parse(doc.String())
 }
 
 // Escaped returns d as json.Marshal writes it, which is how the record spells keys and hashes immutable values.
 func (d Doc) Escaped() string {
 	var text bytes.Buffer
-	json.HTMLEscape(&text, []byte(d))
+	json.HTMLEscape(&text, []byte(d.text))
 	return text.String()
 }
 
@@ -70,29 +76,47 @@ func (d Doc) Sorted() Doc {
 	return d
 }
 
-func (d Doc) IsObject() bool         { return d != Absent && d[0] == '{' }
-func (d Doc) IsList() bool           { return d != Absent && d[0] == '[' }
-func (d Doc) IsNull() bool           { return d == Absent || d[0] == 'n' }
-func (d Doc) IsEmpty() bool          { return d == "{}" }
-func (d Doc) IsListOfObjects() bool  { return strings.HasPrefix(string(d), "[{") }
-func (d Doc) Holds(text string) bool { return strings.Contains(string(d), text) }
+func (d Doc) IsObject() bool         { return strings.HasPrefix(d.text, "{") }
+func (d Doc) IsList() bool           { return strings.HasPrefix(d.text, "[") }
+func (d Doc) IsNull() bool           { return d.text == "" || d.text == "null" }
+func (d Doc) IsEmpty() bool          { return d.text == "{}" }
+func (d Doc) IsListOfObjects() bool  { return strings.HasPrefix(d.text, "[{") }
+func (d Doc) Holds(text string) bool { return strings.Contains(d.text, text) }
 
 // Text returns the content of a string.
 func (d Doc) Text() (string, bool) {
-	if len(d) < 2 || d[0] != '"' {
+	if len(d.text) < 2 || d.text[0] != '"' {
 		return "", false
 	}
-	if text := string(d[1 : len(d)-1]); isPlainText(text) {
+	if text := d.text[1 : len(d.text)-1]; isPlainText(text) {
 		return text, true
 	}
 	var text string
-	err := json.Unmarshal([]byte(d), &text)
+	err := d.Unmarshal(&text)
 	return text, err == nil
+}
+
+// Quote returns a string as JSON.
+func Quote(text string) Doc {
+	if isPlainText(text) {
+		return Doc{text: `"` + text + `"`}
+	}
+	return EncodeValue(text)
+}
+
+// isPlainText reports whether JSON has text as it is, between quotes.
+func isPlainText(text string) bool {
+	for _, c := range []byte(text) {
+		if c < ' ' || c > '~' || c == '"' || c == '\\' {
+			return false
+		}
+	}
+	return true
 }
 
 // QuantityOf reads a quantity.
 func QuantityOf(doc Doc) (quantity resource.Quantity) {
-	_ = quantity.UnmarshalJSON([]byte(doc)) // what is absent is zero
+	_ = quantity.UnmarshalJSON([]byte(doc.text)) // what is absent is zero
 	return quantity
 }
 
@@ -104,46 +128,23 @@ func Exceeds(a, b Doc) bool {
 
 // IsZero reports whether d is absent, or is how Go writes the zero value of a leaf.
 func (d Doc) IsZero() bool {
-	switch d {
-	case Absent, "null", "false", "0", `""`, `"0"`, `"0s"`:
+	switch d.text {
+	case "", "null", "false", "0", `""`, `"0"`, `"0s"`:
 		return true
 	}
 	return false
 }
 
-// IsAllZeros is IsZero for each single value in d, as in a Go array that is not set.
-func (d Doc) IsAllZeros() bool {
-	for in := d.Open(); in.Next(); {
-		if !in.Value.IsAllZeros() {
-			return false
-		}
-	}
-	return d.IsZero() || d.IsList() || d.IsObject()
-}
-
-// HasNull reports whether d is or holds a null.
-func (d Doc) HasNull() bool {
-	if !d.Holds("null") {
-		return false
-	}
-	found := d == "null"
+// Any reports whether d passes a test, or a value at any depth in it.
+func (d Doc) Any(test func(Doc) bool) bool {
+	found := test(d)
 	for in := d.Open(); !found && in.Next(); {
-		found = in.Value.HasNull()
+		found = in.Value.Any(test)
 	}
 	return found
 }
 
-// MemberNames returns the names that occur in either object, in order.
-func MemberNames(a, b map[string]Doc) []string {
-	names := make([]string, 0, len(a)+len(b))
-	for name := range a {
-		names = append(names, name)
-	}
-	for name := range b {
-		if _, seen := a[name]; !seen {
-			names = append(names, name)
-		}
-	}
-	slices.Sort(names)
-	return names
+// IsAllZeros is IsZero for each single value in d, as in a Go array that is not set.
+func (d Doc) IsAllZeros() bool {
+	return !d.Any(func(value Doc) bool { return !value.IsZero() && !value.IsList() && !value.IsObject() })
 }

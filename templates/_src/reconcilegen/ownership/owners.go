@@ -129,7 +129,7 @@ func (o *Owners) findAuthor() {
 				copier = set
 			}
 		}
-		if largest == nil || len(set.fields) > len(largest.fields) {
+		if largest == nil || len(set.fields.String()) > len(largest.fields.String()) {
 			largest = set
 		}
 	}
@@ -175,9 +175,9 @@ func (o *Owners) Tracked() bool { return len(o.entries) > 0 }
 // LooksStripped reports whether managedFields are missing, or a part of the object that they list.
 func (o *Owners) LooksStripped() bool {
 	for _, set := range o.entries {
-		for name, claim := range set.below(o.obj.Root, nil).claims {
-			part := o.views[0].At(o.obj.Root.Member(strings.TrimPrefix(name, "f:")))
-			if o.obj.Live != jsondoc.Absent && name != "f:status" && (part.IsNull() || part.IsEmpty() && !claim.IsEmpty()) {
+		for in := set.fields.Open(); in.Next(); {
+			part := o.obj.Live.Member(strings.TrimPrefix(in.Name(), "f:"))
+			if o.obj.Live != jsondoc.Absent && in.Name() != "f:status" && (part.IsNull() || part.IsEmpty() && !in.Value.IsEmpty()) {
 				return true
 			}
 		}

@@ -24,9 +24,9 @@ type Change struct {
 // Key is different for each change in an object.
 func (c Change) Key() string {
 	if c.Order {
-		return c.Text + "#order"
+		return c.Text() + "#order"
 	}
-	return c.Text
+	return c.Text()
 }
 
 // LiveIf returns the live value if use is set, and else the merged one.
@@ -53,7 +53,7 @@ func Blend(s *layout.Path, live, merged jsondoc.Doc, pick func(Change) jsondoc.D
 	}
 	// A map or keyed list is opened even where one side lacks it, so that a difference stays the
 	// same while others add their keys.
-	filled := len(live) > 2 && !live.IsNull() || len(merged) > 2 && !merged.IsNull()
+	filled := live.Len()+merged.Len() > 0
 	switch {
 	case s.Has(layout.Opaque | layout.Normalized): // no part of it means anything alone
 	case s.Has(layout.Map) && filled, live.IsObject() && merged.IsObject():
@@ -94,7 +94,7 @@ func blendMembers(s *layout.Path, live, merged jsondoc.Doc, pick func(Change) js
 	} else if merged.IsObject() && !merged.IsEmpty() {
 		return merged
 	}
-	return emptyOf(merged, live, "{}")
+	return emptyOf(merged, live, jsondoc.EmptyObject)
 }
 
 func blendItems(s *layout.Path, live, merged jsondoc.Doc, pick func(Change) jsondoc.Doc) jsondoc.Doc {
@@ -142,21 +142,21 @@ func blendItems(s *layout.Path, live, merged jsondoc.Doc, pick func(Change) json
 		}
 	}
 	if len(order) == 0 {
-		return emptyOf(merged, live, "[]")
+		return emptyOf(merged, live, jsondoc.EmptyList)
 	}
-	var blend jsondoc.Builder
-	for _, id := range order {
-		blend.Add(jsondoc.Absent, items[id])
+	blend := make([]jsondoc.Doc, len(order))
+	for i, id := range order {
+		blend[i] = items[id]
 	}
-	return blend.List()
+	return jsondoc.List(blend)
 }
 
 // emptyOf returns an empty map or list, spelt as a or b spells it if either is empty.
-func emptyOf(a, b jsondoc.Doc, empty string) jsondoc.Doc {
+func emptyOf(a, b, empty jsondoc.Doc) jsondoc.Doc {
 	for _, doc := range []jsondoc.Doc{a, b} {
-		if doc.IsNull() || string(doc) == empty {
+		if doc.IsNull() || doc == empty {
 			return doc
 		}
 	}
-	return jsondoc.Doc(empty)
+	return empty
 }

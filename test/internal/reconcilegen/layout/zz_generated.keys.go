@@ -21,9 +21,9 @@ func (s *Path) ItemKey(item jsondoc.Doc) string {
 		name, fallback, _ := strings.Cut(key, "=")
 		value := keyIn(item, name)
 		if value.IsZero() && fallback != "" {
-			value = jsondoc.Doc(fallback)
+			value = jsondoc.Parse(fallback)
 		}
-		switch value = s.normalKey(name, value); value {
+		switch value = s.normalKey(name, value); value.String() {
 		case "null", "false", "0", `""`:
 			value = jsondoc.Absent
 		}
@@ -33,6 +33,11 @@ func (s *Path) ItemKey(item jsondoc.Doc) string {
 		text += name + "=" + pathValue(value)
 	}
 	return text
+}
+
+// KeyOf is ItemKey for a list that the table does not describe.
+func KeyOf(keys []string, item jsondoc.Doc) string {
+	return (&Path{Entry: &Entry{Keys: keys}, below: &plainStruct}).ItemKey(item)
 }
 
 // keyIn looks up a key, which may lie in a nested object.

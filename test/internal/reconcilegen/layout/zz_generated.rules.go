@@ -36,8 +36,8 @@ func (s *Path) LimitsField(field string) bool {
 	}
 	quoted, _ := strconv.QuotedPrefix(field[1:]) // a key may hold a bracket
 	_, rest, _ := strings.Cut(field[1+len(quoted):], "]")
-	return s.Item("").LimitsField(rest) || s.Has(HasNamed) && slices.ContainsFunc(s.below().Entries, func(named Entry) bool {
-		return s.child(named, "", "").LimitsField(rest)
+	return s.Item("").LimitsField(rest) || s.Has(HasNamed) && slices.ContainsFunc(s.below.Entries, func(named Entry) bool {
+		return s.child(&named, "").LimitsField(rest)
 	})
 }
 
@@ -65,5 +65,5 @@ func (s *Path) IsSharedField() bool {
 
 // IsUnset reports whether the value of a shared field says that desired leaves it to others.
 func (s *Path) IsUnset(value jsondoc.Doc) bool {
-	return value.IsNull() || value == "[]" || s.Has(ZeroIsUnset) && value.IsAllZeros()
+	return value.IsNull() || value == jsondoc.EmptyList || s.Has(ZeroIsUnset) && value.IsAllZeros()
 }

@@ -7,17 +7,24 @@ package layout
 
 import "sort"
 
-// Table describes the JSON form of the ensured kinds, as far as Ensure needs it. It is sorted by name, and never
-// written. As a map it would be built by code, which is slow to compile.
+// Table describes the JSON form of the ensured kinds, as far as Ensure needs it. It is sorted by name. As a map, or with
+// pointers, it would be built by code, which is slow to compile.
 type Table []Struct
 
 var plainStruct Struct
 
-func (t *Table) find(name string) *Struct {
-	if name == "" {
-		return &plainStruct
+// Link points an entry, and all below it, to the layouts that they name. It runs while the package is initialised, and
+// nothing writes to the table after that.
+func (t Table) Link(entry *Entry) *Entry {
+	if entry.below == nil {
+		if entry.below = &plainStruct; entry.Of != "" {
+			entry.below = &t[sort.Search(len(t), func(i int) bool { return t[i].Name >= entry.Of })]
+		}
+		for i := range entry.below.Entries {
+			t.Link(&entry.below.Entries[i])
+		}
 	}
-	return &(*t)[sort.Search(len(*t), func(i int) bool { return (*t)[i].Name >= name })]
+	return entry
 }
 
 // Struct has the fields of a struct that are not plain.
@@ -40,6 +47,8 @@ type Entry struct {
 	Of string
 	// Normalize is the function by whose result the value is compared.
 	Normalize Normalizer
+
+	below *Struct
 }
 
 // Traits is a set of facts about a field.

@@ -104,8 +104,7 @@ func (v *View) hasNewerSpec(stored *unstructured.Unstructured) bool {
 	case v.content == nil:
 		return stored.GetGeneration() != v.Seen.Generation
 	}
-	now, then := jsondoc.EncodeValue(stored.Object).Members(), jsondoc.EncodeValue(v.content).Members()
-	return slices.ContainsFunc(jsondoc.MemberNames(now, then), func(name string) bool {
-		return !slices.Contains([]string{"apiVersion", "kind", "metadata", "status"}, name) && now[name].Sorted() != then[name].Sorted()
+	return slices.ContainsFunc(jsondoc.Differing(jsondoc.EncodeValue(v.content), jsondoc.EncodeValue(stored.Object)), func(part jsondoc.MemberPair) bool {
+		return !slices.Contains([]string{"apiVersion", "kind", "metadata", "status"}, part.Name) && part.From.Sorted() != part.To.Sorted()
 	})
 }

@@ -57,7 +57,7 @@ func (o *Owners) Without(keys record.Keys) []metav1.ManagedFieldsEntry {
 	for i, entry := range entries {
 		if set := o.identify(newFieldSet(entry)); set.owner == Self && entry.Subresource == "" {
 			entries[i].FieldsV1 = &metav1.FieldsV1{}
-			_ = entries[i].FieldsV1.UnmarshalJSON([]byte(claimWithout(o.obj.Root, set.fields, o.obj.Live, keys))) // it only keeps the text
+			_ = entries[i].FieldsV1.UnmarshalJSON([]byte(claimWithout(o.obj.Root, set.fields, o.obj.Live, keys).String())) // it only keeps the text
 		}
 	}
 	return entries
@@ -69,27 +69,27 @@ func claimWithout(s *layout.Path, claim, live jsondoc.Doc, keys record.Keys) jso
 		value jsondoc.Doc
 	}
 	// The server may tell items apart by other keys than ours.
-	byServer, parts := openClaim(s, claim).list, map[string]part{}
+	byServer, parts := openClaim(s, claim).keys, map[string]part{}
 	s.Each(live, func(child *layout.Path, value jsondoc.Doc) {
 		if child.IsItem() {
-			parts[byServer.ItemKey(value)] = part{child, value}
+			parts[layout.KeyOf(byServer, value)] = part{child, value}
 		} else {
 			parts["f:"+child.Name] = part{child, value}
 		}
 	})
-	rest := jsondoc.NewBuilder()
+	var rest []jsondoc.Part
 	for in := claim.Open(); in.Next(); {
 		name, below := in.Name(), in.Value
 		if strings.HasPrefix(name, "k:") || strings.HasPrefix(name, "v:") {
-			name = byServer.ItemKey(jsondoc.Compact(name[2:]))
+			name = layout.KeyOf(byServer, jsondoc.Compact(name[2:]))
 		}
 		if p, found := parts[name]; found {
 			below = claimWithout(p.path, below, p.value, keys)
-			if slices.Contains(keys[s.Text], p.path.Name) || below.IsEmpty() != in.Value.IsEmpty() { // an empty one would claim the whole value
+			if slices.Contains(keys[s.Text()], p.path.Name) || below.IsEmpty() != in.Value.IsEmpty() { // an empty one would claim the whole value
 				continue
 			}
 		}
-		rest.Add(in.Key, below)
+		rest = append(rest, jsondoc.Part{Key: in.Key, Value: below})
 	}
-	return rest.Object()
+	return jsondoc.EmptyObject.Refilled(rest...)
 }

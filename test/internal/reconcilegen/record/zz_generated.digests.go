@@ -6,8 +6,9 @@ package record
 
 import (
 	"bytes"
+	"cmp"
+	"encoding/binary"
 	"slices"
-	"strings"
 
 	"github.com/reconcilegen/reconcile-gen/test/internal/reconcilegen/diff"
 	"github.com/reconcilegen/reconcile-gen/test/internal/reconcilegen/jsondoc"
@@ -26,24 +27,27 @@ const (
 	digestsAtMost     = 2 * digestsOfAnyField
 )
 
-// digest is a hash of a path, and then one of the values there. The empty one stands for none.
-type digest = string
+// digest is a hash of a path, and then one of the values there. The zero one stands for none.
+type digest [digestPathSize + digestValueSize]byte
 
-func newDigest(path string, values []byte) digest {
+func newDigest(path string, values []byte) (d digest) {
 	sum := hash(path)
-	return string(append(sum[:digestPathSize], values...))
+	copy(d[copy(d[:], sum[:digestPathSize]):], values)
+	return d
 }
 
 // digest has a last bit which says that it is open: all fields right below have digests of their own.
 func (n *node) digest(open bool) digest {
-	values := [digestValueSize]byte(n.hash[:])
-	if values[digestValueSize-1] &^= 1; open {
-		values[digestValueSize-1] |= 1
+	d := newDigest(n.path, n.hash[:])
+	if d[len(d)-1] &^= 1; open {
+		d[len(d)-1] |= 1
 	}
-	return newDigest(n.path, values[:])
+	return d
 }
 
-func isOpen(d digest) bool { return d[len(d)-1]&1 != 0 }
+func (d digest) isOpen() bool { return d[len(d)-1]&1 != 0 }
+
+func (d digest) exists() bool { return d != digest{} }
 
 // Entry returns the manager's entry for a write of the object.
 func (s *Sums) Entry(keys Keys, proofs []byte) Entry {
@@ -63,41 +67,47 @@ func (s *Sums) Entry(keys Keys, proofs []byte) Entry {
 }
 
 func joinDigests(digests []digest) []byte {
-	slices.Sort(digests)
-	return []byte(strings.Join(digests, ""))
+	slices.SortFunc(digests, func(a, b digest) int {
+		return cmp.Or(cmp.Compare(binary.BigEndian.Uint64(a[:]), binary.BigEndian.Uint64(b[:])), int(a[8])-int(b[8]))
+	})
+	joined := make([]byte, 0, len(digests)*len(digest{}))
+	for _, d := range digests {
+		joined = append(joined, d[:]...)
+	}
+	return joined
 }
 
 func findDigest(digests []byte, path string) digest {
-	prefix := []byte(newDigest(path, nil))
-	for d := range slices.Chunk(digests, digestPathSize+digestValueSize) {
-		if bytes.HasPrefix(d, prefix) {
-			return string(d)
+	wanted := newDigest(path, nil)
+	for d := range slices.Chunk(digests, len(wanted)) {
+		if len(d) == len(wanted) && bytes.HasPrefix(d, wanted[:digestPathSize]) {
+			return digest(d)
 		}
 	}
-	return ""
+	return digest{}
 }
 
 // compare says whether the object has changed at a path since the digests were made. It goes by the nearest digest.
 func (s *Sums) compare(digests []byte, change diff.Change) History {
 	for at, path := change.Path, change.Key(); at != nil; {
-		if d := findDigest(digests, path); d != "" {
+		if d := findDigest(digests, path); d.exists() {
 			switch n := s.find(at, path); {
-			case n != nil && d == n.digest(isOpen(d)):
+			case n != nil && d == n.digest(d.isOpen()):
 				return Unchanged
-			case path == change.Key(), isOpen(d) && s.Has(change):
+			case path == change.Key(), d.isOpen() && s.Has(change):
 				return Changed
-			case isOpen(d):
+			case d.isOpen():
 				return Unchanged // there was nothing here, and there is nothing
 			case at.Has(layout.Immutable) && !at.LeadsTo(layout.Mutable):
 				return ChangedNearby
 			}
 			return Unsure
 		}
-		if path == at.Text {
+		if path == at.Text() {
 			at = at.Parent
 		}
 		if at != nil {
-			path = at.Text
+			path = at.Text()
 		}
 	}
 	return NoDigest
@@ -106,16 +116,16 @@ func (s *Sums) compare(digests []byte, change diff.Change) History {
 // Outdates reports whether the object has changed anywhere since the entry was written, as far as its digests tell.
 func (s *Sums) Outdates(e Entry) bool {
 	d := findDigest(e.Desired, s.root.path)
-	return d != "" && d != s.root.digest(isOpen(d))
+	return d.exists() && d != s.root.digest(d.isOpen())
 }
 
 // WithoutGains returns doc less the fields that the object has gained since the digests were made, unless they were sent.
 func (s *Sums) WithoutGains(digests []byte, at *layout.Path, doc jsondoc.Doc, sent func(*layout.Path) bool) jsondoc.Doc {
-	d, sum := findDigest(digests, at.Text), s.find(at, at.Text)
+	d, sum := findDigest(digests, at.Text()), s.find(at, at.Text())
 	switch {
-	case d == "" && sum != nil && at.Parent != nil && !sent(at):
+	case !d.exists() && sum != nil && at.Parent != nil && !sent(at):
 		return jsondoc.Absent
-	case d == "" || sum == nil || !isOpen(d) || d == sum.digest(true):
+	case !d.exists() || sum == nil || !d.isOpen() || d == sum.digest(true):
 		return doc
 	}
 	changed := false

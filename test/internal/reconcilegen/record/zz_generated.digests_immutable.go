@@ -6,6 +6,7 @@ package record
 
 import (
 	"crypto/sha256"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -24,7 +25,7 @@ type immutableDigests struct {
 
 func digestImmutable(root *layout.Path, doc jsondoc.Doc) map[string]digest {
 	digests := map[string]digest{}
-	hashImmutable(root, doc, func(s *layout.Path, d digest) { digests[s.Text] = d })
+	hashImmutable(root, doc, func(s *layout.Path, d digest) { digests[s.Text()] = d })
 	return digests
 }
 
@@ -51,7 +52,7 @@ func hashImmutable(s *layout.Path, doc jsondoc.Doc, report func(s *layout.Path, 
 		}
 	}
 	members, items := doc.Members(), doc.Items()
-	for _, name := range jsondoc.MemberNames(members, nil) {
+	for _, name := range slices.Sorted(maps.Keys(members)) {
 		add(name, s.Member(name), members[name], immutable && s.Has(layout.Map))
 	}
 	for i, id := range s.ItemIDs(items) {
@@ -67,7 +68,7 @@ func hashImmutable(s *layout.Path, doc jsondoc.Doc, report func(s *layout.Path, 
 		return ""
 	}
 	value := sha256.Sum256([]byte(strings.Join(parts, ",")))
-	report(s, newDigest(s.Text, value[:digestValueSize]))
+	report(s, newDigest(s.Text(), value[:digestValueSize]))
 	return string(value[:])
 }
 
@@ -78,14 +79,14 @@ func (d *immutableDigests) compare(change diff.Change, now *Sums) History {
 		return NoDigest
 	}
 	for above := s.Parent; above != nil; above = above.Parent {
-		if digestedWhole(above) || above.Depth >= d.Depth {
+		if digestedWhole(above) || above.Depth() >= d.Depth {
 			s = above
 		}
 	}
 	switch {
-	case findDigest(d.Sums, s.Text) == now.spelt()[s.Text]:
+	case findDigest(d.Sums, s.Text()) == now.spelt()[s.Text()]:
 		return Unchanged
-	case s.Text == change.Key():
+	case s.Text() == change.Key():
 		return Changed
 	}
 	return ChangedNearby

@@ -8,6 +8,7 @@ import (
 	"crypto/hmac"
 	"crypto/sha256"
 	"slices"
+	"strings"
 
 	"github.com/reconcilegen/reconcile-gen/test/internal/reconcilegen/diff"
 	"github.com/reconcilegen/reconcile-gen/test/internal/reconcilegen/jsondoc"
@@ -29,7 +30,7 @@ type Prover struct {
 // Proof returns the proof that admission turned desired's value into live's. Where live's is no secret, or missing, the key
 // is all of the object's sensitive values. It is empty if there are none.
 func (p Prover) Proof(change diff.Change) string {
-	key := []byte(change.Live)
+	key := []byte(change.Live.String())
 	if !change.Has(layout.Sensitive) || change.Live.IsZero() || change.Order {
 		key = p.Live().sensitive
 	}
@@ -37,12 +38,14 @@ func (p Prover) Proof(change diff.Change) string {
 		return ""
 	}
 	mac := hmac.New(sha256.New, key)
-	mac.Write([]byte(jsondoc.EncodeValue([]string{p.Name, change.Key(), string(change.Live), string(change.Merged)})))
+	mac.Write([]byte(jsondoc.EncodeValue([]string{p.Name, change.Key(), change.Live.String(), change.Merged.String()}).String()))
 	return string(mac.Sum(nil)[:proofSize])
 }
 
 // JoinProofs returns the form in which an entry holds proofs.
-func JoinProofs(proofs []string) []byte { return joinDigests(proofs) }
+func JoinProofs(proofs []string) []byte {
+	return []byte(strings.Join(slices.Sorted(slices.Values(proofs)), ""))
+}
 
 // Proves reports whether any manager has left the proof for a change.
 func (r Record) Proves(p Prover, change diff.Change) bool {

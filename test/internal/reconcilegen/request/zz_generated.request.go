@@ -24,14 +24,10 @@ type Kind struct {
 	Name string
 	// Shallow returns a shallow copy, or an empty object for nil.
 	Shallow func(obj client.Object) client.Object
-	Layouts *layout.Table
-	Layout  layout.Entry
+	Layout  *layout.Entry
 	// Builtin marks a kind that the API server itself serves.
 	Builtin bool
 }
-
-// Root returns the path of a whole object.
-func (k *Kind) Root() *layout.Path { return k.Layouts.Root(k.Layout) }
 
 // Client is the client of one Ensurer.
 type Client struct {

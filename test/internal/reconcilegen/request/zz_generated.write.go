@@ -61,7 +61,8 @@ func (o Object) Delete(ctx context.Context, obj client.Object, policy metav1.Del
 type Edit struct {
 	// From is the JSON of the object as it was read, and To that of Next.
 	From, To jsondoc.Doc
-	// Next is what the object should become. It has the resourceVersion of the object that was read.
+	// Next is what the object should become. It has the resourceVersion of the object that was read. The client writes its
+	// reply over it, so it must share no memory with an object that is still in use.
 	Next client.Object
 	// Subresource is empty for the object itself.
 	Subresource string
@@ -75,7 +76,7 @@ func (o Object) Patch(ctx context.Context, edit Edit) (client.Object, error) {
 	if err != nil {
 		return nil, err
 	}
-	reply, options := edit.Next.DeepCopyObject().(client.Object), client.PatchOptions{FieldManager: o.Client.FieldManager}
+	reply, options := edit.Next, client.PatchOptions{FieldManager: o.Client.FieldManager}
 	if edit.DryRun {
 		reply.SetResourceVersion("")
 		bypassCache(&options).DryRun = []string{metav1.DryRunAll}
@@ -101,12 +102,12 @@ func (o Object) Patch(ctx context.Context, edit Edit) (client.Object, error) {
 
 // buildPatch names only what differs. Fields that the Go types do not know are in neither document, so they stay.
 func (o Object) buildPatch(ctx context.Context, edit Edit) (client.Patch, error) {
-	root, version := o.Kind.Root(), jsondoc.Quote(edit.Next.GetResourceVersion())
+	root, version := o.Kind.Layout.Root(), jsondoc.Quote(edit.Next.GetResourceVersion())
 	var patch diff.JSONPatch
 	if patch.Edit(root, "", edit.From, edit.To, edit.From); !patch.KeepsItems {
 		if members, ok := diff.MergePatch(root, edit.From, edit.To); ok {
 			members["metadata"] = members["metadata"].With("resourceVersion", version)
-			return client.RawPatch(types.MergePatchType, []byte(jsondoc.Object(members))), nil
+			return client.RawPatch(types.MergePatchType, []byte(jsondoc.Object(members).String())), nil
 		}
 	}
 
@@ -126,5 +127,5 @@ func (o Object) buildPatch(ctx context.Context, edit Edit) (client.Patch, error)
 		}
 	}
 	patch.Add("/metadata/resourceVersion", version)
-	return client.RawPatch(types.JSONPatchType, []byte(jsondoc.EncodeValue(patch.Ops))), nil
+	return client.RawPatch(types.JSONPatchType, []byte(jsondoc.List(patch.Ops).String())), nil
 }

@@ -62,7 +62,7 @@ func (p *Pass) tiesOf(kind *request.Kind, known *kindInfo, id childID, obj clien
 	if !rec.Has(label) {
 		return t
 	}
-	t.child = rec.Listed() && !ownership.Read(ownership.Object{Object: obj, Root: kind.Root(), Manager: manager, Record: rec}).Replaced
+	t.child = rec.Listed() && !ownership.Read(ownership.Object{Object: obj, Root: kind.Layout.Root(), Manager: manager, Record: rec}).Replaced
 	t.terminating, t.orphaned = obj.GetDeletionTimestamp() != nil, p.family.orphaned.Load()
 	if _, untyped := obj.(runtime.Unstructured); !untyped { // the read before a deletion is typed
 		t.holdsData = slices.ContainsFunc(known.holdsData, func(holds func(client.Object) bool) bool { return holds(obj) })

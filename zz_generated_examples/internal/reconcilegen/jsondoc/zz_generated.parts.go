@@ -4,80 +4,47 @@
 
 package jsondoc
 
-import "strings"
+import (
+	"maps"
+	"slices"
+	"strings"
+)
 
-// Documents are opened and closed at every level. encoding/json would check and copy all that lies below each time,
-// which makes a write several times as slow.
-
-// Cursor steps through the members of an object, or the items of a list.
-type Cursor struct {
-	// Key is the JSON of a member's name.
-	Key, Value, rest Doc
-	InObject         bool
+// Part is a member of an object, or an item of a list.
+type Part struct {
+	// Key is the JSON of a member's name. An item has none.
+	Key   string
+	Value Doc
 }
 
-// Open returns a cursor before the first member or item. Any other value has none.
-func (d Doc) Open() Cursor {
-	if !d.IsObject() && !d.IsList() {
-		return Cursor{}
-	}
-	return Cursor{rest: d[1:], InObject: d.IsObject()}
-}
+// Named returns a member.
+func Named(name string, value Doc) Part { return Part{Quote(name).text, value} }
 
-// Next moves to the next member or item, and reports whether there is one.
-func (c *Cursor) Next() bool {
-	if len(c.rest) <= 1 { // the closing bracket
-		return false
-	}
-	if c.InObject {
-		c.Key = c.cut()
-	}
-	c.Value = c.cut()
-	return true
-}
-
-// Name returns the name of the current member.
-func (c *Cursor) Name() string {
-	name, _ := c.Key.Text()
+// Name returns the name of a member.
+func (p *Part) Name() string {
+	name, _ := Doc{text: p.Key}.Text()
 	return name
 }
 
-// cut takes one value off the rest, and the punctuation after it.
-func (c *Cursor) cut() Doc {
-	text, depth := c.rest, 0
-	for i := 0; i < len(text); i++ {
-		switch text[i] {
-		case '"':
-			i = endOfText(text, i)
-			continue
-		case '{', '[':
-			depth++
-			continue
-		case '}', ']':
-			if depth--; depth >= 0 {
-				continue
-			}
-		case ',', ':':
-		default:
-			continue
-		}
-		if depth <= 0 {
-			c.rest = text[i+1:]
-			return text[:i]
-		}
-	}
-	c.rest = Absent
-	return text
+// Cursor steps through the parts of a document.
+type Cursor struct {
+	Part
+	InObject bool
+	rest     Doc
 }
 
-// endOfText returns the index of the quote that ends the string which starts at i.
-func endOfText(text Doc, i int) int {
-	for i++; i < len(text) && text[i] != '"'; i++ {
-		if text[i] == '\\' {
-			i++
-		}
+// Open returns a cursor before the first member or item. Any other value has none.
+func (d Doc) Open() Cursor { return Cursor{rest: d, InObject: d.IsObject()} }
+
+// Next moves to the next member or item, and reports whether there is one.
+func (c *Cursor) Next() bool {
+	if c.rest.sizes == "" {
+		return false
 	}
-	return i
+	size, text, sizes := firstSize(c.rest.sizes), c.rest.text, c.rest.sizes[sizeLength:]
+	c.Key, c.Value = text[1:max(1, size.start-1)], Doc{text[size.start:size.end], sizes[:size.inner]}
+	c.rest = Doc{text[size.end:], sizes[size.inner:]}
+	return true
 }
 
 // MemberPair has the values of one name in two objects.
@@ -87,29 +54,37 @@ type MemberPair struct {
 }
 
 // Differing returns the members in which two objects differ, by name. Any other value has no members.
-func Differing(from, to Doc) []MemberPair {
+func Differing(from, to Doc) (pairs []MemberPair) {
 	a, b := from.Open(), to.Open()
-	have, want := map[string]Doc{}, map[string]Doc{}
-	for before := a.rest; a.InObject && a.Next(); before = a.rest {
-		// Most members are the same, and in the same place. Those need only be read once.
-		if rest, same := strings.CutPrefix(string(b.rest), string(before[:len(before)-len(a.rest)])); same && b.InObject {
-			b.rest = Doc(rest)
-			continue
-		}
-		if have[a.Name()] = a.Value; b.InObject && b.Next() {
-			want[b.Name()] = b.Value
+	inFrom, inTo := a.InObject && a.Next(), b.InObject && b.Next()
+	for ; inFrom && inTo && a.Key == b.Key; inFrom, inTo = a.Next(), b.Next() { // most members are in the same place
+		if a.Value != b.Value {
+			pairs = append(pairs, MemberPair{a.Name(), a.Value, b.Value})
 		}
 	}
-	for b.InObject && b.Next() {
-		want[b.Name()] = b.Value
+	rest := map[string]Doc{}
+	for ; inTo; inTo = b.Next() {
+		rest[b.Name()] = b.Value
 	}
-	var pairs []MemberPair
-	for _, name := range MemberNames(have, want) {
-		if have[name] != want[name] {
-			pairs = append(pairs, MemberPair{name, have[name], want[name]})
+	for ; inFrom; inFrom = a.Next() {
+		if value := rest[a.Name()]; value != a.Value {
+			pairs = append(pairs, MemberPair{a.Name(), a.Value, value})
 		}
+		delete(rest, a.Name())
 	}
+	for name, value := range rest {
+		pairs = append(pairs, MemberPair{name, Absent, value})
+	}
+	slices.SortFunc(pairs, func(a, b MemberPair) int { return strings.Compare(a.Name, b.Name) })
 	return pairs
+}
+
+// Len returns the number of members or items.
+func (d Doc) Len() (count int) {
+	for sizes := d.sizes; sizes != ""; sizes = sizes[sizeLength+firstSize(sizes).inner:] {
+		count++
+	}
+	return count
 }
 
 // Members returns the members of an object. Any other value has none.
@@ -132,85 +107,87 @@ func (d Doc) Member(name string) Doc {
 }
 
 // Items returns the items of a list. Any other value has none.
-func (d Doc) Items() (items []Doc) {
-	for in := d.Open(); !in.InObject && in.Next(); {
+func (d Doc) Items() []Doc {
+	if !d.IsList() {
+		return nil
+	}
+	items := make([]Doc, 0, d.Len())
+	for in := d.Open(); in.Next(); {
 		items = append(items, in.Value)
 	}
 	return items
 }
 
-// Builder collects the members of an object, or the items of a list.
-type Builder struct{ text []byte }
-
-// NewBuilder returns a builder with room for most objects, so that it can stay on the stack.
-func NewBuilder() Builder { return Builder{make([]byte, 0, 256)} }
-
-// Add takes an absent key for an item, and leaves out a value that is absent.
-func (b *Builder) Add(key, value Doc) {
-	if value == Absent {
-		return
+// Refilled returns a list if d is one, and else an object, with those of the parts whose value is not absent.
+func (d Doc) Refilled(parts ...Part) Doc {
+	empty, textLength, sizesLength := EmptyObject, len("}"), 0
+	if d.IsList() {
+		empty = EmptyList
 	}
-	if len(b.text) > 0 {
-		b.text = append(b.text, ',')
+	for i := range parts {
+		textLength, sizesLength = textLength+parts[i].size().end, sizesLength+sizeLength+parts[i].size().inner
 	}
-	if key != Absent {
-		b.text = append(append(b.text, key...), ':')
+	var text, sizes strings.Builder
+	text.Grow(textLength)
+	sizes.Grow(sizesLength)
+	punctuation := empty.text[0]
+	for _, part := range parts {
+		if part.Value == Absent {
+			continue
+		}
+		if text.WriteByte(punctuation); part.Key != "" {
+			text.WriteString(part.Key)
+			text.WriteByte(':')
+		}
+		text.WriteString(part.Value.text)
+		sizes.Write(part.size().put(make([]byte, sizeLength)))
+		sizes.WriteString(part.Value.sizes)
+		punctuation = ','
 	}
-	b.text = append(b.text, value...)
+	if text.Len() == 0 {
+		return empty
+	}
+	text.WriteByte(empty.text[1])
+	return Doc{text.String(), sizes.String()}
 }
 
-func (b *Builder) Object() Doc { return Doc("{" + string(b.text) + "}") }
-func (b *Builder) List() Doc   { return Doc("[" + string(b.text) + "]") }
+func (p *Part) size() size {
+	start := len(",")
+	if p.Key != "" {
+		start += len(p.Key) + len(":")
+	}
+	return size{start, start + len(p.Value.text), len(p.Value.sizes)}
+}
 
 // Object returns an object with those of the members that are not absent, in order.
 func Object(members map[string]Doc) Doc {
-	var out Builder
-	for _, name := range MemberNames(members, nil) {
-		out.Add(Quote(name), members[name])
+	parts := make([]Part, 0, len(members))
+	for _, name := range slices.Sorted(maps.Keys(members)) {
+		parts = append(parts, Named(name, members[name]))
 	}
-	return out.Object()
+	return EmptyObject.Refilled(parts...)
 }
 
 // List returns a list of those of the items that are not absent.
 func List(items []Doc) Doc {
-	var out Builder
-	for _, item := range items {
-		out.Add(Absent, item)
+	parts := make([]Part, len(items))
+	for i, item := range items {
+		parts[i].Value = item
 	}
-	return out.List()
-}
-
-// Quote returns a string as JSON.
-func Quote(text string) Doc {
-	if isPlainText(text) {
-		return Doc(`"` + text + `"`)
-	}
-	return EncodeValue(text)
-}
-
-// isPlainText reports whether JSON has text as it is, between quotes.
-func isPlainText(text string) bool {
-	for _, c := range []byte(text) {
-		if c < ' ' || c > '~' || c == '"' || c == '\\' {
-			return false
-		}
-	}
-	return true
+	return EmptyList.Refilled(parts...)
 }
 
 // With returns an object in which one member has another value, or is gone if that is absent. The others keep their order.
 func (d Doc) With(name string, value Doc) Doc {
-	out := Builder{make([]byte, 0, len(d)+len(name)+len(value)+4)}
-	for in := d.Open(); in.InObject && in.Next(); {
-		if in.Name() != name {
-			out.Add(in.Key, in.Value)
-			continue
-		}
-		if out.Add(in.Key, value); len(in.rest) > 1 { // the others need not be read
-			out.Add(Absent, in.rest[:len(in.rest)-1])
-		}
-		return out.Object()
+	if d.IsObject() && d.Member(name) == value {
+		return d
 	}
-	out.Add(Quote(name), value)
-	return out.Object()
+	parts := make([]Part, 0, 16)
+	for in := d.Open(); in.InObject && in.Next(); {
+		if in.Name() == name {
+			in.Value, value = value, Absent
+		}
+		parts = append(parts, in.Part)
+	}
+	return EmptyObject.Refilled(append(parts, Named(name, value))...)
 }

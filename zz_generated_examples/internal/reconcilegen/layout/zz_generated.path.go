@@ -5,6 +5,7 @@
 package layout
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/reconcilegen/reconcile-gen/zz_generated_examples/internal/reconcilegen/jsondoc"
@@ -12,14 +13,49 @@ import (
 
 // Path is the path of a field, key or item in one object, with its rules.
 type Path struct {
-	Entry
-	table *Table
-	// layout is the one that the entry names, once it has been looked up.
-	layout *Struct
+	*Entry
+	// Is has the entry's traits, and those that come down from above.
+	Is Traits
+	// inBrackets says that this is an item of a list, or a value of a map.
+	inBrackets bool
+	// below is what the table says of the fields right below.
+	below  *Struct
 	Parent *Path
-	Depth  int
-	// Name is that of a member, or the ID of an item. Text names items by key, so it holds while their neighbours come and go.
-	Name, Text string
+	// Name is that of a member, or the ID of an item.
+	Name string
+	text string
+}
+
+// Text returns the path as DiffSpec prints it. It names items by key, so it holds while their neighbours come and go.
+func (s *Path) Text() string {
+	if s.text == "" && s.Parent != nil {
+		s.text = s.after(s.Parent.Text(), s.Name)
+	}
+	return s.text
+}
+
+// after returns the text of the path above with one more step.
+func (s *Path) after(above, name string) string {
+	switch {
+	case s.inBrackets && s.Parent.Has(Map|Opaque):
+		return above + "[" + PathWord(name) + "]"
+	case s.inBrackets:
+		return above + "[" + name + "]"
+	case above == "":
+		return name
+	}
+	return above + "." + name
+}
+
+// Root returns the path of the whole object that a linked entry describes.
+func (e *Entry) Root() *Path { return &Path{Entry: e, Is: e.Is, below: e.below} }
+
+// Depth returns the number of steps from the root.
+func (s *Path) Depth() int {
+	if s.Parent == nil {
+		return 0
+	}
+	return s.Parent.Depth() + 1
 }
 
 // Has reports whether s has any of the traits.
@@ -28,7 +64,7 @@ func (s *Path) Has(traits Traits) bool { return s.Is&traits != 0 }
 // Keyed reports whether s is a list whose items have an identity.
 func (s *Path) Keyed() bool { return s.Keys != nil || s.Has(Set) }
 
-func (s *Path) child(entry Entry, name, path string) *Path {
+func (s *Path) child(entry *Entry, name string) *Path {
 	inherited := s.Is & (Immutable | Sensitive | SensitivePath | SensitiveMaps | Hidden | Shared)
 	if entry.Is&Mutable != 0 {
 		inherited &^= Immutable
@@ -42,30 +78,22 @@ func (s *Path) child(entry Entry, name, path string) *Path {
 	if s.Has(Sensitive) && s.Has(List|Set) {
 		inherited |= SensitivePath
 	}
-	entry.Is |= inherited
-	return &Path{Entry: entry, table: s.table, Parent: s, Depth: s.Depth + 1, Name: name, Text: path}
-}
-
-// below returns what the table says of the fields right below s.
-func (s *Path) below() *Struct {
-	if s.layout == nil {
-		s.layout = s.table.find(s.Of)
-	}
-	return s.layout
+	return &Path{Entry: entry, Is: entry.Is | inherited, below: cmp.Or(entry.below, s.below), Parent: s, Name: name}
 }
 
 // LeadsTo reports whether a field below s has one of the traits that Struct.Holds sums up.
-func (s *Path) LeadsTo(trait Traits) bool { return s.below().Holds&trait != 0 }
+func (s *Path) LeadsTo(trait Traits) bool { return s.below.Holds&trait != 0 }
 
-// entry returns the one with a name, or else the fallback under that name.
-func (s *Path) entry(at string, fallback Entry) Entry {
-	entries := s.below().Entries
-	for i := range entries {
-		if entries[i].At == at {
-			return entries[i]
+// The entries for what the table leaves out. Such an item has the layout that its map or list names.
+var plainField, plainItem = Entry{below: &plainStruct}, Entry{At: "[*]"}
+
+// entry returns the one with a name, or else the fallback.
+func (s *Path) entry(at string, fallback *Entry) *Entry {
+	for i := range s.below.Entries {
+		if entry := &s.below.Entries[i]; entry.At == at {
+			return entry
 		}
 	}
-	fallback.At = at
 	return fallback
 }
 
@@ -76,23 +104,22 @@ func (s *Path) Member(name string) *Path {
 		value.Name = name
 		return value
 	}
-	if s.Parent == nil {
-		return s.child(s.entry(name, Entry{}), name, name)
-	}
-	return s.child(s.entry(name, Entry{}), name, s.Text+"."+name)
+	return s.child(s.entry(name, &plainField), name)
 }
 
 // Item steps into an item of a list, or a value of a map.
 func (s *Path) Item(id string) *Path {
-	entry := s.entry("[*]", Entry{Of: s.Of})
+	entry := s.entry(plainItem.At, &plainItem)
 	if s.Has(HasNamed) {
-		for _, named := range s.below().Entries {
+		for i, named := range s.below.Entries {
 			if named.At[0] == '=' && s.namedID(named.At[1:]) == withoutCount(id) {
-				entry = named
+				entry = &s.below.Entries[i]
 			}
 		}
 	}
-	return s.child(entry, id, s.Text+"["+id+"]")
+	item := s.child(entry, id)
+	item.inBrackets = true
+	return item
 }
 
 // Pattern is the same for paths that differ only in keys and items which no marker names.
@@ -100,14 +127,14 @@ func (s *Path) Pattern() string {
 	if s.Parent == nil {
 		return ""
 	}
-	return s.Parent.Pattern() + "." + s.At
+	return s.Parent.Pattern() + "." + cmp.Or(s.At, s.Name)
 }
 
 func (s *Path) namedID(name string) string {
 	if s.Has(Map) {
 		return PathWord(name)
 	}
-	return s.ItemKey(jsondoc.Doc(name))
+	return s.ItemKey(jsondoc.Parse(name))
 }
 
 // withoutCount returns the ID of an item without the number of its duplicate.
@@ -124,6 +151,14 @@ func (s *Path) ListItem(id string) *Path {
 		s.Is |= List
 	}
 	return s.Item(id)
+}
+
+// ItemLike is ListItem for a caller that needs only the rules of an item, and not its name.
+func (s *Path) ItemLike(item jsondoc.Doc) *Path {
+	if s.Has(HasNamed) {
+		return s.ListItem(s.ItemKey(item))
+	}
+	return s.ListItem("")
 }
 
 // IsItem reports whether s is an item of a list.
@@ -158,27 +193,23 @@ func (s *Path) isNamed(name string, above *Path) bool {
 }
 
 // Described reports whether the table has anything to say below s.
-func (s *Path) Described() bool { return s.Of != "" }
+func (s *Path) Described() bool { return s.below != &plainStruct }
 
 // ShownPath returns the path as far as it is sure to hold no secret.
 func (s *Path) ShownPath() string {
 	for s.Has(SensitivePath) {
 		s = s.Parent
 	}
-	return s.Text
+	return s.Text()
 }
-
-// Root returns the path of a whole object, which the entry describes.
-func (t *Table) Root(entry Entry) *Path { return &Path{Entry: entry, table: t} }
 
 // MarkerPath is the path without the numbers of duplicates.
 func (s *Path) MarkerPath() string {
-	if s.Parent == nil {
+	switch {
+	case s.Parent == nil:
 		return ""
+	case s.IsItem():
+		return s.after(s.Parent.MarkerPath(), withoutCount(s.Name))
 	}
-	step := strings.TrimPrefix(s.Text, s.Parent.Text)
-	if s.IsItem() {
-		step = "[" + withoutCount(s.Name) + "]"
-	}
-	return s.Parent.MarkerPath() + step
+	return s.after(s.Parent.MarkerPath(), s.Name)
 }

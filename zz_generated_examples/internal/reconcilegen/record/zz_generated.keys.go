@@ -30,7 +30,7 @@ func (o Keys) Collect(s *layout.Path, doc jsondoc.Doc) {
 		o.Collect(child, value)
 	})
 	if len(keys) > 0 {
-		o[s.Text] = SortedSet(keys)
+		o[s.Text()] = SortedSet(keys)
 	}
 }
 
@@ -67,7 +67,7 @@ func (o Keys) Remove(s *layout.Path, doc jsondoc.Doc, spare func(s *layout.Path,
 	if !s.HoldsKeys() {
 		return doc
 	}
-	listed := setOf(o[s.Text])
+	listed := setOf(o[s.Text()])
 	return s.Rewrite(doc, func(child *layout.Path, value jsondoc.Doc) jsondoc.Doc {
 		// A record from before a marker may list a key that now stays.
 		owned := s.Has(layout.Preserved) && !child.Has(layout.Stays) || child.IsSharedField()

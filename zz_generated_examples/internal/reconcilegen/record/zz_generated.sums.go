@@ -44,60 +44,63 @@ func Sum(root *layout.Path, spelt func() jsondoc.Doc, canonical jsondoc.Doc) *Su
 	s := &Sums{}
 	s.spelt = sync.OnceValue(func() map[string]digest { return digestImmutable(root, spelt()) })
 	canonical = root.Meaning(canonical)
-	s.root = s.add(root, canonical)
+	s.root = s.sum(root, canonical)
 	// The labels and annotations of an object with secrets are often made from them, so they are left out too.
 	at := root.Member("metadata")
 	if s.root.partial {
 		at.Is |= layout.SensitiveMaps
 	}
-	own := s.add(at, canonical.Member("metadata"))
+	own := s.sum(at, canonical.Member("metadata"))
 	s.root.below = append(s.root.below, own)
+	slices.SortFunc(s.root.below, byPath)
 	s.root.hash = sha256.Sum256(append(s.root.hash[:], own.hash[:]...))
 	return s
 }
 
-func (s *Sums) add(at *layout.Path, doc jsondoc.Doc) *node {
-	n := &node{path: at.Text, leaf: true}
+func (s *Sums) sum(at *layout.Path, doc jsondoc.Doc) *node {
+	text, partial := doc.String(), false
 	switch {
 	case at.Has(layout.Initial):
-		doc, n.partial = jsondoc.Absent, at.Has(layout.Sensitive)
+		text, partial = "", at.Has(layout.Sensitive)
 	case at.Has(layout.Sensitive) && !at.Has(layout.Map), at.Has(layout.SensitiveMaps) && at.Parent.Has(layout.Map):
-		s.sensitive, doc, n.partial = append(s.sensitive, doc...), jsondoc.Absent, true
+		s.sensitive, text, partial = append(s.sensitive, text...), "", true
 	case at.Has(layout.Quantity):
 		quantity := jsondoc.QuantityOf(doc)
 		quantity.Format = resource.DecimalExponent
 		number, exponent := quantity.CanonicalizeBytes(nil)
-		doc = jsondoc.Doc(number) + jsondoc.Doc(exponent)
+		text = string(number) + string(exponent)
 	case at.Has(layout.Opaque):
-		doc = doc.Sorted()
+		text = doc.Sorted().String()
 	case doc.IsObject() || doc.IsListOfObjects() || at.Keyed():
-		s.addBelow(n, at, doc)
-		return n
+		return s.sumParts(at, doc)
 	}
-	n.hash = hash(string(doc))
-	return n
+	return &node{path: at.Text(), hash: hash(text), leaf: true, partial: partial}
 }
 
-func (s *Sums) addBelow(n *node, at *layout.Path, doc jsondoc.Doc) {
-	ordered, text := at.Keyed() && !at.Has(layout.Unordered), make([]byte, 0, 512)
+func (s *Sums) sumParts(at *layout.Path, doc jsondoc.Doc) *node {
+	n := &node{path: at.Text(), below: make([]*node, 0, doc.Len()+1), immutable: at.Has(layout.Immutable) || at.LeadsTo(layout.Immutable)}
+	var order []byte
 	at.Each(doc, func(child *layout.Path, value jsondoc.Doc) {
 		if value.IsNull() || child.IsKey() || at.Parent == nil && (child.Name == "metadata" || child.Name == "status") {
 			return
 		}
-		if n.below = append(n.below, s.add(child, value)); ordered {
-			text = strconv.AppendQuoteToASCII(text, child.Name)
+		if n.below = append(n.below, s.sum(child, value)); at.Keyed() && !at.Has(layout.Unordered) {
+			order = strconv.AppendQuoteToASCII(order, child.Name)
 		}
 	})
-	if ordered && len(n.below) > 1 {
-		n.below = append(n.below, &node{path: diff.Change{Path: at, Order: true}.Key(), hash: sha256.Sum256(text), leaf: true})
+	if order != nil && len(n.below) > 1 {
+		n.below = append(n.below, &node{path: diff.Change{Path: at, Order: true}.Key(), hash: sha256.Sum256(order), leaf: true})
 	}
-	slices.SortFunc(n.below, func(a, b *node) int { return strings.Compare(a.path, b.path) })
-	text = text[:0]
+	slices.SortFunc(n.below, byPath)
+	text := make([]byte, 0, 1024)
 	for _, below := range n.below {
 		text, n.partial = append(append(text, below.path...), below.hash[:]...), n.partial || below.partial
 	}
-	n.leaf, n.hash, n.immutable = false, sha256.Sum256(text), at.Has(layout.Immutable) || at.LeadsTo(layout.Immutable)
+	n.hash = sha256.Sum256(text)
+	return n
 }
+
+func byPath(a, b *node) int { return strings.Compare(a.path, b.path) }
 
 // hash keeps its copy of a short text on the stack.
 func hash(text string) [sha256.Size]byte {
@@ -113,21 +116,17 @@ func (s *Sums) Meaning(seed maphash.Seed) uint64 {
 func (s *Sums) find(at *layout.Path, key string) *node {
 	var above *node
 	switch {
-	case key != at.Text:
-		above = s.find(at, at.Text)
+	case key != at.Text():
+		above = s.find(at, at.Text())
 	case at.Parent == nil:
 		return s.root
 	default:
-		above = s.find(at.Parent, at.Parent.Text)
+		above = s.find(at.Parent, at.Parent.Text())
 	}
 	if above == nil {
 		return nil
 	}
 	i, found := slices.BinarySearchFunc(above.below, key, func(n *node, key string) int { return strings.Compare(n.path, key) })
-	if above == s.root { // whose metadata comes last
-		i = slices.IndexFunc(above.below, func(n *node) bool { return n.path == key })
-		found = i >= 0
-	}
 	if !found {
 		return nil
 	}
@@ -140,7 +139,7 @@ func (s *Sums) Has(change diff.Change) bool { return s.find(change.Path, change.
 // Hides reports whether the value at a change could differ while the hashes stay.
 func (s *Sums) Hides(change diff.Change) bool {
 	for at := change.Path; at != nil; at = at.Parent {
-		if n := s.find(at, at.Text); n != nil {
+		if n := s.find(at, at.Text()); n != nil {
 			return n.partial && (n.leaf || at == change.Path && !change.Order)
 		}
 	}

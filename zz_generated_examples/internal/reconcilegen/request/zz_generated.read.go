@@ -6,7 +6,6 @@ package request
 
 import (
 	"context"
-	"encoding/json"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -29,7 +28,7 @@ func (o Object) Read(ctx context.Context) (client.Object, error) {
 		return nil, err
 	}
 	obj := o.Kind.Shallow(nil)
-	return obj, json.Unmarshal([]byte(doc), obj)
+	return obj, doc.Unmarshal(obj)
 }
 
 // ReadJSON returns the object as the server stores it, with the fields that the Go types lack.

@@ -35,7 +35,7 @@ func (o Object) hideSecrets(err error, docs ...jsondoc.Doc) error {
 	}
 	var secrets []string
 	for _, doc := range docs {
-		secrets = o.spellSecrets(secrets, o.Kind.Root(), doc)
+		secrets = o.spellSecrets(secrets, o.Kind.Layout.Root(), doc)
 	}
 	slices.SortFunc(secrets, func(a, b string) int { return len(b) - len(a) }) // one may start with another
 	pairs := make([]string, 0, 2*len(secrets))
@@ -65,7 +65,7 @@ func (o Object) spellSecrets(secrets []string, s *layout.Path, doc jsondoc.Doc) 
 	text, isText := doc.Text()
 	switch {
 	case !isText:
-		return append(secrets, string(doc))
+		return append(secrets, doc.String())
 	case text == o.Key.Name, text == o.Key.Namespace: // every message shows these
 		return secrets
 	}
@@ -77,7 +77,7 @@ func (o Object) spellSecrets(secrets []string, s *layout.Path, doc jsondoc.Doc) 
 		shortest = shortestSensitive
 	}
 	for _, text := range texts {
-		for _, quoted := range []string{strconv.Quote(text), string(jsondoc.Quote(text)), jsondoc.Quote(text).Escaped()} {
+		for _, quoted := range []string{strconv.Quote(text), jsondoc.Quote(text).String(), jsondoc.Quote(text).Escaped()} {
 			// Strict field validation quotes the JSON of the whole object once more.
 			for _, twice := range []string{strconv.Quote(quoted), jsondoc.Quote(quoted).Escaped()} {
 				secrets = append(secrets, quoted, twice[1:len(twice)-1])

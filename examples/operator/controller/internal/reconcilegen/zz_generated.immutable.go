@@ -47,11 +47,11 @@ func (r *review) try(apply func(i int) bool) (next client.Object, errs field.Err
 	for i, change := range r.changes {
 		switch {
 		case !apply(i):
-		case change.Text == lasting:
-			forbid(change.Text, "cannot be given up by an update")
+		case change.Text() == lasting:
+			forbid(change.Text(), "cannot be given up by an update")
 		case !limited && r.narrowed(change):
 			forbid(change.ShownPath(), onThisServer)
-		case lifecycle.Resizable(change.Text) && !change.Merged.IsNull(): // a resize removes no request or limit
+		case lifecycle.Resizable(change.Text()) && !change.Merged.IsNull(): // a resize removes no request or limit
 			contested = true
 		}
 	}

@@ -7,7 +7,6 @@ package children
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -130,8 +129,8 @@ func (p *Pass) release(ctx context.Context, target request.Object, obj client.Ob
 		}
 	}
 	from, next := jsondoc.EncodeValue(obj), target.Kind.Shallow(nil)
-	less := gone.Remove(target.Kind.Root(), from, func(*layout.Path, jsondoc.Doc) bool { return false })
-	if err := json.Unmarshal([]byte(less), next); err != nil {
+	less := gone.Remove(target.Kind.Layout.Root(), from, func(*layout.Path, jsondoc.Doc) bool { return false })
+	if err := less.Unmarshal(next); err != nil {
 		return err
 	}
 	if !keepRef {

@@ -29,14 +29,14 @@ func MergePatch(s *layout.Path, from, to jsondoc.Doc) (patch map[string]jsondoc.
 		name, at, old, value := pair.Name, s.Member(pair.Name), pair.From, pair.To
 		switch {
 		case value == jsondoc.Absent:
-			patch[name] = "null"
+			patch[name] = jsondoc.Null
 		case old.IsObject() && value.IsObject():
 			members, ok := MergePatch(at, old, value)
 			if !ok {
 				return nil, false
 			}
 			patch[name] = jsondoc.Object(members)
-		case value.HasNull(), slices.ContainsFunc(survivors(at, old.Items(), value.Items()), survives):
+		case value.Any(jsondoc.Doc.IsNull), slices.ContainsFunc(survivors(at, old.Items(), value.Items()), survives):
 			return nil, false
 		default:
 			patch[name] = value

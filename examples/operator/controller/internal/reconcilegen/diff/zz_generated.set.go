@@ -18,7 +18,7 @@ func NewSet(changes []Change) Set {
 	for _, change := range changes {
 		set.ByKey[change.Key()] = change
 		for s := change.Parent; s != nil; s = s.Parent {
-			set.around[s.Text] = true
+			set.around[s.Text()] = true
 		}
 	}
 	return set
@@ -28,7 +28,7 @@ func NewSet(changes []Change) Set {
 func (set Set) Touches(change Change) bool {
 	_, found := set.ByKey[change.Key()]
 	for s := change.Parent; s != nil && !found; s = s.Parent {
-		_, found = set.ByKey[s.Text]
+		_, found = set.ByKey[s.Text()]
 	}
 	return found || set.around[change.Key()]
 }

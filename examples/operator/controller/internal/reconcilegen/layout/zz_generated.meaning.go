@@ -5,7 +5,6 @@
 package layout
 
 import (
-	"encoding/json"
 	"strings"
 
 	"github.com/reconcilegen/reconcile-gen/examples/operator/controller/internal/reconcilegen/jsondoc"
@@ -18,7 +17,7 @@ type Normalizer func(jsondoc.Doc) jsondoc.Doc
 func OnJSON[T any](normalize func(T) T) Normalizer {
 	return func(doc jsondoc.Doc) jsondoc.Doc {
 		var value T
-		if doc != jsondoc.Absent && json.Unmarshal([]byte(doc), &value) != nil {
+		if doc != jsondoc.Absent && doc.Unmarshal(&value) != nil {
 			return doc
 		}
 		value = normalize(value)
@@ -45,7 +44,7 @@ func (s *Path) normalKey(name string, value jsondoc.Doc) jsondoc.Doc {
 	if !s.LeadsTo(Normalized) {
 		return value
 	}
-	at := s.child(s.entry("[*]", Entry{Of: s.Of}), "", "")
+	at := s.child(s.entry(plainItem.At, &plainItem), "")
 	if name == "" {
 		return at.Meaning(value)
 	}

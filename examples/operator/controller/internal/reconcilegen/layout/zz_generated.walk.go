@@ -22,22 +22,18 @@ func (s *Path) Each(doc jsondoc.Doc, visit func(child *Path, value jsondoc.Doc))
 
 // Rewrite returns doc with each member or item as edit returns it, and without those for which that is absent.
 func (s *Path) Rewrite(doc jsondoc.Doc, edit func(child *Path, value jsondoc.Doc) jsondoc.Doc) jsondoc.Doc {
-	out := jsondoc.NewBuilder()
-	switch {
-	case s.Has(Opaque):
-	case doc.IsObject():
-		for in := doc.Open(); in.Next(); {
-			out.Add(in.Key, edit(s.Member(in.Name()), in.Value))
-		}
-		return out.Object()
-	case doc.IsList():
-		s.Each(doc, func(child *Path, value jsondoc.Doc) { out.Add(jsondoc.Absent, edit(child, value)) })
-		return out.List()
+	if s.Has(Opaque) || !doc.IsObject() && !doc.IsList() {
+		return doc
 	}
-	return doc
+	in, parts := doc.Open(), make([]jsondoc.Part, 0, 16)
+	s.Each(doc, func(child *Path, value jsondoc.Doc) {
+		in.Next()
+		parts = append(parts, jsondoc.Part{Key: in.Key, Value: edit(child, value)})
+	})
+	return doc.Refilled(parts...)
 }
 
-// View looks up paths in a document, and opens each object or list in it at most once.
+// View looks up paths in a document, and opens each map or list in it at most once.
 type View struct {
 	Doc    jsondoc.Doc
 	opened map[string]map[string]jsondoc.Doc
@@ -48,18 +44,23 @@ func NewView(doc jsondoc.Doc) *View { return &View{doc, map[string]map[string]js
 
 // At returns the value at a path.
 func (v *View) At(s *Path) jsondoc.Doc {
-	if s.Parent == nil {
+	switch {
+	case s.Parent == nil:
 		return v.Doc
+	case s.Parent.Has(Opaque):
+		return jsondoc.Absent
+	case !s.Parent.Has(Map | List | Set):
+		return v.At(s.Parent).Member(s.Name)
 	}
-	inside, found := v.opened[s.Parent.Text]
-	if !found && !s.Parent.Has(Opaque) {
+	inside, found := v.opened[s.Parent.Text()]
+	if !found {
 		doc := v.At(s.Parent)
 		items := doc.Items()
 		inside = doc.Members()
 		for i, id := range s.Parent.ItemIDs(items) {
 			inside[id] = items[i]
 		}
-		v.opened[s.Parent.Text] = inside
+		v.opened[s.Parent.Text()] = inside
 	}
 	return inside[s.Name]
 }

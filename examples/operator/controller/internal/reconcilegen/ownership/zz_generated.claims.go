@@ -124,7 +124,7 @@ func (o *Owners) WithoutEdits(s *layout.Path, live jsondoc.Doc, original *layout
 			}
 		}
 		if edited {
-			if value = o.WithoutEdits(child, value, original); value.IsEmpty() || value == "[]" {
+			if value = o.WithoutEdits(child, value, original); value.IsEmpty() || value == jsondoc.EmptyList {
 				return original.At(child)
 			}
 		}

@@ -31,12 +31,23 @@ type fieldSet struct {
 
 // level is what an entry claims right below one path.
 type level struct {
+	claim jsondoc.Doc
 	// whole says that the claim ends at or above the path: the value is atomic, or a list in which the entry has no item.
-	whole  bool
-	claims map[string]jsondoc.Doc
-	// list has the keys by which the server tells items apart, which may not be ours.
-	list layout.Path
+	whole bool
+	// index has the claims in a map or list, which may be many.
+	index map[string]jsondoc.Doc
+	// keys are those by which the server tells items apart, which may not be ours.
+	keys []string
 }
+
+func (l level) member(name string) jsondoc.Doc {
+	if l.index != nil {
+		return l.index["f:"+name]
+	}
+	return l.claim.Member("f:" + name)
+}
+
+func (l level) item(value jsondoc.Doc) jsondoc.Doc { return l.index[layout.KeyOf(l.keys, value)] }
 
 func newFieldSet(entry metav1.ManagedFieldsEntry) *fieldSet {
 	set := &fieldSet{ManagedFieldsEntry: entry, owner: Other, opened: map[string]level{}}
@@ -59,34 +70,42 @@ func (f *fieldSet) at(s *layout.Path, views []*layout.View) (claim jsondoc.Doc, 
 	}
 	above := f.below(s.Parent, views)
 	if above.whole {
-		return "{}", true
+		return jsondoc.EmptyObject, true
 	}
 	if !s.IsItem() {
-		return above.claims["f:"+s.Name], false
+		return above.member(s.Name), false
 	}
 	for _, view := range views { // admission may have changed an item's key
-		if item := view.At(s); item != jsondoc.Absent && above.claims[above.list.ItemKey(item)] != jsondoc.Absent {
-			return above.claims[above.list.ItemKey(item)], false
+		if item := view.At(s); item != jsondoc.Absent {
+			if claim = above.item(item); claim != jsondoc.Absent {
+				break
+			}
 		}
 	}
-	return jsondoc.Absent, false
+	return claim, false
 }
 
-// below opens the claim at s, at most once.
+// below opens the claim at s. It makes each index once.
 func (f *fieldSet) below(s *layout.Path, views []*layout.View) level {
-	opened, found := f.opened[s.Text]
+	opened, found := f.opened[s.Text()]
 	if !found {
 		claim, whole := f.at(s, views)
 		opened = openClaim(s, claim)
 		// On any other map or struct, an empty claim is what is left once the entry's members are gone.
 		opened.whole = whole || claim.IsEmpty() && s.Has(layout.Atomic|layout.List|layout.Set)
-		f.opened[s.Text] = opened
+		if opened.index != nil {
+			f.opened[s.Text()] = opened
+		}
 	}
 	return opened
 }
 
 func openClaim(s *layout.Path, claim jsondoc.Doc) level {
-	opened := level{claims: map[string]jsondoc.Doc{}}
+	opened := level{claim: claim}
+	if !s.Has(layout.Map) && !namesItems(claim) {
+		return opened
+	}
+	opened.index = map[string]jsondoc.Doc{}
 	items, keys := map[jsondoc.Doc]jsondoc.Doc{}, map[string]jsondoc.Doc{}
 	for in := claim.Open(); in.Next(); {
 		switch name := in.Name(); {
@@ -96,19 +115,26 @@ func openClaim(s *layout.Path, claim jsondoc.Doc) level {
 		case strings.HasPrefix(name, "v:"):
 			items[jsondoc.Compact(name[2:])] = in.Value
 		default:
-			opened.claims[name] = in.Value
+			opened.index[name] = in.Value
 		}
 	}
 	for name := range keys {
 		if i := slices.IndexFunc(s.Keys, func(key string) bool { return strings.HasPrefix(key, name+"=") }); i >= 0 {
 			name = s.Keys[i] // with its default
 		}
-		opened.list.Keys = append(opened.list.Keys, name)
+		opened.keys = append(opened.keys, name)
 	}
 	for item, below := range items {
-		opened.claims[opened.list.ItemKey(item)] = below
+		opened.index[layout.KeyOf(opened.keys, item)] = below
 	}
 	return opened
+}
+
+func namesItems(claim jsondoc.Doc) (found bool) {
+	for in := claim.Open(); !found && in.Next(); {
+		found = strings.HasPrefix(in.Key, `"k:`) || strings.HasPrefix(in.Key, `"v:`)
+	}
+	return found
 }
 
 // created reports whether the claim is on a struct, map or item itself, and not only on some of its content.
@@ -126,8 +152,8 @@ func covers(s *layout.Path, claim, value jsondoc.Doc) bool {
 	}
 	opened := openClaim(s, claim)
 	for in := value.Open(); in.Next(); {
-		if in.InObject && !covers(s.Member(in.Name()), opened.claims["f:"+in.Name()], in.Value) ||
-			!in.InObject && !covers(s.Item(""), opened.claims[opened.list.ItemKey(in.Value)], in.Value) {
+		if in.InObject && !covers(s.Member(in.Name()), opened.member(in.Name()), in.Value) ||
+			!in.InObject && !covers(s.Item(""), opened.item(in.Value), in.Value) {
 			return false
 		}
 	}

@@ -20,7 +20,7 @@ const ownersPath = "metadata.ownerReferences"
 
 // ownerKey returns the key by which an entry lists an owner reference.
 func ownerKey(owner metav1.OwnerReference) string {
-	return (&layout.Path{Entry: layout.Entry{Keys: []string{"uid"}}}).ItemKey(jsondoc.EncodeValue(owner))
+	return layout.KeyOf([]string{"uid"}, jsondoc.EncodeValue(owner))
 }
 
 // ListsOwner reports whether the manager's desired object had a reference to the owner.

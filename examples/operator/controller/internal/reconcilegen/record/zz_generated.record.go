@@ -155,25 +155,29 @@ func (r Record) Next(entry Entry, obj metav1.Object) string {
 // with returns the text of the record with the manager's entry replaced. An empty record has none.
 func (r Record) with(entry Entry) string {
 	// Other managers' entries are carried over as they are, with any fields that this release does not know.
-	entries := map[string]jsondoc.Doc{}
+	others := map[string]jsondoc.Doc{}
 	if len(r.Managers) > 1 || len(r.Managers) == 1 && !r.Listed() {
-		entries = jsondoc.Compact(r.Text).Member("managers").Members()
+		others = jsondoc.Compact(r.Text).Member("managers").Members()
 	}
-	for name, other := range entries {
-		if slices.Contains(r.manager.Former, name) {
-			delete(entries, name)
+	for name, other := range others {
+		if name == r.manager.Name || slices.Contains(r.manager.Former, name) {
+			delete(others, name)
 		} else if r.Moved {
-			entries[name] = other.With("carried", "true")
+			others[name] = other.With("carried", jsondoc.EncodeValue(true))
 		}
 	}
-	if entries[r.manager.Name] = jsondoc.EncodeValue(entry); len(entry.Keys) == 0 && !entry.digested() {
-		delete(entries, r.manager.Name)
-	}
-	if len(entries) == 0 {
+	r.Version, r.Managers = version, map[string]Entry{}
+	if len(entry.Keys) > 0 || entry.digested() {
+		r.Managers[r.manager.Name] = entry
+	} else if len(others) == 0 {
 		return ""
 	}
-	r.Version, r.Managers = version, nil
-	return string(jsondoc.EncodeValue(r).With("managers", jsondoc.Object(entries)))
+	doc := jsondoc.EncodeValue(r)
+	if len(others) > 0 {
+		maps.Copy(others, doc.Member("managers").Members())
+		doc = doc.With("managers", jsondoc.Object(others))
+	}
+	return doc.String()
 }
 
 // Set gives obj an annotation and child labels in place of those that it has. Either may be empty. It does not write
