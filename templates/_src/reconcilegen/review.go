@@ -101,7 +101,7 @@ func (r *review) noServer() bool {
 func (r *review) gather(change diff.Change, claim ownership.Claim) decision.Evidence {
 	now, lifecycle := r.call.sums(), &r.call.kind.lifecycle
 	e := decision.Evidence{
-		Wanted: !change.Merged.IsZero() || now.Has(change), History: r.record.History(change, now),
+		Wanted: r.call.wants(change), History: r.record.History(change, now),
 		Owner: claim.Owner, Ambiguous: claim.Ambiguous,
 		Marked: change.NearestMarker() != nil && !r.narrowed(change), Sensitive: now.Hides(change), Provenance: lifecycle.Provenance(change.Text()),
 	}
@@ -131,6 +131,15 @@ func (r *review) gather(change diff.Change, claim ownership.Claim) decision.Evid
 	}
 	e.InsideMutation = claim.Partial && e.History != record.Changed
 	return e
+}
+
+// wants reports whether desired has a value at a change. A zero that even an empty object of a built-in kind has, such as
+// a StatefulSet's serviceName, is none: the server gives it to no field manager, so it looks unset there too.
+func (c *call) wants(change diff.Change) bool {
+	if !change.Merged.IsZero() {
+		return true
+	}
+	return c.sums().Has(change) && (!c.kind.base.Builtin || layout.NewView(c.encode(c.kind.shallow(nil))).At(change.Path).IsNull())
 }
 
 func (r *review) sumLive() *record.Sums { return r.call.sumLive(r.draft) }
