@@ -22,7 +22,7 @@ CONCURRENT := TestLaws|Fleet|AtOnce|Concurrent|Cache|IdlePass|UnderAManager
 SHELL := bash
 .SHELLFLAGS := -euo pipefail -c
 .DEFAULT_GOAL := help
-.PHONY: help build generate verify test-quick test vet lint tidy demo run-operator bench compare test-matrix test-install test-random test-histories test-policies corpus
+.PHONY: help build generate verify test-quick test vet lint tidy demo run-operator bench compare test-matrix test-install test-random test-histories test-causes test-policies corpus
 
 # Starts a command that needs kube-apiserver and etcd.
 WITH_SERVER = KUBEBUILDER_ASSETS="$$(hack/envtest-assets.sh)"; export KUBEBUILDER_ASSETS;
@@ -49,7 +49,7 @@ verify: build ## Fail if checked-in output is stale.
 	$(call RECONCILE_GEN,--verify)
 
 # The compiler, the linker and the servers all spend less time if they collect garbage less often.
-test-quick test test-histories test-policies test-random: export GOGC := 400
+test-quick test test-histories test-causes test-policies test-random: export GOGC := 400
 
 test-quick: verify bin/controller-gen ## Run the unit tests, the golden scenarios and the laws, with no API server.
 	$(GO_TEST) -skip=OnAServer ./test/scenarios ./test/laws ./test/cli ./test/internal/... $(GENERATOR)
@@ -85,6 +85,9 @@ compare: ## Run the convergence cases with Ensure and with its alternatives.
 
 test-histories: ## Play 5,000 seeded histories of managers, other clients and admission against Ensure's promises, and as many against Prune's rules.
 	$(WITH_SERVER) $(GO_TEST) -timeout=3h -v ./test/history -histories=5000
+
+test-causes: ## Make each edit of each built-in fixture by a webhook, by another client and in desired, and check what Ensure does.
+	$(WITH_SERVER) $(GO_TEST) -timeout=1h ./test/conformance -run=TestEachCauseOfEachEdit -edits=10000
 
 test-policies: ## Hold the policies of 200 random marked types against ValidateUpdate. SEED=N starts from another seed.
 	$(WITH_SERVER) $(GO_TEST) -timeout=2h -v ./test/policy -run=TestRandomTypes -families=100 -seed=$(or $(SEED),1)

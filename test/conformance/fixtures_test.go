@@ -90,11 +90,14 @@ type stage struct {
 }
 
 func newStage(t *testing.T, f fixture) *stage {
-	s := &stage{fixture: f, server: stockServer(t)}
 	if f.Extended {
-		s.server = extendedServer(t)
+		return newStageOn(t, f, extendedServer(t))
 	}
-	s.namespace = s.server.Namespace(t)
+	return newStageOn(t, f, stockServer(t))
+}
+
+func newStageOn(t *testing.T, f fixture, server *apiserver.Server) *stage {
+	s := &stage{fixture: f, server: server, namespace: server.Namespace(t)}
 	for _, given := range f.Given {
 		check(t, client.IgnoreAlreadyExists(s.server.Client.Create(t.Context(), s.object(t, given))))
 	}

@@ -2,13 +2,17 @@ package ensure
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
 	appsv1 "k8s.io/api/apps/v1"
 	autoscalingv1 "k8s.io/api/autoscaling/v1"
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
+	"k8s.io/apimachinery/pkg/util/intstr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
 
@@ -94,4 +98,73 @@ func TestAWebhookFillsInAFieldThatIsAlwaysSent(t *testing.T) {
 
 	desired.Spec.ServiceName = "chosen"
 	refused(w, w.EnsureStatefulSet, desired, "spec.serviceName")
+}
+
+// mutatedOnce creates an object that a webhook edits, and checks that the edit outlasts the webhook and a restart.
+func mutatedOnce[P client.Object](w *world, method method[P], desired P, edits string) {
+	w.Helper()
+	w.admitWhen(cases.AtCreation, desired, edits)
+	created, _, err := method(w.Ensurer, w.ctx, desired)
+	w.must(err)
+	w.admit(desired, ``)
+	quietRestart(w, method, desired)
+	if version := w.stored(desired).GetResourceVersion(); version != created.GetResourceVersion() {
+		w.Errorf("the object went from version %s to %s", created.GetResourceVersion(), version)
+	}
+}
+
+// Go sends an empty list as [], and the server gives that to no field manager either.
+func TestAWebhookFillsInAnEmptyList(t *testing.T) {
+	w := newWorld(t)
+	desired := &rbacv1.Role{ObjectMeta: w.meta(), Rules: []rbacv1.PolicyRule{}}
+	mutatedOnce(w, (*kinds.Ensurer).EnsureRole, desired, `/rules: [{apiGroups: [""], resources: [pods], verbs: [get]}]`)
+}
+
+func TestAWebhookDropsAnItemOfASetInAnAtomicList(t *testing.T) {
+	w := newWorld(t)
+	desired := w.job()
+	desired.Spec.PodFailurePolicy = &batchv1.PodFailurePolicy{Rules: []batchv1.PodFailurePolicyRule{{
+		Action: "FailJob", OnExitCodes: &batchv1.PodFailurePolicyOnExitCodesRequirement{Operator: "In", Values: []int32{1, 42}},
+	}}}
+	mutatedOnce(w, (*kinds.Ensurer).EnsureJob, desired, `/spec/podFailurePolicy/rules/0/onExitCodes/values: [1]`)
+}
+
+// managedFields list the items with one key as a whole.
+func TestVariablesWithOneName(t *testing.T) {
+	const env = podSpec + "/containers/0/env"
+	w := newWorld(t)
+	desired := w.deployment()
+	container := &desired.Spec.Template.Spec.Containers[0]
+	container.Env = []corev1.EnvVar{{Name: "MODE", Value: "first"}, {Name: "MODE", Value: "second"}}
+	for i := range 128 { // so that no variable has a digest of its own
+		container.Env = append(container.Env, corev1.EnvVar{Name: "V" + strconv.Itoa(i)})
+	}
+	mutatedOnce(w, (*kinds.Ensurer).EnsureDeployment, desired, env+`/1/value: injected`)
+
+	container.Env[0].Value = ""
+	expect(w, w.EnsureDeployment, desired, kinds.EnsureUpdated)
+	w.has(desired, env+`/0/value: null`)
+	w.outside(desired, env+`/0/value: theirs`)
+	expect(w, w.EnsureDeployment, desired, kinds.EnsureUpdated)
+	w.has(desired, env+`/0/value: null`)
+}
+
+// Ports pair by their names, where managedFields go by the number and by the protocol, which has a default.
+func TestAWebhookEditsAServicesPorts(t *testing.T) {
+	for _, edits := range []string{`/spec/ports/0/name: http-web`, `/spec/ports/0: null`, `/spec/ports/0/port: 8080`} {
+		w := newWorld(t)
+		desired := w.service()
+		desired.Spec.Ports = []corev1.ServicePort{{Name: "web", Port: 80}, {Name: "admin", Port: 81}}
+		mutatedOnce(w, (*kinds.Ensurer).EnsureService, desired, edits)
+	}
+
+	w := newWorld(t)
+	desired := w.service()
+	desired.Spec.Ports[0].TargetPort = intstr.FromInt32(8000)
+	mutatedOnce(w, (*kinds.Ensurer).EnsureService, desired, `/spec/ports/0/port: 8080`)
+	w.outside(desired, `/spec/ports/0/targetPort: 9000`)
+	w.restart()
+	_, _, err := w.EnsureService(w.ctx, desired)
+	w.must(err)
+	w.has(desired, `/spec/ports/0/targetPort: 8000`)
 }

@@ -800,7 +800,7 @@ var zzLayouts = layout.Table{
 	{Name: "ContainerRestartRuleOnExitCodes", Entries: []layout.Entry{{At: "values", Is: layout.Set | layout.Granular}}},
 	{Name: "ControllerRevision", Holds: layout.Preserved | layout.Immutable, Entries: []layout.Entry{
 		{At: "metadata", Of: "ObjectMeta"},
-		{At: "data", Is: layout.Opaque | layout.Immutable},
+		{At: "data", Is: layout.Opaque | layout.Atomic | layout.Immutable},
 	}},
 	{Name: "Counter", Entries: []layout.Entry{{At: "value", Is: layout.Quantity}}},
 	{Name: "CounterSet", Entries: []layout.Entry{{At: "counters", Is: layout.Map, Of: "Counter"}}},
@@ -1023,7 +1023,7 @@ var zzLayouts = layout.Table{
 		{At: "finalizers", Is: layout.Set | layout.Granular},
 		{At: "managedFields", Is: layout.List, Of: "ManagedFieldsEntry"},
 	}},
-	{Name: "OpaqueDeviceConfiguration", Entries: []layout.Entry{{At: "parameters", Is: layout.Opaque}}},
+	{Name: "OpaqueDeviceConfiguration", Entries: []layout.Entry{{At: "parameters", Is: layout.Opaque | layout.Atomic}}},
 	{Name: "Overhead", Entries: []layout.Entry{{At: "podFixed", Is: layout.Map, Of: "ResourceList"}}},
 	{Name: "OwnerReferenceList", Entries: []layout.Entry{{At: "[*]", Is: layout.Atomic}}},
 	{Name: "ParamRef", Entries: []layout.Entry{{At: "selector", Is: layout.Atomic, Of: "LabelSelector"}}},

@@ -424,7 +424,7 @@ var zzLayouts = layout.Table{
 		{At: "spec", Of: "ServiceSpec"},
 	}},
 	{Name: "ServiceSpec", Holds: layout.Immutable, Entries: []layout.Entry{
-		{At: "ports", Is: layout.List | layout.Granular, Keys: []string{"name"}},
+		{At: "ports", Is: layout.List | layout.Granular, Keys: []string{"name"}, ManagedKeys: []string{"protocol=\"TCP\""}},
 		{At: "selector", Is: layout.Map | layout.Atomic},
 		{At: "clusterIP", Is: layout.Immutable},
 		{At: "clusterIPs", Is: layout.List | layout.Immutable},

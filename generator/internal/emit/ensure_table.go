@@ -32,11 +32,10 @@ func (g *generator) layoutEntry(entry layout.Entry, fields ...code) code {
 		fields = append(fields, expr("Is: $", g.layoutTraits(entry.Traits)))
 	}
 	if entry.Keys != nil {
-		var keys []code
-		for _, key := range entry.Keys {
-			keys = append(keys, jen.Lit(key))
-		}
-		fields = append(fields, expr("Keys: []string").Values(keys...))
+		fields = append(fields, expr("Keys: $", stringList(entry.Keys)))
+	}
+	if entry.ManagedKeys != nil {
+		fields = append(fields, expr("ManagedKeys: $", stringList(entry.ManagedKeys)))
 	}
 	if entry.Of != nil {
 		fields = append(fields, expr("Of: $", jen.Lit(entry.Of.Name)))
@@ -46,6 +45,14 @@ func (g *generator) layoutEntry(entry layout.Entry, fields ...code) code {
 		fields = append(fields, expr("Normalize: $(func(v $) $ { return $ })", g.engine("layout.OnJSON"), t, t, g.callNormalize(n, jen.Id("v"))))
 	}
 	return jen.Values(fields...)
+}
+
+func stringList(texts []string) code {
+	var items []code
+	for _, text := range texts {
+		items = append(items, jen.Lit(text))
+	}
+	return expr("[]string").Values(items...)
 }
 
 func (g *generator) layoutTraits(traits layout.Traits) code {

@@ -97,7 +97,7 @@ func classify(all []*Struct) map[*Struct]int {
 			var text strings.Builder
 			text.WriteString(l.word)
 			for _, entry := range l.Entries {
-				fmt.Fprintf(&text, " %q %d %q %t %d", entry.Name, entry.Traits, entry.Keys, entry.Of != nil, class[entry.Of])
+				fmt.Fprintf(&text, " %q %d %q %q %t %d", entry.Name, entry.Traits, entry.Keys, entry.ManagedKeys, entry.Of != nil, class[entry.Of])
 				if n := entry.Normalized; n != nil {
 					fmt.Fprint(&text, n.Shape.Type, n.Normalize.Pkg.Path(), n.Normalize.Name)
 				}

@@ -32,7 +32,9 @@ type Entry struct {
 	Name   string
 	Traits Traits
 	Keys   []string
-	Of     *Struct
+	// ManagedKeys are the other keys with a default by which managedFields tell items apart.
+	ManagedKeys []string
+	Of          *Struct
 	// Normalized is the node of a value that has that trait.
 	Normalized *model.Node
 }

@@ -130,13 +130,12 @@ func (p *planner) entry(name string, field *model.Field, states []state, outer i
 	}
 	derivedKeys := false
 	for _, key := range list.Keys {
-		entry.Keys = append(entry.Keys, key.Name)
-		for _, f := range key.Way {
-			if d := f.Slot.Base().Default; d != nil && d.Value != nil && f == key.Field() {
-				entry.Keys[len(entry.Keys)-1] += "=" + d.Value.JSON
-			} else if d != nil {
-				derivedKeys = true
-			}
+		text, derived := keyText(key)
+		entry.Keys, derivedKeys = append(entry.Keys, text), derivedKeys || derived
+	}
+	for _, key := range list.ManagedKeys {
+		if text, _ := keyText(key); text != key.Name && !slices.Contains(entry.Keys, text) {
+			entry.ManagedKeys = append(entry.ManagedKeys, text)
 		}
 	}
 
@@ -176,6 +175,19 @@ func (p *planner) entry(name string, field *model.Field, states []state, outer i
 	trait(Sensitive, outer.sensitive || list.SecretKeys ||
 		anywhere(func(s state) bool { return s.Inline.Sensitive || s.Slot.Sensitive }))
 	return entry
+}
+
+// keyText returns a key's name, and "=" and its default if it has one. derived says that its default is no constant.
+func keyText(key model.Key) (text string, derived bool) {
+	text = key.Name
+	for _, f := range key.Way {
+		if d := f.Slot.Base().Default; d != nil && d.Value != nil && f == key.Field() {
+			text += "=" + d.Value.JSON
+		} else if d != nil {
+			derived = true
+		}
+	}
+	return text, derived
 }
 
 // isShared reports whether Ensure may remove a value that desired has given up. No condition may keep it for good.

@@ -95,7 +95,9 @@ type Field struct {
 type List struct {
 	Pairing Pairing
 	Keys    []Key
-	Ordered bool
+	// ManagedKeys are those by which managedFields tell the items apart, where a listKey stands in their place.
+	ManagedKeys []Key
+	Ordered     bool
 	// OrderFree lets ValidateUpdate accept a new order, as a CRD's validation rules do for maps and sets.
 	OrderFree bool
 	// Anonymous marks composite items that pair by position. One counts as added or removed only if the length changes.

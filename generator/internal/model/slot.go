@@ -94,7 +94,7 @@ type Rules struct {
 	SentCounts bool
 	// KeyedOnServer marks a list whose items managedFields tell apart.
 	KeyedOnServer bool
-	// Atomic marks a map or struct that managedFields list as a whole.
+	// Atomic marks a map or struct that managedFields list as a whole, as they do raw JSON in a built-in kind.
 	Atomic bool
 	// Transition marks the time of a condition. It is ignored, but moves with the status beside it.
 	Transition bool

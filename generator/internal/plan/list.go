@@ -15,7 +15,7 @@ const keyRule markers.Name = "(key)"
 // listSpec is a List before its keys have been planned.
 type listSpec struct {
 	pairing            model.Pairing
-	keys               []string
+	keys, managedKeys  []string
 	ordered, orderFree bool
 	placed             bool
 }
@@ -44,6 +44,9 @@ func (r *resolver) resolveList() {
 	list.placed = usersOrder && list.pairing == model.ByPosition && !r.shape.Target().Elem.Target().Kind.Leaf()
 	listType := r.first(marker.ListType)
 	r.KeyedOnServer = listType != nil && (listType.Names[0] == marker.MapList || listType.Names[0] == marker.SetList) && (r.builtin || listType.inSchema())
+	if listKey != nil && r.KeyedOnServer {
+		list.managedKeys, _ = r.upstreamKeys(listType)
+	}
 	atomicOnServer := listKey == nil && listType != nil && !listType.inSchema()
 	list.orderFree = r.spec.frozen == frozenBySchema && list.pairing != model.ByPosition && !usersOrder && !atomicOnServer
 }
@@ -55,23 +58,26 @@ func (r *resolver) pairUpstream() {
 		return
 	}
 	if listType.Names[0] == marker.SetList {
-		list.pairing = model.ByValue
+		list.pairing, r.Origins = model.ByValue, append(r.Origins, listType.origin())
 	}
-	keys := r.first(marker.ListMapKey)
+	if keys, origins := r.upstreamKeys(listType); keys != nil {
+		list.pairing, list.keys, r.Origins = model.ByKey, keys, append(r.Origins, origins...)
+	}
+}
+
+// upstreamKeys returns the keys of a +listType=map, and where each is named.
+func (r *resolver) upstreamKeys(listType *pending) (keys []string, origins []model.Origin) {
+	first := r.first(marker.ListMapKey)
 	for _, rule := range r.here {
-		if listType.Names[0] == marker.MapList && rule.Name == marker.ListMapKey && rule.layer == keys.layer {
-			list.pairing = model.ByKey
+		if listType.Names[0] == marker.MapList && rule.Name == marker.ListMapKey && rule.layer == first.layer {
 			for _, name := range rule.Names {
-				if !slices.Contains(list.keys, name) {
-					list.keys = append(list.keys, name)
-					r.Origins = append(r.Origins, rule.origin())
+				if !slices.Contains(keys, name) {
+					keys, origins = append(keys, name), append(origins, rule.origin())
 				}
 			}
 		}
 	}
-	if list.pairing == model.ByValue {
-		r.Origins = append(r.Origins, listType.origin())
-	}
+	return keys, origins
 }
 
 // planItems plans the items of a list, array or map.
@@ -115,6 +121,7 @@ func (p *planner) findKeys(n *model.Node) {
 		return keys
 	}
 	n.List.Keys, n.Overlay.Keys = find(p.specs[n].list.keys), find(p.specs[n].overlayList.keys)
+	n.List.ManagedKeys = find(p.specs[n].list.managedKeys)
 }
 
 // fieldsOn returns the planned fields along a route from a struct, or nil if one of them is not covered.

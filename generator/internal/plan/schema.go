@@ -97,5 +97,5 @@ func (r *resolver) noteSchemaRules() {
 
 func (r *resolver) resolveAtomic() {
 	rule := r.first(marker.MergeType)
-	r.Atomic = rule != nil && strings.Trim(rule.Value, `"`) == "atomic"
+	r.Atomic = rule != nil && strings.Trim(rule.Value, `"`) == "atomic" || r.builtin && r.shape.Target().Kind == shapes.RawExtension
 }

@@ -1034,7 +1034,8 @@ var zzLayouts = layout.Table{
 		{At: "name", Is: layout.ZeroIsUnset},
 	}},
 	{Name: "ServiceSpec", Holds: layout.Preserved | layout.Immutable, Entries: []layout.Entry{
-		{At: "ports", Is: layout.List | layout.Preserved | layout.Granular, Keys: []string{"name"}, Of: "ServicePort"},
+		{At: "ports", Is: layout.List | layout.Preserved | layout.Granular, Keys: []string{"name"},
+			ManagedKeys: []string{"protocol=\"TCP\""}, Of: "ServicePort"},
 		{At: "selector", Is: layout.Map | layout.Preserved | layout.Atomic},
 		{At: "clusterIP", Is: layout.Stays | layout.Immutable | layout.Unshared},
 		{At: "clusterIPs", Is: layout.List | layout.Immutable},

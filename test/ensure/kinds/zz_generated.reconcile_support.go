@@ -1593,7 +1593,7 @@ var zzLayouts = layout.Table{
 		{At: "imagePullSecrets", Is: layout.List | layout.Preserved, Keys: []string{"name"}, Of: "LocalObjectReferenceList"},
 	}},
 	{Name: "ServiceSpec", Holds: layout.Immutable, Entries: []layout.Entry{
-		{At: "ports", Is: layout.List | layout.Granular, Keys: []string{"name"}},
+		{At: "ports", Is: layout.List | layout.Granular, Keys: []string{"name"}, ManagedKeys: []string{"protocol=\"TCP\""}},
 		{At: "selector", Is: layout.Map | layout.Atomic},
 		{At: "clusterIP", Is: layout.Immutable},
 		{At: "clusterIPs", Is: layout.List | layout.Immutable},

@@ -1016,7 +1016,8 @@ var zzLayouts = layout.Table{
 		{At: "targetPort", Is: layout.ZeroIsUnset},
 	}},
 	{Name: "ServiceSpec", Holds: layout.Preserved | layout.Immutable, Entries: []layout.Entry{
-		{At: "ports", Is: layout.List | layout.Preserved | layout.Granular, Keys: []string{"name"}, Of: "ServicePort"},
+		{At: "ports", Is: layout.List | layout.Preserved | layout.Granular, Keys: []string{"name"},
+			ManagedKeys: []string{"protocol=\"TCP\""}, Of: "ServicePort"},
 		{At: "selector", Is: layout.Map | layout.Preserved | layout.Atomic},
 		{At: "clusterIP", Is: layout.Stays | layout.Immutable | layout.Unshared},
 		{At: "clusterIPs", Is: layout.List | layout.Immutable},
@@ -1026,7 +1027,7 @@ var zzLayouts = layout.Table{
 		{At: "loadBalancerClass", Is: layout.Stays | layout.Immutable | layout.Unshared},
 	}},
 	{Name: "ServiceSpec in TightService", Holds: layout.Immutable, Entries: []layout.Entry{
-		{At: "ports", Is: layout.List | layout.Granular, Keys: []string{"name"}},
+		{At: "ports", Is: layout.List | layout.Granular, Keys: []string{"name"}, ManagedKeys: []string{"protocol=\"TCP\""}},
 		{At: "selector", Is: layout.Map | layout.Atomic},
 		{At: "clusterIP", Is: layout.Immutable},
 		{At: "clusterIPs", Is: layout.List | layout.Immutable},

@@ -137,13 +137,14 @@ func (r *review) gather(change diff.Change, claim ownership.Claim) decision.Evid
 	return e
 }
 
-// wants reports whether desired has a value at a change. A zero that even an empty object of a built-in kind has, such as
-// a StatefulSet's serviceName, is none: the server gives it to no field manager, so it looks unset there too.
+// wants reports whether desired has a value at a change. In a built-in kind an empty list is none, and neither is a zero that
+// even an empty object has, such as a StatefulSet's serviceName. The server gives those to no field manager.
 func (c *call) wants(change diff.Change) bool {
+	builtin := c.kind.base.Builtin
 	if !change.Merged.IsZero() {
-		return true
+		return !builtin || change.Merged != jsondoc.EmptyList
 	}
-	return c.sums().Has(change) && (!c.kind.base.Builtin || layout.NewView(c.encode(c.kind.shallow(nil))).At(change.Path).IsNull())
+	return c.sums().Has(change) && (!builtin || layout.NewView(c.encode(c.kind.shallow(nil))).At(change.Path).IsNull())
 }
 
 func (r *review) sumLive() *record.Sums { return r.call.sumLive(r.draft) }

@@ -28,7 +28,8 @@ type fieldSet struct {
 // level is what an entry claims right below one path.
 type level struct {
 	claim jsondoc.Doc
-	// whole says that the claim ends at or above the path: the value is atomic, or a list in which the entry has no item.
+	// whole says that the claim ends at or above the path. The value is atomic, a list in which the entry has no item, or
+	// one of several items with the same key, which the server takes together.
 	whole bool
 	// index has the claims in a map or list, which may be many.
 	index map[string]jsondoc.Doc
@@ -88,7 +89,7 @@ func (f *fieldSet) below(s *layout.Path, views []*layout.View) level {
 		claim, whole := f.at(s, views)
 		opened = openClaim(s, claim)
 		// On any other map or struct, an empty claim is what is left once the entry's members are gone.
-		opened.whole = whole || claim.IsEmpty() && s.Has(layout.Atomic|layout.List|layout.Set)
+		opened.whole = whole || claim.IsEmpty() && (s.Has(layout.Atomic|layout.List|layout.Set) || s.IsItem())
 		if opened.index != nil {
 			f.opened[s.Text()] = opened
 		}
@@ -114,9 +115,10 @@ func openClaim(s *layout.Path, claim jsondoc.Doc) level {
 			opened.index[name] = in.Value
 		}
 	}
+	known := slices.Concat(s.Keys, s.ManagedKeys)
 	for name := range keys {
-		if i := slices.IndexFunc(s.Keys, func(key string) bool { return strings.HasPrefix(key, name+"=") }); i >= 0 {
-			name = s.Keys[i] // with its default
+		if i := slices.IndexFunc(known, func(key string) bool { return strings.HasPrefix(key, name+"=") }); i >= 0 {
+			name = known[i] // with its default
 		}
 		opened.keys = append(opened.keys, name)
 	}

@@ -43,7 +43,7 @@ func (o *Owners) Of(change diff.Change) Claim {
 			continue
 		}
 		// Two share a single value only if the second applied what the first had set.
-		shared := best != nil && claim.IsEmpty() && bestClaim.IsEmpty() && (!whole || set.applied() || best.applied())
+		shared := best != nil && claim.IsEmpty() && bestClaim.IsEmpty() && (set.applied() || best.applied())
 		if best == nil || above && !whole || above == whole && outweighs(set, best) != shared {
 			best, bestClaim, above = set, claim, whole
 		}
@@ -58,8 +58,10 @@ func (o *Owners) Of(change diff.Change) Claim {
 	case best.ensured() && best.Subresource != "": // that write had no record, so the digests may be older
 		claim.Ambiguous = true
 	case best.ensured() && above:
-		if change.IsItem() && change.Parent.Has(layout.Granular) && change.Live == jsondoc.Absent { // another client has removed all our items
-			return o.unclaimed()
+		if change.IsItem() && change.Parent.Has(layout.Granular) && change.Live == jsondoc.Absent {
+			if _, inAtomic := best.at(change.Parent, o.views); !inAtomic { // another client has removed all our items
+				return o.unclaimed()
+			}
 		}
 	case best.ensured():
 		claim.Ambiguous = !change.Live.IsNull() && !covers(change.Path, bestClaim, change.Merged)

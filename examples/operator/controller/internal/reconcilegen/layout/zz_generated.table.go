@@ -42,6 +42,8 @@ type Entry struct {
 	Is Traits
 	// Keys are the fields that tell a list's items apart, each followed by "=" and its default, if any.
 	Keys []string
+	// ManagedKeys are, in the same form, any other keys with a default by which managedFields tell the items apart.
+	ManagedKeys []string
 	// Of names the layout of a struct, or of the structs in a map or list. Other items are described
 	// by the entry "[*]" in it, and those that markers name by "=" and the key, or an object of the item's keys.
 	Of string
