@@ -92,10 +92,10 @@ func TestEditsWithoutManagedFields(t *testing.T) {
 func TestRemovalFromRawJSONIsRepaired(t *testing.T) {
 	w := newWorld(t)
 	desired := w.widget()
-	w.unmarshal(`{config: {a: 1, b: 2}}`, &desired.Spec)
+	w.unmarshal(`{config: {a: 1, b: 2, zero: 0, disabled: false, empty: {}}}`, &desired.Spec)
 	expect(w, w.EnsureWidget, desired, kinds.EnsureCreated)
-	for range 2 {
-		w.outside(desired, `/spec/config/b: null`)
+	for _, name := range []string{"b", "b", "zero", "disabled", "empty"} {
+		w.outside(desired, `/spec/config/`+name+`: null`)
 		expect(w, w.EnsureWidget, desired, kinds.EnsureUpdated)
 		w.restart()
 	}

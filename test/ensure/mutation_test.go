@@ -168,3 +168,13 @@ func TestAWebhookEditsAServicesPorts(t *testing.T) {
 	w.must(err)
 	w.has(desired, `/spec/ports/0/targetPort: 8000`)
 }
+
+func TestAnotherClientRemovesAPortsName(t *testing.T) {
+	w := newWorld(t)
+	desired := w.service()
+	desired.Spec.Ports[0].Name = "web"
+	expect(w, w.EnsureService, desired, kinds.EnsureCreated)
+	w.outside(desired, `/spec/ports/0/name: null`)
+	expect(w, w.EnsureService, desired, kinds.EnsureUpdated)
+	w.has(desired, `/spec/ports: [{name: web, port: 80, protocol: TCP, targetPort: 80}]`)
+}

@@ -150,3 +150,23 @@ type VersionedStatefulSet = appsv1.StatefulSet
 // +reconcile:ensure
 // +reconcile:preserve("spec.template.spec.containers[*].env")
 type SharedEnvDeployment = appsv1.Deployment
+
+// UnorderedBinding has subjects that pair by value, and to which the server adds an API group.
+//
+// +reconcile:ensure
+// +reconcile:unordered("subjects")
+type UnorderedBinding = rbacv1.RoleBinding
+
+// OpenBinding is the same with subjects of others.
+//
+// +reconcile:ensure
+// +reconcile:unordered("subjects")
+// +reconcile:preserve("subjects")
+type OpenBinding = rbacv1.RoleBinding
+
+// KeyedBinding is OpenBinding with keys, of which one has a default that depends on another.
+//
+// +reconcile:ensure
+// +reconcile:listKey("subjects")=kind,name,apiGroup
+// +reconcile:preserve("subjects")
+type KeyedBinding = rbacv1.RoleBinding

@@ -13,6 +13,7 @@ import (
 	autoscalingv2 "k8s.io/api/autoscaling/v2"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -2005,6 +2006,185 @@ func zzMergeContainerEnvAsMarked(live, desired *corev1.Container) {
 		(*corev1.EnvVar).DeepCopyInto)
 }
 
+// UnorderedBindingEqualSpec reports whether live already is what desired asks for.
+//
+//	subjects                        any order
+func UnorderedBindingEqualSpec(live, desired *UnorderedBinding) bool {
+	return zzEqualRoleBindingInUnorderedBinding(live, desired)
+}
+
+// UnorderedBindingMergeInto writes into live what differs from desired, and reports whether anything did.
+func UnorderedBindingMergeInto(live, desired *UnorderedBinding) (changed bool) {
+	if UnorderedBindingEqualSpec(live, desired) {
+		return false
+	}
+	zzMergeRoleBindingInUnorderedBinding(live, desired)
+	return true
+}
+
+// UnorderedBindingDiffSpec returns a line for each change that merging desired would make to live.
+func UnorderedBindingDiffSpec(live, desired *UnorderedBinding) []string {
+	if UnorderedBindingEqualSpec(live, desired) {
+		return nil
+	}
+	merged := zzSnapshotRoleBinding(live)
+	UnorderedBindingMergeInto(merged, desired)
+	return zzDiffLines(live, merged, zzDiffRoleBindingInUnorderedBinding)
+}
+
+// UnorderedBindingValidateUpdate returns the changes from oldObj to newObj that are not allowed.
+func UnorderedBindingValidateUpdate(oldObj, newObj *UnorderedBinding) field.ErrorList {
+	var errs zzErrors
+	errs.addUnder("", zzValidateRoleBinding(oldObj, newObj))
+	return errs.onePerPath()
+}
+
+// EnsureUnorderedBinding creates the object, or patches it if it differs from desired, and returns it as it then is.
+func (e *Ensurer) EnsureUnorderedBinding(
+	ctx context.Context, desired *UnorderedBinding, opts ...EnsureOption,
+) (live *UnorderedBinding, result EnsureResult, err error) {
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfUnorderedBinding, desired, opts)
+}
+
+// EnsureUnorderedBinding ensures a child of the owner. Prune deletes it after a pass that does not, unless it holds data.
+func (c *Children) EnsureUnorderedBinding(
+	ctx context.Context, desired *UnorderedBinding, opts ...EnsureOption,
+) (live *UnorderedBinding, result EnsureResult, err error) {
+	return reconcilegen.Ensure(ctx, c.zzPass, zzKindOfUnorderedBinding, desired, opts)
+}
+
+func zzEqualRoleBindingSubjectsAsMarked(live, desired *rbacv1.RoleBinding) bool {
+	return zzEqualPaired(live.Subjects, desired.Subjects, zzByContent(zzHashSubject, zzEqualSubject, zzAnyOrder),
+		zzEqualSubject)
+}
+
+func zzMergeRoleBindingSubjectsAsMarked(live, desired *rbacv1.RoleBinding) {
+	zzMergePaired(&live.Subjects, desired.Subjects, zzByContent(zzHashSubject, zzEqualSubject, zzAnyOrder), zzMergeSubject,
+		zzCopyValue)
+}
+
+// OpenBindingEqualSpec reports whether live already is what desired asks for.
+//
+//	subjects                        preserved, others' items too; any order
+func OpenBindingEqualSpec(live, desired *OpenBinding) bool {
+	return zzEqualRoleBindingInOpenBinding(live, desired)
+}
+
+// OpenBindingMergeInto writes into live what differs from desired, and reports whether anything did.
+func OpenBindingMergeInto(live, desired *OpenBinding) (changed bool) {
+	if OpenBindingEqualSpec(live, desired) {
+		return false
+	}
+	zzMergeRoleBindingInOpenBinding(live, desired)
+	return true
+}
+
+// OpenBindingDiffSpec returns a line for each change that merging desired would make to live.
+func OpenBindingDiffSpec(live, desired *OpenBinding) []string {
+	if OpenBindingEqualSpec(live, desired) {
+		return nil
+	}
+	merged := zzSnapshotRoleBinding(live)
+	OpenBindingMergeInto(merged, desired)
+	return zzDiffLines(live, merged, zzDiffRoleBindingInUnorderedBinding)
+}
+
+// OpenBindingValidateUpdate returns the changes from oldObj to newObj that are not allowed.
+func OpenBindingValidateUpdate(oldObj, newObj *OpenBinding) field.ErrorList {
+	var errs zzErrors
+	errs.addUnder("", zzValidateRoleBinding(oldObj, newObj))
+	return errs.onePerPath()
+}
+
+// EnsureOpenBinding creates the object, or patches it if it differs from desired, and returns it as it then is.
+func (e *Ensurer) EnsureOpenBinding(
+	ctx context.Context, desired *OpenBinding, opts ...EnsureOption,
+) (live *OpenBinding, result EnsureResult, err error) {
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfOpenBinding, desired, opts)
+}
+
+// EnsureOpenBinding ensures a child of the owner. Prune deletes it after a pass that does not, unless it holds data.
+func (c *Children) EnsureOpenBinding(
+	ctx context.Context, desired *OpenBinding, opts ...EnsureOption,
+) (live *OpenBinding, result EnsureResult, err error) {
+	return reconcilegen.Ensure(ctx, c.zzPass, zzKindOfOpenBinding, desired, opts)
+}
+
+func zzEqualRoleBindingSubjectsAsMarkedInOpenBinding(live, desired *rbacv1.RoleBinding) bool {
+	return zzEqualPaired(live.Subjects, desired.Subjects,
+		zzKeepingOthers(zzByContent(zzHashSubject, zzEqualSubject, zzAnyOrder)), zzEqualSubject)
+}
+
+func zzMergeRoleBindingSubjectsAsMarkedInOpenBinding(live, desired *rbacv1.RoleBinding) {
+	zzMergePaired(&live.Subjects, desired.Subjects,
+		zzKeepingOthers(zzByContent(zzHashSubject, zzEqualSubject, zzAnyOrder)), zzMergeSubject, zzCopyValue)
+}
+
+// KeyedBindingEqualSpec reports whether live already is what desired asks for.
+//
+//	subjects                        preserved, others' items too; items pair by kind, name, apiGroup; any order
+func KeyedBindingEqualSpec(live, desired *KeyedBinding) bool {
+	return zzEqualRoleBindingInKeyedBinding(live, desired)
+}
+
+// KeyedBindingMergeInto writes into live what differs from desired, and reports whether anything did.
+func KeyedBindingMergeInto(live, desired *KeyedBinding) (changed bool) {
+	if KeyedBindingEqualSpec(live, desired) {
+		return false
+	}
+	zzMergeRoleBindingInKeyedBinding(live, desired)
+	return true
+}
+
+// KeyedBindingDiffSpec returns a line for each change that merging desired would make to live.
+func KeyedBindingDiffSpec(live, desired *KeyedBinding) []string {
+	if KeyedBindingEqualSpec(live, desired) {
+		return nil
+	}
+	merged := zzSnapshotRoleBinding(live)
+	KeyedBindingMergeInto(merged, desired)
+	return zzDiffLines(live, merged, zzDiffRoleBindingInKeyedBinding)
+}
+
+// KeyedBindingValidateUpdate returns the changes from oldObj to newObj that are not allowed.
+func KeyedBindingValidateUpdate(oldObj, newObj *KeyedBinding) field.ErrorList {
+	var errs zzErrors
+	errs.addUnder("", zzValidateRoleBinding(oldObj, newObj))
+	return errs.onePerPath()
+}
+
+// EnsureKeyedBinding creates the object, or patches it if it differs from desired, and returns it as it then is.
+func (e *Ensurer) EnsureKeyedBinding(
+	ctx context.Context, desired *KeyedBinding, opts ...EnsureOption,
+) (live *KeyedBinding, result EnsureResult, err error) {
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfKeyedBinding, desired, opts)
+}
+
+// EnsureKeyedBinding ensures a child of the owner. Prune deletes it after a pass that does not, unless it holds data.
+func (c *Children) EnsureKeyedBinding(
+	ctx context.Context, desired *KeyedBinding, opts ...EnsureOption,
+) (live *KeyedBinding, result EnsureResult, err error) {
+	return reconcilegen.Ensure(ctx, c.zzPass, zzKindOfKeyedBinding, desired, opts)
+}
+
+func zzEqualRoleBindingSubjectsAsMarkedInKeyedBinding(live, desired *rbacv1.RoleBinding) bool {
+	return zzEqualPaired(live.Subjects, desired.Subjects, zzKeepingOthers(zzByKey(zzKeySubject, zzAnyOrder)),
+		zzEqualSubjectPreserved)
+}
+
+func zzKeySubject(v *rbacv1.Subject) zzKeyPair[string, zzKeyPair[string, string]] {
+	key3 := v.APIGroup
+	if key3 == "" {
+		key3 = zzSubjectAPIGroup(v)
+	}
+	return zzKeyOf(v.Kind, zzKeyOf(v.Name, key3))
+}
+
+func zzMergeRoleBindingSubjectsAsMarkedInKeyedBinding(live, desired *rbacv1.RoleBinding) {
+	zzMergePaired(&live.Subjects, desired.Subjects, zzKeepingOthers(zzByKey(zzKeySubject, zzAnyOrder)),
+		zzMergeSubjectPreserved, zzCopyValue)
+}
+
 // TickingWidgetEqualSpec reports whether live already is what desired asks for.
 //
 //	metadata.annotations[checked]   not compared, but written with any other change
@@ -2678,7 +2858,7 @@ func (c *Children) Ensure(
 	case *PersistentVolumeClaim:
 		return c.zzPass.RefuseType(desired, "PersistentVolumeClaim", "GrowingClaim")
 	case *RoleBinding:
-		return c.zzPass.EnsureAny(ctx, zzKindOfRoleBinding, desired, opts)
+		return c.zzPass.RefuseType(desired, "RoleBinding", "UnorderedBinding", "OpenBinding", "KeyedBinding")
 	case *ClusterRole:
 		return c.zzPass.EnsureAny(ctx, zzKindOfClusterRole, desired, opts)
 	case *Role:

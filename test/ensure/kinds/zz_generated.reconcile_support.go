@@ -781,6 +781,75 @@ var zzKindOfSharedEnvDeployment = reconcilegen.NewKind(&reconcilegen.Alias[*Shar
 	Builtin: true,
 })
 
+// zzKindOfUnorderedBinding is what Ensure knows about UnorderedBinding.
+var zzKindOfUnorderedBinding = reconcilegen.NewKind(&reconcilegen.Alias[*UnorderedBinding]{
+	Name: "UnorderedBinding",
+	Shallow: func(obj *UnorderedBinding) *UnorderedBinding {
+		var out UnorderedBinding
+		if obj != nil {
+			out = *obj
+		}
+		return &out
+	},
+	Equal:    UnorderedBindingEqualSpec,
+	Merge:    UnorderedBindingMergeInto,
+	Validate: UnorderedBindingValidateUpdate,
+	Diff: func(live, merged *UnorderedBinding) []string {
+		return zzDiffLines(live, merged, zzDiffRoleBindingInUnorderedBinding)
+	},
+	Layouts: &zzLayouts,
+	Layout:  layout.Entry{Is: layout.HoldsImmutable, Of: "RoleBinding in UnorderedBinding"},
+	Builtin: true,
+})
+
+// zzKindOfOpenBinding is what Ensure knows about OpenBinding.
+var zzKindOfOpenBinding = reconcilegen.NewKind(&reconcilegen.Alias[*OpenBinding]{
+	Name: "OpenBinding",
+	Shallow: func(obj *OpenBinding) *OpenBinding {
+		var out OpenBinding
+		if obj != nil {
+			out = *obj
+		}
+		return &out
+	},
+	Equal:    OpenBindingEqualSpec,
+	Merge:    OpenBindingMergeInto,
+	Validate: OpenBindingValidateUpdate,
+	Diff: func(live, merged *OpenBinding) []string {
+		return zzDiffLines(live, merged, zzDiffRoleBindingInUnorderedBinding)
+	},
+	Layouts: &zzLayouts,
+	Layout:  layout.Entry{Is: layout.HoldsImmutable, Of: "RoleBinding in OpenBinding"},
+	Keys: func(out *reconcilegen.KeySum, in *OpenBinding) {
+		reconcilegen.SumValue(out, &in.Subjects)
+	},
+	Builtin: true,
+})
+
+// zzKindOfKeyedBinding is what Ensure knows about KeyedBinding.
+var zzKindOfKeyedBinding = reconcilegen.NewKind(&reconcilegen.Alias[*KeyedBinding]{
+	Name: "KeyedBinding",
+	Shallow: func(obj *KeyedBinding) *KeyedBinding {
+		var out KeyedBinding
+		if obj != nil {
+			out = *obj
+		}
+		return &out
+	},
+	Equal:    KeyedBindingEqualSpec,
+	Merge:    KeyedBindingMergeInto,
+	Validate: KeyedBindingValidateUpdate,
+	Diff: func(live, merged *KeyedBinding) []string {
+		return zzDiffLines(live, merged, zzDiffRoleBindingInKeyedBinding)
+	},
+	Layouts: &zzLayouts,
+	Layout:  layout.Entry{Is: layout.HoldsImmutable, Of: "RoleBinding in KeyedBinding"},
+	Keys: func(out *reconcilegen.KeySum, in *KeyedBinding) {
+		reconcilegen.SumValue(out, &in.Subjects)
+	},
+	Builtin: true,
+})
+
 // zzKindOfTickingWidget is what Ensure knows about TickingWidget.
 var zzKindOfTickingWidget = reconcilegen.NewKind(&reconcilegen.Alias[*TickingWidget]{
 	Name: "TickingWidget",
@@ -1559,6 +1628,22 @@ var zzLayouts = layout.Table{
 		{At: "subjects", Is: layout.List, Of: "SubjectList"},
 		{At: "roleRef", Is: layout.Atomic | layout.Immutable},
 	}},
+	{Name: "RoleBinding in KeyedBinding", Holds: layout.Preserved | layout.Immutable, Entries: []layout.Entry{
+		{At: "metadata", Of: "ObjectMeta"},
+		{At: "subjects", Is: layout.List | layout.Set | layout.Unordered | layout.Preserved,
+			Keys: []string{"kind", "name", "apiGroup"}, Of: "SubjectList"},
+		{At: "roleRef", Is: layout.Atomic | layout.Immutable},
+	}},
+	{Name: "RoleBinding in OpenBinding", Holds: layout.Preserved | layout.Immutable, Entries: []layout.Entry{
+		{At: "metadata", Of: "ObjectMeta"},
+		{At: "subjects", Is: layout.Set | layout.Unordered | layout.Preserved, Of: "SubjectList"},
+		{At: "roleRef", Is: layout.Atomic | layout.Immutable},
+	}},
+	{Name: "RoleBinding in UnorderedBinding", Holds: layout.Preserved | layout.Immutable, Entries: []layout.Entry{
+		{At: "metadata", Of: "ObjectMeta"},
+		{At: "subjects", Is: layout.Set | layout.Unordered, Of: "SubjectList"},
+		{At: "roleRef", Is: layout.Atomic | layout.Immutable},
+	}},
 	{Name: "ScaleIOVolumeSource", Entries: []layout.Entry{{At: "secretRef", Is: layout.Atomic}}},
 	{Name: "Secret", Holds: layout.Preserved | layout.Immutable, Entries: []layout.Entry{
 		{At: "metadata", Of: "ObjectMeta"},
@@ -1823,6 +1908,9 @@ var zzChildAliases = reconcilegen.NewChildAliases([]reconcilegen.ChildAlias{
 	{Kind: zzKindOfPersistentVolumeClaim, Pruned: false, WithData: false},
 	{Kind: zzKindOfGrowingClaim, Pruned: false, WithData: false},
 	{Kind: zzKindOfRoleBinding, Pruned: true, WithData: false},
+	{Kind: zzKindOfUnorderedBinding, Pruned: true, WithData: false},
+	{Kind: zzKindOfOpenBinding, Pruned: true, WithData: false},
+	{Kind: zzKindOfKeyedBinding, Pruned: true, WithData: false},
 	{Kind: zzKindOfClusterRole, Pruned: true, WithData: false},
 	{Kind: zzKindOfRole, Pruned: false, WithData: false},
 	{Kind: zzKindOfNamespace, Pruned: true, WithData: true},
@@ -3369,6 +3457,19 @@ func zzDiffRole(d zzDiff, live, merged *rbacv1.Role) {
 func zzDiffRoleBinding(d zzDiff, live, merged *rbacv1.RoleBinding) {
 	zzDiffObjectMetaObject(d.at("metadata"), &live.ObjectMeta, &merged.ObjectMeta)
 	zzDiffList(d.at("subjects"), live.Subjects, merged.Subjects, zzDiffSubject)
+	zzDiffRoleRef(d.at("roleRef"), &live.RoleRef, &merged.RoleRef)
+}
+
+func zzDiffRoleBindingInKeyedBinding(d zzDiff, live, merged *rbacv1.RoleBinding) {
+	zzDiffObjectMetaObject(d.at("metadata"), &live.ObjectMeta, &merged.ObjectMeta)
+	zzDiffLabeled(d.at("subjects"), live.Subjects, merged.Subjects, zzKeySubject, zzLabelSubject, zzDiffSubject)
+	zzDiffRoleRef(d.at("roleRef"), &live.RoleRef, &merged.RoleRef)
+}
+
+func zzDiffRoleBindingInUnorderedBinding(d zzDiff, live, merged *rbacv1.RoleBinding) {
+	zzDiffObjectMetaObject(d.at("metadata"), &live.ObjectMeta, &merged.ObjectMeta)
+	zzDiffWholeList(d.at("subjects"), live.Subjects, merged.Subjects,
+		zzEqualPaired(live.Subjects, merged.Subjects, zzByContent(zzHashSubject, zzEqualSubject, zzAnyOrder), zzEqualSubject))
 	zzDiffRoleRef(d.at("roleRef"), &live.RoleRef, &merged.RoleRef)
 }
 
@@ -5858,6 +5959,27 @@ func zzEqualRoleBinding(live, desired *rbacv1.RoleBinding) bool {
 		zzEqualRoleRef(&live.RoleRef, &desired.RoleRef)
 }
 
+func zzEqualRoleBindingInKeyedBinding(live, desired *rbacv1.RoleBinding) bool {
+	return zzEqualObjectMetaObject(&live.ObjectMeta, &desired.ObjectMeta) &&
+		// Subjects: preserve, listKey
+		zzEqualRoleBindingSubjectsAsMarkedInKeyedBinding(live, desired) &&
+		zzEqualRoleRef(&live.RoleRef, &desired.RoleRef)
+}
+
+func zzEqualRoleBindingInOpenBinding(live, desired *rbacv1.RoleBinding) bool {
+	return zzEqualObjectMetaObject(&live.ObjectMeta, &desired.ObjectMeta) &&
+		// Subjects: preserve, unordered
+		zzEqualRoleBindingSubjectsAsMarkedInOpenBinding(live, desired) &&
+		zzEqualRoleRef(&live.RoleRef, &desired.RoleRef)
+}
+
+func zzEqualRoleBindingInUnorderedBinding(live, desired *rbacv1.RoleBinding) bool {
+	return zzEqualObjectMetaObject(&live.ObjectMeta, &desired.ObjectMeta) &&
+		// Subjects: unordered
+		zzEqualRoleBindingSubjectsAsMarked(live, desired) &&
+		zzEqualRoleRef(&live.RoleRef, &desired.RoleRef)
+}
+
 func zzEqualRoleRef(live, desired *rbacv1.RoleRef) bool {
 	return zzEqualOr(live.APIGroup, desired.APIGroup, "rbac.authorization.k8s.io") &&
 		live.Kind == desired.Kind &&
@@ -6209,6 +6331,24 @@ func zzEqualSubject(live, desired *rbacv1.Subject) bool {
 		live.Namespace == desired.Namespace
 }
 
+func zzEqualSubjectAPIGroup(live, desired *rbacv1.Subject) bool {
+	liveValue, desiredValue := live.APIGroup, desired.APIGroup
+	if liveValue == "" {
+		liveValue = zzSubjectAPIGroup(live)
+	}
+	if desiredValue == "" {
+		desiredValue = zzSubjectAPIGroup(desired)
+	}
+	return liveValue == desiredValue
+}
+
+func zzEqualSubjectPreserved(live, desired *rbacv1.Subject) bool {
+	return live.Kind == desired.Kind &&
+		zzEqualSubjectAPIGroup(live, desired) &&
+		live.Name == desired.Name &&
+		(desired.Namespace == "" || live.Namespace == desired.Namespace)
+}
+
 func zzEqualSuccessPolicy(live, desired *batchv1.SuccessPolicy) bool {
 	return zzEqualList(live.Rules, desired.Rules, zzEqualSuccessPolicyRule)
 }
@@ -6445,6 +6585,14 @@ func zzHashStringItem(v *string) uint64 {
 	return zzHashString(lowerCase(*v))
 }
 
+func zzHashSubject(v *rbacv1.Subject) uint64 {
+	return zzMix(
+		zzHashString(v.Kind),
+		zzHashString(v.Name),
+		zzHashString(v.Namespace),
+	)
+}
+
 func zzKeyContainerPort(v *corev1.ContainerPort) zzKeyPair[int32, corev1.Protocol] {
 	key2 := zzOr(v.Protocol, "TCP")
 	return zzKeyOf(v.ContainerPort, key2)
@@ -6513,6 +6661,14 @@ func zzLabelParent(v *api.Parent) string { return "name=" + zzWord(v.Name) }
 func zzLabelPort(v *api.Port) string {
 	key2 := zzOr(v.Protocol, "TCP")
 	return "port=" + zzWord(v.Port) + ",protocol=" + zzWord(key2)
+}
+
+func zzLabelSubject(v *rbacv1.Subject) string {
+	key3 := v.APIGroup
+	if key3 == "" {
+		key3 = zzSubjectAPIGroup(v)
+	}
+	return "kind=" + zzWord(v.Kind) + ",name=" + zzWord(v.Name) + ",apiGroup=" + zzWord(key3)
 }
 
 func zzLabelTaint(v *corev1.Taint) string {
@@ -8429,6 +8585,26 @@ func zzMergeRoleBinding(live, desired *rbacv1.RoleBinding) {
 	zzMergeRoleRef(&live.RoleRef, &desired.RoleRef)
 }
 
+func zzMergeRoleBindingInKeyedBinding(live, desired *rbacv1.RoleBinding) {
+	zzMergeObjectMetaObject(&live.ObjectMeta, &desired.ObjectMeta)
+	// Subjects: preserve
+	zzMergeRoleBindingSubjectsAsMarkedInKeyedBinding(live, desired)
+	zzMergeRoleRef(&live.RoleRef, &desired.RoleRef)
+}
+
+func zzMergeRoleBindingInOpenBinding(live, desired *rbacv1.RoleBinding) {
+	zzMergeObjectMetaObject(&live.ObjectMeta, &desired.ObjectMeta)
+	// Subjects: preserve
+	zzMergeRoleBindingSubjectsAsMarkedInOpenBinding(live, desired)
+	zzMergeRoleRef(&live.RoleRef, &desired.RoleRef)
+}
+
+func zzMergeRoleBindingInUnorderedBinding(live, desired *rbacv1.RoleBinding) {
+	zzMergeObjectMetaObject(&live.ObjectMeta, &desired.ObjectMeta)
+	zzMergeRoleBindingSubjectsAsMarked(live, desired)
+	zzMergeRoleRef(&live.RoleRef, &desired.RoleRef)
+}
+
 func zzMergeRoleRef(live, desired *rbacv1.RoleRef) {
 	zzMergeOr(&live.APIGroup, desired.APIGroup, "rbac.authorization.k8s.io")
 	live.Kind = desired.Kind
@@ -8801,6 +8977,19 @@ func zzMergeSubject(live, desired *rbacv1.Subject) {
 	live.Name = desired.Name
 	live.Namespace = desired.Namespace
 	zzMergeOr(&live.APIGroup, desired.APIGroup, zzSubjectAPIGroup(live))
+}
+
+func zzMergeSubjectPreserved(live, desired *rbacv1.Subject) {
+	live.Kind = desired.Kind
+	live.Name = desired.Name
+	live.Namespace = zzOr(desired.Namespace, live.Namespace)
+	if !zzEqualSubjectAPIGroup(live, desired) {
+		live.APIGroup = desired.APIGroup
+		if !zzEqualSubjectAPIGroup(live, desired) {
+			desiredValue := zzSubjectAPIGroup(desired)
+			live.APIGroup = desiredValue
+		}
+	}
 }
 
 func zzMergeTCPSocketAction(live, desired *corev1.TCPSocketAction) {

@@ -40,6 +40,7 @@ func (c *call) draft(read client.Object) *draft {
 	d.live, d.liveDoc = c.withoutCopies(d.live, d.storedDoc)
 	d.merged = d.live
 	if c.releaseDerived(d); len(d.released) > 0 {
+		c.releaseDefaulted(d)
 		d.merged = c.decode(c.withoutReleased(d))
 	}
 	d.merged = c.merged(d.merged, c.desired)

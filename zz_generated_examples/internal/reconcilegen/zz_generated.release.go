@@ -6,6 +6,7 @@ package reconcilegen
 
 import (
 	"slices"
+	"strings"
 	"sync"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -42,8 +43,63 @@ func (c *call) releaseDerived(d *draft) {
 	c.kind.lifecycle.ClearDerived(cleared, c.desired)
 	for _, change := range diff.Changes(root, d.liveDoc, c.encode(cleared)) {
 		if change.IsSharedField() {
-			d.released[change.Parent.Text()] = record.SortedSet(append(d.released[change.Parent.Text()], change.Name))
+			d.release(change.Parent, change.Name)
 		}
+	}
+}
+
+// releaseDefaulted finds the released items in live where they have defaults that the record's keys lack. Only the generated
+// code knows those. So live is merged into the released items: what that does not add is one of them.
+func (c *call) releaseDefaulted(d *draft) {
+	var lists []*layout.Path
+	var only func(s *layout.Path, doc jsondoc.Doc, released record.Keys) jsondoc.Doc
+	only = func(s *layout.Path, doc jsondoc.Doc, released record.Keys) jsondoc.Doc {
+		switch {
+		case !s.HoldsKeys():
+			return doc
+		case s.Has(layout.Set) && doc.IsListOfObjects() && d.released[s.Text()] != nil:
+			lists = append(lists, s)
+			return itemsOf(s, released[s.Text()], doc)
+		}
+		return s.Rewrite(doc, func(child *layout.Path, value jsondoc.Doc) jsondoc.Doc { return only(child, value, released) })
+	}
+	root, former := c.kind.root(), c.kind.shallow(nil)
+	if doc := only(root, d.liveDoc, d.released); lists == nil || doc.Unmarshal(former) != nil {
+		return
+	}
+	// The control shows that the merge adds an item at all.
+	live, merged := layout.NewView(d.liveDoc), layout.NewView(c.mergedInto(former, d.live))
+	control := layout.NewView(c.mergedInto(c.decode(only(root, d.liveDoc, nil)), d.live))
+	for _, list := range lists {
+		list.Each(live.At(list), func(item *layout.Path, value jsondoc.Doc) {
+			if merged.At(item) == jsondoc.Absent && control.At(item) != jsondoc.Absent {
+				d.release(list, list.ItemKey(value))
+			}
+		})
+	}
+}
+
+// itemsOf returns a list of items with the given keys. Without a listKey, each key is the item itself. Otherwise it is one
+// of live's, less a key field that may have been left to its default.
+func itemsOf(list *layout.Path, keys []string, live jsondoc.Doc) jsondoc.Doc {
+	if list.Keys == nil {
+		return jsondoc.Compact("[" + strings.Join(keys, ",") + "]")
+	}
+	var items []jsondoc.Doc
+	for _, item := range live.Items() {
+		for _, field := range list.Keys {
+			bare := item.With(field, jsondoc.Absent)
+			if _, found := slices.BinarySearch(keys, list.ItemKey(bare)); found && bare != item {
+				items = append(items, bare)
+			}
+		}
+	}
+	return jsondoc.List(items)
+}
+
+func (d *draft) release(in *layout.Path, key string) {
+	if i, found := slices.BinarySearch(d.released[in.Text()], key); !found {
+		d.released[in.Text()] = slices.Insert(d.released[in.Text()], i, key)
 	}
 }
 

@@ -1,6 +1,7 @@
 package ownership
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/reconcilegen/reconcile-gen/templates/_src/reconcilegen/diff"
@@ -60,7 +61,8 @@ func (o *Owners) Of(change diff.Change) Claim {
 			}
 		}
 	case best.ensured():
-		claim.Ambiguous = !change.Live.IsNull() && !covers(change.Path, bestClaim, change.Merged)
+		live, merged := o.asListed(best, change)
+		claim.Ambiguous = !live.IsNull() && !covers(change.Path, bestClaim, merged, false)
 	default:
 		claim.Ambiguous = above || change.Merged.IsNull() && o.appliedExport(best)
 	}
@@ -68,6 +70,28 @@ func (o *Owners) Of(change diff.Change) Claim {
 		claim.Partial, claim.Edit = o.editsMutation(change)
 	}
 	return claim
+}
+
+// asListed returns the two values of a change as an entry sees them. A Service's port that has lost its name is two
+// changes here, and one item in managedFields.
+func (o *Owners) asListed(set *fieldSet, change diff.Change) (live, merged jsondoc.Doc) {
+	if !change.IsItem() {
+		return change.Live, change.Merged
+	}
+	keys := set.below(change.Parent, o.views).keys
+	if !slices.ContainsFunc(change.Parent.Keys, func(key string) bool { return !slices.Contains(keys, key) }) {
+		return change.Live, change.Merged
+	}
+	key := layout.KeyOf(keys, cmp.Or(change.Live, change.Merged))
+	find := func(view *layout.View) jsondoc.Doc {
+		for _, item := range view.At(change.Parent).Items() {
+			if layout.KeyOf(keys, item) == key {
+				return item
+			}
+		}
+		return jsondoc.Absent
+	}
+	return find(o.views[0]), find(o.views[1])
 }
 
 // editsMutation says whether other clients have only edited a value that nobody created. An applier claims each item

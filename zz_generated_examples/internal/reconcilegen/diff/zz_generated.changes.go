@@ -56,6 +56,7 @@ func Blend(s *layout.Path, live, merged jsondoc.Doc, pick func(Change) jsondoc.D
 	filled := live.Len()+merged.Len() > 0
 	switch {
 	case s.Has(layout.Opaque | layout.Normalized): // no part of it means anything alone
+	case s.Has(layout.Set) && (live.IsListOfObjects() || merged.IsListOfObjects()): // once it has defaults, an item has another path
 	case s.Has(layout.Map) && filled, live.IsObject() && merged.IsObject():
 		return blendMembers(s, live, merged, pick)
 	case s.Keyed() && filled, itemsLineUp(s, live, merged):

@@ -143,19 +143,20 @@ func namesItems(claim jsondoc.Doc) (found bool) {
 func created(claim jsondoc.Doc) bool { return claim.IsEmpty() || claim.Member(".") != jsondoc.Absent }
 
 // covers reports whether a claim has every part of a value. When another client removes a part, it leaves the claim.
-func covers(s *layout.Path, claim, value jsondoc.Doc) bool {
+// A zero may be Go's way to write an unset field, unless it is inside raw JSON.
+func covers(s *layout.Path, claim, value jsondoc.Doc, inRaw bool) bool {
 	switch {
 	case value.IsZero() || value.IsEmpty():
-		return true
+		return !inRaw || value.IsNull() || claim != jsondoc.Absent
 	case claim == jsondoc.Absent:
 		return false
 	case claim.IsEmpty(): // the value is atomic, or it has been emptied
 		return s.Has(layout.Atomic) || !value.IsObject() && !s.Has(layout.Granular)
 	}
-	opened := openClaim(s, claim)
+	opened, inRaw := openClaim(s, claim), inRaw || s.Has(layout.Opaque)
 	for in := value.Open(); in.Next(); {
-		if in.InObject && !covers(s.Member(in.Name()), opened.member(in.Name()), in.Value) ||
-			!in.InObject && !covers(s.Item(""), opened.item(in.Value), in.Value) {
+		if in.InObject && !covers(s.Member(in.Name()), opened.member(in.Name()), in.Value, inRaw) ||
+			!in.InObject && !covers(s.Item(""), opened.item(in.Value), in.Value, inRaw) {
 			return false
 		}
 	}
