@@ -126,3 +126,14 @@ func TestFakeClientCannotTellWhoEdited(t *testing.T) {
 		w.Ensurer = kinds.NewEnsurer(c)
 	}
 }
+
+func TestAZeroInASensitiveStructIsSent(t *testing.T) {
+	w := newWorld(t)
+	desired := w.job()
+	expect(w, w.EnsureSecretiveJob, desired, kinds.EnsureCreated)
+	desired.Spec.TTLSecondsAfterFinished = new(int32(0))
+	expect(w, w.EnsureSecretiveJob, desired, kinds.EnsureUpdated)
+	w.outside(desired, `/spec/ttlSecondsAfterFinished: null`)
+	expect(w, w.EnsureSecretiveJob, desired, kinds.EnsureUpdated)
+	w.has(desired, `/spec/ttlSecondsAfterFinished: 0`)
+}

@@ -170,3 +170,9 @@ type OpenBinding = rbacv1.RoleBinding
 // +reconcile:listKey("subjects")=kind,name,apiGroup
 // +reconcile:preserve("subjects")
 type KeyedBinding = rbacv1.RoleBinding
+
+// SecretiveJob has a struct whose fields have no digests.
+//
+// +reconcile:ensure
+// +reconcile:sensitive("spec")
+type SecretiveJob = batchv1.Job

@@ -2185,6 +2185,53 @@ func zzMergeRoleBindingSubjectsAsMarkedInKeyedBinding(live, desired *rbacv1.Role
 		zzMergeSubjectPreserved, zzCopyValue)
 }
 
+// SecretiveJobEqualSpec reports whether live already is what desired asks for.
+func SecretiveJobEqualSpec(live, desired *SecretiveJob) bool {
+	return zzEqualJob(live, desired)
+}
+
+// SecretiveJobMergeInto writes into live what differs from desired, and reports whether anything did.
+func SecretiveJobMergeInto(live, desired *SecretiveJob) (changed bool) {
+	if SecretiveJobEqualSpec(live, desired) {
+		return false
+	}
+	zzMergeJob(live, desired)
+	return true
+}
+
+// SecretiveJobDiffSpec returns a line for each change that merging desired would make to live.
+//
+//	spec                            sensitive
+func SecretiveJobDiffSpec(live, desired *SecretiveJob) []string {
+	if SecretiveJobEqualSpec(live, desired) {
+		return nil
+	}
+	merged := zzSnapshotJob(live)
+	SecretiveJobMergeInto(merged, desired)
+	return zzDiffLines(live, merged, zzDiffJobInSecretiveJob)
+}
+
+// SecretiveJobValidateUpdate returns the changes from oldObj to newObj that are not allowed.
+func SecretiveJobValidateUpdate(oldObj, newObj *SecretiveJob) field.ErrorList {
+	var errs zzErrors
+	errs.addUnder("", zzValidateJob(oldObj, newObj))
+	return errs.onePerPath()
+}
+
+// EnsureSecretiveJob creates the object, or patches it if it differs from desired, and returns it as it then is.
+func (e *Ensurer) EnsureSecretiveJob(
+	ctx context.Context, desired *SecretiveJob, opts ...EnsureOption,
+) (live *SecretiveJob, result EnsureResult, err error) {
+	return reconcilegen.Ensure(ctx, e.zzEngine, zzKindOfSecretiveJob, desired, opts)
+}
+
+// EnsureSecretiveJob ensures a child of the owner. Prune deletes it after a pass that does not, unless it holds data.
+func (c *Children) EnsureSecretiveJob(
+	ctx context.Context, desired *SecretiveJob, opts ...EnsureOption,
+) (live *SecretiveJob, result EnsureResult, err error) {
+	return reconcilegen.Ensure(ctx, c.zzPass, zzKindOfSecretiveJob, desired, opts)
+}
+
 // TickingWidgetEqualSpec reports whether live already is what desired asks for.
 //
 //	metadata.annotations[checked]   not compared, but written with any other change
@@ -2842,7 +2889,7 @@ func (c *Children) Ensure(
 	case *Deployment:
 		return c.zzPass.RefuseType(desired, "Deployment", "SharedEnvDeployment")
 	case *Job:
-		return c.zzPass.RefuseType(desired, "Job", "QueuedJob")
+		return c.zzPass.RefuseType(desired, "Job", "QueuedJob", "SecretiveJob")
 	case *Pod:
 		return c.zzPass.EnsureAny(ctx, zzKindOfPod, desired, opts)
 	case *ConfigMap:

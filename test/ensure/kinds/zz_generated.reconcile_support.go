@@ -850,6 +850,32 @@ var zzKindOfKeyedBinding = reconcilegen.NewKind(&reconcilegen.Alias[*KeyedBindin
 	Builtin: true,
 })
 
+// zzKindOfSecretiveJob is what Ensure knows about SecretiveJob.
+var zzKindOfSecretiveJob = reconcilegen.NewKind(&reconcilegen.Alias[*SecretiveJob]{
+	Name: "SecretiveJob",
+	Shallow: func(obj *SecretiveJob) *SecretiveJob {
+		var out SecretiveJob
+		if obj != nil {
+			out = *obj
+		}
+		return &out
+	},
+	Equal:    SecretiveJobEqualSpec,
+	Merge:    SecretiveJobMergeInto,
+	Validate: SecretiveJobValidateUpdate,
+	Diff: func(live, merged *SecretiveJob) []string {
+		return zzDiffLines(live, merged, zzDiffJobInSecretiveJob)
+	},
+	Layouts: &zzLayouts,
+	Layout:  layout.Entry{Is: layout.HoldsImmutable, Of: "Job in SecretiveJob"},
+	Keys: func(out *reconcilegen.KeySum, in *SecretiveJob) {
+		reconcilegen.SumKeys(out, in.Spec.Template.Labels)
+		reconcilegen.SumKeys(out, in.Spec.Template.Annotations)
+	},
+	Builtin:   true,
+	Lifecycle: zzLifecycleOfJob,
+})
+
 // zzKindOfTickingWidget is what Ensure knows about TickingWidget.
 var zzKindOfTickingWidget = reconcilegen.NewKind(&reconcilegen.Alias[*TickingWidget]{
 	Name: "TickingWidget",
@@ -1119,6 +1145,14 @@ var zzLayouts = layout.Table{
 		{At: "startupProbe", Of: "Probe"},
 		{At: "lifecycle", Of: "Lifecycle"},
 	}},
+	{Name: "Container in SecretiveJob", Entries: []layout.Entry{
+		{At: "ports", Is: layout.List | layout.Granular, Keys: []string{"containerPort", "protocol=\"TCP\""}},
+		{At: "env", Is: layout.List | layout.Granular, Keys: []string{"name"}, Of: "EnvVar in SecretiveJob"},
+		{At: "resources", Of: "ResourceRequirements"},
+		{At: "restartPolicyRules", Is: layout.List, Of: "ContainerRestartRule"},
+		{At: "volumeMounts", Is: layout.List | layout.Granular, Keys: []string{"mountPath"}, Of: "VolumeMount"},
+		{At: "volumeDevices", Is: layout.List | layout.Granular, Keys: []string{"devicePath"}},
+	}},
 	{Name: "Container in SharedEnvDeployment", Holds: layout.Preserved, Entries: []layout.Entry{
 		{At: "command", Is: layout.List | layout.Hidden},
 		{At: "args", Is: layout.List | layout.Hidden},
@@ -1183,6 +1217,7 @@ var zzLayouts = layout.Table{
 		{At: "value", Is: layout.Hidden},
 		{At: "valueFrom", Of: "EnvVarSource"},
 	}},
+	{Name: "EnvVar in SecretiveJob", Entries: []layout.Entry{{At: "valueFrom", Of: "EnvVarSource"}}},
 	{Name: "EnvVarSource", Entries: []layout.Entry{
 		{At: "fieldRef", Is: layout.Atomic},
 		{At: "resourceFieldRef", Is: layout.Atomic, Of: "ResourceFieldSelector"},
@@ -1220,6 +1255,14 @@ var zzLayouts = layout.Table{
 		{At: "startupProbe", Of: "Probe"},
 		{At: "lifecycle", Of: "Lifecycle"},
 	}},
+	{Name: "EphemeralContainer in SecretiveJob", Entries: []layout.Entry{
+		{At: "ports", Is: layout.List | layout.Granular, Keys: []string{"containerPort", "protocol=\"TCP\""}},
+		{At: "env", Is: layout.List | layout.Granular, Keys: []string{"name"}, Of: "EnvVar in SecretiveJob"},
+		{At: "resources", Of: "ResourceRequirements"},
+		{At: "restartPolicyRules", Is: layout.List, Of: "ContainerRestartRule"},
+		{At: "volumeMounts", Is: layout.List | layout.Granular, Keys: []string{"mountPath"}, Of: "VolumeMount"},
+		{At: "volumeDevices", Is: layout.List | layout.Granular, Keys: []string{"devicePath"}},
+	}},
 	{Name: "EphemeralVolumeSource",
 		Entries: []layout.Entry{{At: "volumeClaimTemplate", Of: "PersistentVolumeClaimTemplate"}}},
 	{Name: "EvictionResponderList", Entries: []layout.Entry{{At: "[*]", Is: layout.Atomic}}},
@@ -1252,6 +1295,10 @@ var zzLayouts = layout.Table{
 		{At: "metadata", Of: "ObjectMeta"},
 		{At: "spec", Of: "JobSpec"},
 	}},
+	{Name: "Job in SecretiveJob", Holds: layout.Preserved | layout.Immutable | layout.Mutable, Entries: []layout.Entry{
+		{At: "metadata", Of: "ObjectMeta"},
+		{At: "spec", Is: layout.Sensitive | layout.Hidden, Of: "JobSpec in SecretiveJob"},
+	}},
 	{Name: "JobSchedulingConfiguration",
 		Entries: []layout.Entry{{At: "resourceClaims", Is: layout.List | layout.Granular, Keys: []string{"name"}}}},
 	{Name: "JobSpec", Holds: layout.Preserved | layout.Immutable | layout.Mutable, Entries: []layout.Entry{
@@ -1261,6 +1308,17 @@ var zzLayouts = layout.Table{
 		{At: "backoffLimitPerIndex", Is: layout.Immutable},
 		{At: "selector", Is: layout.Atomic | layout.Immutable, Of: "LabelSelector"},
 		{At: "template", Is: layout.Immutable, Of: "PodTemplateSpec in Job"},
+		{At: "completionMode", Is: layout.Immutable},
+		{At: "managedBy", Is: layout.Immutable},
+		{At: "scheduling", Is: layout.Immutable, Of: "JobSchedulingConfiguration"},
+	}},
+	{Name: "JobSpec in SecretiveJob", Holds: layout.Preserved | layout.Immutable | layout.Mutable, Entries: []layout.Entry{
+		{At: "completions", Is: layout.Immutable},
+		{At: "podFailurePolicy", Is: layout.Immutable, Of: "PodFailurePolicy"},
+		{At: "successPolicy", Is: layout.Immutable},
+		{At: "backoffLimitPerIndex", Is: layout.Immutable},
+		{At: "selector", Is: layout.Atomic | layout.Immutable, Of: "LabelSelector"},
+		{At: "template", Is: layout.Immutable, Of: "PodTemplateSpec in SecretiveJob"},
 		{At: "completionMode", Is: layout.Immutable},
 		{At: "managedBy", Is: layout.Immutable},
 		{At: "scheduling", Is: layout.Immutable, Of: "JobSchedulingConfiguration"},
@@ -1542,6 +1600,25 @@ var zzLayouts = layout.Table{
 		{At: "resources", Of: "ResourceRequirements"},
 		{At: "evictionResponders", Is: layout.List | layout.Granular, Keys: []string{"name"}, Of: "EvictionResponderList"},
 	}},
+	{Name: "PodSpec in SecretiveJob", Holds: layout.Mutable, Entries: []layout.Entry{
+		{At: "volumes", Is: layout.List | layout.Granular, Keys: []string{"name"}, Of: "Volume"},
+		{At: "initContainers", Is: layout.List | layout.Granular, Keys: []string{"name"}, Of: "Container in SecretiveJob"},
+		{At: "containers", Is: layout.List | layout.Granular, Keys: []string{"name"}, Of: "Container in SecretiveJob"},
+		{At: "ephemeralContainers", Is: layout.List | layout.Granular, Keys: []string{"name"},
+			Of: "EphemeralContainer in SecretiveJob"},
+		{At: "nodeSelector", Is: layout.Map | layout.Atomic},
+		{At: "serviceAccount", Is: layout.Mutable},
+		{At: "imagePullSecrets", Is: layout.List | layout.Granular, Keys: []string{"name"}, Of: "LocalObjectReferenceList"},
+		{At: "affinity", Of: "Affinity"},
+		{At: "hostAliases", Is: layout.List | layout.Granular, Keys: []string{"ip"}},
+		{At: "overhead", Is: layout.Map, Of: "ResourceList"},
+		{At: "topologySpreadConstraints", Is: layout.List | layout.Granular,
+			Keys: []string{"topologyKey", "whenUnsatisfiable"}, Of: "TopologySpreadConstraint"},
+		{At: "schedulingGates", Is: layout.List | layout.Granular, Keys: []string{"name"}},
+		{At: "resourceClaims", Is: layout.List | layout.Granular, Keys: []string{"name"}},
+		{At: "resources", Of: "ResourceRequirements"},
+		{At: "evictionResponders", Is: layout.List | layout.Granular, Keys: []string{"name"}, Of: "EvictionResponderList"},
+	}},
 	{Name: "PodSpec in SharedEnvDeployment", Holds: layout.Preserved, Entries: []layout.Entry{
 		{At: "volumes", Is: layout.List | layout.Granular, Keys: []string{"name"}, Of: "Volume"},
 		{At: "initContainers", Is: layout.List | layout.Granular, Keys: []string{"name"}, Of: "Container"},
@@ -1583,6 +1660,10 @@ var zzLayouts = layout.Table{
 	{Name: "PodTemplateSpec in Job", Holds: layout.Preserved | layout.Mutable, Entries: []layout.Entry{
 		{At: "metadata", Of: "ObjectMeta in Deployment"},
 		{At: "spec", Of: "PodSpec in Job"},
+	}},
+	{Name: "PodTemplateSpec in SecretiveJob", Holds: layout.Preserved | layout.Mutable, Entries: []layout.Entry{
+		{At: "metadata", Of: "ObjectMeta in Deployment"},
+		{At: "spec", Of: "PodSpec in SecretiveJob"},
 	}},
 	{Name: "PodTemplateSpec in SharedEnvDeployment", Holds: layout.Preserved, Entries: []layout.Entry{
 		{At: "metadata", Of: "ObjectMeta in Deployment"},
@@ -1892,6 +1973,7 @@ var zzChildAliases = reconcilegen.NewChildAliases([]reconcilegen.ChildAlias{
 	{Kind: zzKindOfSharedEnvDeployment, Pruned: true, WithData: false},
 	{Kind: zzKindOfJob, Pruned: true, WithData: false},
 	{Kind: zzKindOfQueuedJob, Pruned: true, WithData: false},
+	{Kind: zzKindOfSecretiveJob, Pruned: true, WithData: false},
 	{Kind: zzKindOfPod, Pruned: true, WithData: false},
 	{Kind: zzKindOfConfigMap, Pruned: true, WithData: false},
 	{Kind: zzKindOfStrictConfigMap, Pruned: true, WithData: false},
@@ -2672,6 +2754,11 @@ func zzDiffJSONItem(d zzDiff, live, merged *apiextensionsv1.JSON) {
 func zzDiffJob(d zzDiff, live, merged *batchv1.Job) {
 	zzDiffObjectMetaObject(d.at("metadata"), &live.ObjectMeta, &merged.ObjectMeta)
 	zzDiffJobSpec(d.at("spec"), &live.Spec, &merged.Spec)
+}
+
+func zzDiffJobInSecretiveJob(d zzDiff, live, merged *batchv1.Job) {
+	zzDiffObjectMetaObject(d.at("metadata"), &live.ObjectMeta, &merged.ObjectMeta)
+	zzDiffJobSpec(d.at("spec").hidden(), &live.Spec, &merged.Spec)
 }
 
 func zzDiffJobSchedulingConfiguration(d zzDiff, live, merged *batchv1.JobSchedulingConfiguration) {

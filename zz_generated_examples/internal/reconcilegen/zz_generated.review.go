@@ -144,7 +144,8 @@ func (c *call) wants(change diff.Change) bool {
 	if !change.Merged.IsZero() {
 		return !builtin || change.Merged != jsondoc.EmptyList
 	}
-	return c.sums().Has(change) && (!builtin || layout.NewView(c.encode(c.kind.shallow(nil))).At(change.Path).IsNull())
+	spelt := c.sums().Has(change) || c.sums().Hides(change) && !change.Merged.IsNull()
+	return spelt && (!builtin || layout.NewView(c.encode(c.kind.shallow(nil))).At(change.Path).IsNull())
 }
 
 func (r *review) sumLive() *record.Sums { return r.call.sumLive(r.draft) }

@@ -95,7 +95,7 @@ func (o *Owners) asListed(set *fieldSet, change diff.Change) (live, merged jsond
 		}
 		return jsondoc.Absent
 	}
-	return find(o.views[0]), find(o.views[1])
+	return cmp.Or(change.Live, find(o.views[0])), cmp.Or(change.Merged, find(o.views[1]))
 }
 
 // editsMutation says whether other clients have only edited a value that nobody created. An applier claims each item
