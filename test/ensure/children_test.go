@@ -74,6 +74,8 @@ func (w *world) ensureChild(c *kinds.Children, desired client.Object, opts ...ki
 		_, _, err = c.EnsureJob(w.ctx, desired, opts...)
 	case *kinds.PersistentVolumeClaim:
 		_, _, err = c.EnsurePersistentVolumeClaim(w.ctx, desired, opts...)
+	case *kinds.RoleBinding:
+		_, _, err = c.EnsureRoleBinding(w.ctx, desired, opts...)
 	default:
 		_, _, err = c.Ensure(w.ctx, desired, opts...)
 	}

@@ -197,7 +197,7 @@ func TestARefusedChildComesToRestAfterPruning(t *testing.T) {
 	changed.RoleRef.Name = "edit"
 	refuse := func() {
 		t.Helper()
-		if _, _, err := w.Children(one).Ensure(w.ctx, changed, kinds.WithSharedOwner(one)); !forbidden(err) {
+		if _, _, err := w.Children(one).EnsureRoleBinding(w.ctx, changed, kinds.WithSharedOwner(one)); !forbidden(err) {
 			t.Errorf("got %v, want a refusal", err)
 		}
 	}
