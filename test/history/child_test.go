@@ -99,11 +99,17 @@ func (h *history) switchOff() {
 	// Only managedFields show that an object is a copy of the child.
 	mayBeChild := isChild || before != nil && !terminating(before) && !h.holdsData && h.replaced && (h.putBack || h.cleared || h.applied)
 	for _, m := range h.managers {
-		for _, c := range []*call{{stale: h.chance(2), network: network{failAt: h.random.IntN(5), replyLost: h.chance(2)}}, {}} {
+		for calls := []*call{{stale: h.chance(2), network: network{failAt: h.random.IntN(5), replyLost: h.chance(2)}}, {}}; len(calls) > 0; calls = calls[1:] {
+			c, start := calls[0], h.read()
 			h.begin(c)
 			pruned, err := m.Children(h.parent.latest()).Prune(h.ctx)
 			h.logf("%s prunes (stale %t, failed %t): %d gone, stored %t, error %v", m.name, c.stale, c.failed, len(pruned), c.stored, err)
-			h.check(refusalHasCause, err == nil || c.failed && apierrors.IsServiceUnavailable(err), "%v", err)
+			// A built-in controller may write the status before each try to delete. The next pass has to settle that.
+			overtaken := h.controllers && apierrors.IsConflict(err) && !c.stored && !sameVersion(start, h.read())
+			if overtaken {
+				calls = append(calls, &call{})
+			}
+			h.check(refusalHasCause, err == nil || overtaken || c.failed && apierrors.IsServiceUnavailable(err), "%v", err)
 			h.check(onlyChildren, mayBeChild || c.deleted == nil && !c.stored, "wrote to what is no child")
 		}
 	}
