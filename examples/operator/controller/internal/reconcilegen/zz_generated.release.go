@@ -43,7 +43,7 @@ func (c *call) releaseDerived(d *draft) {
 	c.kind.lifecycle.ClearDerived(cleared, c.desired)
 	for _, change := range diff.Changes(root, d.liveDoc, c.encode(cleared)) {
 		if change.IsSharedField() {
-			d.release(change.Parent, change.Name)
+			d.released[change.Parent.Text()] = record.SortedSet(append(d.released[change.Parent.Text()], change.Name))
 		}
 	}
 }
@@ -71,11 +71,13 @@ func (c *call) releaseDefaulted(d *draft) {
 	live, merged := layout.NewView(d.liveDoc), layout.NewView(c.mergedInto(former, d.live))
 	control := layout.NewView(c.mergedInto(c.decode(only(root, d.liveDoc, nil)), d.live))
 	for _, list := range lists {
+		keys := d.released[list.Text()]
 		list.Each(live.At(list), func(item *layout.Path, value jsondoc.Doc) {
 			if merged.At(item) == jsondoc.Absent && control.At(item) != jsondoc.Absent {
-				d.release(list, list.ItemKey(value))
+				keys = append(keys, list.ItemKey(value))
 			}
 		})
+		d.released[list.Text()] = record.SortedSet(keys)
 	}
 }
 
@@ -95,12 +97,6 @@ func itemsOf(list *layout.Path, keys []string, live jsondoc.Doc) jsondoc.Doc {
 		}
 	}
 	return jsondoc.List(items)
-}
-
-func (d *draft) release(in *layout.Path, key string) {
-	if i, found := slices.BinarySearch(d.released[in.Text()], key); !found {
-		d.released[in.Text()] = slices.Insert(d.released[in.Text()], i, key)
-	}
 }
 
 // releases reports whether a change removes a key that desired has given up.
